@@ -1,0 +1,1 @@
+"""The rules of RIP and the WikiRPS damage models."""

@@ -1,0 +1,1 @@
+"""The screens of RIP Table. Only `browser` needs a browser."""

@@ -1,0 +1,1 @@
+window.ripPage = { show: (html) => Idiomorph.morph(document.getElementById("app"), html, { morphStyle: "innerHTML" }) };
