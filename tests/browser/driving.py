@@ -1,0 +1,46 @@
+"""What the browser tests and the benchmarks need in order to drive the site."""
+
+import shutil
+
+from rip_site.server import Server
+
+PHONE = {"width": 360, "height": 740}
+PATIENCE_MS = 90_000
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+
+class Host(Server):
+    """Serves a site under a sub-path, as GitHub Pages does, and lists what it sent."""
+
+    def __init__(self, root, port=0):
+        super().__init__(root, port=port, prefix="/games/rip/")
+        self.sent = []
+
+    def answered(self, path, size):
+        self.sent.append((path, size))
+
+
+def chromium_path():
+    """The Chromium on PATH, or None for Playwright's own."""
+    return next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+
+
+def wait_for_mark(page, name):
+    """Wait for a performance mark, through any reload, and return its time in milliseconds."""
+    found = "name => performance.getEntriesByName(name)[0]?.startTime"
+    return page.wait_for_function(found, arg=name, timeout=PATIENCE_MS, polling=50).json_value()
+
+
+def wait_ready(page):
+    """Wait until the app has started, and fail at once with the reason if it cannot."""
+    over = """() => document.querySelector("#boot .boot-problem:not(#boot-unloaded)")?.textContent
+        ?? (performance.getEntriesByName("rip:ready").length > 0
+            && !document.getElementById("boot"))"""
+    outcome = page.wait_for_function(over, timeout=PATIENCE_MS, polling=50).json_value()
+    assert outcome is True, outcome
+    return page
+
+
+def wait_stored_offline(page):
+    controlled = "() => navigator.serviceWorker.controller?.state === 'activated'"
+    page.wait_for_function(controlled, timeout=PATIENCE_MS, polling=50)

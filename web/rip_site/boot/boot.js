@@ -1,0 +1,129 @@
+// Shows how start-up is going, and why it stopped if it does.
+// A classic script in plain syntax, so that it runs even where the rest cannot.
+(() => {
+  const STALL_SECONDS = 20;
+  const PROBLEMS = {
+    file: [
+      "This page needs a web server",
+      "Browsers do not run it straight from a file. Run “rip-table serve”, or put the folder on any static host.",
+    ],
+    wasm: [
+      "WebAssembly is turned off",
+      "RIP Table needs it. On an iPhone or iPad in Lockdown Mode, turn that off for this site. Otherwise allow WebAssembly or use another browser.",
+    ],
+    download: [
+      "A download failed",
+      "Check your connection and try again. If it keeps failing, the site is missing a file: tell whoever hosts it.",
+    ],
+    type: [
+      "The host sends a file with the wrong type",
+      "Whoever hosts this site must serve .wasm files as application/wasm, and .js files as text/javascript.",
+    ],
+    compile: [
+      "This browser cannot run Python",
+      "It may be too old, or the download was damaged. Try again, then update the browser or use another.",
+    ],
+    stall: [
+      "Starting has stalled",
+      "Nothing has happened for a while. Check your connection. You can keep waiting, or try again.",
+    ],
+    crash: [
+      "RIP Table could not start",
+      "Your saved encounters are still on this device. Try again; if that fails, close other tabs or update the browser, and report the details below.",
+    ],
+  };
+
+  const root = document.getElementById("boot");
+  const bar = document.getElementById("boot-bar");
+  const status = document.getElementById("boot-status");
+  const start = new URL("start.js", document.currentScript.src);
+  document.getElementById("boot-unloaded").remove();
+
+  let problem = null;
+  let failed = false;
+  let quietSeconds = 0;
+
+  function add(parent, tag, text) {
+    return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }));
+  }
+
+  function explain(kind, details) {
+    if (problem) problem.remove();
+    problem = Object.assign(document.createElement("div"), { className: "boot-problem" });
+    problem.setAttribute("role", "alert");
+    add(problem, "strong", PROBLEMS[kind][0]);
+    add(problem, "p", PROBLEMS[kind][1]);
+    if (details) {
+      const more = add(problem, "details", "");
+      add(more, "summary", "Details");
+      add(more, "pre", details);
+    }
+    // A newer build, if one waits, may be the cure.
+    add(problem, "button", "Try again").onclick = () => boot.update();
+    status.hidden = true;
+    root.append(problem);
+  }
+
+  // Counts ticks rather than time, so a slow download or a sleeping tab is not called a stall.
+  const watchdog = setInterval(() => {
+    if (++quietSeconds === STALL_SECONDS) explain("stall");
+  }, 1000);
+
+  const boot = (window.ripBoot = {
+    updateReady: false,
+    update: () => location.reload(),
+
+    /** Say what is going on, with the share downloaded if that is it. */
+    show(text, share) {
+      if (failed) return;
+      quietSeconds = 0;
+      if (problem) problem.remove();
+      status.hidden = false;
+      if (status.textContent !== text) status.textContent = text;
+      bar.hidden = share === undefined;
+      // The bar tells screen readers the figure, without announcing every change of it.
+      status.setAttribute("aria-live", bar.hidden ? "polite" : "off");
+      bar.value = share || 0;
+    },
+
+    fail(kind, details) {
+      if (failed) return;
+      failed = bar.hidden = true;
+      clearInterval(watchdog);
+      explain(kind, details);
+    },
+
+    ready: new Promise((resolve) => {
+      new PerformanceObserver((marks, observer) => {
+        if (!marks.getEntriesByName("rip:ready").length) return;
+        observer.disconnect();
+        clearInterval(watchdog);
+        root.remove();
+        resolve();
+      }).observe({ entryTypes: ["mark"] });
+    }),
+  });
+
+  if (location.protocol === "file:") return boot.fail("file");
+  if (!window.WebAssembly) return boot.fail("wasm");
+
+  /** The browser does not say why a script would not load, so ask for it again and look. */
+  async function diagnose(url, details) {
+    const response = await fetch(url).catch(() => ({}));
+    if (!response.ok) return boot.fail("download", url);
+    const type = response.headers.get("Content-Type");
+    if (!/javascript/.test(type)) return boot.fail("type", `${url} came as ${type}`);
+    boot.fail("download", details || url);
+  }
+
+  const onError = ({ target }) => {
+    if (target.src || target.rel === "modulepreload") diagnose(target.src || target.href);
+  };
+  addEventListener("error", onError, true);
+  boot.ready.then(() => removeEventListener("error", onError, true));
+
+  boot.show("Waking up…");
+  import(start).catch((error) =>
+    error instanceof TypeError ? diagnose(start.href, String(error)) : boot.fail("crash", error),
+  );
+})();

@@ -1,0 +1,42 @@
+// Sets PyScript going, on an interpreter that is already on its way.
+import { runtime } from "./python.js";
+
+/**
+ * PyScript will not start unless it can look in IndexedDB for cached packages. It has none here,
+ * so where storage is blocked it is shown a database that is always empty.
+ */
+function standInForIndexedDB() {
+  const answer = (result) => ({
+    set onsuccess(listener) {
+      queueMicrotask(() => listener({ target: { result } }));
+    },
+  });
+  const store = { getAllKeys: () => answer([]) };
+  const database = { transaction: () => ({ objectStore: () => store }), close() {} };
+  Object.defineProperty(window, "indexedDB", { value: { open: () => answer(database) } });
+}
+
+/** Resolves once the page's Python has run, and rejects with whatever it raised. */
+export async function runPage({ storageBlocked }) {
+  if (storageBlocked) standInForIndexedDB();
+  // PyScript reads its configuration from the page as soon as it is imported.
+  if (document.readyState === "loading") {
+    await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  }
+  const { hooks, stdlib } = await import(runtime("core.js"));
+  // PyScript evals its hooks for workers even when there is none, which the page's policy forbids.
+  for (const callbacks of Object.values(hooks.worker)) callbacks.clear();
+  hooks.main.codeBeforeRun.clear();
+
+  return new Promise((resolve, reject) => {
+    addEventListener("py:done", resolve);
+    hooks.main.onReady.add(({ interpreter, io }) => {
+      io.stderr = reject;
+      // On every start PyScript writes out its Python package and compiles it. The library
+      // holds that same package compiled, so the step is skipped.
+      const { runPython } = interpreter;
+      interpreter.runPython = (code, options) =>
+        code.trim() === stdlib.trim() ? undefined : runPython(code, options);
+    });
+  });
+}

@@ -1,0 +1,69 @@
+// The order of a start. PyScript's configuration names this module as its interpreter.
+import { compileWasm, fetchArchives } from "./download.js";
+import { workOffline } from "./offline.js";
+import { runPage } from "./pyscript.js";
+import { startPython } from "./python.js";
+import * as snapshot from "./snapshot.js";
+
+const boot = window.ripBoot;
+// Merely reading this throws in some browsers when storage is blocked.
+const controlled = (async () => Boolean(navigator.serviceWorker?.controller))().catch(() => false);
+const stored = snapshot.find().catch(() => null);
+
+function showProgress(share) {
+  if (share < 1) boot.show(`Downloading… ${Math.floor(share * 100)}%`, share);
+  else boot.show("Starting…");
+}
+
+async function gather() {
+  const installed = await controlled;
+  const early = installed ? compileWasm() : null; // No need to hear of the snapshot first.
+  const record = await stored;
+  if (record?.blobs) {
+    const alive = () => boot.show("Waking up…");
+    return Promise.all([early ?? compileWasm(alive), snapshot.read(record)]);
+  }
+  if (installed) return Promise.all([early, fetchArchives()]);
+  showProgress(0);
+  return Promise.all([compileWasm(showProgress), fetchArchives(showProgress)]);
+}
+
+const parts = gather().then(([wasm, rest]) => ({ wasm, ...rest }));
+const python = parts.then(startPython);
+
+// What PyScript expects of an interpreter's module.
+export const loadPyodide = () => python.catch(() => new Promise(() => {})); // Reported below.
+export const version = "bundled";
+
+async function makeSnapshot(record) {
+  await new Promise((resolve) => setTimeout(resolve, 1000)); // Let the first taps go first.
+  const worker = new Worker(new URL("snapshot-worker.js", import.meta.url), { type: "module" });
+  worker.postMessage({ record, parts: await parts });
+  worker.onmessage = ({ data: error }) => {
+    worker.terminate();
+    if (error) console.warn(`No snapshot for a faster start: ${error}`);
+    else performance.mark("rip:snapshot");
+  };
+}
+
+async function start() {
+  const record = await stored;
+  try {
+    await Promise.all([python, runPage({ storageBlocked: !record }).then(() => boot.ready)]);
+  } catch (error) {
+    // Whatever went wrong, a start without the snapshot may go better.
+    if (record?.blobs && !error.kind) return snapshot.drop(record).then(() => location.reload());
+    throw error;
+  }
+  performance.mark(record?.blobs ? "rip:restored" : "rip:cold");
+  if (record && snapshot.wanted(record)) makeSnapshot(record);
+}
+
+start()
+  .catch((error) => {
+    console.error(error);
+    boot.fail(error.kind ?? "crash", error.message ?? String(error));
+  })
+  // After the start, so as not to compete with it; after a failed one too, as an update may cure it.
+  .then(() => navigator.serviceWorker && workOffline(boot))
+  .catch((error) => console.warn(`Not stored for offline use: ${error}`));

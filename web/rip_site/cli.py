@@ -1,0 +1,65 @@
+"""The `rip-table` command."""
+
+import argparse
+import contextlib
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from rip_site import BuildError, site
+from rip_site.server import Server
+
+say = partial(print, flush=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    try:
+        if options.command == "build":
+            _build(options.out)
+        else:
+            with contextlib.suppress(KeyboardInterrupt):
+                _serve(options.port, lan=options.lan)
+    except (BuildError, OSError) as error:
+        sys.exit(f"rip-table: {error}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="rip-table", description="Build or serve RIP Table.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    build = commands.add_parser("build", help="write the static site into a folder")
+    build.add_argument(
+        "--out", type=Path, default=Path("site"), metavar="DIR", help="the folder (default: site)"
+    )
+    serve = commands.add_parser("serve", help="build the site and serve it on this machine")
+    serve.add_argument("--port", type=int, default=8000, help="0 for any free one (default: 8000)")
+    serve.add_argument("--lan", action="store_true", help="serve your whole network too")
+    return parser
+
+
+def _build(out: Path) -> None:
+    began = time.monotonic()
+    site.build(out, say)
+    say(f"Built {out} in {time.monotonic() - began:.1f} s")
+
+
+def _serve(port: int, *, lan: bool) -> None:
+    with tempfile.TemporaryDirectory(prefix="rip-table-") as folder:
+        try:
+            server = Server(Path(folder), "0.0.0.0" if lan else "127.0.0.1", port)
+        except (OSError, OverflowError) as error:
+            raise BuildError(f"Cannot serve on port {port}: {error}. Try another port.") from None
+        with server:
+            site.build(server.root, say)
+            say(f"RIP Table is at {server.url} (Ctrl+C stops it)")
+            if lan:
+                name = socket.gethostname().partition(".")[0]
+                say(
+                    f"On your network, open http://{name}.local:{server.server_port}/ "
+                    "or the same port at this machine's IP address."
+                )
+            server.serve_forever()

@@ -1,0 +1,1 @@
+"""Code that the build runs inside Pyodide, or ships to run there."""

@@ -1,0 +1,45 @@
+"""Turns one module's source into bytecode and a list of what it may import."""
+
+import ast
+import base64
+import json
+import marshal
+from collections.abc import Iterator
+from importlib.machinery import FrozenImporter
+from importlib.util import MAGIC_NUMBER, resolve_name
+
+# Flags that say "hash-based, unchecked", then a hash that is never read.
+HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
+NEVER_TRUE = {"TYPE_CHECKING", "t.TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'"}
+
+
+def imports(node: ast.AST, package: str) -> Iterator[str]:
+    """Every name that may be a module imported under `node`, inside functions too."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        base = resolve_name("." * node.level + (node.module or ""), package)
+        yield base
+        yield from (f"{base}.{alias.name}" for alias in node.names)
+    elif not isinstance(node, ast.expr):
+        skipped = isinstance(node, ast.If) and ast.unparse(node.test) in NEVER_TRUE
+        for child in getattr(node, "orelse", []) if skipped else ast.iter_child_nodes(node):
+            yield from imports(child, package)
+
+
+def answer(request: str) -> str:
+    source = json.loads(request)
+    path = source["path"]
+    try:
+        tree = ast.parse(source["text"], path)
+        code = compile(tree, path, "exec", dont_inherit=True, optimize=2 if source["strip"] else 0)
+    except SyntaxError as error:
+        return json.dumps({"error": f"{path}, line {error.lineno}: {error.msg}"})
+    package = path.rpartition("/")[0].replace("/", ".")
+    return json.dumps(
+        {
+            "bytecode": base64.b64encode(HEADER + marshal.dumps(code)).decode(),
+            "imports": sorted(set(imports(tree, package))),
+            "frozen": FrozenImporter.find_spec(source["name"]) is not None,
+        }
+    )

@@ -1,0 +1,83 @@
+"""The pinned JavaScript packages, fetched once with npm and checked against their hashes."""
+
+import base64
+import hashlib
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from rip_site import BuildError, cache
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str
+    version: str
+    sha512: str
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.version}"
+
+    @property
+    def home(self) -> Path:
+        return cache.folder("npm") / cache.digest(str(self), self.sha512)
+
+    def fetch(self) -> Path:
+        """The folder that holds the package, which is downloaded if need be."""
+        if not self.home.exists():
+            with tempfile.TemporaryDirectory(dir=self.home.parent) as scratch:
+                unpacked = _unpack(self._download(Path(scratch)))
+                try:
+                    unpacked.rename(self.home)
+                except OSError:
+                    if not self.home.exists():  # Otherwise another build got there first.
+                        raise
+        return self.home
+
+    def _download(self, folder: Path) -> Path:
+        command = [tool("npm"), "pack", str(self), "--loglevel=error"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise BuildError(f"npm could not fetch {self}. Is the network up?\n{done.stderr}")
+        (tarball,) = folder.glob("*.tgz")
+        if base64.b64encode(hashlib.sha512(tarball.read_bytes()).digest()).decode() != self.sha512:
+            raise BuildError(f"The {self} that npm fetched does not match its pinned hash.")
+        return tarball
+
+
+PYODIDE = Package(
+    "pyodide",
+    "314.0.8",
+    "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ==",
+)
+PYSCRIPT = Package(
+    "@pyscript/core",
+    "0.7.31",
+    "GqM1aonc1N4RTkNZ1zJ8jJk8+i2cqeztZslPsAiQtn+wHHkUX9Z1FgIg4HjCvhBylB68UKmbTVTzOobpgPIMVQ==",
+)
+IDIOMORPH = Package(
+    "idiomorph",
+    "0.8.0",
+    "R47JBL+6jHDQvcnbppIUtXXcxi5h6+wuCEEZXnRhUltsgzPFKzThL5PuHppP9ypJuy+7WawcY1TsSBD/iQbMhw==",
+)
+
+
+def tool(name: str) -> str:
+    """The path of `node` or `npm`."""
+    path = shutil.which(name)
+    if path is None:
+        raise BuildError(
+            f"`{name}` is not on PATH. Install Node.js 20 or later, with npm, and build again."
+        )
+    return path
+
+
+def _unpack(tarball: Path) -> Path:
+    with tarfile.open(tarball) as archive:
+        # Set as an attribute because early releases of Python 3.11 have no `filter` argument.
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(tarball.parent)
+    return tarball.parent / "package"

@@ -1,0 +1,100 @@
+"""A small static host for a built site, with the types, gzip and caching of a good one."""
+
+import gzip
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+# Not left to `mimetypes`, which on Windows believes whatever the registry says.
+COMPRESSIBLE = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".mjs": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
+}
+TYPES = COMPRESSIBLE | {".png": "image/png"}
+
+
+class Server(ThreadingHTTPServer):
+    """Serves the folder `root` under the path `prefix`. Port 0 takes any free one."""
+
+    request_queue_size = 64
+
+    def __init__(
+        self, root: Path, host: str = "127.0.0.1", port: int = 0, prefix: str = "/"
+    ) -> None:
+        super().__init__((host, port), _Handler)
+        self.root = root
+        self.prefix = prefix
+        self.url = f"http://127.0.0.1:{self.server_port}{prefix}"
+
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        with self:
+            try:
+                yield
+            finally:
+                self.shutdown()
+
+    def answered(self, path: str, size: int) -> None:
+        """Called with each request's path and the bytes sent, for a subclass to count."""
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # A tab that closed is no error.
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+
+    def do_GET(self) -> None:
+        body = self._begin()
+        self.server.answered(self.path, len(body))
+        self.wfile.write(body)
+
+    def do_HEAD(self) -> None:
+        self._begin()
+
+    def log_message(self, *_: Any, **__: Any) -> None:
+        """Keep quiet."""
+
+    def _begin(self) -> bytes:
+        """Send the headers, and return the body that belongs with them."""
+        root = self.server.root.resolve()
+        found = self._find(root)
+        file = found or root / "404.html"
+        body = file.read_bytes() if file.exists() else b""
+        lasting = found and found.relative_to(root).parts[0] in {"runtime", "app"}
+        self.send_response(HTTPStatus.OK if found else HTTPStatus.NOT_FOUND)
+        self.send_header("Content-Type", TYPES.get(file.suffix, "application/octet-stream"))
+        self.send_header("Cache-Control", "max-age=31536000, immutable" if lasting else "no-cache")
+        if file.suffix in COMPRESSIBLE and "gzip" in self.headers.get("Accept-Encoding", ""):
+            body = _compress(body)
+            self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        return body
+
+    def _find(self, root: Path) -> Path | None:
+        path = unquote(urlsplit(self.path).path)
+        if not path.startswith(self.server.prefix) or "\0" in path:
+            return None
+        file = (root / (path.removeprefix(self.server.prefix) or "index.html")).resolve()
+        return file if root in file.parents and file.is_file() else None
+
+
+@lru_cache(maxsize=64)
+def _compress(body: bytes) -> bytes:
+    return gzip.compress(body, compresslevel=6)

@@ -1,0 +1,151 @@
+"""Puts the whole site together."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rip_site import bundle, cache, licences, npm, output, sources
+from rip_web.startup import first_paint
+
+HERE = Path(__file__).parent
+POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
+# The JavaScript that is no module of the page's, and so is not preloaded as one.
+SCRIPTS = ("boot.js", "page.js", "snapshot-worker.js")
+PLUGINS = (
+    "codemirror",
+    "deprecations-manager",
+    "donkey",
+    "error",
+    "py-editor",
+    "py-game",
+    "py-terminal",
+)
+
+_pages = Environment(
+    loader=PackageLoader("rip_site", "page"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_pages.globals["policy"] = POLICY
+
+
+def build(out: Path, report: Callable[[str], object] = lambda _: None) -> None:
+    """Write the site into `out`, telling `report` of each step."""
+    output.check(out)
+    npm.tool("node")
+    for package in (npm.PYODIDE, npm.PYSCRIPT, npm.IDIOMORPH):
+        if not package.home.exists():
+            report(f"Fetching {package}")
+            package.fetch()
+    report("Compiling Python and templates")
+    library, app = bundle.archives()
+    report("Writing the site")
+    output.write(out, _files(library, app))
+
+
+def _files(library: bundle.Archive, app: bundle.Archive) -> dict[str, bytes]:
+    """Every file by its path. Whatever lies under runtime/ or app/ is named after its content."""
+    runtime_files, app_files = _runtime(), _app(app)
+    root_files = _root()
+    start_screen = first_paint()
+    runtime = f"runtime/{_version(runtime_files)}/"
+    library_path = f"runtime/library-{library.version}.bin"
+    build_id = cache.digest(
+        runtime,
+        library_path,
+        start_screen,
+        _version(app_files),
+        _version(root_files),
+        _version(_read((HERE / "page").iterdir())),
+        Path(__file__).read_bytes(),
+    )
+    folder = f"app/{build_id}/"
+
+    def download(path: str, content: bytes) -> dict[str, object]:
+        return {"path": f"../../{path}", "size": len(content)}
+
+    app_files["build.js"] = _constants(
+        "export const",
+        BUILD=build_id,
+        RUNTIME=f"../../{runtime}",
+        LOCK=_empty_lock_file(),
+        WASM=download(f"{runtime}pyodide.asm.wasm", runtime_files["pyodide.asm.wasm"]),
+        LIBRARY=download(library_path, library.content),
+        APP=download(f"{folder}app.bin", app.content),
+    )
+    files = {
+        **{runtime + name: content for name, content in runtime_files.items()},
+        library_path: library.content,
+        **{folder + name: content for name, content in app_files.items()},
+        **root_files,
+    }
+    worker = _constants("const", BUILD=build_id, FILES=list(files))
+    modules = [path for path in files if path.endswith(".js") and Path(path).name not in SCRIPTS]
+    config = {"interpreter": f"./{folder}start.js", "plugins": [f"!{name}" for name in PLUGINS]}
+    return files | {
+        ".nojekyll": b"",
+        "404.html": _render("404.html"),
+        "index.html": _render(
+            "index.html", app=folder, modules=modules, config=config, start_screen=start_screen
+        ),
+        "sw.js": worker + (HERE / "page/sw.js").read_bytes(),
+    }
+
+
+def _runtime() -> dict[str, bytes]:
+    pyodide, pyscript = npm.PYODIDE.fetch(), npm.PYSCRIPT.fetch() / "dist"
+    return {
+        "pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
+        # Renamed because some hosts do not know that .mjs is JavaScript.
+        "pyodide.js": (pyodide / "pyodide.mjs").read_bytes(),
+        "pyodide.asm.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
+        # PyScript loads its error plugin even to turn it off.
+        **_read([*pyscript.glob("core*.js"), *pyscript.glob("error-*.js")]),
+    }
+
+
+def _empty_lock_file() -> dict[str, object]:
+    """Pyodide's list of packages to install, without the packages: the site installs none."""
+    lock = json.loads((npm.PYODIDE.fetch() / "pyodide-lock.json").read_bytes())
+    return {"info": lock["info"], "packages": {}}
+
+
+def _app(archive: bundle.Archive) -> dict[str, bytes]:
+    static = sources.folder("rip_web") / "static"
+    idiomorph = npm.IDIOMORPH.fetch() / "dist/idiomorph.min.js"
+    return {
+        **_read((HERE / "boot").iterdir()),
+        "app.bin": archive.content,
+        "style.css": b"\n".join(_read(static.glob("css/*.css")).values()),
+        "page.js": b";\n".join([idiomorph.read_bytes(), *_read(static.glob("js/*.js")).values()]),
+    }
+
+
+def _root() -> dict[str, bytes]:
+    return {
+        **{f"icons/{name}": icon for name, icon in _read((HERE / "icons").iterdir()).items()},
+        **_read([HERE / "page/manifest.webmanifest", HERE / "page/licences.css"]),
+        "licences.html": _render("licences.html", works=licences.works()),
+    }
+
+
+def _read(paths: Iterable[Path]) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(paths)}
+
+
+def _version(files: Mapping[str, bytes]) -> str:
+    return cache.digest(*files.keys(), *files.values())
+
+
+def _constants(keyword: str, **values: object) -> bytes:
+    lines = (f"{keyword} {name} = {json.dumps(value)};\n" for name, value in values.items())
+    return "".join(lines).encode()
+
+
+def _render(template: str, **values: object) -> bytes:
+    return _pages.get_template(template).render(values).encode()

@@ -1,0 +1,81 @@
+"""Finds the source of every module that could go into the site."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import ModuleLoader, TemplateSyntaxError
+
+from rip_site import BuildError, npm
+from rip_site.compiler import INSIDE, Source
+from rip_web.templating import environment
+
+APP = ("rip_core", "rip_web")
+DEPENDENCIES = ("attr", "attrs", "cattr", "cattrs", "jinja2", "markupsafe", "segno")
+
+
+def folder(package: str) -> Path:
+    return Path(str(files(package)))
+
+
+def app() -> Iterator[Source]:
+    for package in APP:
+        for path, text in _files(package, "*.py"):
+            yield Source(path, text)
+    yield Source("rip_entry.py", (INSIDE / "entry.py").read_text("utf-8"))
+    yield from _templates()
+
+
+def app_data() -> dict[str, bytes]:
+    return {path: text.encode() for package in APP for path, text in _files(package, "*.toml")}
+
+
+def library() -> Iterator[Source]:
+    """The standard library, Pyodide's and PyScript's own packages, and our dependencies."""
+    for path, text in (*_standard_library(), *_pyscript(), *_dependencies()):
+        yield Source(path, text, strip=True)
+
+
+def _files(package: str, pattern: str) -> Iterator[tuple[str, str]]:
+    root = folder(package)
+    for path in sorted(root.rglob(pattern)):
+        yield path.relative_to(root.parent).as_posix(), path.read_text("utf-8")
+
+
+def _templates() -> Iterator[Source]:
+    jinja = environment()
+    assert jinja.loader
+    names = jinja.list_templates()
+    yield Source("rip_templates/__init__.py", f"NAMES = {names!r}")
+    for name in names:
+        text, _, _ = jinja.loader.get_source(jinja, name)
+        try:
+            code = jinja.compile(text, name, name, raw=True, defer_init=True)
+        except TemplateSyntaxError as error:
+            raise BuildError(f"{name}, line {error.lineno}: {error.message}") from None
+        yield Source(f"rip_templates/{ModuleLoader.get_module_filename(name)}", code)
+
+
+def _standard_library() -> Iterator[tuple[str, str]]:
+    with zipfile.ZipFile(npm.PYODIDE.fetch() / "python_stdlib.zip") as archive:
+        for path in archive.namelist():
+            if path.endswith(".py"):
+                yield path, archive.read(path).decode()
+
+
+def _pyscript() -> Iterator[tuple[str, str]]:
+    """PyScript keeps its Python package as one JSON object in a JavaScript module."""
+    script = (npm.PYSCRIPT.fetch() / "src/stdlib/pyscript.js").read_text("utf-8")
+    tree, _ = json.JSONDecoder().raw_decode(script, script.index("{"))
+    for name, text in tree["pyscript"].items():
+        yield f"pyscript/{name}", text
+
+
+def _dependencies() -> Iterator[tuple[str, str]]:
+    import typing_extensions
+
+    yield "typing_extensions.py", Path(typing_extensions.__file__).read_text("utf-8")
+    for package in DEPENDENCIES:
+        yield from _files(package, "*.py")

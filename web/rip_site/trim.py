@@ -1,0 +1,45 @@
+"""Chooses the library modules to ship, by following the app's imports."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tomllib import loads
+
+from rip_site import BuildError
+from rip_site.compiler import Compiler, Module, Source
+
+_LISTS = loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+ALWAYS: list[str] = _LISTS["always"]
+EXCLUDED: frozenset[str] = frozenset(name for names in _LISTS["exclude"].values() for name in names)
+
+
+def needed(app: Iterable[Module], library: Iterable[Source], compiler: Compiler) -> list[Module]:
+    """What `app` can reach in `library`, leaving out the excluded modules."""
+    sources = {source.name: source for source in library}
+    wanted = list(ALWAYS)
+    for module in app:
+        for name in module.imports:
+            if name in sources and _excluded(name):
+                raise BuildError(
+                    f"{module.source.path} imports {name}, which the site leaves out. "
+                    "Take it off the list in rip_site/trim.toml."
+                )
+        wanted += module.imports
+
+    found: dict[str, Module] = {}
+    while wanted:
+        for name in _lineage(wanted.pop()):
+            if name in sources and name not in found and not _excluded(name):
+                found[name] = compiler.compile(sources[name])
+                wanted += found[name].imports
+    return [module for _, module in sorted(found.items()) if not module.frozen]
+
+
+def _excluded(name: str) -> bool:
+    return not EXCLUDED.isdisjoint(_lineage(name))
+
+
+def _lineage(name: str) -> Iterator[str]:
+    """`a.b.c`, then `a.b`, then `a`: importing a module imports its packages."""
+    while name:
+        yield name
+        name = name.rpartition(".")[0]
