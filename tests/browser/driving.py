@@ -41,6 +41,11 @@ def wait_ready(page):
     return page
 
 
+def reload(page):
+    page.reload(wait_until="commit")
+    return wait_ready(page)
+
+
 def wait_stored_offline(page):
     controlled = "() => navigator.serviceWorker.controller?.state === 'activated'"
     page.wait_for_function(controlled, timeout=PATIENCE_MS, polling=50)

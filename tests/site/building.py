@@ -26,7 +26,7 @@ def copy_checkout(to):
     """A copy of the project's source that a test may edit."""
     for name in ("rip_core", "web"):
         shutil.copytree(ROOT / name, to / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("build.py", "pyproject.toml", "README.md", "LICENSE"):
+    for name in ("build.py", "pyproject.toml", ".gitignore", "README.md", "LICENSE"):
         if (ROOT / name).exists():
             shutil.copy(ROOT / name, to)
     return to

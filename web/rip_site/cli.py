@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import signal
 import socket
 import sys
 import tempfile
@@ -22,6 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if options.command == "build":
             _build(options.out)
         else:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up then too.
             with contextlib.suppress(KeyboardInterrupt):
                 _serve(options.port, lan=options.lan)
     except (BuildError, OSError) as error:

@@ -20,7 +20,7 @@ class Source:
     """Where the module lies in its archive, such as `json/decoder.py`."""
     text: str
     strip: bool = False
-    """Whether to leave out docstrings and assertions."""
+    """Whether to leave out docstrings, assertions and the annotations of functions."""
 
     @property
     def name(self) -> str:

@@ -1,29 +1,35 @@
 """Chooses the library modules to ship, by following the app's imports."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from tomllib import loads
 
 from rip_site import BuildError
-from rip_site.compiler import Compiler, Module, Source
+from rip_site.compiler import INSIDE, Compiler, Module, Source
 
 _LISTS = loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 ALWAYS: list[str] = _LISTS["always"]
+HOLLOW: list[str] = _LISTS["hollow"]
+ON_MENTION: dict[str, str] = _LISTS["on_mention"]
 EXCLUDED: frozenset[str] = frozenset(name for names in _LISTS["exclude"].values() for name in names)
 
 
 def needed(app: Iterable[Module], library: Iterable[Source], compiler: Compiler) -> list[Module]:
     """What `app` can reach in `library`, leaving out the excluded modules."""
     sources = {source.name: source for source in library}
+    shell = (INSIDE / "hollow.py").read_text("utf-8")
+    sources |= {name: replace(sources[name], text=shell) for name in HOLLOW}
     wanted = list(ALWAYS)
     for module in app:
         for name in module.imports:
-            if name in sources and _excluded(name):
+            if name in sources and (name in HOLLOW or _excluded(name)):
                 raise BuildError(
                     f"{module.source.path} imports {name}, which the site leaves out. "
                     "Take it off the list in rip_site/trim.toml."
                 )
         wanted += module.imports
+        wanted += [name for word, name in ON_MENTION.items() if word in module.source.text]
 
     found: dict[str, Module] = {}
     while wanted:

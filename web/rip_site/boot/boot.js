@@ -93,6 +93,18 @@
       explain(kind, details);
     },
 
+    /** The browser does not say why a script would not load, so ask for them again and look. */
+    async failScript(details) {
+      if (failed) return;
+      boot.fail("download", details);
+      for (const { src, href } of document.querySelectorAll("script[src], [rel=modulepreload]")) {
+        const response = await fetch(src || href).catch(() => ({}));
+        if (!response.ok) return;
+        const type = response.headers.get("Content-Type");
+        if (!/javascript/.test(type)) return explain("type", `${src || href} came as ${type}`);
+      }
+    },
+
     ready: new Promise((resolve) => {
       new PerformanceObserver((marks, observer) => {
         if (!marks.getEntriesByName("rip:ready").length) return;
@@ -107,23 +119,12 @@
   if (location.protocol === "file:") return boot.fail("file");
   if (!window.WebAssembly) return boot.fail("wasm");
 
-  /** The browser does not say why a script would not load, so ask for it again and look. */
-  async function diagnose(url, details) {
-    const response = await fetch(url).catch(() => ({}));
-    if (!response.ok) return boot.fail("download", url);
-    const type = response.headers.get("Content-Type");
-    if (!/javascript/.test(type)) return boot.fail("type", `${url} came as ${type}`);
-    boot.fail("download", details || url);
-  }
-
-  const onError = ({ target }) => {
-    if (target.src || target.rel === "modulepreload") diagnose(target.src || target.href);
-  };
+  const onError = ({ target }) => target.tagName === "SCRIPT" && boot.failScript(target.src);
   addEventListener("error", onError, true);
   boot.ready.then(() => removeEventListener("error", onError, true));
 
   boot.show("Waking up…");
   import(start).catch((error) =>
-    error instanceof TypeError ? diagnose(start.href, String(error)) : boot.fail("crash", error),
+    error instanceof TypeError ? boot.failScript(error) : boot.fail("crash", error),
   );
 })();

@@ -1,10 +1,10 @@
 // The page's side of the service worker: register it, hear of a new build, and switch to it.
 import { BUILD } from "./build.js";
 
-const { serviceWorker } = navigator;
 const CHECK_EVERY_MS = 10 * 60 * 1000;
 
 export async function workOffline(boot) {
+  const { serviceWorker } = navigator;
   serviceWorker.onmessage = ({ data }) => {
     if (data === "switched") return location.reload();
     if (boot.updateReady) return;

@@ -1,5 +1,5 @@
 // Sets PyScript going, on an interpreter that is already on its way.
-import { runtime } from "./python.js";
+import { importRuntime } from "./python.js";
 
 /**
  * PyScript will not start unless it can look in IndexedDB for cached packages. It has none here,
@@ -16,6 +16,20 @@ function standInForIndexedDB() {
   Object.defineProperty(window, "indexedDB", { value: { open: () => answer(database) } });
 }
 
+/**
+ * PyScript searches every node added to the page for more Python to run. There is none, and the
+ * search would slow each redraw, so its observer is caught as it is made and stopped later.
+ */
+async function importPyScript() {
+  const { MutationObserver } = window;
+  window.MutationObserver = function (callback) {
+    const observer = new MutationObserver(callback);
+    addEventListener("py:ready", () => observer.disconnect());
+    return observer;
+  };
+  return importRuntime("core.js").finally(() => (window.MutationObserver = MutationObserver));
+}
+
 /** Resolves once the page's Python has run, and rejects with whatever it raised. */
 export async function runPage({ storageBlocked }) {
   if (storageBlocked) standInForIndexedDB();
@@ -23,7 +37,7 @@ export async function runPage({ storageBlocked }) {
   if (document.readyState === "loading") {
     await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   }
-  const { hooks, stdlib } = await import(runtime("core.js"));
+  const { hooks, stdlib } = await importPyScript();
   // PyScript evals its hooks for workers even when there is none, which the page's policy forbids.
   for (const callbacks of Object.values(hooks.worker)) callbacks.clear();
   hooks.main.codeBeforeRun.clear();

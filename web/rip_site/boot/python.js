@@ -1,7 +1,12 @@
 // Starts Pyodide from parts already in hand. The page and the snapshot worker share this.
 import { LOCK, RUNTIME } from "./build.js";
 
-export const runtime = (name) => new URL(RUNTIME + name, import.meta.url).href;
+const runtime = (name) => new URL(RUNTIME + name, import.meta.url).href;
+
+export const importRuntime = (name) =>
+  import(runtime(name)).catch((error) => {
+    throw error instanceof TypeError ? Object.assign(error, { kind: "script" }) : error;
+  });
 
 /**
  * @param parts `wasm` (compiled), `library` and `app` (zip files), and perhaps a snapshot's `memory`
@@ -9,8 +14,8 @@ export const runtime = (name) => new URL(RUNTIME + name, import.meta.url).href;
  */
 export async function startPython({ wasm, library, app, memory }, options) {
   const [{ loadPyodide }, { default: createModule }] = await Promise.all([
-    import(runtime("pyodide.js")),
-    import(runtime("pyodide.asm.js")),
+    importRuntime("pyodide.js"),
+    importRuntime("pyodide.asm.js"),
   ]);
 
   // Pyodide fetches its own files, shows no progress, and hangs if one fails. So for this one

@@ -41,8 +41,9 @@ async function makeSnapshot(record) {
   worker.postMessage({ record, parts: await parts });
   worker.onmessage = ({ data: error }) => {
     worker.terminate();
-    if (error) console.warn(`No snapshot for a faster start: ${error}`);
-    else performance.mark("rip:snapshot");
+    if (!error) return performance.mark("rip:snapshot");
+    console.warn(`No snapshot for a faster start: ${error}`);
+    snapshot.drop(record).catch(() => {}); // A full store cannot count its failures either.
   };
 }
 
@@ -62,7 +63,8 @@ async function start() {
 start()
   .catch((error) => {
     console.error(error);
-    boot.fail(error.kind ?? "crash", error.message ?? String(error));
+    if (error.kind === "script") boot.failScript(error.message);
+    else boot.fail(error.kind ?? "crash", error.message ?? String(error));
   })
   // After the start, so as not to compete with it; after a failed one too, as an update may cure it.
   .then(() => navigator.serviceWorker && workOffline(boot))

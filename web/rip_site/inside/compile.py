@@ -27,11 +27,22 @@ def imports(node: ast.AST, package: str) -> Iterator[str]:
             yield from imports(child, package)
 
 
+def drop_signatures(tree: ast.AST) -> None:
+    """Take out functions' annotations, each set of which would compile to a function of its own."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            node.returns = None
+
+
 def answer(request: str) -> str:
     source = json.loads(request)
     path = source["path"]
     try:
         tree = ast.parse(source["text"], path)
+        if source["strip"] and not path.startswith("_pyodide/"):  # That one reads its own.
+            drop_signatures(tree)
         code = compile(tree, path, "exec", dont_inherit=True, optimize=2 if source["strip"] else 0)
     except SyntaxError as error:
         return json.dumps({"error": f"{path}, line {error.lineno}: {error.msg}"})

@@ -1,0 +1,94 @@
+"""Runs inside Pyodide, on the site's trimmed library. See test_runtime.py."""
+
+import builtins
+import importlib
+import sys
+import zipimport
+from importlib.machinery import PathFinder
+
+ARCHIVES = ("/lib/library.zip", "/lib/app.zip")
+WHOLE_LIBRARY = "/lib/whole.zip"
+# These need a page. The browser tests import them.
+NEED_A_PAGE = ("pyscript", "rip_web.browser", "rip_templates.")
+ORACLES = ("hypothesis", "icepool", "d20")
+
+
+def shipped():
+    for archive in ARCHIVES:
+        for path in zipimport.zipimporter(archive)._get_files():
+            if path.endswith(".pyc"):
+                yield path.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
+
+
+def import_everything():
+    names = [name for name in shipped() if not name.startswith(NEED_A_PAGE)]
+    for name in names:
+        importlib.import_module(name)
+    sys.modules["rip_entry"].prepare_snapshot()
+    if "segno" in names:
+        assert "<svg" in sys.modules["segno"].make("https://table.test/#Väinö李").svg_inline()
+    print(f"Imported {len(names)} modules")
+    return 0
+
+
+class Lender:
+    """Finds for pytest, in the whole standard library, what the site leaves out."""
+
+    def __init__(self, hollow):
+        self.hollow = hollow
+
+    def find_spec(self, name, path, target=None):
+        if name in self.hollow or not PathFinder.find_spec(name, path):
+            folder = "/".join([WHOLE_LIBRARY, *name.split(".")[:-1]])
+            return PathFinder.find_spec(name, [folder])
+        return None
+
+
+def called_by_the_core(frame):
+    while frame:
+        file = frame.f_code.co_filename
+        if file.startswith("rip_core/"):
+            return True
+        if file.startswith(("/project/", "/tools/")):
+            return False
+        frame = frame.f_back
+    return False
+
+
+def forbid_the_core_to_borrow():
+    real_import = builtins.__import__
+
+    def guarded(name, globals=None, locals=None, fromlist=(), level=0):  # noqa: A002
+        module = real_import(name, globals, locals, fromlist, level)
+        meant = module if level else sys.modules.get(name)
+        file = getattr(meant, "__file__", None) or ""
+        if file.startswith((WHOLE_LIBRARY, "/tools/")) and called_by_the_core(sys._getframe(1)):
+            raise ModuleNotFoundError(f"The site does not ship {name}")
+        return module
+
+    builtins.__import__ = guarded
+
+
+class SkipOracles:
+    """Leaves out each test file that imports a package that is not in the runtime."""
+
+    def find_spec(self, name, path, target=None):
+        if name in ORACLES:
+            sys.modules["pytest"].skip(f"needs {name}", allow_module_level=True)
+
+
+def run_tests(hollow, *arguments):
+    for name in hollow:
+        sys.modules.pop(name, None)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), Lender(set(hollow)))
+    sys.meta_path.insert(0, SkipOracles())
+    sys.path += ["/project", "/tools"]
+    import pytest
+
+    import rip_core
+
+    assert rip_core.__file__.startswith("/lib/app.zip/")
+    forbid_the_core_to_borrow()
+    options = ["-q", "--tb=short", "--capture=sys", "--import-mode=importlib", "--assert=plain"]
+    options += ["-p", "no:cacheprovider", "-p", "no:faulthandler", "--disable-plugin-autoload"]
+    return int(pytest.main([*options, "--rootdir=/project", "-c/dev/null", *arguments]))
