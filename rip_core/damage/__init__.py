@@ -1,0 +1,21 @@
+"""The four damage models. Turn, attack and clock code see them only as a `Model`."""
+
+from typing import Any
+
+from rip_core.damage.capacity import PROGRESSIVE, Capacities
+from rip_core.damage.injury import BASIC, STANDARD, Injuries
+from rip_core.damage.model import Model
+from rip_core.damage.wounds import RIP, Wounds
+from rip_core.rules.records import tag_by_class
+from rip_core.rules.terms import ModelId
+
+Body = Wounds | Injuries | Capacities
+tag_by_class(Body)
+MODELS: dict[ModelId, Model[Any]] = {
+    "rip": RIP,
+    "basic": BASIC,
+    "standard": STANDARD,
+    "progressive": PROGRESSIVE,
+}
+
+__all__ = ["MODELS", "Body", "Capacities", "Injuries", "Model", "Wounds"]

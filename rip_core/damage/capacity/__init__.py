@@ -1,0 +1,24 @@
+"""WikiRPS progressive damage: seven places, each with its own capacity."""
+
+from rip_core.damage.capacity import harm, medicine, signs
+from rip_core.damage.capacity.body import Capacities, Part
+from rip_core.damage.model import Model
+
+PROGRESSIVE = Model(
+    name="Progressive damage",
+    summary="Seven places lose capacity. Shock drains them until someone stops it.",
+    fresh=Capacities(),
+    status=signs.status,
+    measure=harm.measure,
+    suffer=harm.suffer,
+    advance=lambda stage, who, body: medicine.nurse(stage, who, harm.drain(stage, who, body)),
+    needs=medicine.needs,
+    aid=medicine.aid,
+    aid_minutes=lambda rules: rules.stabilise_minutes,
+    tend=medicine.tend,
+    spare=medicine.spare,
+    rouse=lambda body: body._replace(unconscious=False),
+    signs=signs.signs,
+)
+
+__all__ = ["PROGRESSIVE", "Capacities", "Part"]

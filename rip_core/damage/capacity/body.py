@@ -1,0 +1,84 @@
+"""What has been decided about a body under progressive damage."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.damage.model import Care
+from rip_core.damage.places import LIMBS
+from rip_core.damage.timers import Timer
+from rip_core.rules import Rules, Sheet
+from rip_core.rules.records import Length, Within
+from rip_core.rules.terms import PLACES, Count, Phrase, Place
+
+FULL = 100
+PARTS: tuple[Place, ...] = tuple(place for place in PLACES if place != "neck")
+
+
+def part_name(place: Place) -> str:
+    return "abdomen" if place == "vitals" else place
+
+
+def armour_points(sheet: Sheet, rules: Rules, place: Place) -> int:
+    """What the best piece on a place adds to it when whole."""
+    reduction = max([p.reduction for p in sheet.armour if place in p.covers], default=0)
+    return reduction * rules.points_per_reduction
+
+
+class Part(NamedTuple):
+    place: Place
+    loss: Count = 0  # to the body
+    armour_spent: Count = 0
+    handicap: Annotated[int, Within(0, FULL - 1)] = 0
+    destroyed: bool = False  # a lost limb, or an abdomen that must be rebuilt
+    drain: Timer | None = None
+
+    @property
+    def name(self) -> str:
+        return part_name(self.place)
+
+    @property
+    def capacity(self) -> int:
+        return FULL - self.handicap
+
+    @property
+    def left(self) -> int:
+        return self.capacity - self.loss
+
+    @property
+    def gone(self) -> bool:
+        return self.destroyed and self.place in LIMBS
+
+    def armour_left(self, sheet: Sheet, rules: Rules) -> int:
+        return max(0, armour_points(sheet, rules, self.place) - self.armour_spent)
+
+    def at_half(self, sheet: Sheet, rules: Rules) -> bool:
+        armour = 0 if rules.half_of == "body alone" else armour_points(sheet, rules, self.place)
+        lost = self.loss + min(armour, self.armour_spent)
+        return self.loss > 0 and 2 * lost >= self.capacity + armour
+
+
+class Capacities(NamedTuple):
+    parts: Annotated[tuple[Part, ...], Length(len(PARTS))] = ()  # only those ever touched
+    shock: bool = False
+    unconscious: bool = False
+    critical: Place | None = None  # the place that made it so
+    recoverable: Timer | None = None
+    care: Care | None = None
+    day: Timer | None = None  # the day of care under way
+    doom: Phrase = ""
+
+    def part(self, place: Place) -> Part:
+        return next((part for part in self.parts if part.place == place), Part(place))
+
+    def with_part(self, part: Part) -> "Capacities":
+        parts = [other for other in self.parts if other.place != part.place]
+        if part != Part(part.place):
+            parts.append(part)
+        return self._replace(parts=tuple(sorted(parts, key=lambda part: PARTS.index(part.place))))
+
+    @property
+    def worst_loss(self) -> int:
+        return max([part.loss for part in self.parts], default=0)
+
+    @property
+    def mending(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.parts if part.loss and not part.destroyed)

@@ -1,0 +1,107 @@
+"""Hits, shock and its drain, and what happens to a depleted place."""
+
+from rip_core.damage import timers
+from rip_core.damage.capacity.body import Capacities, Part
+from rip_core.damage.capacity.medicine import scheduled
+from rip_core.damage.capacity.signs import tone_of
+from rip_core.damage.model import Hit, Measure
+from rip_core.damage.places import LIMBS, where
+from rip_core.damage.stage import Someone, Stage
+from rip_core.damage.steps import roll_damage
+from rip_core.dice import Topic, amount
+from rip_core.rules import MINUTE
+
+DAMAGE = Topic("damage", "Damage", amounts=("points",))
+ABDOMEN = Topic("abdomen", "A destroyed abdomen")
+DRAIN = 10
+
+
+def measure(stage: Stage, who: Someone, _body: Capacities, hit: Hit) -> Measure:
+    place = where(stage, who, hit, progressive=True)
+    rolled = roll_damage(stage, who, hit, DAMAGE)
+    if isinstance(rolled, str):
+        return Measure(amount(rolled), place)
+    each = stage.rules.points_per_roll
+    stage.why("points", "{} × {} = {} points", rolled, each, rolled * each)
+    return Measure(rolled * each, place)
+
+
+def suffer(
+    stage: Stage, who: Someone, body: Capacities, hit: Hit, measure: Measure
+) -> tuple[Capacities, bool]:
+    part, points = body.part(measure.place), int(measure.grade)
+    if part.gone or not points:
+        hit.tell(stage, who, f"the {part.name} is already lost" if points else "no harm done", "")
+        return body, False
+    absorbed = min(points, part.armour_left(who.sheet, stage.rules))
+    reached = points - absorbed
+    part = part._replace(loss=part.loss + reached, armour_spent=part.armour_spent + absorbed)
+    if absorbed:
+        stage.why("points", "Armour takes {} of {}", absorbed, points)
+    if not reached:
+        hit.tell(stage, who, f"armour on the {part.name} holds", "", f"It takes {points}.")
+        return body.with_part(part), False
+    stage.why("capacity", "The {} has {} of {} left", part.name, part.left, part.capacity)
+    figures = f"{reached} points; {max(0, part.left)}% left."
+    hit.tell(stage, who, f"a wound to the {part.name}", tone_of(part), figures)
+    return struck(stage, who, body, part), False
+
+
+def struck(stage: Stage, who: Someone, body: Capacities, part: Part) -> Capacities:
+    """Take a place's new loss, with the shock and depletion that it brings."""
+    body = body.with_part(part)
+    if part.left <= 0 or part.at_half(who.sheet, stage.rules):
+        if not body.shock:
+            stage.why("half", "The {} has lost half or more", part.name)
+            stage.tell(who, "{who} is in shock.", tone="crippled", public=True)
+        body = body._replace(shock=True, unconscious=body.unconscious or part.place == "head")
+        body = draining(stage, who, body)
+    if part.left <= 0:
+        body = _depleted(stage, who, body, part)
+    return scheduled(stage, body)
+
+
+def draining(stage: Stage, who: Someone, body: Capacities) -> Capacities:
+    """Run a drain on exactly the places that shock is eating."""
+    for part in body.parts:
+        drains = body.shock and part.left > 0 and part.at_half(who.sheet, stage.rules)
+        timer = (part.drain or timers.start(stage.now, MINUTE)) if drains else None
+        body = body.with_part(part._replace(drain=timer))
+    return body
+
+
+def drain(stage: Stage, who: Someone, body: Capacities) -> Capacities:
+    for part in body.parts:
+        if part.drain and part.drain.due <= stage.now:
+            loss = min(part.capacity, part.loss + DRAIN)
+            drained = part._replace(loss=loss, drain=part.drain.again())
+            body = body.with_part(drained)
+            if drained.left <= 0:
+                stage.why("shock", "Shock drained {} a minute from the {}", DRAIN, part.name)
+                body = _depleted(stage, who, body, drained)
+    return body
+
+
+def _depleted(stage: Stage, who: Someone, body: Capacities, part: Part) -> Capacities:
+    rules = stage.rules
+    part = part._replace(drain=None)
+    stage.why("depleted", "The {} is at {}", part.name, part.left)
+    if part.place in LIMBS:
+        stage.tell(who, "{who} loses the {0}.", part.name, tone="blasted", public=True)
+        return body.with_part(part._replace(loss=part.capacity, destroyed=True))
+    if part.place == "vitals" and rules.abdomen == "ask the GM":
+        asked = not part.destroyed and not body.doom
+        part = part._replace(loss=part.capacity, destroyed=True)
+        stage.needs_gm |= asked
+        if asked and stage.dice.rule(ABDOMEN, who.id, ("critical", "dead")) == "dead":
+            return body.with_part(part)._replace(doom="a destroyed abdomen", critical=part.place)
+    body = body.with_part(part)
+    if part.left == 0:
+        stage.tell(who, "{who}’s {0} is depleted.", part.name, tone="blasted", public=True)
+        return body._replace(critical=body.critical or part.place)
+    recoverable = None
+    if part.left >= -rules.recover_margin:
+        stage.why("margins", "Within {} of the limit, so recoverable", rules.recover_margin)
+        window = timers.start(stage.now, rules.recover_minutes * MINUTE)
+        recoverable = body.recoverable if body.doom else window
+    return body._replace(doom=f"a destroyed {part.name}", recoverable=recoverable)

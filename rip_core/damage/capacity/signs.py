@@ -1,0 +1,50 @@
+"""What a progressive body's record means now: its status, and its signs."""
+
+from rip_core.damage.capacity.body import Capacities, Part
+from rip_core.damage.model import Signs, Status, Tag
+from rip_core.damage.places import ARMS, LEGS
+from rip_core.damage.timers import NEVER, earliest
+from rip_core.rules import Rules, Sheet
+from rip_core.rules.wording import sentence, span
+
+
+def tone_of(part: Part) -> str:
+    if part.left <= 0:
+        return "blasted"
+    if 2 * part.loss >= part.capacity:
+        return "disabled"
+    return "crippled" if 4 * part.loss >= part.capacity else "damaged" if part.loss else ""
+
+
+def status(body: Capacities, _sheet: Sheet, _rules: Rules, _stress: bool) -> Status:
+    state = "critical" if body.critical else "unconscious" if body.unconscious else "standing"
+    return Status(
+        state,
+        state == "standing",
+        skills_halved=body.shock,
+        warning="is in shock and can make no offensive move" if body.shock else "",
+        arms=len(ARMS) - sum(part.gone for part in body.parts if part.place in ARMS),
+        hurt=any(part.loss and not part.gone for part in body.parts) or body.shock,
+        due=earliest(body.day, *(part.drain for part in body.parts)),
+        recoverable_until=body.recoverable.due if body.recoverable else -NEVER,
+    )
+
+
+def signs(body: Capacities, _sheet: Sheet, _rules: Rules, now: int) -> Signs:
+    hurt = sorted((part for part in body.parts if part.loss), key=lambda part: part.left)
+    seen = []
+    if body.recoverable and now <= body.recoverable.due:
+        seen.append((f"Recoverable for {span(body.recoverable.due - now)}", "warning"))
+    elif body.shock and not body.doom:
+        seen.append(("Shock", "blood"))
+    seen += [
+        (f"No {part.name}" if part.gone else sentence(f"{part.name} {part.left}%"), tone_of(part))
+        for part in hurt
+    ]
+    looks = ["in shock" if body.shock else "hurt"] if hurt else []
+    looks += ["limping"] * any(part.gone and part.place in LEGS for part in hurt)
+    return Signs(
+        tuple(Tag(text, tone, text) for text, tone in seen),
+        tuple((part.place, "lost" if part.gone else tone_of(part)) for part in hurt),
+        ", ".join(looks) or "unhurt",
+    )

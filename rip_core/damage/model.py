@@ -1,0 +1,135 @@
+"""The contract that every damage model meets."""
+
+from collections.abc import Callable
+from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
+
+from rip_core.damage.stage import Modifier, Someone, Stage
+from rip_core.damage.timers import NEVER
+from rip_core.dice import Topic
+from rip_core.rules import Blow, Rules, Sheet
+from rip_core.rules.records import Within
+from rip_core.rules.terms import Figure, Flips, Id, Label, Level, Place
+
+B = TypeVar("B")
+Task = Literal["bind", "diagnose", "treat", "stabilise", "recover"]
+Bonus = Annotated[int, Within(-99, 99)]
+
+
+class Status(NamedTuple):
+    """All that turns, attacks and the clock may know about a body."""
+
+    state: str = "standing"
+    able: bool = True  # can act and react
+    penalties: tuple[Modifier, ...] = ()  # on every roll
+    attack_penalties: tuple[Modifier, ...] = ()
+    skills_halved: bool = False
+    warning: str = ""  # against attacking, to follow the creature's name
+    arms: int = 2
+    might: int = 99  # what a weapon's least strength is held against
+    hurt: bool = False
+    due: int = NEVER
+    recoverable_until: int = -NEVER
+
+
+class Hit(NamedTuple):
+    """A blow that has landed."""
+
+    blow: Blow
+    source: str
+    by: Someone | None = None
+    strength: int = 0
+    penetration_lost: int = 0
+    aim: int = 0
+    place: Place | None = None
+    percent: int = 100
+    poison: str = ""
+    poison_strength: int = 0
+
+    def tell(self, stage: Stage, who: Someone, outcome: str, tone: str, figures: str = "") -> None:
+        text = "{other} hits {who}: {1}." if self.by else "{0} hits {who}: {1}."
+        values = (self.source, outcome, figures)
+        stage.tell(who, text, *values, aside="{2}", tone=tone, public=True, other=self.by)
+
+
+class Measure(NamedTuple):
+    """How bad a hit is, before the body takes it."""
+
+    grade: str | int  # a severity, or the damage that counts
+    place: Place = "torso"
+    bleed: tuple[int, int] = (0, 0)
+
+
+class Care(NamedTuple):
+    """Who looks after a patient from day to day. Healer 0 is someone outside the encounter."""
+
+    healer: Id = 0
+    skill: Annotated[int, Within(0, 10)] = 1
+    supplies: bool = True
+    method: Label = ""  # a medical skill, in progressive damage
+    bonus: Bonus = 0
+
+
+class Job(NamedTuple):
+    """One try at helping a patient. With healer 0 it is done at once, on the GM's word."""
+
+    patient: Id
+    task: Task
+    item: Id = 0  # the wound or affliction
+    healer: Id = 0
+    dice: Level = 0
+    flips: Flips = ()
+    method: Label = ""
+    bonus: Bonus = 0
+    cr: Figure = 0  # 0 takes the suggested one
+
+
+class Need(NamedTuple):
+    """Help that a body could use now."""
+
+    task: Task
+    label: str
+    item: int = 0
+
+
+class Tag(NamedTuple):
+    """A few words on a creature's row. `open` is what the party may read of its own."""
+
+    text: str
+    tone: str
+    open: str = ""
+
+
+class Signs(NamedTuple):
+    """A body at a glance."""
+
+    tags: tuple[Tag, ...] = ()
+    figure: tuple[tuple[Place, str], ...] = ()  # the tone of each hurt place
+    looks: str = "unhurt"  # what an enemy can see
+
+
+class Model(NamedTuple, Generic[B]):
+    """A body is a frozen record with `doom`, the cause of a death it has met, and `care`."""
+
+    name: str
+    summary: str
+    fresh: B
+    status: Callable[[B, Sheet, Rules, bool], Status]  # the flag: under stress
+    measure: Callable[[Stage, Someone, B, Hit], Measure]
+    suffer: Callable[[Stage, Someone, B, Hit, Measure], tuple[B, bool]]  # the flag: stunned
+    advance: Callable[[Stage, Someone, B], B]  # run everything due now
+    needs: Callable[[B, int], tuple[Need, ...]]
+    aid: Callable[[Stage, Someone, B, Job], B]
+    aid_minutes: Callable[[Rules], int]
+    tend: Callable[[Stage, Someone, B, Care | None], B]
+    spare: Callable[[Stage, Someone, B], B]  # stop just short of death
+    rouse: Callable[[B], B]  # on the GM's word
+    signs: Callable[[B, Sheet, Rules, int], Signs]
+
+
+def helped(stage: Stage, job: Job, topic: Topic, need: int, rule: str) -> bool:
+    """Whether a healer's try works."""
+    if not job.healer:
+        stage.why("override", "{}: on the GM's word", topic.label)
+        return True
+    step = stage.step(job.healer, "healing", job.flips) + job.dice
+    return stage.test(topic, job.healer, step, need, rule)

@@ -1,0 +1,108 @@
+"""What a running rule can reach: the house rules, the time, the dice and the log."""
+
+from typing import NamedTuple, Protocol
+
+from rip_core.dice import Dice, Topic, describe_pool, pool
+from rip_core.rules import Rules, Sheet
+from rip_core.rules.events import Event, Shown, Why
+from rip_core.rules.reference import mark_of
+
+PASS_OR_FAIL = ("pass", "fail")
+
+
+class Someone(Protocol):
+    @property
+    def id(self) -> int: ...
+    @property
+    def sheet(self) -> Sheet: ...
+    @property
+    def hidden(self) -> bool: ...
+
+
+class Modifier(NamedTuple):
+    """Dice gained or lost, which the GM can switch off by `id`."""
+
+    id: str
+    label: str
+    dice: int
+    rule: str
+
+
+class Stage:
+    """The working state of one command. With `logging` off, no text is ever formatted."""
+
+    def __init__(self, rules: Rules, now: int, dice: Dice, *, logging: bool = True) -> None:
+        self.rules = rules
+        self.now = now
+        self.dice = dice
+        self.logging = logging
+        self.round = 0
+        self.herbs = 0
+        self.needs_gm = False  # something happened that a skip should stop at
+        self.events: list[Event] = []
+        self.reasons: list[Why] = []
+        self._rolls_told = 0
+
+    def step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
+        """The step of a creature's test, penalties included. Only a scene has creatures."""
+        raise NotImplementedError
+
+    def test(self, topic: Topic, who: int, step: int, need: int, rule: str) -> bool:
+        """Roll a pool against a target, unless the GM calls it."""
+        kept = self.dice.roll(topic, who, pool(step), need)
+        if isinstance(kept, str):
+            self.why("override", "{}: the GM calls it a {}", topic.label, kept)
+            return kept == "pass"
+        if self.logging:
+            dice = describe_pool(step)
+            self.why(rule, "{}: {} kept {}, needing {}+", topic.label, dice, kept, need)
+        return kept >= need
+
+    def why(self, rule: str, text: str, *values: object) -> None:
+        """Add a line of arithmetic to the next event."""
+        if self.logging:
+            self.reasons.append(Why(text.format(*values), rule, mark_of(rule, self.rules)))
+
+    def tell(
+        self,
+        who: Someone | None,
+        text: str,
+        *values: object,
+        aside: str = "",
+        tone: str = "",
+        public: bool = False,
+        other: Someone | None = None,
+    ) -> None:
+        """Log an event with the rolls and reasons since the last. Texts may use {who}, {other}."""
+        if not self.logging:
+            return
+        cast = [someone for someone in (who, other) if someone]
+        names = {"who": who.sheet.name if who else "", "other": other.sheet.name if other else ""}
+        rolls = tuple(
+            Shown(
+                question.topic.label,
+                rolled.value,
+                rolled.faces,
+                question.who,
+                open=not question.topic.secret and isinstance(rolled.value, int),
+            )
+            for question, rolled in self.dice.asked[self._rolls_told :]
+        )
+        event = Event(
+            text.format(*values, **names),
+            self.now,
+            self.round,
+            aside.format(*values, **names),
+            tone,
+            public and not any(someone.hidden for someone in cast),
+            tuple(someone.id for someone in cast),
+            rolls,
+            tuple(self.reasons),
+        )
+        self.events.append(event)
+        self.pass_over()
+
+    def pass_over(self) -> None:
+        """Keep the rolls and reasons since the last event out of the log: nothing came of them."""
+        self._rolls_told = len(self.dice.asked)
+        self.reasons = []

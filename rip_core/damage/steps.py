@@ -1,0 +1,35 @@
+"""WikiRPS damage steps, which all three of its models roll."""
+
+from rip_core.damage.model import Hit
+from rip_core.damage.stage import Someone, Stage
+from rip_core.dice import Answer, Notation, Topic, parse
+from rip_core.rules import Blow, Rules
+
+
+def step_dice(rules: Rules, step: int) -> Notation:
+    if step <= len(rules.steps):
+        return parse(rules.steps[step - 1].dice)
+    added, rest = parse(rules.high_step_dice), step_dice(rules, step - rules.high_step_span)
+    return Notation(added.groups + rest.groups, added.bonus + rest.bonus)
+
+
+def blow_dice(rules: Rules, blow: Blow) -> Notation:
+    return parse(blow.dice) if blow.dice else step_dice(rules, blow.step)
+
+
+def roll_damage(stage: Stage, who: Someone, hit: Hit, topic: Topic) -> Answer:
+    """The blow's roll, or the amount that the GM gave in its place."""
+    dice = blow_dice(stage.rules, hit.blow)
+    total = stage.dice.roll(topic, who.id, dice)
+    if isinstance(total, str):
+        stage.why("override", "The GM gives {}", total)
+        return total
+    if hit.blow.dice:
+        stage.why("damage-steps", "{}: {} rolled {}", hit.source, dice, total)
+    else:
+        text = "{}: step {} is {}, which rolled {}"
+        stage.why("damage-steps", text, hit.source, hit.blow.step, dice, total)
+    if hit.percent < 100:
+        total = total * hit.percent // 100
+        stage.why("through", "{}% gets through: {}", hit.percent, total)
+    return max(0, total)

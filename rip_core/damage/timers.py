@@ -1,0 +1,45 @@
+"""Timers. The clock never ticks: it jumps to whichever is due next."""
+
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from rip_core.rules.records import Within
+from rip_core.rules.terms import Moment
+
+NEVER = 10**15
+T = TypeVar("T")
+
+
+class Timer(NamedTuple):
+    """Something due at a moment. With its whole span, that also says how far along it is."""
+
+    due: Moment
+    span: Annotated[int, Within(1, 10**12)]
+
+    def again(self) -> "Timer":
+        return Timer(self.due + self.span, self.span)
+
+
+def start(now: int, span: int) -> Timer:
+    return Timer(now + span, span)
+
+
+def paced(timer: Timer | None, now: int, span: int) -> Timer:
+    """A timer at a new pace that keeps the progress made, or a new one."""
+    if timer is None:
+        return start(now, span)
+    return Timer(now + max(1, (timer.due - now) * span // timer.span), span)
+
+
+def earliest(*timers: Timer | None) -> int:
+    return min([timer.due for timer in timers if timer], default=NEVER)
+
+
+def delayed(record: T, seconds: int) -> T:
+    """A copy of any record with every timer in it moved, as if that time had not passed."""
+    if isinstance(record, Timer):
+        return record._replace(due=record.due + seconds)
+    if isinstance(record, tuple):
+        make: Any = getattr(record, "_make", tuple)
+        moved: T = make(delayed(part, seconds) for part in record)
+        return moved
+    return record

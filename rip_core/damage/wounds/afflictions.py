@@ -1,0 +1,112 @@
+"""Poison, disease, famine and lost blood: harm that weakens and does not wound."""
+
+from rip_core.damage import timers
+from rip_core.damage.stage import Someone, Stage
+from rip_core.damage.wounds.body import MAX_AFFLICTIONS, Affliction, Wounds
+from rip_core.dice import Topic, amount, parse
+from rip_core.rules import HOUR, Refusal, Rules, Sheet
+from rip_core.rules.tables import WeaknessRow, band
+from rip_core.rules.terms import AfflictionKind
+
+POISON = Topic("poison", "Poison", amounts=("rating",), follows=True, secret=True)
+BLOOD_LOSS = "blood loss"
+
+
+def weakness(rules: Rules, rating: int) -> WeaknessRow | None:
+    return band(rules.weakness, rating) if rating > 0 else None
+
+
+def blood_rating(body: Wounds, sheet: Sheet, rules: Rules) -> int:
+    """Lost blood as a rating, or 0 while it has no effect."""
+    rating = body.blood - sheet.constitution if body.blood and rules.blood_loss else 0
+    return rating if rating > rules.harmless_blood else 0
+
+
+def highest_survivable(rules: Rules) -> int:
+    return min((row.low - 1 for row in rules.weakness if row.effect == "fatal"), default=10**9)
+
+
+def growth_hours(rules: Rules, kind: AfflictionKind) -> int:
+    hours: int = getattr(rules, f"{kind}_hours")
+    return hours
+
+
+def lose_blood(stage: Stage, who: Someone, body: Wounds, points: int) -> Wounds:
+    if not points:
+        return body
+    before = blood_rating(body, who.sheet, stage.rules)
+    body = body._replace(blood=body.blood + points, new_blood=None)
+    after = blood_rating(body, who.sheet, stage.rules)
+    if weakness(stage.rules, before) != weakness(stage.rules, after):
+        text = "{} blood lost − constitution {} = {}"
+        stage.why("blood", text, body.blood, who.sheet.constitution, after)
+    return worsened(stage, who, body, BLOOD_LOSS, before, after)
+
+
+def worsened(
+    stage: Stage, who: Someone, body: Wounds, name: str, before: int, after: int
+) -> Wounds:
+    """Report a rating that has reached a new band, and doom the body at the fatal one."""
+    row = weakness(stage.rules, after)
+    if row is None or after <= before:
+        return body
+    if row != weakness(stage.rules, before):
+        stage.why("weakness", "A rating of {} is {}", after, row.name)
+        tone = "blood" if name == BLOOD_LOSS else "poison"
+        stage.tell(who, "{who}’s {0} turns {1}.", name, row.name, tone=tone)
+    return body._replace(doom=name) if row.effect == "fatal" and not body.doom else body
+
+
+def poison(
+    stage: Stage,
+    who: Someone,
+    body: Wounds,
+    new: Affliction,
+    dose: int = 0,
+    hours: int | None = None,
+) -> Wounds:
+    """Add a poison, whose rating comes in as its strength."""
+    strength = new.rating
+    dice = parse(stage.rules.poison_dice)
+    rolled = stage.dice.roll(POISON, who.id, dice)
+    if isinstance(rolled, str):
+        rating = amount(rolled)
+        stage.why("override", "The GM gives {}", rolled)
+    else:
+        constitution = who.sheet.constitution
+        rating = max(0, strength + rolled - constitution + dose)
+        text = "Strength {}, {} rolled {:+}, dose {:+}, less constitution {} = {}"
+        stage.why("poison", text, strength, dice, rolled, dose, constitution, rating)
+    if not rating:
+        stage.tell(who, "{who} shrugs off the {0}.", new.name)
+        return body
+    return afflict(stage, who, body, new._replace(rating=rating), hours)
+
+
+def afflict(
+    stage: Stage, who: Someone, body: Wounds, new: Affliction, hours: int | None = None
+) -> Wounds:
+    """Add an affliction that grows a point every `hours`, or add to one of the same name."""
+    hours = growth_hours(stage.rules, new.kind) if hours is None else hours
+    growth = timers.start(stage.now, hours * HOUR) if hours else None
+    same = [a for a in body.afflictions if _identity(a) == _identity(new)]
+    if same:
+        # A fresh dose undoes the treatment.
+        old = same[0]
+        new = old._replace(
+            rating=old.rating + new.rating, growth=old.growth or growth, shedding=None
+        )
+        body = body.with_affliction(new)
+    elif len(body.afflictions) >= MAX_AFFLICTIONS and not new.wound:
+        raise Refusal(f"A creature can carry {MAX_AFFLICTIONS} afflictions at most.")
+    else:
+        new = new._replace(id=body.last_id + 1, growth=growth)
+        body = body._replace(afflictions=(*body.afflictions, new), last_id=new.id)
+    row = band(stage.rules.weakness, new.rating)
+    stage.why("weakness", "A rating of {} is {}", new.rating, row.name)
+    stage.tell(who, "{who} has {0} {1}, {2}.", new.name, new.rating, row.name, tone="poison")
+    return body._replace(doom=new.name) if row.effect == "fatal" and not body.doom else body
+
+
+def _identity(affliction: Affliction) -> tuple[str, str, int]:
+    return affliction.kind, affliction.name.casefold(), affliction.wound

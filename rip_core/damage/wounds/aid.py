@@ -1,0 +1,79 @@
+"""What a healer can do: bind, diagnose, treat and tend."""
+
+from rip_core.damage import timers
+from rip_core.damage.model import Care, Job, Need, helped
+from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
+from rip_core.damage.wounds import pace
+from rip_core.damage.wounds.body import Affliction, Wound, Wounds
+from rip_core.dice import Topic
+from rip_core.rules.terms import RANK
+
+BIND = Topic("bind", "Binding", words=PASS_OR_FAIL)
+DIAGNOSE = Topic("diagnose", "Diagnosis", words=PASS_OR_FAIL)
+TREAT = Topic("treat", "Treating the infection", words=PASS_OR_FAIL)
+
+
+def needs(body: Wounds, _now: int) -> tuple[Need, ...]:
+    """Open wounds first, the deadliest leading."""
+    if body.doom:
+        return ()
+    open_wounds = [wound for wound in body.wounds if wound.bleeding or wound.dying]
+    open_wounds.sort(key=lambda wound: (not wound.dying, -wound.bleeding))
+    return (
+        *(Need("bind", wound.name, wound.id) for wound in open_wounds),
+        *(Need("treat", a.name, a.id) for a in body.afflictions if not a.shedding),
+        *(Need("diagnose", a.name, a.id) for a in body.afflictions if not a.diagnosed),
+    )
+
+
+def aid(stage: Stage, who: Someone, body: Wounds, job: Job) -> Wounds:
+    rules = stage.rules
+    if job.task == "bind":
+        wound = body.wound(job.item)
+        if not helped(stage, job, BIND, rules.bind_target, "bind"):
+            stage.tell(who, "The binding on {who}’s {0} does not hold.", wound.place, public=True)
+            return body
+        stage.tell(who, "{who}’s {0} is bound.", wound.place, tone="good", public=True)
+        return pace.retimed(stage, body.with_wound(bound(wound)))
+    affliction = body.affliction(job.item)
+    if job.task == "diagnose":
+        if not helped(stage, job, DIAGNOSE, rules.diagnose_target, "diagnosis"):
+            stage.tell(who, "The healer cannot tell what ails {who}.", public=True)
+            return body
+        stage.tell(who, "Diagnosis: {who} has {0} {1}.", affliction.name, affliction.rating)
+        return body.with_affliction(affliction._replace(diagnosed=True))
+    # The right herb or antidote needs no roll; only an infection does.
+    if affliction.wound and not helped(stage, job, TREAT, rules.infection_target, "infection"):
+        stage.tell(who, "{who}’s {0} resists treatment today.", affliction.name)
+        return body
+    return treated(stage, who, body, affliction)
+
+
+def bound(wound: Wound) -> Wound:
+    return wound._replace(bleeding=0, drip=None, dying=None)
+
+
+def treated(stage: Stage, who: Someone, body: Wounds, affliction: Affliction) -> Wounds:
+    shedding = timers.start(stage.now, pace.shed_span(stage.rules, body.care))
+    stage.why("shedding", "Treatment stops the growth")
+    stage.tell(who, "Treatment of {who}’s {0} begins.", affliction.name, tone="good")
+    return body.with_affliction(affliction._replace(growth=None, shedding=shedding, next_try=None))
+
+
+def tend(stage: Stage, who: Someone, body: Wounds, care: Care | None) -> Wounds:
+    """Change the care, spending herbs on the worst wounds that the healer is up to."""
+    body = body._replace(care=care)
+    for wound in sorted(body.wounds, key=lambda wound: -RANK[wound.severity]) if care else ():
+        row = pace.healing_row(stage.rules, wound)
+        if care and care.skill < row.skill:
+            text = "{who}’s {0} needs healing skill {1}, so it stays untended."
+            stage.tell(who, text, wound.name, row.skill, tone="warning")
+        elif not wound.herbs and stage.herbs < row.herbs:
+            text = "{who}’s {0} needs herbs ({1}, with {2} in stock), so it stays untended."
+            stage.tell(who, text, wound.name, row.herbs, stage.herbs, tone="warning")
+        elif not wound.herbs:
+            stage.herbs -= row.herbs
+            body = body.with_wound(wound._replace(herbs=True))
+            stage.why("healing-times", "{}: skill {}, herbs {}", wound.name, row.skill, row.herbs)
+            stage.tell(who, "{who}’s {0} is dressed with herbs.", wound.name, public=True)
+    return pace.retimed(stage, body, care_changed=True)

@@ -1,0 +1,107 @@
+"""What has been decided about a RIP body. Penalties are derived from it, never stored."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.damage.model import Care
+from rip_core.damage.timers import Timer
+from rip_core.rules import Refusal
+from rip_core.rules.records import Length
+from rip_core.rules.tables import Effect
+from rip_core.rules.terms import (
+    RANK,
+    AfflictionKind,
+    Count,
+    Figure,
+    Id,
+    Label,
+    Name,
+    Phrase,
+    Place,
+    Severity,
+)
+
+MAX_WOUNDS = 200
+MAX_AFFLICTIONS = 250
+
+
+class Wound(NamedTuple):
+    id: Id
+    place: Place
+    severity: Severity
+    source: Label = ""
+    burn: bool = False
+    effect: Effect = "nothing more"
+    down: bool = False
+    bleed: Figure = 0
+    bleeding: Figure = 0  # points still to lose
+    drip: Timer | None = None
+    dying: Timer | None = None
+    herbs: bool = False  # its herbs have been spent
+    healing: Timer | None = None  # None while infected
+    infection: Timer | None = None  # None while tended or infected
+
+    @property
+    def name(self) -> str:
+        return f"{self.severity.title()} {self.place}"
+
+    @property
+    def scars(self) -> bool:
+        return self.burn and RANK[self.severity] >= RANK["crippled"]
+
+    @property
+    def tended(self) -> bool:
+        return bool(self.healing and not self.infection)
+
+
+class Affliction(NamedTuple):
+    id: Id
+    kind: AfflictionKind
+    name: Name
+    rating: Count
+    effect: Label = ""  # in the GM's words
+    growth: Timer | None = None
+    shedding: Timer | None = None  # runs once treatment has started
+    diagnosed: bool = False
+    wound: Id = 0  # the wound that it infects
+    next_try: Timer | None = None  # the carer's daily test against an infection
+
+
+class Wounds(NamedTuple):
+    wounds: Annotated[tuple[Wound, ...], Length(MAX_WOUNDS)] = ()
+    afflictions: Annotated[tuple[Affliction, ...], Length(MAX_AFFLICTIONS + MAX_WOUNDS)] = ()
+    blood: Count = 0
+    new_blood: Timer | None = None
+    faint: Timer | None = None  # down after a failed test, until the next try
+    lost: Annotated[tuple[Place, ...], Length(8)] = ()  # these two outlast the healed wound
+    scars: Annotated[tuple[Place, ...], Length(8)] = ()
+    care: Care | None = None
+    doom: Phrase = ""
+    last_id: Id = 0
+
+    def wound(self, wound: int) -> Wound:
+        for found in self.wounds:
+            if found.id == wound:
+                return found
+        raise Refusal("That wound is no longer there.")
+
+    def affliction(self, affliction: int) -> Affliction:
+        for found in self.afflictions:
+            if found.id == affliction:
+                return found
+        raise Refusal("That affliction is no longer there.")
+
+    def with_wound(self, wound: Wound) -> "Wounds":
+        return self._replace(wounds=tuple(wound if w.id == wound.id else w for w in self.wounds))
+
+    def without_wound(self, wound: int) -> "Wounds":
+        return self._replace(
+            wounds=tuple(w for w in self.wounds if w.id != wound),
+            afflictions=tuple(
+                a._replace(wound=0) if a.wound == wound else a for a in self.afflictions
+            ),
+        )
+
+    def with_affliction(self, affliction: Affliction) -> "Wounds":
+        """Replace an affliction. At rating 0 it ends."""
+        changed = (affliction if a.id == affliction.id else a for a in self.afflictions)
+        return self._replace(afflictions=tuple(a for a in changed if a.rating))

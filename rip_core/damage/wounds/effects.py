@@ -1,0 +1,141 @@
+"""What a new wound does: bleeding, going down, dying."""
+
+from typing import cast
+
+from rip_core.damage import timers
+from rip_core.damage.model import Hit, Measure
+from rip_core.damage.places import ARMS, LEGS
+from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
+from rip_core.damage.wounds import afflictions, pace
+from rip_core.damage.wounds.body import MAX_WOUNDS, Affliction, Wound, Wounds
+from rip_core.damage.wounds.severity import BURNING, NO_WOUND
+from rip_core.dice import Topic, amount, parse
+from rip_core.rules import MINUTE, Refusal, Rules
+from rip_core.rules.tables import Effect
+from rip_core.rules.terms import RANK, Place, Severity
+
+BLEED = Topic("bleed", "Bleed", amounts=("bleed",), follows=True)
+STAY_UP = Topic("stay-up", "Constitution", words=PASS_OR_FAIL, follows=True)
+FELLING = ("down", "lost and down", "dying", "dead")
+MAX_BLEED = 99
+
+
+def effect_of(rules: Rules, severity: Severity, place: Place) -> Effect:
+    if not rules.wound_effects:
+        return "nothing more"
+    row = rules.effects[RANK[severity]]
+    if place in ARMS:
+        return row.arm
+    if place in LEGS:
+        return row.leg
+    return row.torso if place == "torso" else row.vital
+
+
+def graded(stage: Stage, who: Someone, wound: Wound) -> Wound:
+    """The wound with the effects that its place and severity have, short of any test."""
+    rules = stage.rules
+    effect = effect_of(rules, wound.severity, wound.place)
+    if effect != "nothing more":
+        stage.why("effects", "{} {}: {}", wound.severity.title(), wound.place, effect)
+    down = effect in FELLING
+    drops = who.sheet.extra and RANK[wound.severity] >= RANK[rules.extras_drop_at]
+    if drops and rules.wound_effects and not down:
+        stage.why("extras", "An extra is down at {}", rules.extras_drop_at.title())
+        down = True
+    dying = timers.start(stage.now, rules.dying_minutes * MINUTE) if effect == "dying" else None
+    return wound._replace(effect=effect, down=down, dying=dying)
+
+
+def bleeding(stage: Stage, wound: Wound, points: int) -> Wound:
+    """The wound with this many points still to lose."""
+    if not points or not stage.rules.blood_loss:
+        return wound._replace(bleeding=0, drip=None)
+    drip = wound.drip or timers.start(stage.now, stage.rules.bleed_minutes * MINUTE)
+    return wound._replace(bleeding=points, drip=drip)
+
+
+def suffer(
+    stage: Stage, who: Someone, body: Wounds, hit: Hit, measure: Measure
+) -> tuple[Wounds, bool]:
+    if measure.grade == NO_WOUND:
+        hit.tell(stage, who, f"no wound to the {measure.place}", "")
+        return body, False
+    if len(body.wounds) >= MAX_WOUNDS:
+        raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most. Remove some first.")
+    severity = cast("Severity", measure.grade)
+    burn = hit.blow.kind in BURNING
+    wound = graded(stage, who, Wound(body.last_id + 1, measure.place, severity, hit.source, burn))
+    stunned = wound.effect == "loses next action"
+    if severity == "stunned":
+        # It leaves no wound, so any harsher effect from the house rules passes like a faint.
+        hit.tell(stage, who, f"Stunned, on the {wound.place}", severity)
+        felled = wound.down or (wound.effect == "test or down" and not stays_up(stage, who))
+        return _after(stage, body, wound, fainted=felled), stunned
+
+    bleed = _roll_bleed(stage, who, *measure.bleed)
+    wound = bleeding(stage, wound._replace(bleed=bleed), 0 if burn else bleed)
+    if stage.logging:
+        outcome = wound.name + (", which will scar" if wound.scars else "")
+        hit.tell(stage, who, outcome, severity, f"Bleed {bleed}." if bleed else "")
+    fainted = _must_test(stage, body, wound) and not stays_up(stage, who)
+    body = body._replace(wounds=(*body.wounds, wound), last_id=wound.id)
+    body = _after(stage, body, wound, fainted=fainted)
+    if stage.rules.blood_loss:
+        body = afflictions.lose_blood(stage, who, body, bleed)
+    if hit.poison:
+        body = afflictions.poison(
+            stage, who, body, Affliction(0, "poison", hit.poison, hit.poison_strength)
+        )
+    return pace.retimed(stage, body), stunned
+
+
+def stays_up(stage: Stage, who: Someone) -> bool:
+    passed = stage.test(STAY_UP, who.id, who.sheet.constitution, stage.rules.down_target, "down")
+    if passed:
+        stage.tell(who, "{who} stays up.", public=True)
+    return passed
+
+
+def rouse(body: Wounds) -> Wounds:
+    wounds = tuple(wound._replace(down=False, dying=None) for wound in body.wounds)
+    return body._replace(wounds=wounds, faint=None)
+
+
+def _after(stage: Stage, body: Wounds, wound: Wound, *, fainted: bool) -> Wounds:
+    if fainted:
+        body = body._replace(faint=timers.start(stage.now, stage.rules.retest_minutes * MINUTE))
+    if wound.effect == "dead":
+        body = body._replace(doom=f"a {wound.name.lower()}")
+    return body
+
+
+def _roll_bleed(stage: Stage, who: Someone, least: int, most: int) -> int:
+    if least == most:
+        return least
+    dice = parse(stage.rules.bleed_dice)
+    rolled = stage.dice.roll(BLEED, who.id, dice)
+    if isinstance(rolled, str):
+        stage.why("override", "The GM picks {}", rolled)
+        return min(MAX_BLEED, amount(rolled))
+    bleed = min(most, max(least, most + 1 - rolled))
+    stage.why(
+        "bleed", "Bleed {} − {} rolled {}, at least {} = {}", most + 1, dice, rolled, least, bleed
+    )
+    return bleed
+
+
+def _must_test(stage: Stage, body: Wounds, wound: Wound) -> bool:
+    if wound.down or body.faint or any(earlier.down for earlier in body.wounds):
+        return False
+    if wound.effect == "test or down":
+        return True
+    rules = stage.rules
+    second = (
+        rules.wound_effects
+        and rules.second_wound_tests
+        and wound.severity == "crippled"
+        and any(RANK[earlier.severity] >= RANK["crippled"] for earlier in body.wounds)
+    )
+    if second:
+        stage.why("second-wound", "A second wound of Crippled or worse")
+    return second

@@ -1,0 +1,139 @@
+"""What time does to a RIP body, in the clock's order."""
+
+from rip_core.damage.stage import Someone, Stage
+from rip_core.damage.wounds import afflictions, aid, effects, pace
+from rip_core.damage.wounds.body import Affliction, Wounds
+from rip_core.dice import Topic, pool
+
+INFECTION = Topic("infection", "Infection", follows=True, secret=True)
+DAILY_TREATMENT = aid.TREAT._replace(follows=True, assumed_low=True)
+
+
+def advance(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    for step in (_bleed, _sicken, _mend, _heal, _fester, _come_round, _succumb):
+        body = step(stage, who, body)
+    return pace.retimed(stage, body)
+
+
+def spare(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    """Halt whatever has killed. Other troubles run on, and ask again in their turn."""
+    limit = afflictions.highest_survivable(stage.rules)
+    bled_out = afflictions.blood_rating(body, who.sheet, stage.rules) > limit
+    for wound in body.wounds:
+        expired = wound.dying and wound.dying.due <= stage.now
+        if wound.effect == "dead" or expired:
+            effect = "down" if wound.effect == "dead" else wound.effect
+            body = body.with_wound(aid.bound(wound)._replace(effect=effect, down=True))
+        elif bled_out:
+            body = body.with_wound(wound._replace(bleeding=0, drip=None))
+    if bled_out:
+        body = body._replace(blood=max(0, limit + who.sheet.constitution))
+    for affliction in body.afflictions:
+        if affliction.rating > limit:
+            body = body.with_affliction(affliction._replace(rating=limit, growth=None))
+    return pace.retimed(stage, body._replace(doom=""))
+
+
+def _bleed(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    for wound in body.wounds:
+        if wound.drip and wound.drip.due <= stage.now:
+            left = max(0, wound.bleeding - 1) if stage.rules.blood_loss else 0
+            body = body.with_wound(
+                wound._replace(bleeding=left, drip=wound.drip.again() if left else None)
+            )
+            body = afflictions.lose_blood(stage, who, body, int(stage.rules.blood_loss))
+            if not left:
+                stage.tell(
+                    who, "{who}’s {0} stops bleeding.", wound.place, tone="good", public=True
+                )
+    return body
+
+
+def _sicken(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    for old in body.afflictions:
+        if old.next_try and old.next_try.due <= stage.now and body.care:
+            healer = body.care.healer
+            step = stage.step(healer, "healing") if healer else body.care.skill - 1
+            need = stage.rules.infection_target
+            if stage.test(DAILY_TREATMENT, healer or who.id, step, need, "infection"):
+                body = aid.treated(stage, who, body, old)
+                continue
+            stage.pass_over()
+            body = body.with_affliction(old._replace(next_try=old.next_try.again()))
+        if old.growth and old.growth.due <= stage.now:
+            grown = body.affliction(old.id)._replace(
+                rating=old.rating + 1, growth=old.growth.again()
+            )
+            # Under a table with no fatal row, it stops growing at the table's end.
+            if grown.rating > stage.rules.weakness[-1].low:
+                grown = grown._replace(growth=None)
+            body = body.with_affliction(grown)
+            body = afflictions.worsened(stage, who, body, old.name, old.rating, grown.rating)
+    return body
+
+
+def _mend(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    for old in body.afflictions:
+        if old.shedding and old.shedding.due <= stage.now:
+            body = body.with_affliction(
+                old._replace(rating=max(0, old.rating - 1), shedding=old.shedding.again())
+            )
+            if old.rating <= 1:
+                stage.tell(who, "{who} is rid of the {0}.", old.name, tone="good")
+    if body.new_blood and body.new_blood.due <= stage.now:
+        body = body._replace(blood=max(0, body.blood - 1), new_blood=body.new_blood.again())
+        if not body.blood:
+            stage.tell(who, "{who} has made up the lost blood.", tone="good", public=True)
+    return body
+
+
+def _heal(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    for wound in body.wounds:
+        if wound.healing and wound.healing.due <= stage.now:
+            body = body.without_wound(wound.id)
+            if wound.effect == "lost and down" and wound.place not in body.lost:
+                body = body._replace(lost=(*body.lost, wound.place))
+            if wound.scars and wound.place not in body.scars:
+                body = body._replace(scars=(*body.scars, wound.place))
+            stage.why("healing", "It was {}", "tended" if wound.tended else "untended")
+            stage.tell(who, "{who}’s {0} heals.", wound.name, tone="good", public=True)
+    return body
+
+
+def _fester(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    rules = stage.rules
+    for wound in body.wounds:
+        if wound.infection and wound.infection.due <= stage.now:
+            rolled = int(
+                stage.dice.roll(INFECTION, who.id, pool(0), rules.infection_on + 1, wound.name)
+            )
+            if rolled > rules.infection_on:
+                stage.pass_over()
+                body = body.with_wound(wound._replace(infection=wound.infection.again()))
+                continue
+            stage.why("infection", "The untended {} rolled {}", wound.name, rolled)
+            body = body.with_wound(wound._replace(healing=None, infection=None))
+            name = f"{wound.place} infection"
+            infection = Affliction(0, "disease", name, rules.infection_rating, wound=wound.id)
+            body = afflictions.afflict(stage, who, body, infection._replace(diagnosed=True))
+            stage.needs_gm |= not who.sheet.extra
+    return body
+
+
+def _come_round(stage: Stage, who: Someone, body: Wounds) -> Wounds:
+    if not (body.faint and body.faint.due <= stage.now):
+        return body
+    need = stage.rules.down_target
+    if stage.test(effects.STAY_UP, who.id, who.sheet.constitution, need, "down"):
+        stage.tell(who, "{who} comes round.", public=True)
+        return body._replace(faint=None)
+    stage.pass_over()
+    return body._replace(faint=body.faint.again())
+
+
+def _succumb(stage: Stage, _who: Someone, body: Wounds) -> Wounds:
+    for wound in body.wounds:
+        if wound.dying and wound.dying.due <= stage.now and not body.doom:
+            stage.why("dying", "The {} was not bound in time", wound.name)
+            return body._replace(doom=f"a {wound.name.lower()}")
+    return body

@@ -1,0 +1,83 @@
+"""What a RIP body's record means now: its status for the rules, and its signs for people."""
+
+from rip_core.damage.model import Signs, Status, Tag
+from rip_core.damage.places import ARMS, LEGS
+from rip_core.damage.stage import Modifier
+from rip_core.damage.timers import Timer, earliest
+from rip_core.damage.wounds.afflictions import BLOOD_LOSS, blood_rating, weakness
+from rip_core.damage.wounds.body import Wounds
+from rip_core.rules import Rules, Sheet
+from rip_core.rules.terms import RANK, Place
+from rip_core.rules.wording import sentence, span
+
+_MAIMING = ("useless", "lost and down")
+
+
+def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
+    state = "down" if body.faint else "standing"
+    running: list[Timer | None] = [body.faint, body.new_blood]
+    maimed = set(body.lost)
+    worst = -1
+    for wound in body.wounds:
+        running += (wound.drip, wound.dying, wound.healing, wound.infection)
+        worst = max(worst, RANK[wound.severity])
+        if wound.effect in _MAIMING:
+            maimed.add(wound.place)
+        if wound.down and state != "dying":
+            state = "dying" if wound.dying else "down"
+    name, rating = BLOOD_LOSS, blood_rating(body, sheet, rules)
+    for affliction in body.afflictions:
+        running += (affliction.growth, affliction.shedding, affliction.next_try)
+        if affliction.rating > rating:
+            name, rating = affliction.name, affliction.rating
+
+    penalties: tuple[Modifier, ...] = ()
+    warning = ""
+    if row := weakness(rules, rating):
+        if row.dice_lost and (stress or row.effect != "under stress"):
+            penalties = (Modifier("weakness", sentence(name), -row.dice_lost, "weakness-dice"),)
+        if row.effect == "feeble":
+            warning = "is too feeble for exertion"
+        elif row.effect in ("unconscious", "fatal") and state != "dying":
+            state = "unconscious"
+    wounded = worst >= RANK[rules.wounded_from] and rules.wounded_dice
+    return Status(
+        state,
+        state == "standing",
+        penalties,
+        (Modifier("wounded", "Wounded", -rules.wounded_dice, "wounded"),) if wounded else (),
+        warning=warning,
+        arms=len(ARMS) - len(maimed.intersection(ARMS)),
+        might=sheet.strength,
+        hurt=bool(body.wounds or body.afflictions or body.blood),
+        due=earliest(*running),
+    )
+
+
+def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
+    wounds = sorted(body.wounds, key=lambda wound: -RANK[wound.severity])
+    lost = [*body.lost, *(wound.place for wound in wounds if wound.effect == "lost and down")]
+    limping = any(w.effect == "slowed" for w in wounds) or any(leg in lost for leg in LEGS)
+    seen = [(wound.name, str(wound.severity)) for wound in wounds]
+    if dying := [wound.dying for wound in wounds if wound.dying and not body.doom]:
+        seen.insert(0, (f"Dead in {span(max(0, earliest(*dying) - now))}", "blood"))
+    seen += [(f"No {place}", "blasted") for place in dict.fromkeys(lost)]
+    seen += [(sentence(f"{w.place} useless"), "disabled") for w in wounds if w.effect == "useless"]
+    if limping:
+        seen.append(("Half speed", "crippled"))
+    if bleeding := sum(wound.bleeding for wound in wounds):
+        seen.append((f"Bleeding {bleeding}", "blood"))
+    if rating := blood_rating(body, sheet, rules):
+        seen.append((f"Blood loss {rating}", "blood"))
+    tags = [Tag(text, tone, text) for text, tone in seen]
+    for affliction in body.afflictions:
+        text = f"{sentence(affliction.name)} {affliction.rating}"
+        tags.append(Tag(text, "poison", text if affliction.diagnosed else "Unwell"))
+
+    figure: dict[Place, str] = {wound.place: wound.severity for wound in reversed(wounds)}
+    figure.update(dict.fromkeys(lost, "lost"))
+    looks = (
+        ["badly hurt" if RANK[wounds[0].severity] > RANK["damaged"] else "hurt"] if wounds else []
+    )
+    looks += ["limping"] * limping + ["bleeding"] * bool(bleeding)
+    return Signs(tuple(tags), tuple(figure.items()), ", ".join(looks) or "unhurt")

@@ -1,0 +1,81 @@
+"""Dice for play: answers already given, then the app's own rolls, then a question."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from random import Random
+
+from rip_core.dice.questions import Answer, Question, Rolled, Throw, Topic
+
+
+class Unanswered(Exception):
+    """A command needs a value. Add it to the answers and run the command again."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(f"{question.topic.label} needs an answer ({question.key}).")
+        self.question = question
+
+
+class Answers:
+    """Answers by key. With `rng`, the app makes any other roll that `rolls` lets it."""
+
+    def __init__(
+        self,
+        given: Mapping[str, Rolled | Answer] | None = None,
+        rng: Random | None = None,
+        rolls: Callable[[Question], bool] = lambda _: True,
+    ) -> None:
+        self.asked: list[tuple[Question, Rolled]] = []
+        self._given = given or {}
+        self._rng = rng
+        self._rolls = rolls
+        self._counts: Counter[str] = Counter()
+
+    @property
+    def used(self) -> dict[str, Rolled]:
+        """The answers that the command took, in order. They replay it exactly."""
+        return {question.key: rolled for question, rolled in self.asked}
+
+    def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
+        return self._ask(Question(self._key(topic, who), topic, who, throw, need, about=about))
+
+    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
+        question = Question(self._key(topic, who), topic, who, options=options, about=about)
+        return str(self._ask(question))
+
+    def _key(self, topic: Topic, who: int) -> str:
+        # Counting repeats here makes keys unique without any care from the rules.
+        key = f"{topic.id}:{who}"
+        self._counts[key] += 1
+        return key if self._counts[key] == 1 else f"{key}:{self._counts[key]}"
+
+    def _ask(self, question: Question) -> Answer:
+        rolled = self._answer(question)
+        self.asked.append((question, rolled))
+        return rolled.value
+
+    def _answer(self, question: Question) -> Rolled:
+        if question.key in self._given:
+            return _accepted(question, self._given[question.key])
+        if self._rng and question.throw is not None and self._rolls(question):
+            return Rolled(*question.throw.throw(self._rng))
+        raise Unanswered(question)
+
+
+class InOrder(Answers):
+    """Table dice and rulings, taken in the order that the rules ask for them."""
+
+    def __init__(self, *answers: Answer) -> None:
+        super().__init__()
+        self._answers = answers
+
+    def _answer(self, question: Question) -> Rolled:
+        if len(self.asked) == len(self._answers):
+            raise Unanswered(question)
+        return _accepted(question, self._answers[len(self.asked)])
+
+
+def _accepted(question: Question, answer: Rolled | Answer) -> Rolled:
+    rolled = answer if isinstance(answer, Rolled) else Rolled(answer)
+    if not question.accepts(rolled.value):
+        raise ValueError(f"{question.topic.label} cannot be {rolled.value!r}.")
+    return rolled

@@ -1,0 +1,92 @@
+"""Every change to an encounter is one of these commands, run by `apply`."""
+
+from rip_core.dice import Dice
+from rip_core.fight.attack import Attack
+from rip_core.fight.commands.actions import (
+    Begin,
+    Cast,
+    Counterspell,
+    Draw,
+    Flee,
+    Load,
+    Move,
+    StopWork,
+    Test,
+)
+from rip_core.fight.commands.bodies import (
+    RemoveWound,
+    RepairArmour,
+    SetAffliction,
+    SetBlood,
+    SetInjury,
+    SetPart,
+    SetShock,
+    SetWound,
+)
+from rip_core.fight.commands.campaign import (
+    BringParty,
+    EndFight,
+    NextFight,
+    Rename,
+    Restart,
+    SetHerbs,
+    SetModel,
+    SetRules,
+    SetTime,
+    Skip,
+)
+from rip_core.fight.commands.care import Afflict, Aid, Harm, Tend
+from rip_core.fight.commands.order import (
+    GiveTurn,
+    Hold,
+    NextTurn,
+    Postpone,
+    Reorder,
+    SideFirst,
+    StepIn,
+)
+from rip_core.fight.commands.roster import AddCreatures, CopyCreature, EditCreature, RemoveCreature
+from rip_core.fight.commands.states import SetFlag, SetLasting, SetSoul, SetState
+from rip_core.fight.encounter import Encounter
+from rip_core.fight.scene import Scene
+from rip_core.fight.turns import settle_turn
+from rip_core.rules.events import Event
+from rip_core.rules.records import checked, tag_by_class
+
+__all__ = [
+    "AddCreatures", "Afflict", "Aid", "Attack", "Begin", "BringParty", "Cast", "Command",
+    "CopyCreature", "Counterspell", "Draw", "EditCreature", "EndFight", "Flee", "GiveTurn",
+    "Harm", "Hold", "Load", "Move", "NextFight", "NextTurn", "Postpone", "RemoveCreature",
+    "RemoveWound", "Rename", "Reorder", "RepairArmour", "Restart", "SetAffliction", "SetBlood",
+    "SetFlag", "SetHerbs", "SetInjury", "SetLasting", "SetModel", "SetPart", "SetRules",
+    "SetShock", "SetSoul", "SetState", "SetTime", "SetWound", "SideFirst", "Skip", "StepIn",
+    "StopWork", "Tend", "Test", "apply", "perform",
+]  # fmt: skip
+
+Command = (
+    AddCreatures | Afflict | Aid | Attack | Begin | BringParty | Cast | CopyCreature | Counterspell
+    | Draw | EditCreature | EndFight | Flee | GiveTurn | Harm | Hold | Load | Move | NextFight
+    | NextTurn | Postpone | RemoveCreature | RemoveWound | Rename | Reorder | RepairArmour
+    | Restart | SetAffliction | SetBlood | SetFlag | SetHerbs | SetInjury | SetLasting | SetModel
+    | SetPart | SetRules | SetShock | SetSoul | SetState | SetTime | SetWound | SideFirst | Skip
+    | StepIn | StopWork | Tend | Test
+)  # fmt: skip
+tag_by_class(Command)
+
+
+def apply(
+    encounter: Encounter, command: Command, dice: Dice
+) -> tuple[Encounter, tuple[Event, ...]]:
+    """Run a command, giving the new encounter and what happened.
+
+    Raises `Unanswered` if `dice` lacks a value, and `Refusal` if the command makes no sense.
+    """
+    scene = Scene(encounter, dice)
+    perform(scene, checked(command))
+    return scene.encounter(), tuple(scene.events)
+
+
+def perform(scene: Scene, command: Command) -> None:
+    """Run a trusted command on a working scene."""
+    command.run(scene)
+    settle_turn(scene)

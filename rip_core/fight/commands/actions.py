@@ -1,0 +1,148 @@
+"""What a creature can do with its turn apart from attacking, and its reactions and tests."""
+
+from typing import NamedTuple
+
+from rip_core.damage.stage import PASS_OR_FAIL
+from rip_core.dice import USUAL_TARGET, Topic, opposed_step
+from rip_core.fight import turns, work
+from rip_core.fight.attack import notices
+from rip_core.fight.death import drop_everything
+from rip_core.fight.encounter import Choice, Turns, Work
+from rip_core.fight.scene import Scene
+from rip_core.rules import Refusal
+from rip_core.rules.terms import Face, Flips, Id, Label, Level, Name
+from rip_core.rules.wording import sentence
+
+TEST = Topic("test", "Test", words=PASS_OR_FAIL)
+COUNTER = Topic("counter", "Counterspell", words=PASS_OR_FAIL)
+
+
+def _start(scene: Scene, started: Work) -> None:
+    creature = scene.change(scene.acting, work=started)
+    scene.why("continuous", "It fills the time until {}’s turn", creature.name)
+    text = "{who} starts {0}: 1 of {1}." if started.turns > 1 else "{who} starts {0}."
+    scene.tell(creature, text, started.doing, started.turns, public=True)
+    turns.end_turn(scene)
+
+
+class Move(NamedTuple):
+    def run(self, scene: Scene) -> None:
+        scene.why("turn", "A move is 10–20 m")
+        scene.tell(scene[scene.acting], "{who} moves.", public=True)
+        turns.end_turn(scene)
+
+
+class Draw(NamedTuple):
+    """Move, and take another weapon in hand."""
+
+    weapon: Choice
+
+    def run(self, scene: Scene) -> None:
+        creature = scene.change(scene.acting, weapon=self.weapon, blow=0)
+        scene.tell(creature, "{who} draws: {0}.", creature.in_hand(scene.rules).name, public=True)
+        turns.end_turn(scene)
+
+
+class Load(NamedTuple):
+    weapon: Choice | None = None  # by default the one in hand
+
+    def run(self, scene: Scene) -> None:
+        if self.weapon is not None:
+            scene.change(scene.acting, weapon=self.weapon, blow=0)
+        weapon = scene[scene.acting].in_hand(scene.rules)
+        if not weapon.load_turns:
+            raise Refusal(f"{weapon.name} needs no loading.")
+        _start(scene, Work("loading", weapon.name, weapon.load_turns))
+
+
+class Cast(NamedTuple):
+    spell: Label = ""
+    turns: Turns = 1
+    instant: bool = False
+
+    def run(self, scene: Scene) -> None:
+        if self.instant:
+            scene.tell(
+                scene[scene.acting], "{who} casts {0}.", self.spell or "a spell", public=True
+            )
+            turns.end_turn(scene)
+        else:
+            _start(scene, Work("casting", self.spell, self.turns))
+
+
+class Begin(NamedTuple):
+    """Any other continuous action, such as "picking the lock"."""
+
+    name: Name
+    turns: Turns = 1
+
+    def run(self, scene: Scene) -> None:
+        _start(scene, Work("working", self.name, self.turns))
+
+
+class StopWork(NamedTuple):
+    who: Id
+
+    def run(self, scene: Scene) -> None:
+        work.foil(scene, self.who, "override", "The GM")
+
+
+class Flee(NamedTuple):
+    who: Id = 0  # by default the acting creature
+
+    def run(self, scene: Scene) -> None:
+        creature = scene.change(self.who or scene.acting, fled=True)
+        scene.tell(creature, "{who} flees.", public=True)
+        drop_everything(scene, creature.id)
+        if creature.id == scene.acting:
+            scene.begun = True
+
+
+class Counterspell(NamedTuple):
+    who: Id
+    caster: Id
+    flips: Flips = ()
+    dice: Level = 0
+    notices: bool = False  # asks for an awareness test first
+
+    def run(self, scene: Scene) -> None:
+        counterer, caster = scene[self.who], scene[self.caster]
+        if counterer is caster:
+            raise Refusal("Pick someone else’s spell to counter.")
+        if self.notices and not notices(scene, self.who, self.flips):
+            return
+        own = scene.step(self.who, "magic", self.flips) + self.dice
+        step = opposed_step(own, scene.step(self.caster, "magic"))
+        if scene.test(COUNTER, self.who, step, scene.rules.opposed_target, "counterspell"):
+            casting = caster.work and caster.work.kind == "casting"
+            scene.change(self.caster, spell="", work=None if casting else caster.work)
+            text = "{who} counters {other}’s spell."
+        else:
+            text = "{who} fails to counter {other}’s spell."
+        scene.tell(counterer, text, public=True, other=caster)
+        work.ask_if_interrupted(scene, self.who, "The counterspell")
+
+
+class Test(NamedTuple):
+    """A test of any skill or attribute, opposed if `against` names a creature. It takes no turn."""
+
+    who: Id
+    name: Name
+    flips: Flips = ()
+    dice: Level = 0
+    target: Face | None = None
+    against: Id = 0
+    against_name: Label = ""  # by default the same skill
+
+    def run(self, scene: Scene) -> None:
+        creature, other = scene[self.who], scene[self.against] if self.against else None
+        step = scene.step(self.who, self.name, self.flips) + self.dice
+        need, rule = USUAL_TARGET, "test"
+        if other:
+            step = opposed_step(step, scene.step(other.id, self.against_name or self.name))
+            need, rule = scene.rules.opposed_target, "opposed-roll"
+        topic = TEST._replace(label=sentence(self.name))
+        passed = scene.test(topic, self.who, step, self.target or need, rule)
+        text = "{who} {0} the {1} test" + (" against {other}." if other else ".")
+        result = "passes" if passed else "fails"
+        scene.tell(creature, text, result, self.name, public=True, other=other)

@@ -1,0 +1,170 @@
+"""The GM's word on a body. Each command belongs to one damage model."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.damage import Capacities, Injuries, Wounds, injury, timers
+from rip_core.damage.capacity import harm, medicine
+from rip_core.damage.capacity.body import FULL, PARTS
+from rip_core.damage.wounds import Wound, afflictions, aid, effects, pace
+from rip_core.damage.wounds.body import MAX_WOUNDS
+from rip_core.fight.death import settle
+from rip_core.fight.scene import Scene
+from rip_core.rules import HOUR, Refusal
+from rip_core.rules.records import Within
+from rip_core.rules.terms import Ability, Figure, Id, Label, Place, Points, Severity
+
+
+def _overrule(scene: Scene, who: int, body: Wounds | Injuries | Capacities, what: str) -> None:
+    scene.why("override", "On the GM's word")
+    scene.tell(scene[who], "{who}: {0}.", what)
+    # The dead come back only when the GM raises them.
+    settle(scene, who, body._replace(doom=scene[who].body.doom) if scene[who].death else body)
+
+
+class SetWound(NamedTuple):
+    """Change a wound or, with wound 0, add one. No dice are rolled."""
+
+    who: Id
+    wound: Id
+    place: Place
+    severity: Severity
+    bleeding: Figure = 0
+    burn: bool = False
+    herbs: bool = False
+
+    def run(self, scene: Scene) -> None:
+        creature, body = scene[self.who], scene.body(self.who, Wounds)
+        if self.severity == "stunned":
+            raise Refusal("Stunned leaves no wound. Take the creature’s next action instead.")
+        if self.wound:
+            wound = body.wound(self.wound)
+        elif len(body.wounds) >= MAX_WOUNDS:
+            raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most.")
+        else:
+            wound = Wound(body.last_id + 1, self.place, "stunned", bleed=self.bleeding)
+            body = body._replace(wounds=(*body.wounds, wound), last_id=wound.id)
+        if (wound.place, wound.severity) != (self.place, self.severity):
+            wound = wound._replace(place=self.place, severity=self.severity)
+            wound = effects.graded(scene, creature, wound)
+            if wound.effect == "dead":
+                body = body._replace(doom=f"a {wound.name.lower()}")
+        wound = effects.bleeding(
+            scene, wound._replace(burn=self.burn, herbs=self.herbs), self.bleeding
+        )
+        body = body.with_wound(wound)
+        if not self.wound and scene.rules.blood_loss:
+            body = afflictions.lose_blood(scene, creature, body, self.bleeding)
+        _overrule(scene, self.who, pace.retimed(scene, body, care_changed=True), wound.name)
+
+
+class RemoveWound(NamedTuple):
+    who: Id
+    wound: Id
+
+    def run(self, scene: Scene) -> None:
+        body = scene.body(self.who, Wounds)
+        name = body.wound(self.wound).name
+        body = body.without_wound(self.wound)
+        body = body if body.wounds else body._replace(faint=None)
+        _overrule(scene, self.who, pace.retimed(scene, body), f"the {name} is gone")
+
+
+class SetBlood(NamedTuple):
+    who: Id
+    lost: Points
+
+    def run(self, scene: Scene) -> None:
+        body = scene.body(self.who, Wounds)
+        if self.lost > body.blood:
+            body = afflictions.lose_blood(scene, scene[self.who], body, self.lost - body.blood)
+        body = pace.retimed(scene, body._replace(blood=self.lost))
+        _overrule(scene, self.who, body, f"{self.lost} blood lost")
+
+
+class SetAffliction(NamedTuple):
+    """Rating 0 ends it."""
+
+    who: Id
+    affliction: Id
+    rating: Points
+    hours: Points  # for each point of growth; 0 never grows
+    treated: bool = False
+    diagnosed: bool = False
+    effect: Label = ""
+
+    def run(self, scene: Scene) -> None:
+        creature, body = scene[self.who], scene.body(self.who, Wounds)
+        old = body.affliction(self.affliction)
+        grows = self.hours and not self.treated
+        new = old._replace(
+            rating=self.rating,
+            growth=timers.paced(old.growth, scene.now, self.hours * HOUR) if grows else None,
+            shedding=old.shedding if self.treated else None,
+            diagnosed=self.diagnosed,
+            effect=self.effect,
+        )
+        body = body.with_affliction(new)
+        if self.treated and self.rating and not old.shedding:
+            body = aid.treated(scene, creature, body, new)
+        body = afflictions.worsened(scene, creature, body, new.name, old.rating, new.rating)
+        _overrule(scene, self.who, pace.retimed(scene, body), f"{new.name} {new.rating}")
+
+
+class SetInjury(NamedTuple):
+    who: Id
+    ability: Ability
+    points: Points
+
+    def run(self, scene: Scene) -> None:
+        body = scene.body(self.who, Injuries)
+        body = injury.injured(scene, scene[self.who], body, self.ability, self.points)
+        _overrule(scene, self.who, body, f"injury to {self.ability} {body.to(self.ability).points}")
+
+
+class SetPart(NamedTuple):
+    """Set one place. Giving points to a lost limb or a destroyed abdomen rebuilds it."""
+
+    who: Id
+    place: Place
+    left: Annotated[int, Within(-999, FULL)]
+    capacity: Annotated[int, Within(1, FULL)] = FULL
+    armour_spent: Points = 0
+
+    def run(self, scene: Scene) -> None:
+        creature, body = scene[self.who], scene.body(self.who, Capacities)
+        if self.place not in PARTS:
+            raise Refusal("The neck counts as the head.")
+        old = body.part(self.place)
+        part = old._replace(
+            loss=max(0, self.capacity - self.left),
+            handicap=FULL - self.capacity,
+            armour_spent=self.armour_spent,
+            destroyed=old.destroyed and self.left <= 0,
+        )
+        if part.loss > old.loss or part.left < min(1, old.left):
+            body = harm.struck(scene, creature, body, part)
+        else:
+            body = harm.draining(scene, creature, body.with_part(part))
+            body = medicine.scheduled(scene, medicine.out_of_danger(scene, creature, body))
+        _overrule(scene, self.who, body, f"{part.name} at {body.part(self.place).left}%")
+
+
+class SetShock(NamedTuple):
+    who: Id
+    on: bool
+
+    def run(self, scene: Scene) -> None:
+        body = scene.body(self.who, Capacities)
+        body = body._replace(shock=self.on, unconscious=body.unconscious and self.on)
+        body = medicine.scheduled(scene, harm.draining(scene, scene[self.who], body))
+        _overrule(scene, self.who, body, "in shock" if self.on else "out of shock")
+
+
+class RepairArmour(NamedTuple):
+    who: Id
+
+    def run(self, scene: Scene) -> None:
+        body = scene.body(self.who, Capacities)
+        for part in body.parts:
+            body = body.with_part(part._replace(armour_spent=0))
+        _overrule(scene, self.who, body, "armour repaired")

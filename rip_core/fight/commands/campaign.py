@@ -1,0 +1,208 @@
+"""Commands about the encounter as a whole: its time, its rules, and one fight to the next."""
+
+from typing import Annotated, NamedTuple, TypeVar
+
+from rip_core.damage import MODELS, timers
+from rip_core.fight import clock, work
+from rip_core.fight.commands.roster import join, leave
+from rip_core.fight.death import sunrise_timer
+from rip_core.fight.encounter import NOON, Creature
+from rip_core.fight.scene import Scene
+from rip_core.rules import YEAR, Armour, Refusal, Rules, Weapon
+from rip_core.rules.house import check_tables
+from rip_core.rules.records import Length, Within
+from rip_core.rules.reference import settings
+from rip_core.rules.terms import MAX_CREATURES, MAX_SKIP, Count, Label, ModelId, Name, Points
+from rip_core.rules.wording import moment, span
+
+Gear = TypeVar("Gear", Weapon, Armour)
+Time = Annotated[int, Within(0, 100_000 * YEAR)]
+
+
+class Skip(NamedTuple):
+    """Let time pass. It stops early after a death or a decision."""
+
+    seconds: Annotated[int, Within(1, MAX_SKIP)]
+
+    def run(self, scene: Scene) -> None:
+        start = scene.now
+        scene.needs_gm = False
+        clock.run(scene, start + self.seconds, stoppable=True)
+        cycle = scene.rules.cycle_seconds
+        _pass_turns(scene, scene.now // cycle - start // cycle)
+        passed = scene.now - start
+        left = f"The clock stopped with {span(self.seconds - passed)} to go." * (
+            passed < self.seconds
+        )
+        scene.why("clock", "From {} to {}", moment(start), moment(scene.now))
+        scene.tell(None, "Time passes: {0}.", span(passed), left, aside="{1}", public=True)
+
+
+def _pass_turns(scene: Scene, count: int) -> None:
+    """Skipped time counts as turns for loading, casting, holding and lost actions."""
+    for creature in list(scene.creatures.values()) if count else ():
+        busy = creature.work
+        if creature.loses_action or creature.holding:
+            scene.change(creature.id, loses_action=False, holding=False)
+        if busy and not busy.timer:
+            if busy.done + count > busy.turns:
+                work.finish(scene, creature.id)
+            else:
+                scene.change(creature.id, work=busy._replace(done=busy.done + count))
+
+
+class SetTime(NamedTuple):
+    """Set the clock with nothing happening. Every timer keeps its time left."""
+
+    now: Time
+
+    def run(self, scene: Scene) -> None:
+        creatures = scene.encounter().creatures
+        shift = self.now - scene.now
+        scene.reload(now=self.now, creatures=tuple(_shifted(c, shift) for c in creatures))
+        for creature in creatures:
+            death = scene[creature.id].death
+            if death and death.sunrise:
+                scene.change(creature.id, death=death._replace(sunrise=sunrise_timer(scene)))
+        scene.tell(None, "The clock is set to {0}.", moment(self.now))
+
+
+def _shifted(creature: Creature, seconds: int) -> Creature:
+    creature = timers.delayed(creature, seconds)
+    death = creature.death
+    return creature._replace(death=death and death._replace(at=death.at + seconds))
+
+
+class Rename(NamedTuple):
+    name: Name
+
+    def run(self, scene: Scene) -> None:
+        scene.reload(name=self.name)
+        scene.tell(None, "The encounter is now “{0}”.", self.name)
+
+
+class SetHerbs(NamedTuple):
+    herbs: Points
+
+    def run(self, scene: Scene) -> None:
+        scene.herbs = self.herbs
+        scene.tell(None, "Herbs in stock: {0}.", self.herbs, public=True)
+
+
+class SetRules(NamedTuple):
+    """Change the house rules from now on. Listed equipment in use follows its list."""
+
+    rules: Rules
+
+    def run(self, scene: Scene) -> None:
+        old, new = scene.rules, self.rules
+        check_tables(new)
+        creatures = tuple(
+            creature._replace(
+                sheet=creature.sheet._replace(
+                    weapons=_relisted(creature.sheet.weapons, old.weapons, new.weapons),
+                    armour=_relisted(creature.sheet.armour, old.armour, new.armour),
+                )
+            )
+            for creature in scene.encounter().creatures
+        )
+        scene.reload(rules=new, creatures=creatures)
+        changed = [
+            s.label for s in settings().values() if getattr(old, s.name) != getattr(new, s.name)
+        ]
+        what = changed[0] if len(changed) == 1 else f"{len(changed)} changes"
+        scene.tell(None, "House rules: {0}.", what)
+
+
+def _relisted(
+    gear: tuple[Gear, ...], old: tuple[Gear, ...], new: tuple[Gear, ...]
+) -> tuple[Gear, ...]:
+    listed = {item.name: item for item in new}
+    return tuple(listed.get(item.name, item) if item in old else item for item in gear)
+
+
+def _unharmed(scene: Scene, model: ModelId) -> tuple[Creature, ...]:
+    fresh = MODELS[model].fresh
+    return tuple(
+        Creature(c.id, c.sheet, fresh, hidden=c.hidden) for c in scene.encounter().creatures
+    )
+
+
+class SetModel(NamedTuple):
+    """Switch the damage model. Every body starts afresh."""
+
+    model: ModelId
+
+    def run(self, scene: Scene) -> None:
+        scene.reload(model=self.model, creatures=_unharmed(scene, self.model))
+        scene.tell(None, "The model is now {0}, and everyone is unhurt.", scene.model.name)
+
+
+class Restart(NamedTuple):
+    """The same creatures, unhurt, at the start of the fight."""
+
+    def run(self, scene: Scene) -> None:
+        creatures = _unharmed(scene, scene.encounter().model)
+        scene.reload(creatures=creatures, round=1, begun=False, over=False, now=NOON)
+        scene.tell(None, "The fight starts over.", public=True)
+
+
+def _at_ease(creature: Creature) -> Creature:
+    """Out of the fight, with weapons loaded. Only giving aid goes on."""
+    aiding = creature.work if creature.work and creature.work.timer else None
+    return creature._replace(
+        work=aiding, unloaded=(), spell="", loses_action=False, holding=False, defences=0
+    )
+
+
+class EndFight(NamedTuple):
+    def run(self, scene: Scene) -> None:
+        creatures = tuple(map(_at_ease, scene.encounter().creatures))
+        scene.reload(creatures=creatures, over=True, acting=0, waiting=())
+        scene.tell(None, "The fight is over.", public=True)
+
+
+class NextFight(NamedTuple):
+    """The party goes on, with its wounds, herbs and clock. The foes stay behind."""
+
+    name: Label = ""
+    keep_foes: bool = False
+
+    def run(self, scene: Scene) -> None:
+        if not self.keep_foes:
+            leave(scene, [who for who in scene.order if scene[who].sheet.side == "foes"])
+        creatures = tuple(_at_ease(c)._replace(fled=False) for c in scene.encounter().creatures)
+        name = self.name or scene.encounter().name
+        scene.reload(name=name, creatures=creatures, round=1, begun=False, over=False, retired=())
+        scene.tell(None, "A new fight: {0}.", name, public=True)
+
+
+class BringParty(NamedTuple):
+    """Bring a party from another encounter, as it stands, in place of any namesakes here."""
+
+    party: Annotated[tuple[Creature, ...], Length(MAX_CREATURES, 1)]
+    now: Time
+    herbs: Count = 0
+
+    def run(self, scene: Scene) -> None:
+        if any(type(member.body) is not type(scene.model.fresh) for member in self.party):
+            raise Refusal("That party plays under another damage model.")
+        names = {member.name for member in self.party}
+        here = scene.creatures.values()
+        leave(scene, [c.id for c in here if c.sheet.side == "party" and c.name in names])
+        if scene.acting not in scene.creatures:
+            scene.acting = 0
+        if self.now != scene.now:
+            SetTime(self.now).run(scene)
+        ids = {m.id: who for who, m in enumerate(self.party, scene.encounter().last_id + 1)}
+        arrivals = []
+        for member in self.party:
+            body, care = member.body, member.body.care
+            if care:
+                body = body._replace(care=care._replace(healer=ids.get(care.healer, 0)))
+            arrivals.append(
+                _at_ease(member)._replace(id=ids[member.id], body=body, work=None, fled=False)
+            )
+        join(scene, arrivals, 0)
+        scene.herbs = self.herbs
+        scene.tell(None, "The party arrives.", public=True)

@@ -1,0 +1,137 @@
+"""Commands that hurt or help, with no attack."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.damage import Wounds
+from rip_core.damage.model import Care, Hit, Job
+from rip_core.damage.wounds import Affliction, afflictions
+from rip_core.fight import aid, turns
+from rip_core.fight.commands.campaign import Skip
+from rip_core.fight.death import settle
+from rip_core.fight.encounter import MAX_JOBS
+from rip_core.fight.harm import inflict
+from rip_core.fight.scene import Scene
+from rip_core.rules import Blow, Refusal
+from rip_core.rules.records import Length, Within
+from rip_core.rules.terms import (
+    MAX_CREATURES,
+    AfflictionKind,
+    Figure,
+    Id,
+    Label,
+    Name,
+    Place,
+    Points,
+)
+
+Several = Annotated[tuple[Id, ...], Length(MAX_CREATURES, 1)]
+
+
+class Harm(NamedTuple):
+    """A fall, a fire or anything else. Each creature gets its own rolls."""
+
+    targets: Several
+    blow: Blow
+    source: Name = "Harm"
+    place: Place | None = None
+
+    def run(self, scene: Scene) -> None:
+        for who in dict.fromkeys(self.targets):
+            inflict(scene, who, Hit(self.blow, self.source, place=self.place))
+        turns.spend_lost_action(scene)
+
+
+class Afflict(NamedTuple):
+    """Poison, disease or famine. Only a poison's strength is modified by a roll."""
+
+    targets: Several
+    kind: AfflictionKind
+    strength: Figure
+    name: Label = ""
+    dose: Annotated[int, Within(-2, 2)] = 0
+    hours: Points | None = None  # for each point of growth; 0 never grows
+    effect: Label = ""
+
+    def run(self, scene: Scene) -> None:
+        new = Affliction(0, self.kind, self.name or self.kind, self.strength, self.effect)
+        if self.kind != "poison" and not self.strength:
+            raise Refusal("must be at least 1", "strength")
+        for who in dict.fromkeys(self.targets):
+            creature, body = scene[who], scene.body(who, Wounds)
+            if creature.death:
+                scene.tell(creature, "{who} is past harm.")
+            elif self.kind == "poison":
+                settle(
+                    scene,
+                    who,
+                    afflictions.poison(scene, creature, body, new, self.dose, self.hours),
+                )
+            else:
+                settle(scene, who, afflictions.afflict(scene, creature, body, new, self.hours))
+
+
+class Aid(NamedTuple):
+    """Set healers to bind, diagnose, treat, stabilise or recover. Each does one job at a time."""
+
+    jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS, 1)]
+    wait: bool = False  # run the clock until they are done
+
+    def run(self, scene: Scene) -> None:
+        queues: dict[int, list[Job]] = {}
+        for job in self.jobs:
+            if not aid.is_needed(scene, job):
+                raise Refusal(f"{scene[job.patient].name} does not need that now.")
+            queues.setdefault(job.healer, []).append(job)
+        for job in queues.pop(0, ()):
+            aid.do(scene, job)
+        for healer, jobs in queues.items():
+            _set_to_work(scene, healer, tuple(jobs))
+        if self.wait and queues:
+            works = [scene[healer].work for healer in queues]
+            ends = [w.timer.due + (len(w.jobs) - 1) * w.timer.span for w in works if w and w.timer]
+            Skip(max(ends, default=scene.now + 1) - scene.now).run(scene)
+        elif scene.acting in queues:
+            turns.end_turn(scene)
+
+
+def _fit_healer(scene: Scene, healer: int) -> None:
+    creature = scene[healer]
+    if not scene.statuses[healer].able:
+        raise Refusal(f"{creature.name} is {scene.statuses[healer].state}. Pick another healer.")
+
+
+def _set_to_work(scene: Scene, healer: int, jobs: tuple[Job, ...]) -> None:
+    _fit_healer(scene, healer)
+    work = scene.change(healer, holding=False).work
+    earlier = work.jobs if work else ()
+    aid.take_on(scene, healer, (*earlier, *jobs)[:MAX_JOBS], work.timer if work else None)
+    patients = dict.fromkeys(job.patient for job in jobs)
+    text = (
+        "{who} starts to help {other}."
+        if len(patients) == 1
+        else "{who} starts to help {0} patients."
+    )
+    scene.tell(scene[healer], text, len(patients), public=True, other=scene[jobs[0].patient])
+
+
+class Tend(NamedTuple):
+    """Start, change or, with no care, end the daily care of patients."""
+
+    patients: Several
+    care: Care | None
+
+    def run(self, scene: Scene) -> None:
+        care, healer = self.care, None
+        if care and care.healer:
+            _fit_healer(scene, care.healer)
+            healer = scene[care.healer]
+            care = care._replace(skill=healer.sheet.skill("healing"))
+        text = "{other} tends {who}." if healer else "A healer tends {who}."
+        for who in dict.fromkeys(self.patients):
+            patient = scene[who]
+            if patient.death:
+                raise Refusal(f"{patient.name} is dead.")
+            scene.tell(
+                patient, text if care else "Nobody tends {who} now.", public=True, other=healer
+            )
+            settle(scene, who, scene.model.tend(scene, patient, patient.body, care))

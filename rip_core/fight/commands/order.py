@@ -1,0 +1,109 @@
+"""Commands about whose turn it is, and the order of turns."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.fight import turns
+from rip_core.fight.scene import Scene
+from rip_core.rules import Refusal
+from rip_core.rules.records import Within
+from rip_core.rules.terms import MAX_CREATURES, Id, Side
+
+
+class NextTurn(NamedTuple):
+    def run(self, scene: Scene) -> None:
+        if scene.over:
+            raise Refusal("The fight is over. Start the next one first.")
+        if scene.acting:
+            scene.tell(scene[scene.acting], "{who}’s turn ends.", public=True)
+        else:
+            scene.tell(None, "The round ends.", public=True)
+        turns.end_turn(scene)
+
+
+class Hold(NamedTuple):
+    """The acting creature waits, and may step in later."""
+
+    def run(self, scene: Scene) -> None:
+        creature = scene.change(scene.acting, holding=True)
+        scene.why("hold", "The turn can be taken between any two others")
+        scene.tell(creature, "{who} holds.", public=True)
+        turns.pass_on(scene)
+
+
+class StepIn(NamedTuple):
+    """A holding creature takes its turn now, and keeps that place."""
+
+    who: Id
+
+    def run(self, scene: Scene) -> None:
+        if not scene[self.who].holding:
+            raise Refusal(f"{scene[self.who].name} is not holding a turn.")
+        scene.order.remove(self.who)
+        at = scene.order.index(scene.acting) if scene.acting in scene.order else len(scene.order)
+        scene.order.insert(at, self.who)
+        scene.tell(scene.change(self.who, holding=False), "{who} steps in.", public=True)
+        _cut_in(scene, self.who)
+
+
+class GiveTurn(NamedTuple):
+    """On the GM's word, a creature acts now. The one that was acting comes next."""
+
+    who: Id
+
+    def run(self, scene: Scene) -> None:
+        creature = scene[self.who]
+        if scene.over or not scene.statuses[self.who].able:
+            raise Refusal("The fight is over." if scene.over else f"{creature.name} cannot act.")
+        scene.change(self.who, holding=False, loses_action=False, work=None)
+        scene.tell(creature, "The turn goes to {who}.")
+        _cut_in(scene, self.who)
+
+
+def _cut_in(scene: Scene, who: int) -> None:
+    if scene.acting:
+        scene.waiting.appendleft(scene.acting)
+    if who in scene.waiting:
+        scene.waiting.remove(who)
+    scene.waiting.appendleft(who)
+    turns.pass_on(scene)
+
+
+class Postpone(NamedTuple):
+    """The acting creature moves to just after another, for good."""
+
+    after: Id
+
+    def run(self, scene: Scene) -> None:
+        creature, other = scene[scene.acting], scene[self.after]
+        if other is creature:
+            raise Refusal("Pick someone else to go after.")
+        scene.order.remove(creature.id)
+        scene.order.insert(scene.order.index(other.id) + 1, creature.id)
+        if other.id in scene.waiting:
+            scene.waiting.insert(scene.waiting.index(other.id) + 1, creature.id)
+        scene.why("order", "Whoever postpones moves later")
+        scene.tell(creature, "{who} will go after {other}.", public=True, other=other)
+        turns.pass_on(scene)
+
+
+class Reorder(NamedTuple):
+    """Move a creature to a position, counted from 0."""
+
+    who: Id
+    position: Annotated[int, Within(0, MAX_CREATURES)]
+
+    def run(self, scene: Scene) -> None:
+        creature = scene[self.who]
+        scene.order.remove(self.who)
+        scene.order.insert(self.position, self.who)
+        turns.sort_waiting(scene)
+        scene.tell(creature, "{who} moves to place {0}.", scene.order.index(self.who) + 1)
+
+
+class SideFirst(NamedTuple):
+    side: Side
+
+    def run(self, scene: Scene) -> None:
+        scene.order.sort(key=lambda who: scene[who].sheet.side != self.side)
+        turns.sort_waiting(scene)
+        scene.tell(None, "The order is now {0} first.", self.side)

@@ -1,0 +1,79 @@
+"""The GM's word on a creature's state, under any damage model."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from rip_core.fight import death
+from rip_core.fight.encounter import MAX_LASTING
+from rip_core.fight.scene import Scene
+from rip_core.rules import Refusal
+from rip_core.rules.records import Length
+from rip_core.rules.terms import Id, Phrase
+
+
+class SetState(NamedTuple):
+    """Any state but dead also raises the dead. "alive" leaves the rest to the body."""
+
+    who: Id
+    state: Literal["standing", "down", "dead", "alive"]
+
+    def run(self, scene: Scene) -> None:
+        creature = scene[self.who]
+        scene.why("override", "On the GM's word")
+        if self.state == "dead":
+            if not creature.death:
+                death.die(scene, self.who, "the GM’s ruling")
+            return
+        death.revive(scene, self.who, creature.body)
+        creature = scene.change(self.who, fled=False, ruled="down" if self.state == "down" else "")
+        if self.state == "standing":
+            scene.change(self.who, body=scene.model.rouse(creature.body))
+            if not scene.statuses[self.who].able:
+                scene.change(self.who, ruled="up")
+        status = scene.statuses[self.who]
+        scene.tell(creature, "{who} is {0}.", status.state, public=True)
+        if not status.able:
+            death.drop_everything(scene, self.who)
+
+
+class SetFlag(NamedTuple):
+    """Hide a creature from the players, take its next action, or load its weapon in hand."""
+
+    who: Id
+    flag: Literal["hidden", "loses_action", "loaded"]
+    on: bool
+
+    def run(self, scene: Scene) -> None:
+        creature = scene[self.who]
+        weapon = creature.in_hand(scene.rules).name
+        if self.flag == "loaded":
+            others = tuple(name for name in creature.unloaded if name != weapon)
+            scene.change(self.who, unloaded=others if self.on else (*others, weapon))
+        else:
+            scene.change(self.who, **{self.flag: self.on})
+        off, on = {
+            "hidden": ("{who} is revealed.", "{who} is hidden from the players."),
+            "loses_action": ("{who} keeps the next action.", "{who} loses the next action."),
+            "loaded": ("{who}’s {0} is empty.", "{who}’s {0} is loaded."),
+        }[self.flag]
+        scene.tell(creature, on if self.on else off, weapon)
+
+
+class SetSoul(NamedTuple):
+    who: Id
+    soul: Literal["none", "here", "gone"]
+
+    def run(self, scene: Scene) -> None:
+        creature = scene[self.who]
+        if not creature.death:
+            raise Refusal(f"{creature.name} is alive.")
+        sunrise = death.sunrise_timer(scene) if self.soul == "here" else None
+        scene.change(self.who, death=creature.death._replace(soul=self.soul, sunrise=sunrise))
+        scene.tell(creature, "{who}’s soul: {0}.", self.soul, tone="secret")
+
+
+class SetLasting(NamedTuple):
+    who: Id
+    lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)]
+
+    def run(self, scene: Scene) -> None:
+        scene.tell(scene.change(self.who, lasting=self.lasting), "{who}’s lasting harm is changed.")

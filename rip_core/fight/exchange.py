@@ -1,0 +1,89 @@
+"""Does it land? One attack roll against at most one defence roll."""
+
+from typing import Literal, NamedTuple
+
+from rip_core.damage.stage import PASS_OR_FAIL, Modifier, Stage
+from rip_core.dice import USUAL_TARGET, Topic, describe_pool, pool
+
+HITS_ON = 3
+STOPS_A_SHOT = 6
+ATTACK = Topic("attack", "Attack", words=("hit", "miss"))
+NOTICE = Topic("notice", "Awareness", words=PASS_OR_FAIL)
+DEFENCES = {
+    "parry": Topic("defence", "Parry", words=("stopped", "lands")),
+    "dodge": Topic("defence", "Dodge", words=("stopped", "lands")),
+}
+
+
+class Guard(NamedTuple):
+    """A defence that is open to a creature."""
+
+    kind: Literal["parry", "dodge"]
+    who: int
+    step: int
+    base: int = 0
+    modifiers: tuple[Modifier, ...] = ()  # all that apply by rule, switched off or not
+    notice: int | None = None  # the step of an awareness test to pass first
+
+
+class Outcome(NamedTuple):
+    result: Literal["miss", "stopped", "lands"]
+    defended: bool = False
+    off_balance: bool = False  # a dodge has cost the next action
+
+
+MISS, UNDEFENDED = Outcome("miss"), Outcome("lands")
+
+
+def exchange(
+    stage: Stage,
+    attacker: int,
+    step: int,
+    guard: Guard | None,
+    *,
+    ranged: bool,
+    need: int = HITS_ON,
+) -> Outcome:
+    attack = stage.dice.roll(ATTACK, attacker, pool(step), need)
+    if isinstance(attack, str):
+        stage.why("override", "The GM calls it a {}", attack)
+        return UNDEFENDED if attack == "hit" else MISS
+    if stage.logging:
+        stage.why("attack", "Attack: {} kept {}, needing {}+", describe_pool(step), attack, need)
+    if attack < need:
+        return MISS
+    if guard is None:
+        return UNDEFENDED
+    if guard.notice is not None and not stage.test(
+        NOTICE, guard.who, guard.notice, USUAL_TARGET, "awareness"
+    ):
+        return UNDEFENDED
+    return _defend(stage, guard, attack, ranged=ranged)
+
+
+def _defend(stage: Stage, guard: Guard, attack: int, *, ranged: bool) -> Outcome:
+    rules = stage.rules
+    need = attack
+    if ranged:
+        need = STOPS_A_SHOT if rules.six_stops_six else max(STOPS_A_SHOT, attack + 1)
+    topic = DEFENCES[guard.kind]
+    kept = stage.dice.roll(topic, guard.who, pool(guard.step), need)
+    if isinstance(kept, str):
+        stage.why(
+            "override",
+            "The GM says that the {} {}",
+            guard.kind,
+            "fails" if kept == "lands" else "works",
+        )
+        return Outcome("lands" if kept == "lands" else "stopped", defended=True)
+    if stage.logging:
+        rule = "ranged-defence" if ranged else guard.kind
+        text = "{}: {} kept {}, needing {}+"
+        stage.why(rule, text, topic.label, describe_pool(guard.step), kept, need)
+    stopped = kept >= need
+    off_balance = (
+        guard.kind == "dodge"
+        and kept < rules.dodge_keeps_on
+        and (stopped or rules.failed_dodge_costs)
+    )
+    return Outcome("stopped" if stopped else "lands", defended=True, off_balance=off_balance)

@@ -1,0 +1,40 @@
+"""The sample encounters and the ready foes."""
+
+from functools import cache
+from typing import Any
+
+from rip_core.dice import Answers
+from rip_core.fight.commands import AddCreatures, apply
+from rip_core.fight.encounter import Encounter, new_encounter
+from rip_core.rules import Sheet, default_rules
+from rip_core.rules.records import data_file, read, write
+from rip_core.rules.terms import ModelId
+
+
+def _sheet(entry: dict[str, Any]) -> Sheet:
+    """A sheet from the data files, which name listed equipment and write levels as tables."""
+    rules = default_rules()
+    fields = {key: value for key, value in entry.items() if key != "count"}
+    for key, listed in (("weapons", rules.weapon), ("armour", rules.piece)):
+        items = entry.get(key, ())
+        fields[key] = [write(listed(item)) if isinstance(item, str) else item for item in items]
+    for key, figure in (("skills", "level"), ("resistances", "points")):
+        fields[key] = [{"name": name, figure: n} for name, n in entry.get(key, {}).items()]
+    return read(fields, Sheet)
+
+
+@cache
+def sample(model: ModelId = "rip") -> Encounter:
+    """A fight that is ready to play. RIP's is four heroes against six goblins."""
+    data = data_file("samples")[model]
+    encounter = new_encounter(data["name"], model)._replace(herbs=data.get("herbs", 0))
+    for entry in data["creatures"]:
+        encounter, _ = apply(
+            encounter, AddCreatures(_sheet(entry), entry.get("count", 1)), Answers()
+        )
+    return encounter
+
+
+@cache
+def ready_foes() -> tuple[Sheet, ...]:
+    return tuple(_sheet(entry) for entry in data_file("foes")["foes"])

@@ -1,0 +1,121 @@
+"""The working copy of an encounter, which rules change while one command runs."""
+
+from collections import deque
+from heapq import heappush
+from typing import Any, TypeVar
+
+from rip_core.damage import MODELS, Body
+from rip_core.damage.model import Status
+from rip_core.damage.stage import Modifier, Stage
+from rip_core.damage.timers import NEVER
+from rip_core.dice import Dice
+from rip_core.fight.encounter import Creature, Encounter, status_of
+from rip_core.rules import Refusal
+from rip_core.rules.wording import dice_change
+
+B = TypeVar("B", bound=Body)
+_BODILY = frozenset(("body", "sheet", "death", "fled", "ruled"))
+
+
+class Scene(Stage):
+    """The encounter it was made from is never touched, so a command can always run again."""
+
+    def __init__(self, encounter: Encounter, dice: Dice, *, logging: bool = True) -> None:
+        super().__init__(encounter.rules, encounter.now, dice, logging=logging)
+        self.load(encounter)
+
+    def load(self, encounter: Encounter) -> None:
+        """Start over from an encounter, keeping the dice and the log."""
+        self._source = encounter
+        self.rules, self.now, self.herbs = encounter.rules, encounter.now, encounter.herbs
+        self.round, self.begun, self.over = encounter.round, encounter.begun, encounter.over
+        self.model = MODELS[encounter.model]
+        self.acting = encounter.acting
+        self.waiting = deque(encounter.waiting)
+        self.order = [creature.id for creature in encounter.creatures]
+        self.creatures = {creature.id: creature for creature in encounter.creatures}
+        self.statuses: dict[int, Status] = {}
+        self.due: dict[int, int] = {}
+        self.agenda: list[tuple[int, int]] = []  # a heap; entries that differ from `due` are stale
+        for creature in encounter.creatures:
+            self._assess(creature)
+
+    def encounter(self) -> Encounter:
+        return self._source._replace(
+            creatures=tuple(self.creatures[who] for who in self.order),
+            acting=self.acting,
+            waiting=tuple(self.waiting),
+            round=self.round,
+            begun=self.begun,
+            over=self.over,
+            now=self.now,
+            herbs=self.herbs,
+        )
+
+    def reload(self, **fields: Any) -> None:
+        """Change the encounter as a whole, and derive everything afresh."""
+        self.load(self.encounter()._replace(**fields))
+
+    def __getitem__(self, who: int) -> Creature:
+        try:
+            return self.creatures[who]
+        except KeyError:
+            missing = "That creature is not in this encounter." if who else "Nobody is acting."
+            raise Refusal(missing) from None
+
+    def body(self, who: int, kind: type[B]) -> B:
+        body = self[who].body
+        if not isinstance(body, kind):
+            raise Refusal(f"That does not apply with {self.model.name}.")
+        return body
+
+    def change(self, who: int, **fields: Any) -> Creature:
+        creature = self.creatures[who] = self[who]._replace(**fields)
+        if not _BODILY.isdisjoint(fields):
+            self._assess(creature)
+        elif "work" in fields:
+            self.schedule(creature)
+        return creature
+
+    def _assess(self, creature: Creature) -> None:
+        model = self._source.model
+        self.statuses[creature.id] = status_of(creature, model, self.rules, stress=not self.over)
+        self.schedule(creature)
+
+    def schedule(self, creature: Creature) -> None:
+        status = self.statuses[creature.id]
+        due = status.due
+        if creature.work and creature.work.timer:
+            due = min(due, creature.work.timer.due)
+        if (death := creature.death) and death.soul == "here":
+            due = death.sunrise.due if death.sunrise else max(self.now, status.recoverable_until)
+        if due != self.due.get(creature.id, NEVER):
+            self.due[creature.id] = due
+            if due != NEVER:
+                heappush(self.agenda, (due, creature.id))
+
+    def skill_step(self, who: int, skill: str) -> int:
+        level = self.creatures[who].sheet.skill(skill)
+        return (level // 2 if self.statuses[who].skills_halved else level) - 1
+
+    def base_step(self, who: int, name: str) -> int:
+        """The step of an attribute or a skill. Anyone is averagely aware unless told otherwise."""
+        sheet = self[who].sheet
+        level = sheet.attribute(name)
+        if level is not None:
+            return level
+        return 0 if name == "awareness" and not sheet.skill(name) else self.skill_step(who, name)
+
+    def step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
+        base = self.base_step(who, skill)
+        penalties = [m for m in self.statuses[who].penalties if m.id not in flips]
+        self.explain(who, skill, base, penalties)
+        return base + sum(modifier.dice for modifier in penalties)
+
+    def explain(self, who: int, skill: str, base: int, modifiers: list[Modifier]) -> None:
+        """Say how a pool was arrived at."""
+        if self.logging:
+            halved = ", halved by shock," if self.statuses[who].skills_halved else ""
+            self.why("steps", "{}’s {}{} is step {:+}", self[who].name, skill, halved, base)
+            for modifier in modifiers:
+                self.why(modifier.rule, "{}: {}", modifier.label, dice_change(modifier.dice))

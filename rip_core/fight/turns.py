@@ -1,0 +1,90 @@
+"""Whose turn it is. Only those in `waiting` get a turn this round, so nobody acts twice."""
+
+from collections import deque
+
+from rip_core.fight import clock, work
+from rip_core.fight.scene import Scene
+
+
+def end_turn(scene: Scene) -> None:
+    if scene.over:
+        return
+    if scene.acting and scene[scene.acting].spell:
+        scene.change(scene.acting, spell="")
+    pass_on(scene)
+
+
+def pass_on(scene: Scene) -> None:
+    """Find the next creature that is free to act, starting one new round at most."""
+    scene.begun, scene.acting = True, 0
+    if _next_free(scene):
+        return
+    scene.round += 1
+    clock.run(scene, scene.now + scene.rules.cycle_seconds)
+    scene.waiting = deque(scene.order)
+    _next_free(scene)
+
+
+def _next_free(scene: Scene) -> bool:
+    while scene.waiting:
+        who = scene.waiting.popleft()
+        if scene.statuses[who].able and _begin_turn(scene, who):
+            scene.acting = who
+            return True
+    return False
+
+
+def _begin_turn(scene: Scene, who: int) -> bool:
+    """Start a turn, and say whether the creature is free to use it."""
+    creature = scene.creatures[who]
+    if creature.holding:
+        scene.why("hold", "The old place has come round")
+        scene.tell(creature, "{who}’s held turn lapses.", public=True)
+    if creature.holding or creature.defences:
+        scene.change(who, holding=False, defences=0)
+    busy = creature.work
+    if busy and not busy.timer and busy.done >= busy.turns:
+        work.finish(scene, who)
+        busy = None
+    if creature.loses_action:
+        lose_action(scene, who)
+    elif busy and busy.timer:
+        scene.tell(creature, "{who} is still {0}.", busy.doing, public=True)
+    elif busy:
+        scene.change(who, work=busy._replace(done=busy.done + 1))
+        text = "{who} is {0}: {1} of {2}."
+        scene.tell(creature, text, busy.doing, busy.done + 1, busy.turns, public=True)
+    return not (busy or creature.loses_action)
+
+
+def lose_action(scene: Scene, who: int) -> None:
+    creature = scene.change(who, loses_action=False)
+    scene.tell(creature, "{who} loses this action.", tone="stunned", public=True)
+
+
+def spend_lost_action(scene: Scene) -> None:
+    """A creature knocked off balance on its own turn loses that very action."""
+    if scene.acting and scene[scene.acting].loses_action:
+        lose_action(scene, scene.acting)
+        end_turn(scene)
+
+
+def sort_waiting(scene: Scene) -> None:
+    waiting = set(scene.waiting)
+    scene.waiting = deque(who for who in scene.order if who in waiting)
+
+
+def settle_turn(scene: Scene) -> None:
+    """After any command: pass the turn on if its owner has gone or cannot use it."""
+    if scene.over:
+        return
+    if not scene.begun:
+        able = [who for who in scene.order if scene.statuses[who].able]
+        scene.acting = able[0] if able else 0
+        scene.waiting = deque(who for who in scene.order if who != scene.acting)
+    elif scene.acting in scene.statuses and scene.statuses[scene.acting].able:
+        return
+    elif not any(status.able for status in scene.statuses.values()):
+        scene.acting, scene.waiting = 0, deque()
+    elif scene.acting or scene.waiting:
+        pass_on(scene)

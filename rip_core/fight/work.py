@@ -1,0 +1,38 @@
+"""Continuous actions: finishing them, and having them foiled."""
+
+from rip_core.dice import Topic
+from rip_core.fight.scene import Scene
+
+INTERRUPT = Topic("interrupt", "Interrupted?")
+
+
+def finish(scene: Scene, who: int) -> None:
+    creature = scene[who]
+    work = creature.work
+    if work is None:
+        return
+    unloaded = creature.unloaded
+    if work.kind == "loading":
+        unloaded = tuple(name for name in unloaded if name != work.name)
+    spell = (work.name or "a spell") if work.kind == "casting" else ""
+    scene.change(who, work=None, unloaded=unloaded, spell=spell)
+    scene.why("completion", "It ends just before the turn, which is free")
+    scene.tell(creature, "{who} finishes {0}.", work.doing, public=True)
+
+
+def foil(scene: Scene, who: int, rule: str, cause: str) -> None:
+    creature = scene[who]
+    if creature.work:
+        scene.change(who, work=None)
+        scene.why(rule, "{} foils a continuous action", cause)
+        scene.tell(creature, "{who} stops {0}.", creature.work.doing, public=True)
+
+
+def ask_if_interrupted(scene: Scene, who: int, cause: str) -> None:
+    work = scene[who].work
+    if (
+        work
+        and scene.dice.rule(INTERRUPT, who, ("interrupted", "carries on"), work.doing)
+        == "interrupted"
+    ):
+        foil(scene, who, "completion", cause)

@@ -1,0 +1,161 @@
+"""Turns records into plain data and back, checking every type and limit on the way in."""
+
+import pkgutil
+import tomllib
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+
+from cattrs import BaseValidationError, Converter, transform_error
+from cattrs.cols import (
+    homogenous_tuple_structure_factory,
+    is_namedtuple,
+    namedtuple_dict_structure_factory,
+    namedtuple_dict_unstructure_factory,
+)
+from cattrs.v import format_exception
+
+T = TypeVar("T")
+Hook = Callable[[Any, Any], Any]
+
+
+class Refusal(ValueError):
+    """Input that cannot be used, with the reason in plain words and the place it concerns."""
+
+    def __init__(self, reason: str, place: str = "") -> None:
+        super().__init__(f"{place}: {reason}" if place else reason)
+        self.reason = reason
+        self.place = place
+
+
+class Within(NamedTuple):
+    """Annotates a number with its range."""
+
+    low: int
+    high: int
+
+    def __call__(self, number: int) -> None:
+        if not self.low <= number <= self.high:
+            raise ValueError(f"must be from {self.low:,} to {self.high:,}")
+
+
+class Length(NamedTuple):
+    """Annotates a text or a list with its length."""
+
+    high: int
+    low: int = 0
+
+    def __call__(self, value: str | tuple[object, ...]) -> None:
+        if len(value) < self.low:
+            raise ValueError("must not be empty" if self.low == 1 else "is too short")
+        if len(value) > self.high:
+            unit = "characters" if isinstance(value, str) else "entries"
+            raise ValueError(f"must have at most {self.high:,} {unit}")
+
+
+converter = Converter(unstruct_collection_overrides={tuple: list})
+
+
+def _expect(kinds: tuple[type, ...], name: str, hook: Hook = lambda value, _: value) -> Hook:
+    # cattrs coerces by default, which would read "false" as true and a text as a list.
+    def strict(value: object, kind: object) -> object:
+        if type(value) not in kinds:
+            raise ValueError(f"must be {name}")
+        return hook(value, kind)
+
+    return strict
+
+
+def _limited(kind: Any) -> Hook:
+    base, *limits = get_args(kind)
+    hook = converter.get_structure_hook(base)
+
+    def limited(value: object, _: object) -> object:
+        result = hook(value, base)
+        for limit in limits:
+            limit(result)
+        return result
+
+    return limited
+
+
+def _one_of(value: object, kind: object) -> object:
+    if not isinstance(value, str) or value not in get_args(kind):
+        raise ValueError(f"must be one of {', '.join(map(repr, get_args(kind)))}")
+    return value
+
+
+def _record(kind: Any) -> Hook:
+    detailed = forbid_extra_keys = True
+    hook = namedtuple_dict_structure_factory(kind, converter, detailed, forbid_extra_keys)
+    return _expect((dict,), "a record", hook)
+
+
+def _without_defaults(kind: Any) -> Callable[[Any], Any]:
+    omit_if_default = True
+    return namedtuple_dict_unstructure_factory(kind, converter, omit_if_default)
+
+
+def _made_with(origin: object) -> Callable[[Any], bool]:
+    return lambda kind: get_origin(kind) is origin
+
+
+def _list(kind: Any) -> Hook:
+    return _expect((list, tuple), "a list", homogenous_tuple_structure_factory(kind, converter))
+
+
+converter.register_structure_hook(int, _expect((int,), "a whole number"))
+converter.register_structure_hook(bool, _expect((bool,), "true or false"))
+converter.register_structure_hook(str, _expect((str,), "text"))
+converter.register_structure_hook(int | str, _expect((int, str), "a whole number or text"))
+converter.register_structure_hook_func(_made_with(Literal), _one_of)
+converter.register_structure_hook_factory(_made_with(Annotated), _limited)
+converter.register_structure_hook_factory(_made_with(tuple), _list)
+converter.register_structure_hook_factory(is_namedtuple, _record)
+converter.register_unstructure_hook_factory(is_namedtuple, _without_defaults)
+
+
+def tag_by_class(union: Any) -> None:
+    """Store a union of records with each one's class name under "is"."""
+    kinds = {kind.__name__: kind for kind in get_args(union)}
+
+    # cattrs' own tagged unions compile every member's hooks at once, which start-up cannot afford.
+    def structure(data: dict[str, Any], _: object) -> object:
+        fields = dict(data)
+        tag = fields.pop("is", None)
+        if not isinstance(tag, str) or tag not in kinds:
+            raise ValueError("is of an unknown kind")
+        return converter.structure(fields, kinds[tag])
+
+    converter.register_structure_hook(union, _expect((dict,), "a record", structure))
+    converter.register_unstructure_hook(
+        union, lambda record: {"is": type(record).__name__, **converter.unstructure(record)}
+    )
+
+
+def _reason(error: BaseException, kind: type | None) -> str:
+    if isinstance(error, KeyError):
+        return "is missing"
+    return str(error) if isinstance(error, ValueError) else format_exception(error, kind)
+
+
+def read(data: object, kind: type[T]) -> T:
+    """Build a record from plain data, or raise a `Refusal` that names the first bad place."""
+    try:
+        return converter.structure(data, kind)
+    except (BaseValidationError, ValueError) as error:
+        reason, _, place = transform_error(error, "", _reason)[0].rpartition(" @ ")
+        raise Refusal(reason, place.lstrip(".")) from None
+
+
+def write(record: object) -> Any:
+    """A record as plain data, without the fields that hold their defaults."""
+    return converter.unstructure(record)
+
+
+def checked(record: T) -> T:
+    """A record made in code, held to the same limits as a stored one."""
+    return read(write(record), type(record))
+
+
+def data_file(name: str) -> dict[str, Any]:
+    return tomllib.loads((pkgutil.get_data("rip_core", f"data/{name}.toml") or b"").decode())

@@ -1,0 +1,62 @@
+"""Each rule in words, with its mark, and the settings that it rests on."""
+
+from functools import cache
+from typing import NamedTuple
+
+from rip_core.rules.records import data_file
+from rip_core.rules.rulebook import Rules, default_rules
+from rip_core.rules.terms import Mark
+
+
+class Rule(NamedTuple):
+    id: str
+    section: str
+    title: str
+    mark: Mark
+    text: str  # names settings in braces, so that it reads true under any house rules
+
+    def wording(self, rules: Rules) -> str:
+        values = {name: _in_words(value) for name, value in rules._asdict().items()}
+        return self.text.format_map(values)
+
+
+class Setting(NamedTuple):
+    """A field of `Rules`, as the GM sees it."""
+
+    name: str
+    rule: str
+    label: str
+    argued: bool = False  # among those that tables most often change
+
+
+def _in_words(value: object) -> object:
+    return ("on" if value else "off") if isinstance(value, bool) else value
+
+
+@cache
+def reference() -> dict[str, Rule]:
+    return {
+        rule: Rule(rule, section, *entry)
+        for section, rules in data_file("reference").items()
+        for rule, entry in rules.items()
+    }
+
+
+@cache
+def settings() -> dict[str, Setting]:
+    return {name: Setting(name, **entry) for name, entry in data_file("settings").items()}
+
+
+@cache
+def settings_of(rule: str) -> tuple[Setting, ...]:
+    return tuple(setting for setting in settings().values() if setting.rule == rule)
+
+
+def is_changed(rules: Rules, setting: str) -> bool:
+    return bool(getattr(rules, setting) != getattr(default_rules(), setting))
+
+
+def mark_of(rule: str, rules: Rules) -> Mark:
+    """A rule's mark. Once the GM has changed its figures, it is no longer the book's."""
+    changed = any(is_changed(rules, setting.name) for setting in settings_of(rule))
+    return "house" if changed else reference()[rule].mark

@@ -1,0 +1,124 @@
+"""Every number, table and alternative that play depends on. An encounter carries its own."""
+
+from functools import cache
+from typing import Annotated, Literal, NamedTuple
+
+from rip_core.rules import tables
+from rip_core.rules.equipment import Armour, Hazard, Weapon
+from rip_core.rules.records import Length, Within, data_file, read
+from rip_core.rules.terms import DiceText, Face, Figure, Loss, Severity, Span
+
+EDITION = 1
+Rows = Length(30, 1)
+WoundTable = Annotated[tuple[tables.WoundRow, ...], Rows]
+
+
+class Rules(NamedTuple):
+    """`data/settings.toml` says in plain words what each field means."""
+
+    opposed_target: Face
+    unfamiliar_dice: Loss
+    position_dice: Loss
+    wounded_dice: Loss
+    wounded_from: Severity
+    long_range_dice: Loss
+    long_range_penetration: Figure
+    fast_target_dice: Loss
+    weak_dice: Loss
+    repeat_defence_dice: Loss
+    shields_parry: bool
+    through_percent: Annotated[int, Within(1, 100)]
+    dodge_keeps_on: Face
+    failed_dodge_costs: bool
+    six_stops_six: bool
+
+    cycle_seconds: Annotated[int, Within(1, 60)]
+    snap_dice: Loss
+    failed_parry_foils: bool
+
+    places: Annotated[tuple[tables.PlaceRow, ...], Rows]
+    aim_shift: Annotated[int, Within(0, 5)]
+    weak_attack_below: Figure
+    piercing: WoundTable
+    burning: WoundTable
+    firearm: WoundTable
+    cutting: WoundTable
+    blunt: WoundTable
+    short_spikes: WoundTable
+    bleed_dice: DiceText
+    burn_cover: Annotated[tuple[tables.CoverRow, ...], Rows]
+    wound_effects: bool
+    effects: Annotated[tuple[tables.EffectRow, ...], Rows]
+    down_target: Face
+    retest_minutes: Span
+    dying_minutes: Span
+    second_wound_tests: bool
+    extras_drop_at: Severity
+    blood_loss: bool
+    bleed_minutes: Span
+    harmless_blood: Figure
+    bind_minutes: Span
+    bind_target: Face
+
+    weakness: Annotated[tuple[tables.WeaknessRow, ...], Rows]
+    poison_dice: DiceText
+    poison_hours: Span
+    disease_hours: Span
+    famine_hours: Span
+    shed_days: Span
+    shed_days_alone: Span
+    diagnose_target: Face
+
+    healing: Annotated[tuple[tables.HealingRow, ...], Rows]
+    burn_factor: Annotated[int, Within(1, 10)]
+    infection_days: Span
+    infection_on: Annotated[int, Within(0, 6)]
+    infection_rating: Annotated[int, Within(1, 99)]
+    infection_target: Face
+    survive_target: Face
+    sunrise_hour: Annotated[int, Within(0, 23)]
+    extras_have_souls: bool
+
+    steps: Annotated[tuple[tables.StepRow, ...], Rows]
+    high_step_dice: DiceText
+    high_step_span: Annotated[int, Within(1, 13)]
+    vitality: Span
+    health: Span
+    will: Span
+    conditions: Annotated[tuple[tables.ConditionRow, ...], Rows]
+    rest_heals: Span
+    care_heals: Span
+    dying_injury: Span
+    stabilise_minutes: Span
+    stabilise_target: Face
+    types: Annotated[tuple[tables.TypeRow, ...], Rows]
+
+    points_per_roll: Annotated[int, Within(1, 99)]
+    points_per_reduction: Figure
+    half_of: Literal["body and armour", "body alone"]
+    abdomen: Literal["ask the GM", "as the torso"]
+    recover_margin: Figure
+    recover_minutes: Span
+    medicine: Annotated[tuple[tables.MedicineRow, ...], Rows]
+    handicap_points: Annotated[int, Within(1, 99)]
+
+    weapons: Annotated[tuple[Weapon, ...], Length(60, 1)]  # the first is bare hands
+    armour: Annotated[tuple[Armour, ...], Length(30)]
+    hazards: Annotated[tuple[Hazard, ...], Length(30, 1)]
+
+    def weapon(self, name: str) -> Weapon:
+        """A weapon from the list, by name."""
+        return {weapon.name.lower(): weapon for weapon in self.weapons}[name.lower()]
+
+    def piece(self, name: str) -> Armour:
+        """A piece of armour from the list, by name."""
+        return {piece.name.lower(): piece for piece in self.armour}[name.lower()]
+
+    def __repr__(self) -> str:
+        return "<Rules>"  # in full, the tables would bury whatever holds them
+
+
+@cache
+def default_rules(edition: int = EDITION) -> Rules:
+    """The defaults. A released edition never changes, so saves need only name it."""
+    return read(data_file(f"edition-{edition}"), Rules)

@@ -1,0 +1,67 @@
+"""A creature's character sheet: what it is, apart from what has happened to it."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.rules.equipment import Armour, Weapon
+from rip_core.rules.records import Length, Within
+from rip_core.rules.terms import Figure, Level, Name, Notes, Side
+
+Score = Annotated[int, Within(0, 999)]  # 0 takes the house default
+
+
+class Skill(NamedTuple):
+    name: Name
+    level: Annotated[int, Within(0, 10)]
+
+
+class Attribute(NamedTuple):
+    name: Name
+    level: Level
+
+
+class Resistance(NamedTuple):
+    name: Name  # a damage type or class
+    points: Figure
+
+
+class Sheet(NamedTuple):
+    name: Name
+    side: Side = "foes"
+    extra: bool = False
+    strength: Level = 0
+    constitution: Level = 0
+    attributes: Annotated[tuple[Attribute, ...], Length(20)] = ()
+    skills: Annotated[tuple[Skill, ...], Length(40)] = ()
+    weapons: Annotated[tuple[Weapon, ...], Length(12)] = ()
+    armour: Annotated[tuple[Armour, ...], Length(12)] = ()
+    shield: bool = False
+    specialist: bool = False  # at dodging
+    unburdened: bool = False
+    soul: bool | None = None  # None leaves it to the house rule
+    vitality: Score = 0
+    health: Score = 0
+    will: Score = 0
+    resistances: Annotated[tuple[Resistance, ...], Length(20)] = ()
+    notes: Notes = ""
+
+    def skill(self, name: str) -> int:
+        """The level of a skill, in any letter case. A skill not listed is 0, unskilled."""
+        name = name.lower()
+        for skill in self.skills:
+            if skill.name.lower() == name:
+                return skill.level
+        return 0
+
+    def skill_for(self, weapon: Weapon) -> str:
+        """A skill named after the weapon ("bow" for a long bow), or else the weapon's own."""
+        words = f" {weapon.name.lower().replace(',', '')} "
+        for skill in self.skills:
+            if f" {skill.name.lower()} " in words:
+                return skill.name
+        return weapon.skill
+
+    def attribute(self, name: str) -> int | None:
+        """The level of an attribute, or None if there is none of that name."""
+        levels = {"strength": self.strength, "constitution": self.constitution}
+        levels.update((attribute.name.lower(), attribute.level) for attribute in self.attributes)
+        return levels.get(name.lower())

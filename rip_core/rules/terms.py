@@ -1,0 +1,70 @@
+"""The game's vocabulary, and the limits on what can be entered."""
+
+from typing import Annotated, Literal, get_args
+
+from rip_core.dice import parse
+from rip_core.rules.records import Length, Within
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+YEAR = 365 * DAY
+MAX_CREATURES = 500
+MAX_SKIP = 10 * YEAR + 3 * DAY  # ten years with their leap days
+
+Mark = Literal["book", "source", "house"]
+ModelId = Literal["rip", "basic", "standard", "progressive"]
+Side = Literal["party", "foes", "others"]
+Place = Literal["head", "neck", "torso", "vitals", "left arm", "right arm", "left leg", "right leg"]
+Severity = Literal["stunned", "damaged", "crippled", "disabled", "blasted"]
+Kind = Literal["cut", "pierce", "blunt", "firearm", "fire", "cold", "lightning"]
+DamageType = Literal[
+    "hack", "slice", "bash", "pierce", "heat", "cold", "acid", "electricity", "radiation",
+    "disease", "poison", "overcome", "drain",
+]  # fmt: skip
+DamageClass = Literal["physical", "energy", "systemic", "paranormal"]
+Ability = Literal["vitality", "health", "will"]
+AfflictionKind = Literal["poison", "disease", "famine"]
+
+SIDES: tuple[Side, ...] = get_args(Side)
+PLACES: tuple[Place, ...] = get_args(Place)
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+KINDS: tuple[Kind, ...] = get_args(Kind)
+DAMAGE_TYPES: tuple[DamageType, ...] = get_args(DamageType)
+DAMAGE_CLASSES: tuple[DamageClass, ...] = get_args(DamageClass)
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+AFFLICTION_KINDS: tuple[AfflictionKind, ...] = get_args(AfflictionKind)
+RANK = {severity: rank for rank, severity in enumerate(SEVERITIES)}
+
+MAX_TOTAL = 1_000
+
+
+def _rollable(text: str) -> None:
+    # Odds branch on every total, so dice that a rule rolls must stay small.
+    dice = parse(text)
+    if max(dice.highest, -dice.lowest) > MAX_TOTAL:
+        raise ValueError(f"Use dice whose total stays within {MAX_TOTAL:,}.")
+
+
+def _rollable_or_none(text: str) -> None:
+    if text:
+        _rollable(text)
+
+
+Id = Annotated[int, Within(0, 10**9)]
+Count = Annotated[int, Within(0, 10**12)]
+Moment = Annotated[int, Within(-(10**14), 10**14)]
+Name = Annotated[str, Length(80, 1)]
+Label = Annotated[str, Length(80)]
+Phrase = Annotated[str, Length(400)]
+Notes = Annotated[str, Length(4_000)]
+Level = Annotated[int, Within(-10, 10)]
+Figure = Annotated[int, Within(0, 99)]
+Points = Annotated[int, Within(0, 9_999)]
+Face = Annotated[int, Within(1, 6)]
+Step = Annotated[int, Within(1, 60)]
+Loss = Annotated[int, Within(0, 4)]
+Span = Annotated[int, Within(1, 999)]
+Flips = Annotated[tuple[Label, ...], Length(20)]  # modifiers that the GM has switched
+DiceText = Annotated[str, Length(40), _rollable]
+OptionalDice = Annotated[str, Length(40), _rollable_or_none]

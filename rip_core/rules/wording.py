@@ -1,0 +1,35 @@
+"""Numbers and times as the table says them."""
+
+from rip_core.rules.terms import DAY, HOUR, MINUTE, YEAR
+
+_UNITS = (("year", YEAR), ("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", 1))
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if abs(count) == 1 else many or one + 's'}"
+
+
+def dice_change(dice: int) -> str:
+    return f"{signed(dice)} {'die' if abs(dice) == 1 else 'dice'}"
+
+
+def span(seconds: int) -> str:
+    """A length of time in its two largest units: "3 days 4 hours"."""
+    parts: list[str] = []
+    for name, size in _UNITS:
+        count, seconds = divmod(seconds, size)
+        if count or parts:
+            parts.append(plural(count, name) if count else "")
+    return " ".join(parts[:2]).strip() or "0 seconds"
+
+
+def moment(now: int) -> str:
+    return f"Day {now // DAY + 1}, {now % DAY // HOUR:02}:{now % HOUR // MINUTE:02}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
