@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser.driving import Host, reload, wait_for_mark, wait_ready, wait_stored_offline
+from tests.browser.engines import firefox, webkit
 from tests.site.building import append, build, copy_checkout
 
 WASM = "**/pyodide.asm.wasm"
@@ -240,6 +241,23 @@ def test_a_bad_snapshot_is_dropped_and_made_anew(open_page, problems, damage):
     assert "rip:cold" in marks(page)
     problems.clear()
     wait_for_mark(reload(page), "rip:restored")
+
+
+@pytest.mark.parametrize(("engine", "again"), [(firefox, "rip:restored"), (webkit, "rip:cold")])
+def test_it_starts_in_other_browsers_and_again_with_the_server_stopped(site, engine, again):
+    marked = "performance.getEntriesByName('{}').length".format
+    host = Host(site)
+    with engine() as tab:
+        with host.in_background():
+            tab.goto(host.url)
+            tab.wait_for(marked("rip:cold"))
+            tab.wait_for("navigator.serviceWorker.controller?.state === 'activated'")
+            # A driven WebKit is a private window, which cannot store a snapshot.
+            if again == "rip:restored":
+                tab.wait_for(marked("rip:snapshot"))
+        tab.goto(f"{host.url}?again")
+        tab.wait_for(marked(again))
+        assert "Try a sample fight" in tab.evaluate("document.body.innerText")
 
 
 def test_it_starts_at_the_root_of_a_host_and_as_index_html(site, open_page):

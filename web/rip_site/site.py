@@ -118,10 +118,11 @@ def _empty_lock_file() -> dict[str, object]:
 def _app(archive: bundle.Archive) -> dict[str, bytes]:
     static = sources.folder("rip_web") / "static"
     idiomorph = npm.IDIOMORPH.fetch() / "dist/idiomorph.min.js"
+    styles = [*_read(static.glob("css/*.css")).values(), (HERE / "boot/boot.css").read_bytes()]
     return {
-        **_read((HERE / "boot").iterdir()),
+        **_read((HERE / "boot").glob("*.js")),
         "app.bin": archive.content,
-        "style.css": b"\n".join(_read(static.glob("css/*.css")).values()),
+        "style.css": b"\n".join(styles),
         "page.js": b";\n".join([idiomorph.read_bytes(), *_read(static.glob("js/*.js")).values()]),
     }
 

@@ -1,6 +1,7 @@
 """The first module that the page imports. It ships as `rip_entry`."""
 
 import gc
+import pkgutil
 import random
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +9,9 @@ from pathlib import Path
 from jinja2 import ModuleLoader
 
 from rip_web import templating
+
+# PyScript's own package needs a page, but what it imports does not.
+PYSCRIPT_NEEDS = ("base64", "html", "json")
 
 
 class CompiledTemplates(ModuleLoader):
@@ -22,6 +26,12 @@ def prepare_snapshot() -> None:
     """Do all that can be done without a page, so that later visits need not."""
     from rip_web.startup import warm_up
 
+    for name in PYSCRIPT_NEEDS:
+        import_module(name)
+    for package in ("rip_core", "rip_web"):
+        for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
+            if module.name != "rip_web.browser":
+                import_module(module.name)
     environment = templating.environment()
     for name in environment.list_templates():
         environment.get_template(name)
