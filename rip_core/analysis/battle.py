@@ -1,0 +1,123 @@
+"""A scene under tactics: who is still fighting, and what the acting creature does."""
+
+from typing import Literal
+
+from rip_core.analysis.tactics import Tactics
+from rip_core.damage.model import Status
+from rip_core.fight.commands import Attack, Cast, Command, Draw, Flee, Load, NextTurn, perform
+from rip_core.fight.scene import Scene
+from rip_core.rules.terms import SIDES, Side
+
+_DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
+    "parry or dodge": "best",
+    "always dodge": "dodge",
+    "never defend": "none",
+}
+_OTHERS_JOIN: dict[str, Side] = {
+    "help the party": "party",
+    "help the foes": "foes",
+    "fight everyone": "others",
+}
+
+
+def in_action(status: Status) -> bool:
+    """Whether a creature can attack with no rule against it."""
+    return status.able and not status.warning and status.arms > 0
+
+
+class Battle:
+    """Picks commands from the state alone, with no dice and no memory of earlier turns."""
+
+    def __init__(self, scene: Scene, tactics: Tactics) -> None:
+        self.scene = scene
+        self._targeting = tactics.targeting
+        self._defence = _DEFENCES[tactics.defence]
+        self._breaks_at = {"party": tactics.party_breaks_at, "foes": tactics.foes_break_at}
+        self.sides: dict[int, Side] = {}  # who each creature fights for; bystanders are left out
+        self._sizes = dict.fromkeys(SIDES, 0)
+        for who in scene.order:
+            own = scene.creatures[who].sheet.side
+            if side := _OTHERS_JOIN.get(tactics.others) if own == "others" else own:
+                self.sides[who] = side
+                self._sizes[side] += 1
+        self.fallen: set[int] = set()  # out of action at any time, other than by fleeing
+        self._muster()
+
+    @property
+    def standing(self) -> list[Side]:
+        """The sides that still have someone in action."""
+        return [side for side, fighters in self._fighters.items() if fighters]
+
+    @property
+    def decided(self) -> bool:
+        return self._decided
+
+    def command(self) -> Command:
+        """What the acting creature does, in a fight that is not yet decided."""
+        scene, who = self.scene, self.scene.acting
+        side = self.sides.get(who)
+        if side is None:
+            return NextTurn()
+        if self._broken(side):
+            return Flee()
+        creature, status = scene.creatures[who], scene.statuses[who]
+        if not in_action(status):
+            return NextTurn()
+        weapon = creature.in_hand(scene.rules)
+        if weapon.two_hands and status.arms < 2:
+            weapons = enumerate(creature.weapons(scene.rules))
+            spare = next((at for at, other in weapons if not other.two_hands), None)
+            return NextTurn() if spare is None else Draw(spare)
+        if weapon.load_turns and weapon.name in creature.unloaded:
+            return Load()
+        if weapon.spell and not creature.spell:
+            return Cast(weapon.name)
+        return Attack(self._target(who, side), defence=self._defence)
+
+    def play(self, command: Command) -> None:
+        """Perform a command, and keep count of who is left."""
+        scene = self.scene
+        concerned, now = command.target if type(command) is Attack else scene.acting, scene.now
+        perform(scene, command)
+        if scene.now != now:
+            self._muster()  # time can fell or rouse anyone
+        elif concerned in self.sides and not in_action(scene.statuses[concerned]):
+            self._drop(concerned)
+
+    def _muster(self) -> None:
+        self._fighters: dict[Side, list[int]] = {side: [] for side in SIDES}
+        statuses = self.scene.statuses
+        for who, side in self.sides.items():
+            if in_action(statuses[who]):
+                self._fighters[side].append(who)
+            elif not self.scene.creatures[who].fled:
+                self.fallen.add(who)
+        self._decided = len(self.standing) < 2
+
+    def _drop(self, who: int) -> None:
+        fighters = self._fighters[self.sides[who]]
+        if who in fighters:
+            fighters.remove(who)
+            if not self.scene.creatures[who].fled:
+                self.fallen.add(who)
+            self._decided = len(self.standing) < 2
+
+    def _broken(self, side: Side) -> bool:
+        at, size = self._breaks_at.get(side, 0), self._sizes[side]
+        return bool(at) and 100 * (size - len(self._fighters[side])) >= at * size
+
+    def _target(self, who: int, side: Side) -> int:
+        enemies: list[int] = []
+        for other, fighters in self._fighters.items():
+            if other != side:
+                enemies += fighters
+        if self._targeting == "gang up":
+            return enemies[0]
+        if self._targeting == "finish the hurt":
+            for enemy in enemies:
+                if self.scene.statuses[enemy].hurt:
+                    return enemy
+        rank = self._fighters[side].index(who)
+        if self._targeting != "pair off":
+            rank += self.scene.round - 1
+        return enemies[rank % len(enemies)]

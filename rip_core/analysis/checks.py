@@ -1,0 +1,62 @@
+"""The exact odds of a test, a healer's try, and a soul staying."""
+
+from fractions import Fraction
+
+from rip_core.analysis.enumerator import Enumerator, chance
+from rip_core.damage.model import Job
+from rip_core.damage.stage import Stage
+from rip_core.dice import USUAL_TARGET, Question
+from rip_core.fight.aid import is_needed
+from rip_core.fight.commands.actions import TEST
+from rip_core.fight.death import has_soul, soul_stays
+from rip_core.fight.encounter import Encounter
+from rip_core.fight.scene import Scene
+from rip_core.rules import MINUTE, default_rules
+
+
+def chance_to_pass(step: int, need: int = USUAL_TARGET) -> Fraction:
+    """The chance that a test at this step keeps `need` or more."""
+    stage = Stage(default_rules(), 0, Enumerator(), logging=False)
+    return chance(stage, lambda: stage.test(TEST, 0, step, need, "test"))
+
+
+def question_odds(question: Question) -> Fraction | None:
+    """The chance that a pending roll makes what it needs. None if it needs nothing."""
+    if question.throw is None or not question.need:
+        return None
+    weights = question.throw.weights
+    made = sum(ways for total, ways in weights if int(total) >= question.need)
+    return Fraction(made, sum(ways for _, ways in weights))
+
+
+def aid_odds(encounter: Encounter, job: Job) -> Fraction:
+    """The chance that a job works. It is 0 if it is not needed, or would end too late."""
+    pair = tuple(c for c in encounter.creatures if c.id in (job.patient, job.healer))
+    scene = Scene(encounter._replace(creatures=pair), Enumerator(), logging=False)
+    patient, model = scene[job.patient], scene.model
+    if job.healer:
+        work = scene[job.healer].work
+        begun = work.timer if work and work.jobs[:1] == (job,) else None
+        scene.now = begun.due if begun else scene.now + model.aid_minutes(scene.rules) * MINUTE
+    if not is_needed(scene, job):
+        return Fraction(0)
+
+    def works() -> bool:
+        body = model.aid(scene, patient, patient.body, job)
+        left = [(need.task, need.item) for need in model.needs(body, scene.now)]
+        # A failed recovery also ends the need, but leaves the patient dead.
+        return (job.task, job.item) not in left and not body.doom
+
+    return chance(scene, works)
+
+
+def soul_odds(encounter: Encounter, who: int, sunrises: int) -> list[Fraction]:
+    """The chance that a soul is there after each coming sunrise. The living die now, for this."""
+    creature = encounter.creature(who)
+    scene = Scene(encounter._replace(creatures=(creature,)), Enumerator(), logging=False)
+    stays = chance(scene, lambda: soul_stays(scene, who))
+    death = creature.death
+    there = Fraction(death.soul == "here" if death else has_soul(creature.sheet, encounter.rules))
+    if not (death and death.sunrise):
+        there *= stays  # the roll at the moment of death is still to come
+    return [there * stays**sunrise for sunrise in range(1, sunrises + 1)]

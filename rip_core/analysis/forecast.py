@@ -1,0 +1,138 @@
+"""Fights an encounter out many times, and counts how it ends."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rip_core.analysis.battle import Battle
+from rip_core.analysis.sampler import Sampler
+from rip_core.analysis.shares import Share, share
+from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
+from rip_core.fight import Encounter
+from rip_core.fight.scene import Scene
+from rip_core.fight.turns import settle_turn
+from rip_core.rules import Refusal
+from rip_core.rules.terms import SIDES, Side
+
+MAX_ROUNDS = 100
+CREATURES_AN_ATTACK = 10  # going through this many creatures takes about as long as one attack
+LEFT_OUT = (
+    "Distance, movement, cover and surprise: everyone can reach everyone, and sees every attack.",
+    "Held turns, snap shots, counterspells, and spells that are not weapons.",
+    "Running out of arrows or of things to throw.",
+    "Binding and stabilising, unless already under way.",
+    "Whatever comes after the fight, such as bleeding to death or a poison growing.",
+    "The GM’s mercy: nobody gets a last chance, and every wound interrupts.",
+)
+
+
+class HeroOutlook(NamedTuple):
+    id: int
+    name: str
+    wounded: Share  # hurt when the fight ends
+    down: Share  # out of action at some time, other than by fleeing
+    dying: Share  # dying or dead when the fight ends
+
+
+class Outlook(NamedTuple):
+    fights: int
+    wins: dict[Side, Share]
+    unfinished: Share  # nobody won
+    rounds: dict[int, int]  # how many of the won fights took each number of rounds
+    mean_rounds: float
+    heroes: tuple[HeroOutlook, ...]
+
+
+class Forecast:
+    """The same seed gives the same fights, however the work is sliced."""
+
+    def __init__(
+        self, encounter: Encounter, tactics: Tactics = USUAL_TACTICS, seed: int = 0
+    ) -> None:
+        self.fights = 0
+        self._tactics = tactics
+        self._dice = Sampler(seed)
+        self._start = _ready(encounter, self._dice)
+        self._heroes = [c for c in encounter.creatures if c.sheet.side == "party"]
+        self._wins: Counter[Side | None] = Counter()
+        self._rounds: Counter[int] = Counter()
+        self._wounded: Counter[int] = Counter()
+        self._down: Counter[int] = Counter()
+        self._dying: Counter[int] = Counter()
+        self._work = self._fight_for_ever()
+
+    def run(self, fights: int) -> Outlook:
+        """Finish this many more fights."""
+        goal = self.fights + fights
+        while self.fights < goal:
+            next(self._work)
+        return self.result()
+
+    def advance(self, attacks: int) -> None:
+        """Do about as much work as this many attacks, stopping in mid-fight if need be."""
+        while attacks > 0:
+            attacks -= next(self._work)
+
+    def result(self) -> Outlook:
+        """The fights finished so far."""
+        fights, won = self.fights, self._rounds.total()
+        third_side = self._tactics.others == "fight everyone"
+        return Outlook(
+            fights,
+            {s: share(self._wins[s], fights) for s in SIDES if s != "others" or third_side},
+            share(self._wins[None], fights),
+            dict(sorted(self._rounds.items())),
+            sum(rounds * count for rounds, count in self._rounds.items()) / won if won else 0.0,
+            tuple(
+                HeroOutlook(
+                    hero.id,
+                    hero.name,
+                    share(self._wounded[hero.id], fights),
+                    share(self._down[hero.id], fights),
+                    share(self._dying[hero.id], fights),
+                )
+                for hero in self._heroes
+            ),
+        )
+
+    def _fight_for_ever(self) -> Iterator[int]:
+        """Pauses after each piece of work, giving its cost in attacks."""
+        first = self._start.round
+        everyone = 1 + len(self._start.creatures) // CREATURES_AN_ATTACK
+        while True:
+            scene = Scene(self._start, self._dice, logging=False)
+            battle = Battle(scene, self._tactics)
+            yield everyone
+            last = first - 1
+            while not battle.decided and scene.round < first + MAX_ROUNDS:
+                last = scene.round
+                try:
+                    battle.play(battle.command())
+                except Refusal:  # with wound effects off, a body can run out of room for wounds
+                    break
+                yield 1 if scene.round == last else everyone
+            self._record(battle, last - first + 1)
+            yield everyone
+
+    def _record(self, battle: Battle, rounds: int) -> None:
+        self.fights += 1
+        standing = battle.standing
+        if len(standing) == 1:
+            self._wins[standing[0]] += 1
+            self._rounds[rounds] += 1
+        else:
+            self._wins[None] += 1
+        for hero in self._heroes:
+            status = battle.scene.statuses[hero.id]
+            self._wounded[hero.id] += status.hurt
+            self._down[hero.id] += hero.id in battle.fallen
+            self._dying[hero.id] += status.state in ("dying", "dead")
+
+
+def _ready(encounter: Encounter, dice: Sampler) -> Encounter:
+    """A fight that has been ended starts again from the top of the order."""
+    if not encounter.over:
+        return encounter
+    scene = Scene(encounter._replace(over=False, begun=False), dice, logging=False)
+    settle_turn(scene)
+    return scene.encounter()

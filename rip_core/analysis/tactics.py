@@ -1,0 +1,48 @@
+"""The plain tactics that creatures follow when nobody plays them."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from rip_core.rules.records import Within
+
+Percent = Annotated[int, Within(0, 100)]
+
+_TARGETING = {
+    "spread out": "Each side spreads its attacks evenly, moving on one enemy each round.",
+    "pair off": "Each side pairs off with its enemies, in turn order.",
+    "gang up": "A whole side attacks the first enemy in the turn order.",
+    "finish the hurt": "A side attacks the first enemy who is hurt, or else spreads its attacks.",
+}
+_DEFENCE = {
+    "parry or dodge": "Everyone defends with the larger pool, and parries on a tie.",
+    "always dodge": "Everyone dodges, and nobody parries.",
+    "never defend": "Nobody parries or dodges.",
+}
+
+
+class Tactics(NamedTuple):
+    """A side breaks once that percentage of it is out of action. 0 is never."""
+
+    targeting: Literal["spread out", "pair off", "gang up", "finish the hurt"] = "spread out"
+    defence: Literal["parry or dodge", "always dodge", "never defend"] = "parry or dodge"
+    foes_break_at: Percent = 75
+    party_breaks_at: Percent = 0
+    others: Literal["stay out", "help the party", "help the foes", "fight everyone"] = "stay out"
+
+    def in_words(self) -> list[str]:
+        return [
+            _TARGETING[self.targeting],
+            "Nobody attacks a creature that is out of action: down, fled or unable to attack.",
+            "Everyone uses the weapon in hand, and draws another only on losing an arm for it.",
+            "An empty weapon is loaded again. A spell is cast for one turn, then aimed.",
+            _DEFENCE[self.defence],
+            _breaking("The foes flee", "The foes never flee.", self.foes_break_at),
+            _breaking("The party flees", "The party never flees.", self.party_breaks_at),
+            f"Creatures on neither side {self.others}.",
+        ]
+
+
+USUAL_TACTICS = Tactics()
+
+
+def _breaking(flees: str, never: str, at: int) -> str:
+    return f"{flees} once {at}% of them are out of action." if at else never
