@@ -1,6 +1,6 @@
 """Chooses the library modules to ship, by following the app's imports."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tomllib import loads
@@ -11,25 +11,28 @@ from rip_site.compiler import INSIDE, Compiler, Module, Source
 _LISTS = loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 ALWAYS: list[str] = _LISTS["always"]
 HOLLOW: list[str] = _LISTS["hollow"]
-ON_MENTION: dict[str, str] = _LISTS["on_mention"]
+ON_MENTION: dict[str, list[str]] = _LISTS["on_mention"]
 EXCLUDED: frozenset[str] = frozenset(name for names in _LISTS["exclude"].values() for name in names)
 
 
-def needed(app: Iterable[Module], library: Iterable[Source], compiler: Compiler) -> list[Module]:
+def needed(app: Sequence[Module], library: Iterable[Source], compiler: Compiler) -> list[Module]:
     """What `app` can reach in `library`, leaving out the excluded modules."""
-    sources = {source.name: source for source in library}
+    text = "".join(module.source.text for module in app)
+    mentioned = {name for word, names in ON_MENTION.items() if word in text for name in names}
+    hollow = set(HOLLOW) - mentioned
     shell = (INSIDE / "hollow.py").read_text("utf-8")
-    sources |= {name: replace(sources[name], text=shell) for name in HOLLOW}
-    wanted = list(ALWAYS)
+    sources = {source.name: source for source in library}
+    sources |= {name: replace(sources[name], text=shell) for name in hollow}
+
+    wanted = [*ALWAYS, *mentioned]
     for module in app:
         for name in module.imports:
-            if name in sources and (name in HOLLOW or _excluded(name)):
+            if name in sources and (name in hollow or _excluded(name)):
                 raise BuildError(
                     f"{module.source.path} imports {name}, which the site leaves out. "
                     "Take it off the list in rip_site/trim.toml."
                 )
         wanted += module.imports
-        wanted += [name for word, name in ON_MENTION.items() if word in module.source.text]
 
     found: dict[str, Module] = {}
     while wanted:
