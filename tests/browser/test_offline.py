@@ -52,7 +52,7 @@ def edition(page):
 
 
 def wait_for_update(page):
-    page.wait_for_function("() => ripBoot.updateReady", polling=50, timeout=90_000)
+    page.wait_for_function("() => window.ripBoot?.updateReady", polling=50, timeout=90_000)
 
 
 def update(page):
@@ -154,6 +154,30 @@ def test_a_half_uploaded_build_is_not_offered(site, host, next_site, tmp_path, o
     assert page.evaluate(CACHES) == before
     assert edition(reload(page)) == [None, None]
     assert not page.evaluate("ripBoot.updateReady")
+
+
+def test_a_stored_build_that_cannot_start_is_cured_by_the_next(
+    host, next_site, open_page, problems
+):
+    page = open_page(host.url, background=True)
+    wait_stored_offline(page)
+    wait_for_mark(page, "rip:snapshot")
+    (old_page_script,) = {path for path, _ in host.sent if path.endswith("/page.js")}
+    page.evaluate(
+        """async (path) => {
+            const cache = await caches.open((await caches.keys())[0]);
+            await cache.put(path, new Response("", { status: 500 }));
+        }""",
+        old_page_script,
+    )
+
+    host.root = next_site
+    page.reload(wait_until="commit")
+    wait_for_update(page)
+    with page.expect_navigation(wait_until="commit"):
+        page.get_by_role("button", name="Try again").click()
+    problems.clear()
+    assert edition(wait_ready(page)) == ["new", "new"]
 
 
 def test_plain_http_starts_and_keeps_a_snapshot_without_a_service_worker(

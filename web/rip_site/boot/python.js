@@ -35,6 +35,7 @@ export async function startPython({ wasm, library, app, memory }, options) {
   try {
     return await loadPyodide({
       indexURL: runtime(""),
+      stderr: (line) => console.error(line),
       lockFileContents: LOCK,
       env: { PYTHONPATH: "/lib/library.zip:/lib/app.zip" },
       async fsInit(files) {

@@ -60,12 +60,14 @@ async function start() {
   if (record && snapshot.wanted(record)) makeSnapshot(record);
 }
 
+const goOffline = async () => navigator.serviceWorker && workOffline(boot);
+
+// The site is stored only once it is known to work, and so as not to compete with the start.
 start()
-  .catch((error) => {
+  .then(goOffline, async (error) => {
     console.error(error);
     if (error.kind === "script") boot.failScript(error.message);
     else boot.fail(error.kind ?? "crash", error.message ?? String(error));
+    if (await controlled) return goOffline(); // A newer build may be the cure.
   })
-  // After the start, so as not to compete with it; after a failed one too, as an update may cure it.
-  .then(() => navigator.serviceWorker && workOffline(boot))
   .catch((error) => console.warn(`Not stored for offline use: ${error}`));

@@ -16,7 +16,9 @@ async function download(path) {
   const response =
     (lasting && (await caches.match(path))) ||
     (await fetch(path, { cache: lasting ? "default" : "reload" }));
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  // Some hosts answer for a missing file with a page, and call that success.
+  const standIn = lasting && /html/.test(response.headers.get("Content-Type"));
+  if (!response.ok || standIn) throw new Error(`${path} is missing`);
   // A page may not be answered with a response that was redirected, as some hosts' are.
   return response.redirected ? new Response(response.body, response) : response;
 }
