@@ -41,16 +41,13 @@ class Battle:
                 self.sides[who] = side
                 self._sizes[side] += 1
         self.fallen: set[int] = set()  # out of action at any time, other than by fleeing
+        self.decided = False  # fewer than two sides are left
         self._muster()
 
     @property
     def standing(self) -> list[Side]:
         """The sides that still have someone in action."""
         return [side for side, fighters in self._fighters.items() if fighters]
-
-    @property
-    def decided(self) -> bool:
-        return self._decided
 
     def command(self) -> Command:
         """What the acting creature does, in a fight that is not yet decided."""
@@ -90,17 +87,17 @@ class Battle:
         for who, side in self.sides.items():
             if in_action(statuses[who]):
                 self._fighters[side].append(who)
-            elif not self.scene.creatures[who].fled:
+            elif statuses[who].state != "fled":
                 self.fallen.add(who)
-        self._decided = len(self.standing) < 2
+        self.decided = len(self.standing) < 2
 
     def _drop(self, who: int) -> None:
         fighters = self._fighters[self.sides[who]]
         if who in fighters:
             fighters.remove(who)
-            if not self.scene.creatures[who].fled:
+            if self.scene.statuses[who].state != "fled":
                 self.fallen.add(who)
-            self._decided = len(self.standing) < 2
+            self.decided = len(self.standing) < 2
 
     def _broken(self, side: Side) -> bool:
         at, size = self._breaks_at.get(side, 0), self._sizes[side]

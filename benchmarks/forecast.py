@@ -1,0 +1,131 @@
+"""The forecast's speed: under CPython, and on the site's own Pyodide and archives under Node.
+
+This file also runs inside Pyodide, so only the core is imported at the top.
+"""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from rip_core.analysis import Forecast, Tactics, landing_chances
+from rip_core.analysis.battle import Battle
+from rip_core.analysis.sampler import Sampler
+from rip_core.dice import Answers
+from rip_core.fight import Encounter, apply, new_encounter, sample
+from rip_core.fight.commands import AddCreatures, Attack
+from rip_core.fight.scene import Scene
+
+ROUNDS = 7
+FIGHTS = 300
+ATTACKS = 5_000
+SLICE = 50
+UNDER_NODE = """
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+
+const [pyodide, empty, library, app, script] = process.argv.slice(1);
+const { loadPyodide } = await import(pathToFileURL(`${pyodide}/pyodide.mjs`));
+const python = await loadPyodide({
+  stdLibURL: empty,
+  env: { PYTHONPATH: "/lib/library.zip:/lib/app.zip" },
+  async fsInit(files) {
+    files.writeFile("/lib/library.zip", gunzipSync(readFileSync(library)));
+    files.writeFile("/lib/app.zip", gunzipSync(readFileSync(app)));
+  },
+});
+python.runPython(`__name__ = "forecast"`);
+python.runPython(readFileSync(script, "utf8"));
+python.runPython("import json; print(json.dumps(figures()))");
+"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The median time."""
+    times = []
+    for _ in range(ROUNDS):
+        start = perf_counter()
+        work()
+        times.append(perf_counter() - start)
+    return sorted(times)[ROUNDS // 2]
+
+
+def crowd(creatures: int) -> Encounter:
+    """The RIP sample with everyone multiplied."""
+    encounter = new_encounter("A crowd")
+    for creature in sample().creatures:
+        copies = creatures // len(sample().creatures)
+        encounter, _ = apply(encounter, AddCreatures(creature.sheet, copies), Answers())
+    return encounter
+
+
+def fights_a_second(encounter: Encounter) -> float:
+    return FIGHTS / seconds(lambda: Forecast(encounter).run(FIGHTS))
+
+
+def microseconds_an_attack(encounter: Encounter) -> float:
+    """The whole forecast's time, divided by the attacks in the same seeded fights."""
+    dice, fights, attacks = Sampler(0), 0, 0
+    while attacks < ATTACKS:
+        battle = Battle(Scene(encounter, dice, logging=False), Tactics())
+        while not battle.decided:
+            command = battle.command()
+            attacks += isinstance(command, Attack)
+            battle.play(command)
+        fights += 1
+    return 1e6 * seconds(lambda: Forecast(encounter).run(fights)) / attacks
+
+
+def longest_slice(encounter: Encounter) -> float:
+    forecast, longest = Forecast(encounter), 0.0
+    while forecast.fights < 3:
+        start = perf_counter()
+        forecast.advance(SLICE)
+        longest = max(longest, perf_counter() - start)
+    return longest
+
+
+def figures() -> dict[str, float]:
+    found = {
+        f"Sample fights a second, {model}": fights_a_second(sample(model))
+        for model in ("rip", "basic", "standard", "progressive")
+    }
+    hundred = crowd(100)
+    few, many = microseconds_an_attack(crowd(10)), microseconds_an_attack(hundred)
+    return found | {
+        "µs an attack, 10 creatures": few,
+        "µs an attack, 100 creatures": many,
+        "Ratio of 100 to 10": many / few,
+        f"ms for the longest slice of {SLICE}, 500 creatures": 1e3 * longest_slice(crowd(500)),
+        "ms for every row’s chance, 100 creatures": 1e3 * seconds(lambda: landing_chances(hundred)),
+    }
+
+
+def figures_in_pyodide() -> dict[str, float]:
+    import json
+    import subprocess
+    import tempfile
+    from pathlib import Path
+
+    from rip_site import npm, site
+
+    with tempfile.TemporaryDirectory() as folder:
+        root, empty = Path(folder, "site"), Path(folder, "empty")
+        site.build(root)
+        empty.touch()
+        archives = next(root.glob("runtime/library-*")), next(root.glob("app/*/app.bin"))
+        node = npm.tool("node"), "--input-type=module", "--eval", UNDER_NODE
+        printed = subprocess.check_output([*node, npm.PYODIDE.fetch(), empty, *archives, __file__])
+    return dict(json.loads(printed))
+
+
+def main() -> None:
+    native, shipped = figures(), figures_in_pyodide()
+    print(f"Medians of {ROUNDS} rounds. The target is 500 RIP sample fights a second in Pyodide.\n")
+    print("| What | CPython | Pyodide |\n|---|---|---|")
+    for name, figure in native.items():
+        digits = 2 if figure < 10 else 0
+        print(f"| {name} | {figure:,.{digits}f} | {shipped[name]:,.{digits}f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""Exact odds, beside icepool on the same questions.
+
+Each round of each question gets a new interpreter, so every cache on both sides starts cold.
+"""
+
+from collections.abc import Callable
+from multiprocessing import get_context
+from statistics import median
+from time import perf_counter
+
+import icepool
+
+from rip_core.analysis import aid_odds, attack_odds, chance_to_land, chance_to_pass, defence_odds
+from rip_core.damage.model import Job
+from rip_core.dice import InOrder, parse
+from rip_core.fight.commands import Attack, Harm
+from rip_core.rules import Blow, Weapon, default_rules
+from tests.core.analysis import oracle
+from tests.core.analysis.duels import after, foe, hero, meet
+
+ROUNDS = 7
+TARGET = 2
+Pair = tuple[Callable[[], object], Callable[[], object]]
+
+
+def attack(model: str, blow: Blow, harm: Callable[[], icepool.Die]) -> Pair:
+    duel = meet(hero(2, Weapon("Weapon", (blow,))), foe(2, armour=["Chain", "Helmet"]), model=model)
+    return (
+        lambda: attack_odds(duel, Attack(2))[:3],
+        lambda: oracle.attack(oracle.exchange(1, 1), harm()),
+    )
+
+
+def defences() -> Pair:
+    duel = meet(hero(2), foe(2))
+    return (
+        lambda: defence_odds(duel, Attack(2)),
+        lambda: {
+            "parry": oracle.defence(1, 1, ranged=False, dodge=False),
+            "dodge": oracle.defence(1, 0, ranged=False, dodge=True),
+        },
+    )
+
+
+def medical_check() -> Pair:
+    harm = Harm((2,), Blow(), place="torso")
+    shocked = after(meet(hero(), foe(), model="progressive"), harm, InOrder("points 60"))
+    job = Job(2, "stabilise", healer=1, bonus=3, cr=4)
+    return lambda: aid_odds(shocked, job), lambda: oracle.medical_check(3, 4)
+
+
+def typed(text: str, die: Callable[[], icepool.Die]) -> Pair:
+    return lambda: parse(text).distribution(), lambda: oracle.chances(die())
+
+
+QUESTIONS: dict[str, Callable[[], Pair]] = {
+    "A test at step +2": lambda: (lambda: chance_to_pass(2), lambda: oracle.passes(2)),
+    "Landing, melee 2 against parry 2": lambda: (
+        lambda: chance_to_land(1, 1),
+        lambda: oracle.exchange(1, 1).probability("lands"),
+    ),
+    "Parry beside dodge": defences,
+    "A sword on chain, RIP": lambda: attack(
+        "rip", Blow("cut", 2), lambda: oracle.wound("cut", 2, 0, ["Chain", "Helmet"])
+    ),
+    "A sword on chain, basic": lambda: attack(
+        "basic", Blow(step=7), lambda: oracle.basic(oracle.gross(7), ["Chain"])
+    ),
+    "An axe on chain, standard": lambda: attack(
+        "standard",
+        Blow(type="hack", step=8),
+        lambda: oracle.standard(oracle.gross(8), ["Chain"], "hack", 0),
+    ),
+    "A rifle, progressive": lambda: attack(
+        "progressive", Blow(step=13), lambda: oracle.progressive(oracle.gross(13))
+    ),
+    "Step 60, progressive": lambda: attack(
+        "progressive", Blow(step=60), lambda: oracle.progressive(oracle.gross(60))
+    ),
+    "A 10d100 weapon, basic": lambda: attack(
+        "basic", Blow(dice="10d100"), lambda: oracle.basic(10 @ icepool.d100, ["Chain"])
+    ),
+    "A d1000 weapon, progressive": lambda: attack(
+        "progressive", Blow(dice="d1000"), lambda: oracle.progressive(icepool.d(1000))
+    ),
+    "A medical check": medical_check,
+    "Typed 2d6+1": lambda: typed("2d6+1", lambda: 2 @ icepool.d6 + 1),
+    "Typed 4d6kh3": lambda: typed("4d6kh3", lambda: icepool.d6.highest(4, 3)),
+    "Typed d%": lambda: typed("d%", lambda: icepool.d100),
+    "Typed 20d20kh10": lambda: typed("20d20kh10", lambda: icepool.d20.highest(20, 10)),
+    "Typed 100d6": lambda: typed("100d6", lambda: 100 @ icepool.d6),
+}
+
+
+def time_once(question: str) -> list[float]:
+    """Our milliseconds, then icepool's."""
+    sides = QUESTIONS[question]()
+    default_rules()  # reading the tables belongs to start-up, like importing icepool
+    parse.cache_clear()
+    times, answers = [], []
+    for side in sides:
+        start = perf_counter()
+        answers.append(side())
+        times.append(1_000 * (perf_counter() - start))
+    assert answers[0] == answers[1], f"The two disagree on: {question}"
+    return times
+
+
+def main() -> None:
+    print(f"CPython, caches cold. Medians of {ROUNDS} rounds. The target is {TARGET}×.\n")
+    print("| Question | icepool | RIP Table | Ratio |\n|---|---|---|---|")
+    with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for question in QUESTIONS:
+            rounds = pool.map(time_once, [question] * ROUNDS, chunksize=1)
+            ours, theirs = map(median, zip(*rounds, strict=True))
+            print(f"| {question} | {theirs:.2f} ms | {ours:.2f} ms | {theirs / ours:.1f}× |")
+
+
+if __name__ == "__main__":
+    main()
