@@ -9,6 +9,7 @@ from rip_core.dice import Topic
 from rip_core.rules import Blow, Rules, Sheet
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Figure, Flips, Id, Label, Level, Place
+from rip_core.rules.wording import dice_change, in_sentence
 
 B = TypeVar("B")
 Task = Literal["bind", "diagnose", "treat", "stabilise", "recover"]
@@ -46,8 +47,10 @@ class Hit(NamedTuple):
     poison_strength: int = 0
 
     def tell(self, stage: Stage, who: Someone, outcome: str, tone: str, figures: str = "") -> None:
-        text = "{other} hits {who}: {1}." if self.by else "{0} hits {who}: {1}."
-        values = (self.source, outcome, figures)
+        if not stage.logging:
+            return
+        text = "{other} hits {who}: {1}." if self.by else "{who} meets with {0}: {1}."
+        values = (in_sentence(self.source), outcome, figures)
         stage.tell(who, text, *values, aside="{2}", tone=tone, public=True, other=self.by)
 
 
@@ -126,10 +129,17 @@ class Model(NamedTuple, Generic[B]):
     signs: Callable[[B, Sheet, Rules, int], Signs]
 
 
+def gm_dice(stage: Stage, dice: int) -> int:
+    """Dice that the GM adds to a test, or takes from it."""
+    if dice:
+        stage.why("test", "The GM: {}", dice_change(dice))
+    return dice
+
+
 def helped(stage: Stage, job: Job, topic: Topic, need: int, rule: str) -> bool:
     """Whether a healer's try works."""
     if not job.healer:
-        stage.why("override", "{}: on the GM's word", topic.label)
+        stage.why("override", "{}: on the GM’s word", topic.label)
         return True
-    step = stage.step(job.healer, "healing", job.flips) + job.dice
+    step = stage.step(job.healer, "healing", job.flips) + gm_dice(stage, job.dice)
     return stage.test(topic, job.healer, step, need, rule)

@@ -19,6 +19,11 @@ LEGS: tuple[Place, ...] = ("left leg", "right leg")
 LIMBS = ARMS + LEGS
 
 
+def part_name(place: Place) -> str:
+    """A place as progressive damage calls it."""
+    return "abdomen" if place == "vitals" else place
+
+
 class PlaceChart:
     """Up to three d6 that pick a place."""
 
@@ -68,4 +73,6 @@ def where(stage: Stage, who: Someone, hit: Hit, *, progressive: bool = False) ->
     if hit.aim:
         stage.why("aim", "A {} attack shifts the place", "high" if hit.aim > 0 else "low")
     throw = chart(stage.rules, hit.aim, progressive=progressive)
-    return cast("Place", stage.dice.roll(PLACE, who.id, throw))
+    place = cast("Place", stage.dice.roll(PLACE, who.id, throw))
+    stage.why("place", "It lands on the {}", part_name(place) if progressive else place)
+    return place

@@ -95,7 +95,7 @@ class Stage:
             aside.format(*values, **names),
             tone,
             public and not any(someone.hidden for someone in cast),
-            tuple(someone.id for someone in cast),
+            tuple(dict.fromkeys(someone.id for someone in cast)),
             rolls,
             tuple(self.reasons),
         )

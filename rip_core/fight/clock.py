@@ -2,6 +2,7 @@
 
 from heapq import heappop
 
+from rip_core.fight import work
 from rip_core.fight.aid import finish_job
 from rip_core.fight.death import roll_soul, settle
 from rip_core.fight.scene import Scene
@@ -17,10 +18,7 @@ def run(scene: Scene, until: int, *, stoppable: bool = False) -> None:
         due = _take_due(scene)
         for who in due:
             finish_job(scene, who)
-        for who in due:
-            if scene.statuses[who].due <= scene.now:
-                creature = scene[who]
-                settle(scene, who, scene.model.advance(scene, creature, creature.body))
+        _advance(scene, due)
         for who in due:
             roll_soul(scene, who)
             scene.schedule(scene[who])
@@ -28,6 +26,41 @@ def run(scene: Scene, until: int, *, stoppable: bool = False) -> None:
         if budget < 0 or (stoppable and scene.needs_gm):
             return
     scene.now = until
+
+
+def skip(scene: Scene, until: int) -> None:
+    """Let time pass outside the turn order, stopping after a death or a decision."""
+    scene.needs_gm = False
+    cycle = scene.rules.cycle_seconds
+    while scene.now < until and not scene.needs_gm:
+        # Go a round at a time while anyone counts turns, so that a fall finds the work as it was.
+        busy = [who for who in scene.order if work.counts_turns(scene[who])]
+        start = scene.now
+        stop = min(until, start - start % cycle + cycle) if busy else until
+        run(scene, stop, stoppable=True)
+        if scene.now > start and not scene.now % cycle:
+            for who in busy:
+                work.pass_turn(scene, who)
+        if scene.now < stop:
+            return
+
+
+def _advance(scene: Scene, due: list[int]) -> None:
+    """Run each body. Deaths come last, so a healer's cannot cost a patient a finished day."""
+    doomed = []
+    for who in due:
+        if scene.statuses[who].due <= scene.now:
+            creature = scene[who]
+            body = scene.model.advance(scene, creature, creature.body)
+            if body.doom:
+                scene.change(who, body=body)
+                doomed.append((who, scene.reasons))
+            else:
+                settle(scene, who, body)
+            scene.pass_over()
+    for who, reasons in doomed:
+        scene.reasons = reasons
+        settle(scene, who, scene[who].body)
 
 
 def _take_due(scene: Scene) -> list[int]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from rip_core.damage import timers
+from rip_core.damage.model import Status
 from rip_core.damage.stage import PASS_OR_FAIL
 from rip_core.dice import Topic, pool
 from rip_core.fight.encounter import MAX_LASTING, Death
@@ -31,16 +32,32 @@ def settle(scene: Scene, who: int, body: Any) -> None:
     """Give a creature its changed body, and deal with any fall, death or recovery."""
     before, was = scene[who], scene.statuses[who]
     if before.death and before.body.doom and not body.doom:
-        revive(scene, who, body)
+        _live_again(scene, who, body)
         return
     creature = scene.change(who, body=body)
-    if body.doom and not creature.death:
+    if creature.death:
+        roll_soul(scene, who)  # the last chance of recovery may just have gone
+    elif body.doom:
         _meet_fate(scene, who, body.doom)
-        return
+    elif creature.ruled == "up":
+        # Once the body can stand by itself the ruling is spent, and will not outlast a new harm.
+        if scene.model.status(body, creature.sheet, scene.rules, False).able:
+            scene.change(who, ruled="")
+    else:
+        tell_change(scene, who, was)
+
+
+def tell_change(scene: Scene, who: int, was: Status) -> None:
+    """Report a change of state, and have anyone who has fallen drop everything."""
     now = scene.statuses[who]
-    if now.state != was.state and not creature.death:
-        text = "{who} is back on their feet." if now.able else "{who} is {0}."
-        scene.tell(creature, text, now.state, tone="good" if now.able else "down", public=True)
+    if now.state != was.state:
+        if now.able:
+            text, tone = "{who} is back on their feet.", "good"
+        elif was.state == "dying":
+            text, tone = "{who} is no longer dying, but still {0}.", "good"
+        else:
+            text, tone = "{who} is {0}.", "down"
+        scene.tell(scene[who], text, now.state, tone=tone, public=True)
     if was.able and not now.able:
         drop_everything(scene, who)
 
@@ -54,7 +71,9 @@ def drop_everything(scene: Scene, who: int) -> None:
         c for c in scene.creatures.values() if c.body.care and c.body.care.healer == who
     ]:
         scene.change(patient.id, body=scene.model.tend(scene, patient, patient.body, None))
-        scene.tell(patient, "{other} can no longer tend {who}.", tone="warning", other=creature)
+        scene.why("healing-times", "Care ends when the healer falls or leaves")
+        whom = "their own hurts" if patient.id == who else patient.name
+        scene.tell(patient, "{other} can no longer tend {0}.", whom, tone="warning", other=creature)
         scene.needs_gm = True
 
 
@@ -62,7 +81,9 @@ def _meet_fate(scene: Scene, who: int, cause: str) -> None:
     creature = scene[who]
     scene.needs_gm = True
     fate = "dead"
-    if not creature.sheet.extra:
+    if creature.sheet.extra:
+        scene.why("fate", "An extra gets no last chance")
+    else:
         fate = scene.dice.rule(FATE, who, ("dead", "test", "survives"), cause)
     need = scene.rules.survive_target
     if fate == "dead" or (
@@ -83,7 +104,10 @@ def _meet_fate(scene: Scene, who: int, cause: str) -> None:
 def die(scene: Scene, who: int, cause: str) -> None:
     creature = scene[who]
     death = Death(cause, scene.now, "here" if has_soul(creature.sheet, scene.rules) else "none")
-    scene.change(who, death=death, ruled="")
+    body = creature.body
+    if body.care:
+        body = scene.model.tend(scene, creature, body, None)
+    scene.change(who, body=body, death=death, ruled="")
     recoverable = scene.statuses[who].recoverable_until > scene.now
     text = "{who} is dead, but recoverable." if recoverable else "{who} is dead."
     scene.tell(creature, text, cause, aside="The cause was {0}.", tone="dead", public=True)
@@ -96,15 +120,20 @@ def revive(scene: Scene, who: int, body: Any) -> None:
     creature = scene[who]
     if creature.death:
         body = timers.delayed(body, scene.now - creature.death.at)
-        scene.change(who, death=None, body=scene.model.spare(scene, creature, body))
-        gone = "The soul had gone, and no mortal magic should bring it back."
-        aside = gone if creature.death.soul == "gone" else ""
-        scene.tell(creature, "{who} lives again.", aside=aside, tone="good", public=True)
+        _live_again(scene, who, scene.model.spare(scene, creature, body))
+
+
+def _live_again(scene: Scene, who: int, body: Any) -> None:
+    death = scene[who].death
+    creature = scene.change(who, death=None, body=body)
+    gone = "The soul had gone, and no mortal magic should bring it back."
+    aside = gone if death and death.soul == "gone" else ""
+    scene.tell(creature, "{who} lives again.", aside=aside, tone="good", public=True)
 
 
 def soul_stays(scene: Scene, who: int) -> bool:
     rolled = int(scene.dice.roll(SOUL, who, pool(0), SOUL_LEAVES_ON + 1))
-    scene.why("soul", "The soul leaves on a {}; rolled {}", SOUL_LEAVES_ON, rolled)
+    scene.why("soul", "The soul rolled {}, and leaves on a {}", rolled, SOUL_LEAVES_ON)
     return rolled > SOUL_LEAVES_ON
 
 

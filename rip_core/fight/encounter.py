@@ -102,6 +102,11 @@ def new_encounter(name: str, model: ModelId = "rip", rules: Rules | None = None)
     return Encounter(name, rules or default_rules(), model)
 
 
+def state_of(creature: Creature, status: Status) -> str:
+    """A creature's state as a sentence."""
+    return f"{creature.name} {'has' if status.state == 'fled' else 'is'} {status.state}."
+
+
 def status_of(creature: Creature, model: ModelId, rules: Rules, *, stress: bool) -> Status:
     """The body's status, overlaid with death, flight and the GM's word."""
     status = MODELS[model].status(creature.body, creature.sheet, rules, stress)

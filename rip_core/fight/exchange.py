@@ -65,25 +65,22 @@ def _defend(stage: Stage, guard: Guard, attack: int, *, ranged: bool) -> Outcome
     rules = stage.rules
     need = attack
     if ranged:
-        need = STOPS_A_SHOT if rules.six_stops_six else max(STOPS_A_SHOT, attack + 1)
+        need = STOPS_A_SHOT
+        if attack == need and not rules.six_stops_six:
+            stage.why("ranged-six", "Nothing stops a shot of 6")
+            return UNDEFENDED
     topic = DEFENCES[guard.kind]
     kept = stage.dice.roll(topic, guard.who, pool(guard.step), need)
     if isinstance(kept, str):
+        stopped, clumsy = kept == "stopped", False
         stage.why(
-            "override",
-            "The GM says that the {} {}",
-            guard.kind,
-            "fails" if kept == "lands" else "works",
+            "override", "The GM says that the {} {}", guard.kind, "works" if stopped else "fails"
         )
-        return Outcome("lands" if kept == "lands" else "stopped", defended=True)
-    if stage.logging:
-        rule = "ranged-defence" if ranged else guard.kind
-        text = "{}: {} kept {}, needing {}+"
-        stage.why(rule, text, topic.label, describe_pool(guard.step), kept, need)
-    stopped = kept >= need
-    off_balance = (
-        guard.kind == "dodge"
-        and kept < rules.dodge_keeps_on
-        and (stopped or rules.failed_dodge_costs)
-    )
+    else:
+        stopped, clumsy = kept >= need, kept < rules.dodge_keeps_on
+        if stage.logging:
+            rule = "ranged-defence" if ranged else guard.kind
+            text = "{}: {} kept {}, needing {}+"
+            stage.why(rule, text, topic.label, describe_pool(guard.step), kept, need)
+    off_balance = guard.kind == "dodge" and (clumsy if stopped else rules.failed_dodge_costs)
     return Outcome("stopped" if stopped else "lands", defended=True, off_balance=off_balance)

@@ -50,6 +50,9 @@ def coming(encounter: Encounter) -> list[Coming]:
             if creature.body != fresh:
                 course = creature.id, creature.sheet, creature.body
                 found += _course(encounter.model, encounter.rules, *course)
+        elif (until := encounter.status(creature.id).recoverable_until) > encounter.now:
+            text = f"{creature.name} can no longer be recovered"
+            found.append(Coming(until, creature.id, text, "dead"))
         elif creature.death.soul == "here" and creature.death.sunrise:
             text = f"{creature.name}’s soul may leave"
             found.append(Coming(creature.death.sunrise.due, creature.id, text, "secret"))

@@ -1,26 +1,34 @@
 """What a landed blow does, whoever or whatever dealt it."""
 
+from rip_core.damage import Body
 from rip_core.damage.model import Hit
-from rip_core.fight import work
+from rip_core.fight import turns, work
 from rip_core.fight.death import settle
+from rip_core.fight.encounter import Creature
 from rip_core.fight.scene import Scene
 
 
 def inflict(scene: Scene, who: int, hit: Hit) -> None:
     creature = scene[who]
     if creature.death and scene.statuses[who].recoverable_until < scene.now:
-        hit.tell(scene, creature, "already dead", "")
+        hit.tell(scene, creature, "dead already", "")
         return
     measure = scene.model.measure(scene, creature, creature.body, hit)
     body, stunned = scene.model.suffer(scene, creature, creature.body, hit, measure)
-    wounded = body != creature.body
-    if wounded:
-        if creature.ruled == "up":
-            scene.change(who, ruled="")
+    shaken = (creature.work or creature.ruled == "up") and _shows(scene, creature, body)
+    if shaken and creature.ruled == "up":
+        scene.change(who, ruled="")
+    if body != creature.body:
         settle(scene, who, body)
     if scene.statuses[who].able:
         if stunned:
-            scene.change(who, loses_action=True)
-            scene.tell(creature, "{who} loses the next action.", public=True)
-        if wounded or stunned:
+            scene.why("effects", "A stunning blow costs the next action")
+            turns.take_next_action(scene, who)
+        if shaken or stunned:
             work.ask_if_interrupted(scene, who, "A wound")
+
+
+def _shows(scene: Scene, creature: Creature, body: Body) -> bool:
+    """Whether a hit has hurt the body, and not only its armour."""
+    signs, rest = scene.model.signs, (creature.sheet, scene.rules, scene.now)
+    return signs(body, *rest) != signs(creature.body, *rest)

@@ -11,7 +11,7 @@ from rip_core.damage.timers import NEVER
 from rip_core.dice import Dice
 from rip_core.fight.encounter import Creature, Encounter, status_of
 from rip_core.rules import Refusal
-from rip_core.rules.wording import dice_change
+from rip_core.rules.wording import dice_change, signed
 
 B = TypeVar("B", bound=Body)
 _BODILY = frozenset(("body", "sheet", "death", "fled", "ruled"))
@@ -115,7 +115,9 @@ class Scene(Stage):
     def explain(self, who: int, skill: str, base: int, modifiers: list[Modifier]) -> None:
         """Say how a pool was arrived at."""
         if self.logging:
-            halved = ", halved by shock," if self.statuses[who].skills_halved else ""
-            self.why("steps", "{}’s {}{} is step {:+}", self[who].name, skill, halved, base)
+            sheet = self[who].sheet
+            if self.statuses[who].skills_halved and sheet.attribute(skill) is None:
+                self.why("shock", "Shock halves {}’s skills", sheet.name)
+            self.why("steps", "{}’s {} is step {}", sheet.name, skill, signed(base))
             for modifier in modifiers:
                 self.why(modifier.rule, "{}: {}", modifier.label, dice_change(modifier.dice))

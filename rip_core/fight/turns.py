@@ -52,9 +52,19 @@ def _begin_turn(scene: Scene, who: int) -> bool:
         scene.tell(creature, "{who} is still {0}.", busy.doing, public=True)
     elif busy:
         scene.change(who, work=busy._replace(done=busy.done + 1))
-        text = "{who} is {0}: {1} of {2}."
-        scene.tell(creature, text, busy.doing, busy.done + 1, busy.turns, public=True)
+        figures = busy.doing, busy.done + 1, busy.turns
+        scene.tell(creature, "{who} is still {0}.", *figures, aside="Turn {1} of {2}.", public=True)
     return not (busy or creature.loses_action)
+
+
+def take_next_action(scene: Scene, who: int) -> None:
+    """Lost actions don't stack. The acting creature's is told when it is spent, straight after."""
+    if scene[who].loses_action:
+        scene.pass_over()
+        return
+    creature = scene.change(who, loses_action=True)
+    if who != scene.acting:
+        scene.tell(creature, "{who} loses the next action.", public=True)
 
 
 def lose_action(scene: Scene, who: int) -> None:

@@ -1,6 +1,7 @@
 """Continuous actions: finishing them, and having them foiled."""
 
 from rip_core.dice import Topic
+from rip_core.fight.encounter import Creature
 from rip_core.fight.scene import Scene
 
 INTERRUPT = Topic("interrupt", "Interrupted?")
@@ -16,8 +17,24 @@ def finish(scene: Scene, who: int) -> None:
         unloaded = tuple(name for name in unloaded if name != work.name)
     spell = (work.name or "a spell") if work.kind == "casting" else ""
     scene.change(who, work=None, unloaded=unloaded, spell=spell)
-    scene.why("completion", "It ends just before the turn, which is free")
+    scene.why("completion", "It ends just before the turn, which is then free")
     scene.tell(creature, "{who} finishes {0}.", work.doing, public=True)
+
+
+def counts_turns(creature: Creature) -> bool:
+    """Whether a creature's next turn would change anything of its own accord."""
+    by_turns = creature.work and not creature.work.timer
+    return bool(by_turns or creature.loses_action or creature.holding or creature.spell)
+
+
+def pass_turn(scene: Scene, who: int) -> None:
+    """A round of skipped time counts as a turn for loading, casting, holding and lost actions."""
+    busy = scene.change(who, loses_action=False, holding=False, spell="").work
+    if busy and not busy.timer:
+        if busy.done >= busy.turns:
+            finish(scene, who)
+        else:
+            scene.change(who, work=busy._replace(done=busy.done + 1))
 
 
 def foil(scene: Scene, who: int, rule: str, cause: str) -> None:

@@ -1,11 +1,13 @@
 """Each rule in words, with its mark, and the settings that it rests on."""
 
 from functools import cache
-from typing import NamedTuple
+from string import Formatter
+from typing import Any, NamedTuple
 
 from rip_core.rules.records import data_file
 from rip_core.rules.rulebook import Rules, default_rules
 from rip_core.rules.terms import Mark
+from rip_core.rules.wording import plural
 
 
 class Rule(NamedTuple):
@@ -16,8 +18,7 @@ class Rule(NamedTuple):
     text: str  # names settings in braces, so that it reads true under any house rules
 
     def wording(self, rules: Rules) -> str:
-        values = {name: _in_words(value) for name, value in rules._asdict().items()}
-        return self.text.format_map(values)
+        return _Wording().vformat(self.text, (), rules._asdict())
 
 
 class Setting(NamedTuple):
@@ -29,8 +30,14 @@ class Setting(NamedTuple):
     argued: bool = False  # among those that tables most often change
 
 
-def _in_words(value: object) -> object:
-    return ("on" if value else "off") if isinstance(value, bool) else value
+class _Wording(Formatter):
+    """Reads `{days:day}` as "3 days", and `{flag:can/cannot}` as one of its two phrases."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        first, _, second = format_spec.partition("/")
+        if isinstance(value, bool):
+            return first if value else second
+        return plural(value, first, second) if first else str(value)
 
 
 @cache

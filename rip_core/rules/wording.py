@@ -3,6 +3,7 @@
 from rip_core.rules.terms import DAY, HOUR, MINUTE, YEAR
 
 _UNITS = (("year", YEAR), ("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", 1))
+_COMMON = ("A", "An", "The", "Harm", "Fire", "Gas", "Frost", "Lightning")
 
 
 def signed(number: int) -> str:
@@ -33,3 +34,9 @@ def moment(now: int) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def in_sentence(label: str) -> str:
+    """A label such as "A fall" in mid-sentence. What may be someone's name keeps its capital."""
+    first = label.partition(" ")[0]
+    return first.lower() + label[len(first) :] if first in _COMMON else label

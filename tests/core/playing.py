@@ -161,6 +161,7 @@ def random_command(encounter, rng):
         "copies": lambda: rng.choice((1, 1, 3)),
         "seconds": lambda: rng.choice(SPANS) if rng.random() < 0.97 else 10 * YEAR,
         "party": lambda: tuple(one for one in creatures if one.sheet.side == "party"),
+        "now": lambda: encounter.now if kind is c.BringParty else rng.randrange(30 * DAY),
         "left": lambda: rng.choice((100, 60, 50, 10, 0, -3, -999)),
         "capacity": lambda: rng.choice((100, 100, 100, 90, 1)),
         "points": lambda: rng.choice((0, 5, 15, 20, 25, 30, 9_999)),

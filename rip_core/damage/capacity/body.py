@@ -3,18 +3,16 @@
 from typing import Annotated, NamedTuple
 
 from rip_core.damage.model import Care
-from rip_core.damage.places import LIMBS
+from rip_core.damage.places import LIMBS, part_name
 from rip_core.damage.timers import Timer
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.records import Length, Within
 from rip_core.rules.terms import PLACES, Count, Phrase, Place
 
+__all__ = ["FULL", "PARTS", "Capacities", "Part", "armour_points", "part_name"]
+
 FULL = 100
 PARTS: tuple[Place, ...] = tuple(place for place in PLACES if place != "neck")
-
-
-def part_name(place: Place) -> str:
-    return "abdomen" if place == "vitals" else place
 
 
 def armour_points(sheet: Sheet, rules: Rules, place: Place) -> int:

@@ -22,7 +22,7 @@ def measure(stage: Stage, who: Someone, _body: Capacities, hit: Hit) -> Measure:
     if isinstance(rolled, str):
         return Measure(amount(rolled), place)
     each = stage.rules.points_per_roll
-    stage.why("points", "{} × {} = {} points", rolled, each, rolled * each)
+    stage.why("points", "A roll of {} × {} = {} points", rolled, each, rolled * each)
     return Measure(rolled * each, place)
 
 
@@ -41,7 +41,7 @@ def suffer(
     if not reached:
         hit.tell(stage, who, f"armour on the {part.name} holds", "", f"It takes {points}.")
         return body.with_part(part), False
-    stage.why("capacity", "The {} has {} of {} left", part.name, part.left, part.capacity)
+    stage.why("capacity", "The {} has lost {} of its {}", part.name, part.loss, part.capacity)
     figures = f"{reached} points; {max(0, part.left)}% left."
     hit.tell(stage, who, f"a wound to the {part.name}", tone_of(part), figures)
     return struck(stage, who, body, part), False
@@ -51,8 +51,9 @@ def struck(stage: Stage, who: Someone, body: Capacities, part: Part) -> Capaciti
     """Take a place's new loss, with the shock and depletion that it brings."""
     body = body.with_part(part)
     if part.left <= 0 or part.at_half(who.sheet, stage.rules):
-        if not body.shock:
+        if not body.shock and (part.left > 0 or part.place in LIMBS):
             stage.why("half", "The {} has lost half or more", part.name)
+            stage.why("shock", "Shock halves skills, and drains {} a minute", DRAIN)
             stage.tell(who, "{who} is in shock.", tone="crippled", public=True)
         body = body._replace(shock=True, unconscious=body.unconscious or part.place == "head")
         body = draining(stage, who, body)
@@ -85,9 +86,9 @@ def drain(stage: Stage, who: Someone, body: Capacities) -> Capacities:
 def _depleted(stage: Stage, who: Someone, body: Capacities, part: Part) -> Capacities:
     rules = stage.rules
     part = part._replace(drain=None)
-    stage.why("depleted", "The {} is at {}", part.name, part.left)
+    stage.why("depleted", "The {} is at {}%", part.name, str(part.left).replace("-", "−"))
     if part.place in LIMBS:
-        stage.tell(who, "{who} loses the {0}.", part.name, tone="blasted", public=True)
+        stage.tell(who, "{who}’s {0} is lost.", part.name, tone="blasted", public=True)
         return body.with_part(part._replace(loss=part.capacity, destroyed=True))
     if part.place == "vitals" and rules.abdomen == "ask the GM":
         asked = not part.destroyed and not body.doom
@@ -97,7 +98,8 @@ def _depleted(stage: Stage, who: Someone, body: Capacities, part: Part) -> Capac
             return body.with_part(part)._replace(doom="a destroyed abdomen", critical=part.place)
     body = body.with_part(part)
     if part.left == 0:
-        stage.tell(who, "{who}’s {0} is depleted.", part.name, tone="blasted", public=True)
+        if body.critical and not body.doom:  # the first time, "is critical" says it
+            stage.tell(who, "{who}’s {0} is depleted.", part.name, tone="blasted", public=True)
         return body._replace(critical=body.critical or part.place)
     recoverable = None
     if part.left >= -rules.recover_margin:

@@ -7,6 +7,7 @@ from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
 from rip_core.dice import Topic, parse
 from rip_core.rules import DAY, Rules
 from rip_core.rules.tables import MedicineRow
+from rip_core.rules.wording import signed
 
 CHECK = Topic("check", "Healer’s d10", words=PASS_OR_FAIL)
 DAILY_CHECK = CHECK._replace(follows=True)
@@ -29,14 +30,14 @@ def suggested_cr(row: MedicineRow, body: Capacities) -> int:
 
 
 def check(stage: Stage, topic: Topic, healer: int, bonus: int, cr: int) -> bool:
-    about = f"bonus {bonus:+} against CR {cr}" if stage.logging else ""
+    about = f"bonus {signed(bonus)} against CR {cr}" if stage.logging else ""
     rolled = stage.dice.roll(topic, healer, D10, about=about)
     if isinstance(rolled, str):
         stage.why("override", "The GM calls the check a {}", rolled)
         return rolled == "pass"
     against = int(stage.dice.roll(DIFFICULTY, healer, D10, about=about))
-    text = "d10 rolled {} + bonus {} must beat d10 rolled {} + CR {}"
-    stage.why("check", text, rolled, bonus, against, cr)
+    text = "The healer’s {} with bonus {} is {}, and must beat the GM’s {} + CR {} = {}"
+    stage.why("check", text, rolled, signed(bonus), rolled + bonus, against, cr, against + cr)
     return rolled + bonus > against + cr
 
 
@@ -54,13 +55,18 @@ def aid(stage: Stage, who: Someone, body: Capacities, job: Job) -> Capacities:
         if job.task == "recover":
             stage.tell(who, "{who} cannot be brought back.", tone="dead", public=True)
             return body._replace(recoverable=None)
-        stage.tell(who, "{who} is still in shock.", public=True)
+        stage.tell(who, "The try at stabilising {who} fails.", public=True)
         return body
-    stage.why("stabilised", "{}", row.skill if job.healer else "On the GM's word")
-    stage.tell(who, "{who} is stabilised.", tone="good", public=True)
+    if not job.healer:
+        stage.why("override", "On the GM’s word")
+    if job.task == "recover":
+        stage.why("margins", "{} recovers them, at 0 and critical", row.skill)
+    else:
+        stage.why("stabilised", "{} ends the shock and starts the healing", row.skill)
+        stage.tell(who, "{who} is stabilised.", tone="good", public=True)
     if not body.care or method(stage.rules, body.care.method).heals < row.heals:
         body = body._replace(care=Care(job.healer, method=row.skill, bonus=job.bonus))
-    return spare(stage, who, body)
+    return _warned(stage, who, spare(stage, who, body))
 
 
 def spare(stage: Stage, _who: Someone, body: Capacities) -> Capacities:
@@ -75,10 +81,20 @@ def spare(stage: Stage, _who: Someone, body: Capacities) -> Capacities:
 
 
 def tend(stage: Stage, who: Someone, body: Capacities, care: Care | None) -> Capacities:
-    body = scheduled(stage, body._replace(care=care))
-    if care and body.mending and not body.day:
-        problem = "must be stabilised first" if body.shock else "needs a better bonus to heal"
-        stage.tell(who, "{who} {0}.", problem, tone="warning")
+    return _warned(stage, who, scheduled(stage, body._replace(care=care)))
+
+
+def _warned(stage: Stage, who: Someone, body: Capacities) -> Capacities:
+    """Say so if the care that a body is getting can do it no good."""
+    if not body.care or not body.mending or body.day:
+        return body
+    if body.shock:
+        stage.why("medicine", "Healing starts with stabilising")
+        stage.tell(who, "{who} cannot heal until stabilised.", tone="warning")
+    else:
+        cr = method(stage.rules, body.care.method).critical
+        stage.why("care", "A bonus of {} can never beat CR {}", signed(body.care.bonus), cr)
+        stage.tell(who, "{who} needs a better healer to get well.", tone="warning")
     return body
 
 
@@ -108,7 +124,10 @@ def nurse(stage: Stage, who: Someone, body: Capacities) -> Capacities:
         stage.pass_over()
     else:
         stage.why("care", "{} healed {} a day", row.skill, row.heals)
-        stage.tell(who, "{who} has healed as far as care can.", tone="good", public=True)
+        whole = (
+            "{who} has healed all that can heal." if body.worst_loss else "{who} is fully healed."
+        )
+        stage.tell(who, whole, tone="good", public=True)
     return scheduled(stage, out_of_danger(stage, who, body))
 
 

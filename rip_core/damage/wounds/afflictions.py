@@ -7,6 +7,7 @@ from rip_core.dice import Topic, amount, parse
 from rip_core.rules import HOUR, Refusal, Rules, Sheet
 from rip_core.rules.tables import WeaknessRow, band
 from rip_core.rules.terms import AfflictionKind
+from rip_core.rules.wording import signed
 
 POISON = Topic("poison", "Poison", amounts=("rating",), follows=True, secret=True)
 BLOOD_LOSS = "blood loss"
@@ -50,11 +51,14 @@ def worsened(
     row = weakness(stage.rules, after)
     if row is None or after <= before:
         return body
+    if body.doom:
+        stage.pass_over()  # death is the news
+        return body
     if row != weakness(stage.rules, before):
         stage.why("weakness", "A rating of {} is {}", after, row.name)
         tone = "blood" if name == BLOOD_LOSS else "poison"
         stage.tell(who, "{who}’s {0} turns {1}.", name, row.name, tone=tone)
-    return body._replace(doom=name) if row.effect == "fatal" and not body.doom else body
+    return body._replace(doom=name) if row.effect == "fatal" else body
 
 
 def poison(
@@ -75,8 +79,10 @@ def poison(
     else:
         constitution = who.sheet.constitution
         rating = max(0, strength + rolled - constitution + dose)
-        text = "Strength {}, {} rolled {:+}, dose {:+}, less constitution {} = {}"
-        stage.why("poison", text, strength, dice, rolled, dose, constitution, rating)
+        text = "Strength {}, {} on the {} and dose {}, less constitution {}, is {}"
+        stage.why(
+            "poison", text, strength, signed(rolled), dice, signed(dose), constitution, rating
+        )
     if not rating:
         stage.tell(who, "{who} shrugs off the {0}.", new.name)
         return body
@@ -104,8 +110,20 @@ def afflict(
         body = body._replace(afflictions=(*body.afflictions, new), last_id=new.id)
     row = band(stage.rules.weakness, new.rating)
     stage.why("weakness", "A rating of {} is {}", new.rating, row.name)
-    stage.tell(who, "{who} has {0} {1}, {2}.", new.name, new.rating, row.name, tone="poison")
+    text, name = "{who}’s {0} gets worse." if same else _onset(new), new.name
+    if new.wound:
+        text, name = "The wound to {who}’s {0} is infected.", body.wound(new.wound).place
+    stage.tell(who, text, name, new.rating, row.name, aside="Rating {1}: {2}.", tone="poison")
     return body._replace(doom=new.name) if row.effect == "fatal" and not body.doom else body
+
+
+def _onset(affliction: Affliction) -> str:
+    plain, named = {
+        "poison": ("{who} is poisoned.", "{who} is poisoned with {0}."),
+        "disease": ("{who} falls ill.", "{who} falls ill with {0}."),
+        "famine": ("{who} is starving.", "{who} suffers from {0}."),
+    }[affliction.kind]
+    return plain if affliction.name == affliction.kind else named
 
 
 def _identity(affliction: Affliction) -> tuple[str, str, int]:

@@ -7,6 +7,7 @@ from rip_core.damage.wounds import pace
 from rip_core.damage.wounds.body import Affliction, Wound, Wounds
 from rip_core.dice import Topic
 from rip_core.rules.terms import RANK
+from rip_core.rules.wording import plural
 
 BIND = Topic("bind", "Binding", words=PASS_OR_FAIL)
 DIAGNOSE = Topic("diagnose", "Diagnosis", words=PASS_OR_FAIL)
@@ -33,19 +34,22 @@ def aid(stage: Stage, who: Someone, body: Wounds, job: Job) -> Wounds:
         if not helped(stage, job, BIND, rules.bind_target, "bind"):
             stage.tell(who, "The binding on {who}’s {0} does not hold.", wound.place, public=True)
             return body
-        stage.tell(who, "{who}’s {0} is bound.", wound.place, tone="good", public=True)
+        stage.tell(who, "The wound to {who}’s {0} is bound.", wound.place, tone="good", public=True)
         return pace.retimed(stage, body.with_wound(bound(wound)))
     affliction = body.affliction(job.item)
     if job.task == "diagnose":
         if not helped(stage, job, DIAGNOSE, rules.diagnose_target, "diagnosis"):
             stage.tell(who, "The healer cannot tell what ails {who}.", public=True)
             return body
-        stage.tell(who, "Diagnosis: {who} has {0} {1}.", affliction.name, affliction.rating)
+        text = "{who}’s {0} is diagnosed."
+        stage.tell(who, text, affliction.name, affliction.rating, aside="Rating {1}.")
         return body.with_affliction(affliction._replace(diagnosed=True))
     # The right herb or antidote needs no roll; only an infection does.
     if affliction.wound and not helped(stage, job, TREAT, rules.infection_target, "infection"):
-        stage.tell(who, "{who}’s {0} resists treatment today.", affliction.name)
-        return body
+        text = "{who}’s {0} resists treatment."
+        stage.tell(who, text, affliction.name, aside="The rules allow one try a day.")
+        # That was today's try, so a carer's next comes a whole day later.
+        return pace.retimed(stage, body.with_affliction(affliction._replace(next_try=None)))
     return treated(stage, who, body, affliction)
 
 
@@ -65,15 +69,21 @@ def tend(stage: Stage, who: Someone, body: Wounds, care: Care | None) -> Wounds:
     body = body._replace(care=care)
     for wound in sorted(body.wounds, key=lambda wound: -RANK[wound.severity]) if care else ():
         row = pace.healing_row(stage.rules, wound)
+        if wound.herbs and care and care.skill >= row.skill:
+            continue
+        text = "A {} wound takes healing skill {} and {}"
+        stage.why(
+            "healing-times", text, wound.severity.title(), row.skill, plural(row.herbs, "herb")
+        )
         if care and care.skill < row.skill:
-            text = "{who}’s {0} needs healing skill {1}, so it stays untended."
-            stage.tell(who, text, wound.name, row.skill, tone="warning")
-        elif not wound.herbs and stage.herbs < row.herbs:
-            text = "{who}’s {0} needs herbs ({1}, with {2} in stock), so it stays untended."
-            stage.tell(who, text, wound.name, row.herbs, stage.herbs, tone="warning")
-        elif not wound.herbs:
+            text = "The wound to {who}’s {0} stays untended: it needs healing skill {1}."
+            stage.tell(who, text, wound.place, row.skill, tone="warning")
+        elif stage.herbs < row.herbs:
+            text = "The wound to {who}’s {0} stays untended: it needs {1}, with {2} in stock."
+            herbs = plural(row.herbs, "herb")
+            stage.tell(who, text, wound.place, herbs, stage.herbs or "none", tone="warning")
+        else:
             stage.herbs -= row.herbs
             body = body.with_wound(wound._replace(herbs=True))
-            stage.why("healing-times", "{}: skill {}, herbs {}", wound.name, row.skill, row.herbs)
-            stage.tell(who, "{who}’s {0} is dressed with herbs.", wound.name, public=True)
+            stage.tell(who, "The wound to {who}’s {0} is dressed.", wound.place, public=True)
     return pace.retimed(stage, body, care_changed=True)

@@ -45,6 +45,11 @@ class Wound(NamedTuple):
         return f"{self.severity.title()} {self.place}"
 
     @property
+    def cause(self) -> str:
+        """The wound as a cause of death."""
+        return f"a {'burn' if self.burn else 'wound'} to the {self.place}"
+
+    @property
     def scars(self) -> bool:
         return self.burn and RANK[self.severity] >= RANK["crippled"]
 

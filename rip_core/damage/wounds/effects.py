@@ -6,7 +6,7 @@ from rip_core.damage import timers
 from rip_core.damage.model import Hit, Measure
 from rip_core.damage.places import ARMS, LEGS
 from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
-from rip_core.damage.wounds import afflictions, pace
+from rip_core.damage.wounds import afflictions, pace, signs
 from rip_core.damage.wounds.body import MAX_WOUNDS, Affliction, Wound, Wounds
 from rip_core.damage.wounds.severity import BURNING, NO_WOUND
 from rip_core.dice import Topic, amount, parse
@@ -40,7 +40,11 @@ def graded(stage: Stage, who: Someone, wound: Wound) -> Wound:
     down = effect in FELLING
     drops = who.sheet.extra and RANK[wound.severity] >= RANK[rules.extras_drop_at]
     if drops and rules.wound_effects and not down:
-        stage.why("extras", "An extra is down at {}", rules.extras_drop_at.title())
+        stage.why(
+            "extras",
+            "An extra goes down at its first wound of {} or worse",
+            rules.extras_drop_at.title(),
+        )
         down = True
     dying = timers.start(stage.now, rules.dying_minutes * MINUTE) if effect == "dying" else None
     return wound._replace(effect=effect, down=down, dying=dying)
@@ -68,24 +72,26 @@ def suffer(
     stunned = wound.effect == "loses next action"
     if severity == "stunned":
         # It leaves no wound, so any harsher effect from the house rules passes like a faint.
-        hit.tell(stage, who, f"Stunned, on the {wound.place}", severity)
-        felled = wound.down or (wound.effect == "test or down" and not stays_up(stage, who))
-        return _after(stage, body, wound, fainted=felled), stunned
+        hit.tell(stage, who, f"Stunned by a blow to the {wound.place}", severity)
+        if wound.down or (wound.effect == "test or down" and not stays_up(stage, who)):
+            body = _fainted(stage, body)
+        return _doomed_by(body, wound), stunned
 
     bleed = _roll_bleed(stage, who, *measure.bleed)
     wound = bleeding(stage, wound._replace(bleed=bleed), 0 if burn else bleed)
     if stage.logging:
         outcome = wound.name + (", which will scar" if wound.scars else "")
         hit.tell(stage, who, outcome, severity, f"Bleed {bleed}." if bleed else "")
-    fainted = _must_test(stage, body, wound) and not stays_up(stage, who)
-    body = body._replace(wounds=(*body.wounds, wound), last_id=wound.id)
-    body = _after(stage, body, wound, fainted=fainted)
+    earlier = body.wounds
+    body = _doomed_by(body._replace(wounds=(*earlier, wound), last_id=wound.id), wound)
     if stage.rules.blood_loss:
         body = afflictions.lose_blood(stage, who, body, bleed)
     if hit.poison:
         body = afflictions.poison(
             stage, who, body, Affliction(0, "poison", hit.poison, hit.poison_strength)
         )
+    if _must_test(stage, who, body, earlier, wound) and not stays_up(stage, who):
+        body = _fainted(stage, body)
     return pace.retimed(stage, body), stunned
 
 
@@ -101,12 +107,12 @@ def rouse(body: Wounds) -> Wounds:
     return body._replace(wounds=wounds, faint=None)
 
 
-def _after(stage: Stage, body: Wounds, wound: Wound, *, fainted: bool) -> Wounds:
-    if fainted:
-        body = body._replace(faint=timers.start(stage.now, stage.rules.retest_minutes * MINUTE))
-    if wound.effect == "dead":
-        body = body._replace(doom=f"a {wound.name.lower()}")
-    return body
+def _fainted(stage: Stage, body: Wounds) -> Wounds:
+    return body._replace(faint=timers.start(stage.now, stage.rules.retest_minutes * MINUTE))
+
+
+def _doomed_by(body: Wounds, wound: Wound) -> Wounds:
+    return body._replace(doom=wound.cause) if wound.effect == "dead" else body
 
 
 def _roll_bleed(stage: Stage, who: Someone, least: int, most: int) -> int:
@@ -119,23 +125,32 @@ def _roll_bleed(stage: Stage, who: Someone, least: int, most: int) -> int:
         return min(MAX_BLEED, amount(rolled))
     bleed = min(most, max(least, most + 1 - rolled))
     stage.why(
-        "bleed", "Bleed {} − {} rolled {}, at least {} = {}", most + 1, dice, rolled, least, bleed
+        "bleed",
+        "Bleed: {} − {} on the {}, and at least {}, is {}",
+        most + 1,
+        rolled,
+        dice,
+        least,
+        bleed,
     )
     return bleed
 
 
-def _must_test(stage: Stage, body: Wounds, wound: Wound) -> bool:
-    if wound.down or body.faint or any(earlier.down for earlier in body.wounds):
-        return False
-    if wound.effect == "test or down":
-        return True
+def _must_test(
+    stage: Stage, who: Someone, body: Wounds, earlier: tuple[Wound, ...], wound: Wound
+) -> bool:
+    """Whether the wound asks for constitution, of a body that is otherwise still standing."""
     rules = stage.rules
     second = (
         rules.wound_effects
         and rules.second_wound_tests
         and wound.severity == "crippled"
-        and any(RANK[earlier.severity] >= RANK["crippled"] for earlier in body.wounds)
+        and any(RANK[other.severity] >= RANK["crippled"] for other in earlier)
     )
+    if wound.down or not (second or wound.effect == "test or down"):
+        return False
+    if not signs.status(body, who.sheet, rules, False).able:
+        return False
     if second:
-        stage.why("second-wound", "A second wound of Crippled or worse")
-    return second
+        stage.why("second-wound", "A Crippled wound on top of another bad one")
+    return True

@@ -4,6 +4,7 @@ from rip_core.damage.stage import Someone, Stage
 from rip_core.damage.wounds import afflictions, aid, effects, pace
 from rip_core.damage.wounds.body import Affliction, Wounds
 from rip_core.dice import Topic, pool
+from rip_core.rules.wording import span
 
 INFECTION = Topic("infection", "Infection", follows=True, secret=True)
 DAILY_TREATMENT = aid.TREAT._replace(follows=True, assumed_low=True)
@@ -43,9 +44,9 @@ def _bleed(stage: Stage, who: Someone, body: Wounds) -> Wounds:
             )
             body = afflictions.lose_blood(stage, who, body, int(stage.rules.blood_loss))
             if not left:
-                stage.tell(
-                    who, "{who}’s {0} stops bleeding.", wound.place, tone="good", public=True
-                )
+                stage.why("blood", "The bleed has run its course")
+                text = "The wound to {who}’s {0} stops bleeding."
+                stage.tell(who, text, wound.place, tone="good", public=True)
     return body
 
 
@@ -79,11 +80,13 @@ def _mend(stage: Stage, who: Someone, body: Wounds) -> Wounds:
                 old._replace(rating=max(0, old.rating - 1), shedding=old.shedding.again())
             )
             if old.rating <= 1:
+                stage.why("shedding", "It shed a point every {}", span(old.shedding.span))
                 stage.tell(who, "{who} is rid of the {0}.", old.name, tone="good")
-    if body.new_blood and body.new_blood.due <= stage.now:
-        body = body._replace(blood=max(0, body.blood - 1), new_blood=body.new_blood.again())
+    if (timer := body.new_blood) and timer.due <= stage.now:
+        body = body._replace(blood=max(0, body.blood - 1), new_blood=timer.again())
         if not body.blood:
-            stage.tell(who, "{who} has made up the lost blood.", tone="good", public=True)
+            stage.why("shedding", "A point came back every {}", span(timer.span))
+            stage.tell(who, "{who} makes up the lost blood.", tone="good", public=True)
     return body
 
 
@@ -95,8 +98,11 @@ def _heal(stage: Stage, who: Someone, body: Wounds) -> Wounds:
                 body = body._replace(lost=(*body.lost, wound.place))
             if wound.scars and wound.place not in body.scars:
                 body = body._replace(scars=(*body.scars, wound.place))
-            stage.why("healing", "It was {}", "tended" if wound.tended else "untended")
-            stage.tell(who, "{who}’s {0} heals.", wound.name, tone="good", public=True)
+            care = "Tended" if wound.tended else "Untended"
+            text = "{}, a {} wound takes {}"
+            stage.why("healing-times", text, care, wound.severity.title(), span(wound.healing.span))
+            text = "The wound to {who}’s {0} heals."
+            stage.tell(who, text, wound.place, tone="good", public=True)
     return body
 
 
@@ -111,7 +117,7 @@ def _fester(stage: Stage, who: Someone, body: Wounds) -> Wounds:
                 stage.pass_over()
                 body = body.with_wound(wound._replace(infection=wound.infection.again()))
                 continue
-            stage.why("infection", "The untended {} rolled {}", wound.name, rolled)
+            stage.why("infection", "The untended wound rolled {}, and loses its progress", rolled)
             body = body.with_wound(wound._replace(healing=None, infection=None))
             name = f"{wound.place} infection"
             infection = Affliction(0, "disease", name, rules.infection_rating, wound=wound.id)
@@ -125,8 +131,7 @@ def _come_round(stage: Stage, who: Someone, body: Wounds) -> Wounds:
         return body
     need = stage.rules.down_target
     if stage.test(effects.STAY_UP, who.id, who.sheet.constitution, need, "down"):
-        stage.tell(who, "{who} comes round.", public=True)
-        return body._replace(faint=None)
+        return body._replace(faint=None)  # getting up is told with any other change of state
     stage.pass_over()
     return body._replace(faint=body.faint.again())
 
@@ -134,6 +139,6 @@ def _come_round(stage: Stage, who: Someone, body: Wounds) -> Wounds:
 def _succumb(stage: Stage, _who: Someone, body: Wounds) -> Wounds:
     for wound in body.wounds:
         if wound.dying and wound.dying.due <= stage.now and not body.doom:
-            stage.why("dying", "The {} was not bound in time", wound.name)
-            return body._replace(doom=f"a {wound.name.lower()}")
+            stage.why("dying", "The wound to the {} was not bound in time", wound.place)
+            return body._replace(doom=wound.cause)
     return body

@@ -8,6 +8,7 @@ from rip_core.dice import Topic, amount, parse
 from rip_core.rules import Armour, Sheet
 from rip_core.rules.tables import WoundRow, band
 from rip_core.rules.terms import SEVERITIES, Place
+from rip_core.rules.wording import signed
 
 NO_WOUND = "no wound"
 WOUND = Topic("wound", "Wound", words=(NO_WOUND, *SEVERITIES), amounts=("result",))
@@ -25,8 +26,8 @@ def measure(stage: Stage, who: Someone, _body: Wounds, hit: Hit) -> Measure:
     damage = hit.blow.damage
     if hit.strength and not burn:
         damage += hit.strength
-        text = "{} {} with strength {:+} is damage {}"
-        stage.why("armour", text, hit.source, hit.blow.damage, hit.strength, damage)
+        text = "{}: damage {} with strength {} is {}"
+        stage.why("armour", text, hit.source, hit.blow.damage, signed(hit.strength), damage)
     if hit.percent < 100:
         damage = damage * hit.percent // 100
         stage.why("through", "{}% gets through the parry: damage {}", hit.percent, damage)
@@ -50,14 +51,14 @@ def measure(stage: Stage, who: Someone, _body: Wounds, hit: Hit) -> Measure:
             return Measure(answer, place, bleeds[0] if bleeds else worst)
         result = amount(answer)
     if result <= 0:
-        stage.why("result", "A result of 0 or less is no wound")
+        stage.why("no-wound", "A result of 0 or less is no wound")
         return Measure(NO_WOUND, place)
     row = band(rows, result)
     if stage.logging:
         name = table.replace("_", " ").capitalize()
         bleed = f", bleed {row.least_bleed}–{row.most_bleed}" if row.most_bleed else ""
         rule = table.replace("_", "-")
-        stage.why(rule, "{} {} is {}{}", name, result, row.severity.title(), bleed)
+        stage.why(rule, "{} table: {} is {}{}", name, result, row.severity.title(), bleed)
     return Measure(row.severity, place, (row.least_bleed, row.most_bleed))
 
 
@@ -98,7 +99,7 @@ def _past_armour(
     if table == "blunt" or penetration < stop:
         left = damage - piece.padding
         text = (
-            "{0} pads it: {3} − {4} = {5}"
+            "{0} softens it: {3} − padding {4} = {5}"
             if table == "blunt"
             else "{0} (stop {1}) holds against penetration {2}: {3} − padding {4} = {5}, as blunt"
         )

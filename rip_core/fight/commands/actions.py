@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rip_core.damage.model import gm_dice
 from rip_core.damage.stage import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic, opposed_step
 from rip_core.fight import turns, work
@@ -11,7 +12,7 @@ from rip_core.fight.encounter import Choice, Turns, Work
 from rip_core.fight.scene import Scene
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Face, Flips, Id, Label, Level, Name
-from rip_core.rules.wording import sentence
+from rip_core.rules.wording import sentence, signed
 
 TEST = Topic("test", "Test", words=PASS_OR_FAIL)
 COUNTER = Topic("counter", "Counterspell", words=PASS_OR_FAIL)
@@ -19,10 +20,18 @@ COUNTER = Topic("counter", "Counterspell", words=PASS_OR_FAIL)
 
 def _start(scene: Scene, started: Work) -> None:
     creature = scene.change(scene.acting, work=started)
-    scene.why("continuous", "It fills the time until {}’s turn", creature.name)
-    text = "{who} starts {0}: 1 of {1}." if started.turns > 1 else "{who} starts {0}."
-    scene.tell(creature, text, started.doing, started.turns, public=True)
+    scene.why("continuous", "It fills the time until {}’s next turn", creature.name)
+    aside = "Turn 1 of {1}." if started.turns > 1 else ""
+    scene.tell(
+        creature, "{who} starts {0}.", started.doing, started.turns, aside=aside, public=True
+    )
     turns.end_turn(scene)
+
+
+def _opposed(scene: Scene, acting: int, opposing: int) -> int:
+    step = opposed_step(acting, opposing)
+    scene.why("opposed", "Step {} against {} is step {}", *map(signed, (acting, opposing, step)))
+    return step
 
 
 class Move(NamedTuple):
@@ -39,7 +48,10 @@ class Draw(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         creature = scene.change(scene.acting, weapon=self.weapon, blow=0)
-        scene.tell(creature, "{who} draws: {0}.", creature.in_hand(scene.rules).name, public=True)
+        weapon = creature.in_hand(scene.rules)
+        held = "bare hands" if weapon == scene.rules.weapons[0] else weapon.name
+        scene.why("turn", "Drawing a weapon takes the turn, with a move")
+        scene.tell(creature, "{who} switches to {0}.", held, public=True)
         turns.end_turn(scene)
 
 
@@ -62,6 +74,7 @@ class Cast(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         if self.instant:
+            scene.why("completion", "A spell marked instant is cast at once")
             scene.tell(
                 scene[scene.acting], "{who} casts {0}.", self.spell or "a spell", public=True
             )
@@ -111,8 +124,8 @@ class Counterspell(NamedTuple):
             raise Refusal("Pick someone else’s spell to counter.")
         if self.notices and not notices(scene, self.who, self.flips):
             return
-        own = scene.step(self.who, "magic", self.flips) + self.dice
-        step = opposed_step(own, scene.step(self.caster, "magic"))
+        own = scene.step(self.who, "magic", self.flips) + gm_dice(scene, self.dice)
+        step = _opposed(scene, own, scene.step(self.caster, "magic"))
         if scene.test(COUNTER, self.who, step, scene.rules.opposed_target, "counterspell"):
             casting = caster.work and caster.work.kind == "casting"
             scene.change(self.caster, spell="", work=None if casting else caster.work)
@@ -136,10 +149,10 @@ class Test(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         creature, other = scene[self.who], scene[self.against] if self.against else None
-        step = scene.step(self.who, self.name, self.flips) + self.dice
+        step = scene.step(self.who, self.name, self.flips) + gm_dice(scene, self.dice)
         need, rule = USUAL_TARGET, "test"
         if other:
-            step = opposed_step(step, scene.step(other.id, self.against_name or self.name))
+            step = _opposed(scene, step, scene.step(other.id, self.against_name or self.name))
             need, rule = scene.rules.opposed_target, "opposed-roll"
         topic = TEST._replace(label=sentence(self.name))
         passed = scene.test(topic, self.who, step, self.target or need, rule)

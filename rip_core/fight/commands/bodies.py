@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from rip_core.damage import Capacities, Injuries, Wounds, injury, timers
+from rip_core.damage import Body, Capacities, Injuries, Wounds, injury, timers
 from rip_core.damage.capacity import harm, medicine
 from rip_core.damage.capacity.body import FULL, PARTS
 from rip_core.damage.wounds import Wound, afflictions, aid, effects, pace
@@ -14,9 +14,9 @@ from rip_core.rules.records import Within
 from rip_core.rules.terms import Ability, Figure, Id, Label, Place, Points, Severity
 
 
-def _overrule(scene: Scene, who: int, body: Wounds | Injuries | Capacities, what: str) -> None:
-    scene.why("override", "On the GM's word")
-    scene.tell(scene[who], "{who}: {0}.", what)
+def _overrule(scene: Scene, who: int, body: Body, text: str, *values: object) -> None:
+    scene.why("override", "On the GM’s word")
+    scene.tell(scene[who], text, *values)
     # The dead come back only when the GM raises them.
     settle(scene, who, body._replace(doom=scene[who].body.doom) if scene[who].death else body)
 
@@ -47,14 +47,16 @@ class SetWound(NamedTuple):
             wound = wound._replace(place=self.place, severity=self.severity)
             wound = effects.graded(scene, creature, wound)
             if wound.effect == "dead":
-                body = body._replace(doom=f"a {wound.name.lower()}")
+                body = body._replace(doom=wound.cause)
         wound = effects.bleeding(
             scene, wound._replace(burn=self.burn, herbs=self.herbs), self.bleeding
         )
         body = body.with_wound(wound)
         if not self.wound and scene.rules.blood_loss:
             body = afflictions.lose_blood(scene, creature, body, self.bleeding)
-        _overrule(scene, self.who, pace.retimed(scene, body, care_changed=True), wound.name)
+        body = pace.retimed(scene, body, care_changed=True)
+        text = "{who} has a {0} wound to the {1}."
+        _overrule(scene, self.who, body, text, self.severity.title(), self.place)
 
 
 class RemoveWound(NamedTuple):
@@ -63,10 +65,11 @@ class RemoveWound(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         body = scene.body(self.who, Wounds)
-        name = body.wound(self.wound).name
+        place = body.wound(self.wound).place
         body = body.without_wound(self.wound)
         body = body if body.wounds else body._replace(faint=None)
-        _overrule(scene, self.who, pace.retimed(scene, body), f"the {name} is gone")
+        text = "The wound to {who}’s {0} is gone."
+        _overrule(scene, self.who, pace.retimed(scene, body), text, place)
 
 
 class SetBlood(NamedTuple):
@@ -78,7 +81,7 @@ class SetBlood(NamedTuple):
         if self.lost > body.blood:
             body = afflictions.lose_blood(scene, scene[self.who], body, self.lost - body.blood)
         body = pace.retimed(scene, body._replace(blood=self.lost))
-        _overrule(scene, self.who, body, f"{self.lost} blood lost")
+        _overrule(scene, self.who, body, "{who}’s lost blood is set to {0}.", self.lost)
 
 
 class SetAffliction(NamedTuple):
@@ -107,7 +110,8 @@ class SetAffliction(NamedTuple):
         if self.treated and self.rating and not old.shedding:
             body = aid.treated(scene, creature, body, new)
         body = afflictions.worsened(scene, creature, body, new.name, old.rating, new.rating)
-        _overrule(scene, self.who, pace.retimed(scene, body), f"{new.name} {new.rating}")
+        text = "{who}’s {0} is set to rating {1}." if new.rating else "{who} is rid of the {0}."
+        _overrule(scene, self.who, pace.retimed(scene, body), text, new.name, new.rating)
 
 
 class SetInjury(NamedTuple):
@@ -118,7 +122,8 @@ class SetInjury(NamedTuple):
     def run(self, scene: Scene) -> None:
         body = scene.body(self.who, Injuries)
         body = injury.injured(scene, scene[self.who], body, self.ability, self.points)
-        _overrule(scene, self.who, body, f"injury to {self.ability} {body.to(self.ability).points}")
+        text = "The injury to {who}’s {0} is set to {1}."
+        _overrule(scene, self.who, body, text, self.ability, body.to(self.ability).points)
 
 
 class SetPart(NamedTuple):
@@ -146,7 +151,8 @@ class SetPart(NamedTuple):
         else:
             body = harm.draining(scene, creature, body.with_part(part))
             body = medicine.scheduled(scene, medicine.out_of_danger(scene, creature, body))
-        _overrule(scene, self.who, body, f"{part.name} at {body.part(self.place).left}%")
+        text = "{who}’s {0} is set to {1}%."
+        _overrule(scene, self.who, body, text, part.name, body.part(self.place).left)
 
 
 class SetShock(NamedTuple):
@@ -157,7 +163,7 @@ class SetShock(NamedTuple):
         body = scene.body(self.who, Capacities)
         body = body._replace(shock=self.on, unconscious=body.unconscious and self.on)
         body = medicine.scheduled(scene, harm.draining(scene, scene[self.who], body))
-        _overrule(scene, self.who, body, "in shock" if self.on else "out of shock")
+        _overrule(scene, self.who, body, "{who} is {0} shock.", "in" if self.on else "out of")
 
 
 class RepairArmour(NamedTuple):
@@ -167,4 +173,4 @@ class RepairArmour(NamedTuple):
         body = scene.body(self.who, Capacities)
         for part in body.parts:
             body = body.with_part(part._replace(armour_spent=0))
-        _overrule(scene, self.who, body, "armour repaired")
+        _overrule(scene, self.who, body, "{who}’s armour is repaired.")

@@ -3,9 +3,9 @@
 from typing import Annotated, NamedTuple, TypeVar
 
 from rip_core.damage import MODELS, timers
-from rip_core.fight import clock, work
+from rip_core.fight import clock
 from rip_core.fight.commands.roster import join, leave
-from rip_core.fight.death import sunrise_timer
+from rip_core.fight.death import sunrise_timer, tell_change
 from rip_core.fight.encounter import NOON, Creature
 from rip_core.fight.scene import Scene
 from rip_core.rules import YEAR, Armour, Refusal, Rules, Weapon
@@ -26,29 +26,12 @@ class Skip(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         start = scene.now
-        scene.needs_gm = False
-        clock.run(scene, start + self.seconds, stoppable=True)
-        cycle = scene.rules.cycle_seconds
-        _pass_turns(scene, scene.now // cycle - start // cycle)
+        clock.skip(scene, start + self.seconds)
         passed = scene.now - start
-        left = f"The clock stopped with {span(self.seconds - passed)} to go." * (
-            passed < self.seconds
-        )
+        short = self.seconds - passed
+        left = f"The clock stopped with {span(short)} to go." if short else ""
         scene.why("clock", "From {} to {}", moment(start), moment(scene.now))
         scene.tell(None, "Time passes: {0}.", span(passed), left, aside="{1}", public=True)
-
-
-def _pass_turns(scene: Scene, count: int) -> None:
-    """Skipped time counts as turns for loading, casting, holding and lost actions."""
-    for creature in list(scene.creatures.values()) if count else ():
-        busy = creature.work
-        if creature.loses_action or creature.holding:
-            scene.change(creature.id, loses_action=False, holding=False)
-        if busy and not busy.timer:
-            if busy.done + count > busy.turns:
-                work.finish(scene, creature.id)
-            else:
-                scene.change(creature.id, work=busy._replace(done=busy.done + count))
 
 
 class SetTime(NamedTuple):
@@ -60,11 +43,16 @@ class SetTime(NamedTuple):
         creatures = scene.encounter().creatures
         shift = self.now - scene.now
         scene.reload(now=self.now, creatures=tuple(_shifted(c, shift) for c in creatures))
-        for creature in creatures:
-            death = scene[creature.id].death
-            if death and death.sunrise:
-                scene.change(creature.id, death=death._replace(sunrise=sunrise_timer(scene)))
+        _await_sunrise(scene)
         scene.tell(None, "The clock is set to {0}.", moment(self.now))
+
+
+def _await_sunrise(scene: Scene) -> None:
+    """Sunrise keeps to the hour of the day, unlike any other timer."""
+    for who in scene.order:
+        death = scene[who].death
+        if death and death.sunrise:
+            scene.change(who, death=death._replace(sunrise=sunrise_timer(scene)))
 
 
 def _shifted(creature: Creature, seconds: int) -> Creature:
@@ -78,7 +66,7 @@ class Rename(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         scene.reload(name=self.name)
-        scene.tell(None, "The encounter is now “{0}”.", self.name)
+        scene.tell(None, "The encounter is now called “{0}”.", self.name)
 
 
 class SetHerbs(NamedTuple):
@@ -106,12 +94,18 @@ class SetRules(NamedTuple):
             )
             for creature in scene.encounter().creatures
         )
+        before = scene.statuses
         scene.reload(rules=new, creatures=creatures)
+        _await_sunrise(scene)
         changed = [
             s.label for s in settings().values() if getattr(old, s.name) != getattr(new, s.name)
         ]
-        what = changed[0] if len(changed) == 1 else f"{len(changed)} changes"
-        scene.tell(None, "House rules: {0}.", what)
+        if len(changed) == 1:
+            scene.tell(None, "A house rule changes: “{0}”.", changed[0])
+        else:
+            scene.tell(None, "{0} house rules change.", len(changed) or "No")
+        for who, was in before.items():
+            tell_change(scene, who, was)
 
 
 def _relisted(
@@ -135,7 +129,7 @@ class SetModel(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         scene.reload(model=self.model, creatures=_unharmed(scene, self.model))
-        scene.tell(None, "The model is now {0}, and everyone is unhurt.", scene.model.name)
+        scene.tell(None, "Play switches to {0}, and everyone is unhurt.", scene.model.name)
 
 
 class Restart(NamedTuple):

@@ -8,7 +8,7 @@ from rip_core.damage.wounds import Affliction, afflictions
 from rip_core.fight import aid, turns
 from rip_core.fight.commands.campaign import Skip
 from rip_core.fight.death import settle
-from rip_core.fight.encounter import MAX_JOBS
+from rip_core.fight.encounter import MAX_JOBS, state_of
 from rip_core.fight.harm import inflict
 from rip_core.fight.scene import Scene
 from rip_core.rules import Blow, Refusal
@@ -97,7 +97,7 @@ class Aid(NamedTuple):
 def _fit_healer(scene: Scene, healer: int) -> None:
     creature = scene[healer]
     if not scene.statuses[healer].able:
-        raise Refusal(f"{creature.name} is {scene.statuses[healer].state}. Pick another healer.")
+        raise Refusal(f"{state_of(creature, scene.statuses[healer])} Pick another healer.")
 
 
 def _set_to_work(scene: Scene, healer: int, jobs: tuple[Job, ...]) -> None:
@@ -106,12 +106,10 @@ def _set_to_work(scene: Scene, healer: int, jobs: tuple[Job, ...]) -> None:
     earlier = work.jobs if work else ()
     aid.take_on(scene, healer, (*earlier, *jobs)[:MAX_JOBS], work.timer if work else None)
     patients = dict.fromkeys(job.patient for job in jobs)
-    text = (
-        "{who} starts to help {other}."
-        if len(patients) == 1
-        else "{who} starts to help {0} patients."
-    )
-    scene.tell(scene[healer], text, len(patients), public=True, other=scene[jobs[0].patient])
+    text = "{who} starts to help {other}" + (" and others." if len(patients) > 1 else ".")
+    if list(patients) == [healer]:
+        text = "{who} starts on their own hurts."
+    scene.tell(scene[healer], text, public=True, other=scene[jobs[0].patient])
 
 
 class Tend(NamedTuple):
@@ -126,12 +124,14 @@ class Tend(NamedTuple):
             _fit_healer(scene, care.healer)
             healer = scene[care.healer]
             care = care._replace(skill=healer.sheet.skill("healing"))
-        text = "{other} tends {who}." if healer else "A healer tends {who}."
         for who in dict.fromkeys(self.patients):
             patient = scene[who]
             if patient.death:
                 raise Refusal(f"{patient.name} is dead.")
-            scene.tell(
-                patient, text if care else "Nobody tends {who} now.", public=True, other=healer
-            )
+            text = "A healer tends {who}." if care else "Nobody tends {who} now."
+            if healer:
+                text = (
+                    "{who} tends their own hurts." if healer.id == who else "{other} tends {who}."
+                )
+            scene.tell(patient, text, public=True, other=healer)
             settle(scene, who, scene.model.tend(scene, patient, patient.body, care))

@@ -41,6 +41,7 @@ class StepIn(NamedTuple):
         scene.order.remove(self.who)
         at = scene.order.index(scene.acting) if scene.acting in scene.order else len(scene.order)
         scene.order.insert(at, self.who)
+        scene.why("hold", "The held turn is taken here, and the place is kept")
         scene.tell(scene.change(self.who, holding=False), "{who} steps in.", public=True)
         _cut_in(scene, self.who)
 
@@ -55,6 +56,7 @@ class GiveTurn(NamedTuple):
         if scene.over or not scene.statuses[self.who].able:
             raise Refusal("The fight is over." if scene.over else f"{creature.name} cannot act.")
         scene.change(self.who, holding=False, loses_action=False, work=None)
+        scene.why("override", "On the GM’s word")
         scene.tell(creature, "The turn goes to {who}.")
         _cut_in(scene, self.who)
 
@@ -97,7 +99,9 @@ class Reorder(NamedTuple):
         scene.order.remove(self.who)
         scene.order.insert(self.position, self.who)
         turns.sort_waiting(scene)
-        scene.tell(creature, "{who} moves to place {0}.", scene.order.index(self.who) + 1)
+        scene.tell(
+            creature, "{who} is now number {0} in the order.", scene.order.index(self.who) + 1
+        )
 
 
 class SideFirst(NamedTuple):
@@ -106,4 +110,4 @@ class SideFirst(NamedTuple):
     def run(self, scene: Scene) -> None:
         scene.order.sort(key=lambda who: scene[who].sheet.side != self.side)
         turns.sort_waiting(scene)
-        scene.tell(None, "The order is now {0} first.", self.side)
+        scene.tell(None, "The {0} {1} first.", self.side, "goes" if self.side == "party" else "go")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from rip_core.fight import turns
-from rip_core.fight.death import drop_everything
+from rip_core.fight.death import drop_everything, tell_change
 from rip_core.fight.encounter import Creature, Encounter
 from rip_core.fight.scene import Scene
 from rip_core.rules import Refusal, Sheet
@@ -101,7 +101,7 @@ class EditCreature(NamedTuple):
     sheet: Sheet
 
     def run(self, scene: Scene) -> None:
-        old = scene[self.who]
+        old, was = scene[self.who], scene.statuses[self.who]
         names = [weapon.name for weapon in self.sheet.weapons]
         held = old.in_hand(scene.rules).name
         creature = scene.change(
@@ -111,7 +111,16 @@ class EditCreature(NamedTuple):
             blow=old.blow if held in names else 0,
             unloaded=tuple(name for name in old.unloaded if name in names),
         )
-        scene.tell(creature, "{who} is edited.")
+        scene.tell(creature, "{who}’s sheet is changed.")
+        tell_change(scene, self.who, was)
+        if (skill := self.sheet.skill("healing")) != old.sheet.skill("healing"):
+            for patient in list(scene.creatures.values()):
+                care = patient.body.care
+                if care and care.healer == self.who:
+                    body = scene.model.tend(
+                        scene, patient, patient.body, care._replace(skill=skill)
+                    )
+                    scene.change(patient.id, body=body)
 
 
 class RemoveCreature(NamedTuple):

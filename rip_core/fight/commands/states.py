@@ -18,7 +18,7 @@ class SetState(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         creature = scene[self.who]
-        scene.why("override", "On the GM's word")
+        scene.why("override", "On the GM’s word")
         if self.state == "dead":
             if not creature.death:
                 death.die(scene, self.who, "the GM’s ruling")
@@ -30,7 +30,8 @@ class SetState(NamedTuple):
             if not scene.statuses[self.who].able:
                 scene.change(self.who, ruled="up")
         status = scene.statuses[self.who]
-        scene.tell(creature, "{who} is {0}.", status.state, public=True)
+        text = "{who} is on their feet." if status.able else "{who} is {0}."
+        scene.tell(creature, text, status.state, public=True)
         if not status.able:
             death.drop_everything(scene, self.who)
 
@@ -46,6 +47,8 @@ class SetFlag(NamedTuple):
         creature = scene[self.who]
         weapon = creature.in_hand(scene.rules).name
         if self.flag == "loaded":
+            if not (self.on or creature.in_hand(scene.rules).load_turns):
+                raise Refusal(f"{weapon} needs no loading.")
             others = tuple(name for name in creature.unloaded if name != weapon)
             scene.change(self.who, unloaded=others if self.on else (*others, weapon))
         else:
@@ -68,7 +71,13 @@ class SetSoul(NamedTuple):
             raise Refusal(f"{creature.name} is alive.")
         sunrise = death.sunrise_timer(scene) if self.soul == "here" else None
         scene.change(self.who, death=creature.death._replace(soul=self.soul, sunrise=sunrise))
-        scene.tell(creature, "{who}’s soul: {0}.", self.soul, tone="secret")
+        text = {
+            "none": "{who} has no soul.",
+            "here": "{who}’s soul lingers.",
+            "gone": "{who}’s soul has left for the Netherworld.",
+        }[self.soul]
+        scene.why("override", "On the GM’s word")
+        scene.tell(creature, text, tone="secret")
 
 
 class SetLasting(NamedTuple):

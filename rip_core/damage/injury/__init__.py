@@ -1,0 +1,47 @@
+"""WikiRPS basic and standard damage: injury against vitality, health and will."""
+
+from functools import partial
+
+from rip_core.damage.injury import harm, recovery, signs
+from rip_core.damage.injury.body import (
+    OVERWHELMED,
+    Injuries,
+    Injury,
+    condition,
+    injured,
+    ladder,
+    score,
+    threshold,
+)
+from rip_core.damage.injury.harm import DAMAGE
+from rip_core.damage.injury.recovery import STABILISE
+from rip_core.damage.injury.signs import tone_of
+from rip_core.damage.model import Model
+
+__all__ = [
+    "BASIC", "DAMAGE", "OVERWHELMED", "STABILISE", "STANDARD", "Injuries", "Injury", "condition",
+    "injured", "ladder", "score", "threshold", "tone_of",
+]  # fmt: skip
+
+BASIC = Model(
+    name="Basic damage",
+    summary="Damage adds to one injury, measured against vitality.",
+    fresh=Injuries(),
+    status=signs.status,
+    measure=partial(harm.measure, typed=False),
+    suffer=partial(harm.suffer, typed=False),
+    advance=recovery.advance,
+    needs=recovery.needs,
+    aid=recovery.aid,
+    aid_minutes=lambda rules: rules.stabilise_minutes,
+    tend=lambda _stage, _who, body, care: body._replace(care=care),
+    spare=recovery.spare,
+    rouse=lambda body: body,
+    signs=signs.signs,
+)
+STANDARD = BASIC._replace(
+    name="Standard damage",
+    summary="Thirteen types of damage strike vitality, health or will.",
+    measure=partial(harm.measure, typed=True),
+    suffer=partial(harm.suffer, typed=True),
+)

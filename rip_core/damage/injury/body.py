@@ -1,0 +1,90 @@
+"""A body under basic and standard damage, and the conditions that its injuries reach."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.damage import timers
+from rip_core.damage.model import Care
+from rip_core.damage.stage import Someone, Stage
+from rip_core.damage.timers import Timer
+from rip_core.rules import DAY, MINUTE, Rules, Sheet
+from rip_core.rules.records import Length
+from rip_core.rules.tables import ConditionRow
+from rip_core.rules.terms import Ability, Count, Phrase
+
+OVERWHELMED = "overwhelmed"
+
+
+class Injury(NamedTuple):
+    ability: Ability
+    points: Count
+    dying: Timer | None = None
+
+
+class Injuries(NamedTuple):
+    injuries: Annotated[tuple[Injury, ...], Length(3)] = ()
+    rest: Timer | None = None
+    care: Care | None = None
+    doom: Phrase = ""
+
+    def to(self, ability: Ability) -> Injury:
+        return next((i for i in self.injuries if i.ability == ability), Injury(ability, 0))
+
+
+def score(sheet: Sheet, rules: Rules, ability: Ability) -> int:
+    level: int = getattr(sheet, ability) or getattr(rules, ability)
+    return level
+
+
+def threshold(row: ConditionRow, level: int) -> int:
+    """The least injury that reaches a row."""
+    return max(1, -(-row.percent * level // 100))
+
+
+def ladder(rules: Rules, ability: Ability) -> tuple[ConditionRow, ...]:
+    """The conditions that an ability can reach. Will stops where a body would pass out."""
+    if ability == "will":
+        for at, row in enumerate(rules.conditions):
+            if row.effect != "nothing more":
+                return (
+                    *rules.conditions[:at],
+                    row._replace(name=OVERWHELMED, effect="unconscious"),
+                )
+    return rules.conditions
+
+
+def condition(injury: Injury, sheet: Sheet, rules: Rules) -> ConditionRow | None:
+    level = score(sheet, rules, injury.ability)
+    for row in reversed(ladder(rules, injury.ability)):
+        if injury.points >= threshold(row, level):
+            return row
+    return None
+
+
+def injured(stage: Stage, who: Someone, body: Injuries, ability: Ability, points: int) -> Injuries:
+    """Set one injury. Only a worsening starts someone dying, so the stabilised never relapse."""
+    rules, old = stage.rules, body.to(ability)
+    last = ladder(rules, ability)[-1]
+    if last.name == OVERWHELMED:
+        points = min(points, threshold(last, score(who.sheet, rules, ability)))
+    row = condition(Injury(ability, points), who.sheet, rules)
+    effect = row.effect if row else ""
+    sinking = effect == "dying" and row != last
+    dying = old.dying if sinking else None
+    if points > old.points:
+        if sinking:
+            dying = dying or timers.start(stage.now, MINUTE)
+        elif effect == "dead":
+            body = body._replace(doom="injuries" if ability == "vitality" else "failing health")
+    others = [injury for injury in body.injuries if injury.ability != ability]
+    injuries = tuple(sorted(others + [Injury(ability, points, dying)] * bool(points), key=_order))
+    return resting(stage, body._replace(injuries=injuries))
+
+
+def _order(injury: Injury) -> int:
+    return ("vitality", "health", "will").index(injury.ability)
+
+
+def resting(stage: Stage, body: Injuries) -> Injuries:
+    if not body.injuries or any(injury.dying for injury in body.injuries):
+        return body._replace(rest=None)
+    return body._replace(rest=body.rest or timers.start(stage.now, DAY))

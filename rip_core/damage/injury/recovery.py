@@ -1,0 +1,56 @@
+"""Dying, stabilising and rest."""
+
+from rip_core.damage.injury.body import Injuries, injured, ladder, resting, score, threshold
+from rip_core.damage.model import Job, Need, helped
+from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
+from rip_core.dice import Topic
+
+STABILISE = Topic("stabilise", "Stabilising", words=PASS_OR_FAIL)
+
+
+def advance(stage: Stage, who: Someone, body: Injuries) -> Injuries:
+    rules = stage.rules
+    for injury in body.injuries:
+        if injury.dying and injury.dying.due <= stage.now:
+            ticked = injury._replace(dying=injury.dying.again())
+            body = body._replace(
+                injuries=tuple(ticked if i is injury else i for i in body.injuries)
+            )
+            body = injured(stage, who, body, injury.ability, injury.points + rules.dying_injury)
+    if body.doom:
+        stage.why("bleeding-out", "Nobody stabilised {} in time", who.sheet.name)
+    elif body.rest and body.rest.due <= stage.now:
+        body = body._replace(rest=body.rest.again())
+        healed = rules.care_heals if body.care else rules.rest_heals
+        for injury in body.injuries:
+            body = injured(stage, who, body, injury.ability, max(0, injury.points - healed))
+        if not body.injuries:
+            stage.why("rest", "Injury healed {} a day", healed)
+            stage.tell(who, "{who} is fully healed.", tone="good", public=True)
+    return body
+
+
+def needs(body: Injuries, _now: int) -> tuple[Need, ...]:
+    dying = any(injury.dying for injury in body.injuries) and not body.doom
+    return (Need("stabilise", "Dying"),) if dying else ()
+
+
+def _stable(body: Injuries) -> Injuries:
+    return body._replace(injuries=tuple(injury._replace(dying=None) for injury in body.injuries))
+
+
+def aid(stage: Stage, who: Someone, body: Injuries, job: Job) -> Injuries:
+    if not helped(stage, job, STABILISE, stage.rules.stabilise_target, "bleeding-out"):
+        stage.tell(who, "{who} is still dying.", public=True)
+        return body
+    stage.tell(who, "{who} is stabilised.", tone="good", public=True)
+    return resting(stage, _stable(body))
+
+
+def spare(stage: Stage, who: Someone, body: Injuries) -> Injuries:
+    for injury in body.injuries:
+        level = score(who.sheet, stage.rules, injury.ability)
+        rows = ladder(stage.rules, injury.ability)
+        limits = [threshold(row, level) - 1 for row in rows if row.effect == "dead"]
+        body = injured(stage, who, body, injury.ability, min([injury.points, *limits]))
+    return resting(stage, _stable(body)._replace(doom=""))

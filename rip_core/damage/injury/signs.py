@@ -1,0 +1,51 @@
+"""What injuries mean now: a status for the rules, and signs for people."""
+
+from rip_core.damage import timers
+from rip_core.damage.injury.body import OVERWHELMED, Injuries, condition, score
+from rip_core.damage.model import Signs, Status, Tag
+from rip_core.damage.stage import Modifier
+from rip_core.rules import Rules, Sheet
+from rip_core.rules.tables import ConditionRow
+from rip_core.rules.wording import sentence
+
+
+def tone_of(row: ConditionRow | None) -> str:
+    if row is None:
+        return ""
+    if row.effect != "nothing more":
+        return "disabled" if row.effect == "unconscious" else "blasted"
+    return "crippled" if row.dice_lost else "damaged"
+
+
+def status(body: Injuries, sheet: Sheet, rules: Rules, _stress: bool) -> Status:
+    rows = [row for injury in body.injuries if (row := condition(injury, sheet, rules))]
+    if not rows:
+        return Status(due=timers.earliest(body.rest))
+    worst = max(rows, key=lambda row: row.dice_lost)
+    penalty = Modifier("condition", sentence(worst.name), -worst.dice_lost, "conditions")
+    out = [row for row in rows if row.effect != "nothing more"]
+    state = "standing"
+    if any(injury.dying for injury in body.injuries):
+        state = "dying"
+    elif out:
+        state = OVERWHELMED if out[0].name == OVERWHELMED else "unconscious"
+    due = timers.earliest(body.rest, *(injury.dying for injury in body.injuries))
+    return Status(
+        state, state == "standing", (penalty,) if penalty.dice else (), hurt=True, due=due
+    )
+
+
+def signs(body: Injuries, sheet: Sheet, rules: Rules, _now: int) -> Signs:
+    tags = []
+    worst = None
+    for injury in body.injuries:
+        if row := condition(injury, sheet, rules):
+            if row.effect in ("dying", "dead") and not (injury.dying or body.doom):
+                row = row._replace(name="stable", effect="unconscious")
+            ability = "" if injury.ability == "vitality" else f"{injury.ability}: "
+            text = sentence(
+                f"{ability}{row.name} {injury.points}/{score(sheet, rules, injury.ability)}"
+            )
+            tags.append(Tag(text, tone_of(row), text))
+            worst = row if worst is None or row.percent > worst.percent else worst
+    return Signs(tuple(tags), looks=worst.name if worst else "unhurt")

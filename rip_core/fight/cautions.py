@@ -1,0 +1,34 @@
+"""What the rules hold against an attack. They warn, and never block."""
+
+from typing import TYPE_CHECKING
+
+from rip_core.fight.encounter import state_of
+from rip_core.fight.planning import Plan, parries_with
+from rip_core.fight.scene import Scene
+
+if TYPE_CHECKING:
+    from rip_core.fight.attack import Attack
+
+
+def warnings(scene: Scene, attack: "Attack", plan: Plan) -> list[str]:
+    attacker, target, weapon = plan.attacker, plan.target, plan.weapon
+    status, theirs = scene.statuses[attacker.id], scene.statuses[target.id]
+    found = [
+        (not status.able, state_of(attacker, status)),
+        (bool(status.warning), f"{attacker.name} {status.warning}."),
+        (weapon.name in attacker.unloaded, f"{weapon.name} is not loaded."),
+        (attack.snap and not weapon.load_turns, "A snap shot needs a loaded bow or crossbow."),
+        (status.arms < 1 + weapon.two_hands, f"{attacker.name} lacks the arms for this weapon."),
+        (attacker.sheet.side == target.sheet.side, f"{target.name} is on the same side."),
+        (bool(target.death or target.fled), state_of(target, theirs)),
+    ]
+    if attacker.work:
+        found.append((True, f"This stops {attacker.name} {attacker.work.doing}."))
+    if plan.guard and not (theirs.able or target.death or target.fled):
+        found.append((True, f"{target.name} is {theirs.state} and cannot defend."))
+    if plan.guard and plan.guard.kind == "parry" and not any(parries_with(scene, target, weapon)):
+        found.append((True, f"{target.name} has nothing to parry with."))
+    if plan.guard and target.work:
+        risk = "A parry stops" if plan.guard.kind == "parry" else "A dodge may stop"
+        found.append((True, f"{risk} {target.name} {target.work.doing}."))
+    return [text for applies, text in found if applies]

@@ -1,0 +1,125 @@
+"""An attack before the dice: the weapon, the pools, and the defences open to the target."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from rip_core.damage.stage import Modifier
+from rip_core.fight.encounter import Creature
+from rip_core.fight.exchange import Guard
+from rip_core.fight.scene import Scene
+from rip_core.rules import Blow, Rules, Weapon
+
+if TYPE_CHECKING:
+    from rip_core.fight.attack import Attack
+
+GUARD = "guard-"  # starts the id of each modifier to the defence
+SMALL = Modifier(GUARD + "small", "Small weapon", -1, "parry")
+DODGING = Modifier(GUARD + "dodging", "Dodging", -1, "dodge")
+
+
+class Plan(NamedTuple):
+    """An attack worked out as far as it can be without dice."""
+
+    attacker: Creature
+    target: Creature
+    grip: tuple[int, int]  # the weapon and the blow, by position
+    weapon: Weapon
+    blow: Blow
+    skill: str
+    base: int
+    by_rule: list[Modifier]
+    active: list[Modifier]
+    step: int
+    guards: list[Guard]  # best first
+    guard: Guard | None
+
+
+def optional_modifiers(rules: Rules, weapon: Weapon) -> list[Modifier]:
+    """The modifiers that only the GM can judge."""
+    options = [
+        Modifier("position", "Poor position", -rules.position_dice, "attack-dice"),
+        Modifier("unfamiliar", "Unfamiliar", -rules.unfamiliar_dice, "attack-dice"),
+    ]
+    if weapon.ranged:
+        options[:0] = (
+            Modifier("far", "Long range", -rules.long_range_dice, "range"),
+            Modifier("fast", "Fast target", -rules.fast_target_dice, "range"),
+        )
+    return options
+
+
+def plan(scene: Scene, attack: "Attack") -> Plan:
+    rules = scene.rules
+    attacker, target = scene[attack.attacker or scene.acting], scene[attack.target]
+    grip = attacker.weapon, attacker.blow if attack.blow is None else attack.blow
+    weapon = attacker.in_hand(rules)
+    if attack.weapon is not None and attack.weapon != attacker.weapon:
+        grip = attack.weapon, attack.blow or 0
+        weapon = attacker._replace(weapon=attack.weapon).in_hand(rules)
+    if grip[1] >= len(weapon.blows):
+        grip = grip[0], 0
+
+    status = scene.statuses[attacker.id]
+    by_rule = [*status.attack_penalties, *status.penalties]
+    if status.might < weapon.least_strength and rules.weak_dice:
+        by_rule.append(Modifier("weak", "Too heavy", -rules.weak_dice, "weak"))
+    if attack.snap and rules.snap_dice:
+        by_rule.append(Modifier("snap", "Snap shot", -rules.snap_dice, "snap"))
+    active = by_rule
+    if attack.flips or attack.dice:
+        active = [m for m in by_rule if m.id not in attack.flips]
+        active += [m for m in optional_modifiers(rules, weapon) if m.id in attack.flips]
+        active += [Modifier("gm", "The GM", attack.dice, "test")] * bool(attack.dice)
+    skill = attacker.sheet.skill_for(weapon)
+    step = base = scene.skill_step(attacker.id, skill)
+    for modifier in active:
+        step += modifier.dice
+
+    guards = _guards(scene, attack, target, weapon)
+    chosen = [guard for guard in guards if attack.defence in ("best", guard.kind)]
+    guard = chosen[0] if chosen else None
+    blow = weapon.blows[grip[1]]
+    return Plan(
+        attacker, target, grip, weapon, blow, skill, base, by_rule, active, step, guards, guard
+    )
+
+
+def _guards(scene: Scene, attack: "Attack", target: Creature, incoming: Weapon) -> list[Guard]:
+    """The defences that the rules allow, best first. The GM may name a parry regardless."""
+    rules, status, sheet = scene.rules, scene.statuses[target.id], target.sheet
+    if not status.able and attack.defence in ("best", "none"):
+        return []
+    shared = [modifier._replace(id=GUARD + modifier.id) for modifier in status.penalties]
+    if target.defences and rules.repeat_defence_dice:
+        lost = -target.defences * rules.repeat_defence_dice
+        shared.append(Modifier(GUARD + "again", "Defending again", max(-10, lost), "defence"))
+    notice = None
+    if attack.target_notices:
+        notice = scene.base_step(target.id, "awareness")
+        notice += sum(m.dice for m in status.penalties if GUARD + m.id not in attack.flips)
+
+    def guard(kind: Literal["parry", "dodge"], skill: str, own: list[Modifier]) -> Guard:
+        base = scene.skill_step(target.id, skill)
+        modifiers = (*own, *shared)
+        step = base + sum([m.dice for m in modifiers if m.id not in attack.flips])
+        return Guard(kind, target.id, step + attack.defence_dice, base, modifiers, notice)
+
+    dodge = guard("dodge", "melee", [] if sheet.specialist and sheet.unburdened else [DODGING])
+    held = target.in_hand(rules)
+    armed, shielded = parries_with(scene, target, incoming)
+    if not (shielded or armed or attack.defence == "parry"):
+        return [dodge]
+    skill = sheet.skill_for(held) if armed and not held.ranged else "melee"
+    parry = guard("parry", skill, [SMALL] if held.small and not shielded else [])
+    return [parry, dodge] if parry.step >= dodge.step else [dodge, parry]
+
+
+def parries_with(scene: Scene, target: Creature, incoming: Weapon) -> tuple[bool, bool]:
+    """Whether the weapon in hand can parry, and whether a shield can."""
+    held, arms = target.in_hand(scene.rules), scene.statuses[target.id].arms
+    shielded = (
+        target.sheet.shield
+        and scene.rules.shields_parry
+        and arms > 1
+        and not (held.two_hands or incoming.ignores_shields)
+    )
+    return held.parries and arms > 0, shielded
