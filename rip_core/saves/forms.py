@@ -1,0 +1,165 @@
+"""The stored form of rules, sheets, creatures and encounters, as plain data."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from rip_core.fight import Creature, Encounter
+from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon
+from rip_core.rules.house import check_tables
+from rip_core.rules.records import read, write
+from rip_core.rules.terms import MAX_CREATURES
+from rip_core.saves.checks import check_encounter
+from rip_core.saves.versions import Newer, check_version, edition
+
+T = TypeVar("T")
+Data = dict[str, Any]
+GEAR = ("weapons", "armour")
+GEAR_EDITION = 1  # equipment given by name alone is this edition's, whatever the house rules
+
+
+@contextmanager
+def inside(place: str) -> Iterator[None]:
+    """Put a place in front of the one that a refusal names."""
+    try:
+        yield
+    except Newer:
+        raise
+    except Refusal as refusal:
+        raise Refusal(refusal.reason, f"{place}.{refusal.place}".rstrip(".")) from None
+
+
+def as_record(data: object) -> Data:
+    if not isinstance(data, dict):
+        raise Refusal("is missing" if data is None else "must be a record")
+    return data
+
+
+def read_each(items: object, place: str, reader: Callable[[Any], T], most: int) -> tuple[T, ...]:
+    if not isinstance(items, list):
+        raise Refusal("must be a list", place)
+    if len(items) > most:
+        raise Refusal(f"must have at most {most:,} entries", place)
+    found = []
+    for at, item in enumerate(items):
+        with inside(f"{place}[{at}]"):
+            found.append(reader(item))
+    return tuple(found)
+
+
+@cache
+def _listed(key: str) -> dict[str, Weapon | Armour]:
+    return {item.name: item for item in getattr(edition(GEAR_EDITION), key)}
+
+
+@cache
+def _spelt_out(key: str, name: str) -> Any:
+    return write(_listed(key)[name])
+
+
+def _with_gear_named(data: Data, owner: Sheet | Rules) -> Data:
+    for key in GEAR:
+        if key in data:
+            listed = _listed(key)
+            data[key] = [
+                item.name if listed.get(item.name) == item else written
+                for item, written in zip(getattr(owner, key), data[key], strict=True)
+            ]
+    return data
+
+
+def _with_gear_spelt_out(data: object) -> Data:
+    fields = dict(as_record(data))
+    for key in GEAR:
+        if isinstance(fields.get(key), list):
+            items = fields[key] = list(fields[key])
+            for at, item in enumerate(items):
+                if isinstance(item, str):
+                    if item not in _listed(key):
+                        raise Refusal(f"“{item[:80]}” is not in the lists", f"{key}[{at}]")
+                    items[at] = _spelt_out(key, item)
+    return fields
+
+
+def write_rules(rules: Rules) -> Data:
+    """The edition, and each setting that differs from it."""
+    usual = edition(EDITION)
+    if rules == usual:
+        return {"edition": EDITION}
+    changes = {k: v for k, v in write(rules).items() if getattr(rules, k) != getattr(usual, k)}
+    return {"edition": EDITION, **_with_gear_named(changes, rules)}
+
+
+def read_rules(data: object) -> Rules:
+    changes = _with_gear_spelt_out(data)
+    usual = edition(check_version(changes.pop("edition", None), "edition", EDITION))
+    if not changes:
+        return usual
+    rules = read(write(usual) | changes, Rules)
+    check_tables(rules)
+    return rules
+
+
+def write_sheet(sheet: Sheet) -> Data:
+    return _with_gear_named(write(sheet), sheet)
+
+
+def read_sheet(data: object) -> Sheet:
+    return read(_with_gear_spelt_out(data), Sheet)
+
+
+def write_creature(creature: Creature) -> Data:
+    data: Data = write(creature)
+    _with_gear_named(data["sheet"], creature.sheet)
+    return data
+
+
+def read_creature(data: object) -> Creature:
+    fields = as_record(data)
+    with inside("sheet"):
+        sheet = _with_gear_spelt_out(fields.get("sheet"))
+    return read(fields | {"sheet": sheet}, Creature)
+
+
+def write_fields(encounter: Encounter) -> Data:
+    """All of an encounter but its rules and creatures."""
+    defaults = Encounter._field_defaults
+    return {
+        key: write(value)
+        for key, value in encounter._asdict().items()
+        if key not in ("rules", "creatures") and value != defaults.get(key)
+    }
+
+
+def read_fields(data: Data, rules: Rules, creatures: tuple[Creature, ...]) -> Encounter:
+    kinds = Encounter.__annotations__
+    if "name" not in data:
+        raise Refusal("is missing", "name")
+    fields = {}
+    for key, value in data.items():
+        with inside(key[:80]):
+            if key not in kinds:
+                raise Refusal("is not part of an encounter")
+            if key not in ("rules", "creatures"):
+                fields[key] = read(value, kinds[key])
+    return Encounter(rules=rules, creatures=creatures, **fields)
+
+
+def write_encounter(encounter: Encounter) -> Data:
+    return write_fields(encounter) | {
+        "rules": write_rules(encounter.rules),
+        "creatures": [write_creature(creature) for creature in encounter.creatures],
+    }
+
+
+def read_encounter(data: object) -> Encounter:
+    """An encounter from anywhere, or a `Refusal` that names the first bad place."""
+    if not isinstance(data, dict):
+        raise Refusal("There is no encounter in this.")
+    with inside("rules"):
+        rules = read_rules(data.get("rules"))
+    creatures = read_each(data.get("creatures"), "creatures", read_creature, MAX_CREATURES)
+    encounter = read_fields(data, rules, creatures)
+    check_encounter(encounter)
+    return encounter

@@ -1,0 +1,141 @@
+"""What the players may see. It is built from an allow-list, so secrets are absent from it."""
+
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple
+
+from rip_core.damage import MODELS
+from rip_core.damage.model import Signs, Status
+from rip_core.fight import Creature, Encounter
+from rip_core.fight.encounter import status_of
+from rip_core.rules.events import Event
+from rip_core.rules.records import Length
+from rip_core.rules.terms import MAX_CREATURES, Count, Label, ModelId, Name, Phrase, Place, Side
+from rip_core.rules.wording import dice_change, moment, sentence
+
+LINES = 12
+MAX_TAGS = 40
+MAX_ROLLS = 12
+
+
+class Words(NamedTuple):
+    text: Phrase
+    tone: Label = ""
+
+
+class Spot(NamedTuple):
+    place: Place
+    tone: Label
+
+
+class Roll(NamedTuple):
+    label: Phrase
+    value: int
+
+
+class Row(NamedTuple):
+    name: Name
+    side: Side = "foes"
+    acting: bool = False
+    next: bool = False
+    state: Label = "standing"
+    tags: Annotated[tuple[Words, ...], Length(MAX_TAGS)] = ()
+    figure: Annotated[tuple[Spot, ...], Length(8)] = ()
+    penalties: Annotated[tuple[Phrase, ...], Length(MAX_TAGS)] = ()
+
+
+class Line(NamedTuple):
+    text: Annotated[str, Length(1_000)]
+    tone: Label = ""
+    rolls: Annotated[tuple[Roll, ...], Length(MAX_ROLLS)] = ()
+
+
+class PlayerView(NamedTuple):
+    name: Name
+    round: Count
+    time: Label
+    over: bool
+    model: ModelId
+    rows: Annotated[tuple[Row, ...], Length(MAX_CREATURES)]
+    log: Annotated[tuple[Line, ...], Length(LINES)]  # newest first
+
+
+def player_view(encounter: Encounter, events: Iterable[Event]) -> PlayerView:
+    """The view of an encounter, from its latest events given oldest first."""
+    seen = {creature.id: creature for creature in encounter.creatures if not creature.hidden}
+    statuses = {
+        who: status_of(creature, encounter.model, encounter.rules, stress=not encounter.over)
+        for who, creature in seen.items()
+    }
+    coming = () if encounter.over else (*encounter.waiting, *seen)
+    up_next = next((who for who in coming if who in seen and _free(seen[who], statuses[who])), 0)
+    rows = tuple(_row(encounter, seen[who], statuses[who], up_next) for who in seen)
+    log = _log(events, {0, *seen})
+    time = moment(encounter.now)
+    return PlayerView(
+        encounter.name, encounter.round, time, encounter.over, encounter.model, rows, log
+    )
+
+
+def _free(creature: Creature, status: Status) -> bool:
+    work = creature.work
+    busy = work and (work.timer or work.done < work.turns)
+    return status.able and not (busy or creature.loses_action)
+
+
+def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int) -> Row:
+    sheet = creature.sheet
+    signs = MODELS[encounter.model].signs(creature.body, sheet, encounter.rules, encounter.now)
+    acting = creature.id == encounter.acting
+    row = Row(sheet.name, sheet.side, acting, creature.id == up_next and not acting, status.state)
+    tags = _activity(creature)
+    if sheet.side != "party":
+        if signs.looks != Signs().looks and not (creature.death or creature.fled):
+            tags.append(Words(sentence(signs.looks), "damaged"))
+        return row._replace(tags=tuple(tags))
+    # A veiled tag's tone would name what it veils, and its repeats would count the causes.
+    tags += (Words(t.open, t.tone if t.open == t.text else "warning") for t in signs.tags if t.open)
+    veiled = {Words(tag.open, "warning") for tag in signs.tags if tag.open != tag.text}
+    tags = [tag for at, tag in enumerate(tags) if tag not in veiled or tag not in tags[:at]]
+    return row._replace(
+        tags=tuple(tags[:MAX_TAGS]),
+        figure=tuple(Spot(place, tone) for place, tone in signs.figure),
+        penalties=() if creature.death else _penalties(status, signs),
+    )
+
+
+def _activity(creature: Creature) -> list[Words]:
+    doing = []
+    if work := creature.work:
+        # Of anyone else's work the players see only the kind: not which spell, say.
+        known = creature.sheet.side == "party" or work.kind == "aiding"
+        doing.append(sentence(work.doing if known else work.kind))
+    doing += ["Holding"] * creature.holding + ["Loses next action"] * creature.loses_action
+    return [Words(text) for text in doing]
+
+
+def _penalties(status: Status, signs: Signs) -> tuple[str, ...]:
+    def open_label(label: str) -> str:
+        # A penalty is named after its cause, which may not be diagnosed yet.
+        veils = (t.open for t in signs.tags if t.open != t.text and t.text.startswith(label))
+        return next(veils, label)
+
+    return (
+        *(f"{open_label(m.label)}: {dice_change(m.dice)}" for m in status.penalties),
+        *(f"{m.label}: {dice_change(m.dice)} to attack" for m in status.attack_penalties),
+        *["Skills halved"] * status.skills_halved,
+    )
+
+
+def _log(events: Iterable[Event], seen: set[int]) -> tuple[Line, ...]:
+    # Whoever has been removed may have been hidden at the end, so their lines go too.
+    told = [event for event in events if event.public and seen.issuperset(event.who)]
+    return tuple(_line(event, seen) for event in reversed(told[-LINES:]))
+
+
+def _line(event: Event, seen: set[int]) -> Line:
+    rolls = [
+        Roll(roll.label, roll.value)
+        for roll in event.rolls
+        if roll.open and roll.who in seen and isinstance(roll.value, int)
+    ]
+    return Line(event.text, event.tone, tuple(rolls[-MAX_ROLLS:]))

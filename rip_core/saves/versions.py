@@ -1,0 +1,25 @@
+"""The version of the stored form, and the editions of the rules that it can name."""
+
+from rip_core.rules import EDITION, Refusal, Rules, default_rules
+
+VERSION = 1
+
+
+class Newer(Refusal):
+    """Made by a later release. It is not damaged, so it must be left as it is."""
+
+    def __init__(self) -> None:
+        super().__init__("This comes from a newer release of RIP Table. Update the app to open it.")
+
+
+def check_version(number: object, place: str = "version", latest: int = VERSION) -> int:
+    if type(number) is not int or number < 1:
+        raise Refusal("must be a whole number from 1", place)
+    if number > latest:
+        raise Newer
+    return number
+
+
+def edition(number: int) -> Rules:
+    # With and without its argument, `default_rules` would read the same data file twice.
+    return default_rules() if number == EDITION else default_rules(number)

@@ -1,0 +1,169 @@
+"""The backup file. It is as readable as its size limit allows, and packs the rest."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
+
+from rip_core.fight import Encounter
+from rip_core.rules import Refusal, Rules
+from rip_core.rules.records import Length, Within, read
+from rip_core.saves import MAX_BYTES, VERSION, forms
+from rip_core.saves.files import BACKUP
+from rip_core.saves.text import TOO_BIG, dump, parse, utf8
+from rip_web.keeping.game import MAX_ORIGINS
+from rip_web.keeping.library import Library, read_library, write_library
+from rip_web.keeping.log import CHUNK_SIZE
+from rip_web.keeping.packing import TIGHT, pack, unpack
+
+MAX_INFLATED = 4 * MAX_BYTES  # all packed encounters together; no browser's store holds more
+_MAX_CHUNKS = 100_000
+
+
+def _plain(text: str) -> None:
+    if not (text.isascii() and text.isalnum()):
+        raise ValueError("must be letters and digits")
+
+
+Code = Annotated[str, Length(32, 1), _plain]
+
+
+class Label(NamedTuple):
+    id: Code
+    changed: Annotated[int, Within(0, 10**12)]
+    origins: Annotated[tuple[Code, ...], Length(MAX_ORIGINS)] = ()
+
+
+class Packed(NamedTuple):
+    """A stretch of log."""
+
+    entries: Annotated[int, Within(1, CHUNK_SIZE)]
+    packed: str
+
+
+class Saved(NamedTuple):
+    """A game on its way out, as it is stored."""
+
+    label: Label
+    lines: list[str]
+    log: list[Packed]
+
+
+class Restored(NamedTuple):
+    """A game on its way in."""
+
+    label: Label
+    encounter: Encounter
+    log: tuple[Packed, ...]
+
+
+def write_backup(
+    games: list[Saved], library: Library, rules: Rules | None, unreadable: dict[str, str]
+) -> str:
+    head = {"format": BACKUP, "version": VERSION, "house_rules": rules and forms.write_rules(rules)}
+    shelves = [f'"{k}": {_rows(list(map(dump, v)))}' for k, v in write_library(library).items()]
+    lines = [f"{dump(key)}: {dump(value)}," for key, value in head.items()]
+    lines.append('"library": {\n' + ",\n".join(shelves) + "\n},")
+    lines.append(f'"unreadable": {dump(unreadable)},')
+    bodies = [_spliced(game.lines) for game in games]
+    logs = [[dump(chunk._asdict()) for chunk in game.log] for game in games]
+
+    def whole() -> str:
+        entries = [
+            f'{dump(game.label._asdict())[:-1]},\n"encounter": {body},\n"log": {_rows(log)}}}'
+            for game, body, log in zip(games, bodies, logs, strict=True)
+        ]
+        return "\n".join(("{", *lines, f'"encounters": {_rows(entries)}', "}\n"))
+
+    room = MAX_BYTES - _size(whole())
+    if room < 0 and sum(map(_size, bodies)) <= MAX_INFLATED:
+        bodies = [dump(pack(body, TIGHT)) for body in bodies]
+        room = MAX_BYTES - _size(whole())
+    # Only a store far past its budget comes to this. The encounters matter more than old logs.
+    while room < 0 and any(logs):
+        room += len(max(logs, key=len).pop(0))
+    if room < 0:
+        raise Refusal("There is too much here for one backup. Export the encounters one by one.")
+    _spell_out(logs, room)
+    return whole()
+
+
+def _spell_out(logs: list[list[str]], room: int) -> None:
+    """Unpack stretches of log for as long as there is room."""
+    for log in logs:
+        for at, stretch in enumerate(log):
+            try:
+                entries = unpack(parse(stretch)["packed"]).split("\n")
+            except Refusal:
+                continue
+            plain = _rows(entries)
+            room -= _size(plain) - len(stretch)
+            if room < 0:
+                return
+            # A restored stretch is unchecked until read, and must not spoil the file around it.
+            if _is_json(plain):
+                log[at] = plain
+
+
+def _is_json(text: str) -> bool:
+    try:
+        parse(text)
+        parse(f"[[[[{text}]]]]")  # as deep as it will lie
+    except Refusal:
+        return False
+    return True
+
+
+def _spliced(lines: list[str]) -> str:
+    fields, rules, *creatures = lines
+    return f'{fields[:-1]},\n"rules": {rules},\n"creatures": {_rows(creatures)}}}'
+
+
+def _rows(rows: list[str]) -> str:
+    return "[\n  " + ",\n  ".join(rows) + "\n]" if rows else "[]"
+
+
+def _size(text: str) -> int:
+    return len(utf8(text))
+
+
+def read_belongings(content: forms.Data) -> tuple[Library, Rules | None]:
+    with forms.inside("library"):
+        library = read_library(content.get("library"))
+    with forms.inside("house_rules"):
+        rules = content.get("house_rules")
+        return library, None if rules is None else forms.read_rules(rules)
+
+
+def read_games(content: forms.Data) -> Iterator[Restored | Refusal]:
+    """Each game, or what is wrong with it: one bad game must not hold back the rest."""
+    games = content.get("encounters")
+    if not isinstance(games, list):
+        raise Refusal("must be a list", "encounters")
+    room = MAX_INFLATED
+    for at, game in enumerate(games):
+        try:
+            with forms.inside(f"encounters[{at}]"):
+                fields = dict(forms.as_record(game))
+                body, log = fields.pop("encounter", None), fields.pop("log", [])
+                with forms.inside("encounter"):
+                    if isinstance(body, str):
+                        # Charged in full first, so that a run of bombs is not inflated one by one.
+                        allowed, room = room, room - min(room, MAX_BYTES)
+                        if not allowed:
+                            raise Refusal(TOO_BIG)
+                        text = unpack(body, allowed)
+                        room, body = allowed - _size(text), parse(text)
+                    encounter = forms.read_encounter(body)
+                chunks = forms.read_each(log, "log", _read_stretch, _MAX_CHUNKS)
+                yield Restored(read(fields, Label), encounter, chunks)
+        except Refusal as refusal:
+            yield refusal
+
+
+def _read_stretch(data: Any) -> Packed:
+    """Entries are checked when the log is read, which keeps a restore quick."""
+    if isinstance(data, list):
+        data = {"entries": len(data), "packed": pack("\n".join(map(dump, data)), 6)}
+    stretch = read(data, Packed)
+    if not stretch.packed.isascii():
+        raise Refusal("is damaged", "packed")
+    return stretch

@@ -1,0 +1,163 @@
+"""Storage that never raises. What it cannot write waits in memory, and `trouble` says why."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from rip_web.keeping import keys, pressure
+from rip_web.keeping.storage import Storage, StorageBlocked, StorageFull
+
+BUDGET = 2_000_000  # Safari's 5 MiB, at two bytes a character, less a margin
+NOTICE_SECONDS = 60
+FULL = (
+    "Not saved: the browser’s storage is full. You can play on, but keep this tab open. "
+    "Make a backup, then delete some old encounters, and saving resumes."
+)
+BLOCKED = (
+    "Not saved: this browser blocks storage for this site. You can play on, but closing the tab "
+    "loses everything, so export a file or a backup first. To save, allow cookies and site data "
+    "here, or leave private browsing."
+)
+
+
+class Unsaved(Protocol):
+    def save(self) -> bool: ...
+
+
+class Store:
+    def __init__(self, storage: Storage, clock: Callable[[], float]) -> None:
+        self.clock = clock
+        self.blocked = False
+        self.unsaved: dict[str, Unsaved] = {}  # games, by id
+        self.given_up: dict[str, str] = {}  # the last deleted game to give way, for its Undo
+        self.deleted_unsaved: tuple[str, Unsaved] | None = None
+        self._storage = storage
+        self._waiting: dict[str, str | None] = {}
+        self._notice = ("", 0.0)
+        self._last_id = 0
+        self.get(keys.FIRST_KEPT)  # so that a blocked store is known from the start
+
+    @property
+    def trouble(self) -> str:
+        if self.blocked:
+            return BLOCKED
+        # A preference that has to wait is no cause for alarm.
+        if self.unsaved or keys.LIBRARY in self._waiting or keys.HOUSE_RULES in self._waiting:
+            return FULL
+        text, until = self._notice
+        return text if text and self.clock() < until else ""
+
+    def notify(self, text: str) -> None:
+        self._notice = (text, self.clock() + NOTICE_SECONDS)
+
+    def new_id(self) -> str:
+        """Ids rise with time, which orders games changed at the same moment."""
+        self._last_id = max(self._last_id + 1, int(self.clock() * 1000))
+        while self.taken(f"{self._last_id:011x}"):
+            self._last_id += 1
+        return f"{self._last_id:011x}"
+
+    def taken(self, game: str) -> bool:
+        parts = (keys.RECORD, keys.SPARE, keys.DELETED)
+        return game in self.unsaved or any(self.get(keys.of(game, p)) is not None for p in parts)
+
+    def get(self, key: str) -> str | None:
+        if key in self._waiting:
+            return self._waiting[key]
+        try:
+            return self._storage.get(key)
+        except StorageBlocked:
+            self.blocked = True
+            return None
+
+    def names(self) -> list[str]:
+        """Every key of ours."""
+        try:
+            stored = [key for key in self._storage.keys() if key.startswith(keys.PREFIX)]  # noqa: SIM118
+        except StorageBlocked:
+            self.blocked, stored = True, []
+        if not self._waiting:
+            return stored
+        return [k for k, v in (dict.fromkeys(stored, "") | self._waiting).items() if v is not None]
+
+    def used(self) -> int:
+        stored = [key for key in self.names() if key not in self._waiting]
+        return sum(len(key) + len(self.get(key) or "") for key in stored)
+
+    def readable(self) -> bool:
+        """Whether a `get` that finds nothing can be believed."""
+        try:
+            self._storage.get(keys.FIRST_KEPT)
+        except StorageBlocked:
+            self.blocked = True
+            return False
+        return True
+
+    def put(self, key: str, value: str, playing: str = "", *, vital: bool = True) -> bool:
+        """Write now, making room if need be, and say whether it worked."""
+        try:
+            if self._fits(key, value):
+                return True
+            for batch in pressure.expendable(self._storage, playing, vital=vital):
+                self._shed(batch)
+                if self._fits(key, value):
+                    return True
+        except StorageBlocked:
+            self.blocked = True
+        return False
+
+    def remove(self, key: str) -> bool:
+        self._waiting.pop(key, None)
+        try:
+            self._storage.remove(key)
+        except StorageBlocked:
+            self.blocked = True
+            return False
+        return True
+
+    def keep(self, key: str, value: str | None) -> bool:
+        """Write or remove a value that stands alone, now or as soon as that is possible."""
+        self._waiting.pop(key, None)
+        done = self.remove(key) if value is None else self.put(key, value)
+        if not done:
+            self._waiting[key] = value
+        return done
+
+    def catch_up(self) -> None:
+        """Try again whatever is waiting, as far as the first failure of each kind."""
+        if self.unsaved or self._waiting:
+            all(game.save() for game in list(self.unsaved.values()))
+            all(self.keep(key, value) for key, value in list(self._waiting.items()))
+
+    def trim(self, playing: str = "") -> None:
+        """Hold undo steps to the budget, even in a browser that would take more."""
+        excess = self.used() - BUDGET
+        if excess > 0 and not self.blocked:
+            for batch in pressure.old_steps(self._storage, keys.games(self.names()), playing):
+                for key in batch:
+                    excess -= len(key) + len(self.get(key) or "")
+                    self.remove(key)
+                if excess <= 0:
+                    break
+
+    def give_up(self, game: str, mark: str) -> None:
+        """Remove a game at once, when there is no room even to mark it as deleted."""
+        doomed = pressure.every_key(game, keys.games(self.names()).get(game, []))
+        self.given_up = {key: self.get(key) or "" for key in doomed}
+        self.given_up[keys.of(game, keys.DELETED)] = mark
+        for key in doomed:
+            self.remove(key)
+
+    def _fits(self, key: str, value: str) -> bool:
+        try:
+            self._storage.set(key, value)
+        except StorageFull:
+            self.blocked = False
+            return False
+        self.blocked = False
+        return True
+
+    def _shed(self, batch: list[str]) -> None:
+        if batch[-1].endswith(f":{keys.DELETED}"):
+            self.given_up = {key: self._storage.get(key) or "" for key in batch}
+        for key in batch:
+            self._storage.remove(key)
