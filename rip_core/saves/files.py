@@ -7,7 +7,8 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
-from rip_core.saves.forms import Data, read_encounter, write_encounter
+from rip_core.saves.forms import read_encounter, write_encounter
+from rip_core.saves.reading import Data
 from rip_core.saves.text import MAX_BYTES, dump, dump_indented, parse_file, utf8
 from rip_core.saves.versions import VERSION, check_version
 

@@ -1,51 +1,19 @@
 """The stored form of rules, sheets, creatures and encounters, as plain data."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from rip_core.fight import Creature, Encounter
 from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon
 from rip_core.rules.house import check_tables
-from rip_core.rules.records import read, write
+from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES
 from rip_core.saves.checks import check_encounter
-from rip_core.saves.versions import Newer, check_version, edition
+from rip_core.saves.reading import Data, as_record, inside, read, read_each
+from rip_core.saves.versions import check_version, edition
 
-T = TypeVar("T")
-Data = dict[str, Any]
 GEAR = ("weapons", "armour")
 GEAR_EDITION = 1  # equipment given by name alone is this edition's, whatever the house rules
-
-
-@contextmanager
-def inside(place: str) -> Iterator[None]:
-    """Put a place in front of the one that a refusal names."""
-    try:
-        yield
-    except Newer:
-        raise
-    except Refusal as refusal:
-        raise Refusal(refusal.reason, f"{place}.{refusal.place}".rstrip(".")) from None
-
-
-def as_record(data: object) -> Data:
-    if not isinstance(data, dict):
-        raise Refusal("is missing" if data is None else "must be a record")
-    return data
-
-
-def read_each(items: object, place: str, reader: Callable[[Any], T], most: int) -> tuple[T, ...]:
-    if not isinstance(items, list):
-        raise Refusal("must be a list", place)
-    if len(items) > most:
-        raise Refusal(f"must have at most {most:,} entries", place)
-    found = []
-    for at, item in enumerate(items):
-        with inside(f"{place}[{at}]"):
-            found.append(reader(item))
-    return tuple(found)
 
 
 @cache

@@ -2,10 +2,11 @@
 
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
-from rip_core.rules.records import read, write
+from rip_core.rules.records import write
 from rip_core.saves.envelope import MAX_SEALED, seal, unseal
 from rip_core.saves.forms import read_encounter, write_encounter
 from rip_core.saves.players import PlayerView
+from rip_core.saves.reading import read
 from rip_core.saves.squeezing import TOO_MUCH, squeeze, unsqueeze
 
 ENCOUNTER, PLAYERS = "e", "p"

@@ -4,25 +4,19 @@ A field mostly repeats a value that it had lately. So each value becomes a one-b
 field's recent values, and only new ones are spelt out. Deflate then takes both.
 """
 
-import pkgutil
 import zlib
 from collections import defaultdict
 from typing import Any
 
 from rip_core.rules import Refusal
 from rip_core.saves.text import MAX_BYTES, MAX_NESTING, TOO_BIG, TOO_DEEP, dump, parse
+from rip_core.saves.words import WORDS
 
 MAX_VALUES = 250_000
 TOO_MUCH = "This is too big for a link. Share it as a file."
 DAMAGED = "This link is whole, but what it holds is damaged."
 _NEW, _RECENT = 0, 255
 _RAW = -15  # deflate with no header or checksum: the envelope has both
-
-
-def _dictionary() -> bytes:
-    """Part of format 1: any change to it breaks every link made so far."""
-    words = pkgutil.get_data(__package__, "words-1.txt") or b""
-    return b"\n".join(words.splitlines())  # a checkout may have changed the line ends
 
 
 def squeeze(data: object) -> bytes:
@@ -34,6 +28,7 @@ def squeeze(data: object) -> bytes:
     def put(value: object, field: str, key: str) -> None:
         nonlocal size
         if isinstance(value, dict):
+            value = _by_start(value)
             word = "{" + ",".join(value)
         else:
             word = f"[{len(value)}" if isinstance(value, list) else dump(value)
@@ -49,7 +44,7 @@ def squeeze(data: object) -> bytes:
         del words[_RECENT:]
         if isinstance(value, dict):
             for name, part in value.items():
-                put(part, f"{key}.{name}", name)
+                put(part, _field(key, name), name)
         elif isinstance(value, list):
             for part in value:
                 put(part, f"{key}[]", key)
@@ -58,7 +53,7 @@ def squeeze(data: object) -> bytes:
     text = "\n".join(spelt).encode() + b"\0"
     if len(picks) > MAX_VALUES or max(size, len(text) + len(picks)) > MAX_BYTES:
         raise Refusal(TOO_MUCH)
-    packer = zlib.compressobj(9, wbits=_RAW, zdict=_dictionary())
+    packer = zlib.compressobj(9, wbits=_RAW, zdict=WORDS)
     # A block each, so that letters and picks get their own codes.
     packed = packer.compress(text) + packer.flush(zlib.Z_BLOCK)
     return packed + packer.compress(picks) + packer.flush()
@@ -66,14 +61,14 @@ def squeeze(data: object) -> bytes:
 
 def unsqueeze(packed: bytes) -> Any:
     try:
-        inflated = zlib.decompressobj(_RAW, _dictionary()).decompress(packed, MAX_BYTES + 1)
+        inflated = zlib.decompressobj(_RAW, WORDS).decompress(packed, MAX_BYTES + 1)
         text, _, picks = inflated.partition(b"\0")
         if len(inflated) > MAX_BYTES or len(picks) > MAX_VALUES:
             raise Refusal(TOO_BIG)
         return _rebuild(text.decode().split("\n"), picks)
     except Refusal:
         raise
-    except (zlib.error, ValueError, IndexError, StopIteration):
+    except (zlib.error, ValueError, TypeError, IndexError, StopIteration):
         raise Refusal(DAMAGED) from None
 
 
@@ -98,6 +93,23 @@ def _rebuild(spelt: list[str], picks: bytes) -> Any:
         if word[0] == "[":
             return [take(f"{key}[]", key, depth + 1) for _ in range(int(word[1:]))]
         names = [name[:80] for name in word[1:].split(",") if name]
-        return {name: take(f"{key}.{name}", name, depth + 1) for name in names}
+        return _by_due({name: take(_field(key, name), name, depth + 1) for name in names})
 
     return take("", "", 0)
+
+
+def _field(key: str, name: str) -> str:
+    return name if name == "start" else f"{key}.{name}"
+
+
+def _by_start(record: dict[str, Any]) -> dict[str, Any]:
+    """The timers of one wound fall due far apart, but they start together."""
+    if record.keys() != {"due", "span"}:
+        return record
+    return {"start": record["due"] - record["span"], "span": record["span"]}
+
+
+def _by_due(record: dict[str, Any]) -> dict[str, Any]:
+    if record.keys() != {"start", "span"}:
+        return record
+    return {"due": record["start"] + record["span"], "span": record["span"]}

@@ -2,9 +2,9 @@
 
 from rip_web.keeping.game import MAX_UNDO, Game
 from rip_web.keeping.library import Library, Party
+from rip_web.keeping.moves import Move, Order, PlayFoes
 from rip_web.keeping.record import Summary, Unreadable
 from rip_web.keeping.shelf import Shelf
-from rip_web.keeping.steps import Move
 from rip_web.keeping.storage import MemoryStorage, Storage, StorageBlocked, StorageFull
 
 __all__ = [
@@ -13,7 +13,9 @@ __all__ = [
     "Library",
     "MemoryStorage",
     "Move",
+    "Order",
     "Party",
+    "PlayFoes",
     "Shelf",
     "Storage",
     "StorageBlocked",

@@ -5,9 +5,10 @@ from typing import Annotated, Any, NamedTuple
 
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
-from rip_core.rules.records import Length, Within, read
+from rip_core.rules.records import Length, Within
 from rip_core.saves import MAX_BYTES, VERSION, forms
 from rip_core.saves.files import BACKUP
+from rip_core.saves.reading import Data, as_record, inside, read, read_each
 from rip_core.saves.text import TOO_BIG, dump, parse, utf8
 from rip_web.keeping.game import MAX_ORIGINS
 from rip_web.keeping.library import Library, read_library, write_library
@@ -125,15 +126,15 @@ def _size(text: str) -> int:
     return len(utf8(text))
 
 
-def read_belongings(content: forms.Data) -> tuple[Library, Rules | None]:
-    with forms.inside("library"):
+def read_belongings(content: Data) -> tuple[Library, Rules | None]:
+    with inside("library"):
         library = read_library(content.get("library"))
-    with forms.inside("house_rules"):
+    with inside("house_rules"):
         rules = content.get("house_rules")
         return library, None if rules is None else forms.read_rules(rules)
 
 
-def read_games(content: forms.Data) -> Iterator[Restored | Refusal]:
+def read_games(content: Data) -> Iterator[Restored | Refusal]:
     """Each game, or what is wrong with it: one bad game must not hold back the rest."""
     games = content.get("encounters")
     if not isinstance(games, list):
@@ -141,10 +142,10 @@ def read_games(content: forms.Data) -> Iterator[Restored | Refusal]:
     room = MAX_INFLATED
     for at, game in enumerate(games):
         try:
-            with forms.inside(f"encounters[{at}]"):
-                fields = dict(forms.as_record(game))
+            with inside(f"encounters[{at}]"):
+                fields = dict(as_record(game))
                 body, log = fields.pop("encounter", None), fields.pop("log", [])
-                with forms.inside("encounter"):
+                with inside("encounter"):
                     if isinstance(body, str):
                         # Charged in full first, so that a run of bombs is not inflated one by one.
                         allowed, room = room, room - min(room, MAX_BYTES)
@@ -153,7 +154,7 @@ def read_games(content: forms.Data) -> Iterator[Restored | Refusal]:
                         text = unpack(body, allowed)
                         room, body = allowed - _size(text), parse(text)
                     encounter = forms.read_encounter(body)
-                chunks = forms.read_each(log, "log", _read_stretch, _MAX_CHUNKS)
+                chunks = read_each(log, "log", _read_stretch, _MAX_CHUNKS)
                 yield Restored(read(fields, Label), encounter, chunks)
         except Refusal as refusal:
             yield refusal

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 from rip_core.fight import ready_foes
 from rip_core.rules import Refusal, Rules, default_rules
 from rip_core.saves import forms
+from rip_core.saves.reading import Data
 from rip_core.saves.text import dump, parse
 from rip_web.keeping import keys
 from rip_web.keeping.library import Library, read_library, write_library
 from rip_web.keeping.record import seal, unseal
-from rip_web.keeping.snapshot import fingerprint
 from rip_web.keeping.store import Store
 
 T = TypeVar("T")
@@ -82,10 +82,10 @@ class Belongings:
         value: T | None = self._read[key][1]
         return value
 
-    def _keep(self, key: str, data: forms.Data | None, reader: Callable[[Any], object]) -> None:
+    def _keep(self, key: str, data: Data | None, reader: Callable[[Any], object]) -> None:
         value = data and reader(data)  # refuses now what could not be read back
         if self._load(key, reader) is None and (old := self._store.get(key)):
-            self._store.keep(keys.SET_ASIDE + fingerprint([ascii(old)]), old)
+            self._store.set_aside(old)
         text = seal(dump(data)) if data else None
         self._store.keep(key, text)
         self._read[key] = text or "", value

@@ -34,7 +34,8 @@ class Folder:
             self._dropped.append(part)
 
     def put(self, part: str, text: str, *, vital: bool = True) -> bool:
-        return self._store.put(keys.of(self.id, part), text, self.id, vital=vital)
+        self._store.playing = self.id
+        return self._store.put(keys.of(self.id, part), text, vital=vital)
 
     def remove(self, part: str) -> bool:
         return self._store.remove(keys.of(self.id, part))
@@ -42,6 +43,7 @@ class Folder:
     def write(self, record: str) -> bool:
         steps = [part for part in reversed(self._unwritten) if part.startswith(keys.STEP)]
         chunks = [part for part in self._unwritten if part.startswith(keys.CHUNK)]
+        self._store.unmark(self.id)  # another tab may have deleted it, and play brings it back
         self._write_steps(steps[:1])
         if not (
             all(self.put(part, self._unwritten[part]) for part in chunks)
@@ -51,7 +53,6 @@ class Folder:
                 self.remove(part)
             return False
         self.record = record
-        self.remove(keys.DELETED)  # another tab may have deleted it, and play brings it back
         self.put(keys.SPARE, pack(record), vital=False)
         for part in self._dropped:
             self.remove(part)

@@ -8,6 +8,7 @@ from rip_core.rules.events import Event
 from rip_web.keeping import keys, snapshot
 from rip_web.keeping.folder import Folder
 from rip_web.keeping.log import Entry, Log, write_entry
+from rip_web.keeping.moves import MAX_ANSWERS, Move, read_move, write_move
 from rip_web.keeping.record import (
     Cover,
     History,
@@ -19,15 +20,7 @@ from rip_web.keeping.record import (
     write_record,
 )
 from rip_web.keeping.snapshot import Snapshot
-from rip_web.keeping.steps import (
-    MAX_ANSWERS,
-    Move,
-    Step,
-    read_move,
-    read_step,
-    write_move,
-    write_step,
-)
+from rip_web.keeping.steps import Step, read_step, write_step
 from rip_web.keeping.store import Store
 
 MAX_UNDO = 300
@@ -97,7 +90,7 @@ class Game:
         self._move_to(now, undo[-MAX_UNDO:], (), step.replaces, step.entry)
         self._before = was
         if number % _TRIM_EVERY == 0:
-            self._store.trim(self.id)
+            self._store.trim()
 
     def undo(self) -> None:
         _, undo, redo = self._history
@@ -129,8 +122,7 @@ class Game:
     def last_move(self) -> Move | None:
         """The move that led here, if it has answers that the GM could change."""
         step = self._nearest(self._history.undo)
-        move = read_move(step.move) if step and step.move else None
-        return move and move._replace(answers=dict(move.answers))
+        return read_move(step.move) if step and step.move else None
 
     @property
     def before(self) -> Encounter:
@@ -270,6 +262,6 @@ class Game:
             revision, _, written = unseal(text or "").partition("\n")
         except Refusal:
             return True
-        if revision == str(self._history.revision) and (move := read_move(written)):
-            self._pending = move._replace(answers=dict(move.answers))
+        if revision == str(self._history.revision):
+            self._pending = read_move(written)
         return True

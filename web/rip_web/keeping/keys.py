@@ -22,6 +22,11 @@ def of(game: str, part: str) -> str:
     return f"{_GAME}{game}:{part}"
 
 
+def is_minor(key: str) -> bool:
+    """Whether a value is too slight to alarm the GM over, or to cost the latest undo steps."""
+    return key.startswith((SETTING, BACKED_UP, FIRST_KEPT, LIBRARY_CHANGED))
+
+
 def step(number: int) -> str:
     return f"{STEP}:{number}"
 

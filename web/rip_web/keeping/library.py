@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple, TypeVar
 
 from rip_core.rules import Armour, Sheet, Weapon
-from rip_core.rules.records import read, write
+from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES, Name
-from rip_core.saves.forms import Data, as_record, inside, read_each, read_sheet, write_sheet
+from rip_core.saves.forms import read_sheet, write_sheet
+from rip_core.saves.reading import Data, as_record, inside, read, read_each
 
 MAX_ENTRIES = 100_000  # more than any store holds
 
@@ -66,13 +67,14 @@ def merged(ours: Library, theirs: Library) -> Library:
 
 
 def _merged(ours: tuple[Item, ...], theirs: tuple[Item, ...]) -> tuple[Item, ...]:
-    have, names = set(ours), {item.name for item in ours}
-    new = (
-        item._replace(name=marked(item.name, "restored")) if item.name in names else item
-        for item in theirs
-        if item not in have
-    )
-    return (*ours, *(item for item in new if item not in have))
+    joined = list(ours)
+    have: set[object] = set(ours)
+    names = {item.name for item in ours}
+    for item in theirs:
+        new = item._replace(name=marked(item.name, "restored")) if item.name in names else item
+        if item not in have and new not in have:
+            joined.append(new)
+    return tuple(joined)
 
 
 def marked(name: str, mark: str) -> str:

@@ -31,7 +31,7 @@ def write_entry(events: Sequence[Event]) -> str:
 @lru_cache(maxsize=64)
 def read_entry(text: str) -> Entry:
     try:
-        return read(parse(text), tuple[Event, ...])
+        return read(parse(text if len(text) <= MAX_ENTRY else LOST), tuple[Event, ...])
     except Refusal:
         return read_entry(LOST)
 

@@ -27,9 +27,9 @@ def expendable(storage: Storage, playing: str, *, vital: bool) -> Iterator[list[
     if keys.SCREEN in stored:
         yield [keys.SCREEN]
     yield from old_steps(storage, games, playing)
-    for game, parts in games.items():
-        if keys.DELETED in parts and game != playing:
-            yield every_key(game, parts)
+    deleted = [game for game, parts in games.items() if keys.DELETED in parts]
+    deleted.sort(key=lambda game: (storage.get(keys.of(game, keys.DELETED)) or "").zfill(9))
+    yield from (every_key(game, games[game]) for game in deleted)
     spared = [game for game, parts in games.items() if keys.SPARE in parts and game != playing]
     yield from ([keys.of(game, keys.SPARE)] for game in spared if _whole(storage, game))
     if vital:

@@ -58,7 +58,7 @@ class Shelf(Belongings):
 
     def add(self, encounter: Encounter) -> Game:
         game = self._add(encounter)
-        self._store.trim(game.id)
+        self._store.trim()
         return game
 
     def open(self, game: str) -> Game:
@@ -114,7 +114,7 @@ class Shelf(Belongings):
             self._store.deleted_unsaved = game, unsaved
         mark = keys.of(game, keys.DELETED)
         turn = str(earlier[0][0] + 1 if earlier else 1)
-        if not self._store.put(mark, turn):
+        if not self._store.put(mark, turn, vital=False):
             self._store.give_up(game, turn)
         parts = keys.games(self._store.names())
         for _, old in earlier[MAX_DELETED - 1 :]:
@@ -123,13 +123,11 @@ class Shelf(Belongings):
         self._store.catch_up()
 
     def undelete(self, game: str) -> None:
-        mark = keys.of(game, keys.DELETED)
-        self._store.remove(mark)
-        if mark in self._store.given_up:
-            parts, self._store.given_up = self._store.given_up, {}
-            del parts[mark]
-            for key, text in parts.items():
-                self._store.keep(key, text)
+        parts = self._store.unmark(game)
+        record = keys.of(game, keys.RECORD)
+        for key in sorted(parts, key=lambda key: key == record):
+            if key == record or f":{keys.CHUNK}:" in key:
+                self._store.keep(key, parts[key])
         if (last := self._store.deleted_unsaved) and last[0] == game:
             self._store.deleted_unsaved = None
             last[1].save()

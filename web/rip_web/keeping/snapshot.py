@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rip_core.fight import Encounter
 from rip_core.saves import forms
+from rip_core.saves.reading import as_record
 from rip_core.saves.text import dump, parse
 
 FIELDS, RULES, ORDER = "fields", "rules", "order"  # every other line is a creature's, by id
@@ -57,7 +58,7 @@ def decode(stored: Sequence[str], earlier: Snapshot | None = None) -> Snapshot:
         rules = forms.read_rules(parse(rules_line))
     lines = {str(creature.id): row for creature, row in zip(creatures, rows, strict=True)}
     lines |= {ORDER: " ".join(lines), FIELDS: fields, RULES: rules_line}
-    return Snapshot(forms.read_fields(forms.as_record(parse(fields)), rules, creatures), lines)
+    return Snapshot(forms.read_fields(as_record(parse(fields)), rules, creatures), lines)
 
 
 def fingerprint(stored: Sequence[str]) -> str:

@@ -1,8 +1,10 @@
 """Storage that never raises. What it cannot write waits in memory, and `trouble` says why."""
 
+import zlib
 from collections.abc import Callable
 from typing import Protocol
 
+from rip_core.saves.text import utf8
 from rip_web.keeping import keys, pressure
 from rip_web.keeping.storage import Storage, StorageBlocked, StorageFull
 
@@ -17,6 +19,10 @@ BLOCKED = (
     "loses everything, so export a file or a backup first. To save, allow cookies and site data "
     "here, or leave private browsing."
 )
+OVERTAKEN = (
+    "Your library or house rules were changed elsewhere while this tab could not save. "
+    "This tab’s are now in use, and the others go into every backup."
+)
 
 
 class Unsaved(Protocol):
@@ -27,11 +33,13 @@ class Store:
     def __init__(self, storage: Storage, clock: Callable[[], float]) -> None:
         self.clock = clock
         self.blocked = False
+        self.playing = ""  # the game last written, whose undo steps are the last to give way
         self.unsaved: dict[str, Unsaved] = {}  # games, by id
         self.given_up: dict[str, str] = {}  # the last deleted game to give way, for its Undo
         self.deleted_unsaved: tuple[str, Unsaved] | None = None
         self._storage = storage
         self._waiting: dict[str, str | None] = {}
+        self._under: dict[str, str | None] = {}  # what was stored when each began to wait
         self._notice = ("", 0.0)
         self._last_id = 0
         self.get(keys.FIRST_KEPT)  # so that a blocked store is known from the start
@@ -41,7 +49,7 @@ class Store:
         if self.blocked:
             return BLOCKED
         # A preference that has to wait is no cause for alarm.
-        if self.unsaved or keys.LIBRARY in self._waiting or keys.HOUSE_RULES in self._waiting:
+        if self.unsaved or not all(map(keys.is_minor, self._waiting)):
             return FULL
         text, until = self._notice
         return text if text and self.clock() < until else ""
@@ -92,12 +100,12 @@ class Store:
             return False
         return True
 
-    def put(self, key: str, value: str, playing: str = "", *, vital: bool = True) -> bool:
+    def put(self, key: str, value: str, *, vital: bool = True) -> bool:
         """Write now, making room if need be, and say whether it worked."""
         try:
             if self._fits(key, value):
                 return True
-            for batch in pressure.expendable(self._storage, playing, vital=vital):
+            for batch in pressure.expendable(self._storage, self.playing, vital=vital):
                 self._shed(batch)
                 if self._fits(key, value):
                     return True
@@ -116,11 +124,22 @@ class Store:
 
     def keep(self, key: str, value: str | None) -> bool:
         """Write or remove a value that stands alone, now or as soon as that is possible."""
+        vital = not keys.is_minor(key)
+        was_waiting = key in self._waiting
         self._waiting.pop(key, None)
-        done = self.remove(key) if value is None else self.put(key, value)
+        stored = self.get(key) if vital else None
+        if was_waiting and stored and stored != self._under.get(key):
+            # Written by another tab, or out of sight while storage was blocked.
+            self.set_aside(stored)
+            self.notify(OVERTAKEN)
+        done = self.remove(key) if value is None else self.put(key, value, vital=vital)
         if not done:
-            self._waiting[key] = value
+            self._waiting[key], self._under[key] = value, stored
         return done
+
+    def set_aside(self, text: str) -> None:
+        """Keep a value that is about to be replaced unseen. Backups include it."""
+        self.keep(f"{keys.SET_ASIDE}{zlib.crc32(utf8(text)):08x}", text)
 
     def catch_up(self) -> None:
         """Try again whatever is waiting, as far as the first failure of each kind."""
@@ -128,11 +147,11 @@ class Store:
             all(game.save() for game in list(self.unsaved.values()))
             all(self.keep(key, value) for key, value in list(self._waiting.items()))
 
-    def trim(self, playing: str = "") -> None:
+    def trim(self) -> None:
         """Hold undo steps to the budget, even in a browser that would take more."""
         excess = self.used() - BUDGET
         if excess > 0 and not self.blocked:
-            for batch in pressure.old_steps(self._storage, keys.games(self.names()), playing):
+            for batch in pressure.old_steps(self._storage, keys.games(self.names()), self.playing):
                 for key in batch:
                     excess -= len(key) + len(self.get(key) or "")
                     self.remove(key)
@@ -142,10 +161,19 @@ class Store:
     def give_up(self, game: str, mark: str) -> None:
         """Remove a game at once, when there is no room even to mark it as deleted."""
         doomed = pressure.every_key(game, keys.games(self.names()).get(game, []))
-        self.given_up = {key: self.get(key) or "" for key in doomed}
-        self.given_up[keys.of(game, keys.DELETED)] = mark
+        parts = {key: self.get(key) or "" for key in doomed}
         for key in doomed:
             self.remove(key)
+        self.given_up = parts | {keys.of(game, keys.DELETED): mark}
+
+    def unmark(self, game: str) -> dict[str, str]:
+        """End a game's deletion, and give whatever of it is left only in memory."""
+        mark = keys.of(game, keys.DELETED)
+        self.remove(mark)
+        if self.given_up.pop(mark, None) is None:
+            return {}
+        parts, self.given_up = self.given_up, {}
+        return parts
 
     def _fits(self, key: str, value: str) -> bool:
         try:
@@ -154,6 +182,7 @@ class Store:
             self.blocked = False
             return False
         self.blocked = False
+        self._waiting.pop(key, None)
         return True
 
     def _shed(self, batch: list[str]) -> None:

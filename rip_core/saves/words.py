@@ -1,4 +1,17 @@
-{edition,opposed_target,unfamiliar_dice,position_dice,wounded_dice,wounded_from,long_range_dice,long_range_penetration,fast_target_dice,weak_dice,repeat_defence_dice,shields_parry,through_percent,dodge_keeps_on,failed_dodge_costs,six_stops_six,cycle_seconds,snap_dice,failed_parry_foils,places,aim_shift,weak_attack_below,piercing,burning,firearm,cutting,blunt,short_spikes,bleed_dice,burn_cover,wound_effects,effects,down_target,retest_minutes,dying_minutes,second_wound_tests,extras_drop_at,blood_loss,bleed_minutes,harmless_blood,bind_minutes,bind_target,weakness,poison_dice,poison_hours,disease_hours,famine_hours,shed_days,shed_days_alone,diagnose_target,healing,burn_factor,infection_days,infection_on,infection_rating,infection_target,survive_target,sunrise_hour,extras_have_souls,steps,high_step_dice,high_step_span,vitality,health,will,conditions,rest_heals,care_heals,dying_injury,stabilise_minutes,stabilise_target,types,points_per_roll,points_per_reduction,half_of,abdomen,recover_margin,recover_minutes,medicine,handicap_points,weapons,armour,hazards
+"""Deflate's starting dictionary for links. Any change to it breaks every link of format 1."""
+
+WORDS = """\
+{edition,opposed_target,unfamiliar_dice,position_dice,wounded_dice,wounded_from,long_range_dice,l\
+ong_range_penetration,fast_target_dice,weak_dice,repeat_defence_dice,shields_parry,through_percen\
+t,dodge_keeps_on,failed_dodge_costs,six_stops_six,cycle_seconds,snap_dice,failed_parry_foils,plac\
+es,aim_shift,weak_attack_below,piercing,burning,firearm,cutting,blunt,short_spikes,bleed_dice,bur\
+n_cover,wound_effects,effects,down_target,retest_minutes,dying_minutes,second_wound_tests,extras_\
+drop_at,blood_loss,bleed_minutes,harmless_blood,bind_minutes,bind_target,weakness,poison_dice,poi\
+son_hours,disease_hours,famine_hours,shed_days,shed_days_alone,diagnose_target,healing,burn_facto\
+r,infection_days,infection_on,infection_rating,infection_target,survive_target,sunrise_hour,extra\
+s_have_souls,steps,high_step_dice,high_step_span,vitality,health,will,conditions,rest_heals,care_\
+heals,dying_injury,stabilise_minutes,stabilise_target,types,points_per_roll,points_per_reduction,\
+half_of,abdomen,recover_margin,recover_minutes,medicine,handicap_points,weapons,armour,hazards
 {face,first,second,third,progressive
 {low,high,severity,least_bleed,most_bleed
 {regions,takes_off
@@ -31,8 +44,8 @@
 "Loses next action"
 "Unwell"
 "Half speed"
-"Bleeding 
-"Blood loss 
+"Bleeding \n\
+"Blood loss \n\
 "Attack"
 "Parry"
 "Dodge"
@@ -53,7 +66,8 @@
 {ability,points,dying
 {is,parts,shock,unconscious,critical,recoverable,care,day,doom
 {place,loss,armour_spent,handicap,destroyed,drain
-{name,blows,skill,ranged,load_turns,least_strength,parries,small,two_hands,ignores_shields,spell,poison,poison_strength
+{name,blows,skill,ranged,load_turns,least_strength,parries,small,two_hands,ignores_shields,spell,\
+poison,poison_strength
 {kind,damage,penetration,type,step,dice,short_spike
 {name,covers,stop,padding,reduction,metal,weak_only
 {name,points
@@ -72,6 +86,8 @@
 "gone"
 "injuries"
 "blood loss"
+"a wound to the \n\
+"a burn to the \n\
 "Lasting harm from a destroyed "
 "the GM’s ruling"
 "basic"
@@ -184,11 +200,13 @@
 {id,place,severity,source,burn,effect,down,bleed,bleeding,drip,dying,herbs,healing,infection
 {id,place,severity,source,effect,bleed,bleeding,drip,healing,infection
 {id,place,severity,source,healing,infection
-{due,span
+{start,span
 {is,wounds,afflictions,blood,new_blood,faint,lost,scars,care,doom,last_id
 {is,wounds,blood,last_id
-{id,sheet,body,weapon,blow,unloaded,work,spell,loses_action,holding,defences,ruled,fled,hidden,death,lasting
-{name,side,extra,strength,constitution,attributes,skills,weapons,armour,shield,specialist,unburdened,soul,vitality,health,will,resistances,notes
+{id,sheet,body,weapon,blow,unloaded,work,spell,loses_action,holding,defences,ruled,fled,hidden,de\
+ath,lasting
+{name,side,extra,strength,constitution,attributes,skills,weapons,armour,shield,specialist,unburde\
+ned,soul,vitality,health,will,resistances,notes
 {name,extra,skills,weapons,armour
 {name,side,skills,weapons,armour
 false
@@ -202,3 +220,4 @@ true
 {edition
 1
 {id,sheet,body
+""".encode()

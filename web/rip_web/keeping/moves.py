@@ -1,0 +1,48 @@
+"""A move: what the GM has ordered, and the answers given so far."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rip_core.analysis import Tactics
+from rip_core.dice import Rolled
+from rip_core.fight import Command
+from rip_core.rules import Refusal
+from rip_core.rules.records import read, tag_by_class, write
+from rip_core.saves.text import dump, parse
+
+MAX_ANSWERS = 200  # a long skip can take thousands, and nobody changes those one by one
+
+
+class PlayFoes(NamedTuple):
+    """Play the foes' turns, up to the next player's, as one move."""
+
+    tactics: Tactics
+
+
+Order = Command | PlayFoes
+tag_by_class(Order)
+
+
+class Move(NamedTuple):
+    """`changing` runs it in place of the last move."""
+
+    command: Order
+    answers: dict[str, Rolled]
+    changing: bool = False
+
+
+def write_move(move: Move) -> str:
+    return dump(write(move))
+
+
+def read_move(text: str) -> Move | None:
+    move = _read(text)
+    return move and move._replace(answers=dict(move.answers))  # the cached ones stay as they are
+
+
+@lru_cache(maxsize=2)
+def _read(text: str) -> Move | None:
+    try:
+        return read(parse(text), Move)
+    except Refusal:
+        return None
