@@ -1,10 +1,55 @@
 """The one module that touches the browser."""
 
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pyodide.ffi import JsException, create_proxy
 from pyscript import window
 
-from rip_web.startup import first_paint
+from rip_web.app import App
+from rip_web.keeping import Shelf, StorageBlocked, StorageFull
+from rip_web.startup import warming
+
+
+@contextmanager
+def _local_storage() -> Iterator[Any]:
+    try:
+        yield window.localStorage  # merely touching it can raise
+    except JsException as error:
+        raise (StorageFull if error.name == "QuotaExceededError" else StorageBlocked) from None
+    except AttributeError:  # a browser with storage turned off gives null
+        raise StorageBlocked from None
+
+
+class LocalStorage:
+    def get(self, key: str) -> str | None:
+        with _local_storage() as storage:
+            value = storage.getItem(key)
+        return value if isinstance(value, str) else None
+
+    def set(self, key: str, value: str) -> None:
+        with _local_storage() as storage:
+            storage.setItem(key, value)
+
+    def remove(self, key: str) -> None:
+        with _local_storage() as storage:
+            storage.removeItem(key)
+
+    def keys(self) -> list[str]:
+        with _local_storage() as storage:
+            return list(json.loads(window.JSON.stringify(window.Object.keys(storage))))
 
 
 def start() -> None:
-    window.ripPage.show(first_paint())
+    app = App(Shelf(LocalStorage(), time.time), window.location.href.partition("#")[0])
+    app.session.chore = warming()
+
+    def handle(message: str, upload: Any = None) -> str:
+        frame = app.handle(json.loads(message), upload.to_bytes() if upload else b"")
+        return json.dumps(frame._asdict(), ensure_ascii=False)
+
+    window.ripPage.connect(create_proxy(handle))
     window.performance.mark("rip:ready")

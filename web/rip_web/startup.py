@@ -1,13 +1,66 @@
-"""What can be done before the page exists: the first paint, and warming up for a snapshot."""
+"""What can be done before the GM's first tap: the first paint, and warming up."""
 
-from rip_web.templating import environment
+from collections.abc import Iterator
+from random import Random
+from time import time
+from typing import get_args
+
+from rip_core.fight import Command, Encounter
+from rip_core.rules.records import converter
+from rip_web.app import App
+from rip_web.keeping import MemoryStorage, Shelf
+
+# A short evening, which touches the code and data that the first taps would otherwise wait for.
+REHEARSAL = (
+    "begin",
+    "sample",
+    "attack?target=5",
+    "roll-all",
+    "run?is=NextTurn",
+    "undo",
+    "show?sheet=add",
+    "go?to=creature&topic=5",
+    "go?to=time",
+)
+_warm = False
+
+
+def _throwaway(storage: MemoryStorage) -> App:
+    return App(Shelf(storage, time), "", Random(0))
 
 
 def first_paint() -> str:
     """The start screen as a first visit sees it, for the build to put in the page."""
-    return environment().get_template("start.html").render()
+    return _throwaway(MemoryStorage()).handle({"do": "begin"}).html or ""
+
+
+def warming() -> Iterator[bool]:
+    """Rehearse on a throwaway store, a step at a time, unless a snapshot already has."""
+    global _warm  # noqa: PLW0603
+    if _warm:
+        return
+    _warm = True
+    storage = MemoryStorage()
+    app = _throwaway(storage)
+    for step in REHEARSAL:
+        yield False
+        app.handle({"do": step})
+    yield False
+    _throwaway(storage).handle({"do": "begin"})
 
 
 def warm_up() -> None:
-    """Import and exercise the app on a throwaway store, so a memory snapshot holds it all."""
-    first_paint()
+    """Everything worth holding in a memory snapshot."""
+    for _ in warming():
+        pass
+    app = _throwaway(MemoryStorage())
+    for step in (
+        "sample?model=basic",
+        "sample?model=progressive",
+        "show?sheet=share",
+        "go?to=house",
+    ):
+        app.handle({"do": step})
+    for record in (Encounter, *get_args(Command)):
+        converter.get_structure_hook(record)
+        converter.get_unstructure_hook(record)

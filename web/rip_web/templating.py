@@ -1,8 +1,13 @@
 """The Jinja environment that the build and the live page share."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from jinja2 import BaseLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from rip_core.analysis import percent
+from rip_core.rules import wording
 
 # The site's bundle puts a loader of compiled templates here before anything renders.
 loader: BaseLoader | None = None
@@ -10,7 +15,7 @@ loader: BaseLoader | None = None
 
 @cache
 def environment() -> Environment:
-    return Environment(
+    jinja = Environment(
         loader=loader or PackageLoader("rip_web"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -18,3 +23,19 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    jinja.filters.update(
+        percent=percent,
+        # A sample can never show that something is impossible or certain.
+        seen=lambda share: percent(min(0.999, max(0.001, share))),
+        moment=wording.moment,
+        plural=wording.plural,
+        sentence=wording.sentence,
+        signed=wording.signed,
+        span=wording.span,
+        slug=lambda words: words.replace(" ", "-"),
+    )
+    return jinja
+
+
+def render(template: str, context: Mapping[str, object]) -> Markup:
+    return Markup(environment().get_template(template).render(context))

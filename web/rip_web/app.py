@@ -1,0 +1,124 @@
+"""Takes a message from the page, runs its action, and answers with the next frame."""
+
+import traceback
+from random import Random, SystemRandom
+from typing import Any, NamedTuple, TypedDict
+
+from rip_core.rules import Refusal
+from rip_web import drawing, navigation, screens
+from rip_web.forms import Typed
+from rip_web.keeping import Shelf
+from rip_web.registry import ACTIONS
+from rip_web.routes import Route, split
+from rip_web.session import Download, Notice, Session
+
+# All that a phone passed round the table may do.
+WHILE_LOCKED = ("unlock", "visit", "refresh")
+
+
+class Message(TypedDict, total=False):
+    do: str
+    form: str
+    fields: Typed
+    panes: int
+
+
+class Frame(NamedTuple):
+    html: str | None = None  # None leaves the page as it is
+    title: str = ""
+    fragment: str = ""
+    history: str = "replace"  # or "push", or "close" for a sheet's own entry
+    remember: bool = False  # fit to show on the next visit, before Python is up
+    announcement: str = ""
+    download: Download | None = None
+    busy: bool = False  # wants an "idle" message soon
+    fault: str = ""
+
+
+class App:
+    def __init__(self, shelf: Shelf, address: str, rng: Random | None = None) -> None:
+        screens.load()
+        self.session = Session(shelf, rng or SystemRandom(), address)
+
+    def handle(self, message: Message, upload: bytes = b"") -> Frame:
+        session = self.session
+        name, params = split(message.get("do", ""))
+        session.panes = message.get("panes", session.panes)
+        session.announcement, session.download, session.upload = "", None, upload
+        before = session.route
+        try:
+            if name == "idle":
+                if not self._do_chore():
+                    return Frame(busy=session.chore is not None)
+            elif name == "typed":
+                if form := self._take_fields(message):
+                    session.keep_draft(form)
+                return Frame(busy=session.chore is not None)
+            else:
+                self._act(name, params, message)
+            return self._frame(before if name not in ("visit", "begin") else None)
+        except Exception:  # noqa: BLE001 - the GM keeps the last good state, and is told
+            return self._after_fault(traceback.format_exc())
+
+    def _do_chore(self) -> bool:
+        chore, self.session.chore = self.session.chore, None
+        redraw = next(chore, None) if chore else None
+        if redraw is not None:
+            self.session.chore = chore
+        return bool(redraw)
+
+    def _take_fields(self, message: Message) -> Any:
+        form = self.session.touched = self.session.forms.get(message.get("form", ""))
+        if form:
+            form.take(message.get("fields", {}))
+        return form
+
+    def _act(self, name: str, params: Any, message: Message) -> None:
+        session = self.session
+        if name != "refresh":
+            session.notice = None
+        game = session.open_game
+        known_as = game.id if game else ""
+        if game:
+            game.refresh()
+        if session.route.screen in ("players", "tv") and name not in WHILE_LOCKED:
+            name = "refresh"
+        form = self._take_fields(message)
+        try:
+            ACTIONS[name](session, params)
+        except Refusal as refusal:
+            # A form shows its own refusal, beside the field.
+            if not (form and form.refusal is refusal):
+                session.notice = Notice(str(refusal), alert=True)
+        if game and session.route.game == known_as:
+            # A clash with another tab gives this tab's version a new id.
+            session.route = session.route._replace(game=game.id)
+        navigation.arrive(session)
+
+    def _frame(self, before: Route | None) -> Frame:
+        session = self.session
+        title, html = drawing.page(session)
+        route = session.route
+        return Frame(
+            html,
+            title,
+            route.fragment,
+            navigation.history_step(before, route),
+            navigation.remember(session),
+            session.announcement,
+            session.download,
+            session.chore is not None,
+        )
+
+    def _after_fault(self, fault: str) -> Frame:
+        session = self.session
+        text = "Something went wrong, and that step was not taken. Your last good state is kept."
+        export = ("Export", "export") if session.open_game else ("Back up", "back-up")
+        session.notice = Notice(text, True, *export)
+        for route in (session.route.bare, Route()):
+            session.route = route
+            try:
+                return self._frame(None)._replace(fault=fault)
+            except Exception:  # noqa: BLE001 - this screen is what fails, so try a plainer one
+                continue
+        return Frame(drawing.last_resort(session), "RIP Table", "#/start", fault=fault)

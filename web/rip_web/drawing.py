@@ -1,0 +1,75 @@
+"""Puts a page together: the screen, its neighbouring panes, and any sheet over them."""
+
+from zlib import crc32
+
+from markupsafe import Markup
+
+from rip_core.rules import Refusal
+from rip_web.registry import SCREENS, SHEETS, View
+from rip_web.routes import split
+from rip_web.screens import log, order
+from rip_web.session import Session
+from rip_web.templating import render
+
+TABS = ("fight", "log", "time", "forecast", "dice")
+
+
+def page(session: Session) -> tuple[str, str]:
+    """The window's title and the page's HTML."""
+    view = _screen(session)
+    screen = SCREENS[session.route.screen]
+    game = session.open_game
+    if view.bare:
+        return view.title, render(view.template, view.context)
+    sheet = _sheet(session)
+    tab = screen.tab if game else ""
+    beside = bool(tab) and session.panes > 1
+    context = {
+        "route": session.route,
+        "view": view,
+        # These name elements, so that a new subject gets new ones, scrolled to the top.
+        "topic": crc32(session.route.topic.encode()),
+        "sheet_name": split(session.route.sheet)[0],
+        "step": f"{session.route.screen} {game.id} {game.log_length}" if game else "",
+        "main": _draw(view),
+        "order": order.draw(session) if beside or session.route.screen == "fight" else "",
+        "log": log.recent(session) if beside and session.panes > 2 and tab != "log" else "",
+        "sheet": sheet,
+        "sheet_body": _draw(sheet) if sheet else "",
+        "tabs": TABS if tab else (),
+        "tab": tab,
+        "game": game,
+        "notice": session.notice,
+        "trouble": session.shelf.trouble,
+        "update_ready": session.update_ready,
+    }
+    title = view.title if view.title == "RIP Table" else f"{view.title} · RIP Table"
+    return title, render("page.html", context)
+
+
+def last_resort(session: Session) -> str:
+    return render("fault.html", {"notice": session.notice})
+
+
+def _draw(view: View) -> Markup:
+    return render(view.template, view.context)
+
+
+def _screen(session: Session) -> View:
+    try:
+        return SCREENS[session.route.screen].draw(session)
+    except Refusal:
+        # Its subject has gone, as when Undo takes back a creature.
+        session.go("fight" if session.open_game else "start")
+        return SCREENS[session.route.screen].draw(session)
+
+
+def _sheet(session: Session) -> View | None:
+    name, params = split(session.route.sheet)
+    try:
+        if name in SHEETS:
+            return SHEETS[name](session, params)
+    except Refusal:
+        pass  # likewise
+    session.show("")
+    return None

@@ -1,0 +1,196 @@
+"""Forms made from records. A field's name is its path in the record, and its control and
+limits come from the record's annotations, so a form can never accept what a save would refuse.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import (
+    Annotated,
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+from rip_core.rules import Refusal
+from rip_core.rules.records import Length, Within, read
+from rip_core.rules.wording import sentence, signed
+
+R = TypeVar("R")
+Typed = Mapping[str, str | list[str]]
+Choices = Iterable[tuple[object, str]]
+
+LONGEST_MENU = 25
+LONGEST_LINE = 400
+_STEP = re.compile(r"(\w+)|\[(\d+)\]")
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ud800-\udfff]")
+
+
+class Shape(NamedTuple):
+    """An annotation taken apart."""
+
+    base: Any
+    limits: tuple[object, ...]
+    optional: bool
+
+    def limit(self, kind: type[R]) -> R | None:
+        return next((limit for limit in self.limits if isinstance(limit, kind)), None)
+
+
+class Field(NamedTuple):
+    name: str
+    control: Literal["text", "lines", "number", "check", "menu", "several"]
+    value: Any
+    choices: tuple[tuple[str, str], ...] = ()
+    error: str = ""
+    keypad: bool = False
+
+
+@cache
+def _hints(record: type) -> dict[str, Any]:
+    return get_type_hints(record, include_extras=True)
+
+
+@cache
+def _shape(kind: Any) -> Shape:
+    optional = get_origin(kind) in (Union, UnionType) and NoneType in get_args(kind)
+    if optional:
+        kind = get_args(kind)[0]
+    base, *limits = get_args(kind) if get_origin(kind) is Annotated else (kind,)
+    return Shape(base, tuple(limits), optional)
+
+
+def _steps(path: str) -> list[str | int]:
+    return [name or int(index) for name, index in _STEP.findall(path)]
+
+
+@cache
+def shape_at(record: type, path: str) -> Shape:
+    shape = _shape(record)
+    for step in _steps(path):
+        inner = get_args(shape.base)[0] if isinstance(step, int) else _hints(shape.base)[step]
+        shape = _shape(inner)
+    return shape
+
+
+def plain(value: Any) -> Any:
+    """A record as lists and dicts, defaults included."""
+    if hasattr(value, "_asdict"):
+        return {name: plain(part) for name, part in value._asdict().items()}
+    return [plain(part) for part in value] if isinstance(value, tuple) else value
+
+
+def _understood(value: Any, kind: Any) -> Any:
+    """Typed text as the value that it means. What makes no sense stays, for `read` to refuse."""
+    shape = _shape(kind)
+    if isinstance(value, dict):
+        return {name: _understood(part, _hints(shape.base)[name]) for name, part in value.items()}
+    if isinstance(value, list):
+        return [_understood(part, get_args(shape.base)[0]) for part in value]
+    if not isinstance(value, str):
+        return value
+    text = _INVISIBLE.sub("", value).strip()
+    if shape.optional and not text:
+        return None
+    if shape.base is bool:
+        return text == "1"
+    if shape.base is int:
+        digits = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
+        return int(digits) if re.fullmatch(r"[+-]?[0-9]{1,15}", digits) else text
+    return text if _is_long(shape) else re.sub(r"[ \t\n\xa0]+", " ", text)
+
+
+def _is_long(shape: Shape) -> bool:
+    length = shape.limit(Length)
+    return bool(length and length.high > LONGEST_LINE)
+
+
+def build(record: type[R], fields: Mapping[str, object]) -> R:
+    """A record from typed text, or from a button's arguments."""
+    return read(_understood(dict(fields), record), record)
+
+
+def _text(value: object) -> str:
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+
+
+@cache
+def _menu(shape: Shape) -> tuple[tuple[str, str], ...]:
+    within = shape.limit(Within)
+    choices: list[tuple[str, str]] = []
+    if get_origin(shape.base) is Literal:
+        choices = [(word, sentence(word)) for word in get_args(shape.base)]
+    elif within and within.high - within.low < LONGEST_MENU:
+        numbers = range(within.low, within.high + 1)
+        choices = [(str(n), signed(n) if within.low < 0 else str(n)) for n in numbers]
+    return (("", "—"),) * (shape.optional and bool(choices)) + tuple(choices)
+
+
+class Form(Generic[R]):
+    """A record being edited. `draft` holds exactly what was typed."""
+
+    def __init__(self, name: str, initial: R) -> None:
+        self.name = name
+        self.initial = initial
+        self._record: type = type(initial)
+        self.draft: dict[str, Any] = plain(initial)
+        self.refusal: Refusal | None = None
+        self.unfolded = ""  # the path of the one list entry that shows its fields
+
+    def __getitem__(self, path: str) -> Any:
+        value: Any = self.draft
+        for step in _steps(path):
+            value = value[step]
+        return value
+
+    def __setitem__(self, path: str, value: object) -> None:
+        *parents, last = _steps(path)
+        holder: Any = self.draft
+        for step in parents:
+            holder = holder[step]
+        holder[last] = value
+
+    def take(self, typed: Typed) -> None:
+        for path, value in typed.items():
+            self[path] = value
+
+    def read(self) -> R:
+        self.refusal = None
+        try:
+            return build(type(self.initial), self.draft)
+        except Refusal as refusal:
+            self.refusal = refusal
+            raise
+
+    def fails_within(self, path: str) -> bool:
+        return bool(self.refusal and self.refusal.place.startswith(path))
+
+    def error(self, path: str) -> str:
+        return self.refusal.reason if self.refusal and self.refusal.place == path else ""
+
+    def field(self, path: str, choices: Choices | None = None) -> Field:
+        shape, value = shape_at(self._record, path), self[path]
+        several = get_origin(shape.base) is tuple
+        if choices is not None:
+            menu = tuple((_text(choice), label) for choice, label in choices)
+        else:
+            menu = _menu(_shape(get_args(shape.base)[0]) if several else shape)
+        if several:
+            return Field(path, "several", set(map(_text, value)), menu, self.error(path))
+        field = Field(path, "text", _text(value), menu, self.error(path))
+        if menu:
+            return field._replace(control="menu")
+        if shape.base is bool:
+            return field._replace(control="check")
+        if within := shape.limit(Within):
+            # A phone's number pad has no minus key.
+            return field._replace(control="number", keypad=within.low >= 0)
+        return field._replace(control="lines") if _is_long(shape) else field

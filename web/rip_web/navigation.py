@@ -1,0 +1,96 @@
+"""Moving between screens and sheets, and keeping the browser's history in step."""
+
+from rip_web import moves
+from rip_web.keeping import Unreadable
+from rip_web.registry import SCREENS, action
+from rip_web.routes import Params, Route
+from rip_web.session import Notice, Session
+
+# These belong to one window, so a later visit must not reopen them.
+PASSING = ("tv", "link")
+
+
+def arrive(session: Session) -> None:
+    """Make the route one that can be shown, opening the encounter that it names."""
+    route = session.route
+    if session.prefers("locked") and route.screen not in ("tv", "players"):
+        route = Route("players", _last_route(session).game)
+    if route.screen not in SCREENS:
+        route = Route()
+    if route.game and not (session.open_game and session.open_game.id == route.game):
+        session.open_game = None
+        try:
+            session.open_game = session.shelf.open(route.game)
+        except Unreadable as unreadable:
+            route = Route("damaged", topic=route.game)
+            if not (unreadable.raw or unreadable.has_last_good):
+                session.notice, route = Notice(unreadable.reason, alert=True), Route()
+    game = session.open_game
+    if game is None and (SCREENS[route.screen].tab or route.screen in ("players", "tv")):
+        session.shelf.set_setting("locked", False)
+        route = Route("dice" if route.screen == "dice" else "start", topic=route.topic)
+    session.route = route
+
+
+def history_step(before: Route | None, after: Route) -> str:
+    """A sheet takes one history entry, whatever it leads to, so Back always closes it."""
+    if before is None or before == after:
+        return "replace"
+    if not before.sheet:
+        return "push"
+    return "close" if after == before.bare else "replace"
+
+
+def _last_route(session: Session) -> Route:
+    return Route.parse(str(session.shelf.setting("route", "")))
+
+
+def remember(session: Session) -> bool:
+    """Note where the next visit should open."""
+    route = session.route
+    if route.screen in PASSING:
+        return False
+    if session.memory.get("remembered") != route:
+        session.shelf.set_setting("route", route.fragment)
+        session.memory["remembered"] = route
+    return True
+
+
+@action("begin")
+def begin(session: Session, params: Params) -> None:
+    session.route = Route.parse(params["at"]) if params["at"] else _last_route(session)
+
+
+@action("visit")
+def visit(session: Session, params: Params) -> None:
+    """Back, Forward, or a link opened in this tab."""
+    moves.set_aside(session)
+    session.route = Route.parse(params["at"])
+
+
+@action("refresh")
+def refresh(session: Session, params: Params) -> None:
+    """Redraw after a change in another tab, in the window's size, or on the site."""
+    session.update_ready |= bool(params["update"])
+
+
+@action("go")
+def go(session: Session, params: Params) -> None:
+    session.go(params["to"], params["topic"], params["sheet"])
+
+
+@action("show")
+def show(session: Session, params: Params) -> None:
+    arguments = "&".join(f"{key}={value}" for key, value in params.items() if key != "sheet")
+    session.show(params["sheet"] + (f"?{arguments}" if arguments else ""))
+
+
+@action("close")
+def close(session: Session, params: Params) -> None:
+    session.forget(params["form"])
+    session.show("")
+
+
+@action("prefer")
+def prefer(session: Session, params: Params) -> None:
+    session.shelf.set_setting(params["name"], params["on"] == "1")

@@ -1,0 +1,51 @@
+"""Where the GM is: a screen, perhaps with a sheet over it. It lives in the address's fragment."""
+
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from rip_core.rules import Refusal
+
+
+class Params(dict[str, str]):
+    """The arguments of an action or a sheet. A missing one reads as empty."""
+
+    def __missing__(self, key: str) -> str:
+        return ""
+
+    def number(self, key: str) -> int:
+        try:
+            return int(self[key] or 0)
+        except ValueError:
+            raise Refusal("That address is not one of RIP Table's.") from None
+
+
+def split(text: str) -> tuple[str, Params]:
+    """Read "name?key=value"."""
+    name, _, query = text.partition("?")
+    return name, Params(parse_qsl(query, keep_blank_values=True))
+
+
+class Route(NamedTuple):
+    screen: str = "start"
+    game: str = ""
+    topic: str = ""  # what the screen is about: a creature, a rule, a link's payload
+    sheet: str = ""  # with its own arguments: "wound?who=3&wound=1"
+
+    @classmethod
+    def parse(cls, fragment: str) -> "Route":
+        fragment = fragment.removeprefix("#")
+        if fragment and not fragment.startswith("/"):
+            return cls("link", topic=fragment)
+        screen, params = split(fragment[1:])
+        return cls(screen or "start", params["game"], params["topic"], params["sheet"])
+
+    @property
+    def fragment(self) -> str:
+        if self.screen == "link":
+            return f"#{self.topic}"
+        query = urlencode({k: v for k, v in self._asdict().items() if v and k != "screen"})
+        return f"#/{self.screen}" + (f"?{query}" if query else "")
+
+    @property
+    def bare(self) -> "Route":
+        return self._replace(sheet="")

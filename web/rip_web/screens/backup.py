@@ -1,0 +1,68 @@
+"""Files in and out, and what to do about a record that cannot be read."""
+
+from rip_core.rules import Refusal
+from rip_core.saves import file_name, log_text, to_file
+from rip_web.keeping import Unreadable
+from rip_web.registry import View, action, screen
+from rip_web.routes import Params
+from rip_web.screens import sharing
+from rip_web.session import Download, Session
+
+
+@screen("backup")
+def backup(session: Session) -> View:
+    used, budget = session.shelf.space()
+    context = {"used": used, "budget": budget, "overdue": session.shelf.backup_overdue()}
+    return View("Backup", "screens/backup.html", context)
+
+
+@action("back-up")
+def back_up(session: Session, _: Params) -> None:
+    session.download = Download(file_name("RIP Table backup", ".json"), session.shelf.backup())
+    session.say("The backup is in your downloads. Keep it somewhere safe.")
+
+
+@action("restore")
+def restore(session: Session, _: Params) -> None:
+    session.say(session.shelf.restore(session.upload))
+    session.go("start")
+
+
+@action("export")
+def export(session: Session, params: Params) -> None:
+    encounter = sharing.version(session.encounter, params["kind"])
+    session.download = Download(file_name(encounter.name, ".json"), to_file(encounter))
+
+
+@action("export-log")
+def export_log(session: Session, _: Params) -> None:
+    name, events = session.encounter.name, session.game.events()
+    session.download = Download(file_name(f"{name} log", ".txt"), log_text(name, events))
+
+
+def _damage(session: Session) -> Unreadable:
+    try:
+        session.shelf.open(session.route.topic)
+    except Unreadable as unreadable:
+        return unreadable
+    raise Refusal("That encounter can be read after all.")
+
+
+@screen("damaged")
+def damaged(session: Session) -> View:
+    return View(
+        "Cannot open",
+        "screens/damaged.html",
+        {"damage": _damage(session), "id": session.route.topic},
+    )
+
+
+@action("download-damaged")
+def download_damaged(session: Session, _: Params) -> None:
+    session.download = Download(file_name("RIP Table damaged record", ".txt"), _damage(session).raw)
+
+
+@action("recover")
+def recover(session: Session, _: Params) -> None:
+    session.play(session.shelf.recover(session.route.topic))
+    session.say("This is the last good copy. The damaged record is still there, untouched.")

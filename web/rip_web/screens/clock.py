@@ -1,0 +1,96 @@
+"""The Time screen: what is coming, and skips of any length."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from rip_core.fight.commands import SetTime, Skip
+from rip_core.fight.death import next_sunrise
+from rip_core.fight.foresight import coming
+from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Refusal
+from rip_core.rules.records import Within
+from rip_core.rules.terms import MAX_SKIP
+from rip_web.forms import Form
+from rip_web.registry import View, action, screen, sheet
+from rip_web.routes import Params
+from rip_web.screens import log
+from rip_web.screens.common import form_sheet, run_form
+from rip_web.session import Session
+
+SHOWN = 12
+UNITS = {
+    "seconds": 1,
+    "minutes": MINUTE,
+    "hours": HOUR,
+    "days": DAY,
+    "weeks": 7 * DAY,
+    "years": YEAR,
+}
+
+
+class Span(NamedTuple):
+    amount: Annotated[int, Within(1, MAX_SKIP)] = 1
+    unit: Literal["seconds", "minutes", "hours", "days", "weeks", "years"] = "days"
+
+
+class Moment(NamedTuple):
+    day: Annotated[int, Within(1, 9_999_999)]
+    hour: Annotated[int, Within(0, 23)]
+    minute: Annotated[int, Within(0, 59)]
+
+
+@screen("time", "time")
+def time_screen(session: Session) -> View:
+    encounter = session.encounter
+    now, ahead = encounter.now, coming(encounter)
+    party = {creature.id for creature in encounter.creatures if not creature.sheet.extra}
+    deaths = [item for item in ahead if item.tone == "dead"]
+    spans = {
+        "A turn": encounter.rules.cycle_seconds,
+        "A minute": MINUTE,
+        "An hour": HOUR,
+        "Next sunrise": next_sunrise(now, encounter.rules) - now,
+        "A day": DAY,
+        "A week": 7 * DAY,
+    }
+    # When there is too much to list, those who matter come before extras, and deaths before all.
+    shown = sorted(ahead, key=lambda item: (item.who not in party, item.tone != "dead"))[:SHOWN]
+    context = log.last_result(session) | {
+        "encounter": encounter,
+        "coming": sorted(shown, key=lambda item: item.at),
+        "more": len(ahead) - len(shown),
+        "skips": [
+            (label, span, sum(d.at <= now + span for d in deaths)) for label, span in spans.items()
+        ],
+    }
+    return View("Time", "screens/time.html", context, encounter.name)
+
+
+@sheet("skip")
+def skip(session: Session, _: Params) -> View:
+    hint = "Up to ten years. The clock stops at each death or decision."
+    labels = {"amount": "How many", "unit": "Of what"}
+    return form_sheet(session, "Let time pass", Span(), labels, submit="Skip", do="skip", hint=hint)
+
+
+@action("skip")
+def skip_span(session: Session, _: Params) -> None:
+    form: Form[Span] = session.submitted
+    amount, unit = form.read()
+    if amount * UNITS[unit] > MAX_SKIP:
+        form.refusal = Refusal("Ten years at most, in one go.", "amount")
+        raise form.refusal
+    run_form(session, Skip(amount * UNITS[unit]))
+
+
+@sheet("set-time")
+def set_time_sheet(session: Session, _: Params) -> View:
+    now = session.encounter.now
+    record = Moment(now // DAY + 1, now % DAY // HOUR, now % HOUR // MINUTE)
+    hint = "Nothing happens in between: every wound keeps the time that it had left."
+    labels = {"day": "Day", "hour": "Hour", "minute": "Minute"}
+    return form_sheet(session, "Set the clock", record, labels, do="set-time", hint=hint)
+
+
+@action("set-time")
+def set_time(session: Session, _: Params) -> None:
+    day, hour, minute = session.submitted.read()
+    run_form(session, SetTime((day - 1) * DAY + hour * HOUR + minute * MINUTE))

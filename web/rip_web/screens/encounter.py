@@ -1,0 +1,81 @@
+"""Sheets about the encounter as a whole: its name, its model, and the party's road onwards."""
+
+from rip_core.damage import MODELS
+from rip_core.fight.commands import BringParty, NextFight, Rename
+from rip_core.rules import Refusal
+from rip_web import moves
+from rip_web.keeping import Unreadable
+from rip_web.registry import View, action, sheet
+from rip_web.routes import Params
+from rip_web.screens.common import Button, choice_sheet, form_sheet, run_form
+from rip_web.session import Session
+
+RECENT = 20
+
+
+@sheet("rename")
+def rename(session: Session, _: Params) -> View:
+    return form_sheet(session, "Rename", Rename(session.encounter.name), {"name": "Name"})
+
+
+@sheet("model")
+def model(session: Session, _: Params) -> View:
+    buttons = [
+        Button(model.name, f"run?is=SetModel&model={key}", model.summary)
+        for key, model in MODELS.items()
+        if key != session.encounter.model
+    ]
+    view = choice_sheet(
+        "Damage model", {"": buttons}, f"Now: {MODELS[session.encounter.model].name}."
+    )
+    view.context["warning"] = (
+        "Changing the model wipes every wound and death. Undo brings them back."
+    )
+    return view
+
+
+@sheet("next-fight")
+def next_fight(session: Session, _: Params) -> View:
+    labels = {"name": "Name of the next fight", "keep_foes": "The same foes stay"}
+    hint = "The party goes on with its wounds, afflictions, herbs and clock."
+    record = NextFight(session.encounter.name)
+    return form_sheet(
+        session, "Next fight", record, labels, submit="Start it", do="next-fight", hint=hint
+    )
+
+
+@action("next-fight")
+def start_next_fight(session: Session, _: Params) -> None:
+    run_form(session, session.submitted.read())
+    session.go("fight")
+
+
+@sheet("bring-party")
+def bring_party_sheet(session: Session, _: Params) -> View:
+    here, model = session.game.id, session.encounter.model
+    others = [s for s in session.shelf.listing() if s.id != here and s.model == model][:RECENT]
+    groups = {
+        "As it stands in": [Button(other.name, f"bring-party?id={other.id}") for other in others],
+        "Unhurt, from the library": [
+            Button(
+                party.name, f"enlist?kind=parties&at={at}", ", ".join(s.name for s in party.sheets)
+            )
+            for at, party in enumerate(session.shelf.library().parties)
+        ],
+    }
+    hint = "The party brings its wounds, herbs and clock, and replaces any namesakes here."
+    if not any(groups.values()):
+        hint = "There is no other encounter with this damage model, and no party in the library."
+    return choice_sheet("Bring a party", groups, hint)
+
+
+@action("bring-party")
+def bring_party(session: Session, params: Params) -> None:
+    try:
+        source = session.shelf.open(params["id"]).encounter
+    except Unreadable as unreadable:
+        raise Refusal(unreadable.reason) from None
+    party = tuple(creature for creature in source.creatures if creature.sheet.side == "party")
+    if not party:
+        raise Refusal(f"“{source.name}” has nobody on the party’s side.")
+    moves.start(session, BringParty(party, source.now, source.herbs))

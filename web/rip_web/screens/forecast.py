@@ -1,0 +1,148 @@
+"""The forecast: many fights run in slices between taps, and what they say so far."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from rip_core.analysis import LEFT_OUT, Forecast, Tactics, what_ifs
+from rip_core.fight import Encounter
+from rip_core.rules import Refusal
+from rip_core.rules.records import read, write
+from rip_web.registry import View, action, screen, sheet
+from rip_web.routes import Params
+from rip_web.screens.common import form_sheet
+from rip_web.session import Session
+
+FIGHTS = 2_000
+SLICE_SECONDS = 0.015
+REDRAW_SECONDS = 0.4
+ATTACKS_A_GO = 4
+ROUND_BARS = 16
+
+
+class Study:
+    """The present fight and perhaps a changed one, forecast side by side."""
+
+    def __init__(self, encounter: Encounter, tactics: Tactics, what_if: str) -> None:
+        self.question = encounter, tactics, what_if
+        self.options = what_ifs(encounter)
+        change = next((option for option in self.options if option.id == what_if), None)
+        self.forecasts = {"As it is": Forecast(encounter, tactics)}
+        if change:
+            self.forecasts[change.label] = Forecast(change.encounter, tactics)
+        self.goal = FIGHTS
+        self.stopped = False
+
+    @property
+    def fights(self) -> int:
+        return min(forecast.fights for forecast in self.forecasts.values())
+
+    @property
+    def running(self) -> bool:
+        return not self.stopped and self.fights < self.goal
+
+    def work(self, session: Session) -> Iterator[bool]:
+        drawn = perf_counter() - REDRAW_SECONDS / 2
+        while self.running and session.route.screen == "forecast":
+            end = perf_counter() + SLICE_SECONDS
+            while self.running and perf_counter() < end:
+                min(self.forecasts.values(), key=lambda forecast: forecast.fights).advance(
+                    ATTACKS_A_GO
+                )
+            yield False
+            # Drawing gets a slice of its own, so that neither holds up a tap for long.
+            if not self.running or (
+                perf_counter() - drawn > REDRAW_SECONDS and not session.route.sheet
+            ):
+                yield True
+                drawn = perf_counter()
+
+
+def tactics(session: Session) -> Tactics:
+    try:
+        return read(session.shelf.setting("tactics", {}), Tactics)
+    except Refusal:
+        return Tactics()
+
+
+def _study(session: Session) -> Study:
+    question = session.encounter, tactics(session), session.route.topic
+    study: Study | None = session.memory.get("forecast")
+    if study is None or study.question != question:
+        study = session.memory["forecast"] = Study(*question)
+        session.chore = None
+    return study
+
+
+def _rounds(counts: dict[int, int]) -> list[tuple[str, float, float]]:
+    """Bars of label, share and height. The last one holds all longer fights."""
+    last = min(ROUND_BARS, max(counts, default=0))
+    bars = [counts.get(rounds, 0) for rounds in range(1, last + 1)]
+    longer = sum(count for rounds, count in counts.items() if rounds > last)
+    if longer:
+        bars[-1] += longer
+    return [
+        (
+            f"{rounds}+" if longer and rounds == last else str(rounds),
+            count / sum(bars),
+            count / max(bars),
+        )
+        for rounds, count in enumerate(bars, 1)
+    ]
+
+
+@screen("forecast", "forecast")
+def forecast_screen(session: Session) -> View:
+    encounter = session.encounter
+    sides = {creature.sheet.side for creature in encounter.creatures}
+    context: dict[str, object] = {"ready": sides >= {"party", "foes"}}
+    if context["ready"]:
+        study = _study(session)
+        if study.running and (
+            session.chore is None or session.memory.get("working on") is not study
+        ):
+            session.chore, session.memory["working on"] = study.work(session), study
+        outlooks = {label: forecast.result() for label, forecast in study.forecasts.items()}
+        context |= {
+            "study": study,
+            "outlooks": [
+                (label, outlook, _rounds(outlook.rounds)) for label, outlook in outlooks.items()
+            ],
+            "what_if": session.route.topic,
+            "tactics": tactics(session).in_words(),
+            "left_out": LEFT_OUT,
+            "begun": encounter.begun,
+        }
+    return View("Forecast", "screens/forecast.html", context, encounter.name)
+
+
+@action("forecast")
+def run_or_stop(session: Session, params: Params) -> None:
+    study = _study(session)
+    study.stopped = params["stop"] == "1"
+    if not study.stopped and study.fights >= study.goal:
+        study.goal += FIGHTS
+
+
+@action("what-if")
+def what_if(session: Session, params: Params) -> None:
+    session.go("forecast", params["value"])
+
+
+@sheet("tactics")
+def tactics_sheet(session: Session, _: Params) -> View:
+    labels = {
+        "targeting": "Targets",
+        "defence": "Defence",
+        "foes_break_at": "Foes flee with this % out",
+        "party_breaks_at": "The party flees with this % out",
+        "others": "Those on neither side",
+    }
+    hint = "At 0% a side never flees. These also guide “Play the foes’ turns”."
+    return form_sheet(session, "Tactics", tactics(session), labels, do="set-tactics", hint=hint)
+
+
+@action("set-tactics")
+def set_tactics(session: Session, _: Params) -> None:
+    session.shelf.set_setting("tactics", write(session.submitted.read()))
+    session.forget(session.submitted.name)
+    session.show("")

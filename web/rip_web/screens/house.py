@@ -1,0 +1,148 @@
+"""House rules: every number, table and alternative, changed and reset in plain words."""
+
+import re
+from typing import Any
+
+from rip_core.fight.commands import SetRules
+from rip_core.rules import Refusal, Rules, default_rules
+from rip_core.rules.house import FIXED_TABLES, playable
+from rip_core.rules.reference import Setting, is_changed, mark_of, reference, settings
+from rip_web import moves
+from rip_web.forms import Form, build, plain
+from rip_web.registry import View, action, screen, sheet
+from rip_web.routes import Params
+from rip_web.screens import roster
+from rip_web.screens.common import sheet_form
+from rip_web.session import Session
+
+ARGUED = "Most argued over"
+CHANGED = "Changed"
+GEAR = ("weapons", "armour", "hazards")
+COLUMNS = {
+    "low": "From",
+    "high": "To",
+    "face": "d6",
+    "percent": "From %",
+    "regions": "Regions covered",
+    "group": "Class",
+    "vital": "Vitals, head, neck",
+    "heals": "Heals a day",
+    "light": "CR under 50",
+    "serious": "CR 50–74",
+    "grave": "CR 75–99",
+    "critical": "CR critical",
+    "first": "First die",
+    "second": "Second die",
+    "third": "Third die",
+    "progressive": "First die, progressive",
+}
+
+
+def column_name(field: str) -> str:
+    return COLUMNS.get(field, field.replace("_", " ").capitalize())
+
+
+def _sections(rules: Rules) -> dict[str, list[Setting]]:
+    sections = {
+        ARGUED: [setting for setting in settings().values() if setting.argued],
+        CHANGED: [setting for setting in settings().values() if is_changed(rules, setting.name)],
+    }
+    for rule in reference().values():
+        sections.setdefault(rule.section, [])
+    for setting in settings().values():
+        sections[reference()[setting.rule].section].append(setting)
+    return sections
+
+
+@screen("house")
+def house(session: Session) -> View:
+    rules = session.encounter.rules
+    sections = _sections(rules)
+    changed = {setting.name for setting in sections[CHANGED]}
+    section = session.route.topic if session.route.topic in sections else ARGUED
+    context = {
+        "form": session.form(f"house {session.game.id}", rules),
+        "sections": {
+            name: sum(s.name in changed for s in found) for name, found in sections.items()
+        },
+        "section": section,
+        "settings": [
+            (setting, reference()[setting.rule].wording(rules), mark_of(setting.rule, rules))
+            for setting in sections[section]
+        ],
+        "rules": rules,
+        "changed": changed,
+        "is_default": rules == session.shelf.house_rules(),
+    }
+    return View("House rules", "screens/house.html", context, session.encounter.name)
+
+
+@action("house-section")
+def house_section(session: Session, params: Params) -> None:
+    session.go("house", params["value"])
+
+
+def _set(session: Session, rules: Rules) -> None:
+    if rules != session.encounter.rules:
+        moves.start(session, SetRules(rules))
+    session.show("")
+
+
+def _read(session: Session, form: Form[Rules], name: str) -> Rules:
+    """The rules with one setting as typed. A slip in another field holds nothing up."""
+    form.refusal = None
+    try:
+        return playable(build(Rules, plain(session.encounter.rules) | {name: form[name]}))
+    except Refusal as refusal:
+        form.refusal = refusal
+        raise
+
+
+@action("set-rule")
+def set_rule(session: Session, params: Params) -> None:
+    form = session.submitted
+    if params["name"]:
+        _set(session, _read(session, form, params["name"]))
+        session.forget(form.name)
+
+
+@action("reset-rule")
+def reset_rule(session: Session, params: Params) -> None:
+    """Reset one setting or, with no name, all."""
+    rules, name = default_rules(), params["name"]
+    if name:
+        rules = session.encounter.rules._replace(**{name: getattr(rules, name)})
+    _set(session, rules)
+
+
+@action("keep-rules")
+def keep_rules(session: Session, _: Params) -> None:
+    session.shelf.keep_house_rules(session.encounter.rules)
+    session.say("New encounters will start with these house rules.")
+
+
+def _problem(form: Form[Rules]) -> str:
+    """A table's refusal, with its row and column in words."""
+    if form.refusal is None:
+        return ""
+    cell = re.search(r"\[(\d+)\]\.(\w+)$", form.refusal.place)
+    place = f"Row {int(cell[1]) + 1}, {column_name(cell[2]).lower()}:" if cell else "The table"
+    return f"{place} {form.refusal.reason}"
+
+
+@sheet("table")
+def table(session: Session, params: Params) -> View:
+    name, rules = params["name"], session.encounter.rules
+    if name not in settings() or not isinstance(getattr(rules, name), tuple):
+        raise Refusal("There is no such table.")
+    rows: tuple[Any, ...] = getattr(default_rules(), name)
+    form = session.form(sheet_form(session), rules)
+    context = roster.gear_context(None) | {
+        "form": form,
+        "name": name,
+        "columns": {field: column_name(field) for field in rows[0]._fields},
+        "fixed": name in FIXED_TABLES,
+        "gear": name in GEAR,
+        "problem": _problem(form),
+    }
+    return View(settings()[name].label, "sheets/table.html", context)

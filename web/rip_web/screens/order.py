@@ -1,0 +1,147 @@
+"""The turn order: a row for each creature, and the sheet that rearranges them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from rip_core.analysis import landing_chances, percent
+from rip_core.damage import MODELS
+from rip_core.damage.model import Status
+from rip_core.fight import Creature, Encounter
+from rip_core.fight.encounter import status_of
+from rip_core.rules.terms import MAX_CREATURES, Place
+from rip_core.rules.wording import sentence
+from rip_web.registry import View, sheet
+from rip_web.routes import Params
+from rip_web.session import Session
+from rip_web.templating import render
+
+Tags = tuple[tuple[str, str], ...]
+MOST_TAGS = 5
+
+
+class Glance(NamedTuple):
+    """What a row says of a creature, whoever's turn it is."""
+
+    status: Status
+    tags: Tags
+    figure: tuple[tuple[Place, str], ...]
+    can_shoot: bool
+    can_counter: bool
+
+
+class Row(NamedTuple):
+    id: int
+    name: str
+    side: str
+    able: bool
+    tags: Tags
+    figure: tuple[tuple[Place, str], ...]
+    turn: str  # "acting", "next" or nothing
+    odds: str
+    target: bool
+    offer: str  # "step in", "react" or nothing
+
+
+def doings(creature: Creature, encounter: Encounter) -> list[tuple[str, str]]:
+    """The weapon in hand, and what the creature is in the middle of."""
+    weapon, work = creature.in_hand(encounter.rules), creature.work
+    tags = [(weapon.name, "")]
+    if work:
+        doing = "Loading" if work.kind == "loading" else sentence(work.doing)
+        tags.append((f"{doing} {work.done} of {work.turns}" if work.turns > 1 else doing, "busy"))
+    elif weapon.load_turns:
+        tags.append(
+            ("Empty", "warning") if weapon.name in creature.unloaded else ("Loaded", "busy")
+        )
+    flags = (
+        (creature.spell, "Spell ready", "busy"),
+        (creature.holding, "Holding", "busy"),
+        (creature.loses_action, "Loses next action", "stunned"),
+        (weapon.poison, "Coated", "poison"),
+    )
+    return tags + [(text, tone) for on, text, tone in flags if on]
+
+
+def glance(creature: Creature, encounter: Encounter) -> Glance:
+    rules = encounter.rules
+    status = status_of(creature, encounter.model, rules, stress=not encounter.over)
+    signs = MODELS[encounter.model].signs(creature.body, creature.sheet, rules, encounter.now)
+    tags = [("Hidden", "secret")] * creature.hidden
+    if status.able:
+        tags += doings(creature, encounter)
+    else:
+        tags.append((sentence(status.state), "dead" if creature.death else "down"))
+    if not creature.death or status.recoverable_until >= encounter.now:
+        tags += [(tag.text, tag.tone) for tag in signs.tags]
+    elif creature.death.soul != "none":
+        tags.append(("Soul lingers" if creature.death.soul == "here" else "Soul gone", "secret"))
+    weapon = creature.in_hand(rules)
+    loaded = bool(weapon.load_turns) and weapon.name not in creature.unloaded
+    return Glance(status, tuple(tags), signs.figure, loaded, creature.sheet.skill("magic") > 0)
+
+
+def glances(session: Session) -> dict[int, Glance]:
+    """A tap changes few creatures, and the rest keep their identity, so their glances are kept."""
+    encounter = session.encounter
+    setting = encounter.now, encounter.over, encounter.model
+    known_rules, known_setting, known = session.memory.get("glances", (None, None, {}))
+    if known_rules is not encounter.rules or known_setting != setting:
+        known = {}
+    found = {}
+    for creature in encounter.creatures:
+        entry = known.get(creature.id)
+        same = entry and entry[0] is creature
+        found[creature.id] = entry if same else (creature, glance(creature, encounter))
+    session.memory["glances"] = encounter.rules, setting, found
+    return {who: entry[1] for who, entry in found.items()}
+
+
+def _rows(session: Session) -> list[Row]:
+    encounter, seen = session.encounter, glances(session)
+    acting = encounter.creature(encounter.acting) if encounter.acting else None
+    chances = {} if session.prefers("hide_odds") else landing_chances(encounter)
+    words = {id(chance): chance for chance in chances.values()}
+    odds = {key: percent(chance) for key, chance in words.items()}
+    queue = (*encounter.waiting, *seen) if acting else ()
+    following = next((who for who in queue if seen[who].status.able), 0)
+    casting = {c.sheet.side for c in encounter.creatures if c.work and c.work.kind == "casting"}
+    rows = []
+    for creature in encounter.creatures:
+        who, side = creature.id, creature.sheet.side
+        status, tags, figure, can_shoot, can_counter = seen[who]
+        if len(tags) > MOST_TAGS:
+            tags = (*tags[: MOST_TAGS - 1], (f"{len(tags) - MOST_TAGS + 1} more", ""))
+        enemy = acting is not None and side != acting.sheet.side and status.able
+        reacts = (enemy and can_shoot) or (status.able and can_counter and casting - {side})
+        rows.append(
+            Row(
+                who,
+                creature.name,
+                side,
+                status.able,
+                tags,
+                figure,
+                "acting" if creature is acting else "next" if who == following else "",
+                odds[id(chances[who])] if enemy and who in chances else "",
+                target=acting is not None and creature is not acting,
+                offer="step in" if creature.holding else "react" if reacts else "",
+            )
+        )
+    return rows
+
+
+@lru_cache(maxsize=MAX_CREATURES + 100)
+def _draw_row(row: Row) -> Markup:
+    return render("row.html", {"row": row})
+
+
+def draw(session: Session) -> Markup:
+    rows = Markup("".join(map(_draw_row, _rows(session))))
+    return render("order.html", {"rows": rows, "encounter": session.encounter})
+
+
+@sheet("order")
+def order_sheet(session: Session, _: Params) -> View:
+    return View("Change the order", "sheets/order.html", {"encounter": session.encounter})

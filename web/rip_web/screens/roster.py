@@ -1,0 +1,163 @@
+"""Adding and editing creatures, with their skills and equipment."""
+
+import re
+from copy import deepcopy
+from typing import Any
+
+from rip_core.fight.commands import AddCreatures, EditCreature
+from rip_core.rules import Armour, Attribute, Blow, Refusal, Resistance, Sheet, Skill, Weapon
+from rip_core.rules.terms import DAMAGE_CLASSES, DAMAGE_TYPES, ModelId
+from rip_web.forms import Form, plain
+from rip_web.registry import Context, View, action, sheet
+from rip_web.routes import Params
+from rip_web.screens.common import named, run_form, sheet_form, subject
+from rip_web.screens.harming import BLOW_FIELDS
+from rip_web.session import Session
+
+_COUNTED = re.compile(r"(.*\S)\s*(?:×|\s[x*])\s*([0-9]{1,3})", re.IGNORECASE)
+NEW_ROWS: dict[str, object] = {
+    "skills": Skill("", 1),
+    "attributes": Attribute("", 0),
+    "resistances": Resistance("physical", 2),
+    "blows": Blow(),
+    "weapons": Weapon("Home-made weapon"),
+    "armour": Armour("Home-made armour"),
+}
+
+
+def gear_context(model: ModelId | None) -> Context:
+    """The figures of equipment that matter under a model or, with none, under any."""
+    figures = BLOW_FIELDS[model] if model else BLOW_FIELDS["rip"] | BLOW_FIELDS["standard"]
+    return {
+        "figures": figures,
+        "rip": model in ("rip", None),
+        "wiki": model != "rip",
+        "model": model,
+    }
+
+
+def _listed(session: Session, kind: str) -> tuple[Any, ...]:
+    return (*getattr(session.shelf.library(), kind), *getattr(session.rules, kind))
+
+
+def sheet_view(
+    session: Session, title: str, record: object, model: ModelId | None, **more: object
+) -> View:
+    """The form for any record that has a `sheet`."""
+    context = gear_context(model) | {
+        "form": session.form(sheet_form(session), record),
+        "weapons": _listed(session, "weapons"),
+        "armour": _listed(session, "armour"),
+        "resistible": [(word, word.title()) for word in (*DAMAGE_CLASSES, *DAMAGE_TYPES)],
+        "adding": False,
+        "do": "submit",
+    }
+    return View(title, "sheets/creature.html", context | more)
+
+
+def blank_sheet(session: Session) -> Sheet:
+    weapons = tuple(weapon for weapon in session.rules.weapons if weapon.name == "Sword")
+    return Sheet("", extra=True, skills=(Skill("melee", 1),), weapons=weapons)
+
+
+@sheet("add")
+def add(session: Session, _: Params) -> View:
+    encounter = session.encounter
+    places = [(who, f"Before {name}") for who, name in named(encounter.creatures)]
+    return sheet_view(
+        session,
+        "New creature",
+        AddCreatures(blank_sheet(session)),
+        encounter.model,
+        adding=True,
+        do="add",
+        places=[(0, "Last"), *places],
+        library=session.shelf.library(),
+    )
+
+
+@action("add")
+def add_creatures(session: Session, _: Params) -> None:
+    command: AddCreatures = session.submitted.read()
+    if (counted := _COUNTED.fullmatch(command.sheet.name)) and command.copies == 1:
+        command = command._replace(
+            sheet=command.sheet._replace(name=counted[1]), copies=int(counted[2])
+        )
+    run_form(session, command)
+
+
+@sheet("edit")
+def edit(session: Session, params: Params) -> View:
+    creature = subject(session, params)
+    record = EditCreature(creature.id, creature.sheet)
+    return sheet_view(session, f"Edit {creature.name}", record, session.encounter.model)
+
+
+@action("take-side")
+def take_side(session: Session, _: Params) -> None:
+    """Heroes start out important, and foes as extras."""
+    form = session.submitted
+    form["sheet.extra"] = form["sheet.side"] == "foes"
+
+
+@action("from-library")
+def from_library(session: Session, params: Params) -> None:
+    if params["value"]:
+        session.submitted["sheet"] = plain(_pick(session.shelf.library().creatures, params))
+
+
+def _pick(items: tuple[Any, ...], params: Params) -> Any:
+    try:
+        return items[params.number("value")]
+    except IndexError:
+        raise Refusal("The list has changed. Pick again.") from None
+
+
+@action("equip")
+def equip(session: Session, params: Params) -> None:
+    form, kind = session.submitted, params["kind"]
+    if params["value"] == "new":
+        form.unfolded = f"sheet.{kind}[{len(form[f'sheet.{kind}'])}]"
+        form[f"sheet.{kind}"].append(plain(NEW_ROWS[kind]))
+    elif params["value"]:
+        item = _pick(_listed(session, kind), params)
+        form[f"sheet.{kind}"].append(plain(item))
+        if isinstance(item, Weapon):
+            _learn(form, item.skill)
+
+
+def _learn(form: Form[Any], skill: str) -> None:
+    """A new kind of weapon brings its skill, at the level of the first one."""
+    skills = form["sheet.skills"]
+    if all(known["name"].strip().lower() != skill.lower() for known in skills):
+        skills.append({"name": skill, "level": skills[0]["level"] if skills else 1})
+
+
+@action("add-row")
+def add_row(session: Session, params: Params) -> None:
+    """Add to a list in a form: a blank entry where there is one, or else a copy of the last."""
+    rows = session.submitted[params["path"]]
+    blank = NEW_ROWS.get(params["path"].rpartition(".")[2])
+    if blank is not None or rows:
+        rows.append(plain(blank) if blank is not None else deepcopy(rows[-1]))
+    session.submitted.refusal = None
+
+
+@action("drop-row")
+def drop_row(session: Session, params: Params) -> None:
+    at = params.number("at")
+    del session.submitted[params["path"]][at : at + 1]
+    session.submitted.refusal = None
+
+
+@action("raise-row")
+def raise_row(session: Session, params: Params) -> None:
+    rows, at = session.submitted[params["path"]], params.number("at")
+    rows[at - 1 : at + 1] = reversed(rows[at - 1 : at + 1])
+    session.submitted.refusal = None
+
+
+@action("unfold")
+def unfold(session: Session, params: Params) -> None:
+    form = session.submitted
+    form.unfolded = "" if form.unfolded == params["at"] else params["at"]

@@ -1,0 +1,111 @@
+"""Links: making them, pasting them, and the preview of one."""
+
+import re
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from rip_core.damage import MODELS
+from rip_core.dice import Answers
+from rip_core.fight import Encounter, apply
+from rip_core.fight.commands import Restart
+from rip_core.rules import Refusal
+from rip_core.rules.records import Length
+from rip_core.rules.reference import is_changed, settings
+from rip_core.saves import from_link, to_link, to_players_link
+from rip_web.registry import View, action, screen, sheet
+from rip_web.routes import Params, Route
+from rip_web.screens import players
+from rip_web.screens.common import form_sheet
+from rip_web.session import Session
+
+CHAT_LIMIT = 2_000  # characters in one Discord message
+QR_LIMIT = 1_000  # phones read longer codes poorly
+KINDS = {"now": "As it stands", "setup": "As set up", "players": "For players"}
+
+
+class Pasted(NamedTuple):
+    text: Annotated[str, Length(10_000_000, 1)] = ""
+
+
+class Code(NamedTuple):
+    size: int
+    path: str
+
+
+@lru_cache(maxsize=3)
+def qr_code(link: str) -> Code:
+    import segno
+
+    # Trying all eight masks takes most of the time, and any of them scans.
+    rows = segno.make(link, error="l", mask=0, micro=False, boost_error=False).matrix
+    runs = (
+        f"M{run.start()} {y}h{len(run[0])}"
+        for y, row in enumerate(rows)
+        for run in re.finditer(b"\x01+", row)
+    )
+    return Code(len(rows), "".join(runs))
+
+
+def version(encounter: Encounter, kind: str) -> Encounter:
+    return apply(encounter, Restart(), Answers())[0] if kind == "setup" else encounter
+
+
+@sheet("share")
+def share(session: Session, params: Params) -> View:
+    encounter = session.encounter
+    kind = params["kind"] if params["kind"] in KINDS else "now"
+    if kind == "players":
+        payload = to_players_link(players.view_of(session))
+    else:
+        payload = to_link(version(encounter, kind))
+    link = f"{session.address}#{payload}"
+    context = {
+        "kinds": KINDS,
+        "kind": kind,
+        "link": link,
+        "code": qr_code(link) if len(link) <= QR_LIMIT else None,
+        "too_long": len(link) > CHAT_LIMIT,
+    }
+    return View("Share", "sheets/share.html", context)
+
+
+@sheet("paste")
+def paste(session: Session, _: Params) -> View:
+    labels = {"text": "Link, as it came"}
+    return form_sheet(session, "Paste a link", Pasted(), labels, submit="Preview", do="paste")
+
+
+@action("paste")
+def open_pasted(session: Session, _: Params) -> None:
+    found = from_link(session.submitted.read().text)
+    payload = to_link(found) if isinstance(found, Encounter) else to_players_link(found)
+    session.route = Route("link", topic=payload)
+    session.forget(session.submitted.name)
+
+
+_read_link = lru_cache(maxsize=1)(from_link)
+
+
+@screen("link")
+def preview(session: Session) -> View:
+    try:
+        found = _read_link(session.route.topic)
+    except Refusal as refusal:
+        return View("Cannot open the link", "screens/bad-link.html", {"reason": str(refusal)})
+    if not isinstance(found, Encounter):
+        return players.page(found, "link")
+    context = {
+        "encounter": found,
+        "model": MODELS[found.model],
+        "states": {c.id: found.status(c.id) for c in found.creatures},
+        "house_rules": [s.label for s in settings().values() if is_changed(found.rules, s.name)],
+        "known": session.shelf.find(found) is not None,
+    }
+    return View(found.name, "screens/preview.html", context, "Someone shared this encounter")
+
+
+@action("receive")
+def receive(session: Session, _: Params) -> None:
+    found = _read_link(session.route.topic)
+    if isinstance(found, Encounter):
+        session.play(session.shelf.receive(found))

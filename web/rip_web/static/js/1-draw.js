@@ -1,0 +1,139 @@
+// Shows what Python has drawn, keeping focus, scroll and history in step.
+"use strict";
+
+const app = document.getElementById("app");
+const SCREEN_KEY = "rip-table:screen";
+const BUILD = document.currentScript.src;
+const $ = (selector) => app.querySelector(selector);
+
+let opener = null; // what had the focus before a sheet opened
+let layerChanged = false; // by the last frame
+let spent = false; // the present history entry was a sheet's, now closed
+let shownFragment = location.hash;
+
+function morph(html) {
+  Idiomorph.morph(app, html, {
+    morphStyle: "innerHTML",
+    callbacks: {
+      beforeNodeMorphed: (old, next) => !old.isEqualNode(next),
+      // A section stays as the GM left it.
+      beforeAttributeUpdated: (name, _, change) => !(name === "open" && change === "remove"),
+    },
+  });
+}
+
+function show(html) {
+  const id = (selector) => $(selector)?.id;
+  const before = { screen: id("main"), sheet: id(".sheet"), acting: id("li[aria-current]") };
+  const focused = app.contains(document.activeElement) ? document.activeElement : null;
+  morph(html);
+  const sheet = $(".sheet");
+  const moved = id("main") !== before.screen;
+  layerChanged = moved || sheet?.id !== before.sheet;
+  if (sheet && !before.sheet) opener = focused;
+  // Reading the layout waits for the frame, so that the browser works it out only once.
+  const fresh = sheet?.id !== before.sheet;
+  const turned = id("li[aria-current]") !== before.acting;
+  const invalid = $("[aria-invalid]");
+  if (invalid && focused?.form === invalid.form) invalid.focus();
+  else if (sheet && fresh && sheet.querySelector("[data-focus]")) sheet.querySelector("[data-focus]").focus();
+  else if (focused) requestAnimationFrame(() => keepFocus(moved));
+  if (turned || moved) requestAnimationFrame(showActing);
+  keepAwake();
+}
+
+function keepFocus(moved) {
+  const active = document.activeElement;
+  if (app.contains(active) && !active.closest("[inert]") && !active.disabled) return;
+  const back = !moved && opener?.isConnected && !opener.disabled ? opener : null;
+  ($(".sheet") ?? back ?? $("h1"))?.focus({ preventScroll: true });
+}
+
+function showActing() {
+  $("li[aria-current]")?.scrollIntoView({ block: "nearest" });
+}
+
+// A closed sheet's entry is reused or stepped over. history.back() would race the next tap.
+function track({ fragment, history: step }) {
+  if (fragment === location.hash && step === "replace") return void (shownFragment = fragment);
+  const method = step === "push" && !spent ? "pushState" : "replaceState";
+  spent = step === "close";
+  shownFragment = fragment;
+  try {
+    history[method](null, "", fragment);
+  } catch {
+    // Safari rations history calls; the next frame catches up.
+  }
+}
+
+let wakeLock = null;
+function keepAwake() {
+  const wanted = $("[data-awake]") && !document.hidden;
+  if (wanted && !wakeLock) {
+    wakeLock = navigator.wakeLock?.request("screen").catch(() => null);
+  } else if (!wanted && wakeLock) {
+    wakeLock.then((lock) => lock?.release());
+    wakeLock = null;
+  }
+}
+
+function download([name, text]) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+function announce(text) {
+  // A new node is read out even when its words are the same as the last.
+  const line = Object.assign(document.createElement("p"), { textContent: text });
+  document.getElementById("announcer").replaceChildren(line);
+}
+
+// The last screen is kept, so that the next visit can show it while Python starts.
+let unremembered = null;
+function remember() {
+  if (!unremembered) return;
+  const { fragment, html } = unremembered;
+  unremembered = null;
+  try {
+    localStorage.removeItem(SCREEN_KEY);
+    localStorage.setItem(SCREEN_KEY, `${BUILD}\n${fragment}\n${html}`);
+  } catch {
+    // Python reports a full or blocked store.
+  }
+}
+
+function recall() {
+  let kept = "";
+  try {
+    kept = localStorage.getItem(SCREEN_KEY) ?? "";
+  } catch {
+    // As above.
+  }
+  const [build, fragment] = kept.split("\n", 2);
+  if (build === BUILD && (!location.hash || location.hash === fragment)) {
+    app.innerHTML = kept.slice(build.length + fragment.length + 2);
+    showActing();
+  } else if (location.hash && location.hash !== "#/start") {
+    app.replaceChildren();
+  }
+}
+
+function present(frame) {
+  if (frame.fault) console.error(frame.fault);
+  if (frame.html === null) return;
+  show(frame.html);
+  track(frame);
+  document.title = frame.title;
+  if (frame.announcement) announce(frame.announcement);
+  if (frame.download) download(frame.download);
+  if (frame.remember) {
+    if (!unremembered) setTimeout(remember, 250);
+    unremembered = frame;
+    if (frame.fragment.startsWith("#/players")) remember();
+  }
+}
+
+recall();

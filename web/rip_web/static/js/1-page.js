@@ -1,1 +1,0 @@
-window.ripPage = { show: (html) => Idiomorph.morph(document.getElementById("app"), html, { morphStyle: "innerHTML" }) };

@@ -1,0 +1,144 @@
+// Carries taps and typing to Python. A control's data-do is "action?arguments".
+const WIDE = ["(min-width: 46rem)", "(min-width: 72rem)"].map((query) => matchMedia(query));
+
+let python = null;
+let early = null; // a tap made while Python was starting
+let earlyTyping = null;
+let idling = false;
+
+function send(message, upload) {
+  if (!python) return;
+  const panes = 1 + WIDE.filter((query) => query.matches).length;
+  const frame = JSON.parse(python(JSON.stringify({ ...message, panes }), upload));
+  present(frame);
+  if (frame.busy && !idling) {
+    idling = true;
+    setTimeout(() => {
+      idling = false;
+      send({ do: "idle" });
+    });
+  }
+}
+
+function fieldsOf(form) {
+  if (!form) return {};
+  const fields = {};
+  for (const control of form.querySelectorAll("[name]")) {
+    const { name, type, checked, value } = control;
+    if (type === "checkbox" && control.hasAttribute("value")) {
+      fields[name] ??= [];
+      if (checked) fields[name].push(value);
+    } else if (type === "checkbox") fields[name] = checked ? "1" : "0";
+    else if (type !== "radio" || checked) fields[name] = value;
+  }
+  return { form: form.dataset.form, fields };
+}
+
+function tap(control, action, upload) {
+  const message = { do: action, ...fieldsOf(control.closest("form")) };
+  if (python) return send(message, upload);
+  // Only the latest tap waits: the GM made them all looking at the same screen.
+  $(".queued")?.classList.remove("queued");
+  control.classList.add("queued");
+  early = [message, upload];
+}
+
+// The second half of a double tap must not press whatever the first half brought up.
+let lastTap = { timeStamp: -Infinity };
+function isEcho(event) {
+  const near = Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < 16;
+  const again = event.detail > 1 || (event.pointerType === "touch" && event.timeStamp - lastTap.timeStamp < 250);
+  lastTap = event;
+  return layerChanged && near && again;
+}
+
+app.addEventListener("click", (event) => {
+  if (isEcho(event)) return event.preventDefault();
+  const control = event.target.closest("button[data-do], .scrim");
+  if (control) {
+    event.preventDefault();
+    tap(control, control.dataset.do);
+  }
+});
+
+app.addEventListener("submit", (event) => {
+  event.preventDefault();
+  tap(event.submitter ?? event.target, event.target.dataset.submit);
+});
+
+// Attributes follow what is typed, so that markup that looks unchanged really is.
+function mirror(form) {
+  for (const control of form.querySelectorAll("input[name], textarea, select[name] option")) {
+    if (control.localName === "option") control.toggleAttribute("selected", control.selected);
+    else if (/checkbox|radio/.test(control.type)) control.toggleAttribute("checked", control.checked);
+    else if (control.defaultValue !== control.value) control.defaultValue = control.value;
+  }
+}
+
+app.addEventListener("input", ({ target, isComposing }) => {
+  if (!target.form) return;
+  mirror(target.form);
+  const live = "live" in target.form.dataset && !isComposing && !target.dataset.change;
+  const message = { do: live ? "refresh" : "typed", ...fieldsOf(target.form) };
+  if (python) send(message);
+  else earlyTyping = message;
+});
+
+app.addEventListener("compositionend", ({ target }) => {
+  if (target.form && "live" in target.form.dataset) send({ do: "refresh", ...fieldsOf(target.form) });
+});
+
+const LARGEST_UPLOAD = 32e6; // Python refuses far less; this only spares reading a film
+app.addEventListener("change", async ({ target }) => {
+  const action = target.dataset.change;
+  if (!action) return;
+  if (target.type !== "file") {
+    const value = encodeURIComponent(target.value);
+    // A menu that only picks goes back to what Python drew.
+    if (!target.name) target.selectedIndex = Math.max(0, [...target.options].findIndex((o) => o.defaultSelected));
+    return tap(target, `${action}${action.includes("?") ? "&" : "?"}value=${value}`);
+  }
+  const [file] = target.files;
+  if (file) tap(target, action, new Uint8Array(await file.slice(0, LARGEST_UPLOAD).arrayBuffer()));
+  target.value = "";
+});
+
+const at = () => `at=${encodeURIComponent(location.hash)}`;
+
+addEventListener("popstate", () => {
+  const stepOver = spent && location.hash === shownFragment;
+  spent = false;
+  if (stepOver) history.back();
+  else send({ do: `visit?${at()}` });
+});
+
+addEventListener("storage", ({ key }) => {
+  if (key === SCREEN_KEY || refreshing) return;
+  // One step in another tab writes several keys.
+  refreshing = setTimeout(() => {
+    refreshing = 0;
+    send({ do: "refresh" });
+  }, 30);
+});
+let refreshing = 0;
+
+document.addEventListener("visibilitychange", () => {
+  keepAwake();
+  if (document.hidden) remember();
+  else send({ do: "refresh" });
+});
+addEventListener("pagehide", remember);
+addEventListener("rip:update", () => send({ do: "refresh?update=1" }));
+for (const query of WIDE) query.addEventListener("change", () => send({ do: "refresh" }));
+
+window.ripPage = {
+  connect(handle) {
+    python = handle;
+    const recalled = app.querySelector("[data-step]")?.dataset.step;
+    send({ do: `begin?${at()}` });
+    if (window.ripBoot?.updateReady) send({ do: "refresh?update=1" });
+    if (earlyTyping) send({ ...earlyTyping, do: "refresh" });
+    // A tap counts only if the screen that it was made on is the one that Python has found.
+    if (early && recalled === app.querySelector("[data-step]")?.dataset.step) send(...early);
+  },
+};
