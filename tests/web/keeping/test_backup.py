@@ -1,0 +1,123 @@
+import base64
+import json
+import zlib
+from random import Random
+
+import pytest
+
+from rip_core.fight import new_encounter, sample
+from rip_core.fight.commands import AddCreatures, NextTurn
+from rip_core.rules import Refusal, Sheet, default_rules
+from rip_core.rules.events import Event
+from rip_core.saves import MAX_BYTES, to_file
+from rip_web.keeping import Library, Move
+from tests.core.saves.fights import awkward, damaged_data, damaged_text, run
+from tests.web.keeping.browsers import WOUND, Browser, play, play_on
+
+RULES = default_rules()._replace(cycle_seconds=6)
+
+
+def holdings(shelf):
+    games = [shelf.open(summary.id) for summary in shelf.listing()]
+    return [(g.encounter, g.log(9_999)) for g in games], shelf.library(), shelf.house_rules()
+
+
+def test_a_backup_is_readable_and_brings_back_everything_once(shelf, game):
+    play_on(game, 100)
+    for encounter in (awkward(), sample("basic"), sample("basic")):
+        shelf.add(encounter)
+    shelf.keep_library(Library((Sheet("Ogre"),)))
+    shelf.keep_house_rules(RULES)
+    backup = shelf.backup()
+    assert game.log(1, 99)[0][0].text in backup
+    other = Browser().tab()
+    assert other.restore(backup.encode()).startswith("Added 4 encounters.")
+    assert holdings(other) == holdings(shelf)
+    play(other.open(game.id), WOUND)
+    for place in (shelf, other):
+        assert place.restore(backup) == "No encounter was added. 4 were already here."
+
+
+def test_restoring_merges_and_never_overwrites(shelf, game):
+    shelf.keep_library(Library((Sheet("Ogre"), Sheet("Imp"))))
+    shelf.keep_house_rules(RULES)
+    backup = shelf.backup()
+    play(game, WOUND)
+    shelf.keep_library(Library((Sheet("Ogre", strength=3),)))
+    shelf.keep_house_rules(RULES._replace(cycle_seconds=9))
+    for _ in range(2):
+        assert "yours are kept" in shelf.restore(backup)
+        names = sorted(summary.name for summary in shelf.listing())
+        assert names == ["Ambush at the ford", "Ambush at the ford (restored)"]
+        assert [one.name for one in shelf.library().creatures] == ["Ogre", "Ogre (restored)", "Imp"]
+    assert (shelf.open(game.id).encounter, shelf.house_rules().cycle_seconds) == (game.encounter, 9)
+
+
+def test_a_single_encounter_file_is_restored_once(shelf):
+    assert shelf.restore(to_file(sample())) == "Added “Ambush at the ford”."
+    assert shelf.restore(to_file(sample())) == "“Ambush at the ford” is already here."
+    assert len(shelf.listing()) == 1
+
+
+def test_one_bad_encounter_does_not_hold_back_the_rest(shelf, game):
+    shelf.add(sample("basic"))
+    content = json.loads(shelf.backup())
+    content["encounters"][1]["encounter"]["acting"] = 99
+    place = r"encounters[1].encounter.acting: names creature 99"
+    said = Browser().tab().restore(json.dumps(content))
+    assert said.startswith(f"Added 1 encounter. 1 could not be read ({place}")
+    del content["encounters"][0]
+    with pytest.raises(Refusal, match="names creature 99"):
+        Browser().tab().restore(json.dumps(content))
+
+
+def fill_with_logs(shelf):
+    game, rng = shelf.add(sample()), Random(0)
+    while game.saved:
+        events = [Event(rng.randbytes(2_000).hex() + " and so on" * 1_000, 0)] * 2
+        game.commit(game.encounter, events, Move(NextTurn(), {}))
+
+
+def fill_with_notes(shelf):
+    host = run(new_encounter("Host"), AddCreatures(Sheet("Orc", notes="李" * 4_000), 50))
+    while shelf.add(host).saved:
+        pass
+
+
+@pytest.mark.parametrize("fill", [fill_with_logs, fill_with_notes])
+def test_a_backup_of_a_full_store_can_be_restored(fill):
+    shelf, other = Browser(2_000_000).tab(), Browser().tab()
+    fill(shelf)
+    backup = shelf.backup().encode()
+    assert len(backup) <= MAX_BYTES
+    other.restore(backup)
+    assert holdings(other) == holdings(shelf)
+
+
+def test_packed_encounters_cannot_inflate_without_end(shelf, game):
+    content = json.loads(shelf.backup())
+    bomb = base64.b64encode(zlib.compress(b" " * (4 * MAX_BYTES + 1))).decode()
+    content["encounters"] = [content["encounters"][0] | {"encounter": bomb}] * 100
+    with pytest.raises(Refusal, match="over the limit"):
+        shelf.restore(json.dumps(content))
+
+
+def test_a_damaged_backup_is_refused_or_leaves_a_shelf_that_works(shelf):
+    game = shelf.add(run(new_encounter("Duel"), AddCreatures(Sheet("Orc"), 2)))
+    play_on(game, 3)
+    shelf.keep_library(Library((Sheet("Ogre"),), weapons=RULES.weapons[:1]))
+    shelf.keep_house_rules(RULES)
+    backup, rng, taken = shelf.backup(), Random(0), 0
+    for number in range(400):
+        text = json.dumps(damaged_data(json.loads(backup), rng))
+        browser = Browser()
+        try:
+            browser.tab().restore(text if number % 4 else damaged_text(backup, rng))
+        except Refusal:
+            assert browser.contents() == {}
+            continue
+        taken += 1
+        other = Browser().tab()
+        other.restore(browser.tab().backup())
+        assert holdings(other) == holdings(browser.tab())
+    assert taken > 40

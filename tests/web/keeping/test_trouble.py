@@ -1,0 +1,271 @@
+"""A full or blocked store, damage, a newer release, two tabs and a closed tab lose nothing."""
+
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+import pytest
+
+from rip_core.fight import sample
+from rip_core.fight.commands import Attack, NextTurn, SetHerbs
+from rip_core.rules import Sheet
+from rip_web.keeping import Library, Move, Unreadable
+from tests.core.saves.fights import damaged_text
+from tests.web.keeping.browsers import (
+    WOUND,
+    Browser,
+    Closed,
+    everything,
+    play,
+    play_on,
+    undo_depth,
+)
+
+
+def restored(shelf):
+    other = Browser().tab()
+    other.restore(shelf.backup())
+    return other
+
+
+def test_a_full_store_keeps_the_old_save_plays_on_and_resumes(browser, shelf, game):
+    browser.fill()
+    play(game, WOUND)
+    play_on(game, 100)
+    game.undo()
+    game.set_pending(Move(Attack(5), {}))
+    assert shelf.trouble.startswith("Not saved: ")
+    assert not game.saved
+    assert browser.tab().open(game.id).encounter == sample()
+    assert shelf.open(game.id) is game
+    assert everything(restored(shelf).open(game.id))[:2] == everything(game)[:2]
+
+    browser.limit = None
+    assert game.refresh()
+    assert (game.saved, shelf.trouble) == (True, "")
+    reopened = browser.tab().open(game.id)
+    assert (everything(reopened), reopened.pending) == (everything(game), game.pending)
+    assert undo_depth(reopened) == 100
+
+
+def test_deleting_from_a_full_store_makes_room_and_can_still_be_undone(browser, shelf, game):
+    old = shelf.add(sample("basic"))
+    play_on(old, 100)
+    browser.fill()
+    play(game, WOUND)
+    shelf.delete(old.id)
+    assert (game.saved, shelf.trouble, shelf.deleted().id) == (True, "", old.id)
+    shelf.undelete(old.id)
+    assert everything(shelf.open(old.id))[:2] == everything(old)[:2]
+    assert shelf.trouble.startswith("Not saved: ")
+    browser.limit = None
+    shelf.listing()
+    assert everything(browser.tab().open(old.id))[:2] == everything(old)[:2]
+
+
+def test_old_undo_steps_go_first_and_nothing_of_another_site(browser, shelf, game):
+    browser.set("other-site", "x" * 1_000)
+    browser.set("rip-table:screen", "<html>")
+    play_on(game, 60)
+    browser.now += 60
+    newer = shelf.add(sample("basic"))
+    play_on(newer, 30)
+    browser.limit = browser.used
+    play_on(newer, 10)
+    assert (newer.saved, shelf.trouble, browser.get("rip-table:screen")) == (True, "", None)
+    assert browser.get("other-site")
+    assert browser.get(browser.key(game, "spare"))
+    browser.limit = None
+    older = browser.tab().open(game.id)
+    assert everything(older) == everything(game)
+    assert 0 < undo_depth(older) < 60
+    assert undo_depth(browser.tab().open(newer.id)) == 40
+
+
+def test_undo_steps_keep_to_the_budget_in_a_roomier_browser(browser, shelf, game):
+    play_on(game, 60)
+    used, budget = shelf.space()
+    browser.set("rip-table:setting:ballast", "0" * (budget - used))
+    shelf.add(sample("basic"))
+    assert shelf.space()[0] <= budget
+    assert 0 < undo_depth(browser.tab().open(game.id)) < 60
+
+
+def test_a_blocked_store_says_what_to_do_and_everything_works_in_memory(browser):
+    browser.blocked = True
+    shelf = browser.tab()
+    assert "allow cookies and site data" in shelf.trouble
+    game = shelf.add(sample())
+    play(game, WOUND)
+    shelf.set_setting("open", game.id)
+    shelf.keep_library(Library((Sheet("Ogre"),)))
+    shelf.delete(game.id)
+    assert (shelf.listing(), shelf.deleted().id) == ([], game.id)
+    shelf.undelete(game.id)
+    assert shelf.open(shelf.setting("open", "")) is game
+    assert restored(shelf).open(game.id).encounter == game.encounter
+
+    browser.blocked = False
+    game.refresh()
+    assert shelf.trouble == ""
+    assert everything(browser.tab().open(game.id)) == everything(game)
+    assert browser.tab().library() == Library((Sheet("Ogre"),))
+
+
+def test_a_library_out_of_sight_while_blocked_is_not_lost(browser, shelf):
+    shelf.keep_library(Library((Sheet("Ogre"),)))
+    browser.blocked = True
+    later = browser.tab()
+    later.keep_library(Library((Sheet("Imp"),)))
+    browser.blocked = False
+    later.listing()
+    assert "changed elsewhere" in later.trouble
+    assert "Ogre" in later.backup()
+
+
+@pytest.mark.parametrize("kept", [0, 0.05, 0.5, 0.999])
+def test_a_cut_record_offers_the_last_good_copy_and_neither_is_overwritten(browser, game, kept):
+    play_on(game, 100)
+    whole = browser.get(browser.key(game))
+    cut = whole[: int(len(whole) * kept)]
+    browser.set(browser.key(game), cut)
+    shelf, before = browser.tab(), browser.contents()
+    assert [summary.name for summary in shelf.listing()] == [game.encounter.name]
+    with pytest.raises(Unreadable) as raised:
+        shelf.open(game.id)
+    assert (raised.value.raw, raised.value.newer, raised.value.has_last_good) == (cut, False, True)
+    assert restored(shelf).open(game.id).encounter == game.encounter
+    recovered = shelf.recover(game.id)
+    assert everything(recovered)[:2] == everything(game)[:2]
+    play(recovered, WOUND)
+    assert shelf.recover(game.id).id == recovered.id != game.id
+    assert before.items() <= browser.contents().items()
+
+
+def test_the_only_good_copy_never_gives_way(browser, shelf, game):
+    other = shelf.add(sample("basic"))
+    browser.set(browser.key(game), "broken")
+    browser.limit = 0
+    play(other, NextTurn())
+    assert shelf.recover(game.id).encounter == sample()
+
+
+def test_a_record_from_a_newer_release_is_left_alone(browser, shelf, game):
+    newer = "rip-table save 2 anything\nthat this release cannot know"
+    key = browser.key(game)
+    browser.set(key, newer)
+    with pytest.raises(Unreadable, match="newer release") as raised:
+        shelf.open(game.id)
+    assert raised.value.newer
+    assert not game.refresh()
+    play(game, WOUND)
+    assert browser.get(key) == newer
+    assert browser.tab().open(game.id).encounter == game.encounter
+
+
+def test_an_unreadable_library_is_set_aside_not_overwritten(browser, shelf):
+    shelf.keep_library(Library((Sheet("Ogre"),)))
+    browser.set("rip-table:library", browser.get("rip-table:library")[:-5])
+    assert len(shelf.library().creatures) == 12
+    assert "library could not be read" in shelf.trouble
+    shelf.keep_library(Library())
+    assert shelf.library() == Library()
+    assert "Ogre" in shelf.backup()
+
+
+def test_damage_to_any_stored_value_gives_a_refusal_or_a_true_state(browser, shelf, game):
+    states = {game.encounter}
+    for _ in range(12):
+        play_on(game, 1)
+        states.add(game.encounter)
+    game.commit(game.encounter, game.last_events * 60, Move(NextTurn(), {}))
+    play(game, WOUND)
+    states.add(game.encounter)
+    game.set_pending(Move(Attack(5), {}))
+    shelf.keep_library(Library((Sheet("Ogre"),)))
+    rng, good = Random(1), browser.contents()
+    for key in list(good) * 6:
+        copy = Browser()
+        for name, text in (good | {key: damaged_text(good[key], rng)}).items():
+            copy.set(name, text)
+        tab = copy.tab()
+        try:
+            opened = tab.open(game.id)
+        except Unreadable:
+            opened = tab.recover(game.id)
+        assert (opened.encounter, len(opened.log(99))) == (game.encounter, 14)
+        assert restored(tab).listing()
+        undo_depth(opened)
+        assert opened.encounter in states
+
+
+def test_two_tabs_taking_turns_lose_neither_edit(browser, shelf, game):
+    other = browser.tab().open(game.id)
+    assert not other.refresh()
+    play(game, WOUND)
+    assert other.refresh()
+    play(other, SetHerbs(3))
+    other.set_pending(Move(Attack(5), {}))
+    assert game.refresh()
+    assert (everything(game), game.pending) == (everything(other), other.pending)
+    assert (game.encounter.herbs, game.encounter.status(1).hurt) == (3, True)
+    other.set_pending(None)
+    assert (game.refresh(), game.pending, game.refresh()) == (True, None, False)
+    assert (len(shelf.listing()), shelf.trouble) == (1, "")
+
+
+@pytest.mark.parametrize("was_full", [False, True])
+def test_a_clash_between_tabs_keeps_both_versions(browser, shelf, game, was_full):
+    play_on(game, 100)
+    other = browser.tab().open(game.id)
+    if was_full:
+        browser.fill()
+        play(game, WOUND)
+        browser.limit = None
+    play(other, SetHerbs(3))
+    game.refresh() if was_full else play(game, WOUND)
+    assert "Both versions are kept" in shelf.trouble
+    assert {summary.id for summary in shelf.listing()} == {game.id, other.id} != {game.id}
+    for version in (game, other):
+        assert everything(browser.tab().open(version.id)) == everything(version)
+    assert game.log(999)[1:] == other.log(999)[1:]
+    browser.now += 61
+    assert shelf.trouble == ""
+
+
+def test_playing_on_brings_back_what_another_tab_deleted(browser, shelf, game):
+    browser.tab().delete(game.id)
+    play(game, WOUND)
+    assert [summary.id for summary in shelf.listing()] == [game.id]
+
+
+@pytest.mark.parametrize("undone", [0, 1, 2])
+@pytest.mark.parametrize("action", ["commit", "undo", "redo"])
+def test_a_tab_closed_at_any_write_leaves_the_old_save_or_the_new(action, undone):
+    def prepared():
+        browser = Browser()
+        game = browser.tab().add(sample())
+        events = play(game, WOUND)
+        for _ in range(3):  # each of these fills a chunk of log
+            game.commit(game.encounter, events * 200, Move(NextTurn(), {}))
+        for _ in range(undone):
+            game.undo()
+        game.set_pending(Move(Attack(5), {}))
+        act = (lambda: play(game, NextTurn())) if action == "commit" else getattr(game, action)
+        return browser, game, act
+
+    _, game, act = prepared()
+    old = everything(game), game.pending
+    act()
+    new = everything(game), None
+    for writes in count():
+        browser, game, act = prepared()
+        browser.writes_left = writes
+        with suppress(Closed):
+            act()
+        reopened = browser.tab().open(game.id)
+        found = everything(reopened), reopened.pending
+        assert found in (old, new)
+        if browser.writes_left >= 0:
+            break
+    assert found == new
