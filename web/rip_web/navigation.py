@@ -17,8 +17,9 @@ def arrive(session: Session) -> None:
         route = Route("players", _last_route(session).game)
     if route.screen not in SCREENS:
         route = Route()
-    if route.game and not (session.open_game and session.open_game.id == route.game):
+    if session.open_game and session.open_game.id != route.game:
         session.open_game = None
+    if route.game and not session.open_game:
         try:
             session.open_game = session.shelf.open(route.game)
         except Unreadable as unreadable:

@@ -66,7 +66,7 @@ class Session:
         return self.shelf.setting(name, False) is True
 
     def go(self, screen: str, topic: object = "", sheet: str = "") -> None:
-        game = self.open_game.id if self.open_game else ""
+        game = self.open_game.id if self.open_game and screen != "start" else ""
         self.route = Route(screen, game, str(topic), sheet)
 
     def show(self, sheet: str) -> None:

@@ -141,7 +141,9 @@ def _wound(encounter: Encounter, creature: Creature, wound: Wound) -> Ailment:
     if wound.dying:
         course = f"fatal in {_left(encounter, wound.dying)} unless bound"
     elif wound.drip:
-        course = f"bleeds {wound.bleeding} more, over {_left(encounter, wound.drip, wound.bleeding)}"
+        course = (
+            f"bleeds {wound.bleeding} more, over {_left(encounter, wound.drip, wound.bleeding)}"
+        )
     elif wound.healing:
         care = "tended" if wound.tended else "untended"
         course = f"heals in {_left(encounter, wound.healing)}, {care}"
@@ -158,9 +160,7 @@ def _affliction(encounter: Encounter, creature: Creature, affliction: Affliction
     rules, rating = encounter.rules, affliction.rating
     course = "halted, but untreated"
     if shedding := affliction.shedding:
-        course = (
-            f"treated, gone in {_left(encounter, shedding, rating)}"
-        )
+        course = f"treated, gone in {_left(encounter, shedding, rating)}"
     elif growth := affliction.growth:
         course = f"+1 every {span(growth.span)}"
         if (to_go := highest_survivable(rules) - rating) < rules.weakness[-1].low:
@@ -185,10 +185,7 @@ def _wounds(encounter: Encounter, creature: Creature, body: Wounds) -> list[Ailm
     if body.blood:
         row = weakness(encounter.rules, blood_rating(body, creature.sheet, encounter.rules))
         timer = not creature.death and body.new_blood
-        back = (
-            timer
-            and f"made up in {_left(encounter, timer, body.blood)}"
-        )
+        back = timer and f"made up in {_left(encounter, timer, body.blood)}"
         detail = _joined(row.name if row else "no effect", back)
         found.append(
             Ailment(

@@ -69,7 +69,9 @@ def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
 @screen("aftermath", "time")
 def aftermath(session: Session) -> View:
     encounter, seen = session.encounter, order.glances(session)
-    listed = [c for c in encounter.creatures if _needs_watching(c, seen[c.id].status, encounter.now)]
+    listed = [
+        c for c in encounter.creatures if _needs_watching(c, seen[c.id].status, encounter.now)
+    ]
     listed.sort(key=lambda c: c.sheet.side != "party")
     page = Params(page=session.route.topic).number("page")
     last = max(0, len(listed) - 1) // PATIENTS_SHOWN

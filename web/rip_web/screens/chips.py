@@ -231,6 +231,10 @@ def _damage_bands(harm: dict[int, Fraction]) -> list[Slice]:
     width = -(-len(amounts) // len(DAMAGE_BANDS)) or 1
     for tone, at in zip(DAMAGE_BANDS, range(0, len(amounts), width), strict=False):
         band = amounts[at : at + width]
-        label = f"{band[0]}–{band[-1]}" if band[1:] else str(band[0])
-        slices.append(Slice(f"Damage {label}", sum((harm[n] for n in band), Fraction(0)), tone))
+        label = f"{band[0]}–{band[-1]}:" if band[1:] else f"{band[0]}:"
+        slices.append(
+            Slice(
+                label if at else f"Damage {label}", sum((harm[n] for n in band), Fraction(0)), tone
+            )
+        )
     return slices

@@ -14,7 +14,7 @@ from rip_core.rules.terms import Phrase
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_web.registry import Context, View, action, screen, sheet
 from rip_web.routes import Params
-from rip_web.screens import ailments, order
+from rip_web.screens import ailments, log, order
 from rip_web.screens.ailments import Ailment
 from rip_web.screens.common import Button, choice_sheet, form_sheet, run_form, subject
 from rip_web.session import Session
@@ -102,6 +102,11 @@ def creature_screen(session: Session) -> View:
         "heading": False,
         "gear": _gear(creature.sheet),
     }
+    context |= log.last_result(session)
+    context["concerned"] = any(
+        creature.id in (*event.who, *(roll.who for roll in event.rolls))
+        for event in context["events"]
+    )
     rank = "Extra" if creature.sheet.extra else "Important"
     return View(
         creature.name, "screens/creature.html", context, f"{creature.sheet.side.title()} · {rank}"

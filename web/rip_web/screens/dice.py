@@ -17,7 +17,7 @@ from rip_web.routes import Params
 from rip_web.session import Session
 
 MODES = {"test": "Test", "opposed": "Opposed", "typed": "Typed dice"}
-COMMON = ("d6", "2d6", "3d6kh1", "d3", "d10", "d20", "d%")
+COMMON = ("d6", "2d6", "3d6kh1", "d3", "d20", "d%")
 REMEMBERED = 8
 BARS = 40
 MOST_WORK = 150_000  # dice × totals; past it, counting every way would stall a phone

@@ -84,8 +84,7 @@ def create(session: Session, _: Params) -> None:
 
 def _open(session: Session, game: str) -> bool:
     try:
-        current = session.open_game
-        session.play(current if current and current.id == game else session.shelf.open(game))
+        session.play(session.shelf.open(game))
     except Unreadable:
         session.route = Route("damaged", topic=game)
         return False
@@ -132,8 +131,6 @@ def restart(session: Session, params: Params) -> None:
 @action("delete-encounter")
 def delete_encounter(session: Session, params: Params) -> None:
     session.shelf.delete(params["id"])
-    if session.open_game and session.open_game.id == params["id"]:
-        session.open_game = None
     session.announcement = "Deleted."
     session.go("start")
 
