@@ -1,7 +1,7 @@
 """The stored form of rules, sheets, creatures and encounters, as plain data."""
 
 from functools import cache
-from typing import Any
+from typing import TypeVar
 
 from rip_core.fight import Creature, Encounter
 from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon
@@ -12,6 +12,7 @@ from rip_core.saves.checks import check_encounter
 from rip_core.saves.reading import Data, as_record, inside, read, read_each
 from rip_core.saves.versions import check_version, edition
 
+Owner = TypeVar("Owner", Sheet, Rules)
 GEAR = ("weapons", "armour")
 GEAR_EDITION = 1  # equipment given by name alone is this edition's, whatever the house rules
 
@@ -19,11 +20,6 @@ GEAR_EDITION = 1  # equipment given by name alone is this edition's, whatever th
 @cache
 def _listed(key: str) -> dict[str, Weapon | Armour]:
     return {item.name: item for item in getattr(edition(GEAR_EDITION), key)}
-
-
-@cache
-def _spelt_out(key: str, name: str) -> Any:
-    return write(_listed(key)[name])
 
 
 def _with_gear_named(data: Data, owner: Sheet | Rules) -> Data:
@@ -37,7 +33,8 @@ def _with_gear_named(data: Data, owner: Sheet | Rules) -> Data:
     return data
 
 
-def _with_gear_spelt_out(data: object) -> Data:
+def _with_stand_ins(data: object) -> Data:
+    """Turn each name into the least record that reads, for `_with_listed_gear` to replace."""
     fields = dict(as_record(data))
     for key in GEAR:
         if isinstance(fields.get(key), list):
@@ -46,8 +43,20 @@ def _with_gear_spelt_out(data: object) -> Data:
                 if isinstance(item, str):
                     if item not in _listed(key):
                         raise Refusal(f"“{item[:80]}” is not in the lists", f"{key}[{at}]")
-                    items[at] = _spelt_out(key, item)
+                    items[at] = {"name": item}
     return fields
+
+
+def _with_listed_gear(owner: Owner, data: Data) -> Owner:
+    gear: Data = {
+        key: tuple(
+            _listed(key)[item] if isinstance(item, str) else found
+            for item, found in zip(data[key], getattr(owner, key), strict=True)
+        )
+        for key in GEAR
+        if key in data
+    }
+    return owner._replace(**gear)
 
 
 def write_rules(rules: Rules) -> Data:
@@ -60,11 +69,11 @@ def write_rules(rules: Rules) -> Data:
 
 
 def read_rules(data: object) -> Rules:
-    changes = _with_gear_spelt_out(data)
+    changes = _with_stand_ins(data)
     usual = edition(check_version(changes.pop("edition", None), "edition", EDITION))
     if not changes:
         return usual
-    rules = read(write(usual) | changes, Rules)
+    rules = _with_listed_gear(read(write(usual) | changes, Rules), as_record(data))
     check_tables(rules)
     return rules
 
@@ -74,7 +83,7 @@ def write_sheet(sheet: Sheet) -> Data:
 
 
 def read_sheet(data: object) -> Sheet:
-    return read(_with_gear_spelt_out(data), Sheet)
+    return _with_listed_gear(read(_with_stand_ins(data), Sheet), as_record(data))
 
 
 def write_creature(creature: Creature) -> Data:
@@ -86,8 +95,9 @@ def write_creature(creature: Creature) -> Data:
 def read_creature(data: object) -> Creature:
     fields = as_record(data)
     with inside("sheet"):
-        sheet = _with_gear_spelt_out(fields.get("sheet"))
-    return read(fields | {"sheet": sheet}, Creature)
+        sheet = _with_stand_ins(fields.get("sheet"))
+    creature = read(fields | {"sheet": sheet}, Creature)
+    return creature._replace(sheet=_with_listed_gear(creature.sheet, fields["sheet"]))
 
 
 def write_fields(encounter: Encounter) -> Data:

@@ -16,6 +16,15 @@ _DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, and some tools write 3 as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_decode = json.JSONDecoder(parse_float=_number).decode
+
+
 def utf8(text: str) -> bytes:
     """A browser's text can hold half an emoji. UTF-8 cannot, so it becomes a JSON escape."""
     return text.encode(errors="backslashreplace")
@@ -35,10 +44,9 @@ def parse(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(TOO_DEEP)
     try:
-        return json.loads(text)
+        return _decode(text)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"This is cut short, damaged or not JSON, at {place}.") from None
+        raise Refusal(f"This is cut short, damaged or not JSON ({error}).") from None
     except ValueError:
         raise Refusal("This holds a number that is far too long.") from None
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -56,6 +57,10 @@ def test_a_file_saved_again_by_an_editor_opens(encoding):
     assert from_file(to_file(awkward()).replace("\n", "\r\n").encode(encoding)) == awkward()
 
 
+def test_whole_numbers_may_have_a_point():
+    assert from_file(re.sub(r"(: \d+)", r"\1.0", to_file(sample()))) == sample()
+
+
 def edited(path, value, model="rip"):
     encounter = run(sample(model), *[SetWound(1, 0, "torso", "crippled", 2)] * (model == "rip") * 2)
     content = json.loads(to_file(encounter))
@@ -72,6 +77,7 @@ TIMER = {"due": 43_260, "span": 60}
 FAULTS = [
     ("name", 7, "name: must be text"),
     ("over", "false", "over: must be true or false"),
+    ("herbs", 1.5, "herbs: must be a whole number"),
     ("colour", "red", "colour: is not part of an encounter"),
     ("now", -5, "now: must be from 0"),
     ("acting", 99, "acting: names creature 99, which is not in this encounter"),

@@ -40,7 +40,7 @@ def test_a_payload_has_nothing_that_chat_apps_break():
         lambda link: f"Tonight’s fight #1: ({link}) see you at 7, bring dice",
         lambda link: f"[the ford]({link})",
         lambda link: "\r\n> ".join(textwrap.wrap(link, 29)),
-        lambda link: "\u200b ".join(link),
+        "\u200b ".join,
         lambda link: link.replace("-", "%2D").replace("#", "%23%20"),
         lambda link: "".join(f"%{ord(letter):02x}" for letter in link),
         lambda link: "https://scan.test/?u=" + quote(quote(link.replace("-", "- "))) + "&x=1",

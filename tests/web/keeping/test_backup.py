@@ -94,6 +94,19 @@ def test_a_backup_of_a_full_store_can_be_restored(fill):
     assert holdings(other) == holdings(shelf)
 
 
+def test_a_store_far_past_its_budget_leaves_out_the_oldest_log_and_says_so():
+    browser, other = Browser(), Browser().tab()
+    shelf, rng = browser.tab(), Random(0)
+    game = shelf.add(sample())
+    for _ in range(60):
+        game.commit(sample(), [Event(rng.randbytes(70_000).hex(), 0)], Move(NextTurn(), {}))
+    other.restore(shelf.backup())
+    assert "did not fit" in shelf.trouble
+    log = other.open(game.id).log(60)
+    assert 40 < len(log) < 60
+    assert log == game.log(len(log))
+
+
 def test_packed_encounters_cannot_inflate_without_end(shelf, game):
     content = json.loads(shelf.backup())
     bomb = base64.b64encode(zlib.compress(b" " * (4 * MAX_BYTES + 1))).decode()

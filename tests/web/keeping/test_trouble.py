@@ -82,13 +82,15 @@ def test_old_undo_steps_go_first_and_nothing_of_another_site(browser, shelf, gam
     assert undo_depth(browser.tab().open(newer.id)) == 40
 
 
-def test_undo_steps_keep_to_the_budget_in_a_roomier_browser(browser, shelf, game):
+def test_idle_games_give_up_undo_steps_before_the_store_is_full(browser, shelf, game):
     play_on(game, 60)
-    used, budget = shelf.space()
-    browser.set("rip-table:setting:ballast", "0" * (budget - used))
-    shelf.add(sample("basic"))
-    assert shelf.space()[0] <= budget
+    browser.set("rip-table:setting:ballast", "0" * (1_500_000 - browser.used))
+    newer = shelf.add(sample("basic"))
+    assert shelf.space()[0] <= 1_500_000
     assert 0 < undo_depth(browser.tab().open(game.id)) < 60
+    play_on(newer, 100)
+    assert browser.tab().open(game.id).redo_label == ""
+    assert undo_depth(browser.tab().open(newer.id)) == 100
 
 
 def test_a_blocked_store_says_what_to_do_and_everything_works_in_memory(browser):

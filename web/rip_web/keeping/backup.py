@@ -58,7 +58,8 @@ class Restored(NamedTuple):
 
 def write_backup(
     games: list[Saved], library: Library, rules: Rules | None, unreadable: dict[str, str]
-) -> str:
+) -> tuple[str, bool]:
+    """The file, and whether all of every log is in it."""
     head = {"format": BACKUP, "version": VERSION, "house_rules": rules and forms.write_rules(rules)}
     shelves = [f'"{k}": {_rows(list(map(dump, v)))}' for k, v in write_library(library).items()]
     lines = [f"{dump(key)}: {dump(value)}," for key, value in head.items()]
@@ -79,12 +80,13 @@ def write_backup(
         bodies = [dump(pack(body, TIGHT)) for body in bodies]
         room = MAX_BYTES - _size(whole())
     # Only a store far past its budget comes to this. The encounters matter more than old logs.
+    complete = room >= 0
     while room < 0 and any(logs):
         room += len(max(logs, key=len).pop(0))
     if room < 0:
         raise Refusal("There is too much here for one backup. Export the encounters one by one.")
     _spell_out(logs, room)
-    return whole()
+    return whole(), complete
 
 
 def _spell_out(logs: list[list[str]], room: int) -> None:
@@ -106,9 +108,8 @@ def _spell_out(logs: list[list[str]], room: int) -> None:
 
 def _is_json(text: str) -> bool:
     try:
-        parse(text)
-        parse(f"[[[[{text}]]]]")  # as deep as it will lie
-    except Refusal:
+        [[[[_]]]] = parse(f"[[[[{text}]]]]")  # as deep as it will lie
+    except ValueError:
         return False
     return True
 

@@ -31,7 +31,9 @@ def expendable(storage: Storage, playing: str, *, vital: bool) -> Iterator[list[
     deleted.sort(key=lambda game: (storage.get(keys.of(game, keys.DELETED)) or "").zfill(9))
     yield from (every_key(game, games[game]) for game in deleted)
     spared = [game for game, parts in games.items() if keys.SPARE in parts and game != playing]
-    yield from ([keys.of(game, keys.SPARE)] for game in spared if _whole(storage, game))
+    for batch in _batches(spared, _BATCH):
+        if spares := [keys.of(game, keys.SPARE) for game in batch if _whole(storage, game)]:
+            yield spares
     if vital:
         yield from _batches(_steps(playing, games.get(playing, []))[-NEAREST_STEPS:], 1)
         if _whole(storage, playing):

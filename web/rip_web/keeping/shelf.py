@@ -34,6 +34,10 @@ from rip_web.keeping.store import BUDGET, Store
 BACKUP_DAYS = 6  # Safari may clear a site's storage after 7 days without a visit
 MAX_DELETED = 10
 GONE = "That encounter is no longer here."
+LOGS_LEFT_OUT = (
+    "The backup holds every encounter, but the oldest parts of the longest logs did not fit. "
+    "Export those logs as text to keep them."
+)
 
 
 class Shelf(Belongings):
@@ -57,7 +61,7 @@ class Shelf(Belongings):
         return [cover.summary for cover in self._covers()]
 
     def add(self, encounter: Encounter) -> Game:
-        game = self._add(encounter)
+        game = self._add(snapshot.encode(encounter))
         self._store.trim()
         return game
 
@@ -83,7 +87,9 @@ class Shelf(Belongings):
         origin = snapshot.fingerprint([game, record.cover.fingerprint])
         if found := self._find(origin):
             return self.open(found)
-        return self._add(encounter, self._log(game, record), (*record.cover.origins, origin))
+        return self._add(
+            snapshot.encode(encounter), self._log(game, record), (*record.cover.origins, origin)
+        )
 
     def find(self, encounter: Encounter) -> str | None:
         """The id of the game that is this encounter, or was when it was received."""
@@ -96,13 +102,13 @@ class Shelf(Belongings):
             game = self.open(found)
             game.came_from(origin)
             return game
-        return self._add(encounter, origins=(origin,))
+        return self._add(snapshot.encode(encounter), origins=(origin,))
 
     def copy(self, game: str) -> Game:
         """The encounter as it stands and its log, without the undo steps."""
         original = self.open(game)
         encounter = original.encounter._replace(name=marked(original.encounter.name, "copy"))
-        return self._add(encounter, self._log(game, original.record()))
+        return self._add(snapshot.encode(encounter), self._log(game, original.record()))
 
     def delete(self, game: str) -> None:
         """Take a game off the shelf. It stays until its room is needed or more are deleted."""
@@ -157,7 +163,9 @@ class Shelf(Belongings):
             if record:
                 label = Label(game, int(record.cover.summary.changed), record.cover.origins)
                 games.append(Saved(label, record.lines, self._log(game, record)))
-        text = backup.write_backup(games, self.library(), self._own_rules(), unreadable)
+        text, whole = backup.write_backup(games, self.library(), self._own_rules(), unreadable)
+        if not whole:
+            self._store.notify(LOGS_LEFT_OUT)
         self._stamp(keys.BACKED_UP)
         return text
 
@@ -198,16 +206,10 @@ class Shelf(Belongings):
         for game in games:
             if isinstance(game, Refusal):
                 first_fault, faults = first_fault if faults else game, faults + 1
-            elif (origin := _fingerprint(game.encounter)) in here:
-                known += 1
-            else:
-                label, encounter, log = game
-                if self._store.taken(label.id):
-                    if self._store.get(keys.of(label.id, keys.DELETED)) is None:
-                        encounter = encounter._replace(name=marked(encounter.name, "restored"))
-                    label = label._replace(id=self._store.new_id())
-                self._add(encounter, log, (*label.origins, origin), label)
+            elif self._restore_game(game, here):
                 added += 1
+            else:
+                known += 1
         if faults and not (added or known):
             raise first_fault
         said = [f"Added {plural(added, 'encounter')}." if added else "No encounter was added."]
@@ -217,9 +219,23 @@ class Shelf(Belongings):
             said.append(f"{faults:,} could not be read ({first_fault}).")
         return said
 
+    def _restore_game(self, game: Restored, here: set[str]) -> bool:
+        label, encounter, log = game
+        now = snapshot.encode(encounter)
+        origin = snapshot.fingerprint(now.in_order())
+        if origin in here:
+            return False
+        if self._store.taken(label.id):
+            if self._store.get(keys.of(label.id, keys.DELETED)) is None:
+                renamed = encounter._replace(name=marked(encounter.name, "restored"))
+                now = snapshot.encode(renamed, now)
+            label = label._replace(id=self._store.new_id())
+        self._add(now, log, (*label.origins, origin), label)
+        return True
+
     def _add(
         self,
-        encounter: Encounter,
+        now: snapshot.Snapshot,
         log: Sequence[Packed] = (),
         origins: tuple[str, ...] = (),
         label: Label | None = None,
@@ -228,10 +244,11 @@ class Shelf(Belongings):
         for number, stretch in enumerate(log, 1):
             folder.add(keys.chunk(number), stretch.packed)
         chunks = tuple(Chunk(number, stretch.entries) for number, stretch in enumerate(log, 1))
-        summary = summarise(folder.id, encounter, label.changed if label else self._store.clock())
+        changed = label.changed if label else self._store.clock()
+        summary = summarise(folder.id, now.encounter, changed)
         cover = Cover(summary, origins=tuple(dict.fromkeys(origins))[-MAX_ORIGINS:])
         record = Record(cover, History(len(log)), chunks, "", [])
-        game = Game(self._store, folder, record, snapshot.encode(encounter))
+        game = Game(self._store, folder, record, now)
         game.save()
         self._note_first_use()
         return game

@@ -9,6 +9,7 @@ from rip_web.keeping import keys, pressure
 from rip_web.keeping.storage import Storage, StorageBlocked, StorageFull
 
 BUDGET = 2_000_000  # Safari's 5 MiB, at two bytes a character, less a margin
+ROOMY = 1_500_000  # past this, only the game in play keeps all its undo steps
 NOTICE_SECONDS = 60
 FULL = (
     "Not saved: the browser’s storage is full. You can play on, but keep this tab open. "
@@ -148,15 +149,16 @@ class Store:
             all(self.keep(key, value) for key, value in list(self._waiting.items()))
 
     def trim(self) -> None:
-        """Hold undo steps to the budget, even in a browser that would take more."""
-        excess = self.used() - BUDGET
-        if excess > 0 and not self.blocked:
-            for batch in pressure.old_steps(self._storage, keys.games(self.names()), self.playing):
-                for key in batch:
-                    excess -= len(key) + len(self.get(key) or "")
-                    self.remove(key)
-                if excess <= 0:
-                    break
+        """Drop old undo steps before the store is full, so that it seldom is."""
+        used = self.used()
+        if used <= ROOMY or self.blocked:
+            return
+        for batch in pressure.old_steps(self._storage, keys.games(self.names()), self.playing):
+            if used <= (BUDGET if batch[0].startswith(keys.of(self.playing, "")) else ROOMY):
+                return
+            for key in batch:
+                used -= len(key) + len(self.get(key) or "")
+                self.remove(key)
 
     def give_up(self, game: str, mark: str) -> None:
         """Remove a game at once, when there is no room even to mark it as deleted."""
