@@ -1,9 +1,9 @@
-"""Times saving, opening, backing up and sharing, at the usual size and at ten times that."""
+"""Processor time for saving, opening, backing up and sharing, at the usual size and ten times it."""
 
 from collections.abc import Callable
 from random import Random
 from statistics import median, quantiles
-from time import perf_counter, time
+from time import process_time, time
 
 from rip_core.dice import Answers, Topic
 from rip_core.fight import Command, Encounter, apply, new_encounter, ready_foes
@@ -36,9 +36,9 @@ def next_command(encounter: Encounter, rng: Random) -> Command:
 
 
 def seconds(action: Callable[[], object]) -> float:
-    start = perf_counter()
+    start = process_time()
     action()
-    return perf_counter() - start
+    return process_time() - start
 
 
 def milliseconds(action: Callable[[], object], runs: int = 5) -> float:
@@ -51,9 +51,9 @@ def fight(game: Game, lines: int) -> list[float]:
     while lines > 0:
         command, dice = next_command(game.encounter, rng), FirstRuling(rng=rng)
         encounter, events = apply(game.encounter, command, dice)
-        start = perf_counter()
+        start = process_time()
         game.commit(encounter, events, Move(command, dice.used))
-        times.append(1000 * (perf_counter() - start))
+        times.append(1000 * (process_time() - start))
         lines -= len(events)
     return times
 

@@ -15,6 +15,7 @@ from rip_core.fight.commands import (
     SetState,
     SetWound,
 )
+from rip_core.rules.events import Event, Shown
 from rip_core.saves import from_link, player_view, to_players_link
 from tests.core.playing import MODEL_IDS
 from tests.core.saves.fights import random_play
@@ -68,6 +69,14 @@ def test_hiding_a_creature_takes_its_past_out_of_the_log_for_good():
     assert seen(table).log == ()
     table.do(RemoveCreature(BO))
     assert seen(table).log == ()
+
+
+def test_a_hidden_creatures_roll_stays_out_of_an_open_line():
+    table = four()
+    table.do(SetFlag(BO, "hidden", True))
+    rolls = (Shown("Binding", 5, who=BO, open=True), Shown("Constitution", 4, who=ANN, open=True))
+    bound = Event("Ann’s leg is bound.", 0, public=True, who=(ANN,), rolls=rolls)
+    assert player_view(table.encounter, [bound]).log[0].rolls == (("Constitution", 4),)
 
 
 def test_the_party_gets_details_and_anyone_else_words():
