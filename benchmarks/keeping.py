@@ -1,4 +1,4 @@
-"""Processor time for saving, opening, backing up and sharing, at the usual size and ten times it."""
+"""Processor time for saves, backups and links, at the usual size and at ten times that."""
 
 from collections.abc import Callable
 from random import Random
