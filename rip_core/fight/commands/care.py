@@ -106,7 +106,7 @@ def _set_to_work(scene: Scene, healer: int, jobs: tuple[Job, ...]) -> None:
     earlier = work.jobs if work else ()
     aid.take_on(scene, healer, (*earlier, *jobs)[:MAX_JOBS], work.timer if work else None)
     patients = dict.fromkeys(job.patient for job in jobs)
-    text = "{who} starts to help {other}" + (" and others." if len(patients) > 1 else ".")
+    text = "{who} starts to give aid." if len(patients) > 1 else "{who} starts to help {other}."
     if list(patients) == [healer]:
         text = "{who} starts on their own hurts."
     scene.tell(scene[healer], text, public=True, other=scene[jobs[0].patient])

@@ -1,0 +1,155 @@
+"""Random commands of every kind, with undo and reload, against what must always hold."""
+
+import re
+from random import Random
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from rip_core.dice import Answers, Unanswered
+from rip_core.fight import apply, sample
+from rip_core.fight import commands as c
+from rip_core.fight.foresight import coming
+from rip_core.rules import Refusal
+from rip_core.rules.records import checked
+from rip_core.rules.reference import reference
+from tests.core.playing import MODEL_IDS, NAMES, random_command, random_dice
+
+SEEDS = st.integers(0, 2**32)
+RAISE_THE_DEAD = (c.SetState, c.SetModel, c.Restart)
+START_AFRESH = (c.Restart, c.NextFight)
+# These move a turn that has not been used, so it may come up again in the same round.
+DEFER = (c.Hold, c.Postpone, c.StepIn, c.GiveTurn)
+MOST_QUESTIONS = 12
+
+
+def one_at_a_time(encounter, command, answers):
+    given = {}
+    while True:
+        try:
+            return apply(encounter, command, Answers(given))
+        except Unanswered as pending:
+            key = pending.question.key
+            assert key == list(answers)[len(given)]
+            given[key] = answers[key]
+            if len(given) == MOST_QUESTIONS:
+                given = answers
+
+
+class Play(RuleBasedStateMachine):
+    @initialize(model=st.sampled_from(MODEL_IDS))
+    def sit_down(self, model):
+        self.encounter = sample(model)
+        self.acted = frozenset()  # who has used this round's turn
+        self.snapshots = []
+
+    @rule(seed=SEEDS)
+    def play_on(self, seed):
+        rng = Random(seed)
+        for _ in range(6):
+            self.command(random_command(self.encounter, rng), random_dice(rng))
+            self.ids_point_somewhere()
+            self.nothing_is_overdue()
+
+    def command(self, command, dice):
+        before = self.encounter
+        try:
+            after, events = apply(before, command, dice)
+        except Refusal:
+            return
+        assert one_at_a_time(before, command, dice.used) == (after, events)
+        self.snapshots.append((before, self.acted))
+        self.encounter = after
+        self.check_the_dead(before, command)
+        self.check_the_turn(before, command)
+        self.check_the_log(before, command, events)
+
+    def check_the_dead(self, before, command):
+        dead = {creature.id for creature in before.creatures if creature.death}
+        for creature in self.encounter.creatures:
+            if creature.id in dead and not creature.death:
+                recoverable = before.status(creature.id).recoverable_until >= before.now
+                assert recoverable or isinstance(command, RAISE_THE_DEAD)
+
+    def check_the_turn(self, before, command):
+        after = self.encounter
+        if after.round != before.round or isinstance(command, START_AFRESH) or not after.begun:
+            assert after.round <= before.round + 1
+            self.acted = frozenset()
+        elif isinstance(command, c.GiveTurn):
+            self.acted -= {command.who}
+        elif after.acting != before.acting and not isinstance(command, DEFER):
+            self.acted |= {before.acting} - {0}
+        assert not self.acted & {after.acting, *after.waiting}
+
+    def check_the_log(self, before, command, events):
+        everyone = (*before.creatures, *self.encounter.creatures)
+        names = sorted({*NAMES, *(creature.name for creature in everyone)}, key=len, reverse=True)
+        hidden = {one.id for one in before.creatures if one.hidden}
+        for event in events:
+            assert all(why.rule in reference() for why in event.why)
+            if event.public:
+                assert hidden.isdisjoint(event.who)
+                words = re.sub("|".join(map(re.escape, names)), "", event.text)
+                assert not re.search(r"GM|soul|poison", words)
+                assert not (event.who and re.search(r"\d", words))
+
+    @precondition(lambda self: self.snapshots)
+    @rule(steps=st.integers(1, 5))
+    def undo(self, steps):
+        self.encounter, self.acted = self.snapshots[-steps:][0]
+        del self.snapshots[-steps:]
+
+    @rule()
+    def reload(self):
+        loaded = checked(self.encounter)
+        assert loaded == self.encounter
+        self.encounter = loaded
+
+    @rule()
+    def look_ahead(self):
+        assert all(item.at > self.encounter.now for item in coming(self.encounter))
+
+    @invariant()
+    def ids_point_somewhere(self):
+        encounter = self.encounter
+        ids = [creature.id for creature in encounter.creatures]
+        turns = [who for who in (encounter.acting, *encounter.waiting) if who]
+        assert len(set(ids)) == len(ids)
+        assert len(set(turns)) == len(turns)
+        assert max(ids, default=0) <= encounter.last_id
+        assert set(turns) <= set(ids)
+        assert not encounter.acting or encounter.status(encounter.acting).able
+        for creature in encounter.creatures:
+            body = creature.body
+            if body.care and body.care.healer:
+                assert encounter.status(body.care.healer).able
+            for job in creature.work.jobs if creature.work else ():
+                assert job.healer == creature.id
+                assert job.patient in ids
+            for affliction in getattr(body, "afflictions", ()):
+                assert affliction.wound in (0, *(wound.id for wound in body.wounds))
+
+    @invariant()
+    def nothing_is_overdue(self):
+        now = self.encounter.now
+        for creature in self.encounter.creatures:
+            assert self.encounter.status(creature.id).due > now
+            assert creature.death or not creature.body.doom
+            for timer in (
+                creature.work and creature.work.timer,
+                creature.death and creature.death.sunrise,
+            ):
+                assert not timer or timer.due > now
+
+
+TestPlay = Play.TestCase
+TestPlay.settings = settings(
+    max_examples=25,
+    stateful_step_count=40,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
