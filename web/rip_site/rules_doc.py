@@ -21,8 +21,8 @@ The figures are theirs and the wording is ours. Neither text is complete, so eac
 | Mark | Meaning |
 |---|---|
 | book | One of the two texts says so. |
-| source | Our reading of pages that they lean on: RIP's equipment list and Syndicate's 1st-edition \
-damage rules, both from Marjola's site, and Basilicus's checks. |
+| source | Our reading of pages that they lean on: RIP's equipment list and Syndicate's \
+1st-edition damage rules, both from Marjola's site, and Basilicus's checks. |
 | house | Our default, where the texts leave a hole. |
 
 An encounter uses one damage model. Tests, attacks, turns, survival, the soul and the clock serve
