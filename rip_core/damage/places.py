@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from random import Random
 from typing import cast
 
 from rip_core.damage.model import Hit
 from rip_core.damage.stage import Someone, Stage
 from rip_core.dice import Topic
+from rip_core.dice.questions import Rng
 from rip_core.rules import Rules
 from rip_core.rules.tables import PlaceRow
 from rip_core.rules.terms import PLACES, Place
@@ -49,7 +49,7 @@ class PlaceChart:
     def __contains__(self, answer: object) -> bool:
         return answer in self.places
 
-    def throw(self, rng: Random) -> tuple[str, tuple[int, ...]]:
+    def throw(self, rng: Rng) -> tuple[str, tuple[int, ...]]:
         place, faces = "again", list[int]()
         while place == "again":
             faces.append(rng.randint(1, 6))

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 Answer = int | str
+Rng = Random  # for throws defined by the rules, which may not import `random`
 MAX_AMOUNT = 9_999
 
 
