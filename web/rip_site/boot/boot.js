@@ -40,7 +40,6 @@
   document.getElementById("boot-unloaded").remove();
 
   let problem = null;
-  let failed = false;
   let quietSeconds = 0;
 
   function add(parent, tag, text) {
@@ -70,12 +69,13 @@
   }, 1000);
 
   const boot = (window.ripBoot = {
+    failed: false,
     updateReady: false,
     update: () => location.reload(),
 
     /** Say what is going on, with the share downloaded if that is it. */
     show(text, share) {
-      if (failed) return;
+      if (boot.failed) return;
       quietSeconds = 0;
       if (problem) problem.remove();
       status.hidden = false;
@@ -87,15 +87,15 @@
     },
 
     fail(kind, details) {
-      if (failed) return;
-      failed = bar.hidden = true;
+      if (boot.failed) return;
+      boot.failed = bar.hidden = true;
       clearInterval(watchdog);
       explain(kind, details);
     },
 
     /** The browser does not say why a script would not load, so ask for them again and look. */
     async failScript(details) {
-      if (failed) return;
+      if (boot.failed) return;
       boot.fail("download", details);
       for (const { src, href } of document.querySelectorAll("script[src], [rel=modulepreload]")) {
         const response = await fetch(src || href).catch(() => ({}));

@@ -52,9 +52,10 @@ async function start() {
   try {
     await Promise.all([python, runPage({ storageBlocked: !record }).then(() => boot.ready)]);
   } catch (error) {
-    // Whatever went wrong, a start without the snapshot may go better.
-    if (record?.blobs && !error.kind) return snapshot.drop(record).then(() => location.reload());
-    throw error;
+    // Unless the cause is known, a start without the snapshot may go better.
+    if (!record?.blobs || error.kind || boot.failed) throw error;
+    await snapshot.drop(record);
+    return new Promise(() => location.reload());
   }
   performance.mark(record?.blobs ? "rip:restored" : "rip:cold");
   if (record && snapshot.wanted(record)) makeSnapshot(record);
