@@ -49,7 +49,7 @@ class Hit(NamedTuple):
     def tell(self, stage: Stage, who: Someone, outcome: str, tone: str, figures: str = "") -> None:
         if not stage.logging:
             return
-        text = "{other} hits {who}: {1}." if self.by else "{who} meets with {0}: {1}."
+        text = "{other} hits {who}: {1}." if self.by else "{who} is hit by {0}: {1}."
         values = (in_sentence(self.source), outcome, figures)
         stage.tell(who, text, *values, aside="{2}", tone=tone, public=True, other=self.by)
 

@@ -62,6 +62,12 @@ class Creature(NamedTuple):
     def name(self) -> str:
         return self.sheet.name
 
+    @property
+    def is_free(self) -> bool:
+        """Whether nothing will use up its next turn."""
+        work = self.work
+        return not (self.loses_action or (work and (work.timer or work.done < work.turns)))
+
     def weapons(self, rules: Rules) -> tuple[Weapon, ...]:
         """What it carries, then bare hands."""
         carried, hands = self.sheet.weapons, rules.weapons[0]

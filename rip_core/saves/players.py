@@ -67,19 +67,14 @@ def player_view(encounter: Encounter, events: Iterable[Event]) -> PlayerView:
         for who, creature in seen.items()
     }
     coming = () if encounter.over else (*encounter.waiting, *seen)
-    up_next = next((who for who in coming if who in seen and _free(seen[who], statuses[who])), 0)
+    free = {who for who in seen if statuses[who].able and seen[who].is_free}
+    up_next = next((who for who in coming if who in free), 0)
     rows = tuple(_row(encounter, seen[who], statuses[who], up_next) for who in seen)
     log = _log(events, {0, *seen})
     time = moment(encounter.now)
     return PlayerView(
         encounter.name, encounter.round, time, encounter.over, encounter.model, rows, log
     )
-
-
-def _free(creature: Creature, status: Status) -> bool:
-    work = creature.work
-    busy = work and (work.timer or work.done < work.turns)
-    return status.able and not (busy or creature.loses_action)
 
 
 def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int) -> Row:

@@ -6,6 +6,7 @@ from rip_core.damage.model import Signs, Status, Tag
 from rip_core.damage.stage import Modifier
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.tables import ConditionRow
+from rip_core.rules.terms import PLACES
 from rip_core.rules.wording import sentence
 
 
@@ -48,4 +49,7 @@ def signs(body: Injuries, sheet: Sheet, rules: Rules, _now: int) -> Signs:
             )
             tags.append(Tag(text, tone_of(row), text))
             worst = row if worst is None or row.percent > worst.percent else worst
-    return Signs(tuple(tags), looks=worst.name if worst else "unhurt")
+    if worst is None:
+        return Signs()
+    # Injury has no place, so the whole figure takes its tone.
+    return Signs(tuple(tags), tuple((place, tone_of(worst)) for place in PLACES), worst.name)

@@ -9,7 +9,7 @@ from rip_core.rules.tables import WeaknessRow, band
 from rip_core.rules.terms import AfflictionKind
 from rip_core.rules.wording import signed
 
-POISON = Topic("poison", "Poison", amounts=("rating",), follows=True, secret=True)
+POISON = Topic("poison", "Poison die", amounts=("rating",), follows=True, secret=True)
 BLOOD_LOSS = "blood loss"
 
 

@@ -14,7 +14,7 @@ from rip_core.rules import MINUTE, Refusal, Rules
 from rip_core.rules.tables import Effect
 from rip_core.rules.terms import RANK, Place, Severity
 
-BLEED = Topic("bleed", "Bleed", amounts=("bleed",), follows=True)
+BLEED = Topic("bleed", "Bleed die", amounts=("bleed",), follows=True)
 STAY_UP = Topic("stay-up", "Constitution", words=PASS_OR_FAIL, follows=True)
 FELLING = ("down", "lost and down", "dying", "dead")
 MAX_BLEED = 99

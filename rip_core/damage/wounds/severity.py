@@ -11,7 +11,7 @@ from rip_core.rules.terms import SEVERITIES, Place
 from rip_core.rules.wording import signed
 
 NO_WOUND = "no wound"
-WOUND = Topic("wound", "Wound", words=(NO_WOUND, *SEVERITIES), amounts=("result",))
+WOUND = Topic("wound", "Wound die", words=(NO_WOUND, *SEVERITIES), amounts=("result",))
 # A burn rolls nothing. Asking with a one-sided die leaves the GM a place to overrule it.
 BURN = WOUND._replace(label="Burn", follows=True, secret=True)
 BURNING = ("fire", "cold", "lightning")

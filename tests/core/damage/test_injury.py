@@ -77,7 +77,7 @@ def test_the_condition_counts_on_all_tests_and_rips_wounded_does_not():
 
 def test_a_fall_is_told_once():
     texts = Table(model="basic").injure(ANN, 20)
-    assert texts == ["Ann meets with harm: a heavy blow.", "Ann is unconscious."]
+    assert texts == ["Ann is hit by harm: a heavy blow.", "Ann is unconscious."]
 
 
 def test_the_dying_take_a_point_a_minute():

@@ -212,6 +212,6 @@ def test_harm_to_several_rolls_for_each():
     table = Table(person(), person())
     texts = table.do(Harm((ANN, BO), Blow("blunt", 2), "A fall"), "head", 1, "left leg", 2)
     assert texts == [
-        "Ann meets with a fall: Damaged head.",
-        "Bo meets with a fall: Damaged left leg.",
+        "Ann is hit by a fall: Damaged head.",
+        "Bo is hit by a fall: Damaged left leg.",
     ]
