@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from rip_site.npm import Package
 from tests.browser.driving import PHONE, Host, chromium_path, wait_ready
+from tests.browser.gm import GM
 from tests.site.building import build
 
 AXE = Package(
@@ -119,3 +120,8 @@ def open_page(new_context, site_url):
 def page(open_page):
     """The app on a phone's screen, on a first visit, ready for taps."""
     return open_page()
+
+
+@pytest.fixture
+def gm(page):
+    return GM(page)

@@ -14,7 +14,7 @@ from rip_core.fight import Encounter, apply
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_web.keeping import Move
-from rip_web.orders import Order, PlayFoes
+from rip_web.keeping.moves import Order, PlayFoes
 from rip_web.session import Session
 
 

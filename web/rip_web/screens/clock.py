@@ -55,7 +55,7 @@ def time_screen(session: Session) -> View:
     shown = sorted(ahead, key=lambda item: (item.who not in party, item.tone != "dead"))[:SHOWN]
     context = log.last_result(session) | {
         "encounter": encounter,
-        "coming": sorted(shown, key=lambda item: item.at),
+        "coming": [item for item in ahead if item in shown],
         "more": len(ahead) - len(shown),
         "skips": [
             (label, span, sum(d.at <= now + span for d in deaths)) for label, span in spans.items()

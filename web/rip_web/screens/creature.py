@@ -105,7 +105,7 @@ def creature_screen(session: Session) -> View:
     context |= log.last_result(session)
     context["concerned"] = any(
         creature.id in (*event.who, *(roll.who for roll in event.rolls))
-        for event in context["events"]
+        for event in session.game.last_events
     )
     rank = "Extra" if creature.sheet.extra else "Important"
     return View(

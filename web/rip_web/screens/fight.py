@@ -7,7 +7,7 @@ from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
 from rip_web import moves
 from rip_web.keeping import Move
-from rip_web.orders import PlayFoes
+from rip_web.keeping.moves import PlayFoes
 from rip_web.registry import View, action, screen, sheet
 from rip_web.routes import Params
 from rip_web.screens import creature, forecast, log, order

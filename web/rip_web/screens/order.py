@@ -105,7 +105,8 @@ def _rows(session: Session) -> list[Row]:
     words = {id(chance): chance for chance in chances.values()}
     odds = {key: percent(chance) for key, chance in words.items()}
     queue = (*encounter.waiting, *seen) if acting else ()
-    following = next((who for who in queue if seen[who].status.able), 0)
+    free = {c.id for c in encounter.creatures if seen[c.id].status.able and c.is_free}
+    following = next((who for who in queue if who in free), 0)
     casting = {c.sheet.side for c in encounter.creatures if c.work and c.work.kind == "casting"}
     rows = []
     for creature in encounter.creatures:

@@ -1,0 +1,127 @@
+"""Uses the page as a GM does: by roles and names alone, counting taps."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import reload
+
+RULINGS = ("Dead", "Interrupted", "Critical", "No handicap")
+
+
+class GM:
+    def __init__(self, page):
+        self.page = page
+        self.taps = 0
+        page.set_default_timeout(15_000)
+        self.order = page.get_by_role("list", name="Turn order")
+        self.sheet = page.get_by_role("dialog")
+        self.result = page.get_by_role("group", name="Last result")
+        self.alert = page.get_by_role("alert")
+
+    def button(self, name, within=None):
+        """By its whole name or, with a trailing "…", by how it starts."""
+        start = re.escape(name[:-1]).replace("/", r"\/")
+        pattern = re.compile(f"^{start}") if name.endswith("…") else name
+        return (within or self.page).get_by_role("button", name=pattern, exact=True).first
+
+    def tap(self, *names):
+        for name in names:
+            self.button(str(name)).click()
+            self.taps += 1
+        return self
+
+    def row(self, name):
+        opener = self.page.get_by_role("button", name=f"Open {name}", exact=True)
+        return self.order.get_by_role("listitem").filter(has=opener)
+
+    def target(self, name):
+        self.taps = 1
+        self.row(name).get_by_role("button").first.click()
+        return self
+
+    def open(self, name):
+        return self.tap("Fight", f"Open {name}")
+
+    def field(self, label):
+        scope = self.sheet if self.sheet.count() else self.page
+        return scope.get_by_label(label, exact=True)
+
+    def fill(self, **values):
+        return self.set({label.replace("_", " "): value for label, value in values.items()})
+
+    def set(self, values):
+        for label, value in values.items():
+            field = self.field(label)
+            if isinstance(value, bool):
+                field.set_checked(value)
+            elif field.evaluate("field => field.localName") == "select":
+                field.select_option(label=str(value))
+            else:
+                field.fill(str(value))
+        return self
+
+    def names(self):
+        return self.order.locator(".who > b").all_text_contents()
+
+    def acting(self):
+        return "".join(self.order.locator("[aria-current] .who > b").all_text_contents())
+
+    def screen(self):
+        return self.page.locator("#app").inner_text()
+
+    def shows(self, *texts, within=None):
+        for text in texts:
+            expect(within or self.page.locator("#app")).to_contain_text(text)
+        return self
+
+    def told(self, *texts):
+        return self.shows(*texts, within=self.result)
+
+    def reload(self):
+        reload(self.page)
+        return self
+
+    def sample(self, model=None):
+        return (
+            self.tap("WikiRPS samples…", f"{model}…") if model else self.tap("Try a sample fight")
+        )
+
+    def new_encounter(self, name):
+        return self.tap("New encounter").fill(Name=name).tap("Create")
+
+    def add(self, name, *, party=False, **fields):
+        self.tap("Add creature")
+        if party:
+            self.field("Party").check()
+        self.fill(**fields)
+        self.sheet.get_by_role("textbox", name="Name").fill(name)
+        self.sheet.get_by_role("textbox", name="Name").press("Enter")
+        expect(self.sheet).to_have_count(0)
+        return self
+
+    def roll_everything_by_hand(self):
+        return self.tap("Menu", "I roll bleeds and tests too", "Close")
+
+    def give_turn(self, name):
+        return self.open(name).tap("Set state", "Give the turn", "Fight")
+
+    def settle(self):
+        """Let the app roll the rest, and take the first of any rulings."""
+        while self.sheet.count():
+            self.tap(next(n for n in ("Roll it all", *RULINGS) if self.button(n).count()))
+        return self
+
+    def link(self, kind=None):
+        self.tap("Share", *filter(None, [kind]))
+        link = self.page.get_by_role("textbox", name="Link").input_value()
+        self.tap("Close")
+        return link
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.tap(name)
+        return started.value
+
+    def stored(self):
+        return self.page.evaluate("({...localStorage})")

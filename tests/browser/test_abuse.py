@@ -1,0 +1,77 @@
+"""A seeded monkey, and an error that nobody foresaw. Set MONKEY_STEPS for a longer run."""
+
+import os
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import wait_ready
+from tests.web.test_monkey import TEXTS
+
+STEPS = int(os.environ.get("MONKEY_STEPS", "250"))
+# Gives a control that a finger could reach, scrolled into view.
+PICK = """([first, second]) => {
+    const layer = document.querySelector(".sheet") ?? document.getElementById("app");
+    const all = [...layer.querySelectorAll("button, input, select, textarea, summary")].filter(
+        (c) => c.checkVisibility() && !c.matches(":disabled, [data-browser], [type=file], #link"));
+    if (!all.length) return null;
+    const leaves = (c) => /^(close|cancel|go\\?to=start|delete-encounter|lock)/.test(c.dataset.do);
+    let control = all[Math.floor(first * all.length)];
+    if (leaves(control)) control = all[Math.floor(second * all.length)];
+    control.scrollIntoView({ block: "center" });
+    const { x, y, width, height } = control.getBoundingClientRect();
+    const typed = control.matches("textarea, [type=text]");
+    if (typed) control.select(), control.focus();
+    if (control.options) {
+        control.selectedIndex = Math.floor(second * control.options.length);
+        for (const type of ["input", "change"])
+            control.dispatchEvent(new Event(type, { bubbles: true }));
+    }
+    const [menu, hold] = [!!control.options, !!control.dataset.hold];
+    return { x: x + width / 2, y: y + height / 2, typed, menu, hold };
+}"""
+KEPT = """() => Object.entries(localStorage).filter(([key]) => key.endsWith(":save")).sort()"""
+
+
+@pytest.mark.parametrize("model", [None, "Progressive damage"])
+def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, site_url, model):
+    rng, page = Random(str(model)), gm.page
+    gm.sample(model)
+    for step in range(STEPS):
+        luck = rng.random()
+        if step % 125 == 124:
+            kept, steps = (
+                page.evaluate(KEPT),
+                page.locator("[data-step]").get_attribute("data-step"),
+            )
+            gm.reload()
+            assert kept
+            assert page.evaluate(KEPT) == kept
+            assert page.locator("[data-step]").get_attribute("data-step") == steps
+        elif luck < 0.03:
+            page.evaluate("history.back()")
+            page.wait_for_timeout(100)
+            if not page.url.startswith(site_url):
+                page.goto(site_url)
+            wait_ready(page)
+        else:
+            control = page.evaluate(PICK, [rng.random(), rng.random()])
+            assert control, f"a dead end at {page.url}"
+            if control["typed"]:
+                page.keyboard.insert_text(rng.choice(TEXTS))
+                page.keyboard.press("Enter" if luck < 0.4 else "Tab")
+            elif not control["menu"]:
+                count, delay = 1 + (luck > 0.9), 1_400 * control["hold"]
+                page.mouse.click(control["x"], control["y"], click_count=count, delay=delay)
+        assert not page.evaluate("document.querySelector('blink, [onfocus]')")
+
+
+def test_an_unexpected_error_keeps_the_last_good_state_and_offers_the_export(gm, problems):
+    gm.sample().tap("Next turn")
+    gm.page.evaluate("document.querySelector('[data-do=\"run?is=Hold\"]').dataset.do = 'nonsense'")
+    expect(gm.tap("Hold").alert).to_contain_text("Something went wrong")
+    assert gm.acting() == "Isa"
+    assert "Brann" in gm.download("Export").path().read_text()
+    assert gm.tap("Hold").acting() == "Odo"
+    assert "KeyError" in problems.pop()

@@ -1,0 +1,80 @@
+"""An ambush with crossbows and spells, a poisoned arrow, a death, and the month after."""
+
+from playwright.sync_api import expect
+
+
+def test_the_evening_and_the_month_after(gm):
+    gm.sample().roll_everything_by_hand()
+    gm.open("Goblin archer").tap("Edit", "Short bow")
+    gm.set({"Coated with poison": "venom", "Poison’s strength": 3}).tap("Save", "Fight")
+
+    # The archer snaps a poisoned arrow at Brann, having spotted him.
+    gm.tap("React: Goblin archer", "Brann", "More", "Awareness first", 4, 5, "None")
+    gm.tap("Left leg…", 1, 3, 1).told("Crippled left leg", "poisoned with venom", "Rating 3")
+    assert gm.acting() == "Brann"
+    gm.target("Goblin 1").shows("Wounded −1", "Venom −1", within=gm.sheet).tap(1)
+
+    gm.target("Goblin 1").tap(5, 3, "Torso…", 2, 5).told("Crippled torso")
+    gm.shows("Empty", within=gm.row("Isa"))
+    gm.tap("Hold").shows("Holding", within=gm.row("Odo"))
+    gm.tap("Other action", "Cast a spell").fill(Spell="Sleep").tap("Cast")
+    gm.shows("Casting Sleep", within=gm.row("Wren"))
+    gm.target("Wren")
+    expect(gm.alert).to_contain_text("A parry stops Wren casting Sleep")
+    gm.tap(3, "Dodge…", 6).told("Wren dodges").shows("Casting Sleep", within=gm.row("Wren"))
+    gm.tap("Step in", "Other action", "Something else…")
+    gm.set({"Doing what, such as “picking the lock”": "cutting the rope"}).tap("Start")
+
+    gm.tap("Other action", "Flee", "Other action", "Move…", "Load")
+    gm.tap("Other action", "Cast a spell").fill(Spell="Hex").tap("Cast")
+    gm.tap("React: Wren", "Goblin shaman…", 4, "Carries on").told("Wren counters")
+    gm.tap("Next turn", "Load").shows("Loading 1 of 2", within=gm.row("Isa"))
+    gm.told("Wren finishes casting Sleep")
+    gm.target("Goblin 2").fill(Weapon="Fire bolt").tap("It hits", "Head…")
+    gm.told("Goblin 2: Damaged head")
+    assert gm.acting() == "Wren"
+
+    # Odo is killed. Nobody important dies unasked.
+    gm.tap("Next turn").target("Odo").tap("It hits", "Neck…", "Blasted", 1)
+    gm.shows("Odo would die", within=gm.sheet).tap("Constitution test", 2, 4)
+    gm.told("Odo is dead", "soul lingers").tap("Menu", "End the fight")
+
+    gm.tap("Time").shows("Brann’s venom turns fatal", "in 6 hours 59 minutes")
+    gm.tap("Aftermath").shows("Herbs in stock: 12", "bleeds 2 more", "83%")
+    gm.open("Wren").tap("Edit", "Add skill").fill(Skill_3="Healing").tap(
+        "Save", "Time", "Aftermath"
+    )
+    gm.tap("Give aid").shows("Bind Brann", "50%").tap("Start", 4).settle().told("is bound")
+    gm.tap("Daily care", "Tend").shows("Tended by Wren", "Herbs in stock: 9")
+    gm.tap("Clock", "An hour").settle().tap("Aftermath").shows("Venom 4")
+    gm.tap("Diagnose", "Start", 5).told("Rating 4").tap("Treat", "Start").shows("gone in 12 days")
+
+    gm.tap("Clock", "Next sunrise", 3).told("soul lingers").shows("Day 2, 06:00")
+    gm.tap("Undo").shows("Day 1, 13:").tap("Next sunrise", 1).told("leaves for the Netherworld")
+    gm.open("Odo").tap("Raise")
+    expect(gm.alert).to_contain_text("The soul has left")
+    gm.tap("Close", "Time", "Aftermath", "Next fight").set({"Name of the next fight": "The mill"})
+
+    # The party goes on, with its wounds and its clock.
+    gm.tap("Start it").shows("The mill", "Round 1 · Day 2, 06:00")
+    assert gm.names() == ["Brann", "Isa", "Wren", "Odo"]
+    gm.shows("Crippled left leg", "Venom 4", within=gm.row("Brann"))
+    gm.tap("Time", "Any span…").fill(How_many=30).tap("Skip").told("rid of the venom", "heals")
+    assert "Crippled" not in gm.tap("Fight").row("Brann").inner_text()
+
+
+def test_fire_on_several_and_a_disease_that_stops_the_clock(gm):
+    gm.sample().tap("Harm", "Fire").fill(Damage=8, Place="Left arm", Brann=True, Wren=True)
+    gm.tap("Deal harm").told("Crippled left arm", "scar", "Disabled left arm")
+    gm.open("Isa").tap("Harm", "Poison or disease…").field("Disease").check()
+    gm.fill(Rating=8).tap("Afflict", "Time").shows("Isa’s disease turns fatal")
+    gm.tap("A week…", "Survives").told("survives, barely", "5 days to go").shows("Day 3, 12:00")
+    gm.open("Isa").shows("Unconscious", "Lasting harm from disease")
+
+
+def test_the_party_can_be_brought_to_a_prepared_encounter(gm):
+    gm.sample().open("Odo").tap("Torso").fill(Severity="Crippled").tap("Save", "Time", "An hour")
+    gm.tap("Menu", "All encounters").new_encounter("Prepared").add("Troll")
+    gm.tap("Menu", "Bring a party", "Ambush at the ford").shows("Day 1, 13:00")
+    assert gm.names() == ["Brann", "Isa", "Odo", "Wren", "Troll"]
+    gm.shows("Crippled torso", within=gm.row("Odo"))

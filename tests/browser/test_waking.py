@@ -1,0 +1,65 @@
+"""A repeat visit shows the last screen before Python is up."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import wait_ready
+
+
+@pytest.fixture
+def asleep(gm):
+    """Reloads with the runtime held back, and gives a function that lets it through."""
+
+    def reload():
+        held = []
+        gm.page.route(re.compile(r"\.wasm$"), lambda route: held.append(route))  # noqa: PLW0108
+        gm.page.reload(wait_until="domcontentloaded")
+
+        def wake():
+            while not held:
+                gm.page.wait_for_timeout(20)
+            held[0].continue_()
+            wait_ready(gm.page)
+
+        return wake
+
+    return reload
+
+
+def test_the_last_screen_shows_at_once_and_does_not_jump(gm, asleep):
+    gm.sample().target("Goblin 1").tap(5)
+    seen, wake = gm.screen(), asleep()
+    assert gm.screen() == seen
+    expect(gm.page.locator("#boot")).to_contain_text("Waking")
+    gm.button("Roll it all").hover()
+    box = gm.button("Roll it all").bounding_box()
+    wake()
+    assert (gm.screen(), gm.button("Roll it all").bounding_box()) == (seen, box)
+
+
+def test_taps_while_waking_count_once(gm, asleep):
+    gm.sample()
+    wake = asleep()
+    gm.tap("Next turn", "Next turn")
+    assert gm.acting() == "Brann"
+    wake()
+    assert gm.acting() == "Isa"
+
+
+def test_typing_while_waking_is_kept(gm, asleep):
+    gm.sample().tap("Add creature")
+    wake = asleep()
+    gm.fill(Name="Early bird")
+    wake()
+    assert gm.tap("Add").names()[-1] == "Early bird"
+
+
+def test_the_players_view_wakes_as_the_players_view(gm, asleep):
+    gm.sample().open("Goblin shaman").tap("Set state", "Hidden from players", "Close", "Fight")
+    gm.tap("Player view")
+    wake = asleep()
+    assert gm.names()[-1] == "Goblin archer"
+    wake()
+    assert gm.names()[-1] == "Goblin archer"
