@@ -1,0 +1,155 @@
+"""Every screen can be read and reached: by a screen reader, at large sizes, and by one thumb."""
+
+import pytest
+from playwright.sync_api import expect
+
+from rip_web import screens
+from rip_web.registry import SCREENS, SHEETS
+from tests.browser import tour
+from tests.browser.driving import PHONE
+
+SMALL_PHONE = {"width": 320, "height": 568}
+SIDEWAYS = {"width": 740, "height": 360}
+TABLET = {"width": 820, "height": 1180}
+LAPTOP = {"width": 1280, "height": 720}
+KEYBOARD_UP = {"width": 360, "height": 300}
+THUMB = 44
+
+WCAG_22_AA = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+# All that the colour scheme can change.
+COLOURS = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
+
+AXE = """async runOnly => {
+    // Behind a sheet the page is inert, and a long list only repeats its first rows.
+    const include = document.querySelector(".sheet") ?? document;
+    const lists = ".rows, .shelf, select, fieldset > .chips, #sheet-postpone .tiles";
+    const exclude = `:is(${lists}) > :nth-child(n + 11)`;
+    const options = { runOnly, resultTypes: ["violations"], preload: false, selectors: false };
+    const { violations } = await axe.run({ include, exclude }, options);
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}"""
+
+# The panes hide what overflows, so the page's own width would prove nothing.
+SPILLS = """() => [...document.querySelectorAll(
+        "html, body, .frame, .top, .tabs, .pane, .scroll, .rows, .dock, .sheet, footer, button")]
+    .filter(box => box.scrollWidth > box.clientWidth + 1
+        || box.getBoundingClientRect().right > innerWidth + 1)
+    .map(box => box.outerHTML.slice(0, 100))"""
+
+SMALL_CONTROLS = """least => [...document.querySelectorAll(
+        ":is(.top, .order, .dock, .tabs, .body, #sheet-move) :is(button, select, summary)")]
+    .filter(control => {
+        const { width, height } = control.getBoundingClientRect();
+        return width > 0 && Math.min(width, height) < least - 0.1;
+    })
+    .map(control => control.outerHTML.slice(0, 100))"""
+
+IN_REACH = """control => {
+    const { x, y, width, height } = control.getBoundingClientRect();
+    return [y + 2, y + height - 2].every(
+        level => control.contains(document.elementFromPoint(x + width / 2, level)));
+}"""
+
+
+@pytest.fixture
+def device(open_page):
+    """Opens the app with no animation, so that what is measured has come to rest."""
+    return lambda viewport: open_page(viewport=viewport, reduced_motion="reduce")
+
+
+def set_text_size(page, pixels):
+    """As the browser's own setting does, which media queries obey too."""
+    settings = page.context.new_cdp_session(page)
+    settings.send("Page.setFontSizes", {"fontSizes": {"standard": pixels}})
+    root = "getComputedStyle(document.documentElement).fontSize"
+    page.wait_for_function(f"size => {root} === size", arg=f"{pixels}px")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+@pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_axe_finds_no_violation_in_dark_or_light(device, axe_path, viewport):
+    page = device(viewport)
+    page.evaluate(axe_path.read_text("utf-8"))
+    found = []
+    for stop in tour.walk(page):
+        for scheme, rules in (("dark", WCAG_22_AA), ("light", COLOURS)):
+            page.emulate_media(color_scheme=scheme)
+            found += [f"{stop}, {scheme}: {fault}" for fault in page.evaluate(AXE, rules)]
+    assert not found, "\n".join(found)
+
+
+def test_the_tour_misses_nothing_and_all_of_it_fits_a_small_phone(device):
+    page = device(SMALL_PHONE)
+    found, visited = [], set()
+    for stop in tour.walk(page):
+        visited.add(tour.whereabouts(page))
+        found += [f"{stop}: {box} spills" for box in page.evaluate(SPILLS)]
+        found += [f"{stop}: {box} is small" for box in page.evaluate(SMALL_CONTROLS, THUMB)]
+    assert not found, "\n".join(found)
+    screens.load()
+    assert {screen for screen, _ in visited} == set(SCREENS)
+    assert {sheet for _, sheet in visited if sheet} == set(SHEETS)
+
+
+def test_nothing_spills_sideways_with_text_at_twice_the_size(device):
+    page = device(PHONE)
+    set_text_size(page, 32)
+    found = [f"{stop}: {box}" for stop in tour.walk(page) for box in page.evaluate(SPILLS)]
+    assert not found, "\n".join(found)
+
+
+def test_play_controls_stay_under_the_thumb_through_an_attack(device):
+    page = device(PHONE)
+    for viewport in (SMALL_PHONE, PHONE, SIDEWAYS, TABLET, LAPTOP):
+        page.set_viewport_size(viewport)
+        tour.do(page, "sample")
+        boxes = {}
+        # The tap that leads to each step, and the controls that the step has.
+        for opener, names in (
+            (None, ("Next turn", "Hold")),
+            ("Goblin 2", ("Roll it all", "Roll", "1", "6")),
+            ("5", ("Roll it all", "Roll", "1", "6")),
+            ("2", ("Roll it all", "Roll")),
+            ("Torso", ("Roll it all", "Roll", "1")),
+            ("3", ("Next turn", "Hold")),
+        ):
+            if opener:
+                page.get_by_role("button", name=opener, exact=opener.isdigit()).first.click()
+            for name in names:
+                box, where = button(page, name).bounding_box(), f"{name}, {opener}, {viewport}"
+                assert box == pytest.approx(boxes.setdefault(name, box), abs=1), where
+                assert min(box["width"], box["height"]) >= THUMB, where
+                assert box["y"] >= viewport["height"] / 2, where
+                assert button(page, name).evaluate(IN_REACH), where
+
+
+def test_the_lowest_field_and_its_button_stay_in_reach_with_the_keyboard_up(device):
+    """Field case 15."""
+    page = device(PHONE)
+    for actions, label, submit in (
+        (["show?sheet=paste"], "Link, as it came", "Preview"),
+        (["sample", "show?sheet=edit&who=1"], "Notes", "Save"),
+        (["show?sheet=add"], "Skill 1", "Add"),
+        (["show?sheet=harm"], "Penetration", "Deal harm"),
+        (["show?sheet=set-time"], "Minute", "Save"),
+        (["go?to=house", "show?sheet=table&name=blunt"], "Most bleed, row 5", "Save"),
+        (["go?to=dice&topic=typed"], "Dice to roll", "Roll"),
+        (["sample?model=basic", "attack?target=4"], "Figure", "Use"),
+    ):
+        page.set_viewport_size(PHONE)
+        tour.do(page, *actions)
+        if label == "Figure":
+            tour.tap(page, "It hits")
+            page.get_by_text("Type the gross").click()
+        field = page.get_by_role("textbox", name=label, exact=True)
+        field.click()
+        page.set_viewport_size(KEYBOARD_UP)
+        # A phone does this as its keyboard opens.
+        field.evaluate("field => field.scrollIntoView({ block: 'nearest' })")
+        page.keyboard.type("1")
+        expect(field).to_be_focused()
+        assert field.evaluate(IN_REACH), label
+        assert button(page, submit).evaluate(IN_REACH), label

@@ -1,0 +1,259 @@
+"""A walk through every screen and sheet, in each state that changes how it looks.
+
+`walk(page)` yields the name of each stop while the page shows it. It moves by sending actions,
+as the buttons do, and enters the dice that decide where it goes next.
+"""
+
+from urllib.parse import quote
+
+from rip_core.dice import Answers
+from rip_core.fight import apply, new_encounter, sample
+from rip_core.fight.commands import AddCreatures
+from rip_core.saves import to_link
+from rip_web.routes import Route, split
+
+# The longest names allowed, of the kinds that break layouts.
+UNBROKEN = "W" * 80
+SPACED = "Sir Reginald Archibald Featherstonehaugh the Younger, Warden of the Eastern Fens"
+ARABIC = ("عبد الرحمن بن محمد بن خلدون الحضرمي " * 3)[:80].strip()
+EMOJI = "🐉🔥" * 40
+CROWD = 60
+
+
+def do(page, *actions):
+    """Send actions, and fail if the app refuses one."""
+    refusal = page.evaluate(
+        """actions => {
+            for (const action of actions) {
+                send({ do: action });
+                const alert = document.querySelector("#notices .alert, .sheet > .alert");
+                if (alert) return `${action}: ${alert.textContent}`;
+            }
+        }""",
+        actions,
+    )
+    assert not refusal, refusal
+
+
+def tap(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def place(page, name):
+    page.get_by_role("group", name="Places").get_by_role("button", name=name).last.click()
+
+
+def route(page):
+    return Route.parse(page.evaluate("location.hash"))
+
+
+def whereabouts(page):
+    """The names of the screen and of the sheet, if any, that the page shows."""
+    here = route(page)
+    return here.screen, split(here.sheet)[0]
+
+
+def crowd():
+    """An encounter of 60, with awkward names on everything that has one."""
+    hero, foe = (sample().creatures[at].sheet for at in (0, 4))
+    weapons = (hero.weapons[0]._replace(name=UNBROKEN), *hero.weapons[1:])
+    skills = (*hero.skills, hero.skills[0]._replace(name=UNBROKEN))
+    commands = (
+        AddCreatures(hero._replace(name=UNBROKEN, weapons=weapons, skills=skills, notes=EMOJI)),
+        AddCreatures(foe._replace(name=SPACED, extra=False)),
+        AddCreatures(hero._replace(name=ARABIC)),
+        AddCreatures(foe._replace(name=EMOJI)),
+        AddCreatures(foe, CROWD - 4),
+    )
+    encounter = new_encounter(SPACED, "rip")
+    for command in commands:
+        encounter, _ = apply(encounter, command, Answers())
+    return encounter
+
+
+def _sheets(page, *sheets):
+    for sheet in sheets:
+        do(page, "show?sheet=" + sheet.replace("?", "&"))
+        assert whereabouts(page)[1] == split(sheet)[0], f"{sheet} did not open"
+        yield f"sheet {sheet}"
+    do(page, "close")
+
+
+def _screens(page, *screens):
+    for screen in screens:
+        do(page, "go?to=" + screen.replace("?", "&"))
+        assert whereabouts(page)[0] == split(screen)[0], f"{screen} did not open"
+        yield f"screen {screen}"
+
+
+def _settle(page):
+    if whereabouts(page)[1] == "move":
+        do(page, "roll-all")
+
+
+def _visit(page, fragment):
+    page.evaluate("at => send({ do: `visit?at=${at}` })", quote(fragment))
+
+
+def first_visit(page):
+    do(page, "go?to=start")
+    yield "start"
+    yield from _sheets(page, "samples", "paste", "new")
+    do(page, "show?sheet=new")
+    tap(page, "Create")
+    yield "empty fight"
+    do(page, "show?sheet=add")
+    tap(page, "Add")
+    yield "a refused form"
+    do(page, "close")
+
+
+def rip_fight(page):
+    do(page, "sample")
+    yield "fight"
+    yield from _sheets(page, "menu", "act", "cast", "begin", "postpone", "order", "harm")
+    do(page, "attack?target=6")
+    yield "attack"
+    tap(page, "5", "More")
+    yield "defence, with every chip"
+    tap(page, "2")
+    yield "place"
+    place(page, "Torso")
+    yield "wound"
+    tap(page, "3")
+    yield "result"
+    yield from _sheets(page, "why", "change", "react?who=2", "share", "players")
+    do(page, "lock")
+    yield "players"
+    do(page, "unlock")
+    yield from _screens(page, "log", "forecast")
+    page.get_by_label("What if").select_option(index=1)
+    page.get_by_role("table").wait_for()
+    do(page, "forecast?stop=1")
+    yield "forecast, what if"
+    yield from _sheets(page, "tactics")
+
+
+def rip_aftermath(page):
+    do(
+        page,
+        "sample",
+        "run?is=SetWound&who=3&wound=0&place=torso&severity=crippled&bleeding=2",
+        "run?is=SetWound&who=3&wound=0&place=left leg&severity=damaged",
+        "run?is=SetState&who=4&state=dead",
+    )
+    _settle(page)
+    do(page, "show?sheet=afflict&who=3")
+    yield "afflict"
+    tap(page, "Afflict")
+    _settle(page)
+    yield from _screens(page, "creature?topic=4", "creature?topic=3")
+    edit = page.get_by_role("button", name="Change: Poison").get_attribute("data-do")
+    yield from _sheets(page, edit.removeprefix("show?sheet=").replace("&", "?", 1))
+    yield from _sheets(page, "wound?who=3&place=torso", "blood?who=3", "lasting?who=3&at=-1")
+    yield from _sheets(page, "state?who=3", "raise?who=4", "test?who=3")
+    do(page, "show?sheet=edit&who=3")
+    page.get_by_role("dialog").get_by_role("button", name="Staff", exact=True).click()
+    yield "edit, with a weapon unfolded"
+    do(page, "run?is=EndFight")
+    yield from _screens(page, "time", "aftermath")
+    yield from _sheets(page, "aid", "tend", "herbs", "skip", "set-time", "next-fight")
+    yield from _sheets(page, "rename", "model", "bring-party")
+    do(page, "go?to=fight")
+    yield "fight over"
+    do(page, "sample", "run?is=SetBlood&who=1&lost=30")
+    page.get_by_text("What is your ruling?").wait_for()
+    yield "a ruling"
+    do(page, "cancel")
+
+
+def wiki_models(page):
+    do(page, "sample?model=basic", "attack?target=4")
+    tap(page, "It hits")
+    yield "basic damage"
+    do(page, "roll-all", "sample?model=standard")
+    do(page, "run?is=SetInjury&who=1&ability=vitality&points=13")
+    yield from _screens(page, "creature?topic=1")
+    yield from _sheets(page, "injury?who=1&ability=will")
+    do(page, "sample?model=progressive", "attack?target=4")
+    tap(page, "It hits")
+    yield "progressive place"
+    place(page, "Torso")
+    yield "progressive damage"
+    do(
+        page,
+        "cancel",
+        "run?is=SetPart&who=2&place=torso&left=30",
+        "run?is=SetShock&who=2&on=1",
+    )
+    yield from _screens(page, "creature?topic=2")
+    yield from _sheets(page, "part?who=2&place=torso", "aid")
+
+
+def reference(page):
+    do(page, "sample")
+    yield from _screens(page, "house")
+    yield from _sheets(page, "table?name=effects", "table?name=weapons")
+    do(page, "show?sheet=table&name=blunt")
+    page.get_by_label("To, row 1").fill("1")
+    tap(page, "Save")
+    yield "a refused table"
+    yield from _screens(page, "rules", "rules?topic=piercing", "library?topic=parties")
+    yield from _sheets(page, "keep-party", "kept?kind=weapons")
+    yield from _screens(page, "library", "backup", "dice?topic=opposed")
+    tap(page, "Roll")
+    yield "an opposed test"
+    do(page, "go?to=dice&topic=typed")
+    tap(page, "d%", "2d6")
+    yield "typed dice"
+
+
+def long_names(page):
+    _visit(page, "#" + to_link(crowd()))
+    yield "preview"
+    do(page, "receive", "attack?target=2")
+    yield "attack"
+    tap(page, "6", "1")
+    place(page, "Left arm")
+    tap(page, "Damaged")
+    yield "result"
+    page.get_by_role("button", name="Open Goblin 30").focus()
+    yield "far down the order"
+    yield from _sheets(page, "why", "order", "harm", "postpone")
+    yield from _screens(page, "creature?topic=1", "aftermath", "log")
+    game = route(page).game
+    do(page, "lock")
+    yield "players"
+    do(page, "unlock")
+    _visit(page, Route("tv", game).fragment)
+    yield "tv"
+    _visit(page, Route().fragment)
+    yield "encounters"
+    yield from _sheets(page, f"encounter?id={game}")
+
+
+def troubles(page):
+    _visit(page, "#" + to_link(sample())[:-20])
+    yield "a cut link"
+    do(page, "sample", "run?is=NextTurn")
+    game = route(page).game
+    _visit(page, Route().fragment)
+    page.evaluate(
+        "key => localStorage.setItem(key, localStorage.getItem(key).slice(0, 40))",
+        f"rip-table:game:{game}:save",
+    )
+    _visit(page, Route("fight", game).fragment)
+    yield "a damaged record"
+    do(page, "recover")
+    yield "a notice"
+
+
+LEGS = (first_visit, rip_fight, rip_aftermath, wiki_models, reference, long_names, troubles)
+
+
+def walk(page, legs=LEGS):
+    """Each leg sets up what it needs, so any can be walked alone."""
+    for leg in legs:
+        for stop in leg(page):
+            yield f"{leg.__name__}: {stop}"
