@@ -1,6 +1,5 @@
 """The exact odds of an attack: whether it lands, and what harm it does."""
 
-from collections import Counter
 from fractions import Fraction
 from functools import partial
 from typing import Literal, NamedTuple
@@ -70,13 +69,14 @@ def attack_odds(encounter: Encounter, attack: Attack, answers: Given = NOTHING_G
     scene, planned = _planned(encounter, attack)
     outcomes = count_ways(scene, partial(_outcome, scene, attack, planned), answers)
     whole = sum(outcomes.values())
-    ways: Counter[str] = Counter()
+    ways = {"miss": 0, "stopped": 0, "lands": 0}
     for outcome, count in outcomes.items():
         ways[outcome.result] += count
     hits = [(hit_of(scene, attack, planned), ways["lands"])]
     if attack.through and planned.guard and planned.guard.kind == "parry":
         through = hit_of(scene, attack, planned, scene.rules.through_percent)
-        hits.append((through, ways.pop("stopped", 0)))
+        hits.append((through, ways["stopped"]))
+        ways["stopped"] = 0
 
     harm: dict[Grade, Fraction] = {}
     for hit, landing in hits:
@@ -145,8 +145,7 @@ def _hits(outcomes: dict[Outcome, int]) -> dict[Outcome, int]:
 
 
 def _grades(scene: Scene, target: Creature, hit: Hit, answers: Given) -> dict[Grade, int]:
-    measure, body = scene.model.measure, target.body
-    return count_ways(scene, lambda: measure(scene, target, body, hit).grade, answers)
+    return count_ways(scene, partial(scene.model.grade, scene, target, target.body, hit), answers)
 
 
 def _gravity(grade: Grade) -> int:

@@ -40,14 +40,7 @@ def aid_odds(encounter: Encounter, job: Job) -> Fraction:
         scene.now = begun.due if begun else scene.now + model.aid_minutes(scene.rules) * MINUTE
     if not is_needed(scene, job):
         return Fraction(0)
-
-    def works() -> bool:
-        body = model.aid(scene, patient, patient.body, job)
-        left = [(need.task, need.item) for need in model.needs(body, scene.now)]
-        # A failed recovery also ends the need, but leaves the patient dead.
-        return (job.task, job.item) not in left and not body.doom
-
-    return chance(scene, works)
+    return chance(scene, model.attempt(scene, patient.body, job))
 
 
 def soul_odds(encounter: Encounter, who: int, sunrises: int) -> list[Fraction]:

@@ -1,6 +1,6 @@
 """Exact odds: runs a rule once for every way that its dice can fall."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from types import MappingProxyType
@@ -14,51 +14,37 @@ Given = Mapping[str, Rolled | Answer]
 NOTHING_GIVEN: Given = MappingProxyType({})
 
 
-class _Fork:
-    """One roll on the way to an outcome, and which of its answers is being tried."""
-
-    __slots__ = ("at", "out_of", "ways", "weights")
-
-    def __init__(self, throw: Throw, ways: int, out_of: int) -> None:
-        self.weights = throw.weights
-        self.at = 0
-        self.ways = ways  # of getting this far
-        self.out_of = out_of * sum([weight for _, weight in self.weights])
-
-
 class Enumerator:
-    """Dice that give each run a new series of answers, turning over like an odometer."""
+    """Dice that give each run a new series of answers, until every series has been tried."""
 
     asked: Sequence[tuple[Question, Rolled]] = ()
 
     def __init__(self) -> None:
-        self._forks: list[_Fork] = []
-        self._depth = 0
-        self.ways = self.out_of = 1  # the chance of this run's answers
+        # Each series that is still to try, with its chance as `ways` in `out_of`.
+        self._untried: list[tuple[tuple[Answer, ...], int, int]] = []
+        self._series: tuple[Answer, ...] = ()
+        self._replay: Iterator[Answer] = iter(())
+        self.ways = self.out_of = 1
 
     def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
-        if self._depth == len(self._forks):
-            self._forks.append(_Fork(throw, self.ways, self.out_of))
-        fork = self._forks[self._depth]
-        self._depth += 1
-        answer, weight = fork.weights[fork.at]
-        self.ways, self.out_of = fork.ways * weight, fork.out_of
-        return answer
+        for answer in self._replay:
+            return answer
+        series, ways, weights = self._series, self.ways, throw.weights
+        out_of = self.out_of * sum([weight for _, weight in weights])
+        self._untried += [((*series, answer), ways * weight, out_of) for answer, weight in weights]
+        self._series, self.ways, self.out_of = self._untried.pop()
+        return self._series[-1]
 
     def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
         return options[0]
 
     def turn_over(self) -> bool:
         """Get ready for another run, and say whether any is left."""
-        self._depth = 0
-        forks = self._forks
-        while forks:
-            fork = forks[-1]
-            fork.at += 1
-            if fork.at < len(fork.weights):
-                return True
-            forks.pop()
-        return False
+        if not self._untried:
+            return False
+        self._series, self.ways, self.out_of = self._untried.pop()
+        self._replay = iter(self._series)
+        return True
 
 
 class _PartlyKnown:

@@ -51,8 +51,7 @@ class Forecast:
     ) -> None:
         self.fights = 0
         self._tactics = tactics
-        self._dice = Sampler(seed)
-        self._start = _ready(encounter, self._dice)
+        self._start = _opening(encounter, seed)
         self._heroes = [c for c in encounter.creatures if c.sheet.side == "party"]
         self._wins: Counter[Side | None] = Counter()
         self._rounds: Counter[int] = Counter()
@@ -100,7 +99,7 @@ class Forecast:
         first = self._start.round
         everyone = 1 + len(self._start.creatures) // CREATURES_AN_ATTACK
         while True:
-            scene = Scene(self._start, self._dice, logging=False)
+            scene = self._start.branch()
             battle = Battle(scene, self._tactics)
             yield everyone
             last = first - 1
@@ -129,10 +128,10 @@ class Forecast:
             self._dying[hero.id] += status.state in ("dying", "dead")
 
 
-def _ready(encounter: Encounter, dice: Sampler) -> Encounter:
+def _opening(encounter: Encounter, seed: int) -> Scene:
     """A fight that has been ended starts again from the top of the order."""
     if not encounter.over:
-        return encounter
-    scene = Scene(encounter._replace(over=False, begun=False), dice, logging=False)
+        return Scene(encounter, Sampler(seed), logging=False)
+    scene = Scene(encounter._replace(over=False, begun=False), Sampler(seed), logging=False)
     settle_turn(scene)
-    return scene.encounter()
+    return scene

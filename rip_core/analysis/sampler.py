@@ -8,7 +8,6 @@ from random import Random
 from rip_core.dice import Answer, Question, Rolled, Throw, Topic
 
 Wheel = tuple[list[Answer], list[float]]
-MAX_WHEELS = 256
 
 
 def _wheel(throw: Throw) -> Wheel:
@@ -27,11 +26,7 @@ class Sampler:
         self._wheels: dict[Throw, Wheel] = {}
 
     def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
-        if throw not in self._wheels:
-            if len(self._wheels) == MAX_WHEELS:
-                self._wheels.clear()
-            self._wheels[throw] = _wheel(throw)
-        answers, ends = self._wheels[throw]
+        answers, ends = self._wheels.get(throw) or self._wheels.setdefault(throw, _wheel(throw))
         return answers[bisect(ends, self._random())]
 
     def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:

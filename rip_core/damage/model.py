@@ -14,6 +14,7 @@ from rip_core.rules.wording import dice_change, in_sentence
 B = TypeVar("B")
 Task = Literal["bind", "diagnose", "treat", "stabilise", "recover"]
 Bonus = Annotated[int, Within(-99, 99)]
+Attempt = Callable[[], bool]  # rolls for a job, and says whether it works
 
 
 class Status(NamedTuple):
@@ -118,10 +119,12 @@ class Model(NamedTuple, Generic[B]):
     fresh: B
     status: Callable[[B, Sheet, Rules, bool], Status]  # the flag: under stress
     measure: Callable[[Stage, Someone, B, Hit], Measure]
+    grade: Callable[[Stage, Someone, B, Hit], str | int]  # the part of `measure` that odds need
     suffer: Callable[[Stage, Someone, B, Hit, Measure], tuple[B, bool]]  # the flag: stunned
     advance: Callable[[Stage, Someone, B], B]  # run everything due now
     needs: Callable[[B, int], tuple[Need, ...]]
     aid: Callable[[Stage, Someone, B, Job], B]
+    attempt: Callable[[Stage, B, Job], Attempt]  # the part of `aid` that odds need
     aid_minutes: Callable[[Rules], int]
     tend: Callable[[Stage, Someone, B, Care | None], B]
     spare: Callable[[Stage, Someone, B], B]  # stop just short of death

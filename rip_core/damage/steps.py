@@ -1,5 +1,7 @@
 """WikiRPS damage steps, which all three of its models roll."""
 
+from functools import lru_cache
+
 from rip_core.damage.model import Hit
 from rip_core.damage.stage import Someone, Stage
 from rip_core.dice import Answer, Notation, Topic, parse
@@ -9,8 +11,16 @@ from rip_core.rules import Blow, Rules
 def step_dice(rules: Rules, step: int) -> Notation:
     if step <= len(rules.steps):
         return parse(rules.steps[step - 1].dice)
-    added, rest = parse(rules.high_step_dice), step_dice(rules, step - rules.high_step_span)
-    return Notation(added.groups + rest.groups, added.bonus + rest.bonus)
+    repeats = -((len(rules.steps) - step) // rules.high_step_span)
+    rest = rules.steps[step - repeats * rules.high_step_span - 1].dice
+    return _heaped(rules.high_step_dice, repeats, rest)
+
+
+@lru_cache(maxsize=64)
+def _heaped(added: str, repeats: int, rest: str) -> Notation:
+    """The dice of a step beyond the table. Kept, so that their weights are counted once."""
+    more, base = parse(added), parse(rest)
+    return Notation(more.groups * repeats + base.groups, more.bonus * repeats + base.bonus)
 
 
 def blow_dice(rules: Rules, blow: Blow) -> Notation:

@@ -31,7 +31,11 @@ def paced(timer: Timer | None, now: int, span: int) -> Timer:
 
 
 def earliest(*timers: Timer | None) -> int:
-    return min([timer.due for timer in timers if timer], default=NEVER)
+    due = NEVER
+    for timer in timers:
+        if timer and timer.due < due:
+            due = timer.due
+    return due
 
 
 def delayed(record: T, seconds: int) -> T:

@@ -33,6 +33,11 @@ class Outcome(NamedTuple):
 
 
 MISS, UNDEFENDED = Outcome("miss"), Outcome("lands")
+_DEFENDED = {
+    (stopped, off_balance): Outcome("stopped" if stopped else "lands", True, off_balance)
+    for stopped in (False, True)
+    for off_balance in (False, True)
+}
 
 
 def exchange(
@@ -83,4 +88,4 @@ def _defend(stage: Stage, guard: Guard, attack: int, *, ranged: bool) -> Outcome
             text = "{}: {} kept {}, needing {}+"
             stage.why(rule, text, topic.label, describe_pool(guard.step), kept, need)
     off_balance = guard.kind == "dodge" and (clumsy if stopped else rules.failed_dodge_costs)
-    return Outcome("stopped" if stopped else "lands", defended=True, off_balance=off_balance)
+    return _DEFENDED[stopped, off_balance]

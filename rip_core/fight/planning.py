@@ -1,6 +1,6 @@
 """An attack before the dice: the weapon, the pools, and the defences open to the target."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rip_core.damage.stage import Modifier
 from rip_core.fight.encounter import Creature
@@ -75,12 +75,18 @@ def plan(scene: Scene, attack: "Attack") -> Plan:
         step += modifier.dice
 
     guards = _guards(scene, attack, target, weapon)
-    chosen = [guard for guard in guards if attack.defence in ("best", guard.kind)]
-    guard = chosen[0] if chosen else None
+    guard = _chosen(guards, attack.defence)
     blow = weapon.blows[grip[1]]
     return Plan(
         attacker, target, grip, weapon, blow, skill, base, by_rule, active, step, guards, guard
     )
+
+
+def _chosen(guards: list[Guard], defence: str) -> Guard | None:
+    for guard in guards:
+        if defence in ("best", guard.kind):
+            return guard
+    return None
 
 
 def _guards(scene: Scene, attack: "Attack", target: Creature, incoming: Weapon) -> list[Guard]:
@@ -88,29 +94,40 @@ def _guards(scene: Scene, attack: "Attack", target: Creature, incoming: Weapon) 
     rules, status, sheet = scene.rules, scene.statuses[target.id], target.sheet
     if not status.able and attack.defence in ("best", "none"):
         return []
-    shared = [modifier._replace(id=GUARD + modifier.id) for modifier in status.penalties]
+    shared = tuple(map(_on_guard, status.penalties))
     if target.defences and rules.repeat_defence_dice:
         lost = -target.defences * rules.repeat_defence_dice
-        shared.append(Modifier(GUARD + "again", "Defending again", max(-10, lost), "defence"))
+        shared += (Modifier(GUARD + "again", "Defending again", max(-10, lost), "defence"),)
     notice = None
     if attack.target_notices:
         notice = scene.base_step(target.id, "awareness")
         notice += sum(m.dice for m in status.penalties if GUARD + m.id not in attack.flips)
 
-    def guard(kind: Literal["parry", "dodge"], skill: str, own: list[Modifier]) -> Guard:
-        base = scene.skill_step(target.id, skill)
-        modifiers = (*own, *shared)
-        step = base + sum([m.dice for m in modifiers if m.id not in attack.flips])
-        return Guard(kind, target.id, step + attack.defence_dice, base, modifiers, notice)
-
-    dodge = guard("dodge", "melee", [] if sheet.specialist and sheet.unburdened else [DODGING])
+    melee = scene.skill_step(target.id, "melee")
+    modifiers = shared if sheet.specialist and sheet.unburdened else (DODGING, *shared)
+    dodge = Guard("dodge", target.id, melee + _dice(attack, modifiers), melee, modifiers, notice)
     held = target.in_hand(rules)
     armed, shielded = parries_with(scene, target, incoming)
     if not (shielded or armed or attack.defence == "parry"):
         return [dodge]
     skill = sheet.skill_for(held) if armed and not held.ranged else "melee"
-    parry = guard("parry", skill, [SMALL] if held.small and not shielded else [])
+    base = melee if skill == "melee" else scene.skill_step(target.id, skill)
+    modifiers = (SMALL, *shared) if held.small and not shielded else shared
+    parry = Guard("parry", target.id, base + _dice(attack, modifiers), base, modifiers, notice)
     return [parry, dodge] if parry.step >= dodge.step else [dodge, parry]
+
+
+def _on_guard(penalty: Modifier) -> Modifier:
+    return Modifier(GUARD + penalty.id, penalty.label, penalty.dice, penalty.rule)
+
+
+def _dice(attack: "Attack", modifiers: tuple[Modifier, ...]) -> int:
+    """What a defence gains or loses in all, once the GM has had a say."""
+    dice = attack.defence_dice
+    for modifier in modifiers:
+        if modifier.id not in attack.flips:
+            dice += modifier.dice
+    return dice
 
 
 def parries_with(scene: Scene, target: Creature, incoming: Weapon) -> tuple[bool, bool]:

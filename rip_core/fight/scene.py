@@ -1,6 +1,7 @@
 """The working copy of an encounter, which rules change while one command runs."""
 
 from collections import deque
+from copy import copy
 from heapq import heappush
 from typing import Any, TypeVar
 
@@ -39,6 +40,15 @@ class Scene(Stage):
         self.agenda: list[tuple[int, int]] = []  # a heap; entries that differ from `due` are stale
         for creature in encounter.creatures:
             self._assess(creature)
+
+    def branch(self) -> "Scene":
+        """A copy to play on with the same dice, which saves deriving every status again."""
+        other = copy(self)
+        other.events, other.reasons = self.events.copy(), self.reasons.copy()
+        other.waiting, other.order = self.waiting.copy(), self.order.copy()
+        other.creatures, other.statuses = self.creatures.copy(), self.statuses.copy()
+        other.due, other.agenda = self.due.copy(), self.agenda.copy()
+        return other
 
     def encounter(self) -> Encounter:
         return self._source._replace(

@@ -1,5 +1,6 @@
 """A creature's character sheet: what it is, apart from what has happened to it."""
 
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rip_core.rules.equipment import Armour, Weapon
@@ -46,22 +47,26 @@ class Sheet(NamedTuple):
 
     def skill(self, name: str) -> int:
         """The level of a skill, in any letter case. A skill not listed is 0, unskilled."""
-        name = name.lower()
-        for skill in self.skills:
-            if skill.name.lower() == name:
-                return skill.level
-        return 0
+        return _level(self.skills, name)
 
     def skill_for(self, weapon: Weapon) -> str:
         """A skill named after the weapon ("bow" for a long bow), or else the weapon's own."""
-        words = f" {weapon.name.lower().replace(',', '')} "
-        for skill in self.skills:
-            if f" {skill.name.lower()} " in words:
-                return skill.name
-        return weapon.skill
+        return _named_after(self.skills, weapon.name) or weapon.skill
 
     def attribute(self, name: str) -> int | None:
         """The level of an attribute, or None if there is none of that name."""
         levels = {"strength": self.strength, "constitution": self.constitution}
         levels.update((attribute.name.lower(), attribute.level) for attribute in self.attributes)
         return levels.get(name.lower())
+
+
+# Every attack looks up several skills by name, and a forecast makes thousands of attacks.
+@lru_cache(maxsize=1_024)
+def _level(skills: tuple[Skill, ...], name: str) -> int:
+    return next((skill.level for skill in skills if skill.name.lower() == name.lower()), 0)
+
+
+@lru_cache(maxsize=1_024)
+def _named_after(skills: tuple[Skill, ...], weapon: str) -> str:
+    words = f" {weapon.lower().replace(',', '')} "
+    return next((skill.name for skill in skills if f" {skill.name.lower()} " in words), "")

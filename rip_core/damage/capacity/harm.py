@@ -16,14 +16,18 @@ ABDOMEN = Topic("abdomen", "A destroyed abdomen")
 DRAIN = 10
 
 
-def measure(stage: Stage, who: Someone, _body: Capacities, hit: Hit) -> Measure:
-    place = where(stage, who, hit, progressive=True)
+def roll_points(stage: Stage, who: Someone, _body: Capacities, hit: Hit) -> int:
     rolled = roll_damage(stage, who, hit, DAMAGE)
     if isinstance(rolled, str):
-        return Measure(amount(rolled), place)
+        return amount(rolled)
     each = stage.rules.points_per_roll
     stage.why("points", "A roll of {} × {} = {} points", rolled, each, rolled * each)
-    return Measure(rolled * each, place)
+    return rolled * each
+
+
+def measure(stage: Stage, who: Someone, body: Capacities, hit: Hit) -> Measure:
+    place = where(stage, who, hit, progressive=True)
+    return Measure(roll_points(stage, who, body, hit), place)
 
 
 def suffer(

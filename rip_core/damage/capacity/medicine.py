@@ -1,8 +1,10 @@
 """Stabilising, recovering the dead, and daily care."""
 
+from functools import partial
+
 from rip_core.damage import timers
 from rip_core.damage.capacity.body import FULL, Capacities
-from rip_core.damage.model import Care, Job, Need
+from rip_core.damage.model import Attempt, Care, Job, Need
 from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
 from rip_core.dice import Topic, parse
 from rip_core.rules import DAY, Rules
@@ -36,8 +38,9 @@ def check(stage: Stage, topic: Topic, healer: int, bonus: int, cr: int) -> bool:
         stage.why("override", "The GM calls the check a {}", rolled)
         return rolled == "pass"
     against = int(stage.dice.roll(DIFFICULTY, healer, D10, about=about))
-    text = "The healer’s {} with bonus {} is {}, and must beat the GM’s {} + CR {} = {}"
-    stage.why("check", text, rolled, signed(bonus), rolled + bonus, against, cr, against + cr)
+    if stage.logging:
+        text = "The healer’s {} with bonus {} is {}, and must beat the GM’s {} + CR {} = {}"
+        stage.why("check", text, rolled, signed(bonus), rolled + bonus, against, cr, against + cr)
     return rolled + bonus > against + cr
 
 
@@ -48,10 +51,16 @@ def needs(body: Capacities, now: int) -> tuple[Need, ...]:
     return (Need("stabilise", "Shock"),) if body.shock or body.unconscious else ()
 
 
+def attempt(stage: Stage, body: Capacities, job: Job) -> Attempt:
+    if not job.healer:
+        return lambda: True
+    cr = job.cr or suggested_cr(method(stage.rules, job.method), body)
+    return partial(check, stage, CHECK, job.healer, job.bonus, cr)
+
+
 def aid(stage: Stage, who: Someone, body: Capacities, job: Job) -> Capacities:
-    row = method(stage.rules, job.method)
-    cr = job.cr or suggested_cr(row, body)
-    if job.healer and not check(stage, CHECK, job.healer, job.bonus, cr):
+    row, works = method(stage.rules, job.method), attempt(stage, body, job)
+    if not works():
         if job.task == "recover":
             stage.tell(who, "{who} cannot be brought back.", tone="dead", public=True)
             return body._replace(recoverable=None)

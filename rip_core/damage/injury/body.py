@@ -1,5 +1,6 @@
 """A body under basic and standard damage, and the conditions that its injuries reach."""
 
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rip_core.damage import timers
@@ -27,7 +28,10 @@ class Injuries(NamedTuple):
     doom: Phrase = ""
 
     def to(self, ability: Ability) -> Injury:
-        return next((i for i in self.injuries if i.ability == ability), Injury(ability, 0))
+        for injury in self.injuries:
+            if injury.ability == ability:
+                return injury
+        return Injury(ability, 0)
 
 
 def score(sheet: Sheet, rules: Rules, ability: Ability) -> int:
@@ -53,11 +57,14 @@ def ladder(rules: Rules, ability: Ability) -> tuple[ConditionRow, ...]:
 
 
 def condition(injury: Injury, sheet: Sheet, rules: Rules) -> ConditionRow | None:
-    level = score(sheet, rules, injury.ability)
-    for row in reversed(ladder(rules, injury.ability)):
-        if injury.points >= threshold(row, level):
-            return row
-    return None
+    return _row_reached(
+        ladder(rules, injury.ability), injury.points, score(sheet, rules, injury.ability)
+    )
+
+
+@lru_cache(maxsize=1_024)
+def _row_reached(rows: tuple[ConditionRow, ...], points: int, level: int) -> ConditionRow | None:
+    return next((row for row in reversed(rows) if points >= threshold(row, level)), None)
 
 
 def injured(stage: Stage, who: Someone, body: Injuries, ability: Ability, points: int) -> Injuries:

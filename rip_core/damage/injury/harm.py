@@ -17,30 +17,42 @@ def _type_row(rules: Rules, hit: Hit) -> TypeRow:
     return rules.types[DAMAGE_TYPES.index(hit.blow.type)]
 
 
-def _reduction(stage: Stage, sheet: Sheet, hit: Hit, *, typed: bool) -> int:
-    worn = [piece for piece in sheet.armour if "torso" in piece.covers]
-    if not typed:
-        return max([piece.reduction for piece in worn], default=0)
+def _armour(sheet: Sheet, *, metal: bool = True) -> int:
+    """The reduction of the best piece on the torso."""
+    best = 0
+    for piece in sheet.armour:
+        if piece.reduction > best and "torso" in piece.covers and (metal or not piece.metal):
+            best = piece.reduction
+    return best
+
+
+def _typed_reduction(stage: Stage, sheet: Sheet, hit: Hit) -> int:
     row = _type_row(stage.rules, hit)
-    useful = [p.reduction for p in worn if not (p.metal and row.armour == "half of non-metal")]
-    armour = (
-        0 if row.armour == "none" else max(useful, default=0) // (1 if row.armour == "all" else 2)
-    )
-    resisted = sum(r.points for r in sheet.resistances if r.name.lower() in (row.type, row.group))
+    armour = 0 if row.armour == "none" else _armour(sheet, metal=row.armour != "half of non-metal")
+    if row.armour != "all":
+        armour //= 2
+    resisted = 0
+    for resistance in sheet.resistances:
+        if resistance.name.lower() in (row.type, row.group):
+            resisted += resistance.points
     text = "{} strikes {}, reduced by armour {} ({} counts) + resistance {}"
     stage.why("types", text, row.type.title(), row.strikes, armour, row.armour, resisted)
     return armour + resisted
 
 
-def measure(stage: Stage, who: Someone, _body: Injuries, hit: Hit, *, typed: bool) -> Measure:
+def net_damage(stage: Stage, who: Someone, _body: Injuries, hit: Hit, *, typed: bool) -> int:
     answer = roll_damage(stage, who, hit, DAMAGE)
     if isinstance(answer, str) and answer.startswith("net"):
-        return Measure(amount(answer))
+        return amount(answer)
     gross = amount(answer) if isinstance(answer, str) else answer
-    reduction = _reduction(stage, who.sheet, hit, typed=typed)
+    reduction = _typed_reduction(stage, who.sheet, hit) if typed else _armour(who.sheet)
     net = max(0, gross - reduction)
     stage.why("injury", "Gross {} − reduction {} = net {}", gross, reduction, net)
-    return Measure(net)
+    return net
+
+
+def measure(stage: Stage, who: Someone, body: Injuries, hit: Hit, *, typed: bool) -> Measure:
+    return Measure(net_damage(stage, who, body, hit, typed=typed))
 
 
 def suffer(

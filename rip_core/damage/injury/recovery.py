@@ -1,7 +1,9 @@
 """Dying, stabilising and rest."""
 
+from functools import partial
+
 from rip_core.damage.injury.body import Injuries, injured, ladder, resting, score, threshold
-from rip_core.damage.model import Job, Need, helped
+from rip_core.damage.model import Attempt, Job, Need, helped
 from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
 from rip_core.dice import Topic
 
@@ -39,8 +41,13 @@ def _stable(body: Injuries) -> Injuries:
     return body._replace(injuries=tuple(injury._replace(dying=None) for injury in body.injuries))
 
 
+def attempt(stage: Stage, _body: Injuries, job: Job) -> Attempt:
+    return partial(helped, stage, job, STABILISE, stage.rules.stabilise_target, "bleeding-out")
+
+
 def aid(stage: Stage, who: Someone, body: Injuries, job: Job) -> Injuries:
-    if not helped(stage, job, STABILISE, stage.rules.stabilise_target, "bleeding-out"):
+    works = attempt(stage, body, job)
+    if not works():
         stage.tell(who, "{who} is still dying.", public=True)
         return body
     stage.tell(who, "{who} is stabilised.", tone="good", public=True)

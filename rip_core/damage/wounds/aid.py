@@ -1,7 +1,9 @@
 """What a healer can do: bind, diagnose, treat and tend."""
 
+from functools import partial
+
 from rip_core.damage import timers
-from rip_core.damage.model import Care, Job, Need, helped
+from rip_core.damage.model import Attempt, Care, Job, Need, helped
 from rip_core.damage.stage import PASS_OR_FAIL, Someone, Stage
 from rip_core.damage.wounds import pace
 from rip_core.damage.wounds.body import Affliction, Wound, Wounds
@@ -27,25 +29,35 @@ def needs(body: Wounds, _now: int) -> tuple[Need, ...]:
     )
 
 
-def aid(stage: Stage, who: Someone, body: Wounds, job: Job) -> Wounds:
+def attempt(stage: Stage, body: Wounds, job: Job) -> Attempt:
     rules = stage.rules
     if job.task == "bind":
+        return partial(helped, stage, job, BIND, rules.bind_target, "bind")
+    if job.task == "diagnose":
+        return partial(helped, stage, job, DIAGNOSE, rules.diagnose_target, "diagnosis")
+    if body.affliction(job.item).wound:
+        return partial(helped, stage, job, TREAT, rules.infection_target, "infection")
+    return lambda: True  # the right herb or antidote needs no roll; only an infection does
+
+
+def aid(stage: Stage, who: Someone, body: Wounds, job: Job) -> Wounds:
+    works = attempt(stage, body, job)
+    if job.task == "bind":
         wound = body.wound(job.item)
-        if not helped(stage, job, BIND, rules.bind_target, "bind"):
+        if not works():
             stage.tell(who, "The binding on {who}’s {0} does not hold.", wound.place, public=True)
             return body
         stage.tell(who, "The wound to {who}’s {0} is bound.", wound.place, tone="good", public=True)
         return pace.retimed(stage, body.with_wound(bound(wound)))
     affliction = body.affliction(job.item)
     if job.task == "diagnose":
-        if not helped(stage, job, DIAGNOSE, rules.diagnose_target, "diagnosis"):
+        if not works():
             stage.tell(who, "The healer cannot tell what ails {who}.", public=True)
             return body
         text = "{who}’s {0} is diagnosed."
         stage.tell(who, text, affliction.name, affliction.rating, aside="Rating {1}.")
         return body.with_affliction(affliction._replace(diagnosed=True))
-    # The right herb or antidote needs no roll; only an infection does.
-    if affliction.wound and not helped(stage, job, TREAT, rules.infection_target, "infection"):
+    if not works():
         text = "{who}’s {0} resists treatment."
         stage.tell(who, text, affliction.name, aside="The rules allow one try a day.")
         # That was today's try, so a carer's next comes a whole day later.

@@ -78,7 +78,8 @@ def suffer(
         return _doomed_by(body, wound), stunned
 
     bleed = _roll_bleed(stage, who, *measure.bleed)
-    wound = bleeding(stage, wound._replace(bleed=bleed), 0 if burn else bleed)
+    if bleed:
+        wound = bleeding(stage, wound._replace(bleed=bleed), 0 if burn else bleed)
     if stage.logging:
         outcome = wound.name + (", which will scar" if wound.scars else "")
         hit.tell(stage, who, outcome, severity, f"Bleed {bleed}." if bleed else "")

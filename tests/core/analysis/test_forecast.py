@@ -1,12 +1,15 @@
+from collections import deque
 from fractions import Fraction
 
 import pytest
 
 from rip_core.analysis import Forecast, Tactics, attack_odds, landing_chances, what_ifs
+from rip_core.analysis.sampler import Sampler
 from rip_core.analysis.shares import share
 from rip_core.dice import InOrder
 from rip_core.fight import sample
 from rip_core.fight.commands import AddCreatures, Attack, EndFight, Harm, SetState
+from rip_core.fight.scene import Scene
 from rip_core.rules import Blow, Weapon
 from rip_core.rules.records import checked
 from tests.core.analysis.duels import MODELS, after, foe, hero, meet
@@ -84,6 +87,14 @@ def test_slicing_the_work_changes_nothing(model):
         sliced.advance(1)
     assert sliced.result() == Forecast(sample(model), seed=5).run(20)
     assert sliced.result() != Forecast(sample(model), seed=6).run(20)
+
+
+def test_a_branch_of_a_scene_shares_nothing_that_play_changes():
+    scene = Scene(sample(), Sampler(0))
+    branch = scene.branch()
+    shared = [name for name, value in vars(scene).items() if value is getattr(branch, name)]
+    assert not [name for name in shared if isinstance(vars(scene)[name], (list, dict, set, deque))]
+    assert branch.encounter() == sample()
 
 
 def test_a_slice_stays_small_in_a_huge_fight_that_is_already_won():

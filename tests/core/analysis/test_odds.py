@@ -1,4 +1,5 @@
 from fractions import Fraction as F  # noqa: N817
+from functools import partial
 from random import Random
 
 import pytest
@@ -14,8 +15,9 @@ from rip_core.analysis import (
     question_odds,
     soul_odds,
 )
+from rip_core.analysis.enumerator import count_ways
 from rip_core.damage import MODELS as DAMAGE
-from rip_core.damage.model import Job
+from rip_core.damage.model import Hit, Job
 from rip_core.dice import Answers, InOrder, Rolled, Unanswered
 from rip_core.fight import apply, sample
 from rip_core.fight.commands import (
@@ -28,6 +30,7 @@ from rip_core.fight.commands import (
     SetState,
     Skip,
 )
+from rip_core.fight.scene import Scene
 from rip_core.rules import MINUTE, Blow, Refusal
 from tests.core.analysis.duels import MODELS, after, foe, hero, meet
 from tests.core.playing import random_encounter
@@ -185,6 +188,21 @@ def test_recovering_the_dead_must_end_in_time():
     assert aid_odds(late, job) == 0
     in_time = after(after(dead, Skip(4 * MINUTE - 10)), Aid((job,)))
     assert aid_odds(after(in_time, Skip(30)), job) == F(45, 100)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_grade_that_odds_use_is_the_one_that_play_measures(model):
+    scene = Scene(meet(foe(armour=["Chain"]), model=model), Answers(), logging=False)
+    target, rules = scene[1], scene.model
+
+    def chances(rule):
+        ways = count_ways(scene, rule)
+        return {grade: F(count, sum(ways.values())) for grade, count in ways.items()}
+
+    for hazard in scene.rules.hazards:
+        struck = scene, target, target.body, Hit(hazard.blow, hazard.name)
+        measured = chances(lambda struck=struck: rules.measure(*struck).grade)
+        assert chances(partial(rules.grade, *struck)) == measured
 
 
 def test_odds_agree_with_the_apps_own_dice():
