@@ -4,7 +4,7 @@ This file also runs inside Pyodide, so only the core is imported at the top.
 """
 
 from collections.abc import Callable
-from time import perf_counter
+from time import process_time
 
 from rip_core.analysis import Forecast, Tactics, landing_chances
 from rip_core.analysis.battle import Battle
@@ -35,17 +35,22 @@ const python = await loadPyodide({
 });
 python.runPython(`__name__ = "forecast"`);
 python.runPython(readFileSync(script, "utf8"));
+// Pyodide's own process_time reads the wall clock.
+python.globals.set("process_time", () => {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+});
 python.runPython("import json; print(json.dumps(figures()))");
 """
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """The median time."""
+    """The median CPU time, which other work on the machine disturbs less than the clock."""
     times = []
     for _ in range(ROUNDS):
-        start = perf_counter()
+        start = process_time()
         work()
-        times.append(perf_counter() - start)
+        times.append(process_time() - start)
     return sorted(times)[ROUNDS // 2]
 
 
@@ -78,9 +83,9 @@ def microseconds_an_attack(encounter: Encounter) -> float:
 def longest_slice(encounter: Encounter) -> float:
     forecast, longest = Forecast(encounter), 0.0
     while forecast.fights < 3:
-        start = perf_counter()
+        start = process_time()
         forecast.advance(SLICE)
-        longest = max(longest, perf_counter() - start)
+        longest = max(longest, process_time() - start)
     return longest
 
 
@@ -120,7 +125,7 @@ def figures_in_pyodide() -> dict[str, float]:
 
 def main() -> None:
     native, shipped = figures(), figures_in_pyodide()
-    print(f"Medians of {ROUNDS} rounds. The target is 500 RIP sample fights a second in Pyodide.\n")
+    print(f"CPU time, medians of {ROUNDS}. The target is 500 RIP fights a second in Pyodide.\n")
     print("| What | CPython | Pyodide |\n|---|---|---|")
     for name, figure in native.items():
         digits = 2 if figure < 10 else 0

@@ -1,12 +1,12 @@
 """Exact odds, beside icepool on the same questions.
 
-Each round of each question gets a new interpreter, so every cache on both sides starts cold.
+Every timing gets a new interpreter, so all caches start cold and neither side warms the other's.
 """
 
 from collections.abc import Callable
 from multiprocessing import get_context
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 import icepool
 
@@ -18,7 +18,7 @@ from rip_core.rules import Blow, Weapon, default_rules
 from tests.core.analysis import oracle
 from tests.core.analysis.duels import after, foe, hero, meet
 
-ROUNDS = 7
+ROUNDS = 5
 TARGET = 2
 Pair = tuple[Callable[[], object], Callable[[], object]]
 
@@ -92,18 +92,14 @@ QUESTIONS: dict[str, Callable[[], Pair]] = {
 }
 
 
-def time_once(question: str) -> list[float]:
-    """Our milliseconds, then icepool's."""
-    sides = QUESTIONS[question]()
+def time_once(question: str, side: int) -> tuple[float, object]:
+    """Milliseconds of CPU time, and the answer."""
+    ask = QUESTIONS[question]()[side]
     default_rules()  # reading the tables belongs to start-up, like importing icepool
     parse.cache_clear()
-    times, answers = [], []
-    for side in sides:
-        start = perf_counter()
-        answers.append(side())
-        times.append(1_000 * (perf_counter() - start))
-    assert answers[0] == answers[1], f"The two disagree on: {question}"
-    return times
+    start = process_time()
+    answer = ask()
+    return 1_000 * (process_time() - start), answer
 
 
 def main() -> None:
@@ -111,8 +107,10 @@ def main() -> None:
     print("| Question | icepool | RIP Table | Ratio |\n|---|---|---|---|")
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for question in QUESTIONS:
-            rounds = pool.map(time_once, [question] * ROUNDS, chunksize=1)
-            ours, theirs = map(median, zip(*rounds, strict=True))
+            runs = pool.starmap(time_once, [(question, 0), (question, 1)] * ROUNDS, chunksize=1)
+            times, answers = zip(*runs, strict=True)
+            assert answers[0] == answers[1], f"The two disagree on: {question}"
+            ours, theirs = median(times[::2]), median(times[1::2])
             print(f"| {question} | {theirs:.2f} ms | {ours:.2f} ms | {theirs / ours:.1f}× |")
 
 
