@@ -84,8 +84,8 @@ def test_the_handed_over_view_holds_until_the_gm_presses_and_holds(gm, open_page
     gm.tap("Player view", "GM: press and hold to return")
     gm.page.go_back()
     gm.page.keyboard.press("Control+z")
-    for viewer in (gm, gm.reload(), GM(open_page(players_link))):
-        viewer.shows("Unwell", "Orc")
+    for view in (lambda: gm, gm.reload, lambda: GM(open_page(players_link))):
+        viewer = view().shows("Unwell", "Orc")
         assert "lurker" not in viewer.page.content().lower()
         assert "wolfsbane" not in viewer.page.content().lower()
     gm.button("GM: press and hold to return").click(delay=1_600)

@@ -64,27 +64,29 @@ def attempt(
         return Trial(dice.asked, unanswered.question)
 
 
+def _asked_of(session: Session) -> tuple[object, ...]:
+    move = session.game.pending
+    # Commands are tuples, so two kinds with the same figures would compare equal.
+    return session.encounter, move, move and type(move.command)
+
+
 def pending(session: Session) -> tuple[Move, Trial, Question]:
     """The half-finished move and the question that it waits on."""
-    move = session.game.pending
-    if move:
-        known_move, known_encounter, trial = session.memory.get("trial", (None, None, None))
-        if known_move is not move or known_encounter is not session.encounter:
-            trial = attempt(session, move)
-            session.memory["trial"] = move, session.encounter, trial
+    if move := session.game.pending:
+        trial = session.recall("trial", _asked_of(session), lambda: attempt(session, move))
         if trial.question:
             return move, trial, trial.question
     raise Refusal("That roll is already settled.")
 
 
 def start(session: Session, command: Order) -> None:
-    session.memory["rolling"] = session.memory["more chips"] = False
+    session.rolling_all = session.more_chips = False
     proceed(session, Move(command, {}))
 
 
 def proceed(session: Session, move: Move) -> None:
     """Run a move as far as it goes, with the app rolling what the GM has left to it."""
-    rolling = session.memory.get("rolling") or isinstance(move.command, PlayFoes)
+    rolling = session.rolling_all or isinstance(move.command, PlayFoes)
     follow_ups = not session.prefers("roll_everything")
 
     def rolls(question: Question) -> bool:
@@ -111,7 +113,7 @@ def wait(session: Session, move: Move, trial: Trial | None = None) -> None:
     """Keep a move that needs an answer, and ask for it."""
     session.game.set_pending(move)
     if trial:
-        session.memory["trial"] = session.game.pending, session.encounter, trial
+        session.recall("trial", _asked_of(session), lambda: trial)
     session.show("move")
 
 

@@ -51,15 +51,16 @@ def remember(session: Session) -> bool:
     route = session.route
     if route.screen in PASSING:
         return False
-    if session.memory.get("remembered") != route:
-        session.shelf.set_setting("route", route.fragment)
-        session.memory["remembered"] = route
+    # Only on a change, or two tabs would keep overwriting each other.
+    session.recall("route", route, lambda: session.shelf.set_setting("route", route.fragment))
     return True
 
 
 @action("begin")
 def begin(session: Session, params: Params) -> None:
     session.route = Route.parse(params["at"]) if params["at"] else _last_route(session)
+    if session.route.screen == "fight" and session.shelf.backup_overdue():
+        session.notice = Notice("Your backup is overdue.", label="Back up now", do="back-up")
 
 
 @action("visit")

@@ -1,17 +1,18 @@
 """Everything that one tab holds between taps."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
 from rip_web.forms import Form, plain
-from rip_web.keeping import Game, Shelf
+from rip_web.keeping import Game, Library, Shelf
 from rip_web.routes import Route
 
 R = TypeVar("R")
 KEPT_FORMS = 12
+LONGEST_DRAFT = 30_000  # a stray paste must not crowd undo steps out of the store
 Preference = Literal["roll_everything", "hide_odds", "locked"]
 
 
@@ -39,7 +40,10 @@ class Session:
         self.panes = 1
         self.update_ready = False
         self.forms: dict[str, Form[Any]] = {}
-        self.memory: dict[str, Any] = {}  # each screen's own passing state, by its name
+        self.rolling_all = False  # the app rolls the rest of the present move
+        self.more_chips = False
+        self.library_before: Library | None = None  # to take a change back
+        self._known: dict[str, tuple[tuple[object, ...], Any]] = {}
         self.chore: Iterator[bool] | None = None  # slices of idle work; true asks for a redraw
         # These last for one message.
         self.notice: Notice | None = None
@@ -64,6 +68,16 @@ class Session:
 
     def prefers(self, name: Preference) -> bool:
         return self.shelf.setting(name, False) is True
+
+    def recall(self, name: str, given: tuple[object, ...], make: Callable[[], R]) -> R:
+        """What `make` gives, made again only when `given` changes.
+
+        Unchanged records keep their identity, so comparing them costs next to nothing.
+        """
+        if name not in self._known or self._known[name][0] != given:
+            self._known[name] = given, make()
+        known: R = self._known[name][1]
+        return known
 
     def go(self, screen: str, topic: object = "", sheet: str = "") -> None:
         game = self.open_game.id if self.open_game and screen != "start" else ""
@@ -104,7 +118,8 @@ class Session:
 
     def keep_draft(self, form: Form[Any]) -> None:
         """Phones drop background tabs, so half-filled forms are stored too."""
-        self.shelf.set_setting("draft", [form.name, plain(form.initial), form.draft])
+        if len(str(form.draft)) <= LONGEST_DRAFT:
+            self.shelf.set_setting("draft", [form.name, plain(form.initial), form.draft])
 
     def forget(self, name: str) -> None:
         if self.forms.pop(name, None):

@@ -1,11 +1,11 @@
-"""The aftermath: who needs what, and the sheets that give aid and daily care."""
+"""The sheets that give aid and daily care."""
 
 from typing import Annotated, NamedTuple
 
 from rip_core.analysis import aid_odds, percent
 from rip_core.damage import MODELS, Capacities
 from rip_core.damage.capacity.medicine import method, suggested_cr
-from rip_core.damage.model import Bonus, Care, Job, Status
+from rip_core.damage.model import Bonus, Care, Job
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Aid, SetHerbs, Tend
 from rip_core.fight.encounter import MAX_JOBS
@@ -14,15 +14,13 @@ from rip_core.rules.records import Length
 from rip_core.rules.terms import Figure, Flips, Id, Label, Level
 from rip_core.rules.wording import signed
 from rip_web.forms import Form, build
-from rip_web.registry import View, action, screen, sheet
+from rip_web.registry import View, action, sheet
 from rip_web.routes import Params
-from rip_web.screens import ailments, log, order
+from rip_web.screens import order
 from rip_web.screens.common import form_sheet, named, run_form, sheet_form
-from rip_web.screens.creature import fate
-from rip_web.screens.fight import standing
 from rip_web.session import Session
 
-PATIENTS_SHOWN = 20
+JOBS_WITH_ODDS = 20
 URGENT = ("bind", "stabilise", "recover")
 
 
@@ -58,35 +56,6 @@ def _needs(encounter: Encounter) -> dict[str, tuple[Creature, str, str]]:
         for need in model.needs(patient.body, encounter.now)
         if not patient.fled and (need.task == "recover" or not patient.death)
     }
-
-
-def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
-    if creature.death:
-        return creature.death.soul == "here" or status.recoverable_until >= now
-    return status.hurt and not creature.fled
-
-
-@screen("aftermath", "time")
-def aftermath(session: Session) -> View:
-    encounter, seen = session.encounter, order.glances(session)
-    listed = [
-        c for c in encounter.creatures if _needs_watching(c, seen[c.id].status, encounter.now)
-    ]
-    listed.sort(key=lambda c: c.sheet.side != "party")
-    page = Params(page=session.route.topic).number("page")
-    last = max(0, len(listed) - 1) // PATIENTS_SHOWN
-    page = min(max(0, page), last)
-    patients = [
-        (c, seen[c.id].status, fate(session, c) + ailments.of(encounter, c))
-        for c in listed[page * PATIENTS_SHOWN :][:PATIENTS_SHOWN]
-    ]
-    context = {
-        "encounter": encounter,
-        "patients": patients,
-        "page": page,
-        "last": last,
-    } | log.last_result(session)
-    return View("Aftermath", "screens/aftermath.html", context, standing(session))
 
 
 def _job(key: str, form: Help, encounter: Encounter) -> Job:
@@ -141,7 +110,7 @@ def aid(session: Session, params: Params) -> View:
         (
             key,
             f"{task.title()} {patient.name}: {label}",
-            _note(session, patient, key, typed) if at < PATIENTS_SHOWN else "",
+            _note(session, patient, key, typed) if at < JOBS_WITH_ODDS else "",
         )
         for at, (key, (patient, task, label)) in enumerate(needs.items())
     ]

@@ -103,7 +103,7 @@ def creature_screen(session: Session) -> View:
         "gear": _gear(creature.sheet),
     }
     context |= log.last_result(session)
-    context["concerned"] = any(
+    context["concerned"] = bool(session.announcement) or any(
         creature.id in (*event.who, *(roll.who for roll in event.rolls))
         for event in session.game.last_events
     )

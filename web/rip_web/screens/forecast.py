@@ -23,7 +23,6 @@ class Study:
     """The present fight and perhaps a changed one, forecast side by side."""
 
     def __init__(self, encounter: Encounter, tactics: Tactics, what_if: str) -> None:
-        self.question = encounter, tactics, what_if
         self.options = what_ifs(encounter)
         change = next((option for option in self.options if option.id == what_if), None)
         self.forecasts = {"As it is": Forecast(encounter, tactics)}
@@ -41,20 +40,18 @@ class Study:
         return not self.stopped and self.fights < self.goal
 
     def work(self, session: Session) -> Iterator[bool]:
-        drawn = perf_counter() - REDRAW_SECONDS / 2
-        while self.running and session.route.screen == "forecast":
+        """Slices of work, up to the next redraw, which sets it going again."""
+        redraw = perf_counter() + REDRAW_SECONDS
+        while session.route.screen == "forecast":
+            # Drawing gets a slice of its own, so that neither holds up a tap for long.
+            if not self.running or (perf_counter() > redraw and not session.route.sheet):
+                yield True
+                return
             end = perf_counter() + SLICE_SECONDS
             while self.running and perf_counter() < end:
-                min(self.forecasts.values(), key=lambda forecast: forecast.fights).advance(
-                    ATTACKS_A_GO
-                )
+                behind = min(self.forecasts.values(), key=lambda forecast: forecast.fights)
+                behind.advance(ATTACKS_A_GO)
             yield False
-            # Drawing gets a slice of its own, so that neither holds up a tap for long.
-            if not self.running or (
-                perf_counter() - drawn > REDRAW_SECONDS and not session.route.sheet
-            ):
-                yield True
-                drawn = perf_counter()
 
 
 def tactics(session: Session) -> Tactics:
@@ -66,11 +63,7 @@ def tactics(session: Session) -> Tactics:
 
 def _study(session: Session) -> Study:
     question = session.encounter, tactics(session), session.route.topic
-    study: Study | None = session.memory.get("forecast")
-    if study is None or study.question != question:
-        study = session.memory["forecast"] = Study(*question)
-        session.chore = None
-    return study
+    return session.recall("forecast", question, lambda: Study(*question))
 
 
 def _rounds(counts: dict[int, int]) -> list[tuple[str, float, float]]:
@@ -97,10 +90,7 @@ def forecast_screen(session: Session) -> View:
     context: dict[str, object] = {"ready": sides >= {"party", "foes"}}
     if context["ready"]:
         study = _study(session)
-        if study.running and (
-            session.chore is None or session.memory.get("working on") is not study
-        ):
-            session.chore, session.memory["working on"] = study.work(session), study
+        session.chore = study.work(session) if study.running else None
         outlooks = {label: forecast.result() for label, forecast in study.forecasts.items()}
         context |= {
             "study": study,

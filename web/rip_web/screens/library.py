@@ -49,7 +49,7 @@ def _item(session: Session, params: Params) -> Any:
 
 
 def _keep(session: Session, kind: str, items: list[Any], message: str) -> None:
-    before = session.memory["library"] = session.shelf.library()
+    before = session.library_before = session.shelf.library()
     ordered: dict[str, Any] = {kind: tuple(sorted(items, key=lambda item: item.name.casefold()))}
     session.shelf.keep_library(before._replace(**ordered))
     session.say(message, "Take it back", "library-back")
@@ -129,8 +129,8 @@ def discard(session: Session, params: Params) -> None:
 
 @action("library-back")
 def library_back(session: Session, _: Params) -> None:
-    if before := session.memory.pop("library", None):
-        session.shelf.keep_library(before)
+    if session.library_before:
+        session.shelf.keep_library(session.library_before)
 
 
 @action("enlist")

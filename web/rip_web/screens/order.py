@@ -83,19 +83,14 @@ def glance(creature: Creature, encounter: Encounter) -> Glance:
 
 
 def glances(session: Session) -> dict[int, Glance]:
-    """A tap changes few creatures, and the rest keep their identity, so their glances are kept."""
+    """A tap changes few creatures, so the glances of the rest are kept."""
     encounter = session.encounter
-    setting = encounter.now, encounter.over, encounter.model
-    known_rules, known_setting, known = session.memory.get("glances", (None, None, {}))
-    if known_rules is not encounter.rules or known_setting != setting:
-        known = {}
-    found = {}
+    setting = session.game.id, encounter.rules, encounter.now, encounter.over, encounter.model
+    known: dict[int, tuple[Creature, Glance]] = session.recall("glances", setting, dict)
     for creature in encounter.creatures:
-        entry = known.get(creature.id)
-        same = entry and entry[0] is creature
-        found[creature.id] = entry if same else (creature, glance(creature, encounter))
-    session.memory["glances"] = encounter.rules, setting, found
-    return {who: entry[1] for who, entry in found.items()}
+        if creature.id not in known or known[creature.id][0] is not creature:
+            known[creature.id] = creature, glance(creature, encounter)
+    return {creature.id: known[creature.id][1] for creature in encounter.creatures}
 
 
 def _rows(session: Session) -> list[Row]:
@@ -139,8 +134,13 @@ def _draw_row(row: Row) -> Markup:
 
 
 def draw(session: Session) -> Markup:
-    rows = Markup("".join(map(_draw_row, _rows(session))))
-    return render("order.html", {"rows": rows, "encounter": session.encounter})
+    """Most taps only move through a sheet, so the list is kept until the encounter changes."""
+
+    def afresh() -> Markup:
+        rows = Markup("".join(map(_draw_row, _rows(session))))
+        return render("order.html", {"rows": rows, "encounter": session.encounter})
+
+    return session.recall("order", (session.encounter, session.prefers("hide_odds")), afresh)
 
 
 @sheet("order")

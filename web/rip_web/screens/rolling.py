@@ -65,7 +65,7 @@ def move_sheet(session: Session, _: Params) -> View:
         "chance": question_odds(question) if show_odds else None,
         "words": asking.words(question),
         "asked": trial.asked[-6:],
-        "unfolded": bool(session.memory.get("more chips")),
+        "unfolded": session.more_chips,
         "can_go_back": bool(trial.asked),
         "picker": _picker(session, question),
         "setup": chips.setup(encounter, move, trial, show_odds=show_odds),
@@ -115,7 +115,7 @@ def roll(session: Session, params: Params) -> None:
 
 @action("roll-all")
 def roll_all(session: Session, _: Params) -> None:
-    session.memory["rolling"] = True
+    session.rolling_all = True
     moves.proceed(session, moves.pending(session)[0])
 
 
@@ -128,7 +128,7 @@ def step_back(session: Session, _: Params) -> None:
         question, rolled = asked.pop()
         if not (question.topic.follows and rolled.faces):
             break
-    session.memory["rolling"] = False
+    session.rolling_all = False
     moves.wait(session, move._replace(answers={question.key: rolled for question, rolled in asked}))
 
 
@@ -146,7 +146,7 @@ def set_aside(session: Session, _: Params) -> None:
 
 @action("more-chips")
 def more_chips(session: Session, _: Params) -> None:
-    session.memory["more chips"] = not session.memory.get("more chips")
+    session.more_chips = not session.more_chips
 
 
 @action("tweak")
@@ -159,7 +159,7 @@ def tweak(session: Session, params: Params) -> None:
     if name := params.pop("field", ""):
         chosen = params.pop("value", "")
         params.update(zip(name.split(","), chosen.split(","), strict=True))
-    session.memory["rolling"] = False
+    session.rolling_all = False
     moves.proceed(session, move._replace(command=build(type(move.command), fields | params)))
 
 
@@ -192,7 +192,7 @@ def change_sheet(session: Session, _: Params) -> View:
 def change(session: Session, params: Params) -> None:
     move = _last_move(session)
     answers = {key: rolled for key, rolled in move.answers.items() if key != params["key"]}
-    session.memory["rolling"] = False
+    session.rolling_all = False
     moves.wait(session, move._replace(answers=answers))
 
 
@@ -200,5 +200,5 @@ def change(session: Session, params: Params) -> None:
 def get_through(session: Session, _: Params) -> None:
     move = _last_move(session)
     if isinstance(move.command, Attack):
-        session.memory["rolling"] = False
+        session.rolling_all = False
         moves.proceed(session, move._replace(command=move.command._replace(through=True)))

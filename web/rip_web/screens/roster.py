@@ -1,28 +1,20 @@
 """Adding and editing creatures, with their skills and equipment."""
 
 import re
-from copy import deepcopy
 from typing import Any
 
 from rip_core.fight.commands import AddCreatures, EditCreature
-from rip_core.rules import Armour, Attribute, Blow, Refusal, Resistance, Sheet, Skill, Weapon
+from rip_core.rules import Refusal, Sheet, Skill, Weapon
 from rip_core.rules.terms import DAMAGE_CLASSES, DAMAGE_TYPES, ModelId
 from rip_web.forms import Form, plain
 from rip_web.registry import Context, View, action, sheet
 from rip_web.routes import Params
 from rip_web.screens.common import named, run_form, sheet_form, subject
 from rip_web.screens.harming import BLOW_FIELDS
+from rip_web.screens.lists import NEW_ROWS
 from rip_web.session import Session
 
 _COUNTED = re.compile(r"(.*\S)\s*(?:×|\s[x*])\s*([0-9]{1,3})", re.IGNORECASE)
-NEW_ROWS: dict[str, object] = {
-    "skills": Skill("", 1),
-    "attributes": Attribute("", 0),
-    "resistances": Resistance("physical", 2),
-    "blows": Blow(),
-    "weapons": Weapon("Home-made weapon"),
-    "armour": Armour("Home-made armour"),
-}
 
 
 def gear_context(model: ModelId | None) -> Context:
@@ -131,33 +123,3 @@ def _learn(form: Form[Any], skill: str) -> None:
     skills = form["sheet.skills"]
     if all(known["name"].strip().lower() != skill.lower() for known in skills):
         skills.append({"name": skill, "level": skills[0]["level"] if skills else 1})
-
-
-@action("add-row")
-def add_row(session: Session, params: Params) -> None:
-    """Add to a list in a form: a blank entry where there is one, or else a copy of the last."""
-    rows = session.submitted[params["path"]]
-    blank = NEW_ROWS.get(params["path"].rpartition(".")[2])
-    if blank is not None or rows:
-        rows.append(plain(blank) if blank is not None else deepcopy(rows[-1]))
-    session.submitted.refusal = None
-
-
-@action("drop-row")
-def drop_row(session: Session, params: Params) -> None:
-    at = params.number("at")
-    del session.submitted[params["path"]][at : at + 1]
-    session.submitted.refusal = None
-
-
-@action("raise-row")
-def raise_row(session: Session, params: Params) -> None:
-    rows, at = session.submitted[params["path"]], params.number("at")
-    rows[at - 1 : at + 1] = reversed(rows[at - 1 : at + 1])
-    session.submitted.refusal = None
-
-
-@action("unfold")
-def unfold(session: Session, params: Params) -> None:
-    form = session.submitted
-    form.unfolded = "" if form.unfolded == params["at"] else params["at"]

@@ -11,11 +11,23 @@ let layerChanged = false; // by the last frame
 let spent = false; // the present history entry was a sheet's, now closed
 let shownFragment = location.hash;
 
+// Most creature rows and log entries are as they were, so they need not even be parsed.
+const ITEM = /<li id="(c\d+|entry-\d+)".*?<\/li>/gs;
+let items = new Map();
+function withoutKnownItems(html) {
+  const known = items;
+  items = new Map();
+  return html.replace(ITEM, (item, id) => {
+    items.set(id, item);
+    return known.get(id) === item ? `<li id="${id}" data-known></li>` : item;
+  });
+}
+
 function morph(html) {
-  Idiomorph.morph(app, html, {
+  Idiomorph.morph(app, withoutKnownItems(html), {
     morphStyle: "innerHTML",
     callbacks: {
-      beforeNodeMorphed: (old, next) => !old.isEqualNode(next),
+      beforeNodeMorphed: (old, next) => !(next.hasAttribute?.("data-known") || old.isEqualNode(next)),
       // A section stays as the GM left it.
       beforeAttributeUpdated: (name, _, change) => !(name === "open" && change === "remove"),
     },
@@ -127,7 +139,8 @@ function present(frame) {
   show(frame.html);
   track(frame);
   document.title = frame.title;
-  if (frame.announcement) announce(frame.announcement);
+  // The last announcement may hold a secret.
+  if (frame.announcement || $(".players")) announce(frame.announcement);
   if (frame.download) download(frame.download);
   if (frame.remember) {
     if (!unremembered) setTimeout(remember, 250);

@@ -1,0 +1,180 @@
+"""From a tap to the next paint, on a slowed phone, and memory over a long evening."""
+
+from collections import defaultdict
+from statistics import median, quantiles
+from typing import Any
+
+from playwright.sync_api import BrowserContext, Page, sync_playwright
+
+from benchmarks.fights import stocked
+from benchmarks.phone import SLOWDOWN, hosted_site, new_phone, slow_tab
+from rip_core.saves import to_link
+from tests.browser.driving import wait_for_mark, wait_ready
+
+# Creatures, log lines, encounters, and the target in milliseconds.
+SIZES = ((12, 200, 20, 100), (100, 5_000, 200, 200))
+ROUNDS = 20
+EVENING = 2_000
+# Times a script up to the first task after the next frame, which is when it has been painted.
+TIMED = """async (script) => {
+    await new Promise((rested) => setTimeout(rested, 300));
+    const start = performance.now();
+    if (!(await ACT(script))) return null;
+    await new Promise((painted) => requestAnimationFrame(() => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = painted;
+        port2.postMessage(0);
+    }));
+    return performance.now() - start;
+}"""
+PRESS = """(selector) => {
+    const all = [...document.querySelectorAll(selector)].filter((c) => !c.closest("[inert]"));
+    all.at(-1)?.click();
+    return all.length > 0;
+}"""
+VISIT = """(fragment) => new Promise((done) => {
+    addEventListener("hashchange", () => done(true), { once: true });
+    location.hash = fragment;
+})"""
+WATCH_WASM = """{
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (...given) => {
+        const made = await instantiate(...given);
+        window.wasmMemory ??= made.exports?.memory;
+        return made;
+    };
+}"""
+
+
+def do(action: str) -> str:
+    return f'[data-do^="{action}"]'
+
+
+TARGET = f"li:not(.out) {do('attack?')}"
+RULING = f".sheet footer {do('answer?')}"
+# Each round of play is undone, so that the fight never runs out.
+PLAY = (
+    ("pick a target", TARGET),
+    ("switch a chip", do("tweak?flip=position")),
+    ("enter a die", '[data-key="6"]'),
+    ("roll it all", do("roll-all")),
+    ("next turn", do("run?is=NextTurn")),
+    ("undo", do("undo")),
+    ("redo", do("redo")),
+    ("undo", do("undo")),
+    ("undo", do("undo")),
+)
+TOUR = (
+    ("open a creature", do("go?to=creature")),
+    ("edit a creature", do("show?sheet=edit")),
+    ("close a sheet", ".scrim"),
+    ("the log", do("go?to=log")),
+    ("an older page of it", do("go?to=log&topic=1")),
+    ("time", do("go?to=time")),
+    ("skip an hour", do("run?is=Skip&seconds=3600")),
+    ("undo", do("undo")),
+    ("aftermath", do("go?to=aftermath")),
+    ("forecast", do("go?to=forecast")),
+    ("dice", do("go?to=dice")),
+    ("back to the fight", do("go?to=fight")),
+    ("add creature", do("show?sheet=add")),
+    ("close a sheet", ".scrim"),
+    ("share, with QR", do("show?sheet=share")),
+    ("close a sheet", ".scrim"),
+    ("menu", do("show?sheet=menu")),
+    ("house rules", do("go?to=house")),
+    ("menu", do("show?sheet=menu")),
+    ("library", do("go?to=library")),
+    ("back to the fight", do("go?to=fight")),
+    ("menu", do("show?sheet=menu")),
+    ("all encounters", do("go?to=start")),
+    ("backup screen", do("go?to=backup")),
+    ("back up", do("back-up")),
+    ("all encounters", do("go?to=start")),
+    ("open an encounter", f"li:first-child {do('open?')}"),
+)
+
+
+def loaded(phone: BrowserContext, url: str, size: tuple[int, ...]) -> tuple[str, str]:
+    """Stock a phone as a repeat visitor's would be. Gives the fight's address, and its link."""
+    storage, game = stocked(*size[:3])
+    page = phone.new_page()
+    page.goto(url)
+    wait_for_mark(wait_ready(page), "rip:snapshot")
+    items = {key: storage.get(key) for key in storage.keys()}  # noqa: SIM118
+    page.evaluate("items => Object.assign(localStorage, items)", items)
+    page.close()
+    return f"{url}#/fight?game={game.id}", to_link(game.encounter)
+
+
+def settle(page: Page) -> None:
+    while page.evaluate("s => !!document.querySelector(s)", "#sheet-move"):
+        page.evaluate(PRESS, do("roll-all")) or page.evaluate(PRESS, RULING)
+
+
+def time_taps(page: Page, link: str) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = defaultdict(list)
+    for name, selector in PLAY * ROUNDS + TOUR * 5:
+        if (took := page.evaluate(TIMED.replace("ACT", f"({PRESS})"), selector)) is not None:
+            times[name].append(took)
+        if name in ("roll it all", "skip an hour"):
+            settle(page)
+    times["open a link"].append(page.evaluate(TIMED.replace("ACT", f"({VISIT})"), link))
+    return times
+
+
+def memory(page: Page, cdp: Any) -> float:
+    cdp.send("HeapProfiler.collectGarbage")
+    heap = cdp.send("Runtime.getHeapUsage")
+    python = page.evaluate("wasmMemory.buffer.byteLength")
+    return float(heap["usedSize"] + heap["embedderHeapUsedSize"] + python) / 1e6
+
+
+def evening(phone: BrowserContext, address: str) -> None:
+    page = phone.new_page()
+    page.add_init_script(WATCH_WASM)
+    page.goto(address)
+    wait_ready(page)
+    cdp, sizes = phone.new_cdp_session(page), []
+    # One undo is left out, so the log and the undo steps grow as they do in play.
+    script = (*PLAY[:4], PLAY[5], PLAY[4], *TOUR[:4], TOUR[11])
+    for taps in (EVENING // 10, EVENING):
+        for _, selector in script * (taps // len(script) + 1):
+            page.evaluate(PRESS, selector)
+            if selector == do("roll-all"):
+                settle(page)
+        sizes.append(memory(page, cdp))
+    warm, end = sizes
+    print(f"\nMemory: {warm:.1f} MB after warm-up, × {end / warm:.2f} after {EVENING:,} more taps.")
+
+
+def main() -> None:
+    columns = []
+    with hosted_site() as host, sync_playwright() as playwright:
+        for size in SIZES:
+            with new_phone(playwright) as phone:
+                address, link = loaded(phone, host.url, size)
+                page = slow_tab(phone)
+                page.goto(address)
+                columns.append(time_taps(wait_ready(page), link))
+        print(f"Milliseconds with the CPU slowed {SLOWDOWN} times: median (slowest).\n")
+        print(
+            "| Tap | "
+            + " | ".join(f"{c} creatures, {n:,} lines, {e} encounters" for c, n, e, _ in SIZES)
+            + " |"
+        )
+        print("|---|" + "---:|" * len(SIZES))
+        for name in columns[0]:
+            cells = [
+                f"{median(c[name]):.0f} ({max(c[name]):.0f})" if c[name] else "" for c in columns
+            ]
+            print(f"| {name} | {' | '.join(cells)} |")
+        for label, names in (("play", {name for name, _ in PLAY}), ("all taps", set(columns[0]))):
+            worst = [quantiles([t for n in names for t in c[n]], n=20)[-1] for c in columns]
+            cells = [
+                f"{ms:.0f} = {ms / size[3]:.2f} × target"
+                for ms, size in zip(worst, SIZES, strict=True)
+            ]
+            print(f"| **95th percentile, {label}** | {' | '.join(cells)} |")
+        with new_phone(playwright) as phone:
+            evening(phone, loaded(phone, host.url, SIZES[0])[0])

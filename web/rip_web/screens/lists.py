@@ -1,0 +1,48 @@
+"""Adding, moving, unfolding and removing the entries of a list in any form."""
+
+from copy import deepcopy
+
+from rip_core.rules import Armour, Attribute, Blow, Resistance, Skill, Weapon
+from rip_web.forms import plain
+from rip_web.registry import action
+from rip_web.routes import Params
+from rip_web.session import Session
+
+NEW_ROWS: dict[str, object] = {
+    "skills": Skill("", 1),
+    "attributes": Attribute("", 0),
+    "resistances": Resistance("physical", 2),
+    "blows": Blow(),
+    "weapons": Weapon("Home-made weapon"),
+    "armour": Armour("Home-made armour"),
+}
+
+
+@action("add-row")
+def add_row(session: Session, params: Params) -> None:
+    """Add to a list in a form: a blank entry where there is one, or else a copy of the last."""
+    rows = session.submitted[params["path"]]
+    blank = NEW_ROWS.get(params["path"].rpartition(".")[2])
+    if blank is not None or rows:
+        rows.append(plain(blank) if blank is not None else deepcopy(rows[-1]))
+    session.submitted.refusal = None
+
+
+@action("drop-row")
+def drop_row(session: Session, params: Params) -> None:
+    at = params.number("at")
+    del session.submitted[params["path"]][at : at + 1]
+    session.submitted.refusal = None
+
+
+@action("raise-row")
+def raise_row(session: Session, params: Params) -> None:
+    rows, at = session.submitted[params["path"]], params.number("at")
+    rows[at - 1 : at + 1] = reversed(rows[at - 1 : at + 1])
+    session.submitted.refusal = None
+
+
+@action("unfold")
+def unfold(session: Session, params: Params) -> None:
+    form = session.submitted
+    form.unfolded = "" if form.unfolded == params["at"] else params["at"]
