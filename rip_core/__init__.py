@@ -1,1 +1,11 @@
-"""The rules of RIP and the WikiRPS damage models."""
+"""The rules of RIP and the WikiRPS damage models. docs/api.md shows how to use them."""
+
+from importlib import import_module
+from types import ModuleType
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load a part on first use, so that rolling dice does not wait for the rest."""
+    if name in ("analysis", "damage", "dice", "fight", "rules", "saves"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

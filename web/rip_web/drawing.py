@@ -24,6 +24,7 @@ def page(session: Session) -> tuple[str, str]:
     sheet = _sheet(session)
     tab = screen.tab if game else ""
     beside = bool(tab) and session.panes > 1
+    third = beside and session.panes > 2 and tab != "log"
     context = {
         "route": session.route,
         "view": view,
@@ -33,7 +34,7 @@ def page(session: Session) -> tuple[str, str]:
         "step": f"{session.route.screen} {game.id} {game.log_length}" if game else "",
         "main": _draw(view),
         "order": order.draw(session) if beside or session.route.screen == "fight" else "",
-        "log": log.recent(session) if beside and session.panes > 2 and tab != "log" else "",
+        "log": log.recent(session, skip=int(session.route.screen == "fight")) if third else "",
         "sheet": sheet,
         "sheet_body": _draw(sheet) if sheet else "",
         "tabs": TABS if tab else (),

@@ -1,5 +1,6 @@
 """The Jinja environment that the build and the live page share."""
 
+import time
 from collections.abc import Mapping
 from functools import cache
 
@@ -24,6 +25,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     jinja.filters.update(
+        date=lambda seconds: time.strftime("%d %b", time.localtime(seconds)).lstrip("0"),
         percent=percent,
         # A sample can never show that something is impossible or certain.
         seen=lambda share: percent(min(0.999, max(0.001, share))),

@@ -162,7 +162,7 @@ def _affliction(encounter: Encounter, creature: Creature, affliction: Affliction
     if shedding := affliction.shedding:
         course = f"treated, gone in {_left(encounter, shedding, rating)}"
     elif growth := affliction.growth:
-        course = f"+1 every {span(growth.span)}"
+        course = f"+1 every {span(growth.span).removeprefix('1 ')}"
         if (to_go := highest_survivable(rules) - rating) < rules.weakness[-1].low:
             course += f", fatal in {_left(encounter, growth, max(0, to_go) + 1)}"
     row = weakness(rules, rating)
@@ -250,14 +250,15 @@ def _capacities(encounter: Encounter, creature: Creature, body: Capacities) -> l
             days = -(-part.loss // method(rules, body.care.method).heals)
             course = f"whole after {plural(days, 'day')} of care"
         armour = armour_points(creature.sheet, rules, part.place)
+        whole = part.armour_left(creature.sheet, rules)
         detail = _joined(
             not creature.death and course,
-            armour and f"armour {part.armour_left(creature.sheet, rules)} of {armour}",
+            whole < armour and f"{armour - whole} of {armour} armour spent",
             part.handicap and f"handicap: {part.capacity}% at most",
         )
         untended = part.loss and not (part.destroyed or body.care or body.shock)
         edit = f"show?sheet=part&who={creature.id}&place={part.place}"
-        title = sentence(f"{part.name} {part.left}%")
+        title = sentence(f"{part.name} {part.left}%") + f" + {whole} armour" * bool(whole)
         found.append(
             Ailment(title, tone_of(part), detail, _tend(creature) if untended else (), edit)
         )

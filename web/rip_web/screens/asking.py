@@ -33,7 +33,7 @@ class Prompt(NamedTuple):
     ask: str
 
 
-def title(encounter: Encounter, command: object) -> str:
+def title(encounter: Encounter, command: object, question: Question) -> str:
     def name(who: int) -> str:
         return encounter.creature(who or encounter.acting).name
 
@@ -50,7 +50,7 @@ def title(encounter: Encounter, command: object) -> str:
             return "Time passes"
         case PlayFoes():
             return "The foes’ turns"
-    return "A roll is due"
+    return "A roll is due" if question.throw else "Your ruling"
 
 
 def keeps_one_face(dice: Notation) -> bool:
@@ -69,7 +69,7 @@ def prompt(question: Question, who: str) -> Prompt:
         return Prompt("", wording.format(who=who, about=question.about))
     lead = f"{topic.label} · {who}" + (f" · {question.about}" if question.about else "")
     if not isinstance(dice, Notation):
-        return Prompt(lead, "Tap where it lands.")
+        return Prompt(lead, "Tap where it lands. › is a further d6.")
     if not dice.groups:
         return Prompt(lead, "Pick the severity, or give the result.")
     group = dice.groups[0]
@@ -94,7 +94,7 @@ def words(question: Question) -> list[tuple[str, str]]:
 
 
 def faces_of_places(chart: PlaceChart) -> dict[str, str]:
-    """The rolls that pick each place, for a GM with table dice: "6, 1–2"."""
+    """The rolls that pick each place, for a GM with table dice: "6›1–2"."""
     rolls: dict[str, list[str]] = {}
     lead = ""
     for column in chart.columns:
@@ -109,5 +109,5 @@ def faces_of_places(chart: PlaceChart) -> dict[str, str]:
             rolls.setdefault(place, []).append(lead + "/".join(spans))
         if not again:
             break
-        lead += "/".join(again) + ", "
+        lead += "/".join(again) + "›"
     return {place: " or ".join(found) for place, found in rolls.items()}

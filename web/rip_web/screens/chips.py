@@ -176,7 +176,7 @@ def _aiming(encounter: Encounter, attack: Attack, planned: Plan) -> Setup:
             _target_menu("hits_on", "Hits on", attack.hits_on, 3),
         ),
         rare_chips=(
-            _toggle("Must see it coming", attack, "target_notices"),
+            _toggle("Target may not notice", attack, "target_notices"),
             _toggle("Awareness first", attack, "attacker_notices"),
             _toggle("Snap shot", attack, "snap"),
             _toggle("Keeps the turn", attack, "free"),
@@ -202,7 +202,7 @@ def _defending(attack: Attack, planned: Plan, notes: dict[str, str]) -> Setup:
         chips=(
             *_switches(guard.modifiers if guard else (), attack.flips, on=True),
             *_more_dice("defence_dice", attack.defence_dice),
-            _toggle("Must see it", attack, "target_notices"),
+            _toggle("Awareness first", attack, "target_notices"),
         ),
     )
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from rip_core.fight.commands import SetTime, Skip
 from rip_core.fight.death import next_sunrise
-from rip_core.fight.foresight import coming
+from rip_core.fight.foresight import Coming, coming
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Refusal
 from rip_core.rules.records import Within
 from rip_core.rules.terms import MAX_SKIP
@@ -37,10 +37,25 @@ class Moment(NamedTuple):
     minute: Annotated[int, Within(0, 59)]
 
 
+def _in_brief(ahead: list[Coming]) -> list[Coming]:
+    """Of a creature's run of worsenings, the next and the last say enough."""
+    runs: dict[tuple[int, str], list[Coming]] = {}
+    for item in ahead:
+        if item.tone in ("poison", "blood"):
+            runs.setdefault((item.who, item.tone), []).append(item)
+    between = {item for run in runs.values() for item in run[1:-1]}
+    # Poison's green would read as good news here.
+    return [
+        item._replace(tone="blood") if item.tone == "poison" else item
+        for item in ahead
+        if item not in between
+    ]
+
+
 @screen("time", "time")
 def time_screen(session: Session) -> View:
     encounter = session.encounter
-    now, ahead = encounter.now, coming(encounter)
+    now, ahead = encounter.now, _in_brief(coming(encounter))
     party = {creature.id for creature in encounter.creatures if not creature.sheet.extra}
     deaths = [item for item in ahead if item.tone == "dead"]
     spans = {

@@ -1,5 +1,7 @@
 """The fight screen: the last result, whose turn it is, and the buttons that move play on."""
 
+from markupsafe import Markup
+
 from rip_core.damage import MODELS
 from rip_core.fight import Encounter
 from rip_core.fight.commands import Attack
@@ -61,11 +63,11 @@ def _was_parried(move: Move | None, events: tuple[Event, ...]) -> bool:
 def fight(session: Session) -> View:
     encounter, game = session.encounter, session.game
     prompt, shortcut = _prompt(session, encounter)
-    beside = None
-    if session.panes > 2 and encounter.acting:
-        beside = creature.summary(session, encounter.creature(encounter.acting))
-    elif session.panes == 2:
-        beside = log.recent(session, skip=1)
+    beside = Markup()
+    if session.panes > 1 and encounter.acting:
+        beside += creature.summary(session, encounter.creature(encounter.acting))
+    if session.panes == 2:
+        beside += log.recent(session, skip=1)
     context = log.last_result(session) | {
         "encounter": encounter,
         "parried": _was_parried(game.last_move, game.last_events),

@@ -13,6 +13,7 @@ from rip_web.screens.common import form_sheet
 from rip_web.session import Session
 
 FIGHTS = 2_000
+FEWEST_SHOWN = 30
 SLICE_SECONDS = 0.015
 REDRAW_SECONDS = 0.4
 ATTACKS_A_GO = 4
@@ -34,6 +35,11 @@ class Study:
     @property
     def fights(self) -> int:
         return min(forecast.fights for forecast in self.forecasts.values())
+
+    @property
+    def telling(self) -> bool:
+        """Whether there are enough fights for the figures to mean something."""
+        return self.fights >= (1 if self.stopped else FEWEST_SHOWN)
 
     @property
     def running(self) -> bool:
@@ -123,8 +129,8 @@ def tactics_sheet(session: Session, _: Params) -> View:
     labels = {
         "targeting": "Targets",
         "defence": "Defence",
-        "foes_break_at": "Foes flee with this % out",
-        "party_breaks_at": "The party flees with this % out",
+        "foes_break_at": "Foes flee at % fallen",
+        "party_breaks_at": "Party flees at % fallen",
         "others": "Those on neither side",
     }
     hint = "At 0% a side never flees. These also guide “Play the foes’ turns”."

@@ -41,6 +41,8 @@ class Row(NamedTuple):
     turn: str  # "acting", "next" or nothing
     odds: str
     target: bool
+    enemy: bool  # of whoever is acting
+    chosen: bool  # open in the next pane
     offer: str  # "step in", "react" or nothing
 
 
@@ -93,6 +95,11 @@ def glances(session: Session) -> dict[int, Glance]:
     return {creature.id: known[creature.id][1] for creature in encounter.creatures}
 
 
+def _chosen(session: Session) -> int:
+    route = session.route
+    return int(route.topic) if route.screen == "creature" and route.topic.isdecimal() else 0
+
+
 def _rows(session: Session) -> list[Row]:
     encounter, seen = session.encounter, glances(session)
     acting = encounter.creature(encounter.acting) if encounter.acting else None
@@ -103,7 +110,7 @@ def _rows(session: Session) -> list[Row]:
     free = {c.id for c in encounter.creatures if seen[c.id].status.able and c.is_free}
     following = next((who for who in queue if who in free), 0)
     casting = {c.sheet.side for c in encounter.creatures if c.work and c.work.kind == "casting"}
-    rows = []
+    rows, chosen = [], _chosen(session)
     for creature in encounter.creatures:
         who, side = creature.id, creature.sheet.side
         status, tags, figure, can_shoot, can_counter = seen[who]
@@ -122,6 +129,8 @@ def _rows(session: Session) -> list[Row]:
                 "acting" if creature is acting else "next" if who == following else "",
                 odds[id(chances[who])] if enemy and who in chances else "",
                 target=acting is not None and creature is not acting,
+                enemy=enemy,
+                chosen=who == chosen,
                 offer="step in" if creature.holding else "react" if reacts else "",
             )
         )
@@ -140,7 +149,8 @@ def draw(session: Session) -> Markup:
         rows = Markup("".join(map(_draw_row, _rows(session))))
         return render("order.html", {"rows": rows, "encounter": session.encounter})
 
-    return session.recall("order", (session.encounter, session.prefers("hide_odds")), afresh)
+    given = session.encounter, session.prefers("hide_odds"), _chosen(session)
+    return session.recall("order", given, afresh)
 
 
 @sheet("order")

@@ -70,7 +70,7 @@ def move_sheet(session: Session, _: Params) -> View:
         "picker": _picker(session, question),
         "setup": chips.setup(encounter, move, trial, show_odds=show_odds),
     }
-    title = asking.title(encounter, move.command)
+    title = asking.title(encounter, move.command, question)
     return View(f"Change: {title}" if move.changing else title, "sheets/move.html", context)
 
 

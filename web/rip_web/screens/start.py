@@ -57,7 +57,7 @@ def open_sample(session: Session, params: Params) -> None:
 @sheet("samples")
 def samples(_session: Session, _: Params) -> View:
     buttons = [Button(m.name, f"sample?model={key}", m.summary) for key, m in MODELS.items()]
-    return choice_sheet("A sample of each damage model", {"": buttons})
+    return choice_sheet("Sample fights", {"": buttons})
 
 
 @sheet("new")

@@ -28,8 +28,8 @@ function morph(html) {
     morphStyle: "innerHTML",
     callbacks: {
       beforeNodeMorphed: (old, next) => !(next.hasAttribute?.("data-known") || old.isEqualNode(next)),
-      // A section stays as the GM left it.
-      beforeAttributeUpdated: (name, _, change) => !(name === "open" && change === "remove"),
+      // An unfolded section stays so, and a sheet stays above the keyboard.
+      beforeAttributeUpdated: (name, _, change) => !(change === "remove" && ["open", "style"].includes(name)),
     },
   });
 }
@@ -50,7 +50,7 @@ function show(html) {
   if (invalid && focused?.form === invalid.form) invalid.focus();
   else if (sheet && fresh && sheet.querySelector("[data-focus]")) sheet.querySelector("[data-focus]").focus();
   else if (focused) requestAnimationFrame(() => keepFocus(moved));
-  if (turned || moved) requestAnimationFrame(showActing);
+  if (turned && !moved) requestAnimationFrame(showTargets);
   keepAwake();
 }
 
@@ -61,9 +61,20 @@ function keepFocus(moved) {
   ($(".sheet") ?? back ?? $("h1"))?.focus({ preventScroll: true });
 }
 
-function showActing() {
-  $("li[aria-current]")?.scrollIntoView({ block: "nearest" });
+// The acting row sticks in view by itself. This brings as many targets as fit, from the first.
+function showTargets() {
+  const rows = app.querySelectorAll(".row.enemy");
+  for (const row of [rows[rows.length - 1], rows[0]]) row?.scrollIntoView({ block: "nearest" });
 }
+
+// Safari lays the keyboard over the page, where others shrink the page.
+function fitKeyboard() {
+  const { height, offsetTop, scale } = visualViewport;
+  const covered = scale === 1 ? Math.max(0, innerHeight - height - offsetTop) : 0;
+  $(".sheet")?.style.setProperty("margin-bottom", covered ? `${covered}px` : "");
+  $(".sheet")?.style.setProperty("max-height", covered ? `${height}px` : "");
+}
+for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, fitKeyboard);
 
 // A closed sheet's entry is reused or stepped over. history.back() would race the next tap.
 function track({ fragment, history: step }) {
@@ -127,7 +138,6 @@ function recall() {
   const [build, fragment] = kept.split("\n", 2);
   if (build === BUILD && (!location.hash || location.hash === fragment)) {
     app.innerHTML = kept.slice(build.length + fragment.length + 2);
-    showActing();
   } else if (location.hash && location.hash !== "#/start") {
     app.replaceChildren();
   }

@@ -1,0 +1,66 @@
+"""Retakes the pictures in the docs: python -m tests.browser.pictures"""
+
+import io
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driving import PHONE, Host, chromium_path, wait_ready
+from tests.browser.gm import GM
+from tests.site.building import build
+
+FOLDER = Path(__file__).parents[2] / "docs/pictures"
+SCALE, GAP = 1.5, 24
+
+
+def shot(gm):
+    gm.page.mouse.move(0, 0)
+    return Image.open(io.BytesIO(gm.page.screenshot(animations="disabled")))
+
+
+def save(name, *shots):
+    width, height = shots[0].size
+    strip = Image.new("RGB", ((width + GAP) * len(shots) + GAP, height + 2 * GAP), "#0b0a09")
+    for at, picture in enumerate(shots):
+        strip.paste(picture, (GAP + at * (width + GAP), GAP))
+    strip.save(FOLDER / f"{name}.png", optimize=True)
+
+
+def take(gm):
+    gm.sample().roll_everything_by_hand()
+    gm.target("Goblin 1").tap(5, 2, "Left leg…", 2, 4).target("Goblin 2").tap(2)
+    gm.tap("Hold", "Other action", "Cast a spell").fill(Spell="Fire bolt").tap("Cast")
+    gm.target("Odo").tap(5, 2, "Torso…", 3, 3)
+    gm.target("Brann").tap(6, 3, "Right arm…", 1, 6)
+    fight = shot(gm)
+    attack = shot(gm.target("Isa"))
+    save("fight", fight, attack, shot(gm.tap(5, 1)))
+    gm.tap("Cancel").page.set_viewport_size({"width": 1180, "height": 720})
+    save("tablet", shot(gm.shows("Earlier")))
+    gm.page.set_viewport_size(PHONE)
+
+    gm.open("Odo").tap("Harm", "Poison or disease…", "Afflict", 0, "Menu", "End the fight")
+    save("aftermath", shot(gm), shot(gm.tap("Time", "Aftermath")), shot(gm.tap("Clock")))
+
+    gm.tap("Menu", "All encounters").sample("Standard damage")
+    standard = shot(gm.target("Barrow wight").tap("It hits", 11).open("Barrow wight"))
+    gm.tap("Menu", "All encounters").sample("Progressive damage").give_turn("Smuggler 1")
+    progressive = shot(gm.target("Okafor").tap("It hits", "Left leg…", 14).open("Okafor"))
+    gm.tap("Menu", "All encounters").sample("Basic damage").tap("Forecast")
+    gm.button("Run more").wait_for(timeout=120_000)
+    save("more", standard, progressive, shot(gm))
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as site, sync_playwright() as playwright:
+        host = Host(build(Path(site)))
+        with (
+            host.in_background(),
+            playwright.chromium.launch(executable_path=chromium_path()) as browser,
+        ):
+            page = browser.new_page(viewport=PHONE, color_scheme="dark", device_scale_factor=SCALE)
+            page.goto(host.url)
+            take(GM(wait_ready(page)))

@@ -1,0 +1,49 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import doctest
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from rip_core.fight import Command
+
+ROOT = Path(__file__).parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+
+
+def test_the_api_examples_run():
+    failed, tried = doctest.testfile(
+        str(ROOT / "docs/api.md"), module_relative=False, encoding="utf-8"
+    )
+    assert (failed, tried > 0) == (0, True)
+
+
+def test_the_api_page_lists_every_command():
+    text = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    assert [kind.__name__ for kind in get_args(Command) if f"`{kind.__name__}`" not in text] == []
+
+
+def test_the_parts_can_be_reached_from_the_package_alone():
+    code = "import rip_core; print(rip_core.analysis.chance_to_land(0, None), rip_core.dice.parse('d%'))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == [
+        "2/3",
+        "d100",
+    ]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for path, heading in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if heading:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert heading in [
+                re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
+            ]
