@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from statistics import median, quantiles
+from time import perf_counter
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Page, sync_playwright
@@ -9,7 +10,7 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 from benchmarks.fights import stocked
 from benchmarks.phone import SLOWDOWN, hosted_site, new_phone, slow_tab
 from rip_core.saves import to_link
-from tests.browser.driving import wait_for_mark, wait_ready
+from tests.browser.driving import PATIENCE_MS, wait_for_mark, wait_ready
 
 # Creatures, log lines, encounters, and the target in milliseconds.
 SIZES = ((12, 200, 20, 100), (100, 5_000, 200, 200))
@@ -35,6 +36,19 @@ PRESS = """(selector) => {
 VISIT = """(fragment) => new Promise((done) => {
     addEventListener("hashchange", () => done(true), { once: true });
     location.hash = fragment;
+})"""
+# Takes turns with the forecast's slices, so each gap is what a tap would have waited.
+WATCH_FORECAST = """() => new Promise((done) => {
+    const { port1, port2 } = new MessageChannel();
+    const [start, waits] = [performance.now(), []];
+    let last = start;
+    port1.onmessage = () => {
+        waits.push(-last + (last = performance.now()));
+        if (document.querySelector('[data-do="forecast?stop=1"]')) return port2.postMessage(0);
+        const fights = document.querySelector(".count").textContent.replace(/\\D/g, "");
+        done([Number(fights), (last - start) / 1000, waits]);
+    };
+    port2.postMessage(0);
 })"""
 WATCH_WASM = """{
     const { instantiate } = WebAssembly;
@@ -120,7 +134,22 @@ def time_taps(page: Page, link: str) -> dict[str, list[float]]:
         if name in ("roll it all", "skip an hour"):
             settle(page)
     times["open a link"].append(page.evaluate(TIMED.replace("ACT", f"({VISIT})"), link))
+    page.evaluate(PRESS, do("go?to=start"))
+    times["restore the backup"].append(time_restore(page))
     return times
+
+
+def time_restore(page: Page) -> float:
+    """Restore a backup of everything into an emptied store."""
+    page.evaluate(PRESS, do("go?to=backup"))
+    with page.expect_download() as started:
+        page.evaluate(PRESS, do("back-up"))
+    backup = started.value.path()
+    page.evaluate("localStorage.clear()")
+    start = perf_counter()
+    page.get_by_label("Open a file").set_input_files(backup, timeout=PATIENCE_MS)
+    page.wait_for_selector(do("open?"), timeout=PATIENCE_MS)
+    return 1000 * (perf_counter() - start)
 
 
 def memory(page: Page, cdp: Any) -> float:
@@ -146,6 +175,20 @@ def evening(phone: BrowserContext, address: str) -> None:
         sizes.append(memory(page, cdp))
     warm, end = sizes
     print(f"\nMemory: {warm:.1f} MB after warm-up, × {end / warm:.2f} after {EVENING:,} more taps.")
+
+
+def forecast(page: Page, url: str, label: str) -> None:
+    page.goto(f"{url}#/start")
+    wait_ready(page).evaluate(PRESS, '[data-do="sample"]')
+    page.wait_for_timeout(1_000)
+    page.evaluate(PRESS, do("go?to=forecast"))
+    fights, seconds, waits = page.evaluate(WATCH_FORECAST)
+    usual, longest = quantiles(waits, n=100)[-1], max(waits)
+    print(
+        f"Forecast, {label}: {fights / seconds:.0f} sample fights a second. A tap would wait"
+        f" {usual:.0f} ms at the 99th percentile, and {longest:.0f} ms at most."
+    )
+    page.close()
 
 
 def main() -> None:
@@ -178,3 +221,5 @@ def main() -> None:
             print(f"| **95th percentile, {label}** | {' | '.join(cells)} |")
         with new_phone(playwright) as phone:
             evening(phone, loaded(phone, host.url, SIZES[0])[0])
+            forecast(phone.new_page(), host.url, "full speed")
+            forecast(slow_tab(phone), host.url, "slowed")

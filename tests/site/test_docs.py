@@ -28,7 +28,7 @@ def test_the_api_page_lists_every_command():
 
 
 def test_the_parts_can_be_reached_from_the_package_alone():
-    code = "import rip_core; print(rip_core.analysis.chance_to_land(0, None), rip_core.dice.parse('d%'))"
+    code = "import rip_core as r; print(r.analysis.chance_to_land(0, None), r.dice.parse('d%'))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == [
         "2/3",
         "d100",

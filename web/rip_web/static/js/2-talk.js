@@ -4,7 +4,14 @@ const WIDE = ["(min-width: 46rem)", "(min-width: 72rem)"].map((query) => matchMe
 let python = null;
 let early = null; // a tap made while Python was starting
 let earlyTyping = null;
+
+// Unlike a timer, a message lets taps in and adds no delay of its own.
+const idle = new MessageChannel();
 let idling = false;
+idle.port1.onmessage = () => {
+  idling = false;
+  send({ do: "idle" });
+};
 
 function send(message, upload) {
   if (!python) return;
@@ -13,10 +20,7 @@ function send(message, upload) {
   present(frame);
   if (frame.busy && !idling) {
     idling = true;
-    setTimeout(() => {
-      idling = false;
-      send({ do: "idle" });
-    });
+    idle.port2.postMessage(0);
   }
 }
 
