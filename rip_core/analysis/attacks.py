@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from rip_core.analysis.enumerator import NOTHING_GIVEN, Enumerator, Given, chance, count_ways
 from rip_core.damage.model import Hit
 from rip_core.damage.stage import Stage
-from rip_core.fight.attack import Attack, Plan, hit_of, notices, plan, trade_blows
+from rip_core.fight.attack import Attack, hit_of, notices, trade_blows
 from rip_core.fight.encounter import Creature, Encounter
 from rip_core.fight.exchange import DEFENCES, MISS, Guard, Outcome, exchange
+from rip_core.fight.planning import Plan, plan
 from rip_core.fight.scene import Scene
 from rip_core.rules import default_rules
 from rip_core.rules.terms import RANK

@@ -6,20 +6,14 @@ from rip_core.damage.model import Hit
 from rip_core.damage.stage import Modifier
 from rip_core.dice import USUAL_TARGET
 from rip_core.fight import turns, work
-from rip_core.fight.cautions import warnings
 from rip_core.fight.encounter import Choice
 from rip_core.fight.exchange import HITS_ON, NOTICE, Guard, Outcome, exchange
 from rip_core.fight.harm import inflict
-from rip_core.fight.planning import GUARD, Plan, optional_modifiers, plan
+from rip_core.fight.planning import Plan, plan
 from rip_core.fight.scene import Scene
 from rip_core.rules import Refusal
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Face, Flips, Id, Level
-
-__all__ = [
-    "GUARD", "Attack", "Plan", "hit_of", "notices", "optional_modifiers", "plan", "resolve",
-    "trade_blows", "warnings",
-]  # fmt: skip
 
 
 class Attack(NamedTuple):

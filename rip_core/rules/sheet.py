@@ -68,5 +68,6 @@ def _level(skills: tuple[Skill, ...], name: str) -> int:
 
 @lru_cache(maxsize=1_024)
 def _named_after(skills: tuple[Skill, ...], weapon: str) -> str:
-    words = f" {weapon.lower().replace(',', '')} "
-    return next((skill.name for skill in skills if f" {skill.name.lower()} " in words), "")
+    # Only the noun counts, or a "Magic sword" would be swung with magic.
+    noun = " " + weapon.lower().partition(",")[0].partition(" of ")[0]
+    return next((skill.name for skill in skills if noun.endswith(f" {skill.name.lower()}")), "")

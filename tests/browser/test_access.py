@@ -127,7 +127,6 @@ def test_play_controls_stay_under_the_thumb_through_an_attack(device):
 
 
 def test_the_lowest_field_and_its_button_stay_in_reach_with_the_keyboard_up(device):
-    """Field case 15."""
     page = device(PHONE)
     for actions, label, submit in (
         (["show?sheet=paste"], "Link, as it came", "Preview"),

@@ -5,7 +5,8 @@ from itertools import product
 import pytest
 
 from rip_core.fight import commands as c
-from rip_core.fight.attack import plan, warnings
+from rip_core.fight.cautions import warnings
+from rip_core.fight.planning import plan
 from rip_core.fight.scene import Scene
 from rip_core.rules import Refusal
 from tests.core.table import ANN, BO, CY, ByTopic, Table, person

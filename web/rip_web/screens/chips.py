@@ -9,8 +9,9 @@ from rip_core.analysis import attack_odds, defence_odds, percent
 from rip_core.damage.stage import Modifier
 from rip_core.dice import Answers, Question
 from rip_core.fight import Encounter
-from rip_core.fight.attack import Attack, Plan, optional_modifiers, plan, warnings
-from rip_core.fight.commands import Counterspell, Test
+from rip_core.fight.cautions import warnings
+from rip_core.fight.commands import Attack, Counterspell, Test
+from rip_core.fight.planning import Plan, optional_modifiers, plan
 from rip_core.fight.scene import Scene
 from rip_core.rules import Blow, Weapon
 from rip_core.rules.wording import dice_change, sentence, signed
