@@ -8,7 +8,7 @@ from rip_core.analysis.attacks import (
     defence_odds,
     landing_chances,
 )
-from rip_core.analysis.checks import aid_odds, chance_to_pass, question_odds, soul_odds
+from rip_core.analysis.checks import aid_odds, care_odds, chance_to_pass, question_odds, soul_odds
 from rip_core.analysis.foes import next_command, play_foes
 from rip_core.analysis.forecast import LEFT_OUT, Forecast, HeroOutlook, Outlook
 from rip_core.analysis.shares import Share, percent
@@ -27,6 +27,7 @@ __all__ = [
     "WhatIf",
     "aid_odds",
     "attack_odds",
+    "care_odds",
     "chance_to_land",
     "chance_to_pass",
     "defence_odds",

@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from rip_core.analysis.enumerator import Enumerator, chance
-from rip_core.damage.model import Job
+from rip_core.damage.capacity.medicine import daily_check
+from rip_core.damage.model import Care, Job
 from rip_core.damage.stage import Stage
 from rip_core.dice import USUAL_TARGET, Question
 from rip_core.fight.aid import is_needed
@@ -11,7 +12,7 @@ from rip_core.fight.commands.actions import TEST
 from rip_core.fight.death import has_soul, soul_stays
 from rip_core.fight.encounter import Encounter
 from rip_core.fight.scene import Scene
-from rip_core.rules import MINUTE, default_rules
+from rip_core.rules import MINUTE, Rules, default_rules
 
 
 def chance_to_pass(step: int, need: int = USUAL_TARGET) -> Fraction:
@@ -41,6 +42,12 @@ def aid_odds(encounter: Encounter, job: Job) -> Fraction:
     if not is_needed(scene, job):
         return Fraction(0)
     return chance(scene, model.attempt(scene, patient.body, job))
+
+
+def care_odds(rules: Rules, care: Care) -> Fraction:
+    """The chance that a day of this care heals a critical patient, in progressive damage."""
+    stage = Stage(rules, 0, Enumerator(), logging=False)
+    return chance(stage, lambda: daily_check(stage, care, 0))
 
 
 def soul_odds(encounter: Encounter, who: int, sunrises: int) -> list[Fraction]:

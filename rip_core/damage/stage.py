@@ -37,7 +37,7 @@ class Stage:
         self.dice = dice
         self.logging = logging
         self.round = 0
-        self.herbs = 0
+        self.herbs = self.herbs_spent = 0
         self.needs_gm = False  # something happened that a skip should stop at
         self.events: list[Event] = []
         self.reasons: list[Why] = []

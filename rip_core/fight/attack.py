@@ -104,7 +104,7 @@ def resolve(scene: Scene, attack: Attack, plan: Plan) -> None:
         scene.why(
             "failed-parry" if failed else "reaction", "The {} foils a continuous action", guard.kind
         )
-        scene.tell(target, "{who} stops {0}.", target.work.doing, public=True)
+        work.tell(scene, target, "stops", target.work)
     if outcome.off_balance and scene.statuses[target.id].able:
         text = "Only a dodge that works, with a kept {}+, keeps the action"
         scene.why("dodge-cost", text, scene.rules.dodge_keeps_on)

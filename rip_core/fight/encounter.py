@@ -68,6 +68,10 @@ class Creature(NamedTuple):
         work = self.work
         return not (self.loses_action or (work and (work.timer or work.done < work.turns)))
 
+    def shows(self, work: Work) -> bool:
+        """Whether the players may know what the work is: not which spell a foe casts, say."""
+        return self.sheet.side == "party" or work.kind in ("loading", "aiding")
+
     def weapons(self, rules: Rules) -> tuple[Weapon, ...]:
         """What it carries, then bare hands."""
         carried, hands = self.sheet.weapons, rules.weapons[0]
@@ -90,6 +94,7 @@ class Encounter(NamedTuple):
     over: bool = False
     now: Moment = NOON  # seconds from the midnight before day 1
     herbs: Count = 0
+    herbs_spent: Count = 0  # in this fight, for a restart to give back
     last_id: Id = 0
     retired: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # numbers not to reuse
 

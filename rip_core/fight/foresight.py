@@ -11,7 +11,7 @@ from rip_core.fight.encounter import Creature, Encounter
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.terms import ModelId
 
-MAX_STEPS = 400
+MAX_STEPS = 150
 
 
 class Coming(NamedTuple):

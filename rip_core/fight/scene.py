@@ -30,6 +30,7 @@ class Scene(Stage):
         self._source = encounter
         self.rules, self.now, self.herbs = encounter.rules, encounter.now, encounter.herbs
         self.round, self.begun, self.over = encounter.round, encounter.begun, encounter.over
+        self.herbs_spent = encounter.herbs_spent
         self.model = MODELS[encounter.model]
         self.acting = encounter.acting
         self.waiting = deque(encounter.waiting)
@@ -60,6 +61,7 @@ class Scene(Stage):
             over=self.over,
             now=self.now,
             herbs=self.herbs,
+            herbs_spent=self.herbs_spent,
         )
 
     def reload(self, **fields: Any) -> None:

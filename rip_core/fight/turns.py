@@ -48,12 +48,11 @@ def _begin_turn(scene: Scene, who: int) -> bool:
         busy = None
     if creature.loses_action:
         lose_action(scene, who)
-    elif busy and busy.timer:
-        scene.tell(creature, "{who} is still {0}.", busy.doing, public=True)
     elif busy:
-        scene.change(who, work=busy._replace(done=busy.done + 1))
-        figures = busy.doing, busy.done + 1, busy.turns
-        scene.tell(creature, "{who} is still {0}.", *figures, aside="Turn {1} of {2}.", public=True)
+        if not busy.timer:
+            busy = busy._replace(done=busy.done + 1)
+            scene.change(who, work=busy)
+        work.tell(scene, creature, "is still", busy, count=True)
     return not (busy or creature.loses_action)
 
 

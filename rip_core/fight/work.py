@@ -1,10 +1,16 @@
 """Continuous actions: finishing them, and having them foiled."""
 
 from rip_core.dice import Topic
-from rip_core.fight.encounter import Creature
+from rip_core.fight.encounter import Creature, Work
 from rip_core.fight.scene import Scene
 
 INTERRUPT = Topic("interrupt", "Interrupted?")
+
+
+def tell(scene: Scene, creature: Creature, verb: str, work: Work, *, count: bool = False) -> None:
+    aside = "Turn {2} of {3}." if count and work.turns > 1 else ""
+    figures = verb, work.doing, work.done, work.turns
+    scene.tell(creature, "{who} {0} {1}.", *figures, aside=aside, public=creature.shows(work))
 
 
 def finish(scene: Scene, who: int) -> None:
@@ -18,7 +24,7 @@ def finish(scene: Scene, who: int) -> None:
     spell = (work.name or "a spell") if work.kind == "casting" else ""
     scene.change(who, work=None, unloaded=unloaded, spell=spell)
     scene.why("completion", "It ends just before the turn, which is then free")
-    scene.tell(creature, "{who} finishes {0}.", work.doing, public=True)
+    tell(scene, creature, "finishes", work)
 
 
 def counts_turns(creature: Creature) -> bool:
@@ -42,7 +48,7 @@ def foil(scene: Scene, who: int, rule: str, cause: str) -> None:
     if creature.work:
         scene.change(who, work=None)
         scene.why(rule, "{} foils a continuous action", cause)
-        scene.tell(creature, "{who} stops {0}.", creature.work.doing, public=True)
+        tell(scene, creature, "stops", creature.work)
 
 
 def ask_if_interrupted(scene: Scene, who: int, cause: str) -> None:

@@ -84,7 +84,9 @@ def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int)
     row = Row(sheet.name, sheet.side, acting, creature.id == up_next and not acting, status.state)
     tags = _activity(creature)
     if sheet.side != "party":
-        if signs.looks != Signs().looks and not (creature.death or creature.fled):
+        if signs.looks not in (Signs().looks, status.state) and not (
+            creature.death or creature.fled
+        ):
             tags.append(Words(sentence(signs.looks), "damaged"))
         return row._replace(tags=tuple(tags))
     # A veiled tag's tone would name what it veils, and its repeats would count the causes.
@@ -101,9 +103,7 @@ def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int)
 def _activity(creature: Creature) -> list[Words]:
     doing = []
     if work := creature.work:
-        # Of anyone else's work the players see only the kind: not which spell, say.
-        known = creature.sheet.side == "party" or work.kind == "aiding"
-        doing.append(sentence(work.doing if known else work.kind))
+        doing.append(sentence(work.doing if creature.shows(work) else work.kind))
     doing += ["Holding"] * creature.holding + ["Loses next action"] * creature.loses_action
     return [Words(text) for text in doing]
 

@@ -197,7 +197,10 @@ def test_a_whole_fight_by_keyboard_keeps_the_focus_and_announces_results(gm):
     expect(gm.row("Orc").get_by_role("button").first).to_be_focused()
     press("Enter", "2")
     expect(page.get_by_role("status")).to_contain_text("Ada misses Orc.")
-    press("Control+z", "Enter", "6", "1")
+    press("Enter")
+    assert gm.acting() == "Ada"
+    reach("Orc")
+    press("5", "Control+z", "6", "1")
     reach("Torso")
     press("3")
     expect(page.get_by_role("status")).to_contain_text("Ada hits Orc: Crippled torso.")

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypedDict
 
 from rip_core.rules import Refusal
 from rip_web import drawing, navigation, screens
-from rip_web.forms import Typed
+from rip_web.forms import Form, Typed
 from rip_web.keeping import Shelf
 from rip_web.registry import ACTIONS
-from rip_web.routes import Route, split
+from rip_web.routes import Params, Route, split
 from rip_web.session import Download, Notice, Session
 
 # All that a phone passed round the table may do.
@@ -67,13 +67,13 @@ class App:
             self.session.chore = chore
         return bool(redraw)
 
-    def _take_fields(self, message: Message) -> Any:
+    def _take_fields(self, message: Message) -> Form[Any] | None:
         form = self.session.touched = self.session.forms.get(message.get("form", ""))
         if form:
             form.take(message.get("fields", {}))
         return form
 
-    def _act(self, name: str, params: Any, message: Message) -> None:
+    def _act(self, name: str, params: Params, message: Message) -> None:
         session = self.session
         if name != "refresh":
             session.notice = None
@@ -90,6 +90,8 @@ class App:
             # A form shows its own refusal, beside the field.
             if not (form and form.refusal is refusal):
                 session.notice = Notice(str(refusal), alert=True)
+        if form is not None and session.route.sheet and form.name in session.forms:
+            session.keep_draft(form)
         if game and session.route.game == known_as:
             # A clash with another tab gives this tab's version a new id.
             session.route = session.route._replace(game=game.id)

@@ -170,6 +170,11 @@ class Form(Generic[R]):
             self.refusal = refusal
             raise
 
+    def refuse(self, path: str, reason: str) -> Refusal:
+        """A refusal to raise, which the form shows at a field."""
+        self.refusal = Refusal(reason, path)
+        return self.refusal
+
     def fails_within(self, path: str) -> bool:
         return bool(self.refusal and self.refusal.place.startswith(path))
 

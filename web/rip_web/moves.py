@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rip_core.analysis import play_foes
 from rip_core.dice import Answers, Question, Rolled, Unanswered
 from rip_core.fight import Encounter, apply
+from rip_core.fight.commands import Skip
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_web.keeping import Move
@@ -81,6 +82,9 @@ def pending(session: Session) -> tuple[Move, Trial, Question]:
 
 def start(session: Session, command: Order) -> None:
     session.rolling_all = session.more_chips = False
+    if isinstance(command, Skip):
+        now = session.encounter.now
+        session.skipping = session.game.id, range(now + 1, now + command.seconds)
     proceed(session, Move(command, {}))
 
 
@@ -103,7 +107,10 @@ def proceed(session: Session, move: Move) -> None:
         session.game.commit(encounter, events, move._replace(answers=trial.answers))
     else:
         session.game.set_pending(None)
-    session.announcement = " ".join(f"{event.text} {event.aside}" for event in events[:12])
+        if isinstance(move.command, PlayFoes):
+            session.say("By the tactics this fight is decided, so the foes are yours to play.")
+    session.forget_asides()
+    session.announcement += " ".join(f"{event.text} {event.aside}" for event in events[:12])
     if encounter.acting:
         session.announcement += f" {encounter.creature(encounter.acting).name} is acting."
     session.show("")

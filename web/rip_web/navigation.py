@@ -15,6 +15,12 @@ def arrive(session: Session) -> None:
     route = session.route
     if session.prefers("locked") and route.screen not in ("tv", "players"):
         route = Route("players", _last_route(session).game)
+    if route.screen == "players":
+        session.shelf.set_setting("locked", True)  # however it was reached, it must hold
+    # The TV follows the party to its next fight, and never to one that the GM only looks at.
+    match session.shelf.setting("went on", []) if route.screen == "tv" else None:
+        case [route.game, str(onward)]:
+            route = route._replace(game=onward)
     if route.screen not in SCREENS:
         route = Route()
     if session.open_game and session.open_game.id != route.game:
@@ -35,7 +41,7 @@ def arrive(session: Session) -> None:
 
 def history_step(before: Route | None, after: Route) -> str:
     """A sheet takes one history entry, whatever it leads to, so Back always closes it."""
-    if before is None or before == after:
+    if before is None or before == after or before.screen == "players":
         return "replace"
     if not before.sheet:
         return "push"

@@ -42,6 +42,7 @@ class Session:
         self.forms: dict[str, Form[Any]] = {}
         self.rolling_all = False  # the app rolls the rest of the present move
         self.more_chips = False
+        self.skipping = "", range(0)  # the encounter and the span of the last skip
         self.library_before: Library | None = None  # to take a change back
         self._known: dict[str, tuple[tuple[object, ...], Any]] = {}
         self.chore: Iterator[bool] | None = None  # slices of idle work; true asks for a redraw
@@ -120,6 +121,13 @@ class Session:
         """Phones drop background tabs, so half-filled forms are stored too."""
         if len(str(form.draft)) <= LONGEST_DRAFT:
             self.shelf.set_setting("draft", [form.name, plain(form.initial), form.draft])
+
+    def forget_asides(self) -> None:
+        """After a move, a half-filled sheet is about another moment. Creature sheets still hold."""
+        for name in list(self.forms):
+            game, _, sheet = name.partition(" ")
+            if game == self.game.id and not sheet.startswith(("add", "edit")):
+                self.forget(name)
 
     def forget(self, name: str) -> None:
         if self.forms.pop(name, None):

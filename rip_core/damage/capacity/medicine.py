@@ -12,8 +12,8 @@ from rip_core.rules.tables import MedicineRow
 from rip_core.rules.wording import signed
 
 CHECK = Topic("check", "Healer’s d10", words=PASS_OR_FAIL)
-DAILY_CHECK = CHECK._replace(follows=True)
-DIFFICULTY = Topic("difficulty", "GM’s d10", follows=True, secret=True, assumed_low=True)
+DAILY_CHECK = CHECK._replace(follows=True, assumed_low=True)
+DIFFICULTY = Topic("difficulty", "GM’s d10", follows=True, secret=True)
 HANDICAP = Topic("handicap", "A handicap")
 D10 = parse("d10")
 SERIOUS, GRAVE = 50, 75
@@ -116,15 +116,18 @@ def scheduled(stage: Stage, body: Capacities) -> Capacities:
     return body._replace(day=(body.day or timers.start(stage.now, DAY)) if healing else None)
 
 
+def daily_check(stage: Stage, care: Care, roller: int) -> bool:
+    """Whether a day of care does a critical patient any good."""
+    return check(stage, DAILY_CHECK, roller, care.bonus, method(stage.rules, care.method).critical)
+
+
 def nurse(stage: Stage, who: Someone, body: Capacities) -> Capacities:
     if not (body.day and body.day.due <= stage.now):
         return body
     care = body.care or Care()
     body = body._replace(day=body.day.again())
     row = method(stage.rules, care.method)
-    if body.critical and not check(
-        stage, DAILY_CHECK, care.healer or who.id, care.bonus, row.critical
-    ):
+    if body.critical and not daily_check(stage, care, care.healer or who.id):
         stage.pass_over()
         return scheduled(stage, body)
     for part in body.mending:

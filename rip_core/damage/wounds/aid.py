@@ -96,6 +96,7 @@ def tend(stage: Stage, who: Someone, body: Wounds, care: Care | None) -> Wounds:
             stage.tell(who, text, wound.place, herbs, stage.herbs or "none", tone="warning")
         else:
             stage.herbs -= row.herbs
+            stage.herbs_spent += row.herbs
             body = body.with_wound(wound._replace(herbs=True))
             stage.tell(who, "The wound to {who}’s {0} is dressed.", wound.place, public=True)
     return pace.retimed(stage, body, care_changed=True)

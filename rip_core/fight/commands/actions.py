@@ -21,10 +21,7 @@ COUNTER = Topic("counter", "Counterspell", words=PASS_OR_FAIL)
 def _start(scene: Scene, started: Work) -> None:
     creature = scene.change(scene.acting, work=started)
     scene.why("continuous", "It fills the time until {}’s next turn", creature.name)
-    aside = "Turn 1 of {1}." if started.turns > 1 else ""
-    scene.tell(
-        creature, "{who} starts {0}.", started.doing, started.turns, aside=aside, public=True
-    )
+    work.tell(scene, creature, "starts", started, count=True)
     turns.end_turn(scene)
 
 
@@ -42,14 +39,18 @@ class Move(NamedTuple):
 
 
 class Draw(NamedTuple):
-    """Move, and take another weapon in hand."""
+    """Move, and take another weapon in hand. Naming `who` is the GM's word, and takes no turn."""
 
     weapon: Choice
+    who: Id = 0
 
     def run(self, scene: Scene) -> None:
-        creature = scene.change(scene.acting, weapon=self.weapon, blow=0)
+        creature = scene.change(self.who or scene.acting, weapon=self.weapon, blow=0)
         weapon = creature.in_hand(scene.rules)
         held = "bare hands" if weapon == scene.rules.weapons[0] else weapon.name
+        if self.who:
+            scene.tell(creature, "{who} now holds {0}.", held)
+            return
         scene.why("turn", "Drawing a weapon takes the turn, with a move")
         scene.tell(creature, "{who} switches to {0}.", held, public=True)
         turns.end_turn(scene)
@@ -75,9 +76,9 @@ class Cast(NamedTuple):
     def run(self, scene: Scene) -> None:
         if self.instant:
             scene.why("completion", "A spell marked instant is cast at once")
-            scene.tell(
-                scene[scene.acting], "{who} casts {0}.", self.spell or "a spell", public=True
-            )
+            caster = scene[scene.acting]
+            public = caster.shows(Work("casting"))
+            scene.tell(caster, "{who} casts {0}.", self.spell or "a spell", public=public)
             turns.end_turn(scene)
         else:
             _start(scene, Work("casting", self.spell, self.turns))
@@ -158,4 +159,5 @@ class Test(NamedTuple):
         passed = scene.test(topic, self.who, step, self.target or need, rule)
         text = "{who} {0} the {1} test" + (" against {other}." if other else ".")
         result = "passes" if passed else "fails"
-        scene.tell(creature, text, result, self.name, public=True, other=other)
+        public = creature.sheet.side == "party"
+        scene.tell(creature, text, result, self.name, public=public, other=other)

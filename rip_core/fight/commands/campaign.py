@@ -73,7 +73,7 @@ class SetHerbs(NamedTuple):
     herbs: Points
 
     def run(self, scene: Scene) -> None:
-        scene.herbs = self.herbs
+        scene.herbs, scene.herbs_spent = self.herbs, 0
         scene.tell(None, "Herbs in stock: {0}.", self.herbs, public=True)
 
 
@@ -137,6 +137,7 @@ class Restart(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         creatures = _unharmed(scene, scene.encounter().model)
+        scene.herbs, scene.herbs_spent = scene.herbs + scene.herbs_spent, 0
         scene.reload(creatures=creatures, round=1, begun=False, over=False, now=NOON)
         scene.tell(None, "The fight starts over.", public=True)
 
@@ -151,7 +152,11 @@ def _at_ease(creature: Creature) -> Creature:
 
 class EndFight(NamedTuple):
     def run(self, scene: Scene) -> None:
-        creatures = tuple(map(_at_ease, scene.encounter().creatures))
+        # Heroes who ran rejoin the party.
+        creatures = tuple(
+            _at_ease(c)._replace(fled=c.fled and c.sheet.side != "party")
+            for c in scene.encounter().creatures
+        )
         scene.reload(creatures=creatures, over=True, acting=0, waiting=())
         scene.tell(None, "The fight is over.", public=True)
 
@@ -166,6 +171,7 @@ class NextFight(NamedTuple):
         if not self.keep_foes:
             leave(scene, [who for who in scene.order if scene[who].sheet.side == "foes"])
         creatures = tuple(_at_ease(c)._replace(fled=False) for c in scene.encounter().creatures)
+        scene.herbs_spent = 0
         name = self.name or scene.encounter().name
         scene.reload(name=name, creatures=creatures, round=1, begun=False, over=False, retired=())
         scene.tell(None, "A new fight: {0}.", name, public=True)
@@ -198,5 +204,5 @@ class BringParty(NamedTuple):
                 _at_ease(member)._replace(id=ids[member.id], body=body, work=None, fled=False)
             )
         join(scene, arrivals, 0)
-        scene.herbs = self.herbs
+        scene.herbs, scene.herbs_spent = self.herbs, 0
         scene.tell(None, "The party arrives.", public=True)

@@ -4,8 +4,8 @@ from rip_core.damage.model import Status
 from rip_core.fight import Creature
 from rip_web.registry import View, screen
 from rip_web.routes import Params
-from rip_web.screens import ailments, log, order
-from rip_web.screens.creature import fate
+from rip_web.screens import log, order
+from rip_web.screens.creature import troubles
 from rip_web.screens.fight import standing
 from rip_web.session import Session
 
@@ -15,7 +15,7 @@ PATIENTS_SHOWN = 20
 def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
     if creature.death:
         return creature.death.soul == "here" or status.recoverable_until >= now
-    return status.hurt and not creature.fled
+    return status.hurt
 
 
 @screen("aftermath", "time")
@@ -29,7 +29,7 @@ def aftermath(session: Session) -> View:
     last = max(0, len(listed) - 1) // PATIENTS_SHOWN
     page = min(max(0, page), last)
     patients = [
-        (c, seen[c.id].status, fate(session, c) + ailments.of(encounter, c))
+        (c, seen[c.id].status, troubles(session, c))
         for c in listed[page * PATIENTS_SHOWN :][:PATIENTS_SHOWN]
     ]
     context = {

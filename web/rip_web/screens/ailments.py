@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rip_core.analysis import care_odds, percent
 from rip_core.damage import MODELS, Capacities, Injuries, Wounds, injury
 from rip_core.damage.capacity.body import PARTS, armour_points
 from rip_core.damage.capacity.harm import DRAIN
@@ -73,12 +74,12 @@ def _gauge(encounter: Encounter, creature: Creature, body: Injuries, ability: Ab
     return Gauge(ability, points, score, min(1, points / end), tone, marks)
 
 
-def of(encounter: Encounter, creature: Creature) -> list[Ailment]:
+def of(encounter: Encounter, creature: Creature, *, odds: bool) -> list[Ailment]:
     body = creature.body
     if isinstance(body, Wounds):
         found = _wounds(encounter, creature, body)
     elif isinstance(body, Capacities):
-        found = _capacities(encounter, creature, body)
+        found = _capacities(encounter, creature, body, odds=odds)
     else:
         found = _injuries(encounter, creature, body)
     if body.care and not creature.death:
@@ -221,7 +222,9 @@ def _injuries(encounter: Encounter, creature: Creature, body: Injuries) -> list[
     return found
 
 
-def _capacities(encounter: Encounter, creature: Creature, body: Capacities) -> list[Ailment]:
+def _capacities(
+    encounter: Encounter, creature: Creature, body: Capacities, *, odds: bool
+) -> list[Ailment]:
     rules, found = encounter.rules, []
     helping = _help(encounter, creature)
     if body.recoverable and helping:
@@ -236,9 +239,10 @@ def _capacities(encounter: Encounter, creature: Creature, body: Capacities) -> l
     elif helping:
         found.append(Ailment("Shock", "blood", "No offensive moves; skills halved", helping))
     if body.critical and not creature.death:
-        found.append(
-            Ailment("Critical", "blasted", "Helpless until fully healed; a check each day")
-        )
+        detail = "Helpless until fully healed"
+        if body.care and odds:
+            detail += f" · a day of care works {percent(care_odds(rules, body.care))} of the time"
+        found.append(Ailment("Critical", "blasted", detail, _tend(creature)))
     for part in body.parts:
         course = "needs daily care" if part.loss else ""
         if part.destroyed:
@@ -248,7 +252,7 @@ def _capacities(encounter: Encounter, creature: Creature, body: Capacities) -> l
             course = f"depleted in {_left(encounter, part.drain, minutes)}"
         elif body.day and body.care and part.loss:
             days = -(-part.loss // method(rules, body.care.method).heals)
-            course = f"whole after {plural(days, 'day')} of care"
+            course = f"whole after {plural(days, 'good day' if body.critical else 'day')} of care"
         armour = armour_points(creature.sheet, rules, part.place)
         whole = part.armour_left(creature.sheet, rules)
         detail = _joined(

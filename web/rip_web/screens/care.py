@@ -48,13 +48,21 @@ def _healer_menu(healers: list[Creature]) -> list[tuple[int, str]]:
     return [(c.id, f"{c.name} (healing {c.sheet.skill('healing')})") for c in healers]
 
 
+def _usual_medicine(session: Session) -> tuple[str, int]:
+    """The medical skill and bonus last used in this encounter, to save typing them again."""
+    match session.shelf.setting("medicine", []):
+        case [session.game.id, str(skill), int(bonus)] if session.encounter.model == "progressive":
+            return skill, bonus
+    return session.rules.medicine[0].skill, 0
+
+
 def _needs(encounter: Encounter) -> dict[str, tuple[Creature, str, str]]:
     model = MODELS[encounter.model]
     return {
         f"{patient.id}.{need.task}.{need.item}": (patient, need.task, need.label)
         for patient in sorted(encounter.creatures, key=lambda c: c.sheet.side != "party")
         for need in model.needs(patient.body, encounter.now)
-        if not patient.fled and (need.task == "recover" or not patient.death)
+        if need.task == "recover" or not patient.death
     }
 
 
@@ -97,14 +105,15 @@ def aid(session: Session, params: Params) -> View:
     )
     healer = params.number("healer") or (healers[0].id if healers else 0)
     kinds = tuple({m.id: m for c in healers for m in order.glances(session)[c.id].status.penalties})
-    initial = Help(
-        ticked[:MAX_JOBS], healer, encounter.over, kinds, method=encounter.rules.medicine[0].skill
-    )
+    medicine, bonus = _usual_medicine(session)
+    initial = Help(ticked[:MAX_JOBS], healer, encounter.over, kinds, method=medicine, bonus=bonus)
     form = session.form(sheet_form(session), initial)
+    if str(form["healer"]) not in ("0", *(str(able.id) for able in healers)):
+        form["healer"] = healers[0].id if healers else 0  # fallen or gone since it was picked
     try:
         typed = build(Help, form.draft)
     except Refusal:
-        typed = initial
+        typed = initial._replace(healer=int(form["healer"]))
     # Odds cost a little each, so a long list shows them for its head alone.
     jobs = [
         (
@@ -134,6 +143,7 @@ def give_aid(session: Session, _: Params) -> None:
     typed = form.read()
     if not typed.jobs:
         raise Refusal("Tick at least one thing to do.")
+    session.shelf.set_setting("medicine", [session.game.id, typed.method, typed.bonus])
     run_form(
         session, Aid(tuple(_job(key, typed, session.encounter) for key in typed.jobs), typed.wait)
     )
@@ -145,10 +155,10 @@ def tend(session: Session, params: Params) -> View:
     hurt = [
         c for c in encounter.creatures if not c.death and (seen[c.id].status.hurt or c.body.care)
     ]
-    care = Care(
-        healers[0].id if healers else 0,
-        method=encounter.rules.medicine[0].skill * (encounter.model == "progressive"),
-    )
+    care = Care(healers[0].id if healers else 0)
+    if encounter.model == "progressive":
+        medicine, bonus = _usual_medicine(session)
+        care = care._replace(method=medicine, bonus=bonus)
     patients = tuple(c.id for c in hurt if c.sheet.side == "party")
     if params["who"]:
         patient = encounter.creature(params.number("who"))

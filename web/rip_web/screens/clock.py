@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from rip_core.fight.commands import SetTime, Skip
 from rip_core.fight.death import next_sunrise
 from rip_core.fight.foresight import Coming, coming
-from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Refusal
+from rip_core.rules import DAY, HOUR, MINUTE, YEAR
 from rip_core.rules.records import Within
 from rip_core.rules.terms import MAX_SKIP
 from rip_web.forms import Form
@@ -58,6 +58,7 @@ def time_screen(session: Session) -> View:
     now, ahead = encounter.now, _in_brief(coming(encounter))
     party = {creature.id for creature in encounter.creatures if not creature.sheet.extra}
     deaths = [item for item in ahead if item.tone == "dead"]
+    game, skipped = session.skipping
     spans = {
         "A turn": encounter.rules.cycle_seconds,
         "A minute": MINUTE,
@@ -71,6 +72,7 @@ def time_screen(session: Session) -> View:
     context = log.last_result(session) | {
         "encounter": encounter,
         "coming": [item for item in ahead if item in shown],
+        "to_go": skipped.stop - now if game == session.game.id and now in skipped else 0,
         "more": len(ahead) - len(shown),
         "skips": [
             (label, span, sum(d.at <= now + span for d in deaths)) for label, span in spans.items()
@@ -91,8 +93,7 @@ def skip_span(session: Session, _: Params) -> None:
     form: Form[Span] = session.submitted
     amount, unit = form.read()
     if amount * UNITS[unit] > MAX_SKIP:
-        form.refusal = Refusal("Ten years at most, in one go.", "amount")
-        raise form.refusal
+        raise form.refuse("amount", "Ten years at most, in one go.")
     run_form(session, Skip(amount * UNITS[unit]))
 
 

@@ -36,7 +36,7 @@ def _penalties(status: Status) -> list[str]:
     return lines + [sentence(status.warning.removeprefix("is "))] * bool(status.warning)
 
 
-def fate(session: Session, creature: Creature) -> list[Ailment]:
+def _fate(session: Session, creature: Creature) -> list[Ailment]:
     """Death, the soul and lasting harm, which are the same under every damage model."""
     who, found = creature.id, []
     if death := creature.death:
@@ -60,6 +60,11 @@ def fate(session: Session, creature: Creature) -> list[Ailment]:
     ]
 
 
+def troubles(session: Session, creature: Creature) -> list[Ailment]:
+    odds = not session.prefers("hide_odds")
+    return _fate(session, creature) + ailments.of(session.encounter, creature, odds=odds)
+
+
 def _card(session: Session, creature: Creature) -> Context:
     encounter = session.encounter
     status, tags, figure, *_ = order.glance(creature, encounter)
@@ -72,7 +77,7 @@ def _card(session: Session, creature: Creature) -> Context:
         "figure": dict(figure),
         "penalties": _penalties(status) if not creature.death else (),
         "body": ailments.picture(encounter, creature),
-        "ailments": fate(session, creature) + ailments.of(encounter, creature),
+        "ailments": troubles(session, creature),
     }
 
 
@@ -151,6 +156,11 @@ def state(session: Session, params: Params) -> View:
         "State": states,
         "Soul": [Button(label, f"run?is=SetSoul&who={who}&soul={soul}") for label, soul in souls],
         "Turn": turn,
+        "In hand": [
+            Button(weapon.name, f"run?is=Draw&who={who}&weapon={at}")
+            for at, weapon in enumerate(creature.weapons(encounter.rules))
+            if at != creature.weapon and not death
+        ],
         "Body": [
             *ailments.overrides(encounter, creature),
             Button("Add lasting harm", f"show?sheet=lasting&who={who}&at=-1"),

@@ -11,6 +11,7 @@ from rip_web.screens.common import Button, choice_sheet, form_sheet, run_form
 from rip_web.session import Session
 
 RECENT = 20
+LONGEST_NAME = 80
 
 
 @sheet("rename")
@@ -34,11 +35,15 @@ def model(session: Session, _: Params) -> View:
     return view
 
 
+def _after(session: Session) -> str:
+    return f"After {session.encounter.name.removeprefix('After ')}"[:LONGEST_NAME]
+
+
 @sheet("next-fight")
 def next_fight(session: Session, _: Params) -> View:
     labels = {"name": "Name of the next fight", "keep_foes": "The same foes stay"}
-    hint = "The party goes on with its wounds, afflictions, herbs and clock."
-    record = NextFight(session.encounter.name)
+    hint = "The party goes on with its wounds, afflictions, herbs and clock. This fight is kept."
+    record = NextFight(_after(session))
     return form_sheet(
         session, "Next fight", record, labels, submit="Start it", do="next-fight", hint=hint
     )
@@ -46,8 +51,14 @@ def next_fight(session: Session, _: Params) -> View:
 
 @action("next-fight")
 def start_next_fight(session: Session, _: Params) -> None:
-    run_form(session, session.submitted.read())
+    command: NextFight = session.submitted.read()
+    if not command.keep_foes:
+        # The fight that is over stays on the shelf with its foes, to be restarted or shared.
+        over = session.game.id
+        session.open_game = session.shelf.copy(over)
+        session.shelf.set_setting("went on", [over, session.game.id])
     session.go("fight")
+    run_form(session, command._replace(name=command.name or _after(session)))
 
 
 @sheet("bring-party")

@@ -23,30 +23,31 @@ def standing(session: Session) -> str:
     return f"{stage} · {moment(encounter.now)}"
 
 
-def _prompt(session: Session, encounter: Encounter) -> tuple[str, Button | None]:
-    """What to do now, and a shortcut for the likeliest thing that is not an attack."""
+def _prompt(session: Session, encounter: Encounter) -> tuple[str, list[Button]]:
+    """What to do now, and shortcuts for what is likely and is not an attack."""
     if session.game.pending:
-        return "A roll is half done.", Button("Resume", "show?sheet=move")
+        return "A roll is half done.", [Button("Resume", "show?sheet=move")]
     if encounter.over:
-        return "The fight is over.", None
+        return "The fight is over.", []
     if not encounter.creatures:
-        return "Add the party and their foes to begin.", None
+        return "Add the party and their foes to begin.", []
     seen = order.glances(session)
     sides = {c.sheet.side for c in encounter.creatures}
     able = {c.sheet.side for c in encounter.creatures if seen[c.id].status.able}
     if encounter.begun and len(able) < min(2, len(sides)):
         text = "Only one side is standing." if able else "Nobody can act."
-        return text, Button("End the fight", "run?is=EndFight")
+        return text, [Button("End the fight", "run?is=EndFight")]
     if not encounter.acting:
-        return "Nobody is free to act this round.", None
+        return "Nobody is free to act this round.", []
     acting = encounter.creature(encounter.acting)
     weapon = acting.in_hand(encounter.rules)
+    text, shortcuts = f"{acting.name}’s turn. Tap a target.", []
     if weapon.name in acting.unloaded:
-        return f"{acting.name}’s {weapon.name.lower()} is empty.", Button("Load", "run?is=Load")
-    shortcut = None
+        text = f"{acting.name}’s {weapon.name.lower()} is empty."
+        shortcuts.append(Button("Load", "run?is=Load"))
     if acting.sheet.side == "foes" and "party" in able:
-        shortcut = Button("Play the foes’ turns", "play-foes")
-    return f"{acting.name}’s turn. Tap a target.", shortcut
+        shortcuts.append(Button("Play the foes’ turns", "play-foes"))
+    return text, shortcuts
 
 
 def _was_parried(move: Move | None, events: tuple[Event, ...]) -> bool:
@@ -62,7 +63,7 @@ def _was_parried(move: Move | None, events: tuple[Event, ...]) -> bool:
 @screen("fight", "fight")
 def fight(session: Session) -> View:
     encounter, game = session.encounter, session.game
-    prompt, shortcut = _prompt(session, encounter)
+    prompt, shortcuts = _prompt(session, encounter)
     beside = Markup()
     if session.panes > 1 and encounter.acting:
         beside += creature.summary(session, encounter.creature(encounter.acting))
@@ -72,7 +73,7 @@ def fight(session: Session) -> View:
         "encounter": encounter,
         "parried": _was_parried(game.last_move, game.last_events),
         "prompt": prompt,
-        "shortcut": shortcut,
+        "shortcuts": shortcuts,
         "beside": beside,
     }
     return View(encounter.name, "screens/fight.html", context, standing(session))
@@ -80,7 +81,10 @@ def fight(session: Session) -> View:
 
 @action("undo")
 def undo(session: Session, _: Params) -> None:
-    if label := session.game.undo_label:
+    if session.game.pending:
+        session.game.set_pending(None)
+        session.announcement = "The half-done roll is taken back."
+    elif label := session.game.undo_label:
         session.game.undo()
         session.announcement = f"Undone: {label}"
 

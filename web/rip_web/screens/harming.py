@@ -3,7 +3,6 @@
 from rip_core.damage.capacity.body import PARTS, part_name
 from rip_core.damage.wounds.afflictions import growth_hours
 from rip_core.fight.commands import Afflict, Harm
-from rip_core.rules import Refusal
 from rip_core.rules.terms import PLACES, ModelId
 from rip_web.forms import Form, plain
 from rip_web.registry import View, action, sheet
@@ -24,10 +23,6 @@ def _chosen(params: Params) -> tuple[int, ...]:
     return (params.number("who"),) if params["who"] else ()
 
 
-def _victims(session: Session) -> list[tuple[int, str]]:
-    return named(creature for creature in session.encounter.creatures if not creature.fled)
-
-
 @sheet("harm")
 def harm(session: Session, params: Params) -> View:
     encounter = session.encounter
@@ -41,7 +36,7 @@ def harm(session: Session, params: Params) -> View:
     }.get(encounter.model)
     context = {
         "form": form,
-        "victims": _victims(session),
+        "victims": named(session.encounter.creatures),
         "hazards": hazards,
         "figures": BLOW_FIELDS[encounter.model],
         "places": places and [("", "Roll or tap"), *places],
@@ -70,8 +65,7 @@ def pick_side(session: Session, params: Params) -> None:
 def deal(session: Session, _: Params) -> None:
     form: Form[Harm | Afflict] = session.submitted
     if not form["targets"]:
-        form.refusal = Refusal("Tick at least one creature.", "targets")
-        raise form.refusal
+        raise form.refuse("targets", "Tick at least one creature.")
     run_form(session, form.read())
 
 
@@ -82,7 +76,7 @@ def afflict(session: Session, params: Params) -> View:
     return View(
         "Poison, disease or famine",
         "sheets/afflict.html",
-        {"form": form, "victims": _victims(session)},
+        {"form": form, "victims": named(session.encounter.creatures)},
     )
 
 

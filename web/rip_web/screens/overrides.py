@@ -48,7 +48,7 @@ def wound(session: Session, params: Params) -> View:
     labels = {
         "place": "Place",
         "severity": "Severity",
-        "bleeding": "Blood still to lose",
+        "bleeding": "Blood still to lose" if params["wound"] else "Bleed",
         "burn": "A burn",
         "herbs": "Has its herbs",
     }

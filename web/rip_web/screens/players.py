@@ -34,7 +34,6 @@ def players_sheet(session: Session, _: Params) -> View:
 
 @action("lock")
 def lock(session: Session, _: Params) -> None:
-    session.shelf.set_setting("locked", True)
     session.go("players")
 
 

@@ -43,7 +43,7 @@ def _picker(session: Session, question: Question) -> Context:
     typed = len(totals) > MOST_BUTTONS
     names = {"": "total rolled"} if typed else {}
     names |= {name: name for name in question.topic.amounts}
-    form = session.form(f"figure {question.key}", Figure(next(iter(names), "")))
+    form = session.form(f"{session.game.id} figure {question.key}", Figure(next(iter(names), "")))
     return {
         "kind": "faces" if asking.keeps_one_face(throw) else "totals",
         "totals": totals if 1 < len(totals) <= MOST_BUTTONS else (),
@@ -135,6 +135,7 @@ def step_back(session: Session, _: Params) -> None:
 @action("cancel")
 def cancel(session: Session, _: Params) -> None:
     session.game.set_pending(None)
+    session.forget_asides()
     session.show("")
 
 

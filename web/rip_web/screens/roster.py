@@ -14,7 +14,7 @@ from rip_web.screens.harming import BLOW_FIELDS
 from rip_web.screens.lists import NEW_ROWS
 from rip_web.session import Session
 
-_COUNTED = re.compile(r"(.*\S)\s*(?:×|\s[x*])\s*([0-9]{1,3})", re.IGNORECASE)
+_COUNTED = re.compile(r"(.*\S)\s*(?:×|\s[x*])\s*([0-9]+)", re.IGNORECASE)
 
 
 def gear_context(model: ModelId | None) -> Context:
@@ -70,12 +70,12 @@ def add(session: Session, _: Params) -> View:
 
 @action("add")
 def add_creatures(session: Session, _: Params) -> None:
-    command: AddCreatures = session.submitted.read()
-    if (counted := _COUNTED.fullmatch(command.sheet.name)) and command.copies == 1:
-        command = command._replace(
-            sheet=command.sheet._replace(name=counted[1]), copies=int(counted[2])
-        )
-    run_form(session, command)
+    form: Form[AddCreatures] = session.submitted
+    if counted := _COUNTED.fullmatch(form["sheet.name"].strip()):
+        if str(form["copies"]).strip() not in ("1", counted[2]):
+            raise form.refuse("copies", f"The name says {counted[2]}. Which is it?")
+        form["sheet.name"], form["copies"] = counted[1], counted[2]
+    run_form(session, form.read())
 
 
 @sheet("edit")
@@ -113,7 +113,10 @@ def equip(session: Session, params: Params) -> None:
         form[f"sheet.{kind}"].append(plain(NEW_ROWS[kind]))
     elif params["value"]:
         item = _pick(_listed(session, kind), params)
-        form[f"sheet.{kind}"].append(plain(item))
+        # The first weapon picked for a newcomer is the one in hand, ahead of the usual sword.
+        gear = form[f"sheet.{kind}"]
+        leads = not form.initial.sheet.name and gear == plain(getattr(form.initial.sheet, kind))
+        gear.insert(0 if leads else len(gear), plain(item))
         if isinstance(item, Weapon):
             _learn(form, item.skill)
 

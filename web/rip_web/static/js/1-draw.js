@@ -49,7 +49,7 @@ function show(html) {
   const invalid = $("[aria-invalid]");
   if (invalid && focused?.form === invalid.form) invalid.focus();
   else if (sheet && fresh && sheet.querySelector("[data-focus]")) sheet.querySelector("[data-focus]").focus();
-  else if (focused) requestAnimationFrame(() => keepFocus(moved));
+  else if (focused) requestAnimationFrame(() => keepFocus(moved || turned));
   if (turned && !moved) requestAnimationFrame(showTargets);
   keepAwake();
 }
