@@ -6,7 +6,6 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import wait_ready
 from tests.web.test_monkey import TEXTS
 
 STEPS = int(os.environ.get("MONKEY_STEPS", "250"))
@@ -35,7 +34,7 @@ KEPT = """() => Object.entries(localStorage).filter(([key]) => key.endsWith(":sa
 
 
 @pytest.mark.parametrize("model", [None, "Progressive damage"])
-def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, site_url, model):
+def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, model):
     rng, page = Random(str(model)), gm.page
     gm.sample(model)
     for step in range(STEPS):
@@ -50,11 +49,9 @@ def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, site_url,
             assert page.evaluate(KEPT) == kept
             assert page.locator("[data-step]").get_attribute("data-step") == steps
         elif luck < 0.03:
-            page.evaluate("history.back()")
-            page.wait_for_timeout(100)
-            if not page.url.startswith(site_url):
-                page.goto(site_url)
-            wait_ready(page)
+            # Back may step over a closed sheet too, and must not leave the app here.
+            page.evaluate("navigation.currentEntry.index > 2 && history.back()")
+            page.wait_for_timeout(200)
         else:
             control = page.evaluate(PICK, [rng.random(), rng.random()])
             assert control, f"a dead end at {page.url}"

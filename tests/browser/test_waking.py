@@ -1,28 +1,39 @@
 """A repeat visit shows the last screen before Python is up."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import wait_ready
+from tests.browser.driving import wait_for_mark, wait_ready, wait_stored_offline
+from tests.browser.gm import GM
+
+# Holds Python back until the test calls `wake`.
+DOZE = """{
+    const { instantiate } = WebAssembly;
+    const woken = new Promise((wake) => (window.wake = wake));
+    WebAssembly.instantiate = async (...given) => (await woken, instantiate(...given));
+}"""
+
+
+@pytest.fixture
+def gm(open_page):
+    """A device that has stored the site and a snapshot, as after any first visit."""
+    page = open_page(background=True)
+    wait_for_mark(page, "rip:snapshot")
+    wait_stored_offline(page)
+    return GM(page)
 
 
 @pytest.fixture
 def asleep(gm):
-    """Reloads with the runtime held back, and gives a function that lets it through."""
+    """Reloads with Python held back, and gives a function that lets it start."""
+
+    def wake():
+        gm.page.evaluate("wake()")
+        wait_ready(gm.page)
 
     def reload():
-        held = []
-        gm.page.route(re.compile(r"\.wasm$"), lambda route: held.append(route))  # noqa: PLW0108
+        gm.page.add_init_script(DOZE)
         gm.page.reload(wait_until="domcontentloaded")
-
-        def wake():
-            while not held:
-                gm.page.wait_for_timeout(20)
-            held[0].continue_()
-            wait_ready(gm.page)
-
         return wake
 
     return reload
