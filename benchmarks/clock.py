@@ -3,9 +3,9 @@
 from random import Random
 from time import perf_counter
 
+from benchmarks.fights import FirstRuling
 from rip_core.damage import MODELS
 from rip_core.damage.model import Care
-from rip_core.dice import Answers, Topic
 from rip_core.fight import Encounter, apply, new_encounter
 from rip_core.fight.commands import AddCreatures, EndFight, Harm, Skip, Tend
 from rip_core.rules import YEAR, Sheet
@@ -14,20 +14,13 @@ from rip_core.rules.terms import MAX_CREATURES, ModelId
 SIZES = (100, 1_000)
 
 
-class Unattended(Answers):
-    """The app's dice, with the first option taken for each ruling."""
-
-    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
-        return options[0]
-
-
 def battlefield(model: ModelId, size: int, rng: Random) -> Encounter:
     """Everyone has met a hazard or more, and every other survivor is tended."""
     encounter = new_encounter("Battlefield", model)._replace(herbs=9_999)
 
     def do(command: AddCreatures | EndFight | Harm | Tend) -> None:
         nonlocal encounter
-        encounter, _ = apply(encounter, command, Unattended(rng=rng))
+        encounter, _ = apply(encounter, command, FirstRuling(rng=rng))
 
     do(AddCreatures(Sheet("Soldier"), min(size, MAX_CREATURES)))
     do(EndFight())
@@ -57,7 +50,7 @@ def main() -> None:
             until, times = encounter.now + 10 * YEAR, []
             while encounter.now < until:
                 start = perf_counter()
-                encounter, _ = apply(encounter, Skip(until - encounter.now), Unattended(rng=rng))
+                encounter, _ = apply(encounter, Skip(until - encounter.now), FirstRuling(rng=rng))
                 times.append((perf_counter() - start) * 1_000)
             figures = f"{len(times) - 1} | {sum(times):,.0f} ms | {max(times):,.0f} ms"
             print(f"| {model} | {size:,} | {figures} | {'1 s' if size == SIZES[0] else ''} |")

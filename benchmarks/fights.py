@@ -9,6 +9,13 @@ from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetModel
 from rip_web.keeping import Game, MemoryStorage, Move, Shelf
 
 
+class FirstRuling(Answers):
+    """Rolls everything, and makes the first ruling on offer."""
+
+    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
+        return options[0]
+
+
 class _Lenient(Answers):
     """Rolls everything, and makes the last ruling on offer."""
 

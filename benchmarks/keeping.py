@@ -5,7 +5,8 @@ from random import Random
 from statistics import median, quantiles
 from time import process_time, time
 
-from rip_core.dice import Answers, Topic
+from benchmarks.fights import FirstRuling
+from rip_core.dice import Answers
 from rip_core.fight import Command, Encounter, apply, new_encounter, ready_foes
 from rip_core.fight.commands import AddCreatures, Attack, Restart
 from rip_core.saves import from_file, from_link, player_view, to_file, to_link
@@ -13,11 +14,6 @@ from rip_web.keeping import Game, MemoryStorage, Move, Shelf
 
 # Creatures, lines of log, and encounters on the shelf.
 SIZES = {"usual": (12, 500, 20), "ten times": (120, 5_000, 200)}
-
-
-class FirstRuling(Answers):
-    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
-        return options[0]
 
 
 def crowd(creatures: int) -> Encounter:

@@ -33,7 +33,6 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 DAMAGE_TYPES: tuple[DamageType, ...] = get_args(DamageType)
 DAMAGE_CLASSES: tuple[DamageClass, ...] = get_args(DamageClass)
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
-AFFLICTION_KINDS: tuple[AfflictionKind, ...] = get_args(AfflictionKind)
 RANK = {severity: rank for rank, severity in enumerate(SEVERITIES)}
 
 MAX_TOTAL = 1_000

@@ -88,9 +88,9 @@ class Session:
         """Open a sheet over the screen or, with no name, close it."""
         self.route = self.route._replace(sheet=sheet)
 
-    def play(self, game: Game, screen: str = "fight") -> None:
+    def play(self, game: Game) -> None:
         self.open_game = game
-        self.go(screen, sheet="move" if game.pending else "")
+        self.go("fight", sheet="move" if game.pending else "")
 
     def say(self, text: str, label: str = "", do: str = "") -> None:
         self.notice = Notice(text, label=label, do=do)

@@ -104,8 +104,9 @@ def _rows(session: Session) -> list[Row]:
     encounter, seen = session.encounter, glances(session)
     acting = encounter.creature(encounter.acting) if encounter.acting else None
     chances = {} if session.prefers("hide_odds") else landing_chances(encounter)
-    words = {id(chance): chance for chance in chances.values()}
-    odds = {key: percent(chance) for key, chance in words.items()}
+    # Like targets share one Fraction, which is slow to hash or round, so each is worded once.
+    shared = {id(chance): chance for chance in chances.values()}
+    odds = {key: percent(chance) for key, chance in shared.items()}
     queue = (*encounter.waiting, *seen) if acting else ()
     free = {c.id for c in encounter.creatures if seen[c.id].status.able and c.is_free}
     following = next((who for who in queue if who in free), 0)
