@@ -32,7 +32,7 @@ _DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
     "always dodge": "dodge",
     "never defend": "none",
 }
-_PASS = NextTurn()
+_PASS, _FLEE = NextTurn(), Flee()
 _OTHERS_JOIN: dict[str, Side] = {
     "help the party": "party",
     "help the foes": "foes",
@@ -69,6 +69,24 @@ def _monsters_in(scene: Scene, tactics: Tactics) -> tuple[set[int], set[int]]:
     return armed, {c.id for c in everyone if picks and _is_stolid(c, scene.rules)}
 
 
+def _has_chores(creature: Creature, rules: Rules) -> bool:
+    """Whether a weapon of its could need a turn before an attack."""
+    return any(w.two_hands or w.load_turns or w.spell for w in creature.weapons(rules))
+
+
+class _Team:
+    """Those who fight for one side."""
+
+    __slots__ = ("breaks_with", "enemies", "fighters", "members", "side")
+
+    def __init__(self, side: Side) -> None:
+        self.side = side
+        self.members: list[int] = []
+        self.fighters: list[int] = []  # the members in action. Each list is in turn order.
+        self.enemies: list[int] = []
+        self.breaks_with = -1  # this many fighters left
+
+
 class Battle:
     """Picks commands from the state alone, with no dice and no memory of earlier turns."""
 
@@ -76,30 +94,33 @@ class Battle:
         self._targeting = tactics.targeting
         self._aims = tactics.weak_spots
         self._monsters, self._stolid = _monsters_in(scene, tactics)
+        self._fussy = {c.id for c in scene.creatures.values() if _has_chores(c, scene.rules)}
         self._defence = _DEFENCES[tactics.defence]
-        self.sides: dict[int, Side] = {}  # who each creature fights for; bystanders are left out
-        self._members: dict[Side, list[int]] = {side: [] for side in SIDES}
+        teams = {side: _Team(side) for side in SIDES}
+        self._teams = [*teams.values()]
+        self._team_of: dict[int, _Team] = {}  # bystanders are left out
         for who in scene.order:
             if scene.creatures[who].sitting_out:
                 continue
             own = scene.creatures[who].sheet.side
             if side := _OTHERS_JOIN.get(tactics.others) if own == "others" else own:
-                self.sides[who] = side
-                self._members[side].append(who)
+                self._team_of[who] = teams[side]
+                teams[side].members.append(who)
         breaks: dict[Side, int] = {"party": tactics.party_breaks_at, "foes": tactics.foes_break_at}
-        # A side breaks with this many fighters left.
-        self._breaks_with = dict.fromkeys(SIDES, -1) | {
-            side: len(self._members[side]) * (100 - at) // 100 for side, at in breaks.items() if at
-        }
+        for side, at in breaks.items():
+            if at:
+                teams[side].breaks_with = len(teams[side].members) * (100 - at) // 100
+        self.scene = scene
+        self.fallen: set[int] = set()  # out of action at any time, other than by fleeing
+        self._at_first = {who for who in self._team_of if self._fights(who)}, self.fallen
         self.start_over(scene)
 
     def start_over(self, scene: Scene) -> None:
-        """Take up a scene that has the same creatures."""
+        """Take up a scene that stands as the first did."""
         self.scene = scene
-        self.fallen: set[int] = set()  # out of action at any time, other than by fleeing
+        self._fighting, self.fallen = map(set, self._at_first)
         self.shaken = True  # someone has fallen since morale was last looked at
         self._stirred = set(scene.order)  # whose state morale has yet to look at
-        self._fighting = {who for who in self.sides if self._fights(who)}
         scene.assessed.clear()
         self._muster()
 
@@ -107,44 +128,49 @@ class Battle:
         """What the acting creature does, in a fight that is not yet decided."""
         scene = self.scene
         who = scene.acting
-        side = self.sides.get(who)
-        if side is None:
+        if who not in self._team_of:
             return _PASS
-        creature = scene.creatures[who]
-        if len(self._fighters[side]) <= self._breaks_with[side] and mobs.has_morale(creature.sheet):
-            return Flee()
+        team = self._team_of[who]
+        if len(team.fighters) <= team.breaks_with and mobs.has_morale(scene[who].sheet):
+            return _FLEE
         if who not in self._fighting:
             return _PASS
-        for condition in creature.conditions:
-            if kind_of(condition.name, scene.rules).takes_a_turn:
-                return ShakeOff()
-        if who in self._monsters and (command := self._monstrous(who, side)):
+        if scene.marked:
+            for condition in scene[who].conditions:
+                if kind_of(condition.name, scene.rules).takes_a_turn:
+                    return ShakeOff()
+        if who in self._monsters and (command := self._monstrous(who, team)):
             return command
+        if who in self._fussy and (chore := self._chore(scene[who])) is not None:
+            return chore
+        if self._aims or self._stolid:
+            return self._attack(who, team)
+        return _order(self._target(who, team), None, self._defence, None)
+
+    def _chore(self, creature: Creature) -> Command | None:
+        """What must be done about the weapon in hand."""
+        scene = self.scene
         weapon = creature.in_hand(scene.rules)
-        if weapon.two_hands and scene.statuses[who].arms < 2:
+        if weapon.two_hands and scene.statuses[creature.id].arms < 2:
             weapons = enumerate(creature.weapons(scene.rules))
             spare = next((at for at, other in weapons if not other.two_hands), None)
             return _PASS if spare is None else Draw(spare)
         if weapon.load_turns and weapon.name in creature.unloaded:
             return Load()
-        if weapon.spell and not creature.spell:
-            return Cast(weapon.name)
-        if self._aims or self._stolid:
-            return self._attack(who, side)
-        return _order(self._target(who, side), None, self._defence, None)
+        return Cast(weapon.name) if weapon.spell and not creature.spell else None
 
-    def _attack(self, who: int, side: Side, weapon: int | None = None) -> Attack:
-        target = self._target(who, side)
+    def _attack(self, who: int, team: _Team, weapon: int | None = None) -> Attack:
+        target = self._target(who, team)
         place = self.scene.creatures[target].sheet.weak_spot if self._aims else None
         defence = "none" if target in self._stolid else self._defence
         return _order(target, weapon, defence, place)
 
-    def _monstrous(self, who: int, side: Side) -> Command | None:
+    def _monstrous(self, who: int, team: _Team) -> Command | None:
         """A power, else several attacks, else another weapon if the one in hand is lost."""
         scene = self.scene
         creature, status = scene.creatures[who], scene.statuses[who]
-        enemies = self._enemies[side]
-        first = enemies.index(self._target(who, side))
+        enemies = team.enemies
+        first = enemies.index(self._target(who, team))
         enemies = enemies[first:] + enemies[:first]
         if not creature.spell and (use := best_power(scene, who, enemies)):
             return use._replace(dodges=self._defence != "none")
@@ -155,7 +181,7 @@ class Battle:
             return None
         weapons = enumerate(creature.weapons(scene.rules))
         left = (at for at, weapon in weapons if uses_left(weapon, creature.sheet, status))
-        return self._attack(who, side, next(left, None))
+        return self._attack(who, team, next(left, None))
 
     def play(self, command: Command) -> None:
         """Perform a command, and keep count of who is left."""
@@ -195,7 +221,7 @@ class Battle:
         """Look at each status that is new."""
         assessed, fighting = self.scene.assessed, self._fighting
         for who in assessed:
-            if who in self.sides and self._fights(who) != (who in fighting):
+            if who in self._team_of and self._fights(who) != (who in fighting):
                 self.shaken = True
                 if who in fighting:
                     self._drop(who)
@@ -206,34 +232,37 @@ class Battle:
         assessed.clear()
 
     def _muster(self) -> None:
-        """Line up those in action, in turn order, as each side sees them."""
+        """Line up those in action, as each side sees them."""
         fights = self._fighting.__contains__
-        party, foes, others = ([*filter(fights, self._members[side])] for side in SIDES)
-        self._fighters = {"party": party, "foes": foes, "others": others}
-        self._enemies = {"party": foes + others, "foes": party + others, "others": party + foes}
-        self.standing = [side for side in SIDES if self._fighters[side]]
+        for team in self._teams:
+            team.fighters = [*filter(fights, team.members)]
+        party, foes, others = self._teams
+        party.enemies = foes.fighters + others.fighters
+        foes.enemies = party.fighters + others.fighters
+        others.enemies = party.fighters + foes.fighters
+        self.standing = [team.side for team in self._teams if team.fighters]
         self.decided = len(self.standing) < 2
 
     def _drop(self, who: int) -> None:
-        side = self.sides[who]
+        own = self._team_of[who]
         self._fighting.remove(who)
-        self._fighters[side].remove(who)
-        if not self._fighters[side]:
+        own.fighters.remove(who)
+        if not own.fighters:
             self._muster()
             return
-        for other, enemies in self._enemies.items():
-            if other != side:
-                enemies.remove(who)
+        for team in self._teams:
+            if team is not own:
+                team.enemies.remove(who)
 
-    def _target(self, who: int, side: Side) -> int:
-        enemies, targeting = self._enemies[side], self._targeting
+    def _target(self, who: int, team: _Team) -> int:
+        enemies, targeting = team.enemies, self._targeting
         if targeting == "gang up":
             return enemies[0]
         if targeting == "finish the hurt":
             for enemy in enemies:
                 if self.scene.statuses[enemy].hurt:
                     return enemy
-        rank = self._fighters[side].index(who)
+        rank = team.fighters.index(who)
         if targeting != "pair off":
             rank += self.scene.round - 1
         return enemies[rank % len(enemies)]

@@ -8,7 +8,7 @@ from rip_core.analysis.battle import Battle
 from rip_core.analysis.rehearsal import Rehearsal
 from rip_core.analysis.shares import Share, share
 from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
-from rip_core.fight import Encounter, mobs
+from rip_core.fight import Creature, Encounter, mobs
 from rip_core.fight.scene import Scene
 from rip_core.fight.turns import settle_turn
 from rip_core.rules import Refusal
@@ -44,6 +44,14 @@ class Outlook(NamedTuple):
     death: Share = share(0, 0)  # a hero dies, or is left dying in a fight that is not won
 
 
+class _Hero:
+    """The number of fights in which each thing has befallen a hero."""
+
+    def __init__(self, creature: Creature) -> None:
+        self.id, self.name, self.alive = creature.id, creature.name, not creature.death
+        self.wounded = self.down = self.dying = 0
+
+
 class Forecast:
     """The same seed gives the same fights, however the work is sliced."""
 
@@ -54,23 +62,21 @@ class Forecast:
         self._tactics = tactics
         self._start = _opening(encounter, seed)
         self._heroes = [
-            c for c in encounter.creatures if c.sheet.side == "party" and not c.sitting_out
+            _Hero(c) for c in encounter.creatures if c.sheet.side == "party" and not c.sitting_out
         ]
         self._mobs = mobs.mobs(encounter.creatures)
         self._leaders = mobs.leaders(encounter.creatures, self._mobs)
         self._wins: Counter[Side | None] = Counter()
         self._rounds: Counter[int] = Counter()
-        self._wounded: Counter[int] = Counter()
-        self._down: Counter[int] = Counter()
-        self._dying: Counter[int] = Counter()
         self._deaths = 0
         self._work = self._fight_for_ever()
 
     def run(self, fights: int) -> Outlook:
         """Finish this many more fights."""
         goal = self.fights + fights
-        while self.fights < goal:
-            next(self._work)
+        for _ in self._work if fights > 0 else ():
+            if self.fights >= goal:
+                break
         return self.result()
 
     def advance(self, attacks: int) -> None:
@@ -92,9 +98,9 @@ class Forecast:
                 HeroOutlook(
                     hero.id,
                     hero.name,
-                    share(self._wounded[hero.id], fights),
-                    share(self._down[hero.id], fights),
-                    share(self._dying[hero.id], fights),
+                    share(hero.wounded, fights),
+                    share(hero.down, fights),
+                    share(hero.dying, fights),
                 )
                 for hero in self._heroes
             ),
@@ -132,13 +138,15 @@ class Forecast:
         else:
             self._wins[None] += 1
         fatal = ("dead",) if standing == ["party"] else ("dead", "dying")
-        living = (hero.id for hero in self._heroes if not hero.death)
-        self._deaths += any(battle.scene.statuses[who].state in fatal for who in living)
+        lost = False
         for hero in self._heroes:
             status = battle.scene.statuses[hero.id]
-            self._wounded[hero.id] += status.hurt
-            self._down[hero.id] += hero.id in battle.fallen
-            self._dying[hero.id] += status.state in ("dying", "dead")
+            state = status.state
+            hero.wounded += status.hurt
+            hero.down += hero.id in battle.fallen
+            hero.dying += state in ("dying", "dead")
+            lost = lost or (hero.alive and state in fatal)
+        self._deaths += lost
 
 
 def _opening(encounter: Encounter, seed: int) -> Scene:

@@ -1,7 +1,7 @@
 """The forecast's scene, which runs a pure rule only once for each way that its dice fall."""
 
 from bisect import bisect
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from rip_core.analysis.sampler import Sampler
@@ -14,83 +14,91 @@ T = TypeVar("T")
 MOST_LEARNT = 10_000  # results, which take about 4 MB
 
 
-class _Fork:
-    """A roll that a rule makes after the answers `before`, and what has followed each answer."""
+class _Results:
+    """What a rule gives for each slice of the range from 0 to 1. None is not yet known."""
 
-    __slots__ = ("answers", "before", "ends", "sequels")
+    __slots__ = ("ends", "found")
 
-    def __init__(
-        self, before: tuple[Answer, ...], answers: list[Answer], ends: list[float]
-    ) -> None:
-        self.before, self.answers, self.ends = before, answers, ends
-        self.sequels: dict[Hashable, Any] = {}  # by position: a further fork, or the result
+    def __init__(self) -> None:
+        self.ends: list[float] = []
+        self.found: list[Any] = [None]
+
+    def add(self, low: float, high: float, result: object) -> None:
+        at = bisect(self.ends, low)
+        self.ends[at:at] = low, high
+        self.found[at:at] = None, result
 
 
 class _Learner(Sampler):
-    """Dice that can also write down the course of a rule, as a tree of forks."""
+    """Dice that can read all of a rule's rolls from one random number.
+
+    Each roll shares out among its answers the slice that the rolls before it have left. Every
+    number in the last slice would give the same rolls, and so the same result.
+    """
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.known: dict[Hashable, Any] = {}
+        self.learning = False
         self._learnt = 0
-        self._tip: tuple[dict[Hashable, Any], Hashable] | None = None  # where the tree grows
-        self._path: tuple[Answer, ...] = ()
-        self._replay: Iterator[Answer] = iter(())
+        self._drawn: float | None = None
+        self._slice = 0.0, 1.0
 
     def learn(
-        self,
-        tip: tuple[dict[Hashable, Any], Hashable],
-        drawn: tuple[Answer, ...],
-        rule: Callable[..., T],
-        arguments: tuple[object, ...],
+        self, key: Hashable, drawn: float | None, rule: Callable[..., T], *arguments: object
     ) -> T:
-        """Run a rule whose first dice are already drawn."""
-        self._tip, self._path, self._replay = tip, drawn, iter(drawn)
-        try:
-            result = rule(*arguments)
-            sequels, at = self._tip
-        finally:
-            self._tip = None
-        sequels[at] = result
         self._learnt += 1
         if not self._learnt % MOST_LEARNT:
             self.known.clear()
+        self.learning, self._drawn, self._slice = True, drawn, (0.0, 1.0)
+        try:
+            result = rule(*arguments)
+        finally:
+            self.learning = False
+        if self._drawn is None:
+            self.known[key] = result
+        else:
+            self.known.setdefault(key, _Results()).add(*self._slice, result)
         return result
 
     def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
-        if self._tip is None:
+        if not self.learning:
             return Sampler.roll(self, topic, who, throw)
-        for answer in self._replay:
-            return answer
-        sequels, at = self._tip
-        fork = sequels[at] = _Fork(self._path, *self.wheel(throw))
-        at = bisect(fork.ends, self.random())
-        self._tip, self._path = (fork.sequels, at), (*self._path, fork.answers[at])
-        return fork.answers[at]
+        if self._drawn is None:
+            self._drawn = self.random()
+        (answers, ends), (low, high) = self.wheel(throw), self._slice
+
+        def scaled(end: float) -> float:
+            return low + (high - low) * end if end < 1 else high
+
+        at = bisect(ends, self._drawn, key=scaled)
+        self._slice = scaled(ends[at - 1]) if at else low, scaled(ends[at])
+        return answers[at]
 
 
 class Rehearsal(Scene):
-    """It draws the very dice that a plain scene would. Its rules and sheets must never change."""
+    """What it remembers changes no fight. Its rules and sheets must never change."""
 
     __slots__ = ()
     dice: _Learner
 
     def __init__(self, encounter: Encounter, seed: int) -> None:
         super().__init__(_sharing_sheets(encounter), _Learner(seed), logging=False)
+        for who in self.order:
+            self.stance(who)  # for every branch to start with
 
     def recall(self, key: Hashable, rule: Callable[..., T], *arguments: object) -> T:
-        dice = self.dice
-        found = dice.known.get(key)
-        if found is None:
-            return dice.learn((dice.known, key), (), rule, arguments)
-        while type(found) is _Fork:
-            fork, at = found, bisect(found.ends, dice.random())
-            found = fork.sequels.get(at)
-            if found is None:
-                drawn = (*fork.before, fork.answers[at])
-                return dice.learn((fork.sequels, at), drawn, rule, arguments)
-        result: T = found
+        dice, drawn = self.dice, None
+        found: Any = dice.known.get(key)
+        if type(found) is _Results:
+            drawn = dice.random()
+            found = found.found[bisect(found.ends, drawn)]
+        result: T = dice.learn(key, drawn, rule, *arguments) if found is None else found
         return result
+
+    def token(self, key: Hashable) -> Hashable:
+        token: Hashable = self.dice.known.setdefault(key, object())
+        return token
 
 
 def _sharing_sheets(encounter: Encounter) -> Encounter:

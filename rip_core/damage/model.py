@@ -1,6 +1,7 @@
 """The contract that every damage model meets."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from types import UnionType
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -39,7 +40,8 @@ class Status(NamedTuple):
     upkeep: int = 1  # the work of running this body's timers once, against that of a plain one
 
 
-class Hit(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Hit:
     """A blow that has landed."""
 
     blow: Blow
@@ -55,11 +57,17 @@ class Hit(NamedTuple):
     defence: str = ""  # the one that failed to stop it
     modifiers: Sequence[Modifier] = ()  # of the attack roll
     subdue: bool = False
+    force: Hashable = field(init=False)  # all that `Model.measure` may read, other than to log it
 
-    @property
-    def force(self) -> object:
-        """All of it that `Model.measure` may read, other than for the log."""
-        return self.blow, self.strength, self.penetration_lost, self.aim, self.place, self.percent
+    def __post_init__(self) -> None:
+        self.force = (
+            self.blow,
+            self.strength,
+            self.penetration_lost,
+            self.aim,
+            self.place,
+            self.percent,
+        )
 
     def report(
         self, scene: BaseScene, who: Someone, outcome: str, severity: str = "", **facts: Any
@@ -76,7 +84,8 @@ class Hit(NamedTuple):
         return {"source": self.source, "defence": self.defence, "penalties": penalties}
 
 
-class Measure(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Measure:
     """How bad a hit is, before the body takes it."""
 
     grade: str | int  # a severity, or the damage that counts
@@ -201,6 +210,8 @@ class Model(NamedTuple, Generic[B]):
     overrides: type | UnionType  # its own commands, each with `who` and `edit`
     # All that `grade` reads of a place, so that odds try only one of several that are alike.
     shelter: Callable[[Sheet, Hit, Place], Hashable] = lambda _sheet, _hit, place: place
+    # A change of body that is sure to change its signs, so that they need not be compared.
+    obvious: Callable[[B, B], bool] = lambda _before, _after: False
     penalties: tuple[str, ...] = ()  # the id of every modifier that its statuses can hold
     healing: Callable[[B, Rules, int], Healing] = lambda _body, _rules, _now: ()
     dressings: Callable[[B, Rules], tuple[Dressing, ...]] = lambda _body, _rules: ()

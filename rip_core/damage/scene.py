@@ -65,9 +65,14 @@ class BaseScene:
     def recall(self, key: Hashable, rule: Callable[..., T], *arguments: object) -> T:
         """Run a rule that changes nothing. The forecast remembers its results under `key`.
 
-        The key names the rule, and holds all that it reads apart from the house rules.
+        The key names the rule, and holds all that it reads apart from the house rules. The rule
+        must not itself recall.
         """
         return rule(*arguments)
+
+    def token(self, key: Hashable) -> Hashable:
+        """A stand-in for a long key or part of one, which the forecast is quicker to look up."""
+        return key
 
     def begin_action(self, *name: object) -> None:
         """Key the dice that follow to this part of the command."""

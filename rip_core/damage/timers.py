@@ -1,5 +1,6 @@
 """Timers. The clock never ticks: it jumps to whichever is due next."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -36,12 +37,11 @@ def paced(timer: Timer | None, now: int, span: int) -> Timer:
     return Timer(now + max(1, (timer.due - now) * span // timer.span), span)
 
 
-def earliest(*timers: Timer | None) -> int:
-    due = NEVER
-    for timer in timers:
-        if timer and timer.due < due:
-            due = timer.due
-    return due
+_NO_TIMER = Timer(NEVER, NEVER)
+
+
+def earliest(timers: Iterable[Timer | None]) -> int:
+    return min(filter(None, (_NO_TIMER, *timers))).due
 
 
 def delayed(record: T, seconds: int) -> T:

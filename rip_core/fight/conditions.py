@@ -29,13 +29,14 @@ def _store(scene: Scene, who: int, conditions: Conditions) -> None:
     if conditions == held_by(scene, who):
         return
     if who:
-        scene.change(who, conditions=conditions)
+        scene.set_conditions(who, conditions)
     else:
         scene.set_circumstances(conditions)
 
 
 def _holders(scene: Scene) -> Iterator[int]:
-    yield from [who for who in scene.order if scene.creatures[who].conditions]
+    if scene.marked:
+        yield from [who for who in scene.order if who in scene.effects and scene[who].conditions]
     if scene.circumstances:
         yield FIGHT
 
@@ -119,7 +120,7 @@ def end_by_attacking(scene: Scene, who: int) -> None:
 
 def end_spent(scene: Scene, who: int) -> None:
     """A creature's turn is over, and with it whatever had no round left."""
-    if any(condition.rounds == 0 for condition in scene[who].conditions):
+    if who in scene.expiring:
         scene.why("countdown", reasons.LAST_TURN)
         end(scene, who, lambda condition: condition.rounds == 0)
 

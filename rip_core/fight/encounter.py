@@ -254,8 +254,8 @@ def status_of(creature: Creature, model: ModelId, rules: Rules, *, stress: bool)
         return status._replace(state="sitting out", able=False)
     if creature.fled:
         return status._replace(state="fled", able=False)
-    if creature.ruled == "down" and status.able:
-        return status._replace(state="down", able=False)
-    if creature.ruled == "up":
+    if not (ruled := creature.ruled):
+        return status
+    if ruled == "up":
         return status._replace(state="standing", able=True)
-    return status
+    return status._replace(state="down", able=False) if status.able else status

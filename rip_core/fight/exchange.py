@@ -1,5 +1,6 @@
 """Does it land? One attack roll against at most one defence roll."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Modifier
@@ -47,16 +48,19 @@ class DefenceChoice(NamedTuple):
         return answer == "none" or any(answer == guard.kind for guard in self.guards)
 
 
-class Outcome(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Outcome:
     result: Literal["miss", "stopped", "lands"]
-    defended: bool = False
+    defence: str = ""  # the one that was rolled
     off_balance: bool = False  # a dodge has cost the next action
-    chosen: Guard | None = None  # if the defender was asked
 
 
 MISS, UNDEFENDED = Outcome("miss"), Outcome("lands")
 _DEFENDED = {
-    (stopped, off_balance): Outcome("stopped" if stopped else "lands", True, off_balance)
+    (defence, stopped, off_balance): Outcome(
+        "stopped" if stopped else "lands", defence, off_balance
+    )
+    for defence in DEFENCES
     for stopped in (False, True)
     for off_balance in (False, True)
 }
@@ -102,8 +106,7 @@ def defend_as_asked(scene: BaseScene, who: int, choice: DefenceChoice) -> Outcom
     answer = scene.dice.roll(CHOOSE, who, choice)
     for chosen in choice.guards:
         if chosen.kind == answer:
-            outcome = defend(scene, who, chosen, choice.attack, ranged=choice.ranged)
-            return outcome._replace(chosen=chosen)
+            return defend(scene, who, chosen, choice.attack, ranged=choice.ranged)
     return UNDEFENDED
 
 
@@ -126,4 +129,4 @@ def defend(scene: BaseScene, who: int, guard: Guard, attack: int, *, ranged: boo
             rule = "ranged-defence" if ranged else guard.kind
             scene.why(rule, reasons.ROLL, label=topic.label, step=guard.step, kept=kept, need=need)
     off_balance = guard.kind == "dodge" and (clumsy if stopped else rules.failed_dodge_costs)
-    return _DEFENDED[stopped, off_balance]
+    return _DEFENDED[guard.kind, stopped, off_balance]

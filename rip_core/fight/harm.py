@@ -33,5 +33,9 @@ def inflict(scene: Scene, who: int, hit: Hit) -> None:
 
 def shows(scene: Scene, creature: Creature, body: Body) -> bool:
     """Whether a hit has hurt the body, and not only its armour."""
+    if body is creature.body:
+        return False
+    if scene.model.obvious(creature.body, body):
+        return True
     signs, rest = scene.model.signs, (creature.sheet, scene.rules, scene.now)
     return signs(body, *rest) != signs(creature.body, *rest)

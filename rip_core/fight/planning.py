@@ -1,5 +1,6 @@
 """An attack before the dice: the weapon, the pools, and the defences open to the target."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -150,20 +151,14 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     )
 
 
-def recalled_plan(scene: Scene, attack: Attack) -> Plan:
-    """The plan, which a forecast works out once for all who stand as these two do."""
-    who, whom = attack.attacker or scene.acting, attack.target
-    attacker, target = scene[who], scene[whom]
-    own, other = scene.statuses[who], scene.statuses[whom]
-    read = (  # whatever `plan` reads belongs here
-        "plan", attack[2:], scene.effects.get(who), scene.effects.get(whom),
-        id(attacker.sheet), attacker.weapon, attacker.blow, attacker.spell,
-        own.penalties, own.attack_penalties, own.skills_halved, own.might,
-        id(target.sheet), target.weapon, target.defences,
-        other.penalties, other.able, other.skills_halved, other.arms,
-    )  # fmt: skip
-    pair = attacker, target
-    return tuple.__new__(Plan, pair + scene.recall(read, plan, scene, attack)[2:])
+def key_of(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable:
+    """All that `plan` reads. A recalled plan may be of two others, who stood as these two do."""
+    known = scene.stances.get
+    return (
+        attack[2:],
+        known(attacker) or scene.stance(attacker),
+        known(target) or scene.stance(target),
+    )
 
 
 def _on_target(scene: Scene, target: int, weapon: Weapon) -> list[Modifier]:

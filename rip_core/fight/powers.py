@@ -6,7 +6,7 @@ from rip_core.fight.arsenal import rounds_left, uses_left
 from rip_core.fight.attack import Attack
 from rip_core.fight.encounter import Creature
 from rip_core.fight.exchange import UNDEFENDED, DefenceChoice, Outcome, defend, defend_as_asked
-from rip_core.fight.planning import Plan, recalled_plan
+from rip_core.fight.planning import Plan, key_of, plan
 from rip_core.fight.resolving import trade_blows
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
@@ -45,7 +45,7 @@ def aim(scene: Scene, user: int, power: Power, target: int, *, dodges: bool) -> 
         return None
     weapon = Weapon(power.name, (power.blow or Blow(),), power.skill or "ranged", ranged=True)
     attack = Attack(target, user, defence="dodge" if dodges else "none", improvised=weapon)
-    return attack, recalled_plan(scene, attack)
+    return attack, scene.recall(("shot", key_of(scene, attack, user, target)), plan, scene, attack)
 
 
 def reach(
@@ -83,7 +83,7 @@ def strike(
     shot = aim(scene, user.id, power, target, dodges=dodges)
     outcome = reach(scene, power, target, shot, asks=asks)
     if outcome.result != "lands":
-        how = "missed" if outcome.result == "miss" else "dodged" if outcome.defended else "resisted"
+        how = "missed" if outcome.result == "miss" else "dodged" if outcome.defence else "resisted"
         scene.report(
             "power", how, scene[target], user, tone="defended", public=True, source=power.name
         )

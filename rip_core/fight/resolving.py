@@ -8,12 +8,12 @@ from rip_core.damage.scene import Modifier
 from rip_core.dice import USUAL_TARGET
 from rip_core.fight import activities, conditions, counters, turns
 from rip_core.fight.attack import Attack
-from rip_core.fight.exchange import NOTICE, Guard, Outcome, exchange
-from rip_core.fight.planning import Plan, changes_weapon
+from rip_core.fight.exchange import NOTICE, Outcome, exchange
+from rip_core.fight.planning import Plan, changes_weapon, key_of, plan
 from rip_core.fight.riders import inflict_with
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
-from rip_core.rules import Blow, Refusal
+from rip_core.rules import Blow, Refusal, Rules
 
 _STOPPED_BY = {"parry": "parried", "dodge": "dodged"}
 
@@ -62,36 +62,54 @@ def notices(scene: Scene, who: int, flips: tuple[str, ...]) -> bool:
     return seen
 
 
-def resolve(scene: Scene, attack: Attack, plan: Plan) -> None:
-    attacker, target, weapon, guard = plan.attacker, plan.target, plan.weapon, plan.guard
-    who = attacker.id
-    if who == target.id:
+class _Swing:
+    """A plan, with what follows from it whatever the dice. A forecast makes each one once."""
+
+    __slots__ = ("free", "hits", "notices", "plan", "pools", "rider", "spell", "spends", "wielded")
+
+    def __init__(self, scene: Scene, attack: Attack) -> None:
+        self.plan = planned = plan(scene, attack)
+        weapon = planned.weapon
+        self.rider, self.spends, self.spell = weapon.rider, weapon.spends, weapon.spell
+        self.free, self.notices = attack.free or attack.snap, attack.attacker_notices
+        self.wielded = {} if attack.improvised else _wielded(planned, scene.rules)
+        guards = planned.guards if attack.defence == "ask" else filter(None, [planned.guard])
+        defences = [(guard.kind, guard.step, guard.notice) for guard in guards]
+        self.pools = scene.token(
+            ("exchange", planned.step, weapon.ranged, attack.hits_on, *defences)
+        )
+        self.hits: dict[Outcome, Hit] = {}  # each is made when it is first needed
+
+
+def resolve(scene: Scene, attack: Attack) -> None:
+    who, whom = attack.attacker or scene.acting, attack.target
+    swing = scene.recall(key_of(scene, attack, who, whom), _Swing, scene, attack)
+    attacker = scene.creatures[who]
+    if who == whom:
         raise Refusal("A creature cannot attack itself. Use Harm for that.")
-    if attack.attacker_notices and not notices(scene, who, attack.flips):
+    if swing.notices and not notices(scene, who, attack.flips):
         return
     if attacker.work:
         activities.foil(scene, who, "continuous", reasons.FOILED_BY_ATTACK)
     if scene.logging:
-        _explain_attack(scene, attack, plan)
-    choices = attack.defence == "ask" and tuple(plan.guards)
-    pools = "exchange", plan.step, guard, choices, weapon.ranged, attack.hits_on
-    outcome = scene.recall(pools, trade_blows, scene, attack, plan)
-    if not attack.improvised:
-        _wield(scene, plan)
-    if guard and outcome.defended:
-        _meet_defence(scene, attack, plan, outcome.chosen or guard, outcome)
+        _explain_attack(scene, attack, swing.plan)
+    outcome = scene.recall(swing.pools, trade_blows, scene, attack, swing.plan)
+    if swing.wielded:
+        scene.change(who, **swing.wielded)
+    if outcome.defence:
+        _meet_defence(scene, attack, swing, whom, outcome)
     elif outcome.result == "lands":
-        inflict_with(scene, target.id, hit_of(scene, attack, plan), weapon.rider)
+        _land(scene, attack, swing, whom, outcome)
     elif scene.logging:
-        facts = hit_of(scene, attack, plan).facts()
-        scene.report("attack", "missed", target, attacker, public=True, **facts)
-    if weapon.spends:
-        counters.spend(scene, who, weapon.spends)
-    if attacker.conditions:
+        facts = hit_of(scene, attack, swing.plan).facts()
+        scene.report("attack", "missed", swing.plan.target, attacker, public=True, **facts)
+    if swing.spends:
+        counters.spend(scene, who, swing.spends)
+    if scene.marked and attacker.conditions:
         conditions.end_by_attacking(scene, who)
 
-    free = attack.free or attack.snap
-    if weapon.spell:
+    free = swing.free
+    if swing.spell:
         if scene.instant == who:
             scene.instant = 0
         elif attacker.spell:  # it was cast earlier
@@ -100,6 +118,13 @@ def resolve(scene: Scene, attack: Attack, plan: Plan) -> None:
         turns.end_turn(scene)
     else:
         turns.spend_lost_action(scene)
+
+
+def _land(scene: Scene, attack: Attack, swing: _Swing, who: int, outcome: Outcome) -> None:
+    if outcome not in swing.hits:
+        percent = scene.rules.through_percent if outcome.result == "stopped" else 100
+        swing.hits[outcome] = hit_of(scene, attack, swing.plan, percent, outcome.defence)
+    inflict_with(scene, who, swing.hits[outcome], swing.rider)
 
 
 def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:
@@ -111,25 +136,27 @@ def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:
             scene.why(bar.rule, reasons.BARS_DEFENCE, label=bar.label)
 
 
-def _wield(scene: Scene, plan: Plan) -> None:
-    """The weapon used is now the one in hand, and a shot empties it."""
+def _wielded(plan: Plan, rules: Rules) -> dict[str, object]:
+    """The attacker's new fields: the weapon used is now the one in hand, and a shot empties it."""
     attacker, weapon, (position, blow) = plan.attacker, plan.weapon, plan.grip
-    if blow != attacker.blow if position == attacker.weapon else changes_weapon(plan, scene.rules):
-        scene.change(attacker.id, weapon=position, blow=blow)
+    fields: dict[str, object] = {}
+    if blow != attacker.blow if position == attacker.weapon else changes_weapon(plan, rules):
+        fields.update(weapon=position, blow=blow)
     if weapon.load_turns and weapon.name not in attacker.unloaded:
-        scene.change(attacker.id, unloaded=(*attacker.unloaded, weapon.name))
+        fields["unloaded"] = (*attacker.unloaded, weapon.name)
     if weapon.spell and attacker.spell:
-        scene.change(attacker.id, spell="")
+        fields["spell"] = ""
+    return fields
 
 
-def _meet_defence(scene: Scene, attack: Attack, plan: Plan, guard: Guard, outcome: Outcome) -> None:
+def _meet_defence(scene: Scene, attack: Attack, swing: _Swing, who: int, outcome: Outcome) -> None:
     """What a defence costs, and the blow if it gets past."""
-    rules, target, defence = scene.rules, plan.target, guard.kind
-    who, stopped = target.id, outcome.result == "stopped"
+    rules, target, defence = scene.rules, scene.creatures[who], outcome.defence
+    stopped = outcome.result == "stopped"
     if scene.logging:
-        _report_defence(scene, attack, plan, guard, stopped=stopped)
+        _report_defence(scene, attack, swing.plan, defence, stopped=stopped)
     if rules.repeat_defence_dice:
-        scene.change(who, defences=scene[who].defences + 1)
+        scene.change(who, defences=target.defences + 1)
     parry = defence == "parry"
     foiled = target.work
     if foiled and ((stopped or rules.failed_parry_foils) if parry else outcome.off_balance):
@@ -137,20 +164,20 @@ def _meet_defence(scene: Scene, attack: Attack, plan: Plan, guard: Guard, outcom
     else:
         foiled = None
     if not stopped or (parry and attack.through):
-        hit = hit_of(scene, attack, plan, rules.through_percent if stopped else 100, defence)
-        inflict_with(scene, who, hit, plan.weapon.rider)
-    if foiled and scene.statuses[who].able:
+        _land(scene, attack, swing, who, outcome)
+    if foiled and who in scene.able:
         rule = "failed-parry" if parry and not stopped else "reaction"
         scene.why(rule, reasons.FOILED_BY_DEFENCE, defence=defence)
         activities.report(scene, "stopped", target, foiled)
-    if outcome.off_balance and scene.statuses[who].able:
+    if outcome.off_balance and who in scene.able:
         scene.why("dodge-cost", reasons.DODGE_COST, need=rules.dodge_keeps_on)
         activities.take_next_action(scene, who)
 
 
 def _report_defence(
-    scene: Scene, attack: Attack, plan: Plan, guard: Guard, *, stopped: bool
+    scene: Scene, attack: Attack, plan: Plan, defence: str, *, stopped: bool
 ) -> None:
+    [guard] = [guard for guard in plan.guards if guard.kind == defence]
     # The defence's pool is explained just ahead of its roll, which came last.
     rolled = scene.reasons.pop()
     used = [m for m in guard.modifiers if m.id not in attack.flips]

@@ -1,7 +1,9 @@
 """The working copy of an encounter, which rules change while one command runs."""
 
 from collections import deque
+from collections.abc import Hashable
 from heapq import heappush
+from operator import attrgetter
 from typing import Any, Self
 
 from rip_core.damage import MESSAGES, MODELS, Body
@@ -18,15 +20,20 @@ from rip_core.rules.tables import ConditionKind
 
 _BODILY = frozenset(("body", "sheet", "death", "fled", "sitting_out", "ruled", "conditions"))
 _AVERAGE_UNLESS_LISTED = ("awareness", "will")
+# Whatever an attack's plan reads of a creature or its status belongs here.
+_HELD = frozenset(("weapon", "blow", "unloaded", "spell", "defences"))
+_HOLDING = attrgetter(*_HELD)
+_FITNESS = attrgetter("able", "penalties", "attack_penalties", "skills_halved", "arms", "might")
 
 
 class Scene(BaseScene):
     """The encounter it was made from is never touched, so a command can always run again."""
 
     __slots__ = (
-        "_source", "acting", "agenda", "assessed", "begun", "circumstances", "counters",
-        "creatures", "due", "effects", "healers", "instant", "marked", "model", "order", "over",
-        "skip_until", "statuses", "tended", "waiting",
+        "_model_id", "_source", "able", "acting", "agenda", "assessed", "begun", "circumstances",
+        "counters", "creatures", "due", "effects", "expiring", "healers", "instant", "marked",
+        "model", "order", "over", "regenerating", "skip_until", "stances", "statuses", "stopped",
+        "tended", "waiting",
     )  # fmt: skip
     messages = MESSAGES
 
@@ -41,14 +48,21 @@ class Scene(BaseScene):
         self.round, self.begun, self.over = encounter.round, encounter.begun, encounter.over
         self.herbs_spent, self.instant = encounter.herbs_spent, encounter.instant
         self.skip_until = encounter.skip_until
-        self.model = MODELS[encounter.model]
+        self._model_id, self.model = encounter.model, MODELS[encounter.model]
         self.acting = encounter.acting
         self.waiting = deque(encounter.waiting)
         self.order = [creature.id for creature in encounter.creatures]
         self.creatures = {creature.id: creature for creature in encounter.creatures}
         self.circumstances, self.counters = encounter.circumstances, encounter.counters
         self.effects: dict[int, tuple[ConditionKind, ...]] = {}  # of those under any condition
+        self.stopped: dict[int, str] = {}  # for the same creatures, what `stopped_by` gives
+        self.expiring: set[int] = set()  # those with a condition that has no round left
         self.statuses: dict[int, Status] = {}
+        self.able: set[int] = set()  # those whose status says so
+        self.stances: dict[int, Hashable] = {}  # each is dropped when it may have changed
+        self.regenerating = frozenset(
+            c.id for c in encounter.creatures if c.sheet.traits.regenerates
+        )
         self.assessed: set[int] = set()  # gains everyone whose status is derived anew
         self.marked = False  # someone has had a condition of their own
         self.tended = False  # someone has been under care
@@ -68,7 +82,9 @@ class Scene(BaseScene):
         other.creatures, other.statuses = self.creatures.copy(), self.statuses.copy()
         other.due, other.agenda = self.due.copy(), self.agenda.copy()
         other.healers, other.effects = self.healers.copy(), self.effects.copy()
-        other.assessed = self.assessed.copy()
+        other.able = self.able.copy()
+        other.assessed, other.stances = self.assessed.copy(), self.stances.copy()
+        other.stopped, other.expiring = self.stopped.copy(), self.expiring.copy()
         return other
 
     def encounter(self) -> Encounter:
@@ -105,6 +121,10 @@ class Scene(BaseScene):
             self._assess(creature)
         elif "work" in fields:
             self.schedule(creature)
+        if not _HELD.isdisjoint(fields):
+            self.stances.pop(who, None)
+        if "sheet" in fields and creature.sheet.traits.regenerates != (who in self.regenerating):
+            self.regenerating ^= {who}
         return creature
 
     def set_body(self, who: int, body: Body) -> Creature:
@@ -113,25 +133,53 @@ class Scene(BaseScene):
         self._assess(creature)
         return creature
 
+    def set_conditions(self, who: int, conditions: effects.Conditions) -> None:
+        """As `change`, but quicker where the same conditions have only been counted down."""
+        before = self[who]
+        if [c.name for c in conditions] == [c.name for c in before.conditions]:
+            self.creatures[who] = before._replace(conditions=conditions)
+            self._watch(who, conditions)
+        else:
+            self.change(who, conditions=conditions)
+
+    def _watch(self, who: int, conditions: effects.Conditions) -> None:
+        self.marked = self.marked or bool(conditions)
+        self.expiring.discard(who)
+        for condition in conditions:
+            if condition.rounds == 0:
+                self.expiring.add(who)
+
     def _assess(self, creature: Creature) -> None:
-        who = creature.id
-        status = status_of(creature, self._source.model, self.rules, stress=not self.over)
-        if creature.conditions:
-            self.marked = True
-        if creature.conditions or self.circumstances:
-            sheet, own = creature.sheet, creature.conditions
+        who, own = creature.id, creature.conditions
+        status = status_of(creature, self._model_id, self.rules, stress=not self.over)
+        if own or self.marked:
+            self._watch(who, own)
+        if own or self.circumstances:
+            sheet = creature.sheet
             lying = effects.lying_on(sheet, own, self.circumstances)
             read = "effects", id(sheet), lying
             kinds = self.recall(read, effects.in_effect, sheet, lying, self.rules)
-            self.effects[who] = kinds
+            self.effects[who], self.stopped[who] = kinds, effects.stopped_by(kinds)
             status = effects.overlaid(status, kinds)
-        elif self.effects:
-            self.effects.pop(who, None)
+        elif who in self.effects:
+            del self.effects[who], self.stopped[who]
         self.statuses[who] = status
+        if status.able:
+            self.able.add(who)
+        else:
+            self.able.discard(who)
+        self.stances.pop(who, None)
         self.assessed.add(who)
         if creature.body.care:
             self.tended = True
         self.schedule(creature)
+
+    def stance(self, who: int) -> Hashable:
+        """Part of a key for `recall`: the same for all who would attack and defend alike."""
+        creature, status = self[who], self.statuses[who]
+        read = id(creature.sheet), _HOLDING(creature), _FITNESS(status), self.effects.get(who)
+        stance = self.stances[who] = self.token(read)
+        return stance
 
     def set_circumstances(self, circumstances: effects.Conditions) -> None:
         self.circumstances = circumstances
@@ -144,10 +192,10 @@ class Scene(BaseScene):
 
     def stopped_by(self, who: int) -> str:
         """The name of a condition that allows a creature no action, or ""."""
-        return effects.stopped_by(self.effects[who]) if who in self.effects else ""
+        return self.stopped.get(who, "")
 
     def can_act(self, who: int) -> bool:
-        return self.statuses[who].able and not (self.effects and self.stopped_by(who))
+        return who in self.able and not (self.stopped and self.stopped.get(who))
 
     def penalties(self, who: int, skill: str) -> tuple[Modifier, ...]:
         """The dice that a creature's test gains and loses by rule."""

@@ -27,8 +27,8 @@ def pass_on(scene: Scene) -> None:
     if not scene.begun and scene.acting in scene.effects:
         conditions.count_turn(scene, scene.acting, rounds=0)  # the first turn began before they did
     scene.begun, scene.acting = True, 0
-    if scene.marked:
-        for who in [who for who in scene.order if scene.creatures[who].conditions]:
+    if scene.expiring:
+        for who in [*filter(scene.expiring.__contains__, scene.order)]:
             if not (scene[who].holding or who in scene.waiting):
                 conditions.end_spent(scene, who)
     if _next_free(scene):
@@ -44,11 +44,11 @@ def pass_on(scene: Scene) -> None:
 def _next_free(scene: Scene) -> bool:
     while scene.waiting:
         who = scene.waiting.popleft()
-        if scene.creatures[who].sheet.traits.regenerates:
+        if who in scene.regenerating:
             regenerate(scene, who)
         if affected := scene.marked and who in scene.effects:
             start_turn(scene, who)
-        if scene.statuses[who].able and _begin_turn(scene, who):
+        if who in scene.able and _begin_turn(scene, who):
             scene.acting = who
             return True
         if affected:
@@ -59,30 +59,30 @@ def _next_free(scene: Scene) -> bool:
 def _begin_turn(scene: Scene, who: int) -> bool:
     """Start a turn, and say whether the creature is free to use it."""
     creature = scene.creatures[who]
-    if creature.holding or creature.defences:
-        if creature.holding:
+    busy, _, loses_action, holding, defences = creature[6:11]  # quicker than by name
+    if holding or defences:
+        if holding:
             scene.why("hold", reasons.HOLD_LAPSES)
             scene.report("turn", "lapsed", creature, public=True)
         scene.change(who, holding=False, defences=0)
-    if scene.effects and (name := scene.stopped_by(who)):
+    if scene.stopped and (name := scene.stopped_by(who)):
         scene.change(who, loses_action=False)
         public = conditions.is_open(scene, who, name)
         scene.report("condition", "no action", creature, tone="stunned", public=public, name=name)
         return False
-    busy = creature.work
-    if not (busy or creature.loses_action):
+    if not (busy or loses_action):
         return True
     if busy and not busy.timer and busy.done >= busy.turns:
         activities.finish(scene, who)
         busy = None
-    if creature.loses_action:
+    if loses_action:
         lose_action(scene, who)
     elif busy:
         if not busy.timer:
             busy = busy._replace(done=busy.done + 1)
             scene.change(who, work=busy)
         activities.report(scene, "continued", creature, busy)
-    return not (busy or creature.loses_action)
+    return not (busy or loses_action)
 
 
 def lose_action(scene: Scene, who: int) -> None:
@@ -111,9 +111,9 @@ def settle_turn(scene: Scene) -> None:
         able = [who for who in scene.order if scene.can_act(who)]
         scene.acting = able[0] if able else 0
         scene.waiting = deque(who for who in scene.order if who != scene.acting)
-    elif scene.acting in scene.statuses and scene.can_act(scene.acting):
+    elif scene.can_act(scene.acting):
         return
-    elif not any(status.able for status in scene.statuses.values()):
+    elif not scene.able:
         scene.acting, scene.waiting = 0, deque()
     elif scene.acting or scene.waiting:
         pass_on(scene)

@@ -171,8 +171,8 @@ def quick_to_replace(kind: type[T]) -> type[T]:
 
     def _replace(record: tuple[object, ...], /, **fields: object) -> object:
         values = [*record]
-        for name, value in fields.items():
-            values[positions[name]] = value
+        for name in fields:  # noqa: PLC0206, since `items` takes longer
+            values[positions[name]] = fields[name]
         return new(record_kind, values)
 
     record_kind._replace = _replace

@@ -32,7 +32,7 @@ def status(body: Capacities, sheet: Sheet, _rules: Rules, _stress: bool) -> Stat
     recoverable_until = body.recoverable.due if body.recoverable else -NEVER
     if gone and state == "standing" and body.shock and sheet.plan.lamed_by(gone):
         state = "down"
-    return _status(state, body.shock, gone, hurt, earliest(*running), recoverable_until)
+    return _status(state, body.shock, gone, hurt, earliest(running), recoverable_until)
 
 
 @lru_cache(maxsize=1_024)

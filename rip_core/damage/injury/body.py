@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, get_args
 
 from rip_core.damage import timers
 from rip_core.damage.model import Care
@@ -23,6 +23,9 @@ class Injury(NamedTuple):
     dying: Timer | None = None
 
 
+_UNHURT = {ability: Injury(ability, 0) for ability in get_args(Ability)}
+
+
 class Injuries(NamedTuple):
     injuries: Annotated[tuple[Injury, ...], Length(3)] = ()
     rest: Timer | None = None
@@ -36,7 +39,7 @@ class Injuries(NamedTuple):
         for injury in self.injuries:
             if injury.ability == ability:
                 return injury
-        return Injury(ability, 0)
+        return _UNHURT[ability]
 
 
 def score(sheet: Sheet, rules: Rules, ability: Ability) -> int:
@@ -51,24 +54,33 @@ def threshold(row: ConditionRow, level: int) -> int:
 
 def ladder(rules: Rules, ability: Ability) -> tuple[ConditionRow, ...]:
     """The conditions that an ability can reach. Will stops where a body would pass out."""
+    return _ladder(rules.conditions, ability)
+
+
+def _ladder(rows: tuple[ConditionRow, ...], ability: Ability) -> tuple[ConditionRow, ...]:
     if ability == "will":
-        for at, row in enumerate(rules.conditions):
+        for at, row in enumerate(rows):
             if row.effect != "nothing more":
-                return (
-                    *rules.conditions[:at],
-                    row._replace(name=OVERWHELMED, effect="unconscious"),
-                )
-    return rules.conditions
+                return (*rows[:at], row._replace(name=OVERWHELMED, effect="unconscious"))
+    return rows
 
 
 def condition(injury: Injury, sheet: Sheet, rules: Rules) -> ConditionRow | None:
     ability = injury.ability
-    return _row_reached(ladder(rules, ability), injury.points, score(sheet, rules, ability))
+    return _reach(rules.conditions, ability, injury.points, score(sheet, rules, ability))[0]
 
 
 @lru_cache(maxsize=1_024)
-def _row_reached(rows: tuple[ConditionRow, ...], points: int, level: int) -> ConditionRow | None:
-    return next((row for row in reversed(rows) if points >= threshold(row, level)), None)
+def _reach(
+    conditions: tuple[ConditionRow, ...], ability: Ability, points: int, level: int
+) -> tuple[ConditionRow | None, Injury, bool, bool]:
+    """The row that so many points reach, the injury, and whether it is dying, or dead."""
+    rows = _ladder(conditions, ability)
+    if rows[-1].name == OVERWHELMED:
+        points = min(points, threshold(rows[-1], level))
+    row = next((row for row in reversed(rows) if points >= threshold(row, level)), None)
+    effect = row.effect if row else ""
+    return row, Injury(ability, points), effect == "dying" and row != rows[-1], effect == "dead"
 
 
 def refit(scene: BaseScene, who: Someone, body: Injuries, sheet: Sheet, rules: Rules) -> Injuries:
@@ -91,24 +103,19 @@ def injured(
     worse: bool = False,
 ) -> Injuries:
     """Set one injury. Only a worsening starts someone dying, so the stabilised never relapse."""
-    rules, old = scene.rules, body.to(ability)
-    rows, level = ladder(rules, ability), score(who.sheet, rules, ability)
-    if rows[-1].name == OVERWHELMED:
-        points = min(points, threshold(rows[-1], level))
-    row = _row_reached(rows, points, level)
-    effect = row.effect if row else ""
-    sinking = effect == "dying" and row != rows[-1] and not who.sheet.traits.bloodless
-    dying, doom = old.dying if sinking else None, body.doom
-    if worse or points > old.points:
-        if sinking:
-            dying = dying or timers.start(scene.now, MINUTE)
-        elif effect == "dead":
-            doom = "injuries" if ability == "vitality" else "failing health"
-    injuries = [Injury(ability, points, dying)] if points else []
-    for other in body.injuries:
+    rules, sheet, old = scene.rules, who.sheet, body.to(ability)
+    _, new, sinking, fatal = _reach(rules.conditions, ability, points, score(sheet, rules, ability))
+    before, rest, care, doom = body[:]
+    if sinking and not sheet.traits.bloodless:
+        starts = not old.dying and (worse or new.points > old.points)
+        new = Injury(ability, new.points, timers.start(scene.now, MINUTE) if starts else old.dying)
+    elif fatal and (worse or new.points > old.points):
+        doom = "injuries" if ability == "vitality" else "failing health"
+    injuries = [new] if points else []
+    for other in before:
         if other is not old:
             injuries = sorted([*injuries, other], key=_order)
-    return Injuries(tuple(injuries), _rest(scene, injuries, body.rest), body.care, doom)
+    return Injuries(tuple(injuries), _rest(scene, injuries, rest), care, doom)
 
 
 def _order(injury: Injury) -> int:

@@ -21,8 +21,9 @@ def tone_of(row: ConditionRow | None) -> str:
 
 def status(body: Injuries, sheet: Sheet, rules: Rules, _stress: bool) -> Status:
     rows: tuple[ConditionRow, ...] = ()
-    due, dying = body.rest.due if body.rest else timers.NEVER, False
-    for injury in body.injuries:
+    injuries, rest = body[:2]
+    due, dying = rest.due if rest else timers.NEVER, False
+    for injury in injuries:
         if row := condition(injury, sheet, rules):
             rows += (row,)
         if injury.dying:

@@ -87,7 +87,7 @@ def worsened(
     if body.doom:
         scene.pass_over()  # death is the news
         return body
-    if row != weakness(scene.rules, before):
+    if scene.logging and row != weakness(scene.rules, before):
         scene.why("weakness", messages.WEAKNESS, rating=after, condition=row.name)
         tone = "blood" if name == BLOOD_LOSS else "poison"
         scene.report(

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, NamedTuple
 
 from rip_core.damage.model import Care
-from rip_core.damage.timers import Timer
+from rip_core.damage.timers import Timer, start
 from rip_core.rules import Refusal
 from rip_core.rules.bodies import LIMBS, BodyPlan
 from rip_core.rules.records import Length, quick_to_replace
@@ -67,6 +67,16 @@ class Wound(NamedTuple):
     @property
     def tended(self) -> bool:
         return bool(self.healing and not self.infection)
+
+    def dealt(self, number: int, source: str, now: int) -> "Wound":
+        """A new wound like this one, with its timers starting now."""
+        drip, dying, herbs, healing, infection, dripped = self[9:]
+        # By position, since every blow that wounds makes one.
+        return tuple.__new__(Wound, (
+            number, self.place, self.severity, source, *self[4:9],
+            drip and start(now, drip.span), dying and start(now, dying.span), herbs,
+            healing and start(now, healing.span), infection and start(now, infection.span), dripped,
+        ))  # fmt: skip
 
     def moved(self, place: Place) -> "Wound":
         """The same wound on another body, where it may no longer be on a limb."""

@@ -72,29 +72,33 @@ def suffer(
         scene.why("mindless", messages.NOT_STUNNED)
         hit.report(scene, who, "no wound", place=measure.place)
         return body, False
-    if len(body.wounds) >= MAX_WOUNDS:
+    earlier = body.wounds
+    if len(earlier) >= MAX_WOUNDS:
         raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most. Remove some first.")
     burn = hit.blow.kind in BURNING
     sheet, traits = who.sheet, who.sheet.traits
     read = (
-        "wound", measure.grade, measure.place, measure.bleed, burn, hit.subdue, scene.now,
+        "wound", measure.grade, measure.place, measure.bleed, burn, hit.subdue,
         sheet.extra, sheet.body_plan, traits.no_vitals, traits.bloodless,
     )  # fmt: skip
     wound = scene.recall(read, _new_wound, scene, who, measure, burn, hit.subdue)
-    stunned, bleed = wound.effect == "loses next action", wound.bleed
-    if wound.severity == "stunned":
+    effect, bleed = wound.effect, wound.bleed
+    stunned = effect == "loses next action"
+    if effect == "dead":
+        body = body._replace(doom=wound.cause)
+    if measure.grade == "stunned":
         # It leaves no wound, so any harsher effect from the house rules passes like a faint.
         hit.report(scene, who, "stunned", "stunned", place=wound.place, armour=measure.armour)
-        if wound.down or (wound.effect == "test or down" and not stays_up(scene, who)):
+        if wound.down or (effect == "test or down" and not stays_up(scene, who)):
             body = _fainted(scene, body)
-        return _doomed_by(body, wound), stunned
+        return body, stunned
 
-    earlier, last_id = body.wounds, body.last_id + 1
-    wound = wound._replace(id=last_id, source=hit.source)
+    last_id = body.last_id + 1
+    wound = wound.dealt(last_id, hit.source, scene.now)
     if scene.logging:
         outcome = "scarred" if wound.scars else "wounded"
         hit.report(scene, who, outcome, bleed=bleed, armour=measure.armour, **wound.facts)
-    body = _doomed_by(body._replace(wounds=(*earlier, wound), last_id=last_id), wound)
+    body = body._replace(wounds=(*earlier, wound), last_id=last_id)
     if bleed and scene.rules.blood_loss:
         body = afflictions.lose_blood(scene, who, body, bleed)
     if hit.poison:
@@ -103,11 +107,12 @@ def suffer(
         )
     if _must_test(scene, who, body, earlier, wound) and not stays_up(scene, who):
         body = _fainted(scene, body)
-    return pace.retimed(scene, body), stunned
+    # The wound has its own timers, but blood lost to a burn starts to come back at once.
+    return pace.retimed(scene, body) if burn else body, stunned
 
 
 def _new_wound(scene: BaseScene, who: Someone, measure: Measure, burn: bool, subdue: bool) -> Wound:
-    """A wound with its effects, bleeding and timers, before it joins a body."""
+    """A wound with its effects, bleeding and timers. A recalled one may be of another time."""
     wound = graded(scene, who, Wound(0, measure.place, cast("Severity", measure.grade), "", burn))
     if subdue and wound.effect in ("dying", "dead"):
         wound = wound._replace(effect="down", dying=None)
@@ -127,10 +132,6 @@ def stays_up(scene: BaseScene, who: Someone) -> bool:
 
 def _fainted(scene: BaseScene, body: Wounds) -> Wounds:
     return body._replace(faint=timers.start(scene.now, scene.rules.retest_minutes * MINUTE))
-
-
-def _doomed_by(body: Wounds, wound: Wound) -> Wounds:
-    return body._replace(doom=wound.cause) if wound.effect == "dead" else body
 
 
 def _roll_bleed(scene: BaseScene, who: Someone, least: int, most: int) -> int:

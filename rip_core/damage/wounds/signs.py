@@ -20,21 +20,24 @@ def _veil(affliction: Affliction) -> str:
 
 
 def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
-    state = "down" if body.faint else "standing"
-    running: list[Timer | None] = [body.faint, body.new_blood]
-    maimed = body.lost
-    wounded, wounded_from = False, RANK[rules.wounded_from]
-    for wound in body.wounds:
-        running += (wound.drip, wound.dying, wound.healing, wound.infection)
-        wounded = wounded or RANK[wound.severity] >= wounded_from
-        if wound.effect in MAIMING:
-            maimed += (wound.place,)
-        if wound.down and state != "dying":
-            state = "dying" if wound.dying else "down"
-    if state == "standing" and maimed != body.lost and sheet.plan.lamed_by(maimed):
+    # Every wound comes through here after every blow, and unpacking beats reading by name.
+    wounds, afflictions, blood, new_blood, faint, lost = body[:6]
+    state = "down" if faint else "standing"
+    running: list[Timer | None] = [faint, new_blood]
+    maimed, worst = lost, -1
+    for wound in wounds:
+        place, severity, _, _, effect, down, _, _, drip, dying, _, healing, infection = wound[1:14]
+        running += drip, dying, healing, infection
+        if RANK[severity] > worst:
+            worst = RANK[severity]
+        if effect in MAIMING:
+            maimed += (place,)
+        if down and state != "dying":
+            state = "dying" if dying else "down"
+    if state == "standing" and maimed != lost and sheet.plan.lamed_by(maimed):
         state = "down"
-    name, rating, veil = BLOOD_LOSS, blood_rating(body, sheet, rules), ""
-    for affliction in body.afflictions:
+    name, rating, veil = BLOOD_LOSS, blood and blood_rating(body, sheet, rules), ""
+    for affliction in afflictions:
         running += (affliction.growth, affliction.shedding, affliction.next_try)
         if affliction.rating > rating:
             name, rating, veil = affliction.name, affliction.rating, _veil(affliction)
@@ -48,15 +51,14 @@ def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
             warning = "too feeble for exertion"
         elif row.effect in ("unconscious", "fatal") and state != "dying":
             state = "unconscious"
-    able, halved = state == "standing", False
-    hurt = bool(body.wounds or body.afflictions or body.blood)
-    on_attacks = _wounded(rules.wounded_dice) if wounded else ()
-    arms, due, upkeep = len(_ARMS.difference(maimed)), earliest(*running), 1 + len(running) // 16
-    # By position, which takes half the time.
-    return Status(
+    able, halved, hurt = state == "standing", False, bool(wounds or afflictions or blood)
+    on_attacks = _wounded(rules.wounded_dice) if worst >= RANK[rules.wounded_from] else ()
+    arms = len(_ARMS.difference(maimed) if maimed else _ARMS)
+    # By position and without its constructor, which takes a third of the time.
+    return tuple.__new__(Status, (
         state, able, penalties, on_attacks, halved, warning, arms, maimed, sheet.strength, hurt,
-        due, -NEVER, upkeep,
-    )  # fmt: skip
+        earliest(running), -NEVER, 1 + len(running) // 16,
+    ))  # fmt: skip
 
 
 @lru_cache(maxsize=256)
@@ -90,7 +92,7 @@ def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
     tags = [Tag(text, tone) for text, tone in seen]
     dead_in = None
     if dying := [wound.dying for wound in wounds if wound.dying and not body.doom]:
-        dead_in = max(0, earliest(*dying) - now)
+        dead_in = max(0, earliest(dying) - now)
         tags.insert(0, Tag(f"Dead in {span(dead_in)}", "blood", state="dying"))
     for affliction in body.afflictions:
         text = f"{sentence(affliction.name)} {affliction.rating}"

@@ -81,7 +81,6 @@ from rip_core.fight.commands.whole_encounter import (
 )
 from rip_core.fight.encounter import Encounter
 from rip_core.fight.paused import pausing
-from rip_core.fight.planning import recalled_plan
 from rip_core.fight.resolving import resolve
 from rip_core.fight.scene import Scene
 from rip_core.fight.set_up import set_up_of
@@ -205,7 +204,7 @@ def perform(scene: Scene, command: Command) -> None:
     """Run a trusted command on a working scene."""
     # Planning and odds read an `Attack` too, so it is plain data that cannot import them.
     if isinstance(command, Attack):
-        resolve(scene, command, recalled_plan(scene, command))
+        resolve(scene, command)
     elif isinstance(command, Override):
         overrule(scene, command)
     else:

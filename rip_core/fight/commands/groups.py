@@ -91,7 +91,7 @@ class Volley(NamedTuple):
                     subdue=self.subdue,
                 ).run(scene)
             else:
-                resolve(scene, attack, planned)
+                resolve(scene, attack)
         elif fit and in_turn:
             (Cast(planned.weapon.name) if uncast else Load(self.weapon)).run(scene)
         else:

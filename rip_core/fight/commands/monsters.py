@@ -8,7 +8,6 @@ from rip_core.fight.attack import Attack
 from rip_core.fight.commands.care import Several
 from rip_core.fight.encounter import Choice, Recharge
 from rip_core.fight.own_dice import defence_of
-from rip_core.fight.planning import recalled_plan
 from rip_core.fight.resolving import resolve
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
@@ -58,7 +57,7 @@ class AttackAll(NamedTuple):
                 place=target.sheet.weak_spot if self.weak_spots else None,
                 subdue=self.subdue,
             )
-            resolve(scene, attack, recalled_plan(scene, attack))
+            resolve(scene, attack)
         if (scene.round, attacker.id) == started == (scene.round, scene.acting) and not self.free:
             turns.end_turn(scene)
 

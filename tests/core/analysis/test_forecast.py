@@ -1,15 +1,18 @@
-from collections import deque
+from collections import Counter, deque
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
 from rip_core.analysis import Forecast, Tactics, attack_odds, landing_chances, what_ifs
+from rip_core.analysis.enumerator import count_ways
 from rip_core.analysis.rehearsal import Rehearsal
 from rip_core.analysis.sampler import Sampler
 from rip_core.analysis.shares import share
 from rip_core.dice import InOrder
 from rip_core.fight import bestiary, sample
 from rip_core.fight.commands import AddCreatures, Attack, EndFight, Harm, SetCircumstance, SetState
+from rip_core.fight.exchange import Guard, exchange
 from rip_core.fight.scene import FIELDS, Scene
 from rip_core.rules import Blow, Weapon
 from rip_core.rules.records import checked
@@ -106,9 +109,21 @@ def test_what_a_forecast_remembers_changes_no_fight(model, monkeypatch):
         tactics = Tactics(others="fight everyone", weak_spots=True)
         return [Forecast(fight, tactics).run(12) for fight in fights]
 
+    def run_anew(scene, key, rule, *arguments):
+        return scene.dice.learn(key, None, rule, *arguments)
+
     remembering = outlooks()
-    monkeypatch.setattr(Rehearsal, "recall", Scene.recall)
+    monkeypatch.setattr(Rehearsal, "recall", run_anew)
     assert outlooks() == remembering
+
+
+def test_a_recalled_rule_keeps_its_exact_odds():
+    scene = Rehearsal(meet(), seed=0)
+    evenly = iter([(at + 0.5) / 432 for at in range(432)] * 2)
+    scene.dice.random = evenly.__next__
+    rule = partial(exchange, scene, 1, 2, 1, Guard("dodge", 0), False)
+    drawn = Counter(scene.recall("exchange", rule) for _ in range(864))
+    assert drawn == {outcome: 4 * ways for outcome, ways in count_ways(scene, rule).items()}
 
 
 def test_a_branch_of_a_scene_shares_nothing_that_play_changes():

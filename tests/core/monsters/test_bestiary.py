@@ -22,7 +22,7 @@ def test_it_can_be_searched_and_filtered():
 @pytest.mark.parametrize("model", MODELS)
 def test_every_foe_fights_to_the_end(model):
     for foe in bestiary():
-        outlook = Forecast(against_heroes(foe.sheet, 1, model), seed=3).run(2)
+        outlook = Forecast(against_heroes(foe.sheet, 1, model)).run(2)
         assert sum(outlook.rounds.values()) == 2, foe.name
 
 
