@@ -27,7 +27,8 @@ def test_fonts_and_the_sprite_are_served_and_kept_offline(site):
     named = re.findall(r"url\((\S+\.woff2)\)", (app / "style.css").read_text("utf-8"))
     kept = json.loads(re.search(r"FILES = (.*);", (site / "sw.js").read_text("utf-8"))[1])
     assert len(named) == len(fonts.FACES) * len(fonts.RANGES)
-    for name in (*named, "sprite.js"):
+    assert sprite.script() in (app / "page.js").read_bytes()
+    for name in (*named, "page.js"):
         assert (app / name).is_file()
         assert f"app/{app.name}/{name}" in kept
 
@@ -47,7 +48,7 @@ def test_an_artist_without_a_credit_stops_the_build(monkeypatch):
 
 
 def test_the_sprite_has_every_emblem_place_and_face():
-    ids = {shape.get("id") for shape in fromstring(sprite.markup())}
+    ids = {shape.get("id") for shape in fromstring(sprite.markup()).iter()}
     assert {f"icon-{name}" for name in (*EMBLEMS, *PICTURES["lucide"])} <= ids
     assert {f"body-humanoid-{place.replace(' ', '-')}" for place in PLACES} <= ids
     assert {f"pips-{face}" for face in range(1, 7)} <= ids

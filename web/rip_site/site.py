@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rip_site import (
     bundle,
     cache,
+    esbuild,
     exports,
     fonts,
     licences,
@@ -26,8 +27,8 @@ from rip_web.startup import first_paint
 
 HERE = Path(__file__).parent
 POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
-# The JavaScript that is no module of the page's, and so is not preloaded as one.
-SCRIPTS = ("boot.js", "page.js", "snapshot-worker.js", "sprite.js")
+# The JavaScript that is not preloaded: it is no module of the page's, or most visits do without it.
+SCRIPTS = ("boot.js", "page.js", "snapshot-worker.js", "xz.js")
 GMS_LIVE_FILES = ("live/gm.js", "live/host-worker.js")
 PLUGINS = (
     "codemirror",
@@ -163,20 +164,27 @@ def _empty_lock_file() -> dict[str, object]:
 
 
 def _app(archive: bundle.Archive) -> dict[str, bytes]:
-    static = sources.folder("rip_web") / "static"
+    scripts = _read(sources.folder("rip_web").glob("static/js/*.js")).values()
     idiomorph = npm.IDIOMORPH.fetch() / "dist/idiomorph.min.js"
     faces = fonts.fonts()
     rules = "".join(font.rule for font in faces).encode()
     return {
-        **_read((HERE / "boot").glob("*.js")),
+        **_boot(),
         "app.bin": archive.content,
         "xz.js": _xz(),
         **{font.name: font.content for font in faces},
         "style.css": rules + styles.app(),
         "pages.css": rules + styles.pages(),
-        "sprite.js": sprite.script(),
-        "page.js": b";\n".join([idiomorph.read_bytes(), *_read(static.glob("js/*.js")).values()]),
+        "page.js": b";\n".join([sprite.script(), idiomorph.read_bytes(), *scripts]),
     }
+
+
+def _boot() -> dict[str, bytes]:
+    """In few files, since each one costs a start some milliseconds."""
+    modules = _read((HERE / "boot").glob("*.js"))
+    entries = ("start.js", "snapshot-worker.js")
+    options = ("--format=esm", "--external:./build.js", "--external:./xz.js")
+    return {"boot.js": modules["boot.js"], **esbuild.bundled(modules, entries, *options)}
 
 
 def _xz() -> bytes:

@@ -23,10 +23,12 @@ def script() -> bytes:
 
 
 def markup() -> str:
-    sprite = Element("svg", {"class": "sprite", "aria-hidden": "true"})
-    shapes = _read(sources.folder("rip_web") / "ui/shapes.svg")
-    sprite.extend([*shapes, tombstone(), *_lucide(), *_game_icons(), *_bodies()])
-    ((name, count),) = Counter(symbol.get("id") for symbol in sprite).most_common(1)
+    sprite = _patterns()
+    # Hidden, so that the browser neither styles nor lays them out. A hidden pattern paints nothing.
+    symbols = SubElement(sprite, "g", display="none")
+    shapes = (shape for shape in _shapes() if shape.tag != "pattern")
+    symbols.extend([*shapes, tombstone(), *_lucide(), *_game_icons(), *_bodies()])
+    ((name, count),) = Counter(symbol.get("id") for symbol in symbols).most_common(1)
     if count > 1:
         raise BuildError(f"pictures.toml gives two pictures the id {name}.")
     return tostring(sprite, "unicode")
@@ -34,10 +36,19 @@ def markup() -> str:
 
 def essentials() -> str:
     """What the players' page holds. Each view that it is sent brings its own pictures."""
-    sprite = Element("svg", {"class": "sprite", "aria-hidden": "true"})
-    shapes = _read(sources.folder("rip_web") / "ui/shapes.svg")
-    sprite.extend([*shapes.iter("pattern"), tombstone()])
+    sprite = _patterns()
+    sprite.append(tombstone())
     return tostring(sprite, "unicode")
+
+
+def _patterns() -> Element:
+    sprite = Element("svg", {"class": "sprite", "aria-hidden": "true"})
+    sprite.extend(_shapes().iter("pattern"))
+    return sprite
+
+
+def _shapes() -> Element:
+    return _read(sources.folder("rip_web") / "ui/shapes.svg")
 
 
 def tombstone() -> Element:

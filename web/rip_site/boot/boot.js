@@ -124,6 +124,10 @@
   addEventListener("error", onError, true);
   boot.ready.then(() => removeEventListener("error", onError, true));
 
+  // page.js is about to put another screen in place of the start screen, so spare drawing that.
+  const [visit] = performance.getEntriesByType("navigation");
+  if (location.hash || visit.workerStart) document.body.classList.add("recalling");
+
   boot.show("Waking up…");
   import(start).catch((error) =>
     error instanceof TypeError ? boot.failScript(error) : boot.fail("crash", error),

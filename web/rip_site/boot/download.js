@@ -1,6 +1,5 @@
 // Fetches the large files, and counts their bytes as they come.
 import { APP, LIBRARY, WASM } from "./build.js";
-import { XzReadableStream } from "./xz.js";
 
 const failure = (kind, message) => Object.assign(new Error(message), { kind });
 const total = WASM.size + LIBRARY.size + APP.size;
@@ -41,7 +40,10 @@ export const compileWasm = (onProgress) =>
     });
   });
 
-function inflate(response) {
+async function inflate(response) {
+  const { XzReadableStream } = await import("./xz.js").catch((error) => {
+    throw failure("download", String(error));
+  });
   const zip = new Response(new XzReadableStream(response.body));
   return zip.arrayBuffer().catch((error) => {
     throw failure("download", `${response.url}: ${error}`);

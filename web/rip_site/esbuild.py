@@ -1,0 +1,37 @@
+"""Bundles and minifies scripts and styles with esbuild."""
+
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rip_site import BuildError, cache, npm
+
+BROWSERS = "chrome112,firefox114,safari16.4"
+
+
+def bundled(
+    sources: Mapping[str, bytes],
+    entries: Sequence[str],
+    *options: str,
+    packages: Sequence[npm.Package] = (),
+) -> dict[str, bytes]:
+    """Each entry, by name, with what it uses of the other sources and of the packages."""
+    options = (*entries, *options, "--bundle", "--minify", f"--target={BROWSERS}", "--outdir=out")
+    tools = repr((npm.ESBUILD, *packages))
+    kept = cache.folder("bundles") / cache.digest(tools, *options, *sources, *sources.values())
+    if not all((kept / name).exists() for name in entries):
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, content in sources.items():
+                Path(scratch, name).write_bytes(content)
+            _run(scratch, *options, *(f"--alias:{p.name}={p.fetch()}" for p in packages))
+            for name in entries:
+                cache.write(kept / name, Path(scratch, "out", name).read_bytes())
+    return {name: (kept / name).read_bytes() for name in entries}
+
+
+def _run(folder: str, *options: str) -> None:
+    command = [npm.tool("node"), str(npm.ESBUILD.fetch() / "bin/esbuild"), *options]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise BuildError(f"esbuild could not bundle the scripts.\n{done.stderr}")
