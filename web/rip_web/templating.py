@@ -2,11 +2,15 @@
 
 import re
 import time
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping, MutableMapping
+from functools import cache, lru_cache
 from itertools import groupby
+from types import NoneType
+from typing import Any
 
-from jinja2 import BaseLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import BaseLoader, Environment, PackageLoader, StrictUndefined, Template
+from jinja2.environment import TemplateModule
+from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 from rip_core.analysis import percent
@@ -14,11 +18,13 @@ from rip_core.fight import commands
 from rip_core.rules import wording
 from rip_web import registry
 from rip_web.ui.bodies import on_body
+from rip_web.ui.looks import Look
 from rip_web.ui.summaries import folded, summed_up
 from rip_web.ui.throws import thrown
 
 # The site's bundle puts a loader of compiled templates here before anything renders.
 loader: BaseLoader | None = None
+_PLAIN = {str, Markup, int, bool, NoneType, Look}
 
 
 class _Names:
@@ -31,16 +37,50 @@ class _Names:
         return self._table[name.replace("_", "-")]
 
 
-class _Unindented(Environment):
-    """Indentation is for reading templates, and would only slow each draw."""
+class _Context(Context):
+    """Jinja inspects each callable to see if it wants the context. None of ours does."""
+
+    def call(self, function: Callable[..., Any], /, *args: Any, **more: Any) -> Any:
+        more.pop("_loop_vars", None)
+        return function(*args, **more)
+
+
+def _remembering(macro: Macro) -> Callable[..., str]:
+    """Draws once for the same plain values. In a tuple, text would pass for equal `Markup`."""
+    remembered = lru_cache(maxsize=512, typed=True)(macro)
+
+    def draw(*args: object, **more: object) -> str:
+        plain = _PLAIN.issuperset(map(type, (*args, *more.values())))
+        drawn: str = (remembered if plain else macro)(*args, **more)
+        return drawn
+
+    return draw
+
+
+class _Template(Template):
+    def make_module(self, *args: Any, **more: Any) -> TemplateModule:
+        """An imported macro sees only its arguments, so what it draws can be kept."""
+        module = super().make_module(*args, **more)
+        names = vars(module)
+        names |= {name: _remembering(m) for name, m in names.items() if isinstance(m, Macro)}
+        return module
+
+
+class _Environment(Environment):
+    """Jinja, without the work that each tap would pay for and no template needs."""
+
+    context_class, template_class = _Context, _Template
 
     def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
         return re.sub(r"(?m)^ +", "", source)
 
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return self.globals | dict(d or {})  # a ChainMap is read in Python at every import
+
 
 @cache
 def environment() -> Environment:
-    jinja = _Unindented(
+    jinja = _Environment(
         loader=loader or PackageLoader("rip_web", ""),
         autoescape=True,
         undefined=StrictUndefined,

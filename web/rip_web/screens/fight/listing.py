@@ -10,7 +10,7 @@ from rip_core.fight import Creature
 from rip_core.fight.commands import Attack
 from rip_core.fight.mobs import Mob, pick_member
 from rip_core.rules.terms import MAX_CREATURES
-from rip_web.registry import do
+from rip_web.registry import Context, do
 from rip_web.routes import Do
 from rip_web.screens.conditions.picking import listed
 from rip_web.screens.conditions.wording import Badge, brief
@@ -21,6 +21,8 @@ from rip_web.screens.fight.turn import aim_volley
 from rip_web.session import Session
 from rip_web.templating import render
 from rip_web.ui.looks import Look
+
+SHORT_LIST = 20  # past this many rows, the browser lays out only those near the screen
 
 
 class MobRow(NamedTuple):
@@ -141,10 +143,11 @@ def _draw(session: Session, picked: int) -> Markup:
             fighting += lines
     shown = mobs.THE_FALLEN in mobs.unfolded(session)
     drawn = [
-        Markup().join([_draw_row(x) if isinstance(x, Row) else _draw_mob(x) for x in part])
+        Markup("".join([_draw_row(x) if isinstance(x, Row) else _draw_mob(x) for x in part]))
         for part in (fighting, out * shown)
     ]
-    context = {"fighting": drawn[0], "fallen": drawn[1], "names": names}
+    context: Context = {"fighting": drawn[0], "fallen": drawn[1], "names": names}
+    context["long"] = len(fighting) + len(out) * shown > SHORT_LIST
     return render("screens/fight/listing.html", context)
 
 

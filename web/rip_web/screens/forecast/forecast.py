@@ -23,6 +23,7 @@ SLICE_SECONDS = 0.015
 REDRAW_SECONDS = 0.4
 ATTACKS_A_GO = 4
 ROUND_BARS = 12
+FIRST_HEROES = 10  # until there is a figure to give them
 MOST_HEROES = 30  # the table is drawn again and again while it fills in
 
 
@@ -127,7 +128,7 @@ def forecast_screen(session: Session) -> View:
             ),
             "what_if": session.route.topic,
             "tactics": tactics(session).in_words(),
-            "most_heroes": MOST_HEROES,
+            "most_heroes": MOST_HEROES if study.fights else FIRST_HEROES,
             "left_out": LEFT_OUT,
             "begun": encounter.begun,
         }

@@ -1,6 +1,4 @@
 // Shows what Python has drawn, keeping focus, scroll and history in step.
-"use strict";
-
 const app = document.getElementById("app");
 const SCREEN_KEY = "rip-table:screen";
 const BUILD = document.currentScript.src;
@@ -10,20 +8,29 @@ let opener = null; // what had the focus before a dialog opened
 let spent = false; // the present history entry was a dialog's, now closed
 let shownFragment = location.hash;
 
-// Most creature rows and log entries are as they were, so they need not even be parsed.
-const ITEM = /<li\s+id="(c\d+|entry-\d+)".*?<\/li>/gs;
-let items = new Map();
-function withoutKnownItems(html) {
-  const known = items;
-  items = new Map();
-  return html.replace(ITEM, (item, id) => {
-    items.set(id, item);
-    return known.get(id) === item ? `<li id="${id}" data-known></li>` : item;
+// Most of a page is as it was, and need not even be parsed. An element with data-part after its
+// id is passed over if so. It may hold other parts, but no field, and no element of its own tag.
+const PART = /(<(\w+)\s+id="([^"]+)"\s+data-part[^>]*>)(.*?)<\/\2>/gs;
+let parts = new Map();
+function withoutKnownParts(html, known, found) {
+  return html.replace(PART, (whole, start, tag, id, inside) => {
+    const last = known?.get(id);
+    if (last?.whole === whole) {
+      found.set(id, last);
+      return `<${tag} id="${id}" data-known></${tag}>`;
+    }
+    const inner = new Map();
+    found.set(id, { whole, inner });
+    return `${start}${withoutKnownParts(inside, last?.inner, inner)}</${tag}>`;
   });
 }
 
 function morph(html) {
-  Idiomorph.morph(app, withoutKnownItems(html), {
+  const known = parts;
+  parts = new Map();
+  const next = document.createElement("div");
+  next.innerHTML = withoutKnownParts(html, known, parts);
+  Idiomorph.morph(app, next.childNodes, {
     morphStyle: "innerHTML",
     callbacks: {
       beforeNodeMorphed: (old, next) =>
@@ -61,8 +68,9 @@ function show(html) {
     asking().querySelector("[data-focus]").focus();
   // Reading the layout waits for the frame, so that the browser works it out only once.
   else if (focused) requestAnimationFrame(() => keepFocus(moved || turned, opened || retargeted));
-  if (now.asking === "roll") requestAnimationFrame(showRoll);
-  else if (turned || moved) requestAnimationFrame(showTargets);
+  const scroll = now.asking === "roll" ? showRoll : (turned || moved) && showTargets;
+  const letIn = holdBackItems(app);
+  for (const step of [scroll, letIn, letIn && scroll]) if (step) requestAnimationFrame(step);
   matchTheme();
   keepAwake();
 }
@@ -158,6 +166,7 @@ function recall() {
   } else if (location.hash && location.hash !== "#/start") {
     app.replaceChildren();
   }
+  document.body.classList.remove("recalling");
 }
 
 function present(frame) {
