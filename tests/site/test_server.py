@@ -64,7 +64,8 @@ def test_brotli_goes_once_it_is_ready_to_those_who_accept_it_and_never_stale(ser
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/rip/nothing", "/rip/runtime", "/rip/../outside.html", "/rip/%00"]
+    "path",
+    ["/", "/rip/nothing", "/rip/runtime", "/rip/../outside.html", "/rip/%00", "/rip/" + "x" * 300],
 )
 def test_anything_but_a_file_of_the_site_gets_the_404_page(server, path):
     response, body = get(server, path)

@@ -1,6 +1,7 @@
 """A small static host for a built site, with the types, compression and caching of a good one."""
 
 import gzip
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -109,7 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not path.startswith(self.server.prefix) or "\0" in path:
             return None
         file = (root / (path.removeprefix(self.server.prefix) or "index.html")).resolve()
-        return file if root in file.parents and file.is_file() else None
+        # Unlike Path.is_file, this allows for a name too long, as when a link has lost its "#".
+        return file if root in file.parents and os.path.isfile(file) else None  # noqa: PTH113
 
 
 @lru_cache(maxsize=64)
