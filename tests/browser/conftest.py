@@ -54,7 +54,9 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def browser(chromium):
-    with chromium.launch(executable_path=chromium_path()) as browser:
+    with chromium.launch(
+        executable_path=chromium_path(), args=["--js-flags=--liftoff-only"]
+    ) as browser:
         yield browser
 
 

@@ -24,5 +24,10 @@ function holdBackItems(root) {
   };
   hold(fresh, true);
   afterPaint(() => hold(fresh, false));
-  return () => hold(fresh.filter(isInView), false);
+  // Items that turn out to be short bring more into view.
+  return function letIn() {
+    const due = fresh.filter((item) => item.classList.contains("held-back") && isInView(item));
+    hold(due, false);
+    if (due.length) letIn();
+  };
 }
