@@ -21,6 +21,7 @@ from rip_core.analysis import (
 from rip_core.damage.model import Job
 from rip_core.dice import InOrder, parse
 from rip_core.fight.commands import Attack, Harm, SetCircumstance, SetCondition, UsePower
+from rip_core.fight.encounter import LATEST_STATUSES
 from rip_core.rules import Blow, Weapon, default_rules
 from rip_core.saves.stat_lines import from_text
 from tests.core.analysis import oracle
@@ -164,6 +165,7 @@ def time_once(question: str, side: int) -> tuple[float, object]:
     ask = QUESTIONS[question]()[side]
     default_rules()  # reading the tables belongs to start-up, like importing icepool
     parse.cache_clear()
+    LATEST_STATUSES.clear()
     start = process_time()
     answer = ask()
     return 1_000 * (process_time() - start), answer

@@ -7,11 +7,11 @@ from rip_core.analysis.attacks import (
     chance_to_land,
     choice_odds,
     defence_odds,
-    landing_chances,
 )
 from rip_core.analysis.checks import aid_odds, care_odds, chance_to_pass, question_odds, soul_odds
 from rip_core.analysis.foes import next_command, play_foes
 from rip_core.analysis.forecast import LEFT_OUT, Forecast, HeroOutlook, Outlook
+from rip_core.analysis.landing import landing_chances
 from rip_core.analysis.powers import power_odds, power_warnings
 from rip_core.analysis.shares import Share, percent
 from rip_core.analysis.tactics import Tactics

@@ -1,24 +1,34 @@
 """The exact odds of an attack: whether it lands, and what harm it does."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import Literal, NamedTuple
 
-from rip_core.analysis.enumerator import NOTHING_GIVEN, Enumerator, Given, chance, count_ways
-from rip_core.damage.model import Hit
+from rip_core.analysis.enumerator import NOTHING_GIVEN, Enumerator, Given, count_ways
+from rip_core.damage.model import Grade, Hit
 from rip_core.damage.places import PLACE
 from rip_core.damage.scene import BaseScene
 from rip_core.fight.arguments import understood
 from rip_core.fight.attack import Attack
 from rip_core.fight.encounter import Creature, Encounter
-from rip_core.fight.exchange import DEFENCES, MISS, DefenceChoice, Guard, Outcome, defend, exchange
+from rip_core.fight.exchange import (
+    DEFENCES,
+    MISS,
+    DefenceChoice,
+    Guard,
+    Outcome,
+    defend,
+    exchange,
+    is_clumsy,
+)
 from rip_core.fight.planning import Plan, plan
 from rip_core.fight.resolving import blows, hit_of, notices, trade_blows
 from rip_core.fight.scene import Scene
 from rip_core.rules import Rules, default_rules
 from rip_core.rules.terms import RANK
 
-Grade = str | int
+_DEFENCE = DEFENCES["parry"].id
 _RANKS = {str(severity): rank for severity, rank in RANK.items()}  # no wound comes before them all
 
 
@@ -40,39 +50,8 @@ def chance_to_land(attack_step: int, defence_step: int | None, ranged: bool = Fa
     """The chance that an attack hits and is not stopped, under the default rules."""
     guard = None if defence_step is None else Guard("parry", defence_step)
     scene = BaseScene(default_rules(), 0, Enumerator(), logging=False)
-    return chance(
-        scene, lambda: exchange(scene, 0, 0, attack_step, guard, ranged=ranged).result == "lands"
-    )
-
-
-def landing_chances(encounter: Encounter) -> dict[int, Fraction]:
-    """The chance that the acting creature's default attack lands, on each one still there."""
-    if not encounter.acting:
-        return {}
-    alike: dict[object, list[Creature]] = {}
-    for creature in encounter.creatures:
-        if not (
-            creature.id == encounter.acting
-            or creature.death
-            or creature.fled
-            or creature.sitting_out
-        ):
-            alike.setdefault(_likeness(creature), []).append(creature)
-    scene = _scene_of(encounter, *(group[0] for group in alike.values()))
-    by_guard: dict[object, Fraction] = {}
-    chances: dict[int, Fraction] = {}
-    for group in alike.values():
-        attack = Attack(group[0].id)
-        planned = plan(scene, attack)
-        # Only the two pools tell targets apart.
-        defence = planned.step, planned.guard and (planned.guard.kind, planned.guard.step)
-        if defence not in by_guard:
-            ways = count_ways(scene, blows(scene, attack, planned))
-            lands = sum(count for outcome, count in ways.items() if outcome.result == "lands")
-            by_guard[defence] = Fraction(lands, sum(ways.values()))
-        for creature in group:
-            chances[creature.id] = by_guard[defence]
-    return chances
+    trade = partial(exchange, scene, 0, 0, attack_step, guard, ranged)
+    return shares_of(outcomes_of(scene, trade))[-1]
 
 
 def attack_odds(encounter: Encounter, attack: Attack, answers: Given = NOTHING_GIVEN) -> AttackOdds:
@@ -82,30 +61,15 @@ def attack_odds(encounter: Encounter, attack: Attack, answers: Given = NOTHING_G
     trade = blows(scene, attack, planned)
     if attack.attacker_notices:
         trade = partial(_if_noticed, scene, attack, planned)
-    outcomes = count_ways(scene, trade, answers)
-    whole = sum(outcomes.values())
-    ways = {"miss": 0, "stopped": 0, "lands": 0}
-    for outcome, count in outcomes.items():
-        ways[outcome.result] += count
-    hits = [(hit_of(scene, attack, planned), ways["lands"])]
-    if attack.through and planned.guard and planned.guard.kind == "parry":
-        through = hit_of(scene, attack, planned, scene.rules.through_percent)
-        hits.append((through, ways["stopped"]))
-        ways["stopped"] = 0
-
-    harm: dict[Grade, Fraction] = {}
-    for hit, landing in hits:
-        grades = _grades(scene, planned.target, hit, answers) if landing else {}
-        out_of = whole * sum(grades.values())
-        for grade, count in grades.items():
-            share = Fraction(landing * count, out_of)
-            harm[grade] = harm[grade] + share if grade in harm else share
-    return AttackOdds(
-        Fraction(ways["miss"], whole),
-        Fraction(ways["stopped"], whole),
-        {grade: harm[grade] for grade in sorted(harm, key=_gravity)},
-        Fraction(sum(landing for _, landing in hits), whole),
-    )
+    miss, stopped, lands = shares_of(outcomes_of(scene, trade, answers))
+    harm = harm_odds(scene, planned.target, hit_of(scene, attack, planned), lands, answers)
+    if not (attack.through and planned.guard and planned.guard.kind == "parry"):
+        return AttackOdds(miss, stopped, harm, lands)
+    through = hit_of(scene, attack, planned, scene.rules.through_percent)
+    for grade, share in harm_odds(scene, planned.target, through, stopped, answers).items():
+        harm[grade] = harm.get(grade, 0) + share
+    harm = {grade: harm[grade] for grade in sorted(harm, key=_gravity)}
+    return AttackOdds(miss, Fraction(0), harm, lands + stopped)
 
 
 def defence_odds(
@@ -115,13 +79,14 @@ def defence_odds(
     attack = understood(encounter, attack)
     scene, planned = _planned(encounter, attack)
     # This compares defences still to be rolled, so one that has been rolled says nothing.
-    defence = tuple(f"{topic.id}:" for topic in DEFENCES.values())
-    known = {key: answer for key, answer in answers.items() if not key.startswith(defence)}
+    known = answers and {key: answers[key] for key in answers if not key.startswith(f"{_DEFENCE}:")}
     odds = {}
     for guard in planned.guards:
-        trade = blows(scene, attack, planned._replace(guard=guard, guards=[guard]))
-        hits = _hits(count_ways(scene, trade, known)) or _hits(count_ways(scene, trade))
-        odds[guard.kind] = _weighed(hits)
+        trade = blows(scene, attack, planned, only=guard)
+        outcomes = outcomes_of(scene, trade, known)
+        odds[guard.kind] = _weighed(
+            outcomes_of(scene, trade) if [*outcomes] == [MISS] else outcomes
+        )
     return odds
 
 
@@ -131,54 +96,64 @@ def choice_odds(
     """Each defence, best first, against the hit that a command has stopped to ask about."""
     scene = BaseScene(rules, 0, Enumerator(), logging=False)
     against = partial(defend, scene, 0, attack=choice.attack, ranged=choice.ranged)
-    return {g.kind: _weighed(count_ways(scene, partial(against, g))) for g in choice.guards}
+    return {g.kind: _weighed(outcomes_of(scene, partial(against, g))) for g in choice.guards}
 
 
-def _weighed(hits: dict[Outcome, int]) -> DefenceOdds:
-    whole = sum(hits.values())
-    return DefenceOdds(
-        Fraction(sum(ways for end, ways in hits.items() if end.result == "stopped"), whole),
-        Fraction(sum(ways for end, ways in hits.items() if end.off_balance), whole),
-    )
+def outcomes_of(
+    scene: BaseScene, rule: Callable[[], Outcome], answers: Given = NOTHING_GIVEN
+) -> dict[Outcome, int]:
+    return count_ways(scene, rule, answers, {_DEFENCE: partial(is_clumsy, scene.rules)})
 
 
-def _likeness(creature: Creature) -> object:
-    """Everything about a creature but its id and name. Slicing is the quick way to drop them."""
-    return creature.sheet[1:], creature[2:]
+def shares_of(outcomes: dict[Outcome, int]) -> tuple[Fraction, Fraction, Fraction]:
+    """The chances of a miss, of being stopped and of landing."""
+    ways = {"miss": 0, "stopped": 0, "lands": 0}
+    for outcome, count in outcomes.items():
+        ways[outcome.result] += count
+    miss, stopped, lands = ways.values()
+    whole = miss + stopped + lands
+    return Fraction(miss, whole), Fraction(stopped, whole), Fraction(lands, whole)
 
 
-def _scene_of(encounter: Encounter, *creatures: Creature) -> Scene:
+def harm_odds(
+    scene: Scene, target: Creature, hit: Hit, dealt: Fraction, answers: Given = NOTHING_GIVEN
+) -> dict[Grade, Fraction]:
+    """The chance of each grade of harm, mildest first, from a hit with this chance to be dealt."""
+    landing, whole = dealt.as_integer_ratio()
+    if not landing:
+        return {}
+    rule = partial(scene.model.grade, scene, target, target.body, hit)
+    alike = {PLACE.id: scene.model.shelter(target.sheet, hit)}
+    ways: dict[Grade, int] = count_ways(scene, rule, answers, alike)
+    whole *= sum(ways.values())
+    return {grade: Fraction(landing * ways[grade], whole) for grade in sorted(ways, key=_gravity)}
+
+
+def _weighed(outcomes: dict[Outcome, int]) -> DefenceOdds:
+    """A defence's odds, given a hit."""
+    whole = stopped = off_balance = 0
+    for end, ways in outcomes.items():
+        whole += ways * (end is not MISS)
+        stopped += ways * (end.result == "stopped")
+        off_balance += ways * end.off_balance
+    return DefenceOdds(Fraction(stopped, whole), Fraction(off_balance, whole))
+
+
+def scene_of(encounter: Encounter, *concerned: int) -> Scene:
     """A scene of these and the acting creature alone, since each one costs time to set up."""
-    acting = [creature for creature in encounter.creatures if creature.id == encounter.acting]
-    return Scene(encounter._replace(creatures=(*acting, *creatures)), Enumerator(), logging=False)
+    cast = {encounter.acting, *concerned}
+    creatures = tuple([creature for creature in encounter.creatures if creature.id in cast])
+    return Scene(encounter._replace(creatures=creatures), Enumerator(), logging=False)
 
 
 def _planned(encounter: Encounter, attack: Attack) -> tuple[Scene, Plan]:
-    pair = [c for c in encounter.creatures if c.id in (attack.attacker, attack.target)]
-    scene = _scene_of(encounter, *pair)
+    scene = scene_of(encounter, attack.attacker, attack.target)
     return scene, plan(scene, attack)
 
 
 def _if_noticed(scene: Scene, attack: Attack, planned: Plan) -> Outcome:
     seen = notices(scene, planned.attacker.id, attack.flips)
     return trade_blows(scene, attack, planned) if seen else MISS
-
-
-def _hits(outcomes: dict[Outcome, int]) -> dict[Outcome, int]:
-    return {outcome: ways for outcome, ways in outcomes.items() if outcome.result != "miss"}
-
-
-def _grades(scene: Scene, target: Creature, hit: Hit, answers: Given) -> dict[Grade, int]:
-    grade = partial(scene.model.grade, scene, target, target.body, hit)
-    return count_ways(
-        scene, grade, answers, {PLACE.id: partial(scene.model.shelter, target.sheet, hit)}
-    )
-
-
-def harm_odds(scene: Scene, target: Creature, hit: Hit) -> dict[Grade, Fraction]:
-    """The chance of each grade of harm from a blow that has landed, mildest first."""
-    ways = _grades(scene, target, hit, NOTHING_GIVEN)
-    return {g: Fraction(ways[g], sum(ways.values())) for g in sorted(ways, key=_gravity)}
 
 
 def _gravity(grade: Grade) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from math import lcm
 from operator import itemgetter
 from types import MappingProxyType
@@ -13,46 +14,44 @@ from rip_core.dice import Answer, Answers, Dice, Question, Rolled, Throw, Topic,
 T = TypeVar("T", bound=Hashable)
 Given = Mapping[str, Rolled | Answer]
 NOTHING_GIVEN: Given = MappingProxyType({})
-# By topic, all that a rule reads of an answer. Answers that agree on it need only one run.
+# By topic, all that a rule reads of an answer, besides whether it makes the roll's need.
+# Answers that agree on it need only one run.
 Likeness = Mapping[str, Callable[[Any], Hashable]]
 NONE_ALIKE: Likeness = MappingProxyType({})
 Weights = Sequence[tuple[Answer, int]]
+_FROM_THE_START: Weights = ((0, 1),)  # one run, with no answers
 _WEIGHT = itemgetter(1)
 
 
 class Enumerator:
-    """Dice that give each run a new series of answers, until every series has been tried."""
+    """Dice that answer as `replay` says, then with each roll's first answer, noting the others."""
 
     asked: Sequence[tuple[Question, Rolled]] = ()
     action = ""
 
     def __init__(self, likeness: Likeness = NONE_ALIKE) -> None:
-        # Each series that is still to try, with its chance as `ways` in `out_of`.
-        self.untried: list[tuple[tuple[Answer, ...], int, int]] = []
-        self.run: tuple[tuple[Answer, ...], int, int] = (), 1, 1
         self.replay: Iterator[Answer] = iter(())
+        self.forks: list[Weights] = []
         self._likeness = likeness
 
     def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
         for answer in self.replay:
             return answer
-        (series, ways, out_of), weights = self.run, throw.weights
+        weights = throw.weights
         if topic.id in self._likeness:
-            weights = _merged(weights, self._likeness[topic.id])
-        out_of *= sum(map(_WEIGHT, weights))
-        self.untried += [((*series, answer), ways * weight, out_of) for answer, weight in weights]
-        self.run = self.untried.pop()
-        return self.run[0][-1]
+            weights = _merged(weights, self._likeness[topic.id], need)
+        self.forks.append(weights)
+        return weights[0][0]
 
     def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
         return options[0]
 
 
-def _merged(weights: Weights, likeness: Callable[[Any], Hashable]) -> Weights:
+def _merged(weights: Weights, likeness: Callable[[Any], Hashable], need: int) -> Weights:
     """One answer to stand for all that are alike."""
     merged: dict[Hashable, tuple[Answer, int]] = {}
     for answer, weight in weights:
-        key = likeness(answer)
+        key = likeness(answer), need and int(answer) >= need
         merged[key] = answer, weight + (merged[key][1] if key in merged else 0)
     return [*merged.values()]
 
@@ -82,30 +81,53 @@ class _PartlyKnown:
 
 def count_ways(
     scene: BaseScene,
-    rule: Callable[[], T],
+    rule: Callable[[], T | Callable[[], T]],
     given: Given = NOTHING_GIVEN,
     likeness: Likeness = NONE_ALIKE,
 ) -> dict[T, int]:
-    """Weigh each result of a rule that rolls on `scene` and changes nothing there."""
+    """Weigh each result of a rule that rolls on `scene` and changes nothing there.
+
+    A rule may return the rest of itself as a `partial`, so that its start is not run again.
+    """
     scene.dice = dice = Enumerator(likeness)
-    tally: dict[T, int] = {}
-    whole, untried, partly_known = 1, dice.untried, bool(given)
-    while True:
-        if partly_known:
-            scene.dice = _PartlyKnown(given, dice)
-        result = rule()
-        _, ways, out_of = dice.run
-        if out_of != whole:
-            # This run rolled other dice than those before, so all need a common denominator.
-            if (scale := lcm(whole, out_of) // whole) > 1:
-                tally = {earlier: count * scale for earlier, count in tally.items()}
-                whole *= scale
-            ways *= whole // out_of
-        tally[result] = tally.get(result, 0) + ways
-        if not untried:
-            return tally
-        dice.run = run = untried.pop()
-        dice.replay = iter(run[0])
+    forks, partly_known = dice.forks, bool(given)
+    tally: dict[Any, int] = {}
+    whole = 1
+    # A rule, the answers that lead to a roll, their chance as `ways` in `out_of`, and its answers.
+    untried: list[tuple[Callable[[], object], list[Answer], int, int, Weights]]
+    untried = [(rule, [], 1, 1, _FROM_THE_START)]
+    while untried:
+        part, series, ways_before, out_of_before, weights = untried.pop()
+        for answer, weight in weights:
+            if series:
+                series[-1] = answer
+            dice.replay = iter(series)
+            if partly_known:
+                scene.dice = _PartlyKnown(given, dice)
+            result = part()
+            ways, out_of = ways_before * weight, out_of_before
+            if forks:
+                path = series
+                for fork in forks:
+                    out_of *= sum(map(_WEIGHT, fork))
+                    path = [*path, fork[0][0]]
+                    untried.append((part, path, ways, out_of, fork[1:]))
+                    ways *= fork[0][1]
+                forks.clear()
+            if type(result) is partial:
+                untried.append((result, [], ways, out_of, _FROM_THE_START))
+                continue
+            if not tally:
+                whole = out_of
+            elif out_of != whole:
+                # This run rolled other dice than those before, so all need a common denominator.
+                if (scale := lcm(whole, out_of) // whole) > 1:
+                    for earlier in tally:
+                        tally[earlier] *= scale
+                    whole *= scale
+                ways *= whole // out_of
+            tally[result] = tally.get(result, 0) + ways
+    return tally
 
 
 def chance(scene: BaseScene, rule: Callable[[], bool]) -> Fraction:

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from functools import partial
 
-from rip_core.analysis.attacks import AttackOdds, harm_odds
-from rip_core.analysis.enumerator import Enumerator, count_ways
+from rip_core.analysis.attacks import AttackOdds, harm_odds, outcomes_of, scene_of, shares_of
+from rip_core.analysis.enumerator import Enumerator
 from rip_core.damage.model import Hit
 from rip_core.damage.traits import harm_by_type, immunity
 from rip_core.fight import Encounter, powers
@@ -42,23 +42,22 @@ def _affects(scene: Scene, power: Power, who: int) -> bool:
 def power_odds(encounter: Encounter, use: UsePower) -> dict[int, AttackOdds]:
     """How a power can end for each target. `stopped` is dodged or resisted."""
     use = understood(encounter, use)
-    cast = {use.user or encounter.acting, *use.targets}
-    concerned = tuple([creature for creature in encounter.creatures if creature.id in cast])
-    scene = Scene(encounter._replace(creatures=concerned), Enumerator(), logging=False)
+    scene = scene_of(encounter, use.user, *use.targets)
     user = scene[use.user or scene.acting]
     power, odds = powers.power_at(user, use.power), {}
+    hit = power.blow and Hit(power.blow, power.name, user)
+    known: dict[object, tuple[Fraction, Fraction, Fraction]] = {}
     for who in use.targets:
-        target = scene[who].id
-        shot = powers.aim(scene, user.id, power, target, dodges=use.dodges)
-        ways = count_ways(scene, partial(powers.reach, scene, power, target, shot))
-        ends = {"miss": 0, "stopped": 0, "lands": 0}
-        for end, count in ways.items():
-            ends[end.result] += count
-        miss, stopped, lands = (Fraction(count, sum(ways.values())) for count in ends.values())
-        grades = (
-            harm_odds(scene, scene[who], Hit(power.blow, power.name, user)) if power.blow else {}
+        target = scene[who]
+        shot = powers.aim(scene, user.id, power, who, dodges=use.dodges)
+        pools = powers.pools_of(scene, power, who, shot)
+        if pools not in known:
+            reach = partial(powers.reach, scene, user.id, power, who, shot)
+            known[pools] = shares_of(outcomes_of(scene, reach))
+        miss, stopped, lands = known[pools]
+        odds[who] = AttackOdds(
+            miss, stopped, harm_odds(scene, target, hit, lands) if hit else {}, lands
         )
-        odds[who] = AttackOdds(miss, stopped, {g: lands * p for g, p in grades.items()}, lands)
     return odds
 
 

@@ -35,9 +35,8 @@ def blow_dice(rules: Rules, blow: Blow) -> Notation:
     return parse(blow.dice) if blow.dice else step_dice(rules, blow.step)
 
 
-def roll_damage(scene: BaseScene, who: Someone, hit: Hit, topic: Topic) -> Answer:
-    """The blow's roll, or the amount that the GM gave in its place."""
-    dice = blow_dice(scene.rules, hit.blow)
+def roll_damage(scene: BaseScene, who: Someone, hit: Hit, topic: Topic, dice: Notation) -> Answer:
+    """The roll of the blow's dice, or the amount that the GM gave in its place."""
     total = scene.dice.roll(topic, who.id, dice)
     if isinstance(total, str):
         scene.why("override", reasons.AMOUNT_GIVEN, answer=total)

@@ -18,6 +18,7 @@ B = TypeVar("B")
 Task = Literal["bind", "diagnose", "treat", "stabilise", "recover"]
 Bonus = Annotated[int, Within(-99, 99)]
 Attempt = Callable[[], bool]  # rolls for a job, and says whether it works
+Grade = str | int  # a severity, or the damage that counts
 Healing = tuple[tuple[str, int], ...]  # what is on the mend, and the seconds until it is whole
 
 
@@ -88,7 +89,7 @@ class Hit:
 class Measure:
     """How bad a hit is, before the body takes it."""
 
-    grade: str | int  # a severity, or the damage that counts
+    grade: Grade
     place: Place = "torso"
     bleed: tuple[int, int] = (0, 0)
     armour: str = ""  # as in `Facts`
@@ -191,7 +192,8 @@ class Model(NamedTuple, Generic[B]):
     check: Callable[[B], None]  # refuses a stored body whose parts disagree
     status: Callable[[B, Sheet, Rules, bool], Status]  # the flag: under stress
     measure: Callable[[BaseScene, Someone, B, Hit], Measure]  # reads the body only to subdue
-    grade: Callable[[BaseScene, Someone, B, Hit], str | int]  # the part of `measure` that odds need
+    # The part of `measure` that odds need. It may return the rest of itself, as a `partial`.
+    grade: Callable[[BaseScene, Someone, B, Hit], Grade | Callable[[], Grade]]
     suffer: Callable[[BaseScene, Someone, B, Hit, Measure], tuple[B, bool]]  # the flag: stunned
     advance: Callable[[BaseScene, Someone, B], B]  # run everything due now
     needs: Callable[[B, int], tuple[Need, ...]]
@@ -209,7 +211,7 @@ class Model(NamedTuple, Generic[B]):
     messages: Catalogue  # for the events that only this model reports
     overrides: type | UnionType  # its own commands, each with `who` and `edit`
     # All that `grade` reads of a place, so that odds try only one of several that are alike.
-    shelter: Callable[[Sheet, Hit, Place], Hashable] = lambda _sheet, _hit, place: place
+    shelter: Callable[[Sheet, Hit], Callable[[Place], Hashable]] = lambda _sheet, _hit: str
     # A change of body that is sure to change its signs, so that they need not be compared.
     obvious: Callable[[B, B], bool] = lambda _before, _after: False
     penalties: tuple[str, ...] = ()  # the id of every modifier that its statuses can hold

@@ -39,7 +39,7 @@ def check_place(sheet: Sheet, place: Place) -> None:
 
 
 def _as_parts(faces: Faces) -> Faces:
-    return tuple(as_part(face) if isinstance(face, str) else _as_parts(face) for face in faces)
+    return tuple([as_part(face) if isinstance(face, str) else _as_parts(face) for face in faces])
 
 
 class PlaceChart:
@@ -51,9 +51,10 @@ class PlaceChart:
         ways: dict[str, int] = {}
         for left in reversed(range(MOST_DICE)):
             further: Faces = ()
+            each = 6**left
             for face in faces:
                 if isinstance(face, str):
-                    ways[face] = ways.get(face, 0) + 6**left
+                    ways[face] = ways.get(face, 0) + each
                 else:
                     further += face
             faces = further
@@ -81,7 +82,7 @@ def _humanoid(rows: tuple[PlaceRow, ...], *, progressive: bool) -> Faces:
 def _shared(places: tuple[str, ...]) -> "str | Faces":
     if len(places) == 1:
         return places[0]
-    return tuple(places[face * len(places) // 6] for face in range(6))
+    return tuple([places[face * len(places) // 6] for face in range(6)])
 
 
 @lru_cache(maxsize=64)
@@ -91,8 +92,9 @@ def _chart(rows: tuple[PlaceRow, ...], shift: int, body: str, *, progressive: bo
         faces = _humanoid(rows, progressive=progressive)
     else:
         faces = tuple(map(_shared, plan.chart or (plan.places,) * 6))
-    shifted = tuple(faces[min(5, max(0, face + shift))] for face in range(6))
-    return PlaceChart(plan, shifted, progressive=progressive)
+    if shift:
+        faces = tuple(faces[min(5, max(0, face + shift))] for face in range(6))
+    return PlaceChart(plan, faces, progressive=progressive)
 
 
 def chart(

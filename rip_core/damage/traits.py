@@ -50,11 +50,13 @@ def hardened(scene: BaseScene, who: Someone, figure: int, *, weak: bool, unit: i
         scene.why("weak-spot", reasons.WEAK_SPOT, who=who.sheet.name)
         return figure
     if traits.half_damage:
-        scene.why("half-damage", reasons.HALVED, figure=figure, left=figure // 2)
+        if scene.logging:
+            scene.why("half-damage", reasons.HALVED, figure=figure, left=figure // 2)
         figure //= 2
     if traits.tough:
         left = max(0, figure - traits.tough * unit)
-        scene.why("tough", reasons.TOUGH, tough=traits.tough, figure=figure, left=left)
+        if scene.logging:
+            scene.why("tough", reasons.TOUGH, tough=traits.tough, figure=figure, left=left)
         figure = left
     return figure
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import compress
 from math import gcd
 from random import Random
 from typing import NamedTuple
@@ -29,6 +30,8 @@ _TERM = re.compile(
 )
 # Words after a term, such as a damage type, name it and change nothing.
 _LABEL = re.compile(r"(?:\s*[\[(][^\d\[\]()]+[\])]|(?<=\s)[^\W\d]+(?:[-'’/][^\W\d]+)*\b|\s)*")
+# Short sums, as in the tables, which need no cleaning.
+_USUAL = re.compile(r"(?:[0-9]{0,3}d[0-9]{1,3}(?:\+|\Z))+[0-9]{0,3}")
 _COMMAND = re.compile(r"^(?:[/!]r(?:oll)?|roll)\s+")
 # Whatever would change the roll is named, and never passed over as a label.
 _UNSUPPORTED = {
@@ -69,7 +72,12 @@ class Group(NamedTuple):
     def extremes(self) -> tuple[int, int]:
         """The least and the most that it adds."""
         ones = self.sign * self.times * self.keep
-        return min(ones, ones * self.sides), max(ones, ones * self.sides)
+        return (ones, ones * self.sides) if ones > 0 else (ones * self.sides, ones)
+
+    def ways(self) -> list[int]:
+        """The ways to roll each total of the kept dice, from the least that it adds."""
+        ways = counting.keep_highest(self.dice, self.sides, self.keep)
+        return ways if self.highest == (self.sign > 0) else ways[::-1]
 
     def kept(self, faces: list[int]) -> list[int]:
         return sorted(faces, reverse=self.highest)[: self.keep]
@@ -87,11 +95,18 @@ class Notation:
     def __init__(self, groups: tuple[Group, ...], bonus: int = 0) -> None:
         self.groups = groups
         self.bonus = bonus
-        self.lowest = bonus + sum(group.extremes[0] for group in groups)
-        self.highest = bonus + sum(group.extremes[1] for group in groups)
-        self._stride = gcd(*(group.times for group in groups)) or 1
+        self.lowest = self.highest = bonus
+        stride = 0
+        for group in groups:
+            least, most = group.extremes
+            self.lowest += least
+            self.highest += most
+            stride = gcd(stride, group.times)
+        self._stride = stride or 1
         # How many totals counting has to go through, those that cannot come up included.
         self.spread = (self.highest - self.lowest) // self._stride + 1
+        if len(groups) == 1 and groups[0].keep == 1 and self.spread <= 20:
+            self.weights = self._with_totals(groups[0].ways())  # quicker done than put off
 
     def __str__(self) -> str:
         bonus = f"{self.bonus:+}" if self.bonus or not self.groups else ""
@@ -135,16 +150,17 @@ class Notation:
         ways = [1]
         for group in self.groups:
             if group.keep < group.dice:
-                kept = counting.keep_highest(group.dice, group.sides, group.keep)
-                mirrored = group.highest != (group.sign > 0)
-                kept = counting.spaced(kept, group.times // self._stride)
-                ways = counting.add_ways(ways, kept[::-1] if mirrored else kept)
+                kept = counting.spaced(group.ways(), group.times // self._stride)
+                ways = counting.add_ways(ways, kept)
         for group in self.groups:
             if group.keep == group.dice:
                 for _ in range(group.dice):
                     ways = counting.add_spaced_die(ways, group.sides, group.times // self._stride)
+        return self._with_totals(ways)
+
+    def _with_totals(self, ways: list[int]) -> tuple[tuple[int, int], ...]:
         totals = range(self.lowest, self.highest + 1, self._stride)
-        return tuple((total, count) for total, count in zip(totals, ways, strict=True) if count)
+        return tuple(compress(zip(totals, ways, strict=True), ways))
 
     def distribution(self) -> dict[int, Fraction]:
         """The exact chance of each total."""
@@ -157,13 +173,8 @@ def parse(text: str) -> Notation:
     """Read typed dice. Raises `ValueError`, in plain words, for anything else."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"That is too long for a roll: {MAX_LENGTH:,} characters at most.")
-    text = _COMMAND.sub("", " ".join(plain_digits(text).lower().split()))
-    if not text:
-        raise ValueError(f"There are no dice here. {_HINT}")
-    _check_digits(text)
-    for pattern, reason in _UNSUPPORTED.items():
-        if re.search(pattern, text):
-            raise ValueError(reason)
+    if unusual := not _USUAL.fullmatch(text):
+        text = _cleaned(text)
     groups: list[Group] = []
     bonus = 0
     for term in _terms(text):
@@ -176,10 +187,22 @@ def parse(text: str) -> Notation:
     if sum(group.dice for group in groups) > MAX_DICE:
         raise ValueError(f"That is too many dice: {MAX_DICE} at most.")
     dice = Notation(tuple(groups), bonus)
-    _check_digits(str(dice))  # products and sums grow, and must still read back
+    if unusual:
+        _check_digits(str(dice))  # products and sums grow, and must still read back
     if dice.spread > MAX_SPREAD:
         raise ValueError("That has too many totals. Multiply by less.")
     return dice
+
+
+def _cleaned(text: str) -> str:
+    text = _COMMAND.sub("", " ".join(plain_digits(text).lower().split()))
+    if not text:
+        raise ValueError(f"There are no dice here. {_HINT}")
+    _check_digits(text)
+    for pattern, reason in _UNSUPPORTED.items():
+        if re.search(pattern, text):
+            raise ValueError(reason)
+    return text
 
 
 def _check_digits(text: str) -> None:

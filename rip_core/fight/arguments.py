@@ -1,7 +1,7 @@
 """A caller's arguments, made ready for the rules: ids for names, and no misspelt modifier."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from types import GenericAlias, UnionType
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,13 +17,16 @@ R = TypeVar("R", bound=NamedTuple)
 # One that does not apply is let through, since a wound can heal while a roll is half done.
 _PENALTIES = [penalty for model in MODELS.values() for penalty in model.penalties]
 _MODIFIERS = frozenset((*MODIFIERS, *_PENALTIES, *(GUARD + penalty for penalty in _PENALTIES)))
+_REQUIRED = object()
 Reader = Callable[[Encounter, Any], object]
 
 
 def understood(encounter: Encounter, record: R) -> R:
     """A command, a job or care, with an id wherever it had a creature's name."""
-    for field, reader in _readers(type(record)):
-        given = getattr(record, field)
+    defaults, annotations = record._field_defaults, type(record).__annotations__
+    for field, given in zip(record._fields, record, strict=True):
+        if given is defaults.get(field, _REQUIRED) or not (reader := _reader(annotations[field])):
+            continue
         try:
             meant = reader(encounter, given)
         except Refusal as refusal:
@@ -31,12 +34,6 @@ def understood(encounter: Encounter, record: R) -> R:
         if meant is not given:
             record = record._replace(**{field: meant})
     return record
-
-
-@cache
-def _readers(kind: type) -> list[tuple[str, Reader]]:
-    fields = kind.__annotations__.items()
-    return [(field, reader) for field, annotation in fields if (reader := _reader(annotation))]
 
 
 def _reader(annotation: Any) -> Reader | None:
@@ -62,7 +59,7 @@ def _record(encounter: Encounter, value: object) -> object:
 
 
 def _each(reader: Reader, encounter: Encounter, values: object) -> object:
-    return tuple(reader(encounter, value) for value in _listed(values))
+    return tuple([reader(encounter, value) for value in _listed(values)])
 
 
 def _flips(_encounter: Encounter, flips: object) -> object:

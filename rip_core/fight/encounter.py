@@ -212,7 +212,7 @@ class Encounter(NamedTuple):
 
     def status_of(self, creature: Creature) -> Status:
         """Its status, with the dice that conditions give or take."""
-        status = status_of(creature, self.model, self.rules, stress=not self.over)
+        status = latest_status(creature, self.model, self.rules, not self.over)
         return overlaid(status, kinds) if (kinds := self.effects_on(creature)) else status
 
     def effects_on(self, creature: Creature) -> tuple[ConditionKind, ...]:
@@ -243,6 +243,23 @@ def new_encounter(name: str, model: ModelId = "rip", rules: Rules | None = None)
 def state_of(creature: Creature, status: Status) -> str:
     """A creature's state as a sentence."""
     return f"{creature.name} {'has' if status.state == 'fled' else 'is'} {status.state}."
+
+
+# By id, the creature last asked about, what its status was derived under, and that status.
+LATEST_STATUSES: dict[int, tuple[Creature, Rules, ModelId, bool, Status]] = {}
+
+
+def latest_status(creature: Creature, model: ModelId, rules: Rules, stress: bool) -> Status:
+    """As `status_of`, but derived only once for the many whom a command leaves as they were."""
+    if latest := LATEST_STATUSES.get(creature.id):
+        same, its_rules, its_model, its_stress, status = latest
+        if same is creature and its_rules is rules and its_model == model and its_stress == stress:
+            return status
+    elif len(LATEST_STATUSES) >= 2 * MAX_CREATURES:
+        LATEST_STATUSES.clear()
+    status = status_of(creature, model, rules, stress=stress)
+    LATEST_STATUSES[creature.id] = creature, rules, model, stress, status
+    return status
 
 
 def status_of(creature: Creature, model: ModelId, rules: Rules, *, stress: bool) -> Status:

@@ -7,6 +7,7 @@ from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Modifier
 from rip_core.dice import USUAL_TARGET, Topic, pool
 from rip_core.dice.questions import Rng
 from rip_core.messages import reasons
+from rip_core.rules import Rules
 
 HITS_ON = 3
 STOPS_A_SHOT = 6
@@ -114,6 +115,11 @@ def defence_need(attack: int, *, ranged: bool) -> int:
     return STOPS_A_SHOT if ranged else attack
 
 
+def is_clumsy(rules: Rules, kept: int) -> bool:
+    """All that `defend` reads of its die, besides whether it makes its need."""
+    return kept < rules.dodge_keeps_on
+
+
 def defend(scene: BaseScene, who: int, guard: Guard, attack: int, *, ranged: bool) -> Outcome:
     rules = scene.rules
     need = defence_need(attack, ranged=ranged)
@@ -124,7 +130,7 @@ def defend(scene: BaseScene, who: int, guard: Guard, attack: int, *, ranged: boo
         reason = reasons.DEFENCE_WORKS if stopped else reasons.DEFENCE_FAILS
         scene.why("override", reason, defence=guard.kind)
     else:
-        stopped, clumsy = kept >= need, kept < rules.dodge_keeps_on
+        stopped, clumsy = kept >= need, is_clumsy(rules, kept)
         if scene.logging:
             rule = "ranged-defence" if ranged else guard.kind
             scene.why(rule, reasons.ROLL, label=topic.label, step=guard.step, kept=kept, need=need)

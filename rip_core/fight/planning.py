@@ -10,7 +10,7 @@ from rip_core.fight.attack import Attack
 from rip_core.fight.encounter import Creature
 from rip_core.fight.exchange import Guard
 from rip_core.fight.scene import Scene
-from rip_core.rules import Blow, Rules, Weapon
+from rip_core.rules import Blow, Rules, Sheet, Weapon
 
 GUARD = "guard-"  # starts the id of each modifier to the defence
 SMALL = Modifier(GUARD + "small", "Small weapon", -1, "parry")
@@ -53,6 +53,7 @@ class Plan(NamedTuple):
     guard: Guard | None
     bars: tuple[Modifier, ...] = ()  # conditions that forbid a defence, switched off or not
     far: bool = False  # at long range
+    for_target: int = 0  # the dice in `by_rule` that would differ with another target
 
 
 def optional_modifiers(rules: Rules, weapon: Weapon) -> list[Modifier]:
@@ -94,6 +95,7 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     if attack.place and rules.aimed_dice:
         by_rule.append(Modifier("aimed", "Aiming at a place", -rules.aimed_dice, "aimed"))
     flips, far = attack.flips, weapon.ranged and "far" in attack.flips
+    own = len(by_rule)
     traits = target.sheet.traits
     if weapon.ranged and traits.size in SIZE_DICE:
         by_rule.append(Modifier("size", f"Target: {traits.size}", SIZE_DICE[traits.size], "size"))
@@ -107,6 +109,9 @@ def plan(scene: Scene, attack: Attack) -> Plan:
             by_rule.append(distant)
             if distant.id not in flips:  # long range counts once
                 flips, far = tuple(flip for flip in flips if flip != "far"), True
+    for_target = 0
+    for modifier in by_rule[own:]:
+        for_target += modifier.dice
     active = by_rule
     if attack.flips or attack.dice:
         active = [m for m in by_rule if m.id not in attack.flips]
@@ -148,7 +153,13 @@ def plan(scene: Scene, attack: Attack) -> Plan:
         guard,
         bars,
         far,
+        for_target,
     )
+
+
+def incoming(scene: Scene, plan: Plan) -> Hashable:
+    """All that a default attack's `guard` and `for_target` owe to the attacker."""
+    return plan.weapon.ranged, plan.weapon.ignores_shields, scene.effects.get(plan.attacker.id)
 
 
 def key_of(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable:
@@ -208,17 +219,12 @@ def _chosen(guards: list[Guard], defence: str) -> Guard | None:
     return None
 
 
-def _guards(scene: Scene, attack: Attack, target: Creature, incoming: Weapon) -> list[Guard]:
+def _guards(scene: Scene, attack: Attack, target: Creature, weapon: Weapon) -> list[Guard]:
     """The defences that the rules allow, best first. The GM may name a parry regardless."""
-    rules, status, sheet = scene.rules, scene.statuses[target.id], target.sheet
-    if not status.able and attack.defence in ("best", "none", "ask"):
+    rules, sheet = scene.rules, target.sheet
+    if target.id not in scene.able and attack.defence in ("best", "none", "ask"):
         return []
-    shared = tuple(map(_on_guard, status.penalties)) if status.penalties else ()
-    if target.id in scene.effects:
-        shared += tuple(map(_on_guard, effects.modifiers(scene.effects[target.id], "defence")))
-    if target.defences and rules.repeat_defence_dice:
-        lost = -target.defences * rules.repeat_defence_dice
-        shared += (AGAIN._replace(dice=max(-10, lost)),)
+    shared = _on_any_defence(scene, target)
     notice, flips = None, tuple(attack.flips)
     if attack.target_notices:
         notice = scene.base_pool_step(target.id, "awareness")
@@ -228,11 +234,10 @@ def _guards(scene: Scene, attack: Attack, target: Creature, incoming: Weapon) ->
             if GUARD + m.id not in attack.flips
         )
 
-    melee = scene.level(target.id, "melee") - 1
-    modifiers = shared if sheet.specialist and sheet.unburdened else (DODGING, *shared)
-    dodge = _guard("dodge", melee, modifiers, notice, flips, attack.defence_dice)
+    melee = _melee_step(scene, target.id)
+    dodge = _guard("dodge", melee, _on_dodge(sheet, shared), notice, flips, attack.defence_dice)
     held = target.in_hand(rules)
-    armed, shielded = parries_with(scene, target, incoming)
+    armed, shielded = parries_with(scene, target, weapon)
     if not (shielded or armed or attack.defence == "parry"):
         return [dodge]
     skill = sheet.skill_for(held) if armed and not held.ranged else "melee"
@@ -240,6 +245,32 @@ def _guards(scene: Scene, attack: Attack, target: Creature, incoming: Weapon) ->
     modifiers = (SMALL, *shared) if held.small and not shielded else shared
     parry = _guard("parry", base, modifiers, notice, flips, attack.defence_dice)
     return [parry, dodge] if parry.step >= dodge.step else [dodge, parry]
+
+
+def plain_dodge(scene: Scene, attacker: int, target: Creature) -> Guard | None:
+    """The dodge against something that needs no attack roll, unless a condition forbids it."""
+    if scene.effects and _bars(scene, attacker, target.id):
+        return None
+    modifiers = _on_dodge(target.sheet, _on_any_defence(scene, target))
+    return _guard("dodge", _melee_step(scene, target.id), modifiers, None, (), 0)
+
+
+def _melee_step(scene: Scene, who: int) -> int:
+    return scene.level(who, "melee") - 1
+
+
+def _on_any_defence(scene: Scene, target: Creature) -> tuple[Modifier, ...]:
+    found = scene.statuses[target.id].penalties
+    if target.id in scene.effects:
+        found += effects.modifiers(scene.effects[target.id], "defence")
+    shared = tuple(map(_on_guard, found)) if found else ()
+    if target.defences and (each := scene.rules.repeat_defence_dice):
+        shared += (AGAIN._replace(dice=max(-10, -target.defences * each)),)
+    return shared
+
+
+def _on_dodge(sheet: Sheet, shared: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+    return shared if sheet.specialist and sheet.unburdened else (DODGING, *shared)
 
 
 def _on_guard(penalty: Modifier) -> Modifier:
@@ -256,17 +287,19 @@ def _guard(
     dice: int,
 ) -> Guard:
     """A defence with all that it gains or loses, once the GM has had a say."""
-    dice += sum(modifier.dice for modifier in modifiers if modifier.id not in flips)
+    for modifier in modifiers:
+        if modifier.id not in flips:
+            dice += modifier.dice
     return Guard(kind, base + dice, base, modifiers, notice)
 
 
-def parries_with(scene: Scene, target: Creature, incoming: Weapon) -> tuple[bool, bool]:
+def parries_with(scene: Scene, target: Creature, weapon: Weapon) -> tuple[bool, bool]:
     """Whether the weapon in hand can parry, and whether a shield can."""
     held, arms = target.in_hand(scene.rules), scene.statuses[target.id].arms
     shielded = (
         target.sheet.shield
         and scene.rules.shields_parry
         and arms > 1
-        and not (held.two_hands or incoming.ignores_shields)
+        and not (held.two_hands or weapon.ignores_shields)
     )
     return held.parries and arms > 0, shielded

@@ -1,19 +1,28 @@
 """Whether a power reaches one of its targets, and what it does there."""
 
+from collections.abc import Hashable
+
 from rip_core.damage.model import Hit
 from rip_core.fight import activities, counters, riders
 from rip_core.fight.arsenal import rounds_left, uses_left
 from rip_core.fight.attack import Attack
 from rip_core.fight.encounter import Creature
-from rip_core.fight.exchange import UNDEFENDED, DefenceChoice, Outcome, defend, defend_as_asked
-from rip_core.fight.planning import Plan, key_of, plan
-from rip_core.fight.resolving import trade_blows
+from rip_core.fight.exchange import (
+    UNDEFENDED,
+    DefenceChoice,
+    Guard,
+    Outcome,
+    defend,
+    defend_as_asked,
+    exchange,
+)
+from rip_core.fight.planning import Plan, key_of, plain_dodge, plan
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Blow, Power, Refusal, Weapon
 
 RESISTED = Outcome("stopped")
-Shot = tuple[Attack, Plan]
+Shot = tuple[Plan | None, Guard | None]  # the attack, if it needs a skill, and the dodge
 
 
 def power_at(creature: Creature, position: int) -> Power:
@@ -38,38 +47,42 @@ def hindrances(scene: Scene, user: Creature, power: Power) -> list[str]:
     return found
 
 
-def aim(scene: Scene, user: int, power: Power, target: int, *, dodges: bool) -> Shot | None:
-    """A power as a planned shot, if it needs a skill or will be dodged."""
-    dodges = dodges and power.dodged and scene.statuses[target].able
-    if not (power.skill or dodges):
-        return None
-    weapon = Weapon(power.name, (power.blow or Blow(),), power.skill or "ranged", ranged=True)
+def aim(scene: Scene, user: int, power: Power, target: int, *, dodges: bool) -> Shot:
+    dodges = dodges and power.dodged and target in scene.able
+    if not power.skill:
+        return None, plain_dodge(scene, user, scene[target]) if dodges else None
+    weapon = Weapon(power.name, (power.blow or Blow(),), power.skill, ranged=True)
     attack = Attack(target, user, defence="dodge" if dodges else "none", improvised=weapon)
-    return attack, scene.recall(("shot", key_of(scene, attack, user, target)), plan, scene, attack)
+    planned = scene.recall(("shot", key_of(scene, attack, user, target)), plan, scene, attack)
+    return planned, planned.guard
+
+
+def pools_of(scene: Scene, power: Power, target: int, shot: Shot) -> Hashable:
+    """All that `reach` owes to the target, when nobody is asked."""
+    planned, dodge = shot
+    tested = power.avoid and not power.dodged
+    return (
+        planned and planned.step,
+        dodge and dodge.step,
+        tested and scene.pool_step(target, power.avoid),
+    )
 
 
 def reach(
-    scene: Scene, power: Power, target: int, shot: Shot | None, *, asks: bool = False
+    scene: Scene, user: int, power: Power, target: int, shot: Shot, *, asks: bool = False
 ) -> Outcome:
     """Roll whatever stands between a power and a target. It changes nothing."""
-    outcome = UNDEFENDED
-    if shot:
-        attack, planned = shot
-        user = planned.attacker.id
-        asks = asks and bool(planned.guard) and scene[target].rolls_own
-        if power.skill:
-            scene.explain(user, planned.skill, planned.base, planned.active)
-            if asks:
-                attack = attack._replace(defence="ask")
-                planned = planned._replace(guards=[g for g in planned.guards if g.kind == "dodge"])
-            outcome = trade_blows(scene, attack, planned)
-        elif guard := planned.guard:
-            scene.explain(target, guard.kind, guard.base, list(guard.modifiers))
-            if asks:
-                choice = DefenceChoice((guard,), user, 0, ranged=True)
-                outcome = defend_as_asked(scene, target, choice)
-            else:
-                outcome = defend(scene, target, guard, 0, ranged=True)
+    outcome, (planned, dodge) = UNDEFENDED, shot
+    choices = (dodge,) if dodge and asks and scene[target].rolls_own else ()
+    if planned:
+        scene.explain(user, planned.skill, planned.base, planned.active)
+        outcome = exchange(scene, user, target, planned.step, dodge, ranged=True, choices=choices)
+    elif dodge:
+        scene.explain(target, dodge.kind, dodge.base, list(dodge.modifiers))
+        if choices:
+            outcome = defend_as_asked(scene, target, DefenceChoice(choices, user, 0, ranged=True))
+        else:
+            outcome = defend(scene, target, dodge, 0, ranged=True)
     tested = outcome.result == "lands" and power.avoid and not power.dodged
     if tested and riders.passes(scene, target, power.avoid, "powers", power.name):
         return RESISTED
@@ -81,7 +94,7 @@ def strike(
 ) -> None:
     scene.why("powers", reasons.POWER, name=power.name)
     shot = aim(scene, user.id, power, target, dodges=dodges)
-    outcome = reach(scene, power, target, shot, asks=asks)
+    outcome = reach(scene, user.id, power, target, shot, asks=asks)
     if outcome.result != "lands":
         how = "missed" if outcome.result == "miss" else "dodged" if outcome.defence else "resisted"
         scene.report(

@@ -8,7 +8,7 @@ from rip_core.damage.scene import Modifier
 from rip_core.dice import USUAL_TARGET
 from rip_core.fight import activities, conditions, counters, turns
 from rip_core.fight.attack import Attack
-from rip_core.fight.exchange import NOTICE, Outcome, exchange
+from rip_core.fight.exchange import NOTICE, Guard, Outcome, exchange
 from rip_core.fight.planning import Plan, changes_weapon, key_of, plan
 from rip_core.fight.riders import inflict_with
 from rip_core.fight.scene import Scene
@@ -41,11 +41,14 @@ def _blunted(blow: Blow) -> Blow:
     return blow._replace(kind="blunt")
 
 
-def blows(scene: Scene, attack: Attack, plan: Plan) -> Callable[[], Outcome]:
-    """The exchange, ready to be rolled any number of times."""
-    choices = tuple(plan.guards) if attack.defence == "ask" else ()
+def blows(
+    scene: Scene, attack: Attack, plan: Plan, only: Guard | None = None
+) -> Callable[[], Outcome]:
+    """The exchange, ready to be rolled any number of times, perhaps with just one defence open."""
+    guard, guards = (only, [only]) if only else (plan.guard, plan.guards)
+    choices = tuple(guards) if attack.defence == "ask" else ()
     pair, ranged = (plan.attacker.id, plan.target.id), plan.weapon.ranged
-    return partial(exchange, scene, *pair, plan.step, plan.guard, ranged, attack.hits_on, choices)
+    return partial(exchange, scene, *pair, plan.step, guard, ranged, attack.hits_on, choices)
 
 
 def trade_blows(scene: Scene, attack: Attack, plan: Plan) -> Outcome:

@@ -12,7 +12,7 @@ from rip_core.damage.scene import BaseScene, Modifier
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Dice
 from rip_core.fight import effects
-from rip_core.fight.encounter import Creature, Encounter, status_of
+from rip_core.fight.encounter import Creature, Encounter, latest_status, status_of
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
@@ -70,7 +70,7 @@ class Scene(BaseScene):
         self.due: dict[int, int] = {}
         self.agenda: list[tuple[int, int]] = []  # a heap; entries that differ from `due` are stale
         for creature in encounter.creatures:
-            self._assess(creature)
+            self._note(creature, latest_status(creature, self._model_id, self.rules, not self.over))
 
     def branch(self) -> Self:
         """A copy to play on with the same dice, which saves deriving every status again."""
@@ -150,9 +150,12 @@ class Scene(BaseScene):
                 self.expiring.add(who)
 
     def _assess(self, creature: Creature) -> None:
+        self._note(creature, status_of(creature, self._model_id, self.rules, stress=not self.over))
+
+    def _note(self, creature: Creature, status: Status) -> None:
+        """Bring all that is derived from a creature up to date."""
         who, own = creature.id, creature.conditions
-        status = status_of(creature, self._model_id, self.rules, stress=not self.over)
-        if own or self.marked:
+        if own or who in self.expiring:
             self._watch(who, own)
         if own or self.circumstances:
             sheet = creature.sheet

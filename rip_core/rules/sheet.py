@@ -94,11 +94,17 @@ class Sheet(NamedTuple):
 # Every attack looks up several skills by name, and a forecast makes thousands of attacks.
 @lru_cache(maxsize=1_024)
 def _level(skills: tuple[Skill, ...], name: str) -> int:
-    return next((skill.level for skill in skills if name_key(skill.name) == name_key(name)), 0)
+    for skill in skills:
+        if skill.name == name or name_key(skill.name) == name_key(name):
+            return skill.level
+    return 0
 
 
 @lru_cache(maxsize=1_024)
 def _named_after(skills: tuple[Skill, ...], weapon: str) -> str:
     # Only the noun counts, or a "Magic sword" would be swung with magic.
     noun = " " + name_key(weapon).partition(",")[0].partition(" of ")[0]
-    return next((skill.name for skill in skills if noun.endswith(f" {name_key(skill.name)}")), "")
+    for skill in skills:
+        if noun.endswith(f" {name_key(skill.name)}"):
+            return skill.name
+    return ""

@@ -1,5 +1,7 @@
 """WikiRPS progressive damage: places that each have their own capacity."""
 
+from functools import partial
+
 from rip_core.damage.capacity import checks, harm, medicine, messages, overrides, prognosis, signs
 from rip_core.damage.capacity.body import Capacities, Part
 from rip_core.damage.model import Model
@@ -12,7 +14,7 @@ PROGRESSIVE = Model(
     status=signs.status,
     measure=harm.measure,
     grade=harm.grade,
-    shelter=lambda sheet, _hit, place: harm.is_weak_part(sheet, place),
+    shelter=lambda sheet, _hit: partial(harm.is_weak_part, sheet),
     suffer=harm.suffer,
     advance=lambda scene, who, body: medicine.nurse(scene, who, harm.drain(scene, who, body)),
     needs=medicine.needs,

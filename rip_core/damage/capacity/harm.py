@@ -1,15 +1,17 @@
 """Hits, shock and its drain, and what happens to a depleted place."""
 
+from functools import partial
+
 from rip_core.damage import timers, traits
 from rip_core.damage.capacity import messages
 from rip_core.damage.capacity.body import Capacities, Part
 from rip_core.damage.capacity.medicine import followed, scheduled
 from rip_core.damage.capacity.signs import tone_of
-from rip_core.damage.damage_steps import roll_damage
+from rip_core.damage.damage_steps import blow_dice, roll_damage
 from rip_core.damage.model import Hit, Measure
 from rip_core.damage.places import as_part, where
 from rip_core.damage.scene import BaseScene, Someone
-from rip_core.dice import Topic, amount
+from rip_core.dice import Notation, Topic, amount
 from rip_core.rules import MINUTE, Rules, Sheet
 from rip_core.rules.bodies import LIMBS
 from rip_core.rules.terms import Place
@@ -24,25 +26,29 @@ def is_weak_part(sheet: Sheet, place: Place | None) -> bool:
     return spot is not None and place == as_part(spot)
 
 
-def _points(scene: BaseScene, who: Someone, hit: Hit, place: Place | None) -> int:
-    rolled = roll_damage(scene, who, hit, DAMAGE)
+def _points(scene: BaseScene, who: Someone, hit: Hit, dice: Notation, weak: bool) -> int:
+    rolled = roll_damage(scene, who, hit, DAMAGE, dice)
     each = scene.rules.points_per_roll
     points = amount(rolled) if isinstance(rolled, str) else rolled * each
     if scene.logging and isinstance(rolled, int):
         scene.why("points", messages.POINTS, rolled=rolled, each=each, points=points)
-    weak = is_weak_part(who.sheet, place)
     return traits.damage_taken(scene, who, hit.blow, points, weak=weak, unit=each)
 
 
-def grade(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> int:
+def _points_at(scene: BaseScene, who: Someone, hit: Hit, place: Place | None) -> partial[int]:
+    dice, weak = blow_dice(scene.rules, hit.blow), is_weak_part(who.sheet, place)
+    return partial(_points, scene, who, hit, dice, weak)
+
+
+def grade(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> partial[int]:
     """Only a weak spot makes the points depend on the place."""
     place = where(scene, who, hit, progressive=True) if who.sheet.weak_spot else None
-    return _points(scene, who, hit, place)
+    return _points_at(scene, who, hit, place)
 
 
 def measure(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> Measure:
     place = where(scene, who, hit, progressive=True)
-    return Measure(_points(scene, who, hit, place), place)
+    return Measure(_points_at(scene, who, hit, place)(), place)
 
 
 def suffer(

@@ -59,11 +59,11 @@ def suggested_cr(row: MedicineRow, body: Capacities) -> int:
 
 def check(scene: BaseScene, topic: Topic, healer: int, bonus: int, cr: int, patient: str) -> bool:
     about = f"{patient}, bonus {signed(bonus)} against CR {cr}" if scene.logging else ""
-    rolled = scene.dice.roll(topic, healer, D10, about=about)
+    rolled = scene.dice.roll(topic, healer, D10, 0, about)
     if isinstance(rolled, str):
         scene.why("override", messages.CHECK_CALLED, answer=rolled)
         return rolled == "pass"
-    against = int(scene.dice.roll(DIFFICULTY, healer, D10, about=about))
+    against = int(scene.dice.roll(DIFFICULTY, healer, D10, 0, about))
     if scene.logging:
         scene.why(
             "check",

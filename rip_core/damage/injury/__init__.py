@@ -32,7 +32,7 @@ BASIC = Model(
     check=checks.check,
     status=signs.status,
     measure=partial(harm.measure, typed=False),
-    grade=partial(harm.net_damage, typed=False),
+    grade=partial(harm.grade, typed=False),
     suffer=partial(harm.suffer, typed=False),
     advance=recovery.advance,
     needs=recovery.needs,
@@ -54,6 +54,6 @@ STANDARD = BASIC._replace(
     name="Standard damage",
     summary="Thirteen types of damage strike vitality, health or will.",
     measure=partial(harm.measure, typed=True),
-    grade=partial(harm.net_damage, typed=True),
+    grade=partial(harm.grade, typed=True),
     suffer=partial(harm.suffer, typed=True),
 )

@@ -1,13 +1,15 @@
 """A hit: from gross to net, and on to the injury."""
 
-from rip_core.damage.damage_steps import roll_damage
+from functools import partial
+
+from rip_core.damage.damage_steps import blow_dice, roll_damage
 from rip_core.damage.injury import messages
 from rip_core.damage.injury.body import Injuries, condition, injured, ladder, score, threshold
 from rip_core.damage.injury.signs import tone_of
 from rip_core.damage.model import Hit, Measure
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.traits import damage_taken, is_weak_spot
-from rip_core.dice import Topic, amount
+from rip_core.dice import Notation, Topic, amount
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.tables import TypeRow
 from rip_core.rules.terms import DAMAGE_TYPES
@@ -51,20 +53,26 @@ def _typed_reduction(scene: BaseScene, sheet: Sheet, hit: Hit) -> int:
     return armour + resisted
 
 
-def net_damage(scene: BaseScene, who: Someone, body: Injuries, hit: Hit, *, typed: bool) -> int:
-    net = _rolled_net(scene, who, hit, typed=typed)
-    if hit.subdue:
-        ability = _type_row(scene.rules, hit).strikes if typed else "vitality"
-        for row in ladder(scene.rules, ability):
-            if row.effect != "nothing more":
-                most = threshold(row, score(who.sheet, scene.rules, ability))
-                most -= row.effect != "unconscious"
-                net = max(0, min(net, most - body.to(ability).points))
+def grade(scene: BaseScene, who: Someone, body: Injuries, hit: Hit, *, typed: bool) -> partial[int]:
+    rolled = partial(_rolled_net, scene, who, hit, blow_dice(scene.rules, hit.blow), typed)
+    return partial(_subdued, scene, who, body, hit, rolled, typed) if hit.subdue else rolled
+
+
+def _subdued(
+    scene: BaseScene, who: Someone, body: Injuries, hit: Hit, rolled: partial[int], typed: bool
+) -> int:
+    net = rolled()
+    ability = _type_row(scene.rules, hit).strikes if typed else "vitality"
+    for row in ladder(scene.rules, ability):
+        if row.effect != "nothing more":
+            most = threshold(row, score(who.sheet, scene.rules, ability))
+            most -= row.effect != "unconscious"
+            net = max(0, min(net, most - body.to(ability).points))
     return net
 
 
-def _rolled_net(scene: BaseScene, who: Someone, hit: Hit, *, typed: bool) -> int:
-    answer = roll_damage(scene, who, hit, DAMAGE)
+def _rolled_net(scene: BaseScene, who: Someone, hit: Hit, dice: Notation, typed: bool) -> int:
+    answer = roll_damage(scene, who, hit, DAMAGE, dice)
     if isinstance(answer, str) and answer.startswith("net"):
         return amount(answer)
     gross = amount(answer) if isinstance(answer, str) else answer
@@ -76,7 +84,7 @@ def _rolled_net(scene: BaseScene, who: Someone, hit: Hit, *, typed: bool) -> int
 
 
 def measure(scene: BaseScene, who: Someone, body: Injuries, hit: Hit, *, typed: bool) -> Measure:
-    return Measure(net_damage(scene, who, body, hit, typed=typed))
+    return Measure(grade(scene, who, body, hit, typed=typed)())
 
 
 def suffer(

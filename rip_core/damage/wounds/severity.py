@@ -1,9 +1,11 @@
 """How bad a blow is: the place, penetration against armour, and the wound tables."""
 
-from functools import lru_cache
+from collections.abc import Callable, Hashable
+from functools import lru_cache, partial
+from itertools import product, starmap
 
 from rip_core.damage import traits
-from rip_core.damage.model import Hit, Measure
+from rip_core.damage.model import Grade, Hit, Measure
 from rip_core.damage.places import where
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.wounds import messages
@@ -22,26 +24,54 @@ WOUND = Topic("wound", "Wound die", words=(NO_WOUND, *SEVERITIES), amounts=("res
 BURN = WOUND._replace(label="Burn", follows=True, secret=True)
 D3, NO_DIE = parse("d3"), parse("0")
 _TABLES = {"cut": "cutting", "pierce": "piercing", "firearm": "firearm", "blunt": "blunt"}
-_REGIONS = (("head",), ("torso",), ("left arm", "right arm"), ("left leg", "right leg"))
+_HUMAN_REGIONS = (("head",), ("torso",), ("left arm", "right arm"), ("left leg", "right leg"))
+# Each body's places in each region. One that it lacks is as well covered as its torso.
+_REGIONS = {
+    plan.id: [
+        [p for p in plan.places if ANATOMY[p].like in like] or ["torso"] for like in _HUMAN_REGIONS
+    ]
+    for plan in BODY_PLANS.values()
+}
 VULNERABLE_BY = 2
+# The place, whether it is a weak spot, and what `_past_armour` gives.
+_Through = tuple[Place, bool, str, int, str]
 
 
 def counted_as(sheet: Sheet, place: Place) -> Place:
     return "torso" if sheet.traits.no_vitals and place in ("vitals", "neck") else place
 
 
-def shelter(sheet: Sheet, hit: Hit, place: Place) -> object:
-    """All that the severity of a blow owes to its place."""
-    weak = traits.is_weak_spot(sheet, place)
-    if hit.blow.kind in traits.BURNING:
-        return weak
-    place = counted_as(sheet, place)
-    covered = [is_covered(place, piece.covers) for piece in sheet.armour]
-    return weak, hit.blow.short_spike and place in LIMBS, *covered
+def shelter(sheet: Sheet, hit: Hit) -> Callable[[Place], Hashable]:
+    """All that the severity of a blow owes to each place."""
+    weak_spot, burn = sheet.weak_spot, hit.blow.kind in traits.BURNING
+
+    def owed(place: Place) -> Hashable:
+        counted, found = counted_as(sheet, place), [place == weak_spot]
+        if not burn:
+            found.append(hit.blow.short_spike and counted in LIMBS)
+            for piece in sheet.armour:
+                found.append(is_covered(counted, piece.covers))  # noqa: PERF401
+        return tuple(found)
+
+    return owed
+
+
+def grade(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Grade | partial[Grade]:
+    if hit.blow.kind in traits.BURNING and not who.sheet.traits.weak_spot:  # as bad in any place
+        return _graded(scene, who, hit, _through_armour(scene, who, hit, "torso"))
+    blow = _through_armour(scene, who, hit, where(scene, who, hit))
+    return partial(_graded, scene, who, hit, blow)
 
 
 def measure(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Measure:
-    place = where(scene, who, hit)
+    return _rolled(scene, who, hit, _through_armour(scene, who, hit, where(scene, who, hit)))
+
+
+def _graded(scene: BaseScene, who: Someone, hit: Hit, blow: _Through) -> Grade:
+    return _rolled(scene, who, hit, blow).grade
+
+
+def _through_armour(scene: BaseScene, who: Someone, hit: Hit, place: Place) -> _Through:
     monstrous = who.sheet.traits != NO_TRAITS
     weak = monstrous and traits.is_weak_spot(who.sheet, place)
     if monstrous and counted_as(who.sheet, place) != place:
@@ -63,13 +93,15 @@ def measure(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Measure:
     if hit.percent < 100:
         damage = damage * hit.percent // 100
         scene.why("through", messages.THROUGH, percent=hit.percent, damage=damage)
-    turned = ""
     if burn:
-        table, left = "burning", _past_cover(scene, who.sheet, hit, damage)
-        answer = scene.dice.roll(BURN, who.id, NO_DIE)
-    else:
-        table, left, turned = _past_armour(scene, who.sheet, hit, place, damage)
-        answer = scene.dice.roll(WOUND, who.id, D3)
+        return place, weak, "burning", _past_cover(scene, who.sheet, hit, damage), ""
+    return place, weak, *_past_armour(scene, who.sheet, hit, place, damage)
+
+
+def _rolled(scene: BaseScene, who: Someone, hit: Hit, blow: _Through) -> Measure:
+    place, weak, table, left, turned = blow
+    burn = table == "burning"
+    answer = scene.dice.roll(BURN, who.id, NO_DIE) if burn else scene.dice.roll(WOUND, who.id, D3)
     rows: tuple[WoundRow, ...] = getattr(scene.rules, table)
 
     if isinstance(answer, int):
@@ -83,7 +115,7 @@ def measure(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Measure:
             worst = rows[-1].least_bleed, rows[-1].most_bleed
             return Measure(answer, place, bleeds[0] if bleeds else worst)
         result = amount(answer)
-    if monstrous:
+    if who.sheet.traits != NO_TRAITS:
         result = _after_traits(scene, who, hit, result, weak=weak)
     if result <= 0:
         scene.why("no-wound", messages.NO_WOUND)
@@ -119,12 +151,10 @@ def _after_traits(scene: BaseScene, who: Someone, hit: Hit, result: int, *, weak
 
 @lru_cache(maxsize=256)
 def _regions_covered(armour: tuple[Armour, ...], body: str, lightning: bool) -> int:
-    useful = [piece for piece in armour if not (piece.metal and lightning)]
+    useful = [piece.covers for piece in armour if not (piece.metal and lightning)]
     regions = 0
-    for region in _REGIONS if useful else ():
-        # A region that this body lacks is as well covered as its torso.
-        places = [p for p in BODY_PLANS[body].places if ANATOMY[p].like in region] or ["torso"]
-        regions += any(is_covered(place, piece.covers) for place in places for piece in useful)
+    for places in _REGIONS[body]:
+        regions += any(starmap(is_covered, product(places, useful)))
     return regions
 
 

@@ -19,19 +19,24 @@ from rip_core.analysis.enumerator import count_ways
 from rip_core.damage import MODELS as DAMAGE
 from rip_core.damage.model import Hit, Job
 from rip_core.dice import Answers, InOrder, Rolled, Unanswered
-from rip_core.fight import apply, sample
+from rip_core.fight import apply, bestiary, sample
 from rip_core.fight.commands import (
     Afflict,
     Aid,
     Attack,
     Flee,
     Harm,
+    NextTurn,
+    SetCircumstance,
+    SetCondition,
     SetSoul,
     SetState,
     Skip,
 )
 from rip_core.fight.scene import Scene
 from rip_core.rules import MINUTE, Blow, Refusal
+from rip_core.rules.records import checked
+from rip_core.rules.terms import SIDES
 from tests.core.analysis.duels import MODELS, after, foe, hero, meet
 from tests.core.playing import random_encounter
 
@@ -135,6 +140,23 @@ def test_shared_work_gives_each_row_its_own_chance(model):
         assert all(o.miss + o.stopped + sum(o.harm.values()) == 1 for o in each.values())
         rows += len(each)
     assert rows > 15
+
+
+def test_what_was_worked_out_for_earlier_turns_never_misleads():
+    states = [meet(*(one.sheet for one in bestiary()[::7]), hero(3), model="standard")]
+    last, rules = states[0].last_id, states[0].rules
+    for command in SetCondition((4,), "Unseen"), Harm((last,), Blow(dice="9")), *[NextTurn()] * 9:
+        states.append(after(states[-1], command, Answers(rng=Random(1))))
+    harsh = rules._replace(conditions=tuple(row._replace(dice_lost=3) for row in rules.conditions))
+    shooting = next(one for one in states[2:] if one.creature(one.acting).in_hand(rules).ranged)
+    states += (after(shooting, SetCircumstance("In cover", side=side)) for side in SIDES)
+    states += states[2], states[2]._replace(rules=harsh)
+    seen = [(state, landing_chances(state), state.status(last)) for state in states]
+    for state, chances, status in seen:
+        afresh = checked(state)  # equal, but sharing no object
+        assert chances == {who: attack_odds(afresh, Attack(who)).lands for who in chances}
+        assert status == afresh.status(last)
+        assert len(chances) > 5
 
 
 def test_twins_differ_once_one_is_down():
