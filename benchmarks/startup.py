@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import BrowserContext, sync_playwright
+from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.phone import SLOWDOWN, hosted_site, new_phone, slow_tab
 from rip_site import npm
-from tests.browser.driving import Host, wait_for_mark, wait_ready, wait_stored_offline
+from tests.browser.driving import PATIENCE_MS, Host, wait_for_mark, wait_ready, wait_stored_offline
 
 ROUNDS = 3
 REPEAT_VISITS = 2
@@ -31,6 +31,9 @@ window.performance.mark("hello")
 </script>
 """
 FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime"
+TELL_MARKS = """new PerformanceObserver((marks) => {
+    for (const { name } of marks.getEntries()) console.debug(name);
+}).observe({ type: "mark" })"""
 
 Figures = Iterator[tuple[str, float]]
 
@@ -51,19 +54,25 @@ def megabytes(host: Host) -> float:
     return sum(size for _, size in host.sent) / 1e6
 
 
+def time_to(page: Page, url: str, mark: str) -> float:
+    """The page says when it is there, since polling it would slow it."""
+    page.add_init_script(TELL_MARKS)
+    with page.expect_console_message(lambda said: said.text == mark, timeout=PATIENCE_MS):
+        page.goto(url, wait_until="commit")
+    return float(wait_for_mark(page, mark))
+
+
 def visit_stock(phone: BrowserContext, host: Host) -> Figures:
     for visit in ["first"] + ["repeat"] * REPEAT_VISITS:
         with slow_tab(phone) as page:
-            page.goto(host.url, wait_until="commit")
-            yield visit, wait_for_mark(page, "hello")
+            yield visit, time_to(page, host.url, "hello")
         if visit == "first":
             yield "size", megabytes(host)
 
 
 def visit_app(phone: BrowserContext, host: Host) -> Figures:
     with slow_tab(phone) as page:
-        page.goto(host.url, wait_until="commit")
-        yield "first", wait_for_mark(page, "rip:ready")
+        yield "first", time_to(page, host.url, "rip:ready")
         wait_ready(page).get_by_role("button", name="Try a sample fight").click()
         wait_for_mark(page, "rip:snapshot")
         wait_stored_offline(page)
@@ -71,8 +80,7 @@ def visit_app(phone: BrowserContext, host: Host) -> Figures:
     yield "size", megabytes(host)
     for _ in range(REPEAT_VISITS):
         with slow_tab(phone) as page:
-            page.goto(fight, wait_until="commit")
-            yield "repeat", wait_for_mark(page, "rip:ready")
+            yield "repeat", time_to(page, fight, "rip:ready")
             wait_for_mark(page, "first-contentful-paint")
             yield "paint", page.evaluate(FIRST_PAINT)
 
