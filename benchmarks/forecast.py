@@ -7,16 +7,18 @@ This file also runs inside Pyodide, so the top imports only the core and the fig
 import json
 import sys
 from collections.abc import Callable
+from itertools import accumulate, cycle, islice
 from time import process_time
 
 from benchmarks import forecast_fights
-from benchmarks.forecast_fights import MODELS, crowd
+from benchmarks.forecast_fights import MODELS, after, crowd
 from rip_core.analysis import Forecast, Tactics, landing_chances
 from rip_core.analysis.battle import Battle
 from rip_core.analysis.sampler import Sampler
-from rip_core.fight import Encounter, mobs, sample
-from rip_core.fight.commands import Attack
+from rip_core.fight import Encounter, bestiary, mobs, new_encounter, sample
+from rip_core.fight.commands import AddCreatures, Attack, NextTurn
 from rip_core.fight.scene import Scene
+from rip_core.rules.records import checked
 
 ROUNDS = 7
 PAIRS = 3
@@ -89,16 +91,38 @@ def longest_slice(encounter: Encounter) -> float:
     return longest
 
 
+def menagerie() -> Encounter:
+    sheets = islice(cycle(foe.sheet for foe in bestiary()), 100)
+    return after(new_encounter("A menagerie"), *map(AddCreatures, sheets))
+
+
+def first_chances() -> float:
+    """Each call gets creatures and house rules that it has never seen."""
+    encounter = menagerie()
+    rules = (encounter.rules._replace(dying_minutes=1 + at) for at in range(ROUNDS))
+    unseen = [checked(encounter._replace(rules=each)) for each in rules]
+    return seconds(lambda: landing_chances(unseen.pop()))
+
+
+def later_chances() -> float:
+    """The mean over a round of turns, in which each new kind of attack is met once."""
+    turns = list(accumulate([NextTurn()] * 99, after, initial=menagerie()))
+    start = process_time()
+    for turn in turns:
+        landing_chances(turn)
+    return (process_time() - start) / len(turns)
+
+
 def figures() -> dict[str, float]:
     found = {f"Sample fights a second, {model}": fights_a_second(sample(model)) for model in MODELS}
-    hundred = crowd(100)
-    few, many = microseconds_an_attack(crowd(10)), microseconds_an_attack(hundred)
+    few, many = microseconds_an_attack(crowd(10)), microseconds_an_attack(crowd(100))
     return found | {
         "µs an attack, 10 creatures": few,
         "µs an attack, 100 creatures": many,
         "Ratio of 100 to 10": many / few,
         f"ms for the longest slice of {SLICE}, 500 creatures": 1e3 * longest_slice(crowd(500)),
-        "ms for every row’s chance, 100 creatures": 1e3 * seconds(lambda: landing_chances(hundred)),
+        "ms for every row’s chance, 100 from the bestiary, at first": 1e3 * first_chances(),
+        "ms for the same on a later turn": 1e3 * later_chances(),
     }
 
 

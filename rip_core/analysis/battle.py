@@ -96,6 +96,7 @@ class Battle:
         self._monsters, self._stolid = _monsters_in(scene, tactics)
         self._fussy = {c.id for c in scene.creatures.values() if _has_chores(c, scene.rules)}
         self._defence = _DEFENCES[tactics.defence]
+        self._on: dict[int, Command] = {}  # the plain attack on each target so far
         teams = {side: _Team(side) for side in SIDES}
         self._teams = [*teams.values()]
         self._team_of: dict[int, _Team] = {}  # bystanders are left out
@@ -145,7 +146,10 @@ class Battle:
             return chore
         if self._aims or self._stolid:
             return self._attack(who, team)
-        return _order(self._target(who, team), None, self._defence, None)
+        target = self._target(who, team)
+        if target not in self._on:
+            self._on[target] = _order(target, None, self._defence, None)
+        return self._on[target]
 
     def _chore(self, creature: Creature) -> Command | None:
         """What must be done about the weapon in hand."""
@@ -198,7 +202,7 @@ class Battle:
             stirred = self._stirred
             led = not stirred.isdisjoint(important)
             news = groups if led else [mob for mob in groups if not stirred.isdisjoint(mob.members)]
-            due = mobs.calls(news, important, scene.creatures, scene.statuses.__getitem__)
+            due = mobs.calls(news, important, scene.creatures, scene.able)
             if call := next(due, None):
                 morale.meet(scene, call)
                 morale.take_test(scene, call.mob)
@@ -256,13 +260,11 @@ class Battle:
 
     def _target(self, who: int, team: _Team) -> int:
         enemies, targeting = team.enemies, self._targeting
-        if targeting == "gang up":
-            return enemies[0]
         if targeting == "finish the hurt":
             for enemy in enemies:
                 if self.scene.statuses[enemy].hurt:
                     return enemy
-        rank = team.fighters.index(who)
-        if targeting != "pair off":
-            rank += self.scene.round - 1
-        return enemies[rank % len(enemies)]
+        elif targeting == "gang up":
+            return enemies[0]
+        moved = 0 if targeting == "pair off" else self.scene.round - 1
+        return enemies[(team.fighters.index(who) + moved) % len(enemies)]

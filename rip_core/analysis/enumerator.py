@@ -19,7 +19,7 @@ NOTHING_GIVEN: Given = MappingProxyType({})
 Likeness = Mapping[str, Callable[[Any], Hashable]]
 NONE_ALIKE: Likeness = MappingProxyType({})
 Weights = Sequence[tuple[Answer, int]]
-_FROM_THE_START: Weights = ((0, 1),)  # one run, with no answers
+_FROM_THE_START: Weights = ((0, 1),)  # one run, with no answer to replay
 _WEIGHT = itemgetter(1)
 
 

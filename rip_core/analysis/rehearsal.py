@@ -11,7 +11,7 @@ from rip_core.fight.scene import Scene
 from rip_core.rules import Sheet
 
 T = TypeVar("T")
-MOST_LEARNT = 10_000  # results, which take about 4 MB
+MOST_LEARNT = 10_000  # results, which take up to 9 MB
 
 
 class _Results:
@@ -67,12 +67,13 @@ class _Learner(Sampler):
         if self._drawn is None:
             self._drawn = self.random()
         (answers, ends), (low, high) = self.wheel(throw), self._slice
-
-        def scaled(end: float) -> float:
-            return low + (high - low) * end if end < 1 else high
-
-        at = bisect(ends, self._drawn, key=scaled)
-        self._slice = scaled(ends[at - 1]) if at else low, scaled(ends[at])
+        width, last = high - low, len(ends) - 1
+        at = bisect(ends, (self._drawn - low) / width, 0, last)
+        # The outer ends are passed on as they are, so that rounding leaves no overlap.
+        self._slice = (
+            low + width * ends[at - 1] if at else low,
+            low + width * ends[at] if at < last else high,
+        )
         return answers[at]
 
 
@@ -97,7 +98,8 @@ class Rehearsal(Scene):
         return result
 
     def token(self, key: Hashable) -> Hashable:
-        token: Hashable = self.dice.known.setdefault(key, object())
+        known = self.dice.known
+        token: Hashable = known.get(key) or known.setdefault(key, object())
         return token
 
 

@@ -85,13 +85,16 @@ def _shared(places: tuple[str, ...]) -> "str | Faces":
     return tuple([places[face * len(places) // 6] for face in range(6)])
 
 
+# Only the humanoid's chart is a house rule.
+_FACES = {
+    plan.id: tuple(map(_shared, plan.chart or (plan.places,) * 6)) for plan in BODY_PLANS.values()
+}
+
+
 @lru_cache(maxsize=64)
 def _chart(rows: tuple[PlaceRow, ...], shift: int, body: str, *, progressive: bool) -> PlaceChart:
     plan = BODY_PLANS[body]
-    if plan is HUMANOID:
-        faces = _humanoid(rows, progressive=progressive)
-    else:
-        faces = tuple(map(_shared, plan.chart or (plan.places,) * 6))
+    faces = _humanoid(rows, progressive=progressive) if plan is HUMANOID else _FACES[body]
     if shift:
         faces = tuple(faces[min(5, max(0, face + shift))] for face in range(6))
     return PlaceChart(plan, faces, progressive=progressive)

@@ -1,7 +1,8 @@
 """What a creature's traits make of a blow, in the terms that all damage models share."""
 
 from rip_core.damage.scene import BaseScene, Someone
-from rip_core.dice import Topic, parse
+from rip_core.dice import Topic
+from rip_core.dice.pools import D6
 from rip_core.messages import reasons
 from rip_core.rules import Blow, Sheet
 from rip_core.rules.terms import KINDS, MINUTE, Place
@@ -9,7 +10,6 @@ from rip_core.rules.traits import HARM_OF_TYPE, NO_TRAITS
 
 BURNING = ("fire", "cold", "lightning")
 REGENERATION = Topic("regeneration", "Regeneration", follows=True)
-D6 = parse("d6")
 
 
 def harm_by_kind(blow: Blow) -> str:

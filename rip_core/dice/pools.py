@@ -5,6 +5,7 @@ from functools import cache
 from rip_core.dice.notation import MAX_DICE, Group, Notation
 
 USUAL_TARGET = 4
+D6 = Notation((Group(1, 6, 1),))
 
 
 @cache
@@ -12,7 +13,7 @@ def pool(step: int) -> Notation:
     """The dice for a step: one d6, and one more for each step away from 0."""
     if abs(step) >= MAX_DICE:
         raise ValueError(f"A step of {step} is too many dice: {MAX_DICE} at most.")
-    return Notation((Group(abs(step) + 1, 6, 1, highest=step >= 0),))
+    return Notation((Group(abs(step) + 1, 6, 1, highest=step > 0),)) if step else D6
 
 
 def opposed_step(acting: int, opposing: int) -> int:

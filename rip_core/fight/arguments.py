@@ -31,7 +31,7 @@ def understood(encounter: Encounter, record: R) -> R:
             meant = reader(encounter, given)
         except Refusal as refusal:
             raise Refusal(refusal.reason, refusal.place or field) from None
-        if meant is not given:
+        if meant != given:
             record = record._replace(**{field: meant})
     return record
 

@@ -35,20 +35,21 @@ def settle(scene: Scene, who: int, body: Any, *, hurt: bool = False) -> None:
     Being `hurt` anew ends the GM's ruling that it stands.
     """
     before, was = scene[who], scene.statuses[who]
-    if before.death and before.body.doom and not body.doom:
+    dead, ruled_up = before.death, before.ruled == "up"
+    if dead and before.body.doom and not body.doom:
         _live_again(scene, who, body)
         return
-    if hurt and before.ruled == "up":
-        creature = scene.change(who, body=body, ruled="")
+    if hurt and ruled_up:
+        scene.change(who, body=body, ruled="")
     else:
-        creature = scene.set_body(who, body)
-    if creature.death:
+        scene.set_body(who, body)
+    if dead:
         roll_soul(scene, who)  # the last chance of recovery may just have gone
     elif body.doom:
         _meet_fate(scene, who, body.doom)
-    elif creature.ruled == "up":
+    elif ruled_up and not hurt:
         # Once the body can stand by itself the ruling is spent, and will not outlast a new harm.
-        if scene.model.status(body, creature.sheet, scene.rules, False).able:
+        if scene.model.status(body, before.sheet, scene.rules, False).able:
             scene.change(who, ruled="")
     else:
         report_change(scene, who, was)
@@ -65,7 +66,7 @@ def report_change(scene: Scene, who: int, was: Status) -> None:
         else:
             outcome, tone = "fell", "down"
         scene.report("state", outcome, scene[who], tone=tone, public=True, state=now.state)
-    if was.able and not now.able:
+    if who not in scene.able and was.able:
         drop_everything(scene, who)
 
 

@@ -18,13 +18,13 @@ def inflict(scene: Scene, who: int, hit: Hit) -> None:
     read = "measure", id(creature.sheet), hit.force, hit.subdue and before
     measure = scene.recall(read, model.measure, scene, creature, before, hit)
     body, stunned = model.suffer(scene, creature, before, hit, measure)
-    minded = creature.work or creature.ruled == "up" or scene.healers
-    shaken = bool(minded) and shows(scene, creature, body)
+    minded = scene.healers or creature.work or creature.ruled == "up"
+    shaken = shows(scene, creature, body) if minded else False
     if body != before:
         settle(scene, who, body, hurt=shaken)
     if shaken:
         aid.reassess(scene, who)
-    if (shaken or stunned) and scene.statuses[who].able:
+    if (shaken or stunned) and who in scene.able:
         if stunned:
             scene.why("effects", reasons.STUNNED)
             activities.take_next_action(scene, who)

@@ -1,18 +1,15 @@
 """Mobs, which are worked out from the order and never stored, and their morale."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
-from rip_core.damage.model import Status
 from rip_core.fight.encounter import Creature, Encounter
 from rip_core.fight.numbering import kind_key, split_number
 from rip_core.rules import Refusal, Sheet
 from rip_core.rules.name_counts import in_plural
 
 HALF_OUT = 0  # a cause of morale. Any other is the id of whoever has fallen.
-_IS_ABLE = attrgetter("able")
 
 
 class Mob(NamedTuple):
@@ -82,24 +79,23 @@ def calls(
     groups: Iterable[Mob],
     important: Iterable[int],
     creatures: Mapping[int, Creature],
-    status: Callable[[int], Status],
+    able: set[int],
 ) -> Iterator[MoraleCall]:
     """Each cause that a mob has yet to meet."""
     fallen = [
         creatures[who]
         for who in important
-        if not (status(who).able or creatures[who].fled or creatures[who].sitting_out)
+        if not (who in able or creatures[who].fled or creatures[who].sitting_out)
     ]
     for mob in groups:
-        standing = sum(map(_IS_ABLE, map(status, mob.members)))
+        standing = len(able.intersection(mob.members))
         if not standing or not (fallen or 2 * standing <= len(mob.members)):
             continue
         sheet = creatures[mob.members[0]].sheet
-        members = [creatures[who] for who in mob.members]
-        causes = [HALF_OUT] * (2 * standing <= len(members))
+        causes = [HALF_OUT] * (2 * standing <= len(mob.members))
         causes += [one.id for one in fallen if one.sheet.side == sheet.side]
         for cause in causes if has_morale(sheet) else ():
-            if not any(cause in member.steeled for member in members):
+            if not any(cause in creatures[who].steeled for who in mob.members):
                 yield MoraleCall(mob, cause)
 
 
@@ -109,6 +105,6 @@ def morale_due(encounter: Encounter) -> list[MoraleCall]:
         return []
     creatures = {creature.id: creature for creature in encounter.creatures}
     important = leaders(encounter.creatures, groups)
-    return list(
-        calls(groups, important, creatures, lambda who: encounter.status_of(creatures[who]))
-    )
+    concerned = chain(important, *(mob.members for mob in groups))
+    able = {who for who in concerned if encounter.status_of(creatures[who]).able}
+    return list(calls(groups, important, creatures, able))

@@ -28,7 +28,7 @@ def lay(scene: Scene, who: int, name: str) -> None:
 
 def inflict_with(scene: Scene, who: int, hit: Hit, rider: Rider | None) -> None:
     """Deal a blow, and its rider if the blow wounds."""
-    before = scene[who]
+    before = scene.creatures[who]
     inflict(scene, who, hit)
     if rider and not hit.subdue and shows(scene, before, scene[who].body):
         ride(scene, who, rider, hit.source)

@@ -22,6 +22,7 @@ _BODILY = frozenset(("body", "sheet", "death", "fled", "sitting_out", "ruled", "
 _AVERAGE_UNLESS_LISTED = ("awareness", "will")
 # Whatever an attack's plan reads of a creature or its status belongs here.
 _HELD = frozenset(("weapon", "blow", "unloaded", "spell", "defences"))
+_NOTED = _BODILY | _HELD | {"work"}
 _HOLDING = attrgetter(*_HELD)
 _FITNESS = attrgetter("able", "penalties", "attack_penalties", "skills_halved", "arms", "might")
 
@@ -75,16 +76,10 @@ class Scene(BaseScene):
     def branch(self) -> Self:
         """A copy to play on with the same dice, which saves deriving every status again."""
         other = object.__new__(type(self))
-        for name in FIELDS:
+        for name in _SHARED:
             setattr(other, name, getattr(self, name))
-        other.events, other.reasons = self.events.copy(), self.reasons.copy()
-        other.waiting, other.order = self.waiting.copy(), self.order.copy()
-        other.creatures, other.statuses = self.creatures.copy(), self.statuses.copy()
-        other.due, other.agenda = self.due.copy(), self.agenda.copy()
-        other.healers, other.effects = self.healers.copy(), self.effects.copy()
-        other.able = self.able.copy()
-        other.assessed, other.stances = self.assessed.copy(), self.stances.copy()
-        other.stopped, other.expiring = self.stopped.copy(), self.expiring.copy()
+        for name in _CHANGED_IN_PLACE:
+            setattr(other, name, getattr(self, name).copy())
         return other
 
     def encounter(self) -> Encounter:
@@ -117,6 +112,8 @@ class Scene(BaseScene):
 
     def change(self, who: int, **fields: Any) -> Creature:
         creature = self.creatures[who] = self[who]._replace(**fields)
+        if _NOTED.isdisjoint(fields):
+            return creature
         if not _BODILY.isdisjoint(fields):
             self._assess(creature)
         elif "work" in fields:
@@ -254,3 +251,8 @@ class Scene(BaseScene):
 
 
 FIELDS = BaseScene.__slots__ + Scene.__slots__
+_CHANGED_IN_PLACE = (
+    "able", "agenda", "assessed", "creatures", "due", "effects", "events", "expiring", "healers",
+    "order", "reasons", "stances", "statuses", "stopped", "waiting",
+)  # fmt: skip
+_SHARED = tuple(name for name in FIELDS if name not in _CHANGED_IN_PLACE)

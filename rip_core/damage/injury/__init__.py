@@ -33,7 +33,7 @@ BASIC = Model(
     status=signs.status,
     measure=partial(harm.measure, typed=False),
     grade=partial(harm.grade, typed=False),
-    suffer=partial(harm.suffer, typed=False),
+    suffer=harm.suffer,
     advance=recovery.advance,
     needs=recovery.needs,
     aid=recovery.aid,
@@ -55,5 +55,5 @@ STANDARD = BASIC._replace(
     summary="Thirteen types of damage strike vitality, health or will.",
     measure=partial(harm.measure, typed=True),
     grade=partial(harm.grade, typed=True),
-    suffer=partial(harm.suffer, typed=True),
+    suffer=lambda scene, who, body, hit, measure: harm.suffer(scene, who, body, hit, measure, True),
 )

@@ -66,8 +66,8 @@ def _ladder(rows: tuple[ConditionRow, ...], ability: Ability) -> tuple[Condition
 
 
 def condition(injury: Injury, sheet: Sheet, rules: Rules) -> ConditionRow | None:
-    ability = injury.ability
-    return _reach(rules.conditions, ability, injury.points, score(sheet, rules, ability))[0]
+    ability, points, _ = injury
+    return _reach(rules.conditions, ability, points, score(sheet, rules, ability))[0]
 
 
 @lru_cache(maxsize=1_024)
@@ -115,7 +115,7 @@ def injured(
     for other in before:
         if other is not old:
             injuries = sorted([*injuries, other], key=_order)
-    return Injuries(tuple(injuries), _rest(scene, injuries, rest), care, doom)
+    return tuple.__new__(Injuries, (tuple(injuries), _rest(scene, injuries, rest), care, doom))
 
 
 def _order(injury: Injury) -> int:

@@ -88,7 +88,7 @@ def measure(scene: BaseScene, who: Someone, body: Injuries, hit: Hit, *, typed: 
 
 
 def suffer(
-    scene: BaseScene, who: Someone, body: Injuries, hit: Hit, measure: Measure, *, typed: bool
+    scene: BaseScene, who: Someone, body: Injuries, hit: Hit, measure: Measure, typed: bool = False
 ) -> tuple[Injuries, bool]:
     net = int(measure.grade)
     if not net:

@@ -1,6 +1,7 @@
 """What injuries mean now: a status for the rules, and signs for people."""
 
 from functools import lru_cache
+from itertools import repeat
 
 from rip_core.damage import timers
 from rip_core.damage.injury.body import OVERWHELMED, Injuries, condition, score
@@ -20,8 +21,8 @@ def tone_of(row: ConditionRow | None) -> str:
 
 
 def status(body: Injuries, sheet: Sheet, rules: Rules, _stress: bool) -> Status:
-    rows: tuple[ConditionRow, ...] = ()
     injuries, rest = body[:2]
+    rows: tuple[ConditionRow, ...] = ()
     due, dying = rest.due if rest else timers.NEVER, False
     for injury in injuries:
         if row := condition(injury, sheet, rules):
@@ -64,6 +65,4 @@ def signs(body: Injuries, sheet: Sheet, rules: Rules, _now: int) -> Signs:
     if worst is None:
         return Signs()
     # Injury has no place, so the whole figure takes its tone.
-    return Signs(
-        tuple(tags), tuple((place, tone_of(worst)) for place in sheet.plan.places), worst.name
-    )
+    return Signs(tuple(tags), tuple(zip(sheet.plan.places, repeat(tone_of(worst)))), worst.name)

@@ -21,7 +21,9 @@ def weakness(rules: Rules, rating: int) -> WeaknessRow | None:
 
 def blood_rating(body: Wounds, sheet: Sheet, rules: Rules) -> int:
     """Lost blood as a rating, or 0 while it has no effect."""
-    rating = body.blood - sheet.constitution if body.blood and rules.blood_loss else 0
+    if not (blood := body.blood) or not rules.blood_loss:
+        return 0
+    rating = blood - sheet.constitution
     return rating if rating > rules.harmless_blood else 0
 
 
@@ -63,15 +65,16 @@ def refit(scene: BaseScene, who: Someone, body: Wounds, sheet: Sheet, rules: Rul
 def lose_blood(scene: BaseScene, who: Someone, body: Wounds, points: int) -> Wounds:
     if not points:
         return body
-    before = blood_rating(body, who.sheet, scene.rules)
+    sheet, rules = who.sheet, scene.rules
+    before = blood_rating(body, sheet, rules)
     body = body._replace(blood=body.blood + points, new_blood=None)
-    after = blood_rating(body, who.sheet, scene.rules)
-    if scene.logging and weakness(scene.rules, before) != weakness(scene.rules, after):
+    after = blood_rating(body, sheet, rules)
+    if scene.logging and weakness(rules, before) != weakness(rules, after):
         scene.why(
             "blood",
             messages.BLOOD_RATING,
             blood=body.blood,
-            constitution=who.sheet.constitution,
+            constitution=sheet.constitution,
             rating=after,
         )
     return worsened(scene, who, body, BLOOD_LOSS, before, after)

@@ -1,9 +1,10 @@
 """Wounds that close by themselves."""
 
 from rip_core.damage.scene import BaseScene, Someone
-from rip_core.damage.traits import D6, REGENERATION
+from rip_core.damage.traits import REGENERATION
 from rip_core.damage.wounds import aid, effects, messages, pace
 from rip_core.damage.wounds.body import Wounds
+from rip_core.dice.pools import D6
 from rip_core.messages import reasons
 from rip_core.rules.terms import RANK, SEVERITIES
 

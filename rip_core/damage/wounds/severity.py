@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
-from itertools import product, starmap
+from itertools import product, repeat, starmap
+from operator import eq
 
 from rip_core.damage import traits
 from rip_core.damage.model import Grade, Hit, Measure
@@ -33,7 +34,7 @@ _REGIONS = {
     for plan in BODY_PLANS.values()
 }
 VULNERABLE_BY = 2
-# The place, whether it is a weak spot, and what `_past_armour` gives.
+# A blow before its die: the place, whether that is a weak spot, and what `_past_armour` gives.
 _Through = tuple[Place, bool, str, int, str]
 
 
@@ -43,15 +44,15 @@ def counted_as(sheet: Sheet, place: Place) -> Place:
 
 def shelter(sheet: Sheet, hit: Hit) -> Callable[[Place], Hashable]:
     """All that the severity of a blow owes to each place."""
-    weak_spot, burn = sheet.weak_spot, hit.blow.kind in traits.BURNING
+    weak_spot, spiked = sheet.weak_spot, hit.blow.short_spike
+    if hit.blow.kind in traits.BURNING:
+        return partial(eq, weak_spot)
+    armour = [piece.covers for piece in sheet.armour]
 
     def owed(place: Place) -> Hashable:
-        counted, found = counted_as(sheet, place), [place == weak_spot]
-        if not burn:
-            found.append(hit.blow.short_spike and counted in LIMBS)
-            for piece in sheet.armour:
-                found.append(is_covered(counted, piece.covers))  # noqa: PERF401
-        return tuple(found)
+        counted = counted_as(sheet, place)
+        covered = map(is_covered, repeat(counted), armour)
+        return place == weak_spot, spiked and counted in LIMBS, *covered
 
     return owed
 

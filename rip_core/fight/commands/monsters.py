@@ -6,7 +6,7 @@ from rip_core.fight import activities, conditions, counters, powers, turns
 from rip_core.fight.arsenal import attacks_of
 from rip_core.fight.attack import Attack
 from rip_core.fight.commands.care import Several
-from rip_core.fight.encounter import Choice, Recharge
+from rip_core.fight.encounter import Choice, Creature, Recharge
 from rip_core.fight.own_dice import defence_of
 from rip_core.fight.resolving import resolve
 from rip_core.fight.scene import Scene
@@ -33,19 +33,17 @@ class AttackAll(NamedTuple):
         if not weapons:
             raise Refusal(f"{attacker.name} does not have several attacks.")
         # Whoever is down already was picked as such, and is a target until dead.
-        down = {who for who in self.targets if not scene.statuses[scene[who].id].able}
+        down = {who for who in self.targets if scene[who].id not in scene.able}
         started = scene.round, scene.acting
         for count, weapon in enumerate(weapons):
-            at = count % len(self.targets)
-            left = (
-                scene[who]
-                for who in (*self.targets[at:], *self.targets[:at])
-                if scene.statuses[who].able or (who in down and not (count and scene[who].death))
-            )
-            if not (target := next(left, None)) or (scene.round, scene.acting) != started:
+            target = self._target(scene, count, down)
+            if not target or (scene.round, scene.acting) != started:
                 break
-            scene.begin_action(scene.round, attacker.id, count)
-            scene.why("several-attacks", reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons))
+            if scene.logging:
+                scene.begin_action(scene.round, attacker.id, count)
+                scene.why(
+                    "several-attacks", reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons)
+                )
             attack = Attack(
                 target.id,
                 attacker.id,
@@ -60,6 +58,14 @@ class AttackAll(NamedTuple):
             resolve(scene, attack)
         if (scene.round, attacker.id) == started == (scene.round, scene.acting) and not self.free:
             turns.end_turn(scene)
+
+    def _target(self, scene: Scene, count: int, down: set[int]) -> Creature | None:
+        """Whose turn it is to be attacked, or else the next who is still a target."""
+        at = count % len(self.targets)
+        for who in self.targets[at:] + self.targets[:at]:
+            if who in scene.able or (who in down and not (count and scene[who].death)):
+                return scene[who]
+        return None
 
 
 class UsePower(NamedTuple):
