@@ -12,7 +12,8 @@ from rip_core.dice import Answers
 from rip_core.fight.commands import NextTurn
 from rip_web.app import App
 from rip_web.storage import Repository
-from rip_web.storage.log import write_entry
+from rip_web.storage.log import Packed, write_entry
+from rip_web.storage.record import pack
 
 ROUNDS = 21
 TAPS = {
@@ -37,6 +38,11 @@ def _notes(seed: int) -> str:
     return Random(seed).randbytes(150).hex(" ", 3)
 
 
+def packed(entries: list[str]) -> list[Packed]:
+    stretches = (entries[at : at + 50] for at in range(0, len(entries), 50))
+    return [Packed(len(stretch), pack("\n".join(stretch))) for stretch in stretches]
+
+
 def opened(fights: int, entries: int) -> App:
     """The app on a campaign with this many fights played, and entries in its log."""
     campaign, dice = sample_campaign("benchmark"), Answers(rng=Random(0))
@@ -48,7 +54,7 @@ def opened(fights: int, entries: int) -> App:
             log.append(write_entry(events))
     storage: dict[str, str] = {}
     game = Repository(storage, time).add_campaign(campaign)
-    game.merge(game.campaign, log=list(islice(cycle(log), entries)))
+    game.merge(game.campaign, packed(list(islice(cycle(log), entries))))
     app = App(Repository(storage, time), "", Random(0))
     app.handle({"do": f"open-encounter?game={game.id}"})
     return app

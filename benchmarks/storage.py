@@ -11,7 +11,9 @@ from rip_core.fight import Command, Encounter, apply, new_encounter
 from rip_core.fight.commands import AddCreatures, Attack, Restart
 from rip_core.fight.foes import starter_foes
 from rip_core.saves import from_file, from_link, player_view, to_file, to_link
-from rip_web.storage import Game, Pending, Repository
+from rip_core.work import finish
+from rip_web.storage import Game, Pending, Repository, incoming, outgoing
+from rip_web.storage.delivery import Delivery, reading_any_file
 
 # Creatures, lines of log, and encounters in storage.
 SIZES = {"usual": (12, 500, 20), "ten times": (120, 5_000, 200)}
@@ -55,14 +57,21 @@ def fight(game: Game, lines: int) -> list[float]:
     return times
 
 
+def restore(backup: str) -> None:
+    repository, delivery = Repository({}, time), finish(reading_any_file(backup))
+    if isinstance(delivery, Delivery):
+        finish(incoming.delivering(repository, finish(incoming.planning(repository, delivery))))
+
+
 def measure(creatures: int, lines: int, encounters: int) -> dict[str, float]:
-    repository = Repository({}, time)
+    storage: dict[str, str] = {}
+    repository = Repository(storage, time)
     game = repository.add(crowd(creatures))
     commits = fight(game, lines)
     one_game = repository.store.used()
     for number in range(encounters - 1):
         repository.add(crowd(12)._replace(name=f"Encounter {number}"))
-    encounter, backup = game.encounter, repository.backup()
+    encounter, backup = game.encounter, finish(outgoing.backing_up(repository))[0]
     link, file = to_link(encounter), to_file(encounter)
     half_an_attack = Pending(Attack(1), {})
     return {
@@ -72,12 +81,12 @@ def measure(creatures: int, lines: int, encounters: int) -> dict[str, float]:
         "refresh, nothing new (ms)": milliseconds(game.refresh),
         "undo (ms)": milliseconds(game.undo, 50),
         "redo (ms)": milliseconds(game.redo, 50),
-        "open (ms)": milliseconds(lambda: repository.open(game.id)),
+        "open (ms)": milliseconds(lambda: Repository(storage, time).open(game.id)),
         "player_view (ms)": milliseconds(lambda: player_view(encounter, game.events(30))),
         "whole log (ms)": milliseconds(game.events),
         "listing (ms)": milliseconds(repository.listing),
-        "backup (ms)": milliseconds(repository.backup),
-        "restore (ms)": milliseconds(lambda: Repository({}, time).restore(backup)),
+        "backup (ms)": milliseconds(lambda: finish(outgoing.backing_up(repository))),
+        "restore (ms)": milliseconds(lambda: restore(backup)),
         "to_link (ms)": milliseconds(lambda: to_link(encounter)),
         "from_link (ms)": milliseconds(lambda: from_link(link)),
         "to_file (ms)": milliseconds(lambda: to_file(encounter)),

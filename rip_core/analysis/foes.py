@@ -9,6 +9,7 @@ from rip_core.fight.paused import pausing
 from rip_core.fight.scene import Scene
 from rip_core.rules.events import Event
 from rip_core.rules.terms import Side
+from rip_core.work import Work, at_once
 
 # A party that is busy for a long time must not hand the whole evening to the tactics.
 MAX_ROUNDS = 20
@@ -21,7 +22,7 @@ def next_command(encounter: Encounter, tactics: Tactics = USUAL_TACTICS) -> Comm
     return _pick(Battle(Scene(encounter, Answers(), logging=False), tactics))
 
 
-def play_foes(
+def playing_foes(
     encounter: Encounter,
     dice: Dice,
     tactics: Tactics = USUAL_TACTICS,
@@ -29,7 +30,7 @@ def play_foes(
     allies: tuple[int | str, ...] = (),
     *,
     heroes_roll: bool = False,
-) -> tuple[Encounter, tuple[Event, ...]]:
+) -> Work[tuple[Encounter, tuple[Event, ...]]]:
     """Play these sides, and these allies of any side, until another's turn or the fight's end.
 
     Like `apply`, it raises `Unanswered` if `dice` lacks a value, and can then be run again.
@@ -39,7 +40,7 @@ def play_foes(
     battle = Battle(scene, tactics)
     also = frozenset(encounter.creature(who).id for who in allies)
     with pausing(scene):
-        for _ in range(MAX_COMMANDS):
+        for played in range(1, MAX_COMMANDS + 1):
             command = _pick(battle, sides, also)
             if command is None or scene.round >= encounter.round + MAX_ROUNDS:
                 break
@@ -51,7 +52,11 @@ def play_foes(
                 command = command._replace(asks=heroes_roll)
             scene.begin_action(scene.round, scene.acting)
             battle.play(command)
+            yield played / (played + len(scene.waiting) + 1)
     return outcome(scene, encounter)
+
+
+play_foes = at_once(playing_foes)
 
 
 def _pick(

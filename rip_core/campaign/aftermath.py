@@ -7,13 +7,14 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Status
 from rip_core.dice import Answers, Dice
 from rip_core.fight import Care, Creature, Encounter, Job
-from rip_core.fight.commands import Aid, Tend, outcome, perform
+from rip_core.fight.commands import Aid, Tend, outcome, perform, performing
 from rip_core.fight.encounter import MAX_JOBS
 from rip_core.fight.lookahead import Call, triage
 from rip_core.fight.scene import Scene
 from rip_core.rules import MINUTE
 from rip_core.rules.events import Event
 from rip_core.rules.records import Length, checked
+from rip_core.work import Work, at_once
 
 RETRIES = 9
 URGENT = ("bind", "stabilise", "recover")
@@ -66,15 +67,18 @@ def care_plan(encounter: Encounter, method: str = "") -> CarePlan:
     return CarePlan(command, steps, carer, patients, encounter.herbs - scene.herbs, tuple(warnings))
 
 
-def look_after(
+def looking_after(
     encounter: Encounter, command: LookAfter, dice: Dice
-) -> tuple[Encounter, tuple[Event, ...]]:
+) -> Work[tuple[Encounter, tuple[Event, ...]]]:
     """Run a plan's command, on a campaign's table or in a one-off encounter."""
     scene, command = Scene(encounter, dice), checked(command)
     if command.jobs:
-        perform(scene, Aid(command.jobs, wait=True))
+        yield from performing(scene, Aid(command.jobs, wait=True))
     _tend(scene, command)
     return outcome(scene, encounter)
+
+
+look_after = at_once(looking_after)
 
 
 def _tend(scene: Scene, command: LookAfter) -> None:

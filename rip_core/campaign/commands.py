@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from rip_core import fight as fights
 from rip_core.campaign import journal, prepared
-from rip_core.campaign.aftermath import LookAfter, look_after
+from rip_core.campaign.aftermath import LookAfter, looking_after
 from rip_core.campaign.records import (
     OPEN,
     Campaign,
@@ -21,6 +21,7 @@ from rip_core.dice import Dice
 from rip_core.fight import Command, Creature, Encounter
 from rip_core.fight.arguments import understood
 from rip_core.fight.commands import BringParty, EndFight, NextFight, Restart, Skip, outcome, perform
+from rip_core.fight.commands import applying as applying_to_table
 from rip_core.fight.commands.roster import join, leave
 from rip_core.fight.scene import Scene
 from rip_core.fight.turns import settle_turn
@@ -31,6 +32,7 @@ from rip_core.rules.events import Event, Facts
 from rip_core.rules.names import marked
 from rip_core.rules.records import Length, checked, compare_by_class, tag_by_class
 from rip_core.rules.terms import MAX_CREATURES, Code, Label, Name, Notes, Who
+from rip_core.work import Work, finish
 
 Result = tuple[Campaign, tuple[Event, ...]]
 Some = Annotated[tuple[Who, ...], Length(MAX_CREATURES)]
@@ -298,6 +300,12 @@ compare_by_class(CampaignCommand | LookAfter)
 
 def apply(campaign: Campaign, command: CampaignCommand | Command | LookAfter, dice: Dice) -> Result:
     """Run a command, giving the new campaign and what happened. It raises as a fight's does."""
+    return finish(applying(campaign, command, dice))
+
+
+def applying(
+    campaign: Campaign, command: CampaignCommand | Command | LookAfter, dice: Dice
+) -> Work[Result]:
     if isinstance(command, Prepare):  # its own command is checked against the draft
         return command.run(campaign, dice)
     if isinstance(command, CampaignCommand):
@@ -306,12 +314,12 @@ def apply(campaign: Campaign, command: CampaignCommand | Command | LookAfter, di
     in_aftermath = campaign.in_fight and campaign.table.over
     if in_aftermath and isinstance(command, Skip) and checked(command).seconds >= HOUR:
         campaign, leaving = LeaveFight().run(campaign, dice)  # nobody rests among the fallen
-        campaign, events = apply(campaign, command, dice)
+        campaign, events = yield from applying(campaign, command, dice)
         return campaign, (*leaving, *events)
     if isinstance(command, LookAfter):
-        table, events = look_after(campaign.table, command, dice)
+        table, events = yield from looking_after(campaign.table, command, dice)
     else:
-        table, events = fights.apply(campaign.table, command, dice)
+        table, events = yield from applying_to_table(campaign.table, command, dice)
     return played(campaign, command, table, events), events
 
 

@@ -8,9 +8,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
 from rip_core.campaign.records import MAX_STAMPS, Version, digest
+from rip_core.work import Work, at_once, in_batches, portion
 
 T = TypeVar("T")
 Versions = tuple[Version, ...]
+_DIGESTS_KEPT = 10_000
 _DEPTH = 6  # a stamp starts with this many digits that count the states before it
 
 
@@ -32,13 +34,31 @@ class Merged(NamedTuple, Generic[T]):
     conflicts: tuple[Conflict[T], ...]
 
 
-def stamped(copy: Copy[T]) -> Copy[T]:
+def stamping(copy: Copy[T]) -> Work[Copy[T]]:
     known = {version.part: version for version in copy.versions}
-    for part in known.keys() | copy.parts.keys():
-        now = digest(copy.parts[part]) if part in copy.parts else ""
+
+    def stamp(part: str) -> None:
+        now = _digest(part, copy.parts[part]) if part in copy.parts else ""
         if part not in known or known[part].digest != now:
             known[part] = _after(part, now, known[part].stamps if part in known else ())
+
+    yield from in_batches([*known.keys() | copy.parts.keys()], stamp)
     return copy._replace(versions=tuple(sorted(known.values())))
+
+
+stamped = at_once(stamping)
+
+
+_digests: dict[str, tuple[object, str]] = {}
+
+
+def _digest(part: str, content: object) -> str:
+    """Most parts are the same in both copies, and as they were when last sent."""
+    if part not in _digests or _digests[part][0] != content:
+        if len(_digests) > _DIGESTS_KEPT:
+            _digests.clear()
+        _digests[part] = content, digest(content)
+    return _digests[part][1]
 
 
 def _after(part: str, now: str, earlier: Iterable[str]) -> Version:
@@ -48,17 +68,18 @@ def _after(part: str, now: str, earlier: Iterable[str]) -> Version:
     return Version(part, now, (*stamps, stamp)[-MAX_STAMPS:])
 
 
-def merge_parts(
+def merging_parts(
     ours: Copy[T],
     theirs: Copy[T],
     take: Collection[str],
     keep: Callable[[str, T], tuple[str, T]],
-) -> Merged[T]:
+) -> Work[Merged[T]]:
     """The descendant wins, and a change outlives a deletion.
 
     In a conflict ours stays, unless the part is in `take`. `keep` makes a part of the other.
     """
-    ours, theirs = stamped(ours), stamped(theirs)
+    ours = yield from portion(stamping(ours), 0, 0.6)
+    theirs = yield from portion(stamping(theirs), 0.6, 0.9)
     parts, versions = dict(ours.parts), {version.part: version for version in ours.versions}
     conflicts = []
     for other in theirs.versions:
@@ -84,4 +105,6 @@ def merge_parts(
         if parts.get(key) == twin:
             del parts[key]
         parts.setdefault(*keep(part, mine if part in take else yours))
-    return Merged(stamped(Copy(parts, tuple(versions.values()))), tuple(conflicts))
+        yield 0.9
+    merged = stamping(Copy(parts, tuple(versions.values())))
+    return Merged((yield from portion(merged, 0.9, 1)), tuple(conflicts))

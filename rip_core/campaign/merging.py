@@ -9,6 +9,7 @@ from rip_core.campaign.lineage import Conflict, Copy, Versions
 from rip_core.campaign.records import LISTS, Campaign, JournalEntry, SetAside, digest
 from rip_core.rules import Refusal
 from rip_core.rules.names import marked
+from rip_core.work import Work, at_once
 
 NAME, PLAY = "name", "play"  # any other part's key is its list and its id: "fights:1a2b"
 
@@ -37,19 +38,22 @@ def from_parts(campaign: str, parts: Mapping[str, Any], versions: Versions) -> C
     return Campaign(campaign, parts[NAME], parts[PLAY], versions=versions, **lists)
 
 
-def stamped(campaign: Campaign) -> Campaign:
+def stamping(campaign: Campaign) -> Work[Campaign]:
     """Ready to send. The sender must keep this too, to know the copy when it comes back."""
-    return campaign._replace(versions=lineage.stamped(_copy(campaign)).versions)
+    return campaign._replace(versions=(yield from lineage.stamping(_copy(campaign))).versions)
 
 
-def merge(ours: Campaign, theirs: Campaign, take: Collection[str] = ()) -> Merge:
+def merging(ours: Campaign, theirs: Campaign, take: Collection[str] = ()) -> Work[Merge]:
     """Where both have changed a part, ours stays unless it is in `take`. The other is kept."""
     if ours.id != theirs.id:
         raise Refusal("These are two different campaigns.")
     was = _copy(ours)
-    (parts, versions), conflicts = lineage.merge_parts(was, _copy(theirs), take, _kept)
+    (parts, versions), conflicts = yield from lineage.merging_parts(was, _copy(theirs), take, _kept)
     changed = (key for key in {**was.parts, **parts} if was.parts.get(key) != parts.get(key))
     return Merge(from_parts(ours.id, parts, versions), conflicts, tuple(changed))
+
+
+stamped, merge = at_once(stamping), at_once(merging)
 
 
 def merge_from(base: Campaign, ours: Campaign, theirs: Campaign) -> Merge:

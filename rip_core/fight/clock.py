@@ -1,5 +1,6 @@
 """The one clock. It jumps from each thing due to the next, in time order."""
 
+from collections.abc import Iterator
 from heapq import heappop
 
 from rip_core.fight import activities, conditions
@@ -9,19 +10,26 @@ from rip_core.fight.regeneration import regenerate
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import MINUTE
+from rip_core.work import Work
 
 # Extreme house rules can make something happen every minute for years.
 MAX_HAPPENINGS = 50_000
 
 
-def run(scene: Scene, until: int, *, stoppable: bool = False) -> None:
-    """Run to a moment. A stoppable run ends early for the GM, and any run when it grows long."""
+def run(scene: Scene, until: int) -> None:
+    """Run to a moment that is near, as at the end of a round."""
+    for _ in _running(scene, until, stoppable=False):
+        pass
+
+
+def _running(scene: Scene, until: int, *, stoppable: bool) -> Iterator[None]:
+    """A stoppable run ends early for the GM, and any run when it grows long."""
     budget = MAX_HAPPENINGS
     while scene.agenda and scene.agenda[0][0] <= until:
         due = _take_due(scene)
         for who in due:
             finish_job(scene, who)
-        _advance(scene, due)
+        yield from _advance(scene, due)
         for who in due:
             roll_soul(scene, who)
             scene.schedule(scene[who])
@@ -31,10 +39,10 @@ def run(scene: Scene, until: int, *, stoppable: bool = False) -> None:
     scene.now = until
 
 
-def skip(scene: Scene, until: int, *, stoppable: bool = True) -> None:
+def skipping(scene: Scene, until: int, *, stoppable: bool = True) -> Work[None]:
     """Let time pass outside the turn order."""
     scene.needs_gm, scene.instant = False, 0
-    cycle = scene.rules.cycle_seconds
+    cycle, first = scene.rules.cycle_seconds, scene.now
     mending = [who for who in scene.order if scene[who].sheet.traits.regenerates]
     while scene.now < until and not (stoppable and scene.needs_gm):
         # Go a round at a time while anyone counts turns, so that a fall finds the work as it was.
@@ -44,7 +52,8 @@ def skip(scene: Scene, until: int, *, stoppable: bool = True) -> None:
         stop = min(stop, conditions.next_end(scene))
         if mending:
             stop = min(stop, start - start % MINUTE + MINUTE)
-        run(scene, stop, stoppable=stoppable)
+        for _ in _running(scene, stop, stoppable=stoppable):
+            yield (scene.now - first) / (until - first)
         if mending and scene.now > start and not scene.now % MINUTE:
             mending = [who for who in mending if regenerate(scene, who, resting=True)]
         conditions.pass_time(scene, start)
@@ -53,6 +62,7 @@ def skip(scene: Scene, until: int, *, stoppable: bool = True) -> None:
                 activities.pass_turn(scene, who)
         if scene.now < stop:
             return
+        yield (scene.now - first) / (until - first)
 
 
 def report_time(scene: Scene, start: int, short: int = 0) -> None:
@@ -60,7 +70,7 @@ def report_time(scene: Scene, start: int, short: int = 0) -> None:
     scene.report("clock", "passed", public=True, amount=scene.now - start, left=short)
 
 
-def _advance(scene: Scene, due: list[int]) -> None:
+def _advance(scene: Scene, due: list[int]) -> Iterator[None]:
     """Run each body. Deaths come last, so a healer's cannot cost a patient a finished day."""
     killed = []
     for who in due:
@@ -74,6 +84,7 @@ def _advance(scene: Scene, due: list[int]) -> None:
             else:
                 settle(scene, who, body)
             scene.pass_over()
+            yield
     for who, why in killed:
         scene.reasons = why
         settle(scene, who, scene[who].body)

@@ -10,6 +10,7 @@ from rip_core.fight import commands as c
 from rip_core.fight.encounter import Encounter, state_of
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
+from rip_core.work import Work, at_once
 
 Given = Mapping[str, Rolled | Answer]
 Events = tuple[Event, ...]
@@ -76,21 +77,23 @@ class _OldDice(Answers):
         return rolled
 
 
-def revise(
+def revising(
     before: Encounter,
     steps: Sequence[Step],
     changes: Mapping[int, Given],
     rng: Rng | None = None,
     rolls: Callable[[Question], bool] = lambda _: True,
     run: Run = c.apply,
-) -> Revision:
+) -> Work[Revision]:
     """Play `steps` again from `before`, with `changes` to their answers by step id and key.
 
     `rng` and `rolls` are as for `Answers`. `run` plays one command, and may know more than `apply`.
     """
     old = new = before
     replayed: list[Replayed] = []
-    for step in steps:
+    for at, step in enumerate(steps):
+        if at:
+            yield at / len(steps)
         try:
             old_after, was = run(old, step.command, Answers(step.answers))
         except (Unanswered, ValueError):
@@ -117,6 +120,9 @@ def revise(
             replayed += (*passed, Replayed(again, fate, was, now, rolled=tuple(dice.fresh)))
         old = old_after
     return Revision(new, tuple(replayed))
+
+
+revise = at_once(revising)
 
 
 def _told(events: Events) -> list[object]:

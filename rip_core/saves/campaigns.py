@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from rip_core.campaign import Campaign, PreparedFight, stamped
-from rip_core.campaign.lineage import Copy, Merged, Versions, merge_parts
+from rip_core.campaign import Campaign, PreparedFight
+from rip_core.campaign.lineage import Copy, Merged, Versions, merging_parts
+from rip_core.campaign.merging import stamping
 from rip_core.campaign.prepared import for_any_party
 from rip_core.campaign.records import (
     LISTS,
@@ -21,9 +22,12 @@ from rip_core.rules import Refusal
 from rip_core.rules.consistency import check_distinct, require
 from rip_core.rules.names import marked, name_key
 from rip_core.rules.records import write
-from rip_core.saves.forms import read_encounter, write_encounter
-from rip_core.saves.library import MAX_ENTRIES, Item, read_library, write_library
-from rip_core.saves.reading import Data, as_record, inside, read, read_each
+from rip_core.saves.forms import reading_encounter, writing_encounter
+from rip_core.saves.library import MAX_ENTRIES, Item, reading_library, writing_library
+from rip_core.saves.reading import Data, as_record, inside, read, reading_each, reading_in_turn
+from rip_core.work import Work, in_turn, portion
+
+_VERSIONS_A_BATCH = 50
 
 
 class Parcel(NamedTuple):
@@ -33,35 +37,38 @@ class Parcel(NamedTuple):
     library: Copy[Item] | None = None
 
 
-def write_part(part: Any) -> Any:
+def writing_part(part: Any) -> Work[Any]:
     """A record that may hold an encounter, which has a shorter form than other records."""
     if isinstance(part, Encounter):
-        return write_encounter(part)
+        return (yield from writing_encounter(part))
     if not isinstance(part, (Play, *LISTS.values())) or isinstance(part, JournalEntry):
         return write(part)
     record: Any = part
-    fields, defaults = record._asdict().items(), record._field_defaults
-    return {key: write_part(value) for key, value in fields if value != defaults.get(key)}
+    data = {}
+    for key, value in record._asdict().items():
+        if value != record._field_defaults.get(key):
+            data[key] = yield from writing_part(value)
+    return data
 
 
-def read_part(data: object, kind: Any) -> Any:
+def reading_part(data: object, kind: Any) -> Work[Any]:
     if kind is Encounter:
-        return read_encounter(as_record(data))
+        return (yield from reading_encounter(as_record(data)))
     if kind not in (Play, *LISTS.values()) or kind is JournalEntry:
         return read(data, kind)
-    part = kind(**_read_fields(as_record(data), kind))
+    part = kind(**(yield from _reading_fields(as_record(data), kind)))
     _check(part)
     return part
 
 
-def _read_fields(data: Data, kind: Any) -> Data:
+def _reading_fields(data: Data, kind: Any) -> Work[Data]:
     fields = {}
     for key in kind._fields:
         require(key in data or key in kind._field_defaults, "is missing", key)
     for key, value in data.items():
         require(key in kind._fields, "is not part of a campaign", key[:80])
         with inside(key):
-            fields[key] = read_part(value, kind.__annotations__[key])
+            fields[key] = yield from reading_part(value, kind.__annotations__[key])
     return fields
 
 
@@ -83,83 +90,96 @@ def write_versions(versions: Versions) -> list[str]:
     return [" ".join((version.part, version.digest, *version.stamps)) for version in versions]
 
 
-def read_versions(data: object) -> Versions:
+def reading_versions(data: object) -> Work[Versions]:
     def read_version(line: object) -> Version:
         part, now, *stamps = read(line, str).split(" ") if " " in str(line) else ("", "")
         return read({"part": part, "digest": now, "stamps": stamps}, Version)
 
-    versions = read_each(data, "versions", read_version, MAX_ENTRIES)
+    versions = yield from reading_each(
+        data, "versions", read_version, MAX_ENTRIES, _VERSIONS_A_BATCH
+    )
     check_distinct([version.part for version in versions], "versions[{}]")
     return versions
 
 
-def write_campaign(campaign: Campaign) -> Data:
-    lists = {kind: [write_part(part) for part in getattr(campaign, kind)] for kind in LISTS}
-    head = {"id": campaign.id, "name": campaign.name, "play": write_part(campaign.play)}
+def writing_campaign(campaign: Campaign) -> Work[Data]:
+    listed = [(kind, part) for kind in LISTS for part in getattr(campaign, kind)]
+    play, *written = yield from in_turn([campaign.play, *(p for _, p in listed)], writing_part)
+    lists: Data = {kind: [] for kind in LISTS}
+    for (kind, _), part in zip(listed, written, strict=True):
+        lists[kind].append(part)
+    head = {"id": campaign.id, "name": campaign.name, "play": play}
     return head | lists | {"versions": write_versions(campaign.versions)}
 
 
-def read_campaign(data: object) -> Campaign:
+def reading_campaign(data: object) -> Work[Campaign]:
     if not isinstance(data, dict):
         raise Refusal("There is no campaign in this.")
     head = dict(data)
-    lists: Data = {"versions": read_versions(head.pop("versions", []))}
-    for key in LISTS:
-        lists[key] = _read_list(head.pop(key, []), key)
-    return Campaign(**_read_fields(head, Campaign), **lists)
+    versions = yield from portion(reading_versions(head.pop("versions", [])), 0, 0.1)
+    lists: Data = {}
+    for key in LISTS:  # the fights come first, and are most of it
+        reading = _reading_list(head.pop(key, []), key)
+        lists[key] = yield from portion(reading, *((0.9, 1) if lists else (0.1, 0.9)))
+    fields = yield from portion(_reading_fields(head, Campaign), 1, 1)
+    return Campaign(**fields, **lists, versions=versions)
 
 
-def _read_list(data: object, key: str) -> tuple[Any, ...]:
-    parts = read_each(data, key, lambda part: read_part(part, LISTS[key]), MAX_PARTS)
+def _reading_list(data: object, key: str) -> Work[Any]:
+    parts = yield from reading_in_turn(data, key, lambda p: reading_part(p, LISTS[key]), MAX_PARTS)
     check_distinct([part.id for part in parts], f"{key}[{{}}].id")
     return tuple(sorted(parts, key=lambda part: (part.number, part.id)))
 
 
-def write_parcel(sent: Campaign | Parcel) -> Data:
+def writing_parcel(sent: Campaign | Parcel) -> Work[Data]:
     parcel = sent if isinstance(sent, Parcel) else Parcel(sent)
-    data = {"campaign": write_campaign(stamped(parcel.campaign))}
+    campaign = yield from portion(stamping(parcel.campaign), 0, 0.5)
+    data = {"campaign": (yield from portion(writing_campaign(campaign), 0.5, 0.9))}
     if parcel.library:
-        data["library"] = write_library_copy(parcel.library)
+        data["library"] = yield from portion(writing_library_copy(parcel.library), 0.9, 1)
     return data
 
 
-def write_library_copy(copy: Copy[Item]) -> Data:
-    return write_library(dict(copy.parts)) | {"versions": write_versions(copy.versions)}
+def writing_library_copy(copy: Copy[Item]) -> Work[Data]:
+    entries = yield from writing_library(dict(copy.parts))
+    return entries | {"versions": write_versions(copy.versions)}
 
 
-def read_library_copy(data: object) -> Copy[Item]:
-    return Copy(read_library(data), read_versions(as_record(data).get("versions", [])))
+def reading_library_copy(data: object) -> Work[Copy[Item]]:
+    entries = yield from portion(reading_library(data), 0, 0.8)
+    versions = reading_versions(as_record(data).get("versions", []))
+    return Copy(entries, (yield from portion(versions, 0.8, 1)))
 
 
-def read_parcel(data: object) -> Parcel:
+def reading_parcel(data: object) -> Work[Parcel]:
     fields = as_record(data)
-    campaign = read_campaign(fields.get("campaign"))
+    campaign = yield from portion(reading_campaign(fields.get("campaign")), 0, 0.9)
     if (library := fields.get("library")) is None:
         return Parcel(campaign)
     with inside("library"):
-        return Parcel(campaign, read_library_copy(library))
+        return Parcel(campaign, (yield from portion(reading_library_copy(library), 0.9, 1)))
 
 
-def write_fight(fight: PreparedFight) -> Data:
+def writing_fight(fight: PreparedFight) -> Work[Data]:
     """To share alone, so with nothing of the party."""
-    return {"fight": write_part(for_any_party(fight))}
+    return {"fight": (yield from writing_part(for_any_party(fight)))}
 
 
-def read_fight(data: object) -> PreparedFight:
+def reading_fight(data: object) -> Work[PreparedFight]:
     with inside("fight"):
-        fight: PreparedFight = read_part(as_record(data).get("fight"), PreparedFight)
+        fight: PreparedFight = yield from reading_part(as_record(data).get("fight"), PreparedFight)
     return fight
 
 
-def merge_libraries(
+def merging_libraries(
     ours: Copy[Item], theirs: Copy[Item], take: Collection[str] = ()
-) -> Merged[Item]:
+) -> Work[Merged[Item]]:
     """As campaigns merge. The same thing kept on both devices becomes one entry."""
 
     def kept(_: str, item: Item) -> tuple[str, Item]:
         return digest(item), item._replace(name=marked(item.name, "other version"))
 
-    merged = merge_parts(ours, theirs, take, kept)
+    merged = yield from merging_parts(ours, theirs, take, kept)
     firsts = {item: entry for entry, item in sorted(merged.copy.parts.items(), reverse=True)}
     entries = {entry: item for item, entry in firsts.items()}
     # Namesakes that were made apart are told apart, the same way on both devices.

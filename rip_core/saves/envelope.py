@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from rip_core.rules import Refusal
 from rip_core.saves.text import MAX_BYTES, TOO_BIG
 from rip_core.saves.versions import VERSION, Newer
+from rip_core.work import Work, at_once, in_batches
 
 CUT = "This link is cut short. Copy the whole of it, or ask for the file."
 ALTERED = "This link has been cut or altered on its way. Copy it afresh, or ask for the file."
@@ -20,18 +21,21 @@ _LENGTH, _CHECKSUM = 3, 4
 MAX_SEALED = len(_DIGITS) ** _LENGTH - 1 - _CHECKSUM
 _RUN = 100  # some chat apps break longer runs that have no hyphen
 _MOST_TRIES = 8
+_BATCH = 200  # blocks between pauses
 
 
-def seal(kind: str, content: bytes) -> str:
+def sealing(kind: str, content: bytes) -> Work[str]:
     mark = f"RIP{VERSION}{kind}"
     data = content + _checksum(mark, content)
     blocks = [data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK)]
-    text = mark + _spell(len(data), _LENGTH)
-    text += "".join(_spell(int.from_bytes(block), _width(len(block))) for block in blocks)
+    spelt = yield from in_batches(
+        blocks, lambda b: _spell(int.from_bytes(b), _width(len(b))), _BATCH
+    )
+    text = mark + _spell(len(data), _LENGTH) + "".join(spelt)
     return "-".join(text[at : at + _RUN] for at in range(0, len(text), _RUN))
 
 
-def unseal(pasted: str) -> tuple[str, bytes]:
+def unsealing(pasted: str) -> Work[tuple[str, bytes]]:
     """The kind and content of the first whole payload in any text."""
     if len(pasted) > MAX_BYTES:
         raise Refusal(TOO_BIG)
@@ -42,24 +46,27 @@ def unseal(pasted: str) -> tuple[str, bytes]:
         try:
             if int(mark[1]) > VERSION:
                 raise Newer
-            return mark[2], _content(mark[0], text[mark.end() :])
+            return mark[2], (yield from _content(mark[0], text[mark.end() :]))
         except Refusal as error:
             refusal = error
     raise refusal
 
 
-def _content(mark: str, text: str) -> bytes:
+seal, unseal = at_once(sealing), at_once(unsealing)
+
+
+def _content(mark: str, text: str) -> Work[bytes]:
     size, digits = _number(text[:_LENGTH]), text[_LENGTH:]
     if not digits or len(digits) < _width(size):
         raise Refusal(CUT)
     digits = digits[: _width(size)]
+
+    def block(at: int) -> bytes:
+        spelt = digits[at * _BLOCK_DIGITS : (at + 1) * _BLOCK_DIGITS]
+        return _number(spelt).to_bytes(min(_BLOCK, size - at * _BLOCK))
+
     try:
-        data = b"".join(
-            _number(digits[at : at + _BLOCK_DIGITS]).to_bytes(min(_BLOCK, size - done))
-            for at, done in zip(
-                range(0, len(digits), _BLOCK_DIGITS), range(0, size, _BLOCK), strict=True
-            )
-        )
+        data = b"".join((yield from in_batches(range(-(-size // _BLOCK)), block, _BATCH)))
     except OverflowError:
         raise Refusal(ALTERED) from None
     content = data[:-_CHECKSUM]

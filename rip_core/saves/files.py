@@ -1,7 +1,7 @@
 """An encounter, a campaign or a prepared fight as a file, and a log as text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rip_core.campaign import Campaign, PreparedFight
 from rip_core.fight import Encounter
@@ -10,10 +10,12 @@ from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
 from rip_core.saves import campaigns
 from rip_core.saves.campaigns import Parcel
-from rip_core.saves.forms import read_encounter, write_encounter
+from rip_core.saves.forms import reading_encounter, writing_encounter
+from rip_core.saves.long_text import laying_out, parsing
 from rip_core.saves.reading import Data
-from rip_core.saves.text import MAX_BYTES, dump, dump_indented, parse_file, utf8
+from rip_core.saves.text import MAX_BYTES, size_of, text_of_file, utf8
 from rip_core.saves.versions import VERSION, check_version
+from rip_core.work import Work, at_once, finish, in_batches, portion
 
 ENCOUNTER = "rip-table encounter"
 CAMPAIGN = "rip-table campaign"
@@ -21,30 +23,46 @@ FIGHT = "rip-table prepared fight"
 BACKUP = "rip-table backup"
 _FORMATS = (ENCOUNTER, CAMPAIGN, FIGHT, BACKUP)
 _LONGEST_STEM = 50  # at 4 bytes a character, still within a file system's 255
+_EVENTS_A_BATCH = 200
 _DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"  # names that Windows keeps for itself
 
 
-def to_file(encounter: Encounter | Campaign | Parcel | PreparedFight, **more: object) -> str:
-    if isinstance(encounter, Encounter):
-        kind, content = ENCOUNTER, {"encounter": write_encounter(encounter)}
-    elif isinstance(encounter, PreparedFight):
-        kind, content = FIGHT, campaigns.write_fight(encounter)
+def writing_file(
+    encounter: Encounter | Campaign | Parcel | PreparedFight, **more: object
+) -> Work[str]:
+    content = yield from portion(writing_content(encounter), 0, 0.7)
+    return (yield from portion(writing_text(content | more), 0.7, 1))
+
+
+def writing_content(sent: Encounter | Campaign | Parcel | PreparedFight) -> Work[Data]:
+    if isinstance(sent, Encounter):
+        kind, content = ENCOUNTER, {"encounter": (yield from writing_encounter(sent))}
+    elif isinstance(sent, PreparedFight):
+        kind, content = FIGHT, (yield from campaigns.writing_fight(sent))
     else:
-        kind, content = CAMPAIGN, campaigns.write_parcel(encounter)
-    data = {"format": kind, "version": VERSION, **content, **more}
-    for layout in (dump_indented, dump):
-        text = layout(data) + "\n"
-        if len(utf8(text)) <= MAX_BYTES:
+        kind, content = CAMPAIGN, (yield from campaigns.writing_parcel(sent))
+    return {"format": kind, "version": VERSION, **content}
+
+
+def writing_text(content: Data) -> Work[str]:
+    """Indented, unless that is too big."""
+    for indented in (True, False):
+        text = (yield from laying_out(content, indented=indented)) + "\n"
+        if size_of(text) <= MAX_BYTES:
             return text
+    kind = content["format"]
     raise Refusal(
         f"This {kind.removeprefix('rip-table ')} would be over {MAX_BYTES // 10**6} MB as a file, "
         "too big to open again. Remove some creatures or shorten their notes."
     )
 
 
-def open_file(data: bytes | str) -> Data:
+to_file = at_once(writing_file)
+
+
+def opening_file(data: bytes | str) -> Work[Data]:
     """The content of any of our files, of a version that this release reads."""
-    content = parse_file(data)
+    content = yield from parsing(text_of_file(data))
     if not isinstance(content, dict) or content.get("format") not in _FORMATS:
         raise Refusal("This is not a RIP Table file.")
     check_version(content.get("version"))
@@ -60,17 +78,17 @@ def from_file(data: bytes | str) -> Encounter:
 
 
 def read_file(data: bytes | str) -> Encounter | Parcel | PreparedFight:
-    return read_content(open_file(data))
+    return finish(reading_content(finish(opening_file(data))))
 
 
-def read_content(content: Data) -> Encounter | Parcel | PreparedFight:
+def reading_content(content: Data) -> Work[Encounter | Parcel | PreparedFight]:
     if content["format"] == BACKUP:
         raise Refusal("This is a backup, not one encounter. Restore it instead.")
     if content["format"] == CAMPAIGN:
-        return campaigns.read_parcel(content)
+        return (yield from campaigns.reading_parcel(content))
     if content["format"] == FIGHT:
-        return campaigns.read_fight(content)
-    return read_encounter(content.get("encounter"))
+        return (yield from campaigns.reading_fight(content))
+    return (yield from reading_encounter(content.get("encounter")))
 
 
 def file_name(name: str, suffix: str) -> str:
@@ -83,13 +101,21 @@ def file_name(name: str, suffix: str) -> str:
 
 def log_text(name: str, events: Iterable[Event]) -> str:
     """The GM's log, secrets included, from events given oldest first."""
+    return finish(writing_log(name, list(events)))
+
+
+def writing_log(name: str, events: Sequence[Event]) -> Work[str]:
     lines = [name]
     heading = ""
-    for event in events:
+
+    def tell(event: Event) -> None:
+        nonlocal heading
         when = moment(event.at) + (f", round {event.round}" if event.round else "")
         if when != heading:
             heading = when
-            lines += ("", heading)
+            lines.extend(("", heading))
         lines.append(f"  {event.text} {event.aside}".rstrip())
-        lines += (f"      {why.text}" for why in event.why)
+        lines.extend(f"      {why.text}" for why in event.why)
+
+    yield from in_batches(events, tell, _EVENTS_A_BATCH)
     return utf8("\n".join(lines)).decode() + "\n"

@@ -9,11 +9,14 @@ from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon, defau
 from rip_core.rules.house import check_tables
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES
-from rip_core.saves.reading import Data, as_record, inside, read, read_each
+from rip_core.saves.reading import Data, as_record, inside, read, reading_each
 from rip_core.saves.versions import check_version
+from rip_core.work import Work, in_batches
 
 Owner = TypeVar("Owner", Sheet, Rules)
 GEAR = ("weapons", "armour")
+BATCH = 25  # creatures that are read or written between pauses
+_KINDS_KEPT = 500
 GEAR_EDITION = 1  # equipment given by name alone is this edition's, whatever the house rules
 
 
@@ -99,12 +102,28 @@ def write_creature(creature: Creature) -> Data:
     return data
 
 
+_kinds: dict[str, Sheet] = {}
+
+
+def _read_kind(fields: Data) -> Sheet:
+    """A sheet but for its name and side. Most creatures share one with others, so it is kept."""
+    unnamed = fields | {"name": "?", "side": "foes"}
+    key = repr(unnamed)  # unlike ==, it tells true from 1
+    if key not in _kinds:
+        if len(_kinds) == _KINDS_KEPT:
+            _kinds.clear()
+        _kinds[key] = read_sheet(unnamed)
+    return _kinds[key]
+
+
 def read_creature(data: object) -> Creature:
     fields = as_record(data)
     with inside("sheet"):
-        sheet = _with_stand_ins(fields.get("sheet"))
-    creature = read(fields | {"sheet": sheet}, Creature)
-    return creature._replace(sheet=_with_listed_gear(creature.sheet, fields["sheet"]))
+        sheet = as_record(fields.get("sheet"))
+        kind = _read_kind(sheet)
+    own = {key: sheet[key] for key in ("name", "side") if key in sheet}
+    creature = read(fields | {"sheet": own}, Creature)
+    return creature._replace(sheet=Sheet(creature.sheet.name, creature.sheet.side, *kind[2:]))
 
 
 def write_fields(encounter: Encounter) -> Data:
@@ -131,20 +150,20 @@ def read_fields(data: Data, rules: Rules, creatures: tuple[Creature, ...]) -> En
     return Encounter(rules=rules, creatures=creatures, **fields)
 
 
-def write_encounter(encounter: Encounter) -> Data:
-    return write_fields(encounter) | {
-        "rules": write_rules(encounter.rules),
-        "creatures": [write_creature(creature) for creature in encounter.creatures],
-    }
+def writing_encounter(encounter: Encounter) -> Work[Data]:
+    creatures = yield from in_batches(encounter.creatures, write_creature, BATCH)
+    return write_fields(encounter) | {"rules": write_rules(encounter.rules), "creatures": creatures}
 
 
-def read_encounter(data: object) -> Encounter:
+def reading_encounter(data: object) -> Work[Encounter]:
     """An encounter from anywhere, or a `Refusal` that names the first bad place."""
     if not isinstance(data, dict):
         raise Refusal("There is no encounter in this.")
     with inside("rules"):
         rules = read_rules(data.get("rules"))
-    creatures = read_each(data.get("creatures"), "creatures", read_creature, MAX_CREATURES)
+    creatures = yield from reading_each(
+        data.get("creatures"), "creatures", read_creature, MAX_CREATURES, BATCH
+    )
     encounter = read_fields(data, rules, creatures)
     check_encounter(encounter)
     return encounter

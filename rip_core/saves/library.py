@@ -9,9 +9,10 @@ from rip_core.fight.foes import starter_foes
 from rip_core.rules import Armour, Sheet, Weapon
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES, Code, Name
-from rip_core.saves.forms import read_sheet, write_sheet
-from rip_core.saves.reading import Data, as_record, inside, read, read_each
+from rip_core.saves.forms import BATCH, read_sheet, write_sheet
+from rip_core.saves.reading import Data, as_record, inside, read, read_each, reading_each
 from rip_core.saves.text import utf8
+from rip_core.work import Work, in_batches, in_turn
 
 MAX_ENTRIES = 100_000  # more than any storage holds
 
@@ -52,18 +53,22 @@ def starters() -> Entries:
     return with_ids(("", sheet) for sheet in starter_foes())
 
 
-def write_library(entries: Entries) -> Data:
+def writing_library(entries: Entries) -> Work[Data]:
     data: Data = {kind: [] for kind in KINDS.values()}
-    for entry, item in entries.items():
+
+    def add(entry: str) -> None:
+        item = entries[entry]
         if isinstance(item, Party):
             fields = {"name": item.name, "sheets": [write_sheet(sheet) for sheet in item.sheets]}
         else:
             fields = write_sheet(item) if isinstance(item, Sheet) else write(item)
         data[KINDS[type(item)]].append({"id": entry, **fields})
+
+    yield from in_batches(list(entries), add, BATCH)
     return data
 
 
-def read_library(data: object) -> Entries:
+def reading_library(data: object) -> Work[Entries]:
     readers: dict[str, Callable[[Data], Item]] = {
         "creatures": read_sheet,
         "parties": _read_party,
@@ -71,16 +76,17 @@ def read_library(data: object) -> Entries:
         "armour": lambda fields: read(fields, Armour),
     }
 
-    def read_kind(kind: str) -> tuple[tuple[str, Item], ...]:
+    def reading_kind(kind: str) -> Work[tuple[tuple[str, Item], ...]]:
         def read_entry(entry: object) -> tuple[str, Item]:
             fields = dict(as_record(entry))
             with inside("id"):
                 given = read(fields.pop("id"), Code) if "id" in fields else ""
             return given, readers[kind](fields)
 
-        return read_each(as_record(data).get(kind), kind, read_entry, MAX_ENTRIES)
+        return reading_each(as_record(data).get(kind), kind, read_entry, MAX_ENTRIES, BATCH)
 
-    return with_ids(entry for kind in readers for entry in read_kind(kind))
+    kinds = yield from in_turn(list(readers), reading_kind)
+    return with_ids(entry for kind in kinds for entry in kind)
 
 
 def _read_party(fields: Data) -> Party:

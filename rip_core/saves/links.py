@@ -1,31 +1,42 @@
 """An encounter, a campaign, a prepared fight or the players' view, as the fragment of a link."""
 
+from collections.abc import Callable
+
 from rip_core.campaign import Campaign, PreparedFight
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves import campaigns
 from rip_core.saves.campaigns import Parcel
-from rip_core.saves.compression import TooBigForLink, compress, decompress
-from rip_core.saves.envelope import MAX_SEALED, seal, unseal
-from rip_core.saves.forms import read_encounter, write_encounter
+from rip_core.saves.compression import TooBigForLink, compressing, decompressing
+from rip_core.saves.envelope import MAX_SEALED, sealing, unsealing
+from rip_core.saves.forms import reading_encounter, writing_encounter
 from rip_core.saves.link_parts import PART, LinkPart, read_link_part
 from rip_core.saves.players import PlayerView
 from rip_core.saves.reading import read
+from rip_core.work import Work, at_once, portion
 
 ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT = "e", "p", "c", "f"
 Linked = Encounter | PlayerView | Parcel | PreparedFight | LinkPart
+_READERS: dict[str, Callable[[object], Work[Linked]]] = {
+    ENCOUNTER: reading_encounter,
+    CAMPAIGN: campaigns.reading_parcel,
+    FIGHT: campaigns.reading_fight,
+}
 
 
-def to_link(encounter: Encounter | Campaign | Parcel | PreparedFight) -> str:
+def writing_link(encounter: Encounter | Campaign | Parcel | PreparedFight) -> Work[str]:
     if isinstance(encounter, Encounter):
-        return _payload(ENCOUNTER, write_encounter(encounter))
-    if isinstance(encounter, PreparedFight):
-        return _payload(FIGHT, campaigns.write_fight(encounter))
-    return _payload(CAMPAIGN, campaigns.write_parcel(encounter))
+        kind, writing = ENCOUNTER, writing_encounter(encounter)
+    elif isinstance(encounter, PreparedFight):
+        kind, writing = FIGHT, campaigns.writing_fight(encounter)
+    else:
+        kind, writing = CAMPAIGN, campaigns.writing_parcel(encounter)
+    data = yield from portion(writing, 0, 0.3)
+    return (yield from portion(_payload(kind, data), 0.3, 1))
 
 
-def to_players_link(view: PlayerView) -> str:
+def writing_players_link(view: PlayerView) -> Work[str]:
     return _payload(PLAYERS, write(view))
 
 
@@ -37,19 +48,23 @@ def from_link(text: str) -> Encounter | PlayerView:
     return found
 
 
-def read_link(text: str) -> Linked:
+def reading_link(text: str) -> Work[Linked]:
     """Read a payload, a whole address, or a message with one in it."""
-    kind, content = unseal(text)
+    kind, content = yield from portion(unsealing(text), 0, 0.1)
     if kind == PART:
         return read_link_part(content)
-    data = decompress(content)
-    if kind in (CAMPAIGN, FIGHT):
-        return campaigns.read_parcel(data) if kind == CAMPAIGN else campaigns.read_fight(data)
-    return read_encounter(data) if kind == ENCOUNTER else read(data, PlayerView)
+    data = yield from portion(decompressing(content), 0.1, 0.6)
+    if kind == PLAYERS:
+        return read(data, PlayerView)
+    return (yield from portion(_READERS[kind](data), 0.6, 1))
 
 
-def _payload(kind: str, data: object) -> str:
-    content = compress(data)
+to_link, to_players_link = at_once(writing_link), at_once(writing_players_link)
+read_link = at_once(reading_link)
+
+
+def _payload(kind: str, data: object) -> Work[str]:
+    content = yield from portion(compressing(data), 0, 0.9)
     if len(content) > MAX_SEALED:
         raise TooBigForLink
-    return seal(kind, content)
+    return (yield from portion(sealing(kind, content), 0.9, 1))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from rip_core.rules import Refusal, records
 from rip_core.rules.terms import MAX_CREATURES
 from rip_core.saves.versions import Newer
+from rip_core.work import Work, finish, in_batches, in_turn
 
 T = TypeVar("T")
 Data = dict[str, Any]
@@ -57,12 +58,36 @@ def as_record(data: object) -> Data:
 
 
 def read_each(items: object, place: str, reader: Callable[[Any], T], most: int) -> tuple[T, ...]:
+    return finish(reading_each(items, place, reader, most, most))
+
+
+def reading_each(
+    items: object, place: str, reader: Callable[[Any], T], most: int, batch: int
+) -> Work[tuple[T, ...]]:
+    """Entries that are quick to read, `batch` at a time."""
+
+    def read_one(entry: tuple[int, Any]) -> T:
+        with inside(f"{place}[{entry[0]}]"):
+            return reader(entry[1])
+
+    return tuple((yield from in_batches(_numbered(items, place, most), read_one, batch)))
+
+
+def reading_in_turn(
+    items: object, place: str, reader: Callable[[Any], Work[T]], most: int
+) -> Work[tuple[T, ...]]:
+    """Entries of which one alone may be long."""
+
+    def reading_one(entry: tuple[int, Any]) -> Work[T]:
+        with inside(f"{place}[{entry[0]}]"):
+            return (yield from reader(entry[1]))
+
+    return tuple((yield from in_turn(_numbered(items, place, most), reading_one)))
+
+
+def _numbered(items: object, place: str, most: int) -> list[tuple[int, Any]]:
     if not isinstance(items, list):
         raise Refusal("must be a list", place)
     if len(items) > most:
         raise Refusal(f"must have at most {most:,} entries", place)
-    found = []
-    for at, item in enumerate(items):
-        with inside(f"{place}[{at}]"):
-            found.append(reader(item))
-    return tuple(found)
+    return list(enumerate(items))

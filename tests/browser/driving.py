@@ -35,10 +35,15 @@ def wait_ready(page):
     """Wait until the app has started, and fail at once with the reason if it cannot."""
     over = """() => document.querySelector("#boot .boot-problem:not(#boot-unloaded)")?.textContent
         ?? (performance.getEntriesByName("rip:ready").length > 0
-            && !document.getElementById("boot"))"""
+            && !document.querySelector("#boot, #working"))"""
     outcome = page.wait_for_function(over, timeout=PATIENCE_MS, polling=50).json_value()
     assert outcome is True, outcome
     return page
+
+
+def wait_for_work(page):
+    """Wait until any long work has given its page."""
+    page.wait_for_function("() => !document.getElementById('working')", polling=20)
 
 
 def reload(page):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import reload
+from tests.browser.driving import reload, wait_for_work
 
 RULINGS = ("Dead", "Interrupted", "Critical", "No handicap")
 ROLLS = """rolls => rolls.map((roll) => [...roll.children]
@@ -34,6 +34,7 @@ class GM:
     def tap(self, *names):
         for name in names:
             self.button(str(name)).click()
+            wait_for_work(self.page)
             self.taps += 1
         return self
 

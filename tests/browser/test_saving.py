@@ -32,6 +32,14 @@ HOME_SCREEN = """
         shared.push([file.name, await file.text()]);
     };
 """
+# Every slice is over at once, the next waits for `goOn`, and the tap's leave to share has run out.
+HELD_UP = """() => {
+    let now = performance.now();
+    performance.now = () => (now += 100);
+    Object.defineProperty(navigator, "userActivation", { value: { isActive: false } });
+    idle.port2.postMessage = () => {};
+    window.goOn = () => delete idle.port2.postMessage && idle.port2.postMessage(0);
+}"""
 
 
 def kill(context):
@@ -132,3 +140,24 @@ def test_a_home_screen_app_shares_files_and_counts_only_a_backup_that_was_saved(
     assert re.fullmatch(r"RIP-Table-backup-\d{4}-\d\d-\d\d-\d{4}\.json", name)
     assert len(json.loads(text)["encounters"]) == 1
     assert "rip-table:backed-up" in gm.stored()
+
+
+def test_a_long_backup_shows_progress_can_be_cancelled_and_waits_for_a_tap(new_context, open_page):
+    context = new_context(user_agent=IPHONE, has_touch=True)
+    context.add_init_script(HOME_SCREEN)
+    gm = GM(open_page(context=context)).sample().tap("Menu", "Backup")
+    gm.page.evaluate(HELD_UP)
+    bar, start = gm.page.get_by_role("progressbar", name="Making the backup"), "Back up everything"
+    gm.button(start).click()
+    expect(bar).to_be_visible()
+    gm.page.keyboard.press("Escape")
+    gm.shows("Nothing was changed")
+    expect(gm.button(start)).to_be_focused()
+
+    gm.button(start).click()
+    expect(bar).to_be_visible()
+    gm.page.evaluate("goOn()")
+    gm.shows("The file is ready")
+    assert gm.page.evaluate("shared") == []
+    gm.tap("Save it").shows("The backup is made")
+    assert len(json.loads(gm.page.evaluate("shared[0][1]"))["encounters"]) == 1

@@ -12,6 +12,7 @@ from rip_core.fight import apply, new_encounter, ready_foes, sample
 from rip_core.fight.commands import AddCreatures
 from rip_core.saves import split_link, to_file, to_link
 from rip_web.routes import Route, split
+from tests.browser.driving import wait_for_work
 
 # The longest names allowed, of the kinds that break layouts.
 UNBROKEN = "W" * 80
@@ -24,9 +25,10 @@ CROWD = 60
 def do(page, *actions):
     """Send actions, and fail if the app refuses one."""
     refusal = page.evaluate(
-        """actions => {
+        """async actions => {
             for (const action of actions) {
                 send({ do: action });
+                await new Promise(afterWork);
                 const alert = document.querySelector("#notices .danger, .dialog > .danger");
                 if (alert) return `${action}: ${alert.textContent}`;
             }
@@ -39,6 +41,7 @@ def do(page, *actions):
 def tap(page, *names):
     for name in names:
         page.get_by_role("button", name=name, exact=True).first.click()
+        wait_for_work(page)
 
 
 def place(page, name):
@@ -104,6 +107,7 @@ def _settle(page):
 
 def _visit(page, fragment):
     page.evaluate("at => send({ do: `visit?at=${at}` })", quote(fragment))
+    wait_for_work(page)
 
 
 def first_visit(page):

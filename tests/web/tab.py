@@ -1,6 +1,7 @@
 """The app without a browser: its HTML is parsed, and its controls send what the page would."""
 
 from html.parser import HTMLParser
+from math import inf
 from random import Random
 from time import time
 from urllib.parse import quote
@@ -69,13 +70,26 @@ def fields_of(form):
 
 
 class Tab:
-    def __init__(self, storage=None, seed=0, at="", panes=1):
+    def __init__(self, storage=None, seed=0, at="", panes=1, *, sliced=False):
+        """A `sliced` tab pauses long work wherever it can."""
         self.storage = {} if storage is None else storage
-        self.app = App(Repository(self.storage, time), ADDRESS, Random(seed))
+        self.app = App(
+            Repository(self.storage, time),
+            ADDRESS,
+            Random(seed),
+            0 if sliced else inf,
+        )
         self.session = self.app.session
         self.send(f"begin?at={quote(at, safe='')}", panes=panes)
 
     def send(self, do, upload=b"", **message):
+        """A message, and then those that see any long work through."""
+        frame = self.post(do, upload, **message)
+        while frame.progress:
+            frame = self.post("idle")
+        return frame
+
+    def post(self, do, upload=b"", **message):
         frame = self.app.handle({"do": do, **message}, upload)
         assert not frame.fault, f"{do}\n{frame.fault}"
         if frame.html is not None:

@@ -38,7 +38,7 @@ def step(tab, rng, trail):
 @pytest.mark.parametrize("seed", range(8))
 def test_random_use_meets_no_fault_and_loses_nothing(seed):
     rng, storage, trail = Random(seed), {}, []
-    tab = Tab(storage, seed, panes=1 + seed % 3)
+    tab = Tab(storage, seed, panes=1 + seed % 3, sliced=seed >= 6)
     for turn in range(400):
         if turn % 100 == 0:
             tab.send("unlock")

@@ -1,6 +1,9 @@
 """Takes a message from the page, runs its action, and answers with the next frame."""
 
 import traceback
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from math import inf
 from random import Random, SystemRandom
 from typing import Any, NamedTuple, TypedDict
 
@@ -8,14 +11,19 @@ from rip_core.rules import Refusal
 from rip_web import drawing, navigation, screens
 from rip_web.forms import Form, Typed
 from rip_web.live.station import News, Orders, Station
+from rip_web.long_work import LongWork, NotReady
 from rip_web.registry import ACTIONS, call, do
 from rip_web.routes import Params, Route, split
 from rip_web.session import Download, Notice, Session
 from rip_web.storage import Game, Repository, channels
+from rip_web.templating import render
 
 # All that a phone passed round the table may do.
 WHILE_LOCKED = ("unlock", "visit", "refresh")
 UNPROMPTED = ("refresh", "idle", "live")
+CANCEL = do(navigation.cancel_work)
+# What the page says by itself. During long work it waits its turn, where a tap is dropped.
+HELD = ("refresh", "live", "backed-up", "file-not-saved", "file-ready")
 FAULT_BEFORE = "Something went wrong, and that action was not taken. Your last good state is kept."
 FAULT_AFTER = "That action was taken and is kept, but something went wrong after it."
 
@@ -41,43 +49,143 @@ class Frame(NamedTuple):
     unsaved: bool = False  # leaving the page would lose work
     edited: bool = False  # the GM has made or changed something in this visit
     live: Orders | None = None
+    progress: str = ""  # of long work, to show over the page
+
+
+Reply = Generator[None, None, Frame]  # it yields between the slices of long work
 
 
 class App:
-    def __init__(self, repository: Repository, address: str, rng: Random | None = None) -> None:
+    """Work that outlasts `slice_seconds` goes on at each "idle" message, until it gives a page."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        address: str,
+        rng: Random | None = None,
+        slice_seconds: float = inf,
+    ) -> None:
         screens.load()
-        self.session = Session(repository, rng or SystemRandom(), address)
+        self._work = LongWork(slice_seconds)
+        self.session = Session(repository, rng or SystemRandom(), address, self._work)
         self.station = Station(self.session)
+        self._reply: Reply | None = None  # to a message whose work is unfinished
+        self._by_gm = False  # that message was a tap
+        self._acting = False  # the work is its action's, and not for the page that follows
+        self._held: list[Message] = []
+        self._shown = Route()
 
     def handle(self, message: Message, upload: bytes = b"") -> Frame:
-        frame = self._handle(message, upload)
-        by_gm = not message.get("do", "").startswith(UNPROMPTED)
-        return frame._replace(live=self.station.orders(claim=by_gm))
+        session, work = self.session, self._work
+        work.begin_slice()
+        if self._held and not self._reply and message.get("do") == "idle":
+            message = self._held.pop(0)
+        session.panes = message.get("panes", session.panes)
+        frame = self._while_working(message) if self._reply else self._begin(message, upload)
+        if self._reply:
+            unsaved = session.repository.store.unsaved or (work.unfinished and not work.can_cancel)
+            frame = frame._replace(progress=self._progress(), unsaved=unsaved)
+        return frame._replace(
+            busy=bool(self._reply or self._held or session.background),
+            live=self.station.orders(claim=self._by_gm and not self._reply),
+        )
 
-    def _handle(self, message: Message, upload: bytes) -> Frame:
+    def _begin(self, message: Message, upload: bytes = b"") -> Frame:
+        self._by_gm = not message.get("do", "").startswith(UNPROMPTED)
+        self._reply = self._replying(message, upload)
+        return self._go_on(self._reply)
+
+    def _go_on(self, reply: Reply) -> Frame:
+        self._reply = None
+        try:
+            next(reply)
+        except StopIteration as end:
+            frame: Frame = end.value
+            return frame
+        self._reply = reply
+        return Frame()
+
+    @property
+    def _can_cancel(self) -> bool:
+        return self._work.unfinished and self._work.can_cancel
+
+    def _progress(self) -> str:
+        work = self._work
+        cancel = CANCEL if self._can_cancel else None
+        context = {"title": work.title, "percent": int(100 * work.share), "cancel": cancel}
+        return render("ui/working.html", context)
+
+    def _while_working(self, message: Message) -> Frame:
+        name, params = split(message.get("do", ""))
+        if name == "idle" and self._reply:
+            return self._go_on(self._reply)
+        if name in (CANCEL, "visit") and self._can_cancel:
+            return self._begin(message)
+        if name == "live" and "tap" not in message.get("news", {}):
+            return self._hear(message.get("news", {})) or Frame()
+        if name in ("typed", "refresh") and not params:  # the work ends in a redraw anyway
+            self._keep_typing(message)
+        elif name in HELD and message not in self._held:
+            self._held.append(message)
+        return Frame()
+
+    def _cancel(self) -> None:
+        """Drop the work, and go back to a page that does not need it."""
+        session, route = self.session, self.session.route
+        self._work.drop()
+        session.rolling_all = False
+        if not self._acting:
+            plainer = route.bare if route.dialog else Route()
+            session.route = self._shown if route != self._shown else plainer
+        session.say("Cancelled. Nothing was changed." if self._acting else "Cancelled.")
+
+    def _replying(self, message: Message, upload: bytes) -> Reply:
         session = self.session
         name, params = split(message.get("do", ""))
-        session.panes = message.get("panes", session.panes)
         session.announcement, session.download, session.upload = "", None, upload
         before, store = session.route, session.repository.store
         edits = store.edits
         try:
             if name == "idle":
                 if not self._work_in_background():
-                    return Frame(busy=session.background is not None)
+                    return Frame()
             elif name == "live":
-                if quiet := self._hear(message.get("news", {})):
+                if quiet := (yield from self._hearing(message.get("news", {}))):
                     return quiet
             elif name == "typed":
-                if form := self._take_fields(message):
-                    session.keep_draft(form)
-                return Frame(busy=session.background is not None)
+                self._keep_typing(message)
+                return Frame()
             else:
-                self._act(name, params, message)
-            frame = self._frame(before if name not in ("visit", "begin") else None)
+                yield from self._act(name, params, message)
+            frame = yield from self._drawing(before if name not in ("visit", "begin") else None)
         except Exception:  # noqa: BLE001 - the GM keeps the last good state, and is told
+            self._work.drop()
             frame = self._after_fault(traceback.format_exc(), taken=store.edits > edits)
         return frame._replace(unsaved=store.unsaved, edited=store.edits > 0)
+
+    def _waiting(self, within: Callable[[], AbstractContextManager[None]]) -> Iterator[None]:
+        """See long work through, and then leave the page a slice of its own to be drawn in."""
+        work = self._work
+        if work.needs_a_break:
+            while work.unfinished:
+                yield
+                with within():
+                    work.go_on()
+            yield
+            if self.session.open_game:
+                self.session.open_game.refresh()
+
+    def _drawing(self, before: Route | None) -> Reply:
+        session = self.session
+        while True:
+            session.page_can_wait = True
+            try:
+                return self._frame(before)
+            except NotReady:
+                self._acting = False
+            finally:
+                session.page_can_wait = False
+            yield from self._waiting(session.for_the_gm)
 
     def _work_in_background(self) -> bool:
         work, self.session.background = self.session.background, None
@@ -88,14 +196,21 @@ class App:
 
     def _hear(self, news: News) -> Frame | None:
         """A frame that leaves the page as it is, unless it must be drawn again."""
-        game, fault = self.session.open_game, ""
         try:
-            if self.station.hear(news):
-                self._follow_fork(game, self.session.route.game)
-                return None
+            return None if self.station.hear(news) else Frame()
         except Exception:  # noqa: BLE001 - live play must never get in the GM's way
-            fault = traceback.format_exc()
-        return Frame(busy=self.session.background is not None, fault=fault)
+            return Frame(fault=traceback.format_exc())
+
+    def _hearing(self, news: News) -> Generator[None, None, Frame | None]:
+        """A player's die may set long work going."""
+        game, known_as = self.session.open_game, self.session.route.game
+        if quiet := self._hear(news):
+            return quiet
+        self._acting = True
+        with self._showing_refusals(None):
+            yield from self._waiting(nullcontext)
+        self._follow_fork(game, known_as)
+        return None
 
     def _follow_fork(self, game: Game | None, known_as: str) -> None:
         """A clash with another tab gives this tab's version a new id."""
@@ -110,27 +225,42 @@ class App:
             form.take(message.get("fields", {}))
         return form
 
-    def _act(self, name: str, params: Params, message: Message) -> None:
+    def _keep_typing(self, message: Message) -> None:
+        if form := self._take_fields(message):
+            self.session.keep_draft(form)
+
+    @contextmanager
+    def _showing_refusals(self, form: Form[Any] | None) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._work.drop()
+            # A form shows its own refusal, beside the field.
+            if not (form and form.refusal is refusal):
+                self.session.notice = Notice(refusal.in_words(), alert=True)
+
+    def _act(self, name: str, params: Params, message: Message) -> Iterator[None]:
         session = self.session
-        if name != "refresh":
+        if name not in ("refresh", CANCEL):
             session.notice = None
+        if self._work.unfinished:
+            self._cancel()
         game, known_as = session.open_game, session.route.game
         if game:
             game.refresh()
         if session.route.screen in ("players", "tv") and name not in WHILE_LOCKED:
             name = "refresh"
-        form = self._take_fields(message)
-        try:
+        form, self._acting = self._take_fields(message), True
+        with self._showing_refusals(form):
             with session.for_the_gm():
                 call(ACTIONS[name], session, params)
-        except Refusal as refusal:
-            # A form shows its own refusal, beside the field.
-            if not (form and form.refusal is refusal):
-                session.notice = Notice(refusal.in_words(), alert=True)
+            yield from self._waiting(session.for_the_gm)
         if form is not None and session.route.dialog and form.name in session.forms:
             session.keep_draft(form)
         self._follow_fork(game, known_as)
-        navigation.arrive(session)
+        self._acting = False
+        self._work.run("Opening", navigation.arriving(session))
+        yield from self._waiting(nullcontext)
         if session.open_game is not game:
             navigation.hold_back_untried_roll(session)
 
@@ -138,7 +268,7 @@ class App:
         session = self.session
         title, html = drawing.page(session)
         navigation.note_drawn_roll(session)
-        route = session.route
+        route = self._shown = session.route
         return Frame(
             html,
             title,
@@ -147,7 +277,6 @@ class App:
             navigation.remember(session),
             session.announcement,
             session.download,
-            session.background is not None,
         )
 
     def _after_fault(self, fault: str, *, taken: bool) -> Frame:

@@ -3,63 +3,75 @@
 import json
 import time
 from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
 from typing import Any
 
-from pyodide.ffi import JsException, create_proxy
+from pyodide.ffi import JsException, create_proxy, to_js
 from pyscript import window
 
+from rip_core.saves.text import utf8
 from rip_web.app import App
+from rip_web.long_work import SLICE_SECONDS
 from rip_web.startup import warming
 from rip_web.storage import Repository
-from rip_web.storage.store import StorageBlocked, StorageFull
-
-
-@contextmanager
-def _local_storage() -> Iterator[Any]:
-    try:
-        yield window.localStorage  # merely touching it can raise
-    except JsException as error:
-        raise (StorageFull if error.name == "QuotaExceededError" else StorageBlocked) from None
-    except AttributeError:  # a browser with storage turned off gives null
-        raise StorageBlocked from None
+from rip_web.storage.backend import StorageBlocked, StorageFull, characters, second_lines
 
 
 class LocalStorage(MutableMapping[str, str]):
-    """Writes go through the page, which also keeps them in its journal."""
+    """It goes through the page's script, which also keeps each write in its journal."""
+
+    def __init__(self) -> None:
+        self._script, self._functions = window.ripStorage, dict[str, Any]()
+
+    def ask(self, name: str, *arguments: str) -> Any:
+        if name not in self._functions:  # looking one up crosses to JavaScript too
+            self._functions[name] = getattr(self._script, name)
+        try:
+            return self._functions[name](*arguments)
+        except JsException as error:  # merely touching localStorage can raise, or give null
+            raise (StorageFull if error.name == "QuotaExceededError" else StorageBlocked) from None
 
     def __getitem__(self, key: str) -> str:
-        with _local_storage() as storage:
-            value = storage.getItem(key)
-        if not isinstance(value, str):
+        if not isinstance(value := self.ask("read", key), str):
             raise KeyError(key)
         return value
 
     def __setitem__(self, key: str, value: str) -> None:
-        with _local_storage():
-            window.ripStorage.set(key, value)
+        self.ask("set", key, value)
 
     def __delitem__(self, key: str) -> None:
-        with _local_storage():
-            window.ripStorage.remove(key)
+        self.ask("remove", key)
 
     def __iter__(self) -> Iterator[str]:
-        with _local_storage() as storage:
-            names: list[str] = json.loads(window.JSON.stringify(window.Object.keys(storage)))
+        names: list[str] = json.loads(self.ask("names"))
         return iter(names)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
 
+@second_lines.register(LocalStorage)
+def _second_lines(backend: LocalStorage, keys: list[str]) -> list[str]:
+    lines: str = backend.ask("secondLines", json.dumps(keys))
+    return lines.split("\n")[: len(keys)]
+
+
+@characters.register(LocalStorage)
+def _characters(backend: LocalStorage, prefix: str) -> int:
+    return int(backend.ask("characters", prefix))
+
+
 def start() -> None:
-    app = App(Repository(LocalStorage(), time.time), window.location.href.partition("#")[0])
+    address = window.location.href.partition("#")[0]
+    app = App(Repository(LocalStorage(), time.time), address, slice_seconds=SLICE_SECONDS)
     app.session.background = warming()
     if offered := window.document.querySelector("meta[name=relay-port]"):
         app.session.relay_port = int(offered.content)
 
     def handle(message: str, upload: Any = None) -> str:
         frame = app.handle(json.loads(message), upload.to_bytes() if upload else b"")
+        if file := frame.download:
+            window.ripStorage.hold(to_js(utf8(file.text)))
+            frame = frame._replace(download=file._replace(text=""))
         return json.dumps(frame._asdict(), ensure_ascii=False)
 
     def connect() -> None:

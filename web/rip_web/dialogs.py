@@ -59,7 +59,7 @@ def run_form(session: Session, command: Any) -> None:
     """Run what a form asked for. If the command is refused, what was typed stays."""
     name = session.submitted.name
     play.start(session, command)
-    session.forget(name)
+    session.long_work.afterwards(lambda: session.forget(name))
 
 
 @action
@@ -83,4 +83,4 @@ def run(session: Session, *, stay: bool = False, **fields: str) -> None:
         raise Refusal("That button is from another release. Try again.")
     dialog = session.route.dialog if stay else ""
     play.start(session, build(command, fields))
-    session.show(session.route.dialog or dialog)
+    session.long_work.afterwards(lambda: session.show(session.route.dialog or dialog))

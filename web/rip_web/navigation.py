@@ -3,6 +3,7 @@
 from urllib.parse import urlencode
 from zlib import crc32
 
+from rip_core.work import Work
 from rip_web import play
 from rip_web.registry import ACTIONS, SCREENS, TABS, action, do
 from rip_web.routes import Route, split
@@ -12,9 +13,10 @@ from rip_web.storage.pending import write_pending
 
 # These belong to one window, so a later visit must not reopen them.
 PASSING = ("tv", "link", "file")
+CUT_SHORT = "A restore did not finish. Open the file again for the rest: nothing is added twice."
 
 
-def arrive(session: Session) -> None:
+def arriving(session: Session) -> Work[None]:
     """Make the route one that can be shown, opening the encounter that it names."""
     route = session.route
     if session.prefers("locked") and route.screen not in ("tv", "players"):
@@ -29,7 +31,7 @@ def arrive(session: Session) -> None:
         session.open_game = None
     if route.game and not session.open_game:
         try:
-            session.open_game = session.repository.open(route.game)
+            session.open_game = yield from session.repository.opening(route.game)
         except Unreadable as unreadable:
             route = Route("damaged", topic=route.game)
             if not (unreadable.raw or unreadable.has_last_good):
@@ -133,6 +135,8 @@ def begin(session: Session, at: str = "") -> None:
         session.notice = Notice(
             "Your backup is overdue.", label="Back up now", do=do(ACTIONS["back-up"])
         )
+    if session.repository.was_cut_short():
+        session.notice = Notice(CUT_SHORT, True, "Go to Backup", do(SCREENS["backup"]))
 
 
 @action
@@ -151,6 +155,11 @@ def visit(session: Session, at: str = "") -> None:
 def refresh(session: Session, *, update: bool = False) -> None:
     """Redraw after a change in another tab, in the window's size, or on the site."""
     session.update_ready |= update
+
+
+@action
+def cancel_work(_session: Session) -> None:
+    """`App` has dropped the long work by now, if there was any."""
 
 
 @action

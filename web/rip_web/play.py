@@ -12,18 +12,26 @@ from rip_core.campaign import draft
 from rip_core.campaign.commands import Prepare
 from rip_core.dice import Answers, Question, Rolled, Unanswered
 from rip_core.fight import Command, Encounter, Paused, app_rolls
-from rip_core.fight.commands import Attack, AttackAll, Counterspell, UsePower, Volley
+from rip_core.fight.commands import Attack, AttackAll, Counterspell, Skip, UsePower, Volley
 from rip_core.fight.encounter import state_of
 from rip_core.fight.exchange import CHOOSE
 from rip_core.fight.own_dice import is_defence
 from rip_core.messages.victims import Victim
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
+from rip_core.work import Work, at_once, finish, portion
 from rip_web.session import Session
 from rip_web.storage import CampaignGame, Pending
-from rip_web.storage.game import Result
+from rip_web.storage.game import Change, Result
 from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes
 from rip_web.ui.summaries import folded, summed_up
+
+RESUMING = "Going back to the roll"
+_TITLES: dict[type, str] = {
+    Skip: "Letting time pass",
+    Volley: "Playing the volley",
+    PlayFoes: "Playing the foes",
+}
 
 
 class Trial(NamedTuple):
@@ -86,16 +94,20 @@ def needs_no_asking(session: Session, question: Question) -> bool:
     return follows or len(question.throw.weights) == 1
 
 
-def attempt(
+def attempting(
     session: Session, pending: Pending, rolls: Callable[[Question], bool] = lambda _: False
-) -> Trial:
+) -> Work[Trial]:
     encounter, command = origin(session, pending), pending.command
     dice = _Revisable(encounter, pending.answers, session.rng, rolls)
     try:
-        return Trial(dice.asked, result=session.game.run(command, dice, changing=pending.changing))
+        result = yield from session.game.running(command, dice, changing=pending.changing)
     except Unanswered as unanswered:
         so_far = unanswered.events if isinstance(unanswered, Paused) else ()
         return Trial(dice.asked, unanswered.question, so_far=so_far)
+    return Trial(dice.asked, result=result)
+
+
+attempt = at_once(attempting)
 
 
 def _asked_of(session: Session) -> tuple[object, ...]:
@@ -105,7 +117,7 @@ def _asked_of(session: Session) -> tuple[object, ...]:
 def current(session: Session) -> tuple[Pending, Trial, Question]:
     """The half-finished command and the question that it waits on."""
     if pending := session.game.pending:
-        trial = session.recall("trial", _asked_of(session), lambda: attempt(session, pending))
+        trial = session.wait_for(RESUMING, _asked_of(session), lambda: attempting(session, pending))
         if trial.question:
             return pending, trial, trial.question
     raise Refusal("That roll is already settled.")
@@ -147,13 +159,15 @@ def _is_begun(pending: Pending) -> bool:
     return bool(pending.answers or adjusted)
 
 
-def resume(session: Session, waiting: tuple[Interrupted, ...], before: Encounter) -> None:
+def _resuming(session: Session, waiting: tuple[Interrupted, ...], before: Encounter) -> Work[None]:
     """Take up the latest interrupted command that still makes sense, and say if one does not."""
     for at, (command, answers) in reversed(list(enumerate(waiting))):
         try:
             _check_resumable(command, before, session.game.encounter)
             session.rolling_all = False
-            proceed(session, Pending(command, answers, interrupted=waiting[:at], resumed=True))
+            session.long_work.stage(RESUMING, can_cancel=False)  # until it waits, it is not stored
+            pending = Pending(command, answers, interrupted=waiting[:at], resumed=True)
+            yield from _proceeding(session, pending)
         except Refusal as refusal:
             session.say(f"The half-done roll is off. {refusal.reason}")
         else:
@@ -178,16 +192,17 @@ def cancel(session: Session) -> None:
     """Drop the half-finished command, and go back to any that it interrupted."""
     pending = session.game.pending
     session.game.set_pending(None)
-    resume(session, pending.interrupted if pending else (), session.game.encounter)
-    session.show("")
+    waiting = pending.interrupted if pending else ()
+    session.long_work.run(RESUMING, _resuming(session, waiting, session.game.encounter))
+    session.long_work.afterwards(lambda: session.show(""))
 
 
 def rewind(session: Session, undo_or_redo: Callable[[], None]) -> None:
     """Undo or redo, keeping any half-finished command."""
     waiting, before, dialog = interrupt(session), session.game.encounter, session.route.dialog
     undo_or_redo()
-    resume(session, waiting, before)
-    session.show(dialog)
+    session.long_work.run(RESUMING, _resuming(session, waiting, before))
+    session.long_work.afterwards(lambda: session.show(dialog))
 
 
 def _is_for_a_phone(session: Session, question: Question, overruling: Question | None) -> bool:
@@ -197,7 +212,18 @@ def _is_for_a_phone(session: Session, question: Question, overruling: Question |
 
 
 def proceed(session: Session, pending: Pending, overruling: Question | None = None) -> None:
-    """Run a command as far as it goes, with the app rolling what the GM has left to it."""
+    """Run a command as far as it goes, with the app rolling what the GM has left to it.
+
+    One for many creatures or a long time may still be running when this returns.
+    """
+    title = _TITLES.get(type(pending.command), "Working it out")
+    session.long_work.run(title, _proceeding(session, pending, overruling))
+
+
+def _trying(
+    session: Session, pending: Pending, overruling: Question | None
+) -> Work[tuple[Trial, Change | None]]:
+    """It changes nothing."""
     no_players = app_rolls(origin(session, pending))
 
     def rolls(question: Question) -> bool:
@@ -207,16 +233,27 @@ def proceed(session: Session, pending: Pending, overruling: Question | None = No
         apps = apps and no_players(question)
         return session.rolling_all or apps or needs_no_asking(session, question)
 
-    trial = attempt(session, pending, rolls)
+    trial = yield from portion(attempting(session, pending, rolls), 0, 0.8)
+    if trial.result is None or trial.result == (session.game.state, ()):
+        return trial, None
+    played = Pending(pending.command, trial.answers, pending.changing)
+    preparing = session.game.preparing(*trial.result, played)
+    if not session.long_work.in_steps:  # the caller of a short command counts on its being done
+        return trial, finish(preparing)
+    return trial, (yield from portion(preparing, 0.8, 1))
+
+
+def _proceeding(
+    session: Session, pending: Pending, overruling: Question | None = None
+) -> Work[None]:
+    trial, change = yield from session.undisturbed(_trying(session, pending, overruling))
     if trial.result is None:
         # When changing one die, the later ones wait their turn.
         wait(session, pending._replace(answers=pending.answers | trial.answers), trial)
         return
-    before, (state, events) = session.game.encounter, trial.result
-    if events or state != session.game.state:
-        session.game.commit(
-            state, events, Pending(pending.command, trial.answers, pending.changing)
-        )
+    before, events = session.game.encounter, trial.result[1]
+    if change:
+        session.game.take(change)
     else:
         session.game.set_pending(None)
         if isinstance(pending.command, PlayFoes):
@@ -226,7 +263,7 @@ def proceed(session: Session, pending: Pending, overruling: Question | None = No
     if (encounter := session.game.encounter).acting and not session.route.fight:
         session.announcement += f" {encounter.creature(encounter.acting).name} is acting."
     session.show("")
-    resume(session, pending.interrupted, before)
+    yield from _resuming(session, pending.interrupted, before)
     if not _is_reaction(pending.command):
         session.show("")
 
@@ -247,7 +284,7 @@ def wait(session: Session, pending: Pending, trial: Trial | None = None) -> None
     """Keep a command that needs an answer, and ask for it."""
     session.game.set_pending(pending)
     if trial:
-        session.recall("trial", _asked_of(session), lambda: trial)
+        session.recall(RESUMING, _asked_of(session), lambda: trial)
     session.show("roll")
 
 

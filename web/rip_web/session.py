@@ -1,16 +1,18 @@
 """Everything that one tab holds between taps."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from random import Random
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from rip_core.campaign import Campaign, PreparedFight, draft
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
+from rip_core.work import Work, finish
 from rip_web import drafts
 from rip_web.drafts import Draft
 from rip_web.forms import Form
+from rip_web.long_work import LongWork, NotReady
 from rip_web.routes import PREPARING, Do, Route
 from rip_web.storage import CampaignGame, Game, Repository
 from rip_web.storage.delivery import Delivery
@@ -19,6 +21,7 @@ R = TypeVar("R")
 KEPT_FORMS = 12
 LASTING_DIALOGS = ("add", "edit", "kept", "table")  # about no one moment of a fight
 Preference = Literal["roll_everything", "hide_odds", "locked"]
+OVERTAKEN = "Another tab changed this meanwhile, so that was not done. Look, and try again."
 Theme = Literal["system", "dark", "light"]
 
 
@@ -50,8 +53,11 @@ class OnAir(NamedTuple):
 
 
 class Session:
-    def __init__(self, repository: Repository, rng: Random, address: str) -> None:
+    def __init__(
+        self, repository: Repository, rng: Random, address: str, long_work: LongWork
+    ) -> None:
         self.repository = repository
+        self.long_work = long_work
         self.rng = rng
         self.address = address  # of the page, for links
         self.route = Route()
@@ -72,8 +78,9 @@ class Session:
         self.opened_file: Delivery | PreparedFight | None = None  # while it is previewed
         self.library_step = ""  # what the last link or file did to the library alone
         self._known: dict[str, tuple[tuple[object, ...], Any]] = {}
+        self.page_can_wait = False  # the page is being drawn, and can be again
         self.background: Iterator[bool] | None = None  # slices of idle work; true asks for a redraw
-        # These last for one message.
+        # These last for one message, and any long work that it starts.
         self.notice: Notice | None = None
         self.announcement = ""
         self.download: Download | None = None
@@ -135,10 +142,52 @@ class Session:
 
         Unchanged records keep their identity, so comparing them costs next to nothing.
         """
-        if name not in self._known or self._known[name][0] != given:
+        if not self._knows(name, given):
             self._known[name] = given, make()
-        known: R = self._known[name][1]
+        return cast("R", self._result(name))
+
+    def _result(self, name: str) -> object:
+        if isinstance(known := self._known[name][1], Refusal):
+            raise known
         return known
+
+    def recalling(
+        self, name: str, given: tuple[object, ...], begin: Callable[[], Work[R]]
+    ) -> Work[R]:
+        """As `recall`, for long work. A refusal is remembered too."""
+        if not self._knows(name, given):
+            try:
+                self._known[name] = given, (yield from begin())
+            except Refusal as refusal:
+                self._known[name] = given, refusal
+        return cast("R", self._result(name))
+
+    def wait_for(self, title: str, given: tuple[object, ...], begin: Callable[[], Work[R]]) -> R:
+        """What a page needs of long work, recalled by its title. It may raise `NotReady`."""
+
+        def working() -> Work[None]:
+            with suppress(Refusal):  # it is raised below, where the page can show it
+                yield from self.recalling(title, given, begin)
+
+        if self.page_can_wait and not self._knows(title, given):
+            self.long_work.run(title, working())
+            if self.long_work.needs_a_break:
+                raise NotReady
+        return finish(self.recalling(title, given, begin))
+
+    def _knows(self, name: str, given: tuple[object, ...]) -> bool:
+        return name in self._known and self._known[name][0] == given
+
+    def undisturbed(self, work: Work[R]) -> Work[R]:
+        """Work on the open game, whose result is refused if another tab has got in first."""
+        game = self.game
+        before = game.revision, game.state, game.pending
+        result = yield from work
+        if self.long_work.has_paused:
+            game.refresh()
+            if (game.revision, game.state, game.pending) != before:
+                raise Refusal(OVERTAKEN)
+        return result
 
     def answers(self) -> dict[str, str]:
         """What the GM has picked on this screen, until another screen or topic asks."""

@@ -87,6 +87,7 @@ from rip_core.fight.set_up import set_up_of
 from rip_core.fight.turns import settle_turn
 from rip_core.rules.events import Event
 from rip_core.rules.records import checked, compare_by_class, tag_by_class
+from rip_core.work import Work, finish
 
 __all__ = [
     "AddCreatures",
@@ -158,6 +159,7 @@ __all__ = [
     "UsePower",
     "Volley",
     "apply",
+    "applying",
     "perform",
 ]  # fmt: skip
 
@@ -184,9 +186,16 @@ def apply(
 
     Raises `Unanswered` if `dice` lacks a value, and `Refusal` if the command makes no sense.
     """
+    return finish(applying(encounter, command, dice))
+
+
+def applying(
+    encounter: Encounter, command: Command, dice: Dice
+) -> Work[tuple[Encounter, tuple[Event, ...]]]:
+    """`apply` as work. Only a command for many creatures or a long time ever pauses."""
     scene = Scene(encounter, dice)
     with pausing(scene):
-        perform(scene, checked(understood(encounter, command)))
+        yield from performing(scene, checked(understood(encounter, command)))
     after, events = outcome(scene, encounter)
     return after, () if isinstance(command, _EDITS) and after == encounter else events
 
@@ -202,11 +211,23 @@ def outcome(scene: Scene, before: Encounter) -> tuple[Encounter, tuple[Event, ..
 
 def perform(scene: Scene, command: Command) -> None:
     """Run a trusted command on a working scene."""
+    if rest := _start(scene, command):
+        finish(rest)
+    settle_turn(scene)
+
+
+def performing(scene: Scene, command: Command) -> Work[None]:
+    yield from _start(scene, command) or ()
+    settle_turn(scene)
+
+
+def _start(scene: Scene, command: Command) -> Work[None] | None:
+    """Run a short command. The `run` of one that may be long gives its work instead."""
     # Planning and odds read an `Attack` too, so it is plain data that cannot import them.
     if isinstance(command, Attack):
         resolve(scene, command)
     elif isinstance(command, Override):
         overrule(scene, command)
     else:
-        command.run(scene)
-    settle_turn(scene)
+        return command.run(scene)
+    return None

@@ -21,6 +21,7 @@ from rip_core.rules.terms import (
     Points,
     Who,
 )
+from rip_core.work import Work, in_batches
 
 Several = Annotated[tuple[Who, ...], Length(MAX_CREATURES, 1)]
 
@@ -33,9 +34,9 @@ class Harm(NamedTuple):
     source: Name = "Harm"
     place: Place | None = None
 
-    def run(self, scene: Scene) -> None:
-        for who in dict.fromkeys(self.targets):
-            inflict(scene, who, Hit(self.blow, self.source, place=self.place))
+    def run(self, scene: Scene) -> Work[None]:
+        hit, targets = Hit(self.blow, self.source, place=self.place), [*dict.fromkeys(self.targets)]
+        yield from in_batches(targets, lambda who: inflict(scene, who, hit))
         turns.spend_lost_action(scene)
 
 
@@ -72,7 +73,7 @@ class Aid(NamedTuple):
     jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS, 1)]
     wait: bool = False  # run the clock until they are done
 
-    def run(self, scene: Scene) -> None:
+    def run(self, scene: Scene) -> Work[None]:
         queues: dict[int, list[Job]] = {}
         for job in self.jobs:
             if not aid.is_needed(scene, job):
@@ -83,18 +84,18 @@ class Aid(NamedTuple):
         for healer, jobs in queues.items():
             _set_to_work(scene, healer, tuple(jobs))
         if self.wait and queues:
-            _wait_for(scene, list(queues))
+            yield from _waiting_for(scene, list(queues))
         elif scene.acting in queues:
             turns.end_turn(scene)
 
 
-def _wait_for(scene: Scene, healers: list[int]) -> None:
+def _waiting_for(scene: Scene, healers: list[int]) -> Work[None]:
     start, scene.needs_gm = scene.now, False
     while not scene.needs_gm:
         works = (scene[healer].work for healer in healers)
         if not (ends := [busy.timer.due for busy in works if busy and busy.timer]):
             break
-        clock.skip(scene, min(ends))
+        yield from clock.skipping(scene, min(ends))
     clock.report_time(scene, start)
 
 

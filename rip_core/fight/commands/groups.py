@@ -22,6 +22,7 @@ from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import Face, Flips, Label, Level, Name, Who
+from rip_core.work import Work, in_batches
 
 
 class Volley(NamedTuple):
@@ -34,7 +35,7 @@ class Volley(NamedTuple):
     dice: Level = 0
     subdue: bool = False
 
-    def run(self, scene: Scene) -> None:
+    def run(self, scene: Scene) -> Work[None]:
         members = {scene[who].id for who in self.attackers}
         aimed = {who: 0 for who in self.targets if scene[who].is_present and who not in members}
         if not aimed:
@@ -62,6 +63,7 @@ class Volley(NamedTuple):
             aimed[target] += self._act(scene, who, target, in_turn=in_turn)
             if in_turn and (scene.acting, scene.round) == (who, started):
                 turns.end_turn(scene)
+            yield 1 - len(members) / len(self.attackers)
 
     def _act(self, scene: Scene, who: int, target: int, *, in_turn: bool) -> bool:
         """Attack, or else load, cast or pass. Says whether it was an attack."""
@@ -113,7 +115,7 @@ class PassTurns(NamedTuple):
     who: Several
     shake_off: Label = ""
 
-    def run(self, scene: Scene) -> None:
+    def run(self, scene: Scene) -> Work[None]:
         members, started = {scene[who].id for who in self.who}, scene.round
         if self.shake_off:
             key = name_key(self.shake_off)
@@ -127,6 +129,7 @@ class PassTurns(NamedTuple):
             members.remove(scene.acting)
             scene.begin_action(started, scene.acting)
             (ShakeOff(self.shake_off) if self.shake_off else NextTurn()).run(scene)
+            yield 1 - len(members) / len(self.who)
 
 
 class GroupTest(NamedTuple):
@@ -139,9 +142,11 @@ class GroupTest(NamedTuple):
     target: Face | None = None
     secret: bool = False
 
-    def run(self, scene: Scene) -> None:
-        for who in dict.fromkeys(self.who):
+    def run(self, scene: Scene) -> Work[None]:
+        def test(who: int) -> None:
             Test(who, self.name, self.flips, self.dice, self.target, secret=self.secret).run(scene)
+
+        yield from in_batches([*dict.fromkeys(self.who)], test)
 
 
 class Morale(NamedTuple):

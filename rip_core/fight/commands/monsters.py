@@ -13,6 +13,7 @@ from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Flips, Level, Who
+from rip_core.work import Work
 
 
 class AttackAll(NamedTuple):
@@ -78,12 +79,14 @@ class UsePower(NamedTuple):
     free: bool = False
     asks: bool = False  # those who roll their own dice choose whether to dodge
 
-    def run(self, scene: Scene) -> None:
+    def run(self, scene: Scene) -> Work[None]:
         user = scene[self.user or scene.acting]
         power = powers.power_at(user, self.power)
         activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_ATTACK)
         scene.report("power", "used", user, public=True, source=power.name)
-        for who in dict.fromkeys(self.targets):
+        for at, who in enumerate(dict.fromkeys(self.targets)):
+            if at:
+                yield at / len(self.targets)
             scene.begin_action(scene.round, user.id, scene[who].id)
             powers.strike(scene, user, power, who, dodges=self.dodges, asks=self.asks)
         if power.recharge:

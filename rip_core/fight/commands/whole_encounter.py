@@ -17,6 +17,7 @@ from rip_core.rules.lists import relisted
 from rip_core.rules.records import Length, Within
 from rip_core.rules.reference import settings
 from rip_core.rules.terms import MAX_CREATURES, MAX_SKIP, Count, Label, ModelId, Name, Points
+from rip_core.work import Work
 
 Time = Annotated[int, Within(0, 100_000 * YEAR)]
 
@@ -27,9 +28,9 @@ class Skip(NamedTuple):
     seconds: Annotated[int, Within(1, MAX_SKIP)]
     stops: bool = True
 
-    def run(self, scene: Scene) -> None:
+    def run(self, scene: Scene) -> Work[None]:
         start, until = scene.now, scene.now + self.seconds
-        clock.skip(scene, until, stoppable=self.stops)
+        yield from clock.skipping(scene, until, stoppable=self.stops)
         scene.skip_until = max(scene.skip_until, until)
         clock.report_time(scene, start, until - scene.now)
 

@@ -8,7 +8,8 @@ import pytest
 from rip_core.fight import bestiary, sample
 from rip_core.fight.foes import STARTERS, starter_foes
 from rip_core.rules import Sheet, Traits
-from rip_core.saves.library import write_library
+from rip_core.saves.library import writing_library
+from rip_core.work import finish
 from rip_web.screens.adding import balance
 from rip_web.ui.pictures import EMBLEMS
 from tests.core.saves.test_format_1 import fixture
@@ -157,7 +158,7 @@ def test_a_foe_is_filtered_prepared_and_copied():
 @pytest.mark.parametrize("restored", [True, False])
 def test_the_old_starters_have_no_twins(restored):
     old = [s._replace(emblem="", body_plan="humanoid", traits=Traits()) for s in starter_foes()]
-    library = write_library(dict(enumerate([old[0]._replace(strength=3), *old[1:]])))
+    library = finish(writing_library(dict(enumerate([old[0]._replace(strength=3), *old[1:]]))))
     for entry in library["creatures"]:
         del entry["id"]
     body = json.dumps(library)
@@ -165,7 +166,8 @@ def test_the_old_starters_have_no_twins(restored):
     tab = Tab({} if restored else {"rip-table:library": stored})
     if restored:
         backup = json.loads(fixture("backup.json")) | {"library": library}
-        tab.session.repository.restore(json.dumps(backup))
+        tab.send("restore", json.dumps(backup).encode())
+        tab.send("receive")
     kept = tab.session.repository.library().creatures
     assert sorted(sheet.name for sheet in kept) == sorted(STARTERS)
     tab.send("sample")

@@ -7,14 +7,50 @@ from rip_core.dice import Answers
 from rip_core.fight import apply
 from rip_core.fight.commands import Attack, NextTurn, SetHerbs, SetWound
 from rip_core.saves.library import with_ids
-from rip_web.storage import Pending, Repository
-from rip_web.storage.store import StorageBlocked, StorageFull
+from rip_core.work import finish
+from rip_web.storage import Pending, Repository, incoming, outgoing
+from rip_web.storage.backend import StorageBlocked, StorageFull
+from rip_web.storage.delivery import Delivery, reading_any_file
 
 WOUND = SetWound(1, 0, "torso", "crippled", 2)
 
 
 class Closed(BaseException):
     """The tab has gone, in the middle of whatever it was doing."""
+
+
+class AtOnce(Repository):
+    """With what comes and goes as plain calls."""
+
+    def backup(self):
+        return finish(outgoing.backing_up(self))[0]
+
+    def parcel(self, game):
+        return finish(outgoing.making_parcel(self, game))
+
+    def campaign_file(self, game):
+        return finish(outgoing.writing_campaign_file(self, game))
+
+    def find_campaign(self, campaign):
+        return finish(self.finding_campaign(campaign))
+
+    def find(self, encounter):
+        return incoming.find(self, encounter)
+
+    def receive(self, encounter, **how):
+        return incoming.receive(self, encounter, **how)[0]
+
+    def differences(self, delivery):
+        return finish(incoming.comparing(self, delivery))
+
+    def deliver(self, delivery, choices=()):
+        return finish(incoming.delivering(self, finish(incoming.planning(self, delivery, choices))))
+
+    def restore(self, data):
+        sent = finish(reading_any_file(data))
+        if isinstance(sent, Delivery):
+            return self.deliver(sent).said
+        return incoming.add_as_sent(self, sent)
 
 
 class Browser(MutableMapping):
@@ -30,7 +66,7 @@ class Browser(MutableMapping):
         self.reads = []
 
     def tab(self):
-        return Repository(self, lambda: self.now)
+        return AtOnce(self, lambda: self.now)
 
     def key(self, game, part="save"):
         return f"rip-table:game:{game.id}:{part}"

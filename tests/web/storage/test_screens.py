@@ -236,7 +236,7 @@ def test_a_stored_move_that_hangs_does_not_stop_the_next_visit(browser, monkeypa
     tab.send("sample")
     at, game = tab.send("run?is=Attack&target=5").fragment, tab.session.game
     assert Tab(browser, at=at).session.route.dialog == "roll"
-    monkeypatch.setattr(playing, "attempt", hang)
+    monkeypatch.setattr(playing, "attempting", hang)
     if drawn_before:
         with pytest.raises(Hung):
             Tab(browser, at=at)

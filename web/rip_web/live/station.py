@@ -164,9 +164,13 @@ class Station:
         """Whatever else the GM has open stays open."""
         session = self._session
         dialog, self._moment = session.route.dialog, Moment()
+
+        def leave_as_it_was() -> None:
+            if session.route.screen == "players":
+                session.announcement = ""  # it may hold a secret
+            if dialog not in ("", "roll") or session.route.screen == "players":
+                session.show(dialog)
+
         play.proceed(session, pending)
-        if session.route.screen == "players":
-            session.announcement = ""  # it may hold a secret
-        if dialog not in ("", "roll") or session.route.screen == "players":
-            session.show(dialog)
+        session.long_work.afterwards(leave_as_it_was)
         return True

@@ -5,26 +5,37 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from rip_core import campaign as campaigns
 from rip_core.campaign import Campaign
-from rip_core.campaign.commands import news, played
-from rip_core.campaign.merging import NAME, PLAY, from_parts, has_branched, merge_from, parts_of
+from rip_core.campaign.commands import applying, news, played
+from rip_core.campaign.merging import (
+    NAME,
+    PLAY,
+    from_parts,
+    has_branched,
+    merge_from,
+    merging,
+    parts_of,
+    stamping,
+)
 from rip_core.campaign.records import LISTS, Play
 from rip_core.dice import Dice
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.rules.records import write
-from rip_core.saves.campaigns import read_part, read_versions, write_part, write_versions
+from rip_core.saves.campaigns import reading_part, reading_versions, write_versions, writing_part
 from rip_core.saves.reading import as_record, read
 from rip_core.saves.text import MAX_BYTES, dump, parse
+from rip_core.work import Work, at_once, finish, in_turn, portion
 from rip_web.storage import record as stored
-from rip_web.storage.game import Delta, Game, Result, State, run_table
+from rip_web.storage.delta import Delta
+from rip_web.storage.game import Change, Game, Result, State, running_table
 from rip_web.storage.keys import CHUNK, RECORD, SPARE, key_of
 from rip_web.storage.library import Shelves
-from rip_web.storage.log import Entry, read_entry, write_entry
+from rip_web.storage.log import Entry, Packed, read_entry, unpacking, write_entry
 from rip_web.storage.pending import AnyCommand, Pending, PlayFoes
 from rip_web.storage.record import Lines, Record, Snapshot
 from rip_web.storage.store import ROOMY, Changes, Store
@@ -34,6 +45,7 @@ BOOK = "book-"  # every part but the table, packed as one value under a name tha
 LEAVES = 8  # a book is packed in this many pieces, so that an edit packs only one again
 CHUNKS_KEPT = 2
 GROWTH = 25  # parts, between looks at how full the storage is
+_ENTRIES_A_BATCH = 100
 TRAIL = 20  # states remembered, to find the one where two tabs parted
 BOTH_PLAYED = (
     "Another tab played on this campaign at the same moment. Play goes on from this tab’s table, "
@@ -49,18 +61,30 @@ LOG_DROPPED = (
 )
 
 
+Known = dict[str, tuple[str, Any]]  # each part's line, and what it reads as
+
+
+class Joining(NamedTuple):
+    """A merge that is ready for `CampaignGame.join`."""
+
+    merged: Campaign
+    change: Change | None  # None if only the stamps differ
+
+
 class CampaignGame(Game):
     """`encounter` is the table, and one undo history covers every part."""
 
-    def __init__(self, store: Store, game: str, record: Record, now: Snapshot, text: str) -> None:
-        self._known: dict[str, tuple[str, Any]] = {}  # each part's line, and what it reads as
+    def __init__(
+        self, store: Store, game: str, record: Record, now: Snapshot, text: str, known: Known
+    ) -> None:
+        self._known = known
         self._latest: tuple[Snapshot, Campaign] | None = None
         self._trail: dict[int, tuple[Snapshot, int]] = {}  # by revision, with the log's length
         super().__init__(store, game, record, now, text)
         self._campaign(now)  # so that a part that cannot be read is refused now
 
-    def _take(self, record: Record, now: Snapshot, text: str) -> None:
-        super()._take(record, now, text)
+    def _load(self, record: Record, now: Snapshot, text: str) -> None:
+        super()._load(record, now, text)
         self._book, self._in_book = record.campaign.partition(" ")[0], _for_book(now.parts)
         self._leave_trail()
 
@@ -72,34 +96,53 @@ class CampaignGame(Game):
     def state(self) -> Campaign:
         return self.campaign
 
-    def run_from(self, state: State, command: AnyCommand, dice: Dice) -> Result:
+    def running_from(self, state: State, command: AnyCommand, dice: Dice) -> Work[Result]:
         campaign = cast("Campaign", state)
         if isinstance(command, PlayFoes):
-            table, events = run_table(campaign.table, command, dice)
+            table, events = yield from running_table(campaign.table, command, dice)
             return played(campaign, command, table, events), events
-        return campaigns.apply(campaign, command, dice)
+        return (yield from applying(campaign, command, dice))
 
-    def merge(
-        self,
-        theirs: Campaign,
-        take: Collection[str] = (),
-        log: Sequence[str] = (),
-        library: str = "",
-    ) -> bool:
-        """Merge another copy in as one undo step, and say whether anything changed.
+    def merge(self, theirs: Campaign, log: Sequence[Packed] = ()) -> bool:
+        return self.join(finish(self.joining(theirs, (), log, "")))
 
-        `log` is that copy's entries, and `library` is the step that its library has just made.
-        """
-        merged = campaigns.merge(self.campaign, theirs, take).campaign
-        return self._take_merged(merged, self.unknown(log), library)
+    def joining(
+        self, theirs: Campaign, take: Collection[str], log: Sequence[Packed], library: str
+    ) -> Work[Joining]:
+        """Work out a merge with another copy and its log. `library` is the library's step."""
+        merged = (yield from portion(merging(self.campaign, theirs, take), 0, 0.2)).campaign
+        unknown = yield from portion(self.sifting(log), 0.2, 0.5)
+        return (yield from portion(self._joining(merged, unknown, library), 0.5, 1))
 
-    def unknown(self, log: Sequence[str]) -> list[str]:
+    def join(self, joining: Joining) -> bool:
+        """Take a merge as one undo step, and say whether anything changed."""
+        merged, change = joining
+        if change is None:
+            self._keep_versions(merged)
+            return False
+        half_done = self._read_pending() if merged.play == self.campaign.play else None
+        self.take(change)
+        if half_done and not half_done.changing:
+            self.set_pending(half_done)
+        return True
+
+    def sifting(self, log: Sequence[Packed]) -> Work[list[str]]:
         """The entries of another copy's log that this one lacks, but for the news of merges."""
-        known, found = Counter(self._log.backwards(0) if log else ()), []
-        for entry in log:
+        theirs = yield from portion(unpacking(log), 0, 0.5)
+        return (yield from portion(self._sifting(theirs), 0.5, 1))
+
+    def _sifting(self, theirs: Sequence[str]) -> Work[list[str]]:
+        known: Counter[str] = Counter()
+        ours, length, found = self._log.backwards(0), self.log_length, []
+        for at in range(0, length if theirs else 0, _ENTRIES_A_BATCH):
+            known.update(islice(ours, _ENTRIES_A_BATCH))
+            yield 0.7 * at / length
+        for at, entry in enumerate(theirs):
             known[entry] -= 1
-            if known[entry] < 0 and not any(map(_tells_of_a_merge, read_entry(entry))):
+            if known[entry] < 0 and not _tells_of_a_merge(entry):
                 found.append(entry)
+            if not at % _ENTRIES_A_BATCH:
+                yield 0.7 + 0.3 * at / len(theirs)
         return found
 
     def undo(self) -> None:
@@ -120,9 +163,9 @@ class CampaignGame(Game):
         if self._store.used() > ROOMY and not self._store.trouble:
             self._store.notify(NEARLY_FULL)
 
-    def stamped(self) -> Campaign:
+    def stamping(self) -> Work[Campaign]:
         """The campaign to send. Undo leaves the stamps, so what follows still descends from it."""
-        self._keep_versions(campaigns.stamped(self.campaign))
+        self._keep_versions((yield from stamping(self.campaign)))
         return self.campaign
 
     def save(self, parts: Changes) -> None:
@@ -158,29 +201,25 @@ class CampaignGame(Game):
         shared = self._trail.keys() & {*record.history.earlier, record.history.revision}
         then, length = self._trail[max(shared)] if shared else (None, 0)
         log = list(islice(self._log.backwards(0), max(0, self.log_length - length)))[::-1]
-        self._take(record, now, text)
+        self._load(record, now, text)
         if then:
             merged = merge_from(decode_parts(then, {}), theirs, ours).campaign
         else:
             merged = campaigns.merge(theirs, ours, [PLAY]).campaign
-        self._take_merged(merged, self.unknown(log), "")
+        self.join(finish(self._joining(merged, finish(self._sifting(log)), "")))
         if len(merged.set_aside) > max(len(ours.set_aside), len(theirs.set_aside)):
             self._store.notify(BOTH_PLAYED)
         return True
 
-    def _take_merged(self, merged: Campaign, log: Sequence[str], library: str) -> bool:
+    def _joining(self, merged: Campaign, log: Sequence[str], library: str) -> Work[Joining]:
         if not (log or library) and parts_of(merged) == parts_of(self.campaign):
-            self._keep_versions(merged)
-            return False
-        half_done = self.pending if merged.play == self.campaign.play else None
+            return Joining(merged, None)
+        yield from portion(encoding_parts(merged, self._known), 0, 0.3)
         was, now, event = self._now, self._encoded(merged, (), None), news(merged, "merged")
         entries = "\n".join((*log, write_entry([event])))
-        self._push(
-            now, Delta(event.text, now.way_to(was), was.way_to(now), entries, library=library)
-        )
-        if half_done and not half_done.changing:
-            self.set_pending(half_done)
-        return True
+        delta = Delta(event.text, now.way_to(was), was.way_to(now), entries, library=library)
+        yield 0.3
+        return Joining(merged, (yield from portion(self._pushing(now, delta), 0.3, 1)))
 
     def _retrace_library(self, delta: Delta | None, *, back: bool) -> None:
         if delta and delta.library:
@@ -263,8 +302,9 @@ def _packed_leaf(rows: tuple[tuple[str, str], ...]) -> str:
     return stored.pack("\n".join(f"{key} {line}" for key, line in rows))
 
 
-def _tells_of_a_merge(event: Event) -> bool:
-    return (event.kind, event.outcome) == ("campaign", "merged")
+def _tells_of_a_merge(entry: str) -> bool:
+    events = read_entry(entry) if '"merged"' in entry else ()  # few are worth reading
+    return any((event.kind, event.outcome) == ("campaign", "merged") for event in events)
 
 
 def _names(entry: Entry, who: int, name: str) -> bool:
@@ -286,23 +326,39 @@ def with_parts(store: Store, game: str, record: Record, table: Snapshot) -> Snap
     raise Refusal("This campaign’s prepared fights and journal are damaged.")
 
 
-def encode_parts(campaign: Campaign, known: dict[str, tuple[str, Any]]) -> Lines:
+def encoding_parts(campaign: Campaign, known: Known) -> Work[Lines]:
     parts: dict[str, Any] = parts_of(campaign) | {ID: campaign.id, VERSIONS: campaign.versions}
     del parts[PLAY]
-    for key, part in parts.items():
-        if key not in known or known[key][1] != part:
-            known[key] = dump(write_versions(part) if key == VERSIONS else write_part(part)), part
+
+    def encoding(key: str) -> Work[None]:
+        part = parts[key]
+        data = write_versions(part) if key == VERSIONS else (yield from writing_part(part))
+        known[key] = dump(data), part
+
+    new = [key for key, part in parts.items() if key not in known or known[key][1] != part]
+    yield from in_turn(new, encoding)
     return {key: known[key][0] for key in parts} | {PLAY: _write_play(campaign.play)}
 
 
-def decode_parts(snapshot: Snapshot, known: dict[str, tuple[str, Any]]) -> Campaign:
-    parts: dict[str, Any] = {PLAY: _read_play(snapshot.parts[PLAY], snapshot.encounter)}
-    for key, line in _for_book(snapshot.parts).items():
-        if key not in known or known[key][0] != line:
-            kind = str if key in (ID, NAME) else LISTS.get(key.partition(":")[0])
-            known[key] = line, read_part(parse(line), kind) if kind else read_versions(parse(line))
-        parts[key] = known[key][1]
+def decoding_parts(snapshot: Snapshot, known: Known) -> Work[Campaign]:
+    lines = _for_book(snapshot.parts)
+
+    def decoding(key: str) -> Work[None]:
+        kind = str if key in (ID, NAME) else LISTS.get(key.partition(":")[0])
+        data = parse(lines[key])
+        known[key] = (
+            lines[key],
+            (yield from reading_part(data, kind) if kind else reading_versions(data)),
+        )
+
+    new = [key for key, line in lines.items() if key not in known or known[key][0] != line]
+    yield from in_turn(new, decoding)
+    parts = {key: known[key][1] for key in lines}
+    parts[PLAY] = _read_play(snapshot.parts[PLAY], snapshot.encounter)
     return from_parts(parts[ID], parts, parts[VERSIONS])
+
+
+encode_parts, decode_parts = at_once(encoding_parts), at_once(decoding_parts)
 
 
 def _for_book(parts: Mapping[str, str]) -> Lines:

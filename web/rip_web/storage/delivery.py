@@ -7,17 +7,18 @@ from rip_core.campaign import Campaign, Conflict, PreparedFight
 from rip_core.campaign.lineage import Copy
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
-from rip_core.saves import MAX_BYTES, Parcel, forms, to_file
-from rip_core.saves.campaigns import read_library_copy
-from rip_core.saves.files import BACKUP, open_file, read_content
+from rip_core.saves import Parcel, forms
+from rip_core.saves.campaigns import reading_library_copy
+from rip_core.saves.files import BACKUP, opening_file, reading_content
 from rip_core.saves.library import Item
 from rip_core.saves.reading import inside
-from rip_core.saves.text import utf8
+from rip_core.work import Work, portion
 from rip_web.storage import backup
-from rip_web.storage.backup import Packed, Restored
+from rip_web.storage.backup import Restored
+from rip_web.storage.log import Packed
+from rip_web.storage.record import Label
 
 LIBRARY = "the library"  # in place of a campaign's id, which has no space
-_ROUND_A_STRETCH = 80  # bytes of JSON
 
 
 class Delivery(NamedTuple):
@@ -46,7 +47,7 @@ def chosen(choices: Choices, of: str) -> list[str]:
 
 
 def delivery_of(parcel: Parcel, log: tuple[Packed, ...] = ()) -> Delivery:
-    label = backup.Label(parcel.campaign.id, 0)
+    label = Label(parcel.campaign.id, 0)
     return Delivery((Restored(label, parcel.campaign, log),), parcel.library)
 
 
@@ -54,29 +55,20 @@ def campaigns_in(delivery: Delivery) -> list[tuple[Campaign, tuple[Packed, ...]]
     return [(state, log) for _, state, log in delivery.games if isinstance(state, Campaign)]
 
 
-def campaign_file(parcel: Parcel, log: list[Packed]) -> tuple[str, bool]:
-    """The file, and whether all of the log fits in it."""
-    room, kept = MAX_BYTES - len(utf8(to_file(parcel))) - _ROUND_A_STRETCH, []
-    for stretch in reversed(log):
-        if (room := room - len(stretch.packed) - _ROUND_A_STRETCH) < 0:
-            break
-        kept.append(stretch._asdict())
-    return to_file(parcel, log=kept[::-1]), len(kept) == len(log)
-
-
-def read_any_file(data: bytes | str) -> Delivery | Encounter | PreparedFight:
-    content = open_file(data)
+def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | PreparedFight]:
+    content = yield from portion(opening_file(data), 0, 0.3)
     if content["format"] != BACKUP:
-        sent = read_content(content)
+        sent = yield from portion(reading_content(content), 0.3, 0.95)
         if not isinstance(sent, Parcel):
             return sent
-        return delivery_of(sent, backup.read_log(content.get("log", [])))
+        log = yield from portion(backup.reading_log(content.get("log", [])), 0.95, 1)
+        return delivery_of(sent, log)
     with inside("library"):
-        library = read_library_copy(content.get("library"))
+        library = yield from portion(reading_library_copy(content.get("library")), 0.3, 0.35)
     with inside("house_rules"):
         written = content.get("house_rules")
         rules = None if written is None else forms.read_rules(written)
-    found = list(backup.read_games(content))
+    found = yield from portion(backup.reading_games(content), 0.35, 1)
     games = tuple(game for game in found if isinstance(game, Restored))
     faults = tuple(fault for fault in found if isinstance(fault, Refusal))
     if faults and not games:

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from rip_core.analysis import play_foes
-from rip_core.campaign import Campaign, CampaignCommand, LookAfter, is_sought, look_after
+from rip_core.analysis.foes import playing_foes
+from rip_core.campaign import Campaign, CampaignCommand, LookAfter, is_sought
+from rip_core.campaign.aftermath import looking_after
 from rip_core.dice import Dice
-from rip_core.fight import Encounter, apply
+from rip_core.fight import Encounter
+from rip_core.fight.commands import applying
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
-from rip_core.rules.records import read, write
-from rip_core.saves.text import MAX_BYTES, dump, parse
+from rip_core.work import Work, at_once, finish, in_batches, portion
 from rip_web.storage import record as stored
+from rip_web.storage.delta import Delta, packing_delta, read_delta
 from rip_web.storage.keys import CHUNK, DELETED, DELTA, PENDING, RECORD, SPARE, key_of
-from rip_web.storage.log import Entry, Log, entries_in, read_entry, write_entry
+from rip_web.storage.log import Entry, Log, entries_in, read_entry, write_entry, writing_entry
 from rip_web.storage.pending import (
     MAX_ANSWERS,
     AnyCommand,
@@ -25,51 +26,54 @@ from rip_web.storage.pending import (
     read_pending,
     write_pending,
 )
-from rip_web.storage.record import Cover, History, Lines, Record, Snapshot, pack, unpack
+from rip_web.storage.record import (
+    MAX_ORIGINS,
+    Cover,
+    History,
+    Lines,
+    Record,
+    Snapshot,
+    pack,
+)
 from rip_web.storage.store import Changes, Store
 
 MAX_UNDO = 300
-MAX_ORIGINS = 20
 _TRIM_EVERY = 100
 State = Encounter | Campaign
 Result = tuple[State, tuple[Event, ...]]
 Played = tuple[Pending, tuple[Event, ...]]
 
 
-class Delta(NamedTuple):
-    """What undo and redo need: the lines that a command changed, both ways."""
+class Change(NamedTuple):
+    """A move to another state, with all its text ready, for `Game.take`."""
 
-    label: str
-    back: Lines
-    forward: Lines
-    entry: str  # what it adds to the log, an entry to a line
-    move: str = ""  # the command and its answers
-    replaces: str = ""  # the log entries of the commands that it changes
-    origin: Lines | None = None  # the way back to where the first of them ran from
-    moves: tuple[str, ...] = ()  # in place of `move`, for each entry of a changed earlier die
-    library: str = ""  # what a merge did to the library
+    now: Snapshot
+    history: History
+    log: Log
+    writes: Changes
+    delta: tuple[str, Delta] | None = None  # a new one, packed and as it reads
+    entry: tuple[str, Entry] | None = None  # likewise
 
 
 def table_of(state: State) -> Encounter:
     return state.table if isinstance(state, Campaign) else state
 
 
-def run_table(encounter: Encounter, command: AnyCommand, dice: Dice) -> tuple[Encounter, Entry]:
+def running_table(
+    encounter: Encounter, command: AnyCommand, dice: Dice
+) -> Work[tuple[Encounter, Entry]]:
     if isinstance(command, CampaignCommand):
         raise Refusal("That needs a campaign. Make this encounter into one first.")
     if isinstance(command, PlayFoes):
-        return play_foes(encounter, dice, command.tactics, allies=command.allies, heroes_roll=True)
+        return playing_foes(
+            encounter, dice, command.tactics, allies=command.allies, heroes_roll=True
+        )
     if isinstance(command, LookAfter):
-        return look_after(encounter, command, dice)
-    return apply(encounter, command, dice)
+        return looking_after(encounter, command, dice)
+    return applying(encounter, command, dice)
 
 
-@lru_cache(maxsize=4)
-def _read_delta(text: str) -> Delta | None:
-    try:
-        return read(parse(unpack(text, 4 * MAX_BYTES)), Delta)
-    except Refusal:
-        return None
+run_table = at_once(running_table)
 
 
 class Game:
@@ -79,9 +83,13 @@ class Game:
         self._store, self._id = store, game
         store.forks.pop(game, None)
         self._deltas: dict[int, str] = {}  # made here, so that undo works however full the storage
-        self._take(record, now, text)
+        # What was just written, and may be long, need not be read back to be shown.
+        self._last_delta: tuple[str, Delta] | None = None
+        self._last_entry: tuple[str, Entry] | None = None
+        self._last_pending: tuple[str, Pending | None] = "", None
+        self._load(record, now, text)
 
-    def _take(self, record: Record, now: Snapshot, text: str) -> None:
+    def _load(self, record: Record, now: Snapshot, text: str) -> None:
         self._now, self._text, self._history = now, text, record.history
         self._origins, self._changed = record.cover.origins, record.cover.summary.changed
         self._log = Log(record.chunks, record.tail, lambda number: self._get(CHUNK, number))
@@ -117,14 +125,15 @@ class Game:
         self.pending = pending
         self._store.write(self._pending_change())
 
-    def run(self, command: AnyCommand, dice: Dice, *, changing: bool = False) -> Result:
+    def running(self, command: AnyCommand, dice: Dice, *, changing: bool = False) -> Work[Result]:
         """What a command leads to, for `commit`. `changing` runs it in place of the last."""
-        return self.run_from(
-            self._state(self._ran_from() if changing else self._now), command, dice
-        )
+        origin = self._state(self._ran_from() if changing else self._now)
+        return self.running_from(origin, command, dice)
 
-    def run_from(self, state: State, command: AnyCommand, dice: Dice) -> Result:
-        return run_table(table_of(state), command, dice)
+    run = at_once(running)
+
+    def running_from(self, state: State, command: AnyCommand, dice: Dice) -> Work[Result]:
+        return running_table(table_of(state), command, dice)
 
     def state_at(self, way: Lines) -> State:
         """An earlier state, by the lines of the deltas that lead back to it."""
@@ -139,47 +148,74 @@ class Game:
 
     def commit(self, state: State, events: Sequence[Event], pending: Pending | None) -> None:
         """Take the result of a command as one undo delta."""
+        self.take(finish(self.preparing(state, events, pending)))
+
+    def preparing(
+        self, state: State, events: Sequence[Event], pending: Pending | None
+    ) -> Work[Change]:
+        """All of `commit` that writes nothing."""
         was, now = self._now, self._encoded(state, events, pending)
+        yield 0.2
+        entry = yield from portion(writing_entry(events), 0.2, 0.5)
         label = events[0].text if events else "A change"
-        delta = Delta(label, now.way_to(was), was.way_to(now), write_entry(events))
+        delta = Delta(label, now.way_to(was), was.way_to(now), entry[0])
         if pending:
             delta = delta._replace(move=write_pending(pending))
         if pending and pending.changing and (last := self._nearest(self._history.undo)):
             delta = delta._replace(replaces=last.entry, origin=now.way_to(self._ran_from()))
-        self._push(now, delta)
+        yield 0.5
+        return (yield from portion(self._pushing(now, delta), 0.5, 1))._replace(entry=entry)
 
-    def replace(self, count: int, start: State, state: State, played: Sequence[Played]) -> None:
-        """Put commands played from `start` in the place of the last `count`, as one undo delta."""
+    def replacing(
+        self, count: int, start: State, state: State, played: Sequence[Played]
+    ) -> Work[Change]:
+        """Commands played from `start` in the place of the last `count`, as one undo delta."""
         was, origin = self._now, self._encoded(start, (), None)
         now = self._encoded(state, (), played[-1][0]._replace(changing=True))
+        writing = in_batches(played, lambda step: (write_pending(step[0]), write_entry(step[1])))
+        moves, entries = zip(*(yield from portion(writing, 0, 0.5)), strict=True)
         delta = Delta(
             "A changed die",
             now.way_to(was),
             was.way_to(now),
-            "\n".join(write_entry(events) for _, events in played),
+            "\n".join(entries),
             replaces="\n".join([*islice(self._log.backwards(0), count)][::-1]),
             origin=now.way_to(origin),
-            moves=tuple(write_pending(move) for move, _ in played),
+            moves=moves,
         )
-        self._push(now, delta)
+        return (yield from portion(self._pushing(now, delta), 0.5, 1))
 
-    def _push(self, now: Snapshot, delta: Delta) -> None:
+    def _pushing(self, now: Snapshot, delta: Delta) -> Work[Change]:
         lineage = self._history.lineage.next()
         undo = (*self._history.undo, lineage.revision)
-        self._deltas[lineage.revision] = pack(dump(write(delta)), 6)
-        deltas: Changes = {key_of(self.id, DELTA, lineage.revision): self._deltas[lineage.revision]}
-        for old in (*undo[:-MAX_UNDO], *self._history.redo):
-            deltas[key_of(self.id, DELTA, old)] = None
-            self._deltas.pop(old, None)
-        self._go_to(now, History(*lineage, undo[-MAX_UNDO:]), delta.replaces, delta.entry, deltas)
-        if self.log_length % _TRIM_EVERY == 0:
+        packed = yield from portion(packing_delta(delta), 0, 0.4)
+        deltas: Changes = {key_of(self.id, DELTA, lineage.revision): packed}
+        deltas |= {
+            key_of(self.id, DELTA, old): None for old in (*undo[:-MAX_UNDO], *self._history.redo)
+        }
+        going = self._going_to(
+            now, History(*lineage, undo[-MAX_UNDO:]), delta.replaces, delta.entry
+        )
+        change = yield from portion(going, 0.4, 1)
+        return change._replace(writes=deltas | change.writes, delta=(packed, delta))
+
+    def take(self, change: Change) -> None:
+        """Make a change that was prepared from the present state, and save it."""
+        self._now, self._history, self._log, writes, delta, entry = change
+        self.pending, self._changed = None, self._store.clock()
+        if delta:
+            self._last_delta, self._last_entry = delta, entry
+            self._deltas = {n: self._deltas[n] for n in self._history.undo if n in self._deltas}
+            self._deltas[self.revision] = delta[0]
+        self.save(writes)
+        if delta and self.log_length % _TRIM_EVERY == 0:
             self._trim()
 
     def undo(self) -> None:
         *_, undo, redo = self._history
         if delta := self._nearest(undo):
             history = History(*self._history.lineage.next(), undo[:-1], redo + undo[-1:])
-            self._go_to(self._now.patched(delta.back), history, delta.entry, delta.replaces, {})
+            self._go_to(self._now.patched(delta.back), history, delta.entry, delta.replaces)
         elif self.pending:
             self.set_pending(None)
 
@@ -187,7 +223,7 @@ class Game:
         *_, undo, redo = self._history
         if delta := self._nearest(redo):
             history = History(*self._history.lineage.next(), undo + redo[-1:], redo[:-1])
-            self._go_to(self._now.patched(delta.forward), history, delta.replaces, delta.entry, {})
+            self._go_to(self._now.patched(delta.forward), history, delta.replaces, delta.entry)
         elif self.pending:
             self.set_pending(None)
 
@@ -221,12 +257,24 @@ class Game:
 
     def log(self, count: int, skip: int = 0) -> list[Entry]:
         """Entries, newest first. Each holds the events of one command."""
-        return [read_entry(text) for text in islice(self._log.backwards(skip), count)]
+        last, events = self._last_entry or (None, ())
+        return [
+            events if text == last else read_entry(text)
+            for text in islice(self._log.backwards(skip), count)
+        ]
 
     def events(self, entries: int | None = None) -> list[Event]:
         """The events of the latest entries, or of all, oldest first."""
         latest = self.log(self.log_length if entries is None else entries)
         return [event for entry in reversed(latest) for event in entry]
+
+    def reading_log(self) -> Work[list[Event]]:
+        """Every event, oldest first."""
+        entries, length = [], self.log_length
+        for at, text in enumerate(self._log.backwards(0)):
+            entries.append(read_entry(text))
+            yield at / length
+        return [event for entry in reversed(entries) for event in entry]
 
     def search(self, words: str = "", who: int = 0) -> Iterator[Entry | None]:
         """Each entry that is sought, newest first. Any other is None, so a caller can pause."""
@@ -246,7 +294,7 @@ class Game:
             if self._written_here and record.history.lineage.skips(self._history.revision):
                 self.save({})  # both tabs wrote at once, and ours was overwritten
             else:
-                self._take(record, self._decoded(record), text)
+                self._load(record, self._decoded(record), text)
 
     def came_from(self, fingerprint: str) -> None:
         """Remember a link or file, so that it leads back here however the game goes on."""
@@ -264,8 +312,8 @@ class Game:
 
     def _record(self) -> Record:
         cover = Cover(stored.summarise(self.id, self.encounter, self._changed), self._origins)
-        tail = pack("\n".join(self._log.tail)) if self._log.tail else ""
-        return Record(cover, self._history, self._log.chunks, tail, self._now.in_order())
+        log = self._log
+        return Record(cover, self._history, log.chunks, log.packed_tail, self._now.in_order())
 
     def _encoded(self, state: State, _events: Sequence[Event], _: Pending | None, /) -> Snapshot:
         return stored.encode(table_of(state), self._now)
@@ -286,28 +334,30 @@ class Game:
         """None also if the delta has been dropped for room, or is damaged."""
         if not deltas:
             return None
-        return _read_delta(self._deltas.get(deltas[-1]) or self._get(DELTA, deltas[-1]))
+        text, last = self._deltas.get(deltas[-1]) or self._get(DELTA, deltas[-1]), self._last_delta
+        return last[1] if last and last[0] == text else read_delta(text)
 
     def _ran_from(self) -> Snapshot:
         delta = self._nearest(self._history.undo)
         way = {} if delta is None else delta.back if delta.origin is None else delta.origin
         return self._now.patched(way)
 
-    def _go_to(self, now: Snapshot, history: History, out: str, into: str, deltas: Changes) -> None:
-        """Go to a new state, taking entries out of the log and putting others into it."""
-        chunks: dict[int, str | None] = {}
-        for _ in entries_in(out):
-            chunks |= self._log.pop()
-        for entry in entries_in(into):
-            chunks |= self._log.push(entry, history.revision)
-        self._now, self._history, self.pending = now, history, None
-        self._changed = self._store.clock()
-        self.save(deltas | {key_of(self.id, CHUNK, n): text for n, text in chunks.items()})
+    def _go_to(self, now: Snapshot, history: History, out: str, into: str) -> None:
+        self.take(finish(self._going_to(now, history, out, into)))
+
+    def _going_to(self, now: Snapshot, history: History, out: str, into: str) -> Work[Change]:
+        """To a new state, taking entries out of the log and putting others into it."""
+        changing = self._log.changing(len(entries_in(out)), entries_in(into), history.revision)
+        log, chunks = yield from changing
+        writes = {key_of(self.id, CHUNK, number): text for number, text in chunks.items()}
+        return Change(now, history, log, writes)
 
     def _pending_change(self) -> Changes:
         # It names its revision, so the write that moves the record on also clears it.
-        pending = self.pending
-        text = pending and stored.seal(f"{self._history.revision}\n{write_pending(pending)}")
+        pending, text = self.pending, None
+        if pending:
+            self._last_pending = write_pending(pending), pending
+            text = stored.seal(f"{self._history.revision}\n{self._last_pending[0]}")
         return {key_of(self.id, PENDING): text}
 
     def _read_pending(self) -> Pending | None:
@@ -315,4 +365,6 @@ class Game:
             revision, _, written = stored.unseal(self._get(PENDING)).partition("\n")
         except Refusal:
             return None
-        return read_pending(written) if revision == str(self._history.revision) else None
+        if revision != str(self._history.revision):
+            return None
+        return self._last_pending[1] if written == self._last_pending[0] else read_pending(written)

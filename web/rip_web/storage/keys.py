@@ -10,6 +10,7 @@ HOUSE_RULES = PREFIX + "house-rules"
 BACKED_UP = PREFIX + "backed-up"
 FIRST_KEPT = PREFIX + "first-kept"
 LIBRARY_CHANGED = PREFIX + "library-changed"
+RESTORING = PREFIX + "restoring"
 SETTING = PREFIX + "setting:"
 SET_ASIDE = PREFIX + "set-aside:"
 GAME = PREFIX + "game:"
@@ -28,6 +29,12 @@ def split_key(key: str) -> tuple[str, str]:
         return key, ""
     game, _, part = key[len(GAME) :].partition(":")
     return game, part.partition(":")[0]
+
+
+def games_with(names: Iterable[str], *parts: str) -> set[str]:
+    """The games that have any of these unnumbered parts."""
+    ends = tuple(f":{part}" for part in parts)
+    return {key.split(":")[2] for key in names if key.endswith(ends) and key.startswith(GAME)}
 
 
 def by_part(names: Iterable[str]) -> defaultdict[str, defaultdict[str, list[str]]]:

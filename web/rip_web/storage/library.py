@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rip_core.campaign.lineage import Copy, Merged, Versions, stamped
+from rip_core.campaign.lineage import Copy, Merged, Versions, stamped, stamping
 from rip_core.rules import Refusal
 from rip_core.rules.names import reading_order
 from rip_core.rules.records import write
-from rip_core.saves.campaigns import merge_libraries, read_library_copy, write_library_copy
+from rip_core.saves.campaigns import merging_libraries, reading_library_copy, writing_library_copy
 from rip_core.saves.library import Entries, Item, starters
 from rip_core.saves.reading import Data, read
 from rip_core.saves.text import dump, parse
+from rip_core.work import Work, finish, in_turn
 from rip_web.storage import keys
 from rip_web.storage.record import Lineage
 from rip_web.storage.store import Document, Store
@@ -52,48 +53,50 @@ class Shelves:
             raise Refusal("That entry has since been changed in another tab, so it stays as it is.")
         self.save(before, list(after))
 
-    def stamped(self) -> Copy[Item]:
+    def stamping(self) -> Work[Copy[Item]]:
         """All of it, to go in a backup. The stamps stay here too, to know it when it returns."""
-        copy = stamped(self._copy())
+        yield from stamping(self._copy())
+        copy = stamped(self._copy())  # another tab may have changed it; the rest is quick by now
         if self.document.load():
-            self._keep(copy)
+            self.keep(copy)
         return copy
 
-    def to_send(self) -> Copy[Item] | None:
+    def sending(self) -> Work[Copy[Item] | None]:
         """Without the untouched starters, which every device has."""
-        copy = self.stamped()
+        copy = yield from self.stamping()
         own = {version.part for version in {*copy.versions} - {*_starting_versions()}}
         return _only(copy, own) if own else None
 
-    def merged(self, theirs: Copy[Item], take: Collection[str], *, backup: bool) -> Merged[Item]:
+    def merging(
+        self, theirs: Copy[Item], take: Collection[str], *, backup: bool
+    ) -> Work[Merged[Item]]:
         """A backup deletes nothing, and brings back what has been deleted since."""
         if not backup:
-            return merge_libraries(self._copy(), theirs, take)
+            return (yield from merging_libraries(self._copy(), theirs, take))
         theirs = _only(Copy(theirs.parts, theirs.versions or _starting_versions()), theirs.parts)
-        (parts, versions), conflicts = merge_libraries(self._copy(), theirs, take)
+        (parts, versions), conflicts = yield from merging_libraries(self._copy(), theirs, take)
         have = set(parts.values())
         lost = {entry: item for entry, item in theirs.parts.items() if item not in have}
         return Merged(Copy(lost | dict(parts), versions), conflicts)
 
-    def take(self, merged: Copy[Item]) -> str:
-        """Keep a merge. If it changes any entry, give the step that `retrace` needs."""
+    def tracing(self, merged: Copy[Item]) -> Work[str]:
+        """The step that `retrace` needs once a merge is kept, if that changes any entry."""
         old = self._copy()
-        self._keep(merged)
         changed = {
             e for e in (*old.parts, *merged.parts) if old.parts.get(e) != merged.parts.get(e)
         }
-        ends = [write_library_copy(_only(copy, changed)) for copy in (old, merged)]
+        ends = yield from in_turn((old, merged), lambda c: writing_library_copy(_only(c, changed)))
         return dump(ends) if changed else ""
 
     def retrace(self, step: str, *, back: bool) -> None:
         """Undo or redo a merge, for each entry that has not been changed since."""
-        ends = [read_library_copy(end) for end in parse(step)]
+        ends = [finish(reading_library_copy(end)) for end in parse(step)]
         was, wanted = ends[::-1] if back else ends
         now = self._copy()
         moved = {e for e in (*was.parts, *wanted.parts) if now.parts.get(e) == was.parts.get(e)}
         staying = _only(now, {*now.parts, *(version.part for version in now.versions)} - moved)
         parts, versions = _only(wanted, moved)
-        self._keep(Copy({**staying.parts, **parts}, tuple(sorted(staying.versions + versions))))
+        self.keep(Copy({**staying.parts, **parts}, tuple(sorted(staying.versions + versions))))
 
     def _stored(self) -> StoredLibrary:
         return self.document.load() or StoredLibrary(None, starters(), ())
@@ -101,7 +104,7 @@ class Shelves:
     def _copy(self) -> Copy[Item]:
         return Copy(self.entries(), self._stored().versions or _starting_versions())
 
-    def _keep(self, copy: Copy[Item]) -> None:
+    def keep(self, copy: Copy[Item]) -> None:
         if copy != self._copy():
             old = self.entries()
             new = {entry: item for entry, item in copy.parts.items() if old.get(entry) != item}
@@ -115,7 +118,7 @@ class Shelves:
         entries = dict(sorted(kept.items(), key=lambda pair: reading_order(pair[1].name)))
         own = self._stored()
         lineage = (own.lineage or Lineage()).next()
-        written = write_library_copy(Copy(entries, versions or own.versions))
+        written = finish(writing_library_copy(Copy(entries, versions or own.versions)))
         self.document.save(written | {"lineage": write(lineage)})
         if before or new:
             self._edit = lineage.revision, before, new
@@ -128,5 +131,5 @@ def _only(copy: Copy[Item], entries: Collection[str]) -> Copy[Item]:
 
 
 def _read(data: Data) -> StoredLibrary:
-    entries, versions = read_library_copy(data)
+    entries, versions = finish(reading_library_copy(data))
     return StoredLibrary(read(data.get("lineage", {}), Lineage), dict(entries), versions)

@@ -1,29 +1,52 @@
 """A game's log: an entry for each command, the newest at hand and the rest in packed chunks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import lru_cache
+from typing import Annotated, NamedTuple
 
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
+from rip_core.rules.records import Within
 from rip_core.saves.events import read_events, write_event
-from rip_core.saves.text import dump, parse
-from rip_web.storage.record import TIGHT, pack, unpack
+from rip_core.saves.text import MAX_BYTES, dump, parse
+from rip_core.work import Work, finish, in_batches, portion
+from rip_web.storage.record import FAST, TIGHT, pack, packing, unpack
 
 Entry = tuple[Event, ...]
+Chunks = dict[int, str | None]  # by number; None removes one
 CHUNK_SIZE = 16_000  # every save packs the tail afresh, so this bounds its cost
 MAX_ENTRY = 1_000_000
+MAX_INFLATED = 4 * MAX_BYTES  # of all that one file has packed; no browser's store holds more
+MOST_INFLATION = 1_000
+_MOST_REPACKED = 4 * CHUNK_SIZE  # a longer tail stays packed as it is
+_EVENTS_A_BATCH = 50
 LOST = (Event("This part of the log could not be read.", 0, tone="warning"),)
 
 
-def write_entry(events: Sequence[Event]) -> str:
-    """One line. Of an enormous entry, such as years of skipped time, the middle is left out."""
-    text = dump([write_event(event) for event in events])
-    half = len(events) // 2
+class Packed(NamedTuple):
+    """A stretch of log."""
+
+    entries: Annotated[int, Within(1, CHUNK_SIZE)]
+    packed: str
+
+
+def writing_entry(events: Sequence[Event]) -> Work[tuple[str, Entry]]:
+    """One line, and what it holds. Of an enormous entry, the middle is left out."""
+    rows = yield from in_batches(events, lambda event: dump(write_event(event)), _EVENTS_A_BATCH)
+    text, kept, half = f"[{','.join(rows)}]", tuple(events), len(events) // 2
     while len(text) > MAX_ENTRY:
+        yield 1
         half //= 2
-        gap = Event(f"{len(events) - 2 * half:,} more lines are left out.", events[half].at)
-        text = dump([write_event(e) for e in (*events[:half], gap, *events[len(events) - half :])])
-    return text
+        end = len(events) - half
+        gap = Event(f"{end - half:,} more lines are left out.", events[half].at)
+        text = f"[{','.join((*rows[:half], dump(write_event(gap)), *rows[end:]))}]"
+        kept = (*events[:half], gap, *events[end:])
+    return text, kept
+
+
+def write_entry(events: Sequence[Event]) -> str:
+    return finish(writing_entry(events))[0]
 
 
 @lru_cache(maxsize=64)
@@ -44,6 +67,20 @@ def read_chunk(packed: str, entries: int | None = None) -> tuple[str, ...]:
     return found + ("lost",) * ((entries or 0) - len(found))
 
 
+def unpacking(log: Sequence[Packed]) -> Work[list[str]]:
+    """The newest entries, oldest first, as far as `MAX_INFLATED` of them."""
+    chunks, room = [], MAX_INFLATED
+    for at, (entries, packed) in enumerate(reversed(log)):
+        lines = [line for line in read_chunk(packed, entries) if line.startswith("[")]
+        whole = len(lines) == entries
+        room -= sum(map(len, lines)) if whole else len(packed) * MOST_INFLATION + entries
+        if room < 0:
+            break
+        chunks.append(lines)
+        yield at / len(log)
+    return [line for lines in reversed(chunks) for line in lines]
+
+
 def entries_in(text: str) -> list[str]:
     return text.split("\n") if text else []
 
@@ -55,27 +92,42 @@ class Log:
         self, chunks: tuple[tuple[int, int], ...], tail: str, fetch: Callable[[int], str]
     ) -> None:
         self.chunks, self.tail, self._fetch = chunks, read_chunk(tail), fetch
+        self.packed_tail = tail
 
     def __len__(self) -> int:
         return len(self.tail) + sum(entries for _, entries in self.chunks)
 
-    def push(self, entry: str, number: int) -> dict[int, str | None]:
+    def changing(self, out: int, into: Sequence[str], number: int) -> Work[tuple["Log", Chunks]]:
+        """The log with some entries taken out and others added, and the chunks to write for it."""
+        log, chunks = copy(self), Chunks()
+        reopened = yield from portion(in_batches(range(out), lambda _: log._pop()), 0, 0.1)
+        closed = yield from portion(in_batches(into, lambda e: log._push(e, number)), 0.1, 0.9)
+        for change in (*reopened, *closed):
+            chunks |= change
+        packed = packing("\n".join(log.tail), FAST)
+        log.packed_tail = (yield from portion(packed, 0.9, 1)) if log.tail else ""
+        return log, chunks
+
+    def _push(self, entry: str, number: int) -> Chunks:
         """Add an entry, and give any chunk that this closes, numbered `number` or higher."""
-        if sum(map(len, self.tail)) <= CHUNK_SIZE:
+        size, ready, self.packed_tail = sum(map(len, self.tail)), self.packed_tail, ""
+        if size <= CHUNK_SIZE:
             self.tail += (entry,)
             return {}
         closed, self.tail = self.tail, (entry,)
         number = max(number, self.chunks[-1][0] + 1) if self.chunks else number
         self.chunks += ((number, len(closed)),)
-        return {number: pack("\n".join(closed), TIGHT)}
+        return {
+            number: ready if ready and size > _MOST_REPACKED else pack("\n".join(closed), TIGHT)
+        }
 
-    def pop(self) -> dict[int, str | None]:
+    def _pop(self) -> Chunks:
         """Take out the last entry, and name any chunk that this reopens."""
-        reopened: dict[int, str | None] = {}
+        reopened: Chunks = {}
         if self.chunks and not self.tail:
             (number, entries), self.chunks = self.chunks[-1], self.chunks[:-1]
             self.tail, reopened[number] = read_chunk(self._fetch(number), entries), None
-        self.tail = self.tail[:-1]
+        self.tail, self.packed_tail = self.tail[:-1], ""
         return reopened
 
     def backwards(self, skip: int) -> Iterator[str]:

@@ -16,9 +16,10 @@ from rip_core.campaign.commands import (
 from rip_core.dice import Answers, Question, Unanswered
 from rip_core.dice.questions import Rng
 from rip_core.fight import Encounter
-from rip_core.fight.replay import Given, Revision, Step, revise
+from rip_core.fight.replay import Given, Revision, Step, revising
 from rip_core.rules import Refusal
-from rip_web.storage.game import Game, Played, State, run_table, table_of
+from rip_core.work import Work, in_turn, portion
+from rip_web.storage.game import Change, Game, Played, State, run_table, table_of
 from rip_web.storage.log import entries_in
 from rip_web.storage.pending import MAX_ANSWERS, Pending, read_pending
 from rip_web.storage.record import Lines
@@ -43,25 +44,28 @@ class Past(NamedTuple):
         return table_of(self.start)
 
 
-def since(game: Game, entry: int) -> Past:
+def tracing(game: Game, entry: int) -> Work[Past]:
     """The state ahead of a log entry, and every command from there on. It refuses with why not."""
     count = game.log_length - entry + 1
     if entry < 1 or count < 1:
         raise Refusal("That entry is no longer in the log.")
     if count > MAX_ENTRIES:
         raise Refusal(TOO_OLD)
-    way, moves = _way_back(game, count)
+    way, moves = yield from portion(_going_back(game, count), 0, 0.2)
     start = game.state_at(way)
     try:
         for move in moves[:-count]:  # an earlier change began further back than this one
-            start = game.run_from(start, move.command, Answers(move.answers))[0]
+            running = game.running_from(start, move.command, Answers(move.answers))
+            start, _ = yield from portion(running, 0.2, 0.2)
+            yield 0.2
         for move in moves[-count:]:
             _check_replayable(move)
         steps = (
             Step(n, move.command, move.answers) for n, move in enumerate(moves[-count:], entry)
         )
         past = Past(start, tuple(steps))
-        if table_of(_played(game, past.start, past.steps)[0]) == game.encounter:
+        end, _ = yield from portion(_playing(game, past.start, past.steps), 0.2, 1)
+        if table_of(end) == game.encounter:
             return past
     except (Unanswered, ValueError) as error:
         if isinstance(error, Refusal):
@@ -69,7 +73,7 @@ def since(game: Game, entry: int) -> Past:
     raise Refusal("What has happened since cannot be played again.")
 
 
-def _way_back(game: Game, count: int) -> tuple[Lines, list[Pending]]:
+def _going_back(game: Game, count: int) -> Work[tuple[Lines, list[Pending]]]:
     """At least `count` commands, oldest first, and the lines that lead to the state before them."""
     way: Lines = {}
     moves: list[Pending] = []
@@ -84,6 +88,7 @@ def _way_back(game: Game, count: int) -> tuple[Lines, list[Pending]]:
             return way | (delta.back if delta.origin is None else delta.origin), moves[::-1]
         replaced = max(0, replaced - len(written)) + len(entries_in(delta.replaces))
         way |= delta.back
+        yield len(moves) / count
     raise Refusal(NO_UNDO)
 
 
@@ -96,26 +101,29 @@ def _check_replayable(move: Pending) -> None:
         raise Refusal(f"A step since then took over {MAX_ANSWERS} dice, too many to play again.")
 
 
-def _played(game: Game, state: State, steps: Sequence[Step]) -> tuple[State, list[Played]]:
-    played = []
-    for step in steps:
+def _playing(game: Game, state: State, steps: Sequence[Step]) -> Work[tuple[State, list[Played]]]:
+    def playing(step: Step) -> Work[Played]:
+        nonlocal state
         dice = Answers(step.answers)
-        state, events = game.run_from(state, step.command, dice)
-        played.append((Pending(step.command, dice.used), events))
+        state, events = yield from game.running_from(state, step.command, dice)
+        return Pending(step.command, dice.used), events
+
+    played = yield from in_turn(steps, playing)
     return state, played
 
 
-def revised(
+def changing(
     past: Past, changes: Mapping[int, Given], rng: Rng, rolls: Callable[[Question], bool]
-) -> Revision:
+) -> Work[Revision]:
     """What changed answers would do to the table. Preparing a fight or a note does not touch it."""
     steps = [step for step in past.steps if not isinstance(step.command, CampaignCommand)]
-    return revise(past.table, steps, changes, rng, rolls, run_table)
+    return revising(past.table, steps, changes, rng, rolls, run_table)
 
 
-def accept(game: Game, past: Past, revision: Revision) -> None:
-    """Put the revised steps in the place of the old, as one thing to undo."""
+def accepting(game: Game, past: Past, revision: Revision) -> Work[Change]:
+    """The revised steps in the place of the old, as one thing to undo."""
     kept = [each.step for each in revision.steps if each.fate != "dropped"]
     aside = [step for step in past.steps if isinstance(step.command, CampaignCommand)]
-    state, played = _played(game, past.start, sorted(kept + aside, key=lambda step: step.id))
-    game.replace(len(past.steps), past.start, state, played)
+    steps = sorted(kept + aside, key=lambda step: step.id)
+    state, played = yield from portion(_playing(game, past.start, steps), 0, 0.7)
+    return (yield from portion(game.replacing(len(past.steps), past.start, state, played), 0.7, 1))

@@ -3,17 +3,19 @@
 import re
 import zlib
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import randint
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
-from rip_core.rules.records import read, write
-from rip_core.rules.terms import ModelId
+from rip_core.rules.records import Length, Within, read, write
+from rip_core.rules.terms import Code, ModelId
 from rip_core.saves import VERSION, Newer, forms
+from rip_core.saves.long_text import PIECE
 from rip_core.saves.reading import as_record
 from rip_core.saves.text import MAX_BYTES, TOO_BIG, dump, parse, utf8
+from rip_core.work import Work, at_once, in_batches
 
 T = TypeVar("T")
 FAST, TIGHT = 1, 9
@@ -23,6 +25,8 @@ _DAMAGED = "This save is cut short or damaged."
 _CAMPAIGN = "campaign: "
 _PART = "+"  # marks the key of a part in a delta, where an empty line removes it
 _REVISIONS_KEPT = 20
+MAX_ORIGINS = 20
+_CREATURES_A_BATCH = 100
 
 
 def seal(body: str) -> str:
@@ -46,6 +50,21 @@ def unseal(text: str) -> str:
 
 def pack(text: str, level: int = FAST) -> str:
     return b2a_base64(zlib.compress(text.encode(), level), newline=False).decode()
+
+
+def packing(
+    text: str, level: int, head: str = "", spelt: Callable[[str], str] = str, foot: str = ""
+) -> Work[str]:
+    """As `pack`, of the head, each piece of the text as it is `spelt`, and the foot."""
+    packer = zlib.compressobj(level)
+
+    def add(at: int) -> bytes:
+        return packer.compress(spelt(text[at : at + PIECE]).encode())
+
+    start = packer.compress(head.encode())
+    middle = yield from in_batches(range(0, len(text), PIECE), add)
+    packed = b"".join((start, *middle, packer.compress(foot.encode()), packer.flush()))
+    return b2a_base64(packed, newline=False).decode()
 
 
 def unpack(packed: str, limit: int = MAX_BYTES) -> str:
@@ -102,6 +121,14 @@ class Cover(NamedTuple):
     fingerprint: str = ""  # written by format 1 alone
 
 
+class Label(NamedTuple):
+    """What a backup keeps of a cover."""
+
+    id: Code
+    changed: Annotated[int, Within(0, 10**12)]
+    origins: Annotated[tuple[Code, ...], Length(MAX_ORIGINS)] = ()
+
+
 class History(NamedTuple):
     revision: int = 0  # with `earlier`, its lineage; it numbers the deltas and chunks
     earlier: tuple[int, ...] = ()
@@ -145,12 +172,6 @@ def read_record(text: str) -> Record:
     return Record(*head, pairs, tail, [fields, rules, *creatures], campaign)
 
 
-def read_cover(text: str) -> Cover | None:
-    """The cover alone, even of a record that is damaged further on."""
-    start = text.find("\n") + 1
-    return try_read(text[start : text.find("\n", start)], Cover)
-
-
 class Snapshot(NamedTuple):
     """An encounter beside its stored lines, so that only what changes is encoded or decoded."""
 
@@ -192,10 +213,13 @@ def encode(encounter: Encounter, earlier: Snapshot | None = None) -> Snapshot:
     return Snapshot(encounter, lines)
 
 
-def decode(stored: Sequence[str], earlier: Snapshot | None = None) -> Snapshot:
+def decoding(stored: Sequence[str], earlier: Snapshot | None = None) -> Work[Snapshot]:
     fields, rules_line, *rows = stored
     known = {earlier.lines[str(c.id)]: c for c in earlier.encounter.creatures} if earlier else {}
-    creatures = tuple(known.get(row) or forms.read_creature(parse(row)) for row in rows)
+    reading = in_batches(
+        rows, lambda row: known.get(row) or forms.read_creature(parse(row)), _CREATURES_A_BATCH
+    )
+    creatures = tuple((yield from reading))
     if earlier and earlier.lines[RULES] == rules_line:
         rules = earlier.encounter.rules
     else:
@@ -203,3 +227,6 @@ def decode(stored: Sequence[str], earlier: Snapshot | None = None) -> Snapshot:
     lines = {str(creature.id): row for creature, row in zip(creatures, rows, strict=True)}
     lines |= {ORDER: " ".join(lines), FIELDS: fields, RULES: rules_line}
     return Snapshot(forms.read_fields(as_record(parse(fields)), rules, creatures), lines)
+
+
+decode = at_once(decoding)

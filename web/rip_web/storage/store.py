@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from collections.abc import Callable, Iterable, Iterator
 from random import getrandbits
 from typing import Any, Generic, TypeVar
 
@@ -10,18 +10,35 @@ from rip_core.rules import Refusal
 from rip_core.saves.reading import Data
 from rip_core.saves.text import dump, parse, utf8
 from rip_web.storage import keys
-from rip_web.storage.keys import DELETED, DELTA, PENDING, RECORD, SPARE, by_part, key_of, split_key
-from rip_web.storage.record import is_whole, read_cover, seal, unseal
+from rip_web.storage.backend import (
+    Backend,
+    StorageBlocked,
+    StorageFull,
+    characters,
+    second_line,
+    second_lines,
+)
+from rip_web.storage.keys import (
+    DELETED,
+    DELTA,
+    PENDING,
+    RECORD,
+    SPARE,
+    by_part,
+    games_with,
+    key_of,
+    split_key,
+)
+from rip_web.storage.record import Cover, is_whole, seal, try_read, unseal
 
 T = TypeVar("T")
-Backend = MutableMapping[str, str]  # localStorage, or any dict
 Changes = dict[str, str | None]  # None removes the key
 BUDGET = 2_000_000  # Safari's 5 MiB, at two bytes a character, less a margin
 ROOMY = 1_500_000  # past this, only the game in play keeps all its undo deltas
 NEAREST_DELTAS = 20  # of the game in play, these outlast the spare copies of the others
 NOTICE_SECONDS = 60
 # Too slight to alarm the GM over, or to cost the latest undo deltas.
-_MINOR = (keys.SETTING, keys.BACKED_UP, keys.FIRST_KEPT, keys.LIBRARY_CHANGED)
+_MINOR = (keys.SETTING, keys.BACKED_UP, keys.FIRST_KEPT, keys.LIBRARY_CHANGED, keys.RESTORING)
 FULL = (
     "Not saved: the browser’s storage is full. You can play on, but keep this tab open. "
     "Make a backup, then delete some old encounters, and saving resumes."
@@ -40,14 +57,6 @@ CLASH = (
     "This encounter was also changed in another tab. Both versions are kept: "
     "this one is now a second encounter of the same name."
 )
-
-
-class StorageBlocked(Exception):
-    """The browser does not let this site use its storage. Any use of a backend may raise it."""
-
-
-class StorageFull(Exception):
-    """There is no room for a value. The key still holds what it held."""
 
 
 class Store:
@@ -105,13 +114,30 @@ class Store:
 
     def names(self) -> list[str]:
         """Every key that `get` finds."""
+        if not (self.waiting or self._evicted):
+            return self._stored()
         found = dict.fromkeys(self._stored(), "") | self._evicted
         for changes in self.waiting.values():
             found |= changes
         return [key for key, value in found.items() if value is not None]
 
+    def second_lines(self, names: list[str]) -> list[str]:
+        """Of each value that `get` finds."""
+        try:
+            lines = second_lines(self._backend, names)
+        except StorageBlocked:
+            lines = [""] * len(names)
+        if not (self.waiting or self._evicted):
+            return lines
+        held = {*self._evicted, *(key for changes in self.waiting.values() for key in changes)}
+        pairs = zip(names, lines, strict=True)
+        return [second_line(self.get(key) or "") if key in held else line for key, line in pairs]
+
     def used(self) -> int:
-        return sum(len(key) + len(self.get(key) or "") for key in self._stored())
+        try:
+            return characters(self._backend, keys.PREFIX)
+        except StorageBlocked:
+            return 0
 
     def write(self, changes: Changes, base: str | None = None) -> None:
         """Change one value, or parts of one game. `base` is the value or record being replaced."""
@@ -174,7 +200,9 @@ class Store:
 
     def deleted(self) -> list[tuple[int, str]]:
         """Each deleted game with its turn, the latest first."""
-        marks = {game: self.get(key_of(game, DELETED)) for game in by_part(self.names())[DELETED]}
+        marks = {
+            game: self.get(key_of(game, DELETED)) for game in games_with(self.names(), DELETED)
+        }
         turns = [(int(m[:9]) if m and m.isdecimal() else 0, game) for game, m in marks.items()]
         return sorted(turns, reverse=True)
 
@@ -266,12 +294,11 @@ class Store:
 
     def _old_deltas(self, deltas: defaultdict[str, list[str]]) -> list[str]:
         """Undo deltas, from the game that has lain longest."""
-
-        def changed(game: str) -> float:
-            cover = read_cover(self.get(key_of(game, RECORD)) or "")
-            return cover.summary.changed if cover else 0
-
-        idle = sorted(deltas.keys() - {self._playing}, key=changed)
+        games = [*deltas.keys() - {self._playing}]
+        lines = self.second_lines([key_of(game, RECORD) for game in games])
+        covers = (try_read(line, Cover) for line in lines)
+        changed = dict(zip(games, (c.summary.changed if c else 0 for c in covers), strict=True))
+        idle = sorted(games, key=changed.__getitem__)
         found = [key for game in idle for key in _by_age(deltas[game])]
         return found + _by_age(deltas[self._playing])[:-NEAREST_DELTAS]
 

@@ -11,6 +11,7 @@ from rip_core.rules.lists import relisted
 from rip_core.rules.names import matches
 from rip_core.rules.terms import Label, ModelId, Name
 from rip_core.saves.library import Party
+from rip_core.work import Work, at_once
 from rip_web import navigation, play
 from rip_web.dialogs import Button, choice_dialog, form_dialog
 from rip_web.forms import Choices
@@ -27,7 +28,7 @@ class Search(NamedTuple):
     text: Label = ""
 
     def finds(self, text: str) -> bool:
-        return matches(self.text, text)
+        return not self.text or matches(self.text, text)
 
 
 class NewEncounter(NamedTuple):
@@ -153,19 +154,23 @@ def make_campaign(session: Session, game: str) -> None:
     session.say("This is now a campaign. Its party goes on from fight to fight.")
 
 
-def _open(session: Session, game: str) -> bool:
+def _opening(session: Session, game: str, then: str = "") -> Work[bool]:
     try:
-        session.play(session.repository.open(game))
+        session.play((yield from session.repository.opening(game)))
     except Unreadable:
         session.route = Route("damaged", topic=game)
         return False
+    if then:
+        session.show(then)
     return True
+
+
+_open = at_once(_opening)
 
 
 @action
 def open_encounter(session: Session, game: str, then: str = "") -> None:
-    if _open(session, game) and then:
-        session.show(then)
+    session.long_work.run("Opening", _opening(session, game, then))
 
 
 @dialog

@@ -17,6 +17,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.rules.wording import sentence
 from rip_core.saves.text import dump
+from rip_core.work import Work
 from rip_web import navigation, play
 from rip_web.dialogs import Button, choice_dialog
 from rip_web.registry import View, action, dialog, do
@@ -50,7 +51,9 @@ def _read(text: str) -> Changes:
 def _past(session: Session, entry: int) -> Past:
     game = session.game
     given = game.id, game.revision, entry
-    return session.recall("past", given, lambda: history.since(game, entry))
+    return session.wait_for(
+        "Going back through the log", given, lambda: history.tracing(game, entry)
+    )
 
 
 def _revision(session: Session, entry: int, changes: Changes) -> Revision:
@@ -61,18 +64,18 @@ def _revision(session: Session, entry: int, changes: Changes) -> Revision:
     def rolls(question: Question) -> bool:
         return changes.rolling_all or play.needs_no_asking(session, question)
 
-    def make() -> Revision:
+    def playing() -> Work[Revision]:
         # Seeded, so that what is accepted is what was shown, even after a reload.
         rng = Random(f"{game.id} {game.revision}")
-        return history.revised(_past(session, entry), by_step, rng, rolls)
+        try:
+            return (yield from history.changing(past, by_step, rng, rolls))
+        except Refusal:
+            raise
+        except ValueError as error:  # an address from before an undo
+            raise Refusal(str(error)) from None
 
-    game = session.game
-    try:
-        return session.recall("revision", (game.id, game.revision, entry, changes), make)
-    except Refusal:
-        raise
-    except ValueError as error:  # an address from before an undo
-        raise Refusal(str(error)) from None
+    game, past = session.game, _past(session, entry)
+    return session.wait_for("Playing it again", (game.id, game.revision, entry, changes), playing)
 
 
 def _asked(past: Past) -> list[tuple[Question, Rolled]]:
@@ -198,7 +201,12 @@ def accept_revision(session: Session, entry: int, changes: str, shown: int) -> N
     past, revision = _past(session, entry), _revision(session, entry, _read(changes))
     if revision.need:
         raise Refusal("A new die is needed first.")
-    play.rewind(session, lambda: history.accept(game, past, revision))
+    session.long_work.run("Changing the die", _accepting(session, past, revision))
+
+
+def _accepting(session: Session, past: Past, revision: Revision) -> Work[None]:
+    change = yield from session.undisturbed(history.accepting(session.game, past, revision))
+    play.rewind(session, lambda: session.game.take(change))
     session.forget_asides()
     session.show("")
     session.say("The die is changed. Undo takes it all back.")

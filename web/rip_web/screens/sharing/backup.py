@@ -3,10 +3,13 @@
 import time
 
 from rip_core.rules import Refusal
-from rip_core.saves import file_name, log_text
+from rip_core.saves import file_name
+from rip_core.saves.files import writing_log
+from rip_core.work import Work, portion
 from rip_web.registry import View, action, do, screen
 from rip_web.session import Download, Notice, Session
 from rip_web.storage import Unreadable
+from rip_web.storage.outgoing import backing_up
 from rip_web.storage.store import BUDGET
 
 
@@ -19,7 +22,11 @@ def backup_screen(session: Session) -> View:
 
 @action
 def back_up(session: Session) -> None:
-    text, now = session.repository.backup(), session.repository.store.clock()
+    session.long_work.run("Making the backup", _backing_up(session))
+
+
+def _backing_up(session: Session) -> Work[None]:
+    text, now = yield from backing_up(session.repository)
     name = file_name(time.strftime("RIP Table backup %Y-%m-%d %H%M", time.localtime(now)), ".json")
     session.download = Download(name, text, do(backed_up, at=str(now)))
 
@@ -28,6 +35,12 @@ def back_up(session: Session) -> None:
 def backed_up(session: Session, at: str) -> None:
     session.repository.mark_backed_up(float(at))
     session.say("The backup is made. Keep the file somewhere safe.")
+
+
+@action
+def file_ready(session: Session) -> None:
+    """For a file that took so long to make that saving it needs a tap of its own."""
+    session.say("The file is ready.", "Save it", do(save_file_again))
 
 
 @action
@@ -42,8 +55,13 @@ def save_file_again(_session: Session) -> None:
 
 @action
 def export_log(session: Session) -> None:
-    name, events = session.encounter.name, session.game.events()
-    session.download = Download(file_name(f"{name} log", ".txt"), log_text(name, events))
+    session.long_work.run("Writing out the log", _exporting_log(session, session.encounter.name))
+
+
+def _exporting_log(session: Session, name: str) -> Work[None]:
+    events = yield from portion(session.game.reading_log(), 0, 0.9)
+    text = yield from portion(writing_log(name, events), 0.9, 1)
+    session.download = Download(file_name(f"{name} log", ".txt"), text)
 
 
 def _damage(session: Session) -> Unreadable:

@@ -1,12 +1,14 @@
 """The preview of a campaign or a backup, the GM's choices, and the merge."""
 
 from rip_core.campaign.commands import DiscardTable, SwapTable
+from rip_core.work import Work
 from rip_web import play
 from rip_web.registry import View, action, dialog, do
 from rip_web.routes import Route
 from rip_web.screens.fight.fight import undo
 from rip_web.screens.sharing import changes
 from rip_web.session import Session
+from rip_web.storage import incoming
 from rip_web.storage.delivery import LIBRARY, Delivery, campaigns_in
 
 THEIRS, LEFT_OUT = "theirs", "left out"
@@ -20,16 +22,21 @@ def _as_chosen(session: Session, delivery: Delivery) -> tuple[Delivery, list[tup
     return delivery, [(of, part) for of, _, part in taken]
 
 
-def only_adds(session: Session, delivery: Delivery) -> bool:
+def checking_it_only_adds(session: Session, delivery: Delivery) -> Work[bool]:
     if campaigns_in(delivery):
         return False
-    [shelves] = session.repository.differences(delivery)
+    [shelves] = yield from incoming.comparing(session.repository, delivery)
     return not shelves.conflicts and shelves.before.items() <= shelves.after.items()
 
 
 def preview(session: Session, delivery: Delivery, verb: str) -> View:
     chosen, choices = _as_chosen(session, delivery)
-    found = session.repository.differences(delivery, choices)
+    repository = session.repository
+    found = session.wait_for(
+        "Comparing it with what is here",
+        (delivery, choices, incoming.basis(repository, delivery)),
+        lambda: incoming.comparing(repository, delivery, choices),
+    )
     sections = [changes.section(difference, choices, session.rules) for difference in found]
     context = {
         "sections": [s for s in sections if s.of != LIBRARY or s.changes or s.clashes],
@@ -54,8 +61,13 @@ def choose_library(session: Session, *, wanted: bool = False) -> None:
     session.answers()[LIBRARY] = "" if wanted else LEFT_OUT
 
 
-def deliver(session: Session, delivery: Delivery) -> None:
-    said, game, merged, library_step = session.repository.deliver(*_as_chosen(session, delivery))
+def delivering(session: Session, delivery: Delivery) -> Work[None]:
+    repository, work = session.repository, session.long_work
+    work.stage("Checking the backup" if delivery.is_backup else "Bringing it in")
+    plan = yield from incoming.planning(repository, *_as_chosen(session, delivery))
+    work.stage("Restoring" if delivery.is_backup else "Bringing it in", can_cancel=False)
+    said, game, merged, library_step = yield from incoming.delivering(repository, plan)
+    session.opened_file = None
     session.library_step = library_step
     if game and (merged or not delivery.is_backup):
         session.play(game)

@@ -9,17 +9,22 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.reference import is_changed, settings
-from rip_core.saves import LinkPart, Parcel, PlayerView, join_link, missing_parts, read_link
-from rip_core.saves.envelope import seal, unseal
+from rip_core.saves import LinkPart, Parcel, PlayerView, missing_parts, read_link
+from rip_core.saves.envelope import sealing, unsealing
+from rip_core.saves.link_parts import MAX_LINK_PARTS, joining_link
+from rip_core.saves.links import Linked, reading_link
+from rip_core.work import Work, portion
 from rip_web.dialogs import form_dialog
 from rip_web.registry import Context, View, action, dialog, do, screen
 from rip_web.routes import Route
 from rip_web.screens.sharing import lone_fight, merging, players
 from rip_web.session import Session
-from rip_web.storage.delivery import Delivery, delivery_of, read_any_file
+from rip_web.storage import incoming
+from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.looks import looks
 
 PREVIEWED = 60
+READING = "Reading the link"
 SCANNED = "scanned parts"  # a setting, since a phone opens each code in a new tab
 
 
@@ -40,30 +45,47 @@ def paste_dialog(session: Session) -> View:
 
 @action
 def paste(session: Session) -> None:
-    payload = seal(*unseal(session.submitted.read().text))
-    _read_link(payload)
+    form = session.submitted
+    session.long_work.run(READING, _pasting(session, form.read().text))
+    session.long_work.afterwards(lambda: session.forget(form.name))
+
+
+def _pasting(session: Session, text: str) -> Work[None]:
+    sealed = yield from portion(unsealing(text), 0, 0.1)
+    payload = yield from portion(sealing(*sealed), 0.1, 0.2)
+    yield from portion(
+        session.recalling(READING, (payload,), lambda: reading_link(payload)), 0.2, 1
+    )
     session.route = Route("link", topic=payload)
-    session.forget(session.submitted.name)
 
 
 @action
 def restore(session: Session) -> None:
     """Open a file. One that only adds encounters and library entries needs no preview."""
+    session.long_work.run("Reading the file", _restoring(session, session.upload))
+
+
+def _restoring(session: Session, file: bytes) -> Work[None]:
     try:
-        sent = read_any_file(session.upload)
+        sent = yield from reading_any_file(file)
     except Refusal as refusal:
         raise Refusal(f"That file cannot be opened. {refusal.in_words()}") from None
     if isinstance(sent, Encounter):
-        session.say(session.repository.add_as_sent(sent))
+        session.say(incoming.add_as_sent(session.repository, sent))
         session.go("start")
-    elif isinstance(sent, Delivery) and merging.only_adds(session, sent):
-        merging.deliver(session, sent)
+    elif isinstance(sent, Delivery) and (yield from merging.checking_it_only_adds(session, sent)):
+        yield from merging.delivering(session, sent)
     else:
         session.opened_file = sent
         session.route = Route("file", topic=session.repository.store.new_id())
 
 
-_read_link = lru_cache(maxsize=2)(read_link)
+_read_part = lru_cache(maxsize=MAX_LINK_PARTS)(read_link)
+
+
+def _joining(parts: tuple[LinkPart, ...]) -> Work[Linked]:
+    link = yield from portion(joining_link(parts), 0, 0.1)
+    return (yield from portion(reading_link(link), 0.1, 1))
 
 
 def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
@@ -71,7 +93,7 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
     found = {}
     for payload in session.repository.setting(SCANNED, []):
         try:
-            part = read_link(str(payload))
+            part = _read_part(str(payload))
         except Refusal:
             continue
         if isinstance(part, LinkPart) and part.link == own.link and part.number != own.number:
@@ -82,7 +104,8 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
 def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFight | Incomplete:
     if session.route.screen == "file" and session.opened_file:
         return session.opened_file
-    found = _read_link(session.route.topic if session.route.screen == "link" else "")
+    payload = session.route.topic if session.route.screen == "link" else ""
+    found = session.wait_for(READING, (payload,), lambda: reading_link(payload))
     if isinstance(found, LinkPart):
         parts = _scanned(session, found)
         # Once in each tab, or tabs with parts of two links would keep overwriting each other.
@@ -90,7 +113,8 @@ def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFi
         session.recall(SCANNED, given, lambda: session.repository.set_setting(SCANNED, [*parts]))
         if missing := missing_parts(parts.values()):
             return Incomplete(missing, found.of)
-        found = _read_link(join_link(parts.values()))
+        whole = tuple(parts.values())
+        found = session.wait_for("Reading the codes", whole, lambda: _joining(whole))
     if isinstance(found, LinkPart):
         raise Refusal("These parts do not make a whole link.")
     return delivery_of(found) if isinstance(found, Parcel) else found
@@ -121,7 +145,7 @@ def _preview(session: Session, verb: str) -> View:
     if isinstance(found, PreparedFight):
         context = _creatures(found.foes) | lone_fight.preview(session, found) | {"verb": verb}
         return View(found.name, "screens/sharing/lone-fight.html", context, "A prepared fight")
-    same, played_on = session.repository.find(found)
+    same, played_on = incoming.find(session.repository, found)
     context = _creatures(found) | {
         "house_rules": [s.label for s in settings().values() if is_changed(found.rules, s.name)],
         "known": bool(same or played_on),
@@ -148,9 +172,9 @@ def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
         return
     found = _arrived(session)
     if isinstance(found, Encounter):
-        session.play(session.repository.receive(found, as_sent=as_sent))
+        session.play(incoming.receive(session.repository, found, as_sent=as_sent)[0])
     elif isinstance(found, Delivery):
-        merging.deliver(session, found)
+        session.long_work.run("Bringing it in", merging.delivering(session, found))
     elif isinstance(found, PreparedFight):
         lone_fight.add(session, found, into)
-    session.opened_file = None
+        session.opened_file = None

@@ -9,14 +9,18 @@ from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply
 from rip_core.fight.commands import Restart
 from rip_core.rules import Refusal
-from rip_core.saves import file_name, split_link, to_file, to_link, to_players_link
+from rip_core.saves import file_name
 from rip_core.saves.compression import TooBigForLink
-from rip_core.saves.link_parts import PART_SIZE
+from rip_core.saves.files import writing_file
+from rip_core.saves.link_parts import PART_SIZE, splitting_link
+from rip_core.saves.links import writing_link, writing_players_link
+from rip_core.work import Work, portion
 from rip_web.registry import View, action, dialog, do
 from rip_web.routes import Route
 from rip_web.screens.sharing import players
 from rip_web.session import Download, Session
 from rip_web.storage import CampaignGame
+from rip_web.storage.outgoing import making_parcel, writing_campaign_file
 
 CHAT_LIMIT = 2_000  # characters in one Discord message
 FEW_CODES = 4  # past this, a file is less trouble
@@ -42,11 +46,17 @@ def qr_code(link: str) -> Code:
     return Code(len(rows), "".join(runs))
 
 
-@lru_cache(maxsize=1)
-def _scannable(address: str, payload: str) -> list[str]:
+def _drawing_code(link: str) -> Work[Code]:
+    yield 0  # the library cannot pause, so it should not start late in a slice
+    return qr_code(link)
+
+
+def _splitting(address: str, payload: str) -> Work[list[str]]:
     """The link as addresses that each fit one QR code, or none if they would be too many."""
     try:
-        parts = split_link(payload, max(PART_SIZE // 2, PART_SIZE - len(address) - 1))
+        parts = yield from splitting_link(
+            payload, max(PART_SIZE // 2, PART_SIZE - len(address) - 1)
+        )
     except Refusal:
         return []
     return [f"{address}#{part}" for part in parts if part]
@@ -61,18 +71,32 @@ def _fight(session: Session, kind: str, fight: str) -> Encounter | PreparedFight
     return game.encounter
 
 
-def _payload(session: Session, kind: str, fight: str) -> str:
-    """Empty for what is too big for a link."""
-    game, repository = session.game, session.repository
-    try:
-        if kind == "players":
-            return to_players_link(players.view_of(session))
-        if kind == "campaign" and isinstance(game, CampaignGame):
-            given = game.campaign._replace(versions=()), repository.entries()
-            return session.recall("campaign link", given, lambda: to_link(repository.parcel(game)))
-        return to_link(_fight(session, kind, fight))
-    except TooBigForLink:
-        return ""
+def _writing_payload(session: Session, kind: str, fight: str) -> Work[str]:
+    game = session.game
+    if kind == "players":
+        return (yield from writing_players_link(players.view_of(session)))
+    if kind == "campaign" and isinstance(game, CampaignGame):
+        parcel = yield from portion(making_parcel(session.repository, game), 0, 0.2)
+        return (yield from portion(writing_link(parcel), 0.2, 1))
+    return (yield from writing_link(_fight(session, kind, fight)))
+
+
+def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
+    """Whole, and in parts for QR codes. Both are empty for what is too big for a link."""
+
+    def making() -> Work[tuple[str, list[str]]]:
+        try:
+            payload = yield from portion(_writing_payload(session, kind, fight), 0, 0.9)
+        except TooBigForLink:
+            return "", []
+        parts = yield from portion(_splitting(session.address, payload), 0.9, 1)
+        return f"{session.address}#{payload}", parts
+
+    game = session.game
+    library = session.repository.entries() if kind == "campaign" else None
+    return session.wait_for(
+        "Making the link", (kind, fight, game.id, game.revision, library), making
+    )
 
 
 def _fights(game: CampaignGame) -> dict[tuple[str, str], str]:
@@ -95,10 +119,12 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
         ways = {(key, ""): label for key, label in ON_THE_TABLE.items()}
     ways["players", ""] = "For players"
     kind, fight = sent = (kind, fight) if (kind, fight) in ways else next(iter(ways))
-    payload = _payload(session, kind, fight)
-    link = payload and f"{session.address}#{payload}"
-    parts = _scannable(session.address, payload)
+    link, parts = _link(session, kind, fight)
     part = min(len(parts), max(part, 1 if len(parts) <= FEW_CODES else 0))
+    code = None
+    if part:
+        shown = parts[part - 1]
+        code = session.wait_for("Drawing the QR code", (shown,), lambda: _drawing_code(shown))
     context = {
         "kinds": [(label, do(share_dialog, *way), way == sent) for way, label in ways.items()],
         "fights": [(name, do(share_dialog, *way), way == sent) for way, name in fights.items()]
@@ -108,7 +134,7 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
         "for_players": kind == "players",
         "tv": session.address + Route("tv", game.id).fragment,
         "link": link,
-        "code": qr_code(parts[part - 1]) if part else None,
+        "code": code,
         "part": part,
         "parts": len(parts),
         "too_long": len(link) > CHAT_LIMIT,
@@ -119,10 +145,17 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
 
 @action
 def export(session: Session, kind: str = "", fight: str = "") -> None:
+    session.long_work.run("Making the file", _exporting(session, kind, fight))
+
+
+def _exporting(session: Session, kind: str, fight: str) -> Work[None]:
     game = session.game
     if kind in ("", "campaign") and isinstance(game, CampaignGame):
-        name, text = game.campaign.name, session.repository.campaign_file(game)
+        name, text = (
+            game.campaign.name,
+            (yield from writing_campaign_file(session.repository, game)),
+        )
     else:
         sent = _fight(session, kind, fight)
-        name, text = sent.name, to_file(sent)
+        name, text = sent.name, (yield from writing_file(sent))
     session.download = Download(file_name(name, ".json"), text)

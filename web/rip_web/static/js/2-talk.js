@@ -19,12 +19,14 @@ function send(message, upload) {
   sendTyping(); // or the redraw would undo it
   const panes = 1 + WIDE.filter((query) => query.matches).length;
   const frame = JSON.parse(python(JSON.stringify({ ...message, panes }), upload));
-  present(frame);
+  const waiting = followWork(frame);
+  present({ ...frame, late: Boolean(waiting) });
   if (frame.live) goLive(frame.live);
   if (frame.busy && !idling) {
     idling = true;
     idle.port2.postMessage(0);
   }
+  for (const act of waiting ?? []) afterWork(act);
 }
 
 function fieldsOf(form) {
@@ -159,8 +161,10 @@ window.ripPage = {
     const recalled = app.querySelector("[data-step]")?.dataset.step;
     begin(`begin?${at()}`);
     if (window.ripBoot?.updateReady) send({ do: "refresh?update=1" });
-    if (earlyTyping) send({ ...earlyTyping, do: "refresh" });
-    // A tap counts only if the screen that it was made on is the one that Python has found.
-    if (early && recalled === app.querySelector("[data-step]")?.dataset.step) send(...early);
+    afterWork(() => {
+      if (earlyTyping) send({ ...earlyTyping, do: "refresh" });
+      // A tap counts only if the screen that it was made on is the one that Python has found.
+      if (early && recalled === app.querySelector("[data-step]")?.dataset.step) send(...early);
+    });
   },
 };

@@ -96,7 +96,27 @@ addEventListener("pagehide", () =>
   tryStorage(() => stamped && !storedStamp() && localStorage.setItem(STAMP_KEY, Date.now())),
 );
 
+const secondLine = (text) => {
+  const start = text.indexOf("\n") + 1;
+  return text.slice(start, text.indexOf("\n", start));
+};
+let heldFile = null;
+
 window.ripStorage = {
+  read: (key) => localStorage.getItem(key),
+  names: () => JSON.stringify(Object.keys(localStorage)),
+  secondLines: (keys) =>
+    JSON.parse(keys)
+      .map((key) => secondLine(localStorage.getItem(key) ?? ""))
+      .join("\n"),
+  characters: (prefix) =>
+    Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(prefix))
+      .reduce((sum, [key, value]) => sum + key.length + value.length, 0),
+  // The bytes of the next frame's download, which as JSON would take long to cross.
+  hold(bytes) {
+    heldFile = bytes;
+  },
   set(key, value) {
     localStorage.setItem(key, value);
     noteWrite(key, value);
@@ -158,11 +178,25 @@ function update() {
   if (!unsavedWork) window.ripBoot.update();
 }
 
+function guardLeaving(unsaved) {
+  unsavedWork = unsaved;
+  (unsaved ? addEventListener : removeEventListener)("beforeunload", askBeforeLeaving);
+}
+
+// After long work the share sheet may need a new tap, and nobody would see a hidden page's download.
+function offerFile({ download: [name, text, whenSaved], late }) {
+  const file = [name, heldFile ?? text, whenSaved];
+  heldFile = null;
+  const needsTap = navigator.standalone ? !navigator.userActivation?.isActive : document.hidden;
+  if (!(late && needsTap)) return saveFile(file);
+  unsavedFile = file;
+  queueMicrotask(() => send({ do: "file-ready" }));
+}
+
 let persisting = false;
 function afterSaving(frame) {
-  unsavedWork = frame.unsaved;
-  (unsavedWork ? addEventListener : removeEventListener)("beforeunload", askBeforeLeaving);
-  if (frame.download) saveFile(frame.download);
+  guardLeaving(frame.unsaved);
+  if (frame.download) offerFile(frame);
   // Not before there is work to protect, since Firefox asks the GM.
   if (frame.edited && !persisting) {
     persisting = true;

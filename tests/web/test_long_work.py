@@ -1,0 +1,238 @@
+"""Work that outlasts a slice: its progress, and all that can meet it half way."""
+
+import json
+import re
+from urllib.parse import quote
+
+import pytest
+
+from rip_core.fight.commands import Harm, NextTurn, SetHerbs, Skip, Volley
+from rip_core.rules import YEAR
+from rip_web import navigation, play, session
+from rip_web.registry import do
+from tests.web.live.phones import LiveTab
+from tests.web.live.test_station import attack
+from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
+from tests.web.storage.browsers import Browser
+from tests.web.tab import Page, Tab
+
+VOLLEY = f"start-volley?who={GOBLIN}&rolling_all=1&draft={json.dumps({'targets': [BRANN, ISA]})}"
+CANCEL = "cancel-work"
+
+
+def fight(storage=None, model="rip", *, sliced=True):
+    tab = Tab(storage, sliced=sliced)
+    tab.send(f"sample?model={model}")
+    return tab
+
+
+def games(tab):
+    return {key: text for key, text in tab.storage.items() if ":game:" in key}
+
+
+def names(tab):
+    return sorted(summary.name for summary in tab.session.repository.listing())
+
+
+def go_on(tab, frame, until):
+    while until not in frame.progress:
+        assert frame.progress, f"it never came to {until}"
+        frame = tab.post("idle")
+    return frame
+
+
+@pytest.fixture(scope="module")
+def backup():
+    tab = Tab()
+    for model in ("rip", "basic", "standard"):
+        tab.send(f"sample?model={model}")
+        tab.send(do(NextTurn()))
+    return tab.send("back-up").download.text.encode()
+
+
+def test_short_work_is_answered_at_once_however_short_the_slice():
+    tab = fight()
+    for action in (do(NextTurn()), "undo", "run?is=Attack&target=5", "roll-all", "go?to=log"):
+        frame = tab.post(action)
+        assert frame.html
+        assert not frame.progress
+
+
+def test_progress_names_the_work_and_rises_and_nothing_else_is_drawn():
+    tab = fight()
+    frame, shown = tab.post(VOLLEY), []
+    assert "Playing the volley" in frame.progress
+    assert [control["data-do"] for control in Page(frame.progress).controls] == [CANCEL]
+    while frame.progress:
+        assert (frame.html, frame.busy) == (None, True)
+        shown.append(int(re.search(r'aria-valuenow="(\d+)"', frame.progress)[1]))
+        frame = tab.post("idle")
+    assert shown == sorted(shown)
+    assert shown[0] < shown[len(shown) // 2] < shown[-1] == 100
+    assert frame.announcement
+
+
+@pytest.mark.parametrize("model", ["rip", "basic", "standard", "progressive"])
+def test_sliced_commands_give_the_same_results_and_one_undo_each(model):
+    def played(sliced):
+        tab, states = fight(model=model, sliced=sliced), []
+        game, hazard = tab.session.game, tab.session.rules.hazards[0].blow
+        foes = tuple(c.id for c in game.encounter.creatures if c.sheet.side == "foes")
+        for command in (Volley(foes, (BRANN, ISA)), Harm(foes, hazard), Skip(YEAR, stops=False)):
+            states.append(game.encounter)
+            play.start(tab.session, command, rolling_all=True)
+            assert tab.session.long_work.unfinished == sliced
+            while tab.session.long_work.unfinished:
+                tab.session.long_work.go_on()
+            while game.pending:
+                question = play.current(tab.session)[2]
+                tab.send(f"answer?key={quote(question.key)}&word={question.options[0]}")
+        stored = Tab(tab.storage).session.game
+        result = stored.encounter, stored.events()
+        assert result == (game.encounter, game.events())
+        for state in reversed(states):
+            stored.undo()
+            assert stored.encounter == state
+        return result
+
+    assert played(sliced=True) == played(sliced=False)
+
+
+@pytest.mark.parametrize("way_out", [CANCEL, "visit?at=%23/start"])
+def test_cancel_or_back_at_any_point_changes_nothing(way_out):
+    tab = fight()
+    at, before = tab.frame.fragment, games(tab)
+    for slices in range(100):
+        frame = tab.post(VOLLEY)
+        for _ in range(slices):
+            frame = tab.post("idle")
+        if CANCEL not in frame.progress:
+            break
+        assert games(tab) == before  # so a reload loses nothing either
+        tab.send(way_out)
+        assert "Nothing was changed" in tab.page.text
+        assert tab.frame.fragment == (at if way_out == CANCEL else "#/start")
+        assert games(tab) == before
+        tab.send(f"visit?at={quote(at)}")
+    assert slices > 3
+
+
+def test_a_cancelled_skip_keeps_what_was_typed():
+    tab = fight()
+    tab.send("show?dialog=skip")
+    typed = {"form": tab.session.dialog_form_name, "fields": {"amount": "7", "unit": "weeks"}}
+    assert "Letting time pass" in tab.post("skip", **typed).progress
+    tab.send(CANCEL)
+    now = tab.session.encounter.now
+    tab.submit()
+    assert tab.session.encounter.now - now == 49 * 24 * 3600
+    assert not tab.session.route.dialog
+
+
+def test_taps_during_the_work_do_nothing_but_the_pages_own_news_is_kept():
+    tab = fight()
+    for action in (VOLLEY, VOLLEY, "undo", do(SetHerbs(77)), "refresh?update=1"):
+        assert tab.post(action).progress
+    while tab.send("idle").busy:
+        pass
+    assert tab.session.game.log_length == 1
+    assert "A new version is ready" in tab.page.text
+
+
+@pytest.mark.parametrize("sample", ["sample", "sample-campaign"])
+def test_a_command_that_another_tab_overtakes_is_refused_and_theirs_stands(sample):
+    tab = Tab(sliced=True)
+    tab.send(sample)
+    now = tab.session.encounter.now
+    assert tab.post(do(Skip(60))).progress
+    Tab(tab.storage).send(do(SetHerbs(77)))
+    tab.send("refresh")
+    assert session.OVERTAKEN in tab.page.text
+    assert (tab.session.encounter.herbs, tab.session.encounter.now) == (77, now)
+    assert len(names(tab)) == 1
+
+
+def test_cancelling_what_a_page_waits_for_goes_back_to_the_last_page():
+    tab = Tab(sliced=True)
+    tab.send("sample-campaign")
+    at = tab.frame.fragment
+    assert "Making the link" in tab.post("show?dialog=share").progress
+    assert tab.send(CANCEL).fragment == at
+    assert tab.send("show?dialog=share").history == "push"
+    link = next(c["value"] for c in tab.page.controls if c.get("aria-label") == "Link")
+    other = Tab(sliced=True)
+    assert "Reading the link" in other.post(f"begin?at=%23{link.partition('#')[2]}").progress
+    assert other.send(CANCEL).fragment == "#/start"
+
+
+def test_a_sliced_backup_is_the_same_file(backup):
+    tab = Tab()
+    tab.send("restore", backup)
+    whole = tab.send("back-up").download
+    assert Tab(tab.storage, sliced=True).send("back-up").download.text == whole.text
+
+
+def test_a_restore_can_be_cancelled_until_it_writes_and_then_guards_the_page(backup):
+    tab = Tab(sliced=True)
+    go_on(tab, tab.post("restore", backup), "Checking the backup")
+    tab.send(CANCEL)
+    assert not games(tab)
+    frame = go_on(tab, tab.post("restore", backup), "Restoring")
+    assert frame.unsaved
+    assert not Page(frame.progress).controls
+    assert not tab.send(CANCEL).unsaved
+    assert "Added 3 encounters" in tab.page.text
+    assert navigation.CUT_SHORT not in Tab(tab.storage).page.text
+
+
+def test_a_restore_that_is_cut_short_says_so_and_can_be_finished(backup):
+    closed = Tab(sliced=True)
+    go_on(closed, closed.post("restore", backup), "Restoring")
+    tab = Tab(closed.storage)
+    assert navigation.CUT_SHORT in tab.page.text
+    tab.send("restore", backup)
+    assert "Added 2 encounters. 1 was already here." in tab.page.text
+    assert navigation.CUT_SHORT not in Tab(tab.storage).page.text
+
+
+def test_a_store_that_fills_during_a_restore_says_how_many_are_not_saved(backup):
+    browser = Browser()
+    tab = Tab(browser, sliced=True)
+    go_on(tab, tab.post("restore", backup), "Restoring")
+    browser.fill()
+    assert tab.send("idle").unsaved
+    assert "Added 3 encounters. 2 could not be saved" in tab.page.text
+    assert len(names(tab)) == 3
+
+
+def test_a_merge_takes_in_what_another_tab_writes_meanwhile():
+    here = Tab(sliced=True)
+    here.send("sample-campaign")
+    at, away = here.frame.fragment, Tab()
+    away.send("restore", here.send("export").download.text.encode())
+    away.send("receive")
+    away.send("delete-fight?fight=tower")
+    here.send("restore", away.send("export").download.text.encode())
+    assert here.post("receive").progress
+    for _ in range(8):
+        assert CANCEL in here.post("idle").progress
+    Tab(here.storage, at=at).send(do(SetHerbs(77)))
+    here.send("idle")
+    merged = Tab(here.storage, at=at).session.campaign
+    assert (merged.table.herbs, len(merged.fights)) == (77, len(away.session.campaign.fights))
+    here.send("undo")
+    assert (here.session.encounter.herbs, len(here.session.campaign.fights)) == (77, 3)
+
+
+def test_a_players_die_waits_for_the_work_and_then_counts():
+    tab = LiveTab(sliced=True)
+    tab.send("sample")
+    phone = tab.go_live().join("a", "Brann")
+    attack(tab)
+    token, waiting = phone.tap("Dodge").token(6), tab.session.game.pending
+    assert tab.post("back-up").progress
+    assert tab.post("live", news={"phone": "a", "tap": token}).progress
+    assert tab.send("idle").download
+    assert tab.session.game.pending == waiting
+    tab.send("idle")
+    assert tab.session.game.pending != waiting

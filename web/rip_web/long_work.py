@@ -1,0 +1,82 @@
+"""Runs work that the GM waits for in slices, so that the page can paint between them."""
+
+from collections import deque
+from collections.abc import Callable
+from time import perf_counter
+
+from rip_core.work import Work, finish, in_batches
+
+# With the longest step that cannot pause, or with a redraw, it stays under 200 ms on a slow phone.
+SLICE_SECONDS = 0.04
+
+
+class NotReady(Exception):
+    """The page needs the result of long work, and must be drawn again once that is done."""
+
+
+class LongWork:
+    """Work changes nothing until its last step, or else first says that it cannot be cancelled."""
+
+    def __init__(self, slice_seconds: float) -> None:
+        self.title, self.share, self.can_cancel = "", 0.0, True
+        self.in_steps = False  # it has come to a place where it could pause
+        self.has_paused = False  # so another tab may have written since it began
+        self._slice, self._deadline = slice_seconds, 0.0
+        self._queue: deque[Work[object]] = deque()
+        self._running = False
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self._queue)
+
+    @property
+    def needs_a_break(self) -> bool:
+        """Whether there is more to do, or too little of this slice left to draw the page in."""
+        return self.unfinished or (self.in_steps and perf_counter() >= self._deadline)
+
+    def begin_slice(self) -> None:
+        self._deadline = perf_counter() + self._slice
+        self.in_steps &= self.unfinished
+
+    def run(self, title: str, work: Work[object]) -> None:
+        """Do it now, as far as the slice allows. What must follow it goes in `afterwards`."""
+        if self._running:
+            finish(work)
+            return
+        self._queue.append(work)
+        if len(self._queue) == 1:
+            self.stage(title)
+            self.in_steps = self.has_paused = False
+            self.go_on()
+
+    def afterwards(self, then: Callable[[], object]) -> None:
+        """Call it now or, if work is unfinished, once that has ended well."""
+        if self.unfinished and not self._running:
+            self._queue.append(in_batches([then], lambda call: call()))
+        else:
+            then()
+
+    def stage(self, title: str, *, can_cancel: bool = True) -> None:
+        """Say what is being done from here on. The bar starts again."""
+        self.title, self.share, self.can_cancel = title, 0.0, can_cancel
+
+    def go_on(self) -> None:
+        self._running = True
+        try:
+            while self._queue:
+                for share in self._queue[0]:
+                    self.in_steps, self.share = True, max(self.share, share)
+                    if perf_counter() >= self._deadline:
+                        self.has_paused = True
+                        return
+                self._queue.popleft()
+            self.share = 1.0
+        except BaseException:
+            self.drop()
+            raise
+        finally:
+            self._running = False
+
+    def drop(self) -> None:
+        self._queue.clear()
+        self.in_steps = False
