@@ -68,7 +68,7 @@ def do(action: str) -> str:
 TARGET = f".row:not(.down, .dying) {do('run?is=Attack&')}"
 RULING = f".roll-entry {do('answer?')}"
 BACK = ("back to the fight", do("go?to=fight"))
-# Each round of play is undone, so that the fight never runs out.
+# Each attack is undone, so that the fight never runs out, and then another creature acts.
 PLAY = (
     ("pick a target", TARGET),
     ("switch a chip", do("flip?modifier=position")),
@@ -79,6 +79,7 @@ PLAY = (
     ("redo", do("redo")),
     ("undo", do("undo")),
     ("undo", do("undo")),
+    ("next turn", do("run?is=NextTurn")),
 )
 TOUR = (
     ("open a creature", do("go?to=creature")),
@@ -133,7 +134,7 @@ def time_taps(page: Page, link: str) -> dict[str, list[float]]:
     for name, selector in PLAY * ROUNDS + TOUR * 5:
         if (took := page.evaluate(TIMED.replace("ACT", f"({PRESS})"), selector)) is not None:
             times[name].append(took)
-        if name in ("roll it all", "skip an hour"):
+        if name in ("roll it all", "next turn", "skip an hour"):
             settle(page)
     times["open a link"].append(page.evaluate(TIMED.replace("ACT", f"({VISIT})"), link))
     page.evaluate(PRESS, do("go?to=start"))

@@ -3,11 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from rip_core.dice import Answers
+from rip_core.analysis.attacks import scene_of
 from rip_core.dice.pools import describe_pool
 from rip_core.fight import Creature, Encounter, counters, ready_in, several_attacks
 from rip_core.fight.arsenal import attacks_of, uses_left
-from rip_core.fight.scene import Scene
 from rip_core.rules import Armour, Power, Rider, Weapon
 from rip_core.rules.bodies import HUMANOID, BodyPlan, is_covered
 from rip_core.rules.wording import plural, sentence
@@ -54,7 +53,7 @@ def _icon(weapon: Weapon) -> str:
 def attacks(encounter: Encounter, creature: Creature) -> list[Attack]:
     """One for each blow of each weapon, or else for bare hands."""
     rules, view, sheet = encounter.rules, VIEWS[encounter.model], creature.sheet
-    scene, held = Scene(encounter, Answers(), logging=False), creature.in_hand(rules)
+    scene, held = scene_of(encounter, creature.id), creature.in_hand(rules)
     status = encounter.status_of(creature)
     return [
         Attack(
@@ -124,7 +123,7 @@ def powers(encounter: Encounter, creature: Creature) -> list[PowerLine]:
 
     if not creature.sheet.powers:
         return []
-    scene = Scene(encounter, Answers(), logging=False)
+    scene = scene_of(encounter, creature.id)
     return [line(power) for power in creature.sheet.powers]
 
 

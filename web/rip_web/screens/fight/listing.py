@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from rip_core.fight import Creature
 from rip_core.fight.commands import Attack
@@ -22,6 +22,7 @@ from rip_web.session import Session
 from rip_web.templating import render
 from rip_web.ui.looks import Look
 
+ODDS_GAP = Markup("<odds>")  # no name can be drawn as this, since names are escaped
 SHORT_LIST = 20  # past this many rows, the browser lays out only those near the screen
 
 
@@ -104,9 +105,16 @@ def _is_out(creature: Creature, row: Row) -> bool:
     return bool(row.state) and not (stays or row.acting)
 
 
-@lru_cache(maxsize=MAX_CREATURES + 100)
-def _draw_row(row: Row) -> Markup:
-    return render("screens/fight/row.html", {"row": row})
+@lru_cache(maxsize=2 * MAX_CREATURES)
+def _row_with_gap(row: Row) -> str:
+    return str(render("screens/fight/row.html", {"row": row}))
+
+
+def _draw_row(row: Row) -> str:
+    """The odds change with every turn and the rest seldom does, so they are filled in last."""
+    if not row.odds:
+        return _row_with_gap(row)
+    return _row_with_gap(row._replace(odds=ODDS_GAP)).replace(ODDS_GAP, escape(row.odds))
 
 
 @lru_cache(maxsize=MAX_CREATURES // 2)

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from rip_core.dice import Answers
+from rip_core.analysis.attacks import scene_of
 from rip_core.fight import Creature, Encounter, counters
 from rip_core.fight.badges import badges
 from rip_core.fight.commands import Load, PassTurns, SetFlag, ShakeOff
-from rip_core.fight.scene import Scene
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
 from rip_web import play
@@ -128,7 +127,7 @@ def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> 
 
 def _run_out(encounter: Encounter, acting: Creature) -> str:
     name = acting.in_hand(encounter.rules).spends
-    found = name and counters.find(Scene(encounter, Answers(), logging=False), acting.id, name)
+    found = name and counters.find(scene_of(encounter, acting.id), acting.id, name)
     return f"{acting.name} is out of {found[1].name}." if found and not found[1].left else ""
 
 

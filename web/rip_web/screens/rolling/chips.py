@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rip_core.analysis import defence_odds, percent
+from rip_core.analysis.attacks import scene_of
 from rip_core.damage.scene import Modifier
-from rip_core.dice import Answers, Question
+from rip_core.dice import Question
 from rip_core.fight import Encounter
 from rip_core.fight.cautions import warnings
 from rip_core.fight.commands import Attack, Counterspell, GroupTest, Test
 from rip_core.fight.planning import Plan, optional_modifiers, plan
-from rip_core.fight.scene import Scene
 from rip_core.rules import Blow, Sheet, Weapon
 from rip_core.rules.wording import dice_change, signed
 from rip_web import play
@@ -135,7 +135,7 @@ def setup(encounter: Encounter, pending: Pending, trial: Trial, *, show_odds: bo
         return _attack(encounter, command, trial, question, show_odds=show_odds)
     if isinstance(command, Test | GroupTest | Counterspell) and question.topic.id in _TESTS:
         skill = "magic" if isinstance(command, Counterspell) else command.name
-        penalties = _scene_of(encounter, question.who).penalties(question.who, skill)
+        penalties = scene_of(encounter, question.who).penalties(question.who, skill)
         chips = (*_switches(penalties, command.flips, on=True), *_more_dice("dice", command.dice))
         if isinstance(command, Counterspell):
             return Setup(chips=(*chips, _toggle("Awareness first", command, "notices")))
@@ -143,11 +143,6 @@ def setup(encounter: Encounter, pending: Pending, trial: Trial, *, show_odds: bo
         opposing = _opposing(encounter, command) if isinstance(command, Test) else ()
         return Setup(menus=menus + opposing, chips=(_toggle("Secret", command, "secret"), *chips))
     return Setup()
-
-
-def _scene_of(encounter: Encounter, *who: int) -> Scene:
-    creatures = tuple(c for c in encounter.creatures if c.id in who)
-    return Scene(encounter._replace(creatures=creatures), Answers(), logging=False)
 
 
 def _skills(sheet: Sheet, *first: str) -> list[str]:
@@ -176,7 +171,7 @@ def _opposing(encounter: Encounter, test: Test) -> tuple[Menu, ...]:
 def _attack(
     encounter: Encounter, attack: Attack, trial: Trial, question: Question, *, show_odds: bool
 ) -> Setup:
-    scene = _scene_of(encounter, attack.attacker or encounter.acting, attack.target)
+    scene = scene_of(encounter, attack.attacker, attack.target)
     planned = plan(scene, attack)
     topic = question.topic.id
     if topic == "attack" or (topic == "notice" and question.who == planned.attacker.id):
