@@ -72,12 +72,12 @@ class Length(NamedTuple):
 converter = Converter(unstruct_collection_overrides={tuple: list})
 
 
-def _expect(kinds: tuple[type, ...], name: str, hook: Hook = lambda value, _: value) -> Hook:
+def _expect(kinds: tuple[type, ...], name: str, hook: Hook | None = None) -> Hook:
     # cattrs coerces by default, which would read "false" as true and a text as a list.
     def strict(value: object, kind: object) -> object:
         if type(value) not in kinds:
             raise ValueError(f"must be {name}")
-        return hook(value, kind)
+        return hook(value, kind) if hook else value
 
     return strict
 
@@ -95,10 +95,15 @@ def _limited(kind: Any) -> Hook:
     return limited
 
 
-def _one_of(value: object, kind: object) -> object:
-    if not isinstance(value, str) or value not in get_args(kind):
-        raise ValueError(f"must be one of these: {', '.join(filter(None, get_args(kind)))}")
-    return value
+def _one_of(kind: object) -> Hook:
+    words = get_args(kind)
+
+    def one_of(value: object, _: object) -> object:
+        if not isinstance(value, str) or value not in words:
+            raise ValueError(f"must be one of these: {', '.join(filter(None, words))}")
+        return value
+
+    return one_of
 
 
 def _record(kind: Any) -> Hook:
@@ -124,7 +129,7 @@ converter.register_structure_hook(int, _expect((int,), "a whole number"))
 converter.register_structure_hook(bool, _expect((bool,), "true or false"))
 converter.register_structure_hook(str, _expect((str,), "text"))
 converter.register_structure_hook(int | str, _expect((int, str), "a whole number or text"))
-converter.register_structure_hook_func(_made_with(Literal), _one_of)
+converter.register_structure_hook_factory(_made_with(Literal), _one_of)
 converter.register_structure_hook_factory(_made_with(Annotated), _limited)
 converter.register_structure_hook_factory(_made_with(tuple), _list)
 converter.register_structure_hook_factory(is_namedtuple, _record)

@@ -3,11 +3,14 @@
 The sentence is stored too, so that a backup can be read and a later release leaves it alone.
 """
 
-from typing import Any
+from typing import Any, cast, get_args
 
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Shown, Why
 from rip_core.rules.records import read, write
+from rip_core.rules.terms import Mark
+
+_MARKS = get_args(Mark)
 
 
 def write_event(event: Event) -> list[Any]:
@@ -21,9 +24,17 @@ def read_events(stored: object) -> tuple[Event, ...]:
 
 def _read_event(stored: object) -> Event:
     fields = _named(stored, Event._fields)
-    for name, record in (("rolls", Shown), ("why", Why)):
-        fields[name] = [_named(row, record._fields) for row in _list(fields.get(name, []))]
-    return read(fields, Event)
+    why = _list(fields.pop("why", []))
+    fields["rolls"] = [_named(row, Shown._fields) for row in _list(fields.get("rolls", []))]
+    return read(fields, Event)._replace(why=tuple(map(_read_why, why)))
+
+
+def _read_why(row: object) -> Why:
+    """Most of a log is these, so one that is plainly right is taken as it stands."""
+    match row:
+        case [str(text), str(rule), mark] if mark in _MARKS:
+            return Why(text, rule, cast("Mark", mark))
+    return read(_named(row, Why._fields), Why)
 
 
 def _named(row: object, columns: tuple[str, ...]) -> dict[str, Any]:

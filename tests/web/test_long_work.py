@@ -2,14 +2,18 @@
 
 import json
 import re
+from random import Random
 from urllib.parse import quote
 
 import pytest
 
 from rip_core.fight.commands import Harm, NextTurn, SetHerbs, Skip, Volley
 from rip_core.rules import YEAR
+from rip_core.rules.events import Event
 from rip_web import navigation, play, session
 from rip_web.registry import do
+from rip_web.storage.log import Packed, write_entry
+from rip_web.storage.record import pack
 from tests.web.live.phones import LiveTab
 from tests.web.live.test_station import attack
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
@@ -222,6 +226,23 @@ def test_a_merge_takes_in_what_another_tab_writes_meanwhile():
     assert (merged.table.herbs, len(merged.fights)) == (77, len(away.session.campaign.fights))
     here.send("undo")
     assert (here.session.encounter.herbs, len(here.session.campaign.fights)) == (77, 3)
+
+
+def test_a_merge_that_brings_a_long_log_is_undone_and_redone_after_a_reload():
+    here = Tab()
+    here.send("sample-campaign")
+    at, rng, game = here.frame.fragment, Random(0), here.session.game
+    here.send(do(SetHerbs(77)))
+    lines = [write_entry([Event(rng.randbytes(300).hex(), 0)]) for _ in range(200)]
+    before = game.events()
+    game.merge(game.campaign, [Packed(len(lines), pack("\n".join(lines)))])
+    after, tab = game.events(), Tab(here.storage, at=at, sliced=True)
+    assert tab.session.game.undo_label == game.undo_label != ""
+    for action, events in (("undo", before), ("redo", after), ("undo", before)):
+        assert tab.post(action).progress
+        tab.send("idle")
+        assert Tab(here.storage, at=at).session.game.events() == events
+    assert not [key for key in here.storage if re.search(r":log:\d", key)]
 
 
 def test_a_players_die_waits_for_the_work_and_then_counts():

@@ -1,11 +1,13 @@
 """Runs work that the GM waits for in slices, so that the page can paint between them."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from time import perf_counter
+from typing import TypeVar
 
 from rip_core.work import Work, finish, in_batches
 
+R = TypeVar("R")
 # With the longest step that cannot pause, or with a redraw, it stays under 200 ms on a slow phone.
 SLICE_SECONDS = 0.04
 
@@ -30,9 +32,13 @@ class LongWork:
         return bool(self._queue)
 
     @property
+    def time_is_up(self) -> bool:
+        return perf_counter() >= self._deadline
+
+    @property
     def needs_a_break(self) -> bool:
         """Whether there is more to do, or too little of this slice left to draw the page in."""
-        return self.unfinished or (self.in_steps and perf_counter() >= self._deadline)
+        return self.unfinished or (self.in_steps and self.time_is_up)
 
     def begin_slice(self) -> None:
         self._deadline = perf_counter() + self._slice
@@ -66,7 +72,7 @@ class LongWork:
             while self._queue:
                 for share in self._queue[0]:
                     self.in_steps, self.share = True, max(self.share, share)
-                    if perf_counter() >= self._deadline:
+                    if self.time_is_up:
                         self.has_paused = True
                         return
                 self._queue.popleft()
@@ -76,6 +82,17 @@ class LongWork:
             raise
         finally:
             self._running = False
+
+    def paced(self, work: Work[R]) -> Generator[None, None, R]:
+        """For work that the GM does not wait for: it pauses only when a slice is used up."""
+        try:
+            while True:
+                next(work)
+                if self.time_is_up:
+                    yield
+        except StopIteration as end:
+            result: R = end.value
+            return result
 
     def drop(self) -> None:
         self._queue.clear()

@@ -197,12 +197,20 @@ def cancel(session: Session) -> None:
     session.long_work.afterwards(lambda: session.show(""))
 
 
-def rewind(session: Session, undo_or_redo: Callable[[], None]) -> None:
-    """Undo or redo, keeping any half-finished command."""
+def rewinding(session: Session, preparing: Work[Change | None], said: str = "") -> Work[None]:
+    """Undo, redo or change the past, keeping any half-finished command."""
+    change = yield from session.undisturbed(preparing)
     waiting, before, dialog = interrupt(session), session.game.encounter, session.route.dialog
-    undo_or_redo()
-    session.long_work.run(RESUMING, _resuming(session, waiting, before))
-    session.long_work.afterwards(lambda: session.show(dialog))
+    session.game.retrace(change)
+    session.announcement = said
+    yield from _resuming(session, waiting, before)
+    session.show(dialog)
+
+
+def rewind(session: Session, said: str, *, back: bool) -> None:
+    """Undo, or else redo."""
+    retracing = session.game.retracing(back=back)
+    session.long_work.run("Undoing" if back else "Redoing", rewinding(session, retracing, said))
 
 
 def _is_for_a_phone(session: Session, question: Question, overruling: Question | None) -> bool:

@@ -58,6 +58,7 @@ ENCORE: tuple[Tap, ...] = (
     *_screens("log", "dice", "house", "rules", "library", "library&topic=bestiary", "forecast"),
     "idle",
     *_screens("start", "backup"),
+    "back-up",
     *("sample?model=basic", "run?is=Attack&target=4", "roll-all"),
     *("sample?model=standard", "run?is=Attack&target=4", "roll-all"),
     *("sample?model=progressive", "run?is=Attack&target=4", "roll-all"),

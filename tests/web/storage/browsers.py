@@ -34,6 +34,9 @@ class AtOnce(Repository):
     def find_campaign(self, campaign):
         return finish(self.finding_campaign(campaign))
 
+    def copy(self, game):
+        return finish(self.copying(game))
+
     def find(self, encounter):
         return incoming.find(self, encounter)
 

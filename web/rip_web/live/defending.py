@@ -9,6 +9,7 @@ from rip_core.dice import Notation, Question, Rolled
 from rip_core.fight.commands import Attack
 from rip_core.fight.exchange import ATTACK, DEFENCES
 from rip_core.rules import Refusal
+from rip_core.work import Work
 from rip_web import play
 from rip_web.screens.rolling.defence import asked_defence
 from rip_web.screens.rolling.meanings import Meaning, meanings
@@ -42,19 +43,19 @@ class Threat(NamedTuple):
         return chosen if chosen in self.defences else self.usual
 
 
-def open_threat(session: Session) -> Threat | None:
+def finding_threat(session: Session) -> Work[Threat | None]:
     """What the half-finished command waits on, if that is a creature's defence."""
     with suppress(Refusal):
         pending, trial, question = play.current(session)
         # Neither a die being changed nor a fight being prepared is the players' business.
         if not (pending.changing or isinstance(pending.command, Prepare)):
-            return _threat(session, pending._replace(resumed=False), trial, question)
+            return (yield from _threat(session, pending._replace(resumed=False), trial, question))
     return None
 
 
 def _threat(
     session: Session, pending: Pending, trial: play.Trial, question: Question
-) -> Threat | None:
+) -> Work[Threat | None]:
     def answered(asked: Question, word: str) -> Pending:
         return pending._replace(answers=pending.answers | {asked.key: Rolled(word)})
 
@@ -71,8 +72,10 @@ def _threat(
         undefended = pending._replace(command=command._replace(defence="none"))
     else:
         ways, undefended = {rolling: pending}, answered(question, "lands")
-    offered = (kind for kind in DEFENCES if kind in ways)
-    defences = {kind: found for kind in offered if (found := _defence(session, ways[kind], kind))}
+    defences = {}
+    for kind in DEFENCES:
+        if kind in ways and (found := (yield from _defence(session, ways[kind], kind))):
+            defences[kind] = found
     if not defences:
         return None
     attacker, die = (own.choice.attacker, own.choice.attack) if own else _attack_die(trial)
@@ -87,8 +90,8 @@ def _attack_die(trial: play.Trial) -> tuple[int, int]:
     return next(found, (0, 0))
 
 
-def _defence(session: Session, pending: Pending, kind: str) -> Defence | None:
-    trial = play.attempt(session, pending)
+def _defence(session: Session, pending: Pending, kind: str) -> Work[Defence | None]:
+    trial = yield from play.attempting(session, pending)
     question = trial.question
     if not (question and question.topic == DEFENCES[kind] and isinstance(question.throw, Notation)):
         return None

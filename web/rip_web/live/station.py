@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from rip_core.dice import Rolled
 from rip_web import play
 from rip_web.live import views
-from rip_web.live.defending import open_threat
+from rip_web.live.defending import finding_threat
 from rip_web.live.offers import Choose, Leave, Roll, Sit, TakeTheBlow
 from rip_web.live.views import UNSEATED, Drawn
 from rip_web.routes import split
@@ -118,7 +118,7 @@ class Station:
         if WATCHING in held:
             drawn[str(WATCHING)] = views.for_watchers(common, channel)
         yield
-        threat = open_threat(session)
+        threat = yield from session.long_work.paced(finding_threat(session))
         for who in held & common.party.keys():
             yield
             drawn[str(who)] = views.for_hero(

@@ -76,7 +76,9 @@ def writing_backup(
     if complete:
         yield from portion(_spelling_out(games, logs, room), 0.4, 0.9)
     entries = yield from portion(in_batches(range(len(games)), entry), 0.9, 1)
-    return f"{start}{_rows(entries)}{_END}", complete
+    listed = _rows(entries)
+    yield 1
+    return f"{start}{listed}{_END}", complete
 
 
 def _spelling_out(games: list[Saved], logs: list[list[str]], room: int) -> Work[None]:
@@ -115,7 +117,7 @@ def _writing_body(state: list[str] | Campaign) -> Work[str]:
 
 
 def _rows(rows: list[str]) -> str:
-    return "[\n  " + ",\n  ".join(rows) + "\n]" if rows else "[]"
+    return "[\n  {}\n]".format(",\n  ".join(rows)) if rows else "[]"
 
 
 def reading_games(content: Data) -> Work[list[Restored | Refusal]]:

@@ -145,13 +145,16 @@ class CampaignGame(Game):
                 yield 0.7 + 0.3 * at / len(theirs)
         return found
 
-    def undo(self) -> None:
-        self._retrace_library(self._nearest(self._history.undo), back=True)
-        super().undo()
+    def retracing(self, *, back: bool) -> Work[Change | None]:
+        change = yield from super().retracing(back=back)
+        if change and _for_book(change.now.parts) != _for_book(self._now.parts):
+            yield from portion(decoding_parts(change.now, self._known), 1, 1)
+        return change
 
-    def redo(self) -> None:
-        self._retrace_library(self._nearest(self._history.redo), back=False)
-        super().redo()
+    def take(self, change: Change) -> None:
+        if change.library:
+            Shelves(self._store).retrace(change.library[0], back=change.library[1])
+        super().take(change)
 
     def search(self, words: str = "", who: int = 0) -> Iterator[Entry | None]:
         """Once two copies have both been played on, an id needs its name to tell who is meant."""
@@ -220,10 +223,6 @@ class CampaignGame(Game):
         delta = Delta(event.text, now.way_to(was), was.way_to(now), entries, library=library)
         yield 0.3
         return Joining(merged, (yield from portion(self._pushing(now, delta), 0.3, 1)))
-
-    def _retrace_library(self, delta: Delta | None, *, back: bool) -> None:
-        if delta and delta.library:
-            Shelves(self._store).retrace(delta.library, back=back)
 
     def _trim(self) -> None:
         super()._trim()

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from rip_core.rules import Refusal
 from rip_core.rules.records import read, write
-from rip_core.saves.text import MAX_BYTES, dump, parse
-from rip_core.work import Work
-from rip_web.storage.record import Lines, packing, unpack
+from rip_core.saves.long_text import PIECE, parsing
+from rip_core.saves.text import MAX_BYTES, dump
+from rip_core.work import Work, finish
+from rip_web.storage.record import Lines, first_line, packing, try_read, unpack
 
 
 class Delta(NamedTuple):
@@ -25,14 +26,29 @@ class Delta(NamedTuple):
 
 
 def packing_delta(delta: Delta) -> Work[str]:
-    """Its entry goes last, since a merge can make that megabytes long."""
+    """Its entry goes last, on a line of its own, since a merge can make that megabytes long."""
     head = dump({key: value for key, value in write(delta).items() if key != "entry"})
-    return packing(delta.entry, 6, f'{head[:-1]},"entry":"', lambda text: dump(text)[1:-1], '"}')
+    return packing(delta.entry, 6, f'{head[:-1]},\n"entry":"', lambda text: dump(text)[1:-1], '"}')
+
+
+def reading_delta(text: str) -> Work[Delta | None]:
+    try:
+        return read((yield from parsing(unpack(text, 4 * MAX_BYTES))), Delta)
+    except Refusal:
+        return None
 
 
 @lru_cache(maxsize=4)
 def read_delta(text: str) -> Delta | None:
-    try:
-        return read(parse(unpack(text, 4 * MAX_BYTES)), Delta)
-    except Refusal:
-        return None
+    return finish(reading_delta(text))
+
+
+def is_long(text: str) -> bool:
+    return len(text) > PIECE // 4
+
+
+@lru_cache(maxsize=2)
+def glance_at(text: str) -> Delta | None:
+    """Enough for a page that only names it: a long one may come without its entry."""
+    head = is_long(text) and first_line(text)
+    return try_read(f'{head}"entry":""}}', Delta) if head else read_delta(text)

@@ -1,6 +1,6 @@
 """One encounter in play: saved at every change, with its log, undo and redo."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -15,7 +15,14 @@ from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.work import Work, at_once, finish, in_batches, portion
 from rip_web.storage import record as stored
-from rip_web.storage.delta import Delta, packing_delta, read_delta
+from rip_web.storage.delta import (
+    Delta,
+    glance_at,
+    is_long,
+    packing_delta,
+    read_delta,
+    reading_delta,
+)
 from rip_web.storage.keys import CHUNK, DELETED, DELTA, PENDING, RECORD, SPARE, key_of
 from rip_web.storage.log import Entry, Log, entries_in, read_entry, write_entry, writing_entry
 from rip_web.storage.pending import (
@@ -53,6 +60,7 @@ class Change(NamedTuple):
     writes: Changes
     delta: tuple[str, Delta] | None = None  # a new one, packed and as it reads
     entry: tuple[str, Entry] | None = None  # likewise
+    library: tuple[str, bool] | None = None  # a merge's step to retrace, and whether backwards
 
 
 def table_of(state: State) -> Encounter:
@@ -201,7 +209,7 @@ class Game:
 
     def take(self, change: Change) -> None:
         """Make a change that was prepared from the present state, and save it."""
-        self._now, self._history, self._log, writes, delta, entry = change
+        self._now, self._history, self._log, writes, delta, entry, _ = change
         self.pending, self._changed = None, self._store.clock()
         if delta:
             self._last_delta, self._last_entry = delta, entry
@@ -211,34 +219,57 @@ class Game:
         if delta and self.log_length % _TRIM_EVERY == 0:
             self._trim()
 
-    def undo(self) -> None:
+    def retracing(self, *, back: bool) -> Work[Change | None]:
+        """Undo, or else redo, for `take`. None if there is nothing for it to reach."""
         *_, undo, redo = self._history
-        if delta := self._nearest(undo):
-            history = History(*self._history.lineage.next(), undo[:-1], redo + undo[-1:])
-            self._go_to(self._now.patched(delta.back), history, delta.entry, delta.replaces)
+        text = self._delta_text(undo if back else redo)
+        if is_long(text) and not (self._last_delta and self._last_delta[0] == text):
+            delta = yield from portion(reading_delta(text), 0, 0.3)
+            yield 0.3
+        else:
+            delta = self._nearest(undo if back else redo)
+        if delta is None:
+            return None
+        lineage = self._history.lineage.next()
+        if back:
+            history = History(*lineage, undo[:-1], redo + undo[-1:])
+            going = self._going_to(
+                self._now.patched(delta.back), history, delta.entry, delta.replaces
+            )
+        else:
+            history = History(*lineage, undo + redo[-1:], redo[:-1])
+            going = self._going_to(
+                self._now.patched(delta.forward), history, delta.replaces, delta.entry
+            )
+        change = yield from portion(going, 0.3, 1)
+        if is_long(text):
+            yield 1
+        return change._replace(library=(delta.library, back) if delta.library else None)
+
+    def retrace(self, change: Change | None) -> None:
+        if change:
+            self.take(change)
         elif self.pending:
             self.set_pending(None)
 
+    def undo(self) -> None:
+        self.retrace(finish(self.retracing(back=True)))
+
     def redo(self) -> None:
-        *_, undo, redo = self._history
-        if delta := self._nearest(redo):
-            history = History(*self._history.lineage.next(), undo + redo[-1:], redo[:-1])
-            self._go_to(self._now.patched(delta.forward), history, delta.replaces, delta.entry)
-        elif self.pending:
-            self.set_pending(None)
+        self.retrace(finish(self.retracing(back=False)))
 
     @property
     def undo_label(self) -> str:
-        return delta.label if (delta := self._nearest(self._history.undo)) else ""
+        return delta.label if (delta := self._nearest(self._history.undo, glance_at)) else ""
 
     @property
     def redo_label(self) -> str:
-        return delta.label if (delta := self._nearest(self._history.redo)) else ""
+        return delta.label if (delta := self._nearest(self._history.redo, glance_at)) else ""
 
     @property
     def last_command(self) -> Pending | None:
         """The command that led here, if it has answers that the GM could change."""
-        delta = self._nearest(self._history.undo)
+        delta = self._nearest(self._history.undo, glance_at)
         move = read_pending(delta.move) if delta and delta.move else None
         return move if move and 0 < len(move.answers) <= MAX_ANSWERS else None
 
@@ -330,20 +361,20 @@ class Game:
     def _get(self, part: str, number: int | None = None) -> str:
         return self._store.get(key_of(self.id, part, number)) or ""
 
-    def _nearest(self, deltas: tuple[int, ...]) -> Delta | None:
+    def _nearest(
+        self, deltas: tuple[int, ...], read: Callable[[str], Delta | None] = read_delta
+    ) -> Delta | None:
         """None also if the delta has been dropped for room, or is damaged."""
-        if not deltas:
-            return None
-        text, last = self._deltas.get(deltas[-1]) or self._get(DELTA, deltas[-1]), self._last_delta
-        return last[1] if last and last[0] == text else read_delta(text)
+        text, last = self._delta_text(deltas), self._last_delta
+        return last[1] if last and last[0] == text else read(text) if text else None
+
+    def _delta_text(self, deltas: tuple[int, ...]) -> str:
+        return (self._deltas.get(deltas[-1]) or self._get(DELTA, deltas[-1])) if deltas else ""
 
     def _ran_from(self) -> Snapshot:
         delta = self._nearest(self._history.undo)
         way = {} if delta is None else delta.back if delta.origin is None else delta.origin
         return self._now.patched(way)
-
-    def _go_to(self, now: Snapshot, history: History, out: str, into: str) -> None:
-        self.take(finish(self._going_to(now, history, out, into)))
 
     def _going_to(self, now: Snapshot, history: History, out: str, into: str) -> Work[Change]:
         """To a new state, taking entries out of the log and putting others into it."""

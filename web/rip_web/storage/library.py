@@ -9,7 +9,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.names import reading_order
 from rip_core.rules.records import write
 from rip_core.saves.campaigns import merging_libraries, reading_library_copy, writing_library_copy
-from rip_core.saves.library import Entries, Item, starters
+from rip_core.saves.library import KINDS, Entries, Item, starters
 from rip_core.saves.reading import Data, read
 from rip_core.saves.text import dump, parse
 from rip_core.work import Work, finish, in_turn
@@ -115,14 +115,21 @@ class Shelves:
     ) -> Entries:
         before = {entry: old[entry] for entry in (*without, *new) if entry in old}
         kept = {entry: item for entry, item in old.items() if entry not in before} | new
-        entries = dict(sorted(kept.items(), key=lambda pair: reading_order(pair[1].name)))
+        entries = dict(sorted(kept.items(), key=lambda pair: _place(pair[1])))
         own = self._stored()
         lineage = (own.lineage or Lineage()).next()
         written = finish(writing_library_copy(Copy(entries, versions or own.versions)))
-        self.document.save(written | {"lineage": write(lineage)})
+        # Only a merge or a stamp brings versions, and its entries were checked as they came.
+        checked = StoredLibrary(lineage, entries, versions) if versions else None
+        self.document.save(written | {"lineage": write(lineage)}, checked)
         if before or new:
             self._edit = lineage.revision, before, new
         return entries
+
+
+def _place(item: Item) -> tuple[object, ...]:
+    """In the order that a library is stored and read."""
+    return [*KINDS].index(type(item)), reading_order(item.name)
 
 
 def _only(copy: Copy[Item], entries: Collection[str]) -> Copy[Item]:

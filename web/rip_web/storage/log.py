@@ -100,9 +100,10 @@ class Log:
     def changing(self, out: int, into: Sequence[str], number: int) -> Work[tuple["Log", Chunks]]:
         """The log with some entries taken out and others added, and the chunks to write for it."""
         log, chunks = copy(self), Chunks()
-        reopened = yield from portion(in_batches(range(out), lambda _: log._pop()), 0, 0.1)
-        closed = yield from portion(in_batches(into, lambda e: log._push(e, number)), 0.1, 0.9)
-        for change in (*reopened, *closed):
+        chunks |= log._pop(out)
+        pushing = in_batches(into, lambda entry: log._push(entry, number))
+        closed = yield from portion(pushing, 0, 0.9)
+        for change in closed:
             chunks |= change
         packed = packing("\n".join(log.tail), FAST)
         log.packed_tail = (yield from portion(packed, 0.9, 1)) if log.tail else ""
@@ -121,14 +122,16 @@ class Log:
             number: ready if ready and size > _MOST_REPACKED else pack("\n".join(closed), TIGHT)
         }
 
-    def _pop(self) -> Chunks:
-        """Take out the last entry, and name any chunk that this reopens."""
-        reopened: Chunks = {}
-        if self.chunks and not self.tail:
+    def _pop(self, count: int) -> Chunks:
+        """Take out the last entries, and name the chunks that this reopens or empties."""
+        gone = Chunks()
+        while count > len(self.tail) and self.chunks:
             (number, entries), self.chunks = self.chunks[-1], self.chunks[:-1]
-            self.tail, reopened[number] = read_chunk(self._fetch(number), entries), None
-        self.tail, self.packed_tail = self.tail[:-1], ""
-        return reopened
+            count, gone[number] = count - len(self.tail), None
+            self.tail = read_chunk(self._fetch(number) if count < entries else "", entries)
+        if count:
+            self.tail, self.packed_tail = self.tail[:-count], ""
+        return gone
 
     def backwards(self, skip: int) -> Iterator[str]:
         yield from self.tail[::-1][skip:]

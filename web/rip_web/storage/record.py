@@ -4,6 +4,7 @@ import re
 import zlib
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from random import randint
 from typing import Annotated, NamedTuple, TypeVar
 
@@ -26,7 +27,6 @@ _CAMPAIGN = "campaign: "
 _PART = "+"  # marks the key of a part in a delta, where an empty line removes it
 _REVISIONS_KEPT = 20
 MAX_ORIGINS = 20
-_CREATURES_A_BATCH = 100
 
 
 def seal(body: str) -> str:
@@ -76,6 +76,15 @@ def unpack(packed: str, limit: int = MAX_BYTES) -> str:
     except (zlib.error, ValueError):
         raise Refusal("This is damaged.") from None
     raise Refusal(TOO_BIG if len(data) > limit else "This is cut short.")
+
+
+def first_line(packed: str) -> str | None:
+    """Of a long packed text, without unpacking the rest. None if its start holds no whole line."""
+    with suppress(zlib.error, ValueError):
+        start = zlib.decompressobj().decompress(a2b_base64(packed[: 4 * PIECE]), 8 * PIECE)
+        line, end, _ = start.partition(b"\n")
+        return line.decode() if end else None
+    return None
 
 
 def try_read(text: str, kind: type[T]) -> T | None:
@@ -217,7 +226,7 @@ def decoding(stored: Sequence[str], earlier: Snapshot | None = None) -> Work[Sna
     fields, rules_line, *rows = stored
     known = {earlier.lines[str(c.id)]: c for c in earlier.encounter.creatures} if earlier else {}
     reading = in_batches(
-        rows, lambda row: known.get(row) or forms.read_creature(parse(row)), _CREATURES_A_BATCH
+        rows, lambda row: known.get(row) or forms.read_creature(parse(row)), forms.BATCH
     )
     creatures = tuple((yield from reading))
     if earlier and earlier.lines[RULES] == rules_line:

@@ -178,9 +178,10 @@ class Repository:
             return self.open(found)
         return self.keep(state, self.catalogue.log(game, record), (*record.cover.origins, origin))
 
-    def copy(self, game: str) -> Game:
+    def copying(self, game: str) -> Work[Game]:
         """The encounter as it stands and its log, without the undo deltas."""
-        state = self.open(game).state
+        yield from self.opening(game)
+        state = self.open(game).state  # quick by now, and of the same moment as the log
         if isinstance(state, Campaign):  # a campaign of its own, which never merges with the first
             state = state._replace(id=self.store.new_id())
         log = self.catalogue.log(game)

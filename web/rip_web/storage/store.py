@@ -331,8 +331,10 @@ class Document(Generic[T]):
                 self._store.notify(UNREADABLE.format(self._title, refusal.in_words()))
         return self._value
 
-    def save(self, data: Data | None) -> None:
-        value = self._reader(data) if data else None  # refuses now what could not be read back
+    def save(self, data: Data | None, value: T | None = None) -> None:
+        """`value` is what the data reads as, if all of it has been read before."""
+        if data and value is None:
+            value = self._reader(data)  # refuses now what could not be read back
         if self.load() is None and self._text:
             self._store.set_aside(self._text)
         old, self._text, self._value = self._text, seal(dump(data)) if data else None, value

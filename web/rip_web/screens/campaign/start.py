@@ -197,8 +197,13 @@ def encounter_dialog(session: Session, game: str) -> View:
 
 @action
 def copy_encounter(session: Session, game: str) -> None:
+    session.long_work.run("Making a copy", _copying(session, game))
+
+
+def _copying(session: Session, game: str) -> Work[None]:
     try:
-        session.say(f"Made “{session.repository.copy(game).state.name}”.")
+        made = yield from session.repository.copying(game)
+        session.say(f"Made “{made.state.name}”.")
         session.show("")
     except Unreadable:
         session.route = Route("damaged", topic=game)

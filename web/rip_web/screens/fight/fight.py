@@ -125,12 +125,10 @@ def undo(session: Session) -> None:
         play.cancel(session)
         session.announcement = "The half-done roll is taken back."
     elif label := game.undo_label:
-        session.announcement = f"Undone: {label}"
-        play.rewind(session, game.undo)
+        play.rewind(session, f"Undone: {label}", back=True)
 
 
 @action
 def redo(session: Session) -> None:
     if label := session.game.redo_label:
-        session.announcement = f"Redone: {label}"
-        play.rewind(session, session.game.redo)
+        play.rewind(session, f"Redone: {label}", back=False)

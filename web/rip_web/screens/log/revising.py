@@ -205,8 +205,7 @@ def accept_revision(session: Session, entry: int, changes: str, shown: int) -> N
 
 
 def _accepting(session: Session, past: Past, revision: Revision) -> Work[None]:
-    change = yield from session.undisturbed(history.accepting(session.game, past, revision))
-    play.rewind(session, lambda: session.game.take(change))
+    yield from play.rewinding(session, history.accepting(session.game, past, revision))
     session.forget_asides()
     session.show("")
     session.say("The die is changed. Undo takes it all back.")

@@ -3,6 +3,7 @@
 from rip_core.campaign import PreparedFight, new_campaign
 from rip_core.campaign.commands import AddFight
 from rip_core.dice import Answers
+from rip_core.work import Work
 from rip_web import play
 from rip_web.registry import Context, action
 from rip_web.session import Session
@@ -27,15 +28,17 @@ def pick_campaign(session: Session, game: str = NEW) -> None:
     session.answers()["into"] = game
 
 
-def add(session: Session, fight: PreparedFight, into: str) -> None:
+def adding(session: Session, fight: PreparedFight, into: str) -> Work[None]:
     repository = session.repository
     if into:
-        game = repository.open(into)
+        game = yield from repository.opening(into)
+        game.refresh()
     else:
         model, rules = fight.foes.model, repository.house_rules()
         new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
         game = repository.add_campaign(new)
     _, events = game.run(AddFight(fight), Answers())
+    session.opened_file = None
     session.play(game)
     if events:
         play.start(session, AddFight(fight))

@@ -176,5 +176,4 @@ def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
     elif isinstance(found, Delivery):
         session.long_work.run("Bringing it in", merging.delivering(session, found))
     elif isinstance(found, PreparedFight):
-        lone_fight.add(session, found, into)
-        session.opened_file = None
+        session.long_work.run("Bringing it in", lone_fight.adding(session, found, into))

@@ -188,9 +188,10 @@ function offerFile({ download: [name, text, whenSaved], late }) {
   const file = [name, heldFile ?? text, whenSaved];
   heldFile = null;
   const needsTap = navigator.standalone ? !navigator.userActivation?.isActive : document.hidden;
-  if (!(late && needsTap)) return saveFile(file);
+  if (!late) return saveFile(file);
   unsavedFile = file;
-  queueMicrotask(() => send({ do: "file-ready" }));
+  // A big file takes a while to hand over, so not in the task that has drawn the page.
+  setTimeout(() => (needsTap ? send({ do: "file-ready" }) : saveFile(file)));
 }
 
 let persisting = false;
