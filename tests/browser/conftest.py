@@ -95,7 +95,8 @@ def new_context(chromium, browser, problems):
     hosts = set()
 
     def make(*, profile=None, background=False, live=False, **options):
-        options = {"viewport": PHONE} | options
+        # Each click would wait for a dialog to stop moving.
+        options = {"viewport": PHONE, "reduced_motion": "reduce"} | options
         if profile:
             context = chromium.launch_persistent_context(
                 profile, executable_path=chromium_path(), **options

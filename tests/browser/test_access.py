@@ -86,8 +86,7 @@ IN_REACH = """control => {
 
 @pytest.fixture
 def device(open_page):
-    """Opens the app with no animation, so that what is measured has come to rest."""
-    return lambda viewport: open_page(viewport=viewport, reduced_motion="reduce")
+    return lambda viewport: open_page(viewport=viewport)
 
 
 def set_text_size(page, pixels):

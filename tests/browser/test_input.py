@@ -19,7 +19,7 @@ CTRL, SHIFT = 2, 8
 
 @pytest.fixture
 def gm(open_page):
-    return GM(open_page(has_touch=True, reduced_motion="reduce")).sample()
+    return GM(open_page(has_touch=True)).sample()
 
 
 @pytest.mark.parametrize("clicks", ["", IOS_CLICKS], ids=["Android", "iOS"])

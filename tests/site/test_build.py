@@ -9,7 +9,7 @@ from hashlib import sha256
 
 import pytest
 
-from rip_site import BuildError, npm, output
+from rip_site import BuildError, cache, npm, output
 from tests.site.building import ROOT, append, build, run_build
 
 
@@ -56,14 +56,21 @@ def test_an_edit_changes_the_app_but_not_the_runtime_and_leaves_no_stale_files(s
     assert len(list((out / "app").iterdir())) == 1
 
 
-def test_builds_at_once_on_an_empty_cache_all_give_the_same_site(site, tmp_path):
+def test_builds_at_once_fill_one_cache_and_give_the_same_site(site, tmp_path):
+    # They race for one package, the library and the bundles. The rest would only take a minute more.
+    lent = [package.home for package in npm.PACKAGES if package != npm.IDIOMORPH]
+    for folder in (*lent, cache.folder("bytecode"), cache.folder("fonts")):
+        link = tmp_path / "cache" / folder.relative_to(cache.folder(""))
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(folder, target_is_directory=True)
+
     def run(name):
         return run_build(tmp_path / name, RIP_TABLE_CACHE=str(tmp_path / "cache"))
 
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(run, "ab"))
     assert [done.stderr for done in runs if done.returncode] == []
-    assert "Fetching pyodide" in runs[0].stdout + runs[1].stdout
+    assert "Fetching idiomorph" in runs[0].stdout + runs[1].stdout
     assert contents(tmp_path / "a").keys() == contents(tmp_path / "b").keys()
     assert contents(tmp_path / "a").keys() == contents(site).keys()
 
