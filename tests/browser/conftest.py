@@ -54,9 +54,9 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def browser(chromium):
-    with chromium.launch(
-        executable_path=chromium_path(), args=["--js-flags=--liftoff-only"]
-    ) as browser:
+    # A test is over before optimising the wasm would pay. Tests with a `profile` do optimise it.
+    unoptimised = ["--js-flags=--liftoff-only"]
+    with chromium.launch(executable_path=chromium_path(), args=unoptimised) as browser:
         yield browser
 
 

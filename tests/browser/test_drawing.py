@@ -19,10 +19,11 @@ BLANK_AFTER = """(control, list) => new Promise((done) => {
             const { top, bottom } = item.getBoundingClientRect();
             return bottom > pane.top && top < pane.bottom;
         });
-        const blank = inView.filter((item) => !item.firstElementChild.checkVisibility());
+        const blank = inView.filter((item) => !item.firstElementChild?.checkVisibility());
         done({ inView: inView.length, blank: blank.map(({ id }) => id) });
     });
 })"""
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 WORDS = """() => [...document.querySelectorAll("#app *")].map((element) =>
     [element.localName, element.dataset.do, element.ariaCurrent, element.disabled,
         element.children.length || element.textContent].join())"""
@@ -61,8 +62,11 @@ def test_a_long_list_has_no_gap_in_view_and_its_far_end_can_be_used(host):
 
 
 def test_after_many_taps_the_page_is_what_a_fresh_one_would_be(host):
+    host.page.evaluate(TWO_FRAMES)
     last = host.names()[-1]
     host.tap("Next turn").cripple(last).settle().tap("Log", "Fight", "Hold", "Undo", "Next turn")
     host.tap("Menu", "Close").target(host.names()[-2]).tap("Cancel", "Undo")
+    host.page.evaluate(TWO_FRAMES)
     patched = host.page.evaluate(WORDS)
-    assert host.reload().page.evaluate(WORDS) == patched
+    host.reload().page.evaluate(TWO_FRAMES)
+    assert host.page.evaluate(WORDS) == patched

@@ -30,19 +30,19 @@ REHEARSAL: tuple[Tap, ...] = (
     "begin",
     "sample",
     "run?is=Attack&target=5",
+    "flip?modifier=position",
+    "answer?key=attack:1&number=6",
     "roll-all",
     "run?is=NextTurn",
     "undo",
     *_dialogs("conditions", "volley&who=7", "add", "add-sheet"),
-    *_screens("creature&topic=5", "party", "time"),
+    *_screens("creature&topic=5", "party", "time", "log"),
 )
 # The rest of the evening. Only the snapshot's worker plays it, since there it holds up no tap.
 ENCORE: tuple[Tap, ...] = (
     "sample",
     "run?is=Attack&target=5",
-    "flip?modifier=position",
     "more-chips",
-    "answer?key=attack:1&number=6",
     "roll-all",
     *_dialogs("why", "change", "menu", "act", "harm", "order", "several", "counter", "share"),
     *_dialogs("edit&who=1", "state&who=1", "wound&who=1&place=torso"),
@@ -55,7 +55,7 @@ ENCORE: tuple[Tap, ...] = (
     "roll-all",
     "show?dialog=add",
     ("add-lines", {"text": "2 orcs\nGuard: sword, chain"}),
-    *_screens("log", "dice", "house", "rules", "library", "library&topic=bestiary", "forecast"),
+    *_screens("dice", "house", "rules", "library", "library&topic=bestiary", "forecast"),
     "idle",
     *_screens("start", "backup"),
     "back-up",
@@ -72,7 +72,6 @@ ENCORE: tuple[Tap, ...] = (
     "run?is=Skip&seconds=3600",
     *_screens("journal", "fights", "party"),
 )
-_warm = False
 
 
 def _throwaway(storage: Backend) -> App:
@@ -97,19 +96,14 @@ def rehearse(taps: tuple[Tap, ...]) -> Iterator[Frame]:
 
 
 def warming() -> Iterator[bool]:
-    """Rehearse a tap at a time, unless a snapshot already has."""
-    global _warm  # noqa: PLW0603
-    if _warm:
-        return
-    _warm = True
-    yield False
+    """Rehearse a tap at a time. Even with a snapshot, it makes the browser compile the wasm."""
     for _ in rehearse(REHEARSAL):
         yield False
 
 
 def warm_up() -> None:
     """Everything worth holding in a memory snapshot."""
-    for _ in (*warming(), *rehearse(ENCORE)):
+    for _ in (*rehearse(REHEARSAL), *rehearse(ENCORE)):
         pass
     registry.read_signatures()
     for record in (Encounter, *get_args(Command)):

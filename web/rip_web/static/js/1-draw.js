@@ -8,40 +8,6 @@ let opener = null; // what had the focus before a dialog opened
 let spent = false; // the present history entry was a dialog's, now closed
 let shownFragment = location.hash;
 
-// Most of a page is as it was, and need not even be parsed. An element with data-part after its
-// id is passed over if so. It may hold other parts, but no field, and no element of its own tag.
-const PART = /(<(\w+)\s+id="([^"]+)"\s+data-part[^>]*>)(.*?)<\/\2>/gs;
-let parts = new Map();
-function withoutKnownParts(html, known, found) {
-  return html.replace(PART, (whole, start, tag, id, inside) => {
-    const last = known?.get(id);
-    if (last?.whole === whole) {
-      found.set(id, last);
-      return `<${tag} id="${id}" data-known></${tag}>`;
-    }
-    const inner = new Map();
-    found.set(id, { whole, inner });
-    return `${start}${withoutKnownParts(inside, last?.inner, inner)}</${tag}>`;
-  });
-}
-
-function morph(html) {
-  const known = parts;
-  parts = new Map();
-  const next = document.createElement("div");
-  next.innerHTML = withoutKnownParts(html, known, parts);
-  Idiomorph.morph(app, next.childNodes, {
-    morphStyle: "innerHTML",
-    callbacks: {
-      beforeNodeMorphed: (old, next) =>
-        !(next.hasAttribute?.("data-known") || old.isEqualNode(next)),
-      // An unfolded section stays so, and a dialog stays above the keyboard.
-      beforeAttributeUpdated: (name, _, change) =>
-        !(change === "remove" && ["open", "style"].includes(name)),
-    },
-  });
-}
-
 // A dialog covers the page, and a roll is a dock below it. Either takes the focus as it opens.
 const asking = () => $(".dialog") ?? $("#roll");
 
@@ -55,7 +21,7 @@ function show(html) {
   });
   const before = state();
   const focused = app.contains(document.activeElement) ? document.activeElement : null;
-  morph(html);
+  const holdsBack = patch(app, html);
   const now = state();
   const moved = now.screen !== before.screen;
   const turned = now.acting !== before.acting;
@@ -69,8 +35,8 @@ function show(html) {
   // Reading the layout waits for the frame, so that the browser works it out only once.
   else if (focused) requestAnimationFrame(() => keepFocus(moved || turned, opened || retargeted));
   const scroll = now.asking === "roll" ? showRoll : (turned || moved) && showTargets;
-  const letIn = holdBackItems(app);
-  for (const step of [scroll, letIn, letIn && scroll]) if (step) requestAnimationFrame(step);
+  const steps = holdsBack ? [scroll, letInThoseInView, scroll] : [scroll];
+  for (const step of steps.filter(Boolean)) requestAnimationFrame(step);
   matchTheme();
   keepAwake();
 }

@@ -14,6 +14,12 @@ idle.port1.onmessage = () => {
   send({ do: "idle" });
 };
 
+const painted = () =>
+  new Promise((done) => {
+    requestAnimationFrame(() => setTimeout(done));
+    setTimeout(done, 200); // a hidden page has no frames
+  });
+
 function send(message, upload) {
   if (!python) return;
   sendTyping(); // or the redraw would undo it
@@ -24,7 +30,9 @@ function send(message, upload) {
   if (frame.live) goLive(frame.live);
   if (frame.busy && !idling) {
     idling = true;
-    idle.port2.postMessage(0);
+    const goOn = () => idle.port2.postMessage(0);
+    if (frame.html === null) goOn();
+    else painted().then(goOn);
   }
   for (const act of waiting ?? []) afterWork(act);
 }
