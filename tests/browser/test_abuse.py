@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driving import wait_for_work
 from tests.web.test_monkey import TEXTS
 
 STEPS = int(os.environ.get("MONKEY_STEPS", "250"))
@@ -61,6 +62,7 @@ def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, model):
             elif not control["menu"]:
                 count, delay = 1 + (luck > 0.9), 1_400 * control["hold"]
                 page.mouse.click(control["x"], control["y"], click_count=count, delay=delay)
+        wait_for_work(page)
         assert not page.evaluate("document.querySelector('blink, [onfocus]')")
 
 

@@ -48,6 +48,7 @@ def test_start_attack_reload_with_the_server_stopped_and_link(site, engine, agai
         tap("Goblin shaman", "Roll it all")
         shows("Odo’s turn")
         tap("Share")
+        tab.wait_for("!!document.getElementById('link')")
         link = tab.evaluate("document.getElementById('link').value")
         tab.evaluate("localStorage.clear()")
         visit(link, again)

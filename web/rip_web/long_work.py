@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator
+from math import isfinite
 from time import perf_counter
 from typing import TypeVar
 
@@ -43,6 +44,11 @@ class LongWork:
     def begin_slice(self) -> None:
         self._deadline = perf_counter() + self._slice
         self.in_steps &= self.unfinished
+
+    def end_slice(self) -> None:
+        """Ahead of a step that needs a whole slice and cannot pause."""
+        if isfinite(self._slice):
+            self._deadline = 0.0
 
     def run(self, title: str, work: Work[object]) -> None:
         """Do it now, as far as the slice allows. What must follow it goes in `afterwards`."""

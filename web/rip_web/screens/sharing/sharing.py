@@ -46,8 +46,10 @@ def qr_code(link: str) -> Code:
     return Code(len(rows), "".join(runs))
 
 
-def _drawing_code(link: str) -> Work[Code]:
-    yield 0  # the library cannot pause, so it should not start late in a slice
+def _drawing_code(session: Session, link: str) -> Work[Code]:
+    if len(link) > PART_SIZE // 2:  # the library cannot pause
+        session.long_work.end_slice()
+    yield 0
     return qr_code(link)
 
 
@@ -124,7 +126,9 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
     code = None
     if part:
         shown = parts[part - 1]
-        code = session.wait_for("Drawing the QR code", (shown,), lambda: _drawing_code(shown))
+        code = session.wait_for(
+            "Drawing the QR code", (shown,), lambda: _drawing_code(session, shown)
+        )
     context = {
         "kinds": [(label, do(share_dialog, *way), way == sent) for way, label in ways.items()],
         "fights": [(name, do(share_dialog, *way), way == sent) for way, name in fights.items()]
