@@ -1,13 +1,15 @@
-"""The forecast's speed: under CPython, and on the site's own Pyodide and archives under Node.
+"""The forecast's speed under CPython.
 
 `python -m benchmarks.forecast PATH` compares it with the checkout at PATH instead.
-This file also runs inside Pyodide, so the top imports only the core and the fights.
 """
 
 import json
 import sys
 from collections.abc import Callable
 from itertools import accumulate, cycle, islice
+from pathlib import Path
+from statistics import median
+from subprocess import PIPE, Popen
 from time import process_time
 
 from benchmarks import forecast_fights
@@ -25,31 +27,6 @@ PAIRS = 3
 FIGHTS = 400
 ATTACKS = 5_000
 SLICE = 50
-UNDER_NODE = """
-import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-
-const [pyodide, empty, library, app, script, fights] = process.argv.slice(1);
-const { loadPyodide } = await import(pathToFileURL(`${pyodide}/pyodide.mjs`));
-const python = await loadPyodide({
-  stdLibURL: empty,
-  env: { PYTHONPATH: "/lib/library.zip:/lib/app.zip:/lib" },
-  async fsInit(files) {
-    files.writeFile("/lib/library.zip", readFileSync(library));
-    files.writeFile("/lib/app.zip", readFileSync(app));
-    files.mkdir("/lib/benchmarks");
-    files.writeFile("/lib/benchmarks/forecast_fights.py", readFileSync(fights));
-  },
-});
-python.runPython(`__name__ = "forecast"`);
-python.runPython(readFileSync(script, "utf8"));
-// Pyodide's own process_time reads the wall clock.
-python.globals.set("process_time", () => {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1e6;
-});
-python.runPython("import json; print(json.dumps(figures()))");
-"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -59,7 +36,7 @@ def seconds(work: Callable[[], object]) -> float:
         start = process_time()
         work()
         times.append(process_time() - start)
-    return sorted(times)[ROUNDS // 2]
+    return median(times)
 
 
 def fights_a_second(encounter: Encounter) -> float:
@@ -126,39 +103,14 @@ def figures() -> dict[str, float]:
     }
 
 
-def figures_in_pyodide() -> dict[str, float]:
-    import subprocess
-    import tempfile
-    from pathlib import Path
-
-    from rip_site import npm, site
-    from tests.site.building import unpack_archives
-
-    with tempfile.TemporaryDirectory() as folder:
-        root, empty = Path(folder, "site"), Path(folder, "empty")
-        site.build(root)
-        empty.touch()
-        archives = unpack_archives(root, Path(folder)).values()
-        node = npm.tool("node"), "--input-type=module", "--eval", UNDER_NODE
-        scripts = __file__, forecast_fights.__file__
-        printed = subprocess.check_output([*node, npm.PYODIDE.fetch(), empty, *archives, *scripts])
-    return dict(json.loads(printed))
-
-
 def main() -> None:
-    native, shipped = figures(), figures_in_pyodide()
-    print(f"CPU time, medians of {ROUNDS}. The target is 1,500 fights a second in Pyodide.\n")
-    print("| What | CPython | Pyodide |\n|---|---|---|")
-    for name, figure in native.items():
-        digits = 2 if figure < 10 else 0
-        print(f"| {name} | {figure:,.{digits}f} | {shipped[name]:,.{digits}f} |")
+    print(f"CPU time under CPython, medians of {ROUNDS}.\n")
+    for name, figure in figures().items():
+        print(f"- {name}: {figure:,.{2 if figure < 10 else 0}f}")
 
 
 def compare(checkout: str) -> None:
     """Time the other checkout's own fights there and here by turns, so that load cancels out."""
-    from pathlib import Path
-    from statistics import median
-    from subprocess import PIPE, Popen
 
     def worker(root: object) -> Popen[str]:
         command = sys.executable, forecast_fights.__file__

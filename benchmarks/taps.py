@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from statistics import median, quantiles
-from time import perf_counter
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Page, sync_playwright
@@ -10,7 +9,7 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 from benchmarks.fights import stocked
 from benchmarks.phone import SLOWDOWN, hosted_site, new_phone, slow_tab
 from rip_core.saves import to_link
-from tests.browser.driving import PATIENCE_MS, wait_for_mark, wait_ready
+from tests.browser.driving import wait_for_mark, wait_ready
 
 # Creatures, log lines, encounters, and the target in milliseconds.
 SIZES = ((12, 200, 20, 50), (100, 5_000, 200, 100))
@@ -36,20 +35,6 @@ PRESS = """(selector) => {
 VISIT = """(fragment) => new Promise((done) => {
     addEventListener("hashchange", () => done(true), { once: true });
     location.hash = fragment;
-})"""
-# Takes turns with the forecast's slices, so each gap is what a tap would have waited.
-WATCH_FORECAST = """() => new Promise((done) => {
-    const { port1, port2 } = new MessageChannel();
-    const [start, waits] = [performance.now(), []];
-    let last = start;
-    port1.onmessage = () => {
-        waits.push(-last + (last = performance.now()));
-        if (document.querySelector('[data-do="forecast?stop=1"]')) return port2.postMessage(0);
-        const { textContent } = document.querySelector(".forecast-progress small");
-        const fights = textContent.replace(/\\D/g, "");
-        done([Number(fights), (last - start) / 1000, waits]);
-    };
-    port2.postMessage(0);
 })"""
 WATCH_WASM = """{
     const { instantiate } = WebAssembly;
@@ -107,7 +92,6 @@ TOUR = (
     ("menu", do("show?dialog=menu")),
     ("all encounters", do("go?to=start")),
     ("backup screen", do("go?to=backup")),
-    ("back up", do("back-up")),
     ("all encounters", do("go?to=start")),
     ("open an encounter", f"li:first-child {do('open-encounter?')}"),
 )
@@ -137,22 +121,7 @@ def time_taps(page: Page, link: str) -> dict[str, list[float]]:
         if name in ("roll it all", "next turn", "skip an hour"):
             settle(page)
     times["open a link"].append(page.evaluate(TIMED.replace("ACT", f"({VISIT})"), link))
-    page.evaluate(PRESS, do("go?to=start"))
-    times["restore the backup"].append(time_restore(page))
     return times
-
-
-def time_restore(page: Page) -> float:
-    """Restore a backup of everything into an emptied store."""
-    page.evaluate(PRESS, do("go?to=backup"))
-    with page.expect_download() as started:
-        page.evaluate(PRESS, do("back-up"))
-    backup = started.value.path()
-    page.evaluate("localStorage.clear()")
-    start = perf_counter()
-    page.get_by_label("Open a file").set_input_files(backup, timeout=PATIENCE_MS)
-    page.wait_for_selector(do("open-encounter?"), timeout=PATIENCE_MS)
-    return 1000 * (perf_counter() - start)
 
 
 def memory(page: Page, cdp: Any) -> float:
@@ -180,20 +149,6 @@ def evening(phone: BrowserContext, address: str) -> None:
     print(f"\nMemory: {warm:.1f} MB after warm-up, × {end / warm:.2f} after {EVENING:,} more taps.")
 
 
-def forecast(page: Page, url: str, label: str) -> None:
-    page.goto(f"{url}#/start")
-    wait_ready(page).evaluate(PRESS, '[data-do="sample"]')
-    page.wait_for_timeout(1_000)
-    page.evaluate(PRESS, do("go?to=forecast"))
-    fights, seconds, waits = page.evaluate(WATCH_FORECAST)
-    usual, longest = quantiles(waits, n=100)[-1], max(waits)
-    print(
-        f"Forecast, {label}: {fights / seconds:.0f} sample fights a second. A tap would wait"
-        f" {usual:.0f} ms at the 99th percentile, and {longest:.0f} ms at most."
-    )
-    page.close()
-
-
 def main() -> None:
     columns = []
     with hosted_site() as host, sync_playwright() as playwright:
@@ -203,7 +158,7 @@ def main() -> None:
                 page = slow_tab(phone)
                 page.goto(address)
                 columns.append(time_taps(wait_ready(page), link))
-        print(f"Milliseconds with the CPU slowed {SLOWDOWN} times: median (slowest).\n")
+        print(f"Milliseconds with the CPU slowed {SLOWDOWN} times: median (first).\n")
         print(
             "| Tap | "
             + " | ".join(f"{c} creatures, {n:,} lines, {e} encounters" for c, n, e, _ in SIZES)
@@ -212,9 +167,11 @@ def main() -> None:
         print("|---|" + "---:|" * len(SIZES))
         for name in columns[0]:
             cells = [
-                f"{median(c[name]):.0f} ({max(c[name]):.0f})" if c[name] else "" for c in columns
+                f"{median(c[name]):.0f} ({c[name][0]:.0f})" if c[name] else "" for c in columns
             ]
             print(f"| {name} | {' | '.join(cells)} |")
+        medians = (f"{median(t for times in c.values() for t in times):.0f}" for c in columns)
+        print(f"| **Median of all taps** | {' | '.join(medians)} |")
         for label, names in (("play", {name for name, _ in PLAY}), ("all taps", set(columns[0]))):
             worst = [quantiles([t for n in names for t in c[n]], n=20)[-1] for c in columns]
             cells = [
@@ -224,5 +181,3 @@ def main() -> None:
             print(f"| **95th percentile, {label}** | {' | '.join(cells)} |")
         with new_phone(playwright) as phone:
             evening(phone, loaded(phone, host.url, SIZES[0])[0])
-            forecast(phone.new_page(), host.url, "full speed")
-            forecast(slow_tab(phone), host.url, "slowed")

@@ -9,7 +9,7 @@ from rip_core.dice import Answers
 from rip_core.fight import apply
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.rules import Refusal
-from rip_web.screens.forecast.forecast import ATTACKS_A_GO, REDRAW_SECONDS, SLICE_SECONDS, tactics
+from rip_web.screens.forecast.forecast import REDRAW_SECONDS, fight_for_a_slice, tactics
 from rip_web.session import Session
 
 ENOUGH_SECONDS = 3  # after which an answer that fits will do
@@ -35,8 +35,7 @@ class Search:
         while not balancer.done and self._spent < redraw:
             yield
             start = perf_counter()
-            while not balancer.done and perf_counter() < start + SLICE_SECONDS:
-                balancer.advance(ATTACKS_A_GO)
+            fight_for_a_slice(balancer.advance, lambda: not balancer.done)
             self._spent += perf_counter() - start
         best = self.best = balancer.result()
         will_do = bool(best and best.fits and best.fights >= CLOSER_LOOK)

@@ -1,12 +1,11 @@
 """How hard each prepared fight would be, worked out in slices between taps."""
 
 from collections.abc import Callable, Iterator, Sequence
-from time import perf_counter
 
 from rip_core.analysis import Forecast
 from rip_core.campaign import ENOUGH_FIGHTS, Difficulty, PreparedFight, difficulty, forecast_of
 from rip_core.rules import Refusal
-from rip_web.screens.forecast.forecast import ATTACKS_A_GO, SLICE_SECONDS, tactics
+from rip_web.screens.forecast.forecast import fight_for_a_slice, tactics
 from rip_web.session import Session
 
 FIRST_LOOK = 50  # fights, so that every row says something before any is exact
@@ -33,9 +32,7 @@ class Estimate:
         goal = ENOUGH_FIGHTS if self.verdict else FIRST_LOOK
         while forecast.fights < goal:
             yield False
-            end = perf_counter() + SLICE_SECONDS
-            while forecast.fights < goal and perf_counter() < end:
-                forecast.advance(ATTACKS_A_GO)
+            fight_for_a_slice(forecast.advance, lambda: forecast.fights < goal)
         self.verdict, self.fights = difficulty(forecast.result()), forecast.fights
 
 

@@ -1,6 +1,6 @@
 """The forecast: many fights run in slices between taps, and what they say so far."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import NamedTuple
 
@@ -21,10 +21,16 @@ FIGHTS = 2_000
 FEWEST_SHOWN = 30
 SLICE_SECONDS = 0.015
 REDRAW_SECONDS = 0.4
-ATTACKS_A_GO = 4
+ATTACKS_A_GO = 25  # between looks at the clock, each of which costs as much as an attack
 ROUND_BARS = 12
 FIRST_HEROES = 10  # until there is a figure to give them
 MOST_HEROES = 30  # the table is drawn again and again while it fills in
+
+
+def fight_for_a_slice(advance: Callable[[int], None], wanted: Callable[[], bool]) -> None:
+    end = perf_counter() + SLICE_SECONDS
+    while wanted() and perf_counter() < end:
+        advance(ATTACKS_A_GO)
 
 
 class Study:
@@ -52,6 +58,9 @@ class Study:
     def running(self) -> bool:
         return not self.stopped and self.fights < self.goal
 
+    def _advance(self, attacks: int) -> None:
+        min(self.forecasts.values(), key=lambda forecast: forecast.fights).advance(attacks)
+
     def work(self, session: Session) -> Iterator[bool]:
         """Slices of work, up to the next redraw, which sets it going again."""
         redraw = perf_counter() + REDRAW_SECONDS
@@ -60,10 +69,7 @@ class Study:
             if not self.running or (perf_counter() > redraw and not session.route.dialog):
                 yield True
                 return
-            end = perf_counter() + SLICE_SECONDS
-            while self.running and perf_counter() < end:
-                behind = min(self.forecasts.values(), key=lambda forecast: forecast.fights)
-                behind.advance(ATTACKS_A_GO)
+            fight_for_a_slice(self._advance, lambda: self.running)
             yield False
 
 

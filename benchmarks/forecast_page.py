@@ -1,0 +1,54 @@
+"""The forecast as the GM sees it: each model's sample, from the tap to the last fight."""
+
+from statistics import median, quantiles
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.forecast_fights import MODELS
+from benchmarks.phone import hosted_site, new_phone, slow_tab
+from tests.browser.driving import wait_for_mark, wait_ready
+
+RUNS = 3
+# Takes turns with the forecast's slices, so each gap is what a tap would have waited.
+WATCH_FORECAST = """() => new Promise((done) => {
+    const { port1, port2 } = new MessageChannel();
+    const [start, waits] = [performance.now(), []];
+    let last = start;
+    port1.onmessage = () => {
+        waits.push(-last + (last = performance.now()));
+        if (document.querySelector('[data-do="forecast?stop=1"]')) return port2.postMessage(0);
+        const { textContent } = document.querySelector(".forecast-progress small");
+        const fights = textContent.replace(/\\D/g, "");
+        done([Number(fights), (last - start) / 1000, waits]);
+    };
+    port2.postMessage(0);
+})"""
+
+
+def forecast(page: Page, model: str) -> tuple[float, list[float]]:
+    """Fights a second, and how long taps would have waited."""
+    page.evaluate("action => send({ do: action })", f"sample?model={model}")
+    page.wait_for_timeout(1_000)
+    page.evaluate("send({ do: 'go?to=forecast' })")
+    fights, seconds, waits = page.evaluate(WATCH_FORECAST)
+    return fights / seconds, waits
+
+
+def main() -> None:
+    with hosted_site() as host, sync_playwright() as playwright, new_phone(playwright) as phone:
+        with phone.new_page() as first:
+            first.goto(host.url)
+            wait_for_mark(wait_ready(first), "rip:snapshot")
+        with phone.new_page() as page:
+            page.goto(host.url)
+            wait_ready(page)
+            runs = [[forecast(page, model)[0] for model in MODELS] for _ in range(RUNS)]
+        print(f"Fights a second, not slowed, as medians of {RUNS}. The target is 1,500.\n")
+        for model, speeds in zip(MODELS, zip(*runs, strict=True), strict=True):
+            print(f"- {model}: {median(speeds):,.0f}")
+        with slow_tab(phone) as page:
+            page.goto(host.url)
+            speed, waits = forecast(wait_ready(page), MODELS[0])
+        usual, longest = quantiles(waits, n=100)[-1], max(waits)
+        print(f"\nSlowed, {MODELS[0]}: {speed:,.0f}.")
+        print(f"A tap would wait {usual:.0f} ms at the 99th percentile, and {longest:.0f} at most.")
