@@ -27,13 +27,14 @@ TIMED = """async (script) => {
     }));
     return performance.now() - start;
 }"""
-PRESS = """(selector) => {
+PRESS = """async (selector) => {
     const all = [...document.querySelectorAll(selector)].filter((c) => !c.closest("[inert]"));
     all.at(-1)?.click();
+    await new Promise(afterWork);
     return all.length > 0;
 }"""
 VISIT = """(fragment) => new Promise((done) => {
-    addEventListener("hashchange", () => done(true), { once: true });
+    addEventListener("hashchange", () => afterWork(() => done(true)), { once: true });
     location.hash = fragment;
 })"""
 WATCH_WASM = """{

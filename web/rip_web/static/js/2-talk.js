@@ -9,16 +9,21 @@ let unsent = null; // the last input to a box of lines
 // Unlike a timer, a message lets taps in and adds no delay of its own.
 const idle = new MessageChannel();
 let idling = false;
-idle.port1.onmessage = () => {
+let painting = null; // idle work waits for it, or it would hold back the answer to a tap
+idle.port1.onmessage = async () => {
+  if (painting) return painting.then(() => idle.port2.postMessage(0));
   idling = false;
   send({ do: "idle" });
 };
 
-const painted = () =>
-  new Promise((done) => {
+async function awaitPaint() {
+  painting = new Promise((done) => {
     requestAnimationFrame(() => setTimeout(done));
     setTimeout(done, 200); // a hidden page has no frames
   });
+  await painting;
+  painting = null;
+}
 
 function send(message, upload) {
   if (!python) return;
@@ -27,12 +32,11 @@ function send(message, upload) {
   const frame = JSON.parse(python(JSON.stringify({ ...message, panes }), upload));
   const waiting = followWork(frame);
   present({ ...frame, late: Boolean(waiting) });
+  if (frame.html !== null) awaitPaint();
   if (frame.live) goLive(frame.live);
   if (frame.busy && !idling) {
     idling = true;
-    const goOn = () => idle.port2.postMessage(0);
-    if (frame.html === null) goOn();
-    else painted().then(goOn);
+    idle.port2.postMessage(0);
   }
   for (const act of waiting ?? []) afterWork(act);
 }
