@@ -18,7 +18,8 @@ from rip_site import npm
 from tests.browser.driving import PATIENCE_MS, Host, wait_for_mark, wait_ready, wait_stored_offline
 
 ROUNDS = 3
-REPEAT_VISITS = 2
+# Browsers keep compiled code from the second visit on, so that one is shown apart.
+REPEAT_VISITS = ("second", "repeat", "repeat", "repeat")
 STOCK_PAGE = """<!doctype html>
 <meta charset="utf-8">
 <link rel="stylesheet" href="runtime/pyscript/core.css">
@@ -34,6 +35,11 @@ FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTi
 TELL_MARKS = """new PerformanceObserver((marks) => {
     for (const { name } of marks.getEntries()) console.debug(name);
 }).observe({ type: "mark" })"""
+VISITS = (
+    ("first", "First visit", 1.5),
+    ("second", "Second visit", 4),
+    ("repeat", "Later visits", 5),
+)
 
 Figures = Iterator[tuple[str, float]]
 
@@ -63,7 +69,7 @@ def time_to(page: Page, url: str, mark: str) -> float:
 
 
 def visit_stock(phone: BrowserContext, host: Host) -> Figures:
-    for visit in ["first"] + ["repeat"] * REPEAT_VISITS:
+    for visit in ("first", *REPEAT_VISITS):
         with slow_tab(phone) as page:
             yield visit, time_to(page, host.url, "hello")
         if visit == "first":
@@ -78,9 +84,9 @@ def visit_app(phone: BrowserContext, host: Host) -> Figures:
         wait_stored_offline(page)
         fight = page.url
     yield "size", megabytes(host)
-    for _ in range(REPEAT_VISITS):
+    for visit in REPEAT_VISITS:
         with slow_tab(phone) as page:
-            yield "repeat", time_to(page, fight, "rip:ready")
+            yield visit, time_to(page, fight, "rip:ready")
             wait_for_mark(page, "first-contentful-paint")
             yield "paint", page.evaluate(FIRST_PAINT)
 
@@ -101,7 +107,7 @@ def main() -> None:
 
     print(f"Chromium, CPU slowed {SLOWDOWN} times, on loopback. Medians, with the range.\n")
     print("| What | Stock hello | RIP Table | Ratio | Target |\n|---|---|---|---|---|")
-    for name, title, target in (("first", "First visit", 1.5), ("repeat", "Repeat visit", 5)):
+    for name, title, target in VISITS:
         ratio = median(stock[name]) / median(app[name])
         print(f"| {title} | {times(stock[name])} | {times(app[name])} | {ratio:.1f}× | {target}× |")
     print(f"| Repeat visit, first paint | | {times(app['paint'])} | | 300 ms |")

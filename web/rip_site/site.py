@@ -29,6 +29,7 @@ HERE = Path(__file__).parent
 POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 # The JavaScript that is not preloaded: it is no module of the page's, or most visits do without it.
 SCRIPTS = ("boot.js", "page.js", "snapshot-worker.js", "xz.js")
+BOOT_MODULES = ("start.js", "snapshot-worker.js")
 GMS_LIVE_FILES = ("live/gm.js", "live/host-worker.js")
 PLUGINS = (
     "codemirror",
@@ -99,15 +100,16 @@ def _files(library: bundle.Archive, app: bundle.Archive, relay_port: int) -> dic
     def download(path: str, content: bytes) -> dict[str, object]:
         return {"path": f"../../{path}", "size": len(content)}
 
-    app_files["build.js"] = _constants(
-        "export const",
-        BUILD=build_id,
-        RUNTIME=f"../../{runtime}",
-        LOCK=_empty_lock_file(),
-        WASM=download(f"{runtime}pyodide.asm.wasm", runtime_files["pyodide.asm.wasm"]),
-        LIBRARY=download(library_path, library.content),
-        APP=download(f"{folder}app.bin", app.content),
-    )
+    known = {
+        "BUILD": build_id,
+        "RUNTIME": f"../../{runtime}",
+        "LOCK": _empty_lock_file(),
+        "WASM": download(f"{runtime}pyodide.asm.wasm", runtime_files["pyodide.asm.wasm"]),
+        "LIBRARY": download(library_path, library.content),
+        "APP": download(f"{folder}app.bin", app.content),
+    }
+    for name in BOOT_MODULES:
+        app_files[name] = _constants(SITE=known) + app_files[name]
     files = {
         **{runtime + name: content for name, content in runtime_files.items()},
         library_path: library.content,
@@ -115,7 +117,7 @@ def _files(library: bundle.Archive, app: bundle.Archive, relay_port: int) -> dic
         **root_files,
         "licences.html": _render("licences.html", app=folder, **credited),
     }
-    worker = _constants("const", BUILD=build_id, FILES=list(files))
+    worker = _constants(BUILD=build_id, FILES=list(files))
     scripts = (path for path in files if path.endswith(".js") and path not in GMS_LIVE_FILES)
     modules = [path for path in scripts if Path(path).name not in SCRIPTS]
     config = {"interpreter": f"./{folder}start.js", "plugins": [f"!{name}" for name in PLUGINS]}
@@ -182,9 +184,8 @@ def _app(archive: bundle.Archive) -> dict[str, bytes]:
 def _boot() -> dict[str, bytes]:
     """In few files, since each one costs a start some milliseconds."""
     modules = _read((HERE / "boot").glob("*.js"))
-    entries = ("start.js", "snapshot-worker.js")
-    options = ("--format=esm", "--external:./build.js", "--external:./xz.js")
-    return {"boot.js": modules["boot.js"], **esbuild.bundled(modules, entries, *options)}
+    options = ("--format=esm", "--external:./xz.js")
+    return {"boot.js": modules["boot.js"], **esbuild.bundled(modules, BOOT_MODULES, *options)}
 
 
 def _xz() -> bytes:
@@ -220,8 +221,8 @@ def _version(files: Mapping[str, bytes]) -> str:
     return cache.digest(*files.keys(), *files.values())
 
 
-def _constants(keyword: str, **values: object) -> bytes:
-    lines = (f"{keyword} {name} = {json.dumps(value)};\n" for name, value in values.items())
+def _constants(**values: object) -> bytes:
+    lines = (f"const {name} = {json.dumps(value)};\n" for name, value in values.items())
     return "".join(lines).encode()
 
 
