@@ -28,7 +28,7 @@ class LookAfter(NamedTuple):
     care: Care = Care()
 
 
-class Step(NamedTuple):
+class Visit(NamedTuple):
     healer: Creature
     call: Call
     done_at: int  # if every first try works
@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
 class CarePlan(NamedTuple):
     command: LookAfter | None  # None if there is nothing to do, or nobody to do it
-    steps: tuple[Step, ...] = ()  # the worst first
+    visits: tuple[Visit, ...] = ()  # the worst first
     carer: Creature | None = None
     patients: tuple[Creature, ...] = ()
     herbs: int = 0  # to be spent
@@ -49,22 +49,24 @@ def care_plan(encounter: Encounter, method: str = "") -> CarePlan:
     healers = _healers(scene)
     if not healers:
         return CarePlan(None)
-    steps, carer = _steps(encounter, healers), healers[0]
+    visits, carer = _visits(encounter, healers), healers[0]
     care = Care(carer.id, carer.sheet.skill("healing"), method=method)
     patients = tuple(c for c in encounter.creatures if _would_gain(scene, c, care))
-    if not (steps or patients):
+    if not (visits or patients):
         return CarePlan(None)
     jobs = tuple(
         Job(call.patient.id, call.need.task, call.need.item, healer.id)._replace(
             method=method, retries=RETRIES
         )
-        for healer, call, _ in steps
+        for healer, call, _ in visits
     )
     command = LookAfter(jobs, tuple(patient.id for patient in patients), care)
     _tend(scene, command)
     # Stabilising comes first in the plan itself.
     warnings = (e for e in scene.events if e.tone == "warning" and e.outcome != "needs stabilising")
-    return CarePlan(command, steps, carer, patients, encounter.herbs - scene.herbs, tuple(warnings))
+    return CarePlan(
+        command, visits, carer, patients, encounter.herbs - scene.herbs, tuple(warnings)
+    )
 
 
 def looking_after(
@@ -107,7 +109,7 @@ def _would_gain(scene: Scene, creature: Creature, care: Care) -> bool:
     return creature.sheet.side == "party" and hurt and (not present or present.skill < care.skill)
 
 
-def _steps(encounter: Encounter, healers: list[Creature]) -> tuple[Step, ...]:
+def _visits(encounter: Encounter, healers: list[Creature]) -> tuple[Visit, ...]:
     """Each job goes to the best healer who would be in time, or else to the first one free.
 
     Of healers who are equally skilled and hampered, it is the first one free.
@@ -115,12 +117,12 @@ def _steps(encounter: Encounter, healers: list[Creature]) -> tuple[Step, ...]:
     takes = MODELS[encounter.model].aid_minutes(encounter.rules) * MINUTE
     done = {healer.id: encounter.now + takes for healer in healers}
     rank = {healer.id: _rank(healer, encounter.status(healer.id)) for healer in healers}
-    steps = []
+    visits = []
     for call in triage(encounter):
         if call.patient.sheet.side == "party" and call.need.task in URGENT:
             in_time = (h for h in healers if not call.peril or done[h.id] <= call.peril.at)
             best = min(in_time, key=lambda h: (rank[h.id], done[h.id]), default=None)
             healer = best or min(healers, key=lambda h: done[h.id])
-            steps.append(Step(healer, call, done[healer.id]))
+            visits.append(Visit(healer, call, done[healer.id]))
             done[healer.id] += takes
-    return tuple(steps[:MAX_JOBS])
+    return tuple(visits[:MAX_JOBS])

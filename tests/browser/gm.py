@@ -17,7 +17,7 @@ class GM:
         self.taps = 0
         page.set_default_timeout(15_000)
         self.order = page.get_by_role("list", name="Turn order")
-        self.sheet = page.get_by_role("dialog")
+        self.dialog = page.get_by_role("dialog")
         self.result = page.get_by_role("group", name="Last result")
         self.alert = page.get_by_role("alert")
         self.encounters = page.get_by_role("list", name="Encounters").get_by_role("listitem")
@@ -70,14 +70,14 @@ class GM:
         return self.target(name).lands().tap("Torso…", "Crippled")
 
     def leave(self):
-        return self.tap("Menu", "All encounters")
+        return self.tap("Menu", "Campaigns and encounters")
 
     def open(self, name):
         self.tap("Fight").row(name)
         return self.tap(f"Open {name}")
 
     def field(self, label):
-        scope = self.sheet if self.sheet.count() else self.page
+        scope = self.dialog if self.dialog.count() else self.page
         return scope.get_by_label(label, exact=True)
 
     def fill(self, **values):
@@ -137,9 +137,9 @@ class GM:
         if party:
             self.field("Party").check()
         self.fill(**fields)
-        self.sheet.get_by_role("textbox", name="Name").fill(name)
-        self.sheet.get_by_role("textbox", name="Name").press("Enter")
-        expect(self.sheet).to_have_count(0)
+        self.dialog.get_by_role("textbox", name="Name").fill(name)
+        self.dialog.get_by_role("textbox", name="Name").press("Enter")
+        expect(self.dialog).to_have_count(0)
         return self
 
     def roll_everything_by_hand(self):
@@ -150,7 +150,7 @@ class GM:
 
     def settle(self):
         """Let the app roll the rest, and take the first of any rulings."""
-        while self.sheet.count():
+        while self.dialog.count():
             self.tap(next(n for n in ("Roll it all", *RULINGS) if self.button(n).count()))
         return self
 

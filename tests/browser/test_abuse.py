@@ -50,7 +50,7 @@ def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, model):
             assert page.evaluate(KEPT) == kept
             assert page.locator("[data-step]").get_attribute("data-step") == steps
         elif luck < 0.03:
-            # Back may step over a closed sheet too, and must not leave the app here.
+            # Back may step over a closed dialog too, and must not leave the app here.
             page.evaluate("navigation.currentEntry.index > 2 && history.back()")
             page.wait_for_timeout(200)
         else:

@@ -169,7 +169,7 @@ def test_nothing_covers_the_list_and_axe_passes_however_it_is_scrolled(device, a
     for viewport in (PHONE, TALL_PHONE, SIDEWAYS, TABLET, LAPTOP):
         gm.page.set_viewport_size(viewport)
         for tap in ("Goblin archer…", "5", "2", "Torso…", "3", "Undo"):
-            gm.button(tap, gm.sheet if gm.sheet.count() else None).click()
+            gm.button(tap, gm.dialog if gm.dialog.count() else None).click()
             seen = gm.order.evaluate(SEEN)
             assert (seen["rows"] > 0, seen["covers"]) == (True, []), (viewport, tap)
 

@@ -12,7 +12,7 @@ def test_the_evening_and_the_month_after(gm):
     gm.tap("React: Goblin archer", "Brann", "More", "Awareness first", 4, 5, "None")
     gm.tap("Left leg…", 1, 3, 1).told("Crippled left leg", "poisoned with venom", "Rating 3")
     assert gm.acting() == "Brann"
-    gm.target("Goblin 1").shows("Wounded −1", "Venom −1", within=gm.sheet).tap(1)
+    gm.target("Goblin 1").shows("Wounded −1", "Venom −1", within=gm.dialog).tap(1)
 
     gm.target("Goblin 1").tap(5, 3, "Torso…", 2, 5).told("Crippled torso")
     gm.shows("Empty", within=gm.row("Isa"))
@@ -36,7 +36,7 @@ def test_the_evening_and_the_month_after(gm):
 
     # Odo is killed. Nobody important dies unasked.
     gm.tap("Next turn").target("Odo").lands().tap("Neck…", "Blasted", 1)
-    gm.shows("Odo would die", within=gm.sheet).tap("Constitution test", 2, 4)
+    gm.shows("Odo would die", within=gm.dialog).tap("Constitution test", 2, 4)
     gm.told("Odo is dead", "soul lingers").tap("Menu", "End the fight")
 
     gm.tap("Time").shows("Brann’s venom turns fatal", "in 6 hours 59 minutes")

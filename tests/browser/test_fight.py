@@ -57,7 +57,7 @@ def test_closing_the_tab_after_a_wound_or_in_mid_attack_loses_nothing(gm, open_p
     gm.sample().target("Goblin 1").tap(6, 1, "Torso…", 3)
     gm = reopened(gm).target("Goblin 2").tap("Long range −1", 4)
     gm = reopened(gm).shows("Needs 6")
-    assert gm.dice(gm.sheet) == ["Attack 4"]
+    assert gm.dice(gm.dialog) == ["Attack 4"]
 
 
 def test_table_dice_are_used_once_each_and_cancelling_changes_nothing(gm):
@@ -66,18 +66,18 @@ def test_table_dice_are_used_once_each_and_cancelling_changes_nothing(gm):
     assert gm.screen() == before
     gm.target("Goblin 1").tap(5, 2, "Take back the last die", 3, "Left arm…", 1)
     assert gm.told("Crippled left arm").dice(gm.result)[:3] == ["Attack 5", "Parry 3", "Wound 1"]
-    assert "Place left arm" in gm.tap("Why").dice(gm.sheet)
+    assert "Place left arm" in gm.tap("Why").dice(gm.dialog)
 
 
 def test_back_closes_a_sheet_and_keeps_what_was_entered(gm):
     gm.sample().target("Goblin 1").tap(5)
     gm.page.go_back()
-    expect(gm.sheet).to_have_count(0)
-    assert gm.tap("Resume").dice(gm.sheet) == ["Attack 5"]
+    expect(gm.dialog).to_have_count(0)
+    assert gm.tap("Resume").dice(gm.dialog) == ["Attack 5"]
     gm.tap(6).told("parries")
     gm.tap("Add creature").fill(Creatures="Half-typed")
     gm.page.go_back()
-    expect(gm.sheet).to_have_count(0)
+    expect(gm.dialog).to_have_count(0)
     expect(gm.tap("Add creature").field("Creatures")).to_have_value("Half-typed")
     expect(gm.reload().field("Creatures")).to_have_value("Half-typed")
 
@@ -92,7 +92,7 @@ def test_back_leaves_a_screen_in_one_press_however_many_sheets_were_used(gm):
 
 def test_a_result_can_be_explained_and_changed(gm):
     gm.sample().target("Goblin 1").tap(5, 2, "Torso…", 1, "Why")
-    gm.shows("d3 rolled 1", "book", "source", "house", within=gm.sheet)
+    gm.shows("d3 rolled 1", "book", "source", "house", within=gm.dialog)
     gm.tap("Change", "Parry: 2…", 5).told("Goblin 1 parries Brann")
     assert "Crippled" not in gm.row("Goblin 1").inner_text()
     gm.tap("A very strong blow: let some through", "Head…", "Blasted").told("Blasted head", "dead")
@@ -133,7 +133,7 @@ def test_postponing_holding_and_reordering(gm):
     assert (gm.names(), gm.acting()) == (["C", "A", "B", "D"], "B")
     gm.tap("Next turn", "Next turn").shows("Round 2")
     gm.tap("Menu", "Change the order", "Party first", "Move B up")
-    handle = gm.sheet.locator("[data-drag]")
+    handle = gm.dialog.locator("[data-drag]")
     handle.first.drag_to(handle.last, target_position={"x": 20, "y": 40})
     assert (gm.tap("Done").names(), gm.acting()) == (["C", "B", "A", "D"], "C")
 

@@ -48,10 +48,10 @@ def test_a_double_touch_does_one_thing_and_fast_play_loses_nothing(gm, clicks):
 
     # A label passes its click on to its box, which is no second tap.
     gm.settle().tap("Add creature", "Full sheet")
-    hand.touch(middle(gm.sheet.locator(".check label > span").first))
-    box = gm.sheet.locator(".check input").first
+    hand.touch(middle(gm.dialog.locator(".check label > span").first))
+    box = gm.dialog.locator(".check input").first
     ticked = box.is_checked()
-    hand.touch(middle(gm.sheet.locator(".check label > span").first), 300)
+    hand.touch(middle(gm.dialog.locator(".check label > span").first), 300)
     assert box.is_checked() != ticked
 
 
@@ -67,7 +67,7 @@ def test_a_double_click_does_one_thing_and_fast_play_loses_nothing(gm):
 
     hand.click(add := middle(gm.button("Add creature")))
     hand.click(add, 150, count=2)
-    name = gm.sheet.get_by_role("textbox", name="Creatures")
+    name = gm.dialog.get_by_role("textbox", name="Creatures")
     expect(name).to_be_focused()
     name.fill("W" * 40)
     hand.click(middle(name))

@@ -65,7 +65,7 @@ def test_three_players_fight_through_reloads_and_a_relay_that_dies(relay, gm, jo
     with stranger_on(relay) as stranger:
         link = go_live(gm, relay)
         brann, isa, odo = (join(link).pick(hero) for hero in ("Brann", "Isa", "Odo"))
-        expect(gm.sheet.get_by_text("Connected")).to_have_count(3)
+        expect(gm.dialog.get_by_text("Connected")).to_have_count(3)
         gm.tap("Close", "Next turn")
         expect(odo.order.locator("[aria-current]")).to_contain_text("Isa")
 
@@ -142,7 +142,7 @@ def test_junk_changes_nothing_and_revoking_shuts_a_phone_out(relay, gm, join, op
     other.tap("Cancel", "Share", "Go live").shows("Live through", "Connected", "1 watching")
     other.tap("Revoke link")
     brann.warns("revoked").reload().warns("revoked")
-    until(lambda: other.sheet.get_by_role("img", name="QR code").count(), other.page)
+    until(lambda: other.dialog.get_by_role("img", name="QR code").count(), other.page)
     join(players_link(other)).pick("Brann")
 
 

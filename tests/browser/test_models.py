@@ -8,7 +8,7 @@ def skip_days(gm, days):
 
 
 def type_amount(gm, kind, amount):
-    gm.sheet.get_by_text("Type the").click()
+    gm.dialog.get_by_text("Type the").click()
     return gm.set({"What the figure is": kind, "Figure": amount}).tap("Use")
 
 
@@ -71,7 +71,7 @@ def test_a_house_rule_moves_play_and_odds_and_travels(gm, open_page):
     gm.set({"To, row 1": 2, "Severity, row 2": "Damaged"}).tap("Save", "Keep for new encounters")
 
     gm.tap("Back", "Back to the fight").shows("Down", "Crippled", within=gm.row("Goblin 1"))
-    gm.give_turn("Brann").target("Goblin 2").shows("Damaged", within=gm.sheet)
+    gm.give_turn("Brann").target("Goblin 2").shows("Damaged", within=gm.dialog)
     gm.lands().tap("Left arm…", 1).told("Damaged left arm")
     expect(open_page(gm.link()).locator("#app")).to_contain_text("Cutting table")
     gm.leave().new_encounter("Next").tap("Menu", "House rules")

@@ -81,7 +81,7 @@ def test_encounters_can_be_found_copied_restarted_and_deleted_with_undo(gm):
     expect(gm.encounters).to_have_count(1)
     gm.tap("Undo", "More for Ambush at the ford (copy)", "Restart…")
     assert "Crippled" not in gm.order.inner_text()
-    gm.tap("Menu", "All encounters", "Ambush at the ford Round…").shows("Crippled torso")
+    gm.tap("Menu", "Campaigns and encounters", "Ambush at the ford Round…").shows("Crippled torso")
 
 
 def test_a_backup_merges_into_another_device_without_doubling(gm, open_page, tmp_path):
@@ -117,7 +117,9 @@ def test_a_backup_is_asked_for_when_it_is_overdue(gm):
 def test_the_library_keeps_gear_for_any_encounter(gm):
     gm.sample().tap("Menu", "Library")
     gm.tap("Weapons", "New weapon").fill(Weapon="Moonblade").tap("Save")
-    gm.tap("Delete Moonblade", "Take it back", "Back to the fight", "Menu", "All encounters")
+    gm.tap(
+        "Delete Moonblade", "Take it back", "Back to the fight", "Menu", "Campaigns and encounters"
+    )
     gm.new_encounter("Later")
     gm.tap("Add creature", "Full sheet").fill(
         Start_from_the_library="Wolf", Add_weapon="Moonblade", Count=2

@@ -18,7 +18,7 @@ def test_conditions_a_volley_and_morale(gm):
     for name in ("Goblin 1", "Goblin 2"):
         gm.open(name).tap("Set state", "Dead", "Fight")
     gm.shows("Goblins waver").tap("Test morale")
-    expect(gm.sheet).to_have_count(0)
+    expect(gm.dialog).to_have_count(0)
     expect(gm.button("Test morale")).to_have_count(0)
     gm.told("Goblin")
 

@@ -63,7 +63,7 @@ def from_surprise_to_rout(gm):
     gm.tap(*["Next turn"] * 4).shows("Bandits’ turn")
 
     with within(gm, 4):
-        gm.tap("Volley").shows("14 attackers", "Dark −1", within=gm.sheet).tap("Roll it all")
+        gm.tap("Volley").shows("14 attackers", "Dark −1", within=gm.dialog).tap("Roll it all")
     gm.told(*HEROES, "arrows").shows("Captain’s turn")
 
     # The same again, with enough dice that some arrows are on target, and the players rolling.
@@ -75,7 +75,7 @@ def from_surprise_to_rout(gm):
         while gm.button("No defence").count():
             gm.tap(6)
     gm.told(" parries ").tap("Why")
-    expect(gm.sheet.get_by_role("list", name="By victim").get_by_role("listitem")).to_have_count(4)
+    expect(gm.dialog.get_by_role("list", name="By victim").get_by_role("listitem")).to_have_count(4)
     gm.tap("Close")
 
     # Brann's first die was really a 2, which still misses.

@@ -150,7 +150,7 @@ def test_the_plan_is_shown_and_then_done(model):
 
 def test_the_plan_binds_the_worst_first(road):
     road = run(road, cut("Brann", 1), cut("Wren", 5))
-    assert [step.call.patient.name for step in care_plan(road.table).steps] == ["Wren", "Brann"]
+    assert [each.call.patient.name for each in care_plan(road.table).visits] == ["Wren", "Brann"]
 
 
 def test_the_journal_tells_all_and_the_recap_no_secret(road):

@@ -42,7 +42,7 @@ def menu_dialog(session: Session) -> View:
         ],
         **menu_entries.of_the_whole(session),
         "RIP Table": [
-            ("scroll-text", "All encounters", do(start_screen)),
+            ("scroll-text", "Campaigns and encounters", do(start_screen)),
             ("library", "Library", do(library_screen)),
             ("download", "Backup", do(backup_screen)),
             ("circle-help", "Keys", do(shortcuts_dialog)),
