@@ -68,8 +68,8 @@ def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, model):
 
 def test_an_unexpected_error_keeps_the_last_good_state_and_offers_the_export(gm, problems):
     gm.sample().tap("Next turn")
-    gm.page.evaluate("document.querySelector('[data-do=\"run?is=Hold\"]').dataset.do = 'nonsense'")
-    expect(gm.tap("Hold").alert).to_contain_text("Something went wrong")
+    gm.page.evaluate("send({ do: 'nonsense' })")
+    expect(gm.alert).to_contain_text("Something went wrong")
     assert gm.acting() == "Isa"
     assert "Brann" in gm.download("Export").path().read_text()
     assert gm.tap("Hold").acting() == "Odo"

@@ -90,7 +90,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     laptop.tap("Time", "An hour").settle()
     laptop.page.goto(phone.link())
     laptop.shows("Isa (dead)").tap("Use the one sent…", "Open encounter").shows("Day 46")
-    laptop.tap("See it").shows("Day 1,", within=laptop.sheet).tap("Discard")
+    laptop.tap("See it").shows("Day 1,", within=laptop.dialog).tap("Discard")
 
     # The third evening is played on the laptop, while a note is written on the phone.
     open_fight(laptop, "The ferry").tap("Start the fight")

@@ -25,7 +25,7 @@ def test_the_site_has_what_hosts_need(site):
 @pytest.mark.parametrize("name", ["index.html", "licences.html", "404.html", "live.html"])
 def test_pages_load_only_their_own_files_by_relative_paths(site, name):
     page = (site / name).read_text("utf-8")
-    loaded = re.findall(r'<(?:link|script)[^>]* (?:href|src)="([^"]+)"', page)
+    loaded = re.findall(r'<(?:link|script)[^>]* (?:href|src)="([^"#]+)"', page)
     assert loaded
     assert set(loaded) <= contents(site).keys()
     assert not re.search(r"<[^>]* style=|<script>", page)

@@ -190,7 +190,7 @@ def test_a_one_off_becomes_a_campaign_and_the_second_window_follows_play():
     assert (tab.session.campaign.table, len(tab.session.repository.listing())) == (table, 1)
     tv.send("refresh")
     assert tv.session.game.id == tab.session.game.id
-    tap(tab, "Menu", "All ", "Try a sample campaign")
+    tap(tab, "Menu", "Campaigns and", "Try a sample campaign")
     name = first_fight(tab)
     tv.send("refresh")
     assert table.name in words(tv)
@@ -204,8 +204,8 @@ def test_a_party_from_the_library_starts_a_campaign_that_can_be_renamed_and_copi
     tab.session.repository.save_entries({"allies": Party("Allies", (Sheet("Ann"), Sheet("Bo")))})
     tap(tab, "New campaign").submit(name="North", party="allies")
     assert [hero.name for hero in tab.session.campaign.party] == ["Ann", "Bo"]
-    tap(tab, "Menu", "All ", "More for North", "Rename").submit(name="South")
-    tap(tab, "Menu", "All ", "More for South")
+    tap(tab, "Menu", "Campaigns and", "More for North", "Rename").submit(name="South")
+    tap(tab, "Menu", "Campaigns and", "More for South")
     assert "Restart" not in words(tab)
     assert "Made “South (copy)”" in words(tap(tab, "Make a copy"))
 
