@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from rip_core.fight.commands import Harm, NextTurn, SetHerbs, Skip, Volley
+from rip_core.fight.commands import Attack, Harm, NextTurn, SetHerbs, Skip, Volley
 from rip_core.rules import YEAR
 from rip_core.rules.events import Event
 from rip_web import navigation, play, session
@@ -161,7 +161,8 @@ def test_cancelling_what_a_page_waits_for_goes_back_to_the_last_page():
     tab.send("sample-campaign")
     at = tab.frame.fragment
     assert "Making the link" in tab.post("show?dialog=share").progress
-    assert tab.send(CANCEL).fragment == at
+    frame = tab.send(CANCEL)
+    assert (frame.fragment, frame.history) == (at, "replace")  # the dialog never had an entry
     assert tab.send("show?dialog=share").history == "push"
     link = next(c["value"] for c in tab.page.controls if c.get("aria-label") == "Link")
     other = Tab(sliced=True)
@@ -257,3 +258,47 @@ def test_a_players_die_waits_for_the_work_and_then_counts():
     assert tab.session.game.pending == waiting
     tab.send("idle")
     assert tab.session.game.pending != waiting
+
+
+@pytest.mark.parametrize("tap", ["show?dialog=menu", "go?to=log&dialog=menu", "visit?at={menu}"])
+def test_a_dialog_opens_though_leaving_the_roll_takes_up_an_interrupted_one(tap):
+    tab = fight()
+    menu = quote(f"{tab.frame.fragment}&dialog=menu")
+    tab.send(VOLLEY.replace("&rolling_all=1", ""))
+    tab.send(f"answer?key={quote(play.current(tab.session)[2].key)}&number=1")
+    tab.send(do(Attack(GOBLIN)))
+    assert tab.post(tap.format(menu=menu)).progress
+    tab.send("idle")
+    assert tab.session.route.dialog == "menu"
+    assert isinstance(tab.session.game.pending.command, Volley)
+
+
+@pytest.mark.parametrize("tap", [VOLLEY, "show?dialog=share"])
+def test_a_lock_from_another_tab_takes_hold_after_the_work_and_nothing_is_read_out(tap):
+    tab = fight()
+    assert tab.post(tap).progress
+    Tab(tab.storage).send("lock")
+    frames = [tab.post("refresh")]
+    while frames[-1].busy:
+        frames.append(tab.post("idle"))
+    assert tab.frame.fragment.startswith("#/players")
+    assert not any(frame.announcement for frame in frames)
+
+
+def test_work_on_a_players_screen_cannot_be_cancelled_into_the_gms():
+    tab = Tab()
+    tab.send("sample-campaign")
+    tv = Tab(tab.storage, at="#/start", sliced=True)
+    frame = tv.post(f"begin?at={quote(f'#/tv?game={tab.session.game.id}')}")
+    assert frame.progress
+    assert not Page(frame.progress).controls
+    assert tv.send(CANCEL).fragment.startswith("#/tv")
+
+
+def test_news_that_waited_for_the_work_does_not_bring_back_an_old_layout():
+    tab = fight()
+    tab.post(VOLLEY)
+    tab.post("refresh?update=1", panes=1)
+    while tab.post("idle", panes=3).busy:
+        pass
+    assert tab.session.panes == 3

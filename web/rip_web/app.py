@@ -78,9 +78,9 @@ class App:
     def handle(self, message: Message, upload: bytes = b"") -> Frame:
         session, work = self.session, self._work
         work.begin_slice()
+        session.panes = message.get("panes", session.panes)
         if self._held and not self._reply and message.get("do") == "idle":
             message = self._held.pop(0)
-        session.panes = message.get("panes", session.panes)
         frame = self._while_working(message) if self._reply else self._begin(message, upload)
         if self._reply:
             unsaved = session.repository.store.unsaved or (work.unfinished and not work.can_cancel)
@@ -107,7 +107,9 @@ class App:
 
     @property
     def _can_cancel(self) -> bool:
-        return self._work.unfinished and self._work.can_cancel
+        """Players could take back their own die, or leave their view for one of the GM's."""
+        work = self._work
+        return work.unfinished and work.can_cancel and not self.session.route.for_players
 
     def _progress(self) -> str:
         work = self._work
@@ -116,14 +118,14 @@ class App:
         return render("ui/working.html", context)
 
     def _while_working(self, message: Message) -> Frame:
-        name, params = split(message.get("do", ""))
+        name, _ = split(message.get("do", ""))
         if name == "idle" and self._reply:
             return self._go_on(self._reply)
         if name in (CANCEL, "visit") and self._can_cancel:
             return self._begin(message)
         if name == "live" and "tap" not in message.get("news", {}):
             return self._hear(message.get("news", {})) or Frame()
-        if name in ("typed", "refresh") and not params:  # the work ends in a redraw anyway
+        if name in ("typed", "refresh") and "form" in message:  # the work ends in a redraw anyway
             self._keep_typing(message)
         elif name in HELD and message not in self._held:
             self._held.append(message)
@@ -143,7 +145,8 @@ class App:
         session = self.session
         name, params = split(message.get("do", ""))
         session.announcement, session.download, session.upload = "", None, upload
-        before, store = session.route, session.repository.store
+        before = self._shown if self._work.unfinished else session.route
+        store = session.repository.store
         edits = store.edits
         try:
             if name == "idle":
@@ -248,7 +251,7 @@ class App:
         game, known_as = session.open_game, session.route.game
         if game:
             game.refresh()
-        if session.route.screen in ("players", "tv") and name not in WHILE_LOCKED:
+        if session.route.for_players and name not in WHILE_LOCKED:
             name = "refresh"
         form, self._acting = self._take_fields(message), True
         with self._showing_refusals(form):
@@ -275,7 +278,7 @@ class App:
             route.fragment,
             navigation.history_step(before, route),
             navigation.remember(session),
-            session.announcement,
+            "" if route.for_players else session.announcement,  # it may hold a secret
             session.download,
         )
 

@@ -19,7 +19,7 @@ CUT_SHORT = "A restore did not finish. Open the file again for the rest: nothing
 def arriving(session: Session) -> Work[None]:
     """Make the route one that can be shown, opening the encounter that it names."""
     route = session.route
-    if session.prefers("locked") and route.screen not in ("tv", "players"):
+    if session.prefers("locked") and not route.for_players:
         route = Route("players", session.repository.setting("locked on", _last_route(session).game))
     if route.screen == "tv":
         route = route._replace(game=session.repository.setting("playing", route.game))
@@ -37,7 +37,7 @@ def arriving(session: Session) -> Work[None]:
             if not (unreadable.raw or unreadable.has_last_good):
                 session.notice, route = Notice(unreadable.reason, alert=True), Route()
     game = session.open_game
-    if game is None and (TABS[route.screen] or route.screen in ("players", "tv")):
+    if game is None and (TABS[route.screen] or route.for_players):
         session.repository.set_setting("locked", False)
         route = Route("dice" if route.screen == "dice" else "start", topic=route.topic)
     fights = session.campaign.fights if session.in_campaign else ()
@@ -142,8 +142,10 @@ def begin(session: Session, at: str = "") -> None:
 @action
 def visit(session: Session, at: str = "") -> None:
     """Back, Forward, or a link opened in this tab."""
-    play.set_aside(session)
-    route = Route.parse(at)
+    play.set_aside(session, lambda: _visit(session, Route.parse(at)))
+
+
+def _visit(session: Session, route: Route) -> None:
     # However the players' view was reached, only the GM's gesture leaves it.
     if session.route.screen != "players":
         session.route = route
@@ -173,15 +175,16 @@ def before_update(session: Session) -> None:
 
 @action
 def go(session: Session, to: str, topic: str = "", dialog: str = "") -> None:
-    play.set_aside(session)
-    session.go(to, topic, dialog)
+    play.set_aside(session, lambda: session.go(to, topic, dialog))
 
 
 @action
 def show(session: Session, dialog: str, **arguments: str) -> None:
-    if dialog != "roll":
-        play.set_aside(session)
-    session.show(f"{dialog}?{urlencode(arguments)}" if arguments else dialog)
+    whole = f"{dialog}?{urlencode(arguments)}" if arguments else dialog
+    if dialog == "roll":
+        session.show(whole)
+    else:
+        play.set_aside(session, lambda: session.show(whole))
 
 
 @action

@@ -296,8 +296,9 @@ def wait(session: Session, pending: Pending, trial: Trial | None = None) -> None
     session.show("roll")
 
 
-def set_aside(session: Session) -> None:
-    """Leave the roll. A command with dice already entered waits to be resumed."""
+def set_aside(session: Session, then: Callable[[], object]) -> None:
+    """Leave the roll, and `then` go elsewhere. A command with dice entered waits to be resumed."""
     game = session.open_game
     if game and session.route.dialog == "roll" and game.pending and not _is_begun(game.pending):
         cancel(session)
+    session.long_work.afterwards(then)

@@ -28,6 +28,10 @@ class Route(NamedTuple):
     dialog: str = ""  # with its own arguments: "wound?who=3&wound=1"
     fight: str = ""  # the prepared fight that stands in for the table, on `PREPARING` screens
 
+    @property
+    def for_players(self) -> bool:
+        return self.screen in ("players", "tv")
+
     @classmethod
     def parse(cls, fragment: str) -> "Route":
         fragment = fragment.removeprefix("#")

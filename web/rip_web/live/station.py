@@ -166,8 +166,6 @@ class Station:
         dialog, self._moment = session.route.dialog, Moment()
 
         def leave_as_it_was() -> None:
-            if session.route.screen == "players":
-                session.announcement = ""  # it may hold a secret
             if dialog not in ("", "roll") or session.route.screen == "players":
                 session.show(dialog)
 

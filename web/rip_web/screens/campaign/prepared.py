@@ -64,9 +64,11 @@ def prepared_screen(session: Session) -> View:
 
 @action
 def open_fight(session: Session, fight: str) -> None:
-    play.set_aside(session)
-    session.route = Route("prepared", session.game.id, fight=session.campaign.fight(fight).id)
-    session.sitting_out = frozenset()
+    def enter() -> None:
+        session.route = Route("prepared", session.game.id, fight=session.campaign.fight(fight).id)
+        session.sitting_out = frozenset()
+
+    play.set_aside(session, enter)
 
 
 @action

@@ -218,8 +218,7 @@ def cancel(session: Session) -> None:
 
 @action
 def set_aside(session: Session) -> None:
-    play.set_aside(session)
-    session.show("")
+    play.set_aside(session, lambda: session.show(""))
 
 
 @action
