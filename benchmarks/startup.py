@@ -18,6 +18,7 @@ from rip_site import npm
 from tests.browser.driving import PATIENCE_MS, Host, wait_for_mark, wait_ready, wait_stored_offline
 
 ROUNDS = 3
+STAY_MS = 3_000  # a page that is closed at once leaves the browser no time to keep its code
 # Browsers keep compiled code from the second visit on, so that one is shown apart.
 REPEAT_VISITS = ("second", "repeat", "repeat", "repeat")
 STOCK_PAGE = """<!doctype html>
@@ -65,6 +66,7 @@ def time_to(page: Page, url: str, mark: str) -> float:
     page.add_init_script(TELL_MARKS)
     with page.expect_console_message(lambda said: said.text == mark, timeout=PATIENCE_MS):
         page.goto(url, wait_until="commit")
+    page.wait_for_timeout(STAY_MS)
     return float(wait_for_mark(page, mark))
 
 

@@ -91,9 +91,9 @@ TOUR = (
     ("library", do("go?to=library")),
     BACK,
     ("menu", do("show?dialog=menu")),
-    ("all encounters", do("go?to=start")),
+    ("the start screen", do("go?to=start")),
     ("backup screen", do("go?to=backup")),
-    ("all encounters", do("go?to=start")),
+    ("the start screen", do("go?to=start")),
     ("open an encounter", f"li:first-child {do('open-encounter?')}"),
 )
 
