@@ -5,8 +5,8 @@ from statistics import median, quantiles
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.forecast_fights import MODELS
-from benchmarks.phone import hosted_site, new_phone, slow_tab
-from tests.browser.driving import wait_for_mark, wait_ready
+from benchmarks.phone import first_visit, hosted_site, new_phone, slow_tab
+from tests.browser.driving import wait_ready
 
 RUNS = 3
 # Takes turns with the forecast's slices, so each gap is what a tap would have waited.
@@ -36,9 +36,7 @@ def forecast(page: Page, model: str) -> tuple[float, list[float]]:
 
 def main() -> None:
     with hosted_site() as host, sync_playwright() as playwright, new_phone(playwright) as phone:
-        with phone.new_page() as first:
-            first.goto(host.url)
-            wait_for_mark(wait_ready(first), "rip:snapshot")
+        first_visit(phone, host.url).close()
         with phone.new_page() as page:
             page.goto(host.url)
             wait_ready(page)

@@ -11,7 +11,7 @@ from playwright.sync_api import BrowserContext, sync_playwright
 from benchmarks.campaign import opened
 from benchmarks.clock import battlefield
 from benchmarks.fights import stocked
-from benchmarks.phone import SLOWDOWN, hosted_site, new_phone, slow_tab
+from benchmarks.phone import SLOWDOWN, first_visit, hosted_site, new_phone, slow_tab
 from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply, new_encounter, ready_foes
 from rip_core.fight.commands import AddCreatures, SetFlags
@@ -21,7 +21,7 @@ from rip_web.app import App
 from rip_web.registry import ACTIONS, do
 from rip_web.screens.log.revising import revise_dialog
 from rip_web.storage import Game, Repository
-from tests.browser.driving import wait_for_mark, wait_ready
+from tests.browser.driving import wait_ready
 
 TARGET_MS = 200
 # Sends an action in a task of its own, and waits until its page has been painted. An action that
@@ -181,10 +181,7 @@ def measure(phone: BrowserContext, url: str, size: Size) -> dict[str, list[float
 
 def main() -> None:
     with hosted_site() as host, sync_playwright() as playwright, new_phone(playwright) as phone:
-        first = phone.new_page()
-        first.goto(host.url)
-        wait_for_mark(wait_ready(first), "rip:snapshot")
-        first.close()
+        first_visit(phone, host.url).close()
         columns = [measure(phone, host.url, size) for size in SIZES]
     print(f"Milliseconds with the CPU slowed {SLOWDOWN} times: in all (and the longest task).")
     print(f"The target for a task is {TARGET_MS}.\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import BrowserContext, Page, Playwright
 
 from rip_site import site
-from tests.browser.driving import PHONE, Host, chromium_path
+from tests.browser.driving import PHONE, Host, chromium_path, wait_for_mark, wait_ready
 
 SLOWDOWN = 4
 
@@ -33,6 +33,14 @@ def new_phone(playwright: Playwright) -> Iterator[BrowserContext]:
         ) as context,
     ):
         yield context
+
+
+def first_visit(phone: BrowserContext, url: str) -> Page:
+    """The page, once it has stored the snapshot that later visits start from."""
+    page = phone.new_page()
+    page.goto(url)
+    wait_for_mark(wait_ready(page), "rip:snapshot")
+    return page
 
 
 def slow_tab(phone: BrowserContext) -> Page:

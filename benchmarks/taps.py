@@ -7,9 +7,9 @@ from typing import Any
 from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.fights import stocked
-from benchmarks.phone import SLOWDOWN, hosted_site, new_phone, slow_tab
+from benchmarks.phone import SLOWDOWN, first_visit, hosted_site, new_phone, slow_tab
 from rip_core.saves import to_link
-from tests.browser.driving import wait_for_mark, wait_ready
+from tests.browser.driving import wait_ready
 
 # Creatures, log lines, encounters, and the target in milliseconds.
 SIZES = ((12, 200, 20, 50), (100, 5_000, 200, 100))
@@ -101,9 +101,7 @@ TOUR = (
 def loaded(phone: BrowserContext, url: str, size: tuple[int, ...]) -> tuple[str, str]:
     """Stock a phone as a repeat visitor's would be. Gives the fight's address, and its link."""
     items, game = stocked(*size[:3])
-    page = phone.new_page()
-    page.goto(url)
-    wait_for_mark(wait_ready(page), "rip:snapshot")
+    page = first_visit(phone, url)
     page.evaluate("items => Object.assign(localStorage, items)", items)
     page.close()
     return f"{url}#/fight?game={game.id}", to_link(game.encounter)

@@ -263,12 +263,9 @@ class CampaignGame(Game):
     def _state(self, snapshot: Snapshot) -> Campaign:
         return self._campaign(snapshot)
 
-    def _origin(self, *, changing: bool) -> Campaign:
-        return self._campaign(self._ran_from() if changing else self._now)
-
     def _encoded(self, state: State, events: Sequence[Event], pending: Pending | None) -> Snapshot:
         if isinstance(state, Encounter):
-            origin = self._origin(changing=bool(pending and pending.changing))
+            origin = self._state(self._origin(changing=bool(pending and pending.changing)))
             state = played(origin, pending and pending.command, state, events)
         if pending and pending.changing:  # it ran from before any stamps made since
             state = state._replace(versions=self.campaign.versions)

@@ -135,8 +135,7 @@ class Game:
 
     def running(self, command: AnyCommand, dice: Dice, *, changing: bool = False) -> Work[Result]:
         """What a command leads to, for `commit`. `changing` runs it in place of the last."""
-        origin = self._state(self._ran_from() if changing else self._now)
-        return self.running_from(origin, command, dice)
+        return self.running_from(self._state(self._origin(changing=changing)), command, dice)
 
     run = at_once(running)
 
@@ -370,6 +369,9 @@ class Game:
 
     def _delta_text(self, deltas: tuple[int, ...]) -> str:
         return (self._deltas.get(deltas[-1]) or self._get(DELTA, deltas[-1])) if deltas else ""
+
+    def _origin(self, *, changing: bool) -> Snapshot:
+        return self._ran_from() if changing else self._now
 
     def _ran_from(self) -> Snapshot:
         delta = self._nearest(self._history.undo)

@@ -155,10 +155,8 @@ def export(session: Session, kind: str = "", fight: str = "") -> None:
 def _exporting(session: Session, kind: str, fight: str) -> Work[None]:
     game = session.game
     if kind in ("", "campaign") and isinstance(game, CampaignGame):
-        name, text = (
-            game.campaign.name,
-            (yield from writing_campaign_file(session.repository, game)),
-        )
+        name = game.campaign.name
+        text = yield from writing_campaign_file(session.repository, game)
     else:
         sent = _fight(session, kind, fight)
         name, text = sent.name, (yield from writing_file(sent))

@@ -27,8 +27,7 @@ function cancelWork() {
 function followWork({ progress, unsaved }) {
   if (progress) {
     if (!working) startWork();
-    if (app.inert && progress !== working.html)
-      Idiomorph.morph(working.cover, progress, { morphStyle: "innerHTML" });
+    if (app.inert && progress !== working.html) morph(working.cover, progress);
     working.html = progress;
     guardLeaving(unsaved);
     return null;
