@@ -3,9 +3,11 @@
 from importlib import import_module
 from types import ModuleType
 
+_PARTS = ("analysis", "campaign", "damage", "dice", "fight", "messages", "rules", "saves")
+
 
 def __getattr__(name: str) -> ModuleType:
     """Load a part on first use, so that rolling dice does not wait for the rest."""
-    if name in ("analysis", "damage", "dice", "fight", "messages", "rules", "saves"):
+    if name in _PARTS:
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

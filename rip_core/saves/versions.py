@@ -2,7 +2,7 @@
 
 from rip_core.rules import Refusal
 
-VERSION = 2
+VERSION = 3
 
 
 class Newer(Refusal):

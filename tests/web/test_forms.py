@@ -293,7 +293,7 @@ def test_a_button_with_an_unknown_argument_is_refused_in_words():
     assert "from another release" in play("run?is=NextTurn&speed=2").page.text
 
 
-@pytest.mark.parametrize(("mark", "shown"), [("RIP2", "Open encounter"), ("RIP3", "newer")])
+@pytest.mark.parametrize(("mark", "shown"), [("RIP3", "Open encounter"), ("RIP4", "newer")])
 def test_a_link_opens_with_a_slash_before_it(mark, shown):
     link = mark + to_link(play().session.encounter)[4:]
     assert shown in Tab(at=f"#/{link}").page.text

@@ -68,7 +68,7 @@ def test_a_link_with_any_letter_changed_is_named_as_altered():
 
 def test_a_link_of_a_later_version_is_called_newer():
     with pytest.raises(Newer):
-        from_link(to_link(sample()).replace("RIP2", "RIP3"))
+        from_link(to_link(sample()).replace("RIP3", "RIP4"))
 
 
 def test_a_link_that_inflates_past_the_limits_is_refused():

@@ -156,7 +156,7 @@ def test_the_only_good_copy_never_gives_way(browser, repository, game):
 
 
 def test_a_record_from_a_newer_release_is_left_alone(browser, repository, game):
-    newer = "rip-table save 3 anything\nthat this release cannot know"
+    newer = "rip-table save 4 anything\nthat this release cannot know"
     key = browser.key(game)
     browser[key] = newer
     with pytest.raises(Unreadable, match="newer release") as raised:
