@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-_PARTS = ("analysis", "campaign", "damage", "dice", "fight", "messages", "rules", "saves")
+_PARTS = ("analysis", "campaign", "damage", "dice", "fight", "messages", "rules", "saves", "views")
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -32,20 +32,22 @@ from rip_core.rules.events import Event, Facts
 from rip_core.rules.names import marked
 from rip_core.rules.records import Length, checked, compare_by_class, tag_by_class
 from rip_core.rules.terms import MAX_CREATURES, Code, Label, Name, Notes, Who
+from rip_core.views.allowed import is_allowed
 from rip_core.work import Work, finish
 
 Result = tuple[Campaign, tuple[Event, ...]]
 Some = Annotated[tuple[Who, ...], Length(MAX_CREATURES)]
 
 
-def news(campaign: Campaign, what: str, name: str = "", *, public: bool = False) -> Event:
-    event = Event("", campaign.table.now, public=public, kind="campaign", outcome=what)
-    return worded(event._replace(facts=Facts(name=name)), MESSAGES)
+def news(campaign: Campaign, what: str, name: str = "") -> Event:
+    event = Event("", campaign.table.now, kind="campaign", outcome=what, facts=Facts(name=name))
+    return worded(event._replace(public=is_allowed(event)), MESSAGES)
 
 
 def _news_of(campaign: Campaign, what: str, who: Creature) -> Event:
-    event = news(campaign, what, public=not who.hidden)
-    return worded(event._replace(who=(who.id,), facts=Facts(who.name)), MESSAGES)
+    event = news(campaign, what)
+    public = event.public and not who.hidden
+    return worded(event._replace(public=public, who=(who.id,), facts=Facts(who.name)), MESSAGES)
 
 
 def _settled(campaign: Campaign, scene: Scene, first: Event) -> Result:
@@ -112,7 +114,7 @@ class Prepare(NamedTuple):
             )
         fight = prepared.undrafted(campaign.fight(self.fight), after, campaign.table.last_id)
         # None of this has happened at the table, and a draft's ids will be someone else's.
-        secret = (event._replace(public=False, who=(), round=0) for event in events)
+        secret = (event._replace(public=False, who=(), involved=(), round=0) for event in events)
         changed = campaign._replace(fights=replaced(campaign.fights, fight))
         return changed, (news(campaign, "fight changed", fight.name), *secret)
 
@@ -160,12 +162,12 @@ class StartFight(NamedTuple):
             campaign, events = LeaveFight().run(campaign, dice)
         unprepared = PreparedFight(OPEN, prepared.empty_like(campaign.table, self.name))
         fight = campaign.fight(self.fight) if self.fight else unprepared
-        table = prepared.staged(campaign, fight, self.sitting_out)
+        table = prepared.staged(campaign, fight, self.sitting_out)._replace(name_shown=False)
         play = journal.in_fight(table, campaign.table.last_id + 1, self.fight)
         campaign = campaign._replace(
             play=play._replace(prisoners=campaign.play.prisoners), journal=journal.closed(campaign)
         )
-        return campaign, (news(campaign, "fight started", fight.name, public=True), *events)
+        return campaign, (news(campaign, "fight started", fight.name), *events)
 
 
 class LeaveFight(NamedTuple):
@@ -187,7 +189,7 @@ class LeaveFight(NamedTuple):
         leave(scene, [creature.id for creature in gone])
         for who in kept:
             scene.change(who, fled=False)
-        after, events = _settled(campaign, scene, news(campaign, "fight left", public=True))
+        after, events = _settled(campaign, scene, news(campaign, "fight left"))
         prisoners = {*after.play.prisoners, *self.prisoners} - {*self.pursuers}
         play = journal.at_rest(after.table, tuple(sorted(prisoners)))
         return after._replace(play=play, journal=journal.closed(after, gone)), events

@@ -77,7 +77,7 @@ class Hit:
         if scene.logging:
             kind = "hit" if self.by else "harm"
             facts.update(self.facts(), severity=severity)
-            scene.report(kind, outcome, who, self.by, tone=severity, public=True, **facts)
+            scene.report(kind, outcome, who, self.by, tone=severity, **facts)
 
     def facts(self) -> dict[str, Any]:
         """What the log keeps of a blow, whether it lands or not."""

@@ -8,6 +8,7 @@ from rip_core.messages import COMMON, filled, reasons, worded
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.events import Event, Facts, Shown, Why
 from rip_core.rules.reference import mark_of
+from rip_core.views.allowed import is_allowed, is_in_sight
 
 T = TypeVar("T")
 PASS_OR_FAIL = ("pass", "fail")
@@ -36,8 +37,8 @@ class BaseScene:
     """The working state of one command. With `logging` off, no text is ever formatted."""
 
     __slots__ = (
-        "_rolls_reported", "dice", "events", "herbs", "herbs_spent", "logging", "needs_gm", "now",
-        "reasons", "round", "rules",
+        "_rolls_reported", "dice", "events", "herbs", "herbs_spent", "involved", "logging",
+        "needs_gm", "now", "reasons", "round", "rules",
     )  # fmt: skip
     messages = COMMON  # a scene that logs what a damage model does needs its messages too
 
@@ -52,6 +53,7 @@ class BaseScene:
         self.needs_gm = False  # something happened that a skip should stop at
         self.events: list[Event] = []
         self.reasons: list[Why] = []
+        self.involved: tuple[Someone, ...] = ()  # in the action under way; see `involve`
         self._rolls_reported = 0
 
     def pool_step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
@@ -78,6 +80,10 @@ class BaseScene:
         """Key the dice that follow to this part of the command."""
         if self.logging:
             self.dice.action = ".".join(map(str, name))
+
+    def involve(self, *creatures: Someone) -> None:
+        """Stamp the events that follow with those whose action this is, until the next action."""
+        self.involved = creatures
 
     def test(
         self, topic: Topic, who: int, step: int, need: int, rule: str, about: str = ""
@@ -108,10 +114,13 @@ class BaseScene:
         other: Someone | None = None,
         *,
         tone: str = "",
-        public: bool = False,
+        secret: bool = False,
         **facts: Any,
     ) -> None:
-        """Log an event with the rolls and reasons since the last. See `Facts` for the keywords."""
+        """Log an event with the rolls and reasons since the last. See `Facts` for the keywords.
+
+        `views.allowed` decides whether players may read it, unless the GM has made it `secret`.
+        """
         if not self.logging:
             return
         cast = [someone for someone in (who, other) if someone]
@@ -120,14 +129,17 @@ class BaseScene:
             self.now,
             self.round,
             tone=tone,
-            public=public and not any(someone.hidden for someone in cast),
             who=tuple(dict.fromkeys(someone.id for someone in cast)),
             rolls=tuple(_shown(*asked) for asked in self.dice.asked[self._rolls_reported :]),
             why=tuple(self.reasons),
             kind=kind,
             outcome=outcome,
             facts=Facts(who.sheet.name if who else "", other.sheet.name if other else "", **facts),
+            involved=tuple(someone.id for someone in self.involved),
         )
+        visible = {someone.id for someone in (*cast, *self.involved) if not someone.hidden}
+        allowed = not secret and is_allowed(event, who.sheet.side if who else "")
+        event = event._replace(public=allowed and is_in_sight(event, visible))
         self.events.append(worded(event, self.messages))
         self.pass_over()
 

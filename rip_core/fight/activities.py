@@ -14,7 +14,6 @@ def report(scene: Scene, outcome: str, creature: Creature, work: Activity) -> No
             "work",
             outcome,
             creature,
-            public=creature.shows(work),
             activity=work.kind,
             name=work.name,
             level=work.done,
@@ -77,4 +76,4 @@ def take_next_action(scene: Scene, who: int) -> None:
         return
     creature = scene.change(who, loses_action=True)
     if scene.logging and who != scene.acting:
-        scene.report("turn", "next lost", creature, public=True)
+        scene.report("turn", "next lost", creature)

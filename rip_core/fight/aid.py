@@ -24,7 +24,9 @@ def do(scene: Scene, job: Job) -> None:
     if is_needed(scene, job):
         patient = scene[job.patient]
         scene.begin_action(*job.need)
+        scene.involve(scene.creatures.get(job.healer, patient))
         settle(scene, job.patient, scene.model.aid(scene, patient, patient.body, job))
+        scene.involve()
 
 
 def add_jobs(scene: Scene, healer: int, jobs: Iterable[Job]) -> None:

@@ -67,7 +67,7 @@ def skipping(scene: Scene, until: int, *, stoppable: bool = True) -> Work[None]:
 
 def report_time(scene: Scene, start: int, short: int = 0) -> None:
     scene.why("clock", reasons.CLOCK, start=start, end=scene.now)
-    scene.report("clock", "passed", public=True, amount=scene.now - start, left=short)
+    scene.report("clock", "passed", amount=scene.now - start, left=short)
 
 
 def _advance(scene: Scene, due: list[int]) -> Iterator[None]:

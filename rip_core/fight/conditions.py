@@ -54,7 +54,7 @@ def _report(scene: Scene, who: int, condition: Condition, outcome: str) -> None:
         "condition" if who else "circumstance",
         outcome if who or not condition.side else f"{outcome} for a side",
         scene[who] if who else None,
-        public=not condition.secret,
+        secret=condition.secret,
         name=condition.name,
         side=condition.side,
         left=condition.rounds or 0,
@@ -106,7 +106,7 @@ def end(
         _report(scene, who, condition, outcome)
         leaves = who and kind_of(condition.name, scene.rules).then_leaves
         if leaves and scene[who].is_present:
-            scene.report("condition", "left", scene.change(who, fled=True), public=True)
+            scene.report("condition", "left", scene.change(who, fled=True))
             drop_everything(scene, who)
 
 

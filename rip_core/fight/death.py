@@ -65,7 +65,7 @@ def report_change(scene: Scene, who: int, was: Status) -> None:
             outcome, tone = "no longer dying", "good"
         else:
             outcome, tone = "fell", "down"
-        scene.report("state", outcome, scene[who], tone=tone, public=True, state=now.state)
+        scene.report("state", outcome, scene[who], tone=tone, state=now.state)
     if who not in scene.able and was.able:
         drop_everything(scene, who)
 
@@ -116,7 +116,7 @@ def _meet_fate(scene: Scene, who: int, cause: str) -> None:
     body = scene.model.spare(scene, creature, creature.body)
     scene.change(who, body=body, lasting=lasting, ruled="")
     scene.why("fate", reasons.LAST_CHANCE)
-    scene.report("death", "survived", creature, tone="down", public=True, cause=cause)
+    scene.report("death", "survived", creature, tone="down", cause=cause)
     drop_everything(scene, who)
 
 
@@ -129,7 +129,7 @@ def die(scene: Scene, who: int, cause: str) -> None:
     scene.change(who, body=body, death=death, ruled="")
     recoverable = scene.statuses[who].recoverable_until > scene.now
     outcome = "recoverable" if recoverable else "died"
-    scene.report("death", outcome, creature, tone="dead", public=True, cause=cause)
+    scene.report("death", outcome, creature, tone="dead", cause=cause)
     drop_everything(scene, who)
     roll_soul(scene, who)
 
@@ -146,7 +146,7 @@ def _live_again(scene: Scene, who: int, body: Any) -> None:
     death = scene[who].death
     creature = scene.change(who, death=None, body=body)
     outcome = "revived without a soul" if death and death.soul == "gone" else "revived"
-    scene.report("death", outcome, creature, tone="good", public=True)
+    scene.report("death", outcome, creature, tone="good")
 
 
 def soul_stays(scene: Scene, who: int) -> bool:

@@ -106,10 +106,6 @@ class Creature(NamedTuple):
         """Whether it is alive and on the field, standing or not."""
         return not (self.death or self.fled or self.sitting_out)
 
-    def shows(self, work: Activity) -> bool:
-        """Whether the players may know what the work is: not which spell a foe casts, say."""
-        return self.sheet.side == "party" or work.kind in ("loading", "aiding")
-
     def weapons(self, rules: Rules) -> tuple[Weapon, ...]:
         """What it carries, then bare hands."""
         carried, hands = self.sheet.weapons, rules.bare_hands
@@ -182,6 +178,8 @@ class Encounter(NamedTuple):
     set_up: SetUp | None = None
     circumstances: Conditions = ()
     counters: Counters = ()  # the party's
+    name_shown: bool = True  # to the players
+    never_seen: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # removed while hidden
 
     def creature(self, who: int | str) -> Creature:
         """A creature by id, or by its name as people read it."""

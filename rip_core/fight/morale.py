@@ -11,7 +11,7 @@ MORALE = Topic("morale", "Morale", words=PASS_OR_FAIL)
 
 
 def flee(scene: Scene, who: int) -> None:
-    scene.report("action", "fled", scene.change(who, fled=True), public=True)
+    scene.report("action", "fled", scene.change(who, fled=True))
     drop_everything(scene, who)
     if who == scene.acting:
         scene.begun = True

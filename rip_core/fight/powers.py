@@ -97,14 +97,12 @@ def strike(
     outcome = reach(scene, user.id, power, target, shot, asks=asks)
     if outcome.result != "lands":
         how = "missed" if outcome.result == "miss" else "dodged" if outcome.defence else "resisted"
-        scene.report(
-            "power", how, scene[target], user, tone="defended", public=True, source=power.name
-        )
+        scene.report("power", how, scene[target], user, tone="defended", source=power.name)
     else:
         if power.blow:
             riders.inflict_with(scene, target, Hit(power.blow, power.name, user), power.rider)
         else:
-            scene.report("power", "struck", scene[target], user, public=True, source=power.name)
+            scene.report("power", "struck", scene[target], user, source=power.name)
             if power.rider:
                 riders.ride(scene, target, power.rider, power.name)
         if power.condition and scene[target].is_present:

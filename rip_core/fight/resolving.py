@@ -61,7 +61,7 @@ def notices(scene: Scene, who: int, flips: tuple[str, ...]) -> bool:
         NOTICE, who, scene.pool_step(who, "awareness", flips), USUAL_TARGET, "awareness"
     )
     if not seen:
-        scene.report("test", "unaware", scene[who], public=True)
+        scene.report("test", "unaware", scene[who])
     return seen
 
 
@@ -90,6 +90,8 @@ def resolve(scene: Scene, attack: Attack) -> None:
     attacker = scene.creatures[who]
     if who == whom:
         raise Refusal("A creature cannot attack itself. Use Harm for that.")
+    if scene.logging:
+        scene.involve(attacker, scene.creatures[whom])
     if swing.notices and not notices(scene, who, attack.flips):
         return
     if attacker.work:
@@ -105,7 +107,7 @@ def resolve(scene: Scene, attack: Attack) -> None:
         _land(scene, attack, swing, whom, outcome)
     elif scene.logging:
         facts = hit_of(scene, attack, swing.plan).facts()
-        scene.report("attack", "missed", swing.plan.target, attacker, public=True, **facts)
+        scene.report("attack", "missed", swing.plan.target, attacker, **facts)
     if swing.spends:
         counters.spend(scene, who, swing.spends)
     if scene.marked and attacker.conditions:
@@ -190,4 +192,4 @@ def _report_defence(
     if stopped:
         facts = hit_of(scene, attack, plan, defence=guard.kind).facts()
         how, cast = _STOPPED_BY[guard.kind], (plan.target, plan.attacker)
-        scene.report("attack", how, *cast, tone="defended", public=True, **facts)
+        scene.report("attack", how, *cast, tone="defended", **facts)

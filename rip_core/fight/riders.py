@@ -40,7 +40,7 @@ def ride(scene: Scene, who: int, rider: Rider, source: str) -> None:
         return
     scene.why("riders", reasons.RIDER, source=source, name=rider.name)
     if rider.test and passes(scene, who, rider.test, "riders", rider.name):
-        scene.report("power", "resisted", creature, public=True, source=source)
+        scene.report("power", "resisted", creature, source=source)
     elif rider.kind == "condition":
         lay(scene, who, rider.name)
     elif expose := scene.model.expose:

@@ -43,4 +43,4 @@ def _try_to_end(scene: Scene, who: int, kind: ConditionKind) -> None:
     if scene.test(topic, who, step, kind.test_needs, "shaking-off", kind.name):
         conditions.end_named(scene, who, kind.name)
     else:
-        scene.report("condition", "stays", scene[who], public=True, name=kind.name)
+        scene.report("condition", "stays", scene[who], name=kind.name)

@@ -3,7 +3,6 @@
 from collections import deque
 
 from rip_core.fight import activities, clock, conditions
-from rip_core.fight.encounter import Activity
 from rip_core.fight.regeneration import regenerate
 from rip_core.fight.scene import Scene
 from rip_core.fight.turn_start import start_turn
@@ -15,8 +14,7 @@ def end_turn(scene: Scene) -> None:
         return
     if scene.acting and (caster := scene.creatures[scene.acting]).spell:
         if caster.spell_to_aim is not None:
-            public = caster.shows(Activity("casting"))
-            scene.report("spell", "unaimed", caster, public=public, name=caster.spell)
+            scene.report("spell", "unaimed", caster, name=caster.spell)
         scene.change(scene.acting, spell="")
     scene.instant = 0
     pass_on(scene)
@@ -27,6 +25,8 @@ def pass_on(scene: Scene) -> None:
     if not scene.begun and scene.acting in scene.effects:
         conditions.count_turn(scene, scene.acting, rounds=0)  # the first turn began before they did
     scene.begun, scene.acting = True, 0
+    if scene.involved:
+        scene.involve()
     if scene.expiring:
         for who in [*filter(scene.expiring.__contains__, scene.order)]:
             if not (scene[who].holding or who in scene.waiting):
@@ -63,12 +63,12 @@ def _begin_turn(scene: Scene, who: int) -> bool:
     if holding or defences:
         if holding:
             scene.why("hold", reasons.HOLD_LAPSES)
-            scene.report("turn", "lapsed", creature, public=True)
+            scene.report("turn", "lapsed", creature)
         scene.change(who, holding=False, defences=0)
     if scene.stopped and (name := scene.stopped_by(who)):
         scene.change(who, loses_action=False)
-        public = conditions.is_open(scene, who, name)
-        scene.report("condition", "no action", creature, tone="stunned", public=public, name=name)
+        secret = not conditions.is_open(scene, who, name)
+        scene.report("condition", "no action", creature, tone="stunned", secret=secret, name=name)
         return False
     if not (busy or loses_action):
         return True
@@ -88,7 +88,7 @@ def _begin_turn(scene: Scene, who: int) -> bool:
 def lose_action(scene: Scene, who: int) -> None:
     creature = scene.change(who, loses_action=False)
     if scene.logging:
-        scene.report("turn", "lost", creature, tone="stunned", public=True)
+        scene.report("turn", "lost", creature, tone="stunned")
 
 
 def spend_lost_action(scene: Scene) -> None:

@@ -29,6 +29,8 @@ MESSAGES: Catalogue = {
         "restarted": "The fight starts over.",
         "next fight": "A new fight: {name}.",
         "renamed": "The encounter is now called “{name}”.",
+        "name shown": "The players now see the fight’s name.",
+        "name kept secret": "The players no longer see the fight’s name.",
         "herbs set": "Herbs in stock: {level}.",
     },
     "rules": {

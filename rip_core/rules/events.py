@@ -69,7 +69,7 @@ class Event(NamedTuple):
     round: int = 0
     aside: str = ""  # figures for the GM alone, to follow the text
     tone: str = ""  # how grave it is; a toned event is worth a warning before a skip
-    public: bool = False
+    public: bool = False  # the verdict of `views.allowed` when it happened
     who: tuple[int, ...] = ()  # the ids of `facts.who`, then of `facts.other` if that differs
     rolls: tuple[Shown, ...] = ()
     why: tuple[Why, ...] = ()
@@ -77,6 +77,7 @@ class Event(NamedTuple):
     outcome: str = ""
     facts: Facts = Facts()
     stress: tuple[int, ...] = ()  # where the text's stressed words start and end
+    involved: tuple[int, ...] = ()  # the ids of those whose action it came of, named or not
 
     @property
     def parts(self) -> tuple[str, str, str]:

@@ -12,8 +12,8 @@ from rip_core.saves.compression import TooBigForLink, compressing, decompressing
 from rip_core.saves.envelope import MAX_SEALED, sealing, unsealing
 from rip_core.saves.forms import reading_encounter, writing_encounter
 from rip_core.saves.link_parts import PART, LinkPart, read_link_part
-from rip_core.saves.players import PlayerView
 from rip_core.saves.reading import read
+from rip_core.views.records import PlayerView
 from rip_core.work import Work, at_once, portion
 
 ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT = "e", "p", "c", "f"

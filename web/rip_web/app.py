@@ -220,6 +220,7 @@ class App:
         session = self.session
         if game and session.route.game == known_as != game.id:
             session.route = session.route._replace(game=game.id)
+            navigation.keep_tv_on(session, known_as, game.id)
             channels.carry_over(session.repository.store, known_as, game.id)
 
     def _take_fields(self, message: Message) -> Form[Any] | None:

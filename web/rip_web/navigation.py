@@ -33,6 +33,9 @@ def arriving(session: Session) -> Work[None]:
         try:
             session.open_game = yield from session.repository.opening(route.game)
         except Unreadable as unreadable:
+            if route.screen == "tv":  # any other screen would show the room the GM's games
+                session.route = route
+                return
             route = Route("damaged", topic=route.game)
             if not (unreadable.raw or unreadable.has_last_good):
                 session.notice, route = Notice(unreadable.reason, alert=True), Route()
@@ -48,18 +51,10 @@ def arriving(session: Session) -> Work[None]:
     session.route = route
 
 
-def show_on_tv(session: Session, game: str) -> None:
-    if session.repository.setting("playing", "") != game:
-        session.repository.set_setting("playing", game)
-
-
-def _note_play(session: Session) -> None:
-    """The second window follows play, and never what the GM only looks at or sets up."""
-    before, game = session.table_seen, session.open_game
-    session.table_seen = (game.id, game.encounter) if game else None
-    changed = game and before and before[0] == game.id and before[1] != game.encounter
-    if game and changed and (game.encounter.begun or session.in_campaign):
-        show_on_tv(session, game.id)
+def keep_tv_on(session: Session, old_id: str, new_id: str) -> None:
+    """The second window stays with the game that it was opened on, even under a new id."""
+    if session.repository.setting("playing", "") == old_id:
+        session.repository.set_setting("playing", new_id)
 
 
 def lock(session: Session) -> None:
@@ -118,7 +113,6 @@ def remember(session: Session) -> bool:
     route = session.route
     if route.screen in PASSING:
         return False
-    _note_play(session)
     # Only on a change, or two tabs would keep overwriting each other.
     session.recall("route", route, lambda: session.repository.set_setting("route", route.fragment))
     return not route.fight  # an early tap on a draft's page would reach the table
@@ -128,7 +122,7 @@ def remember(session: Session) -> bool:
 def begin(session: Session, at: str = "") -> None:
     session.route = Route.parse(at) if at else _opening(session)
     if session.route.screen == "tv" and session.route.game:
-        show_on_tv(session, session.route.game)
+        session.repository.set_setting("playing", session.route.game)
     if session.route.screen == "players":
         lock(session)
     if session.route.screen in ("fight", "party") and session.repository.backup_overdue():

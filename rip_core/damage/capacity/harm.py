@@ -99,7 +99,7 @@ def struck(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> Capa
                 scene.why("bloodless", messages.NO_DRAIN)
             else:
                 scene.why("shock", messages.SHOCK, points=DRAIN)
-            scene.report("state", "shock", who, tone="crippled", public=True)
+            scene.report("state", "shock", who, tone="crippled")
         body = body.shocked()._replace(unconscious=body.unconscious or part.place == "head")
         body = draining(scene, who, body)
     if part.left <= 0:
@@ -146,9 +146,7 @@ def regenerate(scene: BaseScene, who: Someone, body: Capacities, resting: bool) 
     part = min(body.mending, key=lambda part: part.left)
     rolled = traits.regrowth(scene, who, resting=resting)
     healed = min(part.loss, rolled * scene.rules.points_per_roll)
-    scene.report(
-        "healing", "regenerated", who, tone="good", public=True, amount=healed, **part.facts
-    )
+    scene.report("healing", "regenerated", who, tone="good", amount=healed, **part.facts)
     body = body.with_part(part._replace(loss=part.loss - healed))
     if not any(part.at_half(who.sheet, scene.rules) for part in body.mending):
         body = body._replace(shock=False, unconscious=False)
@@ -162,11 +160,11 @@ def _depleted(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> C
     part = part._replace(drain=None)
     scene.why("depleted", messages.DEPLETED, part=part.name, left=part.left)
     if part.place in LIMBS:
-        scene.report("part", "lost", who, tone="blasted", public=True, **part.facts)
+        scene.report("part", "lost", who, tone="blasted", **part.facts)
         return body.with_part(part._replace(loss=part.capacity, destroyed=True))
     if part.place == "vitals" and who.sheet.traits.no_vitals:
         scene.why("no-vitals", messages.NO_VITALS)
-        scene.report("part", "depleted", who, tone="blasted", public=True, **part.facts)
+        scene.report("part", "depleted", who, tone="blasted", **part.facts)
         return body.with_part(part._replace(loss=part.capacity))
     if part.place == "vitals" and rules.abdomen == "ask the GM":
         asked = not part.destroyed and not body.doom
@@ -178,7 +176,7 @@ def _depleted(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> C
     body = body.with_part(part)
     if part.left == 0:
         if body.critical and not body.doom:  # the first time, "is critical" says it
-            scene.report("part", "depleted", who, tone="blasted", public=True, **part.facts)
+            scene.report("part", "depleted", who, tone="blasted", **part.facts)
         return body._replace(critical=body.critical or part.place)
     recoverable = None
     if part.left >= -rules.recover_margin:

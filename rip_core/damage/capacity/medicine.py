@@ -101,9 +101,9 @@ def aid(scene: BaseScene, who: Someone, body: Capacities, job: Job) -> Capacitie
     row, works = method(scene.rules, job.method), attempt(scene, who, body, job)
     if not works():
         if job.task == "recover":
-            scene.report("aid", "not recovered", who, tone="dead", public=True)
+            scene.report("aid", "not recovered", who, tone="dead")
             return body._replace(recoverable=None)
-        scene.report("aid", "not stabilised", who, public=True)
+        scene.report("aid", "not stabilised", who)
         return body
     if not job.healer:
         scene.why("override", reasons.GMS_WORD)
@@ -111,7 +111,7 @@ def aid(scene: BaseScene, who: Someone, body: Capacities, job: Job) -> Capacitie
         scene.why("margins", messages.RECOVERS, method=row.skill)
     else:
         scene.why("stabilised", messages.STABILISES, method=row.skill)
-        scene.report("aid", "stabilised", who, tone="good", public=True)
+        scene.report("aid", "stabilised", who, tone="good")
     if not body.care or method(scene.rules, body.care.method).heals < row.heals:
         care = Care(job.healer, method=row.skill, bonus=job.bonus)
         if job.healer:
@@ -184,7 +184,7 @@ def nurse(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
         scene.why("care", messages.HEALED, method=row.skill, points=row.heals)
         maimed = any(part.loss for part in body.parts)
         outcome = "all that can heal" if maimed else "complete"
-        scene.report("healing", outcome, who, tone="good", public=True)
+        scene.report("healing", outcome, who, tone="good")
     return scheduled(scene, out_of_danger(scene, who, body))
 
 

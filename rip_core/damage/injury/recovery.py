@@ -31,7 +31,7 @@ def advance(scene: BaseScene, who: Someone, body: Injuries) -> Injuries:
             body = injured(scene, who, body, injury.ability, max(0, injury.points - healed))
         if not body.injuries:
             scene.why("rest", messages.HEALED, points=healed)
-            scene.report("healing", "complete", who, tone="good", public=True)
+            scene.report("healing", "complete", who, tone="good")
     return body
 
 
@@ -40,7 +40,7 @@ def regenerate(scene: BaseScene, who: Someone, body: Injuries, at_rest: bool) ->
     if not points:
         return body
     healed = min(points, regrowth(scene, who, resting=at_rest))
-    scene.report("healing", "regenerated", who, tone="good", public=True, amount=healed)
+    scene.report("healing", "regenerated", who, tone="good", amount=healed)
     return injured(scene, who, body, "vitality", points - healed)
 
 
@@ -61,9 +61,9 @@ def attempt(scene: BaseScene, who: Someone, _body: Injuries, job: Job) -> Attemp
 def aid(scene: BaseScene, who: Someone, body: Injuries, job: Job) -> Injuries:
     works = attempt(scene, who, body, job)
     if not works():
-        scene.report("aid", "still dying", who, public=True)
+        scene.report("aid", "still dying", who)
         return body
-    scene.report("aid", "stabilised", who, tone="good", public=True)
+    scene.report("aid", "stabilised", who, tone="good")
     return resting(scene, _stable(body))
 
 

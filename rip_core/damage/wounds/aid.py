@@ -47,14 +47,14 @@ def aid(scene: BaseScene, who: Someone, body: Wounds, job: Job) -> Wounds:
     if job.task == "bind":
         wound = body.wound(job.item)
         if not works():
-            scene.report("aid", "not bound", who, public=True, **wound.facts)
+            scene.report("aid", "not bound", who, **wound.facts)
             return body
-        scene.report("aid", "bound", who, tone="good", public=True, **wound.facts)
+        scene.report("aid", "bound", who, tone="good", **wound.facts)
         return pace.retimed(scene, body.with_wound(bound(wound)))
     affliction = body.affliction(job.item)
     if job.task == "diagnose":
         if not works():
-            scene.report("aid", "not diagnosed", who, public=True)
+            scene.report("aid", "not diagnosed", who)
             return body
         scene.report("aid", "diagnosed", who, **affliction.facts)
         return body.with_affliction(affliction._replace(diagnosed=True))
@@ -114,7 +114,7 @@ def dress(scene: BaseScene, who: Someone, body: Wounds, dressing: Dressing) -> W
         return body
     scene.herbs -= dressing.herbs
     scene.herbs_spent += dressing.herbs
-    scene.report("care", "dressed", who, public=True, amount=dressing.herbs, **wound.facts)
+    scene.report("care", "dressed", who, amount=dressing.herbs, **wound.facts)
     return body.with_wound(pace.repaced(scene, body, wound._replace(herbs=True)))
 
 

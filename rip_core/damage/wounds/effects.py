@@ -126,7 +126,7 @@ def _new_wound(scene: BaseScene, who: Someone, measure: Measure, burn: bool, sub
 def stays_up(scene: BaseScene, who: Someone) -> bool:
     passed = scene.test(STAY_UP, who.id, who.sheet.constitution, scene.rules.down_target, "down")
     if passed:
-        scene.report("state", "stayed up", who, public=True)
+        scene.report("state", "stayed up", who)
     return passed
 
 

@@ -46,9 +46,7 @@ def _bleed(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
             body = afflictions.lose_blood(scene, who, body, points)
             if not left:
                 scene.why("blood", messages.BLEED_OVER)
-                scene.report(
-                    "healing", "bleeding stopped", who, tone="good", public=True, **wound.facts
-                )
+                scene.report("healing", "bleeding stopped", who, tone="good", **wound.facts)
     return body.with_wound(*changed)
 
 
@@ -95,7 +93,7 @@ def _mend(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
         body = body._replace(blood=max(0, body.blood - 1), new_blood=timer.again())
         if not body.blood:
             scene.why("shedding", messages.NEW_BLOOD, seconds=timer.span)
-            scene.report("healing", "blood restored", who, tone="good", public=True)
+            scene.report("healing", "blood restored", who, tone="good")
     return body
 
 
@@ -109,7 +107,7 @@ def _heal(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
                 body = body._replace(scars=(*body.scars, wound.place))
             reason = messages.TENDED if wound.tended else messages.UNTENDED
             scene.why("healing-times", reason, severity=wound.severity, seconds=wound.healing.span)
-            scene.report("healing", "wound healed", who, tone="good", public=True, **wound.facts)
+            scene.report("healing", "wound healed", who, tone="good", **wound.facts)
     return body
 
 

@@ -33,7 +33,7 @@ def regenerate(scene: BaseScene, who: Someone, body: Wounds, resting: bool) -> W
         wound = effects.graded(scene, who, aid.bound(wound)._replace(severity=lighter))
         wound = wound._replace(dying=dying if wound.dying else None)
         body, outcome = body.with_wound(pace.repaced(scene, body, wound)), "wound closing"
-    scene.report("healing", outcome, who, tone="good", public=True, **wound.facts)
+    scene.report("healing", outcome, who, tone="good", **wound.facts)
     if all(RANK[other.severity] < RANK["crippled"] for other in body.wounds):
         body = body._replace(faint=None)
     return pace.retimed(scene, body)

@@ -35,7 +35,7 @@ def _opposed(scene: Scene, acting: int, opposing: int) -> int:
 class Move(NamedTuple):
     def run(self, scene: Scene) -> None:
         scene.why("turn", reasons.MOVE)
-        scene.report("action", "moved", scene[scene.acting], public=True)
+        scene.report("action", "moved", scene[scene.acting])
         turns.end_turn(scene)
 
 
@@ -54,7 +54,7 @@ class Draw(NamedTuple):
             return
         scene.why("turn", reasons.DRAW)
         outcome = "emptied hands" if bare else "drew"
-        scene.report("action", outcome, creature, public=True, name=weapon.name)
+        scene.report("action", outcome, creature, name=weapon.name)
         turns.end_turn(scene)
 
 
@@ -82,8 +82,7 @@ class Cast(NamedTuple):
             return
         caster = scene.change(scene.acting, spell=self.spell or UNNAMED_SPELL)
         scene.why("completion", reasons.INSTANT_SPELL)
-        public = caster.shows(Activity("casting"))
-        scene.report("spell", "cast", caster, public=public, name=caster.spell)
+        scene.report("spell", "cast", caster, name=caster.spell)
         # One that is a weapon has yet to be aimed, and that ends the turn.
         if not self.spell or caster.spell_to_aim is None:
             scene.change(caster.id, spell="")
@@ -126,6 +125,7 @@ class Counterspell(NamedTuple):
         counterer, caster = scene[self.who], scene[self.caster]
         if counterer is caster:
             raise Refusal("Pick someone else’s spell to counter.")
+        scene.involve(counterer, caster)
         if self.notices and not notices(scene, self.who, self.flips):
             return
         own = scene.pool_step(self.who, "magic", self.flips) + gm_dice(scene, self.dice)
@@ -136,7 +136,7 @@ class Counterspell(NamedTuple):
             outcome, spent = "countered", scene.instant == self.caster
         else:
             outcome, spent = "not countered", False
-        scene.report("spell", outcome, counterer, caster, public=True)
+        scene.report("spell", outcome, counterer, caster)
         activities.ask_if_interrupted(scene, self.who, reasons.FOILED_BY_COUNTERSPELL)
         if spent:
             scene.instant = 0
@@ -167,5 +167,4 @@ class Test(NamedTuple):
         passed = scene.test(topic, self.who, step, self.target or need, rule)
         success, failure = ("won", "lost") if other else ("passed", "failed")
         outcome = success if passed else failure
-        public = creature.sheet.side == "party" and not self.secret
-        scene.report("test", outcome, creature, other, public=public, name=self.name)
+        scene.report("test", outcome, creature, other, secret=self.secret, name=self.name)

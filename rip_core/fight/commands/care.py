@@ -115,7 +115,7 @@ def _set_to_work(scene: Scene, healer: int, jobs: tuple[Job, ...]) -> None:
     outcome = "started on several" if len(patients) > 1 else "started"
     if list(patients) == [healer]:
         outcome = "started on self"
-    scene.report("aid", outcome, scene[healer], scene[jobs[0].patient], public=True)
+    scene.report("aid", outcome, scene[healer], scene[jobs[0].patient])
 
 
 class Tend(NamedTuple):
@@ -130,6 +130,7 @@ class Tend(NamedTuple):
             _fit_healer(scene, care.healer)
             healer = scene[care.healer]
             care = care._replace(skill=healer.sheet.skill("healing"))
+            scene.involve(healer)
         for who in dict.fromkeys(self.patients):
             patient = scene[who]
             if patient.death:
@@ -137,6 +138,6 @@ class Tend(NamedTuple):
             outcome = "tended by outsider" if care else "ended"
             if healer:
                 outcome = "tended by self" if healer.id == who else "tended"
-            scene.report("care", outcome, patient, healer, public=True)
+            scene.report("care", outcome, patient, healer)
             settle(scene, who, scene.model.tend(scene, patient, patient.body, care))
         aid.spend_herbs(scene, dict.fromkeys(self.patients))

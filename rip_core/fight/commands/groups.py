@@ -97,7 +97,7 @@ class Volley(NamedTuple):
         elif fit and in_turn:
             (Cast(planned.weapon.name) if uncast else Load(self.weapon)).run(scene)
         else:
-            scene.report("turn", "no attack", scene[who], public=True)
+            scene.report("turn", "no attack", scene[who])
         return attacks
 
 

@@ -82,8 +82,9 @@ class UsePower(NamedTuple):
     def run(self, scene: Scene) -> Work[None]:
         user = scene[self.user or scene.acting]
         power = powers.power_at(user, self.power)
+        scene.involve(user)
         activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_ATTACK)
-        scene.report("power", "used", user, public=True, source=power.name)
+        scene.report("power", "used", user, source=power.name)
         for at, who in enumerate(dict.fromkeys(self.targets)):
             if at:
                 yield at / len(self.targets)

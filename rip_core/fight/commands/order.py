@@ -17,9 +17,9 @@ class NextTurn(NamedTuple):
         if scene.over:
             raise Refusal("The fight is over. Start the next one first.")
         if scene.acting:
-            scene.report("turn", "ended", scene[scene.acting], public=True)
+            scene.report("turn", "ended", scene[scene.acting])
         else:
-            scene.report("turn", "round ended", public=True)
+            scene.report("turn", "round ended")
         turns.end_turn(scene)
 
 
@@ -29,7 +29,7 @@ class Hold(NamedTuple):
     def run(self, scene: Scene) -> None:
         creature = scene.change(scene.acting, holding=True)
         scene.why("hold", reasons.HOLD)
-        scene.report("turn", "held", creature, public=True)
+        scene.report("turn", "held", creature)
         turns.pass_on(scene)
 
 
@@ -46,7 +46,7 @@ class StepIn(NamedTuple):
         at = scene.order.index(scene.acting) if scene.acting in scene.order else len(scene.order)
         scene.order[at:at] = movers
         scene.why("hold", reasons.STEP_IN)
-        scene.report("turn", "stepped in", scene.change(self.who, holding=False), public=True)
+        scene.report("turn", "stepped in", scene.change(self.who, holding=False))
         _cut_in(scene, *movers)
 
 
@@ -97,7 +97,7 @@ class Postpone(NamedTuple):
         elif other.holding:
             scene.waiting.append(creature.id)
         scene.why("order", reasons.POSTPONE)
-        scene.report("order", "postponed", creature, other, public=True)
+        scene.report("order", "postponed", creature, other)
         turns.pass_on(scene)
 
 

@@ -184,6 +184,8 @@ class EditCreature(NamedTuple):
             return
         _check_rename(scene, old, self.sheet.name)
         refuse_new_mistakes(self, old.sheet)
+        if self.sheet.name != old.name:
+            _note_unseen(scene, [old])
         scene.reload(set_up=refitted_set_up(scene.encounter(), {self.who: self.sheet}))
         creature = refitted(old, self.sheet, scene.rules)
         scene.change(self.who, **creature._asdict())
@@ -208,9 +210,16 @@ class RemoveCreature(NamedTuple):
         remove(scene, [self.who])
 
 
+def _note_unseen(scene: Scene, creatures: Iterable[Creature]) -> None:
+    """Remember the names that hidden creatures give up, so that players see no gap for them."""
+    if names := [creature.name for creature in creatures if creature.hidden]:
+        scene.reload(never_seen=(*scene.encounter().never_seen, *names)[-MAX_CREATURES:])
+
+
 def remove(scene: Scene, leaving: list[int]) -> None:
     for who in leaving:
         scene.report("roster", "removed", scene[who])
     if numbered := [scene[who].name for who in leaving if split_number(scene[who].name)[1]]:
         scene.reload(retired=(*scene.encounter().retired, *numbered)[-MAX_CREATURES:])
+    _note_unseen(scene, [scene[who] for who in leaving])
     leave(scene, leaving)

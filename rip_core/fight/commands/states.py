@@ -38,7 +38,7 @@ class SetState(NamedTuple):
             scene.change(self.who, ruled="up")
         status = scene.statuses[self.who]
         outcome = "stood" if status.able else "fell"
-        scene.report("state", outcome, creature, public=True, state=status.state)
+        scene.report("state", outcome, creature, state=status.state)
         if not status.able:
             death.drop_everything(scene, self.who)
 
@@ -65,7 +65,7 @@ class SetFlag(NamedTuple):
             scene.change(self.who, **{self.flag: self.on})
         kind, off, on = _FLAG_EVENTS[self.flag]
         name = weapon if self.flag == "loaded" else ""
-        scene.report(kind, on if self.on else off, creature, name=name)
+        scene.report(kind, on if self.on else off, creature, secret=True, name=name)
 
 
 class SetSoul(NamedTuple):

@@ -65,11 +65,19 @@ def _shifted(creature: Creature, seconds: int) -> Creature:
 
 
 class Rename(NamedTuple):
+    """Name the encounter, and with `shown` say whether the players see its name."""
+
     name: Name
+    shown: bool | None = None
 
     def run(self, scene: Scene) -> None:
-        scene.reload(name=self.name)
-        scene.report("encounter", "renamed", name=self.name)
+        was = scene.encounter()
+        shown = was.name_shown if self.shown is None else self.shown
+        scene.reload(name=self.name, name_shown=shown)
+        if self.name != was.name:
+            scene.report("encounter", "renamed", name=self.name)
+        if shown != was.name_shown:
+            scene.report("encounter", "name shown" if shown else "name kept secret")
 
 
 class SetHerbs(NamedTuple):
@@ -79,7 +87,7 @@ class SetHerbs(NamedTuple):
         before = scene.herbs
         if self.herbs != before:
             scene.herbs, scene.herbs_spent = self.herbs, 0
-        scene.report("encounter", "herbs set", public=True, level=self.herbs)
+        scene.report("encounter", "herbs set", level=self.herbs)
         if self.herbs > before:
             aid.spend_herbs(scene, scene.order)
 
@@ -141,7 +149,7 @@ class Restart(NamedTuple):
             _start_over(scene, *rested(encounter))
         elif encounter.begun or encounter.over:
             _start_over(scene, encounter.set_up or SetUp(), creatures_as_set_up(encounter))
-        scene.report("encounter", "restarted", public=True)
+        scene.report("encounter", "restarted")
 
 
 def _start_over(scene: Scene, set_up: SetUp, creatures: tuple[Creature, ...]) -> None:
@@ -168,7 +176,7 @@ class EndFight(NamedTuple):
             for c in scene.encounter().creatures
         )
         scene.reload(creatures=creatures, over=True, acting=0, waiting=(), instant=0)
-        scene.report("encounter", "ended", public=True)
+        scene.report("encounter", "ended")
         conditions.end_with_fight(scene)
 
 
@@ -185,7 +193,7 @@ class NextFight(NamedTuple):
         scene.herbs_spent = scene.instant = scene.skip_until = 0
         name = self.name or scene.encounter().name
         scene.reload(name=name, creatures=creatures, round=1, begun=False, over=False, retired=())
-        scene.report("encounter", "next fight", public=True, name=name)
+        scene.report("encounter", "next fight", name=name)
         scene.set_circumstances(())
         conditions.end_with_fight(scene)
 
@@ -219,4 +227,4 @@ class BringParty(NamedTuple):
         join(scene, arrivals, 0)
         check_encounter(scene.encounter())
         scene.herbs, scene.herbs_spent = self.herbs, 0
-        scene.report("roster", "party arrived", public=True)
+        scene.report("roster", "party arrived")

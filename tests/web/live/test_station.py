@@ -276,4 +276,5 @@ def test_the_link_follows_a_fight_into_its_campaign_and_shows_nothing_being_prep
     tab.send(
         next(c["data-do"] for c in tab.page.controls if "start" in c.get("data-do", "").lower())
     )
-    assert (fight.name in phone.text, tab.orders["seed"]) == (True, seed)
+    assert (fight.name in phone.text, "Round 1" in phone.text) == (False, True)
+    assert tab.orders["seed"] == seed

@@ -183,7 +183,7 @@ def test_the_journal_keeps_notes_that_the_recap_leaves_out():
     assert "traitor" not in recap
 
 
-def test_a_one_off_becomes_a_campaign_and_the_second_window_follows_play():
+def test_a_one_off_becomes_a_campaign_and_the_second_window_stays_with_it():
     tab = tap(Tab(), "Try a sample fight")
     table, tv = tab.session.encounter, Tab(tab.storage, at=f"#/tv?game={tab.session.game.id}")
     tap(tab, "Menu", "Make it a campaign")
@@ -196,7 +196,7 @@ def test_a_one_off_becomes_a_campaign_and_the_second_window_follows_play():
     assert table.name in words(tv)
     tap(tab, name, "Start the fight")
     tv.send("refresh")
-    assert name in words(tv)
+    assert table.name in words(tv)
 
 
 def test_a_party_from_the_library_starts_a_campaign_that_can_be_renamed_and_copied():

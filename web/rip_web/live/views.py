@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rip_core.saves.players import Projection, Row, own_view
+from rip_core.views.records import Row
+from rip_core.views.table import Projection, own_view
 from rip_web.live.defending import Threat
 from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit, TakeTheBlow
 from rip_web.registry import Context

@@ -24,7 +24,15 @@ from rip_web.storage.delta import (
     reading_delta,
 )
 from rip_web.storage.keys import CHUNK, DELETED, DELTA, PENDING, RECORD, SPARE, key_of
-from rip_web.storage.log import Entry, Log, entries_in, read_entry, write_entry, writing_entry
+from rip_web.storage.log import (
+    Entry,
+    Log,
+    entries_in,
+    public_events_in,
+    read_entry,
+    write_entry,
+    writing_entry,
+)
 from rip_web.storage.pending import (
     MAX_ANSWERS,
     AnyCommand,
@@ -297,6 +305,11 @@ class Game:
         """The events of the latest entries, or of all, oldest first."""
         latest = self.log(self.log_length if entries is None else entries)
         return [event for entry in reversed(latest) for event in entry]
+
+    def public_events(self, count: int) -> list[Event]:
+        """The latest events that players may read, oldest first, however far back they lie."""
+        entries = map(public_events_in, self._log.backwards(0))
+        return [*islice((event for entry in entries for event in reversed(entry)), count)][::-1]
 
     def reading_log(self) -> Work[list[Event]]:
         """Every event, oldest first."""

@@ -57,6 +57,11 @@ def read_entry(text: str) -> Entry:
         return LOST
 
 
+@lru_cache(maxsize=2_048)  # a week of preparing can lie between the players and the last blow
+def public_events_in(text: str) -> Entry:
+    return tuple(event for event in read_entry(text) if event.public)
+
+
 @lru_cache(maxsize=4)
 def read_chunk(packed: str, entries: int | None = None) -> tuple[str, ...]:
     """A damaged chunk keeps its number of entries, so that the pages of the log still line up."""

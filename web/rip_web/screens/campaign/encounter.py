@@ -10,7 +10,10 @@ from rip_web.session import Session
 
 @dialog
 def rename_dialog(session: Session) -> View:
-    return form_dialog(session, "Rename", Rename(session.encounter.name), {"name": "Name"})
+    encounter, labels = session.encounter, {"name": "Name"}
+    if not session.route.fight:  # a prepared fight always starts with its name secret
+        labels["shown"] = "The players see this name"
+    return form_dialog(session, "Rename", Rename(encounter.name, encounter.name_shown), labels)
 
 
 @dialog

@@ -97,9 +97,8 @@ def new_dialog(session: Session) -> View:
 @action
 def create(session: Session) -> None:
     name, model = session.submitted.read()
-    session.play(
-        session.repository.add(new_encounter(name, model, session.repository.house_rules()))
-    )
+    encounter = new_encounter(name, model, session.repository.house_rules())
+    session.play(session.repository.add(encounter._replace(name_shown=False)))
     session.forget(session.submitted.name)
 
 
@@ -149,8 +148,7 @@ def make_campaign(session: Session, game: str) -> None:
     pending = session.game.pending
     session.play(session.repository.make_campaign(game))
     session.game.set_pending(pending and (None if pending.changing else pending))
-    if session.repository.setting("playing", "") == game:
-        navigation.show_on_tv(session, session.game.id)
+    navigation.keep_tv_on(session, game, session.game.id)
     session.say("This is now a campaign. Its party goes on from fight to fight.")
 
 

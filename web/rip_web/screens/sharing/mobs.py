@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rip_core.fight.numbering import kind_key, split_number
 from rip_core.rules.name_counts import in_plural
-from rip_core.saves.players import Row, Words
+from rip_core.views.records import Row, Words
 
 
 def grouped(rows: Iterable[Row]) -> list[Row]:

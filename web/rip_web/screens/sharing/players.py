@@ -3,10 +3,12 @@
 from itertools import cycle
 from typing import Any, NamedTuple
 
+from rip_core.fight import new_encounter
 from rip_core.rules import Sheet
 from rip_core.rules.wording import sentence
 from rip_core.saves import PlayerView
-from rip_core.saves.players import Projection, Row, project
+from rip_core.views.records import Row
+from rip_core.views.table import Projection, player_view, project
 from rip_web import navigation
 from rip_web.registry import View, action, screen
 from rip_web.screens.sharing.mobs import grouped
@@ -14,7 +16,7 @@ from rip_web.session import Session
 from rip_web.templating import environment
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
 
-LOG_ENTRIES = 20
+PUBLIC_EVENTS = 60  # enough to fill the view, though some be of creatures hidden since
 
 
 class Seen(NamedTuple):
@@ -48,8 +50,10 @@ def view_of(session: Session) -> PlayerView:
     return projection_of(session).view
 
 
-def projection_of(session: Session) -> Projection:
-    return project(session.game.encounter, session.game.events(LOG_ENTRIES), looks)
+def projection_of(session: Session, viewer: int = 0) -> Projection:
+    """`viewer` is a hidden hero, for the view that only its own player gets."""
+    game = session.game
+    return project(game.encounter, game.public_events(PUBLIC_EVENTS), looks, viewer)
 
 
 def page(view: PlayerView, mode: str) -> View:
@@ -81,6 +85,8 @@ def players_screen(session: Session) -> View:
 
 @screen()
 def tv_screen(session: Session) -> View:
+    if session.open_game is None:
+        return page(player_view(new_encounter("RIP Table")._replace(round=0), ()), "tv")
     return page(view_of(session), "tv")
 
 

@@ -1,7 +1,7 @@
-"""What the players may see. It is built from an allow-list, so secrets are absent from it."""
+"""The table as players see it. Only what is named here is copied into their view."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from rip_core.damage import MODELS, timers
 from rip_core.damage.model import Healing, Signs, Status
@@ -9,82 +9,24 @@ from rip_core.dice import Answers, Unanswered
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.fight.commands.roster import leave
-from rip_core.fight.effects import MAX_CONDITIONS, Conditions
+from rip_core.fight.effects import Conditions
 from rip_core.fight.scene import Scene
 from rip_core.fight.turns import settle_turn
-from rip_core.rules.bodies import ANATOMY
 from rip_core.rules.events import Event
-from rip_core.rules.records import Length
-from rip_core.rules.terms import (
-    MAX_CREATURES,
-    BodyPlanId,
-    Count,
-    Label,
-    ModelId,
-    Name,
-    Phrase,
-    Place,
-    Side,
-)
 from rip_core.rules.wording import dice_change, moment, sentence
+from rip_core.views.allowed import may_know_work
+from rip_core.views.log import lines
+from rip_core.views.names import renumbered, shown_name
+from rip_core.views.records import MAX_TAGS, PlayerView, Row, Spot, Words
 
-LINES = 12
-MAX_TAGS = 40
-MAX_ROLLS = 12
 Looks = Callable[[Iterable[Creature]], Mapping[int, tuple[str, ...]]]  # by id: emblem, then colour
-
-
-class Words(NamedTuple):
-    text: Phrase
-    tone: Label = ""
-
-
-class Spot(NamedTuple):
-    place: Place
-    tone: Label
-
-
-class Roll(NamedTuple):
-    label: Phrase
-    value: int
-
-
-class Row(NamedTuple):
-    name: Name
-    side: Side = "foes"
-    acting: bool = False
-    next: bool = False
-    state: Label = "standing"
-    tags: Annotated[tuple[Words, ...], Length(MAX_TAGS)] = ()
-    figure: Annotated[tuple[Spot, ...], Length(len(ANATOMY))] = ()
-    penalties: Annotated[tuple[Phrase, ...], Length(MAX_TAGS)] = ()
-    emblem: Label = ""
-    colour: Label = ""
-    body_plan: BodyPlanId = "humanoid"
-
-
-class Line(NamedTuple):
-    text: Annotated[str, Length(1_000)]
-    tone: Label = ""
-    rolls: Annotated[tuple[Roll, ...], Length(MAX_ROLLS)] = ()
-
-
-class PlayerView(NamedTuple):
-    name: Name
-    round: Count
-    time: Label
-    over: bool
-    model: ModelId
-    rows: Annotated[tuple[Row, ...], Length(MAX_CREATURES)]
-    log: Annotated[tuple[Line, ...], Length(LINES)]  # newest first
-    circumstances: Annotated[tuple[Phrase, ...], Length(MAX_CONDITIONS)] = ()
 
 
 class Projection(NamedTuple):
     """The view, with what ties its rows to the game. Only the view may leave the GM's device."""
 
     view: PlayerView
-    encounter: Encounter  # with no hidden creature and no secret condition
+    encounter: Encounter  # with no hidden creature or secret condition, and the players' names
 
     @property
     def ids(self) -> list[int]:
@@ -108,8 +50,14 @@ def player_view(
 
 
 def project(
-    encounter: Encounter, events: Iterable[Event], looks: Looks | None = None
+    encounter: Encounter, events: Iterable[Event], looks: Looks | None = None, viewer: int = 0
 ) -> Projection:
+    """The view for all players or, with a `viewer`, for the player of that hidden hero."""
+    if viewer:
+        encounter = _with_each(encounter, lambda c: c._replace(hidden=c.hidden and c.id != viewer))
+    names = renumbered(encounter)
+    if names:
+        encounter = _with_each(encounter, lambda c: _called(c, names.get(c.id, c.name)))
     encounter, ahead = _without_hidden(_without_secrets(encounter))
     seen = {creature.id: creature for creature in encounter.creatures}
     statuses = {who: encounter.status_of(creature) for who, creature in seen.items()}
@@ -123,11 +71,12 @@ def project(
             row._replace(emblem=drawn[who][0], colour=drawn[who][1])
             for who, row in zip(seen, rows, strict=True)
         )
-    log = _log((*events, *ahead), {0, *seen})
+    log = lines((*events, *ahead), set(seen), names)
     time = moment(encounter.now)
     around = tuple(f"{sentence(b.side)}: {b.text}" if b.side else b.text for b in badges(encounter))
+    name = shown_name(encounter)
     view = PlayerView(
-        encounter.name, encounter.round, time, encounter.over, encounter.model, rows, log, around
+        name, encounter.round, time, encounter.over, encounter.model, rows, log, around
     )
     return Projection(view, encounter)
 
@@ -143,6 +92,16 @@ def own_view(projection: Projection, who: int) -> OwnView:
         tuple(words.text for words in doing),
         () if hero.death else MODELS[encounter.model].healing(hero.body, rules, encounter.now),
     )
+
+
+def _with_each(encounter: Encounter, change: Callable[[Creature], Creature]) -> Encounter:
+    return encounter._replace(creatures=tuple(map(change, encounter.creatures)))
+
+
+def _called(creature: Creature, name: str) -> Creature:
+    if name == creature.name:
+        return creature
+    return creature._replace(sheet=creature.sheet._replace(name=name))
 
 
 def _outwardly(creature: Creature) -> Creature:
@@ -161,10 +120,8 @@ def _without_secrets(encounter: Encounter) -> Encounter:
     held = (encounter.circumstances, *(creature.conditions for creature in encounter.creatures))
     if not any(condition.secret for conditions in held for condition in conditions):
         return encounter
-    encounter = encounter._replace(
-        creatures=tuple(c._replace(conditions=_open(c.conditions)) for c in encounter.creatures),
-        circumstances=_open(encounter.circumstances),
-    )
+    encounter = _with_each(encounter, lambda c: c._replace(conditions=_open(c.conditions)))
+    encounter = encounter._replace(circumstances=_open(encounter.circumstances))
     if encounter.begun:
         return encounter
     scene = Scene(encounter, Answers())
@@ -231,7 +188,8 @@ def _doing(encounter: Encounter, creature: Creature) -> list[Words]:
 def _activity(creature: Creature) -> list[Words]:
     doing = []
     if work := creature.work:
-        doing.append(sentence(work.doing if creature.shows(work) else work.kind))
+        known = may_know_work(creature.sheet.side, work.kind)
+        doing.append(sentence(work.doing if known else work.kind))
     doing += ["Holding"] * creature.holding + ["Loses next action"] * creature.loses_action
     return [Words(text) for text in doing]
 
@@ -242,18 +200,3 @@ def _penalties(status: Status) -> tuple[str, ...]:
         *(f"{m.veil or m.label}: {dice_change(m.dice)} to attack" for m in status.attack_penalties),
         *["Skills halved"] * status.skills_halved,
     )
-
-
-def _log(events: Iterable[Event], seen: set[int]) -> tuple[Line, ...]:
-    # Whoever has been removed may have been hidden at the end, so their lines go too.
-    told = [event for event in events if event.public and seen.issuperset(event.who)]
-    return tuple(_line(event, seen) for event in reversed(told[-LINES:]))
-
-
-def _line(event: Event, seen: set[int]) -> Line:
-    rolls = [
-        Roll(roll.label, roll.value)
-        for roll in event.rolls
-        if roll.open and roll.who in seen and isinstance(roll.value, int)
-    ]
-    return Line(event.text, event.tone, tuple(rolls[-MAX_ROLLS:]))

@@ -1,0 +1,75 @@
+"""The events that players may read. Any that is not listed here is for the GM alone."""
+
+from collections.abc import Container
+
+from rip_core.rules.events import Event
+
+_BLOWS = (
+    "no harm", "dead already", "no wound", "stunned", "wounded", "scarred", "injured",
+    "heavy blow", "mortal blow", "part lost already", "absorbed", "part hurt",
+)  # fmt: skip
+_WORK = ("started", "continued", "finished", "stopped")
+
+# What has become of a creature. These name no cause, so they are told whoever brought them about.
+_RESULTS = {
+    "state": ("fell", "rose", "stood", "no longer dying", "stayed up", "shock"),
+    "death": ("died", "recoverable", "survived", "revived", "revived without a soul"),
+    "part": ("lost", "depleted"),
+    "condition": ("set", "ended", "left"),
+    "turn": ("lost", "next lost"),
+}
+# What is done. These are told only if everyone involved is in sight.
+_ACTIONS = {
+    "attack": ("missed", "parried", "dodged"),
+    "hit": _BLOWS,
+    "harm": _BLOWS,
+    "power": ("used", "missed", "dodged", "resisted", "struck"),
+    "action": ("moved", "drew", "emptied hands", "fled"),
+    "spell": ("countered", "not countered"),
+    "test": ("unaware",),
+    "condition": ("stays", "standing up", "putting it out", "no action"),
+    "circumstance": ("set", "set for a side", "ended", "ended for a side"),
+    "turn": ("ended", "round ended", "held", "stepped in", "lapsed", "no attack"),
+    "order": ("postponed",),
+    "aid": (
+        "started", "started on several", "started on self", "stabilised", "not stabilised",
+        "still dying", "not recovered", "bound", "not bound", "not diagnosed",
+    ),
+    "care": ("tended", "tended by self", "tended by outsider", "ended", "dressed"),
+    "healing": (
+        "complete", "all that can heal", "regenerated", "bleeding stopped", "wound healed",
+        "wound closing", "blood restored",
+    ),
+    "clock": ("passed",),
+    "encounter": ("ended", "restarted", "next fight", "herbs set"),
+    "roster": ("party arrived",),
+    "campaign": (
+        "fight started", "fight left", "sat out", "stepped back in", "retired", "rejoined",
+    ),
+}  # fmt: skip
+# These name a skill, a spell or a task, which players know only of the party.
+_ACTIONS_OF_THE_PARTY = {
+    "test": ("passed", "failed", "won", "lost"),
+    "spell": ("cast", "unaimed"),
+    "work": _WORK,
+}
+_PLAIN_TO_SEE = ("loading", "aiding")
+
+
+def may_know_work(side: str, activity: str) -> bool:
+    """Whether players may know what a continuous action is: not which spell a foe casts, say."""
+    return side == "party" or activity in _PLAIN_TO_SEE
+
+
+def is_allowed(event: Event, side: str = "") -> bool:
+    """Whether this sort of event is one for players, given the side of the creature it is about."""
+    kind, outcome = event.kind, event.outcome
+    if outcome in _ACTIONS_OF_THE_PARTY.get(kind, ()):
+        return may_know_work(side, event.facts.activity)
+    return outcome in _RESULTS.get(kind, ()) or outcome in _ACTIONS.get(kind, ())
+
+
+def is_in_sight(event: Event, visible: Container[int]) -> bool:
+    """Whether the players can see every creature that the event's sentence would betray."""
+    is_result = event.outcome in _RESULTS.get(event.kind, ())
+    return all(who in visible for who in (event.who if is_result else event.who + event.involved))

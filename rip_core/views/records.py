@@ -1,0 +1,68 @@
+"""The players' view as records. A players' link holds these and nothing else."""
+
+from typing import Annotated, NamedTuple
+
+from rip_core.fight.effects import MAX_CONDITIONS
+from rip_core.rules.bodies import ANATOMY
+from rip_core.rules.records import Length
+from rip_core.rules.terms import (
+    MAX_CREATURES,
+    BodyPlanId,
+    Count,
+    Label,
+    ModelId,
+    Name,
+    Phrase,
+    Place,
+    Side,
+)
+
+LINES = 12
+MAX_TAGS = 40
+MAX_ROLLS = 12
+
+
+class Words(NamedTuple):
+    text: Phrase
+    tone: Label = ""
+
+
+class Spot(NamedTuple):
+    place: Place
+    tone: Label
+
+
+class Roll(NamedTuple):
+    label: Phrase
+    value: int
+
+
+class Row(NamedTuple):
+    name: Name
+    side: Side = "foes"
+    acting: bool = False
+    next: bool = False
+    state: Label = "standing"
+    tags: Annotated[tuple[Words, ...], Length(MAX_TAGS)] = ()
+    figure: Annotated[tuple[Spot, ...], Length(len(ANATOMY))] = ()
+    penalties: Annotated[tuple[Phrase, ...], Length(MAX_TAGS)] = ()
+    emblem: Label = ""
+    colour: Label = ""
+    body_plan: BodyPlanId = "humanoid"
+
+
+class Line(NamedTuple):
+    text: Annotated[str, Length(1_000)]
+    tone: Label = ""
+    rolls: Annotated[tuple[Roll, ...], Length(MAX_ROLLS)] = ()
+
+
+class PlayerView(NamedTuple):
+    name: Name
+    round: Count
+    time: Label
+    over: bool
+    model: ModelId
+    rows: Annotated[tuple[Row, ...], Length(MAX_CREATURES)]
+    log: Annotated[tuple[Line, ...], Length(LINES)]  # newest first
+    circumstances: Annotated[tuple[Phrase, ...], Length(MAX_CONDITIONS)] = ()
