@@ -1,15 +1,11 @@
 name: Pages
 
+# Only the CI workflow calls this, once its tests have passed.
 on:
-  push:
-    branches: [main]
-  workflow_dispatch:
+  workflow_call:
 
 permissions:
   contents: read
-
-concurrency:
-  group: pages
 
 jobs:
   build:

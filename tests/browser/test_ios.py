@@ -10,16 +10,21 @@ WEBKIT = "AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.3"
 IPHONE = f"Mozilla/5.0 (iPhone; CPU iPhone OS 18_3 like Mac OS X) {WEBKIT} Mobile/15E148"
 MAC = f"Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) {WEBKIT} Safari/605.1.15"
 
-# It is known by its use of the function table, so that a new name in Pyodide cannot hide it.
-TRAMPOLINE_CRASHES = """WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
-    construct(Instance, [module, imports]) {
-        if (imports?.env?.__indirect_function_table) {
-            globalThis.usedWasmGC = true;
-            if (!globalThis.localStorage?.mac) throw new Error("wasm-gc crashed the tab");
-        }
-        return new Instance(module, imports);
-    },
-});"""
+# Every wasm-gc instruction starts with 0xfb, so a new name or a third module cannot hide.
+WASM_GC_CRASHES = """for (const way of ["Module", "compile", "instantiate"]) {
+    const check = ([bytes]) => {
+        if (!ArrayBuffer.isView(bytes) || !bytes.includes(0xfb)) return;
+        globalThis.wasmGCModules = (globalThis.wasmGCModules ?? 0) + 1;
+        if (!globalThis.localStorage?.mac) throw new Error("wasm-gc crashed the tab");
+    };
+    WebAssembly[way] = new Proxy(WebAssembly[way], {
+        construct: (Real, given) => (check(given), new Real(...given)),
+        apply: (real, _, given) => (check(given), real(...given)),
+    });
+}"""
+STORAGE_IS_FULL = """Storage.prototype.setItem = () => {
+    throw new DOMException("", "QuotaExceededError");
+}; 0"""
 IPAD_OR_MAC = """Object.defineProperty(Navigator.prototype, "maxTouchPoints", {
     get: () => (localStorage.mac ? 0 : 5),
 });"""
@@ -60,26 +65,33 @@ def in_page_and_worker(context, script):
 
 def test_an_ipad_never_uses_wasm_gc_nor_shares_a_snapshot_with_a_mac(new_context, open_page):
     context = new_context(user_agent=MAC, background=True)
-    in_page_and_worker(context, TRAMPOLINE_CRASHES)
+    in_page_and_worker(context, WASM_GC_CRASHES)
     context.add_init_script(IPAD_OR_MAC)
     page = open_page(context=context)
     wait_for_mark(page, "rip:snapshot")
+    assert page.evaluate("window.wasmGCModules") is None
     wait_for_mark(reload(page), "rip:restored")
     assert GM(page).sample().tap("Next turn").acting() == "Isa"
+    # One of the modules carries JavaScript's errors to Python, so its stand-in must too.
+    page.evaluate(STORAGE_IS_FULL)
+    GM(page).tap("Next turn").shows("Not saved")
+    assert page.evaluate("window.wasmGCModules") is None
 
     page.evaluate("localStorage.mac = 1")
-    assert reload(page).evaluate("usedWasmGC")
+    assert reload(page).evaluate("wasmGCModules") == 2
     assert page.evaluate("performance.getEntriesByName('rip:cold').length")
 
 
 def test_an_iphones_private_window_plays_and_boots_no_second_python(new_context, open_page):
     context = new_context(user_agent=IPHONE)
-    context.add_init_script(TRAMPOLINE_CRASHES + NO_BLOBS)
+    context.add_init_script(WASM_GC_CRASHES + NO_BLOBS)
     context.add_init_script("window.Worker = class { postMessage() { window.booted = true; } };")
     gm = GM(open_page(context=context)).sample().tap("Next turn")
     gm.page.wait_for_function("() => window.refused || window.booted")
     assert gm.tap("Next turn").page.evaluate("window.booted") is None
     assert gm.reload().acting() == "Odo"
+    gm.page.evaluate(STORAGE_IS_FULL)
+    gm.tap("Next turn").shows("Not saved")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 // Starts Pyodide from parts already in hand. The page and the snapshot worker share this.
 import { LOCK, RUNTIME } from "./build.js";
 import { expectCompact } from "./memory.js";
-import { refusingTrampoline } from "./trampoline.js";
+import { refuseWasmGC } from "./wasm-gc.js";
 
 const runtime = (name) => new URL(RUNTIME + name, import.meta.url).href;
 
@@ -23,6 +23,7 @@ function withoutWebGL(wasm, imports) {
  * @param options more options for loadPyodide
  */
 export async function startPython({ wasm, library, app, wasmGC, memory }, options) {
+  if (!wasmGC) refuseWasmGC();
   const [{ loadPyodide }, { default: createModule }] = await Promise.all([
     importRuntime("pyodide.js"),
     importRuntime("pyodide.asm.js"),
@@ -31,7 +32,7 @@ export async function startPython({ wasm, library, app, wasmGC, memory }, option
   // Pyodide fetches its own files, shows no progress, and hangs if one fails. So for this one
   // call it is handed ours in their place.
   const { fetch } = globalThis;
-  const { instantiateStreaming, Module } = WebAssembly;
+  const { instantiateStreaming } = WebAssembly;
   const instantiated = new Promise((resolve) => {
     WebAssembly.instantiateStreaming = async (_, imports) => {
       withoutWebGL(wasm, imports);
@@ -42,7 +43,6 @@ export async function startPython({ wasm, library, app, wasmGC, memory }, option
   });
   globalThis.fetch = async (url, init) =>
     String(url).startsWith(runtime("")) ? new Response() : fetch(url, init);
-  if (!wasmGC) WebAssembly.Module = refusingTrampoline(Module);
 
   try {
     return await loadPyodide({
@@ -67,6 +67,6 @@ export async function startPython({ wasm, library, app, wasmGC, memory }, option
     });
   } finally {
     globalThis.fetch = fetch;
-    Object.assign(WebAssembly, { instantiateStreaming, Module });
+    WebAssembly.instantiateStreaming = instantiateStreaming;
   }
 }

@@ -4,7 +4,7 @@ import { workOffline } from "./offline.js";
 import { runPage } from "./pyscript.js";
 import { startPython } from "./python.js";
 import * as snapshot from "./snapshot.js";
-import { wasmGCIsSafe } from "./trampoline.js";
+import { wasmGCIsSafe } from "./wasm-gc.js";
 
 const boot = window.ripBoot;
 // Merely reading this throws in some browsers when storage is blocked.
