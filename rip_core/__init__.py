@@ -3,7 +3,18 @@
 from importlib import import_module
 from types import ModuleType
 
-_PARTS = ("analysis", "campaign", "damage", "dice", "fight", "messages", "rules", "saves", "views")
+_PARTS = (
+    "analysis",
+    "campaign",
+    "damage",
+    "dice",
+    "fight",
+    "messages",
+    "rules",
+    "saves",
+    "text",
+    "views",
+)
 
 
 def __getattr__(name: str) -> ModuleType:

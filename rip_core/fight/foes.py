@@ -6,8 +6,7 @@ from typing import NamedTuple
 from rip_core.rules import Refusal, Sheet, Traits
 from rip_core.rules.names import matches, name_key
 from rip_core.rules.records import data_file
-from rip_core.rules.stat_lines.entries import read_entries
-from rip_core.rules.stat_lines.gear import listed_gear
+from rip_core.text.entries import read_line
 
 # Every library starts with these, and those of format 1 hold copies of them.
 STARTERS = (
@@ -30,7 +29,7 @@ class Foe(NamedTuple):
 
 @cache
 def _sheet(foe: Foe) -> Sheet:
-    [entry] = read_entries(f"{foe.name}: {foe.figures}", lambda _: None, listed_gear(), None)
+    entry = read_line(f"{foe.name}: {foe.figures}")
     if entry.unread:
         raise Refusal(f"“{entry.unread[0]}” is not understood", foe.name)
     return entry.sheet._replace(emblem=foe.emblem)

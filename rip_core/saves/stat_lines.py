@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from rip_core.fight.foes import bestiary, is_old_starter
 from rip_core.rules import Armour, Sheet, Weapon
-from rip_core.rules.stat_lines.entries import Entry, Mark, Memo, read_entries
-from rip_core.rules.stat_lines.gear import listed_gear
-from rip_core.rules.stat_lines.parts import key, singulars
-from rip_core.rules.stat_lines.writing import write_line
 from rip_core.rules.terms import Side
+from rip_core.text.entries import Entry, Mark, Memo, read_entries
+from rip_core.text.gear import listed_gear
+from rip_core.text.parts import key, singulars
+from rip_core.text.writing import write_line
 
 __all__ = ["Entry", "LineReader", "Mark", "from_text", "to_text"]
 

@@ -91,6 +91,7 @@ class AddCreatures(NamedTuple):
 class Group(NamedTuple):
     sheet: Sheet
     copies: Annotated[int, Within(1, MAX_CREATURES)] = 1
+    hidden: bool = False
 
 
 class AddGroups(NamedTuple):
@@ -110,13 +111,13 @@ class AddGroups(NamedTuple):
         for name in encounter.retired:
             retired[kind_key(name)] += (name,)
         last_id, arrivals = encounter.last_id, []
-        for sheet, copies in self.groups:
+        for sheet, copies, hidden in self.groups:
             kind = kind_key(sheet.name)
             alike = encounter._replace(creatures=kinds[kind], retired=retired[kind])
             listed = relisted(sheet, default_rules(), scene.rules)
             names = labels(alike, sheet.name, copies)
             arrivals.append(
-                _fresh(scene, listed, enumerate(names, last_id + 1), hidden=self.hidden)
+                _fresh(scene, listed, enumerate(names, last_id + 1), hidden=hidden or self.hidden)
             )
             last_id += copies
             kinds[kind] += tuple(arrivals[-1])

@@ -6,9 +6,9 @@ from rip_core.campaign.difficulty import GRADES
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.rules import Refusal, Sheet, default_rules
 from rip_core.rules.lists import relisted
-from rip_core.rules.stat_lines.editing import mended, with_another
 from rip_core.rules.terms import Label, Side
 from rip_core.saves.stat_lines import Entry, LineReader, from_text, to_text
+from rip_core.text.editing import mended, with_another
 from rip_web.dialogs import run_form
 from rip_web.forms import Form
 from rip_web.registry import View, action, dialog

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from rip_core.rules.records import Refusal
 from rip_core.rules.sheet import Sheet
-from rip_core.rules.stat_lines.gear import Known
-from rip_core.rules.stat_lines.parts import QUOTED, Part, is_quoted, key, plain, singulars, spelt
-from rip_core.rules.stat_lines.rows import Row, table_in
-from rip_core.rules.stat_lines.sheets import CUSTOM, Draft, heading_of, suggestion
 from rip_core.rules.terms import MAX_CREATURES, Side
+from rip_core.text.gear import Known, listed_gear
+from rip_core.text.parts import QUOTED, Part, is_quoted, key, plain, singulars, spelt
+from rip_core.text.rows import Row, table_in
+from rip_core.text.sheets import CUSTOM, Draft, heading_of, suggestion
 
 MAX_TEXT = 100_000
 TOO_LONG = f"This is over the limit of {MAX_TEXT // 1_000} KB. Paste less at a time."
@@ -90,6 +90,12 @@ def read_entries(
         entry = memo.recall(said, _entry, row, name, count, wrong, find, known, side)
         entries.append(_moved(entry, row.whole.start))
     return tuple(entries)
+
+
+def read_line(line: str) -> Entry:
+    """One creature, read with the default lists and no bestiary."""
+    [entry] = read_entries(line, lambda _: None, listed_gear(), None)
+    return entry
 
 
 def _moved(entry: Entry, start: int) -> Entry:

@@ -9,9 +9,9 @@ from rip_core.rules.bodies import ANATOMY, HUMANOID
 from rip_core.rules.equipment import Armour, Blow, Power, Rider, Weapon
 from rip_core.rules.records import Refusal, checked
 from rip_core.rules.rulebook import default_rules
-from rip_core.rules.stat_lines.parts import NAME, QUOTED, Part, is_quoted, key, singulars, spelt
 from rip_core.rules.terms import DAMAGE_TYPES, KINDS
 from rip_core.rules.traits import HARM_OF_TYPE
+from rip_core.text.parts import NAME, QUOTED, Part, is_quoted, key, singulars, spelt
 
 Gear = Weapon | Armour | Power
 G = TypeVar("G", Weapon, Armour, Power)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rip_core.rules import Refusal
-from rip_core.rules.stat_lines.parts import Part, key
+from rip_core.text.parts import Part, key
 
 MAX_COLUMNS = 200
 TITLE_LINES = 8

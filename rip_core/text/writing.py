@@ -6,10 +6,10 @@ from typing import Any
 from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Armour, Blow, Power, Rider, Weapon
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
-from rip_core.rules.stat_lines import gear
-from rip_core.rules.stat_lines.parts import Part, quoted, written
-from rip_core.rules.stat_lines.sheets import CUSTOM, SHEET_SWITCHES, Draft, heading_of
 from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES
+from rip_core.text import gear
+from rip_core.text.parts import Part, quoted, written
+from rip_core.text.sheets import CUSTOM, SHEET_SWITCHES, Draft, heading_of
 
 
 def write_line(sheet: Sheet, *, custom: bool) -> str:

@@ -8,10 +8,10 @@ from rip_core.rules.bodies import BODY_PLANS
 from rip_core.rules.equipment import Armour, Power, Weapon
 from rip_core.rules.records import Refusal, read, write
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Attribute, Counter, Resistance, Sheet, Skill
-from rip_core.rules.stat_lines.gear import Known, listed_gear, look_up, place_named, read_gear
-from rip_core.rules.stat_lines.parts import QUOTED, Part, is_quoted, key, slip_for, spelt
 from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES, SIDES
 from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE, SWITCHES, Size, Traits
+from rip_core.text.gear import Known, listed_gear, look_up, place_named, read_gear
+from rip_core.text.parts import QUOTED, Part, is_quoted, key, slip_for, spelt
 
 CUSTOM = "custom"  # starts from a blank sheet, whatever the name
 MAX_NOTES = 4_000

@@ -2,9 +2,9 @@
 
 import re
 
-from rip_core.rules.stat_lines.entries import Mark
-from rip_core.rules.stat_lines.parts import plain
-from rip_core.rules.stat_lines.rows import name_indent, table_in
+from rip_core.text.entries import Mark
+from rip_core.text.parts import plain
+from rip_core.text.rows import name_indent, table_in
 
 
 def mended(text: str, mark: Mark, replacement: str) -> str:
