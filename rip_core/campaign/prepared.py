@@ -9,11 +9,10 @@ from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Restart, SetModel, SetTime
 from rip_core.fight.commands.roster import labels, leave
-from rip_core.fight.gear import refitted
+from rip_core.fight.gear import under_rules
 from rip_core.fight.scene import Scene
 from rip_core.fight.turns import settle_turn
 from rip_core.rules import Refusal
-from rip_core.rules.lists import relisted
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import MAX_CREATURES, Who
 
@@ -33,10 +32,7 @@ def adapted(stored: Encounter, table: Encounter) -> Encounter:
     """Under the table's rules and clock. Under another damage model everyone is unhurt."""
     if stored.model != table.model:
         stored, _ = apply(stored, SetModel(table.model), Answers())
-    old, new = stored.rules, table.rules
-    creatures = tuple(refitted(c, relisted(c.sheet, old, new), new) for c in stored.creatures)
-    stored = stored._replace(rules=new, creatures=creatures)
-    return apply(stored, SetTime(table.now), Answers())[0]
+    return apply(under_rules(stored, table.rules), SetTime(table.now), Answers())[0]
 
 
 def draft(campaign: Campaign, fight: str) -> Encounter:

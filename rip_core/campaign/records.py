@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from rip_core.fight import Creature, Encounter
 from rip_core.rules import Refusal
+from rip_core.rules.lists import without_ids
 from rip_core.rules.records import Length, write
 from rip_core.rules.terms import MAX_CREATURES, Code, Count, Id, Label, Moment, Name, Notes
 
@@ -186,4 +187,5 @@ def without(parts: tuple[Part, ...], gone: Part) -> tuple[Part, ...]:
 
 def digest(*contents: object) -> str:
     """The same on every device for the same records, so it can serve as an id."""
-    return sha256(json.dumps([write(part) for part in contents]).encode()).hexdigest()[:12]
+    text = without_ids(json.dumps([write(part) for part in contents]))
+    return sha256(text.encode()).hexdigest()[:12]

@@ -219,7 +219,8 @@ class Model(NamedTuple, Generic[B]):
     dressings: Callable[[B, Rules], tuple[Dressing, ...]] = lambda _body, _rules: ()
     dress: Callable[[BaseScene, Someone, B, Dressing], B] = lambda _scene, _who, body, _item: body
     expose: Callable[[BaseScene, Someone, B, Exposure], B] | None = None
-    follow: Callable[[Job, Rules, Rules], Job] = lambda job, _old, _new: job  # through new rules
+    # A `Care` or a `Job` under changed rules.
+    follow: Callable[[Any, Rules, Rules], Any] = lambda help_, _old, _new: help_
 
     def does_not_apply(self) -> Refusal:
         return Refusal(f"That does not apply with {self.name}.")

@@ -8,6 +8,7 @@ from rip_core.damage.timers import NEVER, Timer
 from rip_core.fight.effects import Conditions, in_effect, lying_on, overlaid, stopped_by
 from rip_core.messages.phrases import doing
 from rip_core.rules import HOUR, Refusal, Rules, Sheet, Weapon, default_rules
+from rip_core.rules.lists import with_row_ids
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within, quick_to_replace, read
 from rip_core.rules.sheet import Counters
@@ -235,7 +236,7 @@ def new_encounter(name: str, model: ModelId = "rip", rules: Rules | None = None)
         rules = default_rules()
     elif not isinstance(rules, Rules):
         raise Refusal("must be a `Rules`, such as `default_rules()`", "rules")
-    return Encounter(arguments.name, rules, arguments.model)
+    return Encounter(arguments.name, with_row_ids(rules), arguments.model)
 
 
 def state_of(creature: Creature, status: Status) -> str:

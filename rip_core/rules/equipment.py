@@ -56,6 +56,7 @@ class Weapon(NamedTuple):
     per_turn: Annotated[int, Within(0, 8)] = 0  # its share of a turn of several attacks
     needs: Places = ()  # it is lost with these places
     rider: Rider | None = None
+    listed: Label = ""  # the id of its row in the house list; see `lists.py`
 
 
 class Power(NamedTuple):
@@ -85,6 +86,7 @@ class Armour(NamedTuple):
     reduction: Figure = 0
     metal: bool = False
     weak_only: bool = False  # its stop holds only against weak attacks
+    listed: Label = ""  # as a weapon's
 
 
 class Hazard(NamedTuple):

@@ -1,26 +1,42 @@
-"""Following an entry from one version of a list to the next, as listed gear does."""
+"""Keeping listed things in line with the house lists: weapons, armour and conditions.
 
-from collections.abc import Callable, Sequence
+Each row of a list has an id, `listed`, which no edit changes. A carried item has its row's id, and
+follows the row in every field that it does not have its own way. A condition is referred to by its
+name, which changes wherever it is used.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, count
 from typing import Any, TypeVar
 
-from rip_core.rules.equipment import Armour, Weapon
-from rip_core.rules.rulebook import Rules
+from rip_core.rules.equipment import Armour, Power, Weapon
+from rip_core.rules.names import marked, name_key
+from rip_core.rules.rulebook import LISTS, UNARMED, Rules, default_rules
 from rip_core.rules.sheet import Sheet
+from rip_core.rules.tables import ConditionKind
 
 Gear = TypeVar("Gear", Weapon, Armour)
-Row = tuple[Any, ...]  # a record whose first field is its name
-_LIKENESSES: tuple[Callable[[Row], object], ...] = (
+Entry = TypeVar("Entry", Weapon, Armour, ConditionKind)
+Attack = TypeVar("Attack", Weapon, Power)
+NewNames = Mapping[str, str]  # by the `name_key` of the old name
+
+# What a carrier adds to a listed weapon without making it another one.
+_ADDITIONS = ("per_turn", "needs", "rider", "poison", "poison_strength", "spends")
+_ID_IN_JSON = re.compile(r', ?"listed": ?"(?:[^"\\]|\\.)*"')
+_LIKENESSES: tuple[Callable[[Any], object], ...] = (
     lambda row: row,
+    lambda row: getattr(row, "listed", "") or row,
     lambda row: row[0],
-    lambda row: row[1:],
+    lambda row: (row._replace(listed="") if "listed" in row._fields else row)[1:],
     lambda _: None,  # a guess
 )
 
 
-def successors(old: Sequence[Row], new: Sequence[Row], *, guess: bool = False) -> dict[int, int]:
-    """Each old position's new one: of the same entry, else the same name, else the same figures.
+def successors(old: Sequence[Any], new: Sequence[Any], *, guess: bool = False) -> dict[int, int]:
+    """Each old position's new one: of an equal record, else the same id, name or figures.
 
-    With `guess`, entries that changed both name and figures are paired off in order.
+    A record's first field is its name. With `guess`, those left over are paired off in order.
     """
     found: dict[int, int] = {}
     free = list(range(len(new)))
@@ -34,18 +50,186 @@ def successors(old: Sequence[Row], new: Sequence[Row], *, guess: bool = False) -
     return found
 
 
+def with_row_ids(rules: Rules, before: Rules | None = None) -> Rules:
+    """The rules with an id of its own on every row. `before` is what they were edited from."""
+    before = before or default_rules()
+    lists: dict[str, Any] = {
+        name: _with_row_ids(getattr(rules, name), getattr(before, name)) for name in LISTS
+    }
+    # Before rows had ids, a first weapon that could not parry or shoot was the bare hands.
+    first, *others = lists["weapons"]
+    taken = {row.listed for row in (*others, *default_rules().weapons)}
+    could_be_hands = not (rules.weapons[0].listed or first.parries or first.ranged)
+    if could_be_hands and first.listed not in taken and not _row(UNARMED, others):
+        lists["weapons"] = (first._replace(listed=UNARMED), *others)
+    changed = rules._replace(**lists)
+    return rules if changed == rules else changed
+
+
+def _with_row_ids(rows: tuple[Entry, ...], before: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    ids = [row.listed for row in rows]
+    if all(ids) and len(set(ids)) == len(ids):
+        return rows
+    # A row that was copied shares its id. The original is the one that kept its name.
+    names = {row.listed: row.name for row in before}
+    found: dict[int, str] = {}
+    for at in sorted(range(len(rows)), key=lambda at: rows[at].name != names.get(ids[at])):
+        if ids[at] and ids[at] not in found.values():
+            found[at] = ids[at]
+    lost = [row for row in before if row.listed not in found.values()]
+    nameless = [at for at in range(len(rows)) if at not in found]
+    for was, at in successors(lost, [rows[at] for at in nameless]).items():
+        found[nameless[at]] = lost[was].listed
+    for at, row in enumerate(rows):
+        if at not in found:
+            choices = chain([row.name], (marked(row.name, str(number)) for number in count(2)))
+            found[at] = next(choice for choice in choices if choice not in found.values())
+    return tuple(row._replace(listed=found[at]) for at, row in enumerate(rows))
+
+
+def without_ids(json_text: str) -> str:
+    """The text as it was written before rows had ids, so that stored checksums still match."""
+    return _ID_IN_JSON.sub("", json_text)
+
+
+def revised(new: Rules, old: Rules) -> Rules:
+    """Rules as the GM has edited them, with ids, and with listed riders following a rename."""
+    new = with_row_ids(new, old)
+    names = renamed_conditions(old, new)
+    if not names or new.weapons != old.weapons:
+        return new
+    return new._replace(weapons=tuple(_renamed(weapon, names) for weapon in new.weapons))
+
+
+def renamed_conditions(old: Rules, new: Rules) -> NewNames:
+    if old.condition_list == new.condition_list:
+        return {}
+    now = {row.listed: row.name for row in new.condition_list}
+    # A name that was not on the old list may still be the one that a row started with.
+    ids = {name_key(listed): listed for listed in now}
+    ids |= {name_key(row.name): row.listed for row in (*new.condition_list, *old.condition_list)}
+    same = {row.name for row in old.condition_list if row.name == now.get(row.listed)}
+    return {key: now[row] for key, row in ids.items() if row in now and now[row] not in same}
+
+
+def _renamed(attack: Attack, names: NewNames) -> Attack:
+    rider = attack.rider
+    if rider and rider.kind == "condition" and name_key(rider.name) in names:
+        attack = attack._replace(rider=rider._replace(name=names[name_key(rider.name)]))
+    if isinstance(attack, Power) and name_key(attack.condition) in names:
+        return attack._replace(condition=names[name_key(attack.condition)])
+    return attack
+
+
+def identified(sheet: Sheet, rules: Rules) -> Sheet:
+    """The sheet with an id on any gear that lacks one, but has a row's name and figures."""
+    weapons = tuple(_identified(weapon, rules.weapons) for weapon in sheet.weapons)
+    armour = tuple(_identified(piece, rules.armour) for piece in sheet.armour)
+    if (weapons, armour) == (sheet.weapons, sheet.armour):
+        return sheet
+    return sheet._replace(weapons=weapons, armour=armour)
+
+
+def _identified(item: Gear, rows: Sequence[Gear]) -> Gear:
+    row = None if item.listed else _row_of(item, rows)
+    return item._replace(listed=row.listed) if row else item
+
+
+def _row(listed: str, rows: Sequence[Gear]) -> Gear | None:
+    return next((row for row in rows if row.listed == listed), None)
+
+
+def _row_of(item: Gear, rows: Sequence[Gear]) -> Gear | None:
+    if item.listed:
+        return _row(item.listed, rows)
+    return next((r for r in rows if r.name == item.name and _figures(r) == _figures(item)), None)
+
+
+def _figures(item: Gear) -> Gear:
+    """The item with no name, id or additions."""
+    usual = {field: value for field, value in item._field_defaults.items() if field in _ADDITIONS}
+    return item._replace(name="", listed="", **usual)
+
+
+def _strength(item: Weapon | Armour) -> object:
+    return item.blows if isinstance(item, Weapon) else (item.stop, item.padding, item.reduction)
+
+
+def _followed(item: Gear, was: Gear, now: Gear) -> Gear:
+    """The item after its row has changed. One with its own name and strength is home-made."""
+    if item.name != was.name and _strength(item) != _strength(was):
+        return item
+    own = {name: value for name, value in item._asdict().items() if value != getattr(was, name)}
+    return now._replace(**own)._replace(listed=now.listed)
+
+
 def relisted(sheet: Sheet, old: Rules, new: Rules) -> Sheet:
-    """The sheet with whatever is on the old lists as the new ones have it. Home-made gear stays."""
+    """A sheet that was made under the `old` rules, with listed things as the `new` have them."""
     return sheet._replace(
-        weapons=relisted_gear(sheet.weapons, old.weapons, new.weapons),
-        armour=relisted_gear(sheet.armour, old.armour, new.armour),
+        weapons=tuple(
+            _with_same_skill(sheet, weapon, relisted_item(weapon, old, new))
+            for weapon in sheet.weapons
+        ),
+        armour=tuple(relisted_item(piece, old, new) for piece in sheet.armour),
+        powers=tuple(_renamed(power, renamed_conditions(old, new)) for power in sheet.powers),
     )
 
 
-def relisted_gear(
-    gear: tuple[Gear, ...], old: tuple[Gear, ...], new: tuple[Gear, ...]
-) -> tuple[Gear, ...]:
-    if old == new:
-        return gear
-    becomes = {old[was]: new[at] for was, at in successors(old, new).items()}
-    return tuple(becomes.get(item, item) for item in gear)
+def _with_same_skill(sheet: Sheet, was: Weapon, now: Weapon) -> Weapon:
+    """A long bow is still shot with the skill "bow" once the list calls it a yew."""
+    if now.name == was.name:
+        return now
+    skill = sheet.skill_for(was)
+    return now if skill in (was.skill, sheet.skill_for(now)) else now._replace(skill=skill)
+
+
+def _rows_for(item: Gear, rules: Rules) -> tuple[Gear, ...]:
+    return rules.weapons if isinstance(item, Weapon) else rules.armour
+
+
+def relisted_item(item: Gear, old: Rules, new: Rules) -> Gear:
+    """A weapon or a piece of armour as the `new` rules list it. One that they lack stays."""
+    was = None
+    if _rows_for(item, old) != _rows_for(item, new):
+        # One that an earlier release left behind still has the default figures.
+        was = _row_of(item, _rows_for(item, old)) or _row_of(item, _rows_for(item, default_rules()))
+    if isinstance(item, Weapon) and item.rider:
+        names = renamed_conditions(old, new)
+        item, was = _renamed(item, names), was and _renamed(was, names)
+    if was and (now := _row(was.listed, _rows_for(item, new))):
+        return _followed(item, was, now)
+    return _identified(item, _rows_for(item, new))
+
+
+def to_library(sheet: Sheet, rules: Rules) -> Sheet:
+    """A sheet as the library keeps it: under the default lists, so that it suits any house."""
+
+    def kept(item: Gear) -> Gear:
+        row = _row_of(item, _rows_for(item, rules))
+        # No default row would be there to tell its own figures from the list's.
+        if row and _is_house_made(item) and _figures(item) != _figures(row):
+            return item._replace(listed="")
+        return item
+
+    return _with_each_item(relisted(sheet, rules, default_rules()), kept)
+
+
+def from_library(sheet: Sheet, rules: Rules) -> Sheet:
+    """A sheet of the library or the bestiary, under these house rules."""
+
+    def brought(item: Gear) -> Gear:
+        if _is_house_made(item) and (row := _row_of(item, _rows_for(item, rules))):
+            return _followed(item, _figures(item)._replace(name=item.listed), row)
+        return item
+
+    return _with_each_item(relisted(sheet, default_rules(), rules), brought)
+
+
+def _is_house_made(item: Gear) -> bool:
+    return bool(item.listed) and not _row(item.listed, _rows_for(item, default_rules()))
+
+
+def _with_each_item(sheet: Sheet, change: Callable[[Any], Any]) -> Sheet:
+    return sheet._replace(
+        weapons=tuple(map(change, sheet.weapons)), armour=tuple(map(change, sheet.armour))
+    )

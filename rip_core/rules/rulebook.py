@@ -10,6 +10,7 @@ from rip_core.rules.terms import DiceText, Face, Figure, Loss, Severity, Span
 
 EDITION = 2
 UNARMED = "Unarmed"
+LISTS = ("weapons", "armour", "condition_list")  # their rows have ids
 Rows = Length(30, 1)
 WoundTable = Annotated[tuple[tables.WoundRow, ...], Rows]
 
@@ -113,14 +114,11 @@ class Rules(NamedTuple):
 
     @property
     def bare_hands(self) -> Weapon:
-        """The list's Unarmed, under whatever name if it is still first, or else the usual one."""
-        first = self.weapons[0]
-        if first.name == UNARMED:
-            return first
-        usual = default_rules().weapons
-        renamed = not (first.parries or first.ranged or first.name in (w.name for w in usual))
-        listed = (weapon for weapon in self.weapons if weapon.name == UNARMED)
-        return next(listed, first if renamed else usual[0])
+        """The list's Unarmed, under whatever name, or else the usual one."""
+        for weapon in self.weapons:
+            if weapon.listed == UNARMED:
+                return weapon
+        return default_rules().weapons[0]
 
     def weapon(self, name: str) -> Weapon:
         """A weapon from the list, by name."""
@@ -143,4 +141,7 @@ def default_rules(edition: int = EDITION) -> Rules:
 
 @cache
 def _latest() -> Rules:
-    return read(data_file("edition-1") | data_file("edition-2"), Rules)
+    data = data_file("edition-1") | data_file("edition-2")
+    for name in LISTS:
+        data[name] = [row | {"listed": row["name"]} for row in data[name]]
+    return read(data, Rules)

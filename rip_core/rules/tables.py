@@ -126,6 +126,7 @@ class ConditionKind(NamedTuple):
     test: Label = ""
     test_needs: Face = 4
     then_leaves: bool = False
+    listed: Label = ""  # the row's id; see `lists.py`
 
     @property
     def takes_a_turn(self) -> bool:

@@ -7,6 +7,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.checks import check_encounter
 from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.house import check_tables
+from rip_core.rules.lists import identified, with_row_ids
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES
 from rip_core.saves.reading import Data, as_record, inside, read, reading_each
@@ -79,6 +80,7 @@ def read_rules(data: object) -> Rules:
         return usual
     rules = _with_listed_gear(read(write(usual) | changes, Rules), as_record(data))
     check_tables(rules)
+    rules = with_row_ids(rules)
     return _with_level_bonuses(rules) if number == 1 else rules
 
 
@@ -147,7 +149,14 @@ def read_fields(data: Data, rules: Rules, creatures: tuple[Creature, ...]) -> En
                 raise Refusal("is not part of an encounter")
             if key not in ("rules", "creatures"):
                 fields[key] = read(value, kinds[key])
+    creatures = tuple(_with_gear_ids(creature, rules) for creature in creatures)
     return Encounter(rules=rules, creatures=creatures, **fields)
+
+
+def _with_gear_ids(creature: Creature, rules: Rules) -> Creature:
+    """Formats 1 and 2 stored none."""
+    sheet = identified(creature.sheet, rules)
+    return creature if sheet is creature.sheet else creature._replace(sheet=sheet)
 
 
 def writing_encounter(encounter: Encounter) -> Work[Data]:

@@ -5,7 +5,7 @@ from functools import partial
 from rip_core.damage import timers, traits
 from rip_core.damage.capacity import messages
 from rip_core.damage.capacity.body import Capacities, Part
-from rip_core.damage.capacity.medicine import followed, scheduled
+from rip_core.damage.capacity.medicine import scheduled
 from rip_core.damage.capacity.signs import tone_of
 from rip_core.damage.damage_steps import blow_dice, roll_damage
 from rip_core.damage.model import Hit, Measure
@@ -119,11 +119,9 @@ def draining(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
 
 
 def refit(
-    scene: BaseScene, who: Someone, body: Capacities, _sheet: Sheet, rules: Rules
+    scene: BaseScene, who: Someone, body: Capacities, _sheet: Sheet, _rules: Rules
 ) -> Capacities:
-    """Other armour changes what is half, and care follows its skill through a change of name."""
-    if body.care:
-        body = body._replace(care=followed(body.care, rules, scene.rules))
+    """Other armour changes what is half."""
     return scheduled(scene, draining(scene, who, body))
 
 

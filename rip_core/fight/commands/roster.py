@@ -78,7 +78,8 @@ class AddCreatures(NamedTuple):
 
     def run(self, scene: Scene) -> None:
         encounter = scene.encounter()
-        sheet = self.sheet if self.as_given else relisted(self.sheet, default_rules(), scene.rules)
+        made_under = scene.rules if self.as_given else default_rules()
+        sheet = relisted(self.sheet, made_under, scene.rules)
         names = labels(encounter, sheet.name, self.copies)
         newcomers = _fresh(
             scene, sheet, enumerate(names, encounter.last_id + 1), hidden=self.hidden

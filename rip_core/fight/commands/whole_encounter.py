@@ -8,12 +8,12 @@ from rip_core.fight.checks import check_encounter
 from rip_core.fight.commands.roster import join, leave
 from rip_core.fight.death import refit, sunrise_timer
 from rip_core.fight.encounter import Creature, SetUp
-from rip_core.fight.gear import refitted, refitted_set_up
+from rip_core.fight.gear import under_rules
 from rip_core.fight.scene import Scene
 from rip_core.fight.set_up import creatures_as_set_up, rested, unharmed
 from rip_core.rules import YEAR, Refusal, Rules
 from rip_core.rules.house import check_tables
-from rip_core.rules.lists import relisted
+from rip_core.rules.lists import revised
 from rip_core.rules.records import Length, Within
 from rip_core.rules.reference import settings
 from rip_core.rules.terms import MAX_CREATURES, MAX_SKIP, Count, Label, ModelId, Name, Points
@@ -93,21 +93,21 @@ class SetHerbs(NamedTuple):
 
 
 class SetRules(NamedTuple):
-    """Change the house rules from now on. Listed equipment in use follows its list."""
+    """Change the house rules from now on. Listed gear and conditions follow their lists."""
 
     rules: Rules
 
     def run(self, scene: Scene) -> None:
-        old, new = scene.rules, self.rules
-        check_tables(new)
-        creatures = tuple(_under(scene, creature, new) for creature in scene.encounter().creatures)
-        set_up = refitted_set_up(scene.encounter(), {c.id: c.sheet for c in creatures})
+        check_tables(self.rules)
+        old, new = scene.rules, revised(self.rules, scene.rules)
         sheets = {who: creature.sheet for who, creature in scene.creatures.items()}
         before = scene.statuses
-        scene.reload(rules=new, creatures=creatures, set_up=set_up)
+        scene.load(under_rules(scene.encounter(), new))
         _await_sunrise(scene)
         changed = [
-            s.label for s in settings().values() if getattr(old, s.name) != getattr(new, s.name)
+            setting.label
+            for setting in settings().values()
+            if getattr(old, setting.name) != getattr(self.rules, setting.name)
         ]
         if len(changed) == 1:
             scene.report("rules", "one changed", name=changed[0])
@@ -116,15 +116,6 @@ class SetRules(NamedTuple):
             scene.report("rules", outcome, amount=len(changed))
         for who, was in before.items():
             refit(scene, who, was, sheets[who], old)
-
-
-def _under(scene: Scene, creature: Creature, new: Rules) -> Creature:
-    """A creature whose gear and jobs follow the changed lists."""
-    creature = refitted(creature, relisted(creature.sheet, scene.rules, new), new)
-    if work := creature.work:
-        jobs = tuple(scene.model.follow(job, scene.rules, new) for job in work.jobs)
-        creature = creature._replace(work=work._replace(jobs=jobs))
-    return creature
 
 
 class SetModel(NamedTuple):

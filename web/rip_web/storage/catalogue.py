@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
+from rip_core.rules.lists import without_ids
 from rip_core.rules.names import marked
 from rip_core.saves.text import MAX_BYTES, dump, parse
 from rip_web.storage import record as stored
@@ -98,5 +99,5 @@ def digest(*lines: str) -> str:
 
 def fingerprint(encounter: Encounter) -> str:
     """The edition is taken as 1, so that a link received under it still leads to its game."""
-    fields, rules, *creatures = stored.encode(encounter).in_order()
+    fields, rules, *creatures = map(without_ids, stored.encode(encounter).in_order())
     return digest(fields, dump(parse(rules) | {"edition": 1}), *creatures)

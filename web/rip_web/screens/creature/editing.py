@@ -3,8 +3,7 @@
 from typing import Any, Literal
 
 from rip_core.fight.commands import AddCreatures, EditCreature
-from rip_core.rules import Refusal, Sheet, Skill, Weapon, default_rules
-from rip_core.rules.lists import relisted, relisted_gear
+from rip_core.rules import Refusal, Sheet, Skill, Weapon, default_rules, lists
 from rip_core.rules.names import name_key
 from rip_core.rules.sheet import BASIC_ATTRIBUTES
 from rip_core.rules.terms import DAMAGE_CLASSES, DAMAGE_TYPES, ModelId
@@ -21,13 +20,13 @@ from rip_web.session import Session
 OWN_FIELDS = ("name", "side", "extra", "notes")
 
 
-def _listed(session: Session, record: object, kind: str) -> tuple[Any, ...]:
-    """Gear to pick: as the house lists it for a fight, and as the defaults do for the library."""
-    own = getattr(session.repository.library(), kind)
-    house, usual = getattr(session.rules, kind), getattr(default_rules(), kind)
-    if isinstance(record, (AddCreatures, EditCreature)):
-        return (*relisted_gear(own, usual, house), *house)
-    return (*own, *relisted_gear(house, house, usual))
+def _listed(session: Session, kind: str) -> tuple[Any, ...]:
+    """Gear to pick: the library's, then the house list's."""
+    rules, own = session.rules, getattr(session.repository.library(), kind)
+    return (
+        *(lists.relisted_item(item, default_rules(), rules) for item in own),
+        *getattr(rules, kind),
+    )
 
 
 def sheet_form(
@@ -38,8 +37,8 @@ def sheet_form(
     context = look_choices(session, form) | {
         "reads": sheet_fields(model),
         "form": form,
-        "weapons": _listed(session, record, "weapons"),
-        "armour": _listed(session, record, "armour"),
+        "weapons": _listed(session, "weapons"),
+        "armour": _listed(session, "armour"),
         "resistible": [(word, word.title()) for word in (*DAMAGE_CLASSES, *DAMAGE_TYPES)],
         "switches": {name: words.capitalize() for name, words in SWITCHES.items()},
         "adding": False,
@@ -49,9 +48,8 @@ def sheet_form(
 
 
 def blank_sheet(session: Session) -> Sheet:
-    """With the default lists' sword, unless the house has dropped it."""
-    listed = relisted_gear(session.rules.weapons, session.rules.weapons, default_rules().weapons)
-    weapons = tuple(weapon for weapon in listed if weapon.name == "Sword")
+    """With the list's sword, unless the house has dropped it."""
+    weapons = tuple(weapon for weapon in session.rules.weapons if weapon.listed == "Sword")
     return Sheet("", extra=True, skills=(Skill("melee", 1),), weapons=weapons)
 
 
@@ -84,7 +82,7 @@ def from_library(session: Session, value: str = "") -> None:
         return
     form = session.submitted
     stored = _pick(session.repository.library().creatures, value)
-    picked = plain(relisted(stored, default_rules(), session.rules))
+    picked = plain(lists.from_library(stored, session.rules))
     untouched = form.saved["sheet"] | form.filled
     own = {name for name in OWN_FIELDS if form.holds_other(f"sheet.{name}", untouched[name])}
     if "side" in own:
@@ -109,7 +107,7 @@ def equip(session: Session, kind: Literal["weapons", "armour"], value: str = "")
         form.unfolded = f"sheet.{kind}[{len(form[f'sheet.{kind}'])}]"
         form[f"sheet.{kind}"].append(plain(NEW_ROWS[kind]))
     elif value:
-        item = _pick(_listed(session, form.initial, kind), value)
+        item = _pick(_listed(session, kind), value)
         form.picked.append(item)
         # The first weapon picked for a newcomer is the one in hand, ahead of the usual sword.
         gear = form[f"sheet.{kind}"]

@@ -4,8 +4,8 @@ from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from rip_core.fight.commands import AddCreatures
-from rip_core.rules import Armour, Refusal, Sheet, Weapon, default_rules
-from rip_core.rules.lists import relisted
+from rip_core.rules import Armour, Refusal, Sheet, Weapon
+from rip_core.rules.lists import from_library, to_library
 from rip_core.rules.names import marked, matches, name_key, reading_order
 from rip_core.rules.terms import Label
 from rip_core.saves.library import KINDS as KIND_OF
@@ -50,12 +50,7 @@ def listed(session: Session, kind: str) -> list[tuple[str, Any]]:
 
 
 def _shown(session: Session, item: Item) -> Item:
-    return relisted(item, default_rules(), session.rules) if isinstance(item, Sheet) else item
-
-
-def _stored(session: Session, sheet: Sheet) -> Sheet:
-    """Listed gear is stored as the default lists have it, so that it can follow any house rules."""
-    return relisted(sheet, session.rules, default_rules())
+    return from_library(item, session.rules) if isinstance(item, Sheet) else item
 
 
 def _item(session: Session, entry: str) -> Item:
@@ -90,7 +85,7 @@ def _offered(session: Session, who: int, form: str) -> Item:
         (item,) = session.forms[form].read()
     else:
         raise Refusal("That form has closed. Open it again.")
-    return _stored(session, item) if isinstance(item, Sheet) else item
+    return to_library(item, session.rules) if isinstance(item, Sheet) else item
 
 
 def _keep_or_ask(session: Session, who: int, form: str, entry: str) -> None:
@@ -149,7 +144,7 @@ def kept_dialog(
     title = f"Edit {item.name}" if item else "New to the library"
     if kind == "creatures":
         if foe:
-            item = relisted(foe_named(foe).sheet, default_rules(), session.rules)
+            item = from_library(foe_named(foe).sheet, session.rules)
         return editing.sheet_form(
             session, title, KeptCreature(item or editing.blank_sheet(session)), None, sends=sends
         )
@@ -225,6 +220,6 @@ def enlist_foe(session: Session, name: str) -> None:
 
 
 def _enlist(session: Session, sheet: Sheet) -> None:
-    play.start(session, AddCreatures(sheet))
+    play.start(session, AddCreatures(from_library(sheet, session.rules), as_given=True))
     back = SCREENS["prepared" if session.route.fight else "fight"]
     session.say(session.game.last_events[-1].text, "To the fight", do(back))

@@ -188,7 +188,7 @@ def table_dialog(session: Session, name: str = "") -> View:
         "reads": sheet_fields(None),
         "form": form,
         "name": name,
-        "columns": {field: column_name(field) for field in rows[0]._fields},
+        "columns": {field: column_name(field) for field in rows[0]._fields if field != "listed"},
         "fixed": name in FIXED_TABLES,
         "folded": name in GEAR or len(rows[0]) > MOST_COLUMNS,
         "changed": is_changed(rules, name),

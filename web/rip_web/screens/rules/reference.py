@@ -76,7 +76,7 @@ def _unusual(row: Any) -> str:
     told = "; ".join(
         column_name(field).lower() + ("" if value is True else f": {value}".replace("-", "−"))
         for field, usual in row._field_defaults.items()
-        if (value := getattr(row, field)) != usual
+        if field != "listed" and (value := getattr(row, field)) != usual
     )
     return sentence(told or "only a reminder")
 
