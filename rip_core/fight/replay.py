@@ -7,7 +7,9 @@ from rip_core.damage import Override
 from rip_core.dice import Answer, Answers, Dice, Question, Rolled, Unanswered
 from rip_core.dice.questions import Rng
 from rip_core.fight import commands as c
+from rip_core.fight.arguments import understood
 from rip_core.fight.encounter import Encounter, state_of
+from rip_core.fight.turn_use import uses_turn
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.work import Work, at_once
@@ -15,9 +17,6 @@ from rip_core.work import Work, at_once
 Given = Mapping[str, Rolled | Answer]
 Events = tuple[Event, ...]
 Run = Callable[[Encounter, Any, Dice], tuple[Encounter, Events]]
-_BY_WHOEVER_ACTS = (
-    c.Begin | c.Cast | c.Hold | c.Load | c.Move | c.NextTurn | c.Postpone | c.ShakeOff
-)
 
 
 class Step(NamedTuple):
@@ -132,14 +131,7 @@ def _told(events: Events) -> list[object]:
 
 def _uses_turn(old: Encounter, command: object) -> bool:
     """Whether a command was the acting creature's own turn."""
-    if isinstance(command, c.Attack):
-        named = command.attacker and old.creature(command.attacker).id
-        return not named or (named == old.acting and not (command.free or command.snap))
-    if isinstance(command, c.Volley | c.PassTurns):
-        return old.acting in _owners(old, command)
-    if isinstance(command, c.Draw | c.Flee):
-        return not command.who
-    return isinstance(command, _BY_WHOEVER_ACTS) or _plays_a_side(command)
+    return not isinstance(command, c.Command) or uses_turn(understood(old, command), old.acting)
 
 
 def _plays_a_side(command: object) -> bool:

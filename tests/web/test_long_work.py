@@ -12,6 +12,7 @@ from rip_core.rules import YEAR
 from rip_core.rules.events import Event
 from rip_web import navigation, play, session
 from rip_web.registry import do
+from rip_web.rolls.trial import current
 from rip_web.storage.log import Packed, write_entry
 from rip_web.storage.record import pack
 from tests.web.live.phones import LiveTab
@@ -89,7 +90,7 @@ def test_sliced_commands_give_the_same_results_and_one_undo_each(model):
             while tab.session.long_work.unfinished:
                 tab.session.long_work.go_on()
             while game.pending:
-                question = play.current(tab.session)[2]
+                question = current(tab.session)[2]
                 tab.send(f"answer?key={quote(question.key)}&word={question.options[0]}")
         stored = Tab(tab.storage).session.game
         result = stored.encounter, stored.events()
@@ -265,7 +266,7 @@ def test_a_dialog_opens_though_leaving_the_roll_takes_up_an_interrupted_one(tap)
     tab = fight()
     menu = quote(f"{tab.frame.fragment}&dialog=menu")
     tab.send(VOLLEY.replace("&rolling_all=1", ""))
-    tab.send(f"answer?key={quote(play.current(tab.session)[2].key)}&number=1")
+    tab.send(f"answer?key={quote(current(tab.session)[2].key)}&number=1")
     tab.send(do(Attack(GOBLIN)))
     assert tab.post(tap.format(menu=menu)).progress
     tab.send("idle")

@@ -135,7 +135,6 @@ class App:
         """Drop the work, and go back to a page that does not need it."""
         session, route = self.session, self.session.route
         self._work.drop()
-        session.rolling_all = False
         if not self._acting:
             plainer = route.bare if route.dialog else Route()
             session.route = self._shown if route != self._shown else plainer

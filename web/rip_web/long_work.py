@@ -1,14 +1,12 @@
 """Runs work that the GM waits for in slices, so that the page can paint between them."""
 
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from math import isfinite
 from time import perf_counter
-from typing import TypeVar
 
 from rip_core.work import Work, finish, in_batches
 
-R = TypeVar("R")
 # With the longest step that cannot pause, or with a redraw, it stays under 200 ms on a slow phone.
 SLICE_SECONDS = 0.04
 
@@ -88,17 +86,6 @@ class LongWork:
             raise
         finally:
             self._running = False
-
-    def paced(self, work: Work[R]) -> Generator[None, None, R]:
-        """For work that the GM does not wait for: it pauses only when a slice is used up."""
-        try:
-            while True:
-                next(work)
-                if self.time_is_up:
-                    yield
-        except StopIteration as end:
-            result: R = end.value
-            return result
 
     def drop(self) -> None:
         self._queue.clear()

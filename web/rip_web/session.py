@@ -69,7 +69,6 @@ class Session:
         self.forms: dict[str, Form[Any]] = {}
         self._on_page: dict[str, bool] | None = None  # the forms drawn, and whether in a dialog
         self._drawn: dict[str, bool] = {}  # likewise, for the page being drawn
-        self.rolling_all = False  # the app rolls the rest of the present command
         self.more_chips = False
         self.picked: tuple[int, object] = 0, None  # beside the order, and during which turn
         self.sitting_out: frozenset[int] = frozenset()  # of the prepared fight that is open

@@ -10,7 +10,6 @@ from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetRules
 from rip_core.rules import Sheet, default_rules
 from rip_core.saves import from_file, to_file, to_link
 from rip_web import drawing
-from rip_web import play as playing
 from rip_web.registry import ACTIONS
 from rip_web.storage import Pending
 from tests.core.saves.fights import run
@@ -236,7 +235,7 @@ def test_a_stored_move_that_hangs_does_not_stop_the_next_visit(browser, monkeypa
     tab.send("sample")
     at, game = tab.send("run?is=Attack&target=5").fragment, tab.session.game
     assert Tab(browser, at=at).session.route.dialog == "roll"
-    monkeypatch.setattr(playing, "attempting", hang)
+    monkeypatch.setattr("rip_web.rolls.trial.attempting", hang)
     if drawn_before:
         with pytest.raises(Hung):
             Tab(browser, at=at)

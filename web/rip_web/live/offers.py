@@ -2,9 +2,6 @@
 
 from typing import NamedTuple
 
-from rip_web.live.defending import Threat
-from rip_web.storage import Pending
-
 
 class Sit(NamedTuple):
     hero: int
@@ -15,18 +12,15 @@ class Leave(NamedTuple):
 
 
 class Choose(NamedTuple):
-    defence: str
+    key: str  # of the open defence
+    defence: str  # "parry", "dodge" or "none"
 
 
 class Roll(NamedTuple):
     """For whichever defence is chosen when it arrives, since a die may outrun the redrawing."""
 
-    threat: Threat
+    key: str
     kept: int | None = None  # none has the app roll
 
 
-class TakeTheBlow(NamedTuple):
-    pending: Pending
-
-
-Offer = Sit | Leave | Choose | Roll | TakeTheBlow
+Offer = Sit | Leave | Choose | Roll

@@ -6,12 +6,13 @@ from typing import NamedTuple, TypedDict
 from rip_core.dice import Rolled
 from rip_web import play
 from rip_web.live import views
-from rip_web.live.defending import finding_threat
-from rip_web.live.offers import Choose, Leave, Roll, Sit, TakeTheBlow
+from rip_web.live.offers import Choose, Leave, Roll, Sit
 from rip_web.live.views import UNSEATED, Drawn
+from rip_web.rolls.defence import dice_thrown
+from rip_web.rolls.owner import seat_asked
 from rip_web.routes import split
 from rip_web.session import OnAir, Session
-from rip_web.storage import Pending, channels
+from rip_web.storage import channels
 from rip_web.storage.channels import WATCHING, Channel, new_secret
 
 
@@ -44,7 +45,6 @@ class Moment(NamedTuple):
 
     state: tuple[object, ...] = ()
     secret: str = ""
-    chosen: str = ""  # the defence that the player has picked
 
 
 class Station:
@@ -71,13 +71,13 @@ class Station:
             return {"seed": ""} if was else None
         if not was or was.seed != channel.seed:
             session.on_air = OnAir("connecting" if claim else "elsewhere")
-        state = game.encounter, game.pending, game.log_length
+        state = game.encounter, dice_thrown(game.pending), game.log_length
         if state != self._moment.state:
             self._moment = Moment(state, new_secret())
-        if (wanted := (self._moment, channel)) != self._wanted:
-            self._wanted, self._drawing = wanted, self._draw(channel)
         present = (seat.hero for seat in channel.seats if seat.phone in session.on_air.phones)
         session.on_air = session.on_air._replace(heroes=frozenset(present))
+        if (wanted := (self._moment, game.pending, session.on_air.heroes, channel)) != self._wanted:
+            self._wanted, self._drawing = wanted, self._draw(channel)
         ready, self._ready = self._ready, {}
         return ready | {
             "seed": channel.seed,
@@ -118,12 +118,10 @@ class Station:
         if WATCHING in held:
             drawn[str(WATCHING)] = views.for_watchers(common, channel)
         yield
-        threat = yield from session.long_work.paced(finding_threat(session))
+        asked = seat_asked(session)
         for who in held & common.party.keys():
             yield
-            drawn[str(who)] = views.for_hero(
-                common, channel, who, threat, moment.chosen, moment.secret
-            )
+            drawn[str(who)] = views.for_hero(session, common, channel, who, asked, moment.secret)
         sent = {seat: view.html for seat, view in self._drawn.items()}
         self._drawn, self._drawn_at = drawn, moment.secret
         self._seats = {phone: str(hero) for phone, hero in channel.seats if str(hero) in drawn}
@@ -140,35 +138,20 @@ class Station:
                 channels.save(self._store, channel.seated(phone, hero))
             case Leave():
                 channels.save(self._store, channel.without(phone))
-            case Choose() | Roll() | TakeTheBlow() if not self._is_open(channel, phone, seat):
+            case Choose() | Roll() if not self._is_open(channel, phone, seat):
                 pass
-            case Choose(kind):
-                self._moment = self._moment._replace(chosen=kind)
-            case Roll(threat, kept):
-                defence = threat.defences[threat.kind(self._moment.chosen)]
-                rolled = Rolled(*defence.dice.throw(session.rng)) if kept is None else Rolled(kept)
-                return rolled.value in defence.totals and self._answer(defence.answered(rolled))
-            case TakeTheBlow(pending):
-                return self._answer(pending)
+            case Choose(key, kind):
+                return play.defend_from_seat(session, int(seat), key, kind)
+            case Roll(key, kept) if asked := seat_asked(session):
+                dice = asked.dice[asked.chosen]
+                rolled = Rolled(*dice.throw(session.rng)) if kept is None else Rolled(kept)
+                return play.defend_from_seat(session, int(seat), key, die=rolled)
         return False
 
     def _is_open(self, channel: Channel, phone: str, seat: str) -> bool:
         """Whether the question that was drawn still stands, and is still this phone's."""
         game = self._session.game
         game.refresh()
-        now = game.encounter, game.pending, game.log_length
+        now = game.encounter, dice_thrown(game.pending), game.log_length
         current = self._drawn_at == self._moment.secret and now == self._moment.state
         return current and channel.holder(int(seat)) == phone
-
-    def _answer(self, pending: Pending) -> bool:
-        """Whatever else the GM has open stays open."""
-        session = self._session
-        dialog, self._moment = session.route.dialog, Moment()
-
-        def leave_as_it_was() -> None:
-            if dialog not in ("", "roll") or session.route.screen == "players":
-                session.show(dialog)
-
-        play.proceed(session, pending)
-        session.long_work.afterwards(leave_as_it_was)
-        return True

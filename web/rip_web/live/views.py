@@ -8,10 +8,12 @@ from markupsafe import Markup
 
 from rip_core.views.records import Row
 from rip_core.views.table import Projection, own_view
-from rip_web.live.defending import Threat
-from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit, TakeTheBlow
+from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit
 from rip_web.registry import Context
+from rip_web.rolls.defence import Defence
+from rip_web.rolls.trial import current
 from rip_web.screens.rolling import prompts
+from rip_web.screens.rolling.meanings import meanings
 from rip_web.screens.sharing import players
 from rip_web.screens.sharing.players import Seen
 from rip_web.session import Session
@@ -75,42 +77,44 @@ def for_watchers(common: Shared, channel: Channel) -> Drawn:
 
 
 def for_hero(
-    common: Shared, channel: Channel, who: int, threat: Threat | None, chosen: str, moment: str
+    session: Session, common: Shared, channel: Channel, who: int, asked: Defence | None, moment: str
 ) -> Drawn:
     """`moment` is a secret that changes with the game, so that old answers name nothing."""
     offers: dict[str, Offer] = {}
-    # To be asked at all would be a sign of a hidden attacker.
-    asked = threat if threat and threat.hero == who and threat.attacker in common.rows else None
+    question = Markup()
+    if asked and asked.hero == who:
+        question = _question(session, common, asked, _offering(offers, f"{moment} {asked.key}"))
     context = {
         "me": common.party[who],
         "own": own_view(common.projection, who),
         "leave": _offering(offers, channel.seed)("leave", Leave()),
-        "question": _question(common, asked, chosen, _offering(offers, moment)) if asked else "",
+        "question": question,
     }
     return Drawn(render("live/hero.html", common.context | context), offers)
 
 
 def _question(
-    common: Shared, threat: Threat, chosen: str, offer: Callable[[str, Offer], str]
+    session: Session, common: Shared, asked: Defence, offer: Callable[[str, Offer], str]
 ) -> Markup:
-    chosen = threat.kind(chosen)
-    defence, rules = threat.defences[chosen], common.projection.encounter.rules
+    roll, trial, _ = current(session)
+    key, dice, rules = asked.key, asked.dice[asked.chosen], common.projection.encounter.rules
+    totals = range(dice.lowest, dice.highest + 1)
     costs = {"dodge": f" Under {rules.dodge_keeps_on} costs your action."}
     context = {
-        "attacker": common.rows[threat.attacker].name,
-        "die": threat.die,
+        "attacker": common.rows[asked.attacker].name,
+        "die": asked.attack_die,
         "choices": [
             (
                 kind.title(),
-                prompts.how_to_roll(way.dice) + costs.get(kind, "") * (rules.dodge_keeps_on > 1),
-                offer(kind, Choose(kind)),
-                kind == chosen,
+                prompts.how_to_roll(way) + costs.get(kind, "") * (rules.dodge_keeps_on > 1),
+                offer(kind, Choose(key, kind)),
+                kind == asked.chosen,
             )
-            for kind, way in threat.defences.items()
+            for kind, way in asked.dice.items()
         ],
-        "totals": {n: offer(str(n), Roll(threat, n)) for n in defence.totals},
-        "meanings": defence.meanings,
-        "roll": offer("roll", Roll(threat)),
-        "take": offer("none", TakeTheBlow(threat.undefended)),
+        "totals": {n: offer(str(n), Roll(key, n)) for n in totals},
+        "meanings": meanings(session.game.encounter, roll.command, trial, asked.die, totals),
+        "roll": offer("roll", Roll(key)),
+        "take": offer("none", Choose(key, "none")),
     }
     return render("live/question.html", context)

@@ -274,10 +274,15 @@ class Game:
         return delta.label if (delta := self._nearest(self._history.redo, glance_at)) else ""
 
     @property
+    def last_roll(self) -> Pending | None:
+        """The command that led here, with its answers."""
+        delta = self._nearest(self._history.undo, glance_at)
+        return read_pending(delta.move) if delta and delta.move else None
+
+    @property
     def last_command(self) -> Pending | None:
         """The command that led here, if it has answers that the GM could change."""
-        delta = self._nearest(self._history.undo, glance_at)
-        move = read_pending(delta.move) if delta and delta.move else None
+        move = self.last_roll
         return move if move and 0 < len(move.answers) <= MAX_ANSWERS else None
 
     @property

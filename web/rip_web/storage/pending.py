@@ -1,4 +1,4 @@
-"""A command that the GM has given, with its answers so far."""
+"""The stored form of a roll: a command that has been given, with its answers so far."""
 
 from functools import lru_cache
 from typing import Annotated, NamedTuple
@@ -8,7 +8,7 @@ from rip_core.campaign import CampaignCommand, LookAfter
 from rip_core.dice import Rolled
 from rip_core.fight import Command
 from rip_core.rules.records import Length, tag_by_class, write
-from rip_core.rules.terms import MAX_CREATURES, Id
+from rip_core.rules.terms import MAX_CREATURES, Count, Id
 from rip_core.saves.text import dump
 from rip_web.storage.record import try_read
 
@@ -26,27 +26,41 @@ AnyCommand = Command | CampaignCommand | LookAfter | PlayFoes
 tag_by_class(AnyCommand)
 
 
+class Turn(NamedTuple):
+    """The turn in which a roll began."""
+
+    round: Count
+    who: Id
+    passed: bool = False  # Next turn has ended it unused
+
+
 class Interrupted(NamedTuple):
-    """A half-finished command that waits for another, such as a snap shot."""
+    """A half-done roll that waits for another, such as a snap shot."""
 
     command: AnyCommand
     answers: dict[str, Rolled]
+    turn: Turn | None = None
 
 
-class Pending(NamedTuple):
-    """`changing` runs it in place of the last command."""
+class Roll(NamedTuple):
+    """The roll in progress or, in a step of undo, the finished one."""
 
     command: AnyCommand
     answers: dict[str, Rolled]  # never changed in place: `read_pending` shares them
-    changing: bool = False
-    interrupted: tuple[Interrupted, ...] = ()  # the latest last
+    changing: bool = False  # it runs in place of the last command
+    interrupted: tuple[Interrupted, ...] = ()  # the latest last; if finished, those that it ended
     resumed: bool = False  # it is older than the last undo delta
+    turn: Turn | None = None
+    rolling_all: bool = False  # the app throws every die that the GM would be asked for
 
 
-def write_pending(pending: Pending) -> str:
-    return dump(write(pending))
+Pending = Roll
+
+
+def write_pending(roll: Roll) -> str:
+    return dump(write(roll))
 
 
 @lru_cache(maxsize=2)
-def read_pending(text: str) -> Pending | None:
-    return try_read(text, Pending)
+def read_pending(text: str) -> Roll | None:
+    return try_read(text, Roll)

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from rip_core.fight.numbering import split_number
-from rip_core.messages.victims import Summary, by_victim
+from rip_core.messages.victims import Summary, Victim, by_victim
 from rip_core.rules.events import Event
 from rip_core.rules.name_counts import in_plural
 
@@ -17,6 +17,13 @@ def summed_up(events: tuple[Event, ...]) -> Summary | None:
         return None
     summary = by_victim(events)
     return summary if sum(len(victim.attacks) for victim in summary.victims) > 1 else None
+
+
+def spoken(events: tuple[Event, ...]) -> str:
+    """A result as a screen reader announces it."""
+    victims, rest = summed_up(events) or ((), events)
+    told: list[Victim | Event] = [*victims, *folded(rest)]
+    return " ".join(f"{each.text} {each.aside}" for each in told[:12])
 
 
 def folded(events: tuple[Event, ...]) -> tuple[Event, ...]:

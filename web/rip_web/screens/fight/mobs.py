@@ -74,9 +74,4 @@ def take_morale(session: Session, who: int, cause: int = HALF_OUT, *, waive: boo
     offer = wavering(session)
     if not offer or (offer.who, offer.cause) != (who, cause):
         return  # a second tap on a test that is already settled
-    command = Morale(who, waive)
-    play.start(session, command)
-    pending = session.game.pending
-    if pending and pending.command == command and not session.prefers("roll_everything"):
-        session.rolling_all = True
-        play.proceed(session, pending)
+    play.start(session, Morale(who, waive), rolling_all=not session.prefers("roll_everything"))

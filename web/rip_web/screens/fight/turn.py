@@ -12,6 +12,7 @@ from rip_web import play
 from rip_web.dialogs import Button, choice_dialog
 from rip_web.navigation import show
 from rip_web.registry import View, action, dialog, do
+from rip_web.rolls.turn import waits_for_turn
 from rip_web.routes import Do
 from rip_web.screens.aftermath.ending import end_fight
 from rip_web.screens.conditions.picking import unlisted
@@ -20,7 +21,7 @@ from rip_web.screens.fight import mobs, order
 from rip_web.screens.fight.attacks import attacks_dialog
 from rip_web.screens.fight.powers import power_dialog
 from rip_web.screens.forecast import forecast
-from rip_web.screens.rolling.rolling import cancel, roll_dialog
+from rip_web.screens.rolling.rolling import half_done_buttons
 from rip_web.screens.rolling.volley import Draft, volley_dialog
 from rip_web.session import Session
 from rip_web.storage.pending import PlayFoes
@@ -42,9 +43,9 @@ class Turn(NamedTuple):
 
 def turn_of(session: Session) -> Turn:
     encounter = session.encounter
-    if session.game.pending:
-        choices = Button("Resume", do(roll_dialog)), Button("Drop it", do(cancel))
-        return Turn("A roll is half done", "Its dice are kept.", choices)
+    roll = session.game.pending
+    if roll and not waits_for_turn(roll, encounter):
+        return Turn("A roll is half done", "Its dice are kept.", half_done_buttons(session))
     seen = order.glances(session)
     if encounter.over:
         party = [c for c in encounter.creatures if c.sheet.side == "party" and not c.death]
@@ -61,7 +62,7 @@ def turn_of(session: Session) -> Turn:
     acting = encounter.creature(encounter.acting)
     members = mobs.acting_as_one(session)
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
-    shortcuts = list(turn.shortcuts)
+    shortcuts = [*half_done_buttons(session), *turn.shortcuts]
     played = "party" in able and (acting.sheet.side != "party" or acting.sheet.extra)
     if played:
         shortcuts.append(Button(f"Play the {_WHOSE[acting.sheet.side]} turns", do(play_foes)))

@@ -21,6 +21,7 @@ from rip_core.work import Work
 from rip_web import navigation, play
 from rip_web.dialogs import Button, choice_dialog
 from rip_web.registry import View, action, dialog, do
+from rip_web.rolls.trial import needs_no_asking
 from rip_web.routes import Do
 from rip_web.screens.rolling import prompts
 from rip_web.session import Session
@@ -62,7 +63,7 @@ def _revision(session: Session, entry: int, changes: Changes) -> Revision:
         by_step.setdefault(step, {})[key] = to
 
     def rolls(question: Question) -> bool:
-        return changes.rolling_all or play.needs_no_asking(session, question)
+        return changes.rolling_all or needs_no_asking(session, question)
 
     def playing() -> Work[Revision]:
         # Seeded, so that what is accepted is what was shown, even after a reload.

@@ -18,13 +18,13 @@ from rip_web import play
 from rip_web.damage_views import VIEWS
 from rip_web.dialogs import Button
 from rip_web.forms import build, plain
-from rip_web.play import Trial
 from rip_web.registry import action, do
+from rip_web.rolls.trial import Trial, current
 from rip_web.routes import Do
 from rip_web.screens.creature.traits import Trait, against_harm, weak_place
 from rip_web.screens.rolling.odds import Share, odds_bar
 from rip_web.session import Session
-from rip_web.storage import Pending
+from rip_web.storage.pending import Roll
 
 MOST_DICE = 10
 _TESTS = ("test", "counter")
@@ -54,10 +54,9 @@ class Setup(NamedTuple):
 
 
 def _revise(session: Session, fields: Mapping[str, object]) -> None:
-    pending = play.current(session)[0]
-    command = build(type(pending.command), plain(pending.command) | fields)
-    session.rolling_all = False
-    play.proceed(session, pending._replace(command=command))
+    roll = current(session)[0]
+    command = build(type(roll.command), plain(roll.command) | fields)
+    play.proceed(session, roll._replace(command=command, rolling_all=False))
 
 
 @action
@@ -76,7 +75,7 @@ def improvise(session: Session, value: str = "") -> None:
 
 @action
 def flip(session: Session, modifier: str) -> None:
-    flips = getattr(play.current(session)[0].command, "flips", ())
+    flips = getattr(current(session)[0].command, "flips", ())
     _revise(session, {"flips": sorted({*flips} ^ {modifier})})
 
 
@@ -127,8 +126,8 @@ def _target_menu(field: str, verb: str, value: int, usual: int) -> Menu:
     return Menu("Target number", field, str(value), choices, on=value != usual)
 
 
-def setup(encounter: Encounter, pending: Pending, trial: Trial, *, show_odds: bool) -> Setup:
-    command, question = pending.command, trial.question
+def setup(encounter: Encounter, roll: Roll, trial: Trial, *, show_odds: bool) -> Setup:
+    command, question = roll.command, trial.question
     if question is None:
         return Setup()
     if isinstance(command, Attack):

@@ -8,7 +8,7 @@ from rip_core.fight import Encounter
 from rip_core.fight.commands import Attack
 from rip_core.fight.exchange import ATTACK, DEFENCES, NOTICE
 from rip_core.rules.wording import sentence
-from rip_web.play import Trial
+from rip_web.rolls.trial import Trial
 
 Meaning = tuple[str, int, bool]  # words, how many faces they cover, and whether they are stressed
 _SHORT_OR_ENOUGH = {

@@ -9,7 +9,7 @@ from rip_core.fight import Encounter
 from rip_core.fight.commands import Attack
 from rip_core.fight.planning import Plan
 from rip_core.rules.wording import sentence
-from rip_web.play import Trial
+from rip_web.rolls.trial import Trial
 
 Share = tuple[str, float, str]  # words, how much of the bar, and a tone
 DAMAGE_BANDS = ("damaged", "crippled", "disabled", "blasted")

@@ -8,10 +8,10 @@ from rip_core.fight.commands import AttackAll, UsePower, Volley
 from rip_core.messages import by_victim
 from rip_core.messages.victims import is_stopped
 from rip_core.rules.events import Event
-from rip_web import play
 from rip_web.registry import Context
+from rip_web.rolls.trial import current, is_played_by_app, origin
 from rip_web.screens.fight import rows
-from rip_web.screens.rolling.defence import asked_defence
+from rip_web.screens.rolling.defence import asked_choice
 from rip_web.session import Session
 from rip_web.templating import render
 
@@ -43,13 +43,13 @@ def _to_come(session: Session, command: object, events: tuple[Event, ...]) -> in
 
 def progress(session: Session) -> Markup:
     """Nothing, unless the roll that is open is one of many attacks."""
-    pending = session.game.pending
-    if not (pending and session.route.dialog == "roll" and play.is_played_by_app(pending.command)):
+    roll = session.game.pending
+    if not (roll and session.route.dialog == "roll" and is_played_by_app(roll.command)):
         return Markup()
-    _, trial, question = play.current(session)
-    encounter, asked = play.origin(session, pending), asked_defence(trial)
+    _, trial, question = current(session)
+    encounter, asked = origin(session, roll), asked_choice(session)
     marks = [_mark(event) for event in _blows(trial.so_far)]
-    marks += ["asked"] + ["to-come"] * _to_come(session, pending.command, trial.so_far)
+    marks += ["asked"] + ["to-come"] * _to_come(session, roll.command, trial.so_far)
     counts = Counter(_WORDS.get(mark, "landed") for mark in marks)
     victims = by_victim(trial.so_far).victims
     context: Context = {
@@ -62,7 +62,7 @@ def progress(session: Session) -> Markup:
     if asked:
         context |= {
             "hero": encounter.creature(question.who),
-            "attacker": encounter.creature(asked.choice.attacker).name,
+            "attacker": encounter.creature(asked.attacker).name,
             "earlier": next((v for v in victims if v.who == question.who), None),
         }
     return render("screens/rolling/progress.html", context)

@@ -9,7 +9,6 @@ from rip_core.dice import Notation, Question, Rolled
 from rip_core.dice.questions import MAX_AMOUNT
 from rip_core.fight import Encounter, app_rolls
 from rip_core.fight.commands import Attack, Skip
-from rip_core.fight.own_dice import is_defence
 from rip_core.rules import Refusal
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Label, Place
@@ -18,6 +17,10 @@ from rip_web import play
 from rip_web.dialogs import Button, choice_dialog
 from rip_web.forms import Form
 from rip_web.registry import Context, View, action, dialog, do
+from rip_web.rolls.defence import Defence, defended
+from rip_web.rolls.owner import GM, owner, seat_asked
+from rip_web.rolls.trial import Trial, attempt, current, for_all, is_played_by_app, origin
+from rip_web.rolls.turn import waits_for_turn
 from rip_web.routes import Do
 from rip_web.screens.creature.traits import weak_place
 from rip_web.screens.fight import order, rows
@@ -26,7 +29,7 @@ from rip_web.screens.rolling import chips, defence, prompts
 from rip_web.screens.rolling.meanings import meanings
 from rip_web.screens.rolling.progress import progress
 from rip_web.session import Session
-from rip_web.storage import Pending
+from rip_web.storage.pending import Roll
 
 MOST_BUTTONS = 36  # past this many totals, the roll is typed
 
@@ -87,26 +90,27 @@ def _picker(session: Session, encounter: Encounter, question: Question) -> Picke
 @dialog
 def roll_dialog(session: Session) -> View:
     """It has a dialog's place in the address and the history, but is drawn as a dock."""
-    pending, trial, question = play.current(session)
-    encounter, command = play.origin(session, pending), pending.command
-    own, many = defence.asked_defence(trial), play.is_played_by_app(command)
-    question = own.roll if own else question
+    half_done, trial, question = current(session)
+    encounter, command = origin(session, half_done), half_done.command
+    own, many = defence.asked_choice(session), is_played_by_app(command)
+    on_phone = owner(session, half_done, question, trial.asked) != GM
+    question = own.die if own else question
     who = next((c.name for c in encounter.creatures if c.id == question.who), "The GM")
     show_odds = not session.prefers("hide_odds")
     picker = _picker(session, encounter, question)
-    title = "Change: " * pending.changing + prompts.title(encounter, command, question)
+    title = "Change: " * half_done.changing + prompts.title(encounter, command, question)
     if own:
         choices = defence.choices(encounter.rules, own, show_odds=show_odds)
         setup = chips.Setup(defences=choices)
     else:
-        setup = chips.setup(encounter, pending, trial, show_odds=show_odds)
+        setup = chips.setup(encounter, half_done, trial, show_odds=show_odds)
     on_fight = session.route.screen == "fight"
     context: Context = {
         "own": own,
-        "on_phone": question.who in session.on_air.heroes and is_defence(question),
+        "on_phone": on_phone,
         "progress": progress(session) if on_fight and session.panes == 1 else "",
         "turn_in_reach": on_fight and session.panes > 2 and encounter.acting and not many,
-        "steps_back": bool(_given_by_hand(encounter, trial) if many else trial.asked),
+        "steps_back": bool(_given_by_hand(encounter, trial, own) if many else trial.asked),
         "title": title,
         "question": question,
         "look": rows.looks_of(session).get(question.who),
@@ -124,26 +128,29 @@ def roll_dialog(session: Session) -> View:
 
 
 def _answer(session: Session, key: str, rolled: Rolled) -> None:
-    pending, trial, question = play.current(session)
-    if own := defence.asked_defence(trial):
-        defence.answer_defence(session, key, own.guard.kind, rolled)
+    half_done, _, question = current(session)
+    if own := defence.asked_choice(session):
+        if key == own.key:
+            play.proceed(session, defended(half_done, own, die=rolled))
         return
     if key != question.key:
         return  # a second tap on a question that is already answered
     if not question.accepts(rolled.value):
         raise Refusal(f"{question.topic.label} cannot be {rolled.value}.")
-    play.proceed(session, pending._replace(answers=pending.answers | {key: rolled}, resumed=False))
+    play.proceed(
+        session, half_done._replace(answers=half_done.answers | {key: rolled}, resumed=False)
+    )
 
 
 @action
 def answer_all(session: Session, key: str, word: str = "") -> None:
     """Give a ruling for a whole side. A skip then has no more reason to stop."""
-    pending, _, question = play.current(session)
+    half_done, _, question = current(session)
     if key == question.key and question.accepts(word):
-        ruling = {play.for_all(play.origin(session, pending), question): Rolled(word)}
-        if isinstance(pending.command, Skip):
-            pending = pending._replace(command=pending.command._replace(stops=False))
-        play.proceed(session, pending._replace(answers=pending.answers | ruling))
+        ruling = {for_all(origin(session, half_done), question): Rolled(word)}
+        if isinstance(half_done.command, Skip):
+            half_done = half_done._replace(command=half_done.command._replace(stops=False))
+        play.proceed(session, half_done._replace(answers=half_done.answers | ruling))
 
 
 @action
@@ -166,39 +173,41 @@ def answer_figure(session: Session, key: str) -> None:
 
 @action
 def roll(session: Session, key: str) -> None:
-    _, trial, question = play.current(session)
-    own = defence.asked_defence(trial)
-    throw = (own.roll if own else question).throw
+    own = defence.asked_choice(session)
+    throw = (own.die if own else current(session)[2]).throw
     if throw is not None:
         _answer(session, key, Rolled(*throw.throw(session.rng)))
 
 
 @action
 def roll_all(session: Session) -> None:
-    session.rolling_all = True
-    pending, _, question = play.current(session)
-    play.proceed(session, pending, overruling=question)
+    """The app rolls the rest. It overrules a phone that is asked now, but no later one."""
+    half_done = current(session)[0]._replace(rolling_all=True)
+    if asked := seat_asked(session):
+        die = Rolled(*asked.dice[asked.chosen].throw(session.rng))
+        half_done = defended(half_done, asked, die=die)
+    play.proceed(session, half_done)
 
 
-def _given_by_hand(encounter: Encounter, trial: play.Trial) -> list[str]:
+def _given_by_hand(encounter: Encounter, trial: Trial, own: Defence | None) -> list[str]:
     """Of many attacks, the keys of the settled rulings and of the players' own dice."""
-    by_app, own = app_rolls(encounter), defence.asked_defence(trial)
+    by_app = app_rolls(encounter)
     return [
         question.key
         for question, _ in trial.asked
-        if (question.options or not by_app(question)) and not (own and question == own.question)
+        if (question.options or not by_app(question)) and not (own and question == own.choice)
     ]
 
 
 @action
 def step_back(session: Session) -> None:
     """Take back the last answer that the GM gave, with what the app rolled after it."""
-    pending, trial, _question = play.current(session)
-    session.rolling_all = False
-    if play.is_played_by_app(pending.command):  # the other attacks keep their dice
-        last = _given_by_hand(play.origin(session, pending), trial)[-1:]
-        kept = {key: rolled for key, rolled in pending.answers.items() if key not in last}
-        play.wait(session, pending._replace(answers=kept))
+    half_done, trial, _question = current(session)
+    half_done = half_done._replace(rolling_all=False)
+    if is_played_by_app(half_done.command):  # the other attacks keep their dice
+        last = _given_by_hand(origin(session, half_done), trial, defence.asked_choice(session))[-1:]
+        kept = {key: rolled for key, rolled in half_done.answers.items() if key not in last}
+        play.wait(session, half_done._replace(answers=kept))
         return
     asked = list(trial.asked)
     while asked:
@@ -206,8 +215,23 @@ def step_back(session: Session) -> None:
         if not (question.topic.follows and rolled.faces):
             break
     play.wait(
-        session, pending._replace(answers={question.key: rolled for question, rolled in asked})
+        session, half_done._replace(answers={question.key: rolled for question, rolled in asked})
     )
+
+
+def half_done_buttons(session: Session) -> tuple[Button, ...]:
+    """For the turn's dock, if a roll has been set aside."""
+    half_done = session.game.pending
+    if half_done is None:
+        return ()
+    who = waits_for_turn(half_done, session.game.encounter)
+    label = f"Resume {who.name}’s roll" if who else "Resume"
+    return Button(label, do(resume)), Button("Drop it", do(cancel))
+
+
+@action
+def resume(session: Session) -> None:
+    play.resume(session)
 
 
 @action
@@ -226,23 +250,24 @@ def more_chips(session: Session) -> None:
     session.more_chips = not session.more_chips
 
 
-def _last_roll(session: Session) -> Pending:
-    pending = session.game.last_command
-    if pending is None:
+def _last_roll(session: Session) -> Roll:
+    last = session.game.last_command
+    if last is None:
         raise Refusal("That result has no dice to change. Use Undo instead.")
-    return pending._replace(changing=True, interrupted=play.interrupt(session))
+    waiting = (*last.interrupted, *play.interrupt(session))
+    return last._replace(changing=True, interrupted=waiting)
 
 
 @dialog
 def change_dialog(session: Session) -> View:
     """The last roll is simply asked for again. One of many attacks needs a look at what follows."""
     last = session.game.last_command
-    if last is None or play.is_played_by_app(last.command):
+    if last is None or is_played_by_app(last.command):
         return revise_dialog(session, session.game.log_length)
-    pending = _last_roll(session)
-    encounter = play.origin(session, pending)
+    last = _last_roll(session)
+    encounter = origin(session, last)
     names = {creature.id: creature.name for creature in encounter.creatures}
-    asked = play.attempt(session, pending).asked
+    asked = attempt(session, last).asked
     buttons = [
         Button(
             answered(question, rolled),
@@ -257,16 +282,14 @@ def change_dialog(session: Session) -> View:
 
 @action
 def change(session: Session, key: str) -> None:
-    pending = _last_roll(session)
-    answers = play.attempt(session, pending).answers
+    last = _last_roll(session)
+    answers = attempt(session, last).answers
     answers.pop(key, None)
-    session.rolling_all = False
-    play.wait(session, pending._replace(answers=answers))
+    play.wait(session, last._replace(answers=answers))
 
 
 @action
 def get_through(session: Session) -> None:
-    pending = _last_roll(session)
-    if isinstance(pending.command, Attack):
-        session.rolling_all = False
-        play.proceed(session, pending._replace(command=pending.command._replace(through=True)))
+    last = _last_roll(session)
+    if isinstance(last.command, Attack):
+        play.proceed(session, last._replace(command=last.command._replace(through=True)))

@@ -1,0 +1,32 @@
+"""Which commands are the acting creature's own turn."""
+
+from rip_core.fight import commands as c
+
+_BY_WHOEVER_ACTS = (
+    c.Begin | c.Cast | c.Hold | c.Load | c.Move | c.NextTurn | c.Postpone | c.ShakeOff
+)
+
+
+def actor_of(command: object, acting: int) -> int:
+    """Who makes an attack or uses a power, while `acting` has the turn. 0 for other commands."""
+    if isinstance(command, c.Attack | c.AttackAll):
+        return command.attacker or acting
+    if isinstance(command, c.UsePower):
+        return command.user or acting
+    return 0
+
+
+def uses_turn(command: c.Command, acting: int) -> bool:
+    """Whether a command uses up the turn of `acting`. Its creatures must be given by id."""
+    match command:
+        case c.Attack(snap=True):
+            return False
+        case c.Attack() | c.AttackAll() | c.UsePower():
+            return actor_of(command, acting) == acting and not command.free
+        case c.Volley():
+            return acting in command.attackers
+        case c.PassTurns():
+            return acting in command.who
+        case c.Draw() | c.Flee():
+            return not command.who
+    return isinstance(command, _BY_WHOEVER_ACTS)

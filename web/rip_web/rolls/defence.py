@@ -1,0 +1,95 @@
+"""The defence that a roll waits for. Whoever picks parry or dodge, the roll alone keeps it."""
+
+from typing import Any, NamedTuple, cast
+
+from rip_core.analysis.attacks import scene_of
+from rip_core.dice import Notation, Question, Rolled, pool
+from rip_core.fight import Encounter, defence_answers
+from rip_core.fight.commands import Attack
+from rip_core.fight.exchange import ATTACK, CHOOSE, DEFENCES, DefenceChoice, defence_need
+from rip_core.fight.planning import plan
+from rip_core.fight.turn_use import actor_of
+from rip_core.rules import Refusal
+from rip_web.rolls.trial import Asked, Trial
+from rip_web.storage.pending import Roll
+
+
+class Defence(NamedTuple):
+    """An open defence. Until it has its die, the choice can be changed."""
+
+    die: Question  # of the chosen defence; its key is the same whichever that is
+    attacker: int
+    attack_die: int  # 0 for a power that needs none
+    dice: dict[str, Notation]  # of each defence on offer, parry first
+    chosen: str
+    choice: Question | None = None  # where the rules ask for the choice as an answer of its own
+
+    @property
+    def key(self) -> str:
+        return self.die.key
+
+    @property
+    def hero(self) -> int:
+        return self.die.who
+
+
+def choice_behind(question: Question, asked: Asked) -> Question | None:
+    """The rules' question of which defence to use, if `question` is that or asks for its die."""
+    if question.topic in DEFENCES.values() and asked:
+        question = asked[-1][0]
+    return question if isinstance(question.throw, DefenceChoice) else None
+
+
+def open_defence(encounter: Encounter, roll: Roll, trial: Trial) -> Defence | None:
+    """What the roll waits for, if that is a creature's defence."""
+    question, command = trial.question, roll.command
+    if question is None:
+        return None
+    kind = next((kind for kind, topic in DEFENCES.items() if topic == question.topic), "")
+    choice = choice_behind(question, trial.asked)
+    if choice and isinstance(offer := choice.throw, DefenceChoice):
+        dice = _in_order({guard.kind: pool(guard.step) for guard in offer.guards})
+        kind, need = kind or offer.guards[0].kind, defence_need(offer.attack, ranged=offer.ranged)
+        die = choice._replace(topic=DEFENCES[kind], throw=dice[kind], need=need)
+        return Defence(die, offer.attacker, offer.attack, dice, kind, choice)
+    if not (kind and isinstance(question.throw, Notation)):
+        return None
+    dice = {kind: question.throw}
+    if isinstance(command, Attack):
+        guards = plan(scene_of(encounter, command.attacker, command.target), command).guards
+        dice = _in_order({guard.kind: pool(guard.step) for guard in guards})
+    attacker = actor_of(command, encounter.acting)
+    return Defence(question, attacker, _attack_die(trial.asked), dice, kind)
+
+
+def _in_order(dice: dict[str, Notation]) -> dict[str, Notation]:
+    return {kind: dice[kind] for kind in DEFENCES if kind in dice}
+
+
+def _attack_die(asked: Asked) -> int:
+    kept = next((rolled.value for ask, rolled in reversed(asked) if ask.topic == ATTACK), 0)
+    return kept if isinstance(kept, int) else 0
+
+
+def defended(roll: Roll, defence: Defence, kind: str = "", die: Rolled | None = None) -> Roll:
+    """The roll with "parry", "dodge" or "none" picked, and with that defence's die if given.
+
+    With no `kind`, the choice stays as it is.
+    """
+    picked, command = kind or defence.chosen, roll.command
+    if picked not in (*defence.dice, "none") or (die and not defence.die.accepts(die.value)):
+        raise Refusal("That defence is not open to them.")
+    answers = {defence.key: die} if die and picked != "none" else {}
+    if defence.choice:
+        keys = defence_answers(defence.choice, picked, die and die.value)
+        answers = (dict.fromkeys(keys, die) if die else {}) | {defence.key: Rolled(picked)}
+    elif kind and isinstance(command, Attack):
+        command = command._replace(defence=cast("Any", kind))
+    elif kind == "none":
+        answers = {defence.key: Rolled("lands")}
+    return roll._replace(command=command, answers=roll.answers | answers, resumed=False)
+
+
+def dice_thrown(roll: Roll | None) -> dict[str, Rolled] | None:
+    """A roll's answers less the choices of defence, so a choice or a chip leaves them equal."""
+    return roll and {key: a for key, a in roll.answers.items() if not key.startswith(CHOOSE.id)}

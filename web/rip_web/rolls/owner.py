@@ -1,0 +1,45 @@
+"""Who answers a roll's open question: the GM, or the player at one hero's seat."""
+
+from rip_core.campaign.commands import Prepare
+from rip_core.dice import Question
+from rip_core.fight.exchange import DefenceChoice
+from rip_core.fight.own_dice import is_defence
+from rip_core.fight.turn_use import actor_of
+from rip_core.rules import Refusal
+from rip_web.rolls.defence import Defence, choice_behind, open_defence
+from rip_web.rolls.trial import Asked, current
+from rip_web.session import Session
+from rip_web.storage.pending import Roll
+
+GM = 0
+
+
+def owner(session: Session, roll: Roll, question: Question, asked: Asked) -> int:
+    """The id of the hero whose phone is asked this question, or else `GM`.
+
+    The dock's mark, the app's rolling and the phones' views all go by this alone.
+    """
+    if question.who not in session.on_air.heroes or not is_defence(question):
+        return GM
+    if roll.changing or isinstance(roll.command, Prepare):
+        return GM
+    encounter = session.game.encounter
+    hero, choice = encounter.creature(question.who), choice_behind(question, asked)
+    if choice and isinstance(choice.throw, DefenceChoice):
+        attacker = choice.throw.attacker
+    else:
+        attacker = actor_of(roll.command, encounter.acting)
+    # To be asked at all would be a sign of a hidden attacker.
+    in_sight = attacker and not encounter.creature(attacker).hidden
+    return hero.id if in_sight and hero.rolls_own and hero.sheet.side == "party" else GM
+
+
+def seat_asked(session: Session) -> Defence | None:
+    """The open defence, if a seat owns it."""
+    try:
+        roll, trial, question = current(session)
+    except Refusal:
+        return None
+    if owner(session, roll, question, trial.asked) == GM:
+        return None
+    return open_defence(session.game.encounter, roll, trial)

@@ -1,0 +1,114 @@
+"""Runs a roll's command with the answers so far, to find its next question or its result."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from rip_core.campaign import draft
+from rip_core.campaign.commands import Prepare
+from rip_core.dice import Answers, Question, Rolled, Unanswered
+from rip_core.fight import Encounter, Paused
+from rip_core.fight.commands import AttackAll, UsePower, Volley
+from rip_core.fight.exchange import CHOOSE
+from rip_core.rules import Refusal
+from rip_core.rules.events import Event
+from rip_core.work import Work, at_once
+from rip_web.rolls.turn import waits_for_turn
+from rip_web.session import Session
+from rip_web.storage import CampaignGame
+from rip_web.storage.game import Result
+from rip_web.storage.pending import AnyCommand, PlayFoes, Roll
+
+RESUMING = "Going back to the roll"
+Asked = Sequence[tuple[Question, Rolled]]
+AppRolls = Callable[[Question, Asked], bool]  # given the question and those before it
+
+
+class Trial(NamedTuple):
+    """How far a command gets: to a question, or to the end."""
+
+    asked: list[tuple[Question, Rolled]]
+    question: Question | None = None
+    result: Result | None = None
+    so_far: tuple[Event, ...] = ()  # what has happened ahead of the question
+
+    @property
+    def answers(self) -> dict[str, Rolled]:
+        return {question.key: rolled for question, rolled in self.asked}
+
+
+def for_all(encounter: Encounter, question: Question) -> str:
+    """The key of a ruling that stands for everyone on the same side."""
+    return f"{question.topic.id}:all:{encounter.creature(question.who).sheet.side}"
+
+
+class _Revisable(Answers):
+    """Asks afresh for an answer that a changed die or weapon has made impossible."""
+
+    def __init__(
+        self, encounter: Encounter, given: Mapping[str, Rolled], rng: Random, rolls: AppRolls
+    ) -> None:
+        self._encounter, self._kept = encounter, dict(given)
+        super().__init__(self._kept, rng, lambda question: rolls(question, self.asked))
+
+    def _answer(self, question: Question) -> Rolled:
+        if question.options and (ruling := self._kept.get(for_all(self._encounter, question))):
+            self._kept.setdefault(question.key, ruling)
+        for key in (question.key, self._counted):
+            if key in self._kept and not question.accepts(self._kept[key].value):
+                del self._kept[key]
+        return super()._answer(question)
+
+
+def origin(session: Session, roll: Roll) -> Encounter:
+    """The encounter that a roll's command starts from."""
+    if isinstance(roll.command, Prepare) and isinstance(session.game, CampaignGame):
+        return draft(session.game.campaign, roll.command.fight)
+    return session.game.before if roll.changing else session.game.encounter
+
+
+def is_played_by_app(command: AnyCommand) -> bool:
+    """Whether the app rolls its dice, but for those that players roll themselves."""
+    return isinstance(command, PlayFoes | Volley | AttackAll | UsePower)
+
+
+def needs_no_asking(session: Session, question: Question) -> bool:
+    """Whether it is a throw with one result, or one that the GM leaves to the app."""
+    if question.topic == CHOOSE or question.throw is None:
+        return False
+    follows = question.topic.follows and not session.prefers("roll_everything")
+    return follows or len(question.throw.weights) == 1
+
+
+def attempting(session: Session, roll: Roll, rolls: AppRolls = lambda *_: False) -> Work[Trial]:
+    """Run a roll's command, changing nothing. The app throws the dice that `rolls` allows."""
+    dice = _Revisable(origin(session, roll), roll.answers, session.rng, rolls)
+    try:
+        result = yield from session.game.running(roll.command, dice, changing=roll.changing)
+    except Unanswered as unanswered:
+        so_far = unanswered.events if isinstance(unanswered, Paused) else ()
+        return Trial(dice.asked, unanswered.question, so_far=so_far)
+    return Trial(dice.asked, result=result)
+
+
+attempt = at_once(attempting)
+
+
+def _inputs(session: Session) -> tuple[object, ...]:
+    return session.game.encounter, session.game.pending
+
+
+def remember(session: Session, trial: Trial) -> None:
+    """Keep the trial of the roll just stored, so that `current` need not run it again."""
+    session.recall(RESUMING, _inputs(session), lambda: trial)
+
+
+def current(session: Session) -> tuple[Roll, Trial, Question]:
+    """The roll in progress and its open question. Refused if there is none to answer now."""
+    if roll := session.game.pending:
+        if who := waits_for_turn(roll, session.game.encounter):
+            raise Refusal(f"That roll waits for {who.name}’s turn.")
+        trial = session.wait_for(RESUMING, _inputs(session), lambda: attempting(session, roll))
+        if trial.question:
+            return roll, trial, trial.question
+    raise Refusal("That roll is already settled.")
