@@ -1,6 +1,6 @@
 """What a campaign's own commands say."""
 
-from rip_core.messages.catalogue import Catalogue
+from rip_core.messages.catalogue import Catalogue, Message
 
 MESSAGES: Catalogue = {
     "campaign": {
@@ -8,7 +8,7 @@ MESSAGES: Catalogue = {
         "fight added": "“{name}” is added to the prepared fights.",
         "fight changed": "The prepared fight “{name}” is changed.",
         "fight removed": "The prepared fight “{name}” is removed.",
-        "fight started": "A new fight: {name}.",
+        "fight started": Message("A new fight begins.", "It is “{name}”."),
         "fight left": "The party moves on.",
         "sat out": "{who} sits this fight out.",
         "stepped back in": "{who} joins the fight.",

@@ -27,7 +27,7 @@ MESSAGES: Catalogue = {
     "encounter": {
         "ended": "The fight is over.",
         "restarted": "The fight starts over.",
-        "next fight": "A new fight: {name}.",
+        "next fight": Message("A new fight begins.", "It is “{name}”."),
         "renamed": "The encounter is now called “{name}”.",
         "name shown": "The players now see the fight’s name.",
         "name kept secret": "The players no longer see the fight’s name.",

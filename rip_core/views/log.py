@@ -9,8 +9,6 @@ from rip_core.views.allowed import is_in_sight
 from rip_core.views.records import LINES, MAX_ROLLS, Line, Roll
 
 _MESSAGES = combined(FIGHT_MESSAGES, campaign.MESSAGES)
-_NAMING_A_FIGHT = (("campaign", "fight started"), ("encounter", "next fight"))
-_NEW_FIGHT = "A new fight begins."
 
 
 def lines(events: Iterable[Event], visible: set[int], names: Mapping[int, str]) -> tuple[Line, ...]:
@@ -27,15 +25,13 @@ def lines(events: Iterable[Event], visible: set[int], names: Mapping[int, str]) 
 
 
 def _text(event: Event, names: Mapping[int, str]) -> str:
-    if (event.kind, event.outcome) in _NAMING_A_FIGHT:
-        return _NEW_FIGHT
-    if not event.kind or names.keys().isdisjoint(event.who):
+    """Worded afresh from its facts, since the stored sentence has the GM's names in it."""
+    if event.outcome not in _MESSAGES.get(event.kind, ()):  # as in a log of format 1
         return event.text
     facts = event.facts
-    facts = facts._replace(
-        who=names.get(event.who[0], facts.who),
-        other=facts.other and names.get(event.who[-1], facts.other),
-    )
+    if event.who:
+        other = facts.other and names.get(event.who[-1], facts.other)
+        facts = facts._replace(who=names.get(event.who[0], facts.who), other=other)
     return worded(event._replace(facts=facts), _MESSAGES).text
 
 

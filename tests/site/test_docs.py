@@ -43,11 +43,11 @@ def test_the_api_page_lists_every_outcome_and_field():
 
 
 def test_the_parts_can_be_reached_from_the_package_alone():
-    code = "import rip_core as r; print(r.analysis.chance_to_land(0, None), r.dice.parse('d%'))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == [
-        "2/3",
-        "d100",
-    ]
+    folders = sorted(path.parent.name for path in (ROOT / "rip_core").glob("*/__init__.py"))
+    code = f"import rip_core; print(*(getattr(rip_core, part).__name__ for part in {folders}))"
+    found = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "campaign" in folders
+    assert found == [f"rip_core.{part}" for part in folders]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
