@@ -12,7 +12,7 @@ from rip_core.messages import Catalogue, reasons
 from rip_core.rules import Blow, Refusal, Rules, Sheet
 from rip_core.rules.events import Penalty
 from rip_core.rules.records import Within, quick_to_replace
-from rip_core.rules.terms import AfflictionKind, Figure, Flips, Id, Label, Level, Place, Who
+from rip_core.rules.terms import AfflictionKind, Count, Figure, Flips, Id, Label, Level, Place, Who
 
 B = TypeVar("B")
 Task = Literal["bind", "diagnose", "treat", "stabilise", "recover"]
@@ -160,6 +160,16 @@ class Signs(NamedTuple):
     dead_in: int | None = None  # seconds, for the dying whose end is fixed
 
 
+class Hurt(NamedTuple):
+    """One wound, injury or affliction of a body, as the journal follows it."""
+
+    key: Label  # tells it from the body's others, for as long as it lasts
+    severity: Label = ""
+    amount: Count = 0  # grows as it gets worse
+    place: Label = ""
+    affliction: Label = ""
+
+
 class Edit(NamedTuple, Generic[B]):
     """What one of a model's own commands makes of a body, and the event that says so."""
 
@@ -208,6 +218,7 @@ class Model(NamedTuple, Generic[B]):
     ]  # after that sheet or those rules change
     regenerate: Callable[[BaseScene, Someone, B, bool], B]  # the flag: a minute out of a fight
     signs: Callable[[B, Sheet, Rules, int], Signs]
+    hurts: Callable[[B, Sheet, Rules], tuple[Hurt, ...]]
     messages: Catalogue  # for the events that only this model reports
     overrides: type | UnionType  # its own commands, each with `who` and `edit`
     # All that `grade` reads of a place, so that odds try only one of several that are alike.

@@ -29,6 +29,7 @@ PROGRESSIVE = Model(
     overrides=overrides.Override,
     follow=medicine.followed,
     signs=signs.signs,
+    hurts=signs.hurts,
     healing=prognosis.healing,
     messages=messages.MESSAGES,
 )

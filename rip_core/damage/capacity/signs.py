@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from rip_core.damage.capacity.body import Capacities, Part
-from rip_core.damage.model import Signs, Status, Tag
+from rip_core.damage.model import Hurt, Signs, Status, Tag
 from rip_core.damage.timers import NEVER, earliest
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.bodies import ARMS, LEGS, WINGS
@@ -50,6 +50,10 @@ def _status(
         due=due,
         recoverable_until=recoverable_until,
     )
+
+
+def hurts(body: Capacities, _sheet: Sheet, _rules: Rules) -> tuple[Hurt, ...]:
+    return tuple(Hurt(p.place, tone_of(p), p.loss, p.place) for p in body.parts if p.loss)
 
 
 def signs(body: Capacities, sheet: Sheet, _rules: Rules, now: int) -> Signs:

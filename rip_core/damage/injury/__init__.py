@@ -46,6 +46,7 @@ BASIC = Model(
     regenerate=recovery.regenerate,
     overrides=SetInjury,
     signs=signs.signs,
+    hurts=signs.hurts,
     healing=prognosis.healing,
     messages=messages.MESSAGES,
     penalties=("condition",),

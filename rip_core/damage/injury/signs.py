@@ -5,7 +5,7 @@ from itertools import repeat
 
 from rip_core.damage import timers
 from rip_core.damage.injury.body import OVERWHELMED, Injuries, condition, score
-from rip_core.damage.model import Signs, Status, Tag
+from rip_core.damage.model import Hurt, Signs, Status, Tag
 from rip_core.damage.scene import Modifier
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.tables import ConditionRow
@@ -46,6 +46,13 @@ def _status(rows: tuple[ConditionRow, ...], due: int, dying: bool) -> Status:
         state = OVERWHELMED if out[0].name == OVERWHELMED else "unconscious"
     return Status(
         state, state == "standing", (penalty,) if penalty.dice else (), hurt=True, due=due
+    )
+
+
+def hurts(body: Injuries, sheet: Sheet, rules: Rules) -> tuple[Hurt, ...]:
+    return tuple(
+        Hurt(injury.ability, tone_of(condition(injury, sheet, rules)) or "damaged", injury.points)
+        for injury in body.injuries
     )
 
 

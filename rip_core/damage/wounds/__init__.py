@@ -38,6 +38,7 @@ RIP = Model(
     refit=lambda scene, *rest: pace.retimed(scene, afflictions.refit(scene, *rest)),
     regenerate=regeneration.regenerate,
     signs=signs.signs,
+    hurts=signs.hurts,
     obvious=lambda before, after: len(after.wounds) > len(before.wounds),
     healing=prognosis.healing,
     messages=messages.MESSAGES,

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rip_core.damage.model import Signs, Status, Tag
+from rip_core.damage.model import Hurt, Signs, Status, Tag
 from rip_core.damage.scene import Modifier
 from rip_core.damage.timers import NEVER, Timer, earliest
 from rip_core.damage.wounds.afflictions import BLOOD_LOSS, blood_rating, weakness
@@ -69,6 +69,13 @@ def _weakened(cause: str, dice: int, veil: str) -> tuple[Modifier, ...]:
 @lru_cache
 def _wounded(dice: int) -> tuple[Modifier, ...]:
     return (Modifier("wounded", "Wounded", -dice, "wounded"),) if dice else ()
+
+
+def hurts(body: Wounds, _sheet: Sheet, _rules: Rules) -> tuple[Hurt, ...]:
+    return (
+        *(Hurt(str(w.id), w.severity, RANK[w.severity], w.place) for w in body.wounds),
+        *(Hurt(str(a.id), affliction=a.name) for a in body.afflictions),
+    )
 
 
 def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
