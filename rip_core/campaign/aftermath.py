@@ -1,27 +1,40 @@
-"""The sensible thing to do after a fight, as a plan that can be shown and then run."""
+"""“Look after the party”: one command for first aid and daily care, and the plan that foretells it.
 
+The plan is read from a trial run of the command itself, so the two cannot disagree.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
 from typing import Annotated, NamedTuple
 
+from rip_core.analysis import aid_odds
 from rip_core.campaign.records import Ids
-from rip_core.damage import MODELS
-from rip_core.damage.model import Status
-from rip_core.dice import Answers, Dice
-from rip_core.fight import Care, Creature, Encounter, Job
-from rip_core.fight.commands import Aid, Tend, outcome, perform, performing
+from rip_core.damage import MESSAGES
+from rip_core.damage.model import Need
+from rip_core.damage.scene import BaseScene
+from rip_core.damage.timers import NEVER
+from rip_core.dice import Answer, Answers, Dice, Throw, Topic
+from rip_core.fight import Care, Creature, Encounter, Job, aid, clock
+from rip_core.fight.commands import Aid, outcome, performing
+from rip_core.fight.commands.care import set_care
 from rip_core.fight.encounter import MAX_JOBS
-from rip_core.fight.lookahead import Call, triage
+from rip_core.fight.lookahead import Call, CalmDice, Coming, ahead, triage, urgency
 from rip_core.fight.scene import Scene
+from rip_core.fight.turns import settle_turn
+from rip_core.messages import worded
 from rip_core.rules import MINUTE
 from rip_core.rules.events import Event
 from rip_core.rules.records import Length, checked
-from rip_core.work import Work, at_once
+from rip_core.work import Work, at_once, finish
 
 RETRIES = 9
 URGENT = ("bind", "stabilise", "recover")
+GRAVE = ("down", "blasted", "dead")  # tones of events, mildest first
+WORSENING = ("blood", "poison", *GRAVE)
 
 
 class LookAfter(NamedTuple):
-    """Do the jobs, wait for them, then put the patients in care, which spends herbs."""
+    """Do the jobs, put the patients in care, then dress the wounds of every hero who is in care."""
 
     jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS)] = ()
     patients: Ids = ()
@@ -29,44 +42,46 @@ class LookAfter(NamedTuple):
 
 
 class Visit(NamedTuple):
+    """One job of first aid."""
+
     healer: Creature
     call: Call
     done_at: int  # if every first try works
 
 
+class Nursing(NamedTuple):
+    """The patients of one carer who start that care or have a wound dressed."""
+
+    carer: Creature | None  # None is someone outside the encounter
+    patients: tuple[Creature, ...]
+    herbs: int
+
+
+class Danger(NamedTuple):
+    """A death or a turn for the worse that the plan does not prevent."""
+
+    patient: Creature
+    coming: Coming
+    need: Need | None = None  # the aid that could still prevent it
+
+
 class CarePlan(NamedTuple):
+    """What `command` will do if every first try works, and what will go wrong all the same."""
+
     command: LookAfter | None  # None if there is nothing to do, or nobody to do it
     visits: tuple[Visit, ...] = ()  # the worst first
-    carer: Creature | None = None
-    patients: tuple[Creature, ...] = ()
-    herbs: int = 0  # to be spent
+    carer: Creature | None = None  # the best healer
+    nursing: tuple[Nursing, ...] = ()
     warnings: tuple[Event, ...] = ()  # what the care will lack, such as skill or herbs
+    dangers: tuple[Danger, ...] = ()  # the worst first
 
+    @property
+    def patients(self) -> tuple[Creature, ...]:
+        return tuple(patient for each in self.nursing for patient in each.patients)
 
-def care_plan(encounter: Encounter, method: str = "") -> CarePlan:
-    """For the party alone. `method` is the medical skill, in progressive damage."""
-    scene = Scene(encounter, Answers())
-    healers = _healers(scene)
-    if not healers:
-        return CarePlan(None)
-    visits, carer = _visits(encounter, healers), healers[0]
-    care = Care(carer.id, carer.sheet.skill("healing"), method=method)
-    patients = tuple(c for c in encounter.creatures if _would_gain(scene, c, care))
-    if not (visits or patients):
-        return CarePlan(None)
-    jobs = tuple(
-        Job(call.patient.id, call.need.task, call.need.item, healer.id)._replace(
-            method=method, retries=RETRIES
-        )
-        for healer, call, _ in visits
-    )
-    command = LookAfter(jobs, tuple(patient.id for patient in patients), care)
-    _tend(scene, command)
-    # Stabilising comes first in the plan itself.
-    warnings = (e for e in scene.events if e.tone == "warning" and e.outcome != "needs stabilising")
-    return CarePlan(
-        command, visits, carer, patients, encounter.herbs - scene.herbs, tuple(warnings)
-    )
+    @property
+    def herbs(self) -> int:
+        return sum(each.herbs for each in self.nursing)
 
 
 def looking_after(
@@ -74,55 +89,202 @@ def looking_after(
 ) -> Work[tuple[Encounter, tuple[Event, ...]]]:
     """Run a plan's command, on a campaign's table or in a one-off encounter."""
     scene, command = Scene(encounter, dice), checked(command)
-    if command.jobs:
-        yield from performing(scene, Aid(command.jobs, wait=True))
-    _tend(scene, command)
+    yield from _giving_first_aid(scene, command.jobs)
+    _nurse(scene, command)
     return outcome(scene, encounter)
 
 
 look_after = at_once(looking_after)
 
 
-def _tend(scene: Scene, command: LookAfter) -> None:
+def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:
+    """Wait until the jobs are done. Only a hero who has just died, but can be saved, stops it."""
+    if not jobs:
+        return
+    start, known = scene.now, _recoverable(scene)
+    yield from performing(scene, Aid(jobs))
+    healers = {job.healer for job in jobs if job.healer}
+    while _recoverable(scene) <= known and (due := aid.next_job_done(scene, healers)):
+        yield from clock.skipping(scene, due)
+    clock.report_time(scene, start)
+
+
+def _recoverable(scene: Scene) -> set[int]:
+    return {h.id for h in _party(scene) if scene.statuses[h.id].recoverable_until > scene.now}
+
+
+def _nurse(scene: Scene, command: LookAfter) -> None:
     """A patient may have died while the jobs were done, or the carer may have fallen."""
-    patients = tuple(who for who in command.patients if not scene[who].death)
     care, able = command.care, [healer.id for healer in _healers(scene)]
-    if patients and able:
-        healer = care.healer if care.healer in (0, *able) else able[0]
-        perform(scene, Tend(patients, care._replace(healer=healer)))
+    if not able:
+        return
+    if care.healer not in (0, *able):
+        care = care._replace(healer=able[0])
+    for who in dict.fromkeys(command.patients):
+        if not scene[who].death:
+            set_care(scene, who, _with_present_supplies(care, scene[who]))
+    aid.spend_herbs(scene, [hero.id for hero in _party(scene) if not hero.death])
+    settle_turn(scene)
+
+
+def _with_present_supplies(care: Care, patient: Creature) -> Care:
+    """A change of carer brings no food to a patient who has none."""
+    return care._replace(supplies=patient.body.care.supplies) if patient.body.care else care
+
+
+def _party(scene: Scene) -> list[Creature]:
+    return [scene[who] for who in scene.order if scene[who].sheet.side == "party"]
 
 
 def _healers(scene: Scene) -> list[Creature]:
-    """The heroes who can help: the most skilled first, and of those the least hampered."""
-    party = (scene[who] for who in scene.order if scene[who].sheet.side == "party")
-    able = [hero for hero in party if scene.statuses[hero.id].able]
-    return sorted(able, key=lambda hero: _rank(hero, scene.statuses[hero.id]))
+    """The heroes who can help, the best first."""
+    able = [hero for hero in _party(scene) if scene.statuses[hero.id].able]
+    return sorted(able, key=lambda hero: _rank(scene, hero))
 
 
-def _rank(healer: Creature, status: Status) -> tuple[int, int]:
-    return -healer.sheet.skill("healing"), -sum(penalty.dice for penalty in status.penalties)
+def _rank(scene: Scene, healer: Creature) -> tuple[int, int]:
+    """A sort key: the most skilled first, and of those the least hampered."""
+    penalties = scene.statuses[healer.id].penalties
+    return -healer.sheet.skill("healing"), -sum(penalty.dice for penalty in penalties)
 
 
-def _would_gain(scene: Scene, creature: Creature, care: Care) -> bool:
-    present = creature.body.care
-    hurt = scene.statuses[creature.id].hurt and not creature.death
-    return creature.sheet.side == "party" and hurt and (not present or present.skill < care.skill)
+class _FirstTriesWork(CalmDice):
+    def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
+        if "pass" in topic.words and not topic.follows:
+            return "pass"
+        return super().roll(topic, who, throw, need, about)
 
 
-def _visits(encounter: Encounter, healers: list[Creature]) -> tuple[Visit, ...]:
+def care_plan(encounter: Encounter, method: str = "", companions: Collection[int] = ()) -> CarePlan:
+    """Plan the party's care. `method` is the medical skill, in progressive damage.
+
+    `companions`, such as prisoners, get no care from it, but their dangers are listed too.
+    """
+    before = Scene(encounter, Answers())
+    visits, trial = _first_aid(before, method)
+    jobs = tuple(_job(healer, call, method) for healer, call, _ in visits)
+
+    # One who only comes round by a lucky roll is not counted on.
+    healers = [healer for healer in _healers(trial) if before.statuses[healer.id].able]
+    carer, command = next(iter(healers), None), LookAfter(jobs)
+    if carer:
+        care = Care(carer.id, carer.sheet.skill("healing"), method=method)
+        living = (hero.id for hero in _party(trial) if not hero.death)
+        gaining = (w for w in living if _would_gain(before, w, care) or _would_gain(trial, w, care))
+        command = LookAfter(jobs, tuple(gaining), care)
+    _nurse(trial, command)
+
+    watched = {hero.id for hero in _party(before)} | set(companions)
+    nursing = _nursing(trial, command)
+    warnings = {e.text: e for e in trial.events if e.tone == "warning" and e.who[0] in watched}
+    dangers = sorted(_dangers(trial, watched), key=lambda danger: urgency(danger.coming))
+    return CarePlan(
+        command if visits or nursing else None,
+        visits,
+        carer,
+        nursing,
+        tuple(warnings.values()),
+        tuple(dangers),
+    )
+
+
+def _job(healer: Creature, call: Call, method: str) -> Job:
+    need = call.need
+    return Job(call.patient.id, need.task, need.item, healer.id, method=method, retries=RETRIES)
+
+
+def _first_aid(before: Scene, method: str) -> tuple[tuple[Visit, ...], Scene]:
+    """The visits to make, and the scene after a trial of them.
+
+    A job whose healer would fall before doing it is given to another, and the trial is run again.
+    """
+    ruled_out: set[Job] = set()
+    while True:
+        visits = _visits(before, method, ruled_out)
+        jobs = tuple(_job(healer, call, method) for healer, call, _ in visits)
+        trial = Scene(before.encounter(), _FirstTriesWork())
+        finish(_giving_first_aid(trial, jobs))
+        dropped = {job for job in jobs if aid.is_needed(trial, job) and not trial[job.healer].work}
+        if not dropped:
+            return visits, trial
+        ruled_out |= dropped
+
+
+def _visits(scene: Scene, method: str, ruled_out: set[Job]) -> tuple[Visit, ...]:
     """Each job goes to the best healer who would be in time, or else to the first one free.
 
-    Of healers who are equally skilled and hampered, it is the first one free.
+    A healer who has no chance at a job is not given it.
     """
-    takes = MODELS[encounter.model].aid_minutes(encounter.rules) * MINUTE
-    done = {healer.id: encounter.now + takes for healer in healers}
-    rank = {healer.id: _rank(healer, encounter.status(healer.id)) for healer in healers}
-    visits = []
-    for call in triage(encounter):
-        if call.patient.sheet.side == "party" and call.need.task in URGENT:
-            in_time = (h for h in healers if not call.peril or done[h.id] <= call.peril.at)
-            best = min(in_time, key=lambda h: (rank[h.id], done[h.id]), default=None)
-            healer = best or min(healers, key=lambda h: done[h.id])
-            visits.append(Visit(healer, call, done[healer.id]))
-            done[healer.id] += takes
-    return tuple(visits[:MAX_JOBS])
+    encounter, healers = scene.encounter(), _healers(scene)
+    takes = scene.model.aid_minutes(scene.rules) * MINUTE
+    done = {healer.id: scene.now + takes for healer in healers}
+
+    def fitness(healer: Creature, call: Call) -> tuple[object, ...]:
+        late = bool(call.peril and call.peril.at < done[healer.id])
+        return late, () if late else _rank(scene, healer), done[healer.id]
+
+    visits: list[Visit] = []
+    for call in triage(encounter._replace(creatures=tuple(_party(scene)))):
+        if call.need.task in URGENT and len(visits) < MAX_JOBS:
+            for healer in sorted(healers, key=lambda healer: fitness(healer, call)):
+                job = _job(healer, call, method)
+                if job not in ruled_out and aid_odds(encounter, job):
+                    visits.append(Visit(healer, call, done[healer.id]))
+                    done[healer.id] += takes
+                    break
+    return tuple(visits)
+
+
+def _would_gain(scene: Scene, who: int, care: Care) -> bool:
+    """Whether this care would heal a patient sooner, or as soon and in better hands."""
+    patient = scene[who]
+    if patient.death or not scene.statuses[who].hurt:
+        return False
+    if not (present := patient.body.care):
+        return True
+
+    def time_to_heal(body: object) -> int:
+        healing = scene.model.healing(body, scene.rules, scene.now)
+        return max((seconds for _, seconds in healing), default=NEVER)
+
+    unlogged = BaseScene(scene.rules, scene.now, Answers(), logging=False)
+    moved = scene.model.tend(unlogged, patient, patient.body, _with_present_supplies(care, patient))
+    return (time_to_heal(moved), -care.skill) < (time_to_heal(patient.body), -present.skill)
+
+
+def _nursing(trial: Scene, command: LookAfter) -> tuple[Nursing, ...]:
+    herbs: Counter[int] = Counter()
+    for event in trial.events:
+        if (event.kind, event.outcome) == ("care", "dressed"):
+            herbs[event.who[0]] += event.facts.amount
+    by_carer: dict[int, list[Creature]] = {}
+    for hero in _party(trial):
+        if hero.body.care and (hero.id in command.patients or hero.id in herbs):
+            by_carer.setdefault(hero.body.care.healer, []).append(hero)
+    return tuple(
+        Nursing(trial.creatures.get(carer), tuple(patients), sum(herbs[p.id] for p in patients))
+        for carer, patients in by_carer.items()
+    )
+
+
+def _dangers(trial: Scene, watched: set[int]) -> Iterator[Danger]:
+    """What goes wrong while the jobs are done, and what is still coming after them."""
+    everyone = trial.encounter()
+    after = everyone._replace(creatures=tuple(c for c in everyone.creatures if c.id in watched))
+    calls = [call for call in triage(after) if call.need.task != "diagnose"]
+    for patient in after.creatures:
+        lost = [e for e in trial.events if e.tone in GRAVE and e.who[0] == patient.id]
+        yield from (Danger(patient, _foretold(event)) for event in lost)
+        own = [call for call in calls if call.patient.id == patient.id]
+        grave = {call.peril: call.need for call in reversed(own) if call.peril}
+        yield from (Danger(patient, peril, need) for peril, need in grave.items())
+        worsening = [item for item in ahead(after, patient) if item.tone in WORSENING]
+        if worsening and not grave:
+            worst = max(worsening, key=lambda item: (WORSENING.index(item.tone), item.at))
+            yield Danger(patient, worst, own[0].need if own else None)
+
+
+def _foretold(event: Event) -> Coming:
+    if event.kind == "death":
+        event = worded(event._replace(outcome="foreseen", stress=()), MESSAGES)
+    return Coming(event.at, event.who[0], event.text.removesuffix("."), event.tone)

@@ -65,6 +65,12 @@ def take_on(scene: Scene, healer: int, jobs: tuple[Job, ...], timer: timers.Time
     scene.change(healer, work=Activity("aiding", jobs=jobs, timer=timer) if jobs else None)
 
 
+def next_job_done(scene: Scene, healers: Iterable[int]) -> int | None:
+    """When the first of these healers' present jobs ends, if any of them is at work."""
+    works = (scene[healer].work for healer in healers)
+    return min((work.timer.due for work in works if work and work.timer), default=None)
+
+
 def finish_job(scene: Scene, healer: int) -> None:
     """End the healer's present job, if it is due."""
     work = scene[healer].work

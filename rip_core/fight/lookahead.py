@@ -24,7 +24,7 @@ class Coming(NamedTuple):
     tone: str
 
 
-class _Calm:
+class CalmDice:
     """Dice that never surprise."""
 
     asked: tuple[tuple[Question, Rolled], ...] = ()
@@ -57,13 +57,13 @@ class Call(NamedTuple):
 
 def coming(encounter: Encounter) -> list[Coming]:
     """Every turn for the better or the worse that time will bring, soonest first."""
-    found = (item for creature in encounter.creatures for item in _ahead(encounter, creature))
+    found = (item for creature in encounter.creatures for item in ahead(encounter, creature))
     return sorted(found, key=lambda item: item.at)
 
 
 def peril(encounter: Encounter, creature: Creature) -> Coming | None:
     """The death that is coming to a creature, or else the first loss for good."""
-    grave = [item for item in _ahead(encounter, creature) if item.tone in ("dead", "blasted")]
+    grave = [item for item in ahead(encounter, creature) if item.tone in ("dead", "blasted")]
     return min(grave, key=urgency, default=None)
 
 
@@ -88,7 +88,7 @@ def _calls(encounter: Encounter, patient: Creature) -> Iterator[Call]:
         danger = peril(encounter, patient)
         yield from (Call(patient, need, danger) for need in needs if need.task == "recover")
         return
-    scene = _Lookout(encounter.rules, encounter.now, _Calm(), logging=False)
+    scene = _Lookout(encounter.rules, encounter.now, CalmDice(), logging=False)
 
     def helped(state: Creature, need: Need) -> Creature:
         job = Job(patient.id, need.task, need.item)
@@ -108,7 +108,8 @@ def _calls(encounter: Encounter, patient: Creature) -> Iterator[Call]:
     yield from (Call(patient, need, danger) for need in needs)
 
 
-def _ahead(encounter: Encounter, creature: Creature) -> list[Coming]:
+def ahead(encounter: Encounter, creature: Creature) -> list[Coming]:
+    """What time will bring to one creature, soonest first."""
     if not creature.death:
         if creature.body == MODELS[encounter.model].fresh:
             return []
@@ -124,7 +125,7 @@ def _ahead(encounter: Encounter, creature: Creature) -> list[Coming]:
 @lru_cache(maxsize=1_024)
 def _course(model_id: ModelId, rules: Rules, who: int, sheet: Sheet, body: Any) -> list[Coming]:
     model, creature = MODELS[model_id], Creature(who, sheet, body)
-    scene = _Lookout(rules, 0, _Calm())
+    scene = _Lookout(rules, 0, CalmDice())
     status = model.status(body, sheet, rules, False)
     for _ in range(max(FEWEST_STEPS, MAX_STEPS // status.upkeep)):
         if status.due == NEVER:

@@ -91,11 +91,8 @@ class Aid(NamedTuple):
 
 def _waiting_for(scene: Scene, healers: list[int]) -> Work[None]:
     start, scene.needs_gm = scene.now, False
-    while not scene.needs_gm:
-        works = (scene[healer].work for healer in healers)
-        if not (ends := [busy.timer.due for busy in works if busy and busy.timer]):
-            break
-        yield from clock.skipping(scene, min(ends))
+    while not scene.needs_gm and (due := aid.next_job_done(scene, healers)):
+        yield from clock.skipping(scene, due)
     clock.report_time(scene, start)
 
 
@@ -125,19 +122,22 @@ class Tend(NamedTuple):
     care: Care | None
 
     def run(self, scene: Scene) -> None:
-        care, healer = self.care, None
-        if care and care.healer:
-            _fit_healer(scene, care.healer)
-            healer = scene[care.healer]
-            care = care._replace(skill=healer.sheet.skill("healing"))
-            scene.involve(healer)
-        for who in dict.fromkeys(self.patients):
-            patient = scene[who]
-            if patient.death:
-                raise Refusal(f"{patient.name} is dead.")
-            outcome = "tended by outsider" if care else "ended"
-            if healer:
-                outcome = "tended by self" if healer.id == who else "tended"
-            scene.report("care", outcome, patient, healer)
-            settle(scene, who, scene.model.tend(scene, patient, patient.body, care))
-        aid.spend_herbs(scene, dict.fromkeys(self.patients))
+        patients = dict.fromkeys(self.patients)
+        for who in patients:
+            set_care(scene, who, self.care)
+        aid.spend_herbs(scene, patients)
+
+
+def set_care(scene: Scene, who: int, care: Care | None) -> None:
+    """Change who tends one patient. It spends no herbs, since they go to the worst wounds first."""
+    patient, healer = scene[who], None
+    outcome = "tended by outsider" if care else "ended"
+    if care and care.healer:
+        _fit_healer(scene, care.healer)
+        healer = scene[care.healer]
+        care = care._replace(skill=healer.sheet.skill("healing"))
+        outcome = "tended by self" if healer.id == who else "tended"
+    if patient.death:
+        raise Refusal(f"{patient.name} is dead.")
+    scene.report("care", outcome, patient, healer)
+    settle(scene, who, scene.model.tend(scene, patient, patient.body, care))

@@ -150,3 +150,27 @@ def test_a_party_of_nobody_is_told_what_to_do():
     assert "No heroes yet" in tab.page.text
     press(tab, "show?dialog=add")
     assert tab.session.route.dialog == "add"
+
+
+def test_looking_after_the_party_again_dresses_a_new_wound():
+    tab = play("run?is=SetHerbs&herbs=19", wound(BRANN, "torso", "damaged"), "end-fight")
+    press(tab, "look-after")
+    assert "Odo tends Brann. The wound to Brann’s torso is dressed." in words(tab)
+    tab.send(wound(BRANN, "left arm", "crippled"))
+    assert "1 wound untended · dressing takes 3 herbs" in words(tab)
+    assert "Tend Brann: by Odo, with 3 herbs" in words(tab)
+    press(tab, "look-after")
+    assert "Crippled left arm Heals in 21 days, tended" in words(tab)
+    assert "15 herbs" in words(tab)
+    assert "Look after the party" not in words(tab)
+
+
+def test_the_plan_tells_of_a_deadly_poison_until_it_is_treated():
+    tab = play(f"show?dialog=afflict&who={ISA}")
+    tab.submit(kind="disease", name="venom", strength="5", hours="1")
+    tab.send("end-fight")
+    press(tab, "look-after")
+    assert "Isa dies of venom in 5 hours" in words(tab).partition("The fight is over")[2]
+    tab.press(next(c for c in tab.page.controls[::-1] if c.get("aria-label") == "Treat Isa: venom"))
+    tab.submit()
+    assert "dies of venom" not in words(tab)

@@ -12,7 +12,8 @@ from rip_core.rules import DAY
 from rip_core.rules.wording import as_common_noun
 from rip_web import play
 from tests.web.screens.test_aftermath import words
-from tests.web.screens.test_campaign import MODELS, foes, in_a_fight, on_the_road, tap
+from tests.web.screens.test_campaign import MODELS, foes, in_a_fight, on_the_road, roll_through, tap
+from tests.web.tab import Page, Tab
 
 
 def run(tab, *commands):
@@ -81,3 +82,22 @@ def test_the_players_see_no_fight_over_between_fights():
     tab = on_the_road()
     tab.send("go?to=players")
     assert "Between fights Day 1, 12:00" in words(tab)
+
+
+def last_result(tab):
+    return " ".join(Page(tab.frame.html.partition('aria-label="Last result">')[2]).text.split())
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("button", ["Test the party", "Harm"])
+def test_a_result_between_fights_stays_on_screen(model, button):
+    tab = tap(on_the_road(model), "Fight", button)
+    if button == "Harm":
+        tab.press(next(c for c in tab.page.controls if "The whole party" in c["text"]))
+    tab.submit()
+    roll_through(tab)
+    sentence = tab.session.game.last_events[0].text
+    assert "Brann" in sentence
+    assert sentence in last_result(tab)
+    assert sentence in last_result(Tab(tab.storage, at=tab.frame.fragment))
+    assert sentence in last_result(tap(tab, "Party"))

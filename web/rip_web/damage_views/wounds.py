@@ -209,8 +209,14 @@ def _care_gaps(encounter: Encounter, creature: Creature) -> str:
     if not (untended := prognosis.untended(body, encounter.rules)):
         return ""
     herbs = prognosis.herbs_needed(body, encounter.rules)
-    lack = plural(herbs, "more herb") if herbs else "a better healer"
-    return f"{plural(untended, 'wound')} untended · {lack} needed"
+    short = herbs - encounter.herbs
+    if not herbs:
+        remedy = "a better healer needed"
+    elif short > 0:
+        remedy = f"{plural(short, 'more herb')} needed"
+    else:
+        remedy = f"dressing takes {plural(herbs, 'herb')}"
+    return f"{plural(untended, 'wound')} untended · {remedy}"
 
 
 def _stock(encounter: Encounter) -> list[Button]:

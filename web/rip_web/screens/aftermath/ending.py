@@ -30,6 +30,12 @@ def leaving(session: Session) -> list[Creature]:
     return left_behind(session.campaign) if session.campaign.in_fight else []
 
 
+def companions(session: Session) -> list[Creature]:
+    """Those who travel with the party without being of it, such as prisoners and guides."""
+    foes = {foe.id for foe in leaving(session)}
+    return [c for c in session.encounter.creatures if c.sheet.side != "party" and c.id not in foes]
+
+
 def fates(session: Session) -> dict[int, Fate]:
     seen = order.glances(session)
 

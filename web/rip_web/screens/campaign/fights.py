@@ -11,6 +11,7 @@ from rip_core.campaign.commands import StartFight
 from rip_core.rules.wording import moment
 from rip_web import play
 from rip_web.registry import View, action, screen
+from rip_web.screens.aftermath import aftermath
 from rip_web.screens.campaign.difficulties import estimates
 from rip_web.screens.conditions import picking
 from rip_web.screens.fight import order
@@ -89,7 +90,7 @@ def fights_screen(session: Session, topic: int = 0) -> View:
 def between_fights(session: Session) -> View:
     seen = order.glances(session)
     able = picking.listed(hero.id for hero in session.campaign.party if seen[hero.id].status.able)
-    context = {"fights": listed(session, FEW), "able": able}
+    context = {"fights": listed(session, FEW), "able": able} | aftermath.last_result(session)
     when = moment(session.encounter.now)
     return View("Between fights", "screens/campaign/between.html", context, when)
 

@@ -1,18 +1,14 @@
 """The Party tab, which is a campaign's own screen."""
 
-from rip_core.campaign import Campaign, LookAfter
-from rip_core.fight.commands import Aid, Tend
+from rip_core.campaign import Campaign
 from rip_core.fight.death import next_sunrise
 from rip_core.rules.wording import brief_span, moment
 from rip_web.damage_views import VIEWS
 from rip_web.registry import View, screen
-from rip_web.screens.aftermath import aftermath, ending, heroes
+from rip_web.screens.aftermath import aftermath, care, ending, heroes
 from rip_web.screens.campaign import fights
 from rip_web.screens.conditions import counters
-from rip_web.screens.log import log
 from rip_web.session import Session
-
-CARE = Aid | Tend | LookAfter
 
 
 def _last_time(campaign: Campaign) -> str:
@@ -22,7 +18,7 @@ def _last_time(campaign: Campaign) -> str:
 
 @screen("party")
 def party_screen(session: Session, topic: int = 0) -> View:
-    encounter, latest = session.encounter, session.game.last_command
+    encounter = session.encounter
     campaign = session.campaign if session.in_campaign else None
     in_aftermath = encounter.over and not session.between_fights
     context = {
@@ -37,10 +33,9 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "in_aftermath": in_aftermath,
         "foes": ending.tally(session) if in_aftermath else "",
         "plan": aftermath.plan(session) if encounter.over else None,
-        # A blow's result belongs to the fight's screen.
-        "with_result": latest and isinstance(latest.command, CARE),
+        "job_key": care.job_key,
     }
-    context |= aftermath.patients(session, topic) | log.last_result(session)
+    context |= aftermath.patients(session, topic) | aftermath.last_result(session)
     sunrise = brief_span(next_sunrise(encounter.now, encounter.rules) - encounter.now)
     when = f"{moment(encounter.now)} · sunrise in {sunrise}"
     if in_aftermath:
