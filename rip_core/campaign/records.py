@@ -1,6 +1,7 @@
 """A campaign and its parts, as frozen records. Each part has an id, and merges as a whole."""
 
 import json
+import re
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Annotated, Literal, NamedTuple, TypeVar
@@ -188,4 +189,6 @@ def without(parts: tuple[Part, ...], gone: Part) -> tuple[Part, ...]:
 def digest(*contents: object) -> str:
     """The same on every device for the same records, so it can serve as an id."""
     text = without_ids(json.dumps([write(part) for part in contents]))
+    # Format 2 recorded no mobs. A change of mob always moves `last_id` too, so none is missed.
+    text = re.sub(r', "mob": \d+', "", text)
     return sha256(text.encode()).hexdigest()[:12]

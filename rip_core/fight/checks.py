@@ -49,6 +49,7 @@ def _check_state(encounter: Encounter) -> None:
         require(who != encounter.acting, "is already acting", f"waiting[{at}]")
     for at, creature in enumerate(encounter.creatures):
         place = f"creatures[{at}]"
+        require(creature.mob <= encounter.last_id, "must not pass last_id", f"{place}.mob")
         _check_body(creature, encounter, here, f"{place}.body")
         _check_work(creature, here, f"{place}.work")
         _check_timers(creature, encounter.now, place)

@@ -22,6 +22,7 @@ from rip_core.rules.terms import (
     Moment,
     Name,
     Phrase,
+    Who,
 )
 
 NOON = 12 * HOUR
@@ -79,16 +80,21 @@ class Creature(NamedTuple):
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)] = ()
     conditions: Conditions = ()
     counters: Counters = ()
-    alone: bool = False  # taken out of its mob
+    alone: bool = False  # taken out of its mob, which it can be put back in
     own_dice: bool | None = None  # its player rolls its defences; None until the GM says
     steeled: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of morale already met
     recharging: Annotated[tuple[Recharge, ...], Length(12)] = ()
     regenerated_at: Moment | None = None
     sitting_out: bool = False  # elsewhere for this fight, though its body keeps to the clock
+    mob: Who = 0  # its mob's id, which comes from the same counter as creatures' ids; 0 is none
 
     @property
     def name(self) -> str:
         return self.sheet.name
+
+    def in_mob(self, mob: int) -> "Creature":
+        """With this mob's id. If it has that already, the same object, so that caches hold."""
+        return self if self.mob == mob else self._replace(mob=mob)
 
     @property
     def is_free(self) -> bool:

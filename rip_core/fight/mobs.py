@@ -1,5 +1,6 @@
-"""Mobs, which are worked out from the order and never stored, and their morale."""
+"""Mobs: who is in one, and when its morale is due. Membership is recorded in `Creature.mob`."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
@@ -28,26 +29,64 @@ class MoraleCall(NamedTuple):
     cause: int
 
 
-def _likeness(creature: Creature) -> object:
+def likeness(creature: Creature) -> object:
+    """Equal for creatures whose sheets differ only in the number after the name."""
     return kind_key(creature.name), creature.sheet[1:]
 
 
+def grouped_by_likeness(creatures: Iterable[Creature]) -> tuple[Creature, ...]:
+    """The creatures, with each run of alike neighbours made a mob under its first one's id."""
+    runs = (list(run) for _, run in groupby(creatures, likeness))
+    return tuple(one.in_mob(run[0].id if len(run) > 1 else 0) for run in runs for one in run)
+
+
+def same_mob(one: Creature, other: Creature) -> bool:
+    """Whether both were put in one mob, even if either has since been taken out of it."""
+    return one.mob == other.mob != 0 and one.sheet.side == other.sheet.side
+
+
 def mobs(creatures: Iterable[Creature]) -> list[Mob]:
-    """Each run of two or more alike creatures, standing or not, less any taken out of it."""
-    runs = (
-        [one for one in run if not (one.alone or one.sitting_out)]
-        for _, run in groupby(creatures, _likeness)
-    )
+    """Each mob with two or more members, standing or not, in the order given.
+
+    One who is taken out, sits out or has changed sides is not a member.
+    """
+    members = defaultdict(list)
+    for creature in creatures:
+        if creature.mob and not (creature.alone or creature.sitting_out):
+            members[creature.mob, creature.sheet.side].append(creature)
     return [
-        Mob(split_number(run[0].name)[0], tuple(member.id for member in run))
-        for run in runs
-        if len(run) > 1
+        Mob(_commonest_name(group), tuple(member.id for member in group))
+        for group in members.values()
+        if len(group) > 1
     ]
+
+
+def _commonest_name(members: Iterable[Creature]) -> str:
+    return Counter(split_number(member.name)[0] for member in members).most_common(1)[0][0]
 
 
 def mob_of(creatures: Sequence[Creature], who: Creature) -> Mob:
     """A creature that is in no mob makes one by itself."""
     return next((m for m in mobs(creatures) if who.id in m.members), Mob(who.name, (who.id,)))
+
+
+def acting_together(encounter: Encounter, mob: Mob) -> tuple[int, ...]:
+    """The members whose turns come now, one after another. Empty if it is not their turn.
+
+    One who has gone to a later place in the order keeps its turn for then.
+    """
+    if encounter.acting not in mob.members:
+        return ()
+    creatures, members = {c.id: c for c in encounter.creatures}, set(mob.members)
+    together = [encounter.acting]
+    for who in encounter.waiting:
+        if not encounter.status_of(creatures[who]).able:
+            continue
+        if not same_mob(creatures[who], creatures[encounter.acting]):
+            break
+        if who in members:
+            together.append(who)
+    return tuple(together)
 
 
 def pick_member(encounter: Encounter, members: Iterable[int | str]) -> int:
@@ -94,7 +133,8 @@ def calls(
         sheet = creatures[mob.members[0]].sheet
         causes = [HALF_OUT] * (2 * standing <= len(mob.members))
         causes += [one.id for one in fallen if one.sheet.side == sheet.side]
-        for cause in causes if has_morale(sheet) else ():
+        can_waver = any(has_morale(creatures[who].sheet) for who in mob.members)
+        for cause in causes if can_waver else ():
             if not any(cause in creatures[who].steeled for who in mob.members):
                 yield MoraleCall(mob, cause)
 

@@ -3,7 +3,7 @@
 from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import Topic
 from rip_core.fight.death import drop_everything
-from rip_core.fight.mobs import Mob, MoraleCall
+from rip_core.fight.mobs import Mob, MoraleCall, has_morale
 from rip_core.fight.scene import Scene
 from rip_core.rules.terms import MAX_CREATURES
 
@@ -24,8 +24,9 @@ def meet(scene: Scene, call: MoraleCall) -> None:
 
 
 def take_test(scene: Scene, mob: Mob) -> None:
-    """One roll for all, by whoever is in the best state."""
+    """One roll for all, by whoever is in the best state. The mindless among them take no part."""
     standing = [who for who in mob.members if scene.statuses[who].able]
+    standing = [who for who in standing if has_morale(scene[who].sheet)] or standing
     who = max(standing, key=lambda who: sum([m.dice for m in scene.statuses[who].penalties]))
     holds = scene.test(
         MORALE, who, scene.pool_step(who, "will"), scene.rules.morale_target, "morale"

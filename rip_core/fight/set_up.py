@@ -6,7 +6,7 @@ from rip_core.damage import MODELS
 from rip_core.fight.encounter import Creature, Encounter, SetUp, StartingState
 from rip_core.rules.terms import ModelId
 
-_ALWAYS_KEPT = ("sheet", "sitting_out", "alone", "own_dice")
+_ALWAYS_KEPT = ("sheet", "sitting_out", "alone", "own_dice", "mob")
 _NOT_HARM = ("id", "hidden", "conditions", "counters", *_ALWAYS_KEPT)
 
 

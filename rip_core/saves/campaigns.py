@@ -24,6 +24,7 @@ from rip_core.rules.names import marked, name_key
 from rip_core.rules.records import write
 from rip_core.saves.forms import reading_encounter, writing_encounter
 from rip_core.saves.library import MAX_ENTRIES, Item, reading_library, writing_library
+from rip_core.saves.mobs import with_mobs_parted
 from rip_core.saves.reading import Data, as_record, inside, read, reading_each, reading_in_turn
 from rip_core.work import Work, in_turn, portion
 
@@ -58,6 +59,8 @@ def reading_part(data: object, kind: Any) -> Work[Any]:
         return read(data, kind)
     part = kind(**(yield from _reading_fields(as_record(data), kind)))
     _check(part)
+    if kind is PreparedFight and "mobs" not in as_record(data)["foes"]:
+        return with_mobs_parted(part)
     return part
 
 

@@ -10,6 +10,7 @@ from rip_core.rules.house import check_tables
 from rip_core.rules.lists import identified, with_row_ids
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES
+from rip_core.saves.mobs import read_mobs, write_mobs
 from rip_core.saves.reading import Data, as_record, inside, read, reading_each
 from rip_core.saves.versions import check_version
 from rip_core.work import Work, in_batches
@@ -99,7 +100,7 @@ def read_sheet(data: object) -> Sheet:
 
 
 def write_creature(creature: Creature) -> Data:
-    data: Data = write(creature)
+    data: Data = write(creature.in_mob(0))  # `write_fields` lists the mobs
     _with_gear_named(data["sheet"], creature.sheet)
     return data
 
@@ -135,19 +136,21 @@ def write_fields(encounter: Encounter) -> Data:
         key: write(value)
         for key, value in encounter._asdict().items()
         if key not in ("rules", "creatures") and value != defaults.get(key)
-    }
+    } | {"mobs": write_mobs(encounter.creatures)}
 
 
 def read_fields(data: Data, rules: Rules, creatures: tuple[Creature, ...]) -> Encounter:
     kinds = Encounter.__annotations__
     if "name" not in data:
         raise Refusal("is missing", "name")
+    with inside("mobs"):
+        creatures = read_mobs(data.get("mobs"), creatures)
     fields = {}
     for key, value in data.items():
         with inside(key[:80]):
-            if key not in kinds:
+            if key not in kinds and key != "mobs":
                 raise Refusal("is not part of an encounter")
-            if key not in ("rules", "creatures"):
+            if key not in ("rules", "creatures", "mobs"):
                 fields[key] = read(value, kinds[key])
     creatures = tuple(_with_gear_ids(creature, rules) for creature in creatures)
     return Encounter(rules=rules, creatures=creatures, **fields)

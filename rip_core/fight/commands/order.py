@@ -4,7 +4,7 @@ from collections import deque
 from itertools import takewhile
 from typing import Annotated, NamedTuple
 
-from rip_core.fight import activities, turns
+from rip_core.fight import activities, membership, turns
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
@@ -111,6 +111,7 @@ class Reorder(NamedTuple):
         creature = scene[self.who]
         scene.order.remove(self.who)
         scene.order.insert(self.position, self.who)
+        membership.leave_if_apart(scene, self.who)
         turns.sort_waiting(scene)
         scene.report("order", "moved", creature, level=scene.order.index(self.who) + 1)
 

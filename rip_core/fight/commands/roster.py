@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
-from rip_core.fight import aid, counters, turns
+from rip_core.fight import aid, counters, membership, turns
 from rip_core.fight.death import drop_everything, refit, settle
 from rip_core.fight.encounter import Creature, Encounter
 from rip_core.fight.gear import refitted, refitted_set_up
@@ -39,8 +39,9 @@ def _check_room(encounter: Encounter, more: int) -> None:
 
 def join(scene: Scene, newcomers: list[Creature], position: int) -> None:
     """Put creatures in the order. They act this round only if their place is still to come."""
+    _check_room(scene.encounter(), len(newcomers))
+    newcomers = membership.assign_mobs(scene, newcomers, position)
     encounter = scene.encounter()
-    _check_room(encounter, len(newcomers))
     waiting = encounter.waiting
     if not scene.over and (not scene.acting or position > scene.order.index(scene.acting)):
         waiting += tuple(creature.id for creature in newcomers)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from rip_core.fight import death
+from rip_core.fight import death, membership
 from rip_core.fight.encounter import MAX_LASTING
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
@@ -63,6 +63,8 @@ class SetFlag(NamedTuple):
             scene.change(self.who, unloaded=others if self.on else (*others, weapon))
         else:
             scene.change(self.who, **{self.flag: self.on})
+        if self.flag == "alone" and creature.alone and not self.on:
+            membership.return_to_mob(scene, self.who)
         kind, off, on = _FLAG_EVENTS[self.flag]
         name = weapon if self.flag == "loaded" else ""
         scene.report(kind, on if self.on else off, creature, secret=True, name=name)

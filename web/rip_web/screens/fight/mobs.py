@@ -23,7 +23,7 @@ class Wavering(NamedTuple):
 
 def by_member(session: Session) -> dict[int, Mob]:
     creatures = session.encounter.creatures
-    given = tuple([(creature.id, creature.sheet, creature.alone) for creature in creatures])
+    given = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
     return session.recall(
         "mobs", given, lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
     )
