@@ -37,7 +37,7 @@ def blow_dice(rules: Rules, blow: Blow) -> Notation:
 
 def roll_damage(scene: BaseScene, who: Someone, hit: Hit, topic: Topic, dice: Notation) -> Answer:
     """The roll of the blow's dice, or the amount that the GM gave in its place."""
-    total = scene.dice.roll(topic, who.id, dice)
+    total = scene.dice.roll(topic, who.id, dice, 0, hit.about)
     if isinstance(total, str):
         scene.why("override", reasons.AMOUNT_GIVEN, answer=total)
         name = total.partition(" ")[0]

@@ -70,6 +70,11 @@ class Hit:
             self.percent,
         )
 
+    @property
+    def about(self) -> str:
+        """What its dice are said to be for, unless it is an attacker's blow."""
+        return "" if self.by else self.source
+
     def report(
         self, scene: BaseScene, who: Someone, outcome: str, severity: str = "", **facts: Any
     ) -> None:

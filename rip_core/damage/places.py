@@ -117,7 +117,7 @@ def where(scene: BaseScene, who: Someone, hit: Hit, *, progressive: bool = False
     if hit.aim:
         scene.why("aim", reasons.AIM, height="high" if hit.aim > 0 else "low")
     throw = chart(scene.rules, hit.aim, plan.id, progressive=progressive)
-    place = str(scene.dice.roll(PLACE, who.id, throw))
+    place = str(scene.dice.roll(PLACE, who.id, throw, 0, hit.about))
     if scene.logging:
         rule = "place" if plan is HUMANOID else "bodies"
         scene.why(rule, reasons.PLACE, place=part_name(place) if progressive else place)

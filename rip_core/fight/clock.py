@@ -6,7 +6,7 @@ from heapq import heappop
 from rip_core.fight import activities, conditions
 from rip_core.fight.aid import finish_job
 from rip_core.fight.death import roll_soul, settle
-from rip_core.fight.regeneration import regenerate
+from rip_core.fight.regeneration import regenerate, sum_up_regeneration
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import MINUTE
@@ -41,8 +41,14 @@ def _running(scene: Scene, until: int, *, stoppable: bool) -> Iterator[None]:
 
 def skipping(scene: Scene, until: int, *, stoppable: bool = True) -> Work[None]:
     """Let time pass outside the turn order."""
+    first_event = len(scene.events)
+    yield from _skipping(scene, until, stoppable=stoppable)
+    sum_up_regeneration(scene, first_event)
+
+
+def _skipping(scene: Scene, until: int, *, stoppable: bool) -> Work[None]:
     scene.needs_gm, scene.instant = False, 0
-    cycle, first = scene.rules.cycle_seconds, scene.now
+    cycle, first, budget = scene.rules.cycle_seconds, scene.now, MAX_HAPPENINGS
     mending = [who for who in scene.order if scene[who].sheet.traits.regenerates]
     while scene.now < until and not (stoppable and scene.needs_gm):
         # Go a round at a time while anyone counts turns, so that a fall finds the work as it was.
@@ -56,11 +62,12 @@ def skipping(scene: Scene, until: int, *, stoppable: bool = True) -> Work[None]:
             yield (scene.now - first) / (until - first)
         if mending and scene.now > start and not scene.now % MINUTE:
             mending = [who for who in mending if regenerate(scene, who, resting=True)]
+            budget -= len(mending)
         conditions.pass_time(scene, start)
         if scene.now > start and not scene.now % cycle:
             for who in busy:
                 activities.pass_turn(scene, who)
-        if scene.now < stop:
+        if scene.now < stop or budget < 0:
             return
         yield (scene.now - first) / (until - first)
 

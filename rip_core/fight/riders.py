@@ -1,5 +1,7 @@
 """What comes with a wound or a power: a poison, a disease or a condition."""
 
+from typing import cast
+
 from rip_core.damage.model import Exposure, Hit
 from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic
@@ -10,6 +12,7 @@ from rip_core.fight.harm import inflict, shows
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Blow, Rider
+from rip_core.rules.terms import MAX_STEP, DamageType
 from rip_core.rules.wording import sentence
 
 RESIST = Topic("resist", "Test", words=PASS_OR_FAIL)
@@ -27,11 +30,25 @@ def lay(scene: Scene, who: int, name: str) -> None:
 
 
 def inflict_with(scene: Scene, who: int, hit: Hit, rider: Rider | None) -> None:
-    """Deal a blow, and its rider if the blow wounds."""
+    """Deal a blow, and its coating and rider if the blow wounds."""
     before = scene.creatures[who]
     inflict(scene, who, hit)
-    if rider and not hit.subdue and shows(scene, before, scene[who].body):
-        ride(scene, who, rider, hit.source)
+    if (rider or hit.poison) and not hit.subdue and shows(scene, before, scene[who].body):
+        # A model with afflictions has already added the coating, along with the wound.
+        if hit.poison and not scene.model.expose:
+            ride(scene, who, coating(hit.poison, hit.poison_strength), hit.source)
+        if rider:
+            ride(scene, who, rider, hit.source)
+
+
+def coating(poison: str, strength: int) -> Rider:
+    """A weapon's coating, as the rider that it is in WikiRPS."""
+    return Rider("poison", poison, min(max(1, strength), MAX_STEP))
+
+
+def further_hit(rider: Rider) -> Hit:
+    """What a poison or a disease does in a model that has no afflictions."""
+    return Hit(Blow(type=cast("DamageType", rider.kind), step=rider.strength), rider.name)
 
 
 def ride(scene: Scene, who: int, rider: Rider, source: str) -> None:
@@ -49,4 +66,4 @@ def ride(scene: Scene, who: int, rider: Rider, source: str) -> None:
         settle(scene, who, ill, hurt=ill != creature.body)
         aid.reassess(scene, who)
     else:
-        inflict(scene, who, Hit(Blow(type=rider.kind, step=rider.strength), rider.name))
+        inflict(scene, who, further_hit(rider))

@@ -12,7 +12,7 @@ _WORK = ("started", "continued", "finished", "stopped")
 
 # What has become of a creature. These name no cause, so they are told whoever brought them about.
 _RESULTS = {
-    "state": ("fell", "rose", "stood", "no longer dying", "stayed up", "shock"),
+    "state": ("fell", "rose", "stood", "no longer dying", "stayed up", "shock", "out of shock"),
     "death": ("died", "recoverable", "survived", "revived", "revived without a soul"),
     "part": ("lost", "depleted"),
     "condition": ("set", "ended", "left"),

@@ -138,19 +138,24 @@ def drain(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
 
 
 def regenerate(scene: BaseScene, who: Someone, body: Capacities, resting: bool) -> Capacities:
-    """Heal the worst place. Shock and the rest end once no place is at half."""
-    if not body.mending:
-        return body
-    part = min(body.mending, key=lambda part: part.left)
-    rolled = traits.regrowth(scene, who, resting=resting)
-    healed = min(part.loss, rolled * scene.rules.points_per_roll)
-    scene.report("healing", "regenerated", who, tone="good", amount=healed, **part.facts)
-    body = body.with_part(part._replace(loss=part.loss - healed))
+    """Heal the worst place. Shock ends once no place is at half, lost limbs aside."""
+    if body.mending:
+        part = min(body.mending, key=lambda part: part.left)
+        rolled = traits.regrowth(scene, who, resting=resting)
+        healed = min(part.loss, rolled * scene.rules.points_per_roll)
+        scene.report("healing", "regenerated", who, tone="good", amount=healed, **part.facts)
+        part = part._replace(loss=part.loss - healed)
+        # This can stop a drain but never start one, or a depleted place would run out for ever.
+        drains = part.at_half(who.sheet, scene.rules)
+        body = body.with_part(part._replace(drain=part.drain if drains else None))
     if not any(part.at_half(who.sheet, scene.rules) for part in body.mending):
+        if body.shock:
+            scene.why("regenerates", messages.NO_PLACE_AT_HALF)
+            scene.report("state", "out of shock", who, tone="good")
         body = body._replace(shock=False, unconscious=False)
     if not any(part.loss and not part.gone for part in body.parts):
         body = body._replace(critical=None)
-    return scheduled(scene, draining(scene, who, body))
+    return scheduled(scene, body)
 
 
 def _depleted(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> Capacities:

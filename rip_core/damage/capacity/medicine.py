@@ -82,7 +82,9 @@ def needs(body: Capacities, now: int) -> tuple[Need, ...]:
     if body.doom:
         in_time = body.recoverable and now <= body.recoverable.due
         return (Need("recover", "Dead but recoverable"),) if in_time else ()
-    return (Need("stabilise", "Shock", 0, body.worst_loss),) * (body.shock or body.unconscious)
+    if not (body.shock or body.unconscious):
+        return ()
+    return (Need("stabilise", "Shock" if body.shock else "Knocked out", 0, body.worst_loss),)
 
 
 def difficulty(scene: BaseScene, body: Capacities, job: Job) -> int:
@@ -110,7 +112,8 @@ def aid(scene: BaseScene, who: Someone, body: Capacities, job: Job) -> Capacitie
     if job.task == "recover":
         scene.why("margins", messages.RECOVERS, method=row.skill)
     else:
-        scene.why("stabilised", messages.STABILISES, method=row.skill)
+        reason = messages.STABILISES if body.shock else messages.WAKES
+        scene.why("stabilised", reason, method=row.skill)
         scene.report("aid", "stabilised", who, tone="good")
     if not body.care or method(scene.rules, body.care.method).heals < row.heals:
         care = Care(job.healer, method=row.skill, bonus=job.bonus)
@@ -170,7 +173,7 @@ def nurse(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
     if not (body.day and body.day.due <= scene.now):
         return body
     care = body.care or Care()
-    body = body._replace(day=body.day.again())
+    body = body._replace(day=body.day.again(), unconscious=False)  # one knocked out comes round
     row = method(scene.rules, care.method)
     scene.begin_action(scene.now, who.id)
     if body.critical and not daily_check(scene, care, care.healer or who.id, who.sheet.name):

@@ -11,7 +11,7 @@ MESSAGES: Catalogue = {
             "part hurt": Message("a wound to the {name}.", "{amount} points; {left}% left."),
         }
     ),
-    "state": {"shock": "{who} is in shock."},
+    "state": {"shock": "{who} is in shock.", "out of shock": "{who} is out of shock."},
     "part": {
         "lost": "{who}’s {name} is lost.",
         "depleted": "{who}’s {name} is depleted.",
@@ -50,6 +50,8 @@ CHECK = (
 )
 RECOVERS = "{method} recovers them, at 0 and critical"
 STABILISES = "{method} ends the shock and starts the healing"
+WAKES = "{method} wakes them and starts the healing"
+NO_PLACE_AT_HALF = "No place that can heal is at half"
 STABILISE_FIRST = "Healing starts with stabilising"
 HOPELESS = "A bonus of {bonus:signed} can never beat CR {cr}"
 HEALED = "{method} healed {points} a day"

@@ -22,7 +22,7 @@ def tone_of(part: Part) -> str:
 def status(body: Capacities, sheet: Sheet, _rules: Rules, _stress: bool) -> Status:
     state = "critical" if body.critical else "unconscious" if body.unconscious else "standing"
     gone: tuple[Place, ...] = ()
-    hurt, running = body.shock, [body.day]
+    hurt, running = body.shock or body.unconscious, [body.day]
     for part in body.parts:
         running.append(part.drain)
         if part.gone:

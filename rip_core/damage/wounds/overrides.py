@@ -28,25 +28,31 @@ class SetWound(NamedTuple):
             raise Refusal("Stunned leaves no wound. Take the creature’s next action instead.")
         check_place(creature.sheet, self.place)
         if self.wound:
-            wound = body.wound(self.wound)
+            old = body.wound(self.wound)
         elif len(body.wounds) >= MAX_WOUNDS:
             raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most.")
         else:
-            wound = Wound(body.last_id + 1, self.place, "stunned", bleed=self.bleeding)
-            body = body._replace(wounds=(*body.wounds, wound), last_id=wound.id)
-        old, given = wound, (self.burn, self.herbs)
-        if (wound.place, wound.severity) != (self.place, self.severity):
-            wound = wound._replace(place=self.place, severity=self.severity)
+            old = Wound(body.last_id + 1, self.place, "stunned")
+            body = body._replace(wounds=(*body.wounds, old), last_id=old.id)
+        if self.bleeding > old.bleeding and creature.sheet.traits.bloodless:
+            raise Refusal(f"{creature.sheet.name} is bloodless, and cannot bleed.", "bleeding")
+        wound = old._replace(
+            place=self.place, severity=self.severity, burn=self.burn, herbs=self.herbs
+        )
+        if (old.place, old.severity) != (self.place, self.severity):
             wound = effects.graded(scene, creature, wound)
             if wound.effect == "dead":
                 body = body._replace(doom=wound.cause)
-        if self.bleeding != wound.bleeding:
-            wound = effects.bleeding(scene, wound, self.bleeding)
-        if wound.severity != old.severity or (wound.burn, wound.herbs) != given:
-            wound = pace.repaced(scene, body, wound._replace(burn=self.burn, herbs=self.herbs))
+        # A new wound loses its bleed at once, and as much again by the minute. A burn only at once.
+        at_once = max(0, self.bleeding - old.bleeding) if self.burn or not self.wound else 0
+        wound = wound._replace(bleed=min(effects.MAX_BLEED, wound.bleed + at_once))
+        if self.burn or self.bleeding != old.bleeding:
+            wound = effects.bleeding(scene, wound, 0 if self.burn else self.bleeding)
+        if (old.severity, old.burn, old.herbs) != (self.severity, self.burn, self.herbs):
+            wound = pace.repaced(scene, body, wound)
         body = body.with_wound(wound)
-        if not self.wound and scene.rules.blood_loss:
-            body = afflictions.lose_blood(scene, creature, body, self.bleeding)
+        if scene.rules.blood_loss:
+            body = afflictions.lose_blood(scene, creature, body, at_once)
         worse = RANK[self.severity] > RANK[old.severity]
         return Edit(pace.retimed(scene, body), "wound", wound.facts, worse)
 

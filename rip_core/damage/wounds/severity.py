@@ -102,7 +102,8 @@ def _through_armour(scene: BaseScene, who: Someone, hit: Hit, place: Place) -> _
 def _rolled(scene: BaseScene, who: Someone, hit: Hit, blow: _Through) -> Measure:
     place, weak, table, left, turned = blow
     burn = table == "burning"
-    answer = scene.dice.roll(BURN, who.id, NO_DIE) if burn else scene.dice.roll(WOUND, who.id, D3)
+    topic, die = (BURN, NO_DIE) if burn else (WOUND, D3)
+    answer = scene.dice.roll(topic, who.id, die, 0, hit.about)
     rows: tuple[WoundRow, ...] = getattr(scene.rules, table)
 
     if isinstance(answer, int):

@@ -62,3 +62,26 @@ def test_a_section_opens_without_an_earlier_search():
     tab.send("rules-section?section=Turns")
     tab.send(f"rules-section?section={quote('RIP wounds')}")
     assert "No rule has those words" not in tab.page.text
+
+
+def test_a_row_renamed_and_changed_at_once_reaches_the_table_the_library_and_the_bestiary():
+    tab = opened("enlist-foe?name=Minotaur")
+    tab.send(f"keep-creature?who={tab.session.encounter.last_id}")
+    tab.send("go?to=house")
+    tab.send("show?dialog=table&name=weapons")
+    at = default_rules().weapons.index(default_rules().weapon("Great axe"))
+    tab.press(control(tab, "data-do", leads(tab, "unfold")[at]))
+    tab.submit(**{f"weapons[{at}].name": "Dane axe", f"weapons[{at}].blows[0].damage": "8"})
+    entries = tab.session.repository.entries()
+    [kept] = [entry for entry, item in entries.items() if item.name == "Minotaur"]
+    tab.send(f"enlist?entry={kept}")
+    tab.send("enlist-foe?name=Minotaur")
+    axes = [creature.sheet.weapons[0] for creature in tab.session.encounter.creatures[-3:]]
+    assert [(a.name, a.blows[0].damage, a.per_turn) for a in axes] == [("Dane axe", 8, 1)] * 3
+
+
+def test_a_rows_id_is_never_shown():
+    tab = opened("go?to=house", "show?dialog=table&name=condition_list")
+    tab.press(control(tab, "data-do", leads(tab, "unfold")[1]))
+    assert not [c for c in tab.page.controls if c.get("name", "").endswith(".listed")]
+    assert "listed:" not in tab.send("go?to=rules&topic=condition-list").html.lower()

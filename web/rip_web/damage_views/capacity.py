@@ -83,10 +83,11 @@ def _entries(encounter: Encounter, creature: Creature, odds: bool) -> list[Entry
     if "recover" in tasks and body.recoverable:
         detail = f"One check, within {until(encounter, body.recoverable.due)}"
         found.append(Entry("Recoverable", "warning", detail, item=0, icon="hourglass", fatal=True))
+    elif tasks and not creature.death and body.shock:
+        detail = "No offensive moves; skills halved"
+        found.append(Entry("Shock", "danger", detail, item=0, icon="zap"))
     elif tasks and not creature.death:
-        found.append(
-            Entry("Shock", "danger", "No offensive moves; skills halved", item=0, icon="zap")
-        )
+        found.append(Entry("Knocked out", "disabled", "Until stabilised", item=0, icon="bed"))
     if body.critical and not creature.death:
         detail = "Helpless until fully healed"
         if body.care and not body.day:

@@ -11,6 +11,7 @@ from rip_core.rules import Blow, Rules
 from rip_core.rules.terms import ABILITIES, Ability
 from rip_core.rules.wording import sentence
 from rip_web.damage_views.view import (
+    COATING,
     DamageView,
     Entry,
     Figures,
@@ -84,7 +85,9 @@ def blow_figures(rules: Rules, blow: Blow) -> Figures:
 
 
 # What every WikiRPS model reads.
-FIELDS = SheetFields({"step": "Step", "dice": "Or its own dice"}, {"reduction": "Reduction"})
+FIELDS = SheetFields(
+    {"step": "Step", "dice": "Or its own dice"}, {"reduction": "Reduction"}, COATING
+)
 
 BASIC = DamageView(
     picture=partial(_picture, ABILITIES[:1]),

@@ -15,6 +15,7 @@ B = TypeVar("B")
 Labels = Mapping[str, str]  # of fields, by name
 Figures = Mapping[str, object]  # of gear, by heading
 NONE: Labels = {}
+COATING = {"poison": "Coated with poison", "poison_strength": "Poison’s strength"}
 
 
 class Entry(NamedTuple):

@@ -16,6 +16,7 @@ from rip_core.fight.commands import (
 from rip_core.rules.terms import RANK, SEVERITIES, Place
 from rip_core.rules.wording import plural, sentence, span
 from rip_web.damage_views.view import (
+    COATING,
     DamageView,
     Entry,
     FormField,
@@ -233,11 +234,7 @@ RIP = DamageView(
     fields=SheetFields(
         blow={"kind": "Kind", "damage": "Damage", "penetration": "Penetration"},
         armour={"stop": "Stop", "padding": "Padding", "weak_only": "Stops weak attacks only"},
-        weapon={
-            "least_strength": "Least strength",
-            "poison": "Coated with poison",
-            "poison_strength": "Poison’s strength",
-        },
+        weapon={"least_strength": "Least strength", **COATING},
         weapon_blow={"short_spike": "Short spike"},
     ),
     blow_figures=lambda _rules, blow: {"Damage": blow.damage, "Pen.": blow.penetration},

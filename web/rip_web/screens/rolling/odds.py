@@ -4,14 +4,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rip_core.analysis import attack_odds, percent
-from rip_core.analysis.attacks import AttackOdds
+from rip_core.analysis.attacks import AttackOdds, harm_odds, scene_of
 from rip_core.fight import Encounter
 from rip_core.fight.commands import Attack
 from rip_core.fight.planning import Plan
+from rip_core.fight.riders import coating, further_hit
 from rip_core.rules.wording import sentence
 from rip_web.rolls.trial import Trial
 
 Share = tuple[str, float, str]  # words, how much of the bar, and a tone
+HARM_TOPICS = ("place", "wound", "damage")
 DAMAGE_BANDS = ("damaged", "crippled", "disabled", "blasted")
 
 
@@ -24,7 +26,23 @@ class Slice(NamedTuple):
 def odds_bar(
     encounter: Encounter, attack: Attack, planned: Plan, trial: Trial
 ) -> tuple[Share, ...]:
-    return shares_of(attack_odds(encounter, attack, trial.answers), how_stopped(planned))
+    """The odds of the harm being rolled: the attack's own, or else that of its poison."""
+    question = trial.question
+    if not (question and question.about and question.topic.id in HARM_TOPICS):
+        return shares_of(attack_odds(encounter, attack, trial.answers), how_stopped(planned))
+    weapon, target = planned.weapon, planned.target
+    riders = [coating(weapon.poison, weapon.poison_strength), weapon.rider]
+    if any(
+        asked.topic.id == "damage" and asked.about == question.about for asked, _ in trial.asked
+    ):
+        riders.reverse()  # both are of one poison, and the coating has been rolled
+    rider = next((rider for rider in riders if rider and rider.name == question.about), None)
+    if not rider or question.who != target.id:
+        return ()  # such as a fire, as the next turn starts
+    last, rolled = trial.asked[-1]
+    place = {f"place:{target.id}": rolled} if last.topic.id == "place" else {}
+    harm = harm_odds(scene_of(encounter, target.id), target, further_hit(rider), Fraction(1), place)
+    return shares_of(AttackOdds(Fraction(0), Fraction(0), harm, Fraction(1)), "")
 
 
 def how_stopped(planned: Plan) -> str:

@@ -115,7 +115,7 @@ def prompt(question: Question, who: str) -> Prompt:
     if isinstance(dice, DefenceChoice):
         return Prompt(lead, f"The attack’s die is {dice.attack}.")
     if not isinstance(dice, Notation):
-        return Prompt(lead, "Tap the place. › is a further d6.")
+        return Prompt(lead, about + "Tap the place. › is a further d6.")
     if not dice.groups:
         return Prompt(lead, about + "Pick the severity, or give the result.")
     ask = how_to_roll(dice)
