@@ -81,6 +81,7 @@ class Play(NamedTuple):
     entry: JournalEntry
     first_id: Id = 0  # creatures from this id on came with the fight
     prisoners: Ids = ()
+    runs: Annotated[tuple[Code, ...], Length(200)] = ()  # storage's note of which log led here
 
 
 class RetiredHero(NamedTuple):

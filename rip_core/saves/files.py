@@ -12,6 +12,7 @@ from rip_core.saves import campaigns
 from rip_core.saves.campaigns import Parcel
 from rip_core.saves.forms import reading_encounter, writing_encounter
 from rip_core.saves.long_text import laying_out, parsing
+from rip_core.saves.packing import MAX_INFLATED, packing, unpack
 from rip_core.saves.reading import Data
 from rip_core.saves.text import MAX_BYTES, size_of, text_of_file, utf8
 from rip_core.saves.versions import VERSION, check_version
@@ -45,16 +46,27 @@ def writing_content(sent: Encounter | Campaign | Parcel | PreparedFight) -> Work
 
 
 def writing_text(content: Data) -> Work[str]:
-    """Indented, unless that is too big."""
+    """Indented, unless that is too big. A campaign that is still too big is packed."""
     for indented in (True, False):
         text = (yield from laying_out(content, indented=indented)) + "\n"
         if size_of(text) <= MAX_BYTES:
             return text
+    if isinstance(content.get("campaign"), dict):
+        return (yield from writing_text((yield from packing_campaign(content))))
     kind = content["format"]
+    less = "prepared fights" if kind == CAMPAIGN else "creatures"
     raise Refusal(
         f"This {kind.removeprefix('rip-table ')} would be over {MAX_BYTES // 10**6} MB as a file, "
-        "too big to open again. Remove some creatures or shorten their notes."
+        f"too big to open again. Remove some {less} or shorten their notes."
     )
+
+
+def packing_campaign(content: Data) -> Work[Data]:
+    """A campaign file's content with the campaign packed, unless that could not be read back."""
+    text = yield from portion(laying_out(content["campaign"], indented=False, level=1), 0, 0.5)
+    if size_of(text) > MAX_INFLATED:
+        return content | {"campaign": text}  # far too big for a file, so it is refused
+    return content | {"campaign": (yield from portion(packing(text, 6), 0.5, 1))}
 
 
 to_file = at_once(writing_file)
@@ -85,6 +97,8 @@ def reading_content(content: Data) -> Work[Encounter | Parcel | PreparedFight]:
     if content["format"] == BACKUP:
         raise Refusal("This is a backup, not one encounter. Restore it instead.")
     if content["format"] == CAMPAIGN:
+        if isinstance(packed := content.get("campaign"), str):
+            content = content | {"campaign": (yield from parsing(unpack(packed, MAX_INFLATED)))}
         return (yield from campaigns.reading_parcel(content))
     if content["format"] == FIGHT:
         return (yield from campaigns.reading_fight(content))

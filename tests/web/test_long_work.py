@@ -10,11 +10,11 @@ import pytest
 from rip_core.fight.commands import Attack, Harm, NextTurn, SetHerbs, Skip, Volley
 from rip_core.rules import YEAR
 from rip_core.rules.events import Event
+from rip_core.saves.packing import pack
 from rip_web import navigation, play, session
 from rip_web.registry import do
 from rip_web.rolls.trial import current
 from rip_web.storage.log import Packed, write_entry
-from rip_web.storage.record import pack
 from tests.web.live.phones import LiveTab
 from tests.web.live.test_station import attack
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA

@@ -13,7 +13,7 @@ from rip_web.app import App
 from rip_web.long_work import SLICE_SECONDS
 from rip_web.startup import warming
 from rip_web.storage import Repository
-from rip_web.storage.backend import StorageBlocked, StorageFull, characters, second_lines
+from rip_web.storage.backend import StorageBlocked, StorageFull, second_lines, sizes
 
 
 class LocalStorage(MutableMapping[str, str]):
@@ -55,9 +55,10 @@ def _second_lines(backend: LocalStorage, keys: list[str]) -> list[str]:
     return lines.split("\n")[: len(keys)]
 
 
-@characters.register(LocalStorage)
-def _characters(backend: LocalStorage, prefix: str) -> int:
-    return int(backend.ask("characters", prefix))
+@sizes.register(LocalStorage)
+def _sizes(backend: LocalStorage, prefix: str) -> dict[str, int]:
+    found: dict[str, int] = json.loads(backend.ask("sizes", prefix))
+    return found
 
 
 def start() -> None:

@@ -1,15 +1,15 @@
 """A browser's storage with tabs on it, and moves to make in them."""
 
-from collections.abc import MutableMapping
 from random import Random
 
+from benchmarks.limited_storage import LimitedStorage
 from rip_core.dice import Answers
 from rip_core.fight import apply
 from rip_core.fight.commands import Attack, NextTurn, SetHerbs, SetWound
 from rip_core.saves.library import with_ids
 from rip_core.work import finish
 from rip_web.storage import Pending, Repository, incoming, outgoing
-from rip_web.storage.backend import StorageBlocked, StorageFull
+from rip_web.storage.backend import StorageBlocked
 from rip_web.storage.delivery import Delivery, reading_any_file
 
 WOUND = SetWound(1, 0, "torso", "crippled", 2)
@@ -56,13 +56,11 @@ class AtOnce(Repository):
         return incoming.add_as_sent(self, sent)
 
 
-class Browser(MutableMapping):
-    """Holds up to `limit` characters, keys included, as localStorage does."""
+class Browser(LimitedStorage):
+    """Its storage can also be blocked, and a tab closed at any write."""
 
     def __init__(self, limit=None):
-        self.limit = limit
-        self.used = 0
-        self._values = {}
+        super().__init__(limit)
         self.now = 1_800_000_000.0
         self.blocked = False
         self.writes_left = None
@@ -87,30 +85,19 @@ class Browser(MutableMapping):
     def __getitem__(self, key):
         self._check()
         self.reads = [*self.reads[-99:], key]
-        return self._values[key]
+        return super().__getitem__(key)
 
     def __setitem__(self, key, value):
         self._check(writing=True)
-        growth = len(key) + len(value) - self._size(key)
-        if self.limit is not None and growth > 0 and self.used + growth > self.limit:
-            raise StorageFull
-        self.used += growth
-        self._values[key] = value
+        super().__setitem__(key, value)
 
     def __delitem__(self, key):
         self._check(writing=True)
-        self.used -= self._size(key)
-        del self._values[key]
+        super().__delitem__(key)
 
     def __iter__(self):
         self._check()
-        return iter(list(self._values))
-
-    def __len__(self):
-        return len(self._values)
-
-    def _size(self, key):
-        return len(key) + len(self._values[key]) if key in self._values else 0
+        return super().__iter__()
 
     def _check(self, *, writing=False):
         if self.blocked:

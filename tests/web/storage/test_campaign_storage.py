@@ -12,7 +12,7 @@ from rip_core.fight import commands as c
 from rip_core.fight import sample
 from rip_core.rules import Sheet
 from rip_core.saves import read_link, to_file, to_link
-from rip_web.storage import Pending, Unreadable
+from rip_web.storage import Pending, Unreadable, room
 from rip_web.storage import campaign as storage
 from rip_web.storage.delivery import LIBRARY, delivery_of
 from tests.web.storage.browsers import WOUND, Browser, Closed, play, play_on
@@ -226,10 +226,10 @@ def test_an_encounter_goes_only_once_its_campaign_is_safe(browser, repository):
 
 
 def test_full_storage_is_foretold_and_costs_old_log_but_not_the_journal(browser, road, monkeypatch):
-    monkeypatch.setattr(storage, "ROOMY", 10_000)
+    monkeypatch.setattr(room, "ROOMY", 10_000)
     do(road, k.StartFight("wells"), WOUND, k.LeaveFight(), k.StartFight("tower"))
     play_on(road, 400)
-    assert road._store.trouble == storage.NEARLY_FULL
+    assert road._store.trouble == room.NEARLY_FULL
     browser.fill()
     do(road, k.LeaveFight())
     again = browser.tab().open(road.id)

@@ -30,6 +30,6 @@ def second_lines(backend: Backend, keys: list[str]) -> list[str]:
 
 
 @singledispatch
-def characters(backend: Backend, prefix: str) -> int:
-    """In the keys with this prefix and their values."""
-    return sum(len(key) + len(backend.get(key, "")) for key in backend if key.startswith(prefix))
+def sizes(backend: Backend, prefix: str) -> dict[str, int]:
+    """The characters that each key with this prefix takes up, with its value."""
+    return {key: len(key) + len(backend.get(key, "")) for key in backend if key.startswith(prefix)}

@@ -11,12 +11,13 @@ from rip_core.saves.campaigns import reading_campaign, writing_campaign, writing
 from rip_core.saves.files import BACKUP
 from rip_core.saves.library import Item
 from rip_core.saves.long_text import laying_out, parsing
+from rip_core.saves.packing import MAX_INFLATED, TIGHT, pack, packing, unpack
 from rip_core.saves.reading import Data, as_record, inside, read, reading_each
 from rip_core.saves.text import dump, size_of
 from rip_core.work import Work, in_batches, in_turn, portion
 from rip_web.storage.game import State
-from rip_web.storage.log import LOST, MAX_INFLATED, MOST_INFLATION, Packed, read_chunk, read_entry
-from rip_web.storage.record import TIGHT, Label, pack, packing, unpack
+from rip_web.storage.log import LOST, MOST_INFLATION, Packed, read_chunk, read_entry
+from rip_web.storage.record import Label
 
 _MAX_CHUNKS = 100_000
 _END = "\n}\n"

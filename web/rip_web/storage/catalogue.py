@@ -7,13 +7,14 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import marked
-from rip_core.saves.text import MAX_BYTES, dump, parse
+from rip_core.saves.packing import MAX_INFLATED, unpack
+from rip_core.saves.text import dump, parse
 from rip_web.storage import record as stored
 from rip_web.storage.backend import second_line
-from rip_web.storage.campaign import decode_parts, with_parts
-from rip_web.storage.game import State
+from rip_web.storage.book import decode_parts, with_parts
+from rip_web.storage.game import State, open_log
 from rip_web.storage.keys import CHUNK, DELETED, RECORD, SPARE, games_with, key_of
-from rip_web.storage.log import Packed, read_chunk
+from rip_web.storage.log import Packed
 from rip_web.storage.record import Cover, Record, Summary
 from rip_web.storage.store import Store
 
@@ -47,7 +48,7 @@ class Catalogue:
     def text(self, game: str, part: str = RECORD) -> str:
         text = self._store.get(key_of(game, part)) or ""
         with suppress(Refusal):
-            return stored.unpack(text, 4 * MAX_BYTES) if part == SPARE else text
+            return unpack(text, MAX_INFLATED) if part == SPARE else text
         return ""
 
     def state(self, game: str, part: str = RECORD) -> tuple[Record, State] | None:
@@ -64,8 +65,7 @@ class Catalogue:
 
     def log(self, game: str, record: Record | None = None) -> list[Packed]:
         record = record or stored.read_record(self.text(game))
-        log = [Packed(size, self.text(game, f"{CHUNK}:{n}")) for n, size in record.chunks]
-        return [*log, Packed(len(read_chunk(record.tail)), record.tail)] if record.tail else log
+        return open_log(record, lambda number: self.text(game, f"{CHUNK}:{number}")).stretches()
 
     def holding(self, encounter: Encounter, covers: list[Cover]) -> str | None:
         """States are compared as read, since another release may have written one differently."""

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from rip_core.rules import Refusal
 from rip_core.rules.records import read, write
 from rip_core.saves.long_text import PIECE, parsing
-from rip_core.saves.text import MAX_BYTES, dump
+from rip_core.saves.packing import MAX_INFLATED, packing, unpack
+from rip_core.saves.text import dump
 from rip_core.work import Work, finish
-from rip_web.storage.record import Lines, first_line, packing, try_read, unpack
+from rip_web.storage.record import Lines, first_line, try_read
 
 
 class Delta(NamedTuple):
@@ -33,7 +34,7 @@ def packing_delta(delta: Delta) -> Work[str]:
 
 def reading_delta(text: str) -> Work[Delta | None]:
     try:
-        return read((yield from parsing(unpack(text, 4 * MAX_BYTES))), Delta)
+        return read((yield from parsing(unpack(text, MAX_INFLATED))), Delta)
     except Refusal:
         return None
 

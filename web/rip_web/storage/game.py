@@ -13,6 +13,7 @@ from rip_core.fight import Encounter
 from rip_core.fight.commands import applying
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
+from rip_core.saves.packing import pack
 from rip_core.work import Work, at_once, finish, in_batches, portion
 from rip_web.storage import record as stored
 from rip_web.storage.delta import (
@@ -27,9 +28,12 @@ from rip_web.storage.keys import CHUNK, DELETED, DELTA, PENDING, RECORD, SPARE, 
 from rip_web.storage.log import (
     Entry,
     Log,
+    Mark,
+    Packed,
     entries_in,
     public_events_in,
     read_entry,
+    with_mark,
     write_entry,
     writing_entry,
 )
@@ -48,7 +52,6 @@ from rip_web.storage.record import (
     Lines,
     Record,
     Snapshot,
-    pack,
 )
 from rip_web.storage.store import Changes, Store
 
@@ -56,6 +59,7 @@ MAX_UNDO = 300
 _TRIM_EVERY = 100
 State = Encounter | Campaign
 Result = tuple[State, tuple[Event, ...]]
+Step = tuple[Pending | None, Sequence[Event]]
 Played = tuple[Pending, tuple[Event, ...]]
 
 
@@ -92,6 +96,14 @@ def running_table(
 run_table = at_once(running_table)
 
 
+def open_log(record: Record, fetch: Callable[[int], str]) -> Log:
+    log = Log(record.chunks, record.tail, fetch)
+    log.is_cut = record.cover.log_is_cut
+    if record.campaign:
+        log.forget_dropped()
+    return log
+
+
 class Game:
     """Made by a `Repository`, from a record and the text that it is stored as, if it is yet."""
 
@@ -108,7 +120,7 @@ class Game:
     def _load(self, record: Record, now: Snapshot, text: str) -> None:
         self._now, self._text, self._history = now, text, record.history
         self._origins, self._changed = record.cover.origins, record.cover.summary.changed
-        self._log = Log(record.chunks, record.tail, lambda number: self._get(CHUNK, number))
+        self._log = open_log(record, lambda number: self._get(CHUNK, number))
         self._written_here = False
         self._deltas = {n: t for n, t in self._deltas.items() if n in record.history.undo}
         self.pending = self._read_pending()  # a half-finished command
@@ -169,9 +181,13 @@ class Game:
         self, state: State, events: Sequence[Event], pending: Pending | None
     ) -> Work[Change]:
         """All of `commit` that writes nothing."""
-        was, now = self._now, self._encoded(state, events, pending)
+        state, [mark] = self._marked(
+            self._origin(changing=bool(pending and pending.changing)), state, [(pending, events)]
+        )
+        was, now = self._now, self._encoded(state)
         yield 0.2
-        entry = yield from portion(writing_entry(events), 0.2, 0.5)
+        text, kept = yield from portion(writing_entry(events), 0.2, 0.5)
+        entry = with_mark(text, mark), kept
         label = events[0].text if events else "A change"
         delta = Delta(label, now.way_to(was), was.way_to(now), entry[0])
         if pending:
@@ -185,15 +201,16 @@ class Game:
         self, count: int, start: State, state: State, played: Sequence[Played]
     ) -> Work[Change]:
         """Commands played from `start` in the place of the last `count`, as one undo delta."""
-        was, origin = self._now, self._encoded(start, (), None)
-        now = self._encoded(state, (), played[-1][0]._replace(changing=True))
+        was, origin = self._now, self._encoded(start)
+        state, marks = self._marked(origin, state, played)
+        now = self._encoded(state)
         writing = in_batches(played, lambda step: (write_pending(step[0]), write_entry(step[1])))
         moves, entries = zip(*(yield from portion(writing, 0, 0.5)), strict=True)
         delta = Delta(
             "A changed die",
             now.way_to(was),
             was.way_to(now),
-            "\n".join(entries),
+            "\n".join(map(with_mark, entries, marks)),
             replaces="\n".join([*islice(self._log.backwards(0), count)][::-1]),
             origin=now.way_to(origin),
             moves=moves,
@@ -224,7 +241,7 @@ class Game:
             self._deltas[self.revision] = delta[0]
         self.save(writes)
         if delta and self.log_length % _TRIM_EVERY == 0:
-            self._trim()
+            self._store.trim()
 
     def retracing(self, *, back: bool) -> Work[Change | None]:
         """Undo, or else redo, for `take`. None if there is nothing for it to reach."""
@@ -298,6 +315,15 @@ class Game:
     def log_length(self) -> int:
         return len(self._log)
 
+    @property
+    def log_is_cut(self) -> bool:
+        """Whether the oldest entries have gone to make room."""
+        return self._log.is_cut
+
+    def stretches(self) -> list[Packed]:
+        """The log as a file or a backup carries it."""
+        return self._log.stretches()
+
     def log(self, count: int, skip: int = 0) -> list[Entry]:
         """Entries, newest first. Each holds the events of one command."""
         last, events = self._last_entry or (None, ())
@@ -359,11 +385,17 @@ class Game:
         self._store.write(parts | changes | self._pending_change(), base)
 
     def _record(self) -> Record:
-        cover = Cover(stored.summarise(self.id, self.encounter, self._changed), self._origins)
-        log = self._log
+        summary, log = stored.summarise(self.id, self.encounter, self._changed), self._log
+        cover = Cover(summary, self._origins, log_is_cut=log.is_cut)
         return Record(cover, self._history, log.chunks, log.packed_tail, self._now.in_order())
 
-    def _encoded(self, state: State, _events: Sequence[Event], _: Pending | None, /) -> Snapshot:
+    def _marked(
+        self, _start: Snapshot, state: State, steps: Sequence[Step], /
+    ) -> tuple[State, list[Mark]]:
+        """The state to store after these steps, and their marks, which only campaigns use."""
+        return state, [Mark()] * len(steps)
+
+    def _encoded(self, state: State) -> Snapshot:
         return stored.encode(table_of(state), self._now)
 
     def _state(self, snapshot: Snapshot) -> State:
@@ -371,9 +403,6 @@ class Game:
 
     def _decoded(self, record: Record) -> Snapshot:
         return stored.decode(record.lines, self._now)
-
-    def _trim(self) -> None:
-        self._store.trim()
 
     def _get(self, part: str, number: int | None = None) -> str:
         return self._store.get(key_of(self.id, part, number)) or ""

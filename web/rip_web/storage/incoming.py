@@ -9,6 +9,7 @@ from rip_core.campaign import Campaign
 from rip_core.campaign.lineage import Copy, Merged
 from rip_core.campaign.merging import merging, parts_of
 from rip_core.fight import Encounter
+from rip_core.rules import Refusal
 from rip_core.rules.wording import plural
 from rip_core.saves.library import Item
 from rip_core.work import Work, in_batches, in_turn, portion
@@ -23,6 +24,10 @@ from rip_web.storage.log import Packed
 from rip_web.storage.repository import Repository
 
 Sent = tuple[Campaign, tuple[Packed, ...]]
+NO_ROOM = (
+    "That does not fit in this browser’s storage, so nothing was changed. Make a backup, delete "
+    "an encounter or a campaign that you have finished with, and try again."
+)
 
 
 class Plan(NamedTuple):
@@ -92,9 +97,9 @@ def comparing(
             return Difference(theirs.id, {}, parts_of(theirs), (), entries)
         merge = merging(game.campaign, theirs, chosen(choices, theirs.id))
         merged, conflicts, _ = yield from portion(merge, 0.4, 0.7)
-        unknown = yield from portion(game.sifting(log), 0.7, 1)
+        unknown = yield from portion(game.counting_news(merged, theirs, log), 0.7, 1)
         ends = parts_of(game.campaign), parts_of(merged)
-        return Difference(theirs.id, *ends, conflicts, len(unknown))
+        return Difference(theirs.id, *ends, conflicts, unknown)
 
     found = yield from portion(in_turn(campaigns_in(delivery), comparing_one), 0, 0.9)
     if shelved := (yield from portion(_merging_library(repository, delivery, choices), 0.9, 1)):
@@ -131,18 +136,24 @@ def _planning(repository: Repository, delivery: Delivery, choices: Choices) -> W
         else ""
     )
     merges: dict[str, tuple[CampaignGame, Joining]] = {}
+    sizes = [len(step)]
 
     def preparing(sent: Sent) -> Work[None]:
         theirs, log = sent
         if game := (yield from portion(repository.finding_campaign(theirs.id), 0, 0.2)):
-            joining = game.joining(theirs, chosen(choices, theirs.id), log, "" if merges else step)
-            merges[theirs.id] = game, (yield from portion(joining, 0.2, 1))
+            merge = merging(game.campaign, theirs, chosen(choices, theirs.id))
+            merged = (yield from portion(merge, 0.2, 0.4)).campaign
+            joining = game.joining(merged, theirs, log, "" if merges else step)
+            merges[theirs.id] = game, (yield from portion(joining, 0.4, 0.9))
+            sizes.append((yield from portion(game.measuring(merges[theirs.id][1]), 0.9, 1)))
         else:
             yield from repository.readying(theirs)
 
     campaigns, catalogue = campaigns_in(delivery), repository.catalogue
     middle = 0.05 + 0.95 * len(campaigns) / max(1, len(delivery.games))
     yield from portion(in_turn(campaigns, preparing), 0.05, middle)
+    if any(sizes[1:]) and not repository.store.has_room_for(sum(sizes)):
+        raise Refusal(NO_ROOM)
     covers, new, lost = catalogue.covers(), [], backup.LostEntries()
 
     def checking(game: Restored) -> Work[None]:
@@ -171,13 +182,13 @@ def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
         theirs, log = sent
         if theirs.id in plan.merges:
             game = plan.merges[theirs.id][0]
-            said.append(
-                f"“{game.campaign.name}” is {'merged' if game in merged else 'already here'}."
-            )
+            news = f"“{game.campaign.name}” is {'merged' if game in merged else 'already here'}."
         else:
             game = cast("CampaignGame", repository.keep(theirs, log))
-            said.append(f"Added “{theirs.name}”.")
-        game.warn_if_filling()
+            news = f"Added “{theirs.name}”."
+        unsaved = f"“{game.campaign.name}” is open in this tab, but could not be saved."
+        said.append(news if game.saved else unsaved)
+        repository.store.trim()
         return game
 
     games = yield from portion(in_batches(campaigns_in(delivery), deliver), 0, 0.1)

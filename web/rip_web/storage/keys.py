@@ -11,12 +11,15 @@ BACKED_UP = PREFIX + "backed-up"
 FIRST_KEPT = PREFIX + "first-kept"
 LIBRARY_CHANGED = PREFIX + "library-changed"
 RESTORING = PREFIX + "restoring"
+WARNED = PREFIX + "warned"
+PROBE = PREFIX + "probe"
 SETTING = PREFIX + "setting:"
 SET_ASIDE = PREFIX + "set-aside:"
 GAME = PREFIX + "game:"
 
 # The parts of one game. Undo deltas and log chunks are followed by their number.
 RECORD, SPARE, PENDING, DELETED, DELTA, CHUNK = "save", "spare", "pending", "deleted", "step", "log"
+BOOK = ":book-"  # follows CHUNK or SPARE in the key of a piece of a campaign's other parts
 
 
 def key_of(game: str, part: str, number: int | None = None) -> str:
@@ -29,6 +32,10 @@ def split_key(key: str) -> tuple[str, str]:
         return key, ""
     game, _, part = key[len(GAME) :].partition(":")
     return game, part.partition(":")[0]
+
+
+def is_book(key: str) -> bool:
+    return BOOK in key
 
 
 def games_with(names: Iterable[str], *parts: str) -> set[str]:

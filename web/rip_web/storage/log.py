@@ -1,5 +1,6 @@
 """A game's log: an entry for each command, the newest at hand and the rest in packed chunks."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache
@@ -9,18 +10,18 @@ from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.rules.records import Within
 from rip_core.saves.events import read_events, write_event
-from rip_core.saves.text import MAX_BYTES, dump, parse
+from rip_core.saves.packing import FAST, MAX_INFLATED, TIGHT, pack, packing, unpack
+from rip_core.saves.text import dump, parse
 from rip_core.work import Work, finish, in_batches, portion
-from rip_web.storage.record import FAST, TIGHT, pack, packing, unpack
 
 Entry = tuple[Event, ...]
 Chunks = dict[int, str | None]  # by number; None removes one
 CHUNK_SIZE = 16_000  # every save packs the tail afresh, so this bounds its cost
 MAX_ENTRY = 1_000_000
-MAX_INFLATED = 4 * MAX_BYTES  # of all that one file has packed; no browser's store holds more
 MOST_INFLATION = 1_000
 _MOST_REPACKED = 4 * CHUNK_SIZE  # a longer tail stays packed as it is
 _EVENTS_A_BATCH = 50
+_MARK = re.compile("([0-9a-f]{1,12})x([0-9a-f]{0,8})")
 LOST = (Event("This part of the log could not be read.", 0, tone="warning"),)
 
 
@@ -29,6 +30,29 @@ class Packed(NamedTuple):
 
     entries: Annotated[int, Within(1, CHUNK_SIZE)]
     packed: str
+
+
+class Mark(NamedTuple):
+    """When an entry of a campaign's log was made, and in which run of play: see `runs`."""
+
+    time: int = 0  # in milliseconds, and later than any that its device knew of
+    run: str = ""  # empty for preparing and writing, which outlast any table
+
+    def __str__(self) -> str:
+        return f"{self.time:x}x{self.run}"
+
+    @classmethod
+    def read(cls, text: str) -> "Mark":
+        found = _MARK.match(text)
+        return cls(int(found[1], 16), found[2]) if found else cls()
+
+
+def with_mark(entry: str, mark: Mark) -> str:
+    return f'["{mark}"{"," * (entry != "[]")}{entry[1:]}' if mark.time else entry
+
+
+def mark_of(entry: str) -> Mark:
+    return Mark.read(entry[2:30])
 
 
 def writing_entry(events: Sequence[Event]) -> Work[tuple[str, Entry]]:
@@ -52,7 +76,8 @@ def write_entry(events: Sequence[Event]) -> str:
 @lru_cache(maxsize=64)
 def read_entry(text: str) -> Entry:
     try:
-        return read_events(parse(text)) if len(text) <= MAX_ENTRY else LOST
+        rows = f"[{text.partition(',')[2] or ']'}" if mark_of(text).time else text
+        return read_events(parse(rows)) if len(rows) <= MAX_ENTRY else LOST
     except Refusal:
         return LOST
 
@@ -91,13 +116,28 @@ def entries_in(text: str) -> list[str]:
 
 
 class Log:
-    """`fetch` gives a chunk's packed text by its number."""
+    """`fetch` gives a chunk's packed text by its number, or nothing if it is not there."""
 
     def __init__(
         self, chunks: tuple[tuple[int, int], ...], tail: str, fetch: Callable[[int], str]
     ) -> None:
         self.chunks, self.tail, self._fetch = chunks, read_chunk(tail), fetch
         self.packed_tail = tail
+        self.is_cut = False  # its oldest chunks have gone to make room
+
+    def forget_dropped(self) -> None:
+        """Any write by any tab may take the oldest chunks of a campaign's log, to make room."""
+        while self.chunks and not self._fetch(self.chunks[0][0]):
+            self.chunks, self.is_cut = self.chunks[1:], True
+
+    def stretches(self) -> list[Packed]:
+        closed = [Packed(entries, self._fetch(number)) for number, entries in self.chunks]
+        return [*closed, Packed(len(self.tail), self.packed_tail)] if self.tail else closed
+
+    def reading(self) -> Work[list[str]]:
+        """Every entry, oldest first."""
+        chunks = yield from in_batches(self.chunks, lambda c: read_chunk(self._fetch(c[0]), c[1]))
+        return [entry for chunk in (*chunks, self.tail) for entry in chunk]
 
     def __len__(self) -> int:
         return len(self.tail) + sum(entries for _, entries in self.chunks)
@@ -105,6 +145,8 @@ class Log:
     def changing(self, out: int, into: Sequence[str], number: int) -> Work[tuple["Log", Chunks]]:
         """The log with some entries taken out and others added, and the chunks to write for it."""
         log, chunks = copy(self), Chunks()
+        if self.chunks:  # a stored chunk is never overwritten, as the old record still needs it
+            number = max(number, self.chunks[-1][0] + 1)
         chunks |= log._pop(out)
         pushing = in_batches(into, lambda entry: log._push(entry, number))
         closed = yield from portion(pushing, 0, 0.9)

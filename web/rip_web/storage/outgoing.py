@@ -1,10 +1,13 @@
 """What leaves this browser: a backup, and a campaign for another device."""
 
+from itertools import accumulate
+
 from rip_core.campaign import Campaign
 from rip_core.rules import Refusal
 from rip_core.saves import MAX_BYTES, Parcel
-from rip_core.saves.files import writing_content, writing_text
-from rip_core.saves.text import size_of
+from rip_core.saves.files import packing_campaign, writing_content, writing_text
+from rip_core.saves.long_text import laying_out
+from rip_core.saves.text import dump, size_of
 from rip_core.work import Work, in_turn, portion
 from rip_web.storage import backup, keys
 from rip_web.storage import record as stored
@@ -22,25 +25,35 @@ LOG_LEFT_OUT = "The file holds the whole campaign, but the oldest part of its lo
 _ROUND_A_STRETCH = 80  # bytes of JSON
 
 
-def making_parcel(repository: Repository, game: CampaignGame) -> Work[Parcel]:
+def making_parcel(
+    repository: Repository, game: CampaignGame, *, with_library: bool = True
+) -> Work[Parcel]:
     """What to send another device, as a link or a file."""
     campaign = yield from portion(game.stamping(), 0, 0.9)
+    if not with_library:
+        return Parcel(campaign)
     return Parcel(campaign, (yield from portion(repository.shelves.sending(), 0.9, 1)))
 
 
-def writing_campaign_file(repository: Repository, game: CampaignGame) -> Work[str]:
-    """The parcel, and as much of the log as fits."""
-    parcel = yield from portion(making_parcel(repository, game), 0, 0.3)
-    log = repository.catalogue.log(game.id)
+def writing_campaign_file(
+    repository: Repository, game: CampaignGame, *, with_library: bool = True
+) -> Work[str]:
+    """The parcel, and as much of the log as fits. The campaign is packed if more then does."""
+    parcel = yield from portion(making_parcel(repository, game, with_library=with_library), 0, 0.3)
+    log = game.stretches()
+    sizes = [len(stretch.packed) + _ROUND_A_STRETCH for stretch in log]
     content = yield from portion(writing_content(parcel), 0.3, 0.6)
-    bare = yield from portion(writing_text(content), 0.6, 0.8)
-    room, kept = MAX_BYTES - size_of(bare) - _ROUND_A_STRETCH, []
-    for stretch in reversed(log):
-        if (room := room - len(stretch.packed) - _ROUND_A_STRETCH) < 0:
-            repository.store.notify(LOG_LEFT_OUT)
-            break
-        kept.append(stretch._asdict())
-    return (yield from portion(writing_text(content | {"log": kept[::-1]}), 0.8, 1))
+    bare = yield from portion(laying_out(content, indented=False), 0.6, 0.7)
+    if size_of(bare) + sum(sizes) + _ROUND_A_STRETCH > MAX_BYTES:
+        content = yield from portion(packing_campaign(content), 0.7, 0.8)
+        bare = dump(content)
+    room = MAX_BYTES - size_of(bare) - _ROUND_A_STRETCH
+    fitting = sum(size <= room for size in accumulate(reversed(sizes)))
+    kept = [stretch._asdict() for stretch in log[len(log) - fitting :]]
+    text = yield from portion(writing_text(content | {"log": kept}), 0.8, 1)
+    if fitting < len(log):
+        repository.store.notify(LOG_LEFT_OUT)
+    return text
 
 
 def backing_up(repository: Repository) -> Work[tuple[str, float]]:
@@ -52,14 +65,14 @@ def backing_up(repository: Repository) -> Work[tuple[str, float]]:
     aside += [doc.key for doc in (repository.shelves.document, rules) if doc.load() is None]
 
     def taking(game: str) -> Work[Saved | None]:
-        state = None
+        state = log = None
         try:
             record = stored.read_record(catalogue.text(game))
             if record.campaign:
                 opened = yield from portion(repository.opening(game), 0, 0.6)
                 if isinstance(opened, CampaignGame):
                     state = yield from portion(opened.stamping(), 0.6, 1)
-                record = stored.read_record(catalogue.text(game))  # its log may have moved on
+                log = opened.stretches()
         except Refusal:
             aside.append(key_of(game, RECORD))
             if (last_good := catalogue.state(game, SPARE)) is None:
@@ -67,7 +80,7 @@ def backing_up(repository: Repository) -> Work[tuple[str, float]]:
             record = last_good[0]
             state = last_good[1] if isinstance(last_good[1], Campaign) else None
         label = Label(game, int(record.cover.summary.changed), record.cover.origins)
-        return Saved(label, state or record.lines, catalogue.log(game, record))
+        return Saved(label, state or record.lines, log or catalogue.log(game, record))
 
     ids = [cover.summary.id for cover in catalogue.covers()]
     games = [game for game in (yield from portion(in_turn(ids, taking), 0.05, 0.4)) if game]

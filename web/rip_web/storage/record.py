@@ -2,8 +2,8 @@
 
 import re
 import zlib
-from binascii import a2b_base64, b2a_base64
-from collections.abc import Callable, Mapping, Sequence
+from binascii import a2b_base64
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import randint
 from typing import Annotated, NamedTuple, TypeVar
@@ -15,11 +15,10 @@ from rip_core.rules.terms import Code, ModelId
 from rip_core.saves import VERSION, Newer, forms
 from rip_core.saves.long_text import PIECE
 from rip_core.saves.reading import as_record
-from rip_core.saves.text import MAX_BYTES, TOO_BIG, dump, parse, utf8
+from rip_core.saves.text import dump, parse, utf8
 from rip_core.work import Work, at_once, in_batches
 
 T = TypeVar("T")
-FAST, TIGHT = 1, 9
 FIELDS, RULES, ORDER = "fields", "rules", "order"  # every other line is a creature's, by id
 Lines = dict[str, str]
 _DAMAGED = "This save is cut short or damaged."
@@ -46,36 +45,6 @@ def unseal(text: str) -> str:
     if not (mark and is_whole(text)):
         raise Refusal(_DAMAGED)
     return text.partition("\n")[2]
-
-
-def pack(text: str, level: int = FAST) -> str:
-    return b2a_base64(zlib.compress(text.encode(), level), newline=False).decode()
-
-
-def packing(
-    text: str, level: int, head: str = "", spelt: Callable[[str], str] = str, foot: str = ""
-) -> Work[str]:
-    """As `pack`, of the head, each piece of the text as it is `spelt`, and the foot."""
-    packer = zlib.compressobj(level)
-
-    def add(at: int) -> bytes:
-        return packer.compress(spelt(text[at : at + PIECE]).encode())
-
-    start = packer.compress(head.encode())
-    middle = yield from in_batches(range(0, len(text), PIECE), add)
-    packed = b"".join((start, *middle, packer.compress(foot.encode()), packer.flush()))
-    return b2a_base64(packed, newline=False).decode()
-
-
-def unpack(packed: str, limit: int = MAX_BYTES) -> str:
-    inflater = zlib.decompressobj()
-    try:
-        data = inflater.decompress(a2b_base64(packed), limit + 1)
-        if inflater.eof and len(data) <= limit:
-            return data.decode()
-    except (zlib.error, ValueError):
-        raise Refusal("This is damaged.") from None
-    raise Refusal(TOO_BIG if len(data) > limit else "This is cut short.")
 
 
 def first_line(packed: str) -> str | None:
@@ -128,6 +97,7 @@ class Cover(NamedTuple):
     summary: Summary
     origins: tuple[str, ...] = ()  # fingerprints of the links and files that led here
     fingerprint: str = ""  # written by format 1 alone
+    log_is_cut: bool = False  # its oldest entries have gone to make room
 
 
 class Label(NamedTuple):
@@ -155,7 +125,7 @@ class Record(NamedTuple):
     chunks: tuple[tuple[int, int], ...]  # each one's number, and how many entries it has
     tail: str  # the newest log entries, packed
     lines: list[str]  # the encounter
-    campaign: str = ""  # the name of its book, and the rest of its `Play`
+    campaign: str = ""  # the names of its book's leaves, and the rest of its `Play`
 
 
 def summarise(game: str, encounter: Encounter, changed: float) -> Summary:

@@ -11,22 +11,23 @@ from rip_core.rules.names import marked, name_key
 from rip_core.saves import Newer, forms, library
 from rip_core.saves.library import Entries, Item, Library
 from rip_core.work import Work, at_once, finish, portion
-from rip_web.storage import channels, keys
+from rip_web.storage import channels, keys, runs
 from rip_web.storage import record as stored
 from rip_web.storage.backend import Backend
-from rip_web.storage.campaign import (
-    CampaignGame,
+from rip_web.storage.book import (
+    ASIDE,
     Known,
     decoding_parts,
     encode_parts,
     encoding_parts,
     with_parts,
 )
+from rip_web.storage.campaign import CampaignGame
 from rip_web.storage.catalogue import Catalogue, digest
 from rip_web.storage.game import Game, State
 from rip_web.storage.keys import CHUNK, DELETED, RECORD, SPARE, key_of
 from rip_web.storage.library import Shelves
-from rip_web.storage.log import Packed
+from rip_web.storage.log import Packed, unpacking
 from rip_web.storage.record import MAX_ORIGINS, Cover, History, Label, Record, Snapshot, Summary
 from rip_web.storage.store import Document, Store
 
@@ -114,7 +115,7 @@ class Repository:
             with suppress(Unreadable):
                 game, other = self.open(newest[twin.campaign]), self.open(twin.id)
                 if isinstance(game, CampaignGame) and isinstance(other, CampaignGame):
-                    game.merge(other.campaign, self.catalogue.log(twin.id))
+                    game.merge(other.campaign, other.stretches())
                     if game.saved:
                         self.store.erase(twin.id)
         return bool(twins)
@@ -129,7 +130,7 @@ class Repository:
         if game := finish(self.finding_campaign(campaign.id)):
             game.merge(campaign)
         game = game or cast("CampaignGame", self.keep(campaign))
-        game.warn_if_filling()
+        self.store.trim()
         return game
 
     def make_campaign(self, game: str) -> CampaignGame:
@@ -181,11 +182,11 @@ class Repository:
     def copying(self, game: str) -> Work[Game]:
         """The encounter as it stands and its log, without the undo deltas."""
         yield from self.opening(game)
-        state = self.open(game).state  # quick by now, and of the same moment as the log
+        old = self.open(game)  # quick by now, and as it is at this moment
+        state = old.state
         if isinstance(state, Campaign):  # a campaign of its own, which never merges with the first
             state = state._replace(id=self.store.new_id())
-        log = self.catalogue.log(game)
-        return self.keep(state._replace(name=marked(state.name, "copy")), log)
+        return self.keep(state._replace(name=marked(state.name, "copy")), old.stretches())
 
     def delete(self, game: str) -> None:
         """Take a game off the list. It stays until its room is needed or more are deleted."""
@@ -243,11 +244,16 @@ class Repository:
         encounter = state.table if isinstance(state, Campaign) else state
         new, changed = label[:2] if label else (self.store.new_id(), self.store.clock())
         cover = Cover(stored.summarise(new, encounter, changed), tuple(origins[-MAX_ORIGINS:]))
+        aside: list[str] = []
+        if isinstance(state, Campaign) and state.set_aside and log:
+            shown, aside = runs.sort_entries(state, finish(unpacking(log[:1])), ())
+            log = log[1:] if aside and not shown else log
         chunks = tuple((number, stretch.entries) for number, stretch in enumerate(log, 1))
         record = Record(cover, History(len(log)), chunks, "", [])
         now = stored.encode(encounter)
         if isinstance(state, Campaign):
-            now = now._replace(parts=encode_parts(state, self._parts))
+            parts = encode_parts(state, self._parts)
+            now = now._replace(parts=parts | {ASIDE: "\t".join(aside)} if aside else parts)
             game: Game = CampaignGame(self.store, new, record, now, "", self._parts)
         else:
             game = Game(self.store, new, record, now, "")

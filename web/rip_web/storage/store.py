@@ -1,24 +1,25 @@
 """Storage that never raises. What cannot be written waits in memory, and reads as if it were."""
 
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from itertools import takewhile
 from random import getrandbits
 from typing import Any, Generic, TypeVar
 
 from rip_core.rules import Refusal
 from rip_core.saves.reading import Data
 from rip_core.saves.text import dump, parse, utf8
-from rip_web.storage import keys
+from rip_web.storage import keys, room
 from rip_web.storage.backend import (
     Backend,
     StorageBlocked,
     StorageFull,
-    characters,
     second_line,
     second_lines,
+    sizes,
 )
 from rip_web.storage.keys import (
+    CHUNK,
     DELETED,
     DELTA,
     PENDING,
@@ -26,6 +27,7 @@ from rip_web.storage.keys import (
     SPARE,
     by_part,
     games_with,
+    is_book,
     key_of,
     split_key,
 )
@@ -33,12 +35,11 @@ from rip_web.storage.record import Cover, is_whole, seal, try_read, unseal
 
 T = TypeVar("T")
 Changes = dict[str, str | None]  # None removes the key
-BUDGET = 2_000_000  # Safari's 5 MiB, at two bytes a character, less a margin
-ROOMY = 1_500_000  # past this, only the game in play keeps all its undo deltas
-NEAREST_DELTAS = 20  # of the game in play, these outlast the spare copies of the others
 NOTICE_SECONDS = 60
 # Too slight to alarm the GM over, or to cost the latest undo deltas.
-_MINOR = (keys.SETTING, keys.BACKED_UP, keys.FIRST_KEPT, keys.LIBRARY_CHANGED, keys.RESTORING)
+_MINOR = (
+    keys.SETTING, keys.BACKED_UP, keys.FIRST_KEPT, keys.LIBRARY_CHANGED, keys.RESTORING, keys.WARNED
+)  # fmt: skip
 FULL = (
     "Not saved: the browser’s storage is full. You can play on, but keep this tab open. "
     "Make a backup, then delete some old encounters, and saving resumes."
@@ -86,15 +87,6 @@ class Store:
         text, until = self._notice
         return text if self.clock() < until else ""
 
-    def is_full(self, owner: str) -> bool:
-        """Whether a write waits for want of room."""
-        return owner in self.waiting and not self._blocked
-
-    def discard(self, key: str) -> None:
-        """Remove a value at once, to make room for a write that waits."""
-        self.waiting.get(split_key(key)[0], {}).pop(key, None)
-        self._put(key, None)
-
     def notify(self, text: str) -> None:
         self._notice = (text, self.clock() + NOTICE_SECONDS)
 
@@ -134,10 +126,13 @@ class Store:
         return [second_line(self.get(key) or "") if key in held else line for key, line in pairs]
 
     def used(self) -> int:
-        try:
-            return characters(self._backend, keys.PREFIX)
-        except StorageBlocked:
-            return 0
+        return sum(self._sizes().values())
+
+    def has_room_for(self, characters: int) -> bool:
+        """Whether this much more would fit, once all that can give way had. Nothing is removed."""
+        stored = self._sizes()
+        free = sum(stored[key] for tier in self._expendable(stored) for key in tier)
+        return self._is_free(characters - free) or self._blocked
 
     def write(self, changes: Changes, base: str | None = None) -> None:
         """Change one value, or parts of one game. `base` is the value or record being replaced."""
@@ -179,13 +174,15 @@ class Store:
         all(map(self._flush, sorted(self.waiting, key=lambda owner: owner.startswith(_MINOR))))
 
     def trim(self) -> None:
-        """Drop old undo deltas before the storage is full, so that it seldom is."""
-        used = self.used()
-        for key in self._old_deltas(by_part(self._stored())[DELTA]) if used > ROOMY else ():
-            if used <= (BUDGET if split_key(key)[0] == self._playing else ROOMY):
-                return
-            used -= len(key) + len(self.get(key) or "")
-            self._put(key, None)
+        """Drop what is least missed before the storage is full, and warn if the rest is filling."""
+        stored = self._sizes()
+        tiers, used = self._expendable(stored), sum(stored.values())
+        for key in tiers.surplus:
+            in_play = split_key(key) == (self._playing, DELTA)
+            if key != keys.SCREEN and used > (room.BUDGET if in_play else room.ROOMY):
+                used -= stored[key]
+                self._drop(key)
+        self._warn_once(room.NEARLY_FULL, stored, tiers, room.ROOMY)
 
     def erase(self, game: str) -> Changes:
         """Remove a game, and give what it held. Its mark goes last, so that no half of it shows."""
@@ -213,6 +210,12 @@ class Store:
             self._blocked = True
             return []
 
+    def _sizes(self) -> dict[str, int]:
+        try:
+            return sizes(self._backend, keys.PREFIX)
+        except StorageBlocked:
+            return {}
+
     def _flush(self, owner: str) -> bool:
         """Write in an order that always leaves a whole save: only the record makes parts count."""
         changes = self.waiting.get(owner, {})
@@ -232,26 +235,29 @@ class Store:
         if main != owner and main in changes:
             self._playing = owner
         parts = by_part(key for key, value in changes.items() if value is not None)
-        deltas, chunks = parts[DELTA][owner][::-1], parts[keys.CHUNK][owner]
-        first = [
-            key for key in (key_of(owner, DELETED), *deltas[:1], *chunks, main) if key in changes
-        ]
-        if not all(self._put(key, changes[key]) or key in deltas[:1] for key in first):
-            for key in (*deltas[:1], *chunks):
+        deltas, chunks = parts[DELTA][owner][::-1], room.by_age(parts[CHUNK][owner])
+        first = {
+            key: changes[key] for key in (*chunks, key_of(owner, DELETED), main) if key in changes
+        }
+        # Without room for its delta, a change is still saved.
+        newest = {key: changes[key] for key in deltas[:1]}
+        unwritten = {key: text for key, text in newest.items() if not self._put(key, text)}
+        if not self._put_all(first):
+            for key in newest:
                 self._put(key, None)
             return False
         self._bases.pop(owner, None)
         self.waiting.pop(owner, None)
         for key in sorted(changes.keys() - {*first, *deltas}, key=lambda key: bool(changes[key])):
-            if not self._put(key, changes[key]) and split_key(key)[1] == PENDING:
+            if not self._put_all({key: changes[key]}) and split_key(key)[1] == PENDING:
                 self.waiting[owner] = {key: changes[key]}
-        all(self._put(key, changes[key]) for key in deltas[1:])
+        all(self._put_all({key: changes[key]}) for key in (*unwritten, *deltas[1:]))
         return owner not in self.waiting
 
     def _fork(self, game: str) -> str:
         """Someone else has written this game's record. Leave it to them, and take a new id."""
         parts, new = by_part(self._stored()), self.new_id()
-        shared = (*parts[keys.CHUNK][game], *_by_age(parts[DELTA][game]))
+        shared = (*parts[CHUNK][game], *room.by_age(parts[DELTA][game]))
         changes = {key: self.get(key) for key in shared}
         changes |= self.waiting.pop(game)
         self.waiting[new] = {
@@ -263,54 +269,110 @@ class Store:
         return new
 
     def _put(self, key: str, value: str | None) -> bool:
-        """Write now, making room if need be, and say whether it worked."""
-        vital = not (key.startswith(_MINOR) or split_key(key)[1] in (DELTA, SPARE, DELETED))
-        room = self._make_room(vital=vital)
-        while True:
-            try:
-                if value is None:
-                    self._backend.pop(key, None)
-                else:
-                    self._backend[key] = value
-            except (StorageBlocked, StorageFull) as error:
-                self._blocked = isinstance(error, StorageBlocked)
-                if self._blocked or not next(room, False):
-                    return False
+        """Write now if there is room, and say whether there was."""
+        try:
+            if value is None:
+                self._backend.pop(key, None)
             else:
-                self._blocked = False
-                return True
+                self._backend[key] = value
+        except (StorageBlocked, StorageFull) as error:
+            self._blocked = isinstance(error, StorageBlocked)
+            return False
+        self._blocked = False
+        return True
 
-    def _make_room(self, *, vital: bool) -> Iterator[bool]:
-        """Give up one thing at a time, the least missed first, and never a live game or its log."""
-        parts = by_part(self._stored())
-        yield self._put(keys.SCREEN, None)
-        yield from (self._put(key, None) for key in self._old_deltas(parts[DELTA]))
-        yield from (self._evict(game) for _, game in self.deleted()[::-1] if game in parts[DELETED])
-        yield from self._drop_spares(parts[SPARE].keys() - {self._playing})
-        if vital:
-            nearest = _by_age(parts[DELTA][self._playing])[-NEAREST_DELTAS:]
-            yield from (self._put(key, None) for key in nearest)
-            yield from self._drop_spares([self._playing])
+    def _put_all(self, changes: Changes) -> bool:
+        """Write in order, making room if need be. If that fails, new chunks are taken out again."""
+        chunks = (key for key in changes if split_key(key)[1] == CHUNK)
+        new = [key for key in chunks if key not in self._backend]
+        left = dict(changes)
+        for key, value in changes.items():
+            if not self._put(key, value):
+                break
+            del left[key]
+        if left and (self._blocked or not self._squeeze_in(left)):
+            for key in new:
+                self._put(key, None)
+            return False
+        return True
 
-    def _old_deltas(self, deltas: defaultdict[str, list[str]]) -> list[str]:
-        """Undo deltas, from the game that has lain longest."""
-        games = [*deltas.keys() - {self._playing}]
+    def _squeeze_in(self, changes: Changes) -> bool:
+        """Write to a full storage. Nothing gives way unless all of the changes will then fit."""
+        if not (reach := max(_tiers_worth(key, value or "") for key, value in changes.items())):
+            return False
+        stored = self._sizes()
+        # The oldest of a log that is still to be written gives way like any other.
+        after = stored | {key: len(key) + len(value) for key, value in changes.items() if value}
+        tiers = self._expendable(after)
+        logs = set(tiers.log)
+        going = [key for tier in tiers[:reach] for key in tier if key in logs or key not in changes]
+        growth = sum(max(0, after.get(key, 0) - stored.get(key, 0)) for key in changes)
+        if not self._is_free(growth - sum(after[key] for key in going)):
+            return False
+        queue, gone = iter(going), set[str]()
+        for key, value in changes.items():
+            while key not in gone and not self._put(key, value):
+                if (victim := next(queue, None)) is None:
+                    return False
+                self._drop(victim)
+                gone.add(victim)
+        # A little more goes with it, so that the next taps need not look for room again.
+        headroom = sum(stored.values()) // 100
+        for key in takewhile(lambda key: key not in tiers.latest, queue):
+            if headroom <= 0:
+                break
+            headroom -= after[key]
+            self._drop(key)
+            gone.add(key)
+        if gone & logs:
+            self._warn_once(room.LOG_DROPPED, stored, tiers, 0)
+        else:  # this browser may hold less than the budget
+            self._warn_once(room.NEARLY_FULL, stored, tiers, sum(stored.values()) * 3 // 5)
+        return True
+
+    def _is_free(self, characters: int) -> bool:
+        """A browser tells how much room it has only by taking or refusing a write."""
+        if characters <= 0:
+            return True
+        fits = self._put(keys.PROBE, "0" * (characters - len(keys.PROBE)))
+        return fits and self._put(keys.PROBE, None)
+
+    def _expendable(self, stored: dict[str, int]) -> room.Expendable:
+        games = [*by_part(stored)[DELTA].keys() - {self._playing}]
         lines = self.second_lines([key_of(game, RECORD) for game in games])
         covers = (try_read(line, Cover) for line in lines)
         changed = dict(zip(games, (c.summary.changed if c else 0 for c in covers), strict=True))
-        idle = sorted(games, key=changed.__getitem__)
-        found = [key for game in idle for key in _by_age(deltas[game])]
-        return found + _by_age(deltas[self._playing])[:-NEAREST_DELTAS]
+        deleted = [game for _, game in self.deleted()[::-1] if game not in self.waiting]
+        return room.expendable(
+            stored, self._playing, sorted(games, key=changed.__getitem__), deleted
+        )
 
-    def _drop_spares(self, games: Iterable[str]) -> Iterator[bool]:
-        for game in games:
-            # The spare copy of a damaged record is all that is left of the game.
-            if is_whole(self.get(key_of(game, RECORD)) or ""):
-                yield self._put(key_of(game, SPARE), None)
+    def _drop(self, key: str) -> None:
+        """Remove an expendable value, unless it is the spare copy of something damaged."""
+        game, part = split_key(key)
+        if part == DELETED:
+            self._evict(game)
+        elif part == SPARE and is_book(key):
+            if self.get(key.replace(f":{SPARE}:", f":{CHUNK}:")) in (None, self.get(key)):
+                self._put(key, None)
+        elif part != SPARE or is_whole(self.get(key_of(game, RECORD)) or ""):
+            self._put(key, None)
 
-    def _evict(self, game: str) -> bool:
+    def _warn_once(
+        self, text: str, stored: dict[str, int], tiers: room.Expendable, past: int
+    ) -> None:
+        """Say that logs will give way, once what lasts is `past` a size. Freeing half rearms it."""
+        passing = (*tiers.surplus, *tiers.reserve, *tiers.latest)
+        lasting = sum(stored.values()) - sum(stored.get(key, 0) for key in passing)
+        warned = self.value(keys.WARNED, 0)
+        if not warned and lasting > past and any(map(is_book, stored)):
+            self.notify(text)
+            self.set_value(keys.WARNED, lasting)
+        elif lasting < warned // 2:
+            self.write({keys.WARNED: None})
+
+    def _evict(self, game: str) -> None:
         self._evicted = self.erase(game)
-        return True
 
 
 class Document(Generic[T]):
@@ -343,5 +405,11 @@ class Document(Generic[T]):
         self._store.note_first_use()
 
 
-def _by_age(deltas: list[str]) -> list[str]:
-    return sorted(deltas, key=lambda key: (len(key), key))
+def _tiers_worth(key: str, value: str) -> int:
+    """How many of the tiers of `room.Expendable` may give way to this write."""
+    part = split_key(key)[1]
+    if part == SPARE and is_book(key):
+        return 0
+    if part == DELETED or (part in (DELTA, SPARE) and len(value) > room.LONG_DELTA):
+        return 2
+    return 3 if part in (DELTA, SPARE) or key.startswith(_MINOR) else 4

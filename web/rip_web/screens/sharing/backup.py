@@ -10,7 +10,7 @@ from rip_web.registry import View, action, do, screen
 from rip_web.session import Download, Notice, Session
 from rip_web.storage import Unreadable
 from rip_web.storage.outgoing import backing_up
-from rip_web.storage.store import BUDGET
+from rip_web.storage.room import BUDGET
 
 
 @screen()

@@ -109,10 +109,14 @@ window.ripStorage = {
     JSON.parse(keys)
       .map((key) => secondLine(localStorage.getItem(key) ?? ""))
       .join("\n"),
-  characters: (prefix) =>
-    Object.entries(localStorage)
-      .filter(([key]) => key.startsWith(prefix))
-      .reduce((sum, [key, value]) => sum + key.length + value.length, 0),
+  sizes: (prefix) =>
+    JSON.stringify(
+      Object.fromEntries(
+        Object.entries(localStorage)
+          .filter(([key]) => key.startsWith(prefix))
+          .map(([key, value]) => [key, key.length + value.length]),
+      ),
+    ),
   // The bytes of the next frame's download, which as JSON would take long to cross.
   hold(bytes) {
     heldFile = bytes;

@@ -1,0 +1,84 @@
+"""What gives way when the browser's storage runs short, and in what order."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from rip_web.storage.keys import (
+    CHUNK,
+    DELETED,
+    DELTA,
+    SCREEN,
+    SPARE,
+    by_part,
+    is_book,
+    key_of,
+    split_key,
+)
+
+BUDGET = 2_000_000  # Safari's 5 MiB, at two bytes a character, less a margin
+ROOMY = 1_500_000  # past this, what is least missed goes before the storage is full
+NEAREST_DELTAS = 20  # of the game in play
+LONG_DELTA = 50_000  # characters; one step of undo is not worth more of the log than this
+CHUNKS_KEPT = 2  # of each campaign's log, whatever happens
+
+NEARLY_FULL = (
+    "The browser’s storage is filling up. Once it is full, the oldest entries of your campaigns’ "
+    "logs go to make room, so make a backup to keep them. Heroes, prepared fights, journals and "
+    "the library always stay."
+)
+LOG_DROPPED = (
+    "The browser’s storage is full, so the oldest entries of your campaigns’ logs now go to make "
+    "room. Heroes, prepared fights, journals and the library always stay."
+)
+
+
+class Expendable(NamedTuple):
+    """Keys that may be removed. They go field by field, and each list from its start."""
+
+    surplus: list[str]  # the cached screen, spare copies of books, and old undo deltas
+    reserve: list[str]  # deleted games, and the spare records of games not in play
+    log: list[str]  # the oldest chunks, of whichever campaign has the most
+    latest: list[str]  # the last undo deltas and the spare record of the game in play
+
+
+def expendable(
+    sizes: Mapping[str, int], playing: str, idle: Sequence[str], deleted: Sequence[str]
+) -> Expendable:
+    """Sort the stored keys. `idle` and `deleted` list games, each from the least missed."""
+    parts = by_part(sizes)
+    deltas = by_age(parts[DELTA][playing])
+    spares = [key for owned in parts[SPARE].values() for key in owned]
+    surplus = [SCREEN, *filter(is_book, spares)]
+    surplus += [key for game in idle for key in by_age(parts[DELTA][game])]
+    reserve = []
+    for game in deleted:
+        reserve += [key_of(game, DELETED), *(key for key in sizes if split_key(key)[0] == game)]
+    own_spare = key_of(playing, SPARE)
+    reserve += [key for key in spares if key != own_spare]
+    depths = _log_depths(sizes, parts[CHUNK])
+    long = [key for key in deltas if sizes[key] > LONG_DELTA]
+    tiers = (
+        [*surplus, *deltas[:-NEAREST_DELTAS], *long],
+        reserve,
+        sorted(depths, key=depths.__getitem__, reverse=True),
+        [*deltas[-NEAREST_DELTAS:], own_spare],
+    )
+    unplaced = dict(sizes)  # a key counts once, in the first tier that names it
+    return Expendable(*([key for key in tier if unplaced.pop(key, 0)] for tier in tiers))
+
+
+def _log_depths(sizes: Mapping[str, int], chunks: Mapping[str, list[str]]) -> dict[str, int]:
+    """For each chunk of a campaign's log that may go, how much of that log is newer."""
+    depths: dict[str, int] = {}
+    for owned in chunks.values():
+        if any(map(is_book, owned)):
+            newest_first = by_age([key for key in owned if not is_book(key)])[::-1]
+            newer = accumulate((sizes[key] for key in newest_first), initial=0)
+            depths |= dict([*zip(newest_first, newer, strict=False)][CHUNKS_KEPT:])
+    return depths
+
+
+def by_age(numbered: list[str]) -> list[str]:
+    """Keys of one game's deltas or chunks, oldest first."""
+    return sorted(numbered, key=lambda key: (len(key), key))
