@@ -1,7 +1,7 @@
 """Keeping listed things in line with the house lists: weapons, armour and conditions.
 
 Each row of a list has an id, `listed`, which no edit changes. A carried item has its row's id, and
-follows the row in every field that it does not have its own way. A condition is referred to by its
+follows the row in every field where the two agreed. A condition is referred to by its
 name, which changes wherever it is used.
 """
 
@@ -18,7 +18,7 @@ from rip_core.rules.tables import ConditionKind
 
 Gear = TypeVar("Gear", Weapon, Armour)
 Entry = TypeVar("Entry", Weapon, Armour, ConditionKind)
-Attack = TypeVar("Attack", Weapon, Power)
+Inflicting = TypeVar("Inflicting", Weapon, Power)
 NewNames = Mapping[str, str]  # by the `name_key` of the old name
 
 # What a carrier adds to a listed weapon without making it another one.
@@ -77,9 +77,9 @@ def _with_row_ids(rows: tuple[Entry, ...], before: tuple[Entry, ...]) -> tuple[E
         if ids[at] and ids[at] not in found.values():
             found[at] = ids[at]
     lost = [row for row in before if row.listed not in found.values()]
-    nameless = [at for at in range(len(rows)) if at not in found]
-    for was, at in successors(lost, [rows[at] for at in nameless]).items():
-        found[nameless[at]] = lost[was].listed
+    without_id = [at for at in range(len(rows)) if at not in found]
+    for was, at in successors(lost, [rows[at] for at in without_id]).items():
+        found[without_id[at]] = lost[was].listed
     for at, row in enumerate(rows):
         if at not in found:
             choices = chain([row.name], (marked(row.name, str(number)) for number in count(2)))
@@ -112,7 +112,7 @@ def renamed_conditions(old: Rules, new: Rules) -> NewNames:
     return {key: now[row] for key, row in ids.items() if row in now and now[row] not in same}
 
 
-def _renamed(attack: Attack, names: NewNames) -> Attack:
+def _renamed(attack: Inflicting, names: NewNames) -> Inflicting:
     rider = attack.rider
     if rider and rider.kind == "condition" and name_key(rider.name) in names:
         attack = attack._replace(rider=rider._replace(name=names[name_key(rider.name)]))
@@ -207,7 +207,7 @@ def to_library(sheet: Sheet, rules: Rules) -> Sheet:
     def kept(item: Gear) -> Gear:
         row = _row_of(item, _rows_for(item, rules))
         # No default row would be there to tell its own figures from the list's.
-        if row and _is_house_made(item) and _figures(item) != _figures(row):
+        if row and _was_added_by_the_house(item) and _figures(item) != _figures(row):
             return item._replace(listed="")
         return item
 
@@ -218,14 +218,14 @@ def from_library(sheet: Sheet, rules: Rules) -> Sheet:
     """A sheet of the library or the bestiary, under these house rules."""
 
     def brought(item: Gear) -> Gear:
-        if _is_house_made(item) and (row := _row_of(item, _rows_for(item, rules))):
+        if _was_added_by_the_house(item) and (row := _row_of(item, _rows_for(item, rules))):
             return _followed(item, _figures(item)._replace(name=item.listed), row)
         return item
 
     return _with_each_item(relisted(sheet, default_rules(), rules), brought)
 
 
-def _is_house_made(item: Gear) -> bool:
+def _was_added_by_the_house(item: Gear) -> bool:
     return bool(item.listed) and not _row(item.listed, _rows_for(item, default_rules()))
 
 
