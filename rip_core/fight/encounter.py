@@ -87,6 +87,7 @@ class Creature(NamedTuple):
     regenerated_at: Moment | None = None
     sitting_out: bool = False  # elsewhere for this fight, though its body keeps to the clock
     mob: Who = 0  # its mob's id, which comes from the same counter as creatures' ids; 0 is none
+    followers: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # go after it, while it holds
 
     @property
     def name(self) -> str:

@@ -3,6 +3,7 @@
 from collections import deque
 
 from rip_core.fight import activities, clock, conditions
+from rip_core.fight.encounter import Creature
 from rip_core.fight.regeneration import regenerate
 from rip_core.fight.scene import Scene
 from rip_core.fight.turn_start import start_turn
@@ -12,12 +13,20 @@ from rip_core.messages import reasons
 def end_turn(scene: Scene) -> None:
     if scene.over:
         return
-    if scene.acting and (caster := scene.creatures[scene.acting]).spell:
+    if scene.acting and scene.creatures[scene.acting].spell:
+        drop_spell(scene, scene.acting)
+    # A caster whose turn was cut into has still spent its action on the spell that it will aim.
+    if scene.instant and not (scene.instant in scene.creatures and scene[scene.instant].spell):
+        scene.instant = 0
+    pass_on(scene)
+
+
+def drop_spell(scene: Scene, who: int) -> None:
+    """A spell that was cast and never aimed is lost."""
+    if (caster := scene.creatures.get(who)) and caster.spell:
         if caster.spell_to_aim is not None:
             scene.report("spell", "unaimed", caster, name=caster.spell)
-        scene.change(scene.acting, spell="")
-    scene.instant = 0
-    pass_on(scene)
+        scene.change(who, spell="")
 
 
 def pass_on(scene: Scene) -> None:
@@ -64,7 +73,7 @@ def _begin_turn(scene: Scene, who: int) -> bool:
         if holding:
             scene.why("hold", reasons.HOLD_LAPSES)
             scene.report("turn", "lapsed", creature)
-        scene.change(who, holding=False, defences=0)
+        scene.change(who, holding=False, followers=(), defences=0)
     if scene.stopped and (name := scene.stopped_by(who)):
         scene.change(who, loses_action=False)
         secret = not conditions.is_open(scene, who, name)
@@ -98,9 +107,34 @@ def spend_lost_action(scene: Scene) -> None:
         end_turn(scene)
 
 
+def holder_followed_by(scene: Scene, who: int) -> Creature | None:
+    """The holder that a creature has chosen to go after, while that hold lasts."""
+    return next((c for c in scene.creatures.values() if c.holding and who in c.followers), None)
+
+
+def stop_following(scene: Scene, who: int) -> None:
+    if holder := holder_followed_by(scene, who):
+        scene.change(holder.id, followers=tuple(one for one in holder.followers if one != who))
+
+
 def sort_waiting(scene: Scene) -> None:
+    """Put the round's remaining turns in the order, but for two kinds that come last.
+
+    Those are the followers of a holder whose place has passed, and in the first round anyone at
+    the head of the order who could not open the fight, such as the surprised.
+    """
     waiting = set(scene.waiting)
-    scene.waiting = deque(who for who in scene.order if who in waiting)
+    holders = (c for c in scene.creatures.values() if c.holding and c.id not in waiting)
+    last = {who for holder in holders for who in holder.followers}
+    if scene.round == 1 and scene.acting in scene.creatures:
+        ahead = scene.order[: scene.order.index(scene.acting)]
+        last.update(who for who in ahead if not _can_open(scene, who))
+    in_order = (who for who in scene.order if who in waiting)
+    scene.waiting = deque(sorted(in_order, key=last.__contains__))
+
+
+def _can_open(scene: Scene, who: int) -> bool:
+    return scene.can_act(who) and not scene[who].loses_action
 
 
 def settle_turn(scene: Scene) -> None:
@@ -108,9 +142,9 @@ def settle_turn(scene: Scene) -> None:
     if scene.over:
         return
     if not scene.begun:
-        able = [who for who in scene.order if scene.can_act(who)]
-        scene.acting = able[0] if able else 0
+        scene.acting = next((who for who in scene.order if _can_open(scene, who)), 0)
         scene.waiting = deque(who for who in scene.order if who != scene.acting)
+        sort_waiting(scene)
     elif scene.can_act(scene.acting):
         return
     elif not scene.able:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from rip_core.rules.events import Event
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import SEVERITIES
-from rip_core.rules.wording import plural, sentence
+from rip_core.rules.wording import as_common_noun, plural, sentence
 
+SEVERAL_ATTACKS = "several-attacks"  # the rule that each of a creature's several attacks cites
 _BLOWS = ("attack", "hit", "harm", "power")
 _SEEN_TO_FOLLOW = ("state", "death", "part", "turn", "work", "condition")
 _FOLLOW = (*_SEEN_TO_FOLLOW, "affliction", "soul", "care")
@@ -68,6 +69,8 @@ def by_victim(events: Iterable[Event]) -> Summary:
         elif event.kind == "harm" and not event.public:  # a secret fire is not for reading aloud
             latest = []
             rest.append(event)
+        elif latest and _gets_through(event, latest[0]):
+            latest.append(event)
         elif event.kind in _BLOWS and not (latest and _resists_rider(event)):
             latest = [event]
             attacks.setdefault(event.who[0], []).append(latest)
@@ -75,13 +78,43 @@ def by_victim(events: Iterable[Event]) -> Summary:
             latest.append(event)
         else:
             rest.append(event)
-    victims = [_victim(who, suffered, powers) for who, suffered in attacks.items()]
+    named = _to_name([attack[0] for suffered in attacks.values() for attack in suffered])
+    victims = [_victim(who, suffered, powers, named) for who, suffered in attacks.items()]
     victims.sort(key=_plight, reverse=True)
     return Summary(tuple(victims), tuple(rest))
 
 
 def _resists_rider(event: Event) -> bool:
     return event.kind == "power" and not event.who[1:]
+
+
+def _gets_through(event: Event, blow: Event) -> bool:
+    """Whether it is the part of a parried blow that lands, and so has no defence of its own."""
+    same = (event.kind, event.facts.defence, event.who) == ("hit", "parry", blow.who)
+    return same and blow.outcome == "parried" and all(r.topic != "defence" for r in event.rolls)
+
+
+def landing(attack: Sequence[Event]) -> Event:
+    """The event that says how an attack ended: its first, unless some got through a parry."""
+    return attack[1] if attack[1:] and attack[1].kind == "hit" else attack[0]
+
+
+def _to_name(blows: Sequence[Event]) -> dict[str, str]:
+    """What to call each attacker whose weapon is named, by its name.
+
+    One of a kind goes by its name. Numbered creatures are named only if they make several attacks,
+    and by their kind if more than one does. The rest are a crowd, whose attacks are just counted.
+    """
+    kinds = {}
+    for blow in blows:
+        name, several = blow.facts.other, any(why.rule == SEVERAL_ATTACKS for why in blow.why)
+        stem, _, number = name.rpartition(" ")
+        if not (stem and number.isdecimal()):
+            kinds[name] = name
+        elif several:
+            kinds[name] = stem
+    counts = Counter(kinds.values())
+    return {name: kind if counts[kind] > 1 else name for name, kind in kinds.items() if name}
 
 
 def _follows(event: Event, blow: Event) -> bool:
@@ -103,25 +136,35 @@ def _gravity(tone: str) -> int:
 
 def _plight(victim: Victim) -> tuple[int, int]:
     """A blow that lands and does no harm is still worse than one that is stopped."""
-    landed = sum(not is_stopped(attack[0]) for attack in victim.attacks)
+    landed = sum(not is_stopped(landing(attack)) for attack in victim.attacks)
     return max(_gravity(victim.tone), 0 if landed else -1), landed
 
 
 def _victim(
-    who: int, attacks: list[list[Event]], powers: set[tuple[tuple[int, ...], str]]
+    who: int,
+    attacks: list[list[Event]],
+    powers: set[tuple[tuple[int, ...], str]],
+    named: dict[str, str],
 ) -> Victim:
     """`powers` are the user and the name of each power that was used."""
-    blows = [attack[0] for attack in attacks]
+    blows = [landing(attack) for attack in attacks]
     seen = (*_SEEN_TO_FOLLOW, "power")
     after = [event for attack in attacks for event in attack[1:] if event.kind in seen]
     tone = max((event.tone for event in (*blows, *after)), key=_gravity)
-    by_power = [blow for blow in blows if (blow.who[1:], blow.facts.source) in powers]
-    others = [blow for blow in blows if (blow.who[1:], blow.facts.source) not in powers]
-    said = (
-        *map(_power, by_power),
-        *(_blows(others) if others else ()),
-        *map(_parts, _outcome(after)),
-    )
+    said: list[list[Part]] = []
+    by_weapon: dict[tuple[str, str], list[Event]] = {}
+    for attack, blow in zip(attacks, blows, strict=True):
+        if (blow.who[1:], blow.facts.source) in powers:
+            said.append(_power(blow))
+        elif blow is not attack[0]:
+            said.append(_through_a_parry(blow))
+        else:
+            attacker = named.get(blow.facts.other, "")
+            by_weapon.setdefault((attacker, attacker and blow.facts.source), []).append(blow)
+    for (attacker, _), alike in by_weapon.items():
+        is_one = all(blow.facts.other == attacker for blow in alike)
+        said += _blows_by_one(alike) if attacker and is_one else _blows(alike, attacker)
+    said += map(_parts, _outcome(after))
     parts = [part for each in said for part in ((" ", ""), *each)][1:]
     return Victim(who, blows[0].facts.who, tuple(parts), tone, tuple(map(tuple, attacks)))
 
@@ -131,7 +174,11 @@ def _number(count: int) -> str:
 
 
 def _repeats(count: int) -> str:
-    return {1: "", 2: ", twice"}.get(count, f", {_number(count)} times")
+    return f",{_times(count)}" if count > 1 else ""
+
+
+def _times(count: int) -> str:
+    return {1: "", 2: " twice"}.get(count, f" {_number(count)} times")
 
 
 def _noun(weapon: str) -> str:
@@ -154,9 +201,59 @@ def _power(blow: Event) -> list[Part]:
     return [(sentence(f"{blow.facts.source} hits {blow.facts.who}: "), ""), *_parts(blow)[1:]]
 
 
-def _blows(blows: Sequence[Event]) -> list[list[Part]]:
-    """Misses, defences and hits. Only the first sentence says what was thrown, and at whom."""
+def _weapon(blow: Event) -> str:
+    return f"{blow.facts.other}’s {as_common_noun(blow.facts.source)}"
+
+
+def _through_a_parry(hit: Event) -> list[Part]:
+    opening = f"{hit.facts.who} parries {_weapon(hit)}, but some of the blow gets through: "
+    return [(opening, ""), *_parts(hit)[1:]]
+
+
+def _blows_by_one(blows: Sequence[Event]) -> list[list[Part]]:
+    """Misses, defences and hits with one weapon of one attacker. Each sentence names both."""
+    name, weapon = blows[0].facts.who, _weapon(blows[0])
+    is_plural = weapon.endswith("s") and not weapon.endswith("ss")  # claws, but not a cutlass
+    misses, hits, rings = ("miss", "hit", "ring") if is_plural else ("misses", "hits", "rings")
+    said: list[list[Part]] = []
+    failed = Counter(blow.outcome for blow in blows if blow.kind == "attack")
+    if failed["missed"]:
+        said.append([(f"{weapon} {misses} {name}{_times(failed['missed'])}.", "")])
+    for outcome, verb in _STOPPED.items():
+        if failed[outcome]:
+            said.append([(f"{name} {verb} {weapon}{_times(failed[outcome])}.", "")])
+    for armour, landed in _hits_by_armour(blows).items():
+        lands = f"{rings} on {name}’s {armour.lower()}" if armour else f"{hits} {name}"
+        said.append([(f"{weapon} {lands}{_times(len(landed))}: ", ""), *_results(landed)])
+    return said
+
+
+def _hits_by_armour(blows: Sequence[Event]) -> dict[str, list[Event]]:
+    """The hits, worst first, by the armour that turned them."""
+    by_armour: dict[str, list[Event]] = {}
+    for hit in sorted((b for b in blows if b.kind == "hit"), key=lambda b: -_gravity(b.tone)):
+        by_armour.setdefault(hit.facts.armour, []).append(hit)
+    return by_armour
+
+
+def _results(hits: Sequence[Event]) -> list[Part]:
+    results = Counter((hit.parts[1].removesuffix("."), hit.tone) for hit in hits)
+    listed = [
+        part
+        for result, count in results.items()
+        for part in (("; ", ""), result, (_repeats(count), ""))
+    ]
+    return [*listed[1:], (".", "")]
+
+
+def _blows(blows: Sequence[Event], kind: str) -> list[list[Part]]:
+    """A crowd's misses, defences and hits, with its `kind` and weapon if that is given.
+
+    Only the first sentence says what was thrown, and at whom.
+    """
     name, noun = blows[0].facts.who, _common_noun(blows)
+    if kind:
+        noun = f"{as_common_noun(kind)} {as_common_noun(blows[0].facts.source)} attack"
     said: list[list[Part]] = []
 
     def counted(count: int) -> str:
@@ -169,23 +266,12 @@ def _blows(blows: Sequence[Event]) -> list[list[Part]]:
     for outcome, verb in _STOPPED.items():
         if failed[outcome]:
             said.append([(f"{name} {verb} {counted(failed[outcome])}.", "")])
-    by_armour: dict[str, list[Event]] = {}
-    for hit in sorted((b for b in blows if b.kind == "hit"), key=lambda b: -_gravity(b.tone)):
-        by_armour.setdefault(hit.facts.armour, []).append(hit)
-    for armour, hits in by_armour.items():
-        results = Counter((hit.parts[1].removesuffix("."), hit.tone) for hit in hits)
-        listed = [
-            part
-            for result, count in results.items()
-            for part in (("; ", ""), result, (_repeats(count), ""))
-        ]
+    for armour, hits in _hits_by_armour(blows).items():
         verb, whom = "hit" if len(hits) > 1 else "hits", "" if said else f" {name}"
         if armour:
             verb = "ring" if len(hits) > 1 else "rings"
             whom = f" on {'' if said else f'{name}’s '}{armour.lower()}"
-        said.append(
-            [(sentence(f"{counted(len(hits))} {verb}{whom}: "), ""), *listed[1:], (".", "")]
-        )
+        said.append([(sentence(f"{counted(len(hits))} {verb}{whom}: "), ""), *_results(hits)])
     return said + [_parts(blow) for blow in blows if blow.kind == "harm"]
 
 

@@ -80,6 +80,8 @@ class Cast(NamedTuple):
         if not self.instant:
             _start(scene, Activity("casting", self.spell, self.turns))
             return
+        if scene.instant != scene.acting:  # only one instant spell can wait to be aimed
+            turns.drop_spell(scene, scene.instant)
         caster = scene.change(scene.acting, spell=self.spell or UNNAMED_SPELL)
         scene.why("completion", reasons.INSTANT_SPELL)
         scene.report("spell", "cast", caster, name=caster.spell)

@@ -11,6 +11,7 @@ from rip_core.fight.own_dice import defence_of
 from rip_core.fight.resolving import resolve
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
+from rip_core.messages.victims import SEVERAL_ATTACKS
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Flips, Level, Who
 from rip_core.work import Work
@@ -36,15 +37,14 @@ class AttackAll(NamedTuple):
         # Whoever is down already was picked as such, and is a target until dead.
         down = {who for who in self.targets if scene[who].id not in scene.able}
         started = scene.round, scene.acting
+        in_turn = attacker.id == scene.acting
         for count, weapon in enumerate(weapons):
             target = self._target(scene, count, down)
-            if not target or (scene.round, scene.acting) != started:
+            if not target or (in_turn and (scene.round, scene.acting) != started):
                 break
             if scene.logging:
-                scene.begin_action(scene.round, attacker.id, count)
-                scene.why(
-                    "several-attacks", reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons)
-                )
+                scene.begin_action(started[0], attacker.id, count)
+                scene.why(SEVERAL_ATTACKS, reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons))
             attack = Attack(
                 target.id,
                 attacker.id,
@@ -57,7 +57,7 @@ class AttackAll(NamedTuple):
                 subdue=self.subdue,
             )
             resolve(scene, attack)
-        if (scene.round, attacker.id) == started == (scene.round, scene.acting) and not self.free:
+        if in_turn and (scene.round, scene.acting) == started and not self.free:
             turns.end_turn(scene)
 
     def _target(self, scene: Scene, count: int, down: set[int]) -> Creature | None:

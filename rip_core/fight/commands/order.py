@@ -1,7 +1,6 @@
 """Commands about whose turn it is, and the order of turns."""
 
 from collections import deque
-from itertools import takewhile
 from typing import Annotated, NamedTuple
 
 from rip_core.fight import activities, membership, turns
@@ -27,7 +26,8 @@ class Hold(NamedTuple):
     """The acting creature waits, and may step in later."""
 
     def run(self, scene: Scene) -> None:
-        creature = scene.change(scene.acting, holding=True)
+        turns.stop_following(scene, scene.acting)
+        creature = scene.change(scene.acting, holding=True, followers=())
         scene.why("hold", reasons.HOLD)
         scene.report("turn", "held", creature)
         turns.pass_on(scene)
@@ -39,22 +39,25 @@ class StepIn(NamedTuple):
     who: Who
 
     def run(self, scene: Scene) -> None:
-        if not scene[self.who].holding:
-            raise Refusal(f"{scene[self.who].name} is not holding a turn.")
-        movers = [self.who, *_followers(scene, self.who)]
-        scene.order = [who for who in scene.order if who not in movers]
-        at = scene.order.index(scene.acting) if scene.acting in scene.order else len(scene.order)
-        scene.order[at:at] = movers
+        step_in(scene, [self.who])
+
+
+def step_in(scene: Scene, holders: list[int]) -> None:
+    """Holders take their turns now, in this order, and then those who chose to go after them."""
+    for who in holders:
+        if not scene[who].holding:
+            raise Refusal(f"{scene[who].name} is not holding a turn.")
+    followers = {who for holder in holders for who in scene[holder].followers}
+    if scene.acting in followers:  # they are taking their turns already
+        followers.clear()
+    movers = [*holders, *(who for who in scene.waiting if who in followers)]
+    scene.order = [who for who in scene.order if who not in movers]
+    at = scene.order.index(scene.acting) if scene.acting in scene.order else len(scene.order)
+    scene.order[at:at] = movers
+    for who in holders:
         scene.why("hold", reasons.STEP_IN)
-        scene.report("turn", "stepped in", scene.change(self.who, holding=False))
-        _cut_in(scene, *movers)
-
-
-def _followers(scene: Scene, holder: int) -> list[int]:
-    """Those who chose to go after a holder: next in the order, but left to the end of the round."""
-    end = scene.order.index(scene.acting) if scene.acting in scene.order else 0
-    passed = scene.order[scene.order.index(holder) + 1 : end]
-    return list(takewhile(scene.waiting.__contains__, passed))
+        scene.report("turn", "stepped in", scene.change(who, holding=False, followers=()))
+    _cut_in(scene, *movers)
 
 
 class GiveTurn(NamedTuple):
@@ -69,7 +72,7 @@ class GiveTurn(NamedTuple):
         if name := scene.stopped_by(self.who):
             raise Refusal(f"{creature.name} cannot act. End “{name}” first.")
         activities.foil(scene, self.who, "continuous", reasons.FOILED_BY_TURN)
-        scene.change(self.who, holding=False, loses_action=False)
+        scene.change(self.who, holding=False, followers=(), loses_action=False)
         scene.why("override", reasons.GMS_WORD)
         scene.report("turn", "given", creature)
         _cut_in(scene, self.who)
@@ -90,15 +93,29 @@ class Postpone(NamedTuple):
         creature, other = scene[scene.acting], scene[self.after]
         if other is creature:
             raise Refusal("Pick someone else to go after.")
+        turns.stop_following(scene, creature.id)
         scene.order.remove(creature.id)
-        scene.order.insert(scene.order.index(other.id) + 1, creature.id)
+        scene.order.insert(_place_behind(scene, scene.order, other.id), creature.id)
+        holder = other if other.holding else turns.holder_followed_by(scene, other.id)
+        if holder:
+            followers = [who for who in holder.followers if who in scene.creatures]
+            scene.change(holder.id, followers=(*followers, creature.id))
         if other.id in scene.waiting:
-            scene.waiting.insert(scene.waiting.index(other.id) + 1, creature.id)
-        elif other.holding:
+            scene.waiting.insert(_place_behind(scene, [*scene.waiting], other.id), creature.id)
+        elif holder:
             scene.waiting.append(creature.id)
+            turns.sort_waiting(scene)
         scene.why("order", reasons.POSTPONE)
         scene.report("order", "postponed", creature, other)
         turns.pass_on(scene)
+
+
+def _place_behind(scene: Scene, line: list[int], other: int) -> int:
+    """Just behind `other`, and behind any of the acting creature's mob who are there already."""
+    at, mob = line.index(other) + 1, scene[scene.acting].mob
+    while mob and mob != scene[other].mob and at < len(line) and scene[line[at]].mob == mob:
+        at += 1
+    return at
 
 
 class Reorder(NamedTuple):
@@ -112,6 +129,7 @@ class Reorder(NamedTuple):
         scene.order.remove(self.who)
         scene.order.insert(self.position, self.who)
         membership.leave_if_apart(scene, self.who)
+        turns.stop_following(scene, self.who)
         turns.sort_waiting(scene)
         scene.report("order", "moved", creature, level=scene.order.index(self.who) + 1)
 

@@ -11,7 +11,7 @@ from rip_core.fight import Encounter, Paused
 from rip_core.fight.commands import AttackAll, UsePower, Volley
 from rip_core.fight.exchange import CHOOSE
 from rip_core.rules import Refusal
-from rip_core.rules.events import Event
+from rip_core.rules.events import Event, Why
 from rip_core.work import Work, at_once
 from rip_web.rolls.turn import waits_for_turn
 from rip_web.session import Session
@@ -31,6 +31,7 @@ class Trial(NamedTuple):
     question: Question | None = None
     result: Result | None = None
     so_far: tuple[Event, ...] = ()  # what has happened ahead of the question
+    why: tuple[Why, ...] = ()  # the reasons so far for what the question will decide
 
     @property
     def answers(self) -> dict[str, Rolled]:
@@ -85,9 +86,10 @@ def attempting(session: Session, roll: Roll, rolls: AppRolls = lambda *_: False)
     dice = _Revisable(origin(session, roll), roll.answers, session.rng, rolls)
     try:
         result = yield from session.game.running(roll.command, dice, changing=roll.changing)
+    except Paused as paused:
+        return Trial(dice.asked, paused.question, so_far=paused.events, why=paused.why)
     except Unanswered as unanswered:
-        so_far = unanswered.events if isinstance(unanswered, Paused) else ()
-        return Trial(dice.asked, unanswered.question, so_far=so_far)
+        return Trial(dice.asked, unanswered.question)
     return Trial(dice.asked, result=result)
 
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from rip_core.fight.numbering import split_number
-from rip_core.messages.victims import Summary, Victim, by_victim
+from rip_core.messages.victims import Summary, Victim, by_victim, landing
 from rip_core.rules.events import Event
 from rip_core.rules.name_counts import in_plural
 
@@ -16,7 +16,9 @@ def summed_up(events: tuple[Event, ...]) -> Summary | None:
     if len(events) < 2 or events[-1].at - events[0].at > LONGEST:
         return None
     summary = by_victim(events)
-    return summary if sum(len(victim.attacks) for victim in summary.victims) > 1 else None
+    attacks = [attack for victim in summary.victims for attack in victim.attacks]
+    # What gets through a parry is two events, which would read as two attacks.
+    return summary if attacks[1:] or any(landing(one) is not one[0] for one in attacks) else None
 
 
 def spoken(events: tuple[Event, ...]) -> str:

@@ -9,6 +9,7 @@ from rip_core.messages import by_victim
 from rip_core.messages.victims import is_stopped
 from rip_core.rules.events import Event
 from rip_web.registry import Context
+from rip_web.rolls.series import taking_part
 from rip_web.rolls.trial import current, is_played_by_app, origin
 from rip_web.screens.fight import rows
 from rip_web.screens.rolling.defence import asked_choice
@@ -33,12 +34,8 @@ def _to_come(session: Session, command: object, events: tuple[Event, ...]) -> in
         return max(0, len(command.targets) - len(_blows(events)) - 1)
     if not isinstance(command, Volley):
         return 0
-    encounter, done = session.encounter, {who for event in events for who in event.who}
-    due = (encounter.acting, *encounter.waiting)
-    left = [who for who in command.attackers if who not in done and encounter.status(who).able]
-    if encounter.acting in command.attackers:
-        left = [who for who in left if who in due]
-    return max(0, len(left) - 1)
+    done = {who for event in events for who in event.who}
+    return max(0, len({*taking_part(session.encounter, command)} - done) - 1)
 
 
 def progress(session: Session) -> Markup:
