@@ -102,14 +102,15 @@ def revised(new: Rules, old: Rules) -> Rules:
 
 
 def renamed_conditions(old: Rules, new: Rules) -> NewNames:
+    """The name that each renamed condition now has."""
     if old.condition_list == new.condition_list:
         return {}
     now = {row.listed: row.name for row in new.condition_list}
     # A name that was not on the old list may still be the one that a row started with.
     ids = {name_key(listed): listed for listed in now}
     ids |= {name_key(row.name): row.listed for row in (*new.condition_list, *old.condition_list)}
-    same = {row.name for row in old.condition_list if row.name == now.get(row.listed)}
-    return {key: now[row] for key, row in ids.items() if row in now and now[row] not in same}
+    same = {name_key(row.name) for row in old.condition_list if row.name == now.get(row.listed)}
+    return {key: now[row] for key, row in ids.items() if row in now and key not in same}
 
 
 def _renamed(attack: Inflicting, names: NewNames) -> Inflicting:

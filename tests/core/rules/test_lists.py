@@ -162,6 +162,16 @@ def test_an_axe_that_format_2_left_behind_is_unchanged_until_the_list_is_edited(
     assert table[BO].sheet.weapons[0].blows == cutting(9)
 
 
+def test_a_bite_that_format_2_cut_off_finds_its_condition_when_the_list_is_edited():
+    table = Table(person())
+    edit(table, "condition_list", "Held", name="Grabbed")
+    table.do(c.AddCreatures(FOES["War dog"], as_given=True))
+    table.encounter = as_format_2(table.encounter)
+    assert table[BO].sheet.weapons[0].rider.name == "Held"
+    edit(table, "condition_list", "Grabbed", attack=-2)
+    assert table[BO].sheet.weapons[0].rider.name == "Grabbed"
+
+
 def test_bare_hands_that_format_2_renamed_and_changed_are_still_bare_hands():
     table = Table()
     edit(table, "weapons", "Unarmed", name="Fists", blows=cutting(1))
