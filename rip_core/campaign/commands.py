@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from rip_core import fight as fights
-from rip_core.campaign import journal, prepared
+from rip_core.campaign import prepared, recording
 from rip_core.campaign.aftermath import LookAfter, looking_after
+from rip_core.campaign.parts import OTHER_VERSIONS, PLAY, RULE, SET_ASIDE, put_together, taken_apart
 from rip_core.campaign.records import (
     OPEN,
     Campaign,
+    HeroKey,
     PreparedFight,
     RetiredHero,
+    Written,
     added,
     digest,
     find,
@@ -20,7 +23,22 @@ from rip_core.campaign.records import (
 from rip_core.dice import Dice
 from rip_core.fight import Command, Creature, Encounter
 from rip_core.fight.arguments import understood
-from rip_core.fight.commands import BringParty, EndFight, NextFight, Restart, Skip, outcome, perform
+from rip_core.fight.commands import (
+    AddCreatures,
+    AddGroups,
+    BringParty,
+    CopyCreature,
+    EditCreature,
+    EndFight,
+    NextFight,
+    Remove,
+    RemoveCreature,
+    Restart,
+    SetRules,
+    Skip,
+    outcome,
+    perform,
+)
 from rip_core.fight.commands import applying as applying_to_table
 from rip_core.fight.commands.roster import join, leave
 from rip_core.fight.scene import Scene
@@ -31,6 +49,7 @@ from rip_core.rules import HOUR, Refusal
 from rip_core.rules.events import Event, Facts
 from rip_core.rules.names import marked
 from rip_core.rules.records import Length, checked, compare_by_class, tag_by_class
+from rip_core.rules.reference import settings
 from rip_core.rules.terms import MAX_CREATURES, Code, Label, Name, Notes, Who
 from rip_core.views.allowed import is_allowed
 from rip_core.work import Work, finish
@@ -53,7 +72,7 @@ def _news_of(campaign: Campaign, what: str, who: Creature) -> Event:
 def _settled(campaign: Campaign, scene: Scene, first: Event) -> Result:
     settle_turn(scene)
     table, events = outcome(scene, campaign.table)
-    return journal.recorded(campaign, table, (first, *events)), (first, *events)
+    return recording.after_play(campaign, table, events), (first, *events)
 
 
 class RenameCampaign(NamedTuple):
@@ -98,7 +117,7 @@ def other_version(fight: PreparedFight) -> PreparedFight:
 
 
 class Prepare(NamedTuple):
-    """Run an ordinary command on a fight's `draft`, and keep what it does to the foes."""
+    """Run an ordinary command on a fight's `draft`, and keep what it does to foes and allies."""
 
     fight: Code
     command: Command
@@ -108,22 +127,25 @@ class Prepare(NamedTuple):
         after, events = fights.apply(before, self.command, dice)
         if after == before:
             return campaign, ()
-        if _of_the_campaign(after) != _of_the_campaign(before):
+        heroes = {hero.id for hero in campaign.party}
+        if _of_the_campaign(after, heroes) != _of_the_campaign(before, heroes):
             raise Refusal(
                 "The party, clock, supplies and rules belong to the campaign, not a fight."
             )
-        fight = prepared.undrafted(campaign.fight(self.fight), after, campaign.table.last_id)
+        fight = prepared.undrafted(
+            campaign.fight(self.fight), after, heroes, campaign.table.last_id
+        )
         # None of this has happened at the table, and a draft's ids will be someone else's.
         secret = (event._replace(public=False, who=(), involved=(), round=0) for event in events)
         changed = campaign._replace(fights=replaced(campaign.fights, fight))
         return changed, (news(campaign, "fight changed", fight.name), *secret)
 
 
-def _of_the_campaign(draft: Encounter) -> tuple[object, ...]:
+def _of_the_campaign(draft: Encounter, heroes: set[int]) -> tuple[object, ...]:
     party = {
         c.id: (c.sheet, c.body, c.death, c.conditions, c.counters, c.hidden, c.own_dice)
         for c in draft.creatures
-        if c.sheet.side == "party"
+        if c.id in heroes
     }
     return party, draft.now, draft.herbs, draft.counters, draft.rules, draft.model, draft.over
 
@@ -136,6 +158,28 @@ class SetFightNotes(NamedTuple):
         fight = campaign.fight(self.fight)._replace(notes=self.notes)
         changed = campaign._replace(fights=replaced(campaign.fights, fight))
         return changed, (news(campaign, "fight changed", fight.name),)
+
+
+class SetSittingOut(NamedTuple):
+    """Leave a hero out of a prepared fight, or with `out=False` count them in again."""
+
+    fight: Code
+    who: Who
+    out: bool = True
+
+    def run(self, campaign: Campaign, _: Dice) -> Result:
+        fight, hero = campaign.fight(self.fight), _hero(campaign, self.who)
+        away = {*fight.sitting_out, hero.id} if self.out else {*fight.sitting_out} - {hero.id}
+        fight = fight._replace(sitting_out=tuple(sorted(away & {c.id for c in campaign.party})))
+        changed = campaign._replace(fights=replaced(campaign.fights, fight))
+        return changed, (news(campaign, "fight changed", fight.name),)
+
+
+def _hero(campaign: Campaign, who: int) -> Creature:
+    creature = campaign.table.creature(who)
+    if not campaign.play.is_hero(creature):
+        raise Refusal(f"{creature.name} is not in the party.")
+    return creature
 
 
 class RemoveFight(NamedTuple):
@@ -162,16 +206,28 @@ class StartFight(NamedTuple):
             campaign, events = LeaveFight().run(campaign, dice)
         unprepared = PreparedFight(OPEN, prepared.empty_like(campaign.table, self.name))
         fight = campaign.fight(self.fight) if self.fight else unprepared
-        table = prepared.staged(campaign, fight, self.sitting_out)._replace(name_shown=False)
-        play = journal.in_fight(table, campaign.table.last_id + 1, self.fight)
-        campaign = campaign._replace(
-            play=play._replace(prisoners=campaign.play.prisoners), journal=journal.closed(campaign)
+        play, first_id = campaign.play, campaign.table.last_id + 1
+        if not self.fight:  # foes who have turned up between fights are the ones to be fought
+            peaceful = (w for w in play.bystanders if not _is_live_foe(play.table.creature(w)))
+            play = play._replace(bystanders=tuple(peaceful))
+        table = prepared.staged(campaign._replace(play=play), fight, self.sitting_out)
+        allies = (c.id for c in table.creatures if c.id >= first_id and c.sheet.side == "party")
+        play = play._replace(
+            table=table._replace(name_shown=False), first_id=first_id, allies=tuple(allies)
         )
+        campaign = recording.next_entry(campaign, play, fighting=True, fight=self.fight)
         return campaign, (news(campaign, "fight started", fight.name), *events)
 
 
+def _is_live_foe(creature: Creature) -> bool:
+    return creature.sheet.side == "foes" and not creature.death
+
+
 class LeaveFight(NamedTuple):
-    """End the fight and move on. Prisoners sit later fights out, and pursuers join the next."""
+    """End the fight and move on. Prisoners sit later fights out, and pursuers join the next.
+
+    An ally among the pursuers joins the party.
+    """
 
     prisoners: Some = ()
     pursuers: Some = ()
@@ -183,37 +239,53 @@ class LeaveFight(NamedTuple):
         if not scene.over:
             perform(scene, EndFight())
         kept = {scene[who].id for who in (*self.prisoners, *self.pursuers)}
-        if any(scene[who].sheet.side == "party" for who in kept):
+        if any(campaign.play.is_hero(scene[who]) for who in kept):
             raise Refusal("A hero cannot be a prisoner or a pursuer.")
+        if any(who in campaign.play.allies for who in self.prisoners):
+            raise Refusal("An ally cannot be a prisoner.")
         gone = [c for c in left_behind(campaign) if c.id not in kept]
         leave(scene, [creature.id for creature in gone])
         for who in kept:
             scene.change(who, fled=False)
         after, events = _settled(campaign, scene, news(campaign, "fight left"))
-        prisoners = {*after.play.prisoners, *self.prisoners} - {*self.pursuers}
-        play = journal.at_rest(after.table, tuple(sorted(prisoners)))
-        return after._replace(play=play, journal=journal.closed(after, gone)), events
+        play = after.play
+        held = {*play.prisoners, *self.prisoners} - {*self.pursuers}
+        play = play._replace(
+            table=recording.at_rest(play.table),
+            first_id=0,
+            prisoners=tuple(sorted(held)),
+            bystanders=tuple(who for who in play.bystanders if who not in kept),
+        )
+        after = recording.next_entry(after, play, fighting=False)
+        after = after._replace(play=after.play._replace(allies=()))
+        return recording.after_play(after, after.table), events
 
 
 def left_behind(campaign: Campaign) -> list[Creature]:
-    """Those whom `LeaveFight` takes off the table: foes, and others who came with the fight."""
+    """Those whom `LeaveFight` takes off the table: foes, and any who came with the fight."""
     play = campaign.play
+    staying = {*play.prisoners, *play.bystanders}
     return [
         c
         for c in play.table.creatures
-        if c.sheet.side != "party"
-        and c.id not in play.prisoners
+        if not play.is_hero(c)
+        and c.id not in staying
         and (c.sheet.side == "foes" or c.id >= play.first_id)
     ]
 
 
 class SitOut(NamedTuple):
-    """Take a creature out of the fight that is on, or with `out=False` bring it in."""
+    """Take a creature out of the fight that is on, or with `out=False` bring it in.
+
+    Between fights it says the same of the next one, for anyone but a hero.
+    """
 
     who: Who
     out: bool = True
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
+        if not campaign.in_fight and campaign.table.creature(self.who).sheet.side != "party":
+            return self._of_the_next_fight(campaign)
         if campaign.table.over:
             raise Refusal("No fight is on.")
         scene = Scene(campaign.table, dice)
@@ -223,6 +295,19 @@ class SitOut(NamedTuple):
         what = "sat out" if self.out else "stepped back in"
         return _settled(campaign, scene, _news_of(campaign, what, who))
 
+    def _of_the_next_fight(self, campaign: Campaign) -> Result:
+        play, who = campaign.play, campaign.table.creature(self.who)
+        if (who.id in (*play.prisoners, *play.bystanders)) == self.out:
+            return campaign, ()
+        play = play._replace(
+            prisoners=tuple(other for other in play.prisoners if other != who.id),
+            bystanders=tuple(
+                {*play.bystanders} | {who.id} if self.out else {*play.bystanders} - {who.id}
+            ),
+        )
+        after = recording.after_play(campaign._replace(play=play), play.table)
+        return after, (_news_of(campaign, "stands by" if self.out else "will fight", who),)
+
 
 class Retire(NamedTuple):
     """A hero leaves the party, alive or dead. Time stands still for them until they `Rejoin`."""
@@ -230,13 +315,11 @@ class Retire(NamedTuple):
     who: Who
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
-        table, hero = campaign.table, campaign.table.creature(self.who)
-        if hero.sheet.side != "party":
-            raise Refusal(f"{hero.name} is not in the party.")
+        table, hero = campaign.table, _hero(campaign, self.who)
         apart = Scene(table, dice, logging=False)
         leave(apart, [who for who in apart.order if who != hero.id])
-        alone = journal.at_rest(apart.encounter()).table
-        retired = added(campaign.retired, RetiredHero(digest(alone, len(campaign.retired)), alone))
+        alone, key = recording.at_rest(apart.encounter()), dict(campaign.play.heroes)[hero.id]
+        retired = added(campaign.retired, RetiredHero(digest(key, alone.now), alone, key=key))
         scene = Scene(table, dice)
         leave(scene, [hero.id])
         campaign = campaign._replace(retired=retired)
@@ -249,11 +332,12 @@ class Rejoin(NamedTuple):
     def run(self, campaign: Campaign, dice: Dice) -> Result:
         retired, table = find(campaign.retired, self.retired, "hero"), campaign.table
         scene = Scene(table, dice)
-        if retired.hero.id in scene.creatures:
-            raise Refusal(f"{scene[retired.hero.id].name} is already at the table.")
         [hero] = prepared.named_apart(prepared.adapted(retired.alone, table).creatures, table)
+        if hero.id in scene.creatures:  # format 2 could merge in a hero with another's id
+            hero = hero._replace(id=table.last_id + 1)
         join(scene, [hero._replace(fled=False, sitting_out=False)], len(scene.order))
-        campaign = campaign._replace(retired=without(campaign.retired, retired))
+        play = campaign.play._replace(heroes=(*campaign.play.heroes, HeroKey(hero.id, retired.key)))
+        campaign = campaign._replace(play=play, retired=without(campaign.retired, retired))
         return _settled(campaign, scene, _news_of(campaign, "rejoined", hero))
 
 
@@ -262,25 +346,30 @@ class SetJournalNotes(NamedTuple):
     notes: Notes
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
-        entry = find((*campaign.journal, campaign.play.entry), self.entry, "journal entry")
-        entry = entry._replace(notes=self.notes)
-        if entry.id == OPEN:
+        entry = campaign.entry(self.entry)._replace(notes=self.notes)
+        if entry.id == campaign.play.entry.id:
             changed = campaign._replace(play=campaign.play._replace(entry=entry))
+        elif entry.kind == "note" and not entry.notes:
+            changed = campaign._replace(journal=without(campaign.journal, entry))
         else:
             changed = campaign._replace(journal=replaced(campaign.journal, entry))
         return changed, (news(campaign, "notes changed", entry.name),)
 
 
 class SwapTable(NamedTuple):
-    """Go on from a table that a merge set aside, and set the present one aside in its place."""
+    """Go on from a table that a merge set aside, and set the present one aside in its place.
+
+    The journal goes with it. Sheets, house rules and notes stay as they are now.
+    """
 
     table: Code
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
         other = find(campaign.set_aside, self.table, "table")
-        ours = other._replace(id=digest(campaign.play, other.id), play=campaign.play)
-        set_aside = added(without(campaign.set_aside, other), ours)
-        campaign = campaign._replace(play=other.play, set_aside=set_aside)
+        parts = taken_apart(campaign)
+        parts[SET_ASIDE + parts[PLAY].fingerprint] = parts[PLAY]
+        parts[PLAY] = parts.pop(SET_ASIDE + other.id)
+        campaign = put_together(campaign, parts, campaign.table.last_id)
         return campaign, (news(campaign, "table swapped"),)
 
 
@@ -292,9 +381,40 @@ class DiscardTable(NamedTuple):
         return campaign._replace(set_aside=set_aside), (news(campaign, "table discarded"),)
 
 
+class SwapVersion(NamedTuple):
+    """Use the sheet or house rule that a merge did not choose, and offer the present one."""
+
+    version: Code
+
+    def run(self, campaign: Campaign, _: Dice) -> Result:
+        other, parts = find(campaign.other_versions, self.version, "version"), taken_apart(campaign)
+        if present := parts.get(other.part):
+            parts[OTHER_VERSIONS + present.id] = present
+        parts[other.part] = other
+        del parts[OTHER_VERSIONS + other.id]
+        return put_together(campaign, parts), (news(campaign, "version swapped", subject(other)),)
+
+
+class DiscardVersion(NamedTuple):
+    version: Code
+
+    def run(self, campaign: Campaign, _: Dice) -> Result:
+        other = find(campaign.other_versions, self.version, "version")
+        changed = campaign._replace(other_versions=without(campaign.other_versions, other))
+        return changed, (news(campaign, "version discarded", subject(other)),)
+
+
+def subject(written: Written) -> str:
+    """The name of the hero, or of the house rule."""
+    return (
+        written.sheet.name if written.sheet else settings()[written.part.removeprefix(RULE)].label
+    )
+
+
 CampaignCommand = (
-    AddFight | DiscardTable | LeaveFight | NewFight | Prepare | Rejoin | RemoveFight
-    | RenameCampaign | Retire | SetFightNotes | SetJournalNotes | SitOut | StartFight | SwapTable
+    AddFight | DiscardTable | DiscardVersion | LeaveFight | NewFight | Prepare | Rejoin
+    | RemoveFight | RenameCampaign | Retire | SetFightNotes | SetJournalNotes | SetSittingOut
+    | SitOut | StartFight | SwapTable | SwapVersion
 )  # fmt: skip
 tag_by_class(CampaignCommand)
 compare_by_class(CampaignCommand | LookAfter)
@@ -333,4 +453,22 @@ def played(
         raise Refusal("A campaign has one party. Move on from this fight, then start the next.")
     if isinstance(command, Restart) and not (command.as_set_up and campaign.in_fight):
         raise Refusal("That would wipe the party’s wounds and clock. Restart a fight as set up.")
-    return journal.recorded(campaign, table, events)
+    if table == campaign.table:
+        return campaign
+    if _is_writing(campaign, command, table):
+        return recording.after_writing(campaign, table)
+    if isinstance(command, Skip):
+        campaign = recording.before_resting(campaign, command.seconds)
+    return recording.after_play(campaign, table, events)
+
+
+def _is_writing(campaign: Campaign, command: object, table: Encounter) -> bool:
+    """Whether a command edits the house rules, a hero's sheet or the list of heroes."""
+    before, heroes = campaign.table, dict(campaign.play.heroes)
+    if isinstance(command, EditCreature):
+        return before.creature(command.who).id in heroes
+    if isinstance(command, AddCreatures | AddGroups | CopyCreature):
+        return all(c.sheet.side == "party" for c in table.creatures if c.id > before.last_id)
+    if isinstance(command, RemoveCreature | Remove) and not campaign.in_fight:
+        return {c.id for c in before.creatures} - {c.id for c in table.creatures} <= heroes.keys()
+    return isinstance(command, SetRules)

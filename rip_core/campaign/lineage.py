@@ -49,6 +49,12 @@ def stamping(copy: Copy[T]) -> Work[Copy[T]]:
 stamped = at_once(stamping)
 
 
+def fingerprint(content: object) -> str:
+    """Equal for two states of a part that count as the same. A part may give its own."""
+    own: str = getattr(content, "fingerprint", "")
+    return own or digest(content)
+
+
 _digests: dict[str, tuple[object, str]] = {}
 
 
@@ -57,7 +63,7 @@ def _digest(part: str, content: object) -> str:
     if part not in _digests or _digests[part][0] != content:
         if len(_digests) > _DIGESTS_KEPT:
             _digests.clear()
-        _digests[part] = content, digest(content)
+        _digests[part] = content, fingerprint(content)
     return _digests[part][1]
 
 
@@ -68,6 +74,33 @@ def _after(part: str, now: str, earlier: Iterable[str]) -> Version:
     return Version(part, now, (*stamps, stamp)[-MAX_STAMPS:])
 
 
+def inherited(part: str, now: str, stamps: tuple[str, ...]) -> Version:
+    """The first version of a part that was split from another, whose stamps it takes.
+
+    It also answers to a stamp of its content alone, which any copy with that content shares.
+    """
+    return Version(
+        part, now, (*stamps[:-1], *_after(part, now, ()).stamps, stamps[-1])[-MAX_STAMPS:]
+    )
+
+
+def _supersedes(version: Version, other: Version) -> bool:
+    if other.stamps[-1] in version.stamps:
+        return True
+    [of_content] = _after(other.part, other.digest, ()).stamps
+    return other.stamps[-2:-1] == (of_content,) and of_content in version.stamps
+
+
+def _joined(winner: Version, loser: Version) -> Version:
+    """The winner keeps its own stamp, so whatever a third copy has made of it still descends."""
+    own, stamps = winner.stamps[-1], {*winner.stamps, *loser.stamps}
+    if winner.digest != loser.digest and _supersedes(loser, winner):
+        return _after(winner.part, winner.digest, stamps)
+    if stamps == {*winner.stamps}:
+        return winner
+    return winner._replace(stamps=(*sorted(stamps - {own}), own)[-MAX_STAMPS:])
+
+
 def merging_parts(
     ours: Copy[T],
     theirs: Copy[T],
@@ -76,7 +109,8 @@ def merging_parts(
 ) -> Work[Merged[T]]:
     """The descendant wins, and a change outlives a deletion.
 
-    In a conflict ours stays, unless the part is in `take`. `keep` makes a part of the other.
+    In a conflict ours stays, unless the part is in `take`, and `keep` makes a part of the other.
+    `take` also brings back a part that we have deleted.
     """
     ours = yield from portion(stamping(ours), 0, 0.6)
     theirs = yield from portion(stamping(theirs), 0.6, 0.9)
@@ -84,17 +118,22 @@ def merging_parts(
     conflicts = []
     for other in theirs.versions:
         part, own = other.part, versions.get(other.part)
-        if own and other.stamps[-1] in own.stamps:
+        if own == other:
             continue
-        if not own or own.stamps[-1] in other.stamps:
+        if own is None:
             versions[part], arrives = other, True
+        elif own.digest == other.digest:
+            pair = sorted((own, other), key=lambda version: version.stamps[-1], reverse=True)
+            versions[part], arrives = _joined(*pair), False
         else:
-            arrives = not own.digest
-            if own.digest and other.digest and own.digest != other.digest:
-                conflicts.append(Conflict(part, ours.parts[part], theirs.parts[part]))
-                arrives = part in take
-            winner = other if arrives else own
-            versions[part] = _after(part, winner.digest, (*own.stamps, *other.stamps))
+            arrives = _supersedes(other, own)
+            if arrives == _supersedes(own, other):  # both have changed it
+                arrives = not own.digest
+                if own.digest and other.digest:
+                    conflicts.append(Conflict(part, ours.parts[part], theirs.parts[part]))
+                    arrives = part in take
+            arrives = arrives or (part in take and not own.digest)
+            versions[part] = _joined(other, own) if arrives else _joined(own, other)
         if arrives and other.digest:
             parts[part] = theirs.parts[part]
         elif arrives:

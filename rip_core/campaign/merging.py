@@ -3,15 +3,31 @@
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from rip_core.campaign import lineage
+from rip_core.campaign import format_2, lineage
 from rip_core.campaign.commands import other_version
 from rip_core.campaign.lineage import Conflict, Copy, Versions
-from rip_core.campaign.records import LISTS, Campaign, JournalEntry, SetAside, digest
+from rip_core.campaign.parts import (
+    FIGHTS,
+    NAME,
+    NOTE,
+    OTHER_VERSIONS,
+    PLAY,
+    SET_ASIDE,
+    Line,
+    Note,
+    line_of,
+    put_together,
+    taken_apart,
+)
+from rip_core.campaign.records import LISTS, Campaign, PreparedFight, Written, digest, in_order
+from rip_core.messages import campaign as words
 from rip_core.rules import Refusal
-from rip_core.rules.names import marked
-from rip_core.work import Work, at_once
+from rip_core.work import Work, at_once, portion
 
-NAME, PLAY = "name", "play"  # any other part's key is its list and its id: "fights:1a2b"
+__all__ = [
+    "NAME", "PLAY", "Merge", "from_parts", "has_branched", "merge", "merge_from", "merging",
+    "parts_of", "stamped", "stamping", "usual_choices",
+]  # fmt: skip
 
 
 class Merge(NamedTuple):
@@ -21,21 +37,18 @@ class Merge(NamedTuple):
 
 
 def parts_of(campaign: Campaign) -> dict[str, Any]:
+    """The records that are stored apart, by key. `parts.py` has the split that merges."""
     listed = {f"{kind}:{part.id}": part for kind in LISTS for part in getattr(campaign, kind)}
     return {NAME: campaign.name, PLAY: campaign.play, **listed}
 
 
 def from_parts(campaign: str, parts: Mapping[str, Any], versions: Versions) -> Campaign:
     lists: dict[str, Any] = {
-        kind: tuple(
-            sorted(
-                (part for key, part in parts.items() if key.startswith(f"{kind}:")),
-                key=lambda part: (part.number, part.id),
-            )
-        )
+        kind: in_order(part for key, part in parts.items() if key.startswith(f"{kind}:"))
         for kind in LISTS
     }
-    return Campaign(campaign, parts[NAME], parts[PLAY], versions=versions, **lists)
+    stored = Campaign(campaign, parts[NAME], parts[PLAY], versions=versions, **lists)
+    return format_2.upgraded(stored)
 
 
 def stamping(campaign: Campaign) -> Work[Campaign]:
@@ -43,14 +56,35 @@ def stamping(campaign: Campaign) -> Work[Campaign]:
     return campaign._replace(versions=(yield from lineage.stamping(_copy(campaign))).versions)
 
 
-def merging(ours: Campaign, theirs: Campaign, take: Collection[str] = ()) -> Work[Merge]:
-    """Where both have changed a part, ours stays unless it is in `take`. The other is kept."""
+def usual_choices(ours: Campaign, theirs: Campaign) -> tuple[str, ...]:
+    """What a merge takes unless the GM says otherwise: the table that was played further."""
+    return (PLAY,) if line_of(theirs).progress > line_of(ours).progress else ()
+
+
+def merging(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None) -> Work[Merge]:
+    """Where both have changed a part, ours stays unless it is in `take`. The other is kept.
+
+    `take` also brings back a prepared fight that we have deleted. It defaults to `usual_choices`.
+    """
     if ours.id != theirs.id:
         raise Refusal("These are two different campaigns.")
-    was = _copy(ours)
-    (parts, versions), conflicts = yield from lineage.merging_parts(was, _copy(theirs), take, _kept)
-    changed = (key for key in {**was.parts, **parts} if was.parts.get(key) != parts.get(key))
-    return Merge(from_parts(ours.id, parts, versions), conflicts, tuple(changed))
+    take = usual_choices(ours, theirs) if take is None else take
+    own = yield from portion(lineage.stamping(_copy(ours)), 0, 0.4)
+    other = yield from portion(lineage.stamping(_copy(theirs)), 0.4, 0.7)
+    merging_parts = lineage.merging_parts(
+        own._replace(versions=format_2.with_deletions(own.versions, other.versions)),
+        other._replace(versions=format_2.with_deletions(other.versions, own.versions)),
+        take,
+        _kept,
+    )
+    (parts, versions), conflicts = yield from portion(merging_parts, 0.7, 0.9)
+    last_id = max(ours.table.last_id, theirs.table.last_id)
+    # A hero may have been removed in the course of play that is now set aside.
+    both_played = any(conflict.part == PLAY for conflict in conflicts)
+    merged = put_together(ours._replace(versions=versions), parts, last_id, keep_heroes=both_played)
+    merged = yield from portion(stamping(merged), 0.9, 1)
+    was, now = parts_of(ours), parts_of(merged)
+    return Merge(merged, conflicts, tuple(key for key in was | now if was.get(key) != now.get(key)))
 
 
 stamped, merge = at_once(stamping), at_once(merging)
@@ -71,24 +105,23 @@ def merge_from(base: Campaign, ours: Campaign, theirs: Campaign) -> Merge:
 
 def has_branched(campaign: Campaign) -> bool:
     """Whether two copies were ever both played on, and so gave out the same ids."""
-    return any(version.part.startswith("set_aside:") for version in campaign.versions)
+    return any(version.part.startswith(SET_ASIDE) for version in campaign.versions)
 
 
 def _copy(campaign: Campaign) -> Copy[Any]:
-    return Copy(parts_of(campaign), campaign.versions)
+    return Copy(taken_apart(campaign), campaign.versions)
 
 
 def _kept(key: str, part: Any) -> tuple[str, Any]:
     """What becomes of the version that was not chosen."""
-    kind, new = key.partition(":")[0], digest(part)
-    if kind == PLAY:
-        kind, part = "set_aside", SetAside(new, part)
-    elif kind == NAME:
-        kind, part = "journal", JournalEntry(new, marked(part, "other name"), "rest", 0, 0)
-    elif kind == "fights":
-        part = other_version(part)
-    elif kind == "journal":
-        part = part._replace(id=new, name=marked(part.name, "other version"), fight="")
-    else:
-        part = part._replace(id=new)
-    return f"{kind}:{part.id}", part
+    match part:
+        case Line():
+            return SET_ASIDE + part.fingerprint, part
+        case PreparedFight():
+            fight = other_version(part)
+            return FIGHTS + fight.id, fight
+        case Written():
+            return OTHER_VERSIONS + part.id, part
+        case Note():
+            return NOTE + digest(key, part.text), part
+    return NOTE + digest(key, part), Note(words.OTHER_NAME.format(name=part), 0, 0)

@@ -1,7 +1,7 @@
 """Turning a prepared fight into an encounter with the party in it, and back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from rip_core.campaign.records import Campaign, PartyPlace, PreparedFight
@@ -37,14 +37,17 @@ def adapted(stored: Encounter, table: Encounter) -> Encounter:
 
 def draft(campaign: Campaign, fight: str) -> Encounter:
     """A prepared fight with the party in its places, for the screens that `Prepare` it."""
-    party_alone = _without(campaign.table, "foes", "others")
+    others = [c.id for c in campaign.table.creatures if not campaign.play.is_hero(c)]
+    party_alone = _without(campaign.table, others)
     return _staged(campaign.fight(fight), party_alone, ())
 
 
 def staged(campaign: Campaign, fight: PreparedFight, sitting_out: Sequence[int] = ()) -> Encounter:
-    """The table as it would be at the start of a fight. Prisoners take no part."""
+    """The table as it would be at the start of a fight. Prisoners and bystanders take no part."""
+    play = campaign.play
     away = [campaign.table.creature(who).id for who in sitting_out]
-    return _staged(fight, campaign.table, (*away, *campaign.play.prisoners))
+    away += (hero.id for hero in campaign.party if hero.id in fight.sitting_out)
+    return _staged(fight, play.table, (*away, *play.prisoners, *play.bystanders))
 
 
 def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Encounter:
@@ -93,28 +96,32 @@ def named_apart(newcomers: Sequence[Creature], table: Encounter) -> list[Creatur
 def prepared_from(encounter: Encounter, fight: str) -> PreparedFight:
     """A one-off encounter as it was set up, with open places where its party stood."""
     encounter, _ = apply(encounter, Restart(as_set_up=True), Answers())
-    return for_any_party(undrafted(PreparedFight(fight, encounter), encounter, 0))
+    heroes = [creature.id for creature in encounter.creatures if creature.sheet.side == "party"]
+    return for_any_party(undrafted(PreparedFight(fight, encounter), encounter, heroes, 0))
 
 
 def for_any_party(fight: PreparedFight) -> PreparedFight:
-    return fight._replace(places=tuple(PartyPlace(p.before) for p in fight.places), number=0)
+    places = tuple(PartyPlace(place.before) for place in fight.places)
+    return fight._replace(places=places, number=0, sitting_out=())
 
 
-def undrafted(fight: PreparedFight, encounter: Encounter, last_id: int) -> PreparedFight:
-    """The fight as an encounter has it, whose foes were numbered on from `last_id`."""
+def undrafted(
+    fight: PreparedFight, encounter: Encounter, heroes: Collection[int], last_id: int
+) -> PreparedFight:
+    """The fight as an encounter has it, whose foes and allies were numbered on from `last_id`."""
     places, before = [], 0
     for creature in reversed(encounter.creatures):
-        if creature.sheet.side == "party":
+        if creature.id in heroes:
             places.append(PartyPlace(before, creature.id))
         else:
             before = creature.id - last_id
-    foes = _shifted(_without(encounter, "party")._replace(**_UNPLAYED), -last_id)
+    foes = _shifted(_without(encounter, heroes)._replace(**_UNPLAYED), -last_id)
     return fight._replace(foes=foes, places=tuple(reversed(places)))
 
 
-def _without(encounter: Encounter, *sides: str) -> Encounter:
+def _without(encounter: Encounter, leaving: Collection[int]) -> Encounter:
     scene = Scene(encounter, Answers(), logging=False)
-    leave(scene, [c.id for c in encounter.creatures if c.sheet.side in sides])
+    leave(scene, leaving)
     return scene.encounter()
 
 

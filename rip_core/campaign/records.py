@@ -1,27 +1,36 @@
-"""A campaign and its parts, as frozen records. Each part has an id, and merges as a whole."""
+"""A campaign and its parts, as frozen records.
+
+`play`, `retired` and the journal's facts are one line of history. The GM writes the rest, and also
+the heroes' sheets, the house rules and the journal's notes, which `parts.py` takes out to merge.
+"""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
+from rip_core.campaign.happenings import (
+    MAX_HAPPENINGS,
+    Happening,
+    Standing,
+    grouped,
+    of_hero,
+    of_other,
+    with_players_names,
+)
 from rip_core.fight import Creature, Encounter
-from rip_core.rules import Refusal
+from rip_core.fight.numbering import split_number
+from rip_core.rules import Refusal, Rules, Sheet
 from rip_core.rules.lists import without_ids
-from rip_core.rules.records import Length, write
+from rip_core.rules.records import Length, Within, write
 from rip_core.rules.terms import MAX_CREATURES, Code, Count, Id, Label, Moment, Name, Notes
 
 MAX_PARTS = 5_000  # of each kind
-MAX_HAPPENINGS = 300
 MAX_STAMPS = 200
-OPEN = "open"  # the id of the journal entry that is still being written
-BETWEEN_FIGHTS = "Between fights"
+OPEN = "open"  # stands for the id of the journal entry that is still being written
+BETWEEN_FIGHTS, REST = "Between fights", "Rest"
 Ids = Annotated[tuple[Id, ...], Length(MAX_CREATURES)]
-HappeningKind = Literal[
-    "joined", "hurt", "afflicted", "fell", "beaten", "fled", "survived", "died", "revived",
-    "mended", "recovered", "retired",
-]  # fmt: skip
 
 
 class PartyPlace(NamedTuple):
@@ -32,38 +41,42 @@ class PartyPlace(NamedTuple):
 
 
 class PreparedFight(NamedTuple):
-    """`foes` keeps the model and rules that it was last edited under, and has no party."""
+    """`foes` has no heroes: any of the party's side are allies who come with this fight.
+
+    It keeps the model and rules that it was last edited under.
+    """
 
     id: Code
     foes: Encounter
     places: Annotated[tuple[PartyPlace, ...], Length(MAX_CREATURES)] = ()
     notes: Notes = ""
     number: Count = 0  # parts are listed by this, then by id
+    sitting_out: Ids = ()  # heroes
 
     @property
     def name(self) -> str:
         return self.foes.name
 
 
-class Happening(NamedTuple):
-    kind: HappeningKind
-    who: Id
-    name: Name
-    place: Label = ""
-    severity: Label = ""
-    affliction: Label = ""
-    secret: bool = False
-
-
 class Member(NamedTuple):
+    """A creature, or a run of them whose ids and numbers both count up from its own."""
+
     id: Id
     name: Name
+    run: Annotated[int, Within(1, MAX_CREATURES)] = 1
+
+    def names(self) -> dict[int, str]:
+        stem, first = split_number(self.name)
+        others = {self.id + step: f"{stem} {first + step}" for step in range(1, self.run)}
+        return {self.id: self.name} | others
 
 
 class JournalEntry(NamedTuple):
+    """The GM writes `notes`, and the rest is fact. An entry of the kind "note" has no facts."""
+
     id: Code
     name: Name
-    kind: Literal["fight", "rest"]
+    kind: Literal["fight", "rest", "note"]
     start: Moment
     end: Moment
     fight: Label = ""  # the id of the prepared fight
@@ -72,22 +85,72 @@ class JournalEntry(NamedTuple):
     left_behind: Annotated[tuple[Member, ...], Length(MAX_CREATURES)] = ()
     notes: Notes = ""
     number: Count = 0
+    name_shown: bool = False  # whether the players know what the fight is called
+    clock_moved: Moment = 0  # by setting it, in which no time passes
+
+    @property
+    def seconds(self) -> int:
+        return max(0, self.end - self.start - self.clock_moved)
+
+    @property
+    def has_facts(self) -> bool:
+        return bool(self.kind == "fight" or self.happenings or self.seconds)
+
+
+class HeroKey(NamedTuple):
+    """What names a hero on every device, whatever id and name they have there."""
+
+    id: Id
+    key: Code
 
 
 class Play(NamedTuple):
     """All that a command at the table can change."""
 
     table: Encounter
-    entry: JournalEntry
+    entry: JournalEntry  # it holds only the happenings that the table no longer shows
     first_id: Id = 0  # creatures from this id on came with the fight
     prisoners: Ids = ()
-    runs: Annotated[tuple[Code, ...], Length(200)] = ()  # storage's note of which log led here
+    bystanders: Ids = ()  # others who travel with the party and stay out of its fights
+    allies: Ids = ()  # on the party's side for this fight alone
+    heroes: Annotated[tuple[HeroKey, ...], Length(MAX_CREATURES)] = ()
+    began: Annotated[tuple[Standing, ...], Length(2 * MAX_CREATURES)] = ()  # as `entry` opened
+    steps: Count = 0  # the commands of play that led here
+    frozen_id: Label = ""  # the `play_id`, from the time that writing first changed the table
+    runs: Annotated[tuple[Code, ...], Length(200)] = ()  # storage's mark of whose log this is
+
+    def is_hero(self, creature: Creature) -> bool:
+        return creature.sheet.side == "party" and creature.id not in self.allies
+
+    def what_befell(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
+        """What has befallen these creatures of the table since the entry opened."""
+        return with_players_names(self.table, self._changes(creatures))
+
+    def _changes(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
+        began, apart = {was.id: was for was in self.began}, {*self.prisoners, *self.bystanders}
+        for creature in creatures:
+            was, is_hero = began.get(creature.id) or Standing(creature.id), self.is_hero(creature)
+            if is_hero != was.in_party:
+                kind: Literal["joined", "retired"] = "joined" if is_hero else "retired"
+                yield Happening(kind, creature.id, creature.name, secret=creature.hidden)
+            if is_hero:
+                yield from of_hero(self.table, creature, was)
+            else:
+                fights = self.entry.kind == "fight" and creature.id not in apart
+                enemy = fights and creature.sheet.side == "foes"
+                yield from of_other(self.table, creature, was, enemy=enemy)
+
+    def entry_so_far(self) -> JournalEntry:
+        """The open entry, as it would read if it ended now."""
+        derived = self.what_befell(self.table.creatures)
+        return self.entry._replace(happenings=grouped((*self.entry.happenings, *derived)))
 
 
 class RetiredHero(NamedTuple):
     id: Code
     alone: Encounter  # the hero, with the clock, model and rules of the day they left
     number: Count = 0
+    key: Label = ""  # as in `HeroKey`
 
     @property
     def hero(self) -> Creature:
@@ -95,15 +158,32 @@ class RetiredHero(NamedTuple):
 
 
 class SetAside(NamedTuple):
-    """The table that was not chosen when two copies had both been played on."""
+    """The line of play that was not chosen when two copies had both been played on."""
 
-    id: Code
+    id: Code  # its `play_id`
     play: Play
     number: Count = 0
+    shared: Count = 0  # how many of the campaign's first entries of fact are its own too
+    journal: Annotated[tuple[JournalEntry, ...], Length(MAX_PARTS)] = ()  # those that follow them
+    retired: tuple[RetiredHero, ...] = ()
+
+
+class Written(NamedTuple):
+    """One version of a hero's sheet or of a house rule, with the rules that it was made under."""
+
+    id: Code  # equal for equal versions
+    part: Label  # "hero:" and the hero's key, or "rule:" and the setting's name
+    rules: Rules
+    sheet: Sheet | None = None
+    number: Count = 0
+
+    @property
+    def fingerprint(self) -> str:
+        return self.id
 
 
 class Version(NamedTuple):
-    """What a part held when it was last sent or merged, and the states that led there."""
+    """What a part held when it was last sent or merged, and the states that it supersedes."""
 
     part: Label
     digest: Label  # empty once it is deleted
@@ -119,6 +199,7 @@ class Campaign(NamedTuple):
     retired: tuple[RetiredHero, ...] = ()
     set_aside: tuple[SetAside, ...] = ()
     versions: tuple[Version, ...] = ()
+    other_versions: tuple[Written, ...] = ()  # not chosen in a merge, and still on offer
 
     @property
     def table(self) -> Encounter:
@@ -126,7 +207,7 @@ class Campaign(NamedTuple):
 
     @property
     def party(self) -> tuple[Creature, ...]:
-        return tuple(c for c in self.table.creatures if c.sheet.side == "party")
+        return tuple(filter(self.play.is_hero, self.table.creatures))
 
     @property
     def in_fight(self) -> bool:
@@ -136,33 +217,56 @@ class Campaign(NamedTuple):
     @property
     def entries(self) -> tuple[JournalEntry, ...]:
         """The journal, oldest first, with the open entry if there is anything in it."""
-        entry = self.play.entry
-        told = self.in_fight or entry.happenings or entry.notes or entry.end > entry.start
-        return (*self.journal, entry) if told else self.journal
+        entry = self.play.entry_so_far()
+        return (*self.journal, entry) if entry.has_facts or entry.notes else self.journal
 
     def fight(self, fight: str) -> PreparedFight:
         return find(self.fights, fight, "prepared fight")
 
+    def entry(self, entry: str) -> JournalEntry:
+        if entry == OPEN:
+            return self.play.entry
+        return find((self.play.entry, *self.journal), entry, "journal entry")
+
     def times_played(self, fight: str) -> int:
-        return sum(entry.fight == fight for entry in self.entries)
+        return sum(entry.fight == fight for entry in (*self.journal, self.play.entry))
 
     def cast(self) -> dict[int, str]:
         """The name of everyone who has been at the table, by an id that is never used again."""
-        gone = (member for entry in self.journal for member in entry.left_behind)
+        names: dict[int, str] = {}
+        for entry in (*self.journal, self.play.entry):
+            for member in entry.left_behind:
+                names |= member.names()
         here = (*(retired.hero for retired in self.retired), *self.table.creatures)
-        return dict(gone) | {creature.id: creature.name for creature in here}
+        return names | {creature.id: creature.name for creature in here}
 
     def with_table(self, table: Encounter) -> "Campaign":
-        return self._replace(play=self.play._replace(table=table))
+        return self._replace(play=self.play._replace(table=table, frozen_id=""))
 
 
-Part = TypeVar("Part", PreparedFight, JournalEntry, RetiredHero, SetAside)
+Part = TypeVar("Part", PreparedFight, JournalEntry, RetiredHero, SetAside, Written)
 LISTS: dict[str, type] = {
     "fights": PreparedFight,
     "journal": JournalEntry,
     "retired": RetiredHero,
     "set_aside": SetAside,
+    "other_versions": Written,
 }
+
+
+def play_id(campaign: Campaign) -> str:
+    """Names the state of play. Every command of play changes it, and no writing does."""
+    play = campaign.play
+    return play.frozen_id or digest(play._replace(entry=play.entry._replace(notes=""), runs=()))
+
+
+def in_order(parts: Iterable[Part]) -> tuple[Part, ...]:
+    return tuple(sorted(parts, key=lambda part: (part.number, part.id)))
+
+
+def check_room(parts: tuple[Part, ...]) -> None:
+    if len(parts) >= MAX_PARTS:
+        raise Refusal(f"A campaign holds {MAX_PARTS:,} of these at most. Go on in a new one.")
 
 
 def find(parts: Iterable[Part], wanted: str, noun: str) -> Part:
@@ -173,8 +277,7 @@ def find(parts: Iterable[Part], wanted: str, noun: str) -> Part:
 
 
 def added(parts: tuple[Part, ...], new: Part) -> tuple[Part, ...]:
-    if len(parts) >= MAX_PARTS:
-        raise Refusal(f"A campaign holds {MAX_PARTS:,} of these at most. Go on in a new one.")
+    check_room(parts)
     last: tuple[Part, ...] = (new._replace(number=parts[-1].number + 1 if parts else 1),)
     return parts + last
 

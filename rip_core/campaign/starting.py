@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rip_core.campaign import journal, prepared
+from rip_core.campaign import prepared, recording
 from rip_core.campaign.merging import stamped
 from rip_core.campaign.records import Campaign, added
 from rip_core.dice import Answers
@@ -29,10 +29,9 @@ def new_campaign(
 
 def campaign_from(encounter: Encounter, campaign: str) -> Campaign:
     """A one-off encounter as a campaign's table. If it has foes, its fight is on."""
-    if any(creature.sheet.side == "foes" for creature in encounter.creatures):
-        play = journal.in_fight(encounter, encounter.last_id + 1)
-    else:
-        play = journal.at_rest(encounter)
+    fighting = any(creature.sheet.side == "foes" for creature in encounter.creatures)
+    table = encounter if fighting else recording.at_rest(encounter)
+    play = recording.first_play(table, fighting=fighting)
     return stamped(Campaign(read(campaign, Code), encounter.name, play))
 
 

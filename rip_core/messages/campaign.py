@@ -15,6 +15,10 @@ MESSAGES: Catalogue = {
         "retired": "{who} leaves the party.",
         "rejoined": "{who} rejoins the party.",
         "notes changed": "The journal’s notes on “{name}” are changed.",
+        "stands by": "{who} will stay out of the next fight.",
+        "will fight": "{who} will take part in the next fight.",
+        "version swapped": "The other version of {name} is now in use.",
+        "version discarded": "The other version of {name} is discarded.",
         "merged": "Another copy of the campaign is merged in.",
         "table swapped": "Play goes on from the table that was set aside.",
         "table discarded": "A table that was set aside is discarded.",
@@ -38,8 +42,7 @@ JOURNAL = {
 }
 HURT = "{who} was hurt."
 BADLY_HURT = "{who} was badly hurt."
-FIGHT = "{name} ({start}, {rounds})"
-REST = "{name} ({start}, {span})"
+OTHER_NAME = "Another copy of this campaign was called “{name}”."
 LAST_TIME = "Last time, in {name}…"
 NOTHING_YET = "Nothing has happened yet."
 NOW = "It is now {moment}."

@@ -4,25 +4,28 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from rip_core.campaign import Campaign, PreparedFight
+from rip_core.campaign.format_2 import upgraded
 from rip_core.campaign.lineage import Copy, Merged, Versions, merging_parts
 from rip_core.campaign.merging import stamping
+from rip_core.campaign.parts import HERO, RULE
 from rip_core.campaign.prepared import for_any_party
 from rip_core.campaign.records import (
     LISTS,
     MAX_PARTS,
-    OPEN,
     JournalEntry,
     Play,
     RetiredHero,
     Version,
+    Written,
     digest,
+    in_order,
 )
 from rip_core.fight import Encounter
-from rip_core.rules import Refusal
+from rip_core.rules import Refusal, Rules
 from rip_core.rules.consistency import check_distinct, require
 from rip_core.rules.names import marked, name_key
 from rip_core.rules.records import write
-from rip_core.saves.forms import reading_encounter, writing_encounter
+from rip_core.saves.forms import read_rules, reading_encounter, write_rules, writing_encounter
 from rip_core.saves.library import MAX_ENTRIES, Item, reading_library, writing_library
 from rip_core.saves.mobs import with_mobs_parted
 from rip_core.saves.reading import Data, as_record, inside, read, reading_each, reading_in_turn
@@ -42,6 +45,10 @@ def writing_part(part: Any) -> Work[Any]:
     """A record that may hold an encounter, which has a shorter form than other records."""
     if isinstance(part, Encounter):
         return (yield from writing_encounter(part))
+    if isinstance(part, Rules):
+        return write_rules(part)
+    if type(part) is tuple and part and isinstance(part[0], RetiredHero):
+        return (yield from in_turn(part, writing_part))
     if not isinstance(part, (Play, *LISTS.values())) or isinstance(part, JournalEntry):
         return write(part)
     record: Any = part
@@ -55,6 +62,10 @@ def writing_part(part: Any) -> Work[Any]:
 def reading_part(data: object, kind: Any) -> Work[Any]:
     if kind is Encounter:
         return (yield from reading_encounter(as_record(data)))
+    if kind is Rules:
+        return read_rules(data)
+    if kind == tuple[RetiredHero, ...]:
+        return (yield from _reading_list(data, "retired"))
     if kind not in (Play, *LISTS.values()) or kind is JournalEntry:
         return read(data, kind)
     part = kind(**(yield from _reading_fields(as_record(data), kind)))
@@ -78,15 +89,22 @@ def _reading_fields(data: Data, kind: Any) -> Work[Data]:
 def _check(part: object) -> None:
     if isinstance(part, PreparedFight):
         creatures = part.foes.creatures
-        require(all(c.sheet.side != "party" for c in creatures), "must hold no party", "foes")
         require(not (part.foes.begun or part.foes.over), "must not have begun", "foes")
         foes = {0, *(creature.id for creature in creatures)}
         require(all(p.before in foes for p in part.places), "must name its own foes", "places")
     elif isinstance(part, RetiredHero):
         require(len(part.alone.creatures) == 1, "must hold one hero", "alone")
     elif isinstance(part, Play):
-        require(part.entry.id == OPEN, f"must be “{OPEN}”", "entry.id")
+        here = {creature.id for creature in part.table.creatures}
+        for role in ("bystanders", "allies"):
+            require(here.issuperset(getattr(part, role)), "must be on the table", role)
+        require(here.issuperset(dict(part.heroes)), "must be on the table", "heroes")
+        check_distinct([hero.key for hero in part.heroes], "heroes[{}].key")
         require(part.entry.kind == "fight" or part.table.over, "must be over at rest", "table")
+    elif isinstance(part, Written):
+        is_sheet = part.part.startswith(HERO) and part.sheet is not None
+        is_rule = part.part in [RULE + name for name in Rules._fields] and part.sheet is None
+        require(is_sheet or is_rule, "must be a hero or a house rule", "part")
 
 
 def write_versions(versions: Versions) -> list[str]:
@@ -125,13 +143,13 @@ def reading_campaign(data: object) -> Work[Campaign]:
         reading = _reading_list(head.pop(key, []), key)
         lists[key] = yield from portion(reading, *((0.9, 1) if lists else (0.1, 0.9)))
     fields = yield from portion(_reading_fields(head, Campaign), 1, 1)
-    return Campaign(**fields, **lists, versions=versions)
+    return upgraded(Campaign(**fields, **lists, versions=versions))
 
 
 def _reading_list(data: object, key: str) -> Work[Any]:
     parts = yield from reading_in_turn(data, key, lambda p: reading_part(p, LISTS[key]), MAX_PARTS)
     check_distinct([part.id for part in parts], f"{key}[{{}}].id")
-    return tuple(sorted(parts, key=lambda part: (part.number, part.id)))
+    return in_order(parts)
 
 
 def writing_parcel(sent: Campaign | Parcel) -> Work[Data]:

@@ -61,7 +61,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     for code in reversed(rest):
         phone.page.goto(code)
     phone.shows("Still missing: 1.").reload().page.goto(first)
-    phone.shows("New to this device", "The mill").tap("Open encounter")
+    phone.shows("New to this device", "The mill").tap("Open campaign")
     open_fight(phone, "The mill").tap("Start the fight").give_turn("Miller")
     phone.target("Brann").tap("It hits", "None", "Left leg…", "Crippled").settle()
     phone.tap("Menu", "End the fight", "Look after the party").settle().tap("Move on")
@@ -71,7 +71,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     note(laptop, "The mill", "The miller has a brother")
     laptop.tap("New fight").fill(Name="The ferry").tap("Create").add("Ferryman").tap("Party")
     send_file(phone, laptop, tmp_path / "first.json").shows("Changed on both", "Brann (hurt)")
-    laptop.tap("Bring it in").shows("Crippled", "The mill (other version)")
+    laptop.tap("Merge").shows("Crippled", "The mill (other version)")
     laptop.tap("Undo")
     assert "Crippled" not in laptop.screen()
     laptop.tap("Redo", "Log").shows("Crippled left leg")
@@ -79,7 +79,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
 
     # The second evening goes by link. Isa dies, and the others rest for over a month.
     phone.page.goto(laptop.tap("Party").link())
-    phone.shows("The ferry", "The miller has a brother").tap("Open encounter")
+    phone.shows("The ferry", "The miller has a brother").tap("Merge")
     open_fight(phone, "The ferry").tap("Start the fight").give_turn("Ferryman")
     phone.target("Isa").tap("It hits", "None", "Neck…", "Blasted").settle().told("Isa is dead")
     phone.tap("Menu", "End the fight", "Move on", "Time", "Any span…")
@@ -89,7 +89,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     # The laptop's table has moved too, so the GM picks the one that was really played.
     laptop.tap("Time", "An hour").settle()
     laptop.page.goto(phone.link())
-    laptop.shows("Isa (dead)").tap("Use the one sent…", "Open encounter").shows("Day 46")
+    laptop.shows("Isa (dead)").tap("Use the one sent…", "Merge").shows("Day 46")
     laptop.tap("See it").shows("Day 1,", within=laptop.dialog).tap("Discard")
 
     # The third evening is played on the laptop, while a note is written on the phone.
@@ -97,9 +97,9 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     assert "Crippled" not in laptop.row("Brann").inner_text()
     laptop.shows("Dead", within=laptop.row("Isa")).tap("Menu", "End the fight", "Move on")
     note(phone, "The ferry", "He wants his fare")
-    send_file(laptop, phone, tmp_path / "third.json").tap("Bring it in")
-    send_file(phone, laptop, tmp_path / "back.json").tap("Bring it in")
-    send_file(laptop, phone, tmp_path / "again.json").shows("already has all").tap("Bring it in")
+    send_file(laptop, phone, tmp_path / "third.json").tap("Merge")
+    send_file(phone, laptop, tmp_path / "back.json").tap("Merge")
+    send_file(laptop, phone, tmp_path / "again.json").shows("already has all").tap("Merge")
 
     assert journal(phone.reload()) == journal(laptop.reload())
     for gm in (phone, laptop):

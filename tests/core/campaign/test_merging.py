@@ -8,7 +8,7 @@ import pytest
 
 from rip_core.campaign import apply, merge, sample_campaign, stamped
 from rip_core.campaign import commands as k
-from rip_core.campaign.merging import parts_of
+from rip_core.campaign.parts import taken_apart
 from rip_core.dice import Answers
 from rip_core.fight import commands as c
 from rip_core.rules import Refusal
@@ -55,22 +55,18 @@ def edited(campaign, rng):
 
 def contents(campaign):
     """What each part holds, whatever it is now called or filed under."""
-    return {content(part) for part in parts_of(campaign).values()}
+    return {key: content(part) for key, part in taken_apart(campaign).items()}
 
 
 def content(part):
     match part:
         case str():
             return part
-        case object(play=play):
-            return play
         case object(foes=foes):
             return foes.name.split(" (")[0], foes.creatures, part.notes
-        case object(kind="rest", start=0):
-            return part.name.split(" (")[0]
-        case object(happenings=happenings):
-            return part.name.split(" (")[0], part.start, happenings, part.notes
-    return part
+        case object(text=text):
+            return text.removeprefix("Another copy of this campaign was called “").strip("”.")
+    return part.fingerprint
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -81,9 +77,7 @@ def test_merging_is_the_same_in_either_order_settles_and_loses_nothing(seed):
         for at, copy in enumerate(copies):
             for _ in range(rng.randrange(3)):
                 copies[at] = edited(copies[at], rng)
-            unsent[at] |= {
-                key for key, part in parts_of(copies[at]).items() if parts_of(copy).get(key) != part
-            }
+            unsent[at] |= {key for key, _ in contents(copies[at]).items() - contents(copy).items()}
         one, other = rng.sample(range(3), 2)
         ours, theirs = copies[one], copies[other] = stamped(copies[one]), stamped(copies[other])
         disputed = {conflict.part for conflict in merge(ours, theirs).conflicts}
@@ -94,8 +88,8 @@ def test_merging_is_the_same_in_either_order_settles_and_loses_nothing(seed):
             assert merge(merged, again) == (merged, (), ())
             assert merge(again, merged)[:2] == (merged, ())
         for at, copy in ((one, ours), (other, theirs)):
-            made = {content(part) for key, part in parts_of(copy).items() if key in unsent[at]}
-            assert made <= contents(merged)
+            made = {part for key, part in contents(copy).items() if key in unsent[at]}
+            assert made <= {*contents(merged).values()}
             unsent[at] = set()
         copies[one] = merged
 

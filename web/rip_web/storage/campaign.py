@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from rip_core import campaign as campaigns
 from rip_core.campaign import Campaign, CampaignCommand
 from rip_core.campaign.commands import applying, news, played
+from rip_core.campaign.format_2 import upgraded
 from rip_core.campaign.merging import PLAY, has_branched, merge_from, parts_of, stamping
 from rip_core.dice import Dice
 from rip_core.fight import Encounter
@@ -316,7 +317,7 @@ class CampaignGame(Game):
             return self._latest[1]
         if self._latest and without_play(self._latest[0].parts) == without_play(snapshot.parts):
             play = book.read_play(snapshot.parts[PLAY], snapshot.encounter)
-            self._latest = snapshot, self._latest[1]._replace(play=play)
+            self._latest = snapshot, upgraded(self._latest[1]._replace(play=play))
         else:
             self._latest = snapshot, book.decode_parts(snapshot, self._known)
         return self._latest[1]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from rip_core.campaign import Campaign, Conflict, PreparedFight
 from rip_core.campaign.lineage import Copy
+from rip_core.campaign.merging import usual_choices
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
 from rip_core.saves import Parcel, forms
@@ -19,6 +20,7 @@ from rip_web.storage.log import Packed
 from rip_web.storage.record import Label
 
 LIBRARY = "the library"  # in place of a campaign's id, which has no space
+OUR_TABLE = "our table"  # a choice that keeps it, though theirs was played further
 
 
 class Delivery(NamedTuple):
@@ -44,6 +46,11 @@ Choices = Collection[tuple[str, str]]  # of what, and which part: conflicts wher
 
 def chosen(choices: Choices, of: str) -> list[str]:
     return [part for owner, part in choices if owner == of]
+
+
+def taken(choices: Choices, ours: Campaign, theirs: Campaign) -> list[str]:
+    usual = () if (ours.id, OUR_TABLE) in choices else usual_choices(ours, theirs)
+    return [*chosen(choices, ours.id), *usual]
 
 
 def delivery_of(parcel: Parcel, log: tuple[Packed, ...] = ()) -> Delivery:

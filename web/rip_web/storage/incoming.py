@@ -7,7 +7,8 @@ from typing import NamedTuple, cast
 
 from rip_core.campaign import Campaign
 from rip_core.campaign.lineage import Copy, Merged
-from rip_core.campaign.merging import merging, parts_of
+from rip_core.campaign.merging import merging
+from rip_core.campaign.parts import taken_apart
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.wording import plural
@@ -17,7 +18,15 @@ from rip_web.storage import backup
 from rip_web.storage.backup import Restored
 from rip_web.storage.campaign import CampaignGame, Joining
 from rip_web.storage.catalogue import as_restored, fingerprint
-from rip_web.storage.delivery import LIBRARY, Choices, Delivery, Difference, campaigns_in, chosen
+from rip_web.storage.delivery import (
+    LIBRARY,
+    Choices,
+    Delivery,
+    Difference,
+    campaigns_in,
+    chosen,
+    taken,
+)
 from rip_web.storage.game import Game
 from rip_web.storage.keys import DELETED
 from rip_web.storage.log import Packed
@@ -94,11 +103,11 @@ def comparing(
         game = yield from portion(repository.finding_campaign(theirs.id), 0, 0.4)
         if game is None:
             entries = sum(stretch.entries for stretch in log)
-            return Difference(theirs.id, {}, parts_of(theirs), (), entries)
-        merge = merging(game.campaign, theirs, chosen(choices, theirs.id))
+            return Difference(theirs.id, {}, taken_apart(theirs), (), entries)
+        merge = merging(game.campaign, theirs, taken(choices, game.campaign, theirs))
         merged, conflicts, _ = yield from portion(merge, 0.4, 0.7)
         unknown = yield from portion(game.counting_news(merged, theirs, log), 0.7, 1)
-        ends = parts_of(game.campaign), parts_of(merged)
+        ends = taken_apart(game.campaign), taken_apart(merged)
         return Difference(theirs.id, *ends, conflicts, unknown)
 
     found = yield from portion(in_turn(campaigns_in(delivery), comparing_one), 0, 0.9)
@@ -141,7 +150,7 @@ def _planning(repository: Repository, delivery: Delivery, choices: Choices) -> W
     def preparing(sent: Sent) -> Work[None]:
         theirs, log = sent
         if game := (yield from portion(repository.finding_campaign(theirs.id), 0, 0.2)):
-            merge = merging(game.campaign, theirs, chosen(choices, theirs.id))
+            merge = merging(game.campaign, theirs, taken(choices, game.campaign, theirs))
             merged = (yield from portion(merge, 0.2, 0.4)).campaign
             joining = game.joining(merged, theirs, log, "" if merges else step)
             merges[theirs.id] = game, (yield from portion(joining, 0.4, 0.9))

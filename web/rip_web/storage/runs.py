@@ -11,7 +11,7 @@ from itertools import accumulate
 from random import getrandbits
 from typing import NamedTuple
 
-from rip_core.campaign import Campaign
+from rip_core.campaign import Campaign, play_id
 from rip_core.campaign.records import Play
 from rip_web.storage.log import Mark, mark_of, read_entry
 
@@ -107,9 +107,9 @@ def _tells_of_a_merge(entry: str) -> bool:
 
 def same_play(one: Campaign, other: Campaign) -> bool:
     """Whether two copies have the same table in play."""
-    return one.play._replace(runs=()) == other.play._replace(runs=())
+    return play_id(one) == play_id(other)
 
 
 def has_played(before: Campaign, after: Campaign) -> bool:
     """Whether a command was one of play, and not of preparing or writing."""
-    return not same_play(before, after)
+    return before.play.steps != after.play.steps

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from rip_core.campaign import JournalEntry, recap, told
 from rip_core.campaign.commands import SetJournalNotes
-from rip_core.campaign.records import find
+from rip_core.campaign.journal import title, when
 from rip_web.dialogs import form_dialog
 from rip_web.registry import SCREENS, View, dialog, do, screen
 from rip_web.session import Session
@@ -17,7 +17,8 @@ PAGE = 15
 
 @lru_cache(maxsize=2 * PAGE)
 def _draw(entry: JournalEntry) -> Markup:
-    return render("screens/campaign/journal-entry.html", {"entry": entry, "lines": told(entry)})
+    context = {"entry": entry, "title": title(entry), "when": when(entry), "lines": told(entry)}
+    return render("screens/campaign/journal-entry.html", context)
 
 
 @screen("party")
@@ -34,10 +35,10 @@ def journal_screen(session: Session, topic: int = 0) -> View:
 
 @dialog
 def journal_notes_dialog(session: Session, entry: str) -> View:
-    campaign = session.campaign
-    found = find((*campaign.journal, campaign.play.entry), entry, "journal entry")
+    found = session.campaign.entry(entry)
     record, hint = SetJournalNotes(found.id, found.notes), "The recap leaves your notes out."
-    return form_dialog(session, f"Notes on {found.name}", record, {"notes": "Notes"}, hint=hint)
+    heading = "Note" if found.kind == "note" else f"Notes on {title(found)}"
+    return form_dialog(session, heading, record, {"notes": "Notes"}, hint=hint)
 
 
 @dialog

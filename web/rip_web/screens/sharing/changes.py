@@ -2,18 +2,29 @@
 
 from typing import Any, NamedTuple
 
-from rip_core.campaign import JournalEntry, PreparedFight, heading
-from rip_core.campaign.merging import NAME, PLAY
-from rip_core.campaign.records import Play, RetiredHero, SetAside
-from rip_core.rules import Rules
+from rip_core.campaign import Campaign, Conflict, JournalEntry, PreparedFight, heading
+from rip_core.campaign.commands import subject
+from rip_core.campaign.parts import (
+    FIGHTS,
+    FORMAT,
+    NAME,
+    OTHER_VERSIONS,
+    PLAY,
+    RULE,
+    SET_ASIDE,
+    Line,
+    Note,
+)
+from rip_core.campaign.records import Play, Written
+from rip_core.rules import Rules, default_rules
 from rip_core.rules.wording import moment, plural
 from rip_web.damage_views.view import joined
 from rip_web.screens.library.cards import card_of
+from rip_web.screens.sharing.differences import differences, excerpt, stage
 from rip_web.storage.delivery import LIBRARY, Choices, Difference
 
 LISTED = 30
 NAMED = 6
-NOTES_SHOWN = 160
 
 
 class Described(NamedTuple):
@@ -28,6 +39,15 @@ class Clash(NamedTuple):
     ours: str
     theirs: str
     takes_theirs: bool
+    other_goes: str  # what becomes of the version that is not chosen
+
+
+class Offer(NamedTuple):
+    """A prepared fight that was deleted here, and that the other copy still has."""
+
+    part: str
+    what: Described
+    taken: bool
 
 
 class Section(NamedTuple):
@@ -37,29 +57,25 @@ class Section(NamedTuple):
     clashes: list[Clash]
     changes: list[tuple[Described, str]]  # each with "New", "Changed" or "Removed"
     more: int
+    offers: list[Offer]
 
 
 def _some(names: list[str]) -> str:
     return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if names[NAMED:] else "")
 
 
-def _excerpt(notes: str) -> str:
-    return notes and f"“{notes[:NOTES_SHOWN]}{'…' if notes[NOTES_SHOWN:] else ''}”"
-
-
 def table_in_words(play: Play) -> str:
     table, heroes = play.table, []
-    for hero in (c for c in table.creatures if c.sheet.side == "party"):
+    for hero in filter(play.is_hero, table.creatures):
         status = table.status(hero.id)
         state = "hurt" * status.hurt if status.able else status.state
         heroes.append(f"{hero.name} ({state})" if state else hero.name)
-    stage = "over" if table.over else f"round {table.round}"
     return joined(
-        f"{table.name}, {stage}" if play.entry.kind == "fight" else table.name,
+        stage(table) if play.entry.kind == "fight" else table.name,
         moment(table.now),
         _some(heroes) or "No party",
         plural(table.herbs, "herb"),
-        _excerpt(play.entry.notes),
+        excerpt(play.entry.notes),
     )
 
 
@@ -67,41 +83,89 @@ def _described(part: Any, rules: Rules) -> Described:
     match part:
         case str():
             return Described("pencil", "The campaign’s name", part)
-        case Play():
-            return Described("users", "The party and the table", table_in_words(part))
+        case Line():
+            return Described("users", "The table in play", table_in_words(part.play))
         case PreparedFight():
             foes = _some([creature.name for creature in part.foes.creatures]) or "No foes"
-            return Described("swords", part.name, joined(foes, _excerpt(part.notes)))
+            return Described("swords", part.name, joined(foes, excerpt(part.notes)))
         case JournalEntry():
-            return Described("feather", heading(part), _excerpt(part.notes) or "In the journal")
-        case RetiredHero():
-            return Described("users", part.hero.name, "A retired hero")
-        case SetAside():
-            return Described("hourglass", "A table set aside", table_in_words(part.play))
+            return Described("feather", heading(part), "In the journal")
+        case Note():
+            return Described("feather", f"A note of {moment(max(0, part.at))}", excerpt(part.text))
+        case Written(sheet=None):
+            return Described("book-open", subject(part), "A house rule")
+        case Written():
+            return Described("users", subject(part), "A hero’s sheet")
     return Described("library", part.name, card_of(part, rules).figures)
 
 
-def section(difference: Difference, choices: Choices, rules: Rules) -> Section:
-    of, before, after, conflicts, log_entries = difference
-    clashes = []
-    for part, ours, theirs in conflicts:
-        here, sent = _described(ours, rules), _described(theirs, rules)
-        note = sent.note if sent.name == here.name else joined(sent.name, sent.note)
-        clashes.append(Clash(part, here.name, here.note, note, (of, part) in choices))
-    told = {conflict.part for conflict in conflicts} | (set() if before else {NAME})
-    changed = [
-        key for key in after | before if key not in told and before.get(key) != after.get(key)
-    ]
-    changed.sort(key=lambda key: (key != PLAY, key.startswith("journal:")))
-    changes = [
-        (
-            _described(after.get(key) or before[key], rules),
-            "New" if key not in before else "Changed" if key in after else "Removed",
+def _clash(
+    conflict: Conflict[Any], difference: Difference, choices: Choices, rules: Rules
+) -> Clash:
+    part, ours, theirs = conflict
+    own, other = differences(ours, theirs)
+    takes_theirs = (difference.of, part) in choices
+    other_goes = "The other is kept too, and marked as the other version."
+    if isinstance(ours, Line):
+        takes_theirs = difference.after[PLAY].fingerprint == theirs.fingerprint
+        own = joined("played further" * (ours.progress > theirs.progress), own)
+        other = joined("played further" * (theirs.progress > ours.progress), other)
+        other_goes = (
+            "The other is set aside with its journal and log, and you can go back to it from "
+            "Share. Sheets, rules and notes are kept from both."
         )
-        for key in changed[:LISTED]
+    elif isinstance(ours, Written):
+        other_goes = "The other is set aside. You can go back to it from Share."
+    elif isinstance(ours, Note | str):
+        other_goes = "The other is kept as a note in the journal."
+    return Clash(part, _described(ours, rules).name, own, other, takes_theirs, other_goes)
+
+
+def _change(key: str, was: Any, now: Any, rules: Rules) -> tuple[Described, str]:
+    what = _described(now or was, rules)
+    if key.startswith(RULE) and not was:
+        was = now._replace(rules=default_rules())
+    if was and now and isinstance(now, Written):
+        what = what._replace(note=differences(was, now)[1])
+    if key.startswith((SET_ASIDE, OTHER_VERSIONS)):
+        name = "A table" if isinstance(now or was, Line) else what.name
+        what = what._replace(icon="hourglass", name=f"{name}, set aside")
+    return what, "New" if not was else "Changed" if now else "Removed"
+
+
+def _differ(was: Any, now: Any) -> bool:
+    return bool(getattr(was, "fingerprint", was) != getattr(now, "fingerprint", now))
+
+
+def _journal(parts: dict[str, Any]) -> dict[str, JournalEntry]:
+    return {entry.id: entry for entry in parts[PLAY].journal} if PLAY in parts else {}
+
+
+def _offers(difference: Difference, sent: Campaign, choices: Choices, rules: Rules) -> list[Offer]:
+    of, before, after, *_ = difference
+    return [
+        Offer(part, _described(fight, rules), (of, part) in choices)
+        for fight in sent.fights
+        if (part := FIGHTS + fight.id) not in before
+        and (part not in after or (of, part) in choices)
     ]
+
+
+def section(
+    difference: Difference, sent: Campaign | None, choices: Choices, rules: Rules
+) -> Section:
+    """`sent` is the campaign that has come, or None for the library."""
+    of, before, after, conflicts, log_entries = difference
+    clashes = [_clash(conflict, difference, choices, rules) for conflict in conflicts]
+    offers = _offers(difference, sent, choices, rules) if sent else []
+    told = {conflict.part for conflict in conflicts} | {offer.part for offer in offers}
+    if sent:
+        told |= {FORMAT} if before else {FORMAT, NAME}
+        before, after = before | _journal(before), after | _journal(after)
+    changed = [k for k in after | before if k not in told and _differ(before.get(k), after.get(k))]
+    changes = [_change(key, before.get(key), after.get(key), rules) for key in changed[:LISTED]]
     if log_entries:
         count = plural(log_entries, "entry", "entries")
         changes.append((Described("scroll-text", "The log", count), "New"))
-    title = "Library" if of == LIBRARY else after[NAME]
-    return Section(of, title, of != LIBRARY and not before, clashes, changes, len(changed[LISTED:]))
+    title, is_new = "Library" if of == LIBRARY else after[NAME], of != LIBRARY and not before
+    return Section(of, title, is_new, clashes, changes, len(changed[LISTED:]), offers)

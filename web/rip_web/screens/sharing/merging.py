@@ -1,22 +1,25 @@
 """The preview of a campaign or a backup, the GM's choices, and the merge."""
 
-from rip_core.campaign.commands import DiscardTable, SwapTable
+from rip_core.campaign.commands import DiscardTable, DiscardVersion, SwapTable, SwapVersion, subject
+from rip_core.campaign.parts import PLAY, SET_ASIDE, taken_apart
+from rip_core.campaign.records import Written
 from rip_core.work import Work
 from rip_web import play
 from rip_web.registry import View, action, dialog, do
 from rip_web.routes import Route
 from rip_web.screens.fight.fight import undo
 from rip_web.screens.sharing import changes
+from rip_web.screens.sharing.differences import differences
 from rip_web.session import Session
 from rip_web.storage import incoming
-from rip_web.storage.delivery import LIBRARY, Delivery, campaigns_in
+from rip_web.storage.delivery import LIBRARY, OUR_TABLE, Delivery, campaigns_in
 
-THEIRS, LEFT_OUT = "theirs", "left out"
+CHOSEN, LEFT_OUT = "chosen", "left out"
 
 
 def _as_chosen(session: Session, delivery: Delivery) -> tuple[Delivery, list[tuple[str, str]]]:
     answers = session.answers()
-    taken = (key.partition("/") for key, answer in answers.items() if answer == THEIRS)
+    taken = (key.partition("/") for key, answer in answers.items() if answer == CHOSEN)
     if answers.get(LIBRARY) == LEFT_OUT:
         delivery = delivery._replace(library=None)
     return delivery, [(of, part) for of, _, part in taken]
@@ -29,7 +32,7 @@ def checking_it_only_adds(session: Session, delivery: Delivery) -> Work[bool]:
     return not shelves.conflicts and shelves.before.items() <= shelves.after.items()
 
 
-def preview(session: Session, delivery: Delivery, verb: str) -> View:
+def preview(session: Session, delivery: Delivery) -> View:
     chosen, choices = _as_chosen(session, delivery)
     repository = session.repository
     found = session.wait_for(
@@ -37,15 +40,17 @@ def preview(session: Session, delivery: Delivery, verb: str) -> View:
         (delivery, choices, incoming.basis(repository, delivery)),
         lambda: incoming.comparing(repository, delivery, choices),
     )
-    sections = [changes.section(difference, choices, session.rules) for difference in found]
+    sent = {campaign.id: campaign for campaign, _ in campaigns_in(delivery)}
+    sections = [changes.section(d, sent.get(d.of), choices, session.rules) for d in found]
+    merges = any(d.before for d in found if d.of != LIBRARY)
     context = {
         "sections": [s for s in sections if s.of != LIBRARY or s.changes or s.clashes],
         "library": LIBRARY,
         "with_library": chosen.library is not None,
         "one_offs": len(delivery.games) - len(campaigns_in(delivery)),
-        "merges": any(d.before for d in found if d.of != LIBRARY),
+        "merges": merges,
         "faults": delivery.faults,
-        "verb": verb,
+        "verb": "Merge" if merges else "Bring it in" if delivery.is_backup else "Open campaign",
     }
     title = "A backup" if delivery.is_backup else sections[0].title
     return View(title, "screens/sharing/merge.html", context, "Nothing has changed yet")
@@ -53,7 +58,9 @@ def preview(session: Session, delivery: Delivery, verb: str) -> View:
 
 @action
 def choose_version(session: Session, of: str, part: str, *, theirs: bool = False) -> None:
-    session.answers()[f"{of}/{part}"] = THEIRS if theirs else ""
+    session.answers()[f"{of}/{part}"] = CHOSEN if theirs else ""
+    if part == PLAY:
+        session.answers()[f"{of}/{OUR_TABLE}"] = "" if theirs else CHOSEN
 
 
 @action
@@ -66,6 +73,7 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
     work.stage("Checking the backup" if delivery.is_backup else "Bringing it in")
     plan = yield from incoming.planning(repository, *_as_chosen(session, delivery))
     work.stage("Restoring" if delivery.is_backup else "Bringing it in", can_cancel=False)
+    aside = {game.id: game.campaign.set_aside for game, _ in plan.merges.values()}
     said, game, merged, library_step = yield from incoming.delivering(repository, plan)
     session.opened_file = None
     session.library_step = library_step
@@ -73,7 +81,7 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
         session.play(game)
     else:
         session.route = Route()
-    if game and merged and game.campaign.set_aside:
+    if game and merged and len(game.campaign.set_aside) > len(aside.get(game.id, ())):
         session.say(f"{said} A table is set aside.", "See it", do(set_aside_dialog))
     elif merged:
         session.say(said, "Take it back", do(undo))
@@ -94,11 +102,27 @@ def put_library_back(session: Session) -> None:
 @dialog
 def set_aside_dialog(session: Session) -> View:
     campaign = session.campaign
+    parts = taken_apart(campaign)
     context = {
         "now": changes.table_in_words(campaign.play),
-        "tables": [(each.id, changes.table_in_words(each.play)) for each in campaign.set_aside],
+        "tables": [
+            (
+                each.id,
+                changes.table_in_words(each.play),
+                differences(parts[PLAY], parts[SET_ASIDE + each.id])[1],
+            )
+            for each in campaign.set_aside
+        ],
+        "versions": [
+            (other.id, subject(other), _compared(parts.get(other.part), other))
+            for other in campaign.other_versions
+        ],
     }
-    return View("Tables set aside", "screens/sharing/set-aside.html", context)
+    return View("Set aside", "screens/sharing/set-aside.html", context)
+
+
+def _compared(in_use: Written | None, other: Written) -> tuple[str, str]:
+    return differences(in_use, other) if in_use else ("None", "No longer in the campaign")
 
 
 @action
@@ -111,3 +135,13 @@ def swap_table(session: Session, table: str) -> None:
 @action
 def discard_table(session: Session, table: str) -> None:
     play.start(session, DiscardTable(table))
+
+
+@action
+def swap_version(session: Session, version: str) -> None:
+    play.start(session, SwapVersion(version))
+
+
+@action
+def discard_version(session: Session, version: str) -> None:
+    play.start(session, DiscardVersion(version))

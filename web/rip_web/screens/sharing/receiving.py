@@ -123,7 +123,7 @@ def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFi
 @screen()
 def link_screen(session: Session) -> View:
     try:
-        return _preview(session, "Open encounter")
+        return _preview(session)
     except Refusal as refusal:
         context = {"reason": refusal.in_words()}
         return View("Cannot open the link", "screens/sharing/bad-link.html", context)
@@ -131,19 +131,19 @@ def link_screen(session: Session) -> View:
 
 @screen()
 def file_screen(session: Session) -> View:
-    return _preview(session, "Bring it in")
+    return _preview(session)
 
 
-def _preview(session: Session, verb: str) -> View:
+def _preview(session: Session) -> View:
     found = _arrived(session)
     if isinstance(found, PlayerView):
         return players.page(found, "link")
     if isinstance(found, Incomplete):
         return View("Scan the other codes", "screens/sharing/parts.html", found._asdict())
     if isinstance(found, Delivery):
-        return merging.preview(session, found, verb)
+        return merging.preview(session, found)
     if isinstance(found, PreparedFight):
-        context = _creatures(found.foes) | lone_fight.preview(session, found) | {"verb": verb}
+        context = _creatures(found.foes) | lone_fight.preview(session, found)
         return View(found.name, "screens/sharing/lone-fight.html", context, "A prepared fight")
     same, played_on = incoming.find(session.repository, found)
     context = _creatures(found) | {

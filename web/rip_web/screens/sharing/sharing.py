@@ -142,7 +142,9 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
         "part": part,
         "parts": len(parts),
         "too_long": len(link) > CHAT_LIMIT,
-        "set_aside": len(game.campaign.set_aside) if isinstance(game, CampaignGame) else 0,
+        "set_aside": len((*game.campaign.set_aside, *game.campaign.other_versions))
+        if isinstance(game, CampaignGame)
+        else 0,
     }
     return View("Share", "screens/sharing/share.html", context)
 

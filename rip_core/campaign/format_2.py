@@ -1,0 +1,134 @@
+"""Bringing up to date a campaign that format 2 stored.
+
+There the table, with its sheets and rules, was one part, and so was each journal entry with its
+notes. The parts that have come out of those inherit their stamps, so that copies which parted
+under format 2 still know which descends from which.
+"""
+
+from typing import Any
+
+from rip_core.campaign import lineage, recording
+from rip_core.campaign.lineage import Versions
+from rip_core.campaign.parts import FORMAT, HERO, NOTE, PLAY, RULE, line_of, taken_apart
+from rip_core.campaign.records import (
+    LISTS,
+    OPEN,
+    Campaign,
+    Play,
+    RetiredHero,
+    SetAside,
+    Version,
+    digest,
+)
+
+_STEPS_A_ROUND = 10  # format 2 did not count them
+
+
+def upgraded(campaign: Campaign) -> Campaign:
+    """Undo can bring back an old table alone, so the table and the versions are judged apart."""
+    old = campaign
+    if campaign.play.entry.id == OPEN:
+        retired = _keyed(campaign.retired, campaign.play)
+        campaign = campaign._replace(play=_play(campaign, campaign.play, retired), retired=retired)
+    elif not all(hero.key for hero in campaign.retired):
+        campaign = campaign._replace(retired=_keyed(campaign.retired, campaign.play))
+    if any(aside.play.entry.id == OPEN for aside in campaign.set_aside):
+        campaign = campaign._replace(
+            set_aside=tuple(_set_aside(aside, campaign, old) for aside in campaign.set_aside)
+        )
+    if all(version.part != FORMAT for version in campaign.versions):
+        campaign = campaign._replace(versions=_versions(campaign, old))
+    return campaign
+
+
+def _keyed(retired: tuple[RetiredHero, ...], play: Play) -> tuple[RetiredHero, ...]:
+    """With keys, and without any whom a merge left both retired and on the table."""
+    here = {(creature.id, creature.name) for creature in play.table.creatures}
+    taken = {key for _, key in recording.hero_keys(play, ())}
+    found = []
+    for each in retired:
+        if (each.hero.id, each.hero.name) not in here:
+            here.add((each.hero.id, each.hero.name))
+            found.append(each._replace(key=each.key or recording.new_key(each.hero.name, taken)))
+            taken.add(found[-1].key)
+    return tuple(found)
+
+
+def _play(campaign: Campaign, play: Play, retired: tuple[RetiredHero, ...], salt: str = "") -> Play:
+    """The open entry keeps what it has noted so far, and follows the table from here."""
+    entry, table, journal = play.entry, play.table, campaign.journal
+    if entry.fight:
+        table = table._replace(name_shown=False)
+    entry = entry._replace(
+        id=digest(len(journal), entry.start, entry.fight, salt),
+        number=journal[-1].number + 1 if journal else 1,
+        name_shown=entry.kind == "fight" and table.name_shown,
+    )
+    others = {c.id: c for c in table.creatures if c.sheet.side != "party"}
+    held = [who for who in play.prisoners if who in others]
+    play = play._replace(
+        table=table,
+        entry=entry,
+        prisoners=tuple(who for who in held if not others[who].death),
+        bystanders=tuple(who for who in held if others[who].death),
+        steps=sum(_STEPS_A_ROUND * each.rounds + 1 for each in (*journal, entry)),
+    )
+    keys = recording.hero_keys(play, [hero.key for hero in retired])
+    return play._replace(heroes=keys, began=recording.standings(play))
+
+
+def _set_aside(aside: SetAside, campaign: Campaign, old: Campaign) -> SetAside:
+    """Format 2 had one journal and one list of the retired, for every table."""
+    if aside.play.entry.id != OPEN:
+        return aside
+    retired = _keyed(old.retired, aside.play)
+    play = _play(campaign, aside.play, retired, aside.id)._replace(frozen_id=aside.id)
+    return aside._replace(play=play, shared=len(line_of(campaign).journal), retired=retired)
+
+
+def _versions(campaign: Campaign, old: Campaign) -> Versions:
+    then: dict[str, Any] = {"name": old.name, PLAY: old.play}
+    then |= {f"{kind}:{part.id}": part for kind in LISTS for part in getattr(old, kind)}
+    then = {key: _AsStored(digest(part)) for key, part in then.items()}
+    stamps = {v.part: v.stamps for v in lineage.stamped(lineage.Copy(then, old.versions)).versions}
+    parts = taken_apart(campaign)
+    versions = {
+        part: Version(part, "", own)
+        for part, own in stamps.items()
+        if not part.startswith(("journal:", "retired:"))
+    }
+    for entry in old.journal:
+        if len(own := stamps[f"journal:{entry.id}"]) > 1:  # its notes may have been rubbed out
+            versions[NOTE + entry.id] = Version(NOTE + entry.id, "", own)
+    for part, content in parts.items():
+        now = lineage.fingerprint(content)
+        if part in stamps:
+            versions[part] = Version(part, now, stamps[part])
+        elif part != FORMAT:
+            source = stamps.get(part.replace(NOTE, "journal:", 1), stamps[PLAY])
+            versions[part] = lineage.inherited(part, now, source)
+    return lineage.stamped(lineage.Copy(parts, tuple(versions.values()))).versions
+
+
+class _AsStored(str):
+    """A part, by the digest that format 2 had of it."""
+
+    __slots__ = ()
+
+    @property
+    def fingerprint(self) -> str:
+        return str(self)
+
+
+def with_deletions(versions: Versions, others: Versions) -> Versions:
+    """Add what format 2 could not record: that a part of the other copy's table is gone here."""
+    own = {version.part: version for version in versions}
+    played = own[PLAY].stamps if PLAY in own else ()
+    gone = (
+        Version(other.part, "", played)
+        for other in others
+        if other.part.startswith((HERO, RULE, NOTE))
+        and other.part not in own
+        and other.stamps[-1] in played[:-1]
+    )
+    return (*versions, *gone)

@@ -1,0 +1,135 @@
+"""What befell a creature, found by comparing how it began a fight or a rest with how it is now."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal, NamedTuple
+
+from rip_core.damage import MODELS
+from rip_core.damage.model import Hurt
+from rip_core.fight import Creature, Encounter
+from rip_core.fight.numbering import kind_key, split_number
+from rip_core.rules.records import Length
+from rip_core.rules.terms import Count, Id, Label, Name
+from rip_core.views.names import renumbered
+
+MAX_HAPPENINGS = 300
+# In the order in which they are told.
+HappeningKind = Literal[
+    "joined", "hurt", "afflicted", "fell", "beaten", "fled", "survived", "died", "revived",
+    "mended", "recovered", "retired",
+]  # fmt: skip
+State = Literal["up", "down", "dead", "fled"]
+_COUNTED = ("joined", "fell", "beaten", "fled", "died")
+_MINOR = ("hurt", "afflicted", "mended")
+_CLOSE_CALL = "Lasting harm from "  # how a creature's record of surviving its death starts
+
+
+class Happening(NamedTuple):
+    kind: HappeningKind
+    who: Id  # 0 for several
+    name: Name
+    place: Label = ""
+    severity: Label = ""
+    affliction: Label = ""
+    secret: bool = False
+    number: Count = 1  # of creatures, all of the kind that `name` gives
+    known_as: Label = ""  # the players' name for it, if its name ends in a number
+
+
+class Standing(NamedTuple):
+    """How a creature stands. One that has no such record began as an unhurt stranger."""
+
+    id: Id
+    in_party: bool = False
+    state: State = "up"
+    hurts: Annotated[tuple[Hurt, ...], Length(1_000)] = ()
+    close_calls: Count = 0
+    prisoner: bool = False
+
+
+def standing(table: Encounter, creature: Creature) -> Standing:
+    hurts = MODELS[table.model].hurts(creature.body, creature.sheet, table.rules)
+    close_calls = sum(harm.startswith(_CLOSE_CALL) for harm in creature.lasting)
+    in_party = creature.sheet.side == "party"
+    return Standing(creature.id, in_party, _state(table, creature), hurts, close_calls)
+
+
+def _state(table: Encounter, creature: Creature) -> State:
+    if creature.death:
+        return "dead"
+    if creature.fled:
+        return "fled"
+    present = creature._replace(sitting_out=False) if creature.sitting_out else creature
+    return "up" if table.status_of(present).able else "down"
+
+
+def of_hero(table: Encounter, hero: Creature, was: Standing) -> Iterator[Happening]:
+    now, about = standing(table, hero), Happening("hurt", hero.id, hero.name, secret=hero.hidden)
+    before = {hurt.key: hurt for hurt in was.hurts}
+    for hurt in now.hurts:
+        if hurt.key not in before or hurt.amount > before[hurt.key].amount:
+            if hurt.affliction:
+                yield about._replace(kind="afflicted", affliction=hurt.affliction, secret=True)
+            else:
+                yield about._replace(place=hurt.place, severity=hurt.severity)
+    if now.state != "dead":
+        if now.close_calls > was.close_calls:
+            yield about._replace(kind="survived")
+        remaining = {hurt.key for hurt in now.hurts}
+        healed = [h for h in was.hurts if h.key not in remaining and not h.affliction]
+        for hurt in healed:
+            if hurt.place:
+                yield about._replace(kind="mended", place=hurt.place, severity=hurt.severity)
+            elif not remaining:
+                yield about._replace(kind="recovered")
+    if kind := _change(was.state, now.state):
+        yield about._replace(kind=kind)
+
+
+def of_other(
+    table: Encounter, creature: Creature, was: Standing, *, enemy: bool
+) -> Iterator[Happening]:
+    kind = _change(was.state, _state(table, creature))
+    if enemy and kind in ("fell", "died"):
+        kind = "beaten"
+    if kind:
+        yield Happening(kind, creature.id, creature.name, secret=creature.hidden)
+
+
+def _change(was: State, now: State) -> HappeningKind | None:
+    if now == was:
+        return None
+    if was == "dead":
+        return "revived"
+    kinds: dict[State, HappeningKind] = {"down": "fell", "dead": "died", "fled": "fled"}
+    return kinds.get(now)
+
+
+def with_players_names(table: Encounter, happenings: Iterable[Happening]) -> Iterator[Happening]:
+    names = renumbered(table)
+    for happening in happenings:
+        if split_number(happening.name)[1] and not happening.secret:
+            yield happening._replace(known_as=names.get(happening.who, happening.name))
+        else:
+            yield happening
+
+
+def grouped(happenings: Iterable[Happening], least: int = 3) -> tuple[Happening, ...]:
+    """Without repeats, and with what befell `least` or more of one kind of creature said once."""
+    groups: defaultdict[object, list[Happening]] = defaultdict(list)
+    for each in happenings:
+        if each.kind in _COUNTED:
+            groups[each.kind, kind_key(each.name), each.secret, None].append(each)
+        else:
+            groups[each] = [each]
+    found: list[Happening] = []
+    for alike in groups.values():
+        first, number = alike[0], sum(each.number for each in alike)
+        if len(alike) > 1 and number >= least:
+            kind = split_number(first.name)[0]
+            found.append(Happening(first.kind, 0, kind, secret=first.secret, number=number))
+        else:
+            found += alike
+    if len(found) > MAX_HAPPENINGS:
+        found.sort(key=lambda each: each.kind in _MINOR)
+    return tuple(found[:MAX_HAPPENINGS])

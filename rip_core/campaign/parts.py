@@ -1,0 +1,258 @@
+"""A campaign taken apart into the things that merge separately, and put together again.
+
+Play is one part. So is each sheet, house rule and note, though a `Campaign` has them in its table
+and its journal.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from rip_core.campaign import recording
+from rip_core.campaign.prepared import named_apart
+from rip_core.campaign.records import (
+    Campaign,
+    HeroKey,
+    JournalEntry,
+    Play,
+    RetiredHero,
+    SetAside,
+    Written,
+    digest,
+    in_order,
+    play_id,
+)
+from rip_core.dice import Topic
+from rip_core.fight import Command, Creature, Encounter, apply
+from rip_core.fight.commands import AddCreatures, EditCreature, RemoveCreature, SetRules
+from rip_core.fight.gear import refitted, under_rules
+from rip_core.fight.lookahead import CalmDice
+from rip_core.rules import Refusal, Rules, Sheet, default_rules
+from rip_core.rules.lists import relisted
+from rip_core.rules.names import name_key
+
+# The keys of parts. Any other is a kind and an id, such as "fights:1a2b" or "rule:cycle_seconds".
+NAME, PLAY = "name", "play"
+FORMAT = "format"  # it never changes, and format 2 has no version of it
+HERO, RULE, NOTE = "hero:", "rule:", "note:"
+FIGHTS, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
+Parts = Mapping[str, Any]
+
+
+class Line(NamedTuple):
+    """A line of play with its whole history."""
+
+    fingerprint: str  # its `play_id`
+    play: Play
+    journal: tuple[JournalEntry, ...]  # with no notes
+    retired: tuple[RetiredHero, ...]
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Greater for the line that was played further."""
+        return self.play.steps, self.play.table.now
+
+    def shared_with(self, other: "Line") -> int:
+        """How many entries the two journals start with alike."""
+        pairs = zip(self.journal, other.journal, strict=False)
+        return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+class Note(NamedTuple):
+    """The GM's words on an entry, and where they go if that entry is not in the journal."""
+
+    text: str
+    at: int
+    number: int
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.text)
+
+
+def line_of(campaign: Campaign) -> Line:
+    play = campaign.play._replace(entry=campaign.play.entry._replace(notes=""))
+    facts = (e._replace(notes="") if e.notes else e for e in campaign.journal if e.kind != "note")
+    return Line(play_id(campaign), play, tuple(facts), campaign.retired)
+
+
+def taken_apart(campaign: Campaign) -> dict[str, Any]:
+    line = line_of(campaign)
+    parts: dict[str, Any] = {FORMAT: "3", NAME: campaign.name, PLAY: line}
+    parts |= {written.part: written for written in (*_sheets(campaign), *_rules(campaign))}
+    parts |= {FIGHTS + fight.id: fight for fight in campaign.fights}
+    for entry in (*campaign.journal, campaign.play.entry):
+        if entry.notes:
+            parts[NOTE + entry.id] = Note(entry.notes, entry.start, entry.number)
+    for aside in campaign.set_aside:
+        journal = line.journal[: aside.shared] + aside.journal
+        parts[SET_ASIDE + aside.id] = Line(aside.id, aside.play, journal, aside.retired)
+    return parts | {OTHER_VERSIONS + other.id: other for other in campaign.other_versions}
+
+
+def _sheets(campaign: Campaign) -> Iterator[Written]:
+    table = campaign.table
+    for who, key in campaign.play.heroes:
+        yield _written_sheet(key, table.creature(who).sheet, table.rules)
+    for retired in campaign.retired:
+        yield _written_sheet(retired.key, retired.hero.sheet, retired.alone.rules)
+
+
+def _written_sheet(key: str, sheet: Sheet, rules: Rules) -> Written:
+    """Listed gear counts by its row, so that a change to the list is no edit of the sheet."""
+    usual, rows = relisted(sheet, rules, default_rules()), (*rules.weapons, *rules.armour)
+    pairs: Iterable[Any] = zip(
+        (*sheet.weapons, *sheet.armour), (*usual.weapons, *usual.armour), strict=True
+    )
+    gear = [item.listed if item in rows else as_usual for item, as_usual in pairs]
+    content = digest(key, usual._replace(weapons=(), armour=()), *gear)
+    return Written(content, HERO + key, rules, sheet)
+
+
+def _rules(campaign: Campaign) -> Iterator[Written]:
+    """The settings that are not the default, or that have been changed back to it."""
+    rules, usual = campaign.table.rules, default_rules()
+    known = {version.part for version in campaign.versions}
+    for name, value, default in zip(rules._fields, rules, usual, strict=True):
+        if value != default or RULE + name in known:
+            yield Written(digest(name, value), RULE + name, rules)
+
+
+def _of_kind(parts: Parts, kind: str) -> dict[str, Any]:
+    return {key.removeprefix(kind): parts[key] for key in sorted(parts) if key.startswith(kind)}
+
+
+def put_together(
+    campaign: Campaign, parts: Parts, last_id: int = 0, *, keep_heroes: bool = True
+) -> Campaign:
+    """The campaign made of these parts. No id up to `last_id` will be handed out again.
+
+    A hero on the table who has no sheet among the parts leaves it, unless `keep_heroes`.
+    """
+    line: Line = parts[PLAY]
+    asides = (a for a in _of_kind(parts, SET_ASIDE).values() if a.fingerprint != line.fingerprint)
+    others = _of_kind(parts, OTHER_VERSIONS).values()
+    campaign = campaign._replace(
+        name=parts[NAME],
+        play=line.play,
+        fights=in_order(_of_kind(parts, FIGHTS).values()),
+        journal=line.journal,
+        retired=line.retired,
+        set_aside=tuple(_set_aside(aside, line) for aside in asides),
+        other_versions=tuple(o for o in others if o.part not in parts or parts[o.part].id != o.id),
+    )
+    table = campaign.table
+    campaign = recording.after_writing(
+        campaign, table._replace(last_id=max(last_id, table.last_id))
+    )
+    campaign = _with_rules(campaign, _of_kind(parts, RULE))
+    sheets = _of_kind(parts, HERO)
+    for who, key in () if keep_heroes else campaign.play.heroes:
+        if key not in sheets:
+            campaign = _after(campaign, RemoveCreature(who))
+    return _with_notes(_with_sheets(campaign, sheets), _of_kind(parts, NOTE))
+
+
+def _set_aside(aside: Line, in_play: Line) -> SetAside:
+    shared = aside.shared_with(in_play)
+    own = aside.journal[shared:]
+    return SetAside(aside.fingerprint, aside.play, 0, shared, own, aside.retired)
+
+
+def _with_notes(campaign: Campaign, notes: dict[str, Note]) -> Campaign:
+    def noted(entry: JournalEntry) -> JournalEntry:
+        return entry._replace(notes=notes.pop(entry.id).text) if entry.id in notes else entry
+
+    play = campaign.play._replace(entry=noted(campaign.play.entry))
+    journal = [noted(entry) for entry in campaign.journal]
+    journal += (recording.note_entry(entry, *note) for entry, note in notes.items())
+    return campaign._replace(play=play, journal=in_order(journal))
+
+
+class _Merciful(CalmDice):
+    """Nobody is asked during a merge, so a hero whom a new sheet or rule would kill survives."""
+
+    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
+        return options[-1]
+
+
+def _after(campaign: Campaign, command: Command) -> Campaign:
+    return recording.after_writing(campaign, apply(campaign.table, command, _Merciful())[0])
+
+
+def _with_rules(campaign: Campaign, settings: Mapping[str, Written]) -> Campaign:
+    changes = {name: getattr(written.rules, name) for name, written in settings.items()}
+    rules = default_rules()._replace(**changes)
+    return campaign if rules == campaign.table.rules else _after(campaign, SetRules(rules))
+
+
+def _with_sheets(campaign: Campaign, sheets: Mapping[str, Written]) -> Campaign:
+    present = {written.part: written.id for written in _sheets(campaign)}
+    changed = {key: new for key, new in sheets.items() if present.get(new.part) != new.id}
+    retired = tuple(
+        _retired_with(hero, changed.pop(hero.key)) if hero.key in changed else hero
+        for hero in campaign.retired
+    )
+    if retired != campaign.retired:
+        campaign = campaign._replace(retired=retired)
+    # Those who are here come first, since a rename may free a name that a newcomer has.
+    for key in sorted(changed, key=lambda key: HERO + key not in present):
+        campaign = _with_sheet(campaign, key, changed[key])
+    return _named_apart(campaign, changed)
+
+
+def _retired_with(retired: RetiredHero, written: Written) -> RetiredHero:
+    alone = under_rules(retired.alone, written.rules)
+    hero = refitted(alone.creatures[0], written.sheet or retired.hero.sheet, written.rules)
+    return retired._replace(alone=alone._replace(creatures=(hero,)))
+
+
+def _with_sheet(campaign: Campaign, key: str, written: Written) -> Campaign:
+    play, table = campaign.play, campaign.table
+    assert written.sheet
+    sheet = relisted(written.sheet, written.rules, table.rules)
+    who = next((hero.id for hero in play.heroes if hero.key == key), 0)
+    if not who:
+        if sheet.side != "party":
+            return campaign
+        who = _traveller_called(play, sheet.name) or table.last_id + 1
+        heroes = (*play.heroes, HeroKey(who, key))
+        campaign = campaign._replace(play=play._replace(heroes=heroes, frozen_id=play_id(campaign)))
+    if who > table.last_id:
+        table, _ = apply(table, AddCreatures(sheet, as_given=True), _Merciful())
+        if table.begun and not table.over:  # a fight that is under way goes on without them
+            waiting = tuple(other for other in table.waiting if other != who)
+            table = _changed(table, table.creature(who)._replace(sitting_out=True))
+            table = table._replace(
+                waiting=waiting, acting=0 if table.acting == who else table.acting
+            )
+    else:
+        try:
+            unrenamed = sheet._replace(name=table.creature(who).name)
+            table, _ = apply(table, EditCreature(who, unrenamed), _Merciful())
+        except Refusal:  # the other device accepted this sheet, so it is taken as it is
+            pass
+    hero = refitted(table.creature(who), sheet, table.rules)
+    return recording.after_writing(campaign, _changed(table, hero))
+
+
+def _traveller_called(play: Play, name: str) -> int:
+    """A prisoner or bystander of this name, whom the other copy has taken into the party."""
+    free = {*play.prisoners, *play.bystanders} - {hero.id for hero in play.heroes}
+    return next((c.id for c in play.table.creatures if c.id in free and c.name == name), 0)
+
+
+def _named_apart(campaign: Campaign, keys: Iterable[str]) -> Campaign:
+    """Number any of these heroes whose name another creature has."""
+    for who in [hero.id for hero in campaign.play.heroes if hero.key in keys]:
+        table, hero = campaign.table, campaign.table.creature(who)
+        others = tuple(creature for creature in table.creatures if creature.id != who)
+        if name_key(hero.name) in {name_key(other.name) for other in others}:
+            [hero] = named_apart([hero], table._replace(creatures=others))
+            campaign = recording.after_writing(campaign, _changed(table, hero))
+    return campaign
+
+
+def _changed(table: Encounter, creature: Creature) -> Encounter:
+    creatures = tuple(creature if c.id == creature.id else c for c in table.creatures)
+    return table._replace(creatures=creatures)

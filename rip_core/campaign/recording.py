@@ -1,0 +1,227 @@
+"""Keeping a campaign's record of play in step with its table, and turning the journal's pages."""
+
+from collections.abc import Container, Iterable, Sequence
+from itertools import count
+
+from rip_core.campaign.happenings import Happening, Standing, grouped, standing, with_players_names
+from rip_core.campaign.records import (
+    BETWEEN_FIGHTS,
+    REST,
+    Campaign,
+    HeroKey,
+    JournalEntry,
+    Member,
+    Play,
+    check_room,
+    digest,
+    in_order,
+    play_id,
+)
+from rip_core.fight import Creature, Encounter
+from rip_core.fight.numbering import split_number
+from rip_core.rules import HOUR
+from rip_core.rules.events import Event
+from rip_core.rules.names import name_key
+from rip_core.rules.terms import MAX_CREATURES
+
+
+def at_rest(table: Encounter) -> Encounter:
+    """The table between fights, with nothing left of the last one's turns or circumstances."""
+    return Encounter(
+        BETWEEN_FIGHTS,
+        table.rules,
+        table.model,
+        table.creatures,
+        round=0,
+        over=True,
+        now=table.now,
+        herbs=table.herbs,
+        counters=table.counters,
+        last_id=table.last_id,
+        never_seen=table.never_seen,
+    )
+
+
+def note_entry(entry: str, notes: str, at: int, number: int) -> JournalEntry:
+    """An entry for notes that belong to no fight or rest."""
+    return JournalEntry(entry, "Note", "note", at, at, notes=notes, number=number)
+
+
+def first_play(table: Encounter, *, fighting: bool) -> Play:
+    entry = _blank_entry(digest(table.name), table, 1, fighting=fighting)
+    play = Play(table, entry, table.last_id + 1 if fighting else 0)
+    return play._replace(heroes=hero_keys(play, ()), began=standings(play))
+
+
+def next_entry(campaign: Campaign, play: Play, *, fighting: bool, fight: str = "") -> Campaign:
+    """Finish the open entry as the campaign stands, and open another as `play` stands."""
+    last, journal = campaign.play.entry_so_far(), campaign.journal
+    if last.has_facts or last.notes:
+        check_room(journal)
+        note = note_entry(last.id, last.notes, last.start, last.number)
+        journal = in_order((*journal, last if last.has_facts else note))
+    # Every device gives it the same id, so that notes written on one find it on another.
+    new = digest(last.id, play.steps, fight)
+    entry = _blank_entry(new, play.table, last.number + 1, fighting=fighting)
+    notes = "".join(other.notes for other in journal if other.id == new)
+    play = play._replace(entry=entry._replace(fight=fight, notes=notes), began=standings(play))
+    journal = tuple(other for other in journal if other.id != new)
+    return campaign._replace(play=_stepped(play), journal=journal)
+
+
+def before_resting(campaign: Campaign, seconds: int) -> Campaign:
+    """Harm between fights, as from a trap, gets an entry of its own before a rest can heal it."""
+    if campaign.in_fight or seconds < HOUR:
+        return campaign
+    entry = campaign.play.entry_so_far()
+    harms = ("hurt", "afflicted") if entry.seconds < HOUR else ("hurt",)
+    if any(happening.kind in harms for happening in entry.happenings):
+        return next_entry(campaign, campaign.play, fighting=False)
+    return campaign
+
+
+def _blank_entry(entry: str, table: Encounter, number: int, *, fighting: bool) -> JournalEntry:
+    blank = JournalEntry(entry, REST, "rest", table.now, table.now, number=number)
+    return _in_step(blank._replace(kind="fight") if fighting else blank, table)
+
+
+def _in_step(entry: JournalEntry, table: Encounter) -> JournalEntry:
+    if entry.kind == "fight":
+        entry = entry._replace(name=table.name, name_shown=table.name_shown, rounds=table.round)
+    return entry._replace(end=table.now)
+
+
+def standings(play: Play) -> tuple[Standing, ...]:
+    """How everyone stands, but for the unhurt strangers."""
+    found = (
+        standing(play.table, c)._replace(in_party=play.is_hero(c), prisoner=c.id in play.prisoners)
+        for c in play.table.creatures
+    )
+    return tuple(each for each in found if each != Standing(each.id))
+
+
+def hero_keys(play: Play, retired: Iterable[str]) -> tuple[HeroKey, ...]:
+    """The keys of those on the table, with one for each new hero."""
+    here = {creature.id for creature in play.table.creatures}
+    keys = {who: key for who, key in play.heroes if who in here}
+    for hero in play.table.creatures:
+        if hero.id not in keys and play.is_hero(hero):
+            keys[hero.id] = new_key(hero.name, {*keys.values(), *retired})
+    return tuple(HeroKey(*pair) for pair in sorted(keys.items()))
+
+
+def new_key(name: str, taken: Container[str]) -> str:
+    """It comes from the name, so the same hero added on two devices is one hero."""
+    return next(key for at in count() if (key := digest(name_key(name), at)) not in taken)
+
+
+def after_play(campaign: Campaign, table: Encounter, events: Sequence[Event] = ()) -> Campaign:
+    """The campaign once a command of play has led to this table."""
+    return campaign._replace(play=_stepped(_followed(campaign, table, events)))
+
+
+def after_writing(campaign: Campaign, table: Encounter) -> Campaign:
+    """The campaign once a sheet, the house rules or the list of heroes has been edited."""
+    if table == campaign.table:
+        return campaign
+    play = _followed(campaign, table, ())
+    return campaign._replace(play=play._replace(frozen_id=play_id(campaign)))
+
+
+def _stepped(play: Play) -> Play:
+    return play._replace(steps=play.steps + 1, frozen_id="")
+
+
+def _followed(campaign: Campaign, table: Encounter, events: Sequence[Event]) -> Play:
+    before = campaign.play
+    play = _with_roles(before, table)
+    play = play._replace(heroes=hero_keys(play, [hero.key for hero in campaign.retired]))
+    play = _with_departures(before, _with_new_heroes(before, play))
+    entry, outcomes = play.entry, {(event.kind, event.outcome) for event in events}
+    if ("encounter", "restarted") in outcomes:
+        entry = entry._replace(happenings=(), clock_moved=0)
+    elif ("clock", "set") in outcomes:
+        if entry.seconds or before.entry_so_far().happenings:
+            entry = entry._replace(clock_moved=entry.clock_moved + table.now - entry.end)
+        else:  # nothing has happened that the new time would put on another day
+            entry = entry._replace(start=table.now, clock_moved=0)
+    if table.model != before.table.model:  # every body starts afresh, which is no healing
+        play = play._replace(began=tuple(map(_unhurt, play.began)))
+    return play._replace(entry=_in_step(entry, table))
+
+
+def _unhurt(was: Standing) -> Standing:
+    return Standing(was.id, was.in_party, prisoner=was.prisoner)
+
+
+def _with_roles(before: Play, table: Encounter) -> Play:
+    """Prisoners are alive, allies are on the party's side, and bystanders are not."""
+    others = {c.id: c for c in table.creatures if c.sheet.side != "party"}
+    were_others = {c.id for c in before.table.creatures if c.sheet.side != "party"}
+    # A prisoner whose death is taken back is a prisoner again.
+    held = {was.id for was in before.began if was.prisoner and was.id in before.bystanders}
+    held &= {c.id for c in before.table.creatures if c.death}
+    prisoners = {who for who in (*before.prisoners, *held) if who in others}
+    bystanders = prisoners | others.keys() & {*before.bystanders}
+    if before.entry.kind != "fight":
+        bystanders |= others.keys() - were_others
+    prisoners = {who for who in prisoners if not others[who].death}
+    friends = {c.id for c in table.creatures} - others.keys()
+    return before._replace(
+        table=table,
+        prisoners=tuple(sorted(prisoners)),
+        bystanders=tuple(sorted(bystanders - prisoners)),
+        allies=tuple(who for who in before.allies if who in friends),
+    )
+
+
+def _with_new_heroes(before: Play, play: Play) -> Play:
+    """A hero's story starts as they join, and one who comes straight back has never left."""
+    known = {creature.id for creature in before.table.creatures if before.is_hero(creature)}
+    began, happenings = {was.id: was for was in play.began}, play.entry.happenings
+    for hero in play.table.creatures:
+        if hero.id not in known and play.is_hero(hero):
+            own = [h for h in happenings if h.who == hero.id]
+            left = [h for h in own if h.kind == "retired"]
+            undone = own if hero.id in began else left
+            happenings = tuple(h for h in happenings if h not in undone)
+            began.setdefault(hero.id, standing(play.table, hero)._replace(in_party=bool(left)))
+    entry = play.entry._replace(happenings=happenings)
+    return play._replace(entry=entry, began=tuple(began.values())[-2 * MAX_CREATURES :])
+
+
+def _with_departures(before: Play, play: Play) -> Play:
+    """Keep in the entry what the table is about to forget: who has gone, and which heroes ran."""
+    table, entry = before.table, play.entry
+    here = {creature.id for creature in play.table.creatures}
+    gone = [creature for creature in table.creatures if creature.id not in here]
+    ran = []
+    if play.table.over and not table.over:
+        ran = [c for c in table.creatures if c.fled and c.sheet.side == "party" and c.id in here]
+    if not (gone or ran):
+        return play
+    in_party = {was.id for was in before.began if was.in_party}
+    left = [c for c in gone if c.id in in_party and before.is_hero(c)]
+    happenings = (
+        *entry.happenings,
+        *(happening for happening in before.what_befell(gone) if happening.kind != "joined"),
+        *(happening for happening in before.what_befell(ran) if happening.kind == "fled"),
+        *with_players_names(
+            table, (Happening("retired", c.id, c.name, secret=c.hidden) for c in left)
+        ),
+    )
+    members = _with_members(entry.left_behind, (c for c in gone if not before.is_hero(c)))
+    return play._replace(entry=entry._replace(happenings=grouped(happenings), left_behind=members))
+
+
+def _with_members(members: tuple[Member, ...], gone: Iterable[Creature]) -> tuple[Member, ...]:
+    runs = list(members)
+    for creature in sorted(gone, key=lambda creature: creature.id):
+        if runs and runs[-1].run < MAX_CREATURES:
+            who, name, run = runs[-1]
+            stem, number = split_number(name)
+            if (creature.id, creature.name) == (who + run, f"{stem} {number + run}"):
+                runs[-1] = Member(who, name, run + 1)
+                continue
+        runs.append(Member(creature.id, creature.name))
+    return tuple(runs[-MAX_CREATURES:])
