@@ -6,7 +6,7 @@ from time import time
 from rip_core.dice import Answers, Topic
 from rip_core.fight import apply, new_encounter, ready_foes
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetModel
-from rip_web.storage import Game, Pending, Repository
+from rip_web.storage import Game, Repository, Roll
 
 
 class FirstRuling(Answers):
@@ -31,7 +31,7 @@ def long_fight(repository: Repository, creatures: int, log_lines: int, seed: int
     def play(command: AddCreatures | Attack | NextTurn | SetModel) -> int:
         dice = _Lenient(rng=rng)
         encounter, events = apply(game.encounter, command, dice)
-        game.commit(encounter, events, Pending(command, dice.used))
+        game.commit(encounter, events, Roll(command, dice.used))
         return len(events)
 
     def attack() -> Attack | NextTurn:

@@ -12,7 +12,7 @@ from rip_core.fight.commands import AddCreatures, Attack, Restart
 from rip_core.fight.foes import starter_foes
 from rip_core.saves import from_file, from_link, player_view, to_file, to_link
 from rip_core.work import finish
-from rip_web.storage import Game, Pending, Repository, incoming, outgoing
+from rip_web.storage import Game, Repository, Roll, incoming, outgoing
 from rip_web.storage.delivery import Delivery, reading_any_file
 
 # Creatures, lines of log, and encounters in storage.
@@ -51,7 +51,7 @@ def fight(game: Game, lines: int) -> list[float]:
         command, dice = next_command(game.encounter, rng), FirstRuling(rng=rng)
         encounter, events = apply(game.encounter, command, dice)
         start = process_time()
-        game.commit(encounter, events, Pending(command, dice.used))
+        game.commit(encounter, events, Roll(command, dice.used))
         times.append(1000 * (process_time() - start))
         lines -= len(events)
     return times
@@ -73,7 +73,7 @@ def measure(creatures: int, lines: int, encounters: int) -> dict[str, float]:
         repository.add(crowd(12)._replace(name=f"Encounter {number}"))
     encounter, backup = game.encounter, finish(outgoing.backing_up(repository))[0]
     link, file = to_link(encounter), to_file(encounter)
-    half_an_attack = Pending(Attack(1), {})
+    half_an_attack = Roll(Attack(1), {})
     return {
         "commit, median (ms)": median(commits),
         "commit, 95th percentile (ms)": quantiles(commits, n=20)[-1],

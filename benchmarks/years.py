@@ -17,7 +17,7 @@ from rip_core.fight import ready_foes
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetModel
 from rip_core.rules import DAY, Sheet
 from rip_core.work import finish
-from rip_web.storage import CampaignGame, Pending, Repository, incoming, outgoing
+from rip_web.storage import CampaignGame, Repository, Roll, incoming, outgoing
 from rip_web.storage.delivery import Delivery, reading_any_file
 from rip_web.storage.log import Entry
 from rip_web.storage.pending import AnyCommand
@@ -57,7 +57,7 @@ class Device:
         dice = FirstRuling(rng=self.rng)
         state, events = game.run(command, dice)
         if events:
-            game.commit(state, events, Pending(command, dice.used))
+            game.commit(state, events, Roll(command, dice.used))
         self._look()
         return events
 

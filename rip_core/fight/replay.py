@@ -9,7 +9,7 @@ from rip_core.dice.questions import Rng
 from rip_core.fight import commands as c
 from rip_core.fight.arguments import understood
 from rip_core.fight.encounter import Encounter, state_of
-from rip_core.fight.turn_use import uses_turn
+from rip_core.fight.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.work import Work, at_once
@@ -131,7 +131,9 @@ def _told(events: Events) -> list[object]:
 
 def _uses_turn(old: Encounter, command: object) -> bool:
     """Whether a command was the acting creature's own turn."""
-    return not isinstance(command, c.Command) or uses_turn(understood(old, command), old.acting)
+    if not isinstance(command, c.Command):
+        return True
+    return is_part_of_turn(understood(old, command), old.acting)
 
 
 def _plays_a_side(command: object) -> bool:

@@ -16,13 +16,14 @@ def actor_of(command: object, acting: int) -> int:
     return 0
 
 
-def uses_turn(command: c.Command, acting: int) -> bool:
-    """Whether a command uses up the turn of `acting`. Its creatures must be given by id."""
+def is_part_of_turn(command: c.Command, acting: int) -> bool:
+    """Whether a command is the doing of `acting` in its turn, and not a reaction, test or edit.
+
+    The command must give its creatures by id.
+    """
     match command:
-        case c.Attack(snap=True):
-            return False
         case c.Attack() | c.AttackAll() | c.UsePower():
-            return actor_of(command, acting) == acting and not command.free
+            return actor_of(command, acting) == acting
         case c.Volley():
             return acting in command.attackers
         case c.PassTurns():

@@ -5,7 +5,7 @@ import pytest
 from rip_core.dice import InOrder
 from rip_core.fight import apply
 from rip_core.fight.commands import Attack, EditCreature
-from rip_web.storage import Pending
+from rip_web.storage import Roll
 from rip_web.ui.throws import thrown
 from tests.web.storage.browsers import Browser
 from tests.web.tab import Tab
@@ -17,7 +17,7 @@ def after(command, *dice):
     tab.send("sample?model=rip")
     fight, answers = tab.session.encounter, InOrder(*dice)
     command = command(fight)
-    tab.session.game.commit(*apply(fight, command, answers), Pending(command, answers.used))
+    tab.session.game.commit(*apply(fight, command, answers), Roll(command, answers.used))
     tab.send("go?to=fight")
     return tab
 

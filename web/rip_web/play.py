@@ -241,21 +241,24 @@ def set_aside(session: Session, then: Callable[[], object]) -> None:
 
 
 def rewinding(
-    session: Session, preparing: Work[Change | None], said: str = "", revived: Stack = ()
+    session: Session, preparing: Work[Change | None], said: str = "", *, forward: bool = True
 ) -> Work[None]:
-    """Undo, redo or change the past, keeping any half-done roll and taking up `revived` again."""
+    """Undo, redo or change the past, keeping any half-done roll.
+
+    Undo also brings back the rolls that the undone command had ended.
+    """
     change = yield from session.undisturbed(preparing)
     stack, before, dialog = interrupt(session), session.game.encounter, session.route.dialog
+    undone = None if forward else session.game.last_roll
+    revived = undone.interrupted if undone else ()
     session.game.retrace(change)
     session.announcement = said
-    yield from _resuming(session, (*revived, *stack), before)
+    redone = session.game.last_roll if forward and stack else None
+    yield from _resuming(session, (*revived, *stack), before, redone and redone.command)
     session.show(dialog)
 
 
 def rewind(session: Session, said: str, *, back: bool) -> None:
     """Undo, or else redo."""
-    last = session.game.last_roll if back else None
-    work = rewinding(
-        session, session.game.retracing(back=back), said, last.interrupted if last else ()
-    )
+    work = rewinding(session, session.game.retracing(back=back), said, forward=not back)
     session.long_work.run("Undoing" if back else "Redoing", work)

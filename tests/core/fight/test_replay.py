@@ -11,9 +11,9 @@ from rip_core.dice import Answers, InOrder, Rolled
 from rip_core.fight import apply, sample
 from rip_core.fight import commands as c
 from rip_core.fight.replay import Step, revise
-from rip_core.rules import Blow, Refusal
+from rip_core.rules import Blow, Refusal, Weapon
 from tests.core.playing import MODEL_IDS, random_command, random_dice
-from tests.core.table import ANN, BO, CY, Table, person
+from tests.core.table import ANN, BO, CY, ByTopic, Table, person
 
 FELLS = ("hit", "torso", "disabled", "bleed 0")
 START = Table(person("Sword"), person("Sword"), person("Sword")).encounter
@@ -38,6 +38,17 @@ def test_a_turn_never_becomes_someone_else_s():
     revision = revise(START, steps, {1: dict(zip(keys, FELLS, strict=True))})
     assert fates(revision) == ["different", "dropped", "same"]
     assert revision.steps[1].reason == "Bo no longer has this turn."
+
+
+@pytest.mark.parametrize("blow", [c.AttackAll((ANN,), BO), c.Attack(ANN, free=True)])
+def test_no_attack_of_a_turn_is_played_again_once_that_action_is_lost(blow):
+    table = Table(person("Sword"), person(Weapon("Claw", (Blow(),), per_turn=2)), person())
+    before, dice = table.encounter, ByTopic(attack=1)
+    table.do(c.Attack(BO), 1)
+    table.run(blow, dice)
+    steps = [Step(1, c.Attack(BO), {"attack:1": 1}), Step(2, blow, dice.used)]
+    stuns = {"attack:1": "hit", "place:2": "torso", "wound:2": "stunned"}
+    assert revise(before, steps, {1: stuns}).steps[1].reason == "Bo no longer has this turn."
 
 
 def test_whoever_now_stands_has_its_turn_passed():

@@ -56,6 +56,25 @@ def test_resume_after_a_step_in_is_the_attackers_turn_and_the_holder_is_next():
     assert tab.session.encounter.acting == ODO
 
 
+def test_a_roll_stored_with_no_turn_by_an_older_format_is_still_its_makers_action():
+    tab = isa_attacks_while_brann_holds()
+    tab.send(do(c.StepIn(BRANN)))
+    tab.session.game.set_pending(tab.session.game.pending._replace(turn=None))
+    tab = Tab(tab.storage)
+    tap(tab, "Resume Isa’s roll")
+    parried(tab)
+    assert ISA not in (tab.session.encounter.acting, *tab.session.encounter.waiting)
+
+
+def test_a_roll_whose_turn_was_passed_outlives_undo_and_redo():
+    tab = isa_attacks_while_brann_holds()
+    for action in (do(c.NextTurn()), "undo", "redo"):
+        tab.send(action)
+    tap(tab, "Resume")
+    parried(tab)
+    assert tab.session.encounter.acting == ODO
+
+
 def test_a_roll_waits_with_its_dice_until_whoever_stepped_in_has_acted():
     tab = isa_attacks_while_brann_holds()
     for action in (do(c.StepIn(BRANN)), "show?dialog=roll", "roll-all", do(c.Attack(GOBLIN + 1))):

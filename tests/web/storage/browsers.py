@@ -8,7 +8,7 @@ from rip_core.fight import apply
 from rip_core.fight.commands import Attack, NextTurn, SetHerbs, SetWound
 from rip_core.saves.library import with_ids
 from rip_core.work import finish
-from rip_web.storage import Pending, Repository, incoming, outgoing
+from rip_web.storage import Repository, Roll, incoming, outgoing
 from rip_web.storage.backend import StorageBlocked
 from rip_web.storage.delivery import Delivery, reading_any_file
 
@@ -116,7 +116,7 @@ def save_library(repository, library):
 def play(game, command, answers=None, *, changing=False, seed=0):
     dice = Answers(answers, Random(seed))
     encounter, events = apply(game.before if changing else game.encounter, command, dice)
-    game.commit(encounter, events, Pending(command, dice.used, changing))
+    game.commit(encounter, events, Roll(command, dice.used, changing))
     return events
 
 

@@ -11,7 +11,7 @@ from rip_core.rules import Refusal, Sheet, default_rules
 from rip_core.rules.events import Event
 from rip_core.saves import MAX_BYTES, to_file
 from rip_core.saves.library import Library
-from rip_web.storage import Pending
+from rip_web.storage import Roll
 from tests.core.saves.fights import awkward, damaged_data, damaged_text, run
 from tests.web.storage.browsers import WOUND, Browser, play, play_on, save_library
 
@@ -113,7 +113,7 @@ def fill_with_logs(repository):
     game, rng = repository.add(sample()), Random(0)
     while game.saved:
         events = [Event(rng.randbytes(2_000).hex() + " and so on" * 1_000, 0)] * 2
-        game.commit(game.encounter, events, Pending(NextTurn(), {}))
+        game.commit(game.encounter, events, Roll(NextTurn(), {}))
 
 
 def fill_with_notes(repository):
@@ -137,7 +137,7 @@ def test_a_store_far_past_its_budget_leaves_out_the_oldest_log_and_says_so():
     repository, rng = browser.tab(), Random(0)
     game = repository.add(sample())
     for _ in range(60):
-        game.commit(sample(), [Event(rng.randbytes(70_000).hex(), 0)], Pending(NextTurn(), {}))
+        game.commit(sample(), [Event(rng.randbytes(70_000).hex(), 0)], Roll(NextTurn(), {}))
     other.restore(repository.backup())
     assert "did not fit" in repository.store.trouble
     log = other.open(game.id).log(60)

@@ -12,7 +12,7 @@ from rip_core.fight import commands as c
 from rip_core.fight import sample
 from rip_core.rules import Sheet
 from rip_core.saves import read_link, to_file, to_link
-from rip_web.storage import Pending, Unreadable, room
+from rip_web.storage import Roll, Unreadable, room
 from rip_web.storage import campaign as storage
 from rip_web.storage.delivery import LIBRARY, delivery_of
 from tests.web.storage.browsers import WOUND, Browser, Closed, play, play_on
@@ -21,7 +21,7 @@ from tests.web.storage.browsers import WOUND, Browser, Closed, play, play_on
 def do(game, *commands):
     for command in commands:
         dice = Answers(rng=Random(0))
-        game.commit(*game.run(command, dice), Pending(command, dice.used))
+        game.commit(*game.run(command, dice), Roll(command, dice.used))
 
 
 def send(sender, game, receiver, take=()):

@@ -8,7 +8,7 @@ from rip_core.dice import Rolled
 from rip_core.fight import sample
 from rip_core.fight.commands import Attack, NextTurn
 from rip_core.rules.events import Event
-from rip_web.storage import Pending
+from rip_web.storage import Roll
 from rip_web.storage.game import MAX_UNDO
 from rip_web.storage.pending import PlayFoes
 from tests.core.playing import MODEL_IDS
@@ -21,7 +21,7 @@ from tests.web.storage.browsers import (
     undo_depth,
 )
 
-HALF_AN_ATTACK = Pending(Attack(5), {"attack:1": Rolled(5, (2, 5))})
+HALF_AN_ATTACK = Roll(Attack(5), {"attack:1": Rolled(5, (2, 5))})
 
 
 @pytest.mark.parametrize("model", MODEL_IDS)
@@ -30,11 +30,11 @@ def test_every_move_survives_reload_undo_and_redo(browser, repository, model):
     states, log = [everything(game)], []
     for encounter, events, command, answers in random_play(5, model, 90):
         before = game.encounter
-        game.commit(encounter, events, Pending(command, answers))
+        game.commit(encounter, events, Roll(command, answers))
         log.insert(0, events)
         game = browser.tab().open(game.id)
         assert (game.encounter, game.before, game.last_events) == (encounter, before, events)
-        assert game.last_command == (Pending(command, answers) if 0 < len(answers) <= 200 else None)
+        assert game.last_command == (Roll(command, answers) if 0 < len(answers) <= 200 else None)
         states.append((encounter, log[:]))
     for state in reversed(states[:-1]):
         game.undo()
@@ -63,7 +63,7 @@ def test_labels_name_the_nearest_steps_and_a_new_move_ends_redo(browser, game):
     assert sum(":step:" in key for key in browser.contents()) == 2
 
 
-@pytest.mark.parametrize("move", [HALF_AN_ATTACK, Pending(PlayFoes(Tactics("gang up")), {})])
+@pytest.mark.parametrize("move", [HALF_AN_ATTACK, Roll(PlayFoes(Tactics("gang up")), {})])
 def test_a_half_finished_move_survives_reload_until_cancelled(browser, game, move):
     record = browser.get(browser.key(game))
     game.set_pending(move)
@@ -100,13 +100,13 @@ def test_a_change_replaces_the_log_entry_and_can_be_changed_again_and_undone(bro
 
 def test_a_move_with_too_many_answers_cannot_be_changed(game):
     answers = {f"soul:{number}": Rolled(2) for number in range(201)}
-    game.commit(game.encounter, [Event("Years pass.", 0)], Pending(NextTurn(), answers))
+    game.commit(game.encounter, [Event("Years pass.", 0)], Roll(NextTurn(), answers))
     assert (game.last_command, game.undo_label) == (None, "Years pass.")
 
 
 def test_an_enormous_entry_keeps_its_ends(browser, game):
     events = [Event(f"Line {number} " + "." * 300, 0) for number in range(20_000)]
-    game.commit(game.encounter, events, Pending(NextTurn(), {}))
+    game.commit(game.encounter, events, Roll(NextTurn(), {}))
     kept = browser.tab().open(game.id).last_events
     assert (kept[0], kept[-1]) == (events[0], events[-1])
     assert kept[len(kept) // 2].text == f"{20_001 - len(kept):,} more lines are left out."

@@ -11,7 +11,7 @@ from rip_core.rules import Sheet, default_rules
 from rip_core.saves import from_file, to_file, to_link
 from rip_web import drawing
 from rip_web.registry import ACTIONS
-from rip_web.storage import Pending
+from rip_web.storage import Roll
 from tests.core.saves.fights import run
 from tests.web.storage.browsers import WOUND, play
 from tests.web.tab import Tab
@@ -240,7 +240,7 @@ def test_a_stored_move_that_hangs_does_not_stop_the_next_visit(browser, monkeypa
         with pytest.raises(Hung):
             Tab(browser, at=at)
     else:
-        game.set_pending(Pending(Attack(6), {}))
+        game.set_pending(Roll(Attack(6), {}))
     assert "A roll is half done" in Tab(browser, at=at).page.text
     tab = Tab(browser, at="#/start")
     tab.send(f"open-encounter?game={game.id}")

@@ -7,7 +7,7 @@ from rip_core.fight import sample
 from rip_core.fight.commands import Attack, SetRules
 from rip_core.rules import default_rules
 from rip_core.saves import from_file
-from rip_web.storage import Pending
+from rip_web.storage import Roll
 from tests.core.saves.test_format_1 import fixture
 from tests.web.storage.browsers import play, undo_depth
 
@@ -24,8 +24,8 @@ def opened(repository):
 
 def test_the_save_still_opens_with_its_steps(browser):
     game = opened(stored_in(browser))
-    assert game.pending == Pending(Attack(1), {"attack:2": Rolled(5, (5, 6))})
-    assert game.last_command == Pending(Attack(2), {"attack:1": Rolled(1)})
+    assert game.pending == Roll(Attack(1), {"attack:2": Rolled(5, (5, 6))})
+    assert game.last_command == Roll(Attack(2), {"attack:1": Rolled(1)})
     game.redo()
     assert undo_depth(game) == 4
     assert game.encounter.creature("Väinö").body.wounds == ()

@@ -10,7 +10,7 @@ from rip_core.fight import sample
 from rip_core.fight.commands import Attack, NextTurn, SetHerbs
 from rip_core.rules import Sheet
 from rip_core.saves.library import Library
-from rip_web.storage import Pending, Unreadable
+from rip_web.storage import Roll, Unreadable
 from tests.core.saves.fights import damaged_text
 from tests.web.storage.browsers import (
     WOUND,
@@ -35,7 +35,7 @@ def test_a_full_store_keeps_the_old_save_plays_on_and_resumes(browser, repositor
     play(game, WOUND)
     play_on(game, 100)
     game.undo()
-    game.set_pending(Pending(Attack(5), {}))
+    game.set_pending(Roll(Attack(5), {}))
     assert repository.store.trouble.startswith("Not saved: ")
     assert not game.saved
     assert browser.tab().open(game.id).encounter == sample()
@@ -183,10 +183,10 @@ def test_damage_to_any_stored_value_gives_a_refusal_or_a_true_state(browser, rep
     for _ in range(12):
         play_on(game, 1)
         states.add(game.encounter)
-    game.commit(game.encounter, game.last_events * 60, Pending(NextTurn(), {}))
+    game.commit(game.encounter, game.last_events * 60, Roll(NextTurn(), {}))
     play(game, WOUND)
     states.add(game.encounter)
-    game.set_pending(Pending(Attack(5), {}))
+    game.set_pending(Roll(Attack(5), {}))
     save_library(repository, Library((Sheet("Ogre"),)))
     rng, good = Random(1), browser.contents()
     for key in list(good) * 6:
@@ -209,7 +209,7 @@ def test_two_tabs_taking_turns_lose_neither_edit(browser, repository, game):
     play(game, WOUND)
     other.refresh()
     play(other, SetHerbs(3))
-    other.set_pending(Pending(Attack(5), {}))
+    other.set_pending(Roll(Attack(5), {}))
     game.refresh()
     assert (everything(game), game.pending) == (everything(other), other.pending)
     assert (game.encounter.herbs, game.encounter.status(1).hurt) == (3, True)
@@ -298,10 +298,10 @@ def test_a_tab_closed_at_any_write_leaves_the_old_save_or_the_new(action, undone
         game = browser.tab().add(sample())
         events = play(game, WOUND)
         for _ in range(3):  # each of these fills a chunk of log
-            game.commit(game.encounter, events * 200, Pending(NextTurn(), {}))
+            game.commit(game.encounter, events * 200, Roll(NextTurn(), {}))
         for _ in range(undone):
             game.undo()
-        game.set_pending(Pending(Attack(5), {}))
+        game.set_pending(Roll(Attack(5), {}))
         act = (lambda: play(game, NextTurn())) if action == "commit" else getattr(game, action)
         return browser, game, act
 

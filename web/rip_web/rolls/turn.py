@@ -4,11 +4,9 @@ from rip_core.fight import Command, Creature, Encounter
 from rip_core.fight.commands import Attack
 from rip_core.fight.effects import stopped_by
 from rip_core.fight.encounter import state_of
-from rip_core.fight.turn_use import actor_of, uses_turn
+from rip_core.fight.turn_use import actor_of, is_part_of_turn
 from rip_core.rules import Refusal
 from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes, Roll, Turn
-
-MOVED_ON = "The turn has moved on."
 
 
 def turn_of(roll: Roll | Interrupted, encounter: Encounter) -> Turn:
@@ -23,11 +21,9 @@ def turn_of(roll: Roll | Interrupted, encounter: Encounter) -> Turn:
 
 def _is_part_of(command: AnyCommand, turn: Turn) -> bool:
     """Whether it is the doing of the creature whose turn that is, and not a reaction or a test."""
-    if not turn.who:
-        return False
-    if isinstance(command, PlayFoes) or actor_of(command, turn.who) == turn.who:
-        return True
-    return isinstance(command, Command) and uses_turn(command, turn.who)
+    if isinstance(command, Command):
+        return bool(turn.who) and is_part_of_turn(command, turn.who)
+    return bool(turn.who) and isinstance(command, PlayFoes)
 
 
 def waits_for_turn(roll: Roll | Interrupted, encounter: Encounter) -> Creature | None:
@@ -36,8 +32,8 @@ def waits_for_turn(roll: Roll | Interrupted, encounter: Encounter) -> Creature |
     changing = isinstance(roll, Roll) and roll.changing
     if changing or turn.who == encounter.acting or not _is_part_of(roll.command, turn):
         return None
-    creature = encounter.creature(turn.who)
-    return creature if creature.holding or creature.id in encounter.waiting else None
+    makers = (creature for creature in encounter.creatures if creature.id == turn.who)
+    return next((one for one in makers if one.holding or one.id in encounter.waiting), None)
 
 
 def carried_over(
@@ -55,10 +51,12 @@ def carried_over(
     if not _is_part_of(command, turn):
         if isinstance(command, Attack) or (now.round, now.acting) == (turn.round, turn.who):
             return roll._replace(turn=turn)
-        raise Refusal(MOVED_ON)
+        raise Refusal("The turn has moved on.")
     creature = now.creature(turn.who)
     if (now.round, now.acting) == (turn.round, turn.who):
         return roll._replace(turn=Turn(turn.round, turn.who))
+    if now.round < turn.round and not creature.holding:
+        raise Refusal("That turn has been taken back.")
     if not now.gets_turn(creature):
         raise Refusal(f"{creature.name} no longer has that action.")
     if creature.holding or (now.round == turn.round and creature.id in now.waiting):

@@ -2,7 +2,7 @@
 
 from rip_web.storage.campaign import CampaignGame
 from rip_web.storage.game import Game
-from rip_web.storage.pending import Pending
+from rip_web.storage.pending import Roll
 from rip_web.storage.repository import Repository, Unreadable
 
-__all__ = ["CampaignGame", "Game", "Pending", "Repository", "Unreadable"]
+__all__ = ["CampaignGame", "Game", "Repository", "Roll", "Unreadable"]

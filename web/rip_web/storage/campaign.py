@@ -23,7 +23,7 @@ from rip_web.storage.game import Change, Game, Result, State, Step, running_tabl
 from rip_web.storage.keys import BOOK, CHUNK, RECORD
 from rip_web.storage.library import Shelves
 from rip_web.storage.log import Entry, Mark, Packed, mark_of, unpacking, with_mark, write_entry
-from rip_web.storage.pending import AnyCommand, Pending, PlayFoes, write_pending
+from rip_web.storage.pending import AnyCommand, PlayFoes, Roll, write_pending
 from rip_web.storage.record import Record, Snapshot
 from rip_web.storage.store import Changes, Store
 
@@ -85,7 +85,7 @@ class CampaignGame(Game):
         return (yield from applying(campaign, command, dice))
 
     def preparing(
-        self, state: State, events: Sequence[Event], pending: Pending | None
+        self, state: State, events: Sequence[Event], pending: Roll | None
     ) -> Work[Change]:
         if isinstance(state, Encounter) or state.set_aside == self.campaign.set_aside:
             return (yield from super().preparing(state, events, pending))

@@ -40,8 +40,8 @@ from rip_web.storage.log import (
 from rip_web.storage.pending import (
     MAX_ANSWERS,
     AnyCommand,
-    Pending,
     PlayFoes,
+    Roll,
     read_pending,
     write_pending,
 )
@@ -59,8 +59,8 @@ MAX_UNDO = 300
 _TRIM_EVERY = 100
 State = Encounter | Campaign
 Result = tuple[State, tuple[Event, ...]]
-Step = tuple[Pending | None, Sequence[Event]]
-Played = tuple[Pending, tuple[Event, ...]]
+Step = tuple[Roll | None, Sequence[Event]]
+Played = tuple[Roll, tuple[Event, ...]]
 
 
 class Change(NamedTuple):
@@ -114,7 +114,7 @@ class Game:
         # What was just written, and may be long, need not be read back to be shown.
         self._last_delta: tuple[str, Delta] | None = None
         self._last_entry: tuple[str, Entry] | None = None
-        self._last_pending: tuple[str, Pending | None] = "", None
+        self._last_pending: tuple[str, Roll | None] = "", None
         self._load(record, now, text)
 
     def _load(self, record: Record, now: Snapshot, text: str) -> None:
@@ -149,7 +149,7 @@ class Game:
     def saved(self) -> bool:
         return self.id not in self._store.waiting
 
-    def set_pending(self, pending: Pending | None) -> None:
+    def set_pending(self, pending: Roll | None) -> None:
         self.pending = pending
         self._store.write(self._pending_change())
 
@@ -173,12 +173,12 @@ class Game:
                 return
             yield delta
 
-    def commit(self, state: State, events: Sequence[Event], pending: Pending | None) -> None:
+    def commit(self, state: State, events: Sequence[Event], pending: Roll | None) -> None:
         """Take the result of a command as one undo delta."""
         self.take(finish(self.preparing(state, events, pending)))
 
     def preparing(
-        self, state: State, events: Sequence[Event], pending: Pending | None
+        self, state: State, events: Sequence[Event], pending: Roll | None
     ) -> Work[Change]:
         """All of `commit` that writes nothing."""
         state, [mark] = self._marked(
@@ -291,13 +291,13 @@ class Game:
         return delta.label if (delta := self._nearest(self._history.redo, glance_at)) else ""
 
     @property
-    def last_roll(self) -> Pending | None:
+    def last_roll(self) -> Roll | None:
         """The command that led here, with its answers."""
         delta = self._nearest(self._history.undo, glance_at)
         return read_pending(delta.move) if delta and delta.move else None
 
     @property
-    def last_command(self) -> Pending | None:
+    def last_command(self) -> Roll | None:
         """The command that led here, if it has answers that the GM could change."""
         move = self.last_roll
         return move if move and 0 < len(move.answers) <= MAX_ANSWERS else None
@@ -440,7 +440,7 @@ class Game:
             text = stored.seal(f"{self._history.revision}\n{self._last_pending[0]}")
         return {key_of(self.id, PENDING): text}
 
-    def _read_pending(self) -> Pending | None:
+    def _read_pending(self) -> Roll | None:
         try:
             revision, _, written = stored.unseal(self._get(PENDING)).partition("\n")
         except Refusal:

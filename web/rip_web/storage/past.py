@@ -21,7 +21,7 @@ from rip_core.rules import Refusal
 from rip_core.work import Work, in_turn, portion
 from rip_web.storage.game import Change, Game, Played, State, run_table, table_of
 from rip_web.storage.log import entries_in
-from rip_web.storage.pending import MAX_ANSWERS, Pending, read_pending
+from rip_web.storage.pending import MAX_ANSWERS, Roll, read_pending
 from rip_web.storage.record import Lines
 
 MAX_ENTRIES = 100
@@ -73,10 +73,10 @@ def tracing(game: Game, entry: int) -> Work[Past]:
     raise Refusal("What has happened since cannot be played again.")
 
 
-def _going_back(game: Game, count: int) -> Work[tuple[Lines, list[Pending]]]:
+def _going_back(game: Game, count: int) -> Work[tuple[Lines, list[Roll]]]:
     """At least `count` commands, oldest first, and the lines that lead to the state before them."""
     way: Lines = {}
-    moves: list[Pending] = []
+    moves: list[Roll] = []
     replaced = 0  # entries of older deltas that newer ones have taken out of the log
     for delta in game.deltas():
         written = delta.moves or (delta.move,)
@@ -92,7 +92,7 @@ def _going_back(game: Game, count: int) -> Work[tuple[Lines, list[Pending]]]:
     raise Refusal(NO_UNDO)
 
 
-def _check_replayable(move: Pending) -> None:
+def _check_replayable(move: Roll) -> None:
     if isinstance(move.command, _NEW_TABLE):
         raise Refusal("A fight has been started or left since, so that die stands.")
     if isinstance(move.command, _NEW_PARTY):
@@ -106,7 +106,7 @@ def _playing(game: Game, state: State, steps: Sequence[Step]) -> Work[tuple[Stat
         nonlocal state
         dice = Answers(step.answers)
         state, events = yield from game.running_from(state, step.command, dice)
-        return Pending(step.command, dice.used), events
+        return Roll(step.command, dice.used), events
 
     played = yield from in_turn(steps, playing)
     return state, played

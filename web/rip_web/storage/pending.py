@@ -54,9 +54,6 @@ class Roll(NamedTuple):
     rolling_all: bool = False  # the app throws every die that the GM would be asked for
 
 
-Pending = Roll
-
-
 def write_pending(roll: Roll) -> str:
     return dump(write(roll))
 

@@ -19,7 +19,7 @@ from rip_web.screens.log import log
 from rip_web.screens.rolling.progress import progress
 from rip_web.screens.rolling.rolling import get_through
 from rip_web.session import Session
-from rip_web.storage import Pending
+from rip_web.storage import Roll
 from rip_web.templating import render
 
 ROLL_HERE = object()  # as a screen's "roll", it asks to place the rolling dock itself
@@ -35,7 +35,7 @@ def _happened(events: tuple[Event, ...], kind: str, outcome: str) -> bool:
     return any((event.kind, event.outcome) == (kind, outcome) for event in events)
 
 
-def _was_parried(pending: Pending | None, events: tuple[Event, ...]) -> bool:
+def _was_parried(pending: Roll | None, events: tuple[Event, ...]) -> bool:
     """Whether to offer damage through the parry."""
     if not (pending and isinstance(pending.command, Attack)) or pending.command.through:
         return False
