@@ -155,21 +155,27 @@ class _FirstTriesWork(CalmDice):
         return super().roll(topic, who, throw, need, about)
 
 
-def care_plan(encounter: Encounter, method: str = "", companions: Collection[int] = ()) -> CarePlan:
+def care_plan(
+    encounter: Encounter,
+    method: str = "",
+    companions: Collection[int] = (),
+    allies: Collection[int] = (),
+) -> CarePlan:
     """Plan the party's care. `method` is the medical skill, in progressive damage.
 
     `companions`, such as prisoners, get no care from it, but their dangers are listed too.
+    `allies` give and get first aid but no daily care, since they will not stay with the party.
     """
     before = Scene(encounter, Answers())
     visits, trial = _first_aid(before, method)
     jobs = tuple(_job(healer, call, method) for healer, call, _ in visits)
 
     # One who only comes round by a lucky roll is not counted on.
-    healers = [healer for healer in _healers(trial) if before.statuses[healer.id].able]
+    healers = [h for h in _healers(trial) if before.statuses[h.id].able and h.id not in allies]
     carer, command = next(iter(healers), None), LookAfter(jobs)
     if carer:
         care = Care(carer.id, carer.sheet.skill("healing"), method=method)
-        living = (hero.id for hero in _party(trial) if not hero.death)
+        living = (hero.id for hero in _party(trial) if not (hero.death or hero.id in allies))
         gaining = (w for w in living if _would_gain(before, w, care) or _would_gain(trial, w, care))
         command = LookAfter(jobs, tuple(gaining), care)
     _nurse(trial, command)

@@ -44,10 +44,8 @@ def draft(campaign: Campaign, fight: str) -> Encounter:
 
 def staged(campaign: Campaign, fight: PreparedFight, sitting_out: Sequence[int] = ()) -> Encounter:
     """The table as it would be at the start of a fight. Prisoners and bystanders take no part."""
-    play = campaign.play
     away = [campaign.table.creature(who).id for who in sitting_out]
-    away += (hero.id for hero in campaign.party if hero.id in fight.sitting_out)
-    return _staged(fight, play.table, (*away, *play.prisoners, *play.bystanders))
+    return _staged(fight, campaign.table, (*away, *campaign.absent_from(fight)))
 
 
 def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Encounter:

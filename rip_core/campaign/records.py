@@ -228,6 +228,11 @@ class Campaign(NamedTuple):
             return self.play.entry
         return find((self.play.entry, *self.journal), entry, "journal entry")
 
+    def absent_from(self, fight: PreparedFight) -> set[int]:
+        """The ids of all who would sit a prepared fight out: heroes, prisoners and bystanders."""
+        heroes = {hero.id for hero in self.party} & {*fight.sitting_out}
+        return {*heroes, *self.play.prisoners, *self.play.bystanders}
+
     def times_played(self, fight: str) -> int:
         return sum(entry.fight == fight for entry in (*self.journal, self.play.entry))
 

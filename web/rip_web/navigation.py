@@ -46,8 +46,6 @@ def arriving(session: Session) -> Work[None]:
     fights = session.campaign.fights if session.in_campaign else ()
     if route.fight and all(fight.id != route.fight for fight in fights):
         route = Route("party", route.game) if game else Route()
-    heroes = {hero.id for hero in session.campaign.party} if route.fight else set()
-    session.sitting_out &= heroes
     session.route = route
 
 

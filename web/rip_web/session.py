@@ -71,7 +71,6 @@ class Session:
         self._drawn: dict[str, bool] = {}  # likewise, for the page being drawn
         self.more_chips = False
         self.picked: tuple[int, object] = 0, None  # beside the order, and during which turn
-        self.sitting_out: frozenset[int] = frozenset()  # of the prepared fight that is open
         self._for_the_gm = False
         self.opened_file: Delivery | PreparedFight | None = None  # while it is previewed
         self.library_step = ""  # what the last link or file did to the library alone

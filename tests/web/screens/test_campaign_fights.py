@@ -4,11 +4,19 @@ import re
 
 import pytest
 
-from rip_core.campaign.commands import LeaveFight, SitOut, StartFight
+from rip_core.campaign.commands import LeaveFight, Prepare, SitOut, StartFight
 from rip_core.campaign.journal import recap
-from rip_core.fight.commands import SetFlag, Skip, UsePower
+from rip_core.fight.commands import (
+    AddCreatures,
+    EditCreature,
+    SetFlag,
+    SetState,
+    SetWound,
+    Skip,
+    UsePower,
+)
 from rip_core.fight.mobs import mobs
-from rip_core.rules import DAY
+from rip_core.rules import DAY, Sheet, Skill
 from rip_core.rules.wording import as_common_noun
 from rip_web import play
 from tests.web.screens.test_aftermath import words
@@ -101,3 +109,94 @@ def test_a_result_between_fights_stays_on_screen(model, button):
     assert sentence in last_result(tab)
     assert sentence in last_result(Tab(tab.storage, at=tab.frame.fragment))
     assert sentence in last_result(tap(tab, "Party"))
+
+
+def sitting_out(tab):
+    return [c.name for c in tab.session.encounter.creatures if c.sitting_out]
+
+
+def ticked(tab):
+    return [
+        c["aria-label"].removesuffix(" sits out")
+        for c in tab.page.controls
+        if c.get("aria-label", "").endswith(" sits out") and c["aria-pressed"] == "true"
+    ]
+
+
+def with_a_prisoner():
+    tab = in_a_fight()
+    run(tab, LeaveFight((tab.session.encounter.creature("Mule thief 1").id,)))
+    return tap(tab, "Party")
+
+
+def test_sits_out_belongs_to_its_fight_and_survives_a_reload():
+    tab = tap(on_the_road(), "The toll tower", "Isa sits out")
+    tab = Tab(tab.storage, at=tab.frame.fragment)
+    assert ticked(tab) == ["Isa"]
+    assert ticked(tap(tab, "Undo")) == []
+    assert ticked(tap(tab, "Redo", "Party", "Thieves at the wells")) == []
+    assert sitting_out(tap(tab, "Party", "The toll tower", "Start the fight")) == ["Isa"]
+
+
+def test_a_fight_is_graded_without_those_who_sit_it_out():
+    tab = tap(on_the_road(), "The toll tower")
+    tap(tab, *(f"{hero.name} sits out" for hero in tab.session.campaign.party))
+    assert "No heroes to face it" in words(tab)
+    assert "No heroes to face it" not in words(tap(tab, "Isa sits out"))
+
+
+def test_a_prisoner_who_is_moved_to_the_party_fights():
+    tab = with_a_prisoner()
+    assert "Mule thief 1 Prisoner" in words(tab)
+    thief = tab.session.encounter.creature("Mule thief 1")
+    run(tab, EditCreature(thief.id, thief.sheet._replace(side="party")))
+    assert "prisoner" not in words(tab).lower()
+    assert sitting_out(tap(tab, "The toll tower", "Start the fight")) == []
+
+
+def test_a_dead_prisoner_is_shown_but_not_counted():
+    tab = with_a_prisoner()
+    run(tab, SetState("Mule thief 1", "dead"))
+    assert "Mule thief 1 Dead" in words(tab)
+    assert "1 prisoner" not in words(tab)
+
+
+def test_the_plan_tells_of_a_prisoner_who_will_die():
+    tab = with_a_prisoner()
+    run(tab, SetWound("Mule thief 1", 0, "vitals", "disabled"))
+    assert "Mule thief 1 dies of" in words(tab).partition("The party needs care")[2]
+
+
+@pytest.mark.parametrize(("side", "role"), [("others", "Companion"), ("foes", "Foe")])
+def test_a_person_added_between_fights_is_shown_and_fights_only_when_told_to(side, role):
+    tab = on_the_road()
+    run(tab, AddCreatures(Sheet("Marta", side)))
+    for screen in ("Fight", "Party"):
+        assert f"Marta {role}" in words(tap(tab, screen))
+        assert ticked(tab) == ["Marta"]
+    assert "Marta" not in words(tap(tab, "The toll tower"))
+    assert sitting_out(tap(tab, "Start the fight")) == ["Marta"]
+    tap(tab, "Menu", "End the fight", "Move on", "Marta sits out")
+    assert not tab.session.route.dialog
+    assert "Joining from the party’s road: Marta." in words(tap(tab, "Thieves at the wells"))
+    assert sitting_out(tap(tab, "Start the fight")) == []
+
+
+def test_a_foe_added_between_fights_is_in_an_unprepared_fight():
+    tab = on_the_road()
+    run(tab, AddCreatures(Sheet("Wolf")), AddCreatures(Sheet("Marta", "others")))
+    assert sitting_out(tap(tab, "Fight", "Start an unprepared fight")) == ["Marta"]
+
+
+def test_an_ally_gets_first_aid_but_no_herbs_and_can_be_kept():
+    tab, knight = on_the_road(), Sheet("Knight", "party", skills=(Skill("healing", 3),))
+    run(tab, Prepare("tower", AddCreatures(knight)))
+    assert "Knight Ally" in words(tap(tab, "The toll tower"))
+    tap(tab, "Start the fight")
+    run(tab, SetWound("Knight", 0, "torso", "damaged", 2), SetWound("Isa", 0, "torso", "damaged"))
+    tap(tab, "Menu", "End the fight")
+    assert "Foes: 5 standing" in words(tab)
+    assert "Bind Knight" in words(tab)
+    assert "Tend Isa: by Odo, with 1 herb" in words(tab)
+    tap(tab, "Foes:").submit(allies=[str(tab.session.encounter.creature("Knight").id)])
+    assert "Knight" in [hero.name for hero in tab.session.campaign.party]

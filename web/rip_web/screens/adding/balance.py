@@ -46,13 +46,14 @@ def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> Searc
     """For the foes among these newcomers. The rest of them join the fight as they are."""
     foes = tuple(group.sheet for group in groups if group.sheet.side == "foes")
     rest = tuple(group for group in groups if group.sheet.side != "foes")
-    encounter, fight, away = session.encounter, session.route.fight, session.sitting_out
+    encounter, fight = session.encounter, session.route.fight
     campaign, used = session.campaign if fight else None, tactics(session)
 
     def begin() -> Balancer:
-        start = if_started(campaign, fight, tuple(away)) if campaign else encounter
+        start = if_started(campaign, fight) if campaign else encounter
         start = apply(start, AddGroups(rest), Answers())[0] if rest else start
         return Balancer(start, foes, grade, used)
 
+    away = campaign and campaign.absent_from(campaign.fight(fight))
     given = encounter, fight, away, foes, rest, grade, used
     return session.recall("balance", given, lambda: Search(begin))

@@ -8,7 +8,7 @@ from rip_core.rules import Refusal
 from rip_web import play
 from rip_web.registry import Context, action
 from rip_web.screens.aftermath.care import usual_method
-from rip_web.screens.aftermath.ending import companions, leaving
+from rip_web.screens.aftermath.ending import allies, companions, leaving
 from rip_web.screens.creature.card import entries
 from rip_web.screens.fight import order
 from rip_web.screens.log import log
@@ -56,7 +56,8 @@ def last_result(session: Session) -> Context:
 
 
 def plan(session: Session) -> CarePlan:
-    given = session.encounter, usual_method(session), tuple(c.id for c in companions(session))
+    others = tuple(companion.id for companion in companions(session))
+    given = session.encounter, usual_method(session), others, allies(session)
     return session.recall("care plan", given, lambda: care_plan(*given))
 
 

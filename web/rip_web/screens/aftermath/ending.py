@@ -21,19 +21,26 @@ Fate = Literal["dead", "down", "fled", "standing"]
 class Kept(NamedTuple):
     prisoners: Ids = ()
     pursuers: Ids = ()
+    allies: Ids = ()
 
 
 def leaving(session: Session) -> list[Creature]:
-    """Those who are no part of the party's road, unless the GM keeps them."""
+    """The foes and others who will be left behind after this fight, unless the GM keeps them."""
     if not session.in_campaign:
-        return [c for c in session.encounter.creatures if c.sheet.side == "foes"]
-    return left_behind(session.campaign) if session.campaign.in_fight else []
+        return [c for c in session.game.encounter.creatures if c.sheet.side == "foes"]
+    gone = left_behind(session.campaign) if session.campaign.in_fight else []
+    return [creature for creature in gone if creature.sheet.side != "party"]
+
+
+def allies(session: Session) -> tuple[int, ...]:
+    """The ids of those who are on the party's side for this fight alone."""
+    return session.campaign.play.allies if session.in_campaign else ()
 
 
 def companions(session: Session) -> list[Creature]:
     """Those who travel with the party without being of it, such as prisoners and guides."""
-    foes = {foe.id for foe in leaving(session)}
-    return [c for c in session.encounter.creatures if c.sheet.side != "party" and c.id not in foes]
+    foes, table = {foe.id for foe in leaving(session)}, session.game.encounter
+    return [c for c in table.creatures if c.sheet.side != "party" and c.id not in foes]
 
 
 def fates(session: Session) -> dict[int, Fate]:
@@ -67,13 +74,12 @@ def move_on(session: Session) -> None:
 
 @dialog
 def keep_foes_dialog(session: Session) -> View:
-    fate = fates(session)
-    foes = [
-        (foe.id, f"{foe.name}, {fate[foe.id]}")
-        for foe in left_behind(session.campaign)
-        if fate.get(foe.id, "dead") != "dead"
-    ]
-    context = {"form": session.dialog_form(Kept()), "foes": foes}
+    fate, friends = fates(session), map(session.encounter.creature, allies(session))
+    context = {
+        "form": session.dialog_form(Kept()),
+        "foes": [(c.id, f"{c.name}, {fate[c.id]}") for c in leaving(session) if not c.death],
+        "allies": [(ally.id, ally.name) for ally in friends if not ally.death],
+    }
     return View(
         "Prisoners and pursuers", "screens/aftermath/keep-foes.html", context, tally(session)
     )
@@ -82,9 +88,9 @@ def keep_foes_dialog(session: Session) -> View:
 @action
 def keep_foes(session: Session) -> None:
     form: Form[Kept] = session.submitted
-    prisoners, pursuers = form.read()
+    prisoners, pursuers, staying = form.read()
     if both := set(prisoners) & set(pursuers):
         name = session.encounter.creature(min(both)).name
         raise form.refuse("pursuers", f"{name} cannot be both a prisoner and a pursuer.")
-    run_form(session, LeaveFight(prisoners, pursuers))
+    run_form(session, LeaveFight(prisoners, (*pursuers, *staying)))
     session.go("party")

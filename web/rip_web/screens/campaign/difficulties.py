@@ -36,29 +36,28 @@ class Estimate:
         self.verdict, self.fights = difficulty(forecast.result()), forecast.fights
 
 
-def _estimate(session: Session, fight: PreparedFight, away: frozenset[int]) -> Estimate:
+def _estimate(session: Session, fight: PreparedFight) -> Estimate:
     campaign, used = session.campaign, tactics(session)
     table = campaign.table
     company = campaign.party if campaign.in_fight else table.creatures
+    away = campaign.absent_from(fight)
 
     def afresh() -> Estimate:
         problem = ""
         if not any(foe.sheet.side == "foes" for foe in fight.foes.creatures):
             problem = "No foes yet"
-        elif all(hero.death or hero.id in away for hero in campaign.party):
+        elif all(hero.death or hero.id in fight.sitting_out for hero in campaign.party):
             problem = "No heroes to face it"
-        return Estimate(lambda: forecast_of(campaign, fight.id, tuple(away), used), problem)
+        return Estimate(lambda: forecast_of(campaign, fight.id, tactics=used), problem)
 
     given = fight.foes.creatures, fight.foes.circumstances, fight.places, company, away
-    name = f"difficulty {fight.id} {bool(away)}"
+    name = f"difficulty {fight.id}"
     return session.recall(name, (*given, table.rules, table.model, used), afresh)
 
 
-def estimates(
-    session: Session, fights: Sequence[PreparedFight], away: frozenset[int] = frozenset()
-) -> list[Estimate]:
+def estimates(session: Session, fights: Sequence[PreparedFight]) -> list[Estimate]:
     """As they stand. Idle time improves the roughest, and then the page is drawn again."""
-    found = [_estimate(session, fight, away) for fight in fights]
+    found = [_estimate(session, fight) for fight in fights]
     if rough := [estimate for estimate in found if not estimate.settled]:
         roughest = min(rough, key=lambda estimate: estimate.fights)
         session.background = session.work_while_at(session.route.bare, roughest.improve())

@@ -12,6 +12,7 @@ from rip_core.rules.wording import moment
 from rip_web import play
 from rip_web.registry import View, action, screen
 from rip_web.screens.aftermath import aftermath
+from rip_web.screens.campaign import companions
 from rip_web.screens.campaign.difficulties import estimates
 from rip_web.screens.conditions import picking
 from rip_web.screens.fight import order
@@ -90,7 +91,12 @@ def fights_screen(session: Session, topic: int = 0) -> View:
 def between_fights(session: Session) -> View:
     seen = order.glances(session)
     able = picking.listed(hero.id for hero in session.campaign.party if seen[hero.id].status.able)
-    context = {"fights": listed(session, FEW), "able": able} | aftermath.last_result(session)
+    context = aftermath.last_result(session) | {
+        "fights": listed(session, FEW),
+        "able": able,
+        "companions": companions.listed(session),
+        "between_fights": True,
+    }
     when = moment(session.encounter.now)
     return View("Between fights", "screens/campaign/between.html", context, when)
 

@@ -6,7 +6,7 @@ from rip_core.rules.wording import brief_span, moment
 from rip_web.damage_views import VIEWS
 from rip_web.registry import View, screen
 from rip_web.screens.aftermath import aftermath, care, ending, heroes
-from rip_web.screens.campaign import fights
+from rip_web.screens.campaign import companions, fights
 from rip_web.screens.conditions import counters
 from rip_web.session import Session
 
@@ -32,6 +32,9 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "stock": VIEWS[encounter.model].stock(encounter),
         "in_aftermath": in_aftermath,
         "foes": ending.tally(session) if in_aftermath else "",
+        "allies": in_aftermath and ending.allies(session),
+        "companions": campaign and companions.listed(session),
+        "between_fights": session.between_fights,
         "plan": aftermath.plan(session) if encounter.over else None,
         "job_key": care.job_key,
     }

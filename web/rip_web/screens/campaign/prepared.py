@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rip_core.campaign.commands import AddFight, NewFight, RemoveFight, SetFightNotes, StartFight
+from rip_core.campaign.commands import (
+    AddFight,
+    NewFight,
+    RemoveFight,
+    SetFightNotes,
+    SetSittingOut,
+    StartFight,
+)
 from rip_core.fight import Creature
 from rip_core.rules.names import marked
 from rip_core.rules.terms import MAX_CREATURES, Name
@@ -13,6 +20,7 @@ from rip_web import play
 from rip_web.dialogs import form_dialog, run_form
 from rip_web.registry import ACTIONS, SCREENS, View, action, dialog, do, screen
 from rip_web.routes import Route
+from rip_web.screens.aftermath.ending import companions
 from rip_web.screens.campaign import fights
 from rip_web.screens.campaign.difficulties import estimates
 from rip_web.screens.conditions.conditions import circumstances
@@ -27,33 +35,36 @@ class FightName(NamedTuple):
 
 
 @lru_cache(maxsize=MAX_CREATURES)
-def _place(creature: Creature, look: Look, note: str, *, out: bool) -> Markup:
-    context = {"c": creature, "look": look, "note": note, "out": out}
+def _place(creature: Creature, look: Look, note: str, *, hero: bool, out: bool) -> Markup:
+    context = {"c": creature, "look": look, "note": note, "hero": hero, "out": out}
     return render("screens/campaign/place.html", context)
 
 
-def _places(session: Session) -> Markup:
+def _places(session: Session, away: set[int]) -> Markup:
     creatures, seen = session.encounter.creatures, order.glances(session)
-    drawn = looks(creatures)
+    drawn, heroes = looks(creatures), {hero.id for hero in session.campaign.party}
 
-    def note(foe: Creature) -> str:
-        tags = (text for text, _ in seen[foe.id].tags)
-        return " · ".join((*tags, *(held.name for held in foe.conditions)))
+    def note(creature: Creature) -> str:
+        tags = (text for text, _ in seen[creature.id].tags)
+        ally = ["Ally"] * (creature.sheet.side == "party")
+        return " · ".join((*ally, *tags, *(held.name for held in creature.conditions)))
 
     return Markup().join(
-        _place(c, drawn[c.id], note(c), out=c.id in session.sitting_out) for c in creatures
+        _place(c, drawn[c.id], note(c), hero=c.id in heroes, out=c.id in away) for c in creatures
     )
 
 
 @screen("party")
 def prepared_screen(session: Session) -> View:
-    campaign, draft, away = session.campaign, session.encounter, session.sitting_out
+    campaign, draft = session.campaign, session.encounter
     fight = campaign.fight(session.route.fight)
+    away = campaign.absent_from(fight)
     played = fights.times_played(session)[fight.id]
     context = {
         "fight": fight,
-        "estimate": estimates(session, [fight], away)[0],
-        "places": session.recall("places", (draft, away), lambda: _places(session)),
+        "estimate": estimates(session, [fight])[0],
+        "places": session.recall("places", (draft, away), lambda: _places(session, away)),
+        "joining": [c.name for c in companions(session) if not (c.id in away or c.death)],
         "around": circumstances(draft),
         "played": played,
         "being_fought": "" if campaign.table.over else campaign.table.name,
@@ -66,7 +77,6 @@ def prepared_screen(session: Session) -> View:
 def open_fight(session: Session, fight: str) -> None:
     def enter() -> None:
         session.route = Route("prepared", session.game.id, fight=session.campaign.fight(fight).id)
-        session.sitting_out = frozenset()
 
     play.set_aside(session, enter)
 
@@ -74,13 +84,13 @@ def open_fight(session: Session, fight: str) -> None:
 @action
 def start_fight(session: Session, fight: str) -> None:
     if not fights.is_on(session, fight):
-        play.start(session, StartFight(fight, tuple(sorted(session.sitting_out))))
+        play.start(session, StartFight(fight))
     session.go("fight")
 
 
 @action
 def leave_out(session: Session, who: int, *, out: bool = False) -> None:
-    session.sitting_out = session.sitting_out | {who} if out else session.sitting_out - {who}
+    play.start(session, SetSittingOut(session.route.fight, who, out))
 
 
 @dialog

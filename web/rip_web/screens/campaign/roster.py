@@ -3,27 +3,28 @@
 from rip_core.campaign.commands import CampaignCommand, Rejoin, Retire, SitOut
 from rip_web import play
 from rip_web.registry import View, action, dialog
-from rip_web.screens.aftermath.ending import leaving
+from rip_web.screens.campaign import companions
 from rip_web.session import Session
 from rip_web.ui.looks import look_of, looks
 
 
 @dialog
 def roster_dialog(session: Session) -> View:
-    campaign, foes = session.campaign, {foe.id for foe in leaving(session)}
-    creatures = campaign.table.creatures
+    campaign = session.campaign
     context = {
         "campaign": campaign,
-        "looks": looks(creatures),
-        "others": [c for c in creatures if c.sheet.side != "party" and c.id not in foes],
+        "looks": looks(campaign.table.creatures),
+        "others": companions.listed(session),
         "retired": [(one.id, one.hero, look_of(one.hero.sheet)) for one in campaign.retired],
     }
     return View("Heroes", "screens/campaign/roster.html", context)
 
 
 def _change(session: Session, command: CampaignCommand) -> None:
+    """Run a command, and stay in the roster if it is open."""
+    dialog = session.route.dialog
     play.start(session, command)
-    session.show(session.route.dialog or "roster")
+    session.show(session.route.dialog or dialog)
 
 
 @action

@@ -82,10 +82,11 @@ def tactics(session: Session) -> Tactics:
 
 def _study(session: Session) -> Study:
     question = session.encounter, tactics(session), session.route.topic
-    fight, away = session.route.fight, session.sitting_out
+    fight = session.route.fight
+    away = fight and session.campaign.absent_from(session.campaign.fight(fight))
 
     def afresh() -> Study:
-        start = if_started(session.campaign, fight, tuple(away)) if fight else question[0]
+        start = if_started(session.campaign, fight) if fight else question[0]
         return Study(start, *question[1:])
 
     return session.recall("forecast", (*question, fight, away), afresh)
