@@ -5,8 +5,9 @@ and its journal.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from rip_core.campaign import recording
 from rip_core.campaign.prepared import named_apart
@@ -93,20 +94,21 @@ def taken_apart(campaign: Campaign) -> dict[str, Any]:
 def _sheets(campaign: Campaign) -> Iterator[Written]:
     table = campaign.table
     for who, key in campaign.play.heroes:
-        yield _written_sheet(key, table.creature(who).sheet, table.rules)
+        yield _written_sheet(key, table.creature(who), table.rules)
     for retired in campaign.retired:
-        yield _written_sheet(retired.key, retired.hero.sheet, retired.alone.rules)
+        yield _written_sheet(retired.key, retired.hero, retired.alone.rules)
 
 
-def _written_sheet(key: str, sheet: Sheet, rules: Rules) -> Written:
+def _written_sheet(key: str, hero: Creature, rules: Rules) -> Written:
     """Listed gear counts by its row, so that a change to the list is no edit of the sheet."""
+    sheet = hero.sheet
     usual, rows = relisted(sheet, rules, default_rules()), (*rules.weapons, *rules.armour)
     pairs: Iterable[Any] = zip(
         (*sheet.weapons, *sheet.armour), (*usual.weapons, *usual.armour), strict=True
     )
     gear = [item.listed if item in rows else as_usual for item, as_usual in pairs]
     content = digest(key, usual._replace(weapons=(), armour=()), *gear)
-    return Written(content, HERO + key, rules, sheet)
+    return Written(content, HERO + key, rules, sheet, hidden=hero.hidden)
 
 
 def _rules(campaign: Campaign) -> Iterator[Written]:
@@ -209,8 +211,7 @@ def _retired_with(retired: RetiredHero, written: Written) -> RetiredHero:
 
 def _with_sheet(campaign: Campaign, key: str, written: Written) -> Campaign:
     play, table = campaign.play, campaign.table
-    assert written.sheet
-    sheet = relisted(written.sheet, written.rules, table.rules)
+    sheet = relisted(cast("Sheet", written.sheet), written.rules, table.rules)
     who = next((hero.id for hero in play.heroes if hero.key == key), 0)
     if not who:
         if sheet.side != "party":
@@ -219,21 +220,23 @@ def _with_sheet(campaign: Campaign, key: str, written: Written) -> Campaign:
         heroes = (*play.heroes, HeroKey(who, key))
         campaign = campaign._replace(play=play._replace(heroes=heroes, frozen_id=play_id(campaign)))
     if who > table.last_id:
-        table, _ = apply(table, AddCreatures(sheet, as_given=True), _Merciful())
-        if table.begun and not table.over:  # a fight that is under way goes on without them
-            waiting = tuple(other for other in table.waiting if other != who)
-            table = _changed(table, table.creature(who)._replace(sitting_out=True))
-            table = table._replace(
-                waiting=waiting, acting=0 if table.acting == who else table.acting
-            )
+        table = _with_newcomer(table, AddCreatures(sheet, hidden=written.hidden, as_given=True))
     else:
-        try:
-            unrenamed = sheet._replace(name=table.creature(who).name)
-            table, _ = apply(table, EditCreature(who, unrenamed), _Merciful())
-        except Refusal:  # the other device accepted this sheet, so it is taken as it is
-            pass
+        # The other device has accepted this sheet, so it is taken even if an edit would not be.
+        with suppress(Refusal):
+            edit = EditCreature(who, sheet._replace(name=table.creature(who).name))
+            table, _ = apply(table, edit, _Merciful())
     hero = refitted(table.creature(who), sheet, table.rules)
     return recording.after_writing(campaign, _changed(table, hero))
+
+
+def _with_newcomer(table: Encounter, add: AddCreatures) -> Encounter:
+    """A fight that is under way goes on without them."""
+    after, _ = apply(table, add, _Merciful())
+    if table.over or not table.begun:
+        return after
+    newcomer = after.creature(table.last_id + 1)._replace(sitting_out=True)
+    return table._replace(creatures=(*table.creatures, newcomer), last_id=after.last_id)
 
 
 def _traveller_called(play: Play, name: str) -> int:

@@ -176,6 +176,7 @@ class Written(NamedTuple):
     rules: Rules
     sheet: Sheet | None = None
     number: Count = 0
+    hidden: bool = False  # how the hero arrives at a table that lacks them
 
     @property
     def fingerprint(self) -> str:

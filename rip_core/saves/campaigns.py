@@ -25,6 +25,7 @@ from rip_core.rules import Refusal, Rules
 from rip_core.rules.consistency import check_distinct, require
 from rip_core.rules.names import marked, name_key
 from rip_core.rules.records import write
+from rip_core.rules.terms import Code
 from rip_core.saves.forms import read_rules, reading_encounter, write_rules, writing_encounter
 from rip_core.saves.library import MAX_ENTRIES, Item, reading_library, writing_library
 from rip_core.saves.mobs import with_mobs_parted
@@ -94,17 +95,25 @@ def _check(part: object) -> None:
         require(all(p.before in foes for p in part.places), "must name its own foes", "places")
     elif isinstance(part, RetiredHero):
         require(len(part.alone.creatures) == 1, "must hold one hero", "alone")
+        _check_code(part.key, "key")
     elif isinstance(part, Play):
         here = {creature.id for creature in part.table.creatures}
         for role in ("bystanders", "allies"):
             require(here.issuperset(getattr(part, role)), "must be on the table", role)
         require(here.issuperset(dict(part.heroes)), "must be on the table", "heroes")
+        _check_code(part.frozen_id, "frozen_id")
         check_distinct([hero.key for hero in part.heroes], "heroes[{}].key")
         require(part.entry.kind == "fight" or part.table.over, "must be over at rest", "table")
     elif isinstance(part, Written):
         is_sheet = part.part.startswith(HERO) and part.sheet is not None
         is_rule = part.part in [RULE + name for name in Rules._fields] and part.sheet is None
         require(is_sheet or is_rule, "must be a hero or a house rule", "part")
+
+
+def _check_code(text: str, place: str) -> None:
+    with inside(place):
+        if text:
+            read(text, Code)
 
 
 def write_versions(versions: Versions) -> list[str]:

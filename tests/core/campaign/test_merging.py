@@ -148,14 +148,19 @@ def places(data):
 def test_a_damaged_file_is_refused_or_else_can_be_merged():
     road = run(ROAD, k.StartFight("wells"), k.LeaveFight(), k.Retire("Isa"))
     road = road._replace(fights=road.fights[:1])
+    slow, quick = (c.SetRules(ROAD.table.rules._replace(cycle_seconds=n)) for n in (9, 2))
+    road = merge(run(road, slow), run(ROAD, quick, c.SetHerbs(1))).campaign
     data, refused = json.loads(to_file(road)), 0
     for holder, key in list(places(data)):
         good = holder[key]
         for holder[key] in (None, -1, "a b c", [], {}):
             try:
-                merge(road, read_file(json.dumps(data)).campaign)
+                damaged = read_file(json.dumps(data)).campaign
+                merged = merge(road, damaged, ["play"]).campaign
             except Refusal:
                 refused += 1
+            else:
+                assert read_file(to_file(merged)).campaign == merged
         holder[key] = good
     assert refused > 200
     with pytest.raises(Refusal, match="over the limit"):

@@ -35,7 +35,7 @@ def for_players(state, log):
     heroes = [one.id for one in projection.encounter.creatures if one.sheet.side == "party"]
     own = [own_view(projection, hero) for hero in heroes]
     readable = [event.text for event in log[-20:] if event.public]
-    return repr((projection.view, own, readable)).lower()
+    return repr((projection.view, own, readable, campaign.recap(state))).lower()
 
 
 @pytest.mark.parametrize("model", MODEL_IDS)
@@ -143,10 +143,11 @@ def test_a_prepared_name_waits_until_the_gm_shows_it():
     for command in (NewFight("f1", name), StartFight("f1")):
         state, events = campaign.apply(state, command, Answers())
         log += events
-    assert "vampire" not in f"{player_view(state.table, log)}"
+    assert "vampire" not in f"{player_view(state.table, log)} {campaign.recap(state)}"
     assert not any("vampire" in event.text for event in log if event.public)
     state, _ = campaign.apply(state, c.Rename(name, shown=True), Answers())
     assert player_view(state.table, log).name == name
+    assert name in campaign.recap(state)
 
 
 def test_a_hidden_hero_is_in_its_own_players_view_alone():
