@@ -9,6 +9,7 @@ from rip_core.fight.mobs import morale_due, pick_member
 from rip_core.fight.own_dice import app_rolls, defence_answers
 from rip_core.fight.paused import Paused
 from rip_core.fight.samples import sample
+from rip_core.fight.shared_news import said_once
 
 __all__ = [
     "Care",
@@ -29,6 +30,7 @@ __all__ = [
     "pick_member",
     "ready_foes",
     "ready_in",
+    "said_once",
     "sample",
     "several_attacks",
 ]

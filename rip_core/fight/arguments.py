@@ -41,7 +41,7 @@ def _reader(annotation: Any) -> Reader | None:
         return _id
     if annotation is Flips:
         return _flips
-    if annotation is Job or (type(annotation) is UnionType and Care in annotation.__args__):
+    if annotation is Job or (type(annotation) is UnionType and _is_record(annotation.__args__[0])):
         return _record
     # `typing`'s own helpers would take longer than the whole of a first question about odds.
     inner = getattr(annotation, "__origin__", None)
@@ -54,8 +54,13 @@ def _id(encounter: Encounter, who: object) -> object:
     return encounter.creature(who).id if isinstance(who, str) else who
 
 
-def _record(encounter: Encounter, value: object) -> object:
-    return understood(encounter, value) if isinstance(value, Job | Care) else value
+def _is_record(kind: object) -> bool:
+    """Whether it is a job, care or a command, any of which may name a creature."""
+    return kind in (Job, Care) or hasattr(kind, "run")
+
+
+def _record(encounter: Encounter, value: Any) -> object:
+    return understood(encounter, value) if _is_record(type(value)) else value
 
 
 def _each(reader: Reader, encounter: Encounter, values: object) -> object:

@@ -1,6 +1,6 @@
 """Setting conditions, counting them down, and ending them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from rip_core.damage.timers import NEVER
 from rip_core.fight import activities
@@ -13,6 +13,7 @@ from rip_core.fight.effects import (
     kind_of,
     lying_on,
 )
+from rip_core.fight.mobs import same_mob
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
@@ -69,31 +70,69 @@ def _length(scene: Scene, condition: Condition) -> int:
 
 
 def put(scene: Scene, who: int, new: Condition) -> None:
-    """Lay a condition on a creature or the `FIGHT`. The same one twice keeps the later end."""
-    if who and is_immune(scene[who].sheet, kind_of(new.name, scene.rules)):
+    """Lay a condition on a creature or the `FIGHT`.
+
+    The same one twice keeps the later end, but a secret one and an open one are kept apart.
+    """
+    kind = kind_of(new.name, scene.rules)
+    if who and is_immune(scene[who].sheet, kind):
         return
-    if who and scene.begun and not scene.over and who not in scene.waiting:
+    under_way = scene.begun and not scene.over
+    takes_turn = under_way and scene.can_act(scene.acting) and kind.stops == "everything"
+    # The turn under way is the first that it lasts for, but only if it takes that turn away.
+    counts_now = takes_turn and who == scene.acting
+    if who and under_way and who not in scene.waiting and not counts_now:
         new = new._replace(counted=True)
     kept = []
     for old in held_by(scene, who):
-        same = (name_key(old.name), old.side) == (name_key(new.name), new.side)
-        # A secret one stays apart from an open one, whose badge would give it away.
-        if not same or (new.secret and not old.secret):
+        if (name_key(old.name), old.side, old.secret) != (name_key(new.name), new.side, new.secret):
             kept.append(old)
         else:
             later = max(new, old, key=lambda condition: _length(scene, condition))
-            new = later._replace(secret=new.secret, counted=old.counted or later.counted)
+            new = later._replace(counted=old.counted or later.counted)
     if len(kept) >= MAX_CONDITIONS:
         raise Refusal(f"There can be {MAX_CONDITIONS} conditions at once. End one first.")
     _store(scene, who, (*kept, new))
     _report(scene, who, new, "set")
+    if counts_now:
+        count_turn(scene, who)
     for each in [who] if who else scene.order:
-        if name := scene.stopped_by(each):
-            first = len(scene.events)
-            activities.foil(scene, each, "condition-list", reasons.FOILED_BY_CONDITION)
-            scene.change(each, holding=False, spell="")
-            if not is_open(scene, each, name):
-                scene.keep_secret(first)
+        if scene.stopped_by(each):
+            _halt(scene, each, loses_turn=takes_turn and each == scene.acting)
+
+
+def _halt(scene: Scene, who: int, *, loses_turn: bool) -> None:
+    """A creature that can no longer act drops its work, its spell and any turn that it holds."""
+    name, first = scene.stopped_by(who), len(scene.events)
+    activities.foil(scene, who, "condition-list", reasons.FOILED_BY_CONDITION)
+    creature = scene.change(who, holding=False, spell="")
+    if loses_turn:
+        scene.report("condition", "no action", creature, tone="stunned", name=name)
+    if not is_open(scene, who, name):
+        scene.keep_secret(first)
+
+
+def put_on_all(scene: Scene, creatures: Sequence[int], new: Condition) -> None:
+    """Lay a condition on several creatures.
+
+    A mob's turn is one turn. Where that turn does not count for the member who is acting, it
+    does not count for the members who are about to.
+    """
+    shares_turn = scene.begun and scene.acting in creatures
+    shares_turn = shares_turn and kind_of(new.name, scene.rules).stops != "everything"
+    for who in creatures:
+        counted = shares_turn and same_mob(scene[who], scene[scene.acting])
+        put(scene, who, new._replace(counted=counted))
+
+
+def start_fight(scene: Scene) -> None:
+    """The first turn does not count for the acting creature's conditions, nor for its mob's."""
+    first = scene[scene.acting]
+    names = {name_key(condition.name) for condition in first.conditions}
+    for who in scene.order if names else ():
+        if who == first.id or same_mob(scene[who], first):
+            held = scene[who].conditions
+            _store(scene, who, tuple(c._replace(counted=name_key(c.name) in names) for c in held))
 
 
 def end(
@@ -104,7 +143,8 @@ def end(
     _store(scene, who, tuple(condition for condition in held if not ends(condition)))
     for condition in filter(ends, held):
         _report(scene, who, condition, outcome)
-        leaves = who and kind_of(condition.name, scene.rules).then_leaves
+        kind = kind_of(condition.name, scene.rules)
+        leaves = who and kind.then_leaves and kind not in scene.effects.get(who, ())
         if leaves and scene[who].is_present:
             scene.report("condition", "left", scene.change(who, fled=True))
             drop_everything(scene, who)
@@ -125,15 +165,15 @@ def end_spent(scene: Scene, who: int) -> None:
         end(scene, who, lambda condition: condition.rounds == 0)
 
 
-def count_turn(scene: Scene, who: int, rounds: int = 1) -> list[Condition]:
-    """A creature's turn starts. Gives the conditions that had not yet met one this round."""
+def count_turn(scene: Scene, who: int) -> list[Condition]:
+    """A creature's turn starts. Gives the conditions whose names have not met one this round."""
     held = scene[who].conditions
     counted = (
-        c if c.counted else c._replace(counted=True, rounds=c.rounds and c.rounds - rounds)
-        for c in held
+        c if c.counted else c._replace(counted=True, rounds=c.rounds and c.rounds - 1) for c in held
     )
     _store(scene, who, tuple(counted))
-    return [condition for condition in held if not condition.counted]
+    met = [condition.name for condition in held if condition.counted]
+    return [condition for condition in held if condition.name not in met]
 
 
 def end_round(scene: Scene) -> None:

@@ -1,4 +1,4 @@
-"""Joining and leaving a mob. Nothing else changes who is in one."""
+"""Joining and leaving a mob. Who is in one is decided here, or by the GM's command."""
 
 from collections.abc import Collection, Sequence
 from itertools import groupby

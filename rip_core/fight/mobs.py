@@ -1,12 +1,12 @@
 """Mobs: who is in one, and when its morale is due. Membership is recorded in `Creature.mob`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
 from rip_core.fight.encounter import Creature, Encounter
-from rip_core.fight.numbering import kind_key, split_number
+from rip_core.fight.numbering import commonest_stem, kind_key
 from rip_core.rules import Refusal, Sheet
 from rip_core.rules.name_counts import in_plural
 
@@ -55,14 +55,10 @@ def mobs(creatures: Iterable[Creature]) -> list[Mob]:
         if creature.mob and not (creature.alone or creature.sitting_out):
             members[creature.mob, creature.sheet.side].append(creature)
     return [
-        Mob(_commonest_name(group), tuple(member.id for member in group))
+        Mob(commonest_stem(one.name for one in group), tuple(member.id for member in group))
         for group in members.values()
         if len(group) > 1
     ]
-
-
-def _commonest_name(members: Iterable[Creature]) -> str:
-    return Counter(split_number(member.name)[0] for member in members).most_common(1)[0][0]
 
 
 def mob_of(creatures: Sequence[Creature], who: Creature) -> Mob:

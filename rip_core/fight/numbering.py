@@ -1,6 +1,8 @@
 """Names that end in a number, such as "Orc 3"."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 from rip_core.rules.names import name_key
 
@@ -11,6 +13,11 @@ LONGEST_STEM = 72  # leaves a name room for its number
 def split_number(name: str) -> tuple[str, int]:
     numbered = _NUMBERED.fullmatch(name)
     return (numbered[1], int(numbered[2])) if numbered else (name, 0)
+
+
+def commonest_stem(names: Iterable[str]) -> str:
+    """What most of these are called, without the number."""
+    return Counter(split_number(name)[0] for name in names).most_common(1)[0][0]
 
 
 def kind_key(name: str) -> str:

@@ -145,7 +145,7 @@ def _owners(old: Encounter, command: object) -> set[int]:
     """Those on whose turn a command still means what it did."""
     if isinstance(command, c.Volley):
         return {old.creature(who).id for who in command.attackers}
-    if isinstance(command, c.PassTurns):
+    if isinstance(command, c.PassTurns | c.Together):
         return {old.creature(who).id for who in command.who}
     if _plays_a_side(command) and old.acting:
         side = old.creature(old.acting).sheet.side

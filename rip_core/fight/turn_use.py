@@ -26,7 +26,7 @@ def is_part_of_turn(command: c.Command, acting: int) -> bool:
             return actor_of(command, acting) == acting
         case c.Volley():
             return acting in command.attackers
-        case c.PassTurns():
+        case c.PassTurns() | c.Together():
             return acting in command.who
         case c.Draw() | c.Flee():
             return not command.who

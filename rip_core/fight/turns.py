@@ -32,7 +32,7 @@ def drop_spell(scene: Scene, who: int) -> None:
 def pass_on(scene: Scene) -> None:
     """Find the next creature that is free to act, starting one new round at most."""
     if not scene.begun and scene.acting in scene.effects:
-        conditions.count_turn(scene, scene.acting, rounds=0)  # the first turn began before they did
+        conditions.start_fight(scene)
     scene.begun, scene.acting = True, 0
     if scene.involved:
         scene.involve()

@@ -12,6 +12,7 @@ MESSAGES: Catalogue = {
         "hidden": "{who} is hidden from the players.",
         "out of its mob": "{who} is taken out of the mob.",
         "back in its mob": "{who} is back in the mob.",
+        "in a new mob": "{who} is in a new mob.",
         "player rolls": "{who}’s player rolls the defences.",
         "app rolls": "The app rolls {who}’s defences.",
         "revealed": "{who} is revealed.",

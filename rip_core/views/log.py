@@ -1,8 +1,10 @@
 """The lines of the log that players get."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby, islice
 
 from rip_core.damage import MESSAGES as FIGHT_MESSAGES
+from rip_core.fight import said_once
 from rip_core.messages import campaign, combined, worded
 from rip_core.rules.events import Event
 from rip_core.views.allowed import is_in_sight
@@ -11,37 +13,39 @@ from rip_core.views.records import LINES, MAX_ROLLS, Line, Roll
 _MESSAGES = combined(FIGHT_MESSAGES, campaign.MESSAGES)
 
 
-def lines(events: Iterable[Event], visible: set[int], names: Mapping[int, str]) -> tuple[Line, ...]:
-    """The latest lines, newest first. `names` replaces those of renumbered creatures.
+def lines(
+    events: Sequence[Event], visible: set[int], names: Mapping[int, str], mobs: Mapping[int, int]
+) -> tuple[Line, ...]:
+    """The latest lines, newest first. What happens to a mob is said once.
 
-    A creature that has been removed may have been hidden at the end, so its lines go too.
+    `names` replaces those of renumbered creatures, and `mobs` numbers each member's mob. A
+    creature that has been removed may have been hidden at the end, so its lines go too.
     """
     in_sight = visible | {0}
-    told = [event for event in events if event.public and is_in_sight(event, in_sight)]
-    return tuple(
-        Line(_text(event, names), event.tone, _rolls(event, in_sight))
-        for event in reversed(told[-LINES:])
-    )
+
+    def mob_of(event: Event) -> object:
+        return (event.who and mobs.get(event.who[0])) or object()
+
+    told = (event for event in reversed(events) if event.public and is_in_sight(event, in_sight))
+    runs = ([_as_told(event, in_sight, names) for event in run] for _, run in groupby(told, mob_of))
+    said = (event for run in runs for event in reversed(said_once(run[::-1])))
+    return tuple(Line(event.text, event.tone, _rolls(event)) for event in islice(said, LINES))
 
 
-def _text(event: Event, names: Mapping[int, str]) -> str:
+def _as_told(event: Event, visible: set[int], names: Mapping[int, str]) -> Event:
     """Worded afresh from its facts, since the stored sentence has the GM's names in it."""
+    # A hero's roll against a hidden creature would be a sign of it.
+    rolls = event.rolls if visible.issuperset(event.involved) else ()
+    event = event._replace(rolls=tuple(roll for roll in rolls if roll.open and roll.who in visible))
     if event.outcome not in _MESSAGES.get(event.kind, ()):  # as in a log of format 1
-        return event.text
+        return event
     facts = event.facts
     if event.who:
         other = facts.other and names.get(event.who[-1], facts.other)
         facts = facts._replace(who=names.get(event.who[0], facts.who), other=other)
-    return worded(event._replace(facts=facts), _MESSAGES).text
+    return worded(event._replace(facts=facts), _MESSAGES)
 
 
-def _rolls(event: Event, visible: set[int]) -> tuple[Roll, ...]:
-    """A hero's roll against a hidden creature would be a sign of it."""
-    if not visible.issuperset(event.involved):
-        return ()
-    rolls = [
-        Roll(roll.label, roll.value)
-        for roll in event.rolls
-        if roll.open and roll.who in visible and isinstance(roll.value, int)
-    ]
+def _rolls(event: Event) -> tuple[Roll, ...]:
+    rolls = [Roll(roll.label, roll.value) for roll in event.rolls if isinstance(roll.value, int)]
     return tuple(rolls[-MAX_ROLLS:])

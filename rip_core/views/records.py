@@ -49,6 +49,7 @@ class Row(NamedTuple):
     emblem: Label = ""
     colour: Label = ""
     body_plan: BodyPlanId = "humanoid"
+    mob: Count | None = None  # counted among the mobs in sight; 0 is none, and None an older link
 
 
 class Line(NamedTuple):

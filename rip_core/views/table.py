@@ -10,6 +10,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.fight.commands.roster import leave
 from rip_core.fight.effects import Conditions
+from rip_core.fight.mobs import mobs
 from rip_core.fight.scene import Scene
 from rip_core.fight.turns import settle_turn
 from rip_core.rules.events import Event
@@ -64,14 +65,18 @@ def project(
     coming = () if encounter.over else (*encounter.waiting, *seen)
     free = {who for who in seen if statuses[who].able and encounter.gets_turn(seen[who])}
     up_next = next((who for who in coming if who in free), 0)
-    rows = tuple(_row(encounter, seen[who], statuses[who], up_next) for who in seen)
+    mob_of = {who: n for n, mob in enumerate(mobs(seen.values()), 1) for who in mob.members}
+    rows = tuple(
+        _row(encounter, seen[who], statuses[who], up_next)._replace(mob=mob_of.get(who, 0))
+        for who in seen
+    )
     if looks:
         drawn = looks(map(_outwardly, seen.values()))
         rows = tuple(
             row._replace(emblem=drawn[who][0], colour=drawn[who][1])
             for who, row in zip(seen, rows, strict=True)
         )
-    log = lines((*events, *ahead), set(seen), names)
+    log = lines((*events, *ahead), set(seen), names, mob_of)
     time = moment(encounter.now)
     around = tuple(f"{sentence(b.side)}: {b.text}" if b.side else b.text for b in badges(encounter))
     name = shown_name(encounter)

@@ -58,7 +58,7 @@ def from_surprise_to_rout(gm):
     # The surprised cannot defend, and lose their turns.
     with within(gm, 2):
         tap_row(gm, "Bandits").shows("Dark −1", "Surprised bars a defence").tap(1)
-    gm.tap(*["Next turn"] * 3).told("The same goes for 13 more Bandits and Captain.")
+    gm.tap(*["Next turn"] * 3).told("14 bandits and Captain")
     gm.shows("Round 2", "Brann’s turn")
     gm.tap(*["Next turn"] * 4).shows("Bandits’ turn")
 

@@ -187,6 +187,10 @@ def random_command(encounter, rng):
         makers["left"] = lambda: rng.choice((None, 0, 1, 5))
     if kind is c.Volley and rng.random() < 0.7:
         makers["attackers"] = lambda: (encounter.acting, *several())
+    if kind in (c.Together, c.PassTurns) and rng.random() < 0.8:
+        makers["who"] = lambda: (encounter.acting, *several())
+    if kind is c.StepInTogether:
+        makers["who"] = lambda: (*holding, someone())
     if kind is c.AddGroups:
         makers["groups"] = lambda: tuple(
             c.Group(random_sheet(encounter.rules, rng), rng.choice((1, 2))) for _ in range(2)

@@ -26,9 +26,13 @@ SEEDS = st.integers(0, 2**32)
 RAISE_THE_DEAD = (c.SetState, c.SetModel, c.Restart)
 START_AFRESH = (c.Restart, c.NextFight)
 # These move a turn that has not been used, so it may come up again in the same round.
-DEFER = (c.Hold, c.Postpone, c.StepIn, c.GiveTurn)
+DEFER = (c.Hold, c.Postpone, c.StepIn, c.StepInTogether, c.GiveTurn)
 RESET_COUNTS = (*START_AFRESH, c.Skip, c.Aid, c.EndFight, c.EndCondition)
 MOST_QUESTIONS = 12
+
+
+def defers(command):
+    return isinstance(command.action if isinstance(command, c.Together) else command, DEFER)
 
 
 def rounds_left(encounter):
@@ -125,7 +129,14 @@ class Play(RuleBasedStateMachine):
             for who in rng.choices(ids, k=8):
                 moves = (c.Hold(), c.StepIn(who), c.Postpone(who), c.GiveTurn(who), c.NextTurn())
                 volley = c.Volley((self.encounter.acting, *rng.choices(ids, k=2)), (who,))
-                command = rng.choice((*moves, c.Reorder(who, rng.randrange(9)), volley))
+                mob = volley.attackers
+                as_one = (
+                    c.Together(mob, rng.choice((c.Hold(), c.Move(), c.Postpone(who)))),
+                    c.StepInTogether(ids),
+                    c.ReorderTogether(mob, rng.randrange(9)),
+                    c.FormMob(mob),
+                )
+                command = rng.choice((*moves, *as_one, c.Reorder(who, rng.randrange(9)), volley))
                 self.command(command, random_dice(rng))
 
     def command(self, command, dice):
@@ -137,6 +148,8 @@ class Play(RuleBasedStateMachine):
         assert one_at_a_time(before, command, dice.used) == (after, events)
         self.snapshots.append((before, self.acted, self.counted))
         self.encounter = after
+        arrived = {one.id for one in after.creatures} - {one.id for one in before.creatures}
+        assert min(arrived, default=after.last_id + 1) > before.last_id <= after.last_id
         self.check_the_dead(before, command)
         self.check_the_turn(before, command)
         self.check_the_log(before, command, events)
@@ -168,7 +181,7 @@ class Play(RuleBasedStateMachine):
             self.acted = frozenset()
         elif isinstance(command, c.GiveTurn):
             self.acted -= {command.who}
-        elif after.acting != before.acting and not isinstance(command, DEFER):
+        elif after.acting != before.acting and not defers(command):
             self.acted |= {before.acting} - {0}
         assert not self.acted & {after.acting, *after.waiting}
 
@@ -241,6 +254,7 @@ class Play(RuleBasedStateMachine):
         assert len(set(ids)) == len(ids)
         assert len(set(turns)) == len(turns)
         assert max(ids, default=0) <= encounter.last_id
+        assert all(creature.mob <= encounter.last_id for creature in encounter.creatures)
         assert set(turns) <= set(ids)
         assert not encounter.acting or encounter.status(encounter.acting).able
         for creature in encounter.creatures:

@@ -16,6 +16,7 @@ from rip_core.fight.commands import (
     NextTurn,
     Skip,
     StepIn,
+    StepInTogether,
     Volley,
 )
 from rip_core.rules import Refusal
@@ -37,6 +38,7 @@ from rip_web.rolls.turn import carried_over, turn_of, waits_for_turn
 from rip_web.session import Session
 from rip_web.storage.game import Change, table_of
 from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes, Roll, Turn
+from rip_web.ui.closed_mobs import acting_as_one, acting_name
 from rip_web.ui.summaries import spoken
 
 Stack = tuple[Interrupted, ...]
@@ -92,8 +94,9 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
             session.say("By the tactics this fight is decided, so the foes are yours to play.")
     session.forget_asides()
     session.announcement += spoken(events)
-    if (encounter := session.game.encounter).acting and not session.route.fight:
-        session.announcement += f" {encounter.creature(encounter.acting).name} is acting."
+    if session.game.encounter.acting and not session.route.fight:
+        verb = "are" if acting_as_one(session) else "is"
+        session.announcement += f" {acting_name(session)} {verb} acting."
     session.show("")
     yield from _resuming(session, roll.interrupted, before, roll.command)
     if not _leads_back(roll.command):
@@ -127,7 +130,7 @@ def _trying(session: Session, roll: Roll) -> Work[tuple[Trial, Change | None]]:
 def _leads_back(command: AnyCommand) -> bool:
     """Whether the roll that a command interrupted opens again at once."""
     reacts = isinstance(command, Attack) and (command.snap or command.free)
-    return reacts or isinstance(command, Counterspell | GiveTurn | StepIn)
+    return reacts or isinstance(command, Counterspell | GiveTurn | StepIn | StepInTogether)
 
 
 def wait(session: Session, roll: Roll, trial: Trial | None = None) -> None:

@@ -14,12 +14,12 @@ from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 from rip_core.analysis import percent
-from rip_core.fight import commands
+from rip_core.fight import commands, said_once
 from rip_core.rules import wording
 from rip_web import registry
 from rip_web.ui.bodies import on_body
 from rip_web.ui.looks import Look
-from rip_web.ui.summaries import folded, summed_up
+from rip_web.ui.summaries import summed_up
 from rip_web.ui.throws import thrown
 
 # The site's bundle puts a loader of compiled templates here before anything renders.
@@ -109,7 +109,7 @@ def environment() -> Environment:
         dialogs=_Names(registry.DIALOGS),
         screens=_Names(registry.SCREENS),
         commands=commands,
-        folded=folded,
+        said_once=said_once,
         summed_up=summed_up,
         thrown=thrown,
     )

@@ -41,7 +41,6 @@ from rip_core.fight.commands.conditions import (
 from rip_core.fight.commands.groups import (
     GroupTest,
     Morale,
-    PassTurns,
     Remove,
     Rout,
     SetFlags,
@@ -67,6 +66,13 @@ from rip_core.fight.commands.roster import (
     RemoveCreature,
 )
 from rip_core.fight.commands.states import SetFlag, SetLasting, SetSoul, SetState
+from rip_core.fight.commands.together import (
+    FormMob,
+    PassTurns,
+    ReorderTogether,
+    StepInTogether,
+    Together,
+)
 from rip_core.fight.commands.whole_encounter import (
     BringParty,
     EndFight,
@@ -108,6 +114,7 @@ __all__ = [
     "EndCondition",
     "EndFight",
     "Flee",
+    "FormMob",
     "GiveTurn",
     "Group",
     "GroupTest",
@@ -126,6 +133,7 @@ __all__ = [
     "RemoveWound",
     "Rename",
     "Reorder",
+    "ReorderTogether",
     "RepairArmour",
     "Restart",
     "RestoreLimb",
@@ -153,9 +161,11 @@ __all__ = [
     "Skip",
     "Spend",
     "StepIn",
+    "StepInTogether",
     "StopWork",
     "Tend",
     "Test",
+    "Together",
     "UsePower",
     "Volley",
     "apply",
@@ -171,7 +181,7 @@ Command = (
     | StepIn | StopWork | Tend | Test
     | EndCircumstance | EndCondition | SetCircumstance | SetCondition | SetCounter | ShakeOff
     | Spend | GroupTest | Morale | PassTurns | Remove | Rout | SetFlags | Volley
-    | AddGroups | AttackAll | UsePower
+    | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together
 )  # fmt: skip
 tag_by_class(Command)
 compare_by_class(Command)

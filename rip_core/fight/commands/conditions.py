@@ -39,8 +39,8 @@ class SetCondition(NamedTuple):
     secret: bool = False
 
     def run(self, scene: Scene) -> None:
-        for who in dict.fromkeys(self.who):
-            conditions.put(scene, scene[who].id, _ordered(scene, self))
+        who = [scene[one].id for one in dict.fromkeys(self.who)]
+        conditions.put_on_all(scene, who, _ordered(scene, self))
 
 
 class SetCircumstance(NamedTuple):
@@ -57,28 +57,38 @@ class SetCircumstance(NamedTuple):
         if kind.ended_by == "time" and not (kind.fire or kind.then_leaves):
             conditions.put(scene, conditions.FIGHT, condition._replace(side=self.side))
             return
-        for who in scene.order:  # each ends it for itself
-            creature = scene[who]
-            if self.side in ("", creature.sheet.side) and creature.is_present:
-                conditions.put(scene, who, condition)
+        present = [scene[who] for who in scene.order if scene[who].is_present]
+        who = [creature.id for creature in present if self.side in ("", creature.sheet.side)]
+        conditions.put_on_all(scene, who, condition)  # each ends it for itself
+
+
+def _is_meant(held: Condition, order: "EndCondition | EndCircumstance") -> bool:
+    return name_key(held.name) == name_key(order.name) and order.secret in (None, held.secret)
 
 
 class EndCondition(NamedTuple):
+    """`secret` picks the secret or the open condition of that name. By default both end."""
+
     who: Several
     name: Name
+    secret: bool | None = None
 
     def run(self, scene: Scene) -> None:
         for who in self.who:
-            conditions.end_named(scene, scene[who].id, self.name)
+            conditions.end(scene, scene[who].id, lambda held: _is_meant(held, self))
 
 
 class EndCircumstance(NamedTuple):
+    """`secret` picks the secret or the open circumstance of that name. By default both end."""
+
     name: Name
     side: Literal["", Side] = ""
+    secret: bool | None = None
 
     def run(self, scene: Scene) -> None:
-        named = name_key(self.name), self.side
-        conditions.end(scene, conditions.FIGHT, lambda c: (name_key(c.name), c.side) == named)
+        conditions.end(
+            scene, conditions.FIGHT, lambda held: held.side == self.side and _is_meant(held, self)
+        )
 
 
 class ShakeOff(NamedTuple):

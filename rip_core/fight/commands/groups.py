@@ -8,11 +8,10 @@ from rip_core.fight.arsenal import attacks_of
 from rip_core.fight.attack import Attack
 from rip_core.fight.commands.actions import Cast, Load, Test
 from rip_core.fight.commands.care import Several
-from rip_core.fight.commands.conditions import ShakeOff
 from rip_core.fight.commands.monsters import AttackAll
-from rip_core.fight.commands.order import NextTurn
 from rip_core.fight.commands.roster import remove
 from rip_core.fight.commands.states import SetFlag
+from rip_core.fight.commands.together import bring_forward
 from rip_core.fight.encounter import Choice
 from rip_core.fight.own_dice import defence_of
 from rip_core.fight.planning import plan
@@ -20,8 +19,7 @@ from rip_core.fight.resolving import resolve
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
-from rip_core.rules.names import name_key
-from rip_core.rules.terms import Face, Flips, Label, Level, Name, Who
+from rip_core.rules.terms import Face, Flips, Level, Name, Who
 from rip_core.work import Work, in_batches
 
 
@@ -44,7 +42,7 @@ class Volley(NamedTuple):
         down = {who for who in aimed if not scene.statuses[who].able}
         in_turn, started = scene.acting in members, scene.round
         if in_turn:
-            scene.waiting = deque(sorted(scene.waiting, key=lambda who: who not in members))
+            bring_forward(scene, members)
         queue = deque(who for who in scene.order if who in members and _is_ready(scene, who))
         if not (in_turn or queue):
             raise Refusal("None of them can attack.")
@@ -103,33 +101,6 @@ class Volley(NamedTuple):
 
 def _is_ready(scene: Scene, who: int) -> bool:
     return scene.can_act(who) and scene[who].is_free
-
-
-class PassTurns(NamedTuple):
-    """Ends the turns of those who have yet to act this round, if one of them is acting.
-
-    With `shake_off`, only those under that condition use their turns, to end it. The acting
-    creature must be one of them.
-    """
-
-    who: Several
-    shake_off: Label = ""
-
-    def run(self, scene: Scene) -> Work[None]:
-        members, started = {scene[who].id for who in self.who}, scene.round
-        if self.shake_off:
-            key = name_key(self.shake_off)
-            members = {
-                m for m in members if any(name_key(c.name) == key for c in scene[m].conditions)
-            }
-        if scene.acting not in members:
-            raise Refusal("It is not their turn.")
-        scene.waiting = deque(sorted(scene.waiting, key=lambda who: who not in members))
-        while scene.acting in members and scene.round == started:
-            members.remove(scene.acting)
-            scene.begin_action(started, scene.acting)
-            (ShakeOff(self.shake_off) if self.shake_off else NextTurn()).run(scene)
-            yield 1 - len(members) / len(self.who)
 
 
 class GroupTest(NamedTuple):

@@ -198,3 +198,58 @@ def test_a_hidden_creature_s_turn_never_makes_the_players_view_ask_for_a_roll():
     table.do(c.SetCondition((ANN,), "Held"))
     table.do(c.SetFlag(BO, "hidden", on=True))
     assert [row.acting for row in player_view(table.encounter, ()).rows] == [True]
+
+
+@pytest.mark.parametrize("who", [BO, 0])
+@pytest.mark.parametrize("first", [True, False])
+@pytest.mark.parametrize("ended", [True, False])
+def test_a_secret_and_an_open_condition_of_one_name_are_kept_apart(who, first, ended):
+    table = table_of()
+    for secret in (first, not first):
+        terms = {"name": "Dazed", "rounds": 9 if secret else 1, "secret": secret}
+        table.do(c.SetCondition((who,), **terms) if who else c.SetCircumstance(**terms))
+    assert sorted(shown(table, who)) == ["Dazed, 1 round", "Dazed, 9 rounds"]
+    assert table.penalty(BO) == -1
+    view = str(player_view(table.encounter, table.log))
+    assert ("Dazed, 1 round" in view, "9 rounds" in view) == (True, False)
+    table.do(
+        c.EndCondition((who,), "dazed", ended) if who else c.EndCircumstance("dazed", "", ended)
+    )
+    assert shown(table, who) == ["Dazed, 1 round" if ended else "Dazed, 9 rounds"]
+    assert ([event.public for event in table.events], table.penalty(BO)) == ([not ended], -1)
+
+
+def test_a_secret_and_an_open_condition_share_one_test_and_one_departure():
+    table = table_of(3)
+    table.do(c.SetCondition((BO,), "Held", secret=True))
+    table.do(c.NextTurn(), 1)
+    table.do(c.Postpone(CY))
+    table.do(c.SetCondition((BO,), "Held"))
+    table.do(c.NextTurn())  # its turn starts again, with no second test in the round
+    table.do(c.SetCondition((CY,), "Summoned", 2, secret=True))
+    table.do(c.SetCondition((CY,), "Summoned", 1))
+    table.do(c.EndCondition((CY,), "Summoned", secret=False))
+    assert table.state(CY) == "standing"
+    table.do(c.EndCondition((CY,), "Summoned"))
+    table.do(c.NextTurn())
+    table.do(c.NextTurn(), 6)
+    assert (table.state(CY), shown(table, BO)) == ("fled", [])
+
+
+@pytest.mark.parametrize("ending", [c.EndFight(), c.NextFight(keep_foes=True)])
+def test_a_condition_on_its_last_turn_ends_with_the_fight(ending):
+    table = table_of()
+    table.do(c.SetCondition((BO,), "Dazed", 1))
+    table.do(c.SetCondition((BO,), "Blinded", 2))
+    table.do(c.NextTurn())
+    assert shown(table, BO) == ["Dazed, this turn", "Blinded, 1 round"]
+    table.do(ending)
+    assert shown(table, BO) == ["Blinded, 1 round"]
+
+
+def test_a_turn_that_a_condition_takes_away_counts():
+    table = table_of()
+    table.do(c.NextTurn())
+    assert "Bo is Surprised, and loses this action." in table.do(c.SetCondition((BO,), "Surprised"))
+    table.do(c.NextTurn())
+    assert (table.encounter.round, table.acting) == (2, BO)

@@ -8,6 +8,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import marked
 from rip_core.saves.packing import MAX_INFLATED, unpack
+from rip_core.saves.reading import as_record
 from rip_core.saves.text import dump, parse
 from rip_web.storage import record as stored
 from rip_web.storage.backend import second_line
@@ -98,6 +99,7 @@ def digest(*lines: str) -> str:
 
 
 def fingerprint(encounter: Encounter) -> str:
-    """The edition is taken as 1, so that a link received under it still leads to its game."""
+    """As format 1 gave it, in edition 1 and with no mobs, so an old link leads to its game."""
     fields, rules, *creatures = map(without_ids, stored.encode(encounter).in_order())
+    fields = dump({key: value for key, value in as_record(parse(fields)).items() if key != "mobs"})
     return digest(fields, dump(parse(rules) | {"edition": 1}), *creatures)

@@ -9,7 +9,7 @@ from rip_core.analysis.foes import playing_foes
 from rip_core.campaign import Campaign, CampaignCommand, LookAfter, is_sought
 from rip_core.campaign.aftermath import looking_after
 from rip_core.dice import Dice
-from rip_core.fight import Encounter
+from rip_core.fight import Encounter, said_once
 from rip_core.fight.commands import applying
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
@@ -188,7 +188,7 @@ class Game:
         yield 0.2
         text, kept = yield from portion(writing_entry(events), 0.2, 0.5)
         entry = with_mark(text, mark), kept
-        label = events[0].text if events else "A change"
+        label = said_once(events)[0].text if events else "A change"
         delta = Delta(label, now.way_to(was), was.way_to(now), entry[0])
         if pending:
             delta = delta._replace(move=write_pending(pending))
@@ -337,10 +337,10 @@ class Game:
         latest = self.log(self.log_length if entries is None else entries)
         return [event for entry in reversed(latest) for event in entry]
 
-    def public_events(self, count: int) -> list[Event]:
-        """The latest events that players may read, oldest first, however far back they lie."""
-        entries = map(public_events_in, self._log.backwards(0))
-        return [*islice((event for entry in entries for event in reversed(entry)), count)][::-1]
+    def public_events(self, entries: int) -> list[Event]:
+        """The events for players in the latest entries that have any, oldest first."""
+        latest = [*islice(filter(None, map(public_events_in, self._log.backwards(0))), entries)]
+        return [event for entry in reversed(latest) for event in entry]
 
     def reading_log(self) -> Work[list[Event]]:
         """Every event, oldest first."""

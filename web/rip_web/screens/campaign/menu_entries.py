@@ -7,7 +7,7 @@ from rip_web.screens.campaign import encounter, prepared
 from rip_web.screens.campaign.journal import journal_screen
 from rip_web.screens.campaign.roster import roster_dialog
 from rip_web.screens.campaign.start import make_campaign
-from rip_web.screens.fight.order import order_dialog
+from rip_web.screens.fight.reordering import order_dialog
 from rip_web.screens.forecast.forecast import forecast_screen
 from rip_web.screens.rules.house import house_screen
 from rip_web.screens.rules.reference import rules_screen

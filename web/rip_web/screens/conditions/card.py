@@ -19,7 +19,8 @@ def draw(encounter: Encounter, creature: Creature) -> Markup:
         "who": creature.id,
         "conditions": [
             (
-                held.name,
+                held,
+                wording.name_of(held.name, secret=held.secret),
                 text,
                 wording.icon_of(held.name, secret=held.secret),
                 wording.effects(kind_of(held.name, encounter.rules)),

@@ -37,7 +37,7 @@ def circumstances(encounter: Encounter) -> tuple[tuple[Button, str], ...]:
     """Each with its icon, as a button that ends it."""
     return tuple(
         (
-            Button(text, do(EndCircumstance(held.name, held.side))),
+            Button(text, do(EndCircumstance(held.name, held.side, held.secret))),
             wording.icon_of(held.name, secret=held.secret),
         )
         for held, text in wording.in_full(encounter)
@@ -46,15 +46,16 @@ def circumstances(encounter: Encounter) -> tuple[tuple[Button, str], ...]:
 
 def _endings(encounter: Encounter, who: tuple[int, ...], side: str) -> list[Button]:
     """What lies on those who are picked."""
-    holders: dict[str, dict[int, str]] = {}
+    holders: dict[tuple[str, bool], dict[int, str]] = {}
     for creature in encounter.creatures:
         on_side = creature.is_present and side in ("", creature.sheet.side)
         for held in creature.conditions if (creature.id in who if who else on_side) else ():
-            holders.setdefault(held.name, {})[creature.id] = creature.name
+            holders.setdefault((held.name, held.secret), {})[creature.id] = creature.name
     found = [] if who else [button for button, _ in circumstances(encounter)]
-    for name, named in holders.items():
+    for (name, secret), named in holders.items():
         whose = plural(len(named), "creature") if len(named) > 1 else next(iter(named.values()))
-        found.append(Button(f"{name}: {whose}", do(end_condition, name, picking.listed(named))))
+        ends = do(end_condition, name, picking.listed(named), secret=secret)
+        found.append(Button(f"{wording.name_of(name, secret=secret)}: {whose}", ends))
     return found
 
 
@@ -105,5 +106,5 @@ def set_condition(session: Session, name: str = "") -> None:
 
 
 @action
-def end_condition(session: Session, name: str, among: str) -> None:
-    play.start(session, EndCondition(picking.unlisted(among), name))
+def end_condition(session: Session, name: str, among: str, *, secret: bool = False) -> None:
+    play.start(session, EndCondition(picking.unlisted(among), name, secret))

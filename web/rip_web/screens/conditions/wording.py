@@ -50,6 +50,11 @@ def icon_of(name: str, *, secret: bool = False) -> str:
     return "eye-off" if secret else _ICONS.get(name_key(name), "")
 
 
+def name_of(name: str, *, secret: bool) -> str:
+    """Tells a secret condition from an open one of the same name."""
+    return f"{name}, secret" if secret else name
+
+
 def brief(condition: Condition) -> Badge:
     """For a row, where a bare number is the rounds that are left."""
     words = [f"{condition.name} {condition.rounds}" if condition.rounds else condition.name]

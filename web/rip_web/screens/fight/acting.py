@@ -1,5 +1,6 @@
 """Dialogs for what a creature does other than attack: actions, reactions and tests."""
 
+from rip_core.fight import Creature
 from rip_core.fight.commands import (
     Attack,
     Begin,
@@ -16,9 +17,12 @@ from rip_core.rules.wording import plural
 from rip_web.dialogs import Button, choice_dialog, form_dialog
 from rip_web.registry import View, dialog, do
 from rip_web.screens.aftermath.care import aid_dialog
-from rip_web.screens.fight import order
-from rip_web.screens.fight.turn import play_foes
+from rip_web.screens.conditions.picking import listed
+from rip_web.screens.fight import mobs, order
+from rip_web.screens.fight.several import group_test_dialog
+from rip_web.screens.fight.turn import play_foes, whose
 from rip_web.session import Session
+from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 
 
 @dialog
@@ -26,41 +30,46 @@ def act_dialog(session: Session) -> View:
     encounter = session.encounter
     creature = encounter.creature(encounter.acting)
     weapons = list(enumerate(creature.weapons(encounter.rules)))
+    together = acting_as_one(session)
+    by_one = creature.name if together else ""  # what a mob cannot do as one says who does it
     loads = [
         Button(
             f"Load {weapon.name.lower()}",
-            do(Load(weapon=at)),
+            mobs.use_turn(session, Load(weapon=at)),
             plural(weapon.load_turns, "turn"),
         )
         for at, weapon in weapons
         if weapon.name in creature.unloaded
     ]
+    test = do(group_test_dialog, listed(together)) if together else do(test_dialog, creature.id)
     groups = {
         "Takes the turn": [
-            Button("Move", do(Move()), "10–20 m"),
+            Button("Move", mobs.use_turn(session, Move()), "10–20 m"),
             *loads,
             *(
-                Button(f"Cast {weapon.name}", do(Cast(spell=weapon.name)), "1 turn")
+                Button(
+                    f"Cast {weapon.name}", mobs.use_turn(session, Cast(spell=weapon.name)), "1 turn"
+                )
                 for _, weapon in weapons
                 if weapon.spell
             ),
             Button("Cast a spell", do(cast_dialog)),
             Button("Something else", do(begin_dialog), "over one turn or more"),
-            Button("Give aid", do(aid_dialog, healer=creature.id)),
-            Button("Flee", do(Flee())),
+            Button("Give aid", do(aid_dialog, healer=creature.id), by_one),
+            Button("Flee", do(mobs.flee_together, creature.id) if together else do(Flee())),
             Button("Let the app play on", do(play_foes), "up to another hero’s turn"),
         ],
         "Draw a weapon": [
-            Button(weapon.name, do(Draw(weapon=at)))
+            Button(weapon.name, mobs.use_turn(session, Draw(weapon=at)))
             for at, weapon in weapons
             if at != creature.weapon
         ],
         "Keeps the turn": [
             Button("Go after…", do(postpone_dialog), "moves later for good"),
-            Button("Make a test", do(test_dialog, who=creature.id)),
+            Button("Make a test", test),
         ],
     }
-    return choice_dialog(f"{creature.name}’s action", groups)
+    return choice_dialog(f"{whose(session)} action", groups)
 
 
 @dialog
@@ -69,25 +78,35 @@ def cast_dialog(session: Session) -> View:
     hint = (
         "Unless it is instant, the spell is ready just before the caster’s turn, and can be foiled."
     )
-    return form_dialog(session, "Cast a spell", Cast(), labels, verb="Cast", hint=hint)
+    sends = do(mobs.submit_turn)
+    return form_dialog(session, "Cast a spell", Cast(), labels, verb="Cast", sends=sends, hint=hint)
 
 
 @dialog
 def begin_dialog(session: Session) -> View:
     labels = {"name": "Doing what, such as “picking the lock”", "turns": "Turns"}
-    return form_dialog(session, "A continuous action", Begin(""), labels, verb="Start")
+    sends = do(mobs.submit_turn)
+    return form_dialog(session, "A continuous action", Begin(""), labels, verb="Start", sends=sends)
 
 
 @dialog
 def postpone_dialog(session: Session) -> View:
-    encounter = session.encounter
-    acting = encounter.creature(encounter.acting)
-    others = [c for c in encounter.creatures if c is not acting and not c.death]
+    """A closed mob is one choice, which leads behind its last member."""
+    encounter, name, together = session.encounter, acting_name(session), acting_as_one(session)
+    closed = closed_by_member(session)
+    own_mob = closed.get(encounter.acting)
+    choices: dict[int, tuple[str, Creature]] = {}
+    for other in encounter.creatures:
+        mob = closed.get(other.id)
+        if not (other.death or other.id == encounter.acting or (mob and mob is own_mob)):
+            key = mob.members[0] if mob else other.id
+            if key not in choices or not choices[key][1].holding or other.holding:
+                choices[key] = mob.title if mob else other.name, other
     groups: dict[str, list[Button]] = {"This round": [], "Next round": []}
-    for other in others:
+    for label, other in choices.values():
         when = "This round" if other.id in encounter.waiting or other.holding else "Next round"
-        groups[when].append(Button(other.name, do(Postpone(after=other.id))))
-    return choice_dialog(f"{acting.name} goes after", groups)
+        groups[when].append(Button(label, mobs.use_turn(session, Postpone(other.id))))
+    return choice_dialog(f"{name} {'go' if together else 'goes'} after", groups)
 
 
 @dialog

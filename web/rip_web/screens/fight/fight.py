@@ -93,6 +93,7 @@ def fight_screen(session: Session) -> View:
         "look": rows.looks_of(session).get(turn.who),
         "following": following(session) if turn.who else "",
         "shortcuts": shortcuts,
+        **mobs.ways_to_pass(session),
         "wavering": None if game.pending else mobs.wavering(session),
         "roll": ROLL_HERE,
     }

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -20,9 +21,11 @@ from rip_web.screens.fight.rows import Row
 from rip_web.screens.fight.turn import aim_volley
 from rip_web.session import Session
 from rip_web.templating import render
+from rip_web.ui import closed_mobs
 from rip_web.ui.looks import Look
 
 ODDS_GAP = Markup("<odds>")  # no name can be drawn as this, since names are escaped
+HOLDING = Badge("Holding")
 SHORT_LIST = 20  # past this many rows, the browser lays out only those near the screen
 
 
@@ -42,7 +45,7 @@ class MobRow(NamedTuple):
     target: Do | None
     enemy: bool
     picked: bool
-    holder: int
+    holding: bool
     reactor: int
 
 
@@ -51,7 +54,11 @@ def _shared_badges(standing: list[Creature]) -> tuple[Badge, ...]:
     counts = Counter(
         badge
         for member in standing
-        for badge in [*[rows.HIDDEN] * member.hidden, *map(brief, member.conditions)]
+        for badge in (
+            *[rows.HIDDEN] * member.hidden,
+            *[HOLDING] * member.holding,
+            *map(brief, member.conditions),
+        )
     )
     return tuple(
         badge if count == len(standing) else badge._replace(text=f"{count} × {badge.text}")
@@ -73,7 +80,7 @@ def _mob_row(
     encounter, own = session.encounter, {row.id: row for _, row in members}
     standing = [creature for creature, row in members if not row.state]
     hurt = sum([seen[creature.id].status.hurt for creature in standing])
-    unfolded = not mobs.unfolded(session).isdisjoint(mob.members)
+    unfolded = not closed_mobs.unfolded(session).isdisjoint(mob.members)
     acting = encounter.acting in own
     aimed = own[pick_member(encounter, mob.members) if encounter.acting else mob.members[0]]
     offers = {row.offer: row.id for row in reversed(own.values()) if not unfolded}
@@ -93,7 +100,7 @@ def _mob_row(
         target=None if acting or not aimed.target else _attack_on(aimed, standing),
         enemy=aimed.enemy,
         picked=not unfolded and any(row.picked for row in own.values()),
-        holder=offers.get("step in", 0),
+        holding="step in" in offers,
         reactor=offers.get("react", 0),
     )
 
@@ -122,17 +129,33 @@ def _draw_mob(mob: MobRow) -> Markup:
     return render("screens/fight/mob.html", {"mob": mob})
 
 
+def _places(
+    session: Session, mob_of: dict[int, Mob], seen: dict[int, order.Glance]
+) -> dict[int, int]:
+    """By each mob's first member, the member at whose place it is listed.
+
+    That is where the mob acts, which may not be where its first member fell.
+    """
+    places: dict[int, int] = {}
+    for _, run in groupby(session.encounter.creatures, lambda creature: creature.mob):
+        members = [creature.id for creature in run if creature.id in mob_of]
+        if any(seen[who].status.able for who in members):
+            places.setdefault(mob_of[members[0]].members[0], members[0])
+    return places
+
+
 def _draw(session: Session, picked: int) -> Markup:
-    volley = session.encounter.acting if mobs.acting_as_one(session) else 0
+    volley = session.encounter.acting if closed_mobs.acting_as_one(session) else 0
     pairs = zip(session.encounter.creatures, rows.rows(session, picked, volley), strict=True)
     everyone = {creature.id: (creature, row) for creature, row in pairs}
-    mob_of, seen = mobs.by_member(session), order.glances(session)
+    mob_of, seen = closed_mobs.by_member(session), order.glances(session)
     fighting: list[Row | MobRow] = []
     out: list[Row | MobRow] = []
     names = []
+    places = _places(session, mob_of, seen)
     for who, (creature, row) in everyone.items():
         mob = mob_of.get(who)
-        if mob and who != mob.members[0]:
+        if mob and who != places.get(mob.members[0], mob.members[0]):
             continue
         members = [everyone[member] for member in mob.members] if mob else [(creature, row)]
         lines: list[Row | MobRow] = [row]
@@ -149,7 +172,7 @@ def _draw(session: Session, picked: int) -> Markup:
             names.append(lines[0].name)
         else:
             fighting += lines
-    shown = mobs.THE_FALLEN in mobs.unfolded(session)
+    shown = mobs.THE_FALLEN in closed_mobs.unfolded(session)
     drawn = [
         Markup("".join([_draw_row(x) if isinstance(x, Row) else _draw_mob(x) for x in part]))
         for part in (fighting, out * shown)
@@ -161,5 +184,5 @@ def _draw(session: Session, picked: int) -> Markup:
 
 def draw(session: Session, picked: int) -> Markup:
     """Most taps only move through a roll, so the list is kept until the encounter changes."""
-    view = session.prefers("hide_odds"), picked, session.panes, mobs.unfolded(session)
+    view = session.prefers("hide_odds"), picked, session.panes, closed_mobs.unfolded(session)
     return session.recall("rows", (session.encounter, view), lambda: _draw(session, picked))

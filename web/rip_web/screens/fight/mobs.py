@@ -1,13 +1,18 @@
-"""Mobs on the fight screen: unfolding one, and its morale."""
+"""Mobs on the fight screen: opening one, taking its turn, and its morale."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rip_core.fight.commands import Morale
-from rip_core.fight.mobs import HALF_OUT, Mob, mobs, morale_due
+from rip_core.fight.commands import Hold, Morale, NextTurn, Rout, StepInTogether
+from rip_core.fight.commands.together import TurnAction
+from rip_core.fight.mobs import HALF_OUT, morale_due
+from rip_core.rules.records import converter, read
+from rip_core.saves.text import dump, parse
 from rip_web import play
-from rip_web.registry import action
-from rip_web.screens.fight import order
+from rip_web.dialogs import run_form
+from rip_web.registry import action, do
+from rip_web.routes import Do
 from rip_web.session import Session
+from rip_web.ui.closed_mobs import acting_as_one, by_member, for_whoever_acts, unfolded
 
 THE_FALLEN = 0  # in place of a member's id, for those who are out of the fight
 
@@ -19,33 +24,6 @@ class Wavering(NamedTuple):
     why: str
     who: int
     cause: int
-
-
-def by_member(session: Session) -> dict[int, Mob]:
-    creatures = session.encounter.creatures
-    given = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
-    return session.recall(
-        "mobs", given, lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
-    )
-
-
-def unfolded(session: Session) -> frozenset[int]:
-    """It is stored, since an open mob acts one at a time, and a reload must not change that."""
-    match session.repository.setting("unfolded", None):
-        case [session.game.id, list(ids)]:
-            return frozenset(who for who in ids if isinstance(who, int))
-    return frozenset()
-
-
-def acting_as_one(session: Session) -> tuple[int, ...]:
-    """The members of a folded mob whose turn it is, if more than one has yet to act."""
-    encounter = session.encounter
-    mob = by_member(session).get(encounter.acting)
-    if not mob or unfolded(session).intersection(mob.members):
-        return ()
-    seen, coming = order.glances(session), {encounter.acting, *encounter.waiting}
-    left = tuple(who for who in mob.members if who in coming and seen[who].status.able)
-    return left if len(left) > 1 else ()
 
 
 def wavering(session: Session) -> Wavering | None:
@@ -67,6 +45,44 @@ def unfold_rows(session: Session, who: int = THE_FALLEN, *, on: bool = False) ->
     ids = mob.members if mob else (who,)
     shown = shown.union(ids) if on else shown.difference(ids)
     session.repository.set_setting("unfolded", [session.game.id, sorted(shown)])
+
+
+def use_turn(session: Session, chosen: TurnAction) -> Do:
+    """What a control carries to use the turn of a closed mob, or else of the acting creature."""
+    if not acting_as_one(session):
+        return do(chosen)
+    written = dump(converter.unstructure(chosen, TurnAction))
+    return do(act_together, session.encounter.acting, written)
+
+
+def ways_to_pass(session: Session) -> dict[str, Do]:
+    """What the Hold and Next turn buttons carry."""
+    return {"hold": use_turn(session, Hold()), "next_turn": use_turn(session, NextTurn())}
+
+
+@action
+def act_together(session: Session, who: int, chosen: str) -> None:
+    if who == session.encounter.acting:  # or else this is a second tap
+        kind: Any = TurnAction
+        play.start(session, for_whoever_acts(session, read(parse(chosen), kind)))
+
+
+@action
+def submit_turn(session: Session) -> None:
+    """Send a form that is an action, for whoever acts."""
+    run_form(session, for_whoever_acts(session, session.submitted.read()))
+
+
+@action
+def flee_together(session: Session, who: int) -> None:
+    if who == session.encounter.acting and (mob := by_member(session).get(who)):
+        play.start(session, Rout(mob.members))
+
+
+@action
+def step_in_together(session: Session, who: int) -> None:
+    if mob := by_member(session).get(who):
+        play.start(session, StepInTogether(mob.members))
 
 
 @action

@@ -1,4 +1,4 @@
-"""The turn order: each creature at a glance, and the dialog that rearranges them."""
+"""The turn order: each creature at a glance."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.encounter import status_of
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import sentence
-from rip_web.registry import View, dialog
 from rip_web.session import Session
-from rip_web.ui.looks import looks
 
 Tags = tuple[tuple[str, str], ...]
 LOADED = "Loaded"
@@ -75,9 +73,3 @@ def glances(session: Session) -> dict[int, Glance]:
         if creature.id not in known or known[creature.id][0] is not creature:
             known[creature.id] = creature, glance(creature, encounter)
     return {creature.id: known[creature.id][1] for creature in encounter.creatures}
-
-
-@dialog
-def order_dialog(session: Session) -> View:
-    context = {"encounter": session.encounter, "looks": looks(session.encounter.creatures)}
-    return View("Change the order", "screens/fight/reorder.html", context)

@@ -7,6 +7,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.effects import stopped_by
 from rip_core.rules.terms import SEVERITIES, Place
 from rip_core.rules.wording import brief_span, sentence
+from rip_core.views.names import renumbered
 from rip_web.screens.conditions.wording import Badge, brief
 from rip_web.screens.creature import gear
 from rip_web.screens.fight import order
@@ -98,7 +99,18 @@ def _all_words(session: Session, seen: dict[int, order.Glance]) -> dict[int, Wor
         who = creature.id
         if who not in known or known[who][0] is not seen[who]:
             known[who] = seen[who], _words(creature, session.encounter, seen[who])
-    return {who: known[who][1] for who in seen}
+    words = {who: known[who][1] for who in seen}
+    for who, name in renumbered(session.encounter).items():
+        words[who] = _with_players_name(words[who], name)
+    return words
+
+
+def _with_players_name(words: Words, name: str) -> Words:
+    """Players call a creature by another number where its own would betray a hidden one."""
+    badge = Badge(f"Players see {name}", "eye", "outlined")
+    if len(words.badges) < MOST_BADGES:
+        return words._replace(badges=(*words.badges, badge))
+    return words._replace(rest=(*words.rest, badge.text))
 
 
 def looks_of(session: Session) -> dict[int, Look]:

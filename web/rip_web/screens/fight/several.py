@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from rip_core.fight.commands import GroupTest, Remove, Rout, SetFlags
+from rip_core.fight.commands import FormMob, GroupTest, Remove, Rout, SetFlags
 from rip_core.fight.mobs import mobs
 from rip_core.rules.wording import plural
 from rip_web.dialogs import form_dialog, run_form
@@ -38,6 +38,9 @@ def several_dialog(session: Session, among: str = "") -> View:
         buttons.append(("users", "Put back in the mob", do(flag_several, "alone")))
     elif any(who.intersection(mob.members) for mob in mobs(encounter.creatures)):
         buttons.append(("user-minus", "Take out of the mob", do(flag_several, "alone", on=True)))
+    is_a_mob = any(who == set(mob.members) for mob in mobs(encounter.creatures))
+    if len(who) > 1 and len({creature.sheet.side for creature in chosen}) == 1 and not is_a_mob:
+        buttons.append(("users", "Make a mob", do(form_mob)))
     sides = [picking.chip(side.title(), ids, who) for side, ids in picking.sides(encounter).items()]
     context = {
         "form": form,
@@ -76,6 +79,11 @@ def flag_several(session: Session, flag: Literal["hidden", "alone"], *, on: bool
         in_mobs = {member for mob in mobs(session.encounter.creatures) for member in mob.members}
         who = tuple(m for m in who if (m in in_mobs if on else session.encounter.creature(m).alone))
     run_form(session, SetFlags(who, flag, on))
+
+
+@action
+def form_mob(session: Session) -> None:
+    run_form(session, FormMob(picking.required(session)))
 
 
 @action

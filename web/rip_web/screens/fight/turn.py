@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rip_core.analysis.attacks import scene_of
 from rip_core.fight import Creature, Encounter, counters
 from rip_core.fight.badges import badges
-from rip_core.fight.commands import Load, PassTurns, SetFlag, ShakeOff
+from rip_core.fight.commands import Load, Move, SetFlag, ShakeOff
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
 from rip_web import play
@@ -13,7 +13,6 @@ from rip_web.dialogs import Button, choice_dialog
 from rip_web.navigation import show
 from rip_web.registry import View, action, dialog, do
 from rip_web.rolls.turn import waits_for_turn
-from rip_web.routes import Do
 from rip_web.screens.aftermath.ending import end_fight
 from rip_web.screens.conditions.picking import unlisted
 from rip_web.screens.creature import gear
@@ -25,6 +24,7 @@ from rip_web.screens.rolling.rolling import half_done_buttons
 from rip_web.screens.rolling.volley import Draft, volley_dialog
 from rip_web.session import Session
 from rip_web.storage.pending import PlayFoes
+from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 
 _WHOSE = {"foes": "foes’", "others": "bystanders’", "party": "allies’"}
 _SHAKING_OFF = {"standing up": "Stand up", "putting it out": "Put out the fire"}
@@ -38,7 +38,6 @@ class Turn(NamedTuple):
     shortcuts: tuple[Button, ...] = ()
     who: int = 0
     warning: str = ""
-    onward: Do | None = None  # in place of `NextTurn`
 
 
 def turn_of(session: Session) -> Turn:
@@ -60,7 +59,7 @@ def turn_of(session: Session) -> Turn:
     if not encounter.acting:
         return Turn("Nobody is free to act", "Next turn starts a new round.")
     acting = encounter.creature(encounter.acting)
-    members = mobs.acting_as_one(session)
+    members = acting_as_one(session)
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
     shortcuts = [*half_done_buttons(session), *turn.shortcuts]
     played = "party" in able and (acting.sheet.side != "party" or acting.sheet.extra)
@@ -75,12 +74,12 @@ def turn_of(session: Session) -> Turn:
 
 def following(session: Session) -> str:
     """The name of whoever acts next, as things stand. A folded mob counts as one."""
-    encounter, seen, mob_of = session.encounter, order.glances(session), mobs.by_member(session)
-    creatures, together = {c.id: c for c in encounter.creatures}, mobs.acting_as_one(session)
+    encounter, seen = session.encounter, order.glances(session)
+    creatures, together = {c.id: c for c in encounter.creatures}, acting_as_one(session)
     for who in (*(who for who in encounter.waiting if who not in together), *seen):
         if seen[who].status.able and encounter.gets_turn(creatures[who]):
-            folded = who in mob_of and who not in mobs.unfolded(session)
-            return mob_of[who].title if folded else creatures[who].name
+            mob = closed_by_member(session).get(who)
+            return mob.title if mob else creatures[who].name
     return ""
 
 
@@ -114,16 +113,25 @@ def _own_turn(encounter: Encounter, acting: Creature) -> Turn:
 
 
 def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> Turn:
-    encounter, name = session.encounter, mobs.by_member(session)[acting.id].title
+    encounter, weapon = session.encounter, acting.in_hand(session.encounter.rules)
     due = {badge.name: badge.action for badge in badges(encounter, acting) if badge.action}
-    shortcuts = tuple(
-        Button(_SHAKING_OFF[how], do(pass_turns, acting.id, what)) for what, how in due.items()
-    )
+    shortcuts = [
+        Button(_SHAKING_OFF[how], mobs.use_turn(session, ShakeOff(what)))
+        for what, how in due.items()
+    ]
+    if weapon.name in acting.unloaded:
+        shortcuts.append(Button("Load", mobs.use_turn(session, Load())))
     shortcuts += (Button("Volley", do(volley_dialog, acting.id)), *_powers(encounter, acting))
-    weapons = gear.attacks_together(encounter, acting) or acting.in_hand(encounter.rules).name
-    title = f"{name}’ turn" if name.endswith("s") else f"{name}’s turn"
+    shortcuts.append(Button("Move", mobs.use_turn(session, Move())))
+    weapons = gear.attacks_together(encounter, acting) or weapon.name
     note = f"{len(members)} × {weapons.lower()}. Tap a target."
-    return Turn(title, note, shortcuts, acting.id, onward=do(pass_turns, acting.id))
+    return Turn(f"{whose(session)} turn", note, tuple(shortcuts), acting.id)
+
+
+def whose(session: Session) -> str:
+    """Such as "Brann’s" or, on a closed mob's turn, "Orcs’"."""
+    name = acting_name(session)
+    return f"{name}’" if acting_as_one(session) and name.endswith("s") else f"{name}’s"
 
 
 def _run_out(encounter: Encounter, acting: Creature) -> str:
@@ -156,14 +164,6 @@ def who_rolls_dialog(session: Session) -> View:
 @action
 def aim_volley(session: Session, who: int, among: str) -> None:
     show(session, "volley", who=str(who), draft=dump(write(Draft(unlisted(among)))))
-
-
-@action
-def pass_turns(session: Session, who: int, shake_off: str = "") -> None:
-    """End a mob's turn or, with `shake_off`, the turns of those who can end that condition."""
-    mob = mobs.by_member(session).get(who)
-    if mob and who == session.encounter.acting:  # or else this is a second tap
-        play.start(session, PassTurns(mob.members, shake_off))
 
 
 @action

@@ -24,6 +24,7 @@ from rip_web.rolls.turn import waits_for_turn
 from rip_web.routes import Do
 from rip_web.screens.creature.traits import weak_place
 from rip_web.screens.fight import order, rows
+from rip_web.screens.fight.mobs import ways_to_pass
 from rip_web.screens.log.revising import answered, revise_dialog
 from rip_web.screens.rolling import chips, defence, prompts
 from rip_web.screens.rolling.meanings import meanings
@@ -110,6 +111,7 @@ def roll_dialog(session: Session) -> View:
         "on_phone": on_phone,
         "progress": progress(session) if on_fight and session.panes == 1 else "",
         "turn_in_reach": on_fight and session.panes > 2 and encounter.acting and not many,
+        **ways_to_pass(session),
         "steps_back": bool(_given_by_hand(encounter, trial, own) if many else trial.asked),
         "title": title,
         "question": question,

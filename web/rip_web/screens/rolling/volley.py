@@ -7,7 +7,7 @@ from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Attack, SetFlag, Volley
 from rip_core.fight.encounter import Choice
-from rip_core.fight.mobs import mob_of, mobs
+from rip_core.fight.mobs import acting_together, mob_of, mobs
 from rip_core.fight.planning import Plan, plan
 from rip_core.fight.scene import Scene
 from rip_core.rules import Refusal
@@ -100,7 +100,8 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
     encounter = session.encounter
     member = encounter.creature(who)
     mob, targets = mob_of(encounter.creatures, member), targets_of(encounter, member)
-    ready = [one for one in mob.members if encounter.status(one).able]
+    attackers = acting_together(encounter, mob) or mob.members
+    ready = [one for one in attackers if encounter.status(one).able]
     if not ready:
         return choice_dialog("Volley", {}, warning="None of them can attack.")
     usual = [one for target in targets if target.usual for one in target.members]
@@ -141,4 +142,5 @@ def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = 
     if not (volley and volley.targets):
         raise Refusal("Pick at least one target.")
     mob = mob_of(session.encounter.creatures, session.encounter.creature(who))
-    play.start(session, Volley(mob.members, **volley._asdict()), rolling_all=rolling_all)
+    attackers = acting_together(session.encounter, mob) or mob.members
+    play.start(session, Volley(attackers, **volley._asdict()), rolling_all=rolling_all)

@@ -1,21 +1,23 @@
-"""Mobs as the players see them. They are worked out from the open rows, so they tell nothing."""
+"""Mobs as the players see them. Only the rows in their view are read, so nothing is given away."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
-from rip_core.fight.numbering import kind_key, split_number
+from rip_core.fight.numbering import commonest_stem, kind_key
 from rip_core.rules.name_counts import in_plural
 from rip_core.views.records import Row, Words
 
 
 def grouped(rows: Iterable[Row]) -> list[Row]:
-    """Numbered namesakes who stand together become one row. Each of the party keeps its own."""
-    runs = groupby(
-        enumerate(rows),
-        lambda at: at[0] if at[1].side == "party" else _likeness(at[1]),
-    )
-    return [_as_one([row for _, row in run]) for _, run in runs]
+    """The members of a mob become one row. Each of the party keeps its own."""
+    groups: defaultdict[object, list[Row]] = defaultdict(list)
+    for run, (_, alike) in enumerate(groupby(rows, _likeness)):
+        for row in alike:
+            # An older link names no mobs, and there namesakes who stand together are one.
+            mob = ("run", run) if row.mob is None else row.mob
+            groups[mob if mob and row.side != "party" else object()].append(row)
+    return [_as_one(members) for members in groups.values()]
 
 
 def _likeness(row: Row) -> object:
@@ -33,7 +35,7 @@ def _as_one(members: list[Row]) -> Row:
     ]
     acting = any(row.acting for row in members)
     return members[0]._replace(
-        name=in_plural(split_number(members[0].name)[0]),
+        name=in_plural(commonest_stem(row.name for row in members)),
         acting=acting,
         next=any(row.next for row in members) and not acting,
         state="standing" if standing else f"all {len(members)} out",

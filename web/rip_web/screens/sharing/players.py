@@ -16,7 +16,7 @@ from rip_web.session import Session
 from rip_web.templating import environment
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
 
-PUBLIC_EVENTS = 60  # enough to fill the view, though some be of creatures hidden since
+PUBLIC_ENTRIES = 60  # enough to fill the view, though some be of creatures hidden since
 
 
 class Seen(NamedTuple):
@@ -53,7 +53,7 @@ def view_of(session: Session) -> PlayerView:
 def projection_of(session: Session, viewer: int = 0) -> Projection:
     """`viewer` is a hidden hero, for the view that only its own player gets."""
     game = session.game
-    return project(game.encounter, game.public_events(PUBLIC_EVENTS), looks, viewer)
+    return project(game.encounter, game.public_events(PUBLIC_ENTRIES), looks, viewer)
 
 
 def page(view: PlayerView, mode: str) -> View:

@@ -1,0 +1,148 @@
+"""Commands that make a mob, and have it take its turn or change its place as one."""
+
+from collections import deque
+from collections.abc import Container
+from typing import Annotated, NamedTuple
+
+from rip_core.fight import membership, turns
+from rip_core.fight.commands.actions import Begin, Cast, Draw, Load, Move
+from rip_core.fight.commands.care import Several
+from rip_core.fight.commands.conditions import ShakeOff
+from rip_core.fight.commands.order import Hold, NextTurn, Postpone, step_in
+from rip_core.fight.encounter import Creature
+from rip_core.fight.scene import Scene
+from rip_core.rules import Refusal, Rules
+from rip_core.rules.names import name_key
+from rip_core.rules.records import Within, tag_by_class
+from rip_core.rules.terms import MAX_CREATURES, Label
+from rip_core.work import Work
+
+TurnAction = Begin | Cast | Draw | Hold | Load | Move | NextTurn | Postpone | ShakeOff
+tag_by_class(TurnAction)
+
+
+class Together(NamedTuple):
+    """Each uses its turn for the same action, one after another. One of them must be acting.
+
+    A weapon is the acting creature's, and the others use theirs of that name. One who has nothing
+    to draw, load or shake off keeps its turn.
+    """
+
+    who: Several
+    action: TurnAction
+
+    def run(self, scene: Scene) -> Work[None]:
+        first, started = scene[scene.acting], scene.round
+        actions = {
+            who: action
+            for who in self.who
+            if (action := _own_action(self.action, scene[who], first, scene.rules))
+        }
+        if first.id not in actions:
+            raise Refusal("It is not their turn.")
+        bring_forward(scene, actions)
+        if isinstance(self.action, Postpone):
+            if self.action.after in actions:
+                raise Refusal("Pick someone else to go after.")
+            # One whose turn is lost or busy cannot postpone it, but stays with the rest.
+            membership.place_behind(scene, actions.keys() - {first.id}, scene[self.action.after].id)
+        while scene.acting in actions and scene.round == started:
+            scene.begin_action(started, scene.acting)
+            actions.pop(scene.acting).run(scene)
+            yield 1 - len(actions) / len(self.who)
+
+
+def bring_forward(scene: Scene, members: Container[int]) -> None:
+    """Let these take their turns next. The fallen among them keep their places, and may burn."""
+    waiting = list(scene.waiting)
+    end = max((at + 1 for at, who in enumerate(waiting) if who in members), default=0)
+    waiting[:end] = sorted(waiting[:end], key=lambda who: who in scene.able and who not in members)
+    scene.waiting = deque(waiting)
+
+
+def _own_action(
+    action: TurnAction, member: Creature, first: Creature, rules: Rules
+) -> TurnAction | None:
+    """What the first member's action is for another member, or None if that cannot do it."""
+    if isinstance(action, ShakeOff) and action.name:
+        held = (name_key(condition.name) for condition in member.conditions)
+        return action if name_key(action.name) in held else None
+    if not isinstance(action, Draw | Load):
+        return action
+    weapon = first.weapon_at(first.weapon if action.weapon is None else action.weapon, rules)
+    names = [own.name for own in member.weapons(rules)]
+    if weapon.name not in names:
+        return None
+    at = names.index(weapon.name)
+    if member is first:
+        return Draw(action.weapon) if isinstance(action, Draw) else action
+    if isinstance(action, Draw):
+        return Draw(at) if member.in_hand(rules).name != weapon.name else None
+    if weapon.name not in member.unloaded:
+        return None
+    return Load() if member.in_hand(rules).name == weapon.name else Load(at)
+
+
+class PassTurns(NamedTuple):
+    """Ends the turns of those who have yet to act this round, if one of them is acting.
+
+    With `shake_off`, only those under that condition use their turns, to end it. The acting
+    creature must be one of them.
+    """
+
+    who: Several
+    shake_off: Label = ""
+
+    def run(self, scene: Scene) -> Work[None]:
+        action = ShakeOff(self.shake_off) if self.shake_off else NextTurn()
+        return Together(self.who, action).run(scene)
+
+
+class StepInTogether(NamedTuple):
+    """Those who are holding take their turns now, and all of them keep that place."""
+
+    who: Several
+
+    def run(self, scene: Scene) -> None:
+        everyone = {scene[who].id for who in self.who}
+        holders = [who for who in scene.order if who in everyone and scene[who].holding]
+        if not holders:
+            raise Refusal("None of them is holding a turn.")
+        step_in(scene, holders)
+        membership.place_behind(scene, everyone.difference(holders), holders[-1])
+
+
+class ReorderTogether(NamedTuple):
+    """Move several creatures, so that the first is at a position, counted from 0."""
+
+    who: Several
+    position: Annotated[int, Within(0, MAX_CREATURES)]
+
+    def run(self, scene: Scene) -> None:
+        everyone = {scene[who].id for who in self.who}
+        movers = [who for who in scene.order if who in everyone]
+        scene.order = [who for who in scene.order if who not in everyone]
+        at = min(self.position, len(scene.order))
+        scene.order[at:at] = movers
+        for who in movers:
+            turns.stop_following(scene, who)
+            scene.report("order", "moved", scene[who], level=at + 1)
+        turns.sort_waiting(scene)
+
+
+class FormMob(NamedTuple):
+    """Make a new mob of any creatures of one side. They gather at the first one's place."""
+
+    who: Several
+
+    def run(self, scene: Scene) -> None:
+        everyone = {scene[who].id for who in self.who}
+        if len(everyone) < 2 or len({scene[who].sheet.side for who in everyone}) > 1:
+            raise Refusal("A mob needs two or more creatures of one side.")
+        first, *others = (who for who in scene.order if who in everyone)
+        mob = scene.encounter().last_id + 1
+        scene.reload(last_id=mob)
+        for who in (first, *others):
+            scene.report("roster", "in a new mob", scene.change(who, mob=mob, alone=False))
+        membership.place_behind(scene, others, first)
+        turns.sort_waiting(scene)

@@ -1,0 +1,54 @@
+"""Sentences about several creatures at once.
+
+Each is the plural of the sentence for the same kind and outcome, and tells no more than it does.
+"""
+
+from rip_core.messages.catalogue import Catalogue
+
+PLURALS: Catalogue = {
+    "action": {
+        "moved": "{who} move.",
+        "drew": "{who} switch to {name}.",
+        "emptied hands": "{who} switch to bare hands.",
+        "fled": "{who} flee.",
+    },
+    "condition": {
+        "set": "{who} are *{name}*.",
+        "stays": "{who} are still {name}.",
+        "ended": "{who} are no longer {name}.",
+        "standing up": "{who} stand up.",
+        "putting it out": "{who} put out the fire.",
+        "no action": "{who} are {name}, and lose this action.",
+        "left": "{who} leave the fight.",
+    },
+    "order": {
+        "postponed": "{who} will go after {other}.",
+        "moved": "{who} now start at number {level} in the order.",
+    },
+    "roster": {
+        "removed": "{who} are removed.",
+        "hidden": "{who} are hidden from the players.",
+        "revealed": "{who} are revealed.",
+        "out of its mob": "{who} are taken out of the mob.",
+        "back in its mob": "{who} are back in the mob.",
+        "in a new mob": "{who} form a mob.",
+    },
+    "spell": {"cast": "{who} cast {name}.", "unaimed": "{who} let {name} go unaimed."},
+    "test": {"passed": "{who} pass the {name} test.", "failed": "{who} fail the {name} test."},
+    "turn": {
+        "ended": "The turn ends for {who}.",
+        "held": "{who} hold.",
+        "stepped in": "{who} step in.",
+        "lapsed": "The held turns of {who} lapse.",
+        "no attack": "{who} cannot attack.",
+        "lost": "{who} lose this action.",
+        "next lost": "{who} lose the next action.",
+        "next kept": "{who} keep the next action.",
+    },
+    "work": {
+        "started": "{who} start {doing}.",
+        "continued": "{who} are still {doing}.",
+        "finished": "{who} finish {doing}.",
+        "stopped": "{who} stop {doing}.",
+    },
+}

@@ -1,0 +1,55 @@
+"""Which mobs the GM has opened. A closed mob is one row, and takes its turn as one."""
+
+from rip_core.fight.commands import Together
+from rip_core.fight.commands.together import TurnAction
+from rip_core.fight.mobs import Mob, acting_together, mobs
+from rip_web.session import Session
+
+
+def by_member(session: Session) -> dict[int, Mob]:
+    creatures = session.encounter.creatures
+    given = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
+    return session.recall(
+        "mobs", given, lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
+    )
+
+
+def unfolded(session: Session) -> frozenset[int]:
+    """It is stored, since an open mob acts one at a time, and a reload must not change that."""
+    match session.repository.setting("unfolded", None):
+        case [session.game.id, list(ids)]:
+            return frozenset(who for who in ids if isinstance(who, int))
+    return frozenset()
+
+
+def closed_by_member(session: Session) -> dict[int, Mob]:
+    """As `by_member`, without the mobs that are open."""
+    mob_of = by_member(session)
+    opened = {mob_of[who].members[0] for who in unfolded(session) if who in mob_of}
+    return {who: mob for who, mob in mob_of.items() if mob.members[0] not in opened}
+
+
+def acting_as_one(session: Session) -> tuple[int, ...]:
+    """The members of a closed mob whose turns come now, if more than one's does."""
+    encounter = session.encounter
+    mob = by_member(session).get(encounter.acting)
+    if not mob or unfolded(session).intersection(mob.members):
+        return ()
+    members = session.recall(
+        "acting together", (encounter,), lambda: acting_together(encounter, mob)
+    )
+    return members if len(members) > 1 else ()
+
+
+def acting_name(session: Session) -> str:
+    """Whose turn it is: "Orcs" for a closed mob, or else the acting creature's name."""
+    encounter = session.encounter
+    if acting_as_one(session):
+        return by_member(session)[encounter.acting].title
+    return encounter.creature(encounter.acting).name
+
+
+def for_whoever_acts(session: Session, action: TurnAction) -> Together | TurnAction:
+    """The action for the whole of a closed mob, or else for the acting creature."""
+    members = acting_as_one(session)
+    return Together(members, action) if members else action
