@@ -75,6 +75,17 @@ def test_a_journal_that_never_opens_holds_up_neither_start_nor_saving(new_contex
     assert GM(open_page(context=context)).sample().tap("Next turn").reload().acting() == "Isa"
 
 
+def test_a_journal_whose_connection_is_dropped_opens_again_and_catches_up(gm):
+    gm.sample().page.evaluate("journal.close()")  # as in Safari, this fires no event
+    gm.tap("Next turn").page.wait_for_function("() => journal && !unjournalled.size")
+    newest = """() => new Promise((done) => {
+        const all = journal.transaction("writes").objectStore("writes").getAll();
+        all.onsuccess = () => done(all.result.find(({ key }) => key.endsWith(":save")));
+    })"""
+    write = gm.page.evaluate(newest)
+    assert write["value"] == gm.page.evaluate("(key) => localStorage[key]", write["key"])
+
+
 def test_unsaved_play_stops_an_update_and_asks_before_a_reload(gm):
     gm.sample().page.wait_for_function("() => localStorage['rip-table:screen']?.includes('Brann')")
     # These would give way to the new play, which would then be saved.

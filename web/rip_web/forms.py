@@ -142,6 +142,22 @@ def _as_typed(value: Any) -> Any:
     return [_as_typed(part) for part in value] if isinstance(value, list) else _text(value)
 
 
+def _rebased(typed: Any, old: Any, new: Any) -> Any:
+    """What was typed over `old`, with `new` in each field that was left alone."""
+    if _as_typed(typed) == _as_typed(old):
+        return new
+    if all(isinstance(part, dict) for part in (typed, old, new)):
+        return {name: _rebased(typed[name], old[name], new[name]) for name in new}
+    lists = all(isinstance(part, list) for part in (typed, old, new))
+    if lists and min(len(typed), len(new)) >= len(old):
+        rows = [*zip(typed, old, new, strict=False)]
+        # A row that both have changed may no longer be the same row.
+        if all(_as_typed(was) in (_as_typed(mine), _as_typed(now)) for mine, was, now in rows):
+            added = [row for row in new[len(old) :] if row not in typed]
+            return [*(_rebased(*row) for row in rows), *typed[len(old) :], *added]
+    return typed
+
+
 @cache
 def _menu(shape: Shape) -> tuple[tuple[str, str], ...]:
     within = shape.limit(Within)
@@ -181,6 +197,11 @@ class Form(Generic[R]):
         for segment in parents:
             holder = holder[segment]
         holder[last] = value
+
+    def rebase(self, initial: R) -> None:
+        """The record has changed under the form, as by another tab. What was typed stays."""
+        self.draft = _rebased(self.draft, self.saved, plain(initial))
+        self.initial, self.saved = initial, plain(initial)
 
     def take(self, typed: Typed) -> None:
         for path, value in typed.items():

@@ -241,12 +241,11 @@ class Session:
         still_open = name in self._drawn or name in (self._on_page or ())
         self._drawn[name] = in_dialog
         form = self.forms.pop(name, None)
-        if not (
-            form
-            and (resumes or still_open)
-            and type(form.initial) is type(initial)
-            and form.initial == initial
-        ):
+        alike = form is not None and type(form.initial) is type(initial)
+        if form and alike and still_open and form.initial != initial and (in_dialog or not resumes):
+            form.rebase(initial)
+            self.keep_draft(form)
+        if not (form and alike and (resumes or still_open) and form.initial == initial):
             kept = _draft(form, left=True) if form else drafts.stored(self.repository).get(name)
             form = Form(name, initial)
             if kept and kept.fits(form.saved):
@@ -255,6 +254,8 @@ class Session:
                     form.draft |= kept.typed
                 else:
                     form.left = kept.typed
+            elif kept and not kept.left and kept.typed.keys() <= form.saved.keys():
+                form.left = kept.typed  # another tab saved while this one was unloaded
         self.forms[name] = form
         if len(self.forms) > KEPT_FORMS:
             del self.forms[next(iter(self.forms))]

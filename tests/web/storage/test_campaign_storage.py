@@ -24,8 +24,8 @@ def do(game, *commands):
         game.commit(*game.run(command, dice), Roll(command, dice.used))
 
 
-def send(sender, game, receiver, take=()):
-    choices = [(LIBRARY, entry) for entry in take]
+def send(sender, game, receiver, take=(), choices=()):
+    choices = [*choices, *((LIBRARY, entry) for entry in take)]
     return receiver.deliver(delivery_of(read_link(to_link(sender.parcel(game)))), choices).game
 
 

@@ -116,8 +116,8 @@ class CampaignGame(Game):
         if joining.change is None:
             return 0
         _, leaves = yield from self._packing_book(joining.change.now)
-        table = sum(map(len, joining.change.now.lines.values()))
-        return table + sum(len(text or "") for key, text in leaves.items() if CHUNK + BOOK in key)
+        record = sum(map(len, (*joining.change.now.lines.values(), joining.change.log.packed_tail)))
+        return record + sum(len(text or "") for key, text in leaves.items() if CHUNK + BOOK in key)
 
     def join(self, joining: Joining) -> bool:
         """Take a merge as one undo step, and say whether anything changed."""

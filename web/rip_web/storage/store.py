@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from itertools import takewhile
+from math import inf
 from random import getrandbits
 from typing import Any, Generic, TypeVar
 
@@ -85,10 +86,11 @@ class Store:
         if self._blocked or self.unsaved:
             return BLOCKED if self._blocked else FULL
         text, until = self._notice
+        self._notice = text, min(until, self.clock() + NOTICE_SECONDS)  # from when it is first seen
         return text if self.clock() < until else ""
 
     def notify(self, text: str) -> None:
-        self._notice = (text, self.clock() + NOTICE_SECONDS)
+        self._notice = text, inf
 
     def new_id(self) -> str:
         """Ids rise with time, and their random end keeps tabs and devices apart."""

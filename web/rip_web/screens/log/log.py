@@ -40,6 +40,7 @@ def log_screen(session: Session, topic: int = 0) -> View:
     last = max(0, length - 1) // PAGE
     page = min(last, max(0, topic))
     context = {"entries": entries(session, PAGE, page * PAGE), "page": page, "last": last}
+    context["is_cut"] = session.game.log_is_cut
     return View("Log", "screens/log/log.html", context, session.encounter.name)
 
 

@@ -24,6 +24,7 @@ from rip_web.storage.outgoing import making_parcel, writing_campaign_file
 
 CHAT_LIMIT = 2_000  # characters in one Discord message
 FEW_CODES = 4  # past this, a file is less trouble
+SENDS_LIBRARY = "send library"  # a setting
 ON_THE_TABLE = {"now": "As it stands", "setup": "As set up"}
 
 
@@ -64,6 +65,15 @@ def _splitting(address: str, payload: str) -> Work[list[str]]:
     return [f"{address}#{part}" for part in parts if part]
 
 
+def _sends_library(session: Session) -> bool:
+    return session.repository.setting(SENDS_LIBRARY, True) is True
+
+
+@action
+def send_library(session: Session, *, wanted: bool = False) -> None:
+    session.repository.set_setting(SENDS_LIBRARY, wanted)
+
+
 def _fight(session: Session, kind: str, fight: str) -> Encounter | PreparedFight:
     game = session.game
     if kind == "fight" and isinstance(game, CampaignGame):
@@ -78,7 +88,9 @@ def _writing_payload(session: Session, kind: str, fight: str) -> Work[str]:
     if kind == "players":
         return (yield from writing_players_link(players.view_of(session)))
     if kind == "campaign" and isinstance(game, CampaignGame):
-        parcel = yield from portion(making_parcel(session.repository, game), 0, 0.2)
+        parcel = yield from portion(
+            making_parcel(session.repository, game, with_library=_sends_library(session)), 0, 0.2
+        )
         return (yield from portion(writing_link(parcel), 0.2, 1))
     return (yield from writing_link(_fight(session, kind, fight)))
 
@@ -95,7 +107,9 @@ def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
         return f"{session.address}#{payload}", parts
 
     game = session.game
-    library = session.repository.entries() if kind == "campaign" else None
+    library = (
+        session.repository.entries() if kind == "campaign" and _sends_library(session) else None
+    )
     return session.wait_for(
         "Making the link", (kind, fight, game.id, game.revision, library), making
     )
@@ -142,6 +156,8 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
         "part": part,
         "parts": len(parts),
         "too_long": len(link) > CHAT_LIMIT,
+        "file_leads": kind != "players" and not 0 < len(parts) <= FEW_CODES,
+        "with_library": _sends_library(session),
         "set_aside": len((*game.campaign.set_aside, *game.campaign.other_versions))
         if isinstance(game, CampaignGame)
         else 0,
@@ -158,7 +174,9 @@ def _exporting(session: Session, kind: str, fight: str) -> Work[None]:
     game = session.game
     if kind in ("", "campaign") and isinstance(game, CampaignGame):
         name = game.campaign.name
-        text = yield from writing_campaign_file(session.repository, game)
+        text = yield from writing_campaign_file(
+            session.repository, game, with_library=_sends_library(session)
+        )
     else:
         sent = _fight(session, kind, fight)
         name, text = sent.name, (yield from writing_file(sent))

@@ -27,10 +27,10 @@ function openJournal() {
   opening.onerror = endReplay;
   opening.onsuccess = () => {
     journal = opening.result;
-    journal.onversionchange = () => journal.close();
-    journal.onclose = () => tryStorage(openJournal);
+    journal.onversionchange = () => opening.result.close();
+    journal.onclose = () => reopenJournal([]);
     if (!tryStorage(readJournal)) endReplay();
-    tryStorage(writeJournal);
+    writeJournal();
   };
   return opening;
 }
@@ -70,10 +70,25 @@ function endReplay() {
 
 function writeJournal() {
   if (!journal || !unjournalled.size) return;
-  const transaction = journal.transaction("writes", "readwrite", { durability: "strict" });
-  for (const write of unjournalled.values()) transaction.objectStore("writes").put(write);
-  transaction.commit();
-  unjournalled.clear();
+  const writes = [...unjournalled.values()];
+  try {
+    const transaction = journal.transaction("writes", "readwrite", { durability: "strict" });
+    for (const write of writes) transaction.objectStore("writes").put(write);
+    transaction.onabort = () => reopenJournal(writes);
+    transaction.commit();
+    unjournalled.clear();
+  } catch {
+    reopenJournal(writes);
+  }
+}
+
+// Safari drops a connection with no close event. The pause is for a disk that refuses every write.
+function reopenJournal(writes) {
+  for (const write of writes) if (!unjournalled.has(write.key)) unjournalled.set(write.key, write);
+  if (!journal) return;
+  journal.close();
+  journal = null;
+  setTimeout(() => tryStorage(openJournal), JOURNAL_PATIENCE_MS);
 }
 
 // All the writes of one tap share a stamp and a transaction.
@@ -85,7 +100,7 @@ function noteWrite(key, value) {
       tryStorage(() => localStorage.setItem(STAMP_KEY, tapStamp));
       stamped = storedStamp() > 0;
       tapStamp = 0;
-      tryStorage(writeJournal);
+      writeJournal();
     });
   }
   unjournalled.set(key, { key, value, stamp: tapStamp });
@@ -186,6 +201,11 @@ function guardLeaving(unsaved) {
   unsavedWork = unsaved;
   (unsaved ? addEventListener : removeEventListener)("beforeunload", askBeforeLeaving);
 }
+
+// iOS never asks, so leaving is the last chance to save.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden && unsavedWork) send({ do: "refresh" });
+});
 
 // After long work the share sheet may need a new tap, and nobody would see a hidden page's download.
 function offerFile({ download: [name, text, whenSaved], late }) {

@@ -1,0 +1,147 @@
+"""Years of play fit in a phone's storage, which says once what it will drop."""
+
+from random import Random
+
+import pytest
+
+from benchmarks import years
+from rip_core.campaign import commands as k
+from rip_core.campaign import sample_campaign
+from rip_core.fight.commands import SetHerbs
+from rip_core.rules import Refusal
+from rip_core.saves import MAX_BYTES, read_file, to_file
+from rip_web.storage import room
+from rip_web.storage.log import LOST
+from tests.web.screens.test_two_devices import link_of, press, preview
+from tests.web.storage.browsers import Browser, play_on
+from tests.web.storage.test_campaign_storage import do
+from tests.web.tab import Tab
+
+
+def test_two_weekly_campaigns_outlast_a_small_phone():
+    outcome = years.simulate(years.Size(weeks=10, characters=230_000, library=5, taps=10))
+    [(week, notice)] = outcome.notices
+    assert (notice, week < outcome.first_cut) == (room.NEARLY_FULL, True)
+    for name in years.CAMPAIGNS:
+        phone, laptop = (years.reopened(storage, name) for storage in outcome[:2])
+        assert phone.campaign._replace(versions=()) == laptop.campaign._replace(versions=())
+        assert {*outcome.written[name]} <= years.notes_in(phone.campaign)
+        assert 3 <= years.whole_evenings(phone, outcome.evenings[name]) < 10
+        assert years.whole_evenings(laptop, outcome.evenings[name]) == 10
+        kept, whole = ([e for e in g.events() if e.outcome != "merged"] for g in (phone, laptop))
+        assert kept == whole[-len(kept) :]
+        assert phone.undo_label or name != years.CAMPAIGNS[-1]
+
+
+@pytest.fixture
+def full_phone(repository):
+    """A laptop, and a phone that is full of the same campaign's log."""
+    game, browser = repository.add_campaign(sample_campaign("road")), Browser()
+    do(game, k.StartFight("tower"))
+    play_on(game, 600)
+    browser.tab().restore(repository.campaign_file(game))
+    browser.fill()
+    return game, browser
+
+
+def add_fights(game, how_many):
+    for number in range(how_many):
+        notes = Random(number).randbytes(1_500).hex()
+        do(game, k.NewFight(f"f{number}", "A fight"), k.SetFightNotes(f"f{number}", notes))
+
+
+def test_a_merge_that_does_not_fit_says_so_and_costs_nothing(repository, full_phone):
+    game, browser = full_phone
+    add_fights(game, 40)
+    before, phone = browser.contents(), browser.tab()
+    with pytest.raises(Refusal, match="does not fit"):
+        phone.restore(repository.campaign_file(game))
+    assert (browser.contents(), phone.store.trouble) == (before, "")
+
+
+def test_a_save_that_does_not_fit_costs_no_log(repository, full_phone):
+    game, browser = full_phone
+    add_fights(game, 40)
+    before, there = browser.contents(), browser.tab().find_campaign("road")
+    there.merge(game.campaign)
+    assert (there.saved, browser.contents()) == (False, before)
+
+
+def test_a_merge_that_needs_room_takes_the_oldest_log_which_stays_gone(repository, full_phone):
+    game, browser = full_phone
+    add_fights(game, 2)
+    phone, file = browser.tab(), repository.campaign_file(game)
+    assert phone.restore(file) == "“The Salt Road” is merged."
+    assert phone.store.trouble == room.LOG_DROPPED
+    there = browser.tab().find_campaign("road")
+    kept = there.log(999, 1)
+    assert 20 < len(kept) < 600
+    assert (kept, LOST in kept) == (game.log(len(kept)), False)
+    assert browser.tab().restore(file) == "“The Salt Road” is already here."
+    tab = Tab(browser)
+    tab.send(f"open-encounter?game={there.id}")
+    tab.send("go?to=log&topic=99")
+    assert "Older entries have gone" in tab.page.text
+
+
+def test_settings_the_library_and_other_games_are_saved_in_a_storage_full_of_log(full_phone):
+    _, browser = full_phone
+    phone = browser.tab()
+    phone.set_setting("theme", "dark")
+    other = phone.add_campaign(sample_campaign("other"))
+    do(other, SetHerbs(1))
+    again = browser.tab()
+    assert (again.setting("theme", ""), again.open(other.id).encounter.herbs) == ("dark", 1)
+    assert again.open(other.id).undo_label
+    assert LOST not in again.find_campaign("road").log(999)
+
+
+def test_undo_steps_alone_bring_no_warning(repository, monkeypatch):
+    monkeypatch.setattr(room, "ROOMY", 60_000)
+    game = repository.add_campaign(sample_campaign("road"))
+    do(game, k.StartFight("tower"))
+    play_on(game, 200)
+    assert (repository.store.used() > room.ROOMY, repository.store.trouble) == (True, "")
+
+
+def test_a_campaign_too_big_for_a_plain_file_is_packed_with_its_log(repository):
+    campaign = sample_campaign("road")
+    fight = campaign.fights[0]._replace(notes="李" * 4_000)
+    fights = tuple(fight._replace(id=f"f{n}", number=n) for n in range(450))
+    game = repository.add_campaign(campaign._replace(fights=fights))
+    do(game, SetHerbs(1))
+    assert read_file(to_file(game.campaign)).campaign.fights == fights
+    file, phone = repository.campaign_file(game), Browser().tab()
+    assert len(file.encode()) < MAX_BYTES
+    phone.restore(file)
+    there = phone.find_campaign("road")
+    assert (there.campaign, there.log(9)) == (game.campaign, game.log(9))
+
+
+def test_share_leads_with_codes_while_they_are_few_and_then_with_the_file():
+    tab = Tab()
+    tab.send("sample-campaign")
+
+    def main_button():
+        tab.send("show?dialog=share")
+        return next(c["text"].strip() for c in tab.page.controls if "primary" in c.get("class", ""))
+
+    assert (main_button(), "Code 1 of" in tab.page.text) == ("Copy", True)
+    add_fights(tab.session.game, 3)
+    assert (main_button(), "Code 1 of" in tab.page.text) == ("Save file", False)
+    assert "Code 1 of" in press(tab, "part=1").page.text
+
+
+@pytest.mark.parametrize("way", ["link", "file"])
+def test_the_sender_can_leave_the_library_out(way):
+    laptop, phone = Tab(), Tab()
+    laptop.send("sample-campaign")
+    laptop.session.repository.save_entries({"imp": laptop.session.campaign.party[0].sheet})
+    with_library = link_of(laptop)
+    laptop.send("show?dialog=share")
+    assert len(link_of(press(laptop, "send-library"))) < len(with_library)
+    press(preview(laptop, phone, way), "receive")
+    assert "imp" not in phone.session.repository.entries()
+    laptop.send("show?dialog=share")
+    press(preview(press(laptop, "send-library"), phone, way), "receive")
+    assert "imp" in phone.session.repository.entries()

@@ -1,0 +1,144 @@
+"""A campaign's log is that of the table in play, in the order in which things happened."""
+
+from itertools import count
+from random import Random
+
+import pytest
+
+from rip_core.campaign import commands as k
+from rip_core.campaign import sample_campaign
+from rip_core.campaign.merging import PLAY
+from rip_core.fight import commands as c
+from rip_core.work import finish
+from rip_web.storage.delivery import reading_any_file
+from tests.web.storage.browsers import WOUND, Browser, play_on
+from tests.web.storage.test_campaign_storage import do, send
+
+
+class Device:
+    def __init__(self, source=None):
+        self.browser = Browser()
+        self.tab = self.browser.tab()
+        self.game = self.take(source) if source else self.tab.add_campaign(sample_campaign("road"))
+
+    def take(self, other, way="file", *, their_table=False):
+        choices = [("road", PLAY)] * their_table
+        if way == "link":
+            self.game = send(other.tab, other.game, self.tab, choices=choices)
+        else:
+            file = other.tab.backup() if way == "backup" else other.tab.campaign_file(other.game)
+            self.game = self.tab.deliver(finish(reading_any_file(file)), choices).game
+        other.game.refresh()
+        return self.game
+
+    def log(self):
+        """As a new tab reads it, without the news of merges and swaps."""
+        events = self.browser.tab().open(self.game.id).events()
+        return [event for event in events if event.outcome not in ("merged", "table swapped")]
+
+    def swap(self):
+        do(self.game, k.SwapTable(self.game.campaign.set_aside[0].id))
+
+
+@pytest.fixture
+def diverged():
+    """The boss fight is tried out on the laptop, while the phone plays the real evening."""
+    laptop = Device()
+    do(laptop.game, c.SetHerbs(9))
+    phone = Device(laptop)
+    do(laptop.game, k.StartFight("tower"), WOUND)
+    do(phone.game, k.StartFight("wells"))
+    play_on(laptop.game, 40)
+    play_on(phone.game, 60)
+    return laptop, phone
+
+
+@pytest.mark.parametrize("way", ["file", "backup"])
+@pytest.mark.parametrize("their_table", [False, True])
+def test_the_log_follows_the_table_through_a_merge_a_swap_and_undo(diverged, way, their_table):
+    laptop, phone = diverged
+    own, theirs = phone.log(), laptop.log()
+    kept, aside = (theirs, own) if their_table else (own, theirs)
+    game = phone.take(laptop, way, their_table=their_table)
+    for step, expected in (
+        (phone.swap, aside),
+        (phone.swap, kept),
+        (game.undo, aside),
+        (game.undo, kept),
+        (game.undo, own),
+        (game.redo, kept),
+        (game.redo, aside),
+    ):
+        step()
+        assert phone.log() == expected
+        assert game.public_events(999) == [event for event in expected if event.public]
+
+
+def test_a_link_takes_out_the_blows_of_the_table_it_replaces_and_a_file_fills_the_gap(diverged):
+    laptop, phone = diverged
+    tried, evening = laptop.log(), phone.log()
+    laptop.take(phone, "link", their_table=True)
+    assert laptop.log() == tried[:1]
+    do(laptop.game, c.SetHerbs(1))
+    later = laptop.log()[1:]
+    laptop.take(phone)
+    assert laptop.log() == evening + later
+    laptop.swap()
+    assert laptop.log() == tried
+
+
+def test_a_new_device_gets_the_log_of_a_table_that_is_set_aside(diverged):
+    laptop, phone = diverged
+    tried, evening = laptop.log(), phone.log()
+    phone.take(laptop)
+    tablet = Device(phone)
+    assert tablet.log() == evening
+    tablet.swap()
+    assert tablet.log() == tried
+
+
+def test_what_was_undone_after_sending_leaves_the_other_log_too():
+    phone = Device()
+    do(phone.game, c.SetHerbs(1), c.SetHerbs(2))
+    laptop = Device(phone)
+    phone.game.undo()
+    do(phone.game, c.SetHerbs(3))
+    laptop.take(phone)
+    assert laptop.log() == phone.log()
+
+
+def test_preparing_and_play_are_in_the_order_of_the_clock_on_both_devices():
+    laptop = Device()
+    phone, expected = Device(laptop), []
+    for turn in range(6):
+        device = (laptop, phone)[turn % 2]
+        device.browser.now += 10 * (turn + 1)
+        do(device.game, c.SetHerbs(turn) if turn % 2 else k.NewFight(f"f{turn}", f"Fight {turn}"))
+        laptop.browser.now = phone.browser.now = device.browser.now
+        expected += device.game.last_events
+    phone.take(laptop)
+    laptop.take(phone)
+    assert laptop.log() == phone.log() == expected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_after_any_play_and_exchanges_the_log_leads_to_the_table(seed):
+    """Each step of play sets the herbs to a new number, so a table names the steps behind it."""
+    rng, numbers, first = Random(seed), count(21), Device()
+    devices, steps_to = [first, Device(first), Device(first)], {20: []}
+    for device in devices:
+        device.browser.now += rng.randrange(-999, 999)
+    for _ in range(50):
+        device, other = rng.sample(devices, 2)
+        game, move = device.game, rng.choice(["play", "play", "take", "take", "swap", "undo"])
+        if move == "play":
+            before = game.encounter.herbs
+            do(game, c.SetHerbs(next(numbers)))
+            steps_to[game.encounter.herbs] = [*steps_to[before], *game.last_events]
+        elif move == "take":
+            device.take(other, rng.choice(["file", "backup"]), their_table=rng.random() < 0.5)
+        elif move == "swap" and game.campaign.set_aside:
+            device.swap()
+        elif move == "undo":
+            game.undo()
+        assert device.log() == steps_to[device.game.encounter.herbs]
