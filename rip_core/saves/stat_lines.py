@@ -1,50 +1,72 @@
 """Creatures as text that a GM types, pastes or copies out."""
 
 from collections.abc import Iterable
+from functools import cache, lru_cache, partial
+from typing import Any
 
-from rip_core.fight.foes import bestiary, is_old_starter
-from rip_core.rules import Armour, Sheet, Weapon
+from rip_core.fight.foes import Foe, bestiary, is_old_starter
+from rip_core.rules import Armour, Rules, Sheet, Weapon, default_rules
+from rip_core.rules.lists import from_library, identified, relisted_item
 from rip_core.rules.terms import Side
-from rip_core.text.entries import Entry, Mark, Memo, read_entries
-from rip_core.text.gear import listed_gear
-from rip_core.text.parts import key, singulars
+from rip_core.text.entries import Entry, Reader, Roll, average
+from rip_core.text.marks import Mark
+from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.writing import write_line
 
 __all__ = ["Entry", "LineReader", "Mark", "from_text", "to_text"]
 
 
-class LineReader:
+def _vocabulary(library: Iterable[object], rules: Rules) -> Vocabulary:
+    items = (item for item in library if isinstance(item, Sheet | Weapon | Armour))
+    return _vocabulary_of(tuple(items), rules)
+
+
+@lru_cache(maxsize=2)
+def _vocabulary_of(items: tuple[Any, ...], rules: Rules) -> Vocabulary:
+    sheets = [item for item in items if isinstance(item, Sheet) and not is_old_starter(item)]
+    gear = [item for item in items if not isinstance(item, Sheet)]
+
+    @cache
+    def in_this_house(creature: Foe | Sheet) -> Sheet:
+        return from_library(creature.sheet if isinstance(creature, Foe) else creature, rules)
+
+    creatures: tuple[Foe | Sheet, ...] = (*bestiary(), *sheets)
+    return Vocabulary(
+        rules,
+        [relisted_item(item, default_rules(), rules) for item in gear],
+        [(creature.name, partial(in_this_house, creature)) for creature in creatures],
+        [name for sheet in sheets for name, _ in (*sheet.skills, *sheet.attributes)],
+    )
+
+
+class LineReader(Reader):
     """Reads a text again and again as it is typed, working out only the lines that change."""
 
-    def __init__(self, library: Iterable[object] = (), side: Side | None = None) -> None:
-        items = [item for item in library if not is_old_starter(item)]
-        gear = {key(item.name): item for item in items if isinstance(item, Weapon | Armour)}
-        self._own = {key(item.name): item for item in items if isinstance(item, Sheet)}
-        self._foes = {key(foe.name): foe for foe in bestiary()}
-        self._known, self._side = {**listed_gear(), **gear}, side
-        self._memo = Memo()
-
-    def read(self, text: str) -> tuple[Entry, ...]:
-        return read_entries(text, self._find, self._known, self._side, self._memo)
-
-    def _find(self, name: str) -> Sheet | None:
-        return self._own.get(name) or (self._foes[name].sheet if name in self._foes else None)
+    def __init__(
+        self,
+        library: Iterable[object] = (),
+        side: Side | None = None,
+        rules: Rules | None = None,
+        roll: Roll = average,
+    ) -> None:
+        super().__init__(_vocabulary(library, rules or default_rules()), side, roll)
 
 
 def from_text(
-    text: str, library: Iterable[object] = (), side: Side | None = None
+    text: str,
+    library: Iterable[object] = (),
+    side: Side | None = None,
+    rules: Rules | None = None,
+    roll: Roll = average,
 ) -> tuple[Entry, ...]:
     """The creatures in stat lines or spreadsheet rows. Only too much text is refused.
 
-    The library's sheets, weapons and armour come before the bestiary and the default lists.
-    `side` is for lines that name none.
+    The library's sheets, weapons and armour come before the bestiary and the lists in `rules`.
+    `side` is for lines that name none, and `roll` gives the total of a count such as `1d4`.
     """
-    return LineReader(library, side).read(text)
+    return LineReader(library, side, rules, roll).read(text)
 
 
 def to_text(sheet: Sheet, library: Iterable[object] = ()) -> str:
     """One line that `from_text` reads back to this sheet, even beside a namesake in the library."""
-    taken = {key(item.name) for item in library if isinstance(item, Sheet)}
-    taken.update(key(foe.name) for foe in bestiary())
-    names = map(key, (sheet.name, *singulars(sheet.name)))
-    return write_line(sheet, custom=not taken.isdisjoint(names))
+    return write_line(identified(sheet, default_rules()), _vocabulary(library, default_rules()))

@@ -2,15 +2,18 @@
 
 import re
 
-from rip_core.text.entries import Mark
-from rip_core.text.parts import plain
-from rip_core.text.rows import name_indent, table_in
+from rip_core.text.marks import Mark
+from rip_core.text.parts import Source
+from rip_core.text.tables import header_in
 
 
 def mended(text: str, mark: Mark, replacement: str) -> str:
     """With a marked part replaced or dropped. A table keeps its commas, which are its columns."""
     before, after = text[: mark.start], text[mark.end :]
-    if not replacement and table_in(plain(text)) is None:
+    if not replacement and header_in(Source(text).text) is None:
+        stars = len(before) - len(before.rstrip("*_"))
+        if stars and after.startswith(before[-stars:][::-1]):  # its emphasis goes with it
+            before, after = before[:-stars], after[stars:]
         if re.match(" *[,;]", after):
             after = after.lstrip(" ")[1:].lstrip(" ")
         elif before.rstrip(" ").endswith((",", ";", ":")):
@@ -20,8 +23,12 @@ def mended(text: str, mark: Mark, replacement: str) -> str:
 
 def with_another(text: str, line: str) -> str:
     """With a line added or, if it is there already, its count raised."""
+    header = header_in(Source(text).text)
     same = re.search(rf"(?m)^{re.escape(line)}(?: ×(\d{{1,3}}))?$", text)
-    if same and ":" not in line and table_in(plain(text)) is None:
+    if same and ":" not in line and header is None:
         return f"{text[: same.start()]}{line} ×{int(same[1] or 1) + 1}{text[same.end() :]}"
     above = text.rstrip("\r\n") + "\n" if text.strip() else ""
-    return above + name_indent(plain(text)) + line
+    if header:
+        return above + header.delimiter * header.name_column + line
+    # After a comma or a colon, the line would be read as more of the one above.
+    return above + "\n" * above.rstrip().endswith((",", ";", ":")) + line

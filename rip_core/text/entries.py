@@ -1,42 +1,40 @@
-"""Finds each creature in a text, with its name, its count and the sheet that it starts from."""
+"""Reads a text of stat lines or spreadsheet rows into creatures, with marks for the GM."""
 
-import re
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
+from rip_core.dice import Notation
+from rip_core.rules.name_counts import count_in
 from rip_core.rules.records import Refusal
 from rip_core.rules.sheet import Sheet
 from rip_core.rules.terms import MAX_CREATURES, Side
-from rip_core.text.gear import Known, listed_gear
-from rip_core.text.parts import QUOTED, Part, is_quoted, key, plain, singulars, spelt
-from rip_core.text.rows import Row, table_in
-from rip_core.text.sheets import CUSTOM, Draft, heading_of, suggestion
+from rip_core.text.changes import Change
+from rip_core.text.grammar import parse, suggestion
+from rip_core.text.lines import rows_in
+from rip_core.text.marks import (
+    CONTRADICTS,
+    LEFT_OUT,
+    NOT_UNDERSTOOD,
+    UNKNOWN_CREATURE,
+    UNKNOWN_SKILL,
+    Mark,
+)
+from rip_core.text.names import UNNAMED, Name, read_name
+from rip_core.text.parts import Part, Source
+from rip_core.text.rows import Row, is_understood, with_commas_mended
+from rip_core.text.sheets import build
+from rip_core.text.tables import header_in, rows_under
+from rip_core.text.vocabulary import Vocabulary, default_vocabulary
 
 MAX_TEXT = 100_000
+MAX_NOTES = 4_000
+MOST_PARTS = 300  # more than the fullest sheet has
 TOO_LONG = f"This is over the limit of {MAX_TEXT // 1_000} KB. Paste less at a time."
 TOO_MANY = f"This is more than {MAX_CREATURES} creatures, which is all that an encounter holds."
-LONGEST_NAME = 80
-MOST_PARTS = 300  # more than the fullest sheet has
-UNNAMED = "Creature"
-R = TypeVar("R")
-Finder = Callable[[str], Sheet | None]  # the sheet with a name's key
 
-_NAME_ENDS = re.compile(rf"{QUOTED}|(:| - )")
-_COUNT_FIRST = re.compile(r"(?is)(\d+)(?:\s*+×\s*+|\s*+x\s++|\s++)(\S.*)")
-_COUNT_LAST = re.compile(r"(?i)(?:(?:\bx|×) ?(\d+)|\([x×]? ?(\d+) ?\))$")
-
-
-class Mark(NamedTuple):
-    """A part that was not understood, and where it stands in the text."""
-
-    text: str
-    start: int
-    end: int
-
-    @property
-    def suggestion(self) -> str:
-        """What to put in its place, or nothing. It is worked out only when asked for."""
-        return suggestion(self.text) if len(self.text) == self.end - self.start else ""
+Roll = Callable[[Notation], int]
 
 
 class Entry(NamedTuple):
@@ -47,184 +45,150 @@ class Entry(NamedTuple):
     marks: tuple[Mark, ...] = ()
     start: int = 0
     end: int = 0
+    hidden: bool = False
+    dice: str = ""  # what the count was rolled on
 
     @property
     def unread(self) -> tuple[str, ...]:
-        """The parts that were not understood. They are also in the sheet's notes."""
-        return tuple(mark.text for mark in self.marks)
+        """The parts that are left off the sheet. They are in its notes instead."""
+        return tuple(mark.text for mark in self.marks if mark.reason in LEFT_OUT)
 
 
-class Memo:
-    """What the last reading worked out, so that the next works out only the lines that changed."""
-
-    def __init__(self) -> None:
-        self._last: dict[Hashable, Any] = {}
-        self._now: dict[Hashable, Any] = {}
-
-    def begin(self) -> None:
-        self._last, self._now = self._now, {}
-
-    def recall(self, about: Hashable, make: Callable[..., R], *given: object, **more: object) -> R:
-        found: R = self._last[about] if about in self._last else make(*given, **more)
-        self._now[about] = found
-        return found
+def average(dice: Notation) -> int:
+    return (dice.lowest + dice.highest + 1) // 2
 
 
-def read_entries(
-    text: str, find: Finder, known: Known, side: Side | None, memo: Memo | None = None
-) -> tuple[Entry, ...]:
-    if len(text) > MAX_TEXT or len(text.encode(errors="replace")) > MAX_TEXT:
-        raise Refusal(TOO_LONG)
-    text, memo = plain(text), memo or Memo()
-    memo.begin()
-    # Everything is counted before any sheet is built, so that the refusal is quick.
-    counted, total = [], 0
-    for row in _rows(text, find, known, memo):
-        counted.append((row, *_counted(row)))
-        total += counted[-1][2]
-        if total > MAX_CREATURES:
-            raise Refusal(TOO_MANY)
-    entries = []
-    for row, name, count, wrong in counted:
-        said = row.whole.text, name, count, row.notes, *(part.text for part in row.parts)
-        entry = memo.recall(said, _entry, row, name, count, wrong, find, known, side)
-        entries.append(_moved(entry, row.whole.start))
-    return tuple(entries)
+class Reader:
+    """Reads a text again and again as it is typed. Dice that stay in it are rolled only once."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, side: Side | None = None, roll: Roll = average
+    ) -> None:
+        self._vocabulary, self._side, self._roll = vocabulary, side, roll
+        self._rolled: dict[tuple[str, int], int] = {}
+
+    def read(self, text: str) -> tuple[Entry, ...]:
+        if len(text) > MAX_TEXT or len(text.encode(errors="replace")) > MAX_TEXT:
+            raise Refusal(TOO_LONG)
+        source = Source(text)
+        # Everything is counted before any sheet is built, so that a refusal is quick.
+        counted = list(self._counted(_rows(source.text, self._vocabulary)))
+        return tuple(self._entry(source, *each) for each in counted)
+
+    def _counted(self, rows: Iterator[Row]) -> Iterator[tuple[Row, Name, int]]:
+        total, seen = 0, Counter[str]()
+        for row in rows:
+            name = read_name(
+                row.name.text, self._vocabulary, row.copies and count_in(row.copies.text)
+            )
+            count = name.copies or 1
+            if isinstance(count, Notation):
+                seen[str(count)] += 1
+                which = str(count), seen[str(count)]
+                if which not in self._rolled:
+                    self._rolled[which] = self._roll(count)
+                count = self._rolled[which]
+            if (total := total + count) > MAX_CREATURES:
+                raise Refusal(TOO_MANY)
+            yield row, name, count
+
+    def _entry(self, source: Source, row: Row, name: Name, count: int) -> Entry:
+        parts = (row.name, *_at_most(row.parts))
+        if row.copies and count_in(row.copies.text) is None:
+            parts += (row.copies._replace(text=f"count: {row.copies.text}"),)
+        # Counted from the name, a row that has only moved is found in the cache.
+        origin = row.name.start
+        moved = tuple(Part(text, start - origin, end - origin) for text, start, end in parts)
+        entry = _read(name, moved, row.notes, self._vocabulary, self._side)
+        marks = [m._replace(start=m.start + origin, end=m.end + origin) for m in entry.marks]
+        everything = (*parts, row.copies or row.name)
+        span = min(part.start for part in everything), max(part.end for part in everything)
+        return Entry(
+            entry.sheet,
+            count,
+            tuple(_as_typed(mark, source) for mark in (*row.marks, *marks)),
+            *source.typed_span(*span),
+            hidden=entry.hidden,
+            dice=str(name.copies) if isinstance(name.copies, Notation) else "",
+        )
 
 
 def read_line(line: str) -> Entry:
     """One creature, read with the default lists and no bestiary."""
-    [entry] = read_entries(line, lambda _: None, listed_gear(), None)
+    [entry] = Reader(default_vocabulary()).read(line)
     return entry
 
 
-def _moved(entry: Entry, start: int) -> Entry:
-    if not (by := start - entry.start):
-        return entry
-    marks = tuple(Mark(mark.text, mark.start + by, mark.end + by) for mark in entry.marks)
-    return Entry(entry.sheet, entry.count, marks, start, entry.end + by)
+def _as_typed(mark: Mark, source: Source) -> Mark:
+    start, end = source.typed_span(mark.start, mark.end)
+    return mark._replace(start=start, end=end)
 
 
-def _rows(text: str, find: Finder, known: Known, memo: Memo) -> Iterator[Row]:
-    table = table_in(text)
-    if table is None:
-        yield from _paragraphs(text, find, known, memo)
+def _rows(text: str, vocabulary: Vocabulary) -> Iterator[Row]:
+    if (header := header_in(text)) is None:
+        yield from rows_in(text, vocabulary)
         return
-    start, rows = table
-    for row in _paragraphs(text[:start], find, known, memo):  # a title, unless it is a creature
-        figures = any(Draft(Sheet(UNNAMED), known).understands(part) for part in row.parts)
-        if figures or _starting(_counted(row)[0], find):
+    for row in rows_in(text[: header.start], vocabulary):  # a title, unless it is a creature
+        has_figures = any(is_understood(part, vocabulary) for part in row.parts)
+        if has_figures or read_name(row.name.text, vocabulary).base:
             yield row
-    yield from rows
+    yield from rows_under(header, text)
 
 
-def _paragraphs(text: str, find: Finder, known: Known, memo: Memo) -> Iterator[Row]:
-    row: Row | None = None
-    gathering = False  # the name stood alone, and its figures have begun below it
-    for found in re.finditer(r"(?m)^.*$", text):
-        cut = memo.recall(found[0], _cut_up, found[0])
-        line, *parts = [Part(said, start + found.start()) for said, start in cut]
-        if (
-            row
-            and parts
-            and len(row.parts) < MOST_PARTS
-            and memo.recall(
-                (parts[0].text, gathering), _goes_on, parts[0], find, known, gathering=gathering
-            )
-        ):
-            gathering = gathering or not row.parts
-            row.parts.extend(parts)
-            row = row._replace(whole=Part(text[row.whole.start : found.end()], row.whole.start))
-            continue
-        if row:
-            yield row
-        row, gathering = _headed(line, parts) if parts else None, False
-    if row:
-        yield row
+def _at_most(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """With all that is beyond `MOST_PARTS` as one part, which no rule will take."""
+    if len(parts) <= MOST_PARTS:
+        return parts
+    rest = Part(f"{parts[MOST_PARTS].text}, …", parts[MOST_PARTS].start, parts[-1].end)
+    return (*parts[:MOST_PARTS], rest)
 
 
-def _cut_up(text: str) -> list[Part]:
-    """A line without its bullet, and then its parts."""
-    line = Part(text, 0).unbulleted()
-    if is_quoted(bare := line.text.rstrip(",;\t ")) and ":" in bare:
-        line = line.cut(1, len(bare) - 1)  # a spreadsheet's one column
-    return [line] if line.text.startswith("```") else [line, *line.split()]
-
-
-def _goes_on(first: Part, find: Finder, known: Known, *, gathering: bool) -> bool:
-    """Whether a line that starts so belongs to the creature above it."""
-    if heading_of(first.text):
-        return True
-    if _starting(first.text, find):
-        return False
-    if Draft(Sheet(UNNAMED), known).understands(first):
-        return ":" not in first.text or first.text[-1].isdigit() or first.text[-1] == ")"
-    named = (
-        ":" in first.text or _COUNT_FIRST.fullmatch(first.text) or _COUNT_LAST.search(first.text)
-    )
-    return gathering and not named
-
-
-def _headed(line: Part, parts: list[Part]) -> Row:
-    first, *rest = parts
-    for found in _NAME_ENDS.finditer(first.text):
-        if found[1]:
-            after = first.cut(found.end()).unbulleted()
-            return Row(line, first.cut(0, found.start()), [after] * bool(after.text) + rest)
-    return Row(line, first, rest)
-
-
-def _counted(row: Row) -> tuple[str, int, list[Part]]:
-    """The name, the count, and whatever was wrong with either."""
-    name, digits, wrong = row.name.text.strip("*_ "), "1", []
-    if row.copies:
-        digits = row.copies.text
-    elif found := _COUNT_FIRST.fullmatch(name):
-        digits, name = found[1], found[2]
-    elif (found := _COUNT_LAST.search(name)) and found.start():
-        digits, name = found[1] or found[2], name[: found.start()].strip()
-    count = int(digits[:9]) if digits.isdecimal() else 0
-    if not count:
-        wrong.append(row.copies or row.name)
-    if len(spelt(name, capital=True)) > LONGEST_NAME:
-        wrong = [row.name]
-    return name, count or 1, wrong
-
-
-def _starting(name: str, find: Finder) -> Sheet | None:
-    if is_quoted(name) or len(name) > LONGEST_NAME:
-        return None
-    return next(filter(None, map(find, map(key, (name, *singulars(name))))), None)
-
-
-def _entry(
-    row: Row,
-    name: str,
-    count: int,
-    wrong: list[Part],
-    find: Finder,
-    known: Known,
+@lru_cache(maxsize=2 * MAX_CREATURES)
+def _read(
+    name: Name,
+    parts: tuple[Part, ...],
+    notes: tuple[str, ...],
+    vocabulary: Vocabulary,
     side: Side | None,
 ) -> Entry:
-    custom = any(key(part.text) == CUSTOM for part in row.parts)
-    start = None if custom else _starting(name, find)
+    """A row's sheet and marks. The first of the parts is its name."""
+    marks = [_mark(parts[0], name.problem, vocabulary)] if name.problem else []
+    said: list[tuple[Part, Change]] = []
+    for part in with_commas_mended(parts[1:], vocabulary):
+        changes = parse(part.text, vocabulary)
+        if changes is None:
+            marks.append(_mark(part, NOT_UNDERSTOOD, vocabulary))
+        for change in changes or ():
+            words = part.cut(change.start, change.end)
+            if change.field == "base" and change.value and name.base not in (None, change.value):
+                marks.append(_mark(words, CONTRADICTS, vocabulary))
+            else:
+                said.append((words, change))
+    changes = tuple(change for _, change in said)
+    sheet, hidden, problems = build(_starting_sheet(name, changes, side), changes, vocabulary)
+    marks += (_mark(said[at][0], reason, vocabulary) for at, reason in problems.items())
+    if not (name.base or marks or said or notes):
+        marks.append(_mark(parts[0], UNKNOWN_CREATURE, vocabulary, name))
+    entry = Entry(sheet, marks=tuple(sorted(set(marks), key=lambda m: m[1:])), hidden=hidden)
+    asides = (change.value for change in changes if change.field in ("aside", "alternative"))
+    notes = (sheet.notes, *asides, *notes, ", ".join(entry.unread))
+    return entry._replace(sheet=sheet._replace(notes="\n".join(filter(None, notes))[:MAX_NOTES]))
+
+
+def _starting_sheet(name: Name, changes: Sequence[Change], side: Side | None) -> Sheet:
+    bases = [change.value for change in changes if change.field == "base"]
+    start = bases[0] if bases else name.base
     if start is None:
-        if count > 1 and not is_quoted(name):
-            name = next(singulars(name), name)
-        start = Sheet(spelt(name, capital=True)[:LONGEST_NAME] or UNNAMED)
-        heroes = side == "party" or any(key(part.text) == "party" for part in row.parts)
-        start = start._replace(extra=count > 1 and not (heroes or custom))
-    draft = Draft(start._replace(side=side) if side else start, known)
-    draft.unread += wrong
-    for part in row.parts[:MOST_PARTS]:
-        draft.take(part)
-    draft.unread += row.parts[MOST_PARTS:]
-    for note in row.notes:
-        draft.note(note)
-    ends = dict(row.cells)
-    marks = (
-        Mark(part.text, part.start, ends.get(part, part.start + len(part.text)))
-        for part in sorted(draft.unread, key=lambda part: part.start)
-    )
-    whole = row.whole
-    return Entry(draft.sheet(), count, tuple(marks), whole.start, whole.start + len(whole.text))
+        side_said = next((change.value for change in changes if change.field == "side"), side)
+        is_mob = name.copies not in (None, 1) and side_said != "party" and not bases
+        start = Sheet(name.name, extra=is_mob)
+    return start._replace(name=name.name, side=side or start.side)
+
+
+def _mark(part: Part, reason: str, vocabulary: Vocabulary, name: Name | None = None) -> Mark:
+    text, meant = " ".join(part.text.split()) or UNNAMED, ""
+    if name and (close := vocabulary.creature_meant(name.name)):
+        meant = close if name.copies is None else f"{close} ×{name.copies}"
+    elif part.is_verbatim and reason in (NOT_UNDERSTOOD, UNKNOWN_SKILL):
+        meant = suggestion(text, vocabulary)
+    return Mark(text, part.start, part.end, reason, meant)

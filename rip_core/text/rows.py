@@ -1,133 +1,173 @@
-"""Turns rows from a spreadsheet, under a header, into the parts of stat lines."""
+"""Finds each creature's name and parts in a paragraph: "3 goblins and an ogre: hidden"."""
 
-import csv
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rip_core.rules import Refusal
-from rip_core.text.parts import Part, key
+from rip_core.rules.name_counts import count_in, is_plural
+from rip_core.text.grammar import has_heading, parse
+from rip_core.text.marks import Mark
+from rip_core.text.names import read_name
+from rip_core.text.parts import QUOTED, Part
+from rip_core.text.vocabulary import LONGEST_NAME, Vocabulary
 
-MAX_COLUMNS = 200
-TITLE_LINES = 8
-HEAD = 4_000
-_NAMES = ("name", "creature", "monster", "character", "foe")
-_COUNTS = ("count", "number", "no", "no.", "qty", "quantity", "#", "howmany")
-_LISTS = (
-    "weapon", "weapons", "attack", "attacks", "armor", "skills", "attributes", "gear", "equipment",
-    "traits", "special", "stats", "body", "bodyplan", "size", "side", "power", "powers",
-)  # fmt: skip
-_YES, _NO = ("yes", "y", "true", "x", "✓"), ("no", "n", "false")
-_FIGURE = re.compile(r"(?i)(melee|ranged|strength) ?[+-]?\d")  # so "Monster, melee 2" is no header
+MOST_NAME_PARTS = 40  # that may stand before a colon
+_NAME_END = re.compile(rf"{QUOTED}|\([^()]*+\)|(:| -(?: |$))")
+_AND = re.compile(r"(?i)(?:^|\s)(?:and|plus|&|\+)\s")
+_WITH = re.compile(r"(?i)\s(?=(?:armed |equipped )?with |wearing |wielding |carrying |in )")
+_LEVEL = re.compile(r'(?i) (?=(?:melee|ranged|magic|strength|vitality) ?[+-]?\d[^"]*+$)')
+_BRACKETS = re.compile(r"\(([^()]++(?:\([^()]*+\)[^()]*+)*+)\)$")
 
 
 class Row(NamedTuple):
-    """One creature's share of the text."""
+    """One kind of creature's share of the text."""
 
-    whole: Part
     name: Part
-    parts: list[Part]
-    copies: Part | None = None
-    cells: tuple[
-        tuple[Part, int], ...
-    ] = ()  # where a part that was made from a cell ends in the text
+    parts: tuple[Part, ...] = ()
+    copies: Part | None = None  # where it stands apart from the name
     notes: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()  # of a table as a whole
 
 
-def table_in(text: str) -> tuple[int, Iterator[Row]] | None:
-    """Where a table's header starts, and its rows. A title may stand above it."""
-    if (found := _header(text)) is None:
-        return None
-    line, header, delimiter = found
-    return line.start(), _rows(text, line.end() + 1, header, delimiter)
+class Opening(NamedTuple):
+    """A paragraph's first line, cut where its names end."""
+
+    names: list[Part]
+    parts: list[Part]
+    has_colon: bool
 
 
-def name_indent(text: str) -> str:
-    """The empty cells that come before the name in a new row, if the text is a table."""
-    if (found := _header(text)) is None:
-        return ""
-    _, header, delimiter = found
-    return delimiter * next(at for at, title in enumerate(header) if key(title) in _NAMES)
+def is_understood(part: Part, vocabulary: Vocabulary) -> bool:
+    """Whether a part is surely no name: "sword" or "fang (cut 1/1)", but not "Guard 2"."""
+    changes = parse(part.text, vocabulary)
+    return changes is not None and not any(
+        (change.field == "base" and change.value)
+        or (change.field in ("skills", "attributes") and change.coined and not change.insisted)
+        for change in changes
+    )
 
 
-def _header(text: str) -> tuple[re.Match[str], list[str], str] | None:
-    for line in islice(re.finditer(r"[^\n]+", text[:HEAD]), TITLE_LINES):
-        for delimiter in "\t;,|":
-            header = [cell.strip(' "*') for cell in line[0].split(delimiter)]
-            named = ":" not in line[0] and any(key(cell) in _NAMES for cell in header)
-            if named and 1 < len(header) <= MAX_COLUMNS and not _FIGURE.search(line[0]):
-                return line, header, delimiter
-    return None
+def with_commas_mended(parts: Sequence[Part], vocabulary: Vocabulary) -> list[Part]:
+    """The comma parts nothing in "spear, two hands", nor in "immune to fire, cold"."""
+    mended = list(parts[:1])
+    for part in parts[1:]:
+        last = mended[-1]
+        both = Part(f"{last.text}, {part.text}", last.start, part.end)
+        is_rest = vocabulary.ends_a_name(part.text)
+        changes = (
+            parse(both.text, vocabulary) if is_rest or not parse(part.text, vocabulary) else ()
+        )
+        if changes and not any(change.coined for change in changes):
+            mended[-1] = both
+        else:
+            mended.append(part)
+    return mended
 
 
-def _rows(text: str, at: int, header: list[str], delimiter: str) -> Iterator[Row]:
-    lines = text[at:].splitlines(keepends=True)
-    done = 0
-    while done < len(lines):
-        cells, used = _next_cells(lines, done, delimiter)
-        whole = Part("".join(lines[done : done + used]), at)
-        done, at = done + used, at + len(whole.text)
-        if any(cell.strip(" -:`") for cell in cells) and [c.strip() for c in cells] != header:
-            row = _row(whole, header, cells)
-            if key(row.name.text) not in ("total", "sum"):
-                yield row
-
-
-def _next_cells(lines: list[str], first: int, delimiter: str) -> tuple[list[str], int]:
-    """A row's cells, and how many lines they take. A stray quote spoils only its own line."""
-    for ahead, strict in ((lines[first : first + 50], True), (lines[first : first + 1], False)):
-        tidy = (line.rstrip(" \n") + "\n" for line in ahead)
-        reader = csv.reader(tidy, delimiter=delimiter, skipinitialspace=True, strict=strict)
-        try:
-            return next(reader), reader.line_num
-        except csv.Error:
+def opening(parts: Sequence[Part], vocabulary: Vocabulary) -> Opening:
+    """Names run to the first colon or dash that is no part's own. With none, there is one."""
+    for at, part in enumerate(parts[:MOST_NAME_PARTS]):
+        end = next((found for found in _NAME_END.finditer(part.text) if found[1]), None)
+        if not end or (at and end[1] != ":"):
             continue
-    raise Refusal("A row of this table cannot be read.")
+        if at and _owns_its_colon(part, vocabulary):
+            break
+        after = part.cut(end.end())
+        rest = [after] * bool(after.text.strip("- ")) + list(parts[at + 1 :])
+        return Opening([*parts[:at], part.cut(0, end.start())], rest, has_colon=True)
+    return Opening(list(parts[:1]), list(parts[1:]), has_colon=False)
 
 
-def _row(whole: Part, header: list[str], cells: list[str]) -> Row:
-    row, at = Row(whole.cut(0), Part("", whole.start), []), 0
-    cells = [*cells[:MAX_COLUMNS], ", ".join(filter(None, cells[MAX_COLUMNS:]))]
-    for column, typed in enumerate(cells):
-        text, title = typed.strip(), header[column] if column < len(header) else ""
-        if not text:
-            continue
-        found = whole.text.find(text.replace('"', '""') if '""' in whole.text else text, at)
-        cell = Part(text, whole.start + max(found, at))
-        at = min(len(whole.text), max(found, at) + len(text))
-        if key(title) in _NAMES and not row.name.text:
-            row = row._replace(name=cell)
-        elif key(title) in _COUNTS:
-            row = row._replace(copies=cell._replace(text=_number(text)))
-        elif key(title) in ("note", "notes", "description", "remarks", "comment", "comments"):
-            row = row._replace(notes=(*row.notes, text))
-        elif not title or key(title) in _LISTS:
-            row.parts.extend(cell.split())
-        elif text != "-":
-            part = Part(_phrase(title, text), cell.start)
-            row.parts.append(part)
-            row = row._replace(cells=(*row.cells, (part, cell.start + len(text))))
-    return row
+def _owns_its_colon(part: Part, vocabulary: Vocabulary) -> bool:
+    """As "melee: 2" does. "The Red: 2 claws" is not a skill at 2 and a claw."""
+    changes = parse(part.text, vocabulary)
+    is_part = changes is not None and not (len(changes) > 1 and changes[0].coined)
+    return is_part or has_heading(part.text)
 
 
-def _number(text: str) -> str:
-    """A whole number however a spreadsheet writes it. "2.000" may be thousands, so it stays."""
-    bare = re.sub(r"""^[='"]+|["\s]""", "", text)
-    if found := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", bare):  # as accounts write a negative
-        bare = f"-{found[1] or found[2]}"
-    if found := re.fullmatch(r"([+-]?\d+)(?:[.,](?:0{1,2}|0{4,}))?", bare):
-        return text if re.search(r"\d\s+\d", text) else found[1]
-    if re.fullmatch(r"(?i)[+-]?\d(?:[.,]\d{1,9})?e\+?0?\d", bare):
-        number = float(bare.replace(",", "."))
-        return str(int(number)) if number.is_integer() else text
-    return text
+def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[Row]:
+    names, parts, has_colon = paragraph
+    if len(names) == 1 and parts and has_colon and _is_bare_count(names[0]):
+        first, *others = rows_of(opening(parts, vocabulary), vocabulary)  # "3: Goblin"
+        yield from (first._replace(copies=names[0]), *others)
+        return
+    creatures = [_creatures_in(name, vocabulary) for name in names]
+    if all(creatures):
+        names = [creature for some in creatures for creature in some]
+    else:
+        names, parts = _one_name(names, parts, vocabulary)
+    if not has_colon:
+        yield from _listed_in_turn(names, parts, vocabulary)
+        return
+    for name in names:
+        yield _row(name, parts, vocabulary)
 
 
-def _phrase(title: str, text: str) -> str:
-    text = _number(text)
-    if key(title) in ("shield", "extra", "important"):
-        text = {"1": "yes", "0": "no"}.get(text, text)
-    if key(text) in (*_YES, *_NO):
-        return title if key(text) in _YES else f"no {title}"
-    return f"{title}: {text}"
+def _is_bare_count(name: Part) -> bool:
+    return count_in(name.text) is not None and not name.text.isalpha()
+
+
+def _creatures_in(part: Part, vocabulary: Vocabulary) -> list[Part]:
+    """The creatures in "3 goblins and an ogre". There are none in a mere name, such as "Vask"."""
+    if vocabulary.creature(part.text):
+        return [part]
+    pieces, at = [], 0
+    for joint in _AND.finditer(part.text):
+        pieces.append(part.cut(at, joint.start()))
+        at = joint.end()
+    pieces = [piece for piece in (*pieces, part.cut(at)) if piece.text]
+    names = [read_name(_row(piece, (), vocabulary).name.text, vocabulary) for piece in pieces]
+    is_list = all(name.is_creature for name in names) or any(name.copies for name in names)
+    if is_list and not any(is_understood(piece, vocabulary) for piece in pieces):
+        return pieces
+    return [part] if read_name(part.text, vocabulary).is_creature and len(pieces) > 1 else []
+
+
+def _one_name(
+    names: list[Part], parts: list[Part], vocabulary: Vocabulary
+) -> tuple[list[Part], list[Part]]:
+    """One name runs through "Ugluz, the Red", but "Ugluz, large" is a name and a part."""
+    end = len(names)
+    while end > 1 and parse(names[end - 1].text, vocabulary) is not None:
+        end -= 1
+    name = Part(", ".join(name.text for name in names[:end]), names[0].start, names[end - 1].end)
+    return [name], names[end:] + parts
+
+
+def _listed_in_turn(names: list[Part], parts: list[Part], vocabulary: Vocabulary) -> Iterator[Row]:
+    """With no colon, "3 orcs, axe, 2 wolves" goes on to another creature."""
+    own: list[Part] = []
+    for part in parts:
+        others = [] if is_understood(part, vocabulary) else _creatures_in(part, vocabulary)
+        if others and _starts_another(others[0], names[-1], own, vocabulary):
+            yield from (_row(name, own, vocabulary) for name in names)
+            names, own = others, []
+        else:
+            own.append(part)
+    yield from (_row(name, own, vocabulary) for name in names)
+
+
+def _starts_another(part: Part, last: Part, own: list[Part], vocabulary: Vocabulary) -> bool:
+    """Not so in "Vask, battle mage", nor in "Orc, axe, 3 potions"."""
+    name = read_name(_row(part, (), vocabulary).name.text, vocabulary)
+    if name.base:
+        return name.copies is not None or read_name(last.text, vocabulary).is_creature
+    return not own and is_plural(part.text) and read_name(last.text, vocabulary).copies is not None
+
+
+def _row(name: Part, parts: Sequence[Part], vocabulary: Vocabulary) -> Row:
+    """With what the name itself says, as in "Ugluz (orc)" or "2 orcs with bows"."""
+    if len(name.text) > 10 * LONGEST_NAME or vocabulary.creature(name.text):
+        return Row(name, tuple(parts))
+    if (found := _BRACKETS.search(name.text)) and (stem := name.cut(0, found.start())).text:
+        inside = name.cut(*found.span(1)).split()
+        if any(is_understood(p, vocabulary) or vocabulary.creature(p.text) for p in inside):
+            return Row(stem, (*inside, *parts))
+    if found := _LEVEL.search(name.text):  # "Reaver melee 2"
+        return Row(name.cut(0, found.start()), (name.cut(found.end()), *parts))
+    if found := _WITH.search(name.text):
+        stem, rest = name.cut(0, found.start()), name.cut(found.end())
+        found_name = read_name(stem.text, vocabulary)
+        if found_name.base or (found_name.is_creature and is_understood(rest, vocabulary)):
+            return Row(stem, (rest, *parts))
+    return Row(name, tuple(parts))

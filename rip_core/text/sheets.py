@@ -1,271 +1,166 @@
-"""Builds a sheet from the parts of a stat line."""
+"""Builds a sheet from the changes that its parts make, and finds those that cannot stand."""
 
-import re
-from functools import cache
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import Any, NamedTuple, get_args
 
-from rip_core.rules.bodies import BODY_PLANS
-from rip_core.rules.equipment import Armour, Power, Weapon
-from rip_core.rules.records import Refusal, read, write
-from rip_core.rules.sheet import BASIC_ATTRIBUTES, Attribute, Counter, Resistance, Sheet, Skill
-from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES, SIDES
-from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE, SWITCHES, Size, Traits
-from rip_core.text.gear import Known, listed_gear, look_up, place_named, read_gear
-from rip_core.text.parts import QUOTED, Part, is_quoted, key, slip_for, spelt
-
-CUSTOM = "custom"  # starts from a blank sheet, whatever the name
-MAX_NOTES = 4_000
-LONGEST_PART = 2_000
-SHEET_SWITCHES = ("extra", "shield", "specialist", "unburdened")
-SKILLS = (
-    "melee", "ranged", "magic", "healing", "awareness", "bow", "crossbow", "stealth", "throwing",
-)  # fmt: skip
-_ATTRIBUTES = (
-    *BASIC_ATTRIBUTES, "will", "agility", "dexterity", "intelligence", "charisma", "wisdom",
-)  # fmt: skip
-_SHORT = {
-    "str": "strength", "con": "constitution", "endurance": "constitution", "end": "constitution",
-    "hp": "vitality", "hitpoints": "vitality", "toughness": "tough",
-}  # fmt: skip
-_GEAR_FIELDS = {Weapon: "weapons", Armour: "armour", Power: "powers"}
-# Each phrase that stands alone, with the field of the sheet or of its traits that it sets.
-PHRASES: dict[str, tuple[str, object]] = {
-    **{side: ("side", side) for side in SIDES},
-    **{plan: ("body_plan", plan) for plan in BODY_PLANS},
-    **{size: ("size", size) for size in get_args(Size)},
-    **{word: (field, True) for field, word in SWITCHES.items()},
-    **{field: (field, True) for field in (*SHEET_SWITCHES, "soul")},
-    "important": ("extra", False),
-}
-_SYNONYMS = {
-    "foe": "foes", "enemy": "foes", "hero": "party", "pc": "party", "other": "others",
-    "neutral": "others", "extras": "extra", "bat": "bird", "quadruped": "four-legged",
-    "flies": "flying", "regeneration": "regenerates", "darkvision": "sees in the dark",
-    "shields": "shield",
-}  # fmt: skip
-_WORDS = {key(phrase): meaning for phrase, meaning in PHRASES.items()}
-_WORDS |= {key(word): PHRASES[phrase] for word, phrase in _SYNONYMS.items()}
-_WORDS |= {
-    no + word: (field, not value)
-    for word, (field, value) in _WORDS.items()
-    for no in ("no", "not")
-    if isinstance(value, bool)
-}
-_WORDS |= {key(f"no {field}"): (field, ()) for field in _GEAR_FIELDS.values()}
-
-_HEADING = re.compile(
-    r"(?i)(skills?|attributes?|stats|weapons?|attacks?|armou?rs?|gear|equipment|traits?|special"
-    r"|body|size|side)\s*+:\s*+"
+from rip_core.rules.equipment import Weapon
+from rip_core.rules.sheet import Sheet
+from rip_core.rules.traits import Traits
+from rip_core.text.changes import Change, fits
+from rip_core.text.marks import (
+    CONTRADICTS,
+    NO_ROOM,
+    NO_SUCH_PLACE,
+    NOT_UNDERSTOOD,
+    UNKNOWN_CONDITION,
+    UNKNOWN_SKILL,
 )
-_TEXT = re.compile(r"(?is)(notes?|emblem|colou?r)\s*+:\s*+(.*)")
-_WEAK_SPOT = re.compile(r"(?i)weak[ -]?spot\s*+[:(]?\s*+(?:the )?([^()]{1,40})\)?")
-_HARMS = re.compile(r"(?i)(immune|vulnerable)\b(?:\s++to\b|\s*+:)?(.{1,200})")
-_LEVEL = re.compile(
-    rf"(?i)(?:(skill|attribute|resists?|counter)\s++)?({QUOTED}|[^\W\d_][^\d\"():=+]{{0,79}}?)"
-    r"(\s*+[:=]?\s*+)([+-]?) ?(\d{1,4})"
-)
-_STOCK = re.compile(r"(?i)(\d{1,4}) (arrows|bolts|bullets|rounds|grenades|charges|mana|torches)")
-_OR = re.compile(r"(?i)([^()\"]{1,90}?) (or [^()\"]{1,200}?)( ?\([^()]*\))?")
-_JOINTS = re.compile(r"(?i)\s(?:and|with|&|\+)\s|\.\s|(?<=\d)\s(?=[^\W\d])(?![^()]{0,200}\))")
+from rip_core.text.vocabulary import Vocabulary
+from rip_core.text.words import key
+
+MOST_ATTACKS = 8
+_GEAR = ("weapons", "armour", "powers")  # a line's list replaces the starting sheet's
+_NAMED_ROWS = ("skills", "attributes", "resistances", "counters")
+_HARMS = ("immune", "vulnerable")
 
 
-def heading_of(text: str) -> bool:
-    """Whether a line starts as a part does, with a word and a colon, and so has no name."""
-    return bool(_HEADING.match(text) or _TEXT.match(text) or _WEAK_SPOT.match(text))
+class Built(NamedTuple):
+    sheet: Sheet
+    hidden: bool
+    problems: dict[int, str]  # a mark's reason, by the position of the change
 
 
-def suggestion(text: str) -> str:
-    """What a part may have been meant to say, or nothing."""
-    word, rest = re.split(r"(?=[\d(+:]|-\d)|$", text[:200], maxsplit=1)
-    close = slip_for(word, _vocabulary())
-    meant = f"{close}{word[len(word.rstrip()) :]}{rest}" if close else ""
-    if not meant or key(meant) == key(text):
-        return ""
-    trial = Draft(Sheet("?"), listed_gear())
-    return meant if trial.understands(Part(meant, 0)) else ""
+def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Built:
+    problems = _refused(changes)
+    sheet = start
+    for change in _accepted(changes, problems, "body_plan"):
+        sheet = sheet._replace(body_plan=change.value)
+    places, missing = sheet.plan.places, set()
+    for at, change in enumerate(changes):
+        is_place = change.field in ("place", "weak_spot") and not change.insisted
+        # A formless body has one place, so there is no doubt which is meant.
+        if is_place and change.value not in places and len(places) > 1:
+            problems[at] = NO_SUCH_PLACE
+            missing.add(change.value)
+    emptied = {change.field for change in _accepted(changes, problems, *_GEAR)}
+    no_gear: dict[str, Any] = dict.fromkeys(emptied, ())
+    sheet = sheet._replace(**no_gear)
+    for at, change in enumerate(changes):
+        if at not in problems and (record := _record_with(change.field)):
+            value = _new_value(getattr(_part_of(sheet, record), change.field), change, missing)
+            if isinstance(value, tuple) and len(value) > _room(record, change.field):
+                problems[at] = NO_ROOM
+            else:
+                sheet = _with_field(sheet, change.field, value)
+    if "weapons" in emptied:
+        alone = {c.value.name for c in _accepted(changes, problems, "weapons") if c.insisted}
+        sheet = sheet._replace(weapons=_sharing_the_turn(sheet.weapons, alone))
+    hidden = any(change.value for change in _accepted(changes, problems, "hidden"))
+    return Built(sheet, hidden, _unknown_names(changes, sheet, vocabulary) | problems)
 
 
-@cache
-def _vocabulary() -> list[str]:
-    gear = (item.name.lower() for item in listed_gear().values())
-    return [*PHRASES, *gear, *SKILLS, *_ATTRIBUTES, *ABILITIES, "tough", "weak spot", "endurance"]
+def _accepted(changes: Sequence[Change], problems: dict[int, str], *fields: str) -> list[Change]:
+    return [c for at, c in enumerate(changes) if c.field in fields and at not in problems]
 
 
-class Draft:
-    """A sheet in the making. A part that does not fit changes nothing, and goes in `unread`."""
+def _record_with(field: str) -> Any:
+    return Traits if field in Traits._fields else Sheet if field in Sheet._fields else None
 
-    def __init__(self, start: Sheet, known: Known) -> None:
-        self.unread: list[Part] = []
-        self._sheet, self._known = start, known
-        self._asides: list[str] = []
-        self._listed: dict[str, tuple[Any, ...]] = {}  # gear, which replaces the starting sheet's
-        self._counted: set[str] = set()  # weapons that say how often they strike
-        self._sure = False
 
-    def take(self, part: Part) -> None:
-        if part.text and not self._take(part, joined=True):
-            self.unread.append(part)
+def _part_of(sheet: Sheet, record: type) -> Sheet | Traits:
+    return sheet.traits if record is Traits else sheet
 
-    def understands(self, part: Part) -> bool:
-        """Whether a part is in known words, which "Guard 2" as a skill is not."""
-        self._sure = True
-        return self._take(part, joined=True) and not self.unread
 
-    def note(self, text: str) -> None:
-        self._asides.append(text)
+def _room(record: Any, field: str) -> int:
+    length: int = get_args(record.__annotations__[field])[1].high
+    return length
 
-    def sheet(self) -> Sheet:
-        weapons = self._listed.get("weapons", self._sheet.weapons)
-        if self._counted and any(weapon.per_turn for weapon in weapons):
-            # In "bite, claw x2" the bite is one of the turn's attacks too.
-            weapons = tuple(
-                w if w.per_turn or w.ranged or w.name in self._counted else w._replace(per_turn=1)
-                for w in weapons
-            )
-        unread = ", ".join(part.text for part in self.unread)
-        notes = "\n".join(filter(None, (self._sheet.notes, *self._asides, unread)))
-        return self._sheet._replace(weapons=weapons, notes=notes[:MAX_NOTES])
 
-    def _take(self, part: Part, *, joined: bool = False) -> bool:
-        if heading := _HEADING.match(part.text):
-            part = part.cut(heading.end())
-        if found := _TEXT.fullmatch(part.text):
-            return self._text(key(found[1]), found[2])
-        if len(part.text) > LONGEST_PART:
-            return False
-        part = part.cut(0, len(part.text.rstrip(".")))
-        if key(part.text) in ("", "none", CUSTOM):
-            return True
-        if found := _OR.fullmatch(part.text):
-            first = Part(found[1].ljust(found.end(2)) + (found[3] or ""), part.start)
-            if taken := self._take(first):
-                self.note(found[1] + " " + found[2])
-            return taken
-        if self._phrase(part.text) or self._level(part.text) or self._gear(part):
-            return True
-        return joined and self._pieces(part)
+def _with_field(sheet: Sheet, field: str, value: object) -> Sheet:
+    fields: dict[str, Any] = {field: value}
+    if field in Traits._fields:
+        fields = {"traits": sheet.traits._replace(**fields)}
+    return sheet._replace(**fields)
 
-    def _pieces(self, part: Part) -> bool:
-        """Reads "sword and shield", so long as each piece is understood."""
-        pieces, at = [], 0
-        for joint in _JOINTS.finditer(part.text):
-            pieces.append(part.cut(at, joint.start()))
-            at = joint.end()
-        pieces.append(part.cut(at))
-        trial = Draft(self._sheet, self._known)
-        if len(pieces) == 1 or not all(trial._take(piece) for piece in pieces):
-            return False
-        for piece in pieces:
-            self._take(piece)
+
+def _refused(changes: Sequence[Change]) -> dict[int, str]:
+    """The changes that are out of range, or that say otherwise than an earlier one."""
+    problems: dict[int, str] = {}
+    claims: dict[object, object] = {}
+    for at, change in enumerate(changes):
+        if change.field == "unread" or not _is_in_range(change):
+            problems[at] = NOT_UNDERSTOOD
+        elif _record_with(change.field) or change.field in ("base", "hidden"):
+            subject, claim = _claim(change)
+            if claims.setdefault(subject, claim) != claim:
+                problems[at] = CONTRADICTS
+    return problems
+
+
+def _is_in_range(change: Change) -> bool:
+    field, value, record = change.field, change.value, _record_with(change.field)
+    if not record or value is None:
         return True
+    return fits(record, field, (value,) if field in (*_GEAR, *_NAMED_ROWS, *_HARMS) else value)
 
-    def _set(self, field: str, value: object) -> bool:
-        record = Traits if field in Traits._fields else Sheet
-        try:
-            if not isinstance(value, tuple) or field in ("immune", "vulnerable"):
-                read(value, record.__annotations__[field])
-            else:  # only the last entry is new
-                kind = record.__annotations__[field]
-                get_args(kind)[1](value)
-                read(write(value[-1:]), kind)
-        except (Refusal, ValueError):
-            return False
-        change: dict[str, Any] = {field: value}
-        if record is Traits:
-            change = {"traits": self._sheet.traits._replace(**change)}
-        self._sheet = self._sheet._replace(**change)
-        return True
 
-    def _text(self, field: str, text: str) -> bool:
-        if not field.startswith("note"):
-            return self._set("emblem" if field == "emblem" else "colour", spelt(text))
-        if is_quoted(text):
-            return self._set("notes", spelt(text))
-        self.note(text)
-        return True
+def _claim(change: Change) -> tuple[object, object]:
+    """What a change is about, and what it says of that."""
+    field, value = change.field, change.value
+    if field in _GEAR:
+        return field, value is None  # only "no weapons" contradicts a weapon
+    if field in _NAMED_ROWS:
+        return (field, key(value.name)), value[1:]
+    return (("harm", value), field) if field in _HARMS else (field, value)
 
-    def _phrase(self, text: str) -> bool:
-        if meaning := _WORDS.get(key(text)):
-            if meaning[1] == ():
-                self._listed[meaning[0]] = ()
-            return self._set(*meaning)
-        if found := _WEAK_SPOT.fullmatch(text):
-            return bool(place := place_named(found[1])) and self._set("weak_spot", place)
-        if found := _HARMS.fullmatch(text):
-            words = map(key, re.split(r"(?i)\band\b|[&+/]", found[2]))
-            harms = [HARM_OF_TYPE.get(word, word) for word in words]
-            field = found[1].lower()
-            both = dict.fromkeys((*getattr(self._sheet.traits, field), *harms))
-            return set(harms) <= set(HARM_KINDS) and self._set(field, tuple(both))
-        return False
 
-    def _level(self, text: str) -> bool:
-        if found := _STOCK.fullmatch(text):
-            return self._row("counters", Counter(found[2].lower(), int(found[1])))
-        found = _LEVEL.fullmatch(text)
-        if not found or re.search(r"(?i)\b[x×]$|×$", found[2]):
-            return False
-        told, typed, gap, sign, digits = found.groups()
-        word, name, level = _SHORT.get(key(typed), key(typed)), spelt(typed), int(sign + digits)
-        if told:
-            told = told.lower()
-            if told.startswith("resist"):
-                known = is_quoted(typed) or name in (*DAMAGE_TYPES, *DAMAGE_CLASSES)
-                return known and self._row("resistances", Resistance(name, level))
-            if told == "counter":
-                return self._row("counters", Counter(name, level))
-            if told == "skill":
-                return self._row("skills", Skill(name, abs(level)))
-            return self._row("attributes", Attribute(name, level))
-        if word == "health" and sign:
-            word = "constitution"
-        if word in (*BASIC_ATTRIBUTES, "tough") or (word in ABILITIES and not sign):
-            return self._set(word, level)
-        if word in _ATTRIBUTES:
-            return self._row("attributes", Attribute(word, level))
-        if word in SKILLS or isinstance(look_up(typed, self._known), Weapon):
-            return self._row("skills", Skill(word if word in SKILLS else name, abs(level)))
-        # A slip such as "meele 2" must not become a skill of its own.
-        usual = (*SKILLS, *_ATTRIBUTES, *ABILITIES, "tough", "endurance")
-        if self._sure or name.count(" ") > 1 or slip_for(name, usual):
-            return False
-        if word in _WORDS or word in ABILITIES or look_up(typed, self._known):
-            return False
-        if sign == "+" or (sign and gap):
-            return self._row("attributes", Attribute(name, level))
-        return self._row("skills", Skill(name, abs(level)))
+def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:
+    field, new = change.field, change.value
+    if field in _NAMED_ROWS:
+        return (*(row for row in old if key(row.name) != key(new.name)), new)
+    if field in _HARMS:
+        return tuple(dict.fromkeys((*old, new)))
+    if field not in _GEAR:
+        return new
+    if new is None:
+        return ()
+    places = "covers" if field == "armour" else "needs"
+    new = new._replace(
+        **{places: tuple(p for p in getattr(new, places) if p not in missing_places)}
+    )
+    if field == "weapons" and not (new.parries or new.ranged or change.insisted):
+        for at, twin in enumerate(old):  # "bite, claw, claw"
+            if twin._replace(per_turn=0) == new and twin.per_turn < MOST_ATTACKS:
+                both = twin._replace(per_turn=max(1, twin.per_turn) + 1)
+                return (*old[:at], both, *old[at + 1 :])
+    return (*old, new)
 
-    def _row(self, field: str, row: Skill | Attribute | Resistance | Counter) -> bool:
-        others = (old for old in getattr(self._sheet, field) if key(old.name) != key(row.name))
-        return self._set(field, (*others, row))
 
-    def _gear(self, part: Part) -> bool:
-        weapons = self._listed.get("weapons", ())
-        # The list has "Spear, two hands".
-        if weapons and (longer := self._known.get(key(f"{weapons[-1].name}, {part.text}"))):
-            self._listed["weapons"] = (*weapons[:-1], longer)
-            return self._set("weapons", self._listed["weapons"])
-        found = read_gear(part, self._known)
-        if not found:
-            return False
-        item, unread = found
-        field = _GEAR_FIELDS[type(item)]
-        items = self._listed.get(field, ())
-        twins = [at for at, w in enumerate(weapons) if w._replace(per_turn=0) == item]
-        if (
-            isinstance(item, Weapon)
-            and twins
-            and not (item.parries or item.ranged or "(" in part.text)
-        ):
-            at = twins[0]  # "bite, claw, claw"
-            item = item._replace(per_turn=min(8, max(1, items[at].per_turn) + 1))
-            items = (*items[:at], item, *items[at + 1 :])
-        else:
-            items += (item,)
-        if not self._set(field, items):
-            return False
-        self._listed[field] = items
-        if isinstance(item, Weapon) and (item.per_turn or re.search(r"(?i)\balone\b", part.text)):
-            self._counted.add(item.name)
-        self.unread += unread
-        return True
+def _sharing_the_turn(weapons: tuple[Weapon, ...], alone: set[str]) -> tuple[Weapon, ...]:
+    """In "bite, claw x2" the bite is one of the turn's attacks too."""
+    if not any(weapon.per_turn for weapon in weapons):
+        return weapons
+    return tuple(
+        w if w.per_turn or w.ranged or w.name in alone else w._replace(per_turn=1) for w in weapons
+    )
+
+
+def _unknown_names(
+    changes: Sequence[Change], sheet: Sheet, vocabulary: Vocabulary
+) -> dict[int, str]:
+    """Skills that no rule, list or gear uses, and tests and conditions that nothing provides."""
+    used = {key(change.value) for change in changes if change.field == "test"}
+    used |= {key(sheet.skill_for(weapon)) for weapon in sheet.weapons}
+    had = {key(name) for name, _ in (*sheet.skills, *sheet.attributes)}
+    unknown = {}
+    for at, change in enumerate(changes):
+        if change.insisted:
+            continue
+        if change.field in ("skills", "attributes") and change.coined:
+            if key(change.value.name) not in used:
+                unknown[at] = UNKNOWN_SKILL
+        elif change.field == "test" and key(change.value) not in had | vocabulary.skills:
+            unknown[at] = UNKNOWN_SKILL
+        elif change.field == "condition" and key(change.value) not in vocabulary.conditions:
+            unknown[at] = UNKNOWN_CONDITION
+    return unknown

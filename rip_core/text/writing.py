@@ -7,21 +7,35 @@ from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Armour, Blow, Power, Rider, Weapon
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
 from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES
-from rip_core.text import gear
-from rip_core.text.parts import Part, quoted, written
-from rip_core.text.sheets import CUSTOM, SHEET_SWITCHES, Draft, heading_of
+from rip_core.text.figures import FLAGS, NAMES, NUMBERS
+from rip_core.text.gear import Gear
+from rip_core.text.grammar import has_heading, parse
+from rip_core.text.names import Name, read_name
+from rip_core.text.parts import as_part
+from rip_core.text.rows import opening, rows_of
+from rip_core.text.vocabulary import (
+    CUSTOM,
+    SHEET_SWITCHES,
+    Vocabulary,
+    default_vocabulary,
+    usual_blow,
+)
+from rip_core.text.words import quoted, written
 
 
-def write_line(sheet: Sheet, *, custom: bool) -> str:
-    """With `custom`, the line takes nothing from any entry of the same name."""
+def write_line(sheet: Sheet, vocabulary: Vocabulary) -> str:
+    """The line takes nothing from any creature of the same name in the vocabulary."""
     parts = list(_parts(sheet))
-    if custom or not parts:
-        parts.insert(0, CUSTOM)
     name = written(sheet.name, capital=True)
-    # A name such as "Armour" or "Notes" would make this the rest of the line above.
-    if name == sheet.name and heading_of(f"{name}: x"):
-        name = quoted(name)
-    return f"{name}: {', '.join(parts)}"
+    found = read_name(name, vocabulary)
+    line = as_part(f"{name}: {CUSTOM}")
+    rows = [row.name.text for row in rows_of(opening([line], vocabulary), vocabulary)]
+    # "Three orcs" would be counted, and "Armour" or "Notes" would go on from the line above.
+    if found._replace(base=None) != Name(sheet.name) or rows != [name] or has_heading(line.text):
+        name = quoted(sheet.name)
+    elif found.base:
+        parts.insert(0, CUSTOM)
+    return f"{name}: {', '.join(parts or [CUSTOM])}"
 
 
 def _parts(sheet: Sheet) -> Iterator[str]:
@@ -29,7 +43,11 @@ def _parts(sheet: Sheet) -> Iterator[str]:
         yield sheet.side
     if sheet.body_plan != HUMANOID.id:
         yield sheet.body_plan
-    yield from sheet.traits.in_words()
+    spot = sheet.traits.weak_spot
+    if spot and spot not in sheet.plan.places:
+        yield f"weak spot: {quoted(spot)}"
+        spot = None
+    yield from sheet.traits._replace(weak_spot=spot).in_words()
     yield from (f"{name} {n:+}" for name in BASIC_ATTRIBUTES if (n := getattr(sheet, name)))
     for attribute in sheet.attributes:
         yield _level("attribute", attribute, f"{attribute.level:+}")
@@ -42,9 +60,9 @@ def _parts(sheet: Sheet) -> Iterator[str]:
     several = any(weapon.per_turn for weapon in sheet.weapons)
     for at, weapon in enumerate(sheet.weapons):
         again = any(earlier.name == weapon.name for earlier in sheet.weapons[:at])
-        yield _item(weapon, alone=again or (several and not weapon.ranged))
-    yield from map(_item, sheet.powers)
-    yield from map(_item, sheet.armour)
+        yield _item(weapon, sheet, alone=again or (several and not weapon.ranged))
+    yield from (_item(power, sheet) for power in sheet.powers)
+    yield from (_item(piece, sheet) for piece in sheet.armour)
     yield from (field for field in SHEET_SWITCHES if getattr(sheet, field))
     if sheet.soul is not None:
         yield "soul" if sheet.soul else "no soul"
@@ -56,61 +74,87 @@ def _parts(sheet: Sheet) -> Iterator[str]:
         yield f"notes: {quoted(sheet.notes)}"
 
 
+def _read_back(text: str) -> tuple[Any, bool]:
+    """What a part gives, and whether it needs no mark."""
+    changes = parse(text, default_vocabulary()) or ()
+    said = [change for change in changes if change.field not in ("place", "test", "condition")]
+    return (said[0].value, not said[0].coined) if len(said) == 1 else (None, False)
+
+
 def _level(kind: str, row: tuple[str, int], level: str) -> str:
-    short = f"{row[0]} {level}"
-    draft = Draft(Sheet("?"), gear.listed_gear())
-    draft.take(Part(short, 0))
-    reads = written(row[0]) == row[0] and getattr(draft.sheet(), f"{kind}s") == (row,)
-    return short if reads else f"{kind} {quoted(row[0])} {level}"
+    name = written(row[0])
+    read, is_known = _read_back(f"{name} {level}")
+    is_same = is_known and type(read) is type(row) and read == row
+    return f"{name} {level}" if is_same else f"{kind} {name} {level}"
 
 
-def _item(item: gear.Gear, *, alone: bool = False) -> str:
+def _item(item: Gear, sheet: Sheet, *, alone: bool = False) -> str:
     """The shortest form that reads back the same."""
-    known = gear.listed_gear()
     times = f" x{item.per_turn}" if isinstance(item, Weapon) and item.per_turn else ""
     extra = ["alone"] * (alone and not times)
-    bare, exact = written(item.name, capital=True), quoted(item.name)
+    row = default_vocabulary().gear(getattr(item, "listed", ""))
+    row = (
+        row if row and type(row) is type(item) and row.listed == item._asdict()["listed"] else None
+    )
+    if not row and not isinstance(item, Power):
+        item = item._replace(listed="")  # another table's list has no row with this house's id
+    based = [f"as {row.name.lower()}"] if row and row.name != item.name else []
+    bare = item.name if row and not based else written(item.name, capital=True)
     text = ""
-    for name in (bare.lower(), bare, exact):
-        for figures in (extra, [*_figures(item, name), *extra]):
+    for name in (bare.lower(), bare, quoted(item.name)):
+        for said in ([], list(_harm(item)), list(_harm(item, in_full=True))):
+            figures = [*based, *said, *_other_figures(item, name, [*based, *said], sheet), *extra]
             text = name + times + (f" ({', '.join(figures)})" if figures else "")
-            if gear.read_gear(Part(text, 0), known) == (item, []):
+            read, _ = _read_back(text)
+            if type(read) is type(item) and read == item:
                 return text
     return text
 
 
-def _figures(item: Any, name: str) -> Iterator[str]:
-    """What must be said of an item, beyond what its name and first figures imply."""
-    if isinstance(item, Power):
-        said = [*([_blow(item.blow)] if item.blow else []), "power"]
-    elif isinstance(item, Armour):
-        said = [f"{item.stop}/{item.padding}"]
+def _harm(item: Gear, *, in_full: bool = False) -> Iterator[str]:
+    """The figures that make it a weapon, a power or armour."""
+    if isinstance(item, Armour):
+        yield f"{item.stop}/{item.padding}"
+    elif isinstance(item, Power):
+        yield from (*([_blow(item.blow, in_full=in_full)] if item.blow else ()), "power")
     else:
-        said = [*map(_blow, item.blows), *[w for w in ("spell", "ranged") if getattr(item, w)][:1]]
-    found = gear.read_gear(Part(f"{name} ({', '.join(said)})", 0), gear.listed_gear())
-    implied = found[0]._asdict() if found else {}
-    yield from said
+        yield from (_blow(blow, in_full=in_full) for blow in item.blows)
+        yield from [word for word in ("spell", "ranged") if getattr(item, word)][:1]
+
+
+def _other_figures(item: Gear, name: str, said: list[str], sheet: Sheet) -> Iterator[str]:
+    """What must be said of an item, beyond what its name and first figures imply."""
+    read, _ = _read_back(f"{name} ({', '.join(said)})")
+    implied = read._asdict() if type(read) is type(item) else item._asdict()
     for field, value in item._asdict().items():
-        if value == implied.get(field):
+        if value == implied[field]:
             continue
-        if field in gear.FLAGS:
-            yield gear.FLAGS[field] if value else f"not {gear.FLAGS[field]}"
-        elif field in gear.FIGURES:
-            yield f"{gear.FIGURES[field]} {value}"
-        elif field in gear.LABELS:
-            yield f"{gear.LABELS[field]} {written(value, capital=field == 'condition')}"
+        if field in FLAGS:
+            yield FLAGS[field] if value else f"not {FLAGS[field]}"
+        elif field in NUMBERS:
+            yield f"{NUMBERS[field]} {value}"
+        elif field in NAMES:
+            yield f"{NAMES[field]} {written(value, capital=field == 'condition')}"
         elif field in ("needs", "covers"):
-            yield f"{field} {'all' if value == HUMANOID.places else ' + '.join(value) or 'nothing'}"
+            yield f"{field} {_places(value, sheet)}"
         elif field == "rider" and value:
             yield _rider(value)
     if isinstance(item, Weapon) and (item.poison or item.poison_strength):
         yield f"poison {written(item.poison)} {item.poison_strength}"
 
 
-def _blow(blow: Blow) -> str:
+def _places(places: tuple[str, ...], sheet: Sheet) -> str:
+    if places == HUMANOID.places:
+        return "all"
+    named = (place if place in sheet.plan.places else quoted(place) for place in places)
+    return " + ".join(named) or "nothing"
+
+
+def _blow(blow: Blow, *, in_full: bool) -> str:
+    usual = usual_blow(blow.kind, blow.damage)
     words = [f"{blow.kind} {blow.damage}/{blow.penetration}"]
-    words += [blow.type] * (blow.type != gear.USUAL_TYPES[blow.kind])
-    words += [f"step {blow.step}"] * (blow.step != gear.usual_step(blow.damage))
+    words += [blow.type] * (in_full or blow.type != usual.type)
+    words += [f"step {blow.step}"] * (in_full or blow.step != usual.step)
     if blow.dice:
         simple = (
             blow.dice.isascii() and blow.dice.replace("+", "").isalnum() and blow.dice.islower()

@@ -101,6 +101,7 @@ class AddGroups(NamedTuple):
 
     groups: Annotated[tuple[Group, ...], Length(MAX_CREATURES, 1)]
     hidden: bool = False
+    as_given: bool = False  # as for `AddCreatures`
 
     def run(self, scene: Scene) -> None:
         encounter = scene.encounter()
@@ -116,7 +117,7 @@ class AddGroups(NamedTuple):
         for sheet, copies, hidden in self.groups:
             kind = kind_key(sheet.name)
             alike = encounter._replace(creatures=kinds[kind], retired=retired[kind])
-            listed = relisted(sheet, default_rules(), scene.rules)
+            listed = sheet if self.as_given else relisted(sheet, default_rules(), scene.rules)
             names = labels(alike, sheet.name, copies)
             arrivals.append(
                 _fresh(scene, listed, enumerate(names, last_id + 1), hidden=hidden or self.hidden)

@@ -121,7 +121,6 @@ def test_sheets_survive_being_copied_out():
     sheets += [Sheet("Rack", weapons=RULES.weapons[at : at + 12]) for at in (0, 12)]
     for name in (*NAMES, "6 orcs", "Orcs", "Notes", "Name", "Sword", 'a "b": c, d', " x "):
         weapon = RULES.weapon("Sword")._replace(name=name, poison=name, spends=name)
-        weapon = weapon._replace(listed="Sword" if name == "Sword" else "")
         sheets.append(
             Sheet(name, skills=(Skill(name, 2),), weapons=(weapon,), notes=f"{name}\n“a”")
         )

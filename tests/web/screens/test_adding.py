@@ -5,11 +5,14 @@ from zlib import crc32
 
 import pytest
 
+from rip_core.campaign.difficulty import if_started
 from rip_core.fight import bestiary, sample
+from rip_core.fight.commands import SetRules
 from rip_core.fight.foes import STARTERS, starter_foes
-from rip_core.rules import Sheet, Traits
+from rip_core.rules import Sheet, Traits, Weapon
 from rip_core.saves.library import writing_library
 from rip_core.work import finish
+from rip_web.play import start
 from rip_web.screens.adding import balance
 from rip_web.ui.pictures import EMBLEMS
 from tests.core.saves.test_format_1 import fixture
@@ -79,6 +82,58 @@ def test_a_suggestion_and_a_skip_change_only_their_own_words():
         "furr, bite, zzz", "fur, bite"
     )
     assert "not understood" not in tab.page.text
+
+
+def test_blank_creatures_and_unknown_skills_are_shown_as_such():
+    tab = adding("# Tonight\n3 gobblins\nReaver: riding 2, sword\nBo: party, hidden")
+    text = " ".join(tab.page.text.split())
+    assert "“Tonight” is not in the bestiary or your library" in text
+    assert "“riding 2” names a skill that nobody knows" in text
+    assert "Party, hidden Blank Unskilled · Unarmed" in text
+    tap(tab, "Use Goblin", "Skip", "Add 5 creatures")
+    assert [(c.name.split()[0], c.hidden) for c in newcomers(tab)] == [
+        *[("Goblin", False)] * 3, ("Reaver", False), ("Bo", True),
+    ]  # fmt: skip
+
+
+def test_the_preview_shows_the_weak_spot_that_is_played():
+    assert "Weak spot: left foreleg" in adding('Rex: four-legged, weak spot: "left arm"').page.text
+
+
+def test_add_takes_the_count_that_was_rolled_for_the_preview():
+    tab, counts = play(), []
+    for _ in range(3):
+        typed(tap(tab, "Add creature"), text="1d100 giant rats")
+        button = next(c["text"] for c in tab.page.controls if "data-sends" in c).strip()
+        assert "Rolled on d100" in typed(tab, text="1d100 giant rats: fur").page.text
+        counts.append(int(button.split()[1]))
+        assert len(newcomers(tap(tab, button))) == sum(counts)
+    assert len(set(counts)) > 1
+
+
+def test_gear_on_the_house_list_is_understood_and_typed_figures_stand():
+    tab = play()
+    rules, usual = tab.session.rules, tab.session.rules.weapon("Great axe")
+    heavy = usual._replace(blows=(usual.blows[0]._replace(damage=8),))
+    weapons = [heavy if weapon == usual else weapon for weapon in rules.weapons]
+    halberd = Weapon("Halberd", usual.blows, two_hands=True)
+    start(tab.session, SetRules(rules._replace(weapons=(*weapons, halberd))))
+    tab.send("show?dialog=add")
+    typed(tab, text="Guard: halberd\nBerserker\nOlaf: great axe (cut 4/1 step 10, blunt 4/0)")
+    assert "not understood" not in tab.page.text
+    held = [c.sheet.weapons[0] for c in newcomers(tap(tab, "Add 3"))]
+    assert held[0] == tab.session.rules.weapon("Halberd")
+    assert [weapon.blows[0].damage for weapon in held[1:]] == [8, 4]
+
+
+def test_allies_join_a_prepared_fight_and_count_in_its_grade():
+    tab = on_the_road()
+    typed(tap(tab, first_fight(tab), "Add creature"), text="2 knights: party, extra")
+    campaign = tap(tab, "Add 2 creatures").session.campaign
+    graded = if_started(campaign, campaign.fights[0].id)
+    knights = [c.sheet for c in graded.creatures if c.name.startswith("Knight")]
+    assert [(sheet.side, sheet.extra) for sheet in knights] == [("party", True)] * 2
+    assert not any(c.name.startswith("Knight") for c in campaign.table.creatures)
 
 
 def test_a_table_keeps_its_columns():

@@ -51,7 +51,7 @@ def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> Searc
 
     def begin() -> Balancer:
         start = if_started(campaign, fight) if campaign else encounter
-        start = apply(start, AddGroups(rest), Answers())[0] if rest else start
+        start = apply(start, AddGroups(rest, as_given=True), Answers())[0] if rest else start
         return Balancer(start, foes, grade, used)
 
     away = campaign and campaign.absent_from(campaign.fight(fight))

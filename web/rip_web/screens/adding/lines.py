@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rip_core.campaign.difficulty import GRADES
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.rules import Refusal, Sheet, default_rules
-from rip_core.rules.lists import relisted
+from rip_core.rules.lists import identified, to_library
 from rip_core.rules.terms import Label, Side
 from rip_core.saves.stat_lines import Entry, LineReader, from_text, to_text
 from rip_core.text.editing import mended, with_another
@@ -37,12 +37,20 @@ def _entries(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
     library, text = session.repository.entries(), form["text"]
     # Anyone new is a foe already, and a hero from the library should stay a hero.
     side = None if form["side"] == "foes" else form["side"]
-    reader = session.recall("reader", (library, side), lambda: LineReader(library.values(), side))
+
+    def new_reader() -> LineReader:
+        return LineReader(
+            library.values(), side, session.rules, lambda dice: dice.throw(session.rng)[0]
+        )
+
+    # The reader keeps its rolls, so Add takes the counts shown. After that, it starts afresh.
+    given = library, side, session.rules, form.name, session.encounter.last_id
+    reader = session.recall("reader", given, new_reader)
     return session.recall("entries", (reader, text), lambda: reader.read(text))
 
 
 def _groups(entries: tuple[Entry, ...]) -> tuple[Group, ...]:
-    return tuple(Group(entry.sheet, entry.count) for entry in entries)
+    return tuple(Group(entry.sheet, entry.count, entry.hidden) for entry in entries)
 
 
 def _balanced(session: Session, form: Form[Lines]) -> tuple[tuple[Entry, ...], Search | None]:
@@ -54,7 +62,7 @@ def _balanced(session: Session, form: Form[Lines]) -> tuple[tuple[Entry, ...], S
     if search.best:
         counts = (group.copies for group in search.best.groups)
         entries = tuple(
-            entry._replace(count=next(counts)) if entry.sheet.side == "foes" else entry
+            entry._replace(count=next(counts), dice="") if entry.sheet.side == "foes" else entry
             for entry in entries
         )
     return entries, search
@@ -98,7 +106,8 @@ def add_lines(session: Session) -> None:
         raise Refusal("Type a creature, or pick one from the bestiary.")
     if search and not search.best:
         raise Refusal(search.problem or "The number of foes is still being worked out.")
-    run_form(session, AddGroups(_groups(entries), hidden=form.field("hidden").value == "1"))
+    hidden = form.field("hidden").value == "1"
+    run_form(session, AddGroups(_groups(entries), hidden, as_given=True))
 
 
 @action
@@ -107,7 +116,7 @@ def add_line(session: Session, name: str, entry: str = "") -> None:
     form, library = session.submitted, session.repository.entries()
     if isinstance(sheet := library.get(entry), Sheet):
         read = from_text(name, library.values())
-        if [(each.sheet, each.count) for each in read] != [(sheet, 1)]:
+        if [(each.sheet, each.count) for each in read] != [(identified(sheet, default_rules()), 1)]:
             name = to_text(sheet, library.values())
     form["text"] = with_another(form["text"], name)
     session.announcement = f"{name} is on the list."
@@ -125,7 +134,7 @@ def mend_line(session: Session, at: int, words: str, *, skip: bool = False) -> N
 @dialog
 def stat_line_dialog(session: Session, who: int) -> View:
     creature = session.encounter.creature(who)
-    sheet = relisted(creature.sheet, session.rules, default_rules())
+    sheet = to_library(creature.sheet, session.rules)
     line = to_text(sheet, session.repository.entries().values())
     subtitle = "Paste it into Add creature, in any fight."
     return View(creature.name, "screens/adding/stat-line.html", {"line": line}, subtitle)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from rip_core.rules import Sheet
 from rip_core.rules.wording import sentence
 from rip_core.saves.stat_lines import Entry
+from rip_core.text.marks import OF_A_NAME, Mark
 from rip_web.screens.library.cards import attack_name, levels, nature
 from rip_web.templating import render
 from rip_web.ui.looks import look_of
@@ -19,22 +21,38 @@ MOST_UNDERLINED = 500  # characters, and
 MOST_LINES = 8  # lines, past which the box scrolls
 
 
-def _rank(sheet: Sheet, count: int) -> str:
+class Query(NamedTuple):
+    """A mark, as the preview shows it."""
+
+    at: int
+    words: str
+    reason: str
+    suggestion: str
+    can_skip: bool
+
+
+def _rank(entry: Entry) -> str:
+    sheet = entry.sheet
     if sheet.side != "foes":
-        return sentence(sheet.side)
-    return "Important" if not sheet.extra else "Extras" if count > 1 else "Extra"
+        rank = sentence(sheet.side)
+    else:
+        rank = "Important" if not sheet.extra else "Extras" if entry.count > 1 else "Extra"
+    return f"{rank}, hidden" if entry.hidden else rank
 
 
 @lru_cache(maxsize=64)
-def _row(sheet: Sheet, count: int, unread: tuple[str, ...]) -> Markup:
+def _row(sheet: Sheet, count: int, dice: str, rank: str, unread: tuple[str, ...]) -> Markup:
     gear = [*map(attack_name, sheet.weapons), *(power.name for power in sheet.powers)]
     gear += [piece.name for piece in sheet.armour]
-    words = [*nature(sheet), *levels(sheet), *gear, *["shield"] * sheet.shield]
+    as_played = sheet._replace(traits=sheet.traits._replace(weak_spot=sheet.weak_spot))
+    words = [*nature(as_played), *levels(sheet), *gear, *["shield"] * sheet.shield]
     context = {
-        "name": f"{sheet.name} ×{count}" if count > 1 else sheet.name,
+        "name": f"{sheet.name} ×{count}" if count > 1 or dice else sheet.name,
+        "dice": dice,
         "look": look_of(sheet),
-        "rank": _rank(sheet, count),
-        "words": " · ".join(map(sentence, words)) or "Unskilled · Unarmed",
+        "rank": rank,
+        "is_blank": not (sheet.skills or sheet.weapons or sheet.powers),
+        "words": " · ".join(map(sentence, words)),
         "unread": unread,
     }
     return render("screens/adding/row.html", context)
@@ -44,13 +62,20 @@ def shortened(text: str) -> str:
     return text if len(text) <= LONGEST_MARK else f"{text[:LONGEST_MARK]}…"
 
 
-def rows(entries: Sequence[Entry]) -> list[tuple[Markup, list[tuple[int, str, str]]]]:
-    """Each row drawn, with its marks' places, words and suggestions. Marked rows are kept first."""
-    kept = sorted(entries, key=lambda entry: not entry.marks)[:ROWS_SHOWN]
+def _query(mark: Mark, entry: Entry) -> Query:
+    # Without its name, the rest of a line would go to the creature above.
+    can_skip = mark.reason not in OF_A_NAME or (mark.start, mark.end) == (entry.start, entry.end)
+    return Query(mark.start, shortened(mark.text), mark.reason, mark.suggestion, can_skip)
+
+
+def rows(entries: Sequence[Entry]) -> list[tuple[Markup, list[Query]]]:
+    """Each row drawn, with its marks. Where there are too many, marked rows are kept first."""
+    kept = sorted(entries, key=lambda entry: (not entry.marks, bool(entry.sheet.weapons)))
     drawn = []
-    for entry in sorted(kept, key=lambda entry: entry.start):
-        marks = [(m.start, shortened(m.text), m.suggestion) for m in entry.marks[:MARKS_SHOWN]]
-        drawn.append((_row(entry.sheet, entry.count, tuple(text for _, text, _ in marks)), marks))
+    for entry in sorted(kept[:ROWS_SHOWN], key=lambda entry: entry.start):
+        unread = tuple(map(shortened, entry.unread[:MARKS_SHOWN]))
+        row = _row(entry.sheet, entry.count, entry.dice, _rank(entry), unread)
+        drawn.append((row, [_query(mark, entry) for mark in entry.marks[:MARKS_SHOWN]]))
     return drawn
 
 

@@ -1,9 +1,8 @@
 """Adding one kind of creature through the full form."""
 
+from rip_core.dice import Notation
 from rip_core.dice.digits import whole_number
 from rip_core.fight.commands import AddCreatures
-from rip_core.rules import default_rules
-from rip_core.rules.lists import relisted
 from rip_core.rules.name_counts import split_count
 from rip_core.rules.terms import Side
 from rip_web.dialogs import named, run_form
@@ -21,7 +20,7 @@ def usual_side(session: Session) -> Side:
 def add_sheet_dialog(session: Session) -> View:
     encounter = session.encounter
     places = [(who, f"Before {name}") for who, name in named(encounter.creatures)]
-    sheet = relisted(blank_sheet(session), default_rules(), session.rules)
+    sheet = blank_sheet(session)
     if usual_side(session) == "party":
         sheet = sheet._replace(side="party", extra=False)
     return sheet_form(
@@ -40,6 +39,8 @@ def add_sheet_dialog(session: Session) -> View:
 def add(session: Session) -> None:
     form: Form[AddCreatures] = session.submitted
     name, count = split_count(form["sheet.name"])
+    if isinstance(count, Notation):
+        count, _ = count.throw(session.rng)
     if count is not None:
         if whole_number(str(form["copies"]).strip() or "1") not in (1, count):
             raise form.refuse("copies", f"The name says {count}. Which is it?")

@@ -1,0 +1,257 @@
+"""The grammar of one part of a stat line, which is what stands between two commas.
+
+    part   = [heading ":"] clause (joint clause)*
+    clause = filler* (weak spot | harms | phrase | level | stock | gear | creature) ["or" clause]
+
+A part is understood whole or not at all.
+"""
+
+import re
+from functools import lru_cache
+
+from rip_core.rules.equipment import Weapon
+from rip_core.rules.sheet import BASIC_ATTRIBUTES, Attribute, Counter, Resistance, Skill
+from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES
+from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE
+from rip_core.text.changes import Change, Changes
+from rip_core.text.figures import place
+from rip_core.text.gear import gear
+from rip_core.text.vocabulary import (
+    ATTRIBUTES,
+    FILLERS,
+    HEADINGS,
+    LEVELS,
+    PHRASES,
+    SKILLS,
+    Vocabulary,
+)
+from rip_core.text.words import JOINTS, Words, is_quoted, key, spelt
+
+LONGEST_PART = 2_000
+_FREE_TEXT = re.compile(r"(?is)(notes?|emblem|colou?r)\s*+:\s*+(.+?)\.?")
+_LABELLED = re.compile(
+    rf"(?i)({'|'.join(HEADINGS)}|notes?|emblem|colou?r|power|weak[ -]*spot"
+    r"|melee|ranged|strength|constitution|vitality) *:"
+)
+_STOCKS = ("arrows", "bolts", "bullets", "rounds", "grenades", "charges", "mana", "torches")
+_YES, _NO = ("yes", "y", "true", "x", "✓", "1"), ("no", "n", "false", "none", "0")
+
+
+@lru_cache(maxsize=4_096)
+def parse(text: str, vocabulary: Vocabulary) -> tuple[Change, ...] | None:
+    """What a part says, or None if it is not understood."""
+    if found := _FREE_TEXT.fullmatch(text):
+        return (_free_text(key(found[1]), found[2])._replace(end=len(text)),)
+    if len(text) > LONGEST_PART:
+        return None
+    words = Words(text)
+    changes = _clauses(words, vocabulary)
+    if changes is None:
+        words.at = 0
+        changes = _under_a_heading(words, vocabulary)
+    return None if changes is None else tuple(changes)
+
+
+def has_heading(text: str) -> bool:
+    """Whether it starts with a word and a colon as a part does, so that the word is no name."""
+    return bool(_LABELLED.match(text))
+
+
+def suggestion(text: str, vocabulary: Vocabulary) -> str:
+    """What a part may have been meant to say, or nothing."""
+    word, rest = re.split(r"(?=[\d(+:]|-\d)|$", text[:LONGEST_PART], maxsplit=1)
+    if not (close := vocabulary.part_meant(word)) or key(close) == key(word):
+        return ""
+    meant = close + word[len(word.rstrip()) :] + rest
+    changes = parse(meant, vocabulary)
+    return meant if changes and not any(change.coined for change in changes) else ""
+
+
+def _free_text(label: str, text: str) -> Change:
+    if not label.startswith("note"):
+        return Change("emblem" if label == "emblem" else "colour", spelt(text), coined=True)
+    if is_quoted(text):
+        return Change("notes", spelt(text), coined=True)
+    return Change("aside", " ".join(text.split()), coined=True)
+
+
+def _under_a_heading(words: Words, vocabulary: Vocabulary) -> Changes | None:
+    """`Gear: sword`. With no colon, the heading must name what follows: `Weapons sword`."""
+    if not (heading := words.take(*HEADINGS)):
+        return None
+    if words.take(":"):
+        return _clauses(words, vocabulary)
+    changes = _clauses(words, vocabulary)
+    return changes if changes and key(changes[0].field).startswith(key(heading)) else None
+
+
+def _clauses(words: Words, vocabulary: Vocabulary) -> Changes | None:
+    if words.take("none"):
+        return None if words.next else []
+    changes: Changes = []
+    while True:
+        first = words.at
+        if (clause := _clause(words, vocabulary)) is None:
+            return None
+        changes += clause
+        alternatives: Changes = []
+        while words.take("or"):
+            if (clause := _clause(words, vocabulary)) is None:
+                return None
+            alternatives += clause
+        if alternatives:
+            said = " ".join(words.since(first).split())
+            changes.append(Change("alternative", said, coined=any(c.coined for c in alternatives)))
+        if not words.next:
+            return changes
+        words.take(*JOINTS)
+
+
+def _clause(words: Words, vocabulary: Vocabulary) -> Changes | None:
+    while words.next in FILLERS and not _starts_a_name(words, vocabulary):
+        words.at += 1
+    first = words.at
+    for rule in (_weak_spot, _harms, _phrase, _told_level, _level, _stock, gear, _base, _new_level):
+        changes = rule(words, vocabulary)
+        # Only a number ends a clause by itself: "large shield" is not "large, shield".
+        if changes and (
+            words.next in ("", "or", *JOINTS)
+            or (words.last_kind == "number" and words.at_space and words.next_kind == "word")
+        ):
+            start, end = words.span(first)
+            return [c if c.end else c._replace(start=start, end=end) for c in changes]
+        words.at = first
+    return None
+
+
+def _starts_a_name(words: Words, vocabulary: Vocabulary) -> bool:
+    """Whether a filler is the first word of something listed, such as "The Reaper"."""
+    first = words.at
+    listed = words.phrase(vocabulary.gear)
+    words.at = first
+    return listed is not None
+
+
+def _weak_spot(words: Words, _: Vocabulary) -> Changes | None:
+    if not words.listed({"weakspot": True}):
+        return None
+    opening = words.take(":", "(")
+    found = place(words)
+    if not found or (opening == "(" and not words.take(")")):
+        return None
+    return [Change("weak_spot", found.value, insisted=found.insisted)]
+
+
+def _harms(words: Words, _: Vocabulary) -> Changes | None:
+    """`immune to fire, cold and poison`."""
+    if not (field := words.take("immune", "vulnerable")):
+        return None
+    words.take("to")
+    words.take(":")
+    changes, end = [], words.at
+    while harm := words.take(*HARM_KINDS, *HARM_OF_TYPE):
+        changes.append(Change(field, HARM_OF_TYPE.get(harm, harm)))
+        end = words.at
+        if not words.take(",", "/") + words.take("and", "&", "+"):
+            break
+    words.at = end
+    return changes
+
+
+def _phrase(words: Words, _: Vocabulary) -> Changes | None:
+    """`large`, `no soul` or `shield: yes`."""
+    if not (meaning := words.listed(PHRASES)):
+        return None
+    field, value = meaning
+    if words.take(":"):
+        if words.take(*_NO):
+            return [Change(field, not value) if isinstance(value, bool) else Change("aside", "")]
+        if not words.take(*_YES):
+            return None
+    return [Change(field, value)]
+
+
+def _signed_number(words: Words) -> tuple[str, int] | None:
+    """A level's sign and size. A hyphen that only joins, as in "Melee-2", is given as "joined"."""
+    colon = words.take(":", "=")
+    spaced = words.at_space
+    sign = words.take("+", "-")
+    if sign == "-" and not colon and (words.at_space or not spaced):
+        sign = "joined"
+    number = words.number()
+    return None if number is None else (sign, number)
+
+
+def _told_level(words: Words, _: Vocabulary) -> Changes | None:
+    """`skill riding 2`, `attribute luck +1`, `counter fury 3` or `resists heat 4`."""
+    kind = words.take("skill", "attribute", "counter", "resist", "resists")
+    if not kind or not (typed := words.name(*JOINTS)) or not (level := _signed_number(words)):
+        return None
+    name, (sign, number) = spelt(typed), level
+    signed = -number if sign in ("-", "joined") else number
+    if kind == "counter":
+        return [Change("counters", Counter(name, signed))]
+    if kind.startswith("resist"):
+        is_harm = is_quoted(typed) or name in (*DAMAGE_TYPES, *DAMAGE_CLASSES)
+        return [Change("resistances", Resistance(name, signed))] if is_harm else None
+    row = _skill(name, sign, number) if kind == "skill" else _attribute(name, sign, number)
+    return [row._replace(insisted=True)]
+
+
+def _skill(name: str, sign: str, number: int) -> Change:
+    return Change("skills", Skill(name, -number if sign == "-" else number))
+
+
+def _attribute(name: str, sign: str, number: int) -> Change:
+    return Change("attributes", Attribute(name, -number if sign in ("-", "joined") else number))
+
+
+def _level(words: Words, vocabulary: Vocabulary) -> Changes | None:
+    """`melee 2`, `strength -1`, `vitality 30`, or a skill named after a weapon: `Bow-1`."""
+    if not (typed := words.name(*JOINTS)) or not (level := _signed_number(words)):
+        return None
+    (sign, number), name = level, LEVELS.get(key(typed))
+    if name is None or name in SKILLS:
+        # "Sword +1" is more likely a fine sword than a skill.
+        is_weapon = isinstance(vocabulary.gear(typed), Weapon) and sign != "+"
+        return [_skill(name or spelt(typed), sign, number)] if name or is_weapon else None
+    if name == "health" and sign:
+        name = "constitution"
+    attribute = _attribute(name, sign, number)
+    is_field = (
+        name in BASIC_ATTRIBUTES or name not in ATTRIBUTES or (name in ABILITIES and not sign)
+    )
+    return [Change(name, attribute.value.level) if is_field else attribute]
+
+
+def _stock(words: Words, _: Vocabulary) -> Changes | None:
+    """`20 arrows`."""
+    number, name = words.number(), words.take(*_STOCKS)
+    return [Change("counters", Counter(name, number))] if name and number is not None else None
+
+
+def _base(words: Words, vocabulary: Vocabulary) -> Changes | None:
+    """A creature to start from: `Vask: battle mage`."""
+    sheet = words.phrase(vocabulary.creature)
+    return [Change("base", sheet)] if sheet else None
+
+
+def _new_level(words: Words, vocabulary: Vocabulary) -> Changes | None:
+    """A skill or an attribute in one or two words that mean nothing else: `riding 2`."""
+    if not (typed := words.name(*JOINTS)) or not (level := _signed_number(words)):
+        return None
+    name, (sign, number) = spelt(typed), level
+    pieces = name.split()
+    if not is_quoted(typed) and key(name) not in vocabulary.skills:
+        # A slip such as "meele 2" must not become a skill of its own.
+        is_slip = vocabulary.part_meant(name) in LEVELS
+        is_taken = any(_has_a_meaning(word, vocabulary) for word in (name, *pieces))
+        if len(pieces) > 2 or is_slip or is_taken:
+            return None
+    row = _attribute(name, sign, number) if sign in ("+", "-") else _skill(name, sign, number)
+    return [row._replace(coined=key(name) not in vocabulary.skills, insisted=is_quoted(typed))]
+
+
+def _has_a_meaning(word: str, vocabulary: Vocabulary) -> bool:
+    is_fixed = word in (*HEADINGS, *_STOCKS) or key(word) in PHRASES or key(word) in LEVELS
+    return len(word) < 2 or is_fixed or bool(vocabulary.gear(word) or vocabulary.creature(word))

@@ -1,0 +1,204 @@
+"""The words that a stat line may use: fixed phrases, and the names of gear and creatures."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import TypeVar, get_args
+
+from rip_core.rules.bodies import ANATOMY, BODY_PLANS
+from rip_core.rules.equipment import Armour, Blow, Weapon
+from rip_core.rules.name_counts import possible_singulars
+from rip_core.rules.rulebook import Rules, default_rules
+from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
+from rip_core.rules.terms import ABILITIES, SIDES, DamageType, Kind
+from rip_core.rules.traits import SWITCHES, Size
+from rip_core.text.words import is_quoted, key, keyed, spelt
+
+T = TypeVar("T")
+Listed = Weapon | Armour
+
+LONGEST_NAME = 80
+CUSTOM = "custom"  # starts from a blank sheet, whatever the name
+SHEET_SWITCHES = ("extra", "shield", "specialist", "unburdened")
+SKILLS = (
+    "melee", "ranged", "magic", "healing", "awareness", "bow", "crossbow", "stealth", "throwing",
+)  # fmt: skip
+ATTRIBUTES = (
+    *BASIC_ATTRIBUTES, "will", "agility", "dexterity", "intelligence", "charisma", "wisdom",
+)  # fmt: skip
+LEVELS = {name: name for name in (*SKILLS, *ATTRIBUTES, *ABILITIES, "tough")} | {
+    "str": "strength", "con": "constitution", "endurance": "constitution", "end": "constitution",
+    "hp": "vitality", "hitpoints": "vitality", "toughness": "tough",
+}  # fmt: skip
+PLACES = keyed({place: place for place in ANATOMY} | {"abdomen": "vitals", "mass": "torso"})
+HEADINGS = (
+    "skill", "skills", "attribute", "attributes", "stats", "weapon", "weapons", "attack", "attacks",
+    "armour", "armor", "gear", "equipment", "trait", "traits", "special", "powers", "body", "size",
+    "side", "type", "race",
+)  # fmt: skip
+FILLERS = (
+    "a", "an", "the", "and", "with", "also", "all", "each", "he", "she", "it", "they", "is", "are",
+    "has", "have", "in", "armed", "equipped", "clad", "wear", "wears", "wearing", "wield", "wields",
+    "wielding", "carry", "carries", "carrying", "use", "uses", "using", "fight", "fights",
+)  # fmt: skip
+USUAL_TYPES: dict[Kind, DamageType] = {
+    "cut": "slice", "pierce": "pierce", "blunt": "bash", "firearm": "pierce", "fire": "heat",
+    "cold": "cold", "lightning": "electricity",
+}  # fmt: skip
+
+# Each phrase that stands alone, with the field that it sets.
+_PHRASES: dict[str, tuple[str, object]] = {
+    **{side: ("side", side) for side in SIDES},
+    **{plan: ("body_plan", plan) for plan in BODY_PLANS},
+    **{size: ("size", size) for size in get_args(Size)},
+    **{word: (field, True) for field, word in SWITCHES.items()},
+    **{field: (field, True) for field in (*SHEET_SWITCHES, "soul", "hidden")},
+    "important": ("extra", False),
+    CUSTOM: ("base", None),
+}
+_SYNONYMS = {
+    "foe": "foes", "enemy": "foes", "hero": "party", "pc": "party", "other": "others",
+    "neutral": "others", "extras": "extra", "bat": "bird", "quadruped": "four-legged",
+    "flies": "flying", "regeneration": "regenerates", "darkvision": "sees in the dark",
+    "shields": "shield",
+}  # fmt: skip
+PHRASES = keyed(_PHRASES | {word: _PHRASES[phrase] for word, phrase in _SYNONYMS.items()})
+PHRASES |= {
+    no + word: (field, not value)
+    for word, (field, value) in PHRASES.items()
+    for no in ("no", "not")
+    if isinstance(value, bool)
+}
+PHRASES |= {
+    key(phrase): (field, None)
+    for field in ("weapons", "armour", "powers")
+    for word in (field, field.removesuffix("s"))
+    for phrase in (f"no {word}", f"{word}: none")
+}
+
+_NATURAL_WEAPONS: dict[str, tuple[Kind, int, int]] = {
+    "Bite": ("pierce", 1, 0), "Fangs": ("pierce", 0, 1), "Claw": ("cut", 1, 0),
+    "Talon": ("cut", 1, 0), "Beak": ("pierce", 0, 0), "Horn": ("pierce", 2, 1),
+    "Tusk": ("pierce", 2, 0), "Sting": ("pierce", 0, 1), "Tail": ("blunt", 2, 0),
+    "Slam": ("blunt", 2, 0), "Tentacle": ("blunt", 1, 0), "Kick": ("blunt", 2, 0),
+}  # fmt: skip
+_OTHER_NAMES = {
+    "bow": "Short bow", "crossbow": "Light crossbow", "knife": "Dagger", "club": "Mace",
+    "longsword": "Sword", "broadsword": "Sword", "shortsword": "Sword", "battleaxe": "Axe",
+    "ax": "Axe", "greatax": "Great axe", "hammer": "Warhammer", "quarterstaff": "Staff",
+    "javelin": "Thrown spear", "mail": "Chain", "helm": "Helmet", "fists": "Unarmed",
+}  # fmt: skip
+
+
+def usual_blow(kind: Kind, damage: int, penetration: int = 0) -> Blow:
+    """A blow from RIP's figures alone, with WikiRPS figures to match: a sword's 2 is step 7."""
+    step = min(60, 3 + 2 * damage if damage < 3 else 2 + 2 * damage)
+    return Blow(kind, damage, penetration, USUAL_TYPES[kind], step)
+
+
+class Vocabulary:
+    """The names that one table knows. A creature's sheet is made only when a line names it."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        gear: Iterable[Listed] = (),
+        creatures: Iterable[tuple[str, Callable[[], Sheet]]] = (),
+        skills: Iterable[str] = (),
+    ) -> None:
+        self._gear = _gear_by_key(rules, gear)
+        self._creatures = {key(name): (name, sheet) for name, sheet in creatures}
+        weapons = (item for item in self._gear.values() if isinstance(item, Weapon))
+        tests = (kind.test for kind in rules.condition_list)
+        self.skills = set(map(key, (*LEVELS, *skills, *tests, *(w.skill for w in weapons))))
+        self.conditions = keyed({kind.listed: kind.name for kind in rules.condition_list})
+        self.conditions |= keyed({kind.name: kind.name for kind in rules.condition_list})
+        self._after_commas = tuple(name.partition(",")[2] for name in self._gear if "," in name)
+
+    def gear(self, name: str) -> Listed | None:
+        if is_quoted(name):
+            found = self._gear.get(key(spelt(name)))
+            return found if found and found.name == spelt(name) else None
+        stem = re.sub(r"(?i)(?<=\w)[ -]*+(armou?r|mail)$", "", name)
+        return _look_up(name, self._gear) or self._gear.get(key(stem))
+
+    def creature(self, name: str) -> Sheet | None:
+        """The sheet with this name, in the singular or the plural, and with any article."""
+        bare = re.sub(r"(?i)^(an?|the)\s+", "", name)
+        found = _look_up(name, self._creatures) or _look_up(bare, self._creatures)
+        return found[1]() if found else None
+
+    def starts_a_creature(self, text: str) -> bool:
+        """Whether these are the first words of a known creature's name, but not all of it."""
+        return key(text) in self._name_starts
+
+    def ends_a_name(self, text: str) -> bool:
+        """Whether it follows the comma in a listed name, such as "Spear, two hands"."""
+        return key(text).startswith(self._after_commas)
+
+    def part_meant(self, typed: str) -> str:
+        """The word for a part that is one slip away, or nothing."""
+        return _nearest(typed, self._part_slips)
+
+    def creature_meant(self, typed: str) -> str:
+        return _nearest(typed, self._creature_slips)
+
+    @cached_property
+    def _name_starts(self) -> set[str]:
+        names = (name.split() for name, _ in self._creatures.values())
+        return {key("".join(words[:end])) for words in names for end in range(1, len(words))}
+
+    @cached_property
+    def _part_slips(self) -> dict[str, str]:
+        gear = (item.name.lower() for item in self._gear.values())
+        levels = (name for name in LEVELS if len(name) > 3)
+        return _by_slip((*_PHRASES, *gear, *levels, "weak spot"))
+
+    @cached_property
+    def _creature_slips(self) -> dict[str, str]:
+        return _by_slip(name for name, _ in self._creatures.values())
+
+
+@cache
+def default_vocabulary() -> Vocabulary:
+    """The default lists, and no creatures."""
+    return Vocabulary(default_rules())
+
+
+def _gear_by_key(rules: Rules, own: Iterable[Listed]) -> dict[str, Listed]:
+    """The GM's own gear comes first, then the house lists, then the default lists."""
+    default = default_rules()
+    gear: dict[str, Listed] = {
+        name: Weapon(name, (usual_blow(*figures),), parries=False)
+        for name, figures in _NATURAL_WEAPONS.items()
+    }
+    rows: tuple[Listed, ...] = (*rules.weapons, *rules.armour)
+    gear |= {row.listed: row for row in (*default.weapons, *default.armour, *rows) if row.listed}
+    gear = {other: gear[name] for other, name in _OTHER_NAMES.items()} | gear
+    return keyed(gear) | {key(item.name): item for item in (*rows, *own)}
+
+
+def _look_up(name: str, entries: Mapping[str, T]) -> T | None:
+    if is_quoted(name) or len(name) > LONGEST_NAME + len("ren"):
+        return None
+    return next((entries[form] for form in _singular_keys(name) if form in entries), None)
+
+
+@lru_cache(maxsize=4_096)
+def _singular_keys(name: str) -> tuple[str, ...]:
+    return tuple(map(key, possible_singulars(name)))
+
+
+def _slips(word: str) -> list[str]:
+    """The word with each letter dropped in turn. Words that are one slip apart share one."""
+    letters = key(word)
+    return [letters, *(letters[:at] + letters[at + 1 :] for at in range(len(letters)))]
+
+
+def _by_slip(words: Iterable[str]) -> dict[str, str]:
+    return {slip: word for word in reversed(list(words)) for slip in _slips(word)}
+
+
+def _nearest(typed: str, words: dict[str, str]) -> str:
+    slips = _slips(typed) if len(typed) <= LONGEST_NAME else []
+    return next((words[slip] for slip in slips if slip in words), "")
