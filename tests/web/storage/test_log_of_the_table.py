@@ -9,10 +9,14 @@ from rip_core.campaign import commands as k
 from rip_core.campaign import sample_campaign
 from rip_core.campaign.merging import PLAY
 from rip_core.fight import commands as c
+from rip_core.saves.packing import pack
 from rip_core.work import finish
 from rip_web.storage.delivery import reading_any_file
+from rip_web.storage.log import Packed, write_entry
 from tests.web.storage.browsers import WOUND, Browser, play_on
 from tests.web.storage.test_campaign_storage import do, send
+from tests.web.storage.test_stored_format_2 import CAMPAIGN, opened
+from tests.web.tab import Tab
 
 
 class Device:
@@ -72,6 +76,40 @@ def test_the_log_follows_the_table_through_a_merge_a_swap_and_undo(diverged, way
         step()
         assert phone.log() == expected
         assert game.public_events(999) == [event for event in expected if event.public]
+
+
+def as_format_2_left_it(device, kept=999):
+    """The same campaign and log, with no marks or runs."""
+    campaign, entries = device.game.campaign, device.game.log(kept)[::-1]
+    log = [Packed(len(entries), pack("\n".join(map(write_entry, entries))))]
+    device.tab.store.erase(device.game.id)
+    device.game = device.tab.keep(campaign._replace(play=campaign.play._replace(runs=())), log)
+
+
+@pytest.mark.parametrize("their_table", [False, True])
+def test_copies_that_parted_under_format_2_keep_their_logs_apart(diverged, their_table):
+    laptop, phone = diverged
+    for device in diverged:
+        as_format_2_left_it(device)
+    kept, aside = (laptop.log(), phone.log()) if their_table else (phone.log(), laptop.log())
+    for device, other in ((phone, laptop), (phone, laptop), (laptop, phone), (phone, laptop)):
+        device.take(other, their_table=their_table)
+        assert device.log() == kept
+    for device in diverged:
+        device.swap()
+        assert device.log() == aside
+
+
+def test_what_format_2_dropped_for_room_does_not_come_back_as_the_newest():
+    laptop = Device()
+    do(laptop.game, k.StartFight("wells"))
+    play_on(laptop.game, 150)
+    phone = Device(laptop)
+    do(laptop.game, c.SetHerbs(999))
+    as_format_2_left_it(laptop)
+    as_format_2_left_it(phone, kept=40)
+    phone.take(laptop)
+    assert phone.log() == laptop.log()
 
 
 def test_a_link_takes_out_the_blows_of_the_table_it_replaces_and_a_file_fills_the_gap(diverged):
@@ -142,3 +180,15 @@ def test_after_any_play_and_exchanges_the_log_leads_to_the_table(seed):
         elif move == "undo":
             game.undo()
         assert device.log() == steps_to[device.game.encounter.herbs]
+
+
+def test_a_campaign_of_format_2_is_stored_up_to_date_with_its_first_command():
+    tab = opened(CAMPAIGN)
+    game = tab.session.game
+    versions = game.campaign.versions
+    assert game.encounter == game.campaign.table
+    do(game, c.SetHerbs(3))
+    assert Tab(tab.storage).session.repository.open(game.id).campaign.versions == versions
+    while game.undo_label:
+        game.undo()
+        assert game.encounter == game.campaign.table

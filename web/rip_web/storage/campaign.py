@@ -15,14 +15,23 @@ from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.saves.packing import pack
 from rip_core.work import Work, finish, portion
-from rip_web.storage import book, runs
+from rip_web.storage import book, format_2_logs, runs
 from rip_web.storage import record as stored
-from rip_web.storage.book import ASIDE, Known, without_play
+from rip_web.storage.book import ASIDE, VERSIONS, Known, without_play
 from rip_web.storage.delta import Delta
 from rip_web.storage.game import Change, Game, Result, State, Step, running_table
 from rip_web.storage.keys import BOOK, CHUNK, RECORD
 from rip_web.storage.library import Shelves
-from rip_web.storage.log import Entry, Mark, Packed, mark_of, unpacking, with_mark, write_entry
+from rip_web.storage.log import (
+    Entry,
+    Mark,
+    Packed,
+    mark_of,
+    unpacking,
+    with_mark,
+    without_mark,
+    write_entry,
+)
 from rip_web.storage.pending import AnyCommand, PlayFoes, Roll, write_pending
 from rip_web.storage.record import Record, Snapshot
 from rip_web.storage.store import Changes, Store
@@ -60,10 +69,9 @@ class CampaignGame(Game):
         self._latest: tuple[Snapshot, Campaign] | None = None
         self._trail: dict[int, Snapshot] = {}  # by revision
         super().__init__(store, game, record, now, text)
-        self._campaign(now)  # so that a part that cannot be read is refused now
 
     def _load(self, record: Record, now: Snapshot, text: str) -> None:
-        super()._load(record, now, text)
+        super()._load(record, self._upgraded(now), text)
         self._leaves = book.leaf_names(record)
         self._in_book = without_play(now.parts) if record.campaign else {}
         self._run = runs.new_run()
@@ -89,7 +97,7 @@ class CampaignGame(Game):
     ) -> Work[Change]:
         if isinstance(state, Encounter) or state.set_aside == self.campaign.set_aside:
             return (yield from super().preparing(state, events, pending))
-        log = yield from portion(self._sorting(state, state, ()), 0, 0.5)
+        _, log = yield from portion(self._sorting(state, state, ()), 0, 0.5)
         move = write_pending(pending) if pending else ""
         return (yield from portion(self._relogging(state, log, events, move=move), 0.5, 1))
 
@@ -107,9 +115,8 @@ class CampaignGame(Game):
     def counting_news(self, merged: Campaign, theirs: Campaign, log: Sequence[Packed]) -> Work[int]:
         """How many entries of the other copy's log a merge would add to this one's."""
         entries = yield from portion(unpacking(log), 0, 0.5)
-        sorting = self._sorting(_with_later_runs(merged, theirs), theirs, entries)
-        change = yield from portion(sorting, 0.5, 1)
-        return len(set(change.added) - set(change.removed))
+        _, change = yield from portion(self._sorting(merged, theirs, entries), 0.5, 1)
+        return len({*map(without_mark, change.added)} - {*map(without_mark, change.removed)})
 
     def measuring(self, joining: Joining) -> Work[int]:
         """The characters that a merge needs in storage, before what it replaces can go."""
@@ -141,7 +148,7 @@ class CampaignGame(Game):
         change = yield from super().retracing(back=back)
         if change and without_play(change.now.parts) != without_play(self._now.parts):
             yield from portion(book.decoding_parts(change.now, self._known), 1, 1)
-        return change
+        return change and change._replace(now=self._upgraded(change.now))
 
     def take(self, change: Change) -> None:
         if change.library:
@@ -216,25 +223,36 @@ class CampaignGame(Game):
     def _joining(
         self, merged: Campaign, theirs: Campaign, entries: Sequence[str], library: str
     ) -> Work[Joining]:
-        merged = _with_later_runs(merged, theirs)
-        log = yield from portion(self._sorting(merged, theirs, entries), 0, 0.4)
+        merged, log = yield from portion(self._sorting(merged, theirs, entries), 0, 0.4)
         same_log = not (log.removed or log.added) and log.aside == self._aside()
         if same_log and not library and parts_of(merged) == parts_of(self.campaign):
             return Joining(merged, None)
         relogging = self._relogging(merged, log, [news(merged, "merged")], library=library)
         return Joining(merged, (yield from portion(relogging, 0.4, 1)))
 
-    def _sorting(self, state: Campaign, theirs: Campaign, entries: Sequence[str]) -> Work[Relog]:
-        """How the log must change to be that of this state's table, given another copy's."""
+    def _sorting(
+        self, state: Campaign, theirs: Campaign, entries: Sequence[str]
+    ) -> Work[tuple[Campaign, Relog]]:
+        """Settle which runs a state's tables have, and how the log changes to follow them."""
         self._log.forget_dropped()
-        ours, aside = (yield from portion(self._log.reading(), 0, 0.8)), self._aside()
-        known, same_table = set(aside), runs.same_play(theirs, state)
-        entries = [entry for entry in entries if entry not in known]
-        shown = runs.combine(ours, entries, is_cut=self._log.is_cut, same_table=same_table)
+        stored_log = yield from portion(self._log.reading(), 0, 0.6)
+        ours, aside, same_table = stored_log, self._aside(), runs.same_play(theirs, state)
+        # Two copies can have the same table though one has rolled more, and its log then counts.
+        if same_table and runs.last_time(theirs.play) > runs.last_time(state.play):
+            state = state._replace(play=state.play._replace(runs=theirs.play.runs))
+        earlier = {each.id for each in (*self.campaign.set_aside, *theirs.set_aside)}
+        if entries and any(each.id not in earlier for each in state.set_aside):
+            state, ours = format_2_logs.parted(state, self.campaign, ours, entries)
+            state, entries = format_2_logs.parted(state, theirs, entries, stored_log)
+        yield 0.7
+        known = [*ours, *aside, *entries]
+        ours, entries = (format_2_logs.without_marked_twins(log, known) for log in (ours, entries))
+        yield 0.8
+        shown = runs.combine(ours, aside, entries, is_cut=self._log.is_cut, same_table=same_table)
         yield 0.9
         log, aside = runs.sort_entries(state, shown, aside)
-        same = sum(takewhile(bool, map(str.__eq__, ours, log)))
-        return Relog(ours[same:], log[same:], aside)
+        same = sum(takewhile(bool, map(str.__eq__, stored_log, log)))
+        return state, Relog(stored_log[same:], log[same:], aside)
 
     def _relogging(
         self,
@@ -271,7 +289,7 @@ class CampaignGame(Game):
             [(pending, events)] = steps
             state = played(before, pending and pending.command, state, events)
         # A roll that changes nothing, such as a test, is still of this table.
-        is_play = state == before or runs.has_played(before, state)
+        is_play = state == before or state.play.steps != before.play.steps
         time, marks, led_here = self._next_time(before), [], before.play.runs
         for at, (pending, _) in enumerate(steps):
             prepares = len(steps) > 1 and pending and isinstance(pending.command, CampaignCommand)
@@ -307,6 +325,18 @@ class CampaignGame(Game):
         self._latest = now, campaign
         return now
 
+    def _upgraded(self, snapshot: Snapshot) -> Snapshot:
+        """Reading brings format 2's lines up to date. This has the lines of what was read."""
+        campaign = self._campaign(snapshot)
+        versions = self._known[VERSIONS]
+        same_versions = versions == (snapshot.parts[VERSIONS], campaign.versions)
+        if same_versions and snapshot.parts[PLAY] == book.write_play(campaign.play):
+            return snapshot
+        parts = book.encode_parts(campaign, self._known)
+        parts |= {key: line for key, line in snapshot.parts.items() if key == ASIDE}
+        self._latest = stored.encode(campaign.table, snapshot)._replace(parts=parts), campaign
+        return self._latest[0]
+
     def _keep_versions(self, campaign: Campaign) -> None:
         if campaign.versions != self.campaign.versions:
             self._now = self._encoded(campaign)
@@ -321,13 +351,6 @@ class CampaignGame(Game):
         else:
             self._latest = snapshot, book.decode_parts(snapshot, self._known)
         return self._latest[1]
-
-
-def _with_later_runs(merged: Campaign, theirs: Campaign) -> Campaign:
-    """Two copies can have the same table though one has rolled more, and its log then counts."""
-    if runs.last_time(theirs.play) > runs.last_time(merged.play) and runs.same_play(theirs, merged):
-        return merged._replace(play=merged.play._replace(runs=theirs.play.runs))
-    return merged
 
 
 def _names(entry: Entry, who: int, name: str) -> bool:

@@ -51,6 +51,10 @@ def with_mark(entry: str, mark: Mark) -> str:
     return f'["{mark}"{"," * (entry != "[]")}{entry[1:]}' if mark.time else entry
 
 
+def without_mark(entry: str) -> str:
+    return f"[{entry.partition(',')[2] or ']'}" if mark_of(entry).time else entry
+
+
 def mark_of(entry: str) -> Mark:
     return Mark.read(entry[2:30])
 
@@ -76,7 +80,7 @@ def write_entry(events: Sequence[Event]) -> str:
 @lru_cache(maxsize=64)
 def read_entry(text: str) -> Entry:
     try:
-        rows = f"[{text.partition(',')[2] or ']'}" if mark_of(text).time else text
+        rows = without_mark(text)
         return read_events(parse(rows)) if len(rows) <= MAX_ENTRY else LOST
     except Refusal:
         return LOST

@@ -8,6 +8,7 @@ from rip_web.storage.keys import (
     CHUNK,
     DELETED,
     DELTA,
+    PROBE,
     SCREEN,
     SPARE,
     by_part,
@@ -49,7 +50,7 @@ def expendable(
     parts = by_part(sizes)
     deltas = by_age(parts[DELTA][playing])
     spares = [key for owned in parts[SPARE].values() for key in owned]
-    surplus = [SCREEN, *filter(is_book, spares)]
+    surplus = [PROBE, SCREEN, *filter(is_book, spares)]
     surplus += [key for game in idle for key in by_age(parts[DELTA][game])]
     reserve = []
     for game in deleted:

@@ -75,21 +75,25 @@ def _ends(play: Play) -> dict[str, int]:
 
 
 def combine(
-    ours: Sequence[str], theirs: Sequence[str], *, is_cut: bool, same_table: bool
+    ours: Sequence[str],
+    aside: Sequence[str],
+    theirs: Sequence[str],
+    *,
+    is_cut: bool,
+    same_table: bool,
 ) -> list[str]:
     """Our log with the entries of theirs that it lacks, for `sort_entries`.
 
     A log that `is_cut` has dropped its oldest entries, and does not take them back. Format 2's
     entries have no mark, so theirs count only if their table is the `same_table` as is in play.
     """
-    lacking = Counter(theirs) - Counter(ours)
+    lacking = Counter(theirs) - Counter((*ours, *aside))
     first = next((at for at, entry in enumerate(theirs) if entry not in lacking), None)
     oldest = mark_of(ours[0]).time if is_cut and ours else 0
     older: list[str] = []
     newer: list[str] = []
-    # Of entries that read alike, ours are the latest.
     for at, entry in enumerate(theirs):
-        if lacking[entry] > 0 and not _tells_of_a_merge(entry):
+        if lacking[entry] > 0 and not tells_of_a_merge(entry):
             lacking[entry] -= 1
             if time := mark_of(entry).time:
                 newer += [entry] * (time > oldest)
@@ -100,7 +104,7 @@ def combine(
     return [*older, *ours, *newer]
 
 
-def _tells_of_a_merge(entry: str) -> bool:
+def tells_of_a_merge(entry: str) -> bool:
     events = read_entry(entry) if '"merged"' in entry else ()  # few are worth reading
     return any((event.kind, event.outcome) == ("campaign", "merged") for event in events)
 
@@ -108,8 +112,3 @@ def _tells_of_a_merge(entry: str) -> bool:
 def same_play(one: Campaign, other: Campaign) -> bool:
     """Whether two copies have the same table in play."""
     return play_id(one) == play_id(other)
-
-
-def has_played(before: Campaign, after: Campaign) -> bool:
-    """Whether a command was one of play, and not of preparing or writing."""
-    return before.play.steps != after.play.steps
