@@ -69,7 +69,7 @@ def by_victim(events: Iterable[Event]) -> Summary:
         elif event.kind == "harm" and not event.public:  # a secret fire is not for reading aloud
             latest = []
             rest.append(event)
-        elif latest and _gets_through(event, latest[0]):
+        elif latest and gets_through(event, latest[0]):
             latest.append(event)
         elif event.kind in _BLOWS and not (latest and _resists_rider(event)):
             latest = [event]
@@ -88,7 +88,7 @@ def _resists_rider(event: Event) -> bool:
     return event.kind == "power" and not event.who[1:]
 
 
-def _gets_through(event: Event, blow: Event) -> bool:
+def gets_through(event: Event, blow: Event) -> bool:
     """Whether it is the part of a parried blow that lands, and so has no defence of its own."""
     same = (event.kind, event.facts.defence, event.who) == ("hit", "parry", blow.who)
     return same and blow.outcome == "parried" and all(r.topic != "defence" for r in event.rolls)
@@ -157,7 +157,7 @@ def _victim(
         if (blow.who[1:], blow.facts.source) in powers:
             said.append(_power(blow))
         elif blow is not attack[0]:
-            said.append(_through_a_parry(blow))
+            said.append(through_a_parry(blow))
         else:
             attacker = named.get(blow.facts.other, "")
             by_weapon.setdefault((attacker, attacker and blow.facts.source), []).append(blow)
@@ -205,7 +205,7 @@ def _weapon(blow: Event) -> str:
     return f"{blow.facts.other}’s {as_common_noun(blow.facts.source)}"
 
 
-def _through_a_parry(hit: Event) -> list[Part]:
+def through_a_parry(hit: Event) -> list[Part]:
     opening = f"{hit.facts.who} parries {_weapon(hit)}, but some of the blow gets through: "
     return [(opening, ""), *_parts(hit)[1:]]
 

@@ -1,11 +1,12 @@
 """The lines of the log that players get."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 
 from rip_core.damage import MESSAGES as FIGHT_MESSAGES
 from rip_core.fight import said_once
 from rip_core.messages import campaign, combined, worded
+from rip_core.messages.victims import gets_through, through_a_parry
 from rip_core.rules.events import Event
 from rip_core.views.allowed import is_in_sight
 from rip_core.views.records import LINES, MAX_ROLLS, Line, Roll
@@ -26,8 +27,9 @@ def lines(
     def mob_of(event: Event) -> object:
         return (event.who and mobs.get(event.who[0])) or object()
 
-    told = (event for event in reversed(events) if event.public and is_in_sight(event, in_sight))
-    runs = ([_as_told(event, in_sight, names) for event in run] for _, run in groupby(told, mob_of))
+    seen = (event for event in reversed(events) if event.public and is_in_sight(event, in_sight))
+    told = _one_line_a_blow(_as_told(event, in_sight, names) for event in seen)
+    runs = (list(run) for _, run in groupby(told, mob_of))
     said = (event for run in runs for event in reversed(said_once(run[::-1])))
     return tuple(Line(event.text, event.tone, _rolls(event)) for event in islice(said, LINES))
 
@@ -44,6 +46,21 @@ def _as_told(event: Event, visible: set[int], names: Mapping[int, str]) -> Event
         other = facts.other and names.get(event.who[-1], facts.other)
         facts = facts._replace(who=names.get(event.who[0], facts.who), other=other)
     return worded(event._replace(facts=facts), _MESSAGES)
+
+
+def _one_line_a_blow(newest_first: Iterable[Event]) -> Iterator[Event]:
+    """Join a parry with the part of its blow that gets through."""
+    later = None
+    for event in newest_first:
+        if later and gets_through(later, event):
+            text = "".join(words for words, _ in through_a_parry(later))
+            later = later._replace(text=text, rolls=event.rolls + later.rolls)
+            continue
+        if later:
+            yield later
+        later = event
+    if later:
+        yield later
 
 
 def _rolls(event: Event) -> tuple[Roll, ...]:

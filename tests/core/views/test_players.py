@@ -216,3 +216,13 @@ def test_a_penalty_is_veiled_by_its_own_cause_and_not_by_a_similar_name():
     assert player_view(table.encounter, ()).rows[0].penalties == ("Unwell: −1 die",)
     table.aid(ANN, "diagnose", item=1)
     assert player_view(table.encounter, ()).rows[0].penalties == ("Pox: −1 die",)
+
+
+def test_a_blow_that_gets_through_a_parry_is_one_line():
+    table = four()
+    table.run(
+        Attack(BO, through=True), ByTopic(attack=5, defence=5, place="torso", wound="stunned")
+    )
+    [blow] = [line for line in seen(table).log if "Ann" in line.text]
+    assert blow.text.startswith("Bo parries Ann’s sword, but some of the blow gets through: ")
+    assert [roll.value for roll in blow.rolls] == [5, 5]
