@@ -96,6 +96,16 @@ def test_settings_the_library_and_other_games_are_saved_in_a_storage_full_of_log
     assert LOST not in again.find_campaign("road").log(999)
 
 
+def test_storage_that_is_blocked_for_a_while_has_dropped_no_log(full_phone):
+    game, browser = full_phone
+    browser.limit, there = None, browser.tab().find_campaign("road")
+    browser.blocked = True
+    there.refresh()
+    browser.blocked = False
+    do(there, SetHerbs(1))
+    assert browser.tab().find_campaign("road").log(999, 1) == game.log(999)
+
+
 def test_undo_steps_alone_bring_no_warning(repository, monkeypatch):
     monkeypatch.setattr(room, "ROOMY", 60_000)
     game = repository.add_campaign(sample_campaign("road"))

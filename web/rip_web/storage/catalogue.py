@@ -13,9 +13,9 @@ from rip_core.saves.text import dump, parse
 from rip_web.storage import record as stored
 from rip_web.storage.backend import second_line
 from rip_web.storage.book import decode_parts, with_parts
-from rip_web.storage.game import State, open_log
-from rip_web.storage.keys import CHUNK, DELETED, RECORD, SPARE, games_with, key_of
-from rip_web.storage.log import Packed
+from rip_web.storage.game import State
+from rip_web.storage.keys import DELETED, RECORD, SPARE, games_with, key_of
+from rip_web.storage.log import Log, Packed
 from rip_web.storage.record import Cover, Record, Summary
 from rip_web.storage.store import Store
 
@@ -66,7 +66,7 @@ class Catalogue:
 
     def log(self, game: str, record: Record | None = None) -> list[Packed]:
         record = record or stored.read_record(self.text(game))
-        return open_log(record, lambda number: self.text(game, f"{CHUNK}:{number}")).stretches()
+        return Log(self._store, lambda: game, record).stretches()
 
     def holding(self, encounter: Encounter, covers: list[Cover]) -> str | None:
         """States are compared as read, since another release may have written one differently."""

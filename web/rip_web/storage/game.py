@@ -96,14 +96,6 @@ def running_table(
 run_table = at_once(running_table)
 
 
-def open_log(record: Record, fetch: Callable[[int], str]) -> Log:
-    log = Log(record.chunks, record.tail, fetch)
-    log.is_cut = record.cover.log_is_cut
-    if record.campaign:
-        log.forget_dropped()
-    return log
-
-
 class Game:
     """Made by a `Repository`, from a record and the text that it is stored as, if it is yet."""
 
@@ -120,7 +112,7 @@ class Game:
     def _load(self, record: Record, now: Snapshot, text: str) -> None:
         self._now, self._text, self._history = now, text, record.history
         self._origins, self._changed = record.cover.origins, record.cover.summary.changed
-        self._log = open_log(record, lambda number: self._get(CHUNK, number))
+        self._log = Log(self._store, lambda: self.id, record)
         self._written_here = False
         self._deltas = {n: t for n, t in self._deltas.items() if n in record.history.undo}
         self.pending = self._read_pending()  # a half-finished command

@@ -16,6 +16,8 @@ PROBE = PREFIX + "probe"
 SETTING = PREFIX + "setting:"
 SET_ASIDE = PREFIX + "set-aside:"
 GAME = PREFIX + "game:"
+# Too slight to alarm the GM over, or to cost the latest undo deltas.
+MINOR = (SETTING, BACKED_UP, FIRST_KEPT, LIBRARY_CHANGED, RESTORING, WARNED)
 
 # The parts of one game. Undo deltas and log chunks are followed by their number.
 RECORD, SPARE, PENDING, DELETED, DELTA, CHUNK = "save", "spare", "pending", "deleted", "step", "log"

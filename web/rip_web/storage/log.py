@@ -13,6 +13,9 @@ from rip_core.saves.events import read_events, write_event
 from rip_core.saves.packing import FAST, MAX_INFLATED, TIGHT, pack, packing, unpack
 from rip_core.saves.text import dump, parse
 from rip_core.work import Work, finish, in_batches, portion
+from rip_web.storage.keys import CHUNK, key_of
+from rip_web.storage.record import Record
+from rip_web.storage.store import Store
 
 Entry = tuple[Event, ...]
 Chunks = dict[int, str | None]  # by number; None removes one
@@ -120,18 +123,28 @@ def entries_in(text: str) -> list[str]:
 
 
 class Log:
-    """`fetch` gives a chunk's packed text by its number, or nothing if it is not there."""
+    """The log that a record names, with its chunks left in the store until they are read."""
 
-    def __init__(
-        self, chunks: tuple[tuple[int, int], ...], tail: str, fetch: Callable[[int], str]
-    ) -> None:
-        self.chunks, self.tail, self._fetch = chunks, read_chunk(tail), fetch
-        self.packed_tail = tail
-        self.is_cut = False  # its oldest chunks have gone to make room
+    def __init__(self, store: Store, game: Callable[[], str], record: Record) -> None:
+        self._store, self._game = store, game  # a game's id can change
+        self.chunks, self.tail, self.packed_tail = (
+            record.chunks,
+            read_chunk(record.tail),
+            record.tail,
+        )
+        self.is_cut = record.cover.log_is_cut  # its oldest chunks have gone to make room
+        if record.campaign:
+            self.forget_dropped()
+
+    def _key(self, number: int) -> str:
+        return key_of(self._game(), CHUNK, number)
+
+    def _fetch(self, number: int) -> str:
+        return self._store.get(self._key(number)) or ""
 
     def forget_dropped(self) -> None:
         """Any write by any tab may take the oldest chunks of a campaign's log, to make room."""
-        while self.chunks and not self._fetch(self.chunks[0][0]):
+        while self.chunks and self._store.lacks(self._key(self.chunks[0][0])):
             self.chunks, self.is_cut = self.chunks[1:], True
 
     def stretches(self) -> list[Packed]:

@@ -8,6 +8,7 @@ from rip_web.storage.keys import (
     CHUNK,
     DELETED,
     DELTA,
+    MINOR,
     PROBE,
     SCREEN,
     SPARE,
@@ -67,6 +68,16 @@ def expendable(
     )
     unplaced = dict(sizes)  # a key counts once, in the first tier that names it
     return Expendable(*([key for key in tier if unplaced.pop(key, 0)] for tier in tiers))
+
+
+def tiers_worth(key: str, value: str) -> int:
+    """How many of the tiers of `Expendable` may give way to this write."""
+    part = split_key(key)[1]
+    if part == SPARE and is_book(key):
+        return 0
+    if part == DELETED or (part in (DELTA, SPARE) and len(value) > LONG_DELTA):
+        return 2
+    return 3 if part in (DELTA, SPARE) or key.startswith(MINOR) else 4
 
 
 def _log_depths(sizes: Mapping[str, int], chunks: Mapping[str, list[str]]) -> dict[str, int]:

@@ -37,10 +37,6 @@ from rip_web.storage.record import Cover, is_whole, seal, try_read, unseal
 T = TypeVar("T")
 Changes = dict[str, str | None]  # None removes the key
 NOTICE_SECONDS = 60
-# Too slight to alarm the GM over, or to cost the latest undo deltas.
-_MINOR = (
-    keys.SETTING, keys.BACKED_UP, keys.FIRST_KEPT, keys.LIBRARY_CHANGED, keys.RESTORING, keys.WARNED
-)  # fmt: skip
 FULL = (
     "Not saved: the browser’s storage is full. You can play on, but keep this tab open. "
     "Make a backup, then delete some old encounters, and saving resumes."
@@ -78,7 +74,7 @@ class Store:
 
     @property
     def unsaved(self) -> bool:
-        return any(not owner.startswith(_MINOR) for owner in self.waiting)
+        return any(not owner.startswith(keys.MINOR) for owner in self.waiting)
 
     @property
     def trouble(self) -> str:
@@ -105,6 +101,10 @@ class Store:
         except StorageBlocked:
             self._blocked, stored = True, None
         return self._evicted.get(key) if stored is None else stored
+
+    def lacks(self, key: str) -> bool:
+        """Whether a key is known not to be there. Blocked storage only hides its keys."""
+        return self.get(key) is None and not self._blocked
 
     def names(self) -> list[str]:
         """Every key that `get` finds."""
@@ -140,7 +140,7 @@ class Store:
         """Change one value, or parts of one game. `base` is the value or record being replaced."""
         owner = split_key(next(iter(changes)))[0]
         record, mark = key_of(owner, RECORD), key_of(owner, DELETED)
-        self.edits += not owner.startswith(_MINOR) and list(changes) != [key_of(owner, PENDING)]
+        self.edits += not owner.startswith(keys.MINOR) and list(changes) != [key_of(owner, PENDING)]
         if mark in changes and mark in self._evicted:
             changes, self._evicted = self._evicted | changes, {}
         if owner in changes or record in changes:
@@ -173,7 +173,7 @@ class Store:
 
     def retry(self) -> None:
         """Write what is waiting, as far as the first failure. The GM's work goes first."""
-        all(map(self._flush, sorted(self.waiting, key=lambda owner: owner.startswith(_MINOR))))
+        all(map(self._flush, sorted(self.waiting, key=lambda owner: owner.startswith(keys.MINOR))))
 
     def trim(self) -> None:
         """Drop what is least missed before the storage is full, and warn if the rest is filling."""
@@ -230,7 +230,7 @@ class Store:
         if main in changes and stored not in (None, self._bases[owner], changes[main]):
             if main != owner:
                 return self._flush(self._fork(owner))
-            if not owner.startswith((*_MINOR, keys.SET_ASIDE)):
+            if not owner.startswith((*keys.MINOR, keys.SET_ASIDE)):
                 self._bases[owner] = stored
                 self.set_aside(stored or "")
                 self.notify(OVERTAKEN)
@@ -300,7 +300,7 @@ class Store:
 
     def _squeeze_in(self, changes: Changes) -> bool:
         """Write to a full storage. Nothing gives way unless all of the changes will then fit."""
-        if not (reach := max(_tiers_worth(key, value or "") for key, value in changes.items())):
+        if not (reach := max(room.tiers_worth(key, value or "") for key, value in changes.items())):
             return False
         stored = self._sizes()
         # The oldest of a log that is still to be written gives way like any other.
@@ -405,13 +405,3 @@ class Document(Generic[T]):
         self._store.write({self.key: self._text}, old)
         self._store.set_value(keys.LIBRARY_CHANGED, self._store.clock())
         self._store.note_first_use()
-
-
-def _tiers_worth(key: str, value: str) -> int:
-    """How many of the tiers of `room.Expendable` may give way to this write."""
-    part = split_key(key)[1]
-    if part == SPARE and is_book(key):
-        return 0
-    if part == DELETED or (part in (DELTA, SPARE) and len(value) > room.LONG_DELTA):
-        return 2
-    return 3 if part in (DELTA, SPARE) or key.startswith(_MINOR) else 4
