@@ -1,6 +1,10 @@
-"""Live play through Mosquitto on loopback: a player's first visit, and what it costs the GM."""
+"""Live play through Mosquitto on loopback, limited to 8 messages a second from each client."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from statistics import median, quantiles
+from subprocess import PIPE, Popen
 from time import time
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -11,18 +15,35 @@ from rip_core.dice import Answers
 from rip_core.fight import apply, sample
 from rip_core.fight.commands import AddCreatures
 from rip_core.saves import to_link
+from rip_site import npm
 from tests.browser.driving import PHONE, Host, chromium_path, wait_for_mark, wait_ready
 from tests.browser.gm import GM
 from tests.browser.live_table import Player, Relay, go_live
 
 VISITS = 5
 SPELLS, ROUNDS = 2, 3
+PROXY = Path(__file__).parents[1] / "tests/site/relay_proxy.mjs"
+MESSAGES_A_SECOND, TAPS, TAP_EVERY_MS = 8, 20, 800
 # A miss, a turn, and both taken back, so that every round is the same.
 TURN_AND_BACK = (do("run?is=NextTurn"), do("undo"))
 PLAY = (TARGET, '[data-key="1"]', *TURN_AND_BACK, do("undo"))
 NOTE_TAPS = "addEventListener('click', () => { window.tapped = Date.now(); }, true)"
 NOTE_CHANGES = """new MutationObserver(() => { window.changed = Date.now(); })
     .observe(document.getElementById("app"), { subtree: 1, childList: 1, attributes: 1 })"""
+NOTE_TURNS = """window.turns = [];
+    const turn = () => document.querySelector(".turns").textContent;
+    let last = turn();
+    new MutationObserver(() => { if (turn() !== last) turns.push(Date.now()); last = turn(); })
+        .observe(document.getElementById("app"), { subtree: 1, childList: 1, characterData: 1 })"""
+KEEP_TAPPING = """async ([selector, count, every]) => {
+    const [times, start] = [[], Date.now()];
+    while (times.length < count) {
+        times.push(Date.now());
+        document.querySelector(selector).click();
+        await new Promise((done) => setTimeout(done, start + times.length * every - Date.now()));
+    }
+    return times;
+}"""
 
 
 def six_heroes() -> tuple[str, list[str]]:
@@ -60,6 +81,28 @@ def reach(gm: Page, selector: str, players: list[Page]) -> float:
     return float(max(page.evaluate("changed") for page in players) - gm.evaluate("tapped"))
 
 
+@contextmanager
+def limited(relay: Relay) -> Iterator[str]:
+    """The address of a proxy that drops whatever a client sends above the limit."""
+    command = [npm.tool("node"), str(PROXY), str(relay.port), str(MESSAGES_A_SECOND)]
+    with Popen(command, stdout=PIPE, text=True) as proxy:
+        try:
+            assert proxy.stdout
+            yield proxy.stdout.readline().strip()
+        finally:
+            proxy.kill()
+
+
+def reach_of_steady_taps(gm: Page, players: list[Page]) -> list[float]:
+    """For each tap and each phone, how long the tap took to show there. None may be skipped."""
+    for page in players:
+        page.evaluate(NOTE_TURNS)
+    taps = gm.evaluate(KEEP_TAPPING, [do("run?is=NextTurn"), TAPS, TAP_EVERY_MS])
+    gm.wait_for_timeout(3000)
+    shown = [page.evaluate("turns") for page in players]
+    return [seen - tapped for turns in shown for tapped, seen in zip(taps, turns, strict=True)]
+
+
 def spread(times: list[float]) -> str:
     return f"{median(times):.0f} ms | {quantiles(times, n=20, method='inclusive')[-1]:.0f} ms"
 
@@ -69,6 +112,7 @@ def main() -> None:
     with (
         hosted_site() as host,
         Relay() as relay,
+        limited(relay) as address,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium_path()) as browser,
     ):
@@ -76,7 +120,7 @@ def main() -> None:
         page.goto(f"{host.url}#{fight}")
         wait_for_mark(wait_ready(page), "rip:snapshot")
         gm = GM(page).tap("Open encounter")
-        link = go_live(gm, relay)
+        link = go_live(gm, address)
         visits = [first_visit(browser, host, link) for _ in range(VISITS)]
         players = [browser.new_page(viewport=PHONE) for _ in heroes]
         for phone, hero in zip(players, heroes, strict=True):
@@ -87,6 +131,10 @@ def main() -> None:
 
         page.evaluate(NOTE_TAPS)
         reached = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
+        steady = reach_of_steady_taps(page, players)
+        for _ in range(TAPS):
+            tap(page, do("undo"))
+        page.wait_for_timeout(2000)
         throttle = {"rate": SLOWDOWN}
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", throttle)
         slowly = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
@@ -106,5 +154,7 @@ def main() -> None:
     print(f"| Its download | {max(size for _, size in visits) / 1000:.0f} KB | | 200 KB |")
     print(f"| From the GM's tap to the last of six phones | {spread(reached)} | 300 ms |")
     print(f"| The same, with the GM's CPU slowed | {spread(slowly)} | |")
+    print(f"| To each phone, with taps 0.8 s apart | {spread(steady)} | |")
+    print(f"| The slowest of those | {max(steady):.0f} ms | | 1,000 ms |")
     print(f"| The GM's tap, slowed, not live | {spread(alone)} | |")
     print(f"| The GM's tap, slowed, with six players | {spread(live)} | A tenth more |")

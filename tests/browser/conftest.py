@@ -21,7 +21,7 @@ AXE = Package(
 SOME_WORKERS = """window.Worker = new Proxy(Worker, {
     construct: (Real, [url, options]) => (%s)[/snapshot/.test(url) ? "snapshot" : "live"]
         ? new Real(url, options)
-        : { postMessage() {} },
+        : { postMessage() {}, terminate() {} },
 });"""
 
 expect.set_options(timeout=15_000)

@@ -65,11 +65,11 @@ def stranger_on(relay):
         client.loop_stop()
 
 
-def go_live(gm, relay):
+def go_live(gm, address):
     """From the fight. Gives the players' link, and leaves its dialog open."""
     gm.tap("Share", "Go live")
     box = gm.page.get_by_role("textbox", name="Relay")
-    box.fill(relay.address)
+    box.fill(address)
     box.press("Enter")
     gm.shows("Live through")
     return players_link(gm)

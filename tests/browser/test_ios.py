@@ -125,3 +125,14 @@ def test_a_refused_or_lost_wake_lock_is_asked_for_on_the_next_tap(new_context, o
     assert locks() == 1
     tour.do(gm.page, "go?to=start")
     assert locks() == 0
+
+
+def test_the_screen_stays_awake_while_live_between_fights_or_says_that_it_will_not(open_page):
+    gm = GM(open_page(user_agent=IPHONE))  # whose worker never starts, so no relay is contacted
+    gm.page.evaluate(f"() => {{ {LOCK_ONLY_ON_A_TAP} }}")
+    tour.do(gm.page, "sample-campaign", "go-live")
+    gm.fill(Relay="ws://127.0.0.1:1").page.keyboard.press("Enter")
+    gm.shows("will not keep the screen awake")
+    assert gm.tap("Close").page.evaluate("locks.length") == 1
+    tour.do(gm.page, "stop-live")
+    gm.page.wait_for_function("() => locks.length === 0")

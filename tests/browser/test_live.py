@@ -23,10 +23,19 @@ HOSTILE = """<p>Hello</p><script>window.ran = 1</script><img src="/x" onerror="w
 <button onclick="window.ran = 1" formaction="./">Tap</button>"""
 BARE_TABLE = """([relay, html]) => new Promise((done) => {
     const worker = (window.table = new Worker("live/host-worker.js"));
-    worker.onmessage = ({ data }) => data.news.link && done(data.news.link);
+    worker.onmessage = ({ data }) => data.news?.link && done(data.news.link);
     worker.postMessage({ order: "start", seed: "5".repeat(64), relay });
-    worker.postMessage({ order: "show", views: { "": html }, seats: {} });
+    worker.postMessage({ order: "show", views: { "": { html } }, seats: {} });
 })"""
+FREEZE = "setTimeout(() => { for (;;); })"
+PICTURES_MISSING = """[...document.querySelectorAll("use")]
+    .map((use) => use.getAttribute("href")).filter((id) => !document.querySelector(id))"""
+TAP_EACH_QUESTION_AT_ONCE = """() => {
+    const tapSix = () => document.querySelector("#question [aria-label^='6']").click();
+    const changes = new MutationObserver(() => (changes.disconnect(), tapSix()));
+    changes.observe(document.getElementById("question"), { subtree: true, attributes: true });
+    tapSix();
+}"""
 NO_HTTPS = """delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID;
     delete Navigator.prototype.wakeLock; delete Navigator.prototype.locks;"""
 
@@ -63,7 +72,7 @@ def attack(gm, attacker, player, hero):
 
 def test_three_players_fight_through_reloads_and_a_relay_that_dies(relay, gm, join, axe_path):
     with stranger_on(relay) as stranger:
-        link = go_live(gm, relay)
+        link = go_live(gm, relay.address)
         brann, isa, odo = (join(link).pick(hero) for hero in ("Brann", "Isa", "Odo"))
         expect(gm.dialog.get_by_text("Connected")).to_have_count(3)
         gm.tap("Close", "Next turn")
@@ -110,7 +119,7 @@ def test_three_players_fight_through_reloads_and_a_relay_that_dies(relay, gm, jo
 
 def test_junk_changes_nothing_and_revoking_shuts_a_phone_out(relay, gm, join, open_page):
     with stranger_on(relay) as stranger:
-        link = go_live(gm, relay)
+        link = go_live(gm, relay.address)
         brann = join(link).pick("Brann")
         tv = join(link, viewport={"width": 960, "height": 540}).is_live().tap("Just watch…")
         gm.tap("Close")
@@ -144,6 +153,24 @@ def test_junk_changes_nothing_and_revoking_shuts_a_phone_out(relay, gm, join, op
     brann.warns("revoked").reload().warns("revoked")
     until(lambda: other.dialog.get_by_role("img", name="QR code").count(), other.page)
     join(players_link(other)).pick("Brann")
+
+
+def test_frozen_workers_are_replaced_and_one_tap_answers_one_attack(relay, gm, join):
+    gm.tap("Add creature").fill(Creatures="Brown bear").tap("Add 1 creature")
+    brann = join(go_live(gm, relay.address)).pick("Brann")
+    gm.tap("Close")
+    for page in (gm.page, brann.page):
+        page.workers[-1].evaluate(FREEZE)
+    sure_hits = json.dumps({"targets": [IDS["Brann"]], "dice": 20})
+    do(gm.page, f"start-attacks?who={len(IDS) + 1}&draft={sure_hits}")
+    brann.shows("Attack 1 of 2").is_live()
+    assert brann.page.evaluate(PICTURES_MISSING) == []
+
+    brann.page.evaluate(TAP_EACH_QUESTION_AT_ONCE)
+    brann.shows("Brann parries Brown bear", "Attack 2 of 2").tap("Dodge…", 6)
+    gm.page.wait_for_selector("#roll", state="detached")
+    brann.shows("Brann dodges Brown bear")
+    assert brann.page.evaluate(PICTURES_MISSING) == []
 
 
 def test_the_players_page_is_small_and_a_strangers_link_is_harmless(

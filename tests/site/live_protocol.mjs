@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { EventEmitter } from "node:events";
 import { afterEach, beforeEach, mock, test } from "node:test";
+import { deflateSync } from "node:zlib";
 import { Guest } from "./guest.js";
 import { Host } from "./host.js";
 import { deflate, GmKeys, inflate, PhoneKeys, randomId, SILENCE_MS } from "./protocol.js";
@@ -9,11 +10,20 @@ import { deflate, GmKeys, inflate, PhoneKeys, randomId, SILENCE_MS } from "./pro
 const RELAY = "ws://127.0.0.1:1";
 const button = (token) => `<button data-do="${token}">`;
 const realTimeout = setTimeout;
-const settle = () => new Promise((done) => realTimeout(done, 30));
+const settle = (time = 30) => new Promise((done) => realTimeout(done, time));
+// Lets this much pass on the mocked clock.
+async function pass(time) {
+  for (let passed = 0; passed < time; passed += 250) {
+    mock.timers.tick(250);
+    await settle(0);
+  }
+}
+performance.now = () => Date.now();
 async function until(condition) {
   for (let tries = 0; !condition(); tries++) {
     assert.ok(tries < 500, `never ${condition}`);
     await settle();
+    mock.timers.tick(50);
   }
 }
 
@@ -67,7 +77,7 @@ function phone(link, device = randomId(32)) {
 
 async function table(html = button("one")) {
   const host = gm();
-  host.show({ "": html }, {});
+  host.show({ "": { html } }, {});
   const player = phone(host.link);
   await until(() => player.state === "live");
   await settle();
@@ -87,7 +97,7 @@ test("a link that is cut or altered is refused", () => {
 test("a recording rolls back no phone, not even one that reloads or joins late", async () => {
   const { host, player } = await table("old");
   const old = [...recorded];
-  host.show({ "": "new" }, {});
+  host.show({ "": { html: "new" } }, {});
   await until(() => player.views.length === 2);
   passes = () => false;
   const others = [phone(host.link, player.device), phone(host.link)];
@@ -109,7 +119,7 @@ test("a player can neither read nor forge what another is sent", async () => {
   // Even with the link, and the victim's own key, only the signature is lacking.
   const forger = Object.assign(new GmKeys(randomId(32), RELAY), { key: rival.key });
   const { pair } = host.keys.read(player.keys.write({}));
-  const forged = [{ count: 9e15, view: "x", piece: 0, pieces: 1 }, pair, ...(await deflate("forged"))];
+  const forged = [{ count: 9e15, view: "x", piece: 0, pieces: 1 }, pair, await deflate("forged")];
   deliver({ topic, payload: forger.write(topic, ...forged) });
   deliver({ topic: rival.ended, payload: forger.write(rival.ended, {}) });
   await settle();
@@ -131,11 +141,11 @@ test("a tap arrives once, through loss, replay and a reload of the GM's page", a
   await settle();
   assert.deepEqual(host.taps(), ["one"]);
 
-  host.stop({});
+  host.stop();
   await until(() => player.state === "gone");
   player.guest.connection.stop();
   const reloaded = gm(host.seed);
-  reloaded.show({ "": button("one") }, {});
+  reloaded.show({ "": { html: button("one") } }, {});
   await settle();
   recording.forEach(deliver);
   await settle();
@@ -159,7 +169,7 @@ test("replies that the relay holds back are not taken for fresh", async () => {
   const { host, player } = await table();
   passes = (topic) => topic.endsWith("/0");
   const before = toPhones().length;
-  host.show({ "": "late" }, {});
+  host.show({ "": { html: "late" } }, {});
   await until(() => toPhones().length > before);
   mock.timers.tick(SILENCE_MS - 500);
   toPhones().slice(before, before + 1).forEach(deliver);
@@ -170,10 +180,10 @@ test("replies that the relay holds back are not taken for fresh", async () => {
 
 test("a large view comes in pieces, and whole or not at all", async () => {
   const { host, player } = await table("small");
-  const large = randomId(10_000);
+  const large = randomId(40_000);
   let sent = 0;
   passes = (topic) => topic.endsWith("/0") || ++sent !== 2;
-  host.show({ "": large }, {});
+  host.show({ "": { html: large } }, {});
   await until(() => sent > 2);
   await settle();
   assert.deepEqual(player.views, ["small"]);
@@ -181,6 +191,30 @@ test("a large view comes in pieces, and whole or not at all", async () => {
   await until(() => player.views.at(-1) === large);
 });
 
+test("a phone pings and reconnects less and less while the GM is away", async () => {
+  const { host, player } = await table();
+  passes = () => false;
+  host.stop();
+  await pass(120_000);
+  recorded = [];
+  await pass(120_000);
+  const visits = new Set(recorded.map(({ payload }) => host.keys.read(payload).visit));
+  assert.equal(player.state, "silent");
+  assert.ok(recorded.length >= 1 && recorded.length <= 8, `${recorded.length} pings`);
+  assert.ok(visits.size <= 2, `${visits.size} connections`);
+});
+
+test("a piece of a view does not keep the old view Live", async () => {
+  const { host, player } = await table("small");
+  const whole = host.connection.publish.bind(host.connection);
+  let sent = 0;
+  host.connection.publish = (topic, payload) => ++sent % 2 || whole(topic, payload);
+  host.show({ "": { html: randomId(40_000) } }, {});
+  await until(() => sent > 2);
+  await pass(SILENCE_MS);
+  assert.deepEqual([player.views, player.state], [["small"], "behind"]);
+});
+
 test("a view that inflates without end is refused", async () => {
-  await assert.rejects(inflate(await deflate("a".repeat(5e6))), RangeError);
+  await assert.rejects(inflate([deflateSync("a".repeat(5e6))]), RangeError);
 });

@@ -1,5 +1,6 @@
 """The protocol of live play, and the relay of a home network."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -9,14 +10,36 @@ from pathlib import Path
 from rip_site import cli, live_files, mosquitto, npm
 
 
-def test_the_protocol_stands_up_to_a_hostile_relay_and_hostile_players(tmp_path):
+def run_beside_the_scripts(name, tmp_path, **settings):
+    """Run a file of Node tests in a folder that also has the scripts of live play."""
     folder = shutil.copytree(live_files.SOURCE, tmp_path / "live")
     for package in live_files.BUNDLED:
         shutil.copytree(package.fetch(), folder / "node_modules" / package.name)
     (folder / "package.json").write_text('{"type": "module"}')
-    command = [npm.tool("node"), shutil.copy(Path(__file__).with_name("live_protocol.mjs"), folder)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
+    for script in (name, "relay_proxy.mjs"):
+        shutil.copy(Path(__file__).with_name(script), folder)
+    command = [npm.tool("node"), "--experimental-websocket", folder / name]
+    environment = os.environ | {key: str(value) for key, value in settings.items()}
+    done = subprocess.run(
+        command, capture_output=True, text=True, check=False, timeout=180, env=environment
+    )
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_protocol_stands_up_to_a_hostile_relay_and_hostile_players(tmp_path):
+    run_beside_the_scripts("live_protocol.mjs", tmp_path)
+
+
+def test_live_is_true_through_a_mosquitto_that_drops_delays_and_limits(tmp_path):
+    port = mosquitto.free_port()
+    with mosquitto.running("127.0.0.1", port):
+        run_beside_the_scripts(
+            "live_relay.mjs",
+            tmp_path,
+            RELAY_PORT=port,
+            MQTT_SCRIPT=npm.MQTT.fetch() / "dist/mqtt.min.js",
+            FORMAT_2_LINK=Path(__file__).parents[1] / "fixtures/format-2/live.json",
+        )
 
 
 def test_without_mosquitto_it_says_how_to_get_it_and_goes_on(monkeypatch, capsys):

@@ -30,5 +30,5 @@ def files() -> dict[str, bytes]:
         **built,
         "player.js": b"\n;".join([purify, idiomorph, built["player.js"]]),
         **{name: b"\n;".join([mqtt, built[name]]) for name in WORKERS},
-        "gm.js": scripts["gm.js"],
+        **esbuild.bundled(scripts, ("gm.js",), "--format=esm"),
     }

@@ -46,6 +46,7 @@ class OnAir(NamedTuple):
     state: str = ""  # empty unless the open game is live
     phones: frozenset[str] = frozenset()  # those that are connected
     heroes: frozenset[int] = frozenset()  # that those phones hold
+    may_sleep: bool = False  # the browser will not keep the screen on
 
     @property
     def cut_off(self) -> bool:

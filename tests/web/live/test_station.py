@@ -251,7 +251,8 @@ def test_stopping_keeps_the_link_and_revoking_replaces_it_once():
     assert tab.send("go-live").live["seed"] == seed
     revoke = next(c["data-do"] for c in tab.page.controls if "revoke" in c.get("data-do", ""))
     first, second = tab.send(revoke).live, tab.send(revoke).live
-    assert (first["revoked"], second["seed"], tab.seats) == (seed, first["seed"], {})
+    assert first["revoked"] == [{"seed": seed, "relay": RELAY}]
+    assert (second["seed"], tab.seats) == (first["seed"], {})
     assert first["seed"] != seed
 
 

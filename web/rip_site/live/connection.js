@@ -1,19 +1,25 @@
-// A connection to the relay that keeps coming back.
+// A connection to the relay that keeps coming back, and counts what it sends.
 import { randomId } from "./protocol.js";
 
 const FIRST_WAIT_MS = 250;
-const LONGEST_WAIT_MS = 3000;
+const CONNECT_WITHIN_MS = 8000;
+const SUBSCRIBE_WITHIN_MS = 3000;
 const PACKET_OVERHEAD = 256;
+// Public relays drop what one client sends above some 8 messages a second. This allows 7 at most.
+const BURST = 3;
+const MESSAGE_EVERY_MS = 250;
 
 export class Connection {
   #client = null;
-  #retry = 0;
+  #timer = 0; // gives up this attempt, or starts the next
   #wait = FIRST_WAIT_MS;
+  #busyUntil = 0;
 
-  // `begin` gives the topics and the will of each attempt, which are never used twice.
-  constructor(relay, { largest, begin, opened, closed, heard }) {
-    Object.assign(this, { relay, largest, begin, opened, closed, heard });
+  /** `begin` gives the topics and the will of each attempt, which are never used twice. */
+  constructor(relay, { largest, begin, opened, closed, heard, longestWait = 3000 }) {
+    Object.assign(this, { relay, largest, begin, opened, closed, heard, longestWait });
     this.open = false;
+    this.largestAllowed = Infinity; // the largest message that the relay says it takes
   }
 
   restart() {
@@ -23,16 +29,16 @@ export class Connection {
     const lost = () => {
       if (client !== this.#client) return;
       this.stop();
-      this.#retry = setTimeout(() => this.restart(), this.#wait);
-      this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
-      this.closed();
+      this.#after(this.#wait, () => this.restart());
+      this.#wait = Math.min(2 * this.#wait, this.longestWait);
+      this.closed?.();
     };
     const client = globalThis.mqtt.connect(this.relay, {
       will,
       clientId: randomId(11),
       manualConnect: true,
       reconnectPeriod: 0,
-      connectTimeout: 8000,
+      connectTimeout: CONNECT_WITHIN_MS,
       keepalive: 15,
       timerVariant: "native", // The other kind needs a worker, which the policy forbids.
       // With MQTT 5 an honest relay does not even pass on what is too large.
@@ -41,11 +47,15 @@ export class Connection {
     });
     this.#client = client;
     client.on("error", lost).on("close", lost);
-    client.on("connect", () => {
+    client.on("connect", (connack) => {
+      if (client !== this.#client) return;
+      this.largestAllowed = (connack?.properties?.maximumPacketSize ?? Infinity) - PACKET_OVERHEAD;
       // MQTT.js would hang up on a packet that the relay lets by, so junk could keep us off.
       client.options.properties.maximumPacketSize = undefined;
+      this.#after(SUBSCRIBE_WITHIN_MS, lost); // MQTT.js would wait for ever.
       client.subscribe(topics, (refused) => {
         if (refused || client !== this.#client) return lost();
+        clearTimeout(this.#timer);
         this.open = true;
         this.#wait = FIRST_WAIT_MS;
         this.opened();
@@ -62,18 +72,31 @@ export class Connection {
     }
   }
 
-  // Nothing is queued: each ping makes good whatever was lost.
-  publish(topic, payload, options) {
-    if (this.open) this.#client.publish(topic, payload, options);
+  /** How many messages may be published now without outrunning the relay. */
+  get allowance() {
+    const owed = Math.ceil(Math.max(0, this.#busyUntil - performance.now()) / MESSAGE_EVERY_MS);
+    return this.open ? Math.max(0, BURST - owed) : 0;
   }
 
-  // Politely, what was published is sent first and the will is not.
+  /** Nothing is queued here: the two ends make good whatever is lost. */
+  publish(topic, payload, options) {
+    if (!this.open) return;
+    this.#busyUntil = Math.max(this.#busyUntil, performance.now()) + MESSAGE_EVERY_MS;
+    this.#client.publish(topic, payload, options);
+  }
+
+  /** Politely, what was published is sent first and the will is not. */
   stop({ politely = false } = {}) {
     const client = this.#client;
     const force = !(politely && this.open);
-    clearTimeout(this.#retry);
+    clearTimeout(this.#timer);
     this.#client = null;
     this.open = false;
     if (client?.stream) client.end(force);
+  }
+
+  #after(delay, act) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(act, delay);
   }
 }

@@ -1,4 +1,6 @@
 // Joins the GM's page to the worker. The page loads this on going live.
+import { watch } from "./watchdog.js";
+
 const FRAME_PATIENCE_MS = 100;
 const AFTER_FRAME_MS = 10; // for whatever else was waiting on it
 const LONG_SLEEP_MS = 5000;
@@ -11,14 +13,18 @@ let since = 0; // when this tab took over from the others, or 0 while another ha
 let asking = false;
 
 function startWorker() {
-  worker = new Worker(new URL("host-worker.js", import.meta.url));
-  worker.onmessage = ({ data }) => since && data.seed === table.seed && tell(data.news);
-  worker.onerror = () => {
-    worker.terminate();
+  const lost = (state) => {
+    const wasLive = since;
     worker = null;
     since = 0;
-    tell({ state: "unloaded", phones: [] });
+    if (wasLive) tell({ state, phones: [] });
+    return wasLive;
   };
+  worker = watch(new Worker(new URL("host-worker.js", import.meta.url)), {
+    heard: ({ seed, news }) => (news.ended || (since && seed === table.seed)) && tell(news),
+    unloaded: () => lost("unloaded"),
+    frozen: () => lost("unreachable") && start(),
+  });
 }
 
 function start() {
@@ -30,14 +36,15 @@ function start() {
   tell({ state: "connecting", phones: [], afresh: true });
 }
 
-function stop(forGood = false) {
-  if (since) worker.postMessage({ order: "stop", forGood });
+function stop() {
+  if (since) worker.postMessage({ order: "stop" });
   since = 0;
 }
 
-function leave(forGood) {
-  if (since && !forGood) tabs.postMessage({ seed: table.seed, since: 0 });
-  stop(forGood);
+// Another tab that has this table open may then take over.
+function leave() {
+  if (since) tabs.postMessage({ seed: table.seed, since: 0 });
+  stop();
 }
 
 // One tab speaks for a table: the one that was last opened or used.
@@ -49,7 +56,7 @@ tabs.onmessage = ({ data }) => {
   tell({ state: "elsewhere", phones: [] });
 };
 addEventListener("pageshow", start);
-addEventListener("pagehide", () => leave(false));
+addEventListener("pagehide", leave);
 
 // A phone that wakes often has a dead socket that still looks open.
 let hiddenAt = 0;
@@ -62,8 +69,10 @@ document.addEventListener("visibilitychange", () => {
 // The players' page has no room for every picture, so a view brings those that it uses.
 function withPictures(html) {
   const ids = new Set(Array.from(html.matchAll(/href="#([a-z][\w-]*)"/g), ([, id]) => id));
-  const symbols = [...ids].sort().map((id) => document.querySelector(`symbol#${id}`)?.outerHTML);
-  return `${html}<svg class="sprite" aria-hidden="true">${symbols.join("")}</svg>`;
+  const pictures = [...ids].flatMap(
+    (id) => document.querySelector(`symbol#${id}`)?.outerHTML ?? [],
+  );
+  return { html, pictures };
 }
 
 // The GM sees the result of a tap before any view is drawn. A hidden page has no frames to wait for.
@@ -88,13 +97,15 @@ function askForViews(afterFrame) {
 export function follow({ seed, relay, revoked, claim, views, seats, more }, send) {
   tell = (news) => send({ do: "live", news });
   if (seed !== (table?.seed ?? "") || (seed && relay !== table.relay)) {
-    leave(revoked === table?.seed);
+    if (revoked?.some((link) => link.seed === table?.seed)) stop();
+    else leave();
     table = seed ? { seed, relay } : null;
   }
   if (claim) start();
   if (!since) return;
+  if (revoked.length) worker.postMessage({ order: "revoke", links: revoked });
   if (views) {
-    const whole = Object.entries(views).map(([seat, html]) => [seat, withPictures(html)]);
+    const whole = Object.entries(views).map(([seat, html]) => [seat, html && withPictures(html)]);
     worker.postMessage({ order: "show", views: Object.fromEntries(whole), seats });
   }
   if (more) askForViews(claim);

@@ -1,13 +1,14 @@
 // A phone's end runs in a worker, so that it starts while the page is drawn and junk never jams it.
 import { Guest } from "./guest.js";
 import { PhoneKeys } from "./protocol.js";
+import { takeOrders } from "./watchdog.js";
 
 let guest = null;
 
 const show = (html) => postMessage({ html });
 const report = (state, sending) => postMessage({ state, sending });
 
-const ORDERS = {
+takeOrders({
   join({ fragment, device }) {
     const keys = PhoneKeys.from(fragment, device);
     if (keys) guest = new Guest(keys, { show, report });
@@ -15,6 +16,4 @@ const ORDERS = {
   },
   tap: ({ action }) => guest?.tap(action),
   wake: () => guest?.wake(),
-};
-
-addEventListener("message", ({ data }) => ORDERS[data.order](data));
+});

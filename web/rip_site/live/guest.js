@@ -7,9 +7,15 @@ import {
   PING_MS,
   randomId,
   SILENCE_MS,
+  unbundle,
 } from "./protocol.js";
 
 const FIRST_REPLY_MS = 2500;
+const CATCH_UP_MS = 1500; // how long it may say Live once it knows of a newer view
+const RETRY_MS = 2000;
+const QUICK_TRIES = 3; // After these, each wait is twice the last.
+const LONGEST_RETRY_MS = 20_000;
+const LONGEST_SILENCE_MS = 120_000;
 const MOST_TAPS_WAITING = 8;
 
 export class Guest {
@@ -17,36 +23,41 @@ export class Guest {
   #has = ""; // the view on show
   #taps = []; // sent with every ping until the GM has them
   #count = 0;
+  #pingedAt = 0;
+  #unanswered = 0; // pings
+  #patience = SILENCE_MS; // with a silent connection
   #runsGreeted = new Set();
+  #taking = Promise.resolve();
 
-  // `show` is given a view's HTML. `report` is given a state, and whether a tap is on its way.
+  /** `show` is given a view's HTML. `report` is given a state, and whether a tap is on its way. */
   constructor(keys, { show, report }) {
     Object.assign(this, { keys, show, report });
     this.connection = new Connection(keys.relay, {
       largest: LARGEST_FROM_GM,
       begin: () => {
         const id = randomId();
-        this.#visit = { id, count: 0, pings: new Map() };
+        this.#visit = { id, count: 0, pictures: 0, pings: new Map() };
         return {
-          topics: [keys.toVisit(id), keys.toAll, keys.ended],
+          topics: [keys.toVisit(id), keys.toSeveral, keys.toAll, keys.ended],
           will: { topic: keys.toGm, payload: keys.write({ visit: id, left: true }) },
         };
       },
       opened: () => {
         this.#visit.doubtAt = Date.now() + FIRST_REPLY_MS;
-        this.#visit.dropAt = Date.now() + SILENCE_MS;
+        this.#visit.heardAt = Date.now();
         this.#ping();
       },
       closed: () => this.#become("unreachable"),
-      heard: (topic, payload) => this.#hear(topic, keys.read(topic, payload)),
+      heard: (topic, payload) => this.#hear(topic, payload),
     });
-    this.clock = setInterval(() => this.#tick(), 500);
+    this.clock = setInterval(() => this.#tick(), 250);
     this.wake();
   }
 
-  // A phone that wakes often has a dead socket that still looks open.
+  /** Connects afresh, since a phone that wakes often has a dead socket that still looks open. */
   wake() {
     if (this.state === "ended") return;
+    this.#unanswered = 0;
     this.#become("connecting");
     this.connection.restart();
   }
@@ -54,6 +65,7 @@ export class Guest {
   tap(action) {
     if (this.#taps.length >= MOST_TAPS_WAITING) return;
     this.#taps.push({ action: action.slice(0, 64), count: this.#count + 1 });
+    this.#unanswered = 0;
     this.#ping();
     this.#become(this.state);
   }
@@ -64,63 +76,110 @@ export class Guest {
   }
 
   #ping() {
-    const { id, ticket, pings } = this.#visit;
+    const visit = this.#visit;
+    const { id, ticket, pings, pictures } = visit;
     const count = ++this.#count;
-    this.pinged = Date.now();
-    this.#visit.quoted = ticket;
-    pings.set(count, this.pinged);
-    for (const [old, at] of pings) if (this.pinged - at > SILENCE_MS) pings.delete(old);
-    const ping = { visit: id, count, ticket, has: this.#has, taps: this.#taps };
-    this.connection.publish(this.keys.toGm, this.keys.write(ping));
+    const stale = this.state !== "live";
+    this.#unanswered++;
+    this.#pingedAt = Date.now();
+    visit.told = { ticket, pictures, stale };
+    pings.set(count, this.#pingedAt);
+    for (const [old, at] of pings) if (this.#pingedAt - at > SILENCE_MS) pings.delete(old);
+    const ping = { visit: id, count, has: this.#has, got: visit.count, taps: this.#taps };
+    this.connection.publish(this.keys.toGm, this.keys.write({ ...ping, ...visit.told }));
   }
 
   #tick() {
     if (!this.connection.open) return;
-    const { doubtAt, dropAt } = this.#visit;
-    if (Date.now() > doubtAt && this.state !== "gone") this.#become("silent");
-    if (Date.now() > dropAt) this.connection.restart();
-    else if (Date.now() - this.pinged > PING_MS) this.#ping();
+    const now = Date.now();
+    const { doubtAt, heardAt, behind } = this.#visit;
+    if (now > doubtAt && this.state !== "gone") {
+      const wasLive = this.state === "live";
+      this.#become(behind && now - heardAt < SILENCE_MS ? "behind" : "silent");
+      if (wasLive) this.#ping(); // so that the GM stops waiting for this phone
+    }
+    if (now - heardAt > this.#patience) {
+      this.#patience = Math.min(2 * this.#patience, LONGEST_SILENCE_MS);
+      this.connection.restart();
+    } else if (now - this.#pingedAt > this.#pingInterval()) this.#ping();
   }
 
-  #hear(topic, message) {
+  #pingInterval() {
+    if (this.state === "gone") return LONGEST_RETRY_MS;
+    if (!this.#unanswered) return this.state === "live" && !this.#taps.length ? PING_MS : RETRY_MS;
+    return Math.min(RETRY_MS * 2 ** Math.max(0, this.#unanswered - QUICK_TRIES), LONGEST_RETRY_MS);
+  }
+
+  #hear(topic, payload) {
+    const { keys } = this;
+    const visit = this.#visit;
+    if (topic === keys.toSeveral) {
+      const mine = unbundle(payload, visit.id);
+      if (mine) this.#hear(keys.toVisit(visit.id), mine);
+      return;
+    }
+    const message = keys.read(topic, payload);
     if (!message) return;
-    if (topic === this.keys.ended) {
+    if (topic === keys.ended) {
       clearInterval(this.clock);
       this.connection.stop();
       this.#become("ended");
-    } else if (topic !== this.keys.toAll) {
-      if (message.count > this.#visit.count) this.#take(this.#visit, message);
+    } else if (topic !== keys.toAll) {
+      this.#taking = this.#taking.then(() => this.#take(visit, message)).catch(console.error);
     } else if (message.is === "gone") {
-      if (message.run === this.#visit.run) this.#become("gone");
-    } else if (!this.#runsGreeted.has(message.run)) {
+      if (message.run === visit.run) this.#become("gone");
+    } else {
+      const overdue = this.state !== "live" && Date.now() - this.#pingedAt > PING_MS;
+      if (this.#runsGreeted.has(message.run) && !overdue) return;
+      if (!this.#runsGreeted.has(message.run)) this.#unanswered = 0;
       this.#runsGreeted.add(message.run);
       this.#ping();
     }
   }
 
   async #take(visit, message) {
-    const { run, count, ticket, heard, tapped, view } = message;
+    const { run, count, ticket, heard, tapped, view, piece, pieces } = message;
+    if (!(count > visit.count)) return;
+    const html = pieces ? await this.#assemble(visit, message) : null;
+    if (visit !== this.#visit || !this.connection.open) return;
+    if (ticket !== visit.ticket) visit.pictures = 0; // The GM's end has started its list again.
     Object.assign(visit, { run, count, ticket });
-    // Timed from our own ping, so that a relay cannot pass off a delayed reply as fresh.
-    const asked = visit.pings.get(heard);
-    if (asked) visit.doubtAt = visit.dropAt = asked + SILENCE_MS;
+    if (html !== null) {
+      this.#has = view;
+      visit.pictures = message.pictures;
+      this.show(html);
+    }
     this.#taps = this.#taps.filter((tap) => tap.count > tapped);
-    if (message.pieces && !(await this.#assemble(visit, message))) return;
-    if (ticket !== visit.quoted) this.#ping();
-    if (asked && view === this.#has) this.#become("live");
+    if (heard === this.#count) this.#unanswered = 0;
+
+    // Timed from our own ping, so that a relay cannot pass off a delayed reply as fresh.
+    const askedAt = visit.pings.get(heard) ?? 0;
+    const fresh = Date.now() - askedAt < SILENCE_MS;
+    const wasBehind = visit.behind;
+    visit.behind = view !== this.#has;
+    if (fresh) {
+      visit.heardAt = Math.max(visit.heardAt, askedAt);
+      this.#patience = SILENCE_MS;
+    }
+    if (visit.behind) visit.doubtAt = Math.min(visit.doubtAt, Date.now() + CATCH_UP_MS);
+    else if (fresh) visit.doubtAt = askedAt + SILENCE_MS;
+    const back = fresh && this.state === "gone" ? "behind" : this.state;
+    this.#become(fresh && !visit.behind ? "live" : back);
+
+    const now = { ticket, pictures: visit.pictures, stale: this.state !== "live" };
+    const hasNews = Object.keys(now).some((key) => now[key] !== visit.told?.[key]);
+    const missed = visit.behind && view && !(piece + 1 < pieces);
+    const mayAskAgain = !wasBehind || Date.now() - this.#pingedAt > RETRY_MS / 4;
+    if (hasNews || (missed && mayAskAgain)) this.#ping();
   }
 
-  // True once a whole view is on show. If a piece is lost, the next ping asks for them all again.
+  // The view's HTML once its last piece has come, and otherwise null.
   async #assemble(visit, { view, piece, pieces, body }) {
     if (piece === 0) visit.coming = { view, bodies: [] };
     const { coming } = visit;
     if (coming?.view !== view || coming?.bodies.length !== piece || piece >= MOST_PIECES)
-      return false;
-    if (coming.bodies.push(body) < pieces) return false;
-    const html = await inflate(coming.bodies).catch(() => null);
-    if (html === null || visit !== this.#visit || coming !== visit.coming) return false;
-    this.#has = view;
-    this.show(html);
-    return true;
+      return null;
+    if (coming.bodies.push(body) < pieces) return null;
+    return inflate(coming.bodies).catch(() => null);
   }
 }

@@ -1,6 +1,9 @@
 // The players' page. Whoever wrote its link decides what it is sent, so it trusts none of it.
+import { watch } from "./watchdog.js";
 
 const DEVICE_KEY = "rip-live:device";
+const RETRY_MS = 3000;
+const NEXT_QUESTION_MS = 700;
 const DOUBLE_TAP_MS = 275;
 const DOUBLE_TAP_PIXELS = 24;
 const TAGS =
@@ -23,7 +26,12 @@ const { DOMPurify, Idiomorph } = globalThis;
 const app = document.getElementById("app");
 const notices = [...document.querySelectorAll("[data-when]")];
 const acting = () => app.querySelector("[data-follow] [aria-current]");
+const pictures = document.getElementById("pictures");
+// Its tokens change with the question, and not with the choice of defence.
+const question = () => app.querySelector("#question .primary")?.dataset.do;
+let resting = 0;
 let shown = false;
+let worker = null;
 
 // One secret for all links, so that no link can fill the storage that the GM's saves share.
 function deviceSecret() {
@@ -39,11 +47,28 @@ function deviceSecret() {
   }
 }
 
+// A picture is sent only once, so it is kept outside the view.
+function keepPictures(view) {
+  const held = new Set(Array.from(pictures.children, ({ id }) => id));
+  const sent = [...view.querySelectorAll(".sprite > symbol")];
+  pictures.append(...sent.filter(({ id }) => !held.has(id)));
+  view.querySelector(".sprite")?.remove();
+}
+
+// A question that takes another's place cannot be answered at once, by a tap meant for the first.
+function rest() {
+  clearTimeout(resting);
+  document.body.dataset.resting = true;
+  resting = setTimeout(() => delete document.body.dataset.resting, NEXT_QUESTION_MS);
+}
+
 function show(html) {
-  const before = acting()?.textContent;
-  const { childNodes } = DOMPurify.sanitize(html, HARMLESS);
-  Idiomorph.morph(app, [...childNodes], { morphStyle: "innerHTML" });
+  const [before, asked] = [acting()?.textContent, question()];
+  const view = DOMPurify.sanitize(html, HARMLESS);
+  keepPictures(view);
+  Idiomorph.morph(app, [...view.childNodes], { morphStyle: "innerHTML" });
   if (acting()?.textContent !== before) acting()?.scrollIntoView({ block: "center" });
+  if (asked && question() && question() !== asked) rest();
   document.body.dataset.shown = true;
   if (!shown) performance.mark("rip:ready");
   shown = true;
@@ -61,26 +86,39 @@ const isRepeat = (click, last) =>
   click.timeStamp - last?.timeStamp < DOUBLE_TAP_MS &&
   Math.hypot(click.x - last.x, click.y - last.y) < DOUBLE_TAP_PIXELS;
 
-const keepAwake = () => navigator.wakeLock?.request().catch(() => {});
+let wakeLock = null;
+async function keepAwake() {
+  if (wakeLock?.released !== false)
+    wakeLock = await navigator.wakeLock?.request().catch(() => null);
+}
+
+const ours = { createScriptURL: () => "live/guest-worker.js" };
+const policy = globalThis.trustedTypes?.createPolicy("worker", ours) ?? ours;
+const device = deviceSecret();
+const order = (order, more) => worker.postMessage({ order, ...more });
 
 function startWorker() {
-  const ours = { createScriptURL: () => "live/guest-worker.js" };
-  const policy = globalThis.trustedTypes?.createPolicy("worker", ours) ?? ours;
-  const worker = new Worker(policy.createScriptURL(""));
-  worker.onmessage = ({ data }) =>
-    data.state ? report(data.state, data.sending) : show(data.html);
-  worker.onerror = () => shown || report("unloaded");
-  return worker;
+  worker = watch(new Worker(policy.createScriptURL("")), {
+    heard: ({ state, sending, html }) => (state ? report(state, sending) : show(html)),
+    unloaded() {
+      report(shown ? "unreachable" : "unloaded");
+      if (shown) setTimeout(startWorker, RETRY_MS);
+    },
+    frozen() {
+      report("connecting");
+      startWorker();
+    },
+  });
+  order("join", { fragment: location.hash.slice(1).toLowerCase(), device });
 }
 
 function join() {
-  const worker = startWorker();
-  const order = (order, more) => worker.postMessage({ order, ...more });
-  order("join", { fragment: location.hash.slice(1).toLowerCase(), device: deviceSecret() });
+  startWorker();
   let last = null;
   app.addEventListener("click", (click) => {
     const control = click.target.closest("button[data-do]");
-    if (control && !isRepeat(click, last)) order("tap", { action: control.dataset.do });
+    const early = document.body.dataset.resting && control?.closest("#question");
+    if (control && !early && !isRepeat(click, last)) order("tap", { action: control.dataset.do });
     last = click;
   });
   addEventListener("online", () => order("wake"));
@@ -90,7 +128,7 @@ function join() {
     keepAwake();
   });
   // Safari grants it only after a tap.
-  addEventListener("click", keepAwake, { once: true });
+  addEventListener("click", keepAwake);
   keepAwake();
 }
 

@@ -6,10 +6,8 @@ import { hkdf } from "@noble/hashes/hkdf.js";
 import { sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex, concatBytes, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
 
-// Mosquitto 2.0 can pause for 100 ms after each 4 KiB of a message, so a view goes in pieces.
-export const LARGEST_FROM_GM = 3800;
+export const LARGEST_FROM_GM = 16_000;
 export const MOST_PIECES = 64;
-const PIECE = 3200;
 export const LARGEST_FROM_PHONE = 2 * 1024;
 export const PING_MS = 4000;
 export const SILENCE_MS = 10_000;
@@ -17,8 +15,13 @@ const LARGEST_VIEW = 1024 * 1024; // once inflated
 const PADDED_TO = 512;
 const KEY = 32;
 const SIGNATURE = 64;
+const ENVELOPE = 145; // two nonces, two tags, a signature and a newline
+const LONGEST_HEADER = 256;
+const VISIT_ID = 12;
+const LABEL = VISIT_ID + 2; // of a message in a bundle: its visit and its length
 const NEWLINE = 10;
 const NOTHING = new Uint8Array();
+export const SMALLEST_FROM_GM = PADDED_TO + ENVELOPE;
 
 // A page checks too few signatures to repay the default table, which would slow its start.
 ed25519.Point.BASE.precompute(4);
@@ -63,6 +66,7 @@ class Room {
     this.toGm = `${name}/0`;
     this.toAll = `${name}/1`;
     this.ended = `${name}/2`;
+    this.toSeveral = `${name}/4`;
   }
 
   toVisit(visit) {
@@ -151,23 +155,50 @@ export class PhoneKeys extends Room {
   }
 }
 
-// In pieces.
-export async function deflate(html) {
-  const stream = new Blob([html]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const length = Math.ceil(bytes.length / PIECE);
-  return Array.from({ length }, (_, at) => bytes.subarray(at * PIECE, (at + 1) * PIECE));
+/** Cuts a deflated view into as few pieces as fit in messages of `largest` bytes. */
+export function cut(bytes, largest) {
+  const size = Math.floor((largest - ENVELOPE) / PADDED_TO) * PADDED_TO - LONGEST_HEADER;
+  const length = Math.ceil(bytes.length / size);
+  return Array.from({ length }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
 }
 
-export async function inflate(pieces) {
-  const stream = new Blob(pieces).stream().pipeThrough(new DecompressionStream("deflate"));
-  const reader = stream.getReader();
+export const sizeInBundle = (message) => LABEL + message.length;
+
+/** Joins sealed messages for several visits, so that the relay counts them as one. */
+export function bundle(messages) {
+  const labelled = ({ visit, message }) =>
+    concatBytes(hexToBytes(visit), Uint8Array.of(message.length >> 8, message.length), message);
+  return concatBytes(...messages.map(labelled));
+}
+
+/** The message in a bundle for this visit, if there is one. */
+export function unbundle(bytes, visit) {
+  for (let at = 0; at + LABEL <= bytes.length; ) {
+    const end = at + LABEL + (bytes[at + VISIT_ID] << 8) + bytes[at + VISIT_ID + 1];
+    if (bytesToHex(bytes.subarray(at, at + VISIT_ID)) === visit)
+      return bytes.subarray(at + LABEL, end);
+    at = end;
+  }
+  return null;
+}
+
+// The bytes are written straight to the stream, because Safari can fail to read a Blob.
+async function transform(bytes, { readable, writable }) {
+  const writer = writable.getWriter();
+  // The reader gets the same error.
+  Promise.all([writer.write(bytes), writer.close()]).catch(() => {});
+  const reader = readable.getReader();
   const chunks = [];
   for (let size = 0; size <= LARGEST_VIEW; size += chunks.at(-1).length) {
     const { done, value } = await reader.read();
-    if (done) return textOf(concatBytes(...chunks));
+    if (done) return concatBytes(...chunks);
     chunks.push(value);
   }
   await reader.cancel();
   throw new RangeError("The view is too large");
 }
+
+export const deflate = async (html) => transform(utf8(html), new CompressionStream("deflate"));
+
+export const inflate = async (pieces) =>
+  textOf(await transform(concatBytes(...pieces), new DecompressionStream("deflate")));

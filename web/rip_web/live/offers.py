@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Sit(NamedTuple):
+    """Take a free hero, or ask the GM for one whose phone is away."""
+
     hero: int
 
 

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 from rip_core.dice import Rolled
+from rip_core.fight import Encounter
 from rip_web import play
-from rip_web.live import views
+from rip_web.live import seating, views
 from rip_web.live.offers import Choose, Leave, Roll, Sit
 from rip_web.live.views import UNSEATED, Drawn
+from rip_web.registry import do
 from rip_web.rolls.defence import dice_thrown
 from rip_web.rolls.owner import seat_asked
-from rip_web.routes import split
+from rip_web.routes import Do, split
+from rip_web.screens.sharing.going_live import MAY_SLEEP, hand_over
 from rip_web.session import OnAir, Session
-from rip_web.storage import channels
-from rip_web.storage.channels import WATCHING, Channel, new_secret
+from rip_web.storage import Game, channels
+from rip_web.storage.channels import WATCHING, Channel, Seat, new_secret
 
 
 class News(TypedDict, total=False):
@@ -22,6 +25,8 @@ class News(TypedDict, total=False):
     state: str
     phones: list[str]  # those that are connected
     link: str
+    ended: str  # the seed of a revoked link whose relay has been told
+    awake: bool  # whether the browser keeps the screen on
     afresh: bool  # they hold no views
     draw: bool  # there is time for a slice of drawing
     phone: str
@@ -33,10 +38,10 @@ class Orders(TypedDict, total=False):
 
     seed: str  # empty to stop
     relay: str
-    revoked: str
+    revoked: list[dict[str, str]]  # links whose relays must be told
     claim: bool  # the GM is using this tab, so it takes over from any other
     more: bool  # there is drawing to do
-    views: dict[str, str]  # those that have changed, by seat
+    views: dict[str, str | None]  # those that have changed, by seat; None withdraws one
     seats: dict[str, str]  # by phone
 
 
@@ -58,31 +63,33 @@ class Station:
         self._drawn_at = ""  # the secret of their moment
         self._seats: dict[str, str] = {}
         self._ready: Orders = {}
+        self._seated_at: tuple[str, Encounter | None] = "", None  # a game, and its state then
+        self._warned_of_sleep = False
 
     def orders(self, *, claim: bool) -> Orders | None:
         """After any message. It draws nothing, since a tap may be waiting for it."""
         session, was = self._session, self._channel
         # The second window only mirrors the first.
         game = session.open_game if session.route.screen != "tv" else None
-        channel = channels.of_game(self._store, game.id) if game else None
+        channel = self._reseated(game) if game else None
         self._channel = channel = channel if channel and channel.on else None
         if not (game and channel):
             session.on_air, self._wanted, self._drawing = OnAir(), (), None
             return {"seed": ""} if was else None
         if not was or was.seed != channel.seed:
-            session.on_air = OnAir("connecting" if claim else "elsewhere")
-        state = game.encounter, dice_thrown(game.pending), game.log_length
-        if state != self._moment.state:
-            self._moment = Moment(state, new_secret())
-        present = (seat.hero for seat in channel.seats if seat.phone in session.on_air.phones)
-        session.on_air = session.on_air._replace(heroes=frozenset(present))
+            state = "connecting" if claim else "elsewhere"
+            session.on_air = OnAir(state, may_sleep=session.on_air.may_sleep)
+        now = game.encounter, dice_thrown(game.pending), game.log_length
+        if now != self._moment.state:
+            self._moment = Moment(now, new_secret())
+        self._note_connected(channel)
         if (wanted := (self._moment, game.pending, session.on_air.heroes, channel)) != self._wanted:
             self._wanted, self._drawing = wanted, self._draw(channel)
         ready, self._ready = self._ready, {}
         return ready | {
             "seed": channel.seed,
             "relay": channel.relay,
-            "revoked": channel.replaces,
+            "revoked": [link._asdict() for link in channel.revoked],
             "claim": claim,
             "more": self._drawing is not None,
         }
@@ -90,23 +97,68 @@ class Station:
     def hear(self, news: News) -> bool:
         """Act on news, and say whether the GM's page should be drawn again."""
         session = self._session
+        if "ended" in news:
+            channels.forget_revoked(self._store, news["ended"])
         channel = self._channel and channels.of_game(self._store, self._channel.game)
         if not (channel and self._channel and channel.seed == self._channel.seed):
             return False
-        before = session.on_air
         if news.get("draw"):
-            drawing, self._drawing = self._drawing, None  # so that a fault is not repeated
-            self._drawing = drawing if drawing and next(drawing, True) is None else None
+            self._draw_a_slice()
             return False
+        before, notice = session.on_air, session.notice
+        watching = split(session.route.dialog)[0] == "live"
         if news.get("afresh"):
             self._wanted, self._drawn = (), {}
         if "link" in news:
             channels.save(self._store, channel._replace(fragment=news["link"]))
         if "state" in news:
-            session.on_air = OnAir(news["state"], frozenset(news["phones"]))
+            session.on_air = before._replace(state=news["state"], phones=frozenset(news["phones"]))
+        if "awake" in news:
+            session.on_air = before._replace(may_sleep=not news["awake"])
+            if not (news["awake"] or watching or self._warned_of_sleep):
+                self._tell_gm(MAY_SLEEP)
+            self._warned_of_sleep |= not news["awake"]
         answered = "tap" in news and self._take(channel, news["phone"], news["tap"])
-        watching = split(session.route.dialog)[0] == "live"
-        return answered or watching or session.on_air.cut_off != before.cut_off
+        self._note_connected(channels.of_game(self._store, channel.game) or channel)
+        now = session.on_air
+        changed = (now.cut_off, now.heroes, session.notice) != (
+            before.cut_off,
+            before.heroes,
+            notice,
+        )
+        return answered or watching or changed
+
+    def _reseated(self, game: Game) -> Channel | None:
+        """The game's channel, with its seats brought up to date even while it is not live."""
+        channel = channels.of_game(self._store, game.id)
+        (game_id, before), self._seated_at = self._seated_at, (game.id, game.encounter)
+        if not channel or (before is game.encounter and channel == self._channel):
+            return channel
+        reseated = seating.reseated(channel, before if game_id == game.id else None, game.encounter)
+        if reseated != channel:
+            channels.save(self._store, reseated)
+        return reseated
+
+    def _note_connected(self, channel: Channel) -> None:
+        on_air = self._session.on_air
+        heroes = seating.connected_heroes(channel, on_air.phones)
+        self._session.on_air = on_air._replace(heroes=heroes)
+
+    def _tell_gm(self, text: str, label: str = "", action: Do | None = None) -> None:
+        """It never takes the place of a warning."""
+        session = self._session
+        if not (session.notice and session.notice.alert):
+            session.say(text, label, action)
+
+    def _draw_a_slice(self) -> None:
+        drawing, self._drawing = self._drawing, None
+        try:
+            if drawing and next(drawing, True) is None:
+                self._drawing = drawing
+        except Exception:
+            # The old views are no longer true, so no phone may go on showing one as live.
+            self._ready, self._drawn = {"views": dict.fromkeys(self._drawn), "seats": {}}, {}
+            raise
 
     def _draw(self, channel: Channel) -> Iterator[None]:
         """A slice at a time. The views go out together, so no seat is given an old one."""
@@ -114,19 +166,24 @@ class Station:
         common = views.shared(session)
         yield
         held = {seat.hero for seat in channel.seats}
-        drawn = {UNSEATED: views.for_newcomers(common, channel)}
+        drawn = {UNSEATED: views.for_newcomers(common, channel, session.on_air.heroes)}
         if WATCHING in held:
             drawn[str(WATCHING)] = views.for_watchers(common, channel)
         yield
         asked = seat_asked(session)
-        for who in held & common.party.keys():
-            yield
-            drawn[str(who)] = views.for_hero(session, common, channel, who, asked, moment.secret)
+        for hero in session.game.encounter.creatures:
+            if hero.id in held and hero.sheet.side == "party":
+                yield
+                seen = views.shared(session, hero.id) if hero.hidden else common
+                view = views.for_hero(session, seen, channel, hero.id, asked, moment.secret)
+                drawn[str(hero.id)] = view
         sent = {seat: view.html for seat, view in self._drawn.items()}
         self._drawn, self._drawn_at = drawn, moment.secret
-        self._seats = {phone: str(hero) for phone, hero in channel.seats if str(hero) in drawn}
-        changed = {seat: view.html for seat, view in drawn.items() if view.html != sent.get(seat)}
-        self._ready = {"views": changed, "seats": self._seats}
+        self._seats = {s.phone: str(s.hero) for s in channel.seats if str(s.hero) in drawn}
+        self._ready = {
+            "views": {seat: v.html for seat, v in drawn.items() if v.html != sent.get(seat)},
+            "seats": self._seats,
+        }
 
     def _take(self, channel: Channel, phone: str, token: str) -> bool:
         """Say whether the tap has changed the game."""
@@ -134,8 +191,8 @@ class Station:
         seat = self._seats.get(phone, UNSEATED)
         offer = self._drawn[seat].offers.get(token) if seat in self._drawn else None
         match offer:
-            case Sit(hero) if hero == WATCHING or not channel.holder(hero):
-                channels.save(self._store, channel.seated(phone, hero))
+            case Sit(hero):
+                self._sit(channel, phone, hero)
             case Leave():
                 channels.save(self._store, channel.without(phone))
             case Choose() | Roll() if not self._is_open(channel, phone, seat):
@@ -147,6 +204,18 @@ class Station:
                 rolled = Rolled(*dice.throw(session.rng)) if kept is None else Rolled(kept)
                 return play.defend_from_seat(session, int(seat), key, die=rolled)
         return False
+
+    def _sit(self, channel: Channel, phone: str, hero: int) -> None:
+        """Seat a phone at a free hero. For one whose own phone is away, ask the GM."""
+        creatures = self._session.game.encounter.creatures
+        seat = Seat(phone, hero, next((c.name for c in creatures if c.id == hero), ""))
+        if hero == WATCHING or not channel.holder(hero):
+            channels.save(self._store, channel.seated(seat))
+        elif hero not in self._session.on_air.heroes:
+            channels.save(self._store, channel.requested(seat))
+            if split(self._session.route.dialog)[0] != "live":
+                text = f"A new phone asks for {seat.name}, whose own phone is away."
+                self._tell_gm(text, "Hand over", do(hand_over, phone))
 
     def _is_open(self, channel: Channel, phone: str, seat: str) -> bool:
         """Whether the question that was drawn still stands, and is still this phone's."""

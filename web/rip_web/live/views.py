@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rip_core.views.records import Row
+from rip_core.rules import Refusal
+from rip_core.views.log import lines
+from rip_core.views.records import Line, Row
 from rip_core.views.table import Projection, own_view
 from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit
 from rip_web.registry import Context
 from rip_web.rolls.defence import Defence
-from rip_web.rolls.trial import current
+from rip_web.rolls.series import place_in_series
+from rip_web.rolls.trial import current, is_played_by_app
 from rip_web.screens.rolling import prompts
 from rip_web.screens.rolling.meanings import meanings
 from rip_web.screens.sharing import players
@@ -21,6 +24,7 @@ from rip_web.storage.channels import WATCHING, Channel
 from rip_web.templating import render
 
 UNSEATED = ""  # the seat of a phone that has picked none
+LATEST = 3  # outcomes shown during several attacks
 
 
 class Drawn(NamedTuple):
@@ -37,15 +41,18 @@ class Shared(NamedTuple):
     context: Context
 
 
-def shared(session: Session) -> Shared:
+def shared(session: Session, viewer: int = 0) -> Shared:
+    """`viewer` is a hidden hero, for what only its own player sees."""
+
     def afresh() -> Shared:
-        projection = players.projection_of(session)
+        projection = players.projection_of(session, viewer)
         context = players.page(projection.view, "live").context
         rows = dict(zip(projection.ids, projection.view.rows, strict=True))
         heroes = (who for who, row in rows.items() if row.side == "party")
         return Shared(projection, rows, dict(zip(heroes, context["party"], strict=True)), context)
 
-    return session.recall("live", (session.game.encounter, session.game.last_events), afresh)
+    game = session.game
+    return session.recall(f"live {viewer}", (game.encounter, game.last_events), afresh)
 
 
 def _offering(offers: dict[str, Offer], secret: str) -> Callable[[str, Offer], str]:
@@ -59,14 +66,23 @@ def _offering(offers: dict[str, Offer], secret: str) -> Callable[[str, Offer], s
     return offer
 
 
-def for_newcomers(common: Shared, channel: Channel) -> Drawn:
+def for_newcomers(common: Shared, channel: Channel, connected: frozenset[int]) -> Drawn:
     offers: dict[str, Offer] = {}
     offer = _offering(offers, channel.seed)
-    heroes = [
-        (seen, None if channel.holder(who) else offer(f"sit {who}", Sit(who)))
-        for who, seen in sorted(common.party.items())
-    ]
-    context = {"heroes": heroes, "watch": offer("watch", Sit(WATCHING))}
+
+    def button(who: int, seen: Seen) -> tuple[Seen, str | None, str]:
+        if who in connected:
+            return seen, None, "Taken"
+        name = seen.row.name
+        aside = "Asked" if channel.asker(who) else "Away" if channel.holder(who) else ""
+        return seen, offer(f"sit {who} {name}", Sit(who)), aside
+
+    heroes = [button(who, seen) for who, seen in sorted(common.party.items())]
+    context = {
+        "heroes": heroes,
+        "requests": any(aside == "Asked" for _, _, aside in heroes),
+        "watch": offer("watch", Sit(WATCHING)),
+    }
     return Drawn(render("live/table.html", common.context | context), offers)
 
 
@@ -89,8 +105,22 @@ def for_hero(
         "own": own_view(common.projection, who),
         "leave": _offering(offers, channel.seed)("leave", Leave()),
         "question": question,
+        "so_far": _outcomes_so_far(session, common, who),
     }
     return Drawn(render("live/hero.html", common.context | context), offers)
+
+
+def _outcomes_so_far(session: Session, common: Shared, who: int) -> tuple[Line, ...]:
+    """How this hero's defences have gone in an unfinished roll, which the log does not have yet."""
+    try:
+        roll, trial, _ = current(session)
+    except Refusal:
+        return ()
+    if roll.changing or not is_played_by_app(roll.command):
+        return ()
+    names = {creature: row.name for creature, row in common.rows.items()}
+    own = [event for event in trial.so_far if who in event.who]
+    return lines(own, set(names), names, mobs={})[:LATEST]
 
 
 def _question(
@@ -103,6 +133,7 @@ def _question(
     context = {
         "attacker": common.rows[asked.attacker].name,
         "die": asked.attack_die,
+        "place": place_in_series(session.game.encounter, roll, trial, asked.attacker),
         "choices": [
             (
                 kind.title(),

@@ -17,11 +17,14 @@ GM = 0
 def owner(session: Session, roll: Roll, question: Question, asked: Asked) -> int:
     """The id of the hero whose phone is asked this question, or else `GM`.
 
-    The dock's mark, the app's rolling and the phones' views all go by this alone.
+    The dock's mark and the app's rolling go by this alone.
     """
-    if question.who not in session.on_air.heroes or not is_defence(question):
-        return GM
-    if roll.changing or isinstance(roll.command, Prepare):
+    connected = question.who in session.on_air.heroes
+    return _owner_if_connected(session, roll, question, asked) if connected else GM
+
+
+def _owner_if_connected(session: Session, roll: Roll, question: Question, asked: Asked) -> int:
+    if not is_defence(question) or roll.changing or isinstance(roll.command, Prepare):
         return GM
     encounter = session.game.encounter
     hero, choice = encounter.creature(question.who), choice_behind(question, asked)
@@ -35,11 +38,11 @@ def owner(session: Session, roll: Roll, question: Question, asked: Asked) -> int
 
 
 def seat_asked(session: Session) -> Defence | None:
-    """The open defence, if a seat owns it."""
+    """The open defence, if it is one for a seat. A phone that comes back may still answer it."""
     try:
         roll, trial, question = current(session)
     except Refusal:
         return None
-    if owner(session, roll, question, trial.asked) == GM:
+    if _owner_if_connected(session, roll, question, trial.asked) == GM:
         return None
     return open_defence(session.game.encounter, roll, trial)

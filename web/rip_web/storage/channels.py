@@ -2,23 +2,31 @@
 
 from functools import lru_cache
 from random import SystemRandom
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from rip_core.rules.records import Length, write
+from rip_core.rules import Refusal
+from rip_core.rules.records import Length, read, write
 from rip_core.rules.terms import Who
+from rip_core.saves.text import parse
 from rip_web.storage import keys
-from rip_web.storage.record import try_read
 from rip_web.storage.store import Store
 
 KEY = keys.SETTING + "live"
 MOST_CHANNELS = 20
 MOST_WATCHERS = 12
+MOST_REVOKED = 5
 WATCHING = 0  # in place of a hero
 
 
 class Seat(NamedTuple):
     phone: str  # its public key
     hero: Who = WATCHING
+    name: str = ""  # the hero's; format 2 kept none
+
+
+class Link(NamedTuple):
+    seed: str
+    relay: str
 
 
 class Channel(NamedTuple):
@@ -30,15 +38,37 @@ class Channel(NamedTuple):
     on: bool = True
     fragment: str = ""  # of the link, once the keys have been derived
     seats: tuple[Seat, ...] = ()
-    replaces: str = ""  # the seed of the link that was revoked for this one
+    requests: tuple[Seat, ...] = ()  # from new phones, for heroes whose own phones are away
+    revoked: tuple[Link, ...] = ()  # earlier links whose relays have yet to be told
 
-    def seated(self, phone: str, hero: int) -> "Channel":
-        seats = [*self.without(phone).seats, Seat(phone, hero)]
-        surplus = [seat for seat in seats if seat.hero == WATCHING][:-MOST_WATCHERS]
-        return self._replace(seats=tuple(seat for seat in seats if seat not in surplus))
+    def replaced(self, relay: str) -> "Channel":
+        """A new link for the same game, with every hero free. This one is revoked."""
+        revoked = (*self.revoked, Link(self.seed, self.relay))[-MOST_REVOKED:]
+        return Channel(self.game, new_secret(), relay, revoked=revoked)
+
+    def seated(self, seat: Seat) -> "Channel":
+        """With this seat taken, from whoever held it or asked for it."""
+        channel = self.without(seat.phone)
+        if seat.hero != WATCHING:
+            channel = channel.without(self.holder(seat.hero)).without(self.asker(seat.hero))
+        seats = [*channel.seats, seat]
+        surplus = [each for each in seats if each.hero == WATCHING][:-MOST_WATCHERS]
+        return channel._replace(seats=tuple(each for each in seats if each not in surplus))
+
+    def requested(self, seat: Seat) -> "Channel":
+        """With this as the one request for its hero, and the one from its phone."""
+        others = (r for r in self.requests if r.hero != seat.hero and r.phone != seat.phone)
+        return self._replace(requests=(*others, seat))
 
     def without(self, phone: str) -> "Channel":
-        return self._replace(seats=tuple(seat for seat in self.seats if seat.phone != phone))
+        """Without this phone's seat or request."""
+        return self._replace(
+            seats=tuple(seat for seat in self.seats if seat.phone != phone),
+            requests=tuple(seat for seat in self.requests if seat.phone != phone),
+        )
+
+    def asker(self, hero: int) -> str:
+        return next((seat.phone for seat in self.requests if seat.hero == hero), "")
 
     def holder(self, hero: int) -> str:
         return next((seat.phone for seat in self.seats if seat.hero == hero), "")
@@ -55,7 +85,18 @@ def new_secret() -> str:
 
 @lru_cache(maxsize=1)
 def _read(text: str | None) -> tuple[Channel, ...]:
-    return ((text and try_read(text, Stored)) or Stored()).channels
+    try:
+        return read(_from_format_2(parse(text or "{}")), Stored).channels
+    except (Refusal, AttributeError, KeyError, TypeError):  # damaged, so the GM goes live afresh
+        return ()
+
+
+def _from_format_2(stored: Any) -> Any:
+    """Format 2 kept only the seed of the last revoked link, whether or not its relay was told."""
+    for channel in stored.get("channels", ()):
+        if seed := channel.pop("replaces", ""):
+            channel["revoked"] = [{"seed": seed, "relay": channel["relay"]}]
+    return stored
 
 
 def every(store: Store) -> tuple[Channel, ...]:
@@ -69,6 +110,14 @@ def of_game(store: Store, game: str) -> Channel | None:
 def save(store: Store, channel: Channel) -> None:
     others = [c for c in every(store) if c.game != channel.game and c.seed != channel.seed]
     store.set_value(KEY, write(Stored((channel, *others)[:MOST_CHANNELS])))
+
+
+def forget_revoked(store: Store, seed: str) -> None:
+    """The relay of this revoked link has been told."""
+    for channel in every(store):
+        left = tuple(link for link in channel.revoked if link.seed != seed)
+        if left != channel.revoked:
+            save(store, channel._replace(revoked=left))
 
 
 def carry_over(store: Store, old_game: str, new_game: str) -> None:

@@ -19,6 +19,10 @@ STATES = {
     "unloaded": "Going live needs a part of the app that did not arrive. Check your connection.",
     "elsewhere": "Live from another tab",
 }
+MAY_SLEEP = (
+    "This browser will not keep the screen awake, and the phones lose the game when it locks. "
+    "Turn off auto-lock while you play."
+)
 
 
 class Typed(NamedTuple):
@@ -57,11 +61,12 @@ def live_dialog(session: Session) -> View:
     channel, on_air = _channel(session), session.on_air
     if not channel.on:
         raise Refusal("Go live first.")
+    # Players look at this dialog to scan its code, so it lists no hero that they have never had.
     party = [
-        c for c in session.game.encounter.creatures if c.sheet.side == "party" and not c.hidden
+        hero
+        for hero in sorted(session.game.encounter.creatures, key=lambda creature: creature.id)
+        if hero.sheet.side == "party" and (channel.holder(hero.id) or not hero.hidden)
     ]
-    names = {creature.id: creature.name for creature in party}
-    holders = {who: channel.holder(who) for who in sorted(names)}
     folder = session.address.partition("?")[0].rpartition("/")[0]
     link = f"{folder}/live.html#{channel.fragment}" if channel.fragment else ""
     drawn = looks(party)
@@ -71,8 +76,12 @@ def live_dialog(session: Session) -> View:
         "link": link,
         "code": qr_code(link) if link else None,
         "local": any(map(relays.is_this_device, (session.address, channel.relay))),
-        "heroes": [(who, names[who], drawn[who], phone) for who, phone in holders.items()],
-        "watching": len(on_air.phones - {*holders.values()}),
+        "heroes": [
+            (hero.id, hero.name, drawn[hero.id], channel.holder(hero.id), channel.asker(hero.id))
+            for hero in party
+        ],
+        "watching": len(on_air.phones - {channel.holder(hero.id) for hero in party}),
+        "may_sleep": MAY_SLEEP if on_air.may_sleep else "",
         "revoke": do(revoke_link, channel.fragment[-8:]),
     }
     return View("Live", "screens/sharing/live.html", context)
@@ -96,8 +105,9 @@ def use_relay(session: Session, address: str = "") -> None:
     if old and old.relay == relay:
         _save(session, old._replace(on=True))
     else:
-        seed = new_secret()
-        _save(session, Channel(session.game.id, seed, relay, replaces=old.seed if old else ""))
+        _save(
+            session, old.replaced(relay) if old else Channel(session.game.id, new_secret(), relay)
+        )
     session.forget(form.name)
     session.show("live")
 
@@ -114,7 +124,7 @@ def revoke_link(session: Session, ending: str = "") -> None:
     """`ending` names the link, so that a double tap does not revoke the next one too."""
     old = _channel(session)
     if old.fragment and old.fragment.endswith(ending):
-        _save(session, Channel(old.game, new_secret(), old.relay, replaces=old.seed))
+        _save(session, old.replaced(old.relay))
         session.say("The old link is revoked. Have the players scan this one.")
 
 
@@ -122,3 +132,12 @@ def revoke_link(session: Session, ending: str = "") -> None:
 def free_hero(session: Session, who: int) -> None:
     channel = _channel(session)
     _save(session, channel.without(channel.holder(who)))
+
+
+@action
+def hand_over(session: Session, phone: str) -> None:
+    """Give a phone the hero that it has asked for."""
+    channel = _channel(session)
+    if request := next((seat for seat in channel.requests if seat.phone == phone), None):
+        _save(session, channel.seated(request))
+        session.say(f"The new phone has {request.name}.")

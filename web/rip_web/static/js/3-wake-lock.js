@@ -1,16 +1,43 @@
-// Keeps the screen on while the page shows something marked data-awake.
+// Keeps the screen on while the page shows something marked data-awake, and while it is live.
 let wakeLock = null; // a promise, from the asking until the lock is refused or released
+let awakeForPhones = false;
+let toldAwake = true; // what Python believes
+
+function tellAwake(awake) {
+  if (!awakeForPhones || awake === toldAwake) return;
+  toldAwake = awake;
+  send({ do: "live", news: { awake } });
+}
+
+function keepAwakeForPhones(wanted) {
+  if (wanted === awakeForPhones) return;
+  awakeForPhones = wanted;
+  toldAwake = true;
+  keepAwake();
+}
+
+async function askToStayAwake() {
+  try {
+    return await navigator.wakeLock.request("screen");
+  } catch {
+    return null; // It is refused, or missing as on plain HTTP.
+  }
+}
 
 function keepAwake() {
-  if (!$("[data-awake]") || document.hidden) {
+  if (!(awakeForPhones || $("[data-awake]")) || document.hidden) {
     wakeLock?.then((lock) => lock?.release());
     wakeLock = null;
   } else if (!wakeLock) {
     const forget = () => {
       if (wakeLock === asked) wakeLock = null;
     };
-    const watch = (lock) => Object.assign(lock, { onrelease: forget });
-    const asked = navigator.wakeLock?.request("screen").then(watch, forget);
+    const asked = askToStayAwake().then((lock) => {
+      if (lock) lock.onrelease = forget;
+      else forget();
+      if (!document.hidden) tellAwake(Boolean(lock));
+      return lock;
+    });
     wakeLock = asked;
   }
 }

@@ -1,0 +1,74 @@
+"""What a phone is told during several attacks, and that it is never told a secret."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from rip_core.fight import find_foes, ready_foes
+from rip_core.fight.commands import AddCreatures, AttackAll, SetFlag, Volley
+from rip_core.rules import Refusal
+from rip_core.saves import to_link
+from tests.core.playing import MODEL_IDS
+from tests.core.views.marked import MARKER, marked_campaign, marked_command
+from tests.web.live.phones import LiveTab
+from tests.web.live.test_station import answer, live, run
+from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
+
+
+def test_several_attacks_say_which_this_is_and_how_the_last_went_and_take_one_tap_each():
+    tab = live()
+    phone = tab.join("a", "Brann")
+    run(tab, AddCreatures(find_foes("Brown bear")[0].sheet))
+    run(tab, AttackAll((BRANN,), tab.session.encounter.last_id, dice=10))
+    assert ("Attack 1 of 2" in phone.text, "So far" in phone.html) == (True, False)
+    six = phone.token(6)
+    phone.offer(six).offer(six)
+    assert "Attack 2 of 2" in phone.text
+    assert "Brann parries Brown bear" in phone.text
+
+
+def test_a_player_sees_their_outcome_while_the_volley_waits_for_another():
+    tab = live()
+    brann, isa = tab.join("a", "Brann"), tab.join("b", "Isa")
+    run(tab, Volley((GOBLIN, GOBLIN + 1), (BRANN, ISA), dice=10))
+    brann.tap("Dodge", 6)
+    assert ("Brann dodges Goblin 1" in brann.text, "Attack 2 of 2" in isa.text) == (True, True)
+
+
+def test_a_hidden_member_of_a_volley_is_neither_counted_nor_told():
+    tab = live()
+    phone = tab.join("a", "Brann")
+    run(tab, SetFlag(GOBLIN, "hidden", on=True))
+    run(tab, Volley((GOBLIN, GOBLIN + 1, GOBLIN + 2), (BRANN,), dice=10))
+    while not phone.token("Dodge"):
+        answer(tab, 6)
+    assert "Goblin 1 attacks you" in phone.text  # which the GM knows as Goblin 2
+    assert ("Attack 1 of 2" in phone.text, "So far" in phone.html) == (True, False)
+
+
+@pytest.mark.parametrize("model", MODEL_IDS)
+def test_no_marker_is_sent_to_any_phone_in_random_play(model):
+    rng = Random(model)
+    state = marked_campaign(model, rng.sample(ready_foes(), 3), rng.sample(ready_foes(), 2))
+    tab = LiveTab(at=f"#{to_link(state)}")
+    tab.send("receive")
+    tab.go_live()
+    heroes = [hero for hero in state.table.creatures if hero.sheet.side == "party"][:2]
+    phones = [tab.join(hero.name, hero.name) for hero in heroes]
+    tab.join("tv", "Just watch")
+    run(tab, SetFlag(heroes[0].id, "hidden", on=True))
+    sent = set()
+    for _ in range(60):
+        asked = [phone for phone in phones if phone.token("Roll for me")]
+        if asked:
+            asked[0].tap("Roll for me")
+        elif tab.session.game.pending:
+            tab.send(rng.choice(("roll-all",) * 4 + ("cancel",)))
+        else:
+            with suppress(Refusal):
+                run(tab, marked_command(tab.session.campaign, rng))
+        sent.update(tab.views.values())
+    assert any(MARKER in event.text.lower() for event in tab.session.game.events())
+    assert len(sent) > 10
+    assert [html for html in sent if MARKER in html.lower()] == []

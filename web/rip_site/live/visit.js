@@ -1,0 +1,97 @@
+// What the GM's end knows of one connection of one phone, and what it has yet to send there.
+import { cut, deflate, LARGEST_FROM_GM, randomId, SMALLEST_FROM_GM } from "./protocol.js";
+
+// A reply waits, in case a view comes that can carry it. One also follows each view, so that a
+// phone soon learns of a view that was lost.
+const REPLY_AFTER_MS = 1000;
+const TAP_REPLY_AFTER_MS = 150;
+
+export class Visit {
+  ticket = randomId();
+  heard = 0; // the count of the last ping
+  got = 0; // the count of the last message that it has received
+  tapped = 0; // the count of the last tap
+  seenAt = Date.now();
+  proven = false; // it has quoted its ticket, so it is no recording
+  live = false; // by its own account
+  outbox = []; // sealed messages
+  replyAt = Infinity;
+  largest = LARGEST_FROM_GM; // halved when a message seems to be lost for its size
+
+  #sent = null; // the last view: its id, the count of its last piece, and the bytes that carried it
+  #largestDelivered = 0;
+  #pictures = []; // in the order in which its views first used them
+  #picturesHeld = 0;
+
+  /** `seal` makes a message for this visit of a header and a body, and gives it with its count. */
+  constructor(id, phone, seal) {
+    Object.assign(this, { id, phone, seal });
+  }
+
+  /** Takes a ping's account of what the phone shows, and plans the reply. */
+  pinged(ping, view) {
+    const now = Date.now();
+    const quotesTicket = ping.ticket === this.ticket;
+    this.heard = ping.count;
+    if (quotesTicket) {
+      Object.assign(this, { proven: true, live: !ping.stale, got: ping.got, seenAt: now });
+      this.#picturesHeld = Number(ping.pictures) || 0;
+    }
+    this.#checkDelivery(ping, view);
+    const urgent = !quotesTicket || ping.stale || ping.has !== view?.id;
+    const wait = ping.taps?.length ? TAP_REPLY_AFTER_MS : urgent ? 0 : REPLY_AFTER_MS;
+    this.replyAt = Math.min(this.replyAt, now + wait);
+  }
+
+  #checkDelivery({ has, got }, view) {
+    const sent = this.#sent;
+    if (!sent) {
+      if (view && has === view.id) this.#sent = { id: has, count: 0, size: 0 };
+    } else if (has === sent.id) {
+      this.#largestDelivered = Math.max(this.#largestDelivered, sent.size);
+    } else if (!this.outbox.length && !(got < sent.count)) {
+      // Something as late as the view has arrived, so the view is not merely on its way.
+      this.#sent = null;
+      if (sent.size <= this.#largestDelivered) return;
+      const smaller = Math.max(sent.size / 2, this.#largestDelivered, SMALLEST_FROM_GM);
+      // If even the smallest is lost, size is not the cause.
+      this.largest = smaller < sent.size ? smaller : LARGEST_FROM_GM;
+    }
+  }
+
+  lacks(view) {
+    return Boolean(view) && view.id !== this.#sent?.id;
+  }
+
+  /** Puts a view in the outbox, with those of its pictures that the phone is not known to hold. */
+  async queueView(view, largestAllowed) {
+    this.#pictures = [...new Set([...this.#pictures, ...view.pictures])];
+    const sprite = this.#pictures.slice(this.#picturesHeld).join("");
+    const bytes = await deflate(
+      sprite ? `${view.html}<svg class="sprite">${sprite}</svg>` : view.html,
+    );
+    const pieces = cut(bytes, Math.max(SMALLEST_FROM_GM, Math.min(this.largest, largestAllowed)));
+    const header = { view: view.id, pieces: pieces.length, pictures: this.#pictures.length };
+    const counts = pieces.map((body, piece) => this.#queue({ ...header, piece }, body));
+    this.#sent = { id: view.id, count: counts.at(-1), size: 0 };
+    this.replyAt = Date.now() + REPLY_AFTER_MS;
+  }
+
+  /** Puts a message in the outbox that only names the present view. */
+  queueReply(view) {
+    this.#queue({ view: view?.id, pieces: 0 });
+    this.replyAt = Infinity;
+  }
+
+  /** The first message of the outbox has gone, within a publication of `size` bytes. */
+  published(size) {
+    if (this.outbox.shift().isView) this.#sent.size = Math.max(this.#sent.size, size);
+  }
+
+  #queue(header, body) {
+    const { ticket, heard, tapped } = this;
+    const { message, count } = this.seal({ ...header, ticket, heard, tapped }, body);
+    this.outbox.push({ message, isView: Boolean(body) });
+    return count;
+  }
+}

@@ -1,0 +1,32 @@
+"""Keeps each phone with its own hero while the game changes."""
+
+from rip_core.fight import Encounter
+from rip_web.storage.channels import WATCHING, Channel, Seat
+
+
+def _names(encounter: Encounter) -> dict[int, str]:
+    return {creature.id: creature.name for creature in encounter.creatures}
+
+
+def reseated(channel: Channel, before: Encounter | None, now: Encounter) -> Channel:
+    """The channel with renamed heroes followed, and without seats whose id is now another's.
+
+    Undo or a merge can give a hero's id to a new creature, so a seat holds the name too. The seat
+    of a hero who is absent waits for it to come back.
+    """
+    names, earlier = _names(now), _names(before) if before else {}
+
+    def is_still_held(seat: Seat) -> bool:
+        renamed = earlier.keys() == names.keys() and earlier.get(seat.hero) == seat.name
+        return renamed or seat.name in ("", names.get(seat.hero, seat.name))
+
+    def followed(seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
+        held = filter(is_still_held, seats)
+        return tuple(seat._replace(name=names.get(seat.hero, seat.name)) for seat in held)
+
+    return channel._replace(seats=followed(channel.seats), requests=followed(channel.requests))
+
+
+def connected_heroes(channel: Channel, phones: frozenset[str]) -> frozenset[int]:
+    """The heroes that these phones hold."""
+    return frozenset(seat.hero for seat in channel.seats if seat.phone in phones) - {WATCHING}
