@@ -98,7 +98,7 @@ def _check(part: object) -> None:
         _check_code(part.key, "key")
     elif isinstance(part, Play):
         here = {creature.id for creature in part.table.creatures}
-        for role in ("bystanders", "allies"):
+        for role in ("prisoners", "bystanders", "allies"):
             require(here.issuperset(getattr(part, role)), "must be on the table", role)
         require(here.issuperset(dict(part.heroes)), "must be on the table", "heroes")
         _check_code(part.frozen_id, "frozen_id")

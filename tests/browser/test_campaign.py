@@ -86,10 +86,10 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     phone.fill(How_many=45).tap("Skip").settle()
     phone.shows("Day 46")
 
-    # The laptop's table has moved too, so the GM picks the one that was really played.
+    # The laptop's table has moved too, and the one that was really played is the default.
     laptop.tap("Time", "An hour").settle()
     laptop.page.goto(phone.link())
-    laptop.shows("Isa (dead)").tap("Use the one sent…", "Merge").shows("Day 46")
+    laptop.shows("Played further", "Isa: dead").tap("Merge").shows("Day 46")
     laptop.tap("See it").shows("Day 1,", within=laptop.dialog).tap("Discard")
 
     # The third evening is played on the laptop, while a note is written on the phone.

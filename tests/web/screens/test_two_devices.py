@@ -7,8 +7,17 @@ import pytest
 from rip_core.campaign import commands as k
 from rip_core.campaign import prepared_from
 from rip_core.fight import sample
-from rip_core.fight.commands import SetHerbs
-from rip_core.rules import Sheet
+from rip_core.fight.commands import (
+    EditCreature,
+    NextTurn,
+    SetHerbs,
+    SetRules,
+    SetState,
+    SetWound,
+    Skip,
+)
+from rip_core.rules import HOUR, Sheet
+from rip_core.rules.sheet import Skill
 from rip_core.saves import MAX_BYTES, read_link, split_link, to_link
 from rip_web import play
 from rip_web.screens.sharing import sharing
@@ -83,6 +92,85 @@ def test_the_table_that_is_not_chosen_can_be_gone_back_to(devices):
     press(press(preview(laptop, phone), "receive"), "dialog=set-aside")
     assert phone.session.encounter.herbs == 3
     assert press(phone, "swap-table").session.encounter.herbs == 2
+
+
+def run(tab, *commands):
+    for command in commands:
+        play.start(tab.session, command)
+
+
+def raised(tab, level):
+    sheet = tab.session.encounter.creature("Brann").sheet
+    return EditCreature(1, sheet._replace(skills=(Skill("melee", level), *sheet.skills[1:])))
+
+
+def words(tab):
+    return " ".join(tab.page.text.split())
+
+
+def test_a_raised_skill_and_a_played_fight_merge_with_no_question(devices):
+    laptop, phone = devices
+    run(laptop, raised(laptop, 5))
+    run(phone, k.StartFight("wells"), k.LeaveFight())
+    text = words(preview(laptop, phone))
+    assert "Brann Melee 5 Changed" in text
+    assert "on both" not in text
+    assert ("Open encounter" in text, text.endswith("Merge")) == (False, True)
+    campaign = press(phone, "receive").session.campaign
+    assert (campaign.party[0].sheet.skill("melee"), campaign.times_played("wells")) == (5, 1)
+
+
+@pytest.mark.parametrize("keep_mine", [False, True])
+def test_the_cards_say_what_differs_and_the_table_played_further_is_the_default(devices, keep_mine):
+    laptop, phone = devices
+    run(laptop, Skip(HOUR), k.Retire(3))
+    run(phone, k.StartFight("wells"), SetWound(2, 0, "torso", "damaged"), k.LeaveFight())
+    text = words(preview(phone, laptop))
+    assert "Keep mine No fight finished Day 1, 13:00 Isa: unhurt Odo: retired" in text
+    assert "Played further Fought Thieves at the wells Day 1, 12:00 Isa: damaged torso" in text
+    if keep_mine:
+        press(laptop, "choose-version", "part=play")
+    assert press(laptop, "receive").session.campaign.times_played("wells") == (not keep_mine)
+
+
+def test_a_trial_that_is_set_aside_leaves_nothing_in_the_players_log(devices):
+    laptop, phone = devices
+    run(laptop, k.StartFight("pans"), SetState(1, "dead"))
+    run(phone, k.StartFight("wells"), *[NextTurn()] * 4)
+    press(preview(phone, laptop, "file"), "receive")
+    assert "dead" not in " ".join(event.text for event in laptop.session.game.public_events(99))
+    laptop.send("go?to=journal")
+    assert "Brann died" not in words(laptop)
+
+
+def test_cards_of_sheets_rules_and_long_notes_show_where_they_part(devices):
+    laptop, phone = devices
+    for tab, number in ((laptop, 7), (phone, 8)):
+        rules = tab.session.encounter.rules._replace(cycle_seconds=number)
+        notes = k.SetFightNotes("wells", f"{'Sand. ' * 60}There are {number} mules.")
+        run(tab, raised(tab, number), SetRules(rules), notes)
+    text = words(preview(laptop, phone))
+    assert "Keep mine Melee 8 Use the one sent Melee 7" in text
+    assert "Keep mine 8 Use the one sent 7" in text
+    assert all(f"There are {number} mules." in text for number in (7, 8))
+    press(phone, "receive").send("show?dialog=share")
+    press(press(press(phone, "dialog=set-aside"), "swap-version"), "discard-version")
+    table = phone.session.encounter
+    assert {table.creature("Brann").sheet.skill("melee"), table.rules.cycle_seconds} == {7, 8}
+    assert len(phone.session.campaign.other_versions) == 1
+
+
+def test_a_backup_offers_a_prepared_fight_that_was_deleted(devices):
+    laptop, _ = devices
+    backup = laptop.send("back-up").download.text.encode()
+    run(laptop, k.RemoveFight("pans"), k.RemoveFight("tower"))
+    laptop.send("restore", backup)
+    assert "Prepared fights that you have deleted The toll tower" in words(laptop)
+    assert "already has all" not in words(laptop)
+    press(press(laptop, "choose-version", "pans"), "receive")
+    assert [fight.id for fight in laptop.session.campaign.fights] == ["wells", "pans"]
+    laptop.send("undo")
+    assert [fight.id for fight in laptop.session.campaign.fights] == ["wells"]
 
 
 def test_the_senders_library_can_be_left_out(devices):

@@ -25,6 +25,7 @@ from rip_web.storage.delivery import LIBRARY, Choices, Difference
 
 LISTED = 30
 NAMED = 6
+FURTHER = "Played further\n"
 
 
 class Described(NamedTuple):
@@ -108,8 +109,8 @@ def _clash(
     other_goes = "The other is kept too, and marked as the other version."
     if isinstance(ours, Line):
         takes_theirs = difference.after[PLAY].fingerprint == theirs.fingerprint
-        own = joined("played further" * (ours.progress > theirs.progress), own)
-        other = joined("played further" * (theirs.progress > ours.progress), other)
+        own = FURTHER * (ours.progress > theirs.progress) + own
+        other = FURTHER * (theirs.progress > ours.progress) + other
         other_goes = (
             "The other is set aside with its journal and log, and you can go back to it from "
             "Share. Sheets, rules and notes are kept from both."
@@ -126,7 +127,7 @@ def _change(key: str, was: Any, now: Any, rules: Rules) -> tuple[Described, str]
     if key.startswith(RULE) and not was:
         was = now._replace(rules=default_rules())
     if was and now and isinstance(now, Written):
-        what = what._replace(note=differences(was, now)[1])
+        what = what._replace(note=joined(*differences(was, now)[1].splitlines()))
     if key.startswith((SET_ASIDE, OTHER_VERSIONS)):
         name = "A table" if isinstance(now or was, Line) else what.name
         what = what._replace(icon="hourglass", name=f"{name}, set aside")
@@ -157,6 +158,7 @@ def section(
     """`sent` is the campaign that has come, or None for the library."""
     of, before, after, conflicts, log_entries = difference
     clashes = [_clash(conflict, difference, choices, rules) for conflict in conflicts]
+    clashes.sort(key=lambda clash: clash.part != PLAY)
     offers = _offers(difference, sent, choices, rules) if sent else []
     told = {conflict.part for conflict in conflicts} | {offer.part for offer in offers}
     if sent:

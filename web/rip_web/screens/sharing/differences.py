@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Any
 
+from rip_core.campaign import told
 from rip_core.campaign.parts import RULE, Line, Note
 from rip_core.campaign.records import PreparedFight, Written
 from rip_core.damage import MODELS
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.rules.lists import relisted
-from rip_core.rules.wording import moment, plural
-from rip_web.damage_views.view import joined
+from rip_core.rules.wording import moment, plural, sentence
 
 Pair = tuple[str, str]  # of our version, and of theirs
 SHOWN = 8
+FIGHTS_NAMED = 3
 TEXT_SHOWN = 160
 _LEAD_IN = 20  # characters before the place where two long texts part
 # Fields that the GM does not edit, and those that only hold others and so need no word.
@@ -26,9 +27,10 @@ _WORDLESS = frozenset((
 
 
 def differences(ours: Any, theirs: Any) -> Pair:
+    """A text for each, with one fact to a line."""
     pairs = list(islice(_pairs(ours, theirs), SHOWN + 1))
-    more = "and more" if pairs[SHOWN:] else ""
-    own, other = (joined(*(pair[side] for pair in pairs[:SHOWN]), more) for side in (0, 1))
+    pairs[SHOWN:] = [("and more", "and more")] * len(pairs[SHOWN:])
+    own, other = ("\n".join(sentence(pair[at]) for pair in pairs if pair[at]) for at in (0, 1))
     return own, other
 
 
@@ -119,35 +121,43 @@ def _of_lines(ours: Line, theirs: Line) -> Iterator[Pair]:
     own, other = _facts(ours, shared), _facts(theirs, shared)
     # A hero whom only one side has was added, and will be at either table.
     pairs = [(own[key], other[key]) for key in own if own[key] != other.get(key, own[key])]
-    yield from pairs or _of_values(ours.play.table, theirs.play.table)
     if not pairs:
-        yield (
-            plural(ours.play.steps, "step") + " of play",
-            plural(theirs.play.steps, "step") + " of play",
-        )
+        pairs = [*_of_values(ours.play.table, theirs.play.table)]
+        pairs += _of_values(_story(ours, shared), _story(theirs, shared), "in the journal")
+    steps = (f"{plural(line.play.steps, 'step')} to the same end" for line in (ours, theirs))
+    yield from pairs or [(next(steps), next(steps))]
+
+
+def _story(line: Line, shared: int) -> str:
+    entries = (*line.journal[shared:], line.play.entry_so_far())
+    return " ".join(sentence for entry in entries for sentence in told(entry))
 
 
 def _facts(line: Line, shared: int) -> dict[str, str]:
     """The state of a line of play, and its fights after the first `shared` entries."""
     play, table = line.play, line.play.table
     fights = [entry.name for entry in line.journal[shared:] if entry.kind == "fight"]
-    fought = ", ".join(fights) if len(fights) <= 3 else plural(len(fights), "fight")
-    entry = play.entry_so_far()
+    fought = plural(len(fights), "fight") if fights[FIGHTS_NAMED:] else ", ".join(fights)
     facts = {
         "fought": f"fought {fought}" if fights else "no fight finished",
-        "stage": stage(table) if entry.kind == "fight" else "between fights",
+        "stage": stage(table) if play.entry.kind == "fight" else "between fights",
         "clock": moment(table.now),
     }
     facts |= {key: _hero(table, table.creature(who)) for who, key in play.heroes}
-    facts |= {retired.key: f"{retired.hero.name} retired" for retired in line.retired}
+    facts |= {retired.key: f"{retired.hero.name}: retired" for retired in line.retired}
     foes = (c for c in table.creatures if c.sheet.side == "foes" and table.status_of(c).able)
     return facts | {
         "foes": f"{plural(sum(1 for _ in foes), 'foe')} standing",
         "turn": f"{table.creature(table.acting).name} to act" if table.acting else "",
         "herbs": plural(table.herbs, "herb"),
         "supplies": ", ".join(f"{name} {left}" for name, left in table.counters),
-        "prisoners": plural(len(play.prisoners), "prisoner"),
+        "prisoners": _named(table, play.prisoners, "held prisoner"),
+        "bystanders": _named(table, play.bystanders, "standing by"),
     }
+
+
+def _named(table: Encounter, ids: tuple[int, ...], role: str) -> str:
+    return f"{', '.join(table.creature(who).name for who in ids) or 'nobody'} {role}"
 
 
 def stage(table: Encounter) -> str:
@@ -162,4 +172,4 @@ def _hero(table: Encounter, hero: Creature) -> str:
         words += (tag.text.lower() for tag in signs.tags)
         words += (badge.name.lower() for badge in badges(table, hero))
         words += (f"{name.lower()} {left}" for name, left in hero.counters)
-    return f"{hero.name} ({', '.join(words) or 'unhurt'})"
+    return f"{hero.name}: {', '.join(words) or 'unhurt'}"

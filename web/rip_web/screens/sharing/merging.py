@@ -140,6 +140,7 @@ def discard_table(session: Session, table: str) -> None:
 @action
 def swap_version(session: Session, version: str) -> None:
     play.start(session, SwapVersion(version))
+    session.show("set-aside")
 
 
 @action
