@@ -13,6 +13,7 @@ from rip_core.saves.packing import pack
 from rip_core.work import finish
 from rip_web.storage.delivery import reading_any_file
 from rip_web.storage.log import Packed, write_entry
+from rip_web.storage.runs import RUNS_KEPT
 from tests.web.storage.browsers import WOUND, Browser, play_on
 from tests.web.storage.test_campaign_storage import do, send
 from tests.web.storage.test_stored_format_2 import CAMPAIGN, opened
@@ -192,3 +193,15 @@ def test_a_campaign_of_format_2_is_stored_up_to_date_with_its_first_command():
     while game.undo_label:
         game.undo()
         assert game.encounter == game.campaign.table
+
+
+def test_the_log_outlasts_the_runs_that_a_table_remembers():
+    laptop = Device()
+    phone, expected = Device(laptop), []
+    do(laptop.game, k.StartFight("tower"), WOUND)
+    for herbs in range(RUNS_KEPT + 5):
+        phone.game = phone.tab.open(phone.game.id)  # as after a reload
+        do(phone.game, c.SetHerbs(100 + herbs))
+        expected += phone.game.last_events
+    laptop.take(phone, their_table=True)
+    assert laptop.log() == expected
