@@ -53,7 +53,9 @@ def _news(event: Event) -> object:
     """Equal for events that differ only in whom they are about."""
     if not (event.kind and event.who):
         return object()
-    facts = event.facts._replace(who="")
+    # A result that was rolled for is joined only among namesakes, so each hero's follows its die.
+    kind = split_number(event.facts.who)[0] if event.rolls else ""
+    facts = event.facts._replace(who=kind)
     return event.kind, event.outcome, event.at, event.round, facts
 
 

@@ -285,6 +285,17 @@ def test_news_is_joined_only_where_each_creature_s_own_story_keeps_its_order():
     assert len(joined(news(1, "set"), news(1, "set"))) == 2
 
 
+def test_a_mob_s_rolls_are_summed_up_and_each_hero_keeps_its_own():
+    table, orcs = warband(4)
+    table.do(c.GroupTest((ANN, BO, *orcs), "will"), 6, 6, 6, 1, 6, 1)
+    assert told(table) == [
+        "Ann passes the will test.",
+        "Bo passes the will test.",
+        "2 orcs pass the will test.",
+        "2 orcs fail the will test.",
+    ]
+
+
 def test_each_plural_has_the_blanks_of_its_singular():
     facts = Facts("<who>", "<other>", name="<name>", level=77)
     for kind, outcomes in PLURALS.items():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rip_core.campaign import draft
 from rip_core.fight.commands import (
     AddCreatures,
     EditCreature,
@@ -66,6 +67,27 @@ def test_a_closed_mob_loads_in_one_tap():
     given(tab, *(SetFlag(who, "loaded", on=False) for who in (9, 11, 12)))
     assert "Goblin archers are acting." in tap(tab, "Next turn").frame.announcement
     assert "3 goblin archers start loading" in tap(tab, "Load").page.text
+
+
+def test_a_mob_s_action_that_waits_for_a_die_survives_a_reload():
+    tab = given(fight(), SetCondition((7,), "Held"), *[NextTurn()] * 4)
+    tap(tab, "Move")
+    assert (tab.session.game.pending.command.who, tab.session.encounter.acting) == (GOBLINS, 5)
+    tab = Tab(tab.storage)
+    tab.send("show?dialog=roll")
+    assert "4 goblins move." in tap(tab, "Roll it all").page.text
+    assert tab.session.encounter.acting == 9
+
+
+def test_a_prepared_fight_s_mobs_are_moved_as_in_play():
+    tab = tap(Tab(), "Try a sample campaign", "The toll tower")
+    before = draft(tab.session.campaign, tab.session.route.fight).creatures
+    tap(tab, "Order", "Move Toll guards up")
+    after = draft(tab.session.campaign, tab.session.route.fight).creatures
+    [guards] = [mob for mob in mobs(after) if mob.name == "Toll guard"]
+    assert guards in mobs(before)
+    for who in guards.members:
+        assert [c.id for c in after].index(who) == [c.id for c in before].index(who) - 1
 
 
 def test_a_second_tap_on_a_mob_s_hold_does_nothing():
@@ -134,7 +156,7 @@ def test_players_get_one_line_for_a_large_mob_and_no_sign_of_its_hidden_members(
 
 def test_the_gm_is_told_what_players_call_a_renumbered_creature():
     tab = tap(given(fight(), SetFlag(5, "hidden", on=True)), "Open Goblins")
-    assert "Players see Goblin 1" in next(row for row in order(tab) if row.startswith("Goblin 2"))
+    assert "Seen as no. 1" in next(row for row in order(tab) if row.startswith("Goblin 2"))
 
 
 @pytest.mark.parametrize(("button", "secret"), [("End Dazed", True), ("End Dazed, secret", False)])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rip_core.analysis import landing_chances, percent
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.effects import stopped_by
+from rip_core.fight.numbering import split_number
 from rip_core.rules.terms import SEVERITIES, Place
 from rip_core.rules.wording import brief_span, sentence
 from rip_core.views.names import renumbered
@@ -107,7 +108,8 @@ def _all_words(session: Session, seen: dict[int, order.Glance]) -> dict[int, Wor
 
 def _with_players_name(words: Words, name: str) -> Words:
     """Players call a creature by another number where its own would betray a hidden one."""
-    badge = Badge(f"Players see {name}", "eye", "outlined")
+    number = split_number(name)[1]  # a badge has no room for the whole name
+    badge = Badge(f"Seen as no. {number}" if number else "Seen unnumbered", "eye", "outlined")
     if len(words.badges) < MOST_BADGES:
         return words._replace(badges=(*words.badges, badge))
     return words._replace(rest=(*words.rest, badge.text))
