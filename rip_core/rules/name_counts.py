@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from rip_core.dice import Notation, parse
 from rip_core.rules.wording import sentence
@@ -47,8 +48,6 @@ _SINGULARS = (
     (r"(child|ox)r?en", r"\1"),
     (r"([^\W\d]{2})s", r"\1"),
 )
-# Tried only against names that are known, so a wrong one does no harm.
-_POSSIBLE_SINGULARS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("es", "s"), ("i", "us"))
 _PLURALS = (
     (r"(wol|el|dwar|thie|cal)f", r"\1ves"),
     (r"(kni|wi)fe", r"\1ves"),
@@ -123,12 +122,12 @@ def is_plural(name: str) -> bool:
     )
 
 
-def possible_singulars(name: str) -> list[str]:
-    """The name, and all that it might be the plural of, for looking it up in a list."""
-    guesses = (_inflected(name, (ending,)) for ending in _POSSIBLE_SINGULARS)
-    return list(dict.fromkeys((name, in_singular(name), *guesses)))
+def possible_plurals(name: str) -> set[str]:
+    """All that people might call several of a name, for finding it in a list."""
+    return {in_plural(name), f"{name}s", re.sub("s$", "es", name), re.sub("us$", "i", name)}
 
 
+@lru_cache(maxsize=1_024)
 def _inflected(name: str, endings: tuple[tuple[str, str], ...]) -> str:
     """English only. The noun of "men-at-arms" or "orcs with bows" is not the last word."""
     head = re.split(_AFTER_NOUN, name, maxsplit=1)[0]

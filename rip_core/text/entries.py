@@ -12,7 +12,6 @@ from rip_core.rules.sheet import Sheet
 from rip_core.rules.terms import MAX_CREATURES, Side
 from rip_core.text.changes import Change
 from rip_core.text.grammar import parse, suggestion
-from rip_core.text.lines import rows_in
 from rip_core.text.marks import (
     CONTRADICTS,
     LEFT_OUT,
@@ -22,11 +21,12 @@ from rip_core.text.marks import (
     Mark,
 )
 from rip_core.text.names import UNNAMED, Name, read_name
+from rip_core.text.paragraphs import rows_in
 from rip_core.text.parts import Part, Source
 from rip_core.text.rows import Row, is_understood, with_commas_mended
 from rip_core.text.sheets import build
 from rip_core.text.tables import header_in, rows_under
-from rip_core.text.vocabulary import Vocabulary, default_vocabulary
+from rip_core.text.vocabulary import CUSTOM, Vocabulary, default_vocabulary
 
 MAX_TEXT = 100_000
 MAX_NOTES = 4_000
@@ -78,9 +78,9 @@ class Reader:
     def _counted(self, rows: Iterator[Row]) -> Iterator[tuple[Row, Name, int]]:
         total, seen = 0, Counter[str]()
         for row in rows:
-            name = read_name(
-                row.name.text, self._vocabulary, row.copies and count_in(row.copies.text)
-            )
+            is_custom = any(part.text.lower() == CUSTOM for part in row.parts)
+            known = default_vocabulary() if is_custom else self._vocabulary
+            name = read_name(row.name.text, known, row.copies and count_in(row.copies.text))
             count = name.copies or 1
             if isinstance(count, Notation):
                 seen[str(count)] += 1

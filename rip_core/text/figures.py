@@ -88,14 +88,14 @@ def _figure(words: Words, vocabulary: Vocabulary) -> Figure:
 
 
 def _phrase(words: Words, *_: object) -> Fields | None:
-    return words.listed(_PHRASES)
+    return words.phrase(_PHRASES)
 
 
 def _number(words: Words, *_: object) -> Fields | None:
     """`load 2`, `least strength -1` or `3 targets`."""
     if (count := words.number()) is not None:
         return {"targets": count} if words.take("target", "targets") else None
-    field = words.listed(_NUMBER_FIELDS)
+    field = words.phrase(_NUMBER_FIELDS)
     sign, number = words.take("+", "-"), words.number()
     return {field: -number if sign == "-" else number} if field and number is not None else None
 
@@ -120,9 +120,10 @@ def _condition(name: str, vocabulary: Vocabulary, mentions: Changes) -> str:
 def place(words: Words) -> Change | None:
     """A place on a body. In quotes, it is taken even if this body lacks it."""
     words.take("the")
-    first = words.at
-    found = words.phrase(lambda text: PLACES.get(key(spelt(text))))
-    insisted = is_quoted(words.since(first))
+    if insisted := words.next_kind == "quoted":
+        found = PLACES.get(key(spelt(words.name())))
+    else:
+        found = words.phrase(PLACES)
     return Change("place", found, insisted=insisted) if found else None
 
 
@@ -216,5 +217,5 @@ def _roll(words: Words, *_: object) -> Fields | None:
 
 def _base(words: Words, vocabulary: Vocabulary, _: Changes) -> Fields | None:
     """`as sword`, for a listed item under a name of its own."""
-    listed = words.phrase(vocabulary.gear) if words.take("as") else None
+    listed = words.phrase(vocabulary.gear_by_key) if words.take("as") else None
     return {"base": listed} if listed else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Armour, Blow, Power, Rider, Weapon
-from rip_core.rules.name_counts import count_in, find_count, in_singular, is_plural
+from rip_core.rules.name_counts import find_count, in_singular, is_plural
 from rip_core.text.changes import Change, Changes, fits
 from rip_core.text.figures import Fields, Figure, figures
 from rip_core.text.vocabulary import Vocabulary, usual_blow
@@ -16,6 +16,7 @@ Gear = Weapon | Armour | Power
 _LISTS = {Weapon: "weapons", Armour: "armour", Power: "powers"}
 _OF_A_POWER = {"power", "avoid", "recharge", "condition", "targets"}
 _NAME_ENDS = ("(", "or", *JOINTS)
+_FIRST, _IN_PLACE, _LAST = range(3)  # when a figure is applied
 _HIDES = re.compile(r"(?i)\b(hide|skin|scales?|shell|carapace|chitin|plating|bark|feathers)$")
 _NOT_A_NAME = re.compile(r'[:",;)]|(?<!\S)[+-]?\d+\s')
 
@@ -26,16 +27,16 @@ def gear(words: Words, vocabulary: Vocabulary) -> Changes | None:
     if is_power and not words.take(":"):
         words.at, is_power = words.at - 1, False
     first = words.at
-    label = words.phrase(lambda text: text if _listed(text, vocabulary) else None)
-    if not label or words.next not in ("", *_NAME_ENDS):
+    if not words.phrase(vocabulary.gear_by_key) or words.next not in ("", *_NAME_ENDS):
         words.at = first
-        label = words.skip_until(*_NAME_ENDS)
+        words.skip_until(*_NAME_ENDS)
+    label = words.since(first)
     name, count = _counted(label, vocabulary)
     said = figures(words, vocabulary)
-    if said is None or not name:
+    if said is None or not name or label.startswith((":", ",")):
         return None
-    if said and count is None and words.next in ("x", "×"):
-        count = words.phrase(count_in)
+    if said and count is None and words.take("x", "×"):
+        count = words.number() or 0
     item, coined = _starting_item(name, count, said, vocabulary, is_power=is_power)
     if item is None:
         return None
@@ -50,10 +51,6 @@ def gear(words: Words, vocabulary: Vocabulary) -> Changes | None:
     item, changes = _with_figures(item, said, is_new=coined)
     alone = any(figure.fields == {"per_turn": 0} for figure in said)
     return [Change(_LISTS[type(item)], item, coined=coined, insisted=alone), *changes]
-
-
-def _listed(text: str, vocabulary: Vocabulary) -> Gear | None:
-    return vocabulary.gear(_counted(text, vocabulary)[0])
 
 
 def _counted(label: str, vocabulary: Vocabulary) -> tuple[str, Any]:
@@ -99,40 +96,36 @@ def _starting_item(
 
 def _with_figures(item: Any, said: list[Figure], *, is_new: bool) -> tuple[Gear, Changes]:
     """The item as its figures change it, with what they mention and those that do not fit it."""
-    listed_blows = _blows_of(item)
-    blows: tuple[Blow, ...] = ()  # those given so far, which replace the listed ones
-    given: set[object] = set()
+    listed_blows = () if _blows_of(item) == (Blow(),) else _blows_of(item)
+    own_blows = 0  # given so far; they replace the listed ones
+    given: set[tuple[str, int]] = set()  # each field, and the blow that it belongs to
     changes: Changes = []
     for turn, figure in _in_order(said):
-        fields = figure.fields
-        about: set[object] = set(fields or ())
-        if fields and "blow" in fields and not isinstance(item, Armour):
-            about = {("blow", len(blows) if isinstance(item, Weapon) else 0)}
-            about |= {(field, len(blows) + 1) for field in fields["blow"]}
-            # Beside another blow, "poison 4 step 6" is as likely to mean a coating.
-            is_clear = fields["blow"].get("type") != "poison" or fields["blow"]["kind"] != "fire"
-            is_clear = is_clear or (is_new and not blows)
-            fields = _blow_fields(item, (*blows, _blow(fields["blow"], listed_blows)))
-            fields = fields if is_clear else None
-        elif fields and "roll" in fields:
-            about = {(field, len(blows)) for field in fields["roll"]}
-            now = _blows_of(item)
-            kept = now[:-1] if turn == _IN_PLACE else ()
-            rolled = (blow._replace(**fields["roll"]) for blow in now[len(kept) :])
-            fields = _blow_fields(item, (*kept, *rolled)) if now else None
-        elif fields:
-            fields = _own_fields(item, fields)
-        if fields is None or not _all_fit(item, fields) or (turn and given & about):
+        figured = figure.fields or {}
+        is_blow = "blow" in figured and not isinstance(item, Armour)
+        if is_blow:
+            blow = _blow(figured["blow"], listed_blows)
+            # On other gear, or beside another blow, "poison 4 step 6" may well mean a coating.
+            is_clear = (blow.kind, blow.type) != ("fire", "poison") or (is_new and not own_blows)
+            fields = _with_blows(item, (*_blows_of(item)[:own_blows], blow)) if is_clear else None
+            subjects = {(field, own_blows + 1) for field in figured["blow"]}
+        elif "roll" in figured:
+            blows = _blows_of(item)
+            kept = blows[:-1] if turn == _IN_PLACE else ()
+            changed = (blow._replace(**figured["roll"]) for blow in blows[len(kept) :])
+            fields = _with_blows(item, (*kept, *changed))
+            subjects = {(field, own_blows) for field in figured["roll"]}
+        else:
+            fields = _own_fields(item, figured) if figured else None
+            subjects = {(field, 0) for field in figured if turn != _FIRST}
+        if fields is None or not _all_fit(item, fields) or given & subjects:
             changes.append(Change("unread", None, figure.start, figure.end))
             continue
         item = item._replace(**fields)
-        given |= about if turn else set()
-        blows = _blows_of(item) if blows or "blow" in (figure.fields or ()) else ()
+        given |= subjects
+        own_blows += is_blow
         changes += figure.mentions
     return item, changes
-
-
-_FIRST, _IN_PLACE, _LAST = range(3)
 
 
 def _in_order(said: list[Figure]) -> list[tuple[int, Figure]]:
@@ -152,15 +145,19 @@ def _blows_of(item: Gear) -> tuple[Blow, ...]:
     return item.blows if isinstance(item, Weapon) else ()
 
 
-def _blow_fields(item: Gear, blows: tuple[Blow, ...]) -> Fields:
-    return {"blows": blows} if isinstance(item, Weapon) else {"blow": blows[-1]}
+def _with_blows(item: Gear, blows: tuple[Blow, ...]) -> Fields | None:
+    """The fields that give an item these blows. A power has one at most, and armour has none."""
+    if isinstance(item, Weapon):
+        return {"blows": blows}
+    return {"blow": blows[0]} if len(blows) == 1 else None
 
 
 def _blow(said: Fields, listed: tuple[Blow, ...]) -> Blow:
     """A blow as said. What is left unsaid is as the item's listed blow of that kind has it."""
     kind = said.get("kind") or (listed or (Blow(),))[0].kind
     blow = usual_blow(kind, said["damage"])
-    if like := next((blow for blow in listed if blow.kind == kind and blow != Blow()), None):
+    like = next((blow for blow in listed if blow.kind == kind), None)
+    if like and not {"type", "step"} <= said.keys():  # with both, it is given in full
         blow = like if like.damage == blow.damage else like._replace(step=blow.step, dice="")
     return blow._replace(**said)
 

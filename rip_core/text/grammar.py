@@ -127,13 +127,13 @@ def _clause(words: Words, vocabulary: Vocabulary) -> Changes | None:
 def _starts_a_name(words: Words, vocabulary: Vocabulary) -> bool:
     """Whether a filler is the first word of something listed, such as "The Reaper"."""
     first = words.at
-    listed = words.phrase(vocabulary.gear)
+    listed = words.phrase(vocabulary.gear_by_key)
     words.at = first
     return listed is not None
 
 
 def _weak_spot(words: Words, _: Vocabulary) -> Changes | None:
-    if not words.listed({"weakspot": True}):
+    if not words.phrase({"weakspot": True}):
         return None
     opening = words.take(":", "(")
     found = place(words)
@@ -160,7 +160,7 @@ def _harms(words: Words, _: Vocabulary) -> Changes | None:
 
 def _phrase(words: Words, _: Vocabulary) -> Changes | None:
     """`large`, `no soul` or `shield: yes`."""
-    if not (meaning := words.listed(PHRASES)):
+    if not (meaning := words.phrase(PHRASES)):
         return None
     field, value = meaning
     if words.take(":"):
@@ -232,8 +232,8 @@ def _stock(words: Words, _: Vocabulary) -> Changes | None:
 
 def _base(words: Words, vocabulary: Vocabulary) -> Changes | None:
     """A creature to start from: `Vask: battle mage`."""
-    sheet = words.phrase(vocabulary.creature)
-    return [Change("base", sheet)] if sheet else None
+    make_sheet = words.phrase(vocabulary.creatures_by_key)
+    return [Change("base", make_sheet())] if make_sheet else None
 
 
 def _new_level(words: Words, vocabulary: Vocabulary) -> Changes | None:

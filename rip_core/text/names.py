@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rip_core.dice import Notation
-from rip_core.rules.name_counts import Count, count_in, find_count, in_singular
+from rip_core.rules.name_counts import Count, count_in, find_count, in_singular, is_plural
 from rip_core.rules.sheet import Sheet
 from rip_core.text.marks import BAD_NAME, NO_COUNT, NO_NAME
 from rip_core.text.vocabulary import LONGEST_NAME, Vocabulary
@@ -38,15 +38,16 @@ def read_name(text: str, vocabulary: Vocabulary, count: Count | None = None) -> 
     name, problem = typed, ""
     if not vocabulary.creature(typed):
         name, found = find_count(typed, vocabulary.creature)
-        if not isinstance(found, Notation) and (vague := _VAGUE_COUNT.fullmatch(typed)):
+        vague = None if isinstance(found, Notation) else _VAGUE_COUNT.fullmatch(typed)
+        if vague and (is_plural(vague[1]) or vocabulary.creature(vague[1])):
             name, found, problem = vague[1], None, NO_COUNT
         if found is not None and (count is not None or find_count(name)[1] is not None):
             problem = BAD_NAME
         count = found if count is None else count
     base = vocabulary.creature(name)
     if base:
-        is_plural = not key(name).endswith(key(base.name))
-        problem = problem or (NO_COUNT if is_plural and count is None else "")
+        is_several = not key(name).endswith(key(base.name))
+        problem = problem or (NO_COUNT if is_several and count is None else "")
         name = base.name
     elif (numbered := _NUMBERED.fullmatch(name[: 2 * LONGEST_NAME])) and (
         base := vocabulary.creature(numbered[1])

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 # One character for one, so that positions in the plain text hold for what was typed.
@@ -15,7 +16,8 @@ for _typed, _meant in (
     ("。", "."),
 ):
     _PLAIN.update(dict.fromkeys(map(ord, _typed), ord(_meant)))
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+# With a terminal's colour codes.
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 QUOTED = r'(?<![\\\w])"(?:[^"\\\n]|\\.)*+"'
 _MARKUP = re.compile(
@@ -58,8 +60,16 @@ class Part(NamedTuple):
 
     def split(self) -> list["Part"]:
         """At each comma, semicolon, bar, tab or full stop that is outside quotes and brackets."""
-        parts = (self.cut(*found.span()) for found in _PART.finditer(self.text))
-        return [part for part in parts if part.text]
+        if not self.is_verbatim:
+            return [self._replace(text=part.text) for part in _split(self.text)]
+        at = self.start
+        return [Part(text, at + start, at + end) for text, start, end in _split(self.text)]
+
+
+@lru_cache(maxsize=2_048)
+def _split(text: str) -> list[Part]:
+    parts = (as_part(text).cut(*found.span()) for found in _PART.finditer(text))
+    return [part for part in parts if part.text]
 
 
 def as_part(text: str) -> Part:
@@ -68,7 +78,9 @@ def as_part(text: str) -> Part:
 
 def plain(text: str) -> str:
     """The text with one kind of space, dash, quote and line break. Its length stays the same."""
-    return _UNPRINTABLE.sub(" ", text.replace("\r\n", " \n").translate(_PLAIN))
+    return _UNPRINTABLE.sub(
+        lambda found: " " * len(found[0]), text.replace("\r\n", " \n").translate(_PLAIN)
+    )
 
 
 class Source:

@@ -111,7 +111,7 @@ def _claim(change: Change) -> tuple[object, object]:
         return field, value is None  # only "no weapons" contradicts a weapon
     if field in _NAMED_ROWS:
         return (field, key(value.name)), value[1:]
-    return (("harm", value), field) if field in _HARMS else (field, value)
+    return (field, value) if field in _HARMS else field, value
 
 
 def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import TypeVar, get_args
 
 from rip_core.rules.bodies import ANATOMY, BODY_PLANS
 from rip_core.rules.equipment import Armour, Blow, Weapon
-from rip_core.rules.name_counts import possible_singulars
+from rip_core.rules.name_counts import possible_plurals
 from rip_core.rules.rulebook import Rules, default_rules
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
 from rip_core.rules.terms import ABILITIES, SIDES, DamageType, Kind
@@ -76,6 +76,7 @@ PHRASES |= {
     for phrase in (f"no {word}", f"{word}: none")
 }
 
+_ARTICLE = re.compile(r"(?i)^(an?|the)\s+")
 _NATURAL_WEAPONS: dict[str, tuple[Kind, int, int]] = {
     "Bite": ("pierce", 1, 0), "Fangs": ("pierce", 0, 1), "Claw": ("cut", 1, 0),
     "Talon": ("cut", 1, 0), "Beak": ("pierce", 0, 0), "Horn": ("pierce", 2, 1),
@@ -106,27 +107,32 @@ class Vocabulary:
         creatures: Iterable[tuple[str, Callable[[], Sheet]]] = (),
         skills: Iterable[str] = (),
     ) -> None:
-        self._gear = _gear_by_key(rules, gear)
-        self._creatures = {key(name): (name, sheet) for name, sheet in creatures}
-        weapons = (item for item in self._gear.values() if isinstance(item, Weapon))
+        sheets = dict(creatures)
+        self._creature_names = list(sheets)
+        self.creatures_by_key = _with_plurals(sheets)
+        self.gear_by_key = _with_plurals(_gear_by_name(rules, gear))
+        weapons = (item for item in self.gear_by_key.values() if isinstance(item, Weapon))
         tests = (kind.test for kind in rules.condition_list)
         self.skills = set(map(key, (*LEVELS, *skills, *tests, *(w.skill for w in weapons))))
         self.conditions = keyed({kind.listed: kind.name for kind in rules.condition_list})
         self.conditions |= keyed({kind.name: kind.name for kind in rules.condition_list})
-        self._after_commas = tuple(name.partition(",")[2] for name in self._gear if "," in name)
+        self._after_commas = tuple(
+            name.partition(",")[2] for name in self.gear_by_key if "," in name
+        )
 
     def gear(self, name: str) -> Listed | None:
-        if is_quoted(name):
-            found = self._gear.get(key(spelt(name)))
-            return found if found and found.name == spelt(name) else None
-        stem = re.sub(r"(?i)(?<=\w)[ -]*+(armou?r|mail)$", "", name)
-        return _look_up(name, self._gear) or self._gear.get(key(stem))
+        """The item with this name, in the singular or the plural. A quoted name must be exact."""
+        if not is_quoted(name):
+            return self.gear_by_key.get(key(name))
+        found = self.gear_by_key.get(key(spelt(name)))
+        return found if found and found.name == spelt(name) else None
 
     def creature(self, name: str) -> Sheet | None:
         """The sheet with this name, in the singular or the plural, and with any article."""
-        bare = re.sub(r"(?i)^(an?|the)\s+", "", name)
-        found = _look_up(name, self._creatures) or _look_up(bare, self._creatures)
-        return found[1]() if found else None
+        for typed in (name, _ARTICLE.sub("", name)):
+            if make_sheet := self.creatures_by_key.get(key(typed)):
+                return make_sheet()
+        return None
 
     def starts_a_creature(self, text: str) -> bool:
         """Whether these are the first words of a known creature's name, but not all of it."""
@@ -145,18 +151,18 @@ class Vocabulary:
 
     @cached_property
     def _name_starts(self) -> set[str]:
-        names = (name.split() for name, _ in self._creatures.values())
+        names = (name.split() for name in self._creature_names)
         return {key("".join(words[:end])) for words in names for end in range(1, len(words))}
 
     @cached_property
     def _part_slips(self) -> dict[str, str]:
-        gear = (item.name.lower() for item in self._gear.values())
+        gear = (item.name.lower() for item in self.gear_by_key.values())
         levels = (name for name in LEVELS if len(name) > 3)
         return _by_slip((*_PHRASES, *gear, *levels, "weak spot"))
 
     @cached_property
     def _creature_slips(self) -> dict[str, str]:
-        return _by_slip(name for name, _ in self._creatures.values())
+        return _by_slip(self._creature_names)
 
 
 @cache
@@ -165,7 +171,7 @@ def default_vocabulary() -> Vocabulary:
     return Vocabulary(default_rules())
 
 
-def _gear_by_key(rules: Rules, own: Iterable[Listed]) -> dict[str, Listed]:
+def _gear_by_name(rules: Rules, own: Iterable[Listed]) -> dict[str, Listed]:
     """The GM's own gear comes first, then the house lists, then the default lists."""
     default = default_rules()
     gear: dict[str, Listed] = {
@@ -175,18 +181,20 @@ def _gear_by_key(rules: Rules, own: Iterable[Listed]) -> dict[str, Listed]:
     rows: tuple[Listed, ...] = (*rules.weapons, *rules.armour)
     gear |= {row.listed: row for row in (*default.weapons, *default.armour, *rows) if row.listed}
     gear = {other: gear[name] for other, name in _OTHER_NAMES.items()} | gear
-    return keyed(gear) | {key(item.name): item for item in (*rows, *own)}
+    named = [*gear.items(), *((item.name, item) for item in (*rows, *own))]
+    longer = {
+        f"{name} {word}": item
+        for name, item in named
+        for word in ("armour", "mail")
+        if isinstance(item, Armour)
+    }
+    return longer | dict(named)
 
 
-def _look_up(name: str, entries: Mapping[str, T]) -> T | None:
-    if is_quoted(name) or len(name) > LONGEST_NAME + len("ren"):
-        return None
-    return next((entries[form] for form in _singular_keys(name) if form in entries), None)
-
-
-@lru_cache(maxsize=4_096)
-def _singular_keys(name: str) -> tuple[str, ...]:
-    return tuple(map(key, possible_singulars(name)))
+def _with_plurals(entries: Mapping[str, T]) -> dict[str, T]:
+    """By the key of each name, and of its plurals."""
+    plurals = {form: entry for name, entry in entries.items() for form in possible_plurals(name)}
+    return keyed(plurals) | keyed(dict(entries))
 
 
 def _slips(word: str) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import TypeVar
 
@@ -29,11 +29,13 @@ class Words:
         self.text = text
         self.at = 0
         self._tokens = list(_TOKEN.finditer(text))
+        self._words = [*(token[0].lower() for token in self._tokens), ""]
+        self._keys = list(map(key, self._words))
 
     @property
     def next(self) -> str:
         """The next token in lower case, or nothing at the end."""
-        return self._tokens[self.at][0].lower() if self.at < len(self._tokens) else ""
+        return self._words[self.at]
 
     @property
     def next_kind(self) -> str | None:
@@ -94,20 +96,15 @@ class Words:
     def _after_hyphen(self) -> bool:
         return self.at > 0 and self._tokens[self.at - 1][0] == "-"
 
-    def phrase(self, meaning_of: Callable[[str], T | None]) -> T | None:
-        """The meaning of the longest run of tokens that has one."""
-        first = self.at
-        for end in range(min(len(self._tokens), first + LONGEST_PHRASE), first, -1):
-            self.at = end
-            text = self.since(first)
-            if "-" not in (text[0], text[-1]) and (meaning := meaning_of(text)) is not None:
-                return meaning
-        self.at = first
-        return None
-
-    def listed(self, meanings: dict[str, T]) -> T | None:
-        """The meaning of the longest phrase whose `key` is in a table."""
-        return self.phrase(lambda text: meanings.get(key(text)))
+    def phrase(self, meanings: Mapping[str, T]) -> T | None:
+        """The meaning of the longest run of tokens whose `key` is in a table."""
+        found, typed, first = None, "", self.at
+        for end, word in enumerate(self._keys[first : first + LONGEST_PHRASE], first + 1):
+            typed += word
+            # A hyphen's key is empty, and no phrase starts or ends with one.
+            if word and typed in meanings and self._keys[first]:
+                found, self.at = meanings[typed], end
+        return found
 
 
 @lru_cache(maxsize=4_096)
@@ -146,5 +143,5 @@ def quoted(text: str) -> str:
 def written(name: str, *, capital: bool = False) -> str:
     """A name, in quotes only if it might not be read back without them."""
     simple = re.fullmatch(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*", name) and plain(name) == name
-    simple = simple and not re.search(r"(?i)\b(or|and|plus|unless|with)\b", name)
+    simple = simple and not re.search(r"(?i)\b(or|and|plus|unless|with|step|dice|damage)\b", name)
     return name if simple and spelt(name, capital=capital) == name else quoted(name)

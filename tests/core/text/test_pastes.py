@@ -41,6 +41,7 @@ def marked(text):
         "**Reaver:** `melee 2`, _sword_", "## Reaver\n\n**Skills:** melee-2\n**Weapons** sword",
         "```text\nReaver - melee 2. Sword.\n```", "Reaver melee 2, sword",
         "Reaver (melee 2, sword)", "Reaver\nmelee\n2\nsword",
+        "\x1b[32mReaver\x1b[0m: melee 2, sword",
     ],
 )  # fmt: skip
 def test_markdown_and_other_layouts(text):
@@ -96,6 +97,10 @@ def test_lines_that_are_whole_are_not_joined():
     assert ([weapon.name for weapon in bob.weapons], bob.skills) == (
         ["Sword", "Claw", "Grave blade"], (),
     )  # fmt: skip
+    assert [entry.unread for entry in from_text("Orc: furr\nBob\nblade (cut 1/1)")] == [
+        ("furr",),
+        (),
+    ]
     ada, bo = from_text("Ada: party, notes: Shy. Owes money.\nBo")
     assert (ada.sheet.notes, bo.sheet.name) == ("Shy. Owes money", "Bo")
 

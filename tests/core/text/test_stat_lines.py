@@ -119,7 +119,9 @@ def test_limits(text, reason):
 def test_sheets_survive_being_copied_out():
     sheets = [*ready_foes(), *(c.sheet for model in MODEL_IDS for c in sample(model).creatures)]
     sheets += [Sheet("Rack", weapons=RULES.weapons[at : at + 12]) for at in (0, 12)]
-    for name in (*NAMES, "6 orcs", "Orcs", "Notes", "Name", "Sword", 'a "b": c, d', " x "):
+    sheets.append(Sheet("It", weapons=(RULES.weapon("Mace")._replace(per_turn=2),)))
+    odd = ("Three orcs", "An ogre", "Orc in chain", "It", "Step", "Dr. X", "*x*", "Goblin 3")
+    for name in (*NAMES, "6 orcs", "Orcs", "Notes", "Name", "Sword", 'a "b": c, d', " x ", *odd):
         weapon = RULES.weapon("Sword")._replace(name=name, poison=name, spends=name)
         sheets.append(
             Sheet(name, skills=(Skill(name, 2),), weapons=(weapon,), notes=f"{name}\n“a”")
