@@ -31,7 +31,7 @@ FREEZE = "setTimeout(() => { for (;;); })"
 PICTURES_MISSING = """[...document.querySelectorAll("use")]
     .map((use) => use.getAttribute("href")).filter((id) => !document.querySelector(id))"""
 TAP_EACH_QUESTION_AT_ONCE = """() => {
-    const tapSix = () => document.querySelector("#question [aria-label^='6']").click();
+    const tapSix = () => document.querySelector("#question button[aria-label^='6']").click();
     const changes = new MutationObserver(() => (changes.disconnect(), tapSix()));
     changes.observe(document.getElementById("question"), { subtree: true, attributes: true });
     tapSix();
@@ -161,7 +161,7 @@ def test_frozen_workers_are_replaced_and_one_tap_answers_one_attack(relay, gm, j
     gm.tap("Close")
     for page in (gm.page, brann.page):
         page.workers[-1].evaluate(FREEZE)
-    sure_hits = json.dumps({"targets": [IDS["Brann"]], "dice": 20})
+    sure_hits = json.dumps({"targets": [IDS["Brann"]], "dice": 10})
     do(gm.page, f"start-attacks?who={len(IDS) + 1}&draft={sure_hits}")
     brann.shows("Attack 1 of 2").is_live()
     assert brann.page.evaluate(PICTURES_MISSING) == []

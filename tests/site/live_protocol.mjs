@@ -215,6 +215,18 @@ test("a piece of a view does not keep the old view Live", async () => {
   assert.deepEqual([player.views, player.state], [["small"], "behind"]);
 });
 
+test("a compression that never ends holds up no later view", async (t) => {
+  const { host, player } = await table("small");
+  class Stuck {
+    readable = new ReadableStream();
+    writable = new WritableStream();
+  }
+  t.mock.method(globalThis, "CompressionStream", Stuck, { times: 1 });
+  host.show({ "": { html: "next" } }, {});
+  await pass(4000);
+  await until(() => player.views.at(-1) === "next");
+});
+
 test("a view that inflates without end is refused", async () => {
   await assert.rejects(inflate([deflateSync("a".repeat(5e6))]), RangeError);
 });

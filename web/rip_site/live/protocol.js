@@ -12,6 +12,7 @@ export const LARGEST_FROM_PHONE = 2 * 1024;
 export const PING_MS = 4000;
 export const SILENCE_MS = 10_000;
 const LARGEST_VIEW = 1024 * 1024; // once inflated
+const STREAM_PATIENCE_MS = 3000;
 const PADDED_TO = 512;
 const KEY = 32;
 const SIGNATURE = 64;
@@ -189,13 +190,21 @@ async function transform(bytes, { readable, writable }) {
   Promise.all([writer.write(bytes), writer.close()]).catch(() => {});
   const reader = readable.getReader();
   const chunks = [];
-  for (let size = 0; size <= LARGEST_VIEW; size += chunks.at(-1).length) {
-    const { done, value } = await reader.read();
-    if (done) return concatBytes(...chunks);
-    chunks.push(value);
+  let timer = 0;
+  const stalled = new Promise((_, fail) => {
+    timer = setTimeout(() => fail(new Error("The stream has stalled")), STREAM_PATIENCE_MS);
+  });
+  try {
+    for (let size = 0; size <= LARGEST_VIEW; size += chunks.at(-1).length) {
+      const { done, value } = await Promise.race([reader.read(), stalled]);
+      if (done) return concatBytes(...chunks);
+      chunks.push(value);
+    }
+    await reader.cancel();
+    throw new RangeError("The view is too large");
+  } finally {
+    clearTimeout(timer);
   }
-  await reader.cancel();
-  throw new RangeError("The view is too large");
 }
 
 export const deflate = async (html) => transform(utf8(html), new CompressionStream("deflate"));
