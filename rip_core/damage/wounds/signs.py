@@ -75,6 +75,7 @@ def hurts(body: Wounds, _sheet: Sheet, _rules: Rules) -> tuple[Hurt, ...]:
     return (
         *(Hurt(str(w.id), w.severity, RANK[w.severity], w.place) for w in body.wounds),
         *(Hurt(str(a.id), affliction=a.name) for a in body.afflictions),
+        *[Hurt("blood", amount=body.blood, affliction=BLOOD_LOSS)] * bool(body.blood),
     )
 
 
