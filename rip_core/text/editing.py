@@ -11,9 +11,7 @@ def mended(text: str, mark: Mark, replacement: str) -> str:
     """With a marked part replaced or dropped. A table keeps its commas, which are its columns."""
     before, after = text[: mark.start], text[mark.end :]
     if not replacement and header_in(Source(text).text) is None:
-        stars = len(before) - len(before.rstrip("*_"))
-        if stars and after.startswith(before[-stars:][::-1]):  # its emphasis goes with it
-            before, after = before[:-stars], after[stars:]
+        before, after = before.rstrip("*_`"), after.lstrip("*_`")  # its emphasis goes with it
         if re.match(" *[,;]", after):
             after = after.lstrip(" ")[1:].lstrip(" ")
         elif before.rstrip(" ").endswith((",", ";", ":")):

@@ -12,9 +12,7 @@ from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.words import is_quoted
 
 LONGEST_NAMES = 200  # characters on a line of names
-_BULLET = re.compile(
-    r"(?:[\s•·◦▪‣●○■>-]|#(?!\d)|\+\s|\[[ xX]\]\s|(#\d{1,3}|\(?\d{1,3}[.)])(?:\s|$))*"
-)
+_BULLET = re.compile(r"(?:[\s•·◦▪‣●○■>-]|#(?!\d)|\+\s|\[[ xX]\]\s|(#\d{1,3}|\d{1,3}[.)])(?:\s|$))*")
 _WRAP = r'\n(?!\n|[^\n:()"]*+:)'  # a line break that leads to neither a blank line nor a name
 _ENCLOSED = re.compile(
     rf'\((?:{QUOTED}|[^()\n]|{_WRAP}){{0,999}}+\)|(?<![\\\w])"(?:[^"\\\n]|\\.|{_WRAP}){{0,4999}}+"'
@@ -80,7 +78,7 @@ def _line(whole: Part, *, after_blank: bool) -> Line:
     rest = whole.cut(bullet.end())
     if is_quoted(bare := rest.text.rstrip(",;\t ")) and ":" in bare:
         whole = rest = rest.cut(1, len(bare) - 1)  # a spreadsheet's one column
-    number = int(bullet[1].strip("#(.)")) if bullet[1] else None
+    number = int(bullet[1].strip("#.)")) if bullet[1] else None
     return Line(whole, rest.split(), bool(bullet[0]), number, after_blank)
 
 

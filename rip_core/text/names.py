@@ -14,7 +14,7 @@ from rip_core.text.words import is_quoted, key, spelt
 UNNAMED = "Creature"
 _VAGUE_COUNT = re.compile(
     r"(?i)(?:some|several|many|(?:a )?few|(?:a couple|lots|a (?:band|group|pack|horde)) of"
-    r"|(?:about |up to |~)\d+|\d+(?:\+|[.,]\d+| ?(?:-|to|or) ?\d+)|\d*d\d+) (.+)"
+    r"|(?:about |up to |~)\d+|\d+(?:\+|[.,]\d+| ?(?:-|to|or) ?\d+)|\d*d\d+|\(\d+\)) (.+)"
 )
 _NUMBERED = re.compile(r"(.*\D) #?(\d{1,3})")
 

@@ -54,7 +54,8 @@ def rows_under(header: Header, text: str) -> Iterator[Row]:
     table = list(_cells(header, text))
     count_column, numbering, marks = _number_columns(header, table)
     for cells in table:
-        row = Row(cells[header.name_column], marks=marks)
+        name = cells[header.name_column]
+        row = Row(name.cut(0, len(name.text.rstrip("."))), marks=marks)
         marks = ()
         for column, cell in enumerate(cells):
             if cell.text.strip("-") and column != header.name_column and column not in numbering:

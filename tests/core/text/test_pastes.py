@@ -60,6 +60,7 @@ def test_markdown_and_other_layouts(text):
         (",Name\n0,Ogre\n1,Orc", {"Ogre": 1, "Orc": 1}),
         ("No.,Name,Qty\n7,Ogre,1\n9,Orc,4", {"Ogre": 1, "Orc": 4}),
         ("#,Name\n1,Ogre\n4,Orc\n4,Wolf", {"Ogre": 1, "Orc": 4, "Wolf": 4}),
+        ("Name,Count\nOrcs.,2", {"Orc": 2}),
         ("Orc: axe\n2 goblins", {"Orc": 1, "Goblin": 2}),
         ("1. Orc: axe\n2. Goblin", {"Orc": 1, "Goblin": 1}),
     ],
@@ -222,7 +223,7 @@ def test_a_weak_spot_must_be_on_the_body_that_the_line_gives():
         ("orcs", "orcs", marks.NO_COUNT), ("2-5 orcs", "2-5 orcs", marks.NO_COUNT),
         ("several zorbs: bite", "several zorbs", marks.NO_COUNT),
         ("1d4-1 orcs", "1d4-1 orcs", marks.BAD_NAME), ("3 orcs x2", "3 orcs x2", marks.BAD_NAME),
-        ("Orc: wolf", "wolf", marks.CONTRADICTS),
+        ("Orc: wolf", "wolf", marks.CONTRADICTS), ("(3) Orc", "(3) Orc", marks.NO_COUNT),
     ],
 )  # fmt: skip
 def test_doubts_are_marked(text, words, reason):

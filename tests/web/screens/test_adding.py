@@ -85,7 +85,7 @@ def test_a_suggestion_and_a_skip_change_only_their_own_words():
 
 
 def test_blank_creatures_and_unknown_skills_are_shown_as_such():
-    tab = adding("# Tonight\n3 gobblins\nReaver: riding 2, sword\nBo: party, hidden")
+    tab = adding("# Tonight\n3 gobblins\nReaver: **riding** 2, sword\nBo: party, hidden")
     text = " ".join(tab.page.text.split())
     assert "“Tonight” is not in the bestiary or your library" in text
     assert "“riding 2” names a skill that nobody knows" in text
@@ -129,11 +129,26 @@ def test_gear_on_the_house_list_is_understood_and_typed_figures_stand():
 def test_allies_join_a_prepared_fight_and_count_in_its_grade():
     tab = on_the_road()
     typed(tap(tab, first_fight(tab), "Add creature"), text="2 knights: party, extra")
+    assert "Allies" in tab.page.text
     campaign = tap(tab, "Add 2 creatures").session.campaign
     graded = if_started(campaign, campaign.fights[0].id)
     knights = [c.sheet for c in graded.creatures if c.name.startswith("Knight")]
     assert [(sheet.side, sheet.extra) for sheet in knights] == [("party", True)] * 2
     assert not any(c.name.startswith("Knight") for c in campaign.table.creatures)
+
+
+def test_skipping_takes_the_emphasis_too():
+    assert lines(tap(adding("Orc: **zzz**, axe, _yyy_ 99"), "Skip", "Skip")) == "Orc: axe"
+
+
+@pytest.mark.parametrize(
+    ("name", "added"),
+    [("two orcs", ["Orc 1", "Orc 2"]), ("2d1 heroes", ["Hero 1", "Hero 2"]), ("Two Knives", None)],
+)
+def test_the_full_sheet_counts_as_lines_do(name, added):
+    tab = play("show?dialog=add-sheet")
+    tab.submit(sheet__name=name)
+    assert [creature.name for creature in newcomers(tab)] == (added or [name])
 
 
 def test_a_table_keeps_its_columns():

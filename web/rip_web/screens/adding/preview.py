@@ -31,9 +31,11 @@ class Query(NamedTuple):
     can_skip: bool
 
 
-def _rank(entry: Entry) -> str:
+def _rank(entry: Entry, *, preparing: bool) -> str:
     sheet = entry.sheet
-    if sheet.side != "foes":
+    if sheet.side == "party" and preparing:
+        rank = "Allies" if entry.count > 1 else "Ally"
+    elif sheet.side != "foes":
         rank = sentence(sheet.side)
     else:
         rank = "Important" if not sheet.extra else "Extras" if entry.count > 1 else "Extra"
@@ -45,13 +47,15 @@ def _row(sheet: Sheet, count: int, dice: str, rank: str, unread: tuple[str, ...]
     gear = [*map(attack_name, sheet.weapons), *(power.name for power in sheet.powers)]
     gear += [piece.name for piece in sheet.armour]
     as_played = sheet._replace(traits=sheet.traits._replace(weak_spot=sheet.weak_spot))
-    words = [*nature(as_played), *levels(sheet), *gear, *["shield"] * sheet.shield]
+    is_blank = not (sheet.skills or sheet.weapons or sheet.powers)
+    words = [f"rolled on {dice}"] if dice else []
+    words += ["unskilled"] * (not sheet.skills) + ["unarmed"] * (not sheet.weapons)
+    words += [*nature(as_played), *levels(sheet), *gear, *["shield"] * sheet.shield]
     context = {
         "name": f"{sheet.name} ×{count}" if count > 1 or dice else sheet.name,
-        "dice": dice,
         "look": look_of(sheet),
         "rank": rank,
-        "is_blank": not (sheet.skills or sheet.weapons or sheet.powers),
+        "is_blank": is_blank,
         "words": " · ".join(map(sentence, words)),
         "unread": unread,
     }
@@ -68,13 +72,13 @@ def _query(mark: Mark, entry: Entry) -> Query:
     return Query(mark.start, shortened(mark.text), mark.reason, mark.suggestion, can_skip)
 
 
-def rows(entries: Sequence[Entry]) -> list[tuple[Markup, list[Query]]]:
+def rows(entries: Sequence[Entry], *, preparing: bool) -> list[tuple[Markup, list[Query]]]:
     """Each row drawn, with its marks. Where there are too many, marked rows are kept first."""
     kept = sorted(entries, key=lambda entry: (not entry.marks, bool(entry.sheet.weapons)))
     drawn = []
     for entry in sorted(kept[:ROWS_SHOWN], key=lambda entry: entry.start):
         unread = tuple(map(shortened, entry.unread[:MARKS_SHOWN]))
-        row = _row(entry.sheet, entry.count, entry.dice, _rank(entry), unread)
+        row = _row(entry.sheet, entry.count, entry.dice, _rank(entry, preparing=preparing), unread)
         drawn.append((row, [_query(mark, entry) for mark in entry.marks[:MARKS_SHOWN]]))
     return drawn
 

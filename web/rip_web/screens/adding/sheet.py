@@ -2,6 +2,7 @@
 
 from rip_core.dice import Notation
 from rip_core.dice.digits import whole_number
+from rip_core.fight import bestiary
 from rip_core.fight.commands import AddCreatures
 from rip_core.rules.name_counts import split_count
 from rip_core.rules.terms import Side
@@ -41,7 +42,9 @@ def add(session: Session) -> None:
     name, count = split_count(form["sheet.name"])
     if isinstance(count, Notation):
         count, _ = count.throw(session.rng)
-    if count is not None:
+    # A form has no preview, so a number in words is a count only before a known foe.
+    is_in_words = not any(map(str.isdigit, form["sheet.name"]))
+    if count is not None and not (is_in_words and all(foe.name != name for foe in bestiary())):
         if whole_number(str(form["copies"]).strip() or "1") not in (1, count):
             raise form.refuse("copies", f"The name says {count}. Which is it?")
         form["sheet.name"], form["copies"] = name, count
