@@ -98,19 +98,15 @@ look_after = at_once(looking_after)
 
 
 def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:
-    """Wait until the jobs are done. Only a hero who has just died, but can be saved, stops it."""
+    """Wait until all the jobs are done, whatever news comes meanwhile."""
     if not jobs:
         return
-    start, known = scene.now, _recoverable(scene)
+    start = scene.now
     yield from performing(scene, Aid(jobs))
     healers = {job.healer for job in jobs if job.healer}
-    while _recoverable(scene) <= known and (due := aid.next_job_done(scene, healers)):
+    while due := aid.next_job_done(scene, healers):
         yield from clock.skipping(scene, due)
     clock.report_time(scene, start)
-
-
-def _recoverable(scene: Scene) -> set[int]:
-    return {h.id for h in _party(scene) if scene.statuses[h.id].recoverable_until > scene.now}
 
 
 def _nurse(scene: Scene, command: LookAfter) -> None:

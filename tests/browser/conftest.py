@@ -10,6 +10,7 @@ from rip_site.npm import Package
 from tests.browser.driving import PHONE, Host, chromium_path, wait_ready
 from tests.browser.gm import GM
 from tests.browser.head_start import lend_snapshot
+from tests.browser.live_table import Relay
 from tests.site.building import build
 
 AXE = Package(
@@ -136,6 +137,15 @@ def open_page(new_context, site_url, head_start):
         return wait_ready(page) if ready else page
 
     return open_
+
+
+@pytest.fixture
+def relay(problems):
+    """Ask for it first, so that it outlasts the pages."""
+    with Relay() as relay:
+        yield relay
+    # A browser logs every connection that a relay refuses.
+    problems[:] = [problem for problem in problems if relay.address not in problem]
 
 
 @pytest.fixture

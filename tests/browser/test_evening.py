@@ -1,6 +1,14 @@
-"""An ambush with crossbows and spells, a poisoned arrow, a death, and the month after."""
+"""Whole evenings: an ambush and the month after, and the sample campaign with phones live."""
 
 from playwright.sync_api import expect
+
+from tests.browser.gm import GM
+from tests.browser.live_table import Player, go_live
+
+KEEP_EVERY_VIEW = """window.views = [];
+new MutationObserver(() => views.push(document.title + document.body?.innerHTML)).observe(
+    document, { subtree: true, childList: true, characterData: true, attributes: true });"""
+SECRETS = ("wight", "grave blade", "toll tower", "bribed", "salt pans", "traitor")
 
 
 def test_the_evening_and_the_month_after(gm):
@@ -70,9 +78,58 @@ def test_fire_on_several_and_a_disease_that_stops_the_clock(gm):
     gm.open("Isa").shows("Unconscious", "Lasting harm from disease")
 
 
-def test_the_party_brings_its_wounds_and_clock_to_a_prepared_fight(gm):
-    gm.tap("Try a sample campaign", "Odo…", "Torso").set({"Crippled": True})
-    gm.tap("Save", "Time", "An hour").settle().tap("Party", "New fight").fill(Name="Bridge")
-    gm.tap("Create").add("Troll").tap("Start the fight").shows("Day 1, 13:00")
-    assert gm.names() == ["Brann", "Isa", "Odo", "Wren", "Troll"]
-    gm.shows("Crippled torso", within=gm.row("Odo"))
+def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, new_context):
+    def join(link, hero):
+        context = new_context(live=True)
+        context.add_init_script(KEEP_EVERY_VIEW)
+        return Player(open_page(link, context=context, ready=False)).pick(hero)
+
+    gm = GM(open_page(live=True)).tap("Try a sample campaign").roll_everything_by_hand()
+    link = go_live(gm, relay.address)
+    brann, isa = join(link, "Brann"), join(link, "Isa")
+
+    # Odo is hurt on the road, and brings his wound and the clock to a fight with a hidden foe.
+    gm.tap("Close", "Odo…", "Torso").set({"Damaged": True}).tap("Save", "Time", "An hour").settle()
+    gm.tap("Party", "The toll tower…", "Add creature").fill(Creatures="Barrow wight: hidden")
+    gm.tap("Add 1 creature", "Start the fight").shows("Day 1, 13:00")
+    isa.shows("Toll guards", "Damaged torso", within=isa.order)
+
+    # Brann holds, and steps in while the sergeant's blow at Isa is half rolled.
+    gm.tap("Hold", "Next turn", "Next turn", "Next turn").target("Isa").tap(5)
+    expect(isa.question).to_contain_text("Sergeant Maul attacks you with a 5")
+    gm.tap("Step in…").target("Lookout").lands().tap("Torso…", "Crippled", 6)
+    gm.tap("Resume…")
+    isa.ready().tap("Dodge…", 6)
+    gm.told("Isa dodges Sergeant Maul")
+    expect(gm.order.locator("[aria-current]")).to_contain_text("Toll guards")
+
+    # The guards run as one, and something unseen cuts Brann, who withstands its chill.
+    gm.tap("Other action", "Flee").target("Brann").tap(5, "None")
+    gm.tap("Left arm…", "Crippled", 1, 6).told("Barrow wight", "resists the grave blade")
+    brann.shows("Crippled left arm", within=brann.page.get_by_role("region", name="Your hero"))
+
+    # A wound that is given by mistake and removed has never happened.
+    gm.open("Wren").tap("Head").set({"Damaged": True}).tap("Save", "Head…", "Remove…")
+    gm.tap("Menu", "End the fight").shows("Tend Odo, Brann: by Odo, with 4 herbs")
+    gm.tap("Look after the party")
+    while gm.dialog.count():
+        gm.tap(6)
+    gm.told("Odo tends Brann").shows("16 herbs").tap("Move on", "Time", "A week").settle()
+    brann.shows("Day 8")
+    isa.shows("Day 8")
+
+    gm.tap("Party", "Journal and recap…", "Write a note").fill(Notes="Odo is the traitor").tap(
+        "Save"
+    )
+    recap = gm.tap("Last time…").page.get_by_role("group", name="Recap").get_by_role("paragraph")
+    fought = "Brann was hurt: crippled left arm. Beaten: Lookout. 3 toll guards fled."
+    assert [" ".join(part.split()) for part in recap.all_inner_texts()] == [
+        "Last time, in The Salt Road…",
+        f"A fight (Day 1, 13:00, 2 rounds) {fought}",
+        "Rest (Day 1, 13:01, 7 days) Odo healed: damaged torso.",
+        "It is now Day 8, 13:01.",
+    ]
+    for phone in (brann, isa):
+        shown = "\n".join(phone.page.evaluate("views")).lower()
+        assert "isa dodges sergeant maul" in shown
+        assert [secret for secret in SECRETS if secret in shown] == []

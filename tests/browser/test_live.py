@@ -11,7 +11,7 @@ from rip_core.fight import sample
 from tests.browser.driving import Host
 from tests.browser.engines import firefox, webkit
 from tests.browser.gm import GM
-from tests.browser.live_table import Player, Relay, go_live, players_link, stranger_on, until
+from tests.browser.live_table import Player, go_live, players_link, stranger_on, until
 from tests.browser.tour import do
 
 IDS = {creature.name: creature.id for creature in sample().creatures}
@@ -38,15 +38,6 @@ TAP_EACH_QUESTION_AT_ONCE = """() => {
 }"""
 NO_HTTPS = """delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID;
     delete Navigator.prototype.wakeLock; delete Navigator.prototype.locks;"""
-
-
-@pytest.fixture
-def relay(problems):
-    """Ask for it first, so that it outlasts the pages."""
-    with Relay() as relay:
-        yield relay
-    # A browser logs every connection that a relay refuses.
-    problems[:] = [problem for problem in problems if relay.address not in problem]
 
 
 @pytest.fixture

@@ -152,6 +152,13 @@ def test_no_job_goes_to_a_healer_who_will_fall_before_it_is_done():
     assert not cared_for(table).creature("Okafor").body.shock
 
 
+def test_the_recoverable_dead_are_tried_only_by_a_healer_who_has_a_chance():
+    table = after_a_fight(c.SetPart("Okafor", "torso", -3), model="progressive")
+    assert cared_for(table).creature("Okafor").body.care.healer == table.creature("Doc Reyes").id
+    plan = care_plan(run(table, c.SetState("Doc Reyes", "down")), "Modern Medicine")
+    assert (plan.visits, said(plan)) == ((), ["Okafor can no longer be recovered"])
+
+
 def test_a_companions_danger_is_told_but_not_a_foes():
     table = after_a_fight(*(c.SetWound(f"Goblin {n}", 0, "vitals", "disabled") for n in (1, 2)))
     plan = care_plan(table, companions=[table.creature("Goblin 2").id])
