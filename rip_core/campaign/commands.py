@@ -40,7 +40,7 @@ from rip_core.fight.commands import (
     perform,
 )
 from rip_core.fight.commands import applying as applying_to_table
-from rip_core.fight.commands.roster import join, leave
+from rip_core.fight.commands.roster import join, leave, leave_behind
 from rip_core.fight.scene import Scene
 from rip_core.fight.turns import settle_turn
 from rip_core.messages import worded
@@ -136,7 +136,7 @@ class Prepare(NamedTuple):
             campaign.fight(self.fight), after, heroes, campaign.table.last_id
         )
         # None of this has happened at the table, and a draft's ids will be someone else's.
-        secret = (event._replace(public=False, who=(), involved=(), round=0) for event in events)
+        secret = (event.kept_secret()._replace(who=(), involved=(), round=0) for event in events)
         changed = campaign._replace(fights=replaced(campaign.fights, fight))
         return changed, (news(campaign, "fight changed", fight.name), *secret)
 
@@ -211,6 +211,8 @@ class StartFight(NamedTuple):
             peaceful = (w for w in play.bystanders if not _is_live_foe(play.table.creature(w)))
             play = play._replace(bystanders=tuple(peaceful))
         table = prepared.staged(campaign._replace(play=play), fight, self.sitting_out)
+        unseen = (*campaign.table.never_seen, *table.never_seen)[-MAX_CREATURES:]
+        table = table._replace(never_seen=unseen)
         allies = (c.id for c in table.creatures if c.id >= first_id and c.sheet.side == "party")
         play = play._replace(
             table=table._replace(name_shown=False), first_id=first_id, allies=tuple(allies)
@@ -244,7 +246,7 @@ class LeaveFight(NamedTuple):
         if any(who in campaign.play.allies for who in self.prisoners):
             raise Refusal("An ally cannot be a prisoner.")
         gone = [c for c in left_behind(campaign) if c.id not in kept]
-        leave(scene, [creature.id for creature in gone])
+        leave_behind(scene, [creature.id for creature in gone])
         for who in kept:
             scene.change(who, fled=False)
         after, events = _settled(campaign, scene, news(campaign, "fight left"))

@@ -57,6 +57,10 @@ class PreparedFight(NamedTuple):
     def name(self) -> str:
         return self.foes.name
 
+    @property
+    def fingerprint(self) -> str:
+        return digest(self, *_formed_mobs(self.foes))
+
 
 class Member(NamedTuple):
     """A creature, or a run of them whose ids and numbers both count up from its own."""
@@ -263,7 +267,14 @@ LISTS: dict[str, type] = {
 def play_id(campaign: Campaign) -> str:
     """Names the state of play. Every command of play changes it, and no writing does."""
     play = campaign.play
-    return play.frozen_id or digest(play._replace(entry=play.entry._replace(notes=""), runs=()))
+    unwritten = play._replace(entry=play.entry._replace(notes=""), runs=())
+    return play.frozen_id or digest(unwritten, *_formed_mobs(play.table))
+
+
+def _formed_mobs(encounter: Encounter) -> list[str]:
+    """Who is in each mob that the GM has formed, and which so has an id of its own."""
+    ids = {0, *(creature.id for creature in encounter.creatures)}
+    return [f"{c.id} in {c.mob}" for c in encounter.creatures if c.mob not in ids]
 
 
 def in_order(parts: Iterable[Part]) -> tuple[Part, ...]:
@@ -299,6 +310,6 @@ def without(parts: tuple[Part, ...], gone: Part) -> tuple[Part, ...]:
 def digest(*contents: object) -> str:
     """The same on every device for the same records, so it can serve as an id."""
     text = without_ids(json.dumps([write(part) for part in contents]))
-    # Format 2 recorded no mobs. A change of mob always moves `last_id` too, so none is missed.
+    # Format 2 recorded no mobs, and its digests must still match. See `_formed_mobs`.
     text = re.sub(r', "mob": \d+', "", text)
     return sha256(text.encode()).hexdigest()[:12]

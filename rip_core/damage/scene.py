@@ -137,9 +137,8 @@ class BaseScene:
             facts=Facts(who.sheet.name if who else "", other.sheet.name if other else "", **facts),
             involved=tuple(someone.id for someone in self.involved),
         )
-        visible = {someone.id for someone in (*cast, *self.involved) if not someone.hidden}
-        allowed = not secret and is_allowed(event, who.sheet.side if who else "")
-        event = event._replace(public=allowed and is_in_sight(event, visible))
+        if not secret and is_allowed(event, who.sheet.side if who else ""):
+            event = _with_readers(event, (*cast, *self.involved))
         self.events.append(worded(event, self.messages))
         self.pass_over()
 
@@ -147,6 +146,17 @@ class BaseScene:
         """Keep the rolls and reasons since the last event out of the log: nothing came of them."""
         self._rolls_reported = len(self.dice.asked)
         self.reasons = []
+
+
+def _with_readers(event: Event, concerned: tuple[Someone, ...]) -> Event:
+    """An allowed event is for all players, or for the one whose hero alone is out of sight."""
+    visible = {someone.id for someone in concerned if not someone.hidden}
+    if is_in_sight(event, visible):
+        return event._replace(public=True)
+    heroes = (someone.id for someone in concerned if someone.sheet.side == "party")
+    return event._replace(
+        only_for=next((h for h in heroes if is_in_sight(event, visible | {h})), 0)
+    )
 
 
 def _shown(question: Question, rolled: Rolled) -> Shown:

@@ -18,9 +18,20 @@ def flee(scene: Scene, who: int) -> None:
 
 
 def meet(scene: Scene, call: MoraleCall) -> None:
-    """Remember a cause, so that it is never offered again."""
+    """Remember a cause, so that it is not offered again in this fight."""
     for who in call.mob.members:
         scene.change(who, steeled=(*scene[who].steeled, call.cause)[-MAX_CREATURES:])
+
+
+def start_afresh(scene: Scene) -> None:
+    """For the next fight: the dead leave their mobs, and any other cause can be met again."""
+    dead = [creature for creature in scene.creatures.values() if creature.death]
+    mourned = tuple(creature.id for creature in dead if not creature.sheet.extra)
+    for member in [creature for creature in scene.creatures.values() if creature.mob]:
+        if member.death:
+            scene.change(member.id, mob=0, steeled=())
+        else:
+            scene.change(member.id, steeled=mourned)
 
 
 def take_test(scene: Scene, mob: Mob) -> None:

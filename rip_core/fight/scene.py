@@ -188,7 +188,7 @@ class Scene(BaseScene):
 
     def keep_secret(self, first: int) -> None:
         """Keep the events from this one on from the players."""
-        self.events[first:] = [event._replace(public=False) for event in self.events[first:]]
+        self.events[first:] = [event.kept_secret() for event in self.events[first:]]
 
     def stopped_by(self, who: int) -> str:
         """The name of a condition that allows a creature no action, or ""."""

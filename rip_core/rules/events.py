@@ -78,6 +78,14 @@ class Event(NamedTuple):
     facts: Facts = Facts()
     stress: tuple[int, ...] = ()  # where the text's stressed words start and end
     involved: tuple[int, ...] = ()  # the ids of those whose action it came of, named or not
+    only_for: int = 0  # a hidden hero, whose own player may read it though it is not public
+
+    def kept_secret(self) -> "Event":
+        return self._replace(public=False, only_for=0)
+
+    def is_for(self, viewer: int = 0) -> bool:
+        """Whether all players may read it or, with a `viewer`, the player of that hidden hero."""
+        return self.public or self.only_for == viewer != 0
 
     @property
     def parts(self) -> tuple[str, str, str]:

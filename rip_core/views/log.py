@@ -15,21 +15,26 @@ _MESSAGES = combined(FIGHT_MESSAGES, campaign.MESSAGES)
 
 
 def lines(
-    events: Sequence[Event], visible: set[int], names: Mapping[int, str], mobs: Mapping[int, int]
+    events: Sequence[Event],
+    visible: set[int],
+    names: Mapping[int, str],
+    mobs: Mapping[int, int],
+    viewer: int = 0,
 ) -> tuple[Line, ...]:
     """The latest lines, newest first. What happens to a mob is said once.
 
     `names` replaces those of renumbered creatures, and `mobs` numbers each member's mob. A
     creature that has been removed may have been hidden at the end, so its lines go too.
+    A `viewer` is a hidden hero, whose player also gets the lines that only it keeps from the rest.
     """
     in_sight = visible | {0}
 
-    def mob_of(event: Event) -> object:
-        return (event.who and mobs.get(event.who[0])) or object()
+    def subject(event: Event) -> object:
+        return (event.who and mobs.get(event.who[0])) or event.who[:1]
 
-    seen = (event for event in reversed(events) if event.public and is_in_sight(event, in_sight))
+    seen = (e for e in reversed(events) if e.is_for(viewer) and is_in_sight(e, in_sight))
     told = _one_line_a_blow(_as_told(event, in_sight, names) for event in seen)
-    runs = (list(run) for _, run in groupby(told, mob_of))
+    runs = (list(run) for _, run in groupby(told, subject))
     said = (event for run in runs for event in reversed(said_once(run[::-1])))
     return tuple(Line(event.text, event.tone, _rolls(event)) for event in islice(said, LINES))
 

@@ -25,6 +25,8 @@ def renumbered(encounter: Encounter) -> dict[int, str]:
     if not missing:
         return {}
     visible = [creature for creature in encounter.creatures if not creature.hidden]
+    for creature in visible:  # a number that was given up may have been handed out again
+        missing.get(kind_key(creature.name), set()).discard(split_number(creature.name)[1])
     removed = set(encounter.retired).difference(encounter.never_seen)
     known = Counter(map(kind_key, (*removed, *(creature.name for creature in visible))))
     names = {}

@@ -76,7 +76,7 @@ def project(
             row._replace(emblem=drawn[who][0], colour=drawn[who][1])
             for who, row in zip(seen, rows, strict=True)
         )
-    log = lines((*events, *ahead), set(seen), names, mob_of)
+    log = lines((*events, *ahead), set(seen), names, mob_of, viewer)
     time = moment(encounter.now)
     around = tuple(f"{sentence(b.side)}: {b.text}" if b.side else b.text for b in badges(encounter))
     name = shown_name(encounter)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
-from rip_core.fight import aid, counters, membership, turns
+from rip_core.fight import aid, counters, membership, morale, turns
 from rip_core.fight.death import drop_everything, refit, settle
 from rip_core.fight.encounter import Creature, Encounter
 from rip_core.fight.gear import refitted, refitted_set_up
@@ -48,6 +48,7 @@ def join(scene: Scene, newcomers: list[Creature], position: int) -> None:
     scene.reload(
         creatures=(*encounter.creatures[:position], *newcomers, *encounter.creatures[position:]),
         waiting=waiting,
+        never_seen=_still_unseen(encounter, newcomers),
         last_id=max([encounter.last_id, *(creature.id for creature in newcomers)]),
     )
     turns.sort_waiting(scene)
@@ -218,6 +219,26 @@ def _note_unseen(scene: Scene, creatures: Iterable[Creature]) -> None:
     """Remember the names that hidden creatures give up, so that players see no gap for them."""
     if names := [creature.name for creature in creatures if creature.hidden]:
         scene.reload(never_seen=(*scene.encounter().never_seen, *names)[-MAX_CREATURES:])
+
+
+def _still_unseen(encounter: Encounter, newcomers: Iterable[Creature]) -> tuple[str, ...]:
+    """The names that were never seen, less those whose numbers the newcomers take over."""
+
+    def numbered(name: str) -> tuple[str, int]:
+        return kind_key(name), split_number(name)[1] or 1
+
+    taken = {numbered(creature.name) for creature in newcomers} if encounter.never_seen else ()
+    return tuple(name for name in encounter.never_seen if numbered(name) not in taken)
+
+
+def leave_behind(scene: Scene, leaving: list[int]) -> None:
+    """Between one fight and the next: these go, and whoever stays starts with fresh morale."""
+    _note_unseen(scene, [scene[who] for who in leaving])
+    leave(scene, leaving)
+    kinds = {kind_key(creature.name) for creature in scene.creatures.values()}
+    unseen = tuple(name for name in scene.encounter().never_seen if kind_key(name) in kinds)
+    scene.reload(never_seen=unseen)
+    morale.start_afresh(scene)
 
 
 def remove(scene: Scene, leaving: list[int]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from rip_core.damage import timers
 from rip_core.fight import aid, clock, conditions
 from rip_core.fight.checks import check_encounter
-from rip_core.fight.commands.roster import join, leave
+from rip_core.fight.commands.roster import join, leave, leave_behind
 from rip_core.fight.death import refit, sunrise_timer
 from rip_core.fight.encounter import Creature, SetUp
 from rip_core.fight.gear import under_rules
@@ -178,8 +178,8 @@ class NextFight(NamedTuple):
     keep_foes: bool = False
 
     def run(self, scene: Scene) -> None:
-        if not self.keep_foes:
-            leave(scene, [who for who in scene.order if scene[who].sheet.side == "foes"])
+        foes = [who for who in scene.order if scene[who].sheet.side == "foes"]
+        leave_behind(scene, [] if self.keep_foes else foes)
         creatures = tuple(_at_ease(c)._replace(fled=False) for c in scene.encounter().creatures)
         scene.herbs_spent = scene.instant = scene.skip_until = 0
         name = self.name or scene.encounter().name
@@ -212,9 +212,8 @@ class BringParty(NamedTuple):
             body, care = member.body, member.body.care
             if care:
                 body = body._replace(care=care._replace(healer=ids.get(care.healer, 0)))
-            arrivals.append(
-                _at_ease(member)._replace(id=ids[member.id], body=body, work=None, fled=False)
-            )
+            arrival = _at_ease(member)._replace(work=None, fled=False, steeled=())
+            arrivals.append(arrival._replace(id=ids[member.id], body=body))
         join(scene, arrivals, 0)
         check_encounter(scene.encounter())
         scene.herbs, scene.herbs_spent = self.herbs, 0

@@ -10,7 +10,7 @@ from rip_core.campaign.commands import LeaveFight, NewFight, Prepare, Retire, St
 from rip_core.dice import Answers
 from rip_core.fight import apply, morale_due, said_once
 from rip_core.fight import commands as c
-from rip_core.fight.mobs import acting_together, mobs
+from rip_core.fight.mobs import HALF_OUT, acting_together, mobs
 from rip_core.messages import COMMON, worded
 from rip_core.messages.plurals import PLURALS
 from rip_core.rules import Refusal
@@ -431,3 +431,55 @@ def test_a_closed_mob_gives_what_its_members_give_one_by_one_with_the_same_dice(
             assert table.encounter == after, (seed, closed)
             compared.add(type(getattr(closed, "action", closed)))
     assert len(compared) == 8
+
+
+def squires_in_a_fight():
+    """A campaign's fight, with Ann, Bo, and a mob of six squires who travel with them."""
+    state = campaigns.new_campaign("c1", "The North", party=[person(name="Ann"), person(name="Bo")])
+    squires = c.AddCreatures(ORC._replace(name="Squire", side="party"), 6)
+    return played(state, squires, StartFight(), c.AddCreatures(ORC))
+
+
+def played(state, *commands):
+    for command in commands:
+        state, _ = campaigns.apply(state, command, random_dice(Random(1)))
+    return state
+
+
+def test_a_mob_starts_a_campaigns_next_fight_at_its_present_strength_and_can_waver_again():
+    deaths = [c.SetState(f"Squire {number}", "dead") for number in (1, 2, 3)]
+    hold = c.Morale("Squire 6", waive=True)
+    state = played(squires_in_a_fight(), *deaths, hold, c.SetState("Ann", "down"), hold)
+    state = played(state, LeaveFight(), c.SetState("Ann", "standing"), StartFight())
+    state = played(state, c.SetState("Squire 4", "down"))
+    assert morale_due(state.table) == []
+    state = played(state, c.SetState("Squire 5", "down"), c.SetState("Ann", "down"))
+    assert [call.cause for call in morale_due(state.table)] == [HALF_OUT, ANN]
+
+
+def test_foes_kept_for_the_next_fight_can_waver_again_but_not_for_the_dead():
+    table, orcs = warband(4)
+    table.do(c.AddCreatures(person(name="Chief", side="foes")))
+    for who in ("Chief", *orcs[:2]):
+        table.run(c.SetState(who, "dead"), random_dice(Random(1)))
+    table.do(c.Morale(orcs[3], waive=True))
+    table.do(c.NextFight(keep_foes=True))
+    assert morale_due(table.encounter) == []
+    table.do(c.SetState(orcs[2], "down"))
+    assert [call.cause for call in morale_due(table.encounter)] == [HALF_OUT]
+
+
+@pytest.mark.parametrize("prepared", [True, False])
+def test_a_merge_keeps_both_of_two_copies_that_differ_only_in_their_mobs(prepared):
+    def command(given):
+        return Prepare("f1", given) if prepared else given
+
+    foes = [command(c.AddCreatures(person(name=name, side="foes"))) for name in "XYZ"]
+    state = campaigns.new_campaign("c1", "The North", party=[person(name="Ann")])
+    state = campaigns.stamped(played(state, NewFight("f1", "Ford"), StartFight(), *foes))
+    phone, laptop = (
+        campaigns.stamped(played(state, command(c.FormMob(who))))
+        for who in (("X", "Y"), ("Y", "Z"))
+    )
+    merged = campaigns.merge(phone, laptop).campaign
+    assert (len(merged.fights), len(merged.set_aside)) == ((2, 0) if prepared else (1, 1))

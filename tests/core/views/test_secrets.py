@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from rip_core import campaign
-from rip_core.campaign.commands import NewFight, StartFight
+from rip_core.campaign.commands import LeaveFight, NewFight, StartFight
 from rip_core.dice import Answers
 from rip_core.fight import Job, find_foes, ready_foes
 from rip_core.fight import commands as c
@@ -19,6 +19,7 @@ from tests.core.views.marked import MARKER, marked_campaign, marked_command
 
 FOES_A_FIGHT = 5
 COMMANDS_A_FIGHT = 45
+GOBLIN = Sheet("Goblin", extra=True)
 
 
 def seen(table):
@@ -34,7 +35,7 @@ def for_players(state, log):
     projection = project(state.table, log)
     heroes = [one.id for one in projection.encounter.creatures if one.sheet.side == "party"]
     own = [own_view(projection, hero) for hero in heroes]
-    readable = [event.text for event in log[-20:] if event.public]
+    readable = [event.text for event in log[-20:] if event.public or event.only_for]
     return repr((projection.view, own, readable, campaign.recap(state))).lower()
 
 
@@ -105,7 +106,7 @@ def test_a_hidden_healers_work_is_not_told():
 
 def goblins(count, *hidden):
     table = Table(person("Sword"))
-    table.do(c.AddCreatures(Sheet("Goblin", extra=True), count))
+    table.do(c.AddCreatures(GOBLIN, count))
     for number in hidden:
         table.do(c.SetFlag(f"Goblin {number}", "hidden", True))
     return table
@@ -157,3 +158,51 @@ def test_a_hidden_hero_is_in_its_own_players_view_alone():
     assert [row.name for row in project(table.encounter, table.log, viewer=ANN).view.rows] == [
         "Ann"
     ]
+
+
+def test_a_hidden_heros_own_player_reads_what_happens_to_it_and_nobody_else_does():
+    table = ambushed("rip")
+    table.do(c.AddCreatures(Sheet("Guard")))
+    table.do(c.SetFlag(ANN, "hidden", True))
+    table.do(c.Attack("Guard", ANN, free=True), 1)
+    table.do(c.Attack(ANN, BO, free=True), 1)
+    table.do(c.SetCondition((ANN,), "Burning", secret=True))
+    for _ in range(6):
+        table.run(c.NextTurn(), random_dice(Random(1)))
+    assert "harm" in [event.kind for event in table.log]
+    own = project(table.encounter, table.log, viewer=ANN).view
+    assert own.log[-1].text == "Ann misses Guard."
+    assert not any(word in line.text for line in own.log for word in ("Barrow", "Burning", "Fire"))
+    table.do(c.SetFlag(ANN, "hidden", False))
+    assert "Ann misses Guard." not in told(table)
+
+
+@pytest.mark.parametrize(
+    "gone",
+    [
+        [c.AddCreatures(GOBLIN, hidden=True), c.RemoveCreature("Goblin")],
+        [c.AddCreatures(GOBLIN, 2, hidden=True), c.Remove(("Goblin 1", "Goblin 2")), c.NextFight()],
+    ],
+)
+def test_a_hidden_creature_that_has_gone_does_not_renumber_those_who_take_its_number(gone):
+    table = Table(person("Sword"))
+    for command in (*gone, c.AddCreatures(GOBLIN, 3)):
+        table.do(command)
+    assert [row.name for row in seen(table).rows] == ["Ann", "Goblin 1", "Goblin 2", "Goblin 3"]
+    table.do(c.RemoveCreature("Goblin 1"))
+    assert [row.name for row in seen(table).rows] == ["Ann", "Goblin 2", "Goblin 3"]
+
+
+def test_foes_who_stay_after_a_fight_give_no_sign_of_those_who_were_never_seen():
+    state = campaign.new_campaign("c1", "The North", party=[person(name="Ann")])
+
+    def names_after(*commands):
+        nonlocal state
+        for command in commands:
+            state, _ = campaign.apply(state, command, Answers())
+        return [row.name for row in player_view(state.table, ()).rows]
+
+    hide = c.SetFlags(("Goblin 1", "Goblin 3"), "hidden", True)
+    known = names_after(StartFight(), c.AddCreatures(GOBLIN, 4), hide)
+    assert names_after(LeaveFight(pursuers=(3, 5))) == known == ["Ann", "Goblin 1", "Goblin 2"]
+    assert names_after(StartFight()) == known

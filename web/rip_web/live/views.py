@@ -120,7 +120,7 @@ def _outcomes_so_far(session: Session, common: Shared, who: int) -> tuple[Line, 
         return ()
     names = {creature: row.name for creature, row in common.rows.items()}
     own = [event for event in trial.so_far if who in event.who]
-    return lines(own, set(names), names, mobs={})[:LATEST]
+    return lines(own, set(names), names, mobs={}, viewer=who)[:LATEST]
 
 
 def _question(

@@ -329,9 +329,10 @@ class Game:
         latest = self.log(self.log_length if entries is None else entries)
         return [event for entry in reversed(latest) for event in entry]
 
-    def public_events(self, entries: int) -> list[Event]:
+    def public_events(self, entries: int, viewer: int = 0) -> list[Event]:
         """The events for players in the latest entries that have any, oldest first."""
-        latest = [*islice(filter(None, map(public_events_in, self._log.backwards(0))), entries)]
+        readable = (public_events_in(text, viewer) for text in self._log.backwards(0))
+        latest = [*islice(filter(None, readable), entries)]
         return [event for entry in reversed(latest) for event in entry]
 
     def reading_log(self) -> Work[list[Event]]:

@@ -90,8 +90,8 @@ def read_entry(text: str) -> Entry:
 
 
 @lru_cache(maxsize=2_048)  # a week of preparing can lie between the players and the last blow
-def public_events_in(text: str) -> Entry:
-    return tuple(event for event in read_entry(text) if event.public)
+def public_events_in(text: str, viewer: int) -> Entry:
+    return tuple(event for event in read_entry(text) if event.is_for(viewer))
 
 
 @lru_cache(maxsize=4)

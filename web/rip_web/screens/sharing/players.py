@@ -53,7 +53,7 @@ def view_of(session: Session) -> PlayerView:
 def projection_of(session: Session, viewer: int = 0) -> Projection:
     """`viewer` is a hidden hero, for the view that only its own player gets."""
     game = session.game
-    return project(game.encounter, game.public_events(PUBLIC_ENTRIES), looks, viewer)
+    return project(game.encounter, game.public_events(PUBLIC_ENTRIES, viewer), looks, viewer)
 
 
 def page(view: PlayerView, mode: str) -> View:
