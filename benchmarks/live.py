@@ -22,6 +22,7 @@ from tests.browser.live_table import Player, Relay, go_live
 
 VISITS = 5
 SPELLS, ROUNDS = 2, 3
+NEXT_TURN = '[data-do*="NextTurn"]'  # a mob's too
 PROXY = Path(__file__).parents[1] / "tests/site/relay_proxy.mjs"
 MESSAGES_A_SECOND, TAPS, TAP_EVERY_MS = 8, 20, 800
 # A miss, a turn, and both taken back, so that every round is the same.
@@ -97,7 +98,7 @@ def reach_of_steady_taps(gm: Page, players: list[Page]) -> list[float]:
     """For each tap and each phone, how long the tap took to show there. None may be skipped."""
     for page in players:
         page.evaluate(NOTE_TURNS)
-    taps = gm.evaluate(KEEP_TAPPING, [do("run?is=NextTurn"), TAPS, TAP_EVERY_MS])
+    taps = gm.evaluate(KEEP_TAPPING, [NEXT_TURN, TAPS, TAP_EVERY_MS])
     gm.wait_for_timeout(3000)
     shown = [page.evaluate("turns") for page in players]
     return [seen - tapped for turns in shown for tapped, seen in zip(taps, turns, strict=True)]

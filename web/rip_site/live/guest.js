@@ -75,14 +75,19 @@ export class Guest {
     this.report(state, this.#taps.length > 0);
   }
 
+  // What the GM must hear of as soon as it changes.
+  #account() {
+    const { ticket, pictures } = this.#visit;
+    return { ticket, pictures, stale: this.state !== "live" };
+  }
+
   #ping() {
     const visit = this.#visit;
-    const { id, ticket, pings, pictures } = visit;
+    const { id, pings } = visit;
     const count = ++this.#count;
-    const stale = this.state !== "live";
     this.#unanswered++;
     this.#pingedAt = Date.now();
-    visit.told = { ticket, pictures, stale };
+    visit.told = this.#account();
     pings.set(count, this.#pingedAt);
     for (const [old, at] of pings) if (this.#pingedAt - at > SILENCE_MS) pings.delete(old);
     const ping = { visit: id, count, has: this.#has, got: visit.count, taps: this.#taps };
@@ -152,25 +157,27 @@ export class Guest {
     this.#taps = this.#taps.filter((tap) => tap.count > tapped);
     if (heard === this.#count) this.#unanswered = 0;
 
-    // Timed from our own ping, so that a relay cannot pass off a delayed reply as fresh.
-    const askedAt = visit.pings.get(heard) ?? 0;
-    const fresh = Date.now() - askedAt < SILENCE_MS;
     const wasBehind = visit.behind;
     visit.behind = view !== this.#has;
-    if (fresh) {
-      visit.heardAt = Math.max(visit.heardAt, askedAt);
-      this.#patience = SILENCE_MS;
-    }
-    if (visit.behind) visit.doubtAt = Math.min(visit.doubtAt, Date.now() + CATCH_UP_MS);
-    else if (fresh) visit.doubtAt = askedAt + SILENCE_MS;
-    const back = fresh && this.state === "gone" ? "behind" : this.state;
-    this.#become(fresh && !visit.behind ? "live" : back);
+    this.#judgeLiveness(visit, heard);
+    const moreToCome = piece + 1 < pieces;
+    const askedLately = wasBehind && Date.now() - this.#pingedAt < RETRY_MS / 4;
+    const needsView = view && visit.behind && !moreToCome && !askedLately;
+    const account = this.#account();
+    if (needsView || Object.keys(account).some((key) => account[key] !== visit.told[key]))
+      this.#ping();
+  }
 
-    const now = { ticket, pictures: visit.pictures, stale: this.state !== "live" };
-    const hasNews = Object.keys(now).some((key) => now[key] !== visit.told?.[key]);
-    const missed = visit.behind && view && !(piece + 1 < pieces);
-    const mayAskAgain = !wasBehind || Date.now() - this.#pingedAt > RETRY_MS / 4;
-    if (hasNews || (missed && mayAskAgain)) this.#ping();
+  // Timed from our own ping, so that a relay cannot pass off a delayed reply as fresh.
+  #judgeLiveness(visit, pingHeard) {
+    const askedAt = visit.pings.get(pingHeard) ?? 0;
+    if (visit.behind) visit.doubtAt = Math.min(visit.doubtAt, Date.now() + CATCH_UP_MS);
+    if (Date.now() - askedAt >= SILENCE_MS) return this.#become(this.state);
+    visit.heardAt = Math.max(visit.heardAt, askedAt);
+    this.#patience = SILENCE_MS;
+    if (visit.behind) return this.#become(this.state === "gone" ? "behind" : this.state);
+    visit.doubtAt = askedAt + SILENCE_MS;
+    this.#become("live");
   }
 
   // The view's HTML once its last piece has come, and otherwise null.

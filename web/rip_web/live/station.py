@@ -106,7 +106,6 @@ class Station:
             self._draw_a_slice()
             return False
         before, notice = session.on_air, session.notice
-        watching = split(session.route.dialog)[0] == "live"
         if news.get("afresh"):
             self._wanted, self._drawn = (), {}
         if "link" in news:
@@ -114,19 +113,22 @@ class Station:
         if "state" in news:
             session.on_air = before._replace(state=news["state"], phones=frozenset(news["phones"]))
         if "awake" in news:
-            session.on_air = before._replace(may_sleep=not news["awake"])
-            if not (news["awake"] or watching or self._warned_of_sleep):
-                self._tell_gm(MAY_SLEEP)
-            self._warned_of_sleep |= not news["awake"]
+            self._note_wake_lock(held=news["awake"])
         answered = "tap" in news and self._take(channel, news["phone"], news["tap"])
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
         now = session.on_air
-        changed = (now.cut_off, now.heroes, session.notice) != (
-            before.cut_off,
-            before.heroes,
-            notice,
-        )
-        return answered or watching or changed
+        changed = now.cut_off != before.cut_off or now.heroes != before.heroes
+        return answered or changed or session.notice != notice or self._dialog_is_open
+
+    @property
+    def _dialog_is_open(self) -> bool:
+        return split(self._session.route.dialog)[0] == "live"
+
+    def _note_wake_lock(self, *, held: bool) -> None:
+        self._session.on_air = self._session.on_air._replace(may_sleep=not held)
+        if not (held or self._warned_of_sleep):
+            self._warned_of_sleep = True
+            self._tell_gm(MAY_SLEEP)
 
     def _reseated(self, game: Game) -> Channel | None:
         """The game's channel, with its seats brought up to date even while it is not live."""
@@ -145,9 +147,9 @@ class Station:
         self._session.on_air = on_air._replace(heroes=heroes)
 
     def _tell_gm(self, text: str, label: str = "", action: Do | None = None) -> None:
-        """It never takes the place of a warning."""
+        """Show a notice, unless it would replace a warning or the Live dialog says the same."""
         session = self._session
-        if not (session.notice and session.notice.alert):
+        if not (self._dialog_is_open or (session.notice and session.notice.alert)):
             session.say(text, label, action)
 
     def _draw_a_slice(self) -> None:
@@ -213,9 +215,8 @@ class Station:
             channels.save(self._store, channel.seated(seat))
         elif hero not in self._session.on_air.heroes:
             channels.save(self._store, channel.requested(seat))
-            if split(self._session.route.dialog)[0] != "live":
-                text = f"A new phone asks for {seat.name}, whose own phone is away."
-                self._tell_gm(text, "Hand over", do(hand_over, phone))
+            text = f"A new phone asks for {seat.name}, whose own phone is away."
+            self._tell_gm(text, "Hand over", do(hand_over, phone))
 
     def _is_open(self, channel: Channel, phone: str, seat: str) -> bool:
         """Whether the question that was drawn still stands, and is still this phone's."""
