@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from rip_core import fight as fights
-from rip_core.campaign import prepared, recording
+from rip_core.campaign import house_rules, prepared, recording
 from rip_core.campaign.aftermath import LookAfter, looking_after
-from rip_core.campaign.parts import OTHER_VERSIONS, PLAY, RULE, SET_ASIDE, put_together, taken_apart
+from rip_core.campaign.corrections import with_correction
+from rip_core.campaign.parts import OTHER_VERSIONS, PLAY, SET_ASIDE, put_together, taken_apart
 from rip_core.campaign.records import (
     OPEN,
     Campaign,
     HeroKey,
+    JournalEntry,
     PreparedFight,
     RetiredHero,
     Written,
@@ -20,6 +22,7 @@ from rip_core.campaign.records import (
     replaced,
     without,
 )
+from rip_core.damage import Override
 from rip_core.dice import Dice
 from rip_core.fight import Command, Creature, Encounter
 from rip_core.fight.arguments import understood
@@ -49,7 +52,6 @@ from rip_core.rules import HOUR, Refusal
 from rip_core.rules.events import Event, Facts
 from rip_core.rules.names import marked
 from rip_core.rules.records import Length, checked, compare_by_class, tag_by_class
-from rip_core.rules.reference import settings
 from rip_core.rules.terms import MAX_CREATURES, Code, Label, Name, Notes, Who
 from rip_core.views.allowed import is_allowed
 from rip_core.work import Work, finish
@@ -132,13 +134,17 @@ class Prepare(NamedTuple):
             raise Refusal(
                 "The party, clock, supplies and rules belong to the campaign, not a fight."
             )
-        fight = prepared.undrafted(
-            campaign.fight(self.fight), after, heroes, campaign.table.last_id
-        )
+        fight = campaign.fight(self.fight).for_party(campaign.play.heroes)
+        fight = prepared.undrafted(fight, after, heroes, campaign.table.last_id)
         # None of this has happened at the table, and a draft's ids will be someone else's.
         secret = (event.kept_secret()._replace(who=(), involved=(), round=0) for event in events)
-        changed = campaign._replace(fights=replaced(campaign.fights, fight))
-        return changed, (news(campaign, "fight changed", fight.name), *secret)
+        changed, said = _with_fight(campaign, fight)
+        return changed, (*said, *secret)
+
+
+def _with_fight(campaign: Campaign, fight: PreparedFight) -> Result:
+    changed = campaign._replace(fights=replaced(campaign.fights, fight))
+    return changed, (news(campaign, "fight changed", fight.name),)
 
 
 def _of_the_campaign(draft: Encounter, heroes: set[int]) -> tuple[object, ...]:
@@ -155,9 +161,7 @@ class SetFightNotes(NamedTuple):
     notes: Notes
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
-        fight = campaign.fight(self.fight)._replace(notes=self.notes)
-        changed = campaign._replace(fights=replaced(campaign.fights, fight))
-        return changed, (news(campaign, "fight changed", fight.name),)
+        return _with_fight(campaign, campaign.fight(self.fight)._replace(notes=self.notes))
 
 
 class SetSittingOut(NamedTuple):
@@ -168,11 +172,13 @@ class SetSittingOut(NamedTuple):
     out: bool = True
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
-        fight, hero = campaign.fight(self.fight), _hero(campaign, self.who)
+        fight = campaign.fight(self.fight).for_party(campaign.play.heroes)
+        hero = _hero(campaign, self.who)
+        if (hero.id in fight.sitting_out) == self.out:
+            return campaign, ()
         away = {*fight.sitting_out, hero.id} if self.out else {*fight.sitting_out} - {hero.id}
         fight = fight._replace(sitting_out=tuple(sorted(away & {c.id for c in campaign.party})))
-        changed = campaign._replace(fights=replaced(campaign.fights, fight))
-        return changed, (news(campaign, "fight changed", fight.name),)
+        return _with_fight(campaign, fight)
 
 
 def _hero(campaign: Campaign, who: int) -> Creature:
@@ -349,13 +355,29 @@ class SetJournalNotes(NamedTuple):
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
         entry = campaign.entry(self.entry)._replace(notes=self.notes)
-        if entry.id == campaign.play.entry.id:
-            changed = campaign._replace(play=campaign.play._replace(entry=entry))
-        elif entry.kind == "note" and not entry.notes:
-            changed = campaign._replace(journal=without(campaign.journal, entry))
-        else:
-            changed = campaign._replace(journal=replaced(campaign.journal, entry))
-        return changed, (news(campaign, "notes changed", entry.name),)
+        return _with_entry(campaign, entry), (news(campaign, "notes changed", entry.name),)
+
+
+class ShowFightName(NamedTuple):
+    """Let the recap name a fight whose name the players did not see, or take that back."""
+
+    entry: Code
+    shown: bool = True
+
+    def run(self, campaign: Campaign, _: Dice) -> Result:
+        entry = campaign.entry(self.entry)._replace(name_revealed=self.shown)
+        if entry.kind != "fight":
+            raise Refusal("That journal entry is not of a fight.")
+        what = "name revealed" if self.shown else "name withheld"
+        return _with_entry(campaign, entry), (news(campaign, what, entry.name),)
+
+
+def _with_entry(campaign: Campaign, entry: JournalEntry) -> Campaign:
+    if entry.id == campaign.play.entry.id:
+        return campaign._replace(play=campaign.play._replace(entry=entry))
+    if entry.kind == "note" and not entry.notes:
+        return campaign._replace(journal=without(campaign.journal, entry))
+    return campaign._replace(journal=replaced(campaign.journal, entry))
 
 
 class SwapTable(NamedTuple):
@@ -408,15 +430,13 @@ class DiscardVersion(NamedTuple):
 
 def subject(written: Written) -> str:
     """The name of the hero, or of the house rule."""
-    return (
-        written.sheet.name if written.sheet else settings()[written.part.removeprefix(RULE)].label
-    )
+    return written.sheet.name if written.sheet else house_rules.title(written)
 
 
 CampaignCommand = (
     AddFight | DiscardTable | DiscardVersion | LeaveFight | NewFight | Prepare | Rejoin
     | RemoveFight | RenameCampaign | Retire | SetFightNotes | SetJournalNotes | SetSittingOut
-    | SitOut | StartFight | SwapTable | SwapVersion
+    | ShowFightName | SitOut | StartFight | SwapTable | SwapVersion
 )  # fmt: skip
 tag_by_class(CampaignCommand)
 compare_by_class(CampaignCommand | LookAfter)
@@ -461,6 +481,8 @@ def played(
         return recording.after_writing(campaign, table)
     if isinstance(command, Skip):
         campaign = recording.before_resting(campaign, command.seconds)
+    elif isinstance(command, Override):
+        campaign = with_correction(campaign, table, command.who)
     return recording.after_play(campaign, table, events)
 
 

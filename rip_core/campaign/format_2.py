@@ -8,8 +8,9 @@ under format 2 still know which descends from which.
 from typing import Any
 
 from rip_core.campaign import lineage, recording
+from rip_core.campaign.house_rules import RULE
 from rip_core.campaign.lineage import Versions
-from rip_core.campaign.parts import FORMAT, HERO, NOTE, PLAY, RULE, line_of, taken_apart
+from rip_core.campaign.parts import FORMAT, HERO, NOTE, PLAY, line_of, taken_apart
 from rip_core.campaign.records import (
     LISTS,
     OPEN,

@@ -68,10 +68,7 @@ def of_hero(table: Encounter, hero: Creature, was: Standing) -> Iterator[Happeni
     before = {hurt.key: hurt for hurt in was.hurts}
     for hurt in now.hurts:
         if hurt.key not in before or hurt.amount > before[hurt.key].amount:
-            if hurt.affliction:
-                yield about._replace(kind="afflicted", affliction=hurt.affliction, secret=True)
-            else:
-                yield about._replace(place=hurt.place, severity=hurt.severity)
+            yield hurt_by(about, hurt)
     if now.state != "dead":
         if now.close_calls > was.close_calls:
             yield about._replace(kind="survived")
@@ -84,6 +81,13 @@ def of_hero(table: Encounter, hero: Creature, was: Standing) -> Iterator[Happeni
                 yield about._replace(kind="recovered")
     if kind := _change(was.state, now.state):
         yield about._replace(kind=kind)
+
+
+def hurt_by(about: Happening, hurt: Hurt) -> Happening:
+    """That the creature whom `about` names came by this harm."""
+    if hurt.affliction:
+        return about._replace(kind="afflicted", affliction=hurt.affliction, secret=True)
+    return about._replace(kind="hurt", place=hurt.place, severity=hurt.severity)
 
 
 def of_other(

@@ -22,7 +22,7 @@ _RANK["revived"] = _RANK["died"]
 
 def title(entry: JournalEntry, *, secrets: bool = True) -> str:
     if entry.kind == "fight":
-        return entry.name if secrets or entry.name_shown else UNNAMED_FIGHT
+        return entry.name if secrets or entry.name_shown or entry.name_revealed else UNNAMED_FIGHT
     return BETWEEN_FIGHTS if entry.name == REST and entry.seconds < HOUR else entry.name
 
 

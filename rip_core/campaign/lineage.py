@@ -74,6 +74,11 @@ def _after(part: str, now: str, earlier: Iterable[str]) -> Version:
     return Version(part, now, (*stamps, stamp)[-MAX_STAMPS:])
 
 
+def marker(part: str) -> Version:
+    """The version of a part that never has content. Every later copy carries it."""
+    return _after(part, "", ())
+
+
 def inherited(part: str, now: str, stamps: tuple[str, ...]) -> Version:
     """The first version of a part that was split from another, whose stamps it takes.
 

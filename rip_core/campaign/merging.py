@@ -1,6 +1,6 @@
 """Two copies of one campaign, made into one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rip_core.campaign import format_2, lineage
@@ -19,15 +19,25 @@ from rip_core.campaign.parts import (
     put_together,
     taken_apart,
 )
-from rip_core.campaign.records import LISTS, Campaign, PreparedFight, Written, digest, in_order
+from rip_core.campaign.records import (
+    LISTS,
+    Campaign,
+    HeroKey,
+    PreparedFight,
+    Written,
+    digest,
+    in_order,
+)
 from rip_core.messages import campaign as words
 from rip_core.rules import Refusal
 from rip_core.work import Work, at_once, portion
 
 __all__ = [
-    "NAME", "PLAY", "Merge", "from_parts", "has_branched", "merge", "merge_from", "merging",
+    "NAME", "PLAY", "Merge", "from_parts", "is_ambiguous", "merge", "merge_from", "merging",
     "parts_of", "stamped", "stamping", "usual_choices",
 ]  # fmt: skip
+
+_REUSED = "reused:"
 
 
 class Merge(NamedTuple):
@@ -82,6 +92,7 @@ def merging(ours: Campaign, theirs: Campaign, take: Collection[str] | None = Non
     # A hero may have been removed in the course of play that is now set aside.
     both_played = any(conflict.part == PLAY for conflict in conflicts)
     merged = put_together(ours._replace(versions=versions), parts, last_id, keep_heroes=both_played)
+    merged = _with_reused_ids_marked(merged, (*ours.play.heroes, *theirs.play.heroes))
     merged = yield from portion(stamping(merged), 0.9, 1)
     was, now = parts_of(ours), parts_of(merged)
     return Merge(merged, conflicts, tuple(key for key in was | now if was.get(key) != now.get(key)))
@@ -103,9 +114,19 @@ def merge_from(base: Campaign, ours: Campaign, theirs: Campaign) -> Merge:
     return merge(ours, theirs, [PLAY])
 
 
-def has_branched(campaign: Campaign) -> bool:
-    """Whether two copies were ever both played on, and so gave out the same ids."""
-    return any(version.part.startswith(SET_ASIDE) for version in campaign.versions)
+def is_ambiguous(campaign: Campaign, who: int) -> bool:
+    """Whether two copies may have given this id to different creatures.
+
+    Any id may be, once both were played on. Otherwise only one that a new hero had to give up.
+    """
+    parts = (version.part for version in campaign.versions)
+    return any(part.startswith(SET_ASIDE) or part == f"{_REUSED}{who}" for part in parts)
+
+
+def _with_reused_ids_marked(merged: Campaign, heroes: Iterable[HeroKey]) -> Campaign:
+    ids = {key: who for who, key in merged.play.heroes}
+    marks = {lineage.marker(f"{_REUSED}{who}") for who, key in heroes if ids.get(key, who) != who}
+    return merged._replace(versions=tuple({*merged.versions, *marks}))
 
 
 def _copy(campaign: Campaign) -> Copy[Any]:

@@ -9,7 +9,8 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple, cast
 
-from rip_core.campaign import recording
+from rip_core.campaign import house_rules, recording
+from rip_core.campaign.house_rules import RULE
 from rip_core.campaign.prepared import named_apart
 from rip_core.campaign.records import (
     Campaign,
@@ -35,7 +36,8 @@ from rip_core.rules.names import name_key
 # The keys of parts. Any other is a kind and an id, such as "fights:1a2b" or "rule:cycle_seconds".
 NAME, PLAY = "name", "play"
 FORMAT = "format"  # it never changes, and format 2 has no version of it
-HERO, RULE, NOTE = "hero:", "rule:", "note:"
+HERO, NOTE = "hero:", "note:"
+REVEALED = "revealed:"
 FIGHTS, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
 Parts = Mapping[str, Any]
 
@@ -71,20 +73,30 @@ class Note(NamedTuple):
         return digest(self.text)
 
 
+class Revealed(NamedTuple):
+    """That the recap names a fight. Any two are alike, so they never conflict."""
+
+    name: str
+    fingerprint: str = "revealed"
+
+
 def line_of(campaign: Campaign) -> Line:
-    play = campaign.play._replace(entry=campaign.play.entry._replace(notes=""))
-    facts = (e._replace(notes="") if e.notes else e for e in campaign.journal if e.kind != "note")
+    play = campaign.play._replace(entry=campaign.play.entry.facts_only())
+    facts = (entry.facts_only() for entry in campaign.journal if entry.kind != "note")
     return Line(play_id(campaign), play, tuple(facts), campaign.retired)
 
 
 def taken_apart(campaign: Campaign) -> dict[str, Any]:
     line = line_of(campaign)
     parts: dict[str, Any] = {FORMAT: "3", NAME: campaign.name, PLAY: line}
-    parts |= {written.part: written for written in (*_sheets(campaign), *_rules(campaign))}
+    rules = house_rules.taken_apart(campaign.table.rules, {v.part for v in campaign.versions})
+    parts |= {written.part: written for written in (*_sheets(campaign), *rules)}
     parts |= {FIGHTS + fight.id: fight for fight in campaign.fights}
     for entry in (*campaign.journal, campaign.play.entry):
         if entry.notes:
             parts[NOTE + entry.id] = Note(entry.notes, entry.start, entry.number)
+        if entry.name_revealed:
+            parts[REVEALED + entry.id] = Revealed(entry.name)
     for aside in campaign.set_aside:
         journal = line.journal[: aside.shared] + aside.journal
         parts[SET_ASIDE + aside.id] = Line(aside.id, aside.play, journal, aside.retired)
@@ -109,15 +121,6 @@ def _written_sheet(key: str, hero: Creature, rules: Rules) -> Written:
     gear = [item.listed if item in rows else as_usual for item, as_usual in pairs]
     content = digest(key, usual._replace(weapons=(), armour=()), *gear)
     return Written(content, HERO + key, rules, sheet, hidden=hero.hidden)
-
-
-def _rules(campaign: Campaign) -> Iterator[Written]:
-    """The settings that are not the default, or that have been changed back to it."""
-    rules, usual = campaign.table.rules, default_rules()
-    known = {version.part for version in campaign.versions}
-    for name, value, default in zip(rules._fields, rules, usual, strict=True):
-        if value != default or RULE + name in known:
-            yield Written(digest(name, value), RULE + name, rules)
 
 
 def _of_kind(parts: Parts, kind: str) -> dict[str, Any]:
@@ -147,12 +150,14 @@ def put_together(
     campaign = recording.after_writing(
         campaign, table._replace(last_id=max(last_id, table.last_id))
     )
-    campaign = _with_rules(campaign, _of_kind(parts, RULE))
+    rules = house_rules.put_together(_of_kind(parts, RULE).values(), table.rules)
+    if rules != table.rules:
+        campaign = _after(campaign, SetRules(rules))
     sheets = _of_kind(parts, HERO)
     for who, key in () if keep_heroes else campaign.play.heroes:
         if key not in sheets:
             campaign = _after(campaign, RemoveCreature(who))
-    return _with_notes(_with_sheets(campaign, sheets), _of_kind(parts, NOTE))
+    return _with_journal_writing(_with_sheets(campaign, sheets), parts)
 
 
 def _set_aside(aside: Line, in_play: Line) -> SetAside:
@@ -161,8 +166,12 @@ def _set_aside(aside: Line, in_play: Line) -> SetAside:
     return SetAside(aside.fingerprint, aside.play, 0, shared, own, aside.retired)
 
 
-def _with_notes(campaign: Campaign, notes: dict[str, Note]) -> Campaign:
+def _with_journal_writing(campaign: Campaign, parts: Parts) -> Campaign:
+    notes: dict[str, Note] = _of_kind(parts, NOTE)
+
     def noted(entry: JournalEntry) -> JournalEntry:
+        if REVEALED + entry.id in parts:
+            entry = entry._replace(name_revealed=True)
         return entry._replace(notes=notes.pop(entry.id).text) if entry.id in notes else entry
 
     play = campaign.play._replace(entry=noted(campaign.play.entry))
@@ -180,12 +189,6 @@ class _Merciful(CalmDice):
 
 def _after(campaign: Campaign, command: Command) -> Campaign:
     return recording.after_writing(campaign, apply(campaign.table, command, _Merciful())[0])
-
-
-def _with_rules(campaign: Campaign, settings: Mapping[str, Written]) -> Campaign:
-    changes = {name: getattr(written.rules, name) for name, written in settings.items()}
-    rules = default_rules()._replace(**changes)
-    return campaign if rules == campaign.table.rules else _after(campaign, SetRules(rules))
 
 
 def _with_sheets(campaign: Campaign, sheets: Mapping[str, Written]) -> Campaign:

@@ -39,13 +39,14 @@ def draft(campaign: Campaign, fight: str) -> Encounter:
     """A prepared fight with the party in its places, for the screens that `Prepare` it."""
     others = [c.id for c in campaign.table.creatures if not campaign.play.is_hero(c)]
     party_alone = _without(campaign.table, others)
-    return _staged(campaign.fight(fight), party_alone, ())
+    return _staged(campaign.fight(fight).for_party(campaign.play.heroes), party_alone, ())
 
 
 def staged(campaign: Campaign, fight: PreparedFight, sitting_out: Sequence[int] = ()) -> Encounter:
     """The table as it would be at the start of a fight. Prisoners and bystanders take no part."""
     away = [campaign.table.creature(who).id for who in sitting_out]
-    return _staged(fight, campaign.table, (*away, *campaign.absent_from(fight)))
+    away += campaign.absent_from(fight)
+    return _staged(fight.for_party(campaign.play.heroes), campaign.table, away)
 
 
 def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Encounter:
@@ -100,7 +101,7 @@ def prepared_from(encounter: Encounter, fight: str) -> PreparedFight:
 
 def for_any_party(fight: PreparedFight) -> PreparedFight:
     places = tuple(PartyPlace(place.before) for place in fight.places)
-    return fight._replace(places=places, number=0, sitting_out=())
+    return fight._replace(places=places, number=0, sitting_out=(), heroes=())
 
 
 def undrafted(

@@ -33,6 +33,16 @@ BETWEEN_FIGHTS, REST = "Between fights", "Rest"
 Ids = Annotated[tuple[Id, ...], Length(MAX_CREATURES)]
 
 
+class HeroKey(NamedTuple):
+    """What names a hero on every device, whatever id and name they have there."""
+
+    id: Id
+    key: Code
+
+
+HeroKeys = Annotated[tuple[HeroKey, ...], Length(MAX_CREATURES)]
+
+
 class PartyPlace(NamedTuple):
     """A place for a hero in a prepared order."""
 
@@ -52,10 +62,21 @@ class PreparedFight(NamedTuple):
     notes: Notes = ""
     number: Count = 0  # parts are listed by this, then by id
     sitting_out: Ids = ()  # heroes
+    heroes: HeroKeys = ()  # whom the ids in `places` and `sitting_out` meant when they were written
 
     @property
     def name(self) -> str:
         return self.foes.name
+
+    def for_party(self, heroes: HeroKeys) -> "PreparedFight":
+        """The fight with the ids that its heroes have in this party, which a merge can change."""
+        ids = {key: who for who, key in heroes}
+        now = {who: ids.get(key, 0) for who, key in self.heroes}
+        return self._replace(
+            places=tuple(PartyPlace(before, now.get(who, who)) for before, who in self.places),
+            sitting_out=tuple(filter(None, (now.get(who, who) for who in self.sitting_out))),
+            heroes=heroes,
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -76,7 +97,10 @@ class Member(NamedTuple):
 
 
 class JournalEntry(NamedTuple):
-    """The GM writes `notes`, and the rest is fact. An entry of the kind "note" has no facts."""
+    """The GM writes `notes` and `name_revealed`, and the rest is fact.
+
+    An entry of the kind "note" has no facts.
+    """
 
     id: Code
     name: Name
@@ -89,7 +113,8 @@ class JournalEntry(NamedTuple):
     left_behind: Annotated[tuple[Member, ...], Length(MAX_CREATURES)] = ()
     notes: Notes = ""
     number: Count = 0
-    name_shown: bool = False  # whether the players know what the fight is called
+    name_shown: bool = False  # whether the players saw the fight's name at the table
+    name_revealed: bool = False  # whether the recap gives it all the same
     clock_moved: Moment = 0  # by setting it, in which no time passes
 
     @property
@@ -100,12 +125,10 @@ class JournalEntry(NamedTuple):
     def has_facts(self) -> bool:
         return bool(self.kind == "fight" or self.happenings or self.seconds)
 
-
-class HeroKey(NamedTuple):
-    """What names a hero on every device, whatever id and name they have there."""
-
-    id: Id
-    key: Code
+    def facts_only(self) -> "JournalEntry":
+        """The entry without what the GM has written."""
+        written = self.notes or self.name_revealed
+        return self._replace(notes="", name_revealed=False) if written else self
 
 
 class Play(NamedTuple):
@@ -117,7 +140,7 @@ class Play(NamedTuple):
     prisoners: Ids = ()
     bystanders: Ids = ()  # others who travel with the party and stay out of its fights
     allies: Ids = ()  # on the party's side for this fight alone
-    heroes: Annotated[tuple[HeroKey, ...], Length(MAX_CREATURES)] = ()
+    heroes: HeroKeys = ()
     began: Annotated[tuple[Standing, ...], Length(2 * MAX_CREATURES)] = ()  # as `entry` opened
     steps: Count = 0  # the commands of play that led here
     frozen_id: Label = ""  # the `play_id`, from the time that writing first changed the table
@@ -176,7 +199,7 @@ class Written(NamedTuple):
     """One version of a hero's sheet or of a house rule, with the rules that it was made under."""
 
     id: Code  # equal for equal versions
-    part: Label  # "hero:" and the hero's key, or "rule:" and the setting's name
+    part: Label  # "hero:" and the hero's key, or as `house_rules.py` says
     rules: Rules
     sheet: Sheet | None = None
     number: Count = 0
@@ -235,7 +258,7 @@ class Campaign(NamedTuple):
 
     def absent_from(self, fight: PreparedFight) -> set[int]:
         """The ids of all who would sit a prepared fight out: heroes, prisoners and bystanders."""
-        heroes = {hero.id for hero in self.party} & {*fight.sitting_out}
+        heroes = {hero.id for hero in self.party} & {*fight.for_party(self.play.heroes).sitting_out}
         return {*heroes, *self.play.prisoners, *self.play.bystanders}
 
     def times_played(self, fight: str) -> int:
@@ -267,7 +290,7 @@ LISTS: dict[str, type] = {
 def play_id(campaign: Campaign) -> str:
     """Names the state of play. Every command of play changes it, and no writing does."""
     play = campaign.play
-    unwritten = play._replace(entry=play.entry._replace(notes=""), runs=())
+    unwritten = play._replace(entry=play.entry.facts_only(), runs=())
     return play.frozen_id or digest(unwritten, *_formed_mobs(play.table))
 
 

@@ -15,6 +15,8 @@ MESSAGES: Catalogue = {
         "retired": "{who} leaves the party.",
         "rejoined": "{who} rejoins the party.",
         "notes changed": "The journal’s notes on “{name}” are changed.",
+        "name revealed": "The recap now names “{name}”.",
+        "name withheld": "The recap no longer names “{name}”.",
         "stands by": "{who} will stay out of the next fight.",
         "will fight": "{who} will take part in the next fight.",
         "version swapped": "The other version of {name} is now in use.",

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from rip_core.campaign import Campaign, PreparedFight
 from rip_core.campaign.format_2 import upgraded
+from rip_core.campaign.house_rules import is_rule
 from rip_core.campaign.lineage import Copy, Merged, Versions, merging_parts
 from rip_core.campaign.merging import stamping
-from rip_core.campaign.parts import HERO, RULE
+from rip_core.campaign.parts import HERO
 from rip_core.campaign.prepared import for_any_party
 from rip_core.campaign.records import (
     LISTS,
@@ -105,9 +106,8 @@ def _check(part: object) -> None:
         check_distinct([hero.key for hero in part.heroes], "heroes[{}].key")
         require(part.entry.kind == "fight" or part.table.over, "must be over at rest", "table")
     elif isinstance(part, Written):
-        is_sheet = part.part.startswith(HERO) and part.sheet is not None
-        is_rule = part.part in [RULE + name for name in Rules._fields] and part.sheet is None
-        require(is_sheet or is_rule, "must be a hero or a house rule", "part")
+        fits = part.part.startswith(HERO) if part.sheet else is_rule(part.part)
+        require(fits, "must be a hero or a house rule", "part")
 
 
 def _check_code(text: str, place: str) -> None:

@@ -7,7 +7,7 @@ import pytest
 
 from rip_core.campaign import apply, heading, recap, sample_campaign, told
 from rip_core.campaign import commands as k
-from rip_core.damage import MODELS
+from rip_core.damage import MODELS, Override
 from rip_core.fight import Care
 from rip_core.fight import commands as c
 from rip_core.rules import DAY, HOUR, Refusal, Sheet
@@ -216,7 +216,9 @@ def test_each_line_agrees_with_the_state_after_any_play_and_corrections(model):
             before, command = road, rng.choice(commands)
             with suppress(Refusal):
                 road, _ = apply(road, command, random_dice(rng))
-            assert road.journal[: len(before.journal)] == before.journal
+            # Only an edit of a body changes a finished entry, and only the last.
+            kept = max(0, len(before.journal) - isinstance(command, Override))
+            assert road.journal[:kept] == before.journal[:kept]
             if road.play.entry.id != before.play.entry.id:
                 start, has_left = road.table, False
                 if isinstance(command, c.Skip):
@@ -229,3 +231,26 @@ def test_each_line_agrees_with_the_state_after_any_play_and_corrections(model):
             kinds |= {h.kind for entry in road.entries for h in entry.happenings}
         assert read_file(to_file(road)).campaign._replace(versions=road.versions) == road
     assert kinds >= {"hurt", "fell", "beaten", "died", "joined", "retired"}
+
+
+@every_model
+def test_harm_that_is_taken_back_just_after_moving_on_was_never_done(model):
+    harm, undo = {
+        "rip": (cut("Brann"), c.RemoveWound("Brann", 1)),
+        "progressive": (c.SetPart("Brann", "left arm", 90), c.SetPart("Brann", "left arm", 100)),
+    }.get(model, (c.SetInjury("Brann", "vitality", 3), c.SetInjury("Brann", "vitality", 0)))
+    left = run(sample_campaign("road", model), k.StartFight("wells"), harm, k.LeaveFight())
+    [hurt] = lines(left)
+    assert lines(run(left, undo)) == []
+    # Once the party has rested it is a cure, as by a potion.
+    [same, cured] = lines(run(left, c.Skip(HOUR), undo))
+    assert (same, "healed" in cured or "recovered" in cured) == (hurt, True)
+
+
+def test_a_wound_that_is_changed_just_after_moving_on_is_told_once_as_changed():
+    left = run(FIGHT, cut("Brann"), cut("Isa"), cut("Isa"), k.LeaveFight())
+    after = run(left, c.SetWound("Brann", 1, "right leg", "crippled"), c.RemoveWound("Isa", 1))
+    assert [told(entry) for entry in after.entries] == [
+        ["Brann was hurt: crippled right leg.", "Isa was hurt: damaged left arm."]
+    ]
+    assert told(run(left, cut("Odo")).entries[-1]) == ["Odo was hurt: damaged left arm."]

@@ -2,11 +2,14 @@
 
 import json
 
+from rip_core.campaign import merge, sample_campaign
 from rip_core.fight.commands import AddCreatures, Attack, EditCreature, NextTurn, SetFlag, SetWound
 from rip_core.rules import Sheet
 from rip_web.live import views
+from rip_web.live.seating import reseated
 from rip_web.registry import do
 from rip_web.storage import channels
+from tests.core.campaign.test_campaign import run as run_in_campaign
 from tests.web.live.phones import RELAY, LiveTab, Phone
 from tests.web.live.test_owner import marked_live
 from tests.web.live.test_station import answer, attack, live, run, told
@@ -178,3 +181,17 @@ def test_a_screen_that_may_lock_is_told_once_and_stays_in_the_dialog():
     assert "will not keep the screen awake" in tab.page.text
     tab.tell(awake=True)
     assert "screen awake" not in tab.page.text
+
+
+def test_a_seat_follows_a_hero_whom_a_merge_gives_a_new_id():
+    road = sample_campaign("road")
+    laptop, phone = (
+        run_in_campaign(road, AddCreatures(Sheet(name, "party"))) for name in ("Kit", "Lou")
+    )
+    seat = channels.Seat("a", laptop.table.creature("Kit").id, "Kit")
+    channel = channels.Channel("road", "0" * 64, RELAY, seats=(seat,))
+    merged = merge(laptop, run_in_campaign(phone, SetWound("Lou", 0, "head", "damaged"))).campaign
+    followed = reseated(channel, laptop.table, merged.table)
+    assert merged.table.creature(seat.hero).name == "Lou"
+    assert merged.table.creature(followed.seats[0].hero).name == "Kit"
+    assert reseated(followed, merged.table, laptop.table) == channel

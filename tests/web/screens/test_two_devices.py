@@ -5,9 +5,10 @@ import json
 import pytest
 
 from rip_core.campaign import commands as k
-from rip_core.campaign import prepared_from
+from rip_core.campaign import prepared_from, recap
 from rip_core.fight import sample
 from rip_core.fight.commands import (
+    AddCreatures,
     EditCreature,
     NextTurn,
     SetHerbs,
@@ -235,3 +236,42 @@ def test_a_spoilt_file_is_refused_and_changes_nothing(devices, spoil, words):
     assert phone.session.notice.alert
     assert words in phone.page.text
     assert holdings(phone) == before
+
+
+def test_the_logs_filter_does_not_take_a_new_heros_old_id_for_a_foes(devices):
+    laptop, phone = devices
+    play.start(laptop.session, AddCreatures(Sheet("Kit", "party")))
+    old_id = laptop.session.encounter.creature("Kit").id
+    play.start(phone.session, k.StartFight("wells"))
+    play.start(phone.session, SetState(old_id, "dead"))
+    game = press(preview(laptop, phone, "file"), "receive").session.game
+    assert "Kit" in " ".join(event.text for event in game.events())
+    found = " ".join(event.text for entry in game.search(who=old_id) if entry for event in entry)
+    assert ("Kit" in found, "Mule thief 1" in found) == (False, True)
+
+
+def test_the_preview_names_each_row_of_a_list_and_asks_about_none(devices):
+    laptop, phone = devices
+    rules = laptop.session.rules
+    hands, first, second, *rest = rules.weapons
+    weapons = (hands, first._replace(name="Bodkin"), *rest, hands._replace(name="Sap", listed=""))
+    play.start(laptop.session, SetRules(rules._replace(weapons=weapons)))
+    play.start(phone.session, SetRules(rules._replace(weapons=rules.weapons[:-1])))
+    text = " ".join(preview(laptop, phone).page.text.split())
+    assert "Weapon list: Bodkin Name “Bodkin” Changed" in text
+    assert f"Weapon list: {second.name} A house rule Removed" in text
+    assert "Weapon list: Sap A house rule New" in text
+    assert "Changed on both" not in text
+
+
+def test_a_finished_fight_is_named_in_the_recap_on_both_devices(devices):
+    laptop, phone = devices
+    for command in (k.StartFight("wells"), k.LeaveFight()):
+        play.start(laptop.session, command)
+    laptop.send("go?to=journal")
+    assert "wells" not in recap(laptop.session.campaign)
+    press(laptop, "show-fight-name")
+    assert laptop.session.route.screen == "journal"
+    assert "Its name in the recap" in preview(laptop, phone).page.text
+    assert "Thieves at the wells" in recap(press(phone, "receive").session.campaign)
+    assert "wells" not in recap(press(laptop, "show-fight-name").session.campaign)

@@ -15,13 +15,20 @@ def reseated(channel: Channel, before: Encounter | None, now: Encounter) -> Chan
     of a hero who is absent waits for it to come back.
     """
     names, earlier = _names(now), _names(before) if before else {}
+    party = {c.name: c.id for c in now.creatures if c.sheet.side == "party"}
+
+    def renumbered(seat: Seat) -> Seat:
+        """A merge gives a new hero a new id, if the other copy has used theirs."""
+        hero = party.get(seat.name, seat.hero)
+        took_the_name = hero in earlier and seat.hero in names
+        return seat if took_the_name else seat._replace(hero=hero)
 
     def is_still_held(seat: Seat) -> bool:
         renamed = earlier.keys() == names.keys() and earlier.get(seat.hero) == seat.name
         return renamed or seat.name in ("", names.get(seat.hero, seat.name))
 
     def followed(seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
-        held = filter(is_still_held, seats)
+        held = filter(is_still_held, map(renumbered, seats))
         return tuple(seat._replace(name=names.get(seat.hero, seat.name)) for seat in held)
 
     return channel._replace(seats=followed(channel.seats), requests=followed(channel.requests))

@@ -8,7 +8,7 @@ from rip_core import campaign as campaigns
 from rip_core.campaign import Campaign, CampaignCommand
 from rip_core.campaign.commands import applying, news, played
 from rip_core.campaign.format_2 import upgraded
-from rip_core.campaign.merging import PLAY, has_branched, merge_from, parts_of, stamping
+from rip_core.campaign.merging import PLAY, is_ambiguous, merge_from, parts_of, stamping
 from rip_core.dice import Dice
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
@@ -156,8 +156,8 @@ class CampaignGame(Game):
         super().take(change)
 
     def search(self, words: str = "", who: int = 0) -> Iterator[Entry | None]:
-        """Once two copies have both been played on, an id needs its name to tell who is meant."""
-        name = who and has_branched(self.campaign) and self.campaign.cast().get(who)
+        """An id that two copies have both given out needs its name to tell who is meant."""
+        name = who and is_ambiguous(self.campaign, who) and self.campaign.cast().get(who)
         for entry in super().search(words, who):
             yield None if entry and name and not _names(entry, who, name) else entry
 

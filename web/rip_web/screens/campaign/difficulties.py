@@ -46,7 +46,7 @@ def _estimate(session: Session, fight: PreparedFight) -> Estimate:
         problem = ""
         if not any(foe.sheet.side == "foes" for foe in fight.foes.creatures):
             problem = "No foes yet"
-        elif all(hero.death or hero.id in fight.sitting_out for hero in campaign.party):
+        elif all(hero.death or hero.id in away for hero in campaign.party):
             problem = "No heroes to face it"
         return Estimate(lambda: forecast_of(campaign, fight.id, tactics=used), problem)
 

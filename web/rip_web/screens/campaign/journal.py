@@ -5,10 +5,11 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from rip_core.campaign import JournalEntry, recap, told
-from rip_core.campaign.commands import SetJournalNotes
+from rip_core.campaign.commands import SetJournalNotes, ShowFightName
 from rip_core.campaign.journal import title, when
+from rip_web import play
 from rip_web.dialogs import form_dialog
-from rip_web.registry import SCREENS, View, dialog, do, screen
+from rip_web.registry import SCREENS, View, action, dialog, do, screen
 from rip_web.session import Session
 from rip_web.templating import render
 
@@ -39,6 +40,11 @@ def journal_notes_dialog(session: Session, entry: str) -> View:
     record, hint = SetJournalNotes(found.id, found.notes), "The recap leaves your notes out."
     heading = "Note" if found.kind == "note" else f"Notes on {title(found)}"
     return form_dialog(session, heading, record, {"notes": "Notes"}, hint=hint)
+
+
+@action
+def show_fight_name(session: Session, entry: str, *, shown: bool = False) -> None:
+    play.start(session, ShowFightName(entry, shown))
 
 
 @dialog

@@ -4,16 +4,17 @@ from typing import Any, NamedTuple
 
 from rip_core.campaign import Campaign, Conflict, JournalEntry, PreparedFight, heading
 from rip_core.campaign.commands import subject
+from rip_core.campaign.house_rules import RULE, value_in
 from rip_core.campaign.parts import (
     FIGHTS,
     FORMAT,
     NAME,
     OTHER_VERSIONS,
     PLAY,
-    RULE,
     SET_ASIDE,
     Line,
     Note,
+    Revealed,
 )
 from rip_core.campaign.records import Play, Written
 from rip_core.rules import Rules, default_rules
@@ -93,6 +94,8 @@ def _described(part: Any, rules: Rules) -> Described:
             return Described("feather", heading(part), "In the journal")
         case Note():
             return Described("feather", f"A note of {moment(max(0, part.at))}", excerpt(part.text))
+        case Revealed():
+            return Described("feather", part.name, "Its name in the recap")
         case Written(sheet=None):
             return Described("book-open", subject(part), "A house rule")
         case Written():
@@ -124,8 +127,10 @@ def _clash(
 
 def _change(key: str, was: Any, now: Any, rules: Rules) -> tuple[Described, str]:
     what = _described(now or was, rules)
-    if key.startswith(RULE) and not was:
+    if key.startswith(RULE) and not was and value_in(default_rules(), key) is not None:
         was = now._replace(rules=default_rules())
+    if key.startswith(RULE) and now and value_in(now.rules, key) is None:
+        now = None
     if was and now and isinstance(now, Written):
         what = what._replace(note=joined(*differences(was, now)[1].splitlines()))
     if key.startswith((SET_ASIDE, OTHER_VERSIONS)):

@@ -5,7 +5,8 @@ from itertools import islice, takewhile
 from typing import Any
 
 from rip_core.campaign import told
-from rip_core.campaign.parts import RULE, Line, Note
+from rip_core.campaign.house_rules import value_in
+from rip_core.campaign.parts import Line, Note
 from rip_core.campaign.records import PreparedFight, Written
 from rip_core.damage import MODELS
 from rip_core.fight import Creature, Encounter
@@ -46,8 +47,7 @@ def _pairs(ours: Any, theirs: Any) -> Iterator[Pair]:
         case Note():
             return _of_values(ours.text, theirs.text)
         case Written(sheet=None):
-            setting = ours.part.removeprefix(RULE)
-            return _of_values(getattr(ours.rules, setting), getattr(theirs.rules, setting))
+            return _of_values(value_in(ours.rules, ours.part), value_in(theirs.rules, ours.part))
         case Written(sheet=sheet) if sheet:
             return _of_values(sheet, relisted(theirs.sheet, theirs.rules, ours.rules))
         case PreparedFight():
@@ -56,6 +56,8 @@ def _pairs(ours: Any, theirs: Any) -> Iterator[Pair]:
 
 
 def _of_fights(ours: PreparedFight, theirs: PreparedFight) -> Iterator[Pair]:
+    if ours.heroes and theirs.heroes:
+        theirs = theirs.for_party(ours.heroes)
     yield from _of_values(ours.foes, theirs.foes)
     yield from _of_values(ours.notes, theirs.notes, "notes")
     if ours.sitting_out != theirs.sitting_out:
@@ -74,7 +76,7 @@ def _of_values(ours: Any, theirs: Any, about: str = "") -> Iterator[Pair]:
             if field not in _UNSEEN:
                 word = "" if field in _WORDLESS else field.replace("_", " ")
                 yield from _of_values(own, other, f"{about} {word}".strip())
-    elif type(ours) is tuple:
+    elif type(ours) is tuple and type(theirs) is tuple:
         yield from _of_lists(_by_name(ours), _by_name(theirs), about)
     else:
         texts = isinstance(ours, str) and isinstance(theirs, str)
