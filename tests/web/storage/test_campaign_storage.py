@@ -62,7 +62,8 @@ def test_one_undo_history_covers_everything_and_survives_a_reload(browser, road)
 def test_a_table_committed_alone_reaches_the_journal_and_the_search(road):
     play(road, WOUND)
     play(road, c.SetHerbs(3))
-    assert [happening.name for happening in road.campaign.entries[0].happenings] == ["Brann"]
+    noted = [(each.name, each.kind) for each in road.campaign.entries[0].happenings]
+    assert noted == [("Brann", "hurt"), ("Brann", "afflicted")]  # the wound bleeds
     assert len(list(filter(None, road.search("torso", who=1)))) == 1
 
 

@@ -19,15 +19,15 @@ from tests.web.tab import Tab
 
 
 def test_two_weekly_campaigns_outlast_a_small_phone():
-    outcome = years.simulate(years.Size(weeks=10, characters=230_000, library=5, taps=10))
+    outcome = years.simulate(years.Size(weeks=12, characters=290_000, library=5, taps=10))
     [(week, notice)] = outcome.notices
     assert (notice, week < outcome.first_cut) == (room.NEARLY_FULL, True)
     for name in years.CAMPAIGNS:
         phone, laptop = (years.reopened(storage, name) for storage in outcome[:2])
         assert phone.campaign._replace(versions=()) == laptop.campaign._replace(versions=())
         assert {*outcome.written[name]} <= years.notes_in(phone.campaign)
-        assert 3 <= years.whole_evenings(phone, outcome.evenings[name]) < 10
-        assert years.whole_evenings(laptop, outcome.evenings[name]) == 10
+        assert 3 <= years.whole_evenings(phone, outcome.evenings[name]) < 12
+        assert years.whole_evenings(laptop, outcome.evenings[name]) == 12
         kept, whole = ([e for e in g.events() if e.outcome != "merged"] for g in (phone, laptop))
         assert kept == whole[-len(kept) :]
         assert phone.undo_label or name != years.CAMPAIGNS[-1]
