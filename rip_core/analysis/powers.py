@@ -67,7 +67,6 @@ def power_warnings(encounter: Encounter, use: UsePower) -> list[str]:
     scene = Scene(encounter, Enumerator(), logging=False)
     user = scene[use.user or scene.acting]
     power = powers.power_at(user, use.power)
-    crowd = [f"{power.name} reaches {power.targets} at most."] * (
-        len(set(use.targets)) > power.targets
-    )
+    reach = power.targets * (1 + len(use.others))
+    crowd = [f"{power.name} reaches {reach} at most."] * (len(set(use.targets)) > reach)
     return powers.hindrances(scene, user, power) + crowd

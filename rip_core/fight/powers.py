@@ -1,6 +1,6 @@
 """Whether a power reaches one of its targets, and what it does there."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from rip_core.damage.model import Hit
 from rip_core.fight import activities, counters, riders
@@ -45,6 +45,16 @@ def hindrances(scene: Scene, user: Creature, power: Power) -> list[str]:
     if not uses_left(power, user.sheet, scene.statuses[user.id]):
         found.append(reasons.LOST_WITH_PLACE.format(who=user.name, name=power.name))
     return found
+
+
+def ready_among(scene: Scene, creatures: Iterable[int], name: str) -> dict[int, Power]:
+    """By id, the power of that name of each creature that has one and can use it now."""
+    return {
+        who: power
+        for who in creatures
+        for power in scene[who].sheet.powers
+        if power.name == name and not hindrances(scene, scene[who], power)
+    }
 
 
 def aim(scene: Scene, user: int, power: Power, target: int, *, dodges: bool) -> Shot:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rip_core.fight.numbering import split_number
 from rip_core.messages import worded
-from rip_core.messages.plurals import PLURALS
+from rip_core.messages.plurals import JOINED, PLURALS
 from rip_core.rules.events import Event
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.terms import MAX_CREATURES
@@ -20,8 +20,28 @@ def said_once(events: Sequence[Event]) -> tuple[Event, ...]:
 
     Only those in the events are counted, so events that are kept from players leave no trace.
     """
-    joined = (event for group in _same_news(events[:_MOST_JOINED]) for event in _joined(group))
-    return (*joined, *events[_MOST_JOINED:])
+    groups = _same_news(_lost_turns_in_one(events[:_MOST_JOINED]))
+    return (*(event for group in groups for event in _joined(group)), *events[_MOST_JOINED:])
+
+
+def _lost_turns_in_one(events: Iterable[Event]) -> list[Event]:
+    """A condition that takes a turn and ends with it is one event, which names the round.
+
+    It is read once that turn has passed, when "loses this action" would seem to mean the next.
+    """
+    told: list[Event] = []
+    lost_at: dict[object, int] = {}  # by creature and condition, the position of its lost turn
+    for event in events:
+        key = event.who, event.facts.name, event.round
+        if (event.kind, event.outcome) == ("condition", "ended") and key in lost_at:
+            at = lost_at.pop(key)
+            lost = told[at]._replace(outcome="cost a turn", rolls=told[at].rolls + event.rolls)
+            told[at] = worded(lost._replace(facts=lost.facts._replace(level=lost.round)), JOINED)
+            continue
+        if (event.kind, event.outcome) == ("condition", "no action"):
+            lost_at[key] = len(told)
+        told.append(event)
+    return told
 
 
 def _same_news(events: Iterable[Event]) -> list[list[Event]]:

@@ -5,6 +5,10 @@ Each is the plural of the sentence for the same kind and outcome, and tells no m
 
 from rip_core.messages.catalogue import Catalogue
 
+# For two events of one creature that are told as one. No rule reports these.
+JOINED: Catalogue = {
+    "condition": {"cost a turn": "{who} was *{name}*, and did not act in round {level}."},
+}
 PLURALS: Catalogue = {
     "action": {
         "moved": "{who} move.",
@@ -19,12 +23,14 @@ PLURALS: Catalogue = {
         "standing up": "{who} stand up.",
         "putting it out": "{who} put out the fire.",
         "no action": "{who} are {name}, and lose this action.",
+        "cost a turn": "{who} were *{name}*, and did not act in round {level}.",
         "left": "{who} leave the fight.",
     },
     "order": {
         "postponed": "{who} will go after {other}.",
         "moved": "{who} now start at number {level} in the order.",
     },
+    "power": {"used": "{who} use *{source:common}*."},
     "roster": {
         "removed": "{who} are removed.",
         "hidden": "{who} are hidden from the players.",
@@ -36,7 +42,7 @@ PLURALS: Catalogue = {
     "spell": {"cast": "{who} cast {name}.", "unaimed": "{who} let {name} go unaimed."},
     "test": {"passed": "{who} pass the {name} test.", "failed": "{who} fail the {name} test."},
     "turn": {
-        "ended": "The turn ends for {who}.",
+        "ended": "{who} end their turn.",
         "held": "{who} hold.",
         "stepped in": "{who} step in.",
         "lapsed": "The held turns of {who} lapse.",

@@ -40,7 +40,10 @@ class Victim(NamedTuple):
             words
             for attack in self.attacks
             for event in attack
-            for words in ("" if event.kind in _BLOWS + _SEEN_TO_FOLLOW else event.text, event.aside)
+            for words in (
+                "" if event.kind in _BLOWS + _SEEN_TO_FOLLOW else event.text,
+                _labelled_aside(event) if self.attacks[1:] else event.aside,
+            )
         ]
         return " ".join(filter(None, said))
 
@@ -49,6 +52,13 @@ class Victim(NamedTuple):
         """Such as "4 arrows". Harm from no attack is not counted."""
         blows = [attack[0] for attack in self.attacks if attack[0].kind != "harm"]
         return plural(len(blows), _common_noun(blows)) if blows else ""
+
+
+def _labelled_aside(event: Event) -> str:
+    """A blow's figures, led by its place or its defence, to tell them from another blow's."""
+    label = event.facts.place if event.kind != "attack" else event.facts.defence
+    is_labelled = label and event.aside and event.kind in _BLOWS
+    return f"{sentence(label)}: {event.aside}" if is_labelled else event.aside
 
 
 class Summary(NamedTuple):
@@ -102,19 +112,31 @@ def landing(attack: Sequence[Event]) -> Event:
 def _to_name(blows: Sequence[Event]) -> dict[str, str]:
     """What to call each attacker whose weapon is named, by its name.
 
-    One of a kind goes by its name. Numbered creatures are named only if they make several attacks,
-    and by their kind if more than one does. The rest are a crowd, whose attacks are just counted.
+    One of a kind goes by its name. Numbered creatures are named if they make several attacks or
+    are of more than one kind, and by their kind if more than one of it attacks. The rest are a
+    crowd, whose attacks are just counted.
     """
-    kinds = {}
+    kinds, names = {}, {blow.facts.other for blow in blows}
+    is_mixed = len({name.rpartition(" ")[0] for name in names if name[-1:].isdecimal()}) > 1
     for blow in blows:
-        name, several = blow.facts.other, any(why.rule == SEVERAL_ATTACKS for why in blow.why)
+        name = blow.facts.other
         stem, _, number = name.rpartition(" ")
         if not (stem and number.isdecimal()):
             kinds[name] = name
-        elif several:
+        elif is_mixed or is_one_of_several(blow):
             kinds[name] = stem
     counts = Counter(kinds.values())
     return {name: kind if counts[kind] > 1 else name for name, kind in kinds.items() if name}
+
+
+def is_one_of_several(blow: Event) -> bool:
+    """Whether it is one of the several attacks that a creature makes in a turn."""
+    return blow.kind in ("attack", "hit") and any(why.rule == SEVERAL_ATTACKS for why in blow.why)
+
+
+def with_its_weapon(blow: Event) -> str:
+    """A miss, a defence or a hit, in a sentence that names the weapon."""
+    return "".join(words for said in _blows_by_one([blow]) for words, _ in said)
 
 
 def _follows(event: Event, blow: Event) -> bool:

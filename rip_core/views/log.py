@@ -6,7 +6,12 @@ from itertools import groupby, islice
 from rip_core.damage import MESSAGES as FIGHT_MESSAGES
 from rip_core.fight import said_once
 from rip_core.messages import campaign, combined, worded
-from rip_core.messages.victims import gets_through, through_a_parry
+from rip_core.messages.victims import (
+    gets_through,
+    is_one_of_several,
+    through_a_parry,
+    with_its_weapon,
+)
 from rip_core.rules.events import Event
 from rip_core.views.allowed import is_in_sight
 from rip_core.views.records import LINES, MAX_ROLLS, Line, Roll
@@ -50,7 +55,8 @@ def _as_told(event: Event, visible: set[int], names: Mapping[int, str]) -> Event
     if event.who:
         other = facts.other and names.get(event.who[-1], facts.other)
         facts = facts._replace(who=names.get(event.who[0], facts.who), other=other)
-    return worded(event._replace(facts=facts), _MESSAGES)
+    event = worded(event._replace(facts=facts), _MESSAGES)
+    return event._replace(text=with_its_weapon(event)) if is_one_of_several(event) else event
 
 
 def _one_line_a_blow(newest_first: Iterable[Event]) -> Iterator[Event]:

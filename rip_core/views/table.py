@@ -156,6 +156,7 @@ def _without_hidden(encounter: Encounter) -> tuple[Encounter, list[Event]]:
         held = tuple(timers.delayed(one, rest.rules.cycle_seconds) for one in rest.creatures)
         scene = Scene(rest._replace(creatures=held), Answers())
         scene.agenda.clear()
+        scene.regenerating = frozenset()
         scene.rules = rest.rules._replace(condition_list=())  # so that none asks for a roll
         settle_turn(scene)
     return scene.encounter(), scene.events

@@ -19,7 +19,7 @@ from rip_core.rules import wording
 from rip_web import registry
 from rip_web.ui.bodies import on_body
 from rip_web.ui.looks import Look
-from rip_web.ui.summaries import summed_up
+from rip_web.ui.summaries import summed_up, withheld
 from rip_web.ui.throws import thrown
 
 # The site's bundle puts a loader of compiled templates here before anything renders.
@@ -112,6 +112,7 @@ def environment() -> Environment:
         said_once=said_once,
         summed_up=summed_up,
         thrown=thrown,
+        withheld=withheld,
     )
     return jinja
 

@@ -1,20 +1,22 @@
 """A turn of several attacks, and the use of a power."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from rip_core.fight import activities, conditions, counters, powers, turns
 from rip_core.fight.arsenal import attacks_of
 from rip_core.fight.attack import Attack
 from rip_core.fight.commands.care import Several
+from rip_core.fight.commands.together import bring_forward
 from rip_core.fight.encounter import Choice, Creature, Recharge
 from rip_core.fight.own_dice import defence_of
 from rip_core.fight.resolving import resolve
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
 from rip_core.messages.victims import SEVERAL_ATTACKS
-from rip_core.rules import Refusal
-from rip_core.rules.terms import Flips, Level, Who
-from rip_core.work import Work
+from rip_core.rules import Power, Refusal
+from rip_core.rules.records import Length
+from rip_core.rules.terms import MAX_CREATURES, Flips, Level, Who
+from rip_core.work import Work, finish
 
 
 class AttackAll(NamedTuple):
@@ -70,7 +72,11 @@ class AttackAll(NamedTuple):
 
 
 class UsePower(NamedTuple):
-    """`power` is a position in the sheet's powers. Each target gets its own rolls."""
+    """`power` is a position in the sheet's powers. Each target gets its own rolls.
+
+    If it takes the user's turn, the `others` who have that power ready use it too, each in its own
+    turn. They then share out the targets, each taking as many as the power reaches.
+    """
 
     targets: Several
     power: Choice = 0
@@ -78,16 +84,41 @@ class UsePower(NamedTuple):
     dodges: bool = True  # off, nobody spends an action on dodging it
     free: bool = False
     asks: bool = False  # those who roll their own dice choose whether to dodge
+    others: Annotated[tuple[Who, ...], Length(MAX_CREATURES)] = ()
 
     def run(self, scene: Scene) -> Work[None]:
         user = scene[self.user or scene.acting]
         power = powers.power_at(user, self.power)
+        if self.others and user.id == scene.acting and not self.free:
+            return self._use_together(scene, power)
+        return self._use(scene, user, power, [*dict.fromkeys(self.targets)])
+
+    def _use_together(self, scene: Scene, power: Power) -> Work[None]:
+        users = {scene.acting: power} | powers.ready_among(scene, self.others, power.name)
+        times_aimed_at = {scene[who].id: 0 for who in self.targets}
+        # Whoever is down already was picked as such, and is a target until dead.
+        down = times_aimed_at.keys() - scene.able
+        started, count = scene.round, len(users)
+        bring_forward(scene, users)
+        while scene.acting in users and scene.round == started:
+            user, own = scene[scene.acting], users.pop(scene.acting)
+            left = [
+                t for t in times_aimed_at if t in scene.able or (t in down and scene[t].is_present)
+            ]
+            if not (targets := sorted(left, key=times_aimed_at.__getitem__)[: own.targets]):
+                return
+            for who in targets:
+                times_aimed_at[who] += 1
+            finish(self._use(scene, user, own, targets))
+            yield 1 - len(users) / count
+
+    def _use(self, scene: Scene, user: Creature, power: Power, targets: list[int]) -> Work[None]:
         scene.involve(user)
         activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_ATTACK)
         scene.report("power", "used", user, source=power.name)
-        for at, who in enumerate(dict.fromkeys(self.targets)):
+        for at, who in enumerate(targets):
             if at:
-                yield at / len(self.targets)
+                yield at / len(targets)
             scene.begin_action(scene.round, user.id, scene[who].id)
             powers.strike(scene, user, power, who, dodges=self.dodges, asks=self.asks)
         if power.recharge:

@@ -8,11 +8,11 @@ import pytest
 from rip_core import campaign as campaigns
 from rip_core.campaign.commands import LeaveFight, NewFight, Prepare, Retire, StartFight
 from rip_core.dice import Answers
-from rip_core.fight import apply, morale_due, said_once
+from rip_core.fight import apply, find_foes, morale_due, said_once
 from rip_core.fight import commands as c
 from rip_core.fight.mobs import HALF_OUT, acting_together, mobs
-from rip_core.messages import COMMON, worded
-from rip_core.messages.plurals import PLURALS
+from rip_core.messages import COMMON, combined, worded
+from rip_core.messages.plurals import JOINED, PLURALS
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Facts
 from rip_core.saves import from_file, from_link, player_view, to_file, to_link
@@ -206,8 +206,7 @@ def test_a_mob_that_is_surprised_on_its_turn_loses_that_turn_and_no_other(model)
         table.do(command)
     assert told(table) == [
         "8 orcs are Surprised.",
-        "8 orcs are Surprised, and lose this action.",
-        "8 orcs are no longer Surprised.",
+        "8 orcs were Surprised, and did not act in round 1.",
     ]
     table.do(c.PassTurns((ANN, BO)))
     [mob] = mobs(table.encounter.creatures)
@@ -249,7 +248,7 @@ def test_surprised_heroes_at_the_head_of_the_order_defend_against_no_ambusher(cl
         (c.Draw(1), "8 orcs switch to Short bow."),
         (c.Postpone("Ann"), "8 orcs will go after Ann."),
         (c.Begin("digging"), "8 orcs start digging."),
-        (c.NextTurn(), "The turn ends for 8 orcs."),
+        (c.NextTurn(), "8 orcs end their turn."),
     ],
 )
 def test_what_a_mob_does_is_said_once_and_players_count_only_those_in_sight(action, sentence):
@@ -298,10 +297,11 @@ def test_a_mob_s_rolls_are_summed_up_and_each_hero_keeps_its_own():
 
 def test_each_plural_has_the_blanks_of_its_singular():
     facts = Facts("<who>", "<other>", name="<name>", level=77)
+    singulars = combined(COMMON, JOINED)
     for kind, outcomes in PLURALS.items():
         for outcome in outcomes:
             event = Event("", 0, kind=kind, outcome=outcome, facts=facts)
-            one, several = worded(event, COMMON).text, worded(event, PLURALS).text
+            one, several = worded(event, singulars).text, worded(event, PLURALS).text
             for blank in ("<who>", "<other>", "<name>", "77"):
                 assert (blank in one) == (blank in several), (kind, outcome)
 
@@ -483,3 +483,41 @@ def test_a_merge_keeps_both_of_two_copies_that_differ_only_in_their_mobs(prepare
     )
     merged = campaigns.merge(phone, laptop).campaign
     assert (len(merged.fights), len(merged.set_aside)) == ((2, 0) if prepared else (1, 1))
+
+
+def test_surprise_at_the_head_of_the_order_is_not_told_as_the_loss_of_the_next_round():
+    table, orcs = warband(4, before=ANN)
+    for command in (c.SetCondition(orcs, "Surprised"), c.NextTurn(), c.NextTurn()):
+        table.do(command)
+    assert (table.encounter.round, table.acting) == (2, orcs[0])
+    sentence = "4 orcs were Surprised, and did not act in round 1."
+    assert told(table) == ["Bo’s turn ends.", sentence]
+    assert player_view(table.encounter, table.log).log[0].text == sentence
+
+
+@pytest.mark.parametrize("model", MODEL_IDS)
+@pytest.mark.parametrize("foe", ["Reed stalker", "Dragonet", "Soldier"])
+def test_a_mobs_power_gives_what_its_members_give_one_by_one(model, foe):
+    table = Table(HERO, HERO, HERO, model=model)
+    table.do(c.AddCreatures(find_foes(foe)[0].sheet, 3, ANN))
+    start, (first, *others) = table.encounter, members(table)[0]
+    table.run(c.UsePower((1, 2, 3), others=tuple(others)), dice := random_dice(Random(foe)))
+    uses = [event for event in table.events if event.outcome == "used"]
+    assert [use.who[0] for use in uses] == [first, *others]
+    one_by_one = start
+    for use in uses:
+        blows = (e for e in table.events if e.kind in ("hit", "power") and e.who[1:] == use.who)
+        targets = tuple(dict.fromkeys(blow.who[0] for blow in blows))
+        assert 1 <= len(targets) <= table[first].sheet.powers[0].targets
+        one_by_one, _ = apply(one_by_one, c.UsePower(targets), Answers(dice.used))
+    assert one_by_one == table.encounter
+
+
+def test_a_member_whose_power_is_not_ready_keeps_its_turn():
+    table = Table(HERO, HERO)
+    table.do(c.AddCreatures(find_foes("Reed stalker")[0].sheet, 3, ANN))
+    first, second, third = members(table)[0]
+    table.run(c.UsePower((ANN,), user=second, free=True), ByTopic(defence=6))
+    table.run(c.UsePower((ANN, BO), others=(second, third)), ByTopic(defence=6))
+    dodges = [event.who for event in table.events if event.outcome == "dodged"]
+    assert (dodges, table.acting) == ([(ANN, first), (BO, third)], second)

@@ -1,10 +1,13 @@
 """Several blows, summed up to be read aloud."""
 
+import re
+
 import pytest
 
 from rip_core.fight import commands as c
 from rip_core.messages import by_victim
 from rip_core.rules import Blow, Weapon
+from rip_core.saves import player_view
 from tests.core.table import ANN, BO, CY, ByTopic, Table, person
 
 BEAR = person(
@@ -38,6 +41,10 @@ def test_several_attacks_name_the_monster_and_each_weapon(name):
         f"Ann parries {name}’s claw. {name}’s claw hits Ann: Stunned by a blow to the torso. "
         f"{name}’s bite misses Ann."
     )
+    assert " ".join(line.text for line in player_view(table.encounter, table.events).log[::-1]) == (
+        f"Ann parries {name}’s claw. {name}’s claw hits Ann: Stunned by a blow to the torso. "
+        f"Ann loses this action. {name}’s bite misses Ann."
+    )
 
 
 def test_a_weapon_with_a_plural_name_takes_a_plural_verb():
@@ -51,3 +58,24 @@ def test_a_mobs_several_attacks_are_told_once_by_kind_and_weapon():
     table.do(c.AddCreatures(BEAR, 2))
     table.run(c.Volley((BO, CY), (ANN,)), ByTopic(attack=1))
     assert told(table) == ["Four bear claw attacks miss Ann. Two bear bite attacks miss Ann."]
+
+
+def test_each_of_several_blows_has_its_place_beside_its_figures():
+    table = Table(HERO, BEAR, model="progressive")
+    places = ["torso", "head", "left leg"]
+    dice = ByTopic(attack=5, place=places.copy(), damage=["points 10", "points 5", "points 2"])
+    table.run(c.AttackAll((ANN,), BO, defence="none"), dice)
+    [ann] = by_victim(table.events).victims
+    assert re.findall(r"(\w[\w ]*): (\d+) points", ann.aside) == [
+        ("Torso", "10"),
+        ("Head", "5"),
+        ("Left leg", "2"),
+    ]
+
+
+def test_a_crowd_of_two_kinds_is_told_by_kind():
+    table = Table(HERO)
+    for name, weapon in (("Orc", "Axe"), ("Bandit", "Sword")):
+        table.do(c.AddCreatures(person(weapon, name=name), 2))
+    table.run(c.Volley((2, 3, 4, 5), (ANN,)), ByTopic(attack=1))
+    assert told(table) == ["Two orc axe attacks miss Ann. Two bandit sword attacks miss Ann."]

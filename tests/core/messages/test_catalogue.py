@@ -44,7 +44,7 @@ def rare_events():
     table = Table(person("Sword", "Fire bolt"), person())
     for command in (c.Draw(2), c.NextTurn(), c.Draw(1), c.NextTurn(), c.Cast("Fire bolt")):
         table.do(command)
-    for command in (c.NextTurn(), c.NextTurn()):
+    for command in (c.NextTurn(), c.NextTurn(), c.Rename("Ford", False), c.Rename("Ford", True)):
         table.do(command)
     yield from table.log
 

@@ -14,7 +14,7 @@ from rip_core.rules import Refusal, Sheet
 from rip_core.saves import from_link, player_view, to_players_link
 from rip_core.views.table import own_view, project
 from tests.core.playing import MODEL_IDS, random_dice
-from tests.core.table import ANN, BO, ByTopic, Table, person
+from tests.core.table import ANN, BO, CY, ByTopic, Table, person
 from tests.core.views.marked import MARKER, marked_campaign, marked_command
 
 FOES_A_FIGHT = 5
@@ -206,3 +206,12 @@ def test_foes_who_stay_after_a_fight_give_no_sign_of_those_who_were_never_seen()
     known = names_after(StartFight(), c.AddCreatures(GOBLIN, 4), hide)
     assert names_after(LeaveFight(pursuers=(3, 5))) == known == ["Ann", "Goblin 1", "Goblin 2"]
     assert names_after(StartFight()) == known
+
+
+def test_the_view_is_drawn_when_a_hidden_turn_comes_before_a_roll_to_regenerate():
+    table = Table(person(), person(), find_foes("Troll")[0].sheet, model="progressive")
+    table.strike(CY, "torso", 60)
+    table.do(c.SetFlag(BO, "hidden", True))
+    table.do(c.NextTurn())
+    assert table.asks(c.NextTurn()).topic.id == "regeneration"
+    assert [row.name for row in seen(table).rows] == ["Ann", "Troll"]

@@ -226,3 +226,26 @@ def test_in_random_play_nobody_has_two_actions_in_a_round_or_one_that_it_has_los
     assert all(
         seen[each] for each in ("resume", "undo", "redo", "reload", "roll is off", "’s roll")
     )
+
+
+def test_the_dock_names_a_half_done_roll_and_enter_resumes_it():
+    tab = isa_attacks_while_brann_holds()
+    assert "Isa attacks Goblin 1. Its dice are kept." in tab.page.text
+    [enter] = (one for one in tab.page.controls if one.get("data-key") == "Enter")
+    tab.press(enter)
+    parried(tab)
+
+
+def test_the_dock_goes_on_to_the_next_turn_when_a_half_done_one_is_passed():
+    tab = isa_attacks_while_brann_holds()
+    tap(tab, "Next turn")
+    assert "Odo’s turn" in tab.page.text
+    tap(tab, "Resume Isa’s roll")
+    parried(tab)
+
+
+def test_a_roll_is_off_once_its_target_has_fled():
+    tab = isa_attacks_while_brann_holds()
+    tab.send(do(c.Flee(GOBLIN)))
+    assert "The half-done roll is off. Goblin 1 has fled." in tab.page.text
+    assert (tab.session.game.pending, tab.session.encounter.acting) == (None, ISA)

@@ -3,9 +3,11 @@
 import pytest
 
 from rip_core.campaign import draft
+from rip_core.fight import find_foes
 from rip_core.fight.commands import (
     AddCreatures,
     EditCreature,
+    Move,
     NextTurn,
     SetCondition,
     SetFlag,
@@ -38,7 +40,7 @@ def ids(tab):
             ["Other action", "Go after", "Isa"],
             "4 goblins will",
         ),
-        (["Next turn"], ["Next turn"], "The turn ends for 4 goblins."),
+        (["Next turn"], ["Next turn"], "4 goblins end their turn."),
     ],
 )
 def test_a_closed_mob_acts_as_its_members_do_one_at_a_time(closed, each, sentence):
@@ -166,3 +168,27 @@ def test_a_secret_and_an_open_condition_each_have_their_own_button(button, secre
         tab = tap(given(fight(), *both), *way)
         assert held(tab) == {2: ["Dazed"]}
         assert tab.session.encounter.creature(2).conditions[0].secret == secret
+
+
+def test_a_closed_mob_uses_its_power_as_one():
+    tab = given(fight(), AddCreatures(find_foes("Reed stalker")[0].sheet, 3, before=1))
+    tap(tab, "Web", "Brann", "Isa")
+    assert "3 reed stalkers: Web" in tab.page.text
+    assert "Targets: 2 of 3" in tab.page.text
+    tap(tab, "Roll it all")
+    assert "3 reed stalkers use web" in words(tab.frame.html)
+    assert sum(bool(one.recharging) for one in tab.session.encounter.creatures) == 3
+
+
+def test_players_see_that_a_mob_has_fled():
+    tab = tap(goblins_turn(), "Other action", "Flee")
+    tab.send("lock")
+    assert "All 4 fled" in tab.page.text
+
+
+def test_a_member_who_has_acted_goes_with_its_closed_mob_to_a_later_place():
+    tab = given(goblins_turn(), Move())
+    [mob] = mobs(tab.session.encounter.creatures)
+    tap(tab, "Other action", "Go after", "Isa")
+    assert ids(tab)[2:6] == [*mob.members]
+    assert mob.members[0] not in tab.session.encounter.waiting

@@ -8,13 +8,14 @@ from random import Random
 import pytest
 
 from rip_core.fight import ready_foes
-from rip_core.fight.commands import SetFlag, Volley
+from rip_core.fight.commands import SetCondition, SetFlag, Volley
 from rip_core.rules import Refusal
 from rip_core.saves import from_link, to_link
 from tests.core.playing import MODEL_IDS
 from tests.core.views.marked import MARKER, marked_campaign, marked_command
 from tests.web.live.phones import LiveTab
 from tests.web.live.test_station import attack, live, run
+from tests.web.screens.test_campaign import in_a_fight, tap
 from tests.web.screens.test_dialogs import BRANN, GOBLIN
 from tests.web.screens.test_second_window import second_window
 from tests.web.tab import ADDRESS, Tab
@@ -88,7 +89,31 @@ def test_a_hidden_heros_phone_alone_tells_what_it_does():
     run(tab, SetFlag(BRANN, "hidden", on=True))
     attack(tab, GOBLIN, BRANN, die=1)
     assert "Brann misses Goblin 1" in brann.text
+    assert ("Hidden" in brann.text, "Hidden" in isa.text) == (True, False)
     assert "Brann" not in f"{isa.text} {second_window(tab).page.text}"
+
+
+def test_the_gm_is_warned_of_a_result_that_must_not_be_read_aloud():
+    tab = live()
+    for command, warning in (
+        (SetCondition((BRANN,), "Dazed"), None),
+        (SetCondition((BRANN,), "Blinded", secret=True), "Secret:"),
+        (SetFlag(GOBLIN, "hidden", on=True), None),
+        (SetCondition((GOBLIN, GOBLIN + 1), "Dazed"), "Partly secret:"),
+    ):
+        run(tab, command)
+        assert re.findall("(Secret:|Partly secret:) ", tab.page.text) == [warning] * bool(warning)
+    assert "The players know" not in tab.page.text
+    attack(tab, GOBLIN + 1, BRANN, die=1)
+    assert "The players know Goblin 2 as Goblin 1." in tab.page.text
+
+
+def test_the_menu_shows_the_players_a_fights_name():
+    tab = in_a_fight()
+    name, window = tab.session.encounter.name, second_window(tab)
+    assert name not in shown(window.frame)
+    tap(tab, "Menu", "Show the players its name")
+    assert name in window.send("refresh").title
 
 
 @pytest.mark.parametrize("model", MODEL_IDS)

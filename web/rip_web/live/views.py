@@ -100,9 +100,12 @@ def for_hero(
     question = Markup()
     if asked and asked.hero == who:
         question = _question(session, common, asked, _offering(offers, f"{moment} {asked.key}"))
+    own = own_view(common.projection, who)
+    if session.game.encounter.creature(who).hidden:
+        own = own._replace(conditions=("Hidden", *own.conditions))
     context = {
         "me": common.party[who],
-        "own": own_view(common.projection, who),
+        "own": own,
         "leave": _offering(offers, channel.seed)("leave", Leave()),
         "question": question,
         "so_far": _outcomes_so_far(session, common, who),

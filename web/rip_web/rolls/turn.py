@@ -36,6 +36,14 @@ def waits_for_turn(roll: Roll | Interrupted, encounter: Encounter) -> Creature |
     return next((one for one in makers if one.holding or one.id in encounter.waiting), None)
 
 
+def left_over_by(roll: Roll, encounter: Encounter) -> Creature | None:
+    """The creature whose turn a roll is part of, if it is now someone else's turn."""
+    turn = turn_of(roll, encounter)
+    if turn.passed and turn.who != encounter.acting:
+        return next((one for one in encounter.creatures if one.id == turn.who), None)
+    return waits_for_turn(roll, encounter)
+
+
 def carried_over(
     roll: Interrupted, before: Encounter, now: Encounter, *, passed: bool = False
 ) -> Interrupted:
@@ -48,6 +56,8 @@ def carried_over(
         raise Refusal("The fight is over.")
     if actor := actor_of(command, turn.who):
         _check_actor(actor, before, now)
+    if isinstance(command, Attack):
+        _check_target(command.target, before, now)
     if not _is_part_of(command, turn):
         if isinstance(command, Attack) or (now.round, now.acting) == (turn.round, turn.who):
             return roll._replace(turn=turn)
@@ -66,6 +76,12 @@ def carried_over(
     if unused and isinstance(command, Attack) and now.round == turn.round:
         return roll._replace(turn=turn._replace(passed=True))
     raise Refusal(f"{creature.name}’s turn is over.")
+
+
+def _check_target(who: int, before: Encounter, now: Encounter) -> None:
+    target = now.creature(who)
+    if target.fled and not any(one.id == who and one.fled for one in before.creatures):
+        raise Refusal(f"{target.name} has fled.")
 
 
 def _check_actor(who: int, before: Encounter, now: Encounter) -> None:

@@ -1,6 +1,7 @@
 """Which mobs the GM has opened. A closed mob is one row, and takes its turn as one."""
 
-from rip_core.fight.commands import Together
+from rip_core.fight import Encounter
+from rip_core.fight.commands import Postpone, Together
 from rip_core.fight.commands.together import TurnAction
 from rip_core.fight.mobs import Mob, acting_together, mobs
 from rip_web.session import Session
@@ -52,4 +53,13 @@ def acting_name(session: Session) -> str:
 def for_whoever_acts(session: Session, action: TurnAction) -> Together | TurnAction:
     """The action for the whole of a closed mob, or else for the acting creature."""
     members = acting_as_one(session)
+    if members and isinstance(action, Postpone):
+        members += _have_acted(session.encounter, by_member(session)[members[0]])
     return Together(members, action) if members else action
+
+
+def _have_acted(encounter: Encounter, mob: Mob) -> tuple[int, ...]:
+    """The members whose turn this round is past. They go with the rest to a later place."""
+    due = {encounter.acting, *encounter.waiting}
+    past = (one for one in encounter.creatures if one.id in mob.members and one.id not in due)
+    return tuple(one.id for one in past if not one.holding)

@@ -3,6 +3,7 @@
 from rip_core.fight import said_once
 from rip_core.messages.victims import Summary, Victim, by_victim, landing
 from rip_core.rules.events import Event
+from rip_core.views.allowed import is_allowed
 
 LONGEST = 60  # seconds
 
@@ -15,6 +16,12 @@ def summed_up(events: tuple[Event, ...]) -> Summary | None:
     attacks = [attack for victim in summary.victims for attack in victim.attacks]
     # What gets through a parry is two events, which would read as two attacks.
     return summary if attacks[1:] or any(landing(one) is not one[0] for one in attacks) else None
+
+
+def withheld(events: tuple[Event, ...]) -> str:
+    """A warning against reading a result aloud, if it has news that is kept from the players."""
+    news = [event.public for event in events if is_allowed(event, "party")]
+    return "" if all(news) else "Partly secret:" if any(news) else "Secret:"
 
 
 def spoken(events: tuple[Event, ...]) -> str:

@@ -1,5 +1,6 @@
 """The parts of the menu that differ between a one-off fight, a campaign and a prepared fight."""
 
+from rip_core.fight.commands import Rename
 from rip_web.registry import do
 from rip_web.routes import Do
 from rip_web.screens.aftermath.ending import end_fight, keep_foes_dialog
@@ -30,6 +31,9 @@ def of_the_fight(session: Session) -> list[Entry]:
             ("copy", "Make a copy", do(prepared.copy_fight, fight)),
             ("trash-2", "Delete", do(prepared.delete_fight, fight)),
         ]
+    if not session.encounter.name_shown:
+        show = Rename(session.encounter.name, shown=True)
+        usual.append(("eye", "Show the players its name", do(show)))
     if not session.encounter.over:
         return [*usual, ("flag", "End the fight", do(end_fight))]
     return [

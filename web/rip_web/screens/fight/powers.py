@@ -1,10 +1,12 @@
 """Aiming a power."""
 
 from rip_core.analysis import power_odds, power_warnings
+from rip_core.analysis.attacks import scene_of
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import UsePower
-from rip_core.fight.powers import power_at
+from rip_core.fight.powers import power_at, ready_among
 from rip_core.rules import Refusal
+from rip_core.rules.wording import as_common_noun
 from rip_web import play
 from rip_web.dialogs import Button
 from rip_web.registry import View, action, dialog, do
@@ -14,6 +16,7 @@ from rip_web.screens.fight import rows
 from rip_web.screens.rolling import volley
 from rip_web.screens.rolling.odds import Share, shares_of
 from rip_web.session import Session
+from rip_web.ui.closed_mobs import acting_as_one, acting_name
 
 NOBODY = "0"  # as `among`, where an empty one means the usual targets
 MOST_BARS = 6
@@ -25,6 +28,15 @@ def _usual(encounter: Encounter, user: Creature, reach: int) -> tuple[int, ...]:
     return tuple(found) if len(found) <= reach else ()
 
 
+def _others(session: Session, who: int, power: int) -> tuple[int, ...]:
+    """On a closed mob's turn, the other members who have the acting one's power ready."""
+    encounter, members = session.encounter, acting_as_one(session)
+    if who not in members[:1]:
+        return ()
+    name = power_at(encounter.creature(who), power).name
+    return tuple(ready_among(scene_of(encounter, *members), members[1:], name))
+
+
 @dialog
 def power_dialog(
     session: Session, who: int, power: int, among: str = "", *, undodged: bool = False
@@ -32,17 +44,19 @@ def power_dialog(
     encounter = session.encounter
     user = encounter.creature(who)
     used = power_at(user, power)
-    there = [c for c in encounter.creatures if c.is_present and c is not user]
+    others = _others(session, who, power)
+    reach = used.targets * (1 + len(others))
+    there = [c for c in encounter.creatures if c.is_present and c.id not in (who, *others)]
     there.sort(key=lambda creature: creature.sheet.side == user.sheet.side)
-    ticked = unlisted(among) if among else _usual(encounter, user, used.targets)
+    ticked = unlisted(among) if among else _usual(encounter, user, reach)
     picked = [creature for creature in there if creature.id in ticked]
     ids = tuple(creature.id for creature in picked)
-    use = UsePower(ids or (who,), power, who, dodges=not undodged)
+    use = UsePower(ids or (who,), power, who, dodges=not undodged, others=others)
 
     def aim(target: Creature) -> Button:
         on = target.id in ids
-        others = [one for one in ids if one != target.id and used.targets > 1]
-        to = listed(others if on else [*others, target.id]) or NOBODY
+        kept = [one for one in ids if one != target.id and reach > 1]
+        to = listed(kept if on else [*kept, target.id]) or NOBODY
         return Button(target.name, do(power_dialog, who, power, to, undodged=undodged), on=on)
 
     bars: dict[UsePower, tuple[Share, ...]] = session.recall("power bars", (encounter,), dict)
@@ -60,7 +74,7 @@ def power_dialog(
     asks = avoidable and any(creature.rolls_own for creature in picked)
     shown = [] if session.prefers("hide_odds") else picked[:MOST_BARS]
     context = {
-        "heading": f"Targets: {len(ids)} of {used.targets}",
+        "heading": f"Targets: {len(ids)} of {reach}",
         "targets": [(aim(creature), looks[creature.id]) for creature in there],
         "odds": [(creature.name, bar(creature.id)) for creature in shown],
         "modifiers": [Button("Nobody dodges", dodging, on=undodged)] * used.dodged,
@@ -69,7 +83,8 @@ def power_dialog(
         "all": do(start_power, who, power, chosen, undodged=undodged, rolling_all=True),
         "asking": asks and do(start_power, who, power, chosen, undodged=undodged),
     }
-    title = f"{user.name}: {used.name}"
+    users = f"{1 + len(others)} {as_common_noun(acting_name(session))}" if others else user.name
+    title = f"{users}: {used.name}"
     return View(title, "screens/fight/power.html", context, effect_of(encounter, used))
 
 
@@ -85,5 +100,6 @@ def start_power(
 ) -> None:
     if among == NOBODY:
         raise Refusal("Pick at least one target.")
-    command = UsePower(unlisted(among), power, who, dodges=not undodged, asks=True)
+    others = _others(session, who, power)
+    command = UsePower(unlisted(among), power, who, dodges=not undodged, asks=True, others=others)
     play.start(session, command, rolling_all=rolling_all)

@@ -1,18 +1,21 @@
 """What the dock asks for, and the turns that the app plays."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from rip_core.analysis.attacks import scene_of
 from rip_core.fight import Creature, Encounter, counters
 from rip_core.fight.badges import badges
-from rip_core.fight.commands import Load, Move, SetFlag, ShakeOff
+from rip_core.fight.commands import Load, Move, NextTurn, SetFlag, ShakeOff
+from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
+from rip_core.views.names import renumbered
 from rip_web import play
 from rip_web.dialogs import Button, choice_dialog
 from rip_web.navigation import show
 from rip_web.registry import View, action, dialog, do
-from rip_web.rolls.turn import waits_for_turn
+from rip_web.rolls.turn import left_over_by
 from rip_web.screens.aftermath.ending import end_fight
 from rip_web.screens.conditions.picking import unlisted
 from rip_web.screens.creature import gear
@@ -20,11 +23,13 @@ from rip_web.screens.fight import mobs, order
 from rip_web.screens.fight.attacks import attacks_dialog
 from rip_web.screens.fight.powers import power_dialog
 from rip_web.screens.forecast import forecast
+from rip_web.screens.rolling import prompts
 from rip_web.screens.rolling.rolling import half_done_buttons
 from rip_web.screens.rolling.volley import Draft, volley_dialog
 from rip_web.session import Session
-from rip_web.storage.pending import PlayFoes
+from rip_web.storage.pending import AnyCommand, PlayFoes
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
+from rip_web.ui.summaries import spoken
 
 _WHOSE = {"foes": "foes’", "others": "bystanders’", "party": "allies’"}
 _SHAKING_OFF = {"standing up": "Stand up", "putting it out": "Put out the fire"}
@@ -38,13 +43,14 @@ class Turn(NamedTuple):
     shortcuts: tuple[Button, ...] = ()
     who: int = 0
     warning: str = ""
+    main: Button | None = None  # in place of Next turn
 
 
 def turn_of(session: Session) -> Turn:
     encounter = session.encounter
     roll = session.game.pending
-    if roll and not waits_for_turn(roll, encounter):
-        return Turn("A roll is half done", "Its dice are kept.", half_done_buttons(session))
+    if roll and not left_over_by(roll, encounter):
+        return _half_done(session, roll.command)
     seen = order.glances(session)
     if encounter.over:
         party = [c for c in encounter.creatures if c.sheet.side == "party" and not c.death]
@@ -55,9 +61,13 @@ def turn_of(session: Session) -> Turn:
     able = {c.sheet.side for c in encounter.creatures if seen[c.id].status.able}
     if encounter.begun and len(able) < min(2, len(sides)):
         title = "Only one side is standing" if able else "Nobody can act"
-        return Turn(title, "", (Button("End the fight", do(end_fight)),))
+        return Turn(
+            title, "", (*half_done_buttons(session), Button("End the fight", do(end_fight)))
+        )
     if not encounter.acting:
-        return Turn("Nobody is free to act", "Next turn starts a new round.")
+        return Turn(
+            "Nobody is free to act", "Next turn starts a new round.", half_done_buttons(session)
+        )
     acting = encounter.creature(encounter.acting)
     members = acting_as_one(session)
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
@@ -69,7 +79,33 @@ def turn_of(session: Session) -> Turn:
         shortcuts.append(Button("One at a time", do(mobs.unfold_rows, acting.id, on=True)))
     if played:
         shortcuts.append(Button("Who rolls", do(who_rolls_dialog)))
-    return turn._replace(shortcuts=tuple(shortcuts), warning=_run_out(encounter, acting))
+    warning = _run_out(encounter, acting) or _players_names(session)
+    return turn._replace(shortcuts=tuple(shortcuts), warning=warning)
+
+
+def _half_done(session: Session, command: AnyCommand) -> Turn:
+    """Resume is the main button, so that a tap out of habit does not pass the turn."""
+    resume, drop = half_done_buttons(session)
+    name = ""
+    with suppress(Refusal):  # another tab may have removed a creature that it names
+        name = prompts.name_of_roll(session.encounter, command)
+    note = f"{name}. Its dice are kept." if name else "Its dice are kept."
+    shortcuts = drop, Button("Next turn", mobs.use_turn(session, NextTurn()))
+    return Turn(
+        "A roll is half done", note, shortcuts[: 1 if session.encounter.over else 2], main=resume
+    )
+
+
+def _players_names(session: Session) -> str:
+    """A warning for a result that, read aloud, would betray hidden creatures by a number."""
+    encounter, names = session.encounter, renumbered(session.encounter)
+    if not names:
+        return ""
+    result = spoken(session.game.last_events)
+    named = (one for one in encounter.creatures if one.id in names and one.name in result)
+    pairs = [f"{one.name} as {names[one.id]}" for one in named]
+    more = ", and so on" if pairs[1:] else ""
+    return f"The players know {pairs[0]}{more}." if pairs else ""
 
 
 def following(session: Session) -> str:

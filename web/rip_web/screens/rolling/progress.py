@@ -5,6 +5,7 @@ from collections import Counter
 from markupsafe import Markup
 
 from rip_core.fight.commands import AttackAll, UsePower, Volley
+from rip_core.fight.powers import power_at
 from rip_core.messages import by_victim
 from rip_core.messages.victims import is_stopped
 from rip_core.rules.events import Event
@@ -30,6 +31,10 @@ def _blows(events: tuple[Event, ...]) -> list[Event]:
 
 
 def _to_come(session: Session, command: object, events: tuple[Event, ...]) -> int:
+    if isinstance(command, UsePower) and command.others:
+        user = session.encounter.creature(command.user or session.encounter.acting)
+        each = min(len(command.targets), power_at(user, command.power).targets)
+        return max(0, each * (1 + len(command.others)) - len(_blows(events)) - 1)
     if isinstance(command, AttackAll | UsePower):
         return max(0, len(command.targets) - len(_blows(events)) - 1)
     if not isinstance(command, Volley):

@@ -21,6 +21,7 @@ from rip_core.fight.commands import (
 from rip_core.fight.exchange import DefenceChoice
 from rip_core.fight.numbering import split_number
 from rip_core.fight.powers import power_at
+from rip_core.rules.name_counts import in_plural
 from rip_core.rules.wording import sentence
 from rip_web.storage.pending import PlayFoes
 
@@ -56,6 +57,14 @@ class Prompt(NamedTuple):
 
 
 def title(encounter: Encounter, command: object, question: Question) -> str:
+    return name_of_roll(encounter, command) or (
+        "A roll is due" if question.throw else "Your ruling"
+    )
+
+
+def name_of_roll(encounter: Encounter, command: object) -> str:
+    """Such as "Isa attacks Goblin 1", or "" for a command that has no name of its own."""
+
     def name(who: int) -> str:
         return encounter.creature(who or encounter.acting).name
 
@@ -76,14 +85,15 @@ def title(encounter: Encounter, command: object, question: Question) -> str:
             return f"{name(command.attacker)} attacks"
         case UsePower():
             user = encounter.creature(command.user or encounter.acting)
-            return f"{user.name}: {power_at(user, command.power).name}"
+            who = in_plural(split_number(user.name)[0]) if command.others else user.name
+            return f"{who}: {power_at(user, command.power).name}"
         case Harm():
             return command.source
         case Skip():
             return "Time passes"
         case PlayFoes():
             return "The foes’ turns"
-    return "A roll is due" if question.throw else "Your ruling"
+    return ""
 
 
 def keeps_one_face(dice: Notation) -> bool:

@@ -20,7 +20,7 @@ from rip_web.registry import Context, View, action, dialog, do
 from rip_web.rolls.defence import Defence, defended
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import Trial, attempt, current, for_all, is_played_by_app, origin
-from rip_web.rolls.turn import waits_for_turn
+from rip_web.rolls.turn import left_over_by
 from rip_web.routes import Do
 from rip_web.screens.creature.traits import weak_place
 from rip_web.screens.fight import order, rows
@@ -226,7 +226,7 @@ def half_done_buttons(session: Session) -> tuple[Button, ...]:
     half_done = session.game.pending
     if half_done is None:
         return ()
-    who = waits_for_turn(half_done, session.game.encounter)
+    who = left_over_by(half_done, session.game.encounter)
     label = f"Resume {who.name}’s roll" if who else "Resume"
     return Button(label, do(resume)), Button("Drop it", do(cancel))
 

@@ -34,10 +34,11 @@ def _as_one(members: list[Row]) -> Row:
         text if n == len(standing) else f"{n} {text.lower()}" for text, n in counts.most_common(3)
     ]
     acting = any(row.acting for row in members)
+    have_fled = all(row.state == "fled" for row in members)
     return members[0]._replace(
         name=in_plural(commonest_stem(row.name for row in members)),
         acting=acting,
         next=any(row.next for row in members) and not acting,
-        state="standing" if standing else f"all {len(members)} out",
+        state="standing" if standing else f"all {len(members)} {'fled' if have_fled else 'out'}",
         tags=(Words(" · ".join(said)),) if said else (),
     )
