@@ -37,7 +37,7 @@ _COUNT_IN_WORDS = re.compile(rf"(?i)(?:a )?({'|'.join(_NUMBER_WORDS)}) (.+)")
 _SINGULARS = (
     (r"(ss|us|is|cyclops|chaos|atlas|\bomen|specimen)", r"\1"),
     (r"(wol|el|dwar|thie|cal)ves", r"\1f"),
-    (r"(kni|wi)ves", r"\1fe"),
+    (r"(kni|wi|\bli)ves", r"\1fe"),
     (r"(zomb|pix|nix|faer|brown|gen|kelp|selk|valkyr|magp)ies", r"\1ie"),
     (r"(harp|mumm|fur|sp|ar|fair|sentr|all|enem|pon|lad|deput|fl|bod|it)ies", r"\1y"),
     (r"(ss|sh|tch|nch|rch|[eo][ae]ch|lich|[^a]x|hero|octopus|colossus|walrus)es", r"\1"),
@@ -50,7 +50,7 @@ _SINGULARS = (
 )
 _PLURALS = (
     (r"(wol|el|dwar|thie|cal)f", r"\1ves"),
-    (r"(kni|wi)fe", r"\1ves"),
+    (r"(kni|wi|\bli)fe", r"\1ves"),
     (r"(human|shaman|german|roman|caiman)", r"\1s"),
     (r"(m)an", r"\1en"),
     (r"\b(m)ouse", r"\1ice"),

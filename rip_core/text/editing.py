@@ -4,13 +4,13 @@ import re
 
 from rip_core.text.marks import Mark
 from rip_core.text.parts import Source
-from rip_core.text.tables import header_in
+from rip_core.text.tables import header_in, is_table
 
 
 def mended(text: str, mark: Mark, replacement: str) -> str:
     """With a marked part replaced or dropped. A table keeps its commas, which are its columns."""
     before, after = text[: mark.start], text[mark.end :]
-    if not replacement and header_in(Source(text).text) is None:
+    if not replacement and not is_table(text):
         before, after = before.rstrip("*_`"), after.lstrip("*_`")  # its emphasis goes with it
         if re.match(" *[,;]", after):
             after = after.lstrip(" ")[1:].lstrip(" ")

@@ -1,12 +1,12 @@
 """Reads a text of stat lines or spreadsheet rows into creatures, with marks for the GM."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rip_core.dice import Notation
-from rip_core.rules.name_counts import count_in
+from rip_core.rules.name_counts import count_in, find_count, is_plural
 from rip_core.rules.records import Refusal
 from rip_core.rules.sheet import Sheet
 from rip_core.rules.terms import MAX_CREATURES, Side
@@ -15,23 +15,24 @@ from rip_core.text.grammar import parse, suggestion
 from rip_core.text.marks import (
     CONTRADICTS,
     LEFT_OUT,
+    MAY_BE_COUNT,
     NOT_UNDERSTOOD,
     UNKNOWN_CREATURE,
     UNKNOWN_SKILL,
     Mark,
 )
 from rip_core.text.names import UNNAMED, Name, read_name
-from rip_core.text.paragraphs import rows_in
-from rip_core.text.parts import Part, Source
-from rip_core.text.rows import Row, is_understood, with_commas_mended
+from rip_core.text.parts import Part
+from rip_core.text.passages import Passage, Passages
+from rip_core.text.rows import MOST_PARTS, Row, is_custom, with_commas_mended
 from rip_core.text.sheets import build
-from rip_core.text.tables import header_in, rows_under
-from rip_core.text.vocabulary import CUSTOM, Vocabulary, default_vocabulary
+from rip_core.text.vocabulary import Vocabulary, default_vocabulary
 
 MAX_TEXT = 100_000
+MAX_LINES = 10 * MAX_CREATURES
 MAX_NOTES = 4_000
-MOST_PARTS = 300  # more than the fullest sheet has
 TOO_LONG = f"This is over the limit of {MAX_TEXT // 1_000} KB. Paste less at a time."
+TOO_MANY_LINES = f"This is over the limit of {MAX_LINES:,} lines. Paste less at a time."
 TOO_MANY = f"This is more than {MAX_CREATURES} creatures, which is all that an encounter holds."
 
 Roll = Callable[[Notation], int]
@@ -66,51 +67,62 @@ class Reader:
     ) -> None:
         self._vocabulary, self._side, self._roll = vocabulary, side, roll
         self._rolled: dict[tuple[str, int], int] = {}
+        self._passages = Passages(vocabulary)
 
     def read(self, text: str) -> tuple[Entry, ...]:
         if len(text) > MAX_TEXT or len(text.encode(errors="replace")) > MAX_TEXT:
             raise Refusal(TOO_LONG)
-        source = Source(text)
+        if sum(bool(line.strip()) for line in text.splitlines()) > MAX_LINES:
+            raise Refusal(TOO_MANY_LINES)
+        found, total, row_number, seen = [], 0, 0, Counter[str]()
+        for start, passage in self._passages.of(text):
+            for row in passage.rows:
+                is_next = not passage.header and _is_numbered(row, row_number + 1)
+                row_number = row_number + 1 if is_next else 0
+                name = self._name(row._replace(copies=None) if row_number else row)
+                count = self._count(name, seen)
+                if (total := total + count) > MAX_CREATURES:
+                    raise Refusal(TOO_MANY)
+                found.append((start, passage, row, name, count))
         # Everything is counted before any sheet is built, so that a refusal is quick.
-        counted = list(self._counted(_rows(source.text, self._vocabulary)))
-        return tuple(self._entry(source, *each) for each in counted)
+        return tuple(self._entry(*each) for each in found)
 
-    def _counted(self, rows: Iterator[Row]) -> Iterator[tuple[Row, Name, int]]:
-        total, seen = 0, Counter[str]()
-        for row in rows:
-            is_custom = any(part.text.lower() == CUSTOM for part in row.parts)
-            known = default_vocabulary() if is_custom else self._vocabulary
-            name = read_name(row.name.text, known, row.copies and count_in(row.copies.text))
-            count = name.copies or 1
-            if isinstance(count, Notation):
-                seen[str(count)] += 1
-                which = str(count), seen[str(count)]
-                if which not in self._rolled:
-                    self._rolled[which] = self._roll(count)
-                count = self._rolled[which]
-            if (total := total + count) > MAX_CREATURES:
-                raise Refusal(TOO_MANY)
-            yield row, name, count
+    def _name(self, row: Row) -> Name:
+        known = default_vocabulary() if is_custom(row.parts) else self._vocabulary
+        return read_name(row.name.text, known, row.copies and count_in(row.copies.text))
 
-    def _entry(self, source: Source, row: Row, name: Name, count: int) -> Entry:
+    def _count(self, name: Name, seen: Counter[str]) -> int:
+        """`seen` is how often each kind of dice has come up in this text so far."""
+        if not isinstance(name.copies, Notation):
+            return name.copies or 1
+        dice = str(name.copies)
+        seen[dice] += 1
+        if (dice, seen[dice]) not in self._rolled:
+            self._rolled[dice, seen[dice]] = self._roll(name.copies)
+        return self._rolled[dice, seen[dice]]
+
+    def _entry(self, offset: int, passage: Passage, row: Row, name: Name, count: int) -> Entry:
+        def as_typed(start: int, end: int) -> tuple[int, int]:
+            start, end = passage.source.typed_span(start, end)
+            return offset + start, offset + end
+
         parts = (row.name, *_at_most(row.parts))
         if row.copies and count_in(row.copies.text) is None:
             parts += (row.copies._replace(text=f"count: {row.copies.text}"),)
         # Counted from the name, a row that has only moved is found in the cache.
         origin = row.name.start
-        moved = tuple(Part(text, start - origin, end - origin) for text, start, end in parts)
-        entry = _read(name, moved, row.notes, self._vocabulary, self._side)
-        marks = [m._replace(start=m.start + origin, end=m.end + origin) for m in entry.marks]
-        everything = (*parts, row.copies or row.name)
-        span = min(part.start for part in everything), max(part.end for part in everything)
-        return Entry(
-            entry.sheet,
-            count,
-            tuple(_as_typed(mark, source) for mark in (*row.marks, *marks)),
-            *source.typed_span(*span),
-            hidden=entry.hidden,
-            dice=str(name.copies) if isinstance(name.copies, Notation) else "",
+        moved = (
+            tuple(Part(text, start - origin, end - origin) for text, start, end in parts)
+            if origin
+            else parts
         )
+        entry = _read(name, moved, row.notes, self._vocabulary, self._side)
+        marks = [mark.moved(*as_typed(mark.start, mark.end)) for mark in row.marks]
+        marks += (m.moved(*as_typed(origin + m.start, origin + m.end)) for m in entry.marks)
+        everything = (*parts, row.copies or row.name)
+        span = as_typed(min(p.start for p in everything), max(p.end for p in everything))
+        dice = str(name.copies) if isinstance(name.copies, Notation) else ""
+        return Entry(entry.sheet, count, tuple(marks), *span, entry.hidden, dice)
 
 
 def read_line(line: str) -> Entry:
@@ -119,20 +131,11 @@ def read_line(line: str) -> Entry:
     return entry
 
 
-def _as_typed(mark: Mark, source: Source) -> Mark:
-    start, end = source.typed_span(mark.start, mark.end)
-    return mark._replace(start=start, end=end)
-
-
-def _rows(text: str, vocabulary: Vocabulary) -> Iterator[Row]:
-    if (header := header_in(text)) is None:
-        yield from rows_in(text, vocabulary)
-        return
-    for row in rows_in(text[: header.start], vocabulary):  # a title, unless it is a creature
-        has_figures = any(is_understood(part, vocabulary) for part in row.parts)
-        if has_figures or read_name(row.name.text, vocabulary).base:
-            yield row
-    yield from rows_under(header, text)
+def _is_numbered(row: Row, number: int) -> bool:
+    """Whether what stands before its name is this row number, as in "1: Ogre" and "2: Orc"."""
+    return (
+        row.copies is not None and row.copies.text == str(number) and not is_plural(row.name.text)
+    )
 
 
 def _at_most(parts: tuple[Part, ...]) -> tuple[Part, ...]:
@@ -168,8 +171,12 @@ def _read(
     sheet, hidden, problems = build(_starting_sheet(name, changes, side), changes, vocabulary)
     marks += (_mark(said[at][0], reason, vocabulary) for at, reason in problems.items())
     if not (name.base or marks or said or notes):
-        marks.append(_mark(parts[0], UNKNOWN_CREATURE, vocabulary, name))
-    entry = Entry(sheet, marks=tuple(sorted(set(marks), key=lambda m: m[1:])), hidden=hidden)
+        marks.append(_mark(parts[0], UNKNOWN_CREATURE, vocabulary))
+    entry = Entry(
+        sheet,
+        marks=tuple(sorted(set(marks), key=lambda m: (m.start, m.end, m.reason))),
+        hidden=hidden,
+    )
     asides = (change.value for change in changes if change.field in ("aside", "alternative"))
     notes = (sheet.notes, *asides, *notes, ", ".join(entry.unread))
     return entry._replace(sheet=sheet._replace(notes="\n".join(filter(None, notes))[:MAX_NOTES]))
@@ -185,10 +192,18 @@ def _starting_sheet(name: Name, changes: Sequence[Change], side: Side | None) ->
     return start._replace(name=name.name, side=side or start.side)
 
 
-def _mark(part: Part, reason: str, vocabulary: Vocabulary, name: Name | None = None) -> Mark:
-    text, meant = " ".join(part.text.split()) or UNNAMED, ""
-    if name and (close := vocabulary.creature_meant(name.name)):
-        meant = close if name.copies is None else f"{close} ×{name.copies}"
-    elif part.is_verbatim and reason in (NOT_UNDERSTOOD, UNKNOWN_SKILL):
-        meant = suggestion(text, vocabulary)
-    return Mark(text, part.start, part.end, reason, meant)
+def _mark(part: Part, reason: str, vocabulary: Vocabulary) -> Mark:
+    text = " ".join(part.text.split()) or UNNAMED
+    suggest = partial(_meant, text, reason, vocabulary) if part.is_verbatim else str
+    return Mark(text, part.start, part.end, reason, suggest)
+
+
+def _meant(text: str, reason: str, vocabulary: Vocabulary) -> str:
+    if reason == MAY_BE_COUNT:
+        noun, count = find_count(text)
+        return f"{count} {noun}"
+    if reason == UNKNOWN_CREATURE:
+        name = read_name(text, vocabulary)
+        close = vocabulary.creature_meant(name.name)
+        return f"{close} ×{name.copies}" if close and name.copies else close
+    return suggestion(text, vocabulary) if reason in (NOT_UNDERSTOOD, UNKNOWN_SKILL) else ""

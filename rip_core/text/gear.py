@@ -32,8 +32,12 @@ def gear(words: Words, vocabulary: Vocabulary) -> Changes | None:
         words.skip_until(*_NAME_ENDS)
     label = words.since(first)
     name, count = _counted(label, vocabulary)
-    said = figures(words, vocabulary)
-    if said is None or not name or label.startswith((":", ",")):
+    may_be_new = (is_power or words.next == "(") and (
+        is_quoted(name) or not _NOT_A_NAME.search(name)
+    )
+    if not name or label.startswith((":", ",")) or not (may_be_new or vocabulary.gear(name)):
+        return None
+    if (said := figures(words, vocabulary)) is None:
         return None
     if said and count is None and words.take("x", "×"):
         count = words.number() or 0
@@ -58,8 +62,8 @@ def _counted(label: str, vocabulary: Vocabulary) -> tuple[str, Any]:
     name, count = find_count(label, vocabulary.gear)
     if not isinstance(count, int) or label.endswith(")") or vocabulary.gear(label):
         return label, None
-    is_counted = not label.endswith(name) or is_plural(name) or is_quoted(name)
-    return (name, count) if is_counted or vocabulary.gear(name) else (label, None)
+    is_counted = not label.endswith(name) or is_quoted(name) or vocabulary.gear(name)
+    return (name, count) if is_counted or is_plural(name) else (label, None)
 
 
 def _starting_item(
@@ -69,12 +73,14 @@ def _starting_item(
     fields = {field: v for figure in reversed(said) for field, v in (figure.fields or {}).items()}
     is_power = is_power or not _OF_A_POWER.isdisjoint(fields)
     listed = vocabulary.gear(name)
-    if is_quoted(name) and ("blow" in fields or is_power):
-        listed = None  # its figures are all there is
+    # Quotes that a name does not need, as "Spear, two hands" does, set it apart from the list.
+    if is_quoted(name) and "," not in name and "blow" in fields:
+        listed = None
+    # "fire bolt (3 targets)" keeps its blow, but "tail (sets Dazed)" has only what it says.
+    if is_power and (is_quoted(name) or "power" in fields or "condition" in fields):
+        listed = None
     if listed and not is_power and "base" not in fields:
         return listed, False
-    if not listed and not is_quoted(name) and _NOT_A_NAME.search(name):
-        return None, True
     several = count not in (None, 1) and not is_quoted(name)
     name = spelt(in_singular(name) if several else name, capital=True)
     if not fits(Weapon, "name", name):

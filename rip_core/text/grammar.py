@@ -111,7 +111,7 @@ def _clause(words: Words, vocabulary: Vocabulary) -> Changes | None:
     while words.next in FILLERS and not _starts_a_name(words, vocabulary):
         words.at += 1
     first = words.at
-    for rule in (_weak_spot, _harms, _phrase, _told_level, _level, _stock, gear, _base, _new_level):
+    for rule in _RULES if words.has_number else _RULES_WITHOUT_NUMBERS:
         changes = rule(words, vocabulary)
         # Only a number ends a clause by itself: "large shield" is not "large, shield".
         if changes and (
@@ -125,11 +125,13 @@ def _clause(words: Words, vocabulary: Vocabulary) -> Changes | None:
 
 
 def _starts_a_name(words: Words, vocabulary: Vocabulary) -> bool:
-    """Whether a filler is the first word of something listed, such as "The Reaper"."""
+    """Whether a filler is the first word of an item's name, as in "The Reaper (cut 3/1)"."""
     first = words.at
-    listed = words.phrase(vocabulary.gear_by_key)
+    is_name = words.phrase(vocabulary.gear_by_key) is not None
+    if not is_name and words.take("the"):
+        is_name = not vocabulary.gear(words.skip_until("(", *JOINTS)) and words.next == "("
     words.at = first
-    return listed is not None
+    return is_name
 
 
 def _weak_spot(words: Words, _: Vocabulary) -> Changes | None:
@@ -255,3 +257,8 @@ def _new_level(words: Words, vocabulary: Vocabulary) -> Changes | None:
 def _has_a_meaning(word: str, vocabulary: Vocabulary) -> bool:
     is_fixed = word in (*HEADINGS, *_STOCKS) or key(word) in PHRASES or key(word) in LEVELS
     return len(word) < 2 or is_fixed or bool(vocabulary.gear(word) or vocabulary.creature(word))
+
+
+# The first that fits is taken.
+_RULES = (_weak_spot, _harms, _phrase, _told_level, _level, _stock, gear, _base, _new_level)
+_RULES_WITHOUT_NUMBERS = (_weak_spot, _harms, _phrase, gear, _base)

@@ -1,6 +1,7 @@
 """What the reader tells the GM about a stretch of text that it cannot vouch for."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 # Each reason ends a sentence that starts with the marked words.
 # These are left off the sheet, and kept in its notes:
@@ -17,14 +18,25 @@ UNKNOWN_CONDITION = "names a condition that is not listed"
 NO_NAME = "stands in for a missing name"
 NO_COUNT = "does not say how many"
 ROW_NUMBERS = "is read as the count, but may be row numbers"
-OF_A_NAME = (BAD_NAME, UNKNOWN_CREATURE, NO_NAME, NO_COUNT, ROW_NUMBERS)
+MAY_BE_COUNT = "is read as one creature's name, but may start with a count"
+MAY_BE_GEAR = "is read as a new creature, but may be part of the gear below it"
+OF_A_NAME = (BAD_NAME, UNKNOWN_CREATURE, NO_NAME, NO_COUNT, ROW_NUMBERS, MAY_BE_COUNT, MAY_BE_GEAR)
 
 
-class Mark(NamedTuple):
+@dataclass(frozen=True)
+class Mark:
     """Words that need the GM's eye, where they stand in the text, and why."""
 
     text: str
     start: int
     end: int
     reason: str = NOT_UNDERSTOOD
-    suggestion: str = ""  # what to put in their place
+    suggest: Callable[[], str] = field(default=str, compare=False, repr=False)
+
+    @property
+    def suggestion(self) -> str:
+        """What to put in their place, or nothing. It is worked out only when it is asked for."""
+        return self.suggest()
+
+    def moved(self, start: int, end: int) -> "Mark":
+        return Mark(self.text, start, end, self.reason, self.suggest)

@@ -5,16 +5,20 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rip_core.rules.name_counts import count_in, is_plural
+from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE
 from rip_core.text.grammar import has_heading, parse
-from rip_core.text.marks import Mark
+from rip_core.text.lines import Line
+from rip_core.text.marks import MAY_BE_COUNT, Mark
 from rip_core.text.names import read_name
 from rip_core.text.parts import QUOTED, Part
-from rip_core.text.vocabulary import LONGEST_NAME, Vocabulary
+from rip_core.text.vocabulary import CUSTOM, LONGEST_NAME, Vocabulary
 
+MOST_PARTS = 300  # more than the fullest sheet has
 MOST_NAME_PARTS = 40  # that may stand before a colon
+_MORE_HARMS = ("and ", "& ", *HARM_KINDS, *HARM_OF_TYPE)
 _NAME_END = re.compile(rf"{QUOTED}|\([^()]*+\)|(:| -(?: |$))")
 _AND = re.compile(r"(?i)(?:^|\s)(?:and|plus|&|\+)\s")
-_WITH = re.compile(r"(?i)\s(?=(?:armed |equipped )?with |wearing |wielding |carrying |in )")
+_WITH = re.compile(r"(?i)\s(?:w/|(?=(?:armed |equipped )?with |wearing |wielding |carrying |in ))")
 _LEVEL = re.compile(r'(?i) (?=(?:melee|ranged|magic|strength|vitality) ?[+-]?\d[^"]*+$)')
 _BRACKETS = re.compile(r"\(([^()]++(?:\([^()]*+\)[^()]*+)*+)\)$")
 
@@ -26,7 +30,7 @@ class Row(NamedTuple):
     parts: tuple[Part, ...] = ()
     copies: Part | None = None  # where it stands apart from the name
     notes: tuple[str, ...] = ()
-    marks: tuple[Mark, ...] = ()  # of a table as a whole
+    marks: tuple[Mark, ...] = ()  # of how the text was cut into rows
 
 
 class Opening(NamedTuple):
@@ -47,20 +51,33 @@ def is_understood(part: Part, vocabulary: Vocabulary) -> bool:
     )
 
 
+def is_custom(parts: Sequence[Part]) -> bool:
+    return any(part.text.lower() == CUSTOM for part in parts)
+
+
+def is_new_creature(line: Line, vocabulary: Vocabulary) -> bool:
+    """Whether a line starts with a name and a colon, a known creature or a count."""
+    if not line.parts or has_heading(line.parts[0].text):
+        return False
+    names, _, has_colon = opening(line.parts, vocabulary)
+    if len(names) == 1 and is_understood(line.parts[0], vocabulary):
+        return False
+    name = read_name(names[0].text, vocabulary)
+    return has_colon or name.base is not None or (name.is_creature and "(" not in name.name)
+
+
 def with_commas_mended(parts: Sequence[Part], vocabulary: Vocabulary) -> list[Part]:
     """The comma parts nothing in "spear, two hands", nor in "immune to fire, cold"."""
     mended = list(parts[:1])
     for part in parts[1:]:
         last = mended[-1]
-        both = Part(f"{last.text}, {part.text}", last.start, part.end)
-        is_rest = vocabulary.ends_a_name(part.text)
-        changes = (
-            parse(both.text, vocabulary) if is_rest or not parse(part.text, vocabulary) else ()
-        )
-        if changes and not any(change.coined for change in changes):
-            mended[-1] = both
-        else:
-            mended.append(part)
+        if vocabulary.ends_a_name(part.text) or part.text.lower().startswith(_MORE_HARMS):
+            both = Part(f"{last.text}, {part.text}", last.start, part.end)
+            changes = parse(both.text, vocabulary)
+            if changes and not any(change.coined for change in changes):
+                mended[-1] = both
+                continue
+        mended.append(part)
     return mended
 
 
@@ -117,7 +134,9 @@ def _creatures_in(part: Part, vocabulary: Vocabulary) -> list[Part]:
         at = joint.end()
     pieces = [piece for piece in (*pieces, part.cut(at)) if piece.text]
     names = [read_name(_row(piece, (), vocabulary).name.text, vocabulary) for piece in pieces]
-    is_list = all(name.is_creature for name in names) or any(name.copies for name in names)
+    is_list = all(name.is_creature for name in names) or any(
+        name.copies or name.problem == MAY_BE_COUNT for name in names
+    )
     if is_list and not any(is_understood(piece, vocabulary) for piece in pieces):
         return pieces
     return [part] if read_name(part.text, vocabulary).is_creature and len(pieces) > 1 else []
@@ -138,7 +157,8 @@ def _listed_in_turn(names: list[Part], parts: list[Part], vocabulary: Vocabulary
     """With no colon, "3 orcs, axe, 2 wolves" goes on to another creature."""
     own: list[Part] = []
     for part in parts:
-        others = [] if is_understood(part, vocabulary) else _creatures_in(part, vocabulary)
+        is_own = len(own) > MOST_PARTS or is_understood(part, vocabulary)
+        others = [] if is_own else _creatures_in(part, vocabulary)
         if others and _starts_another(others[0], names[-1], own, vocabulary):
             yield from (_row(name, own, vocabulary) for name in names)
             names, own = others, []
@@ -157,7 +177,7 @@ def _starts_another(part: Part, last: Part, own: list[Part], vocabulary: Vocabul
 
 def _row(name: Part, parts: Sequence[Part], vocabulary: Vocabulary) -> Row:
     """With what the name itself says, as in "Ugluz (orc)" or "2 orcs with bows"."""
-    if len(name.text) > 10 * LONGEST_NAME or vocabulary.creature(name.text):
+    if len(name.text) > 10 * LONGEST_NAME or vocabulary.creature(name.text) or is_custom(parts):
         return Row(name, tuple(parts))
     if (found := _BRACKETS.search(name.text)) and (stem := name.cut(0, found.start())).text:
         inside = name.cut(*found.span(1)).split()

@@ -19,7 +19,7 @@ from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.words import key
 
 MOST_ATTACKS = 8
-_GEAR = ("weapons", "armour", "powers")  # a line's list replaces the starting sheet's
+GEAR_FIELDS = ("weapons", "armour", "powers")  # a line's list replaces the starting sheet's
 _NAMED_ROWS = ("skills", "attributes", "resistances", "counters")
 _HARMS = ("immune", "vulnerable")
 
@@ -42,7 +42,7 @@ def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Bu
         if is_place and change.value not in places and len(places) > 1:
             problems[at] = NO_SUCH_PLACE
             missing.add(change.value)
-    emptied = {change.field for change in _accepted(changes, problems, *_GEAR)}
+    emptied = {change.field for change in _accepted(changes, problems, *GEAR_FIELDS)}
     no_gear: dict[str, Any] = dict.fromkeys(emptied, ())
     sheet = sheet._replace(**no_gear)
     for at, change in enumerate(changes):
@@ -101,13 +101,15 @@ def _is_in_range(change: Change) -> bool:
     field, value, record = change.field, change.value, _record_with(change.field)
     if not record or value is None:
         return True
-    return fits(record, field, (value,) if field in (*_GEAR, *_NAMED_ROWS, *_HARMS) else value)
+    return fits(
+        record, field, (value,) if field in (*GEAR_FIELDS, *_NAMED_ROWS, *_HARMS) else value
+    )
 
 
 def _claim(change: Change) -> tuple[object, object]:
     """What a change is about, and what it says of that."""
     field, value = change.field, change.value
-    if field in _GEAR:
+    if field in GEAR_FIELDS:
         return field, value is None  # only "no weapons" contradicts a weapon
     if field in _NAMED_ROWS:
         return (field, key(value.name)), value[1:]
@@ -120,7 +122,7 @@ def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:
         return (*(row for row in old if key(row.name) != key(new.name)), new)
     if field in _HARMS:
         return tuple(dict.fromkeys((*old, new)))
-    if field not in _GEAR:
+    if field not in GEAR_FIELDS:
         return new
     if new is None:
         return ()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rip_core.rules import Refusal
 from rip_core.rules.name_counts import is_plural
 from rip_core.text.marks import ROW_NUMBERS, Mark
-from rip_core.text.parts import Part
+from rip_core.text.parts import Part, Source
 from rip_core.text.rows import Row
 from rip_core.text.vocabulary import HEADINGS
 from rip_core.text.words import key
@@ -37,6 +37,10 @@ class Header(NamedTuple):
         """The column called Name, or else the first with a title such as Monster."""
         titles = [key(title.text) for title in self.titles]
         return next(titles.index(name) for name in _NAMES if name in titles)
+
+
+def is_table(typed: str) -> bool:
+    return header_in(Source(typed[:LONGEST_TITLES]).text) is not None
 
 
 def header_in(text: str) -> Header | None:
@@ -124,7 +128,7 @@ def _number_columns(
         else:
             counts = at
             if len(set(cells)) == len(cells) > 1 and (in_order or title != "number"):
-                marks = (Mark(*header.titles[at], ROW_NUMBERS, "Row"),)
+                marks = (Mark(*header.titles[at], ROW_NUMBERS, lambda: "Row"),)
     return counts, numbering, marks
 
 

@@ -134,10 +134,6 @@ class Vocabulary:
                 return make_sheet()
         return None
 
-    def starts_a_creature(self, text: str) -> bool:
-        """Whether these are the first words of a known creature's name, but not all of it."""
-        return key(text) in self._name_starts
-
     def ends_a_name(self, text: str) -> bool:
         """Whether it follows the comma in a listed name, such as "Spear, two hands"."""
         return key(text).startswith(self._after_commas)
@@ -148,11 +144,6 @@ class Vocabulary:
 
     def creature_meant(self, typed: str) -> str:
         return _nearest(typed, self._creature_slips)
-
-    @cached_property
-    def _name_starts(self) -> set[str]:
-        names = (name.split() for name in self._creature_names)
-        return {key("".join(words[:end])) for words in names for end in range(1, len(words))}
 
     @cached_property
     def _part_slips(self) -> dict[str, str]:

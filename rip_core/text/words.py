@@ -31,6 +31,7 @@ class Words:
         self._tokens = list(_TOKEN.finditer(text))
         self._words = [*(token[0].lower() for token in self._tokens), ""]
         self._keys = list(map(key, self._words))
+        self.has_number = any(map(str.isdecimal, self._words))
 
     @property
     def next(self) -> str:

@@ -28,7 +28,7 @@ def write_line(sheet: Sheet, vocabulary: Vocabulary) -> str:
     parts = list(_parts(sheet))
     name = written(sheet.name, capital=True)
     found = read_name(name, vocabulary)
-    line = as_part(f"{name}: {CUSTOM}")
+    line = as_part(f"{name}: extra")  # any part will do
     rows = [row.name.text for row in rows_of(opening([line], vocabulary), vocabulary)]
     # "Three orcs" would be counted, and "Armour" or "Notes" would go on from the line above.
     if found._replace(base=None) != Name(sheet.name) or rows != [name] or has_heading(line.text):

@@ -8,7 +8,7 @@ import pytest
 from rip_core.fight import bestiary
 from rip_core.saves import from_text
 
-NAMES = ("Reaver", "Vask", "Ugluz, the Red", "3 fen wolves", "Zorb x4", "Dr. Hale", "two zorbs")
+NAMES = ("Reaver", "Vask", "Ugluz, the Red", "3 fen wolves", "Zorb x4", "Dr. Hale", "a dozen zorbs")
 LISTS = (
     "3 orcs", "three orcs", "Dire wolf x2", "3 goblins and an ogre", "2 goblin archers, a troll",
     "Elder frost dragon", "2d4 giant rats", "2 orcs with long bows", "Vask: battle mage",
@@ -52,7 +52,7 @@ def made_up(rng):
     parts = [rng.choice(kind) for kind in rng.sample(PARTS, rng.randint(1, 6))]
     line = f"{rng.choice(NAMES)}: {parts[0]}"
     for part in parts[1:]:
-        # After a full stop, "grave" on a line of its own might as well be the next creature.
+        # After a full stop, "grave" on a line of its own may be the next creature, and is marked.
         line += rng.choice((", ", "; ") if "(" in part else (", ", "; ", ". ")) + part
     return line
 

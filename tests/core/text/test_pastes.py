@@ -7,7 +7,7 @@ import pytest
 from rip_core.dice import Answers
 from rip_core.fight import apply, new_encounter, ready_foes
 from rip_core.fight.commands import AddGroups, Group
-from rip_core.rules import Blow, Sheet, Skill, Weapon, default_rules
+from rip_core.rules import Blow, Power, Sheet, Skill, Weapon, default_rules
 from rip_core.saves import from_text, to_text
 from rip_core.saves.stat_lines import LineReader
 from rip_core.text import marks
@@ -106,6 +106,64 @@ def test_lines_that_are_whole_are_not_joined():
     assert (ada.sheet.notes, bo.sheet.name) == ("Shy. Owes money", "Bo")
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Ugluz: melee 2.\ngrave\nblade (cut 2/1)", "grave"),
+        ("Ugluz: melee 2. Wields a\ngrave\nblade (cut 2/1)", "grave"),
+        ("Ugluz: sword\ndragon\nbreath (fire 3, dodge)", "dragon"),
+        ("Ugluz: melee 2.\nRusty\nsword", "Rusty"),
+    ],
+)
+def test_a_creature_that_may_be_the_first_word_of_an_item_is_marked(text, words):
+    assert (words, marks.MAY_BE_GEAR) in marked(text)
+    apart = text.replace(f"\n{words}", f"\n\n{words}")
+    assert (words, marks.MAY_BE_GEAR) not in marked(apart)
+    assert [entry.sheet.name for entry in from_text(apart)] == ["Ugluz", words.title()]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ugluz: melee 2. grave\nblade (cut 2/1)", "Ugluz: melee 2, grave blade (cut 2/1)"),
+        ("Ugluz: bow\n1. Wears chain", "Ugluz: bow 1, chain"),
+        ("Ugluz: will\n-1, axe", "Ugluz: will -1, axe"),
+        ("Ugluz: axe\n2\ngoblins", "Ugluz: axe\n\n2 goblins"),
+        ("Ugluz\n1. sword\n2. axe\n3. chain", "Ugluz: sword, axe, chain"),
+        ("Ugluz\n-sword\n-2 claws", "Ugluz: sword, 2 claws"),
+        ("Ugluz: axe\n3: Goblin", "Ugluz: axe\n\n3 goblins"),
+        ("Ugluz,\nthe Red: axe", "Ugluz, the Red: axe"),
+        ("Ugluz\n\nbite (pierce 1/0,\nsmall)", "Ugluz: bite (pierce 1/0, small)"),
+        ("Ugluz\n\ngreat\naxe", "Ugluz: great axe"),
+        ("2 fen\nwolves: bite", "2 fen wolves: bite"),
+        ("Ugluz: axe\nWolf\nbite (pierce 3/1)", "Ugluz: axe\n\nWolf: bite (pierce 3/1)"),
+        ("4 bandits w/ crossbows", "4 bandits: crossbow"),
+    ],
+)
+def test_each_line_break_is_taken_for_what_it_is(text, expected):
+    assert clean(text) == clean(expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "noun", "count"), [("Three Fingers", "Finger", 3), ("Nine Lives", "Life", 9)]
+)
+def test_a_number_in_words_counts_only_a_known_creature(name, noun, count):
+    [entry] = from_text(f"{name}: melee 2")
+    [mark] = entry.marks
+    assert (entry.sheet, entry.count) == (Sheet(name, skills=MELEE_2), 1)
+    assert (mark.text, mark.reason) == (name, marks.MAY_BE_COUNT)
+    several = Sheet(noun, extra=True, skills=MELEE_2)
+    assert clean(f"{mark.suggestion}: melee 2") == [(several, count)]
+    assert one(to_text(entry.sheet)) == one(name, library=[entry.sheet]) == entry.sheet
+    assert [each.sheet.name for each in from_text(f"{name} and an ogre")] == [name, "Ogre"]
+
+
+@pytest.mark.parametrize("name", ["Many Arrows", "Orc in chain", "Three orcs", "An ogre"])
+def test_a_custom_creature_keeps_its_name(name):
+    [entry] = from_text(f"{name}: custom")
+    assert (entry.sheet, entry.count) == (Sheet(name), 1)
+
+
 def test_sentences_as_rips_bestiary_has_them():
     guard = Sheet("Guard", skills=(Skill("melee", 1), Skill("bow", 1)), armour=(CHAIN,))
     assert one("Guard: melee-1, bow-1. Wears chain") == guard
@@ -167,6 +225,16 @@ def test_a_counted_weapon_strikes_that_often(typed, name, figures):
     [weapon] = one(f"Reaver: {typed}").weapons
     [blow] = weapon.blows
     assert (weapon.name, weapon.per_turn, (blow.damage, blow.penetration)) == (name, 2, figures)
+
+
+def test_items_that_were_copied_out_of_version_2_read_as_they_did():
+    spear = RULES.weapon("Spear, two hands")
+    [edited] = one('Reaver: "Spear, two hands" (pierce 3/1 step 7, load 2)').weapons
+    assert (edited.two_hands, edited.least_strength) == (True, spear.least_strength)
+    assert one("Reaver: The Reaper (cut 3/1)").weapons[0].name.title() == "The Reaper"
+    assert one("Reaver: wields the sword (step 9)").weapons[0].name == "Sword"
+    assert one("Reaver: tail (power)").powers == (Power("Tail"),)
+    assert one("Reaver: tail (sets Dazed)").powers == (Power("Tail", condition="Dazed"),)
 
 
 def test_figures_change_only_what_they_say():

@@ -108,8 +108,9 @@ def test_a_stray_quote_spoils_one_row():
         ("9" * 5_000 + " orcs", "500"),
         ("Orc\n" * 501, "500"),
         ("é" * 60_000, "100 KB"),
+        ("Orc\n" + "axe\n" * 5_000, "5,000 lines"),
     ],
-    ids=["count", "digits", "lines", "size"],
+    ids=["count", "digits", "lines", "size", "length"],
 )
 def test_limits(text, reason):
     with pytest.raises(Refusal, match=reason):

@@ -96,6 +96,13 @@ def test_blank_creatures_and_unknown_skills_are_shown_as_such():
     ]  # fmt: skip
 
 
+def test_a_name_that_may_be_a_count_is_asked_about():
+    tab = adding("Three Fingers: melee 2")
+    assert "may start with a count" in tab.page.text
+    assert "Add 1 creature" in tab.page.text
+    assert len(newcomers(tap(tab, "Use 3 Fingers", "Add 3 creatures"))) == 3
+
+
 def test_the_preview_shows_the_weak_spot_that_is_played():
     assert "Weak spot: left foreleg" in adding('Rex: four-legged, weak spot: "left arm"').page.text
 
