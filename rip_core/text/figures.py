@@ -48,13 +48,13 @@ _ENDS = (",", ";", "|", ")", "")
 
 
 class Figure(NamedTuple):
-    """What stands between two commas. Its `fields` are None if it is not understood.
+    """What stands between two commas. Its `fields` are empty if it is not understood.
 
     They are an item's own fields, or: `blow`, the figures of one more blow; `roll`, the step or
     dice of blows given elsewhere; `base`, the listed item to start from; `shorthand`; and `power`.
     """
 
-    fields: Fields | None
+    fields: Fields
     start: int
     end: int
     mentions: Changes  # the places, tests and conditions that it names
@@ -84,7 +84,7 @@ def _figure(words: Words, vocabulary: Vocabulary) -> Figure:
             return Figure(fields, start, end, [m._replace(start=start, end=end) for m in mentions])
         words.at = first
     words.skip_until(*_ENDS)
-    return Figure(None, *words.span(first), [])
+    return Figure({}, *words.span(first), [])
 
 
 def _phrase(words: Words, *_: object) -> Fields | None:
@@ -204,12 +204,10 @@ def _roll(words: Words, *_: object) -> Fields | None:
     said: Fields = {}
     if words.take("step"):
         said["step"] = words.number()
-    first = words.at
-    if words.take("dice") or words.next_kind == "number" or words.next == "d":
+    is_told = words.take("dice")
+    if is_told or words.next_kind == "number" or words.next == "d":
         dice = spelt(words.skip_until("spike", *_ENDS))
-        said["dice"] = (
-            dice if "d" in dice or words.since(first).lower().startswith("dice") else None
-        )
+        said["dice"] = dice if is_told or "d" in dice else None
     if words.take("spike"):
         said["short_spike"] = True
     return {"roll": said} if said else None

@@ -1,6 +1,7 @@
 """The grammar of a weapon, a piece of armour or a power: `2 claws (cut 3/1)`."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from rip_core.rules.bodies import HUMANOID
@@ -16,7 +17,6 @@ Gear = Weapon | Armour | Power
 _LISTS = {Weapon: "weapons", Armour: "armour", Power: "powers"}
 _OF_A_POWER = {"power", "avoid", "recharge", "condition", "targets"}
 _NAME_ENDS = ("(", "or", *JOINTS)
-_FIRST, _IN_PLACE, _LAST = range(3)  # when a figure is applied
 _HIDES = re.compile(r"(?i)\b(hide|skin|scales?|shell|carapace|chitin|plating|bark|feathers)$")
 _NOT_A_NAME = re.compile(r'[:",;)]|(?<!\S)[+-]?\d+\s')
 
@@ -70,7 +70,7 @@ def _starting_item(
     name: str, count: int | None, said: list[Figure], vocabulary: Vocabulary, *, is_power: bool
 ) -> tuple[Gear | None, bool]:
     """The item that the figures change, and whether its name is the GM's own."""
-    fields = {field: v for figure in reversed(said) for field, v in (figure.fields or {}).items()}
+    fields = {field: v for figure in reversed(said) for field, v in figure.fields.items()}
     is_power = is_power or not _OF_A_POWER.isdisjoint(fields)
     listed = vocabulary.gear(name)
     # Quotes that a name does not need, as "Spear, two hands" does, set it apart from the list.
@@ -106,8 +106,11 @@ def _with_figures(item: Any, said: list[Figure], *, is_new: bool) -> tuple[Gear,
     own_blows = 0  # given so far; they replace the listed ones
     given: set[tuple[str, int]] = set()  # each field, and the blow that it belongs to
     changes: Changes = []
-    for turn, figure in _in_order(said):
-        figured = figure.fields or {}
+    # Shorthands go first. A step or dice that follows no blow is for them all, and goes last.
+    before_blows = takewhile(lambda figure: "blow" not in figure.fields, said)
+    for_all = [figure for figure in before_blows if "roll" in figure.fields]
+    for figure in sorted(said, key=lambda each: (each in for_all, "shorthand" not in each.fields)):
+        figured = figure.fields
         is_blow = "blow" in figured and not isinstance(item, Armour)
         if is_blow:
             blow = _blow(figured["blow"], listed_blows)
@@ -117,13 +120,13 @@ def _with_figures(item: Any, said: list[Figure], *, is_new: bool) -> tuple[Gear,
             subjects = {(field, own_blows + 1) for field in figured["blow"]}
         elif "roll" in figured:
             blows = _blows_of(item)
-            kept = blows[:-1] if turn == _IN_PLACE else ()
+            kept = () if figure in for_all else blows[:-1]
             changed = (blow._replace(**figured["roll"]) for blow in blows[len(kept) :])
             fields = _with_blows(item, (*kept, *changed))
             subjects = {(field, own_blows) for field in figured["roll"]}
         else:
             fields = _own_fields(item, figured) if figured else None
-            subjects = {(field, 0) for field in figured if turn != _FIRST}
+            subjects = {(field, 0) for field in figured if field != "shorthand"}
         if fields is None or not _all_fit(item, fields) or given & subjects:
             changes.append(Change("unread", None, figure.start, figure.end))
             continue
@@ -132,17 +135,6 @@ def _with_figures(item: Any, said: list[Figure], *, is_new: bool) -> tuple[Gear,
         own_blows += is_blow
         changes += figure.mentions
     return item, changes
-
-
-def _in_order(said: list[Figure]) -> list[tuple[int, Figure]]:
-    """Shorthands go first. A step or dice that follows no blow is for them all, and goes last."""
-    turns, has_blow = [], False
-    for figure in said:
-        fields = figure.fields or {}
-        has_blow = has_blow or "blow" in fields
-        is_for_all = "roll" in fields and not has_blow
-        turns.append(_FIRST if "shorthand" in fields else _LAST if is_for_all else _IN_PLACE)
-    return sorted(zip(turns, said, strict=True), key=lambda pair: pair[0])
 
 
 def _blows_of(item: Gear) -> tuple[Blow, ...]:

@@ -173,23 +173,25 @@ def _phrase(words: Words, _: Vocabulary) -> Changes | None:
     return [Change(field, value)]
 
 
-def _signed_number(words: Words) -> tuple[str, int] | None:
-    """A level's sign and size. A hyphen that only joins, as in "Melee-2", is given as "joined"."""
+def _name_and_number(words: Words) -> tuple[str, str, int] | None:
+    """A name as typed, a sign and a number. A hyphen that joins, as in "Melee-2", is "joined"."""
+    typed = words.name(*JOINTS)
     colon = words.take(":", "=")
     spaced = words.at_space
     sign = words.take("+", "-")
     if sign == "-" and not colon and (words.at_space or not spaced):
         sign = "joined"
     number = words.number()
-    return None if number is None else (sign, number)
+    return (typed, sign, number) if typed and number is not None else None
 
 
 def _told_level(words: Words, _: Vocabulary) -> Changes | None:
     """`skill riding 2`, `attribute luck +1`, `counter fury 3` or `resists heat 4`."""
     kind = words.take("skill", "attribute", "counter", "resist", "resists")
-    if not kind or not (typed := words.name(*JOINTS)) or not (level := _signed_number(words)):
+    if not kind or not (level := _name_and_number(words)):
         return None
-    name, (sign, number) = spelt(typed), level
+    typed, sign, number = level
+    name = spelt(typed)
     signed = -number if sign in ("-", "joined") else number
     if kind == "counter":
         return [Change("counters", Counter(name, signed))]
@@ -210,9 +212,10 @@ def _attribute(name: str, sign: str, number: int) -> Change:
 
 def _level(words: Words, vocabulary: Vocabulary) -> Changes | None:
     """`melee 2`, `strength -1`, `vitality 30`, or a skill named after a weapon: `Bow-1`."""
-    if not (typed := words.name(*JOINTS)) or not (level := _signed_number(words)):
+    if not (level := _name_and_number(words)):
         return None
-    (sign, number), name = level, LEVELS.get(key(typed))
+    typed, sign, number = level
+    name = LEVELS.get(key(typed))
     if name is None or name in SKILLS:
         # "Sword +1" is more likely a fine sword than a skill.
         is_weapon = isinstance(vocabulary.gear(typed), Weapon) and sign != "+"
@@ -240,15 +243,15 @@ def _base(words: Words, vocabulary: Vocabulary) -> Changes | None:
 
 def _new_level(words: Words, vocabulary: Vocabulary) -> Changes | None:
     """A skill or an attribute in one or two words that mean nothing else: `riding 2`."""
-    if not (typed := words.name(*JOINTS)) or not (level := _signed_number(words)):
+    if not (level := _name_and_number(words)):
         return None
-    name, (sign, number) = spelt(typed), level
-    pieces = name.split()
+    typed, sign, number = level
+    name = spelt(typed)
     if not is_quoted(typed) and key(name) not in vocabulary.skills:
         # A slip such as "meele 2" must not become a skill of its own.
         is_slip = vocabulary.part_meant(name) in LEVELS
-        is_taken = any(_has_a_meaning(word, vocabulary) for word in (name, *pieces))
-        if len(pieces) > 2 or is_slip or is_taken:
+        is_taken = any(_has_a_meaning(word, vocabulary) for word in (name, *name.split()))
+        if name.count(" ") > 1 or is_slip or is_taken:
             return None
     row = _attribute(name, sign, number) if sign in ("+", "-") else _skill(name, sign, number)
     return [row._replace(coined=key(name) not in vocabulary.skills, insisted=is_quoted(typed))]

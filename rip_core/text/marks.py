@@ -18,6 +18,7 @@ UNKNOWN_CONDITION = "names a condition that is not listed"
 NO_NAME = "stands in for a missing name"
 NO_COUNT = "does not say how many"
 ROW_NUMBERS = "is read as the count, but may be row numbers"
+HEADING = "is read as a heading, and left out"
 MAY_BE_COUNT = "is read as one creature's name, but may start with a count"
 MAY_BE_GEAR = "is read as a new creature, but may be part of the gear below it"
 OF_A_NAME = (BAD_NAME, UNKNOWN_CREATURE, NO_NAME, NO_COUNT, ROW_NUMBERS, MAY_BE_COUNT, MAY_BE_GEAR)

@@ -37,7 +37,7 @@ def rows_in(lines: list[Line], vocabulary: Vocabulary) -> Iterator[Row]:
 
 
 def stands_alone(line: Line, vocabulary: Vocabulary) -> bool:
-    """Whether a line after a blank one, or one with a name and a colon, can only be a creature."""
+    """Whether a line starts a creature whatever is above it, given a blank line or a colon."""
     first = line.parts[0].text if line.parts else ""
     is_a_part = parse(first, vocabulary) is not None and not vocabulary.creature(first)
     return _has_letters(first) and not (is_a_part or has_heading(first))

@@ -8,7 +8,7 @@ from rip_core.rules.name_counts import count_in, is_plural
 from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE
 from rip_core.text.grammar import has_heading, parse
 from rip_core.text.lines import Line
-from rip_core.text.marks import MAY_BE_COUNT, Mark
+from rip_core.text.marks import HEADING, MAY_BE_COUNT, Mark
 from rip_core.text.names import read_name
 from rip_core.text.parts import QUOTED, Part
 from rip_core.text.vocabulary import CUSTOM, LONGEST_NAME, Vocabulary
@@ -108,6 +108,11 @@ def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[Row]:
         first, *others = rows_of(opening(parts, vocabulary), vocabulary)  # "3: Goblin"
         yield from (first._replace(copies=names[0]), *others)
         return
+    if len(names) == 1 and has_colon and _is_heading(names[0], parts, vocabulary):
+        first, *others = rows_of(opening(parts, vocabulary), vocabulary)
+        heading = Mark(names[0].text, names[0].start, parts[0].start, HEADING)
+        yield from (first._replace(marks=(heading,)), *others)
+        return
     creatures = [_creatures_in(name, vocabulary) for name in names]
     if all(creatures):
         names = [creature for some in creatures for creature in some]
@@ -122,6 +127,18 @@ def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[Row]:
 
 def _is_bare_count(name: Part) -> bool:
     return count_in(name.text) is not None and not name.text.isalpha()
+
+
+def _is_heading(name: Part, parts: list[Part], vocabulary: Vocabulary) -> bool:
+    """As "Room 3" is in "Room 3: 2 skeletons, a zombie"."""
+    if (
+        not parts
+        or parse(parts[0].text, vocabulary)
+        or read_name(name.text, vocabulary).is_creature
+    ):
+        return False
+    lists = (_creatures_in(part, vocabulary) for part in parts)
+    return all(some and read_name(some[0].text, vocabulary).base for some in lists)
 
 
 def _creatures_in(part: Part, vocabulary: Vocabulary) -> list[Part]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
 
+from rip_core.rules.bodies import BODY_PLANS
 from rip_core.rules.equipment import Weapon
 from rip_core.rules.sheet import Sheet
 from rip_core.rules.traits import Traits
@@ -22,6 +23,7 @@ MOST_ATTACKS = 8
 GEAR_FIELDS = ("weapons", "armour", "powers")  # a line's list replaces the starting sheet's
 _NAMED_ROWS = ("skills", "attributes", "resistances", "counters")
 _HARMS = ("immune", "vulnerable")
+_RECORDS = {field: record for record in (Sheet, Traits) for field in record._fields}
 
 
 class Built(NamedTuple):
@@ -32,55 +34,35 @@ class Built(NamedTuple):
 
 def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Built:
     problems = _refused(changes)
-    sheet = start
-    for change in _accepted(changes, problems, "body_plan"):
-        sheet = sheet._replace(body_plan=change.value)
-    places, missing = sheet.plan.places, set()
+    said = {change.field: change.value for at, change in enumerate(changes) if at not in problems}
+    places, missing = BODY_PLANS[said.get("body_plan", start.body_plan)].places, set()
     for at, change in enumerate(changes):
         is_place = change.field in ("place", "weak_spot") and not change.insisted
         # A formless body has one place, so there is no doubt which is meant.
         if is_place and change.value not in places and len(places) > 1:
             problems[at] = NO_SUCH_PLACE
             missing.add(change.value)
-    emptied = {change.field for change in _accepted(changes, problems, *GEAR_FIELDS)}
-    no_gear: dict[str, Any] = dict.fromkeys(emptied, ())
-    sheet = sheet._replace(**no_gear)
+    fields = start._asdict() | start.traits._asdict()
+    fields |= {field: () for field in GEAR_FIELDS if field in said}
     for at, change in enumerate(changes):
-        if at not in problems and (record := _record_with(change.field)):
-            value = _new_value(getattr(_part_of(sheet, record), change.field), change, missing)
-            if isinstance(value, tuple) and len(value) > _room(record, change.field):
+        if at not in problems and change.field in _RECORDS:
+            value = _new_value(fields[change.field], change, missing)
+            if isinstance(value, tuple) and len(value) > _room(change.field):
                 problems[at] = NO_ROOM
             else:
-                sheet = _with_field(sheet, change.field, value)
-    if "weapons" in emptied:
-        alone = {c.value.name for c in _accepted(changes, problems, "weapons") if c.insisted}
-        sheet = sheet._replace(weapons=_sharing_the_turn(sheet.weapons, alone))
-    hidden = any(change.value for change in _accepted(changes, problems, "hidden"))
-    return Built(sheet, hidden, _unknown_names(changes, sheet, vocabulary) | problems)
+                fields[change.field] = value
+    if "weapons" in said:
+        alone = {c.value.name for c in changes if c.field == "weapons" and c.insisted}
+        fields["weapons"] = _sharing_the_turn(fields["weapons"], alone)
+    fields["traits"] = Traits(*map(fields.pop, Traits._fields))
+    sheet = Sheet(**fields)
+    unknown = _unknown_names(changes, sheet, vocabulary)
+    return Built(sheet, said.get("hidden", False), unknown | problems)
 
 
-def _accepted(changes: Sequence[Change], problems: dict[int, str], *fields: str) -> list[Change]:
-    return [c for at, c in enumerate(changes) if c.field in fields and at not in problems]
-
-
-def _record_with(field: str) -> Any:
-    return Traits if field in Traits._fields else Sheet if field in Sheet._fields else None
-
-
-def _part_of(sheet: Sheet, record: type) -> Sheet | Traits:
-    return sheet.traits if record is Traits else sheet
-
-
-def _room(record: Any, field: str) -> int:
-    length: int = get_args(record.__annotations__[field])[1].high
+def _room(field: str) -> int:
+    length: int = get_args(_RECORDS[field].__annotations__[field])[1].high
     return length
-
-
-def _with_field(sheet: Sheet, field: str, value: object) -> Sheet:
-    fields: dict[str, Any] = {field: value}
-    if field in Traits._fields:
-        fields = {"traits": sheet.traits._replace(**fields)}
-    return sheet._replace(**fields)
 
 
 def _refused(changes: Sequence[Change]) -> dict[int, str]:
@@ -90,7 +72,7 @@ def _refused(changes: Sequence[Change]) -> dict[int, str]:
     for at, change in enumerate(changes):
         if change.field == "unread" or not _is_in_range(change):
             problems[at] = NOT_UNDERSTOOD
-        elif _record_with(change.field) or change.field in ("base", "hidden"):
+        elif change.field in _RECORDS or change.field in ("base", "hidden"):
             subject, claim = _claim(change)
             if claims.setdefault(subject, claim) != claim:
                 problems[at] = CONTRADICTS
@@ -98,7 +80,7 @@ def _refused(changes: Sequence[Change]) -> dict[int, str]:
 
 
 def _is_in_range(change: Change) -> bool:
-    field, value, record = change.field, change.value, _record_with(change.field)
+    field, value, record = change.field, change.value, _RECORDS.get(change.field)
     if not record or value is None:
         return True
     return fits(

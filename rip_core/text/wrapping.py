@@ -11,7 +11,8 @@ from rip_core.text.parts import QUOTED, Part
 from rip_core.text.rows import is_new_creature
 from rip_core.text.vocabulary import Vocabulary
 
-MOST_BREAKS = 3  # within one piece, such as "sees in the dark"
+MOST_PIECES = 4  # that make sense only together, as in "sees in the dark"
+MOST_BREAKS = 8  # within one part
 
 _BREAK = r'\n(?!\n|[^\n:()"]*+:)'  # that leads to neither a blank line nor a name
 _IN_BRACKETS = rf"\((?:{QUOTED}|[^()\n]|{_BREAK}){{0,999}}+\)"
@@ -49,8 +50,9 @@ def unwrapped(text: str, vocabulary: Vocabulary) -> str:
     # From the end, so that in "axe", "2", "orcs" the orcs have the number before the axe can.
     while pieces:
         run = [pieces.pop()]
-        for above in reversed(pieces[-MOST_BREAKS:]):
-            if text[above.end : run[0].start].strip(" ") != "\n":
+        for above in reversed(pieces[1 - MOST_PIECES :]):
+            is_wrap = text[above.end : run[0].start].strip(" ") == "\n"
+            if not is_wrap or text.count("\n", above.end, run[-1].end) > MOST_BREAKS:
                 break
             run.insert(0, above)
             if _belong_together(run, vocabulary):
@@ -58,7 +60,7 @@ def unwrapped(text: str, vocabulary: Vocabulary) -> str:
                 letters[start:end] = joined = text[start:end].replace("\n", " ")
                 pieces[1 - len(run) :] = [above._replace(text=joined, end=end)]
                 break
-            if parse(above.text, vocabulary):
+            if parse(above.text, vocabulary):  # it makes sense, so nothing runs through it
                 break
     return "".join(letters)
 
@@ -67,11 +69,8 @@ def _pieces(lines: list[Line], vocabulary: Vocabulary) -> list[Piece]:
     pieces: list[Piece] = []
     for at, line in enumerate(lines):
         parts, may_be_name = line.parts, not line.is_promised
-        if (
-            pieces
-            and _SIGN_OR_NUMBER.match(line.whole.text)
-            and not is_new_creature(line, vocabulary)
-        ):
+        may_be_level = pieces and _SIGN_OR_NUMBER.match(line.whole.text)
+        if may_be_level and not is_new_creature(line, vocabulary):
             in_a_list = lines[at - 1].bullet and parse(pieces[-1].text, vocabulary)
             parts = parts if in_a_list else line.whole.split()
         for part in parts:
@@ -85,7 +84,11 @@ def _pieces(lines: list[Line], vocabulary: Vocabulary) -> list[Piece]:
 def _cut_up(part: Part) -> Iterator[Part]:
     at = 0
     for found in _PIECE_END.finditer(part.text):
-        if found.lastgroup and found.end() < len(part.text) and not has_heading(part.cut(at).text):
+        if (
+            found.lastgroup
+            and found.end() < len(part.text)
+            and not has_heading(part.text[at:].lstrip())
+        ):
             yield part.cut(at, found.end() if found["name"] else found.start())
             at = found.end()
     yield part.cut(at)
@@ -127,4 +130,4 @@ def _lacks_its_noun(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _is_bare_plural(text: str) -> bool:
-    return is_plural(text) and find_count(text)[1] is None and not has_heading(text)
+    return text[:1].isalpha() and is_plural(text) and find_count(text)[1] is None

@@ -103,6 +103,13 @@ def test_a_name_that_may_be_a_count_is_asked_about():
     assert len(newcomers(tap(tab, "Use 3 Fingers", "Add 3 creatures"))) == 3
 
 
+def test_a_heading_before_known_creatures_is_marked_and_can_be_skipped():
+    tab = adding("Room 3: 2 skeletons, a zombie\nBeastmaster: 2 wolves, axe")
+    assert "“Room 3” is read as a heading" in " ".join(tab.page.text.split())
+    assert "Add 4 creatures" in tab.page.text
+    assert lines(tap(tab, "Skip")) == "2 skeletons, a zombie\nBeastmaster: 2 wolves, axe"
+
+
 def test_the_preview_shows_the_weak_spot_that_is_played():
     assert "Weak spot: left foreleg" in adding('Rex: four-legged, weak spot: "left arm"').page.text
 
