@@ -115,7 +115,8 @@ def _with_figures(item: Any, said: list[Figure], *, is_new: bool) -> tuple[Gear,
         if is_blow:
             blow = _blow(figured["blow"], listed_blows)
             # On other gear, or beside another blow, "poison 4 step 6" may well mean a coating.
-            is_clear = (blow.kind, blow.type) != ("fire", "poison") or (is_new and not own_blows)
+            may_coat = blow.type == "poison" and "penetration" not in figured["blow"]
+            is_clear = not (may_coat and blow.kind == "fire") or (is_new and not own_blows)
             fields = _with_blows(item, (*_blows_of(item)[:own_blows], blow)) if is_clear else None
             subjects = {(field, own_blows + 1) for field in figured["blow"]}
         elif "roll" in figured:

@@ -7,7 +7,7 @@ import pytest
 from rip_core.dice import Answers
 from rip_core.fight import apply, new_encounter, ready_foes, sample
 from rip_core.fight.commands import AddGroups, Group
-from rip_core.rules import Refusal, Sheet, Skill, default_rules
+from rip_core.rules import Blow, Refusal, Sheet, Skill, default_rules
 from rip_core.rules.records import checked
 from rip_core.saves import from_text, to_text
 from rip_core.saves.stat_lines import LineReader
@@ -121,6 +121,8 @@ def test_sheets_survive_being_copied_out():
     sheets = [*ready_foes(), *(c.sheet for model in MODEL_IDS for c in sample(model).creatures)]
     sheets += [Sheet("Rack", weapons=RULES.weapons[at : at + 12]) for at in (0, 12)]
     sheets.append(Sheet("It", weapons=(RULES.weapon("Mace")._replace(per_turn=2),)))
+    venom = (Blow("cut", 2, 0), Blow("fire", 3, 1, "poison"))
+    sheets.append(Sheet("Adder", weapons=(RULES.weapon("Sword")._replace(blows=venom),)))
     odd = ("Three orcs", "An ogre", "Orc in chain", "It", "Step", "Dr. X", "*x*", "Goblin 3")
     for name in (*NAMES, "6 orcs", "Orcs", "Notes", "Name", "Sword", 'a "b": c, d', " x ", *odd):
         weapon = RULES.weapon("Sword")._replace(name=name, poison=name, spends=name)
