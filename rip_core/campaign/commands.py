@@ -40,7 +40,6 @@ from rip_core.fight.commands import (
     SetRules,
     Skip,
     outcome,
-    perform,
 )
 from rip_core.fight.commands import applying as applying_to_table
 from rip_core.fight.commands.roster import join, leave, leave_behind
@@ -243,9 +242,10 @@ class LeaveFight(NamedTuple):
     def run(self, campaign: Campaign, dice: Dice) -> Result:
         if not campaign.in_fight:
             raise Refusal("No fight is on the table.")
+        ending: tuple[Event, ...] = ()
+        if not campaign.table.over:
+            campaign, ending = apply(campaign, EndFight(), dice)
         scene = Scene(campaign.table, dice)
-        if not scene.over:
-            perform(scene, EndFight())
         kept = {scene[who].id for who in (*self.prisoners, *self.pursuers)}
         if any(campaign.play.is_hero(scene[who]) for who in kept):
             raise Refusal("A hero cannot be a prisoner or a pursuer.")
@@ -255,7 +255,7 @@ class LeaveFight(NamedTuple):
         leave_behind(scene, [creature.id for creature in gone])
         for who in kept:
             scene.change(who, fled=False)
-        after, events = _settled(campaign, scene, news(campaign, "fight left"))
+        after, (left, *events) = _settled(campaign, scene, news(campaign, "fight left"))
         play = after.play
         held = {*play.prisoners, *self.prisoners} - {*self.pursuers}
         play = play._replace(
@@ -266,7 +266,7 @@ class LeaveFight(NamedTuple):
         )
         after = recording.next_entry(after, play, fighting=False)
         after = after._replace(play=after.play._replace(allies=()))
-        return recording.after_play(after, after.table), events
+        return recording.after_play(after, after.table), (left, *ending, *events)
 
 
 def left_behind(campaign: Campaign) -> list[Creature]:

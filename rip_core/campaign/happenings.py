@@ -15,11 +15,11 @@ from rip_core.views.names import renumbered
 MAX_HAPPENINGS = 300
 # In the order in which they are told.
 HappeningKind = Literal[
-    "joined", "hurt", "afflicted", "fell", "beaten", "fled", "survived", "died", "revived",
-    "mended", "recovered", "retired",
+    "joined", "hurt", "afflicted", "fell", "beaten", "fled", "unbeaten", "survived", "died",
+    "revived", "mended", "recovered", "retired",
 ]  # fmt: skip
 State = Literal["up", "down", "dead", "fled"]
-_COUNTED = ("joined", "fell", "beaten", "fled", "died")
+_COUNTED = ("joined", "fell", "beaten", "fled", "unbeaten", "died")
 _MINOR = ("hurt", "afflicted", "mended")
 _CLOSE_CALL = "Lasting harm from "  # how a creature's record of surviving its death starts
 
@@ -93,9 +93,12 @@ def hurt_by(about: Happening, hurt: Hurt) -> Happening:
 def of_other(
     table: Encounter, creature: Creature, was: Standing, *, enemy: bool
 ) -> Iterator[Happening]:
-    kind = _change(was.state, _state(table, creature))
+    state = _state(table, creature)
+    kind = _change(was.state, state)
     if enemy and kind in ("fell", "died"):
         kind = "beaten"
+    elif enemy and table.over and state == "up" and not (kind or creature.sitting_out):
+        kind = "unbeaten"
     if kind:
         yield Happening(kind, creature.id, creature.name, secret=creature.hidden)
 

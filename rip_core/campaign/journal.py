@@ -12,12 +12,13 @@ from rip_core.rules import HOUR
 from rip_core.rules.events import Event
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.names import matches, reading_order
-from rip_core.rules.wording import as_common_noun, moment, plural, span
+from rip_core.rules.wording import as_common_noun, moment, plural, rounded_span
 from rip_core.views.names import UNNAMED_FIGHT
 
 # Format 2 could list both a death and a revival, which keep their own order.
 _RANK = {kind: at for at, kind in enumerate(get_args(HappeningKind))}
 _RANK["revived"] = _RANK["died"]
+_OF_FOES = ("beaten", "unbeaten")  # each lists them all in one line
 
 
 def title(entry: JournalEntry, *, secrets: bool = True) -> str:
@@ -31,7 +32,7 @@ def when(entry: JournalEntry) -> list[str]:
     start = moment(max(0, entry.start))  # format 2 could date an entry before day 1
     if entry.kind == "fight":
         return [start, plural(entry.rounds, "round")]
-    return [start, span(entry.seconds)] if entry.seconds else [start]
+    return [start, rounded_span(entry.seconds)] if entry.seconds else [start]
 
 
 def heading(entry: JournalEntry, *, secrets: bool = True) -> str:
@@ -39,32 +40,48 @@ def heading(entry: JournalEntry, *, secrets: bool = True) -> str:
 
 
 def told(entry: JournalEntry, *, secrets: bool = True) -> list[str]:
-    """An entry as sentences: who was hurt how, who fell, and what healed."""
+    """An entry as sentences: who was hurt how, who fell, and what healed.
+
+    Without `secrets` it is for reading aloud, and also says which foes were left standing.
+    """
     if secrets:
-        happenings = grouped(h._replace(secret=False) for h in entry.happenings)
+        happenings = grouped(
+            h._replace(secret=False) for h in entry.happenings if h.kind != "unbeaten"
+        )
     else:  # even a pair is counted, since two numbers could have a gap between them
         happenings = grouped((_for_players(h) for h in entry.happenings if not h.secret), least=2)
     lines: defaultdict[tuple[str, object], list[Happening]] = defaultdict(list)
     for each in happenings:
-        about = None if each.kind == "beaten" else each.who or each.name  # foes share one line
+        about = None if each.kind in _OF_FOES else each.who or each.name
         lines[each.kind, about].append(each)
-    return [_sentence(lines[key]) for key in sorted(lines, key=lambda key: _RANK[key[0]])]
+    # The recap is read aloud, so there it names together all of whom the same is said.
+    subjects: defaultdict[tuple[str, str, object], list[Happening]] = defaultdict(list)
+    for key in sorted(lines, key=lambda key: _RANK[key[0]]):
+        alike = lines[key]
+        subjects[*_predicate(alike), secrets and key] += alike if key[0] in _OF_FOES else alike[-1:]
+    return [_sentence(line, what, about) for (line, what, _), about in subjects.items()]
 
 
 def _for_players(happening: Happening) -> Happening:
     return happening._replace(name=happening.known_as or split_number(happening.name)[0])
 
 
-def _sentence(alike: list[Happening]) -> str:
+def _predicate(alike: list[Happening]) -> tuple[str, str]:
+    """The line that tells of these happenings of one kind, and the harm that it lists."""
     kind = alike[0].kind
-    who = _who(alike[-1])
-    if kind == "beaten":
-        who = _listed(map(_who, sorted(alike, key=lambda each: reading_order(each.name))))
-    what = _listed(h.affliction or f"{h.severity} {h.place}".strip() for h in alike)
-    line = words.JOURNAL[kind]
     if kind == "hurt" and not any(h.place for h in alike):  # "crippled" needs a place
-        line = words.HURT if all(h.severity == "damaged" for h in alike) else words.BADLY_HURT
-    return line.format(who=who, what=what)
+        return words.HURT if all(h.severity == "damaged" for h in alike) else words.BADLY_HURT, ""
+    harms = (h.affliction or f"{h.severity} {h.place}".strip() for h in alike)
+    return words.JOURNAL[kind], ", ".join(dict.fromkeys(harms))
+
+
+def _sentence(line: str, what: str, subjects: list[Happening]) -> str:
+    if subjects[0].kind in _OF_FOES:
+        foes = sorted(subjects, key=lambda each: reading_order(each.name))
+        return line.format(who=", ".join(dict.fromkeys(map(_who, foes))))
+    *others, last = map(_who, subjects)
+    who = f"{', '.join(others)} and {last}" if others else last
+    return line.format(who=who, was="were" if others else "was", what=what)
 
 
 def _who(happening: Happening) -> str:
@@ -74,16 +91,22 @@ def _who(happening: Happening) -> str:
 
 
 def recap(campaign: Campaign, since: str = "") -> str:
-    """“Last time…”, for the players: from an entry on, or else from the last fight.
+    """“Last time…”, for the players: from an entry on, or else from the last fight that ended.
 
     It holds no hidden creature, affliction, soul, cause of death, note or secret name of a fight.
     """
     entries, parts = campaign.entries, []
-    starts = [at for at, e in enumerate(entries) if (e.id == since if since else e.kind == "fight")]
+    under_way = "" if campaign.table.over else campaign.play.entry.id
+    ended = {entry.id for entry in campaign.ended_fights}
+    starts = [at for at, entry in enumerate(entries) if entry.id in ({since} if since else ended)]
     for entry in entries[max(starts, default=0) :]:
         lines = told(entry, secrets=False)
+        if entry.id == under_way:
+            lines.append(words.STILL_FIGHTING)
+        elif not lines and entry.kind == "rest" and entry.seconds >= HOUR:
+            lines.append(words.RESTED)
         # A heading with nothing under it would show that something is kept back.
-        if lines or entry.kind == "fight" or entry.seconds >= HOUR:
+        if lines or entry.kind == "fight":
             parts.append("\n".join((heading(entry, secrets=False), *lines)))
     now = words.NOW.format(moment=moment(campaign.table.now))
     opening = words.LAST_TIME.format(name=campaign.name)
@@ -96,7 +119,3 @@ def is_sought(events: Iterable[Event], search: str = "", who: int = 0) -> bool:
         (not who or who in event.who) and matches(search, f"{event.text} {event.aside}")
         for event in events
     )
-
-
-def _listed(items: Iterable[str]) -> str:
-    return ", ".join(dict.fromkeys(items))

@@ -40,6 +40,7 @@ HERO, NOTE = "hero:", "note:"
 REVEALED = "revealed:"
 FIGHTS, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
 Parts = Mapping[str, Any]
+_STEPS_FOR_A_KEPT_ROUND = 30
 
 
 class Line(NamedTuple):
@@ -52,8 +53,16 @@ class Line(NamedTuple):
 
     @property
     def progress(self) -> tuple[int, int]:
-        """Greater for the line that was played further."""
-        return self.play.steps, self.play.table.now
+        """Greater for the line that was played further.
+
+        A fight that the party has moved on from counts extra, since a try-out seldom ends so.
+        """
+        rounds = sum(max(0, entry.rounds - 1) for entry in self.journal)
+        return self.play.steps + _STEPS_FOR_A_KEPT_ROUND * rounds, self.play.table.now
+
+    def leads_to(self, other: "Line") -> bool:
+        """Whether the other is this line, played on."""
+        return bool(self.play.runs) and self.play.runs[-1] in other.play.runs[:-1]
 
     def shared_with(self, other: "Line") -> int:
         """How many entries the two journals start with alike."""
@@ -135,7 +144,8 @@ def put_together(
     A hero on the table who has no sheet among the parts leaves it, unless `keep_heroes`.
     """
     line: Line = parts[PLAY]
-    asides = (a for a in _of_kind(parts, SET_ASIDE).values() if a.fingerprint != line.fingerprint)
+    asides = [a for a in _of_kind(parts, SET_ASIDE).values() if a.fingerprint != line.fingerprint]
+    asides = [a for a in asides if not any(a.leads_to(later) for later in asides)]
     others = _of_kind(parts, OTHER_VERSIONS).values()
     campaign = campaign._replace(
         name=parts[NAME],

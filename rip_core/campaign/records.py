@@ -248,6 +248,12 @@ class Campaign(NamedTuple):
         entry = self.play.entry_so_far()
         return (*self.journal, entry) if entry.has_facts or entry.notes else self.journal
 
+    @property
+    def ended_fights(self) -> list[JournalEntry]:
+        """The entries of the fights that are over, whether or not the party has moved on."""
+        entries = (*self.journal, self.play.entry) if self.table.over else self.journal
+        return [entry for entry in entries if entry.kind == "fight"]
+
     def fight(self, fight: str) -> PreparedFight:
         return find(self.fights, fight, "prepared fight")
 

@@ -7,7 +7,7 @@ from rip_core.campaign.merging import stamped
 from rip_core.campaign.records import Campaign, added
 from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply, new_encounter, sample
-from rip_core.fight.commands import AddCreatures
+from rip_core.fight.commands import AddCreatures, Restart
 from rip_core.fight.samples import peopled
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.records import data_file, read
@@ -32,6 +32,10 @@ def campaign_from(encounter: Encounter, campaign: str) -> Campaign:
     fighting = any(creature.sheet.side == "foes" for creature in encounter.creatures)
     table = encounter if fighting else recording.at_rest(encounter)
     play = recording.first_play(table, fighting=fighting)
+    if fighting and table.begun:  # the journal tells the whole fight, from its set-up
+        set_up, _ = apply(table, Restart(as_set_up=True), Answers())
+        began = recording.standings(play._replace(table=set_up))
+        play = play._replace(began=began, entry=play.entry._replace(start=set_up.now))
     return stamped(Campaign(read(campaign, Code), encounter.name, play))
 
 

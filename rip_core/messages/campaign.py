@@ -30,11 +30,12 @@ MESSAGES: Catalogue = {
 # Lines of the journal, by the kind of happening. `what` lists the harm.
 JOURNAL = {
     "joined": "{who} joined the party.",
-    "hurt": "{who} was hurt: {what}.",
+    "hurt": "{who} {was} hurt: {what}.",
     "afflicted": "{who} suffered from {what}.",
-    "fell": "{who} fell.",
+    "fell": "{who} went down.",
     "beaten": "Beaten: {who}.",
     "fled": "{who} fled.",
+    "unbeaten": "Left standing: {who}.",
     "survived": "{who} barely survived.",
     "died": "{who} died.",
     "revived": "{who} came back to life.",
@@ -42,10 +43,12 @@ JOURNAL = {
     "recovered": "{who} recovered.",
     "retired": "{who} left the party.",
 }
-HURT = "{who} was hurt."
-BADLY_HURT = "{who} was badly hurt."
+HURT = "{who} {was} hurt."
+BADLY_HURT = "{who} {was} badly hurt."
 OTHER_NAME = "Another copy of this campaign was called “{name}”."
 LAST_TIME = "Last time, in {name}…"
+STILL_FIGHTING = "The fight is still on."
+RESTED = "The party rested."
 NOTHING_YET = "Nothing has happened yet."
 NOW = "It is now {moment}."
 HERO_DIES = "a hero dies in {chance}"

@@ -28,8 +28,18 @@ def span(seconds: int) -> str:
     return " ".join(parts[:2]).strip() or "0 seconds"
 
 
+def rounded_span(seconds: int) -> str:
+    """A length of time as people say it: "21 days", and not "20 days 23 hours"."""
+    for least, step in ((3 * DAY, DAY), (DAY, 6 * HOUR), (HOUR, 5 * MINUTE)):
+        if seconds >= least:
+            return span(round(seconds / step) * step)
+    return span(seconds)
+
+
 def brief_span(seconds: int) -> str:
     """A length of time for a badge, in one unit and rounded down: "3 min"."""
+    if seconds >= 3 * DAY:
+        return f"{seconds // DAY} days"
     if seconds >= 2 * HOUR:
         return f"{seconds // HOUR} h"
     return f"{seconds // MINUTE} min" if seconds >= MINUTE else f"{seconds} s"

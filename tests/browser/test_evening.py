@@ -123,6 +123,7 @@ def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, n
     )
     recap = gm.tap("Last time…").page.get_by_role("group", name="Recap").get_by_role("paragraph")
     fought = "Brann was hurt: crippled left arm. Beaten: Lookout. 3 toll guards fled."
+    fought += " Left standing: Sergeant Maul."
     assert [" ".join(part.split()) for part in recap.all_inner_texts()] == [
         "Last time, in The Salt Road…",
         f"A fight (Day 1, 13:00, 2 rounds) {fought}",

@@ -100,6 +100,7 @@ def environment() -> Environment:
         sentence=wording.sentence,
         signed=wording.signed,
         span=wording.span,
+        rounded_span=wording.rounded_span,
         brief_span=wording.brief_span,
         slug=lambda words: words.replace(" ", "-"),
     )

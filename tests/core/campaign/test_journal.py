@@ -5,10 +5,13 @@ from random import Random
 
 import pytest
 
-from rip_core.campaign import apply, heading, recap, sample_campaign, told
+from rip_core.campaign import apply, campaign_from, heading, recap, sample_campaign, told
 from rip_core.campaign import commands as k
 from rip_core.damage import MODELS, Override
-from rip_core.fight import Care
+from rip_core.damage.places import part_name
+from rip_core.dice import Answers
+from rip_core.fight import Care, sample
+from rip_core.fight import apply as apply_to_table
 from rip_core.fight import commands as c
 from rip_core.rules import DAY, HOUR, Refusal, Sheet
 from rip_core.rules.records import write
@@ -69,7 +72,7 @@ def test_only_a_foe_who_stays_down_is_beaten():
     down = (c.SetState(name, "down") for name in ("Guide", "Mule thief 1", "Mule thief 2"))
     after = run(FIGHT, c.AddCreatures(Sheet("Guide", "others")), *down)
     after = run(after, c.SetState("Mule thief 2", "standing"), k.LeaveFight())
-    assert lines(after) == ["Guide fell.", "Beaten: Mule thief 1."]
+    assert lines(after) == ["Guide went down.", "Beaten: Mule thief 1."]
 
 
 def test_a_foe_cleared_from_the_table_counts_only_if_it_was_beaten():
@@ -177,7 +180,8 @@ def check_against_the_state(campaign, start, has_left):
         own = [h for h in entry.happenings if h.who == hero.id]
         kinds, was = {h.kind for h in own}, began.get(hero.id)
         figure = MODELS[table.model].signs(hero.body, hero.sheet, table.rules, table.now).figure
-        assert {h.place for h in own if h.kind == "hurt"} <= {"", *dict(figure)}, said
+        places = [part_name(p) if table.model == "progressive" else p for p, _ in figure]
+        assert {h.place for h in own if h.kind == "hurt"} <= {"", *places}, said
         assert "retired" not in kinds, said
         assert hero.death or "died" not in kinds, said
         assert not (hero.death and kinds & {"revived", "fell", "mended", "recovered"}), said
@@ -254,3 +258,48 @@ def test_a_wound_that_is_changed_just_after_moving_on_is_told_once_as_changed():
         ["Brann was hurt: crippled right leg.", "Isa was hurt: damaged left arm."]
     ]
     assert told(run(left, cut("Odo")).entries[-1]) == ["Odo was hurt: damaged left arm."]
+
+
+def test_the_recap_of_a_fight_under_way_says_so_and_starts_from_the_one_before():
+    text = recap(run(FIGHT, cut("Brann"), k.LeaveFight(), c.Skip(HOUR), k.StartFight("tower")))
+    said = [line for line in text.splitlines() if line.endswith(".") and "standing" not in line]
+    assert said[:3] == [
+        "Brann was hurt: damaged left arm.",
+        "The party rested.",
+        "The fight is still on.",
+    ]
+    assert "still on" not in recap(run(FIGHT, c.EndFight()))
+
+
+def test_the_recap_says_once_what_befell_several_heroes():
+    after = run(FIGHT, cut("Brann"), cut("Isa"), cut("Wren"), *kill("Odo"), k.LeaveFight())
+    assert "\nBrann, Isa and Wren were hurt: damaged left arm.\n" in recap(after)
+
+
+def test_progressive_damage_is_told_in_its_own_words():
+    road = run(sample_campaign("road", "progressive"), k.StartFight("wells"))
+    after = run(road, c.SetPart("Odo", "vitals", 70), c.SetPart("Odo", "left leg", 0))
+    assert lines(after)[0] == "Odo was hurt: wounded abdomen, lost left leg."
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [(21 * DAY - 300, "21 days"), (2 * DAY - 300, "2 days"), (5 * HOUR - 60, "5 hours")],
+)
+def test_a_rest_is_as_long_as_people_would_say(seconds, words):
+    assert heading(run(ROAD, c.Skip(seconds)).entries[0]) == f"Rest (Day 1, 12:00, {words})"
+
+
+def test_the_recap_names_the_foes_left_standing_but_no_hidden_one():
+    fight = run(goblins(4), c.SetFlag("Goblin 1", "hidden", True), *kill("Goblin 4"))
+    assert "standing" not in recap(fight)
+    for after in (run(fight, c.EndFight()), run(fight, k.LeaveFight())):
+        assert "\nBeaten: Goblin 3.\nLeft standing: 2 goblins.\n" in recap(after)
+
+
+def test_a_fight_that_becomes_a_campaign_is_told_from_its_start():
+    table = sample()
+    for command in (c.NextTurn(), cut("Brann"), *kill("Goblin 1")):
+        table, _ = apply_to_table(table, command, Answers())
+    told_so_far = lines(campaign_from(table, "ford"))
+    assert told_so_far == ["Brann was hurt: damaged left arm.", "Beaten: Goblin 1."]

@@ -1,5 +1,7 @@
 """Merges in which a hero's id changes, or both devices have edited one list of the house rules."""
 
+from random import Random
+
 import pytest
 
 from rip_core.campaign import commands as k
@@ -119,3 +121,28 @@ def test_a_fights_name_can_be_shown_afterwards_and_that_is_no_play():
         assert ("Thieves at the wells" in told, "tower" in told) == (True, False)
         hidden = run(merged, k.ShowFightName(entry.id, shown=False))
         assert all("wells" not in recap(each, entry.id) for each in both_ways(hidden, merged))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_edits_to_different_rows_all_survive_any_exchanges(seed):
+    rng, devices = Random(seed), [ROAD] * 3
+    # Each device edits only its own rows: every third, and those that it adds.
+    own = [{row.listed: row.name for row in RULES.weapons[1 + at :: 3]} for at in range(3)]
+    for number in range(30):
+        at, other = rng.sample(range(3), 2)
+        rows, name, move = devices[at].table.rules.weapons, f"Arm {number}", rng.random()
+        listed = rng.choice([*own[at]])
+        if move < 0.4:
+            devices[other] = stamped(devices[other])
+            devices[at] = both_ways(stamped(devices[at]), devices[other])[0]
+            continue
+        if move < 0.6:
+            rows, own[at][name] = (*rows, new_weapon(name)), name
+        elif move < 0.9:
+            rows, own[at][listed] = changed(rows, own[at][listed], name=name), name
+        else:
+            rows = tuple(row for row in rows if row.listed != listed)
+            del own[at][listed]
+        devices[at] = run(devices[at], house(devices[at], weapons=rows))
+    merged = both_ways(both_ways(devices[0], devices[1])[0], devices[2])[0]
+    assert {w.listed: w.name for w in merged.table.rules.weapons[1:]} == own[0] | own[1] | own[2]

@@ -47,7 +47,7 @@ def test_the_default_path_saves_the_dying_hero_and_heals_her_first():
         answer(tab, 6)
     tab.send("show?dialog=tend")
     tab.submit()
-    assert "Disabled vitals Heals in 59 days 23 hours, tended" in words(tab)
+    assert "Disabled vitals Heals in 60 days, tended" in words(tab)
     assert "1 wound untended · 3 more herbs needed" in tab.page.text
     tab.send("run?is=SetHerbs&herbs=4")
     assert "untended ·" not in tab.page.text

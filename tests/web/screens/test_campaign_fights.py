@@ -9,6 +9,7 @@ from rip_core.campaign.journal import recap
 from rip_core.fight.commands import (
     AddCreatures,
     EditCreature,
+    RemoveWound,
     SetFlag,
     SetState,
     SetWound,
@@ -200,3 +201,17 @@ def test_an_ally_gets_first_aid_but_no_herbs_and_can_be_kept():
     assert "Tend Isa: by Odo, with 1 herb" in words(tab)
     tap(tab, "Foes:").submit(allies=[str(tab.session.encounter.creature("Knight").id)])
     assert "Knight" in [hero.name for hero in tab.session.campaign.party]
+
+
+def test_a_fight_counts_as_played_as_soon_as_it_ends():
+    tab = tap(in_a_fight(), "Menu", "End the fight")
+    assert "Last time: Thieves at the wells" in words(tab)
+    assert "· Played" in words(tab)
+
+
+def test_a_correction_after_moving_on_survives_a_reload_and_can_be_undone():
+    tab = in_a_fight()
+    run(tab, SetWound(1, 0, "left arm", "damaged"), LeaveFight(), RemoveWound(1, 1))
+    tab = Tab(tab.storage)
+    assert "Brann" not in recap(tab.session.campaign)
+    assert "Brann was hurt: damaged left arm." in recap(tap(tab, "Undo").session.campaign)

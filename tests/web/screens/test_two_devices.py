@@ -9,9 +9,13 @@ from rip_core.campaign import prepared_from, recap
 from rip_core.fight import sample
 from rip_core.fight.commands import (
     AddCreatures,
+    Attack,
     EditCreature,
+    EndFight,
+    GiveTurn,
     NextTurn,
     SetHerbs,
+    SetModel,
     SetRules,
     SetState,
     SetWound,
@@ -22,6 +26,7 @@ from rip_core.rules.sheet import Skill
 from rip_core.saves import MAX_BYTES, read_link, split_link, to_link
 from rip_web import play
 from rip_web.screens.sharing import sharing
+from tests.web.live.test_station import answer
 from tests.web.tab import ADDRESS, Tab
 
 
@@ -128,6 +133,7 @@ def test_the_cards_say_what_differs_and_the_table_played_further_is_the_default(
     run(phone, k.StartFight("wells"), SetWound(2, 0, "torso", "damaged"), k.LeaveFight())
     text = words(preview(phone, laptop))
     assert "Keep mine No fight finished Day 1, 13:00 Isa: unhurt Odo: retired" in text
+    assert ("Odo: in the party" in text, "A table, set aside" in text) == (True, False)
     assert "Played further Fought Thieves at the wells Day 1, 12:00 Isa: damaged torso" in text
     if keep_mine:
         press(laptop, "choose-version", "part=play")
@@ -275,3 +281,48 @@ def test_a_finished_fight_is_named_in_the_recap_on_both_devices(devices):
     assert "Its name in the recap" in preview(laptop, phone).page.text
     assert "Thieves at the wells" in recap(press(phone, "receive").session.campaign)
     assert "wells" not in recap(press(laptop, "show-fight-name").session.campaign)
+
+
+def test_an_evening_that_moved_on_outranks_a_longer_try_out(devices):
+    laptop, phone = devices
+    run(laptop, k.StartFight("pans"), *[NextTurn()] * 24, EndFight())
+    run(phone, k.StartFight("wells"), *[NextTurn()] * 9, k.LeaveFight())
+    text = words(preview(phone, laptop))
+    assert "Keep mine Fought The king of the salt pans" in text
+    assert "Played further Fought Thieves at the wells" in text
+    assert press(laptop, "receive").session.campaign.times_played("wells") == 1
+
+
+def test_the_cards_name_a_damage_model_that_differs(devices):
+    laptop, phone = devices
+    run(laptop, SetModel("progressive"))
+    run(phone, k.StartFight("wells"))
+    text = words(preview(phone, laptop))
+    assert "Keep mine Between fights Progressive damage Use the one sent" in text
+
+
+@pytest.mark.parametrize("other_table", [False, True])
+def test_a_half_done_roll_outlasts_a_merge_of_writing(devices, other_table):
+    laptop, phone = devices
+    run(laptop, raised(laptop, 5), AddCreatures(Sheet("Kit", "party")))
+    run(laptop, *(SetHerbs(number) for number in range(5 * other_table)))
+    run(phone, k.StartFight("wells"), GiveTurn(5), Attack(1))
+    phone.send("refresh")
+    answer(phone, 5)
+    roll = phone.session.game.pending
+    assert roll.answers
+    session = press(preview(laptop, phone, "file"), "receive").session
+    assert session.game.pending == (None if other_table else roll)
+    assert ("half done is dropped" in session.notice.text) == other_table
+    assert session.route.screen == ("party" if other_table else "fight")
+
+
+def test_a_table_set_aside_gives_way_to_its_own_continuation(devices):
+    laptop, phone = devices
+    run(laptop, Skip(HOUR))
+    run(phone, k.StartFight("wells"), *[NextTurn()] * 4)
+    press(preview(laptop, phone, "file"), "receive")
+    run(laptop, Skip(HOUR))
+    session = press(preview(phone, laptop, "file"), "receive").session
+    assert [each.play.table.now for each in session.campaign.set_aside] == [14 * HOUR]
+    assert "A table is set aside" in session.notice.text

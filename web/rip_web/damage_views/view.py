@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from rip_core.damage.model import Care, Job
 from rip_core.fight import Creature, Encounter
 from rip_core.rules import Armour, Blow, Refusal, Rules, Sheet
-from rip_core.rules.wording import sentence, signed, span
+from rip_core.rules.wording import rounded_span, sentence, signed
 from rip_web.dialogs import Button
 from rip_web.forms import Choices
 from rip_web.routes import Do
@@ -115,7 +115,7 @@ def body_of(creature: Creature, kind: type[B]) -> B:
 
 
 def until(encounter: Encounter, moment: int) -> str:
-    return span(max(0, moment - encounter.now))
+    return rounded_span(max(0, moment - encounter.now))
 
 
 def joined(*parts: object) -> str:

@@ -132,7 +132,7 @@ class CampaignGame(Game):
         if change is None:
             self._keep_versions(merged)
             return False
-        half_done = self._read_pending() if merged.table == self.encounter else None
+        half_done = self._read_pending() if runs.same_play(merged, self.campaign) else None
         self.take(change)
         if half_done and not half_done.changing:
             self.set_pending(half_done)

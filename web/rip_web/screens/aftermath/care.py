@@ -13,7 +13,7 @@ from rip_core.fight.lookahead import Call, triage
 from rip_core.rules import MINUTE, Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.terms import Figure, Flips, Id, Label, Level
-from rip_core.rules.wording import span
+from rip_core.rules.wording import rounded_span
 from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import joined
 from rip_web.dialogs import named, run_form
@@ -94,7 +94,7 @@ def _danger(call: Call, now: int, done_at: int) -> str:
     if call.peril is None:
         return ""
     late = ", before this is done" * (call.peril.at < done_at)
-    return f"{call.peril.text} in {span(call.peril.at - now)}{late}"
+    return f"{call.peril.text} in {rounded_span(call.peril.at - now)}{late}"
 
 
 @dialog

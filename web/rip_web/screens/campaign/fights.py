@@ -47,8 +47,8 @@ def _look(fight: PreparedFight) -> Look:
 
 
 def times_played(session: Session) -> Counter[str]:
-    journal = session.campaign.journal
-    return session.recall("played", (journal,), lambda: Counter(entry.fight for entry in journal))
+    """By id, how often each prepared fight has been fought to its end."""
+    return Counter(entry.fight for entry in session.campaign.ended_fights)
 
 
 def is_on(session: Session, fight: str) -> bool:

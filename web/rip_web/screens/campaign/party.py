@@ -12,7 +12,7 @@ from rip_web.session import Session
 
 
 def _last_time(campaign: Campaign) -> str:
-    last = next((entry for entry in reversed(campaign.journal) if entry.kind == "fight"), None)
+    last = next(reversed(campaign.ended_fights), None)
     return f"Last time: {last.notes or last.name}" if last else "Each fight and rest is noted here"
 
 

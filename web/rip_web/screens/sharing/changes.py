@@ -26,7 +26,6 @@ from rip_web.storage.delivery import LIBRARY, Choices, Difference
 
 LISTED = 30
 NAMED = 6
-FURTHER = "Played further\n"
 
 
 class Described(NamedTuple):
@@ -42,6 +41,7 @@ class Clash(NamedTuple):
     theirs: str
     takes_theirs: bool
     other_goes: str  # what becomes of the version that is not chosen
+    further: int = 0  # 1 if ours was played further, and -1 if theirs was
 
 
 class Offer(NamedTuple):
@@ -86,7 +86,7 @@ def _described(part: Any, rules: Rules) -> Described:
         case str():
             return Described("pencil", "The campaign’s name", part)
         case Line():
-            return Described("users", "The table in play", table_in_words(part.play))
+            return Described("users", "Where the game stands", table_in_words(part.play))
         case PreparedFight():
             foes = _some([creature.name for creature in part.foes.creatures]) or "No foes"
             return Described("swords", part.name, joined(foes, excerpt(part.notes)))
@@ -108,12 +108,11 @@ def _clash(
 ) -> Clash:
     part, ours, theirs = conflict
     own, other = differences(ours, theirs)
-    takes_theirs = (difference.of, part) in choices
+    takes_theirs, further = (difference.of, part) in choices, 0
     other_goes = "The other is kept too, and marked as the other version."
     if isinstance(ours, Line):
         takes_theirs = difference.after[PLAY].fingerprint == theirs.fingerprint
-        own = FURTHER * (ours.progress > theirs.progress) + own
-        other = FURTHER * (theirs.progress > ours.progress) + other
+        further = (ours.progress > theirs.progress) - (theirs.progress > ours.progress)
         other_goes = (
             "The other is set aside with its journal and log, and you can go back to it from "
             "Share. Sheets, rules and notes are kept from both."
@@ -122,7 +121,7 @@ def _clash(
         other_goes = "The other is set aside. You can go back to it from Share."
     elif isinstance(ours, Note | str):
         other_goes = "The other is kept as a note in the journal."
-    return Clash(part, _described(ours, rules).name, own, other, takes_theirs, other_goes)
+    return Clash(part, _described(ours, rules).name, own, other, takes_theirs, other_goes, further)
 
 
 def _change(key: str, was: Any, now: Any, rules: Rules) -> tuple[Described, str]:
@@ -133,6 +132,8 @@ def _change(key: str, was: Any, now: Any, rules: Rules) -> tuple[Described, str]
         now = None
     if was and now and isinstance(now, Written):
         what = what._replace(note=joined(*differences(was, now)[1].splitlines()))
+        if now.sheet and now.sheet.name != was.sheet.name:
+            what = what._replace(name=was.sheet.name)
     if key.startswith((SET_ASIDE, OTHER_VERSIONS)):
         name = "A table" if isinstance(now or was, Line) else what.name
         what = what._replace(icon="hourglass", name=f"{name}, set aside")
@@ -166,6 +167,9 @@ def section(
     clashes.sort(key=lambda clash: clash.part != PLAY)
     offers = _offers(difference, sent, choices, rules) if sent else []
     told = {conflict.part for conflict in conflicts} | {offer.part for offer in offers}
+    # What a card above sets aside needs no row of its own.
+    versions = [v for c in conflicts for v in (c.ours, c.theirs) if isinstance(v, Line | Written)]
+    told |= {kind + v.fingerprint for v in versions for kind in (SET_ASIDE, OTHER_VERSIONS)}
     if sent:
         told |= {FORMAT} if before else {FORMAT, NAME}
         before, after = before | _journal(before), after | _journal(after)

@@ -121,6 +121,10 @@ def _value(value: object, start: int) -> str:
 def _of_lines(ours: Line, theirs: Line) -> Iterator[Pair]:
     shared = ours.shared_with(theirs)
     own, other = _facts(ours, shared), _facts(theirs, shared)
+    for facts, line, rival in ((own, ours, theirs), (other, theirs, ours)):
+        for retired in rival.retired:
+            if retired.key in dict(line.play.heroes).values():
+                facts[retired.key] = facts[retired.key].replace(": ", ": in the party, ", 1)
     # A hero whom only one side has was added, and will be at either table.
     pairs = [(own[key], other[key]) for key in own if own[key] != other.get(key, own[key])]
     if not pairs:
@@ -138,18 +142,20 @@ def _story(line: Line, shared: int) -> str:
 def _facts(line: Line, shared: int) -> dict[str, str]:
     """The state of a line of play, and its fights after the first `shared` entries."""
     play, table = line.play, line.play.table
-    fights = [entry.name for entry in line.journal[shared:] if entry.kind == "fight"]
+    ended = (*line.journal[shared:], *[play.entry] * table.over)
+    fights = [entry.name for entry in ended if entry.kind == "fight"]
     fought = plural(len(fights), "fight") if fights[FIGHTS_NAMED:] else ", ".join(fights)
     facts = {
         "fought": f"fought {fought}" if fights else "no fight finished",
         "stage": stage(table) if play.entry.kind == "fight" else "between fights",
+        "model": MODELS[table.model].name,
         "clock": moment(table.now),
     }
     facts |= {key: _hero(table, table.creature(who)) for who, key in play.heroes}
     facts |= {retired.key: f"{retired.hero.name}: retired" for retired in line.retired}
     foes = (c for c in table.creatures if c.sheet.side == "foes" and table.status_of(c).able)
     return facts | {
-        "foes": f"{plural(sum(1 for _ in foes), 'foe')} standing",
+        "foes": f"{plural(sum(1 for _ in foes), 'foe')} standing" * (play.entry.kind == "fight"),
         "turn": f"{table.creature(table.acting).name} to act" if table.acting else "",
         "herbs": plural(table.herbs, "herb"),
         "supplies": ", ".join(f"{name} {left}" for name, left in table.counters),

@@ -73,15 +73,20 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
     work.stage("Checking the backup" if delivery.is_backup else "Bringing it in")
     plan = yield from incoming.planning(repository, *_as_chosen(session, delivery))
     work.stage("Restoring" if delivery.is_backup else "Bringing it in", can_cancel=False)
-    aside = {game.id: game.campaign.set_aside for game, _ in plan.merges.values()}
+    aside = {each.id for game, _ in plan.merges.values() for each in game.campaign.set_aside}
+    rolling = [game for game, _ in plan.merges.values() if game.pending]
     said, game, merged, library_step = yield from incoming.delivering(repository, plan)
+    if any(not each.pending for each in rolling):
+        said += " The roll that was half done is dropped."
     session.opened_file = None
     session.library_step = library_step
     if game and (merged or not delivery.is_backup):
         session.play(game)
+        if merged and not game.encounter.over:
+            session.go("fight")
     else:
         session.route = Route()
-    if game and merged and len(game.campaign.set_aside) > len(aside.get(game.id, ())):
+    if game and merged and any(each.id not in aside for each in game.campaign.set_aside):
         session.say(f"{said} A table is set aside.", "See it", do(set_aside_dialog))
     elif merged:
         session.say(said, "Take it back", do(undo))
