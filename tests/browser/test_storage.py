@@ -11,6 +11,11 @@ FILL = """() => {
         try { localStorage.setItem(`ballast ${n}`, "x".repeat(size)); } catch { size >>= 1; }
     }
 }"""
+EMPTY = "for (const key in localStorage) if (/^ballast/.test(key)) delete localStorage[key]"
+HIDE = """() => {
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 def records(gm):
@@ -29,11 +34,20 @@ def test_a_full_store_says_so_keeps_the_old_save_and_still_exports(gm, open_page
     assert "crippled" in gm.download("Export").path().read_text()
     assert gm.tap("Next turn").acting() == "Odo"
 
-    gm.page.evaluate(
-        "for (const key in localStorage) if (/^ballast/.test(key)) delete localStorage[key]"
-    )
+    gm.page.evaluate(EMPTY)
     expect(gm.tap("Next turn").alert).to_have_count(0)
     assert gm.reload().shows("Crippled torso").acting() == "Wren"
+
+
+def test_a_page_that_is_hidden_tries_once_more_to_save(gm):
+    gm.sample().page.wait_for_function("() => localStorage['rip-table:screen']?.includes('Brann')")
+    gm.page.evaluate("localStorage.removeItem('rip-table:screen')")
+    gm.page.evaluate(FILL)
+    gm.cripple("Goblin 1").shows("Not saved").page.evaluate(EMPTY)
+    assert "crippled" not in str(records(gm))
+    gm.page.evaluate(HIDE)
+    expect(gm.alert).to_have_count(0)
+    assert "crippled" in str(records(gm))
 
 
 def test_a_blocked_store_says_why_and_play_goes_on(new_context, open_page):

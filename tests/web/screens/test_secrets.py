@@ -78,7 +78,7 @@ def while_locked(tab, phones):
 def through_the_link(tab):
     """What the players' link holds, and the page that it opens."""
     tab.send("show?dialog=share&kind=players")
-    payload = re.search(f'{ADDRESS}#([^"<]+)', tab.frame.html)[1]
+    payload = re.search(f'{ADDRESS}#(RIP[^"<]+)', tab.frame.html)[1]
     tab.send("close")
     return [repr(from_link(payload)), shown(Tab(at=f"#{payload}").frame)]
 

@@ -44,9 +44,9 @@ def full_phone(repository):
     return game, browser
 
 
-def add_fights(game, how_many):
-    for number in range(how_many):
-        notes = Random(number).randbytes(1_500).hex()
+def add_fights(game, how_many, start=0, size=1_500):
+    for number in range(start, start + how_many):
+        notes = Random(number).randbytes(size).hex()
         do(game, k.NewFight(f"f{number}", "A fight"), k.SetFightNotes(f"f{number}", notes))
 
 
@@ -137,7 +137,10 @@ def test_share_leads_with_codes_while_they_are_few_and_then_with_the_file():
         return next(c["text"].strip() for c in tab.page.controls if "primary" in c.get("class", ""))
 
     assert (main_button(), "Code 1 of" in tab.page.text) == ("Copy", True)
-    add_fights(tab.session.game, 3)
+    add_fights(tab.session.game, 1, size=500)
+    assert (main_button(), "Code 1 of" in tab.page.text) == ("Save file", True)
+    assert "too long for most chats" in tab.page.text
+    add_fights(tab.session.game, 3, start=1)
     assert (main_button(), "Code 1 of" in tab.page.text) == ("Save file", False)
     assert "Code 1 of" in press(tab, "part=1").page.text
 
@@ -155,3 +158,24 @@ def test_the_sender_can_leave_the_library_out(way):
     laptop.send("show?dialog=share")
     press(preview(press(laptop, "send-library"), phone, way), "receive")
     assert "imp" in phone.session.repository.entries()
+
+
+def test_share_puts_the_players_first_and_warns_of_secrets_before_the_code():
+    tab = Tab()
+    tab.send("sample-campaign")
+    tab.send("show?dialog=share")
+    places = [tab.page.text.index(words) for words in ("Go live", "your secrets. It", "Code 1 of")]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("way", ["link", "file"])
+def test_the_campaign_stays_open_behind_a_preview(way):
+    laptop, phone = Tab(), Tab()
+    laptop.send("sample-campaign")
+    press(preview(laptop, phone), "receive")
+    do(laptop.session.game, k.NewFight("new", "The ford"))
+    game = phone.session.game
+    assert "Nothing has changed yet" in preview(laptop, phone, way).page.text
+    assert phone.session.open_game is game
+    assert "Back to the party" in (control.get("aria-label") for control in phone.page.controls)
+    assert press(phone, "receive").session.campaign.fight("new").name == "The ford"

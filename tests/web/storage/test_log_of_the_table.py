@@ -205,3 +205,25 @@ def test_the_log_outlasts_the_runs_that_a_table_remembers():
         expected += phone.game.last_events
     laptop.take(phone, their_table=True)
     assert laptop.log() == expected
+
+
+@pytest.mark.parametrize("way", ["link", "swap"])
+def test_format_2s_blows_at_another_table_never_reach_the_players(diverged, way):
+    """Nothing says which table such an entry is of, so it stays in the GM's log."""
+    laptop, phone = diverged
+    play_on(laptop.game, 40)  # played further, so a merge keeps it
+    tried = laptop.log()
+    if way == "swap":
+        laptop.take(phone, "link")
+    for device in diverged:
+        as_format_2_left_it(device)
+    if way == "swap":
+        laptop.swap()
+    else:
+        assert laptop.game.public_events(9)
+        laptop.take(phone, "link", their_table=True)
+    assert (laptop.game.encounter.name, laptop.log()) == (phone.game.encounter.name, tried)
+    assert laptop.game.public_events(999) == []
+    play_on(laptop.game, 9)
+    since = [event for event in laptop.log()[len(tried) :] if event.public]
+    assert laptop.game.public_events(999) == since != []

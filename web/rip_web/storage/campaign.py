@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple, cast
 
 from rip_core import campaign as campaigns
-from rip_core.campaign import Campaign, CampaignCommand
+from rip_core.campaign import Campaign, CampaignCommand, play_id
 from rip_core.campaign.commands import applying, news, played
 from rip_core.campaign.format_2 import upgraded
 from rip_core.campaign.merging import PLAY, is_ambiguous, merge_from, parts_of, stamping
@@ -132,7 +132,7 @@ class CampaignGame(Game):
         if change is None:
             self._keep_versions(merged)
             return False
-        half_done = self._read_pending() if runs.same_play(merged, self.campaign) else None
+        half_done = self._read_pending() if play_id(merged) == play_id(self.campaign) else None
         self.take(change)
         if half_done and not half_done.changing:
             self.set_pending(half_done)
@@ -236,7 +236,7 @@ class CampaignGame(Game):
         """Settle which runs a state's tables have, and how the log changes to follow them."""
         self._log.forget_dropped()
         stored_log = yield from portion(self._log.reading(), 0, 0.6)
-        ours, aside, same_table = stored_log, self._aside(), runs.same_play(theirs, state)
+        ours, aside, same_table = stored_log, self._aside(), play_id(theirs) == play_id(state)
         # Two copies can have the same table though one has rolled more, and its log then counts.
         if same_table and runs.last_time(theirs.play) > runs.last_time(state.play):
             state = state._replace(play=state.play._replace(runs=theirs.play.runs))
@@ -245,8 +245,8 @@ class CampaignGame(Game):
             state, ours = format_2_logs.parted(state, self.campaign, ours, entries)
             state, entries = format_2_logs.parted(state, theirs, entries, stored_log)
         yield 0.7
-        known = [*ours, *aside, *entries]
-        ours, entries = (format_2_logs.without_marked_twins(log, known) for log in (ours, entries))
+        marked = format_2_logs.marked_among((*ours, *aside, *entries))
+        ours, entries = (format_2_logs.without_originals(log, marked) for log in (ours, entries))
         yield 0.8
         shown = runs.combine(ours, aside, entries, is_cut=self._log.is_cut, same_table=same_table)
         yield 0.9
@@ -272,6 +272,9 @@ class CampaignGame(Game):
         delta = Delta(events[0].text, *ways, entries, move, replaces, library=library)
         yield 0.3
         return (yield from portion(self._pushing(now, delta), 0.3, 1))
+
+    def _entries_for_players(self) -> Iterator[str]:
+        return format_2_logs.surely_of_the_table(super()._entries_for_players())
 
     def _aside(self) -> list[str]:
         return self._now.parts[ASIDE].split("\t") if ASIDE in self._now.parts else []

@@ -6,12 +6,12 @@ merged, is taken to be of that copy's table.
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rip_core.campaign import Campaign, play_id
 from rip_core.campaign.records import Play
 from rip_web.storage.log import Mark, mark_of, with_mark, without_mark
-from rip_web.storage.runs import tells_of_a_merge
+from rip_web.storage.runs import tells_of
 
 _LAST_PLACE = 10**9  # such an entry has its place for a time, which is below any clock's
 
@@ -21,7 +21,7 @@ def parted(
 ) -> tuple[Campaign, list[str]]:
     """Mark the entries that are one copy's alone, and note their run in that copy's table."""
     old = [entry for entry in log if not mark_of(entry).time]
-    since = max((at + 1 for at, entry in enumerate(old) if tells_of_a_merge(entry)), default=0)
+    since = max((at + 1 for at, entry in enumerate(old) if tells_of(entry, "merged")), default=0)
     others = set(map(without_mark, other_log))
     own = old[next((at for at in range(since, len(old)) if old[at] not in others), len(old)) :]
     if not own:
@@ -38,9 +38,13 @@ def parted(
     return merged._replace(play=play, set_aside=tuple(set_aside)), [*log, *marked]
 
 
-def without_marked_twins(log: Sequence[str], known: Sequence[str]) -> list[str]:
-    """Leave out each entry with no mark that `parted` has marked, on this device or another."""
-    marked = {entry for entry in known if 0 < mark_of(entry).time < _LAST_PLACE}
+def marked_among(entries: Iterable[str]) -> set[str]:
+    """The entries that `parted` has marked, on this device or another."""
+    return {entry for entry in set(entries) if 0 < mark_of(entry).time < _LAST_PLACE}
+
+
+def without_originals(log: Sequence[str], marked: set[str]) -> list[str]:
+    """Leave out the unmarked original of each of these entries."""
     twins, kept = Counter(map(without_mark, marked)), []
     for entry in reversed(log):
         if twins.get(entry):
@@ -48,3 +52,13 @@ def without_marked_twins(log: Sequence[str], known: Sequence[str]) -> list[str]:
         else:
             kept.append(entry)
     return kept[::-1]
+
+
+def surely_of_the_table(newest_first: Iterable[str]) -> Iterator[str]:
+    """Stop at an unmarked entry from before a merge or a swap, as it may be another table's."""
+    table_may_differ = False
+    for entry in newest_first:
+        if table_may_differ and not mark_of(entry).time:
+            return
+        table_may_differ |= tells_of(entry, "merged") or tells_of(entry, "table swapped")
+        yield entry

@@ -331,7 +331,7 @@ class Game:
 
     def public_events(self, entries: int, viewer: int = 0) -> list[Event]:
         """The events for players in the latest entries that have any, oldest first."""
-        readable = (public_events_in(text, viewer) for text in self._log.backwards(0))
+        readable = (public_events_in(text, viewer) for text in self._entries_for_players())
         latest = [*islice(filter(None, readable), entries)]
         return [event for entry in reversed(latest) for event in entry]
 
@@ -376,6 +376,10 @@ class Game:
         whole = {RECORD: self._text, SPARE: pack(self._text), DELETED: None}
         changes = {key_of(self.id, part): text for part, text in whole.items()}
         self._store.write(parts | changes | self._pending_change(), base)
+
+    def _entries_for_players(self) -> Iterator[str]:
+        """The entries that the players' view may draw on, newest first."""
+        return self._log.backwards(0)
 
     def _record(self) -> Record:
         summary, log = stored.summarise(self.id, self.encounter, self._changed), self._log

@@ -25,9 +25,9 @@ LONG_DELTA = 50_000  # characters; one step of undo is not worth more of the log
 CHUNKS_KEPT = 2  # of each campaign's log, whatever happens
 
 NEARLY_FULL = (
-    "The browser’s storage is filling up. Once it is full, the oldest entries of your campaigns’ "
-    "logs go to make room, so make a backup to keep them. Heroes, prepared fights, journals and "
-    "the library always stay."
+    "The browser’s storage is short of room. Whenever more is needed, the oldest entries of your "
+    "campaigns’ logs will go, so export each campaign to keep them. Heroes, prepared fights, "
+    "journals and the library always stay."
 )
 LOG_DROPPED = (
     "The browser’s storage is full, so the oldest entries of your campaigns’ logs now go to make "

@@ -11,7 +11,7 @@ from itertools import accumulate
 from random import getrandbits
 from typing import NamedTuple
 
-from rip_core.campaign import Campaign, play_id
+from rip_core.campaign import Campaign
 from rip_core.campaign.records import Play
 from rip_web.storage.log import Mark, mark_of, read_entry
 
@@ -93,7 +93,7 @@ def combine(
     older: list[str] = []
     newer: list[str] = []
     for at, entry in enumerate(theirs):
-        if lacking[entry] > 0 and not tells_of_a_merge(entry):
+        if lacking[entry] > 0 and not tells_of(entry, "merged"):
             lacking[entry] -= 1
             if time := mark_of(entry).time:
                 newer += [entry] * (time > oldest)
@@ -104,11 +104,7 @@ def combine(
     return [*older, *ours, *newer]
 
 
-def tells_of_a_merge(entry: str) -> bool:
-    events = read_entry(entry) if '"merged"' in entry else ()  # few are worth reading
-    return any((event.kind, event.outcome) == ("campaign", "merged") for event in events)
-
-
-def same_play(one: Campaign, other: Campaign) -> bool:
-    """Whether two copies have the same table in play."""
-    return play_id(one) == play_id(other)
+def tells_of(entry: str, news: str) -> bool:
+    """Whether an entry records this news of the campaign, such as "merged"."""
+    events = read_entry(entry) if f'"{news}"' in entry else ()  # few are worth reading
+    return any((event.kind, event.outcome) == ("campaign", news) for event in events)

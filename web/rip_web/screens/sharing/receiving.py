@@ -16,7 +16,6 @@ from rip_core.saves.links import Linked, reading_link
 from rip_core.work import Work, portion
 from rip_web.dialogs import form_dialog
 from rip_web.registry import Context, View, action, dialog, do, screen
-from rip_web.routes import Route
 from rip_web.screens.sharing import lone_fight, merging, players
 from rip_web.session import Session
 from rip_web.storage import incoming
@@ -56,7 +55,7 @@ def _pasting(session: Session, text: str) -> Work[None]:
     yield from portion(
         session.recalling(READING, (payload,), lambda: reading_link(payload)), 0.2, 1
     )
-    session.route = Route("link", topic=payload)
+    session.go("link", payload)
 
 
 @action
@@ -77,7 +76,7 @@ def _restoring(session: Session, file: bytes) -> Work[None]:
         yield from merging.delivering(session, sent)
     else:
         session.opened_file = sent
-        session.route = Route("file", topic=session.repository.store.new_id())
+        session.go("file", session.repository.store.new_id())
 
 
 _read_part = lru_cache(maxsize=MAX_LINK_PARTS)(read_link)
