@@ -8,6 +8,7 @@ from rip_core.dice import USUAL_TARGET, Topic
 from rip_core.fight import aid, conditions
 from rip_core.fight.death import settle
 from rip_core.fight.effects import Condition, kind_of
+from rip_core.fight.encounter import Creature
 from rip_core.fight.harm import inflict, shows
 from rip_core.fight.scene import Scene
 from rip_core.messages import reasons
@@ -34,11 +35,21 @@ def inflict_with(scene: Scene, who: int, hit: Hit, rider: Rider | None) -> None:
     before = scene.creatures[who]
     inflict(scene, who, hit)
     if (rider or hit.poison) and not hit.subdue and shows(scene, before, scene[who].body):
+        place = _place_wounded(scene, before)
         # A model with afflictions has already added the coating, along with the wound.
         if hit.poison and not scene.model.expose:
-            ride(scene, who, coating(hit.poison, hit.poison_strength), hit.source)
+            ride(scene, who, coating(hit.poison, hit.poison_strength), hit.source, place)
         if rider:
-            ride(scene, who, rider, hit.source)
+            ride(scene, who, rider, hit.source, place)
+
+
+def _place_wounded(scene: Scene, before: Creature) -> str:
+    """Where a creature is worse off than `before`, or "" in a model without places."""
+    earlier, now = (
+        scene.model.hurts(body, before.sheet, scene.rules)
+        for body in (before.body, scene[before.id].body)
+    )
+    return next((hurt.place for hurt in now if hurt not in earlier), "")
 
 
 def coating(poison: str, strength: int) -> Rider:
@@ -46,12 +57,13 @@ def coating(poison: str, strength: int) -> Rider:
     return Rider("poison", poison, min(max(1, strength), MAX_STEP))
 
 
-def further_hit(rider: Rider) -> Hit:
+def further_hit(rider: Rider, place: str = "") -> Hit:
     """What a poison or a disease does in a model that has no afflictions."""
-    return Hit(Blow(type=cast("DamageType", rider.kind), step=rider.strength), rider.name)
+    blow = Blow(type=cast("DamageType", rider.kind), step=rider.strength)
+    return Hit(blow, rider.name, place=place or None)
 
 
-def ride(scene: Scene, who: int, rider: Rider, source: str) -> None:
+def ride(scene: Scene, who: int, rider: Rider, source: str, place: str = "") -> None:
     creature = scene[who]
     if creature.death:
         return
@@ -66,4 +78,4 @@ def ride(scene: Scene, who: int, rider: Rider, source: str) -> None:
         settle(scene, who, ill, hurt=ill != creature.body)
         aid.reassess(scene, who)
     else:
-        inflict(scene, who, further_hit(rider))
+        inflict(scene, who, further_hit(rider, place))

@@ -10,13 +10,14 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, count
 from typing import Any, TypeVar
 
-from rip_core.rules.equipment import Armour, Power, Weapon
+from rip_core.rules.equipment import Armour, Blow, Power, Weapon
 from rip_core.rules.names import marked, name_key
 from rip_core.rules.rulebook import LISTS, UNARMED, Rules, default_rules
 from rip_core.rules.sheet import Sheet
 from rip_core.rules.tables import ConditionKind
 
 Gear = TypeVar("Gear", Weapon, Armour)
+Carried = TypeVar("Carried", Weapon, Armour, Blow)
 Entry = TypeVar("Entry", Weapon, Armour, ConditionKind)
 Inflicting = TypeVar("Inflicting", Weapon, Power)
 NewNames = Mapping[str, str]  # by the `name_key` of the old name
@@ -160,8 +161,22 @@ def _followed(item: Gear, was: Gear, now: Gear) -> Gear:
     """The item after its row has changed. One with its own name and strength is home-made."""
     if item.name != was.name and _strength(item) != _strength(was):
         return item
+    followed = _with_own_fields(item, was, now)._replace(listed=now.listed)
+    if isinstance(item, Weapon) and len(item.blows) == len(was.blows) == len(now.blows):
+        return followed._replace(blows=tuple(map(_with_own_blow, item.blows, was.blows, now.blows)))
+    return followed
+
+
+def _with_own_fields(item: Carried, was: Carried, now: Carried) -> Carried:
     own = {name: value for name, value in item._asdict().items() if value != getattr(was, name)}
-    return now._replace(**own)._replace(listed=now.listed)
+    return now._replace(**own)
+
+
+def _with_own_blow(blow: Blow, was: Blow, now: Blow) -> Blow:
+    """A figure means something else in another kind of blow, so those are not mixed."""
+    if blow == was or blow.kind == was.kind == now.kind:
+        return _with_own_fields(blow, was, now)
+    return blow
 
 
 def relisted(sheet: Sheet, old: Rules, new: Rules) -> Sheet:

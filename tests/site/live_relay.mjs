@@ -149,6 +149,17 @@ describe("through a relay that misbehaves", { concurrency: true }, () => {
     assert.equal(master.taps.join(""), "abcd");
   });
 
+  test("the GM is Live through a slow relay before any phone has joined", async () => {
+    const relay = await RelayProxy.before(Number(RELAY_PORT));
+    // Only the echo is slow, and it comes after the GM has announced itself again.
+    relay.drops = ({ type }) => {
+      relay.delay = type === "publish" ? 1500 : 0;
+      return false;
+    };
+    const master = gm(relay);
+    await until(() => master.state === "live");
+  });
+
   test("without a SUBACK neither end says Live, and both try again", async () => {
     const { relay, master, player } = await table();
     relay.drops = ({ type }) => type === "suback";

@@ -105,6 +105,17 @@ def test_a_carriers_own_name_or_figure_stays_and_both_make_it_home_made():
     assert carried == [("Sting", 3, True), ("Blade", 5, True), ("Whip", 0, False)]
 
 
+def test_one_figure_of_a_blow_can_be_the_carriers_own_while_the_others_follow():
+    rules = default_rules()
+    axe = rules.weapon("Great axe")
+    keen = axe._replace(blows=(axe.blows[0]._replace(penetration=7), *axe.blows[1:]))
+    heavier = (axe.blows[0]._replace(damage=8), *axe.blows[1:])
+    table = Table(person(keen), person())
+    edit(table, "weapons", "Great axe", blows=heavier)
+    blow = table[ANN].sheet.weapons[0].blows[0]
+    assert (blow.damage, blow.penetration) == (8, 7)
+
+
 def test_a_copied_row_is_a_new_thing():
     table = Table(person("Sword"))
     table.house(weapons=(SWORD._replace(name="Sabre"), *RULES.weapons))

@@ -25,7 +25,7 @@ def test_several_attacks_say_which_this_is_and_how_the_last_went_and_take_one_ta
     six = phone.token(6)
     phone.offer(six).offer(six)
     assert "Attack 2 of 2" in phone.text
-    assert "Brann parries Brown bear" in phone.text
+    assert "Brann parries Brown bear’s claw" in phone.text
 
 
 def test_a_player_sees_their_outcome_while_the_volley_waits_for_another():

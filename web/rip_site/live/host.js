@@ -28,7 +28,8 @@ export class Host {
   #taps = 0;
   #sending = false;
   #heardAt = 0;
-  #probe = null; // our own last notice, and when it was sent
+  #probe = null; // our own notice, until its echo is heard
+  #probedAt = 0;
   #state = "connecting";
   #told = "";
   #newsDue = 0;
@@ -41,6 +42,7 @@ export class Host {
       largest: LARGEST_FROM_PHONE,
       begin: () => {
         this.#run = randomId();
+        this.#probe = null;
         const will = { topic: keys.toAll, payload: this.#notice("gone") };
         return { topics: [keys.toGm, keys.toAll], will };
       },
@@ -88,12 +90,15 @@ export class Host {
 
   // It calls the phones, and its echo shows that the relay passes messages on.
   #announce() {
-    this.#probe = { notice: this.#notice("here"), at: Date.now() };
-    this.connection.publish(this.keys.toAll, this.#probe.notice);
+    this.#probe ??= this.#notice("here"); // A slow echo may come after the next try.
+    this.#probedAt = Date.now();
+    this.connection.publish(this.keys.toAll, this.#probe);
   }
 
   #hearEcho(payload) {
-    if (payload.join() === this.#probe?.notice.join()) this.#relayWorks();
+    if (payload.join() !== this.#probe?.join()) return;
+    this.#probe = null;
+    this.#relayWorks();
   }
 
   #relayWorks() {
@@ -227,7 +232,7 @@ export class Host {
     if (quiet > SILENCE_MS - 1000) {
       this.#cutOff("unreachable");
       this.connection.restart();
-    } else if ((quiet > PING_MS + 1000 || this.#state !== "live") && now - this.#probe.at >= 1000)
+    } else if ((quiet > PING_MS + 1000 || this.#state !== "live") && now - this.#probedAt >= 1000)
       this.#announce();
   }
 

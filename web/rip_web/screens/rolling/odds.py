@@ -39,9 +39,8 @@ def odds_bar(
     rider = next((rider for rider in riders if rider and rider.name == question.about), None)
     if not rider or question.who != target.id:
         return ()  # such as a fire, as the next turn starts
-    last, rolled = trial.asked[-1]
-    place = {f"place:{target.id}": rolled} if last.topic.id == "place" else {}
-    harm = harm_odds(scene_of(encounter, target.id), target, further_hit(rider), Fraction(1), place)
+    place = next((event.facts.place for event in reversed(trial.so_far) if event.kind == "hit"), "")
+    harm = harm_odds(scene_of(encounter, target.id), target, further_hit(rider, place), Fraction(1))
     return shares_of(AttackOdds(Fraction(0), Fraction(0), harm, Fraction(1)), "")
 
 
