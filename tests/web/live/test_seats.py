@@ -5,6 +5,7 @@ import json
 from rip_core.campaign import merge, sample_campaign
 from rip_core.fight.commands import AddCreatures, Attack, EditCreature, NextTurn, SetFlag, SetWound
 from rip_core.rules import Sheet
+from rip_core.saves import to_link
 from rip_web.live import views
 from rip_web.live.seating import reseated
 from rip_web.registry import do
@@ -195,3 +196,16 @@ def test_a_seat_follows_a_hero_whom_a_merge_gives_a_new_id():
     assert merged.table.creature(seat.hero).name == "Lou"
     assert merged.table.creature(followed.seats[0].hero).name == "Kit"
     assert reseated(followed, merged.table, laptop.table) == channel
+
+
+def test_a_phone_stays_live_and_can_answer_while_the_gm_previews_a_link():
+    tab = live()
+    phone, seed = tab.join("a", "Brann"), tab.orders["seed"]
+    attack(tab)
+    tab.send("show?dialog=paste")
+    tab.submit(text=to_link(sample_campaign("road")))
+    assert (tab.session.route.screen, tab.orders["seed"]) == ("link", seed)
+    previewing = tab.session.route
+    phone.tap("Dodge", 6)
+    assert "Brann dodges" in phone.text
+    assert tab.session.route == previewing

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rip_core.fight import commands as c
-from rip_core.rules import Blow, Rider, Sheet, Weapon
+from rip_core.rules import Blow, Rider, Sheet, Traits, Weapon
 from rip_web import play
 from tests.web.screens.test_monsters import facing
 
@@ -39,6 +39,17 @@ def test_a_poisons_roll_shows_its_own_odds(model, each):
         assert f"{name}. Roll" in tab.page.text or not name
         assert bar(tab) == [str(each * total) for total in totals]
         answer(tab, totals[0])
+
+
+@pytest.mark.parametrize(("place", "worst"), [("head", "20"), ("torso", "10")])
+def test_a_poisons_odds_are_those_of_the_place_that_was_bitten(place, worst):
+    tab, who = facing(Sheet("Adder", weapons=(FANGS,)), "progressive")
+    tough = Sheet("Victim", "party", traits=Traits(tough=2, weak_spot="head"))
+    play.start(tab.session, c.AddCreatures(tough))
+    play.start(tab.session, c.Attack(tab.session.encounter.last_id, who, place=place))
+    answer(tab, word="hit")
+    answer(tab, word="points 15")
+    assert ("Venom. Roll" in tab.page.text, bar(tab)[-1]) == (True, worst)
 
 
 def test_a_fire_as_the_next_turn_starts_shows_no_odds_of_the_attack():
