@@ -11,7 +11,7 @@ from rip_core.campaign.commands import AddFight, LeaveFight, StartFight
 from rip_core.dice import Answers
 from rip_core.fight.commands import NextTurn
 from rip_core.saves.packing import pack
-from rip_web.app import App
+from rip_web.app.dispatch import App
 from rip_web.storage import Repository
 from rip_web.storage.log import Packed, write_entry
 

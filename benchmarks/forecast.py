@@ -19,7 +19,7 @@ from rip_core.analysis.battle import Battle
 from rip_core.analysis.sampler import Sampler
 from rip_core.fight import Encounter, bestiary, mobs, new_encounter, sample
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.rules.records import checked
 
 ROUNDS = 7

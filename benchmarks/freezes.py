@@ -17,8 +17,8 @@ from rip_core.fight import Encounter, apply, new_encounter, ready_foes
 from rip_core.fight.commands import AddCreatures, SetFlags
 from rip_core.rules import YEAR
 from rip_core.saves import to_link
-from rip_web.app import App
-from rip_web.registry import ACTIONS, do
+from rip_web.app.dispatch import App
+from rip_web.app.registry import ACTIONS, do
 from rip_web.screens.log.revising import revise_dialog
 from rip_web.storage import Game, Repository
 from tests.browser.driving import wait_ready

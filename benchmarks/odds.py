@@ -21,7 +21,7 @@ from rip_core.analysis import (
 from rip_core.damage.model import Job
 from rip_core.dice import InOrder, parse
 from rip_core.fight.commands import Attack, Harm, SetCircumstance, SetCondition, UsePower
-from rip_core.fight.encounter import LATEST_STATUSES
+from rip_core.fight.state.encounter import LATEST_STATUSES
 from rip_core.rules import Blow, Weapon, default_rules
 from rip_core.saves.stat_lines import from_text
 from tests.core.analysis import oracle

@@ -10,9 +10,8 @@ from rip_core.damage.model import Grade, Hit
 from rip_core.damage.places import PLACE
 from rip_core.damage.scene import BaseScene
 from rip_core.fight.arguments import understood
-from rip_core.fight.attack import Attack
-from rip_core.fight.encounter import Creature, Encounter
-from rip_core.fight.exchange import (
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.exchange import (
     DEFENCES,
     MISS,
     DefenceChoice,
@@ -22,9 +21,10 @@ from rip_core.fight.exchange import (
     exchange,
     is_clumsy,
 )
-from rip_core.fight.planning import Plan, plan
-from rip_core.fight.resolving import blows, hit_of, notices, trade_blows
-from rip_core.fight.scene import Scene
+from rip_core.fight.attacks.planning import Plan, plan
+from rip_core.fight.attacks.resolving import blows, hit_of, notices, trade_blows
+from rip_core.fight.state.encounter import Creature, Encounter
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Rules, default_rules
 from rip_core.rules.terms import RANK
 

@@ -6,8 +6,8 @@ from typing import Literal
 from rip_core.analysis.powers import best_power
 from rip_core.analysis.tactics import Tactics
 from rip_core.damage.model import Status
-from rip_core.fight import mobs, morale
-from rip_core.fight.arsenal import attacks_of, uses_left
+from rip_core.fight import mobs
+from rip_core.fight.attacks.arsenal import attacks_of, uses_left
 from rip_core.fight.commands import (
     Attack,
     AttackAll,
@@ -20,10 +20,11 @@ from rip_core.fight.commands import (
     ShakeOff,
     perform,
 )
-from rip_core.fight.effects import kind_of
-from rip_core.fight.encounter import Creature
-from rip_core.fight.scene import Scene
-from rip_core.fight.turns import settle_turn
+from rip_core.fight.conditions.effects import kind_of
+from rip_core.fight.groups import morale
+from rip_core.fight.state.encounter import Creature
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules import Rules
 from rip_core.rules.terms import SIDES, Place, Side
 

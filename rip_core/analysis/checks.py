@@ -7,12 +7,12 @@ from rip_core.damage.capacity.medicine import daily_check
 from rip_core.damage.model import Care, Job
 from rip_core.damage.scene import BaseScene
 from rip_core.dice import USUAL_TARGET, Question
-from rip_core.fight.aid import is_needed
 from rip_core.fight.arguments import understood
 from rip_core.fight.commands.actions import TEST
-from rip_core.fight.death import has_soul, soul_stays
-from rip_core.fight.encounter import Encounter
-from rip_core.fight.scene import Scene
+from rip_core.fight.health.aid import is_needed
+from rip_core.fight.health.death import has_soul, soul_stays
+from rip_core.fight.state.encounter import Encounter
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import MINUTE, Rules, default_rules
 
 

@@ -5,8 +5,8 @@ from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
 from rip_core.dice import Answers, Dice
 from rip_core.fight import Command, Encounter
 from rip_core.fight.commands import Attack, UsePower, outcome
-from rip_core.fight.paused import pausing
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns.paused import pausing
 from rip_core.rules.events import Event
 from rip_core.rules.terms import Side
 from rip_core.work import Work, at_once

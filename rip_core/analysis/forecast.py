@@ -9,8 +9,8 @@ from rip_core.analysis.rehearsal import Rehearsal
 from rip_core.analysis.shares import Share, share
 from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
 from rip_core.fight import Creature, Encounter, mobs
-from rip_core.fight.scene import Scene
-from rip_core.fight.turns import settle_turn
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules import Refusal
 from rip_core.rules.terms import SIDES, Side
 

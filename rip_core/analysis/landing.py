@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from rip_core.analysis.attacks import outcomes_of, scene_of, shares_of
-from rip_core.fight.attack import Attack
-from rip_core.fight.encounter import Creature, Encounter
-from rip_core.fight.exchange import Guard, exchange
-from rip_core.fight.planning import incoming, plan
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.exchange import Guard, exchange
+from rip_core.fight.attacks.planning import incoming, plan
+from rip_core.fight.state.encounter import Creature, Encounter
 
 MOST_KINDS = 16  # of incoming attack
 

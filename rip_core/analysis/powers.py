@@ -7,11 +7,12 @@ from rip_core.analysis.attacks import AttackOdds, harm_odds, outcomes_of, scene_
 from rip_core.analysis.enumerator import Enumerator
 from rip_core.damage.model import Hit
 from rip_core.damage.traits import harm_by_type, immunity
-from rip_core.fight import Encounter, powers
+from rip_core.fight import Encounter
 from rip_core.fight.arguments import understood
+from rip_core.fight.attacks import powers
 from rip_core.fight.commands import UsePower
-from rip_core.fight.effects import is_immune, kind_of
-from rip_core.fight.scene import Scene
+from rip_core.fight.conditions.effects import is_immune, kind_of
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Power
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rip_core.analysis.sampler import Sampler
 from rip_core.dice import Answer, Throw, Topic
 from rip_core.fight import Encounter
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Sheet
 
 T = TypeVar("T")

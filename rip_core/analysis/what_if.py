@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from rip_core.analysis.sampler import Sampler
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Command, CopyCreature, RemoveCreature, perform
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Sheet, Skill
 from rip_core.rules.terms import MAX_CREATURES
 

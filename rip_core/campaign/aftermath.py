@@ -14,13 +14,15 @@ from rip_core.damage.model import Need
 from rip_core.damage.scene import BaseScene
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Answer, Answers, Dice, Throw, Topic
-from rip_core.fight import Care, Creature, Encounter, Job, aid, clock
+from rip_core.fight import Care, Creature, Encounter, Job
 from rip_core.fight.commands import Aid, outcome, performing
 from rip_core.fight.commands.care import set_care
-from rip_core.fight.encounter import MAX_JOBS
-from rip_core.fight.lookahead import Call, CalmDice, Coming, ahead, triage, urgency
-from rip_core.fight.scene import Scene
-from rip_core.fight.turns import settle_turn
+from rip_core.fight.health import aid
+from rip_core.fight.state.encounter import MAX_JOBS
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import clock
+from rip_core.fight.turns.lookahead import Call, CalmDice, Coming, ahead, triage, urgency
+from rip_core.fight.turns.turns import settle_turn
 from rip_core.messages import worded
 from rip_core.rules import MINUTE
 from rip_core.rules.events import Event

@@ -43,8 +43,8 @@ from rip_core.fight.commands import (
 )
 from rip_core.fight.commands import applying as applying_to_table
 from rip_core.fight.commands.roster import join, leave, leave_behind
-from rip_core.fight.scene import Scene
-from rip_core.fight.turns import settle_turn
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns.turns import settle_turn
 from rip_core.messages import worded
 from rip_core.messages.campaign import MESSAGES
 from rip_core.rules import HOUR, Refusal

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from rip_core.damage import MODELS
 from rip_core.damage.model import Hurt
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.numbering import kind_key, split_number
+from rip_core.fight.state.numbering import kind_key, split_number
 from rip_core.rules.records import Length
 from rip_core.rules.terms import Count, Id, Label, Name
 from rip_core.views.names import renumbered

@@ -6,7 +6,7 @@ from typing import get_args
 
 from rip_core.campaign.happenings import Happening, HappeningKind, grouped
 from rip_core.campaign.records import BETWEEN_FIGHTS, REST, Campaign, JournalEntry
-from rip_core.fight.numbering import split_number
+from rip_core.fight.state.numbering import split_number
 from rip_core.messages import campaign as words
 from rip_core.rules import HOUR
 from rip_core.rules.events import Event

@@ -27,8 +27,8 @@ from rip_core.campaign.records import (
 from rip_core.dice import Topic
 from rip_core.fight import Command, Creature, Encounter, apply
 from rip_core.fight.commands import AddCreatures, EditCreature, RemoveCreature, SetRules
-from rip_core.fight.gear import refitted, under_rules
-from rip_core.fight.lookahead import CalmDice
+from rip_core.fight.state.gear import refitted, under_rules
+from rip_core.fight.turns.lookahead import CalmDice
 from rip_core.rules import Refusal, Rules, Sheet, default_rules
 from rip_core.rules.lists import relisted
 from rip_core.rules.names import name_key

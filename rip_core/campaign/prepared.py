@@ -9,9 +9,9 @@ from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Restart, SetModel, SetTime
 from rip_core.fight.commands.roster import labels, leave
-from rip_core.fight.gear import under_rules
-from rip_core.fight.scene import Scene
-from rip_core.fight.turns import settle_turn
+from rip_core.fight.state.gear import under_rules
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import MAX_CREATURES, Who

@@ -18,7 +18,7 @@ from rip_core.campaign.records import (
     play_id,
 )
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.numbering import split_number
+from rip_core.fight.state.numbering import split_number
 from rip_core.rules import HOUR
 from rip_core.rules.events import Event
 from rip_core.rules.names import name_key

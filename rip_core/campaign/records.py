@@ -20,7 +20,7 @@ from rip_core.campaign.happenings import (
     with_players_names,
 )
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.numbering import split_number
+from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
 from rip_core.rules.lists import without_ids
 from rip_core.rules.records import Length, Within, write

@@ -1,15 +1,15 @@
 """Encounters, and the commands that change them."""
 
 from rip_core.damage.model import Care, Job
-from rip_core.fight.arsenal import ready_in, several_attacks
+from rip_core.fight.attacks.arsenal import ready_in, several_attacks
+from rip_core.fight.attacks.own_dice import app_rolls, defence_answers
 from rip_core.fight.commands import Command, apply
-from rip_core.fight.encounter import Creature, Encounter, new_encounter
 from rip_core.fight.foes import Foe, bestiary, find_foes, foe_kinds, ready_foes
+from rip_core.fight.groups.shared_news import said_once
 from rip_core.fight.mobs import morale_due, pick_member
-from rip_core.fight.own_dice import app_rolls, defence_answers
-from rip_core.fight.paused import Paused
 from rip_core.fight.samples import sample
-from rip_core.fight.shared_news import said_once
+from rip_core.fight.state.encounter import Creature, Encounter, new_encounter
+from rip_core.fight.turns.paused import Paused
 
 __all__ = [
     "Care",

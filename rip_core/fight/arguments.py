@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from rip_core.damage import MODELS
 from rip_core.damage.model import Care, Job
-from rip_core.fight.effects import OWN, TARGETS
-from rip_core.fight.encounter import Encounter
-from rip_core.fight.planning import GUARD, MODIFIERS
+from rip_core.fight.attacks.planning import GUARD, MODIFIERS
+from rip_core.fight.conditions.effects import OWN, TARGETS
+from rip_core.fight.state.encounter import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Flips, Who
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rip_core.fight.effects import Condition, kind_of
-from rip_core.fight.encounter import Creature, Encounter
+from rip_core.fight.conditions.effects import Condition, kind_of
+from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.messages.conditions import time_left
 from rip_core.rules import Rules
 

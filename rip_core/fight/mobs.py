@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from rip_core.fight.encounter import Creature, Encounter
-from rip_core.fight.numbering import commonest_stem, kind_key
+from rip_core.fight.state.encounter import Creature, Encounter
+from rip_core.fight.state.numbering import commonest_stem, kind_key
 from rip_core.rules import Refusal, Sheet
 from rip_core.rules.name_counts import in_plural
 

@@ -8,8 +8,8 @@ from rip_core.dice import Answer, Answers, Dice, Question, Rolled, Unanswered
 from rip_core.dice.questions import Rng
 from rip_core.fight import commands as c
 from rip_core.fight.arguments import understood
-from rip_core.fight.encounter import Encounter, state_of
-from rip_core.fight.turn_use import is_part_of_turn
+from rip_core.fight.state.encounter import Encounter, state_of
+from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.work import Work, at_once

@@ -5,7 +5,7 @@ from typing import Any
 
 from rip_core.dice import Answers
 from rip_core.fight.commands import AddCreatures, apply
-from rip_core.fight.encounter import Encounter, new_encounter
+from rip_core.fight.state.encounter import Encounter, new_encounter
 from rip_core.rules import Rules, Sheet, default_rules
 from rip_core.rules.records import data_file, read, write
 from rip_core.rules.terms import ModelId

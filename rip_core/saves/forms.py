@@ -4,7 +4,7 @@ from functools import cache
 from typing import TypeVar
 
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.checks import check_encounter
+from rip_core.fight.state.checks import check_encounter
 from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.house import check_tables
 from rip_core.rules.lists import identified, with_row_ids

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from rip_core.fight.encounter import Encounter
-from rip_core.fight.numbering import kind_key, split_number
+from rip_core.fight.state.encounter import Encounter
+from rip_core.fight.state.numbering import kind_key, split_number
 
 UNNAMED_FIGHT = "A fight"
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from rip_core.fight.effects import MAX_CONDITIONS
+from rip_core.fight.conditions.effects import MAX_CONDITIONS
 from rip_core.rules.bodies import ANATOMY
 from rip_core.rules.records import Length
 from rip_core.rules.terms import (

@@ -9,10 +9,10 @@ from rip_core.dice import Answers, Unanswered
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.fight.commands.roster import leave
-from rip_core.fight.effects import Conditions
+from rip_core.fight.conditions.effects import Conditions
 from rip_core.fight.mobs import mobs
-from rip_core.fight.scene import Scene
-from rip_core.fight.turns import settle_turn
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.events import Event
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_core.views.allowed import may_know_work

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rip_web import screens
-from rip_web.registry import DIALOGS, SCREENS
+from rip_web.app.registry import DIALOGS, SCREENS
 from tests.browser import tour
 from tests.browser.driving import PHONE
 from tests.browser.gm import GM

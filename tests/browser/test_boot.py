@@ -62,7 +62,7 @@ def warm_up(warm_up=warm_up):
 def probe_url(tmp_path_factory):
     checkout = copy_checkout(tmp_path_factory.mktemp("probe"))
     append(checkout / "web/rip_web/browser.py", PROBE)
-    append(checkout / "web/rip_web/startup.py", BALLAST)
+    append(checkout / "web/rip_web/app/startup.py", BALLAST)
     host = Host(build(checkout / "site", checkout))
     with host.in_background():
         yield host.url

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rip_web import screens
-from rip_web.registry import SCREENS
+from rip_web.app.registry import SCREENS
 from tests.browser.driving import Host, reload, wait_for_mark, wait_ready, wait_stored_offline
 from tests.browser.tour import walk, whereabouts
 from tests.site.building import append, build, copy_checkout

@@ -11,7 +11,7 @@ from rip_core.dice import Answers
 from rip_core.fight import apply, new_encounter, ready_foes, sample
 from rip_core.fight.commands import AddCreatures
 from rip_core.saves import split_link, to_file, to_link
-from rip_web.routes import Route, split
+from rip_web.app.routes import Route, split
 from tests.browser.driving import wait_for_work
 
 # The longest names allowed, of the kinds that break layouts.

@@ -15,7 +15,7 @@ from rip_core.damage.wounds.afflictions import pace_of
 from rip_core.dice import Answers, InOrder, Unanswered
 from rip_core.fight import apply, sample
 from rip_core.fight import commands as c
-from rip_core.fight.lookahead import coming, triage
+from rip_core.fight.turns.lookahead import coming, triage
 from rip_core.rules import Refusal
 from rip_core.rules.records import checked
 from rip_core.rules.reference import reference

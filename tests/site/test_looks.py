@@ -3,7 +3,7 @@
 import pytest
 
 from rip_core.fight import bestiary
-from rip_core.fight.encounter import Creature
+from rip_core.fight.state.encounter import Creature
 from rip_core.rules.equipment import Weapon
 from rip_core.rules.sheet import Sheet, Skill
 from rip_core.saves.forms import read_sheet, write_sheet

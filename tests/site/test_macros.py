@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rip_site import sprite
-from rip_web.templating import environment
+from rip_web.app.templating import environment
 from rip_web.ui.looks import Look
 
 HOSTILE = '"><i onclick=x>'

@@ -6,7 +6,7 @@ from random import Random
 from time import time
 from urllib.parse import quote
 
-from rip_web.app import App
+from rip_web.app.dispatch import App
 from rip_web.storage import Repository
 
 ADDRESS = "https://example.org/rip/"

@@ -7,7 +7,7 @@ import pytest
 
 from rip_core.rules import default_rules
 from rip_core.saves import to_link
-from rip_web.forms import plain
+from rip_web.forms.form import plain
 from tests.web.screens.test_dialogs import play
 from tests.web.tab import Tab, fields_of
 

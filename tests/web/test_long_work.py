@@ -11,8 +11,9 @@ from rip_core.fight.commands import Attack, Harm, NextTurn, SetHerbs, Skip, Voll
 from rip_core.rules import YEAR
 from rip_core.rules.events import Event
 from rip_core.saves.packing import pack
-from rip_web import navigation, play, session
-from rip_web.registry import do
+from rip_web.app import navigation, session
+from rip_web.app.registry import do
+from rip_web.rolls import play
 from rip_web.rolls.trial import current
 from rip_web.storage.log import Packed, write_entry
 from tests.web.live.phones import LiveTab

@@ -8,9 +8,10 @@ from jinja2 import Undefined
 
 import rip_web
 from rip_core.fight.commands import Hold, Move, SetFlag
-from rip_web import registry, screens
-from rip_web.registry import do
-from rip_web.templating import environment
+from rip_web import screens
+from rip_web.app import registry
+from rip_web.app.registry import do
+from rip_web.app.templating import environment
 from tests.web.tab import Tab
 
 screens.load()

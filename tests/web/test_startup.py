@@ -2,7 +2,7 @@
 
 import pytest
 
-from rip_web import startup
+from rip_web.app import startup
 
 
 @pytest.mark.parametrize("taps", [startup.REHEARSAL, startup.ENCORE], ids=["rehearsal", "encore"])

@@ -23,7 +23,7 @@ from rip_site import (
     sprite,
     styles,
 )
-from rip_web.startup import first_paint
+from rip_web.app.startup import first_paint
 
 HERE = Path(__file__).parent
 POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"

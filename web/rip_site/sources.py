@@ -10,7 +10,7 @@ from jinja2 import ModuleLoader, TemplateSyntaxError
 
 from rip_site import BuildError, npm
 from rip_site.compiler import INSIDE, Source
-from rip_web.templating import environment
+from rip_web.app.templating import environment
 
 APP = ("rip_core", "rip_web")
 DEPENDENCIES = ("attr", "attrs", "cattr", "cattrs", "jinja2", "markupsafe", "segno")

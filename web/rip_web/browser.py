@@ -9,9 +9,9 @@ from pyodide.ffi import JsException, create_proxy, to_js
 from pyscript import window
 
 from rip_core.saves.text import utf8
-from rip_web.app import App
-from rip_web.long_work import SLICE_SECONDS
-from rip_web.startup import warming
+from rip_web.app.dispatch import App
+from rip_web.app.long_work import SLICE_SECONDS
+from rip_web.app.startup import warming
 from rip_web.storage import Repository
 from rip_web.storage.backend import StorageBlocked, StorageFull, second_lines, sizes
 

@@ -15,8 +15,8 @@ from rip_core.damage import (
 )
 from rip_core.dice import Dice
 from rip_core.fight.arguments import understood
-from rip_core.fight.attack import Attack
-from rip_core.fight.checks import check_room
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.actions import (
     Begin,
     Cast,
@@ -85,12 +85,12 @@ from rip_core.fight.commands.whole_encounter import (
     SetTime,
     Skip,
 )
-from rip_core.fight.encounter import Encounter
-from rip_core.fight.paused import pausing
-from rip_core.fight.resolving import resolve
-from rip_core.fight.scene import Scene
-from rip_core.fight.set_up import set_up_of
-from rip_core.fight.turns import settle_turn
+from rip_core.fight.state.checks import check_room
+from rip_core.fight.state.encounter import Encounter
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.set_up import set_up_of
+from rip_core.fight.turns.paused import pausing
+from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.events import Event
 from rip_core.rules.records import checked, compare_by_class, tag_by_class
 from rip_core.work import Work, finish

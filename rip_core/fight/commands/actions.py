@@ -5,11 +5,11 @@ from typing import NamedTuple
 from rip_core.damage.model import gm_dice
 from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic, opposed_step
-from rip_core.fight import activities, turns
-from rip_core.fight.encounter import UNNAMED_SPELL, Activity, Choice, Turns
-from rip_core.fight.morale import flee
-from rip_core.fight.resolving import notices
-from rip_core.fight.scene import Scene
+from rip_core.fight.attacks.resolving import notices
+from rip_core.fight.groups.morale import flee
+from rip_core.fight.state.encounter import UNNAMED_SPELL, Activity, Choice, Turns
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Face, Flips, Label, Level, Name, Who

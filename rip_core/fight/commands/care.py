@@ -3,11 +3,12 @@
 from typing import Annotated, NamedTuple
 
 from rip_core.damage.model import Care, Exposure, Hit, Job
-from rip_core.fight import activities, aid, clock, turns
-from rip_core.fight.death import settle
-from rip_core.fight.encounter import MAX_JOBS, state_of
-from rip_core.fight.harm import inflict
-from rip_core.fight.scene import Scene
+from rip_core.fight.health import aid
+from rip_core.fight.health.death import settle
+from rip_core.fight.health.harm import inflict
+from rip_core.fight.state.encounter import MAX_JOBS, state_of
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities, clock, turns
 from rip_core.messages import reasons
 from rip_core.rules import Blow, Refusal
 from rip_core.rules.records import Length, Within

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from rip_core.fight import conditions, counters, turns
 from rip_core.fight.commands.care import Several
-from rip_core.fight.effects import Condition, Seconds, kind_of
-from rip_core.fight.scene import Scene
+from rip_core.fight.conditions import conditions, counters
+from rip_core.fight.conditions.effects import Condition, Seconds, kind_of
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key

@@ -3,20 +3,22 @@
 from collections import deque
 from typing import Literal, NamedTuple
 
-from rip_core.fight import mobs, morale, turns
-from rip_core.fight.arsenal import attacks_of
-from rip_core.fight.attack import Attack
+from rip_core.fight import mobs
+from rip_core.fight.attacks.arsenal import attacks_of
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.own_dice import defence_of
+from rip_core.fight.attacks.planning import plan
+from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.actions import Cast, Load, Test
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.monsters import AttackAll
 from rip_core.fight.commands.roster import remove
 from rip_core.fight.commands.states import SetFlag
 from rip_core.fight.commands.together import bring_forward
-from rip_core.fight.encounter import Choice
-from rip_core.fight.own_dice import defence_of
-from rip_core.fight.planning import plan
-from rip_core.fight.resolving import resolve
-from rip_core.fight.scene import Scene
+from rip_core.fight.groups import morale
+from rip_core.fight.state.encounter import Choice
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Face, Flips, Level, Name, Who

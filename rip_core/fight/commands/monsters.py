@@ -2,15 +2,17 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from rip_core.fight import activities, conditions, counters, powers, turns
-from rip_core.fight.arsenal import attacks_of
-from rip_core.fight.attack import Attack
+from rip_core.fight.attacks import powers
+from rip_core.fight.attacks.arsenal import attacks_of
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.own_dice import defence_of
+from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.together import bring_forward
-from rip_core.fight.encounter import Choice, Creature, Recharge
-from rip_core.fight.own_dice import defence_of
-from rip_core.fight.resolving import resolve
-from rip_core.fight.scene import Scene
+from rip_core.fight.conditions import conditions, counters
+from rip_core.fight.state.encounter import Choice, Creature, Recharge
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.messages.victims import SEVERAL_ATTACKS
 from rip_core.rules import Power, Refusal

@@ -3,8 +3,9 @@
 from collections import deque
 from typing import Annotated, NamedTuple
 
-from rip_core.fight import activities, membership, turns
-from rip_core.fight.scene import Scene
+from rip_core.fight.groups import membership
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.records import Within

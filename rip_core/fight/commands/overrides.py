@@ -3,9 +3,9 @@
 from typing import Any
 
 from rip_core.damage import timers
-from rip_core.fight.aid import reassess
-from rip_core.fight.death import settle
-from rip_core.fight.scene import Scene
+from rip_core.fight.health.aid import reassess
+from rip_core.fight.health.death import settle
+from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 
 

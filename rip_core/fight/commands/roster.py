@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
-from rip_core.fight import aid, counters, membership, morale, turns
-from rip_core.fight.death import drop_everything, refit, settle
-from rip_core.fight.encounter import Creature, Encounter
-from rip_core.fight.gear import refitted, refitted_set_up
-from rip_core.fight.numbering import LONGEST_STEM, kind_key, split_number
-from rip_core.fight.scene import Scene
+from rip_core.fight.conditions import counters
+from rip_core.fight.groups import membership, morale
+from rip_core.fight.health import aid
+from rip_core.fight.health.death import drop_everything, refit, settle
+from rip_core.fight.state.encounter import Creature, Encounter
+from rip_core.fight.state.gear import refitted, refitted_set_up
+from rip_core.fight.state.numbering import LONGEST_STEM, kind_key, split_number
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import turns
 from rip_core.rules import Refusal, Sheet, default_rules
 from rip_core.rules.lists import relisted
 from rip_core.rules.names import name_key

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from rip_core.fight import death, membership
-from rip_core.fight.encounter import MAX_LASTING
-from rip_core.fight.scene import Scene
+from rip_core.fight.groups import membership
+from rip_core.fight.health import death
+from rip_core.fight.state.encounter import MAX_LASTING
+from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length

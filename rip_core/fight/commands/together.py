@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Container
 from typing import Annotated, NamedTuple
 
-from rip_core.fight import membership, turns
 from rip_core.fight.commands.actions import Begin, Cast, Draw, Load, Move
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.conditions import ShakeOff
 from rip_core.fight.commands.order import Hold, NextTurn, Postpone, step_in
-from rip_core.fight.encounter import Creature
-from rip_core.fight.scene import Scene
+from rip_core.fight.groups import membership
+from rip_core.fight.state.encounter import Creature
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import turns
 from rip_core.rules import Refusal, Rules
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Within, tag_by_class

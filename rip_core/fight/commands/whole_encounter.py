@@ -3,14 +3,16 @@
 from typing import Annotated, NamedTuple
 
 from rip_core.damage import timers
-from rip_core.fight import aid, clock, conditions
-from rip_core.fight.checks import check_encounter
 from rip_core.fight.commands.roster import join, leave, leave_behind
-from rip_core.fight.death import refit, sunrise_timer
-from rip_core.fight.encounter import Creature, SetUp
-from rip_core.fight.gear import under_rules
-from rip_core.fight.scene import Scene
-from rip_core.fight.set_up import creatures_as_set_up, rested, unharmed
+from rip_core.fight.conditions import conditions
+from rip_core.fight.health import aid
+from rip_core.fight.health.death import refit, sunrise_timer
+from rip_core.fight.state.checks import check_encounter
+from rip_core.fight.state.encounter import Creature, SetUp
+from rip_core.fight.state.gear import under_rules
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.set_up import creatures_as_set_up, rested, unharmed
+from rip_core.fight.turns import clock
 from rip_core.rules import YEAR, Refusal, Rules
 from rip_core.rules.house import check_tables
 from rip_core.rules.lists import revised

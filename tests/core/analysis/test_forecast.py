@@ -11,9 +11,9 @@ from rip_core.analysis.sampler import Sampler
 from rip_core.analysis.shares import share
 from rip_core.dice import InOrder
 from rip_core.fight import bestiary, sample
+from rip_core.fight.attacks.exchange import Guard, exchange
 from rip_core.fight.commands import AddCreatures, Attack, EndFight, Harm, SetCircumstance, SetState
-from rip_core.fight.exchange import Guard, exchange
-from rip_core.fight.scene import FIELDS, Scene
+from rip_core.fight.state.scene import FIELDS, Scene
 from rip_core.rules import Blow, Weapon
 from rip_core.rules.records import checked
 from tests.core.analysis.duels import MODELS, after, foe, hero, meet

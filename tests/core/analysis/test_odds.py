@@ -33,7 +33,7 @@ from rip_core.fight.commands import (
     SetState,
     Skip,
 )
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import MINUTE, Blow, Refusal
 from rip_core.rules.records import checked
 from rip_core.rules.terms import SIDES

@@ -6,9 +6,9 @@ import pytest
 
 from rip_core.damage.model import Care, Job
 from rip_core.fight import commands as c
-from rip_core.fight.cautions import warnings
-from rip_core.fight.planning import plan
-from rip_core.fight.scene import Scene
+from rip_core.fight.attacks.cautions import warnings
+from rip_core.fight.attacks.planning import plan
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import DAY, MINUTE, Blow, Refusal
 from tests.core.table import ANN, BO, ByTopic, Table, person
 

@@ -8,7 +8,7 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Care, Job
 from rip_core.dice import Answers
 from rip_core.fight import commands as c
-from rip_core.fight.lookahead import coming
+from rip_core.fight.turns.lookahead import coming
 from rip_core.rules import DAY, HOUR, YEAR, Blow
 from rip_core.rules.records import checked
 from tests.core.table import ANN, BO, ByTopic, Table, person

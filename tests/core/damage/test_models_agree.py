@@ -133,7 +133,7 @@ def test_a_depleted_place_regenerates_however_slowly(place):
 
 
 def test_regeneration_that_only_matches_the_dying_stops_a_skip_at_the_cap(monkeypatch):
-    monkeypatch.setattr("rip_core.fight.clock.MAX_HAPPENINGS", 100)
+    monkeypatch.setattr("rip_core.fight.turns.clock.MAX_HAPPENINGS", 100)
     troll = person(extra=True, traits=TROLL)
     table = Table(person(), troll, model="basic", dying_injury=3, **SLOW)
     table.injure(BO, 26)

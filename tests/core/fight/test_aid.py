@@ -7,7 +7,7 @@ import pytest
 from rip_core.analysis import aid_odds, question_odds
 from rip_core.damage.model import Care, Job
 from rip_core.fight import commands as c
-from rip_core.fight.lookahead import triage
+from rip_core.fight.turns.lookahead import triage
 from rip_core.rules import DAY, MINUTE
 from tests.core.table import ANN, BO, CY, DI, ByTopic, Table, person
 

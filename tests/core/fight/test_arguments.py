@@ -10,8 +10,8 @@ from rip_core.dice import Answers
 from rip_core.fight import Care, Job, apply, new_encounter, sample
 from rip_core.fight import commands as c
 from rip_core.fight.arguments import understood
-from rip_core.fight.planning import optional_modifiers, plan
-from rip_core.fight.scene import Scene
+from rip_core.fight.attacks.planning import optional_modifiers, plan
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Blow, Refusal
 from tests.core.playing import MODEL_IDS, random_command, random_dice
 from tests.core.table import ANN, BO, Table, person

@@ -8,7 +8,7 @@ from rip_core.damage.model import Care, Job
 from rip_core.dice import Answers, Rolled
 from rip_core.fight import apply
 from rip_core.fight import commands as c
-from rip_core.fight.lookahead import coming
+from rip_core.fight.turns.lookahead import coming
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Refusal
 from tests.core.playing import MODEL_IDS, random_encounter
 from tests.core.table import ANN, BO, CY, Table, person

@@ -6,7 +6,7 @@ from rip_core.analysis import attack_odds
 from rip_core.damage.model import Care
 from rip_core.damage.timers import Timer
 from rip_core.fight import commands as c
-from rip_core.fight.checks import LATEST
+from rip_core.fight.state.checks import LATEST
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Refusal, Weapon
 from rip_core.saves import from_file, from_link, to_file, to_link
 from tests.core.table import ANN, BO, ByTopic, Table, person

@@ -9,10 +9,10 @@ from rip_core.analysis import Forecast, Tactics, attack_odds, choice_odds, play_
 from rip_core.dice import Answers
 from rip_core.fight import Paused, app_rolls, apply, defence_answers, morale_due, pick_member
 from rip_core.fight import commands as c
-from rip_core.fight.cautions import warnings
+from rip_core.fight.attacks.cautions import warnings
+from rip_core.fight.attacks.planning import plan
 from rip_core.fight.mobs import mobs
-from rip_core.fight.planning import plan
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.messages import by_victim
 from rip_core.rules import DAY, Armour, Blow, Weapon
 from tests.core.playing import MODEL_IDS

@@ -8,9 +8,9 @@ from rip_core.analysis import play_foes
 from rip_core.dice import Answers
 from rip_core.fight import apply, sample
 from rip_core.fight import commands as c
-from rip_core.fight.cautions import warnings
-from rip_core.fight.planning import plan
-from rip_core.fight.scene import Scene
+from rip_core.fight.attacks.cautions import warnings
+from rip_core.fight.attacks.planning import plan
+from rip_core.fight.state.scene import Scene
 from tests.core.table import ANN, BO, CY, DI, Table, person
 
 

@@ -9,8 +9,8 @@ from rip_core.damage import MESSAGES
 from rip_core.dice import Answers
 from rip_core.fight import Care, apply, sample
 from rip_core.fight import commands as c
-from rip_core.fight.lookahead import coming
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns.lookahead import coming
 from rip_core.messages import combined, worded
 from rip_core.rules import DAY, Refusal
 from rip_core.rules.events import Event, Facts

@@ -4,7 +4,7 @@ import pytest
 
 from rip_core.dice import InOrder
 from rip_core.fight import commands as c
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import DAY, Blow
 from rip_core.rules.events import Facts, Penalty
 from rip_core.rules.terms import SEVERITIES

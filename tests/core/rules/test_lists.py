@@ -10,7 +10,7 @@ from rip_core.campaign import prepared
 from rip_core.dice import Answers
 from rip_core.fight import apply, new_encounter, ready_foes
 from rip_core.fight import commands as c
-from rip_core.fight.gear import under_rules
+from rip_core.fight.state.gear import under_rules
 from rip_core.rules import Blow, Rider, Weapon, default_rules
 from rip_core.rules.lists import from_library, to_library, without_ids
 from rip_core.rules.records import write

@@ -13,8 +13,8 @@ from rip_core.fight.commands import (
     UsePower,
     Volley,
 )
-from rip_web import play
-from rip_web.registry import do
+from rip_web.app.registry import do
+from rip_web.rolls import play
 from rip_web.rolls.owner import seat_asked
 from rip_web.rolls.series import place_in_series
 from rip_web.rolls.trial import current

@@ -6,9 +6,9 @@ from rip_core.campaign import merge, sample_campaign
 from rip_core.fight.commands import AddCreatures, Attack, EditCreature, NextTurn, SetFlag, SetWound
 from rip_core.rules import Sheet
 from rip_core.saves import to_link
+from rip_web.app.registry import do
 from rip_web.live import views
 from rip_web.live.seating import reseated
-from rip_web.registry import do
 from rip_web.storage import channels
 from tests.core.campaign.test_campaign import run as run_in_campaign
 from tests.web.live.phones import RELAY, LiveTab, Phone

@@ -14,9 +14,9 @@ from rip_core.fight.commands import (
     Volley,
 )
 from rip_core.saves import to_link
-from rip_web import play
+from rip_web.app.registry import do
 from rip_web.live import views
-from rip_web.registry import do
+from rip_web.rolls import play
 from tests.web.live.phones import RELAY, LiveTab, Phone
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, SHAMAN
 

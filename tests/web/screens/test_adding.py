@@ -12,7 +12,7 @@ from rip_core.fight.foes import STARTERS, starter_foes
 from rip_core.rules import Sheet, Traits, Weapon
 from rip_core.saves.library import writing_library
 from rip_core.work import finish
-from rip_web.play import start
+from rip_web.rolls.play import start
 from rip_web.screens.adding import balance
 from rip_web.ui.pictures import EMBLEMS
 from tests.core.saves.test_format_1 import fixture

@@ -19,7 +19,7 @@ from rip_core.fight.commands import (
 from rip_core.fight.mobs import mobs
 from rip_core.rules import DAY, Sheet, Skill
 from rip_core.rules.wording import as_common_noun
-from rip_web import play
+from rip_web.rolls import play
 from tests.web.screens.test_aftermath import words
 from tests.web.screens.test_campaign import MODELS, foes, in_a_fight, on_the_road, roll_through, tap
 from tests.web.tab import Page, Tab

@@ -7,7 +7,7 @@ import pytest
 
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetCondition, SetFlag, SetState
 from rip_core.rules.name_counts import in_plural
-from rip_web import play
+from rip_web.rolls import play
 from tests.web.tab import Tab
 
 MODELS = ("rip", "basic", "standard", "progressive")

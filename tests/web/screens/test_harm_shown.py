@@ -6,7 +6,7 @@ import pytest
 
 from rip_core.fight import commands as c
 from rip_core.rules import Blow, Rider, Sheet, Traits, Weapon
-from rip_web import play
+from rip_web.rolls import play
 from tests.web.screens.test_monsters import facing
 
 FANGS = Weapon("Fangs", (Blow("pierce", dice="d2+39"),), rider=Rider("poison", "Venom", 2))

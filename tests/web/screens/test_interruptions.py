@@ -7,8 +7,8 @@ import pytest
 
 from rip_core.fight import commands as c
 from rip_core.fight import ready_foes
-from rip_web import play as playing
-from rip_web.registry import do
+from rip_web.app.registry import do
+from rip_web.rolls import play as playing
 from rip_web.rolls.trial import current
 from tests.core.one_action import check_one_action_each
 from tests.core.playing import MODEL_IDS

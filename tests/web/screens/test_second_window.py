@@ -3,7 +3,7 @@
 import pytest
 
 from rip_core.fight.commands import NextTurn, Rename
-from rip_web.registry import do
+from rip_web.app.registry import do
 from tests.web.screens.test_aftermath import words, wound
 from tests.web.screens.test_campaign import first_fight, in_a_fight, tap
 from tests.web.tab import Tab

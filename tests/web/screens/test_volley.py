@@ -9,7 +9,7 @@ from rip_core.fight import apply
 from rip_core.fight.commands import AddCreatures, Attack, Volley
 from rip_core.fight.mobs import mob_of
 from rip_core.rules import Sheet
-from rip_web import play as playing
+from rip_web.rolls import play as playing
 from tests.core.table import ByTopic
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, control, play
 from tests.web.tab import Tab

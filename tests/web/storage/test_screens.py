@@ -9,8 +9,8 @@ from rip_core.fight import new_encounter, sample
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetRules
 from rip_core.rules import Sheet, default_rules
 from rip_core.saves import from_file, to_file, to_link
-from rip_web import drawing
-from rip_web.registry import ACTIONS
+from rip_web.app import drawing
+from rip_web.app.registry import ACTIONS
 from rip_web.storage import Roll
 from tests.core.saves.fights import run
 from tests.web.storage.browsers import WOUND, play

@@ -5,7 +5,7 @@ import pytest
 from rip_core.campaign.commands import SetFightNotes
 from rip_core.fight.commands import EditCreature, NextTurn, Rename, SetRules
 from rip_core.rules import Skill
-from rip_web import play
+from rip_web.rolls import play
 from tests.web.tab import Tab
 from tests.web.test_forms import EDIT, OFFER, control, type_in
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import ModuleLoader
 
-from rip_web import templating
+from rip_web.app import templating
 
 # PyScript's own package needs a page, but what it imports does not.
 PYSCRIPT_NEEDS = ("base64", "html", "json")
@@ -33,7 +33,7 @@ templating.loader = CompiledTemplates(Path(__file__).parent / "rip_templates")
 
 def prepare_snapshot() -> None:
     """Do all that can be done without a page, so that later visits need not."""
-    from rip_web.startup import warm_up
+    from rip_web.app.startup import warm_up
 
     for name in PYSCRIPT_NEEDS:
         import_module(name)

@@ -10,9 +10,11 @@ from rip_core.damage.places import parts_of
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import RepairArmour, SetPart, SetShock
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import plural, sentence, signed
+from rip_web.app.registry import View, dialog, do
+from rip_web.app.session import Session
 from rip_web.damage_views.injury import FIELDS, blow_figures
 from rip_web.damage_views.view import (
     DamageView,
@@ -24,9 +26,7 @@ from rip_web.damage_views.view import (
     joined,
     until,
 )
-from rip_web.dialogs import Button, form_dialog
-from rip_web.registry import View, dialog, do
-from rip_web.session import Session
+from rip_web.forms.dialogs import Button, form_dialog
 
 
 @dialog

@@ -10,6 +10,8 @@ from rip_core.fight.commands import SetInjury
 from rip_core.rules import Blow, Rules
 from rip_core.rules.terms import ABILITIES, Ability
 from rip_core.rules.wording import sentence
+from rip_web.app.registry import View, dialog, do
+from rip_web.app.session import Session
 from rip_web.damage_views.view import (
     COATING,
     DamageView,
@@ -23,9 +25,7 @@ from rip_web.damage_views.view import (
     joined,
     until,
 )
-from rip_web.dialogs import Button, form_dialog
-from rip_web.registry import View, dialog, do
-from rip_web.session import Session
+from rip_web.forms.dialogs import Button, form_dialog
 
 
 @dialog

@@ -7,9 +7,9 @@ from rip_core.damage.model import Care, Job
 from rip_core.fight import Creature, Encounter
 from rip_core.rules import Armour, Blow, Refusal, Rules, Sheet
 from rip_core.rules.wording import rounded_span, sentence, signed
-from rip_web.dialogs import Button
-from rip_web.forms import Choices
-from rip_web.routes import Do
+from rip_web.app.routes import Do
+from rip_web.forms.dialogs import Button
+from rip_web.forms.form import Choices
 
 B = TypeVar("B")
 Labels = Mapping[str, str]  # of fields, by name

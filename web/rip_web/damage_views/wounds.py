@@ -15,6 +15,8 @@ from rip_core.fight.commands import (
 )
 from rip_core.rules.terms import RANK, SEVERITIES, Place
 from rip_core.rules.wording import plural, sentence, span
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
 from rip_web.damage_views.view import (
     COATING,
     DamageView,
@@ -27,9 +29,7 @@ from rip_web.damage_views.view import (
     joined,
     until,
 )
-from rip_web.dialogs import Button, form_dialog, named
-from rip_web.registry import View, action, dialog, do
-from rip_web.session import Session
+from rip_web.forms.dialogs import Button, form_dialog, named
 
 
 @dialog

@@ -5,16 +5,16 @@ from typing import NamedTuple, TypedDict
 
 from rip_core.dice import Rolled
 from rip_core.fight import Encounter
-from rip_web import play
+from rip_web.app.registry import do
+from rip_web.app.routes import Do, split
+from rip_web.app.session import OnAir, Session
 from rip_web.live import seating, views
 from rip_web.live.offers import Choose, Leave, Roll, Sit
 from rip_web.live.views import UNSEATED, Drawn
-from rip_web.registry import do
+from rip_web.rolls import play
 from rip_web.rolls.defence import dice_thrown
 from rip_web.rolls.owner import seat_asked
-from rip_web.routes import Do, split
 from rip_web.screens.sharing.going_live import MAY_SLEEP, hand_over
-from rip_web.session import OnAir, Session
 from rip_web.storage import Game, channels
 from rip_web.storage.channels import WATCHING, Channel, Seat, new_secret
 

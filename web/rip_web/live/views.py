@@ -10,8 +10,10 @@ from rip_core.rules import Refusal
 from rip_core.views.log import lines
 from rip_core.views.records import Line, Row
 from rip_core.views.table import Projection, own_view
+from rip_web.app.registry import Context
+from rip_web.app.session import Session
+from rip_web.app.templating import render
 from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit
-from rip_web.registry import Context
 from rip_web.rolls.defence import Defence
 from rip_web.rolls.series import place_in_series
 from rip_web.rolls.trial import current, is_played_by_app
@@ -19,9 +21,7 @@ from rip_web.screens.rolling import prompts
 from rip_web.screens.rolling.meanings import meanings
 from rip_web.screens.sharing import players
 from rip_web.screens.sharing.players import Seen
-from rip_web.session import Session
 from rip_web.storage.channels import WATCHING, Channel
-from rip_web.templating import render
 
 UNSEATED = ""  # the seat of a phone that has picked none
 LATEST = 3  # outcomes shown during several attacks

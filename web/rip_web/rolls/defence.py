@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, cast
 from rip_core.analysis.attacks import scene_of
 from rip_core.dice import Notation, Question, Rolled, pool
 from rip_core.fight import Encounter, defence_answers
+from rip_core.fight.attacks.exchange import ATTACK, CHOOSE, DEFENCES, DefenceChoice, defence_need
+from rip_core.fight.attacks.planning import plan
 from rip_core.fight.commands import Attack
-from rip_core.fight.exchange import ATTACK, CHOOSE, DEFENCES, DefenceChoice, defence_need
-from rip_core.fight.planning import plan
-from rip_core.fight.turn_use import actor_of
+from rip_core.fight.turns.turn_use import actor_of
 from rip_core.rules import Refusal
 from rip_web.rolls.trial import Asked, Trial
 from rip_web.storage.pending import Roll

@@ -2,13 +2,13 @@
 
 from rip_core.campaign.commands import Prepare
 from rip_core.dice import Question
-from rip_core.fight.exchange import DefenceChoice
-from rip_core.fight.own_dice import is_defence
-from rip_core.fight.turn_use import actor_of
+from rip_core.fight.attacks.exchange import DefenceChoice
+from rip_core.fight.attacks.own_dice import is_defence
+from rip_core.fight.turns.turn_use import actor_of
 from rip_core.rules import Refusal
+from rip_web.app.session import Session
 from rip_web.rolls.defence import Defence, choice_behind, open_defence
 from rip_web.rolls.trial import Asked, current
-from rip_web.session import Session
 from rip_web.storage.pending import Roll
 
 GM = 0

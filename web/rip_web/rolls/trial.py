@@ -8,13 +8,13 @@ from rip_core.campaign import draft
 from rip_core.campaign.commands import Prepare
 from rip_core.dice import Answers, Question, Rolled, Unanswered
 from rip_core.fight import Encounter, Paused
+from rip_core.fight.attacks.exchange import CHOOSE
 from rip_core.fight.commands import AttackAll, UsePower, Volley
-from rip_core.fight.exchange import CHOOSE
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Why
 from rip_core.work import Work, at_once
+from rip_web.app.session import Session
 from rip_web.rolls.turn import waits_for_turn
-from rip_web.session import Session
 from rip_web.storage import CampaignGame
 from rip_web.storage.game import Result
 from rip_web.storage.pending import AnyCommand, PlayFoes, Roll

@@ -2,9 +2,9 @@
 
 from rip_core.fight import Command, Creature, Encounter
 from rip_core.fight.commands import Attack
-from rip_core.fight.effects import stopped_by
-from rip_core.fight.encounter import state_of
-from rip_core.fight.turn_use import actor_of, is_part_of_turn
+from rip_core.fight.conditions.effects import stopped_by
+from rip_core.fight.state.encounter import state_of
+from rip_core.fight.turns.turn_use import actor_of, is_part_of_turn
 from rip_core.rules import Refusal
 from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes, Roll, Turn
 

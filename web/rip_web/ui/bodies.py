@@ -1,7 +1,7 @@
 """Menus of places, narrowed to those of one body."""
 
 from rip_core.rules.bodies import ANATOMY, BODY_PLANS, HUMANOID, is_covered
-from rip_web.forms import Field
+from rip_web.forms.form import Field
 
 
 def on_body(field: Field, body: str, *, armour: bool = False) -> Field:

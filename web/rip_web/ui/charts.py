@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
-from rip_web.routes import Do
+from rip_web.app.routes import Do
 
 
 class Bar(NamedTuple):

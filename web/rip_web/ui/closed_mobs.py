@@ -4,7 +4,7 @@ from rip_core.fight import Encounter
 from rip_core.fight.commands import Postpone, Together
 from rip_core.fight.commands.together import TurnAction
 from rip_core.fight.mobs import Mob, acting_together, mobs
-from rip_web.session import Session
+from rip_web.app.session import Session
 
 
 def by_member(session: Session) -> dict[int, Mob]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from rip_core.fight.encounter import Creature
+from rip_core.fight.state.encounter import Creature
 from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.sheet import Sheet
 from rip_web.ui.emblems import default_emblem

@@ -9,8 +9,8 @@ from rip_core.dice import Answers
 from rip_core.fight import apply
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.rules import Refusal
+from rip_web.app.session import Session
 from rip_web.screens.forecast.forecast import REDRAW_SECONDS, fight_for_a_slice, tactics
-from rip_web.session import Session
 
 ENOUGH_SECONDS = 3  # after which an answer that fits will do
 

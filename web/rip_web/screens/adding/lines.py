@@ -9,16 +9,16 @@ from rip_core.rules.lists import identified, to_library
 from rip_core.rules.terms import Label, Side
 from rip_core.saves.stat_lines import Entry, LineReader, from_text, to_text
 from rip_core.text.editing import mended, with_another
-from rip_web.dialogs import run_form
-from rip_web.forms import Form
-from rip_web.registry import View, action, dialog
+from rip_web.app.registry import View, action, dialog
+from rip_web.app.session import Session
+from rip_web.app.templating import render
+from rip_web.forms.dialogs import run_form
+from rip_web.forms.form import Form
 from rip_web.screens.adding import preview
 from rip_web.screens.adding.balance import Search, search_for
 from rip_web.screens.adding.offers import offers
 from rip_web.screens.adding.sheet import usual_side
 from rip_web.screens.library.bestiary import filter_choices, filters_in
-from rip_web.session import Session
-from rip_web.templating import render
 
 GRADE_CHOICES = (("", "As typed"), *((grade, grade) for grade, _ in reversed(GRADES)))
 

@@ -6,11 +6,11 @@ from rip_core.fight import bestiary
 from rip_core.fight.commands import AddCreatures
 from rip_core.rules.name_counts import split_count
 from rip_core.rules.terms import Side
-from rip_web.dialogs import named, run_form
-from rip_web.forms import Form
-from rip_web.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import named, run_form
+from rip_web.forms.form import Form
 from rip_web.screens.creature.editing import blank_sheet, sheet_form
-from rip_web.session import Session
 
 
 def usual_side(session: Session) -> Side:

@@ -3,16 +3,16 @@
 from rip_core.campaign import CarePlan, care_plan
 from rip_core.damage.model import Status
 from rip_core.fight import Creature
-from rip_core.fight.lookahead import peril, urgency
+from rip_core.fight.turns.lookahead import peril, urgency
 from rip_core.rules import Refusal
-from rip_web import play
-from rip_web.registry import Context, action
+from rip_web.app.registry import Context, action
+from rip_web.app.session import Session
+from rip_web.rolls import play
 from rip_web.screens.aftermath.care import usual_method
 from rip_web.screens.aftermath.ending import allies, companions, leaving
 from rip_web.screens.creature.card import entries
 from rip_web.screens.fight import order
 from rip_web.screens.log import log
-from rip_web.session import Session
 from rip_web.ui.looks import looks
 
 PATIENTS_SHOWN = 20

@@ -8,19 +8,19 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Bonus, Care, Job, Need
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Aid, Tend
-from rip_core.fight.encounter import MAX_JOBS
-from rip_core.fight.lookahead import Call, triage
+from rip_core.fight.state.encounter import MAX_JOBS
+from rip_core.fight.turns.lookahead import Call, triage
 from rip_core.rules import MINUTE, Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.terms import Figure, Flips, Id, Label, Level
 from rip_core.rules.wording import rounded_span
+from rip_web.app.registry import View, action, dialog
+from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import joined
-from rip_web.dialogs import named, run_form
-from rip_web.forms import Form, build
-from rip_web.registry import View, action, dialog
+from rip_web.forms.dialogs import named, run_form
+from rip_web.forms.form import Form, build
 from rip_web.screens.fight import order
-from rip_web.session import Session
 from rip_web.ui.looks import looks
 
 JOBS_WITH_ODDS = 20

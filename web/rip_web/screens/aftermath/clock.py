@@ -3,17 +3,17 @@
 from typing import Annotated, Literal, NamedTuple
 
 from rip_core.fight.commands import SetTime, Skip
-from rip_core.fight.death import next_sunrise
-from rip_core.fight.lookahead import Coming, coming
+from rip_core.fight.health.death import next_sunrise
+from rip_core.fight.turns.lookahead import Coming, coming
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR
 from rip_core.rules.records import Within
 from rip_core.rules.terms import MAX_SKIP
+from rip_web.app.registry import View, action, dialog, do, screen
+from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.dialogs import form_dialog, run_form
-from rip_web.forms import Form
-from rip_web.registry import View, action, dialog, do, screen
+from rip_web.forms.dialogs import form_dialog, run_form
+from rip_web.forms.form import Form
 from rip_web.screens.log import log
-from rip_web.session import Session
 from rip_web.ui.looks import looks
 
 SHOWN = 12

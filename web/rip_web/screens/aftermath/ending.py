@@ -8,12 +8,12 @@ from rip_core.campaign.commands import LeaveFight
 from rip_core.campaign.records import Ids
 from rip_core.fight import Creature
 from rip_core.fight.commands import EndFight
-from rip_web import play
-from rip_web.dialogs import run_form
-from rip_web.forms import Form
-from rip_web.registry import View, action, dialog
+from rip_web.app.registry import View, action, dialog
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import run_form
+from rip_web.forms.form import Form
+from rip_web.rolls import play
 from rip_web.screens.fight import order
-from rip_web.session import Session
 
 Fate = Literal["dead", "down", "fled", "standing"]
 

@@ -6,13 +6,13 @@ from markupsafe import Markup
 
 from rip_core.damage.model import Tag
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.lookahead import peril
+from rip_core.fight.turns.lookahead import peril
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import sentence
+from rip_web.app.session import Session
+from rip_web.app.templating import render
 from rip_web.screens.conditions.wording import Badge, brief
 from rip_web.screens.fight.order import Glance, glances
-from rip_web.session import Session
-from rip_web.templating import render
 from rip_web.ui.looks import Look, looks
 
 

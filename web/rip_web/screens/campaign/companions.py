@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from rip_core.campaign import Campaign
 from rip_core.fight import Creature
+from rip_web.app.session import Session
 from rip_web.screens.aftermath.ending import companions
-from rip_web.session import Session
 from rip_web.ui.looks import Look, look_of
 
 

@@ -3,9 +3,9 @@
 from rip_core.campaign.commands import RenameCampaign
 from rip_core.damage import MODELS
 from rip_core.fight.commands import Rename, SetModel
-from rip_web.dialogs import Button, choice_dialog, form_dialog
-from rip_web.registry import View, dialog, do
-from rip_web.session import Session
+from rip_web.app.registry import View, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
 
 
 @dialog

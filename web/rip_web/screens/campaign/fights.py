@@ -9,15 +9,15 @@ from markupsafe import Markup
 from rip_core.campaign import Difficulty, PreparedFight
 from rip_core.campaign.commands import StartFight
 from rip_core.rules.wording import moment
-from rip_web import play
-from rip_web.registry import View, action, screen
+from rip_web.app.registry import View, action, screen
+from rip_web.app.session import Session
+from rip_web.app.templating import render
+from rip_web.rolls import play
 from rip_web.screens.aftermath import aftermath
 from rip_web.screens.campaign import companions
 from rip_web.screens.campaign.difficulties import estimates
 from rip_web.screens.conditions import picking
 from rip_web.screens.fight import order
-from rip_web.session import Session
-from rip_web.templating import render
 from rip_web.ui.looks import Look, look_of
 
 FEW, PAGE = 6, 25

@@ -7,11 +7,11 @@ from markupsafe import Markup
 from rip_core.campaign import JournalEntry, recap, told
 from rip_core.campaign.commands import SetJournalNotes, ShowFightName
 from rip_core.campaign.journal import title, when
-from rip_web import play
-from rip_web.dialogs import form_dialog
-from rip_web.registry import SCREENS, View, action, dialog, do, screen
-from rip_web.session import Session
-from rip_web.templating import render
+from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
+from rip_web.app.session import Session
+from rip_web.app.templating import render
+from rip_web.forms.dialogs import form_dialog
+from rip_web.rolls import play
 
 PAGE = 15
 

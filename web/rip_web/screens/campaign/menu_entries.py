@@ -1,8 +1,9 @@
 """The parts of the menu that differ between a one-off fight, a campaign and a prepared fight."""
 
 from rip_core.fight.commands import Rename
-from rip_web.registry import do
-from rip_web.routes import Do
+from rip_web.app.registry import do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
 from rip_web.screens.aftermath.ending import end_fight, keep_foes_dialog
 from rip_web.screens.campaign import encounter, prepared
 from rip_web.screens.campaign.journal import journal_screen
@@ -12,7 +13,6 @@ from rip_web.screens.fight.reordering import order_dialog
 from rip_web.screens.forecast.forecast import forecast_screen
 from rip_web.screens.rules.house import house_screen
 from rip_web.screens.rules.reference import rules_screen
-from rip_web.session import Session
 
 Entry = tuple[str, str, Do]  # an icon, a label and an action
 

@@ -1,14 +1,14 @@
 """The Party tab, which is a campaign's own screen."""
 
 from rip_core.campaign import Campaign
-from rip_core.fight.death import next_sunrise
+from rip_core.fight.health.death import next_sunrise
 from rip_core.rules.wording import brief_span, moment
+from rip_web.app.registry import View, screen
+from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.registry import View, screen
 from rip_web.screens.aftermath import aftermath, care, ending, heroes
 from rip_web.screens.campaign import companions, fights
 from rip_web.screens.conditions import counters
-from rip_web.session import Session
 
 
 def _last_time(campaign: Campaign) -> str:

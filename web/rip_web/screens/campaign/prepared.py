@@ -16,17 +16,17 @@ from rip_core.campaign.commands import (
 from rip_core.fight import Creature
 from rip_core.rules.names import marked
 from rip_core.rules.terms import MAX_CREATURES, Name
-from rip_web import play
-from rip_web.dialogs import form_dialog, run_form
-from rip_web.registry import ACTIONS, SCREENS, View, action, dialog, do, screen
-from rip_web.routes import Route
+from rip_web.app.registry import ACTIONS, SCREENS, View, action, dialog, do, screen
+from rip_web.app.routes import Route
+from rip_web.app.session import Session
+from rip_web.app.templating import render
+from rip_web.forms.dialogs import form_dialog, run_form
+from rip_web.rolls import play
 from rip_web.screens.aftermath.ending import companions
 from rip_web.screens.campaign import fights
 from rip_web.screens.campaign.difficulties import estimates
 from rip_web.screens.conditions.conditions import circumstances
 from rip_web.screens.fight import order
-from rip_web.session import Session
-from rip_web.templating import render
 from rip_web.ui.looks import Look, looks
 
 

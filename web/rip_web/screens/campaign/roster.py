@@ -1,10 +1,10 @@
 """Who travels together: heroes join, retire and sit fights out, and prisoners are let go."""
 
 from rip_core.campaign.commands import CampaignCommand, Rejoin, Retire, SitOut
-from rip_web import play
-from rip_web.registry import View, action, dialog
+from rip_web.app.registry import View, action, dialog
+from rip_web.app.session import Session
+from rip_web.rolls import play
 from rip_web.screens.campaign import companions
-from rip_web.session import Session
 from rip_web.ui.looks import look_of, looks
 
 

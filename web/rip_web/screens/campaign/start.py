@@ -12,12 +12,13 @@ from rip_core.rules.names import matches
 from rip_core.rules.terms import Label, ModelId, Name
 from rip_core.saves.library import Party
 from rip_core.work import Work, at_once
-from rip_web import navigation, play
-from rip_web.dialogs import Button, choice_dialog, form_dialog
-from rip_web.forms import Choices
-from rip_web.registry import View, action, dialog, do, screen
-from rip_web.routes import Route
-from rip_web.session import Session
+from rip_web.app import navigation
+from rip_web.app.registry import View, action, dialog, do, screen
+from rip_web.app.routes import Route
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
+from rip_web.forms.form import Choices
+from rip_web.rolls import play
 from rip_web.storage import Unreadable
 
 SHOWN = 30

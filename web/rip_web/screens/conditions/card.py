@@ -3,10 +3,10 @@
 from markupsafe import Markup
 
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.effects import kind_of
+from rip_core.fight.conditions.effects import kind_of
 from rip_core.rules.names import name_key
+from rip_web.app.templating import render
 from rip_web.screens.conditions import counters, wording
-from rip_web.templating import render
 
 
 def draw(encounter: Encounter, creature: Creature) -> Markup:

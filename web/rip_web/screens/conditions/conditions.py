@@ -4,15 +4,15 @@ from typing import Literal, NamedTuple
 
 from rip_core.fight import Encounter
 from rip_core.fight.commands import EndCircumstance, EndCondition, SetCircumstance, SetCondition
-from rip_core.fight.effects import kind_of
+from rip_core.fight.conditions.effects import kind_of
 from rip_core.rules.terms import DAY, HOUR, MINUTE, Label, Side
 from rip_core.rules.wording import plural, span
-from rip_web import play
-from rip_web.dialogs import Button, run_form
-from rip_web.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, run_form
+from rip_web.rolls import play
 from rip_web.screens.conditions import picking, wording
 from rip_web.screens.conditions.picking import Chip, Targets
-from rip_web.session import Session
 
 _SPANS = {MINUTE: (1, 2, 5, 10, 30), HOUR: (1, 2, 4, 8, 12), DAY: (1, 2, 3, 7, 30)}
 LENGTHS: dict[str, tuple[int | None, int | None]] = {  # rounds and seconds

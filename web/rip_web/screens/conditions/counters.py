@@ -6,16 +6,16 @@ from markupsafe import Markup
 
 from rip_core.fight import Encounter
 from rip_core.fight.commands import SetCounter, Spend
-from rip_core.fight.counters import PARTY
+from rip_core.fight.conditions.counters import PARTY
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
 from rip_core.rules.sheet import Counters
 from rip_core.rules.terms import Name, Points
-from rip_web import play
-from rip_web.dialogs import Button, form_dialog, run_form
-from rip_web.registry import View, action, dialog, do
-from rip_web.session import Session
-from rip_web.templating import render
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
+from rip_web.app.templating import render
+from rip_web.forms.dialogs import Button, form_dialog, run_form
+from rip_web.rolls import play
 
 
 class Counting(NamedTuple):

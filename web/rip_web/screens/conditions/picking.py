@@ -8,10 +8,10 @@ from rip_core.fight.mobs import mobs
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.terms import MAX_CREATURES, Id, Side
-from rip_web.forms import Form, parsed
-from rip_web.registry import action, do
-from rip_web.routes import Do
-from rip_web.session import Session
+from rip_web.app.registry import action, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
+from rip_web.forms.form import Form, parsed
 
 Targets = Annotated[tuple[Id, ...], Length(MAX_CREATURES)]
 SIDES: tuple[Side, ...] = get_args(Side)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
-from rip_core.fight.effects import Condition
+from rip_core.fight.conditions.effects import Condition
 from rip_core.rules.names import name_key
 from rip_core.rules.tables import ConditionKind
 from rip_core.rules.wording import brief_span, dice_change, plural, sentence

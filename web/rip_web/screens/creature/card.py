@@ -9,18 +9,18 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Need, Status
 from rip_core.fight import Creature, Encounter
 from rip_core.rules.wording import dice_change, moment, sentence
+from rip_web.app.registry import Context, do
+from rip_web.app.session import Session
+from rip_web.app.templating import render
 from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import Entry
-from rip_web.dialogs import Button
-from rip_web.registry import Context, do
+from rip_web.forms.dialogs import Button
 from rip_web.screens.aftermath.care import aid_dialog, job_key, tend_dialog
 from rip_web.screens.conditions import card as conditions
 from rip_web.screens.creature import gear
 from rip_web.screens.creature.state import lasting_dialog, raise_dialog, state_dialog
 from rip_web.screens.creature.traits import traits_of, weak_place
 from rip_web.screens.fight import order
-from rip_web.session import Session
-from rip_web.templating import render
 from rip_web.ui.looks import looks
 
 SUNRISES = 5

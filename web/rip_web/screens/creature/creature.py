@@ -1,10 +1,10 @@
 """One creature's screen."""
 
 from rip_core.rules.events import Event
-from rip_web.registry import SCREENS, View, do, screen
+from rip_web.app.registry import SCREENS, View, do, screen
+from rip_web.app.session import Session
 from rip_web.screens.creature import card, gear
 from rip_web.screens.log import log
-from rip_web.session import Session
 
 LOG_SEARCHED = 60
 LOG_SHOWN = 3

@@ -8,13 +8,13 @@ from rip_core.rules.names import name_key
 from rip_core.rules.sheet import BASIC_ATTRIBUTES
 from rip_core.rules.terms import DAMAGE_CLASSES, DAMAGE_TYPES, ModelId
 from rip_core.rules.traits import SWITCHES
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
-from rip_web.dialogs import run_form, submit
-from rip_web.form_lists import NEW_ROWS
-from rip_web.forms import Form, plain
-from rip_web.registry import View, action, dialog, do
+from rip_web.forms.dialogs import run_form, submit
+from rip_web.forms.form import Form, plain
+from rip_web.forms.form_lists import NEW_ROWS
 from rip_web.screens.creature.look_choices import look_choices
-from rip_web.session import Session
 
 # What "Start from the library" leaves as the GM has set it.
 OWN_FIELDS = ("name", "side", "extra", "notes")

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rip_core.analysis.attacks import scene_of
 from rip_core.dice.pools import describe_pool
-from rip_core.fight import Creature, Encounter, counters, ready_in, several_attacks
-from rip_core.fight.arsenal import attacks_of, uses_left
+from rip_core.fight import Creature, Encounter, ready_in, several_attacks
+from rip_core.fight.attacks.arsenal import attacks_of, uses_left
+from rip_core.fight.conditions import counters
 from rip_core.rules import Armour, Power, Rider, Weapon
 from rip_core.rules.bodies import HUMANOID, BodyPlan, is_covered
 from rip_core.rules.wording import plural, sentence

@@ -1,12 +1,12 @@
 """Harm with no attacker, for one creature or several."""
 
 from rip_core.fight.commands import Harm
+from rip_web.app.registry import View, action, dialog
+from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.dialogs import named
-from rip_web.forms import plain
-from rip_web.registry import View, action, dialog
+from rip_web.forms.dialogs import named
+from rip_web.forms.form import plain
 from rip_web.screens.conditions.picking import ticked, unlisted
-from rip_web.session import Session
 
 
 @dialog

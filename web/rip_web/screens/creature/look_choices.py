@@ -4,10 +4,10 @@ from typing import Any
 
 from rip_core.fight.commands import AddCreatures, EditCreature
 from rip_core.rules import Refusal, Sheet
-from rip_web.forms import Form, build
-from rip_web.registry import Context
+from rip_web.app.registry import Context
+from rip_web.app.session import Session
+from rip_web.forms.form import Form, build
 from rip_web.screens.creature.traits import traits_of
-from rip_web.session import Session
 from rip_web.ui.looks import HERO_COLOURS, Look, look_in, look_of
 from rip_web.ui.pictures import EMBLEMS, FOE_EMBLEMS, HERO_EMBLEMS
 

@@ -14,10 +14,10 @@ from rip_core.fight.commands import (
     StopWork,
 )
 from rip_core.rules.terms import Phrase
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.dialogs import Button, choice_dialog, form_dialog, run_form
-from rip_web.registry import View, action, dialog, do
-from rip_web.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog, form_dialog, run_form
 
 Flag = Literal["loses_action", "hidden", "loaded", "own_dice", "alone"]
 RULINGS: tuple[Literal["standing", "down", "dead"], ...] = ("standing", "down", "dead")

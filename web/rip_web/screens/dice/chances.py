@@ -6,9 +6,9 @@ from typing import NamedTuple
 from rip_core.analysis import percent
 from rip_core.dice.digits import whole_number
 from rip_core.rules.terms import Label
-from rip_web.registry import Context, action, do
+from rip_web.app.registry import Context, action, do
+from rip_web.app.session import Session
 from rip_web.screens.dice.spread import Spread, bands
-from rip_web.session import Session
 
 
 class Reading(NamedTuple):

@@ -13,11 +13,11 @@ from rip_core.dice.notation import MAX_LENGTH
 from rip_core.fight.commands.actions import TEST
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length, Within
-from rip_web.forms import Form, build
-from rip_web.registry import Context, View, action, do, screen
+from rip_web.app.registry import Context, View, action, do, screen
+from rip_web.app.session import Session
+from rip_web.forms.form import Form, build
 from rip_web.screens.dice.chances import chart
 from rip_web.screens.dice.spread import spread_of
-from rip_web.session import Session
 from rip_web.ui.charts import Bar
 
 MODES = {"test": "Test", "opposed": "Opposed", "typed": "Typed dice"}

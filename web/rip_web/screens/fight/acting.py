@@ -14,14 +14,14 @@ from rip_core.fight.commands import (
     Test,
 )
 from rip_core.rules.wording import plural
-from rip_web.dialogs import Button, choice_dialog, form_dialog
-from rip_web.registry import View, dialog, do
+from rip_web.app.registry import View, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
 from rip_web.screens.aftermath.care import aid_dialog
 from rip_web.screens.conditions.picking import listed
 from rip_web.screens.fight import mobs, order
 from rip_web.screens.fight.several import group_test_dialog
 from rip_web.screens.fight.turn import play_foes, whose
-from rip_web.session import Session
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 
 

@@ -6,24 +6,24 @@ from typing import NamedTuple
 from rip_core.analysis import attack_odds
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.arsenal import attacks_of
-from rip_core.fight.cautions import warnings
+from rip_core.fight.attacks.arsenal import attacks_of
+from rip_core.fight.attacks.cautions import warnings
+from rip_core.fight.attacks.planning import plan
 from rip_core.fight.commands import Attack, AttackAll
 from rip_core.fight.mobs import pick_member
-from rip_core.fight.planning import plan
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
-from rip_web import play
-from rip_web.dialogs import Button, choice_dialog
-from rip_web.navigation import show
-from rip_web.registry import View, action, dialog, do
-from rip_web.routes import Do
+from rip_web.app.navigation import show
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.rolls import play
 from rip_web.screens.rolling import volley
 from rip_web.screens.rolling.odds import Share, how_stopped, shares_of
 from rip_web.screens.rolling.volley import Draft
-from rip_web.session import Session
 from rip_web.storage.record import try_read
 
 

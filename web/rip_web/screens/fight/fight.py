@@ -7,9 +7,11 @@ from markupsafe import Markup
 from rip_core.fight.commands import Attack
 from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
-from rip_web import play
-from rip_web.dialogs import Button
-from rip_web.registry import Context, View, action, do, screen
+from rip_web.app.registry import Context, View, action, do, screen
+from rip_web.app.session import Session
+from rip_web.app.templating import render
+from rip_web.forms.dialogs import Button
+from rip_web.rolls import play
 from rip_web.screens.campaign.fights import between_fights
 from rip_web.screens.conditions.conditions import circumstances
 from rip_web.screens.creature import card
@@ -18,9 +20,7 @@ from rip_web.screens.fight.turn import following, turn_of
 from rip_web.screens.log import log
 from rip_web.screens.rolling.progress import progress
 from rip_web.screens.rolling.rolling import get_through
-from rip_web.session import Session
 from rip_web.storage import Roll
-from rip_web.templating import render
 
 ROLL_HERE = object()  # as a screen's "roll", it asks to place the rolling dock itself
 

@@ -11,16 +11,16 @@ from rip_core.fight import Creature
 from rip_core.fight.commands import Attack
 from rip_core.fight.mobs import Mob, pick_member
 from rip_core.rules.terms import MAX_CREATURES
-from rip_web.registry import Context, do
-from rip_web.routes import Do
+from rip_web.app.registry import Context, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
+from rip_web.app.templating import render
 from rip_web.screens.conditions.picking import listed
 from rip_web.screens.conditions.wording import Badge, brief
 from rip_web.screens.fight import mobs, order, rows
 from rip_web.screens.fight.attacks import aim_attacks
 from rip_web.screens.fight.rows import Row
 from rip_web.screens.fight.turn import aim_volley
-from rip_web.session import Session
-from rip_web.templating import render
 from rip_web.ui import closed_mobs
 from rip_web.ui.looks import Look
 

@@ -3,9 +3,10 @@
 from typing import get_args
 
 from rip_core.damage import MODELS
-from rip_web.dialogs import Button
-from rip_web.navigation import prefer, set_theme
-from rip_web.registry import View, dialog, do
+from rip_web.app.navigation import prefer, set_theme
+from rip_web.app.registry import View, dialog, do
+from rip_web.app.session import Session, Theme
+from rip_web.forms.dialogs import Button
 from rip_web.screens.adding.lines import add_dialog
 from rip_web.screens.campaign import menu_entries
 from rip_web.screens.campaign.start import start_screen
@@ -15,7 +16,6 @@ from rip_web.screens.fight.several import several_dialog
 from rip_web.screens.fight.turn import who_rolls_dialog
 from rip_web.screens.library.library import library_screen
 from rip_web.screens.sharing.backup import backup_screen
-from rip_web.session import Session, Theme
 
 THEMES: tuple[Theme, ...] = get_args(Theme)
 KEYS = {

@@ -7,11 +7,11 @@ from rip_core.fight.commands.together import TurnAction
 from rip_core.fight.mobs import HALF_OUT, morale_due
 from rip_core.rules.records import converter, read
 from rip_core.saves.text import dump, parse
-from rip_web import play
-from rip_web.dialogs import run_form
-from rip_web.registry import action, do
-from rip_web.routes import Do
-from rip_web.session import Session
+from rip_web.app.registry import action, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import run_form
+from rip_web.rolls import play
 from rip_web.ui.closed_mobs import acting_as_one, by_member, for_whoever_acts, unfolded
 
 THE_FALLEN = 0  # in place of a member's id, for those who are out of the fight

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from rip_core.damage import MODELS
 from rip_core.damage.model import Status, Tag
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.encounter import status_of
+from rip_core.fight.state.encounter import status_of
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import sentence
-from rip_web.session import Session
+from rip_web.app.session import Session
 
 Tags = tuple[tuple[str, str], ...]
 LOADED = "Loaded"

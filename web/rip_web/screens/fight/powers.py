@@ -3,19 +3,19 @@
 from rip_core.analysis import power_odds, power_warnings
 from rip_core.analysis.attacks import scene_of
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.attacks.powers import power_at, ready_among
 from rip_core.fight.commands import UsePower
-from rip_core.fight.powers import power_at, ready_among
 from rip_core.rules import Refusal
 from rip_core.rules.wording import as_common_noun
-from rip_web import play
-from rip_web.dialogs import Button
-from rip_web.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button
+from rip_web.rolls import play
 from rip_web.screens.conditions.picking import listed, unlisted
 from rip_web.screens.creature.gear import effect_of
 from rip_web.screens.fight import rows
 from rip_web.screens.rolling import volley
 from rip_web.screens.rolling.odds import Share, shares_of
-from rip_web.session import Session
 from rip_web.ui.closed_mobs import acting_as_one, acting_name
 
 NOBODY = "0"  # as `among`, where an empty one means the usual targets

@@ -4,9 +4,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rip_core.fight.commands import Reorder, ReorderTogether
-from rip_web import play
-from rip_web.registry import View, action, dialog
-from rip_web.session import Session
+from rip_web.app.registry import View, action, dialog
+from rip_web.app.session import Session
+from rip_web.rolls import play
 from rip_web.ui.closed_mobs import closed_by_member
 from rip_web.ui.looks import looks
 

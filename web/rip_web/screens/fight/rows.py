@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from rip_core.analysis import landing_chances, percent
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.effects import stopped_by
-from rip_core.fight.numbering import split_number
+from rip_core.fight.conditions.effects import stopped_by
+from rip_core.fight.state.numbering import split_number
 from rip_core.rules.terms import SEVERITIES, Place
 from rip_core.rules.wording import brief_span, sentence
 from rip_core.views.names import renumbered
+from rip_web.app.session import Session
 from rip_web.screens.conditions.wording import Badge, brief
 from rip_web.screens.creature import gear
 from rip_web.screens.fight import order
-from rip_web.session import Session
 from rip_web.ui.looks import Look, looks
 
 ALARMING = ("dying", "critical")

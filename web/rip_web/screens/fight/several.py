@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 from rip_core.fight.commands import FormMob, GroupTest, Remove, Rout, SetFlags
 from rip_core.fight.mobs import mobs
 from rip_core.rules.wording import plural
-from rip_web.dialogs import form_dialog, run_form
-from rip_web.navigation import show
-from rip_web.registry import View, action, dialog, do
+from rip_web.app.navigation import show
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import form_dialog, run_form
 from rip_web.screens.conditions import picking
 from rip_web.screens.conditions.picking import Targets
-from rip_web.session import Session
 
 
 class Selection(NamedTuple):

@@ -4,17 +4,19 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from rip_core.analysis.attacks import scene_of
-from rip_core.fight import Creature, Encounter, counters
+from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.fight.commands import Load, Move, NextTurn, SetFlag, ShakeOff
+from rip_core.fight.conditions import counters
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
 from rip_core.views.names import renumbered
-from rip_web import play
-from rip_web.dialogs import Button, choice_dialog
-from rip_web.navigation import show
-from rip_web.registry import View, action, dialog, do
+from rip_web.app.navigation import show
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.rolls import play
 from rip_web.rolls.turn import left_over_by
 from rip_web.screens.aftermath.ending import end_fight
 from rip_web.screens.conditions.picking import unlisted
@@ -26,7 +28,6 @@ from rip_web.screens.forecast import forecast
 from rip_web.screens.rolling import prompts
 from rip_web.screens.rolling.rolling import half_done_buttons
 from rip_web.screens.rolling.volley import Draft, volley_dialog
-from rip_web.session import Session
 from rip_web.storage.pending import AnyCommand, PlayFoes
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 from rip_web.ui.summaries import spoken

@@ -11,9 +11,9 @@ from rip_core.campaign.difficulty import if_started
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import read, write
-from rip_web.dialogs import form_dialog
-from rip_web.registry import SCREENS, View, action, dialog, do, screen
-from rip_web.session import Session
+from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import form_dialog
 from rip_web.ui.charts import Bar
 from rip_web.ui.looks import looks
 

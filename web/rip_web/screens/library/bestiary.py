@@ -12,11 +12,11 @@ from rip_core.rules import Refusal, default_rules
 from rip_core.rules.lists import relisted
 from rip_core.rules.terms import Label, ModelId
 from rip_core.rules.wording import sentence
-from rip_web.forms import Form
-from rip_web.registry import View, action
+from rip_web.app.registry import View, action
+from rip_web.app.session import Session
+from rip_web.app.templating import render
+from rip_web.forms.form import Form
 from rip_web.screens.library.cards import Card, in_play
-from rip_web.session import Session
-from rip_web.templating import render
 from rip_web.ui.looks import Look
 
 PAGE = 12  # a foe's line is read only when its card is drawn

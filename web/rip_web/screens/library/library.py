@@ -10,15 +10,15 @@ from rip_core.rules.names import marked, matches, name_key, reading_order
 from rip_core.rules.terms import Label
 from rip_core.saves.library import KINDS as KIND_OF
 from rip_core.saves.library import Item
-from rip_web import play
+from rip_web.app.navigation import show
+from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
+from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
-from rip_web.dialogs import Button, choice_dialog
-from rip_web.navigation import show
-from rip_web.registry import SCREENS, View, action, dialog, do, screen
+from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.rolls import play
 from rip_web.screens.creature import editing
 from rip_web.screens.library.bestiary import bestiary_view, foe_named
 from rip_web.screens.library.cards import card_of
-from rip_web.session import Session
 
 KINDS = {"creatures": "Creatures", "weapons": "Weapons", "armour": "Armour"}
 SHELVES = {**KINDS, "bestiary": "Bestiary"}

@@ -5,12 +5,12 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from rip_core.rules.events import Event
-from rip_web.registry import Context, View, dialog, do, screen
+from rip_web.app.registry import Context, View, dialog, do, screen
+from rip_web.app.session import Session
+from rip_web.app.templating import render
 from rip_web.screens.fight import rows
 from rip_web.screens.log.revising import revise_dialog
 from rip_web.screens.rolling.rolling import change_dialog
-from rip_web.session import Session
-from rip_web.templating import render
 
 PAGE = 25
 RECENT = 10

@@ -11,20 +11,21 @@ from rip_core.damage.places import PlaceChart
 from rip_core.dice import Answer, Answers, Notation, Question, Rolled
 from rip_core.dice.digits import whole_number
 from rip_core.fight import Encounter
-from rip_core.fight.exchange import DefenceChoice
+from rip_core.fight.attacks.exchange import DefenceChoice
 from rip_core.fight.replay import Need, Replayed, Revision
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.rules.wording import sentence
 from rip_core.saves.text import dump
 from rip_core.work import Work
-from rip_web import navigation, play
-from rip_web.dialogs import Button, choice_dialog
-from rip_web.registry import View, action, dialog, do
+from rip_web.app import navigation
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.rolls import play
 from rip_web.rolls.trial import needs_no_asking
-from rip_web.routes import Do
 from rip_web.screens.rolling import prompts
-from rip_web.session import Session
 from rip_web.storage import past as history
 from rip_web.storage.game import run_table
 from rip_web.storage.past import Past

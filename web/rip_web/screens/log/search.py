@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Id, Label
-from rip_web.dialogs import named
-from rip_web.forms import build
-from rip_web.registry import View, action, do, screen
+from rip_web.app.registry import View, action, do, screen
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import named
+from rip_web.forms.form import build
 from rip_web.screens.log import log
-from rip_web.session import Session
 
 SLICE = 10  # entries read at a go
 FIRST_SLICES = 3

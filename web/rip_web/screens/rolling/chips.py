@@ -9,21 +9,21 @@ from rip_core.analysis.attacks import scene_of
 from rip_core.damage.scene import Modifier
 from rip_core.dice import Question
 from rip_core.fight import Encounter
-from rip_core.fight.cautions import warnings
+from rip_core.fight.attacks.cautions import warnings
+from rip_core.fight.attacks.planning import Plan, optional_modifiers, plan
 from rip_core.fight.commands import Attack, Counterspell, GroupTest, Test
-from rip_core.fight.planning import Plan, optional_modifiers, plan
 from rip_core.rules import Blow, Sheet, Weapon
 from rip_core.rules.wording import dice_change, signed
-from rip_web import play
+from rip_web.app.registry import action, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.dialogs import Button
-from rip_web.forms import build, plain
-from rip_web.registry import action, do
+from rip_web.forms.dialogs import Button
+from rip_web.forms.form import build, plain
+from rip_web.rolls import play
 from rip_web.rolls.trial import Trial, current
-from rip_web.routes import Do
 from rip_web.screens.creature.traits import Trait, against_harm, weak_place
 from rip_web.screens.rolling.odds import Share, odds_bar
-from rip_web.session import Session
 from rip_web.storage.pending import Roll
 
 MOST_DICE = 10

@@ -1,15 +1,15 @@
 """The GM's choice between parry and dodge, where the rules ask for it along with the die."""
 
 from rip_core.analysis import choice_odds
-from rip_core.fight.exchange import DefenceChoice
+from rip_core.fight.attacks.exchange import DefenceChoice
 from rip_core.rules import Rules
-from rip_web import play
-from rip_web.dialogs import Button
-from rip_web.registry import action, do
+from rip_web.app.registry import action, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button
+from rip_web.rolls import play
 from rip_web.rolls.defence import Defence, defended, open_defence
 from rip_web.rolls.trial import current, origin
 from rip_web.screens.rolling import chips
-from rip_web.session import Session
 
 
 def asked_choice(session: Session) -> Defence | None:

@@ -5,8 +5,8 @@ from itertools import groupby
 from rip_core.analysis import attack_odds
 from rip_core.dice import Question, Rolled
 from rip_core.fight import Encounter
+from rip_core.fight.attacks.exchange import ATTACK, DEFENCES, NOTICE
 from rip_core.fight.commands import Attack
-from rip_core.fight.exchange import ATTACK, DEFENCES, NOTICE
 from rip_core.rules.wording import sentence
 from rip_web.rolls.trial import Trial
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from rip_core.analysis import attack_odds, percent
 from rip_core.analysis.attacks import AttackOdds, harm_odds, scene_of
 from rip_core.fight import Encounter
+from rip_core.fight.attacks.planning import Plan
+from rip_core.fight.attacks.riders import coating, further_hit
 from rip_core.fight.commands import Attack
-from rip_core.fight.planning import Plan
-from rip_core.fight.riders import coating, further_hit
 from rip_core.rules.wording import sentence
 from rip_web.rolls.trial import Trial
 

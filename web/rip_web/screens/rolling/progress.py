@@ -4,18 +4,18 @@ from collections import Counter
 
 from markupsafe import Markup
 
+from rip_core.fight.attacks.powers import power_at
 from rip_core.fight.commands import AttackAll, UsePower, Volley
-from rip_core.fight.powers import power_at
 from rip_core.messages import by_victim
 from rip_core.messages.victims import is_stopped
 from rip_core.rules.events import Event
-from rip_web.registry import Context
+from rip_web.app.registry import Context
+from rip_web.app.session import Session
+from rip_web.app.templating import render
 from rip_web.rolls.series import taking_part
 from rip_web.rolls.trial import current, is_played_by_app, origin
 from rip_web.screens.fight import rows
 from rip_web.screens.rolling.defence import asked_choice
-from rip_web.session import Session
-from rip_web.templating import render
 
 _WORDS = {"missed": "missed", "defended": "stopped", "asked": "to settle", "to-come": "to come"}
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from rip_core.damage.places import Faces, PlaceChart
 from rip_core.dice import Notation, Question
 from rip_core.fight import Encounter
+from rip_core.fight.attacks.exchange import DefenceChoice
+from rip_core.fight.attacks.powers import power_at
 from rip_core.fight.commands import (
     Attack,
     AttackAll,
@@ -18,9 +20,7 @@ from rip_core.fight.commands import (
     UsePower,
     Volley,
 )
-from rip_core.fight.exchange import DefenceChoice
-from rip_core.fight.numbering import split_number
-from rip_core.fight.powers import power_at
+from rip_core.fight.state.numbering import split_number
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.wording import sentence
 from rip_web.storage.pending import PlayFoes

@@ -13,15 +13,16 @@ from rip_core.rules import Refusal
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Label, Place
 from rip_core.rules.wording import sentence
-from rip_web import play
-from rip_web.dialogs import Button, choice_dialog
-from rip_web.forms import Form
-from rip_web.registry import Context, View, action, dialog, do
+from rip_web.app.registry import Context, View, action, dialog, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.forms.form import Form
+from rip_web.rolls import play
 from rip_web.rolls.defence import Defence, defended
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import Trial, attempt, current, for_all, is_played_by_app, origin
 from rip_web.rolls.turn import left_over_by
-from rip_web.routes import Do
 from rip_web.screens.creature.traits import weak_place
 from rip_web.screens.fight import order, rows
 from rip_web.screens.fight.mobs import ways_to_pass
@@ -29,7 +30,6 @@ from rip_web.screens.log.revising import answered, revise_dialog
 from rip_web.screens.rolling import chips, defence, prompts
 from rip_web.screens.rolling.meanings import meanings
 from rip_web.screens.rolling.progress import progress
-from rip_web.session import Session
 from rip_web.storage.pending import Roll
 
 MOST_BUTTONS = 36  # past this many totals, the roll is typed

@@ -5,24 +5,24 @@ from typing import Annotated, NamedTuple
 
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.commands import Attack, SetFlag, Volley
-from rip_core.fight.encounter import Choice
 from rip_core.fight.mobs import acting_together, mob_of, mobs
-from rip_core.fight.planning import Plan, plan
-from rip_core.fight.scene import Scene
+from rip_core.fight.state.encounter import Choice
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Refusal
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.records import Length, write
 from rip_core.rules.terms import MAX_CREATURES, Flips, Level, Who
 from rip_core.rules.wording import plural, signed
 from rip_core.saves.text import dump
-from rip_web import play
-from rip_web.dialogs import Button, choice_dialog
-from rip_web.registry import View, action, dialog, do
-from rip_web.routes import Do
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.rolls import play
 from rip_web.screens.fight import rows
 from rip_web.screens.rolling import chips
-from rip_web.session import Session
 from rip_web.storage.record import try_read
 
 

@@ -8,11 +8,11 @@ from rip_core.rules import Refusal, Rules, default_rules
 from rip_core.rules.house import FIXED_TABLES, playable
 from rip_core.rules.reference import Rule, Setting, is_changed, mark_of, reference, settings
 from rip_core.rules.sheet_mistakes import refuse_new_mistakes
-from rip_web import play
+from rip_web.app.registry import View, action, dialog, do, screen
+from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
-from rip_web.forms import Form, build, plain
-from rip_web.registry import View, action, dialog, do, screen
-from rip_web.session import Session
+from rip_web.forms.form import Form, build, plain
+from rip_web.rolls import play
 
 ARGUED = "Most argued over"
 CHANGED = "Changed"

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from rip_core.rules import Armour, Blow, Hazard, Rules, Weapon
 from rip_core.rules.reference import Rule, mark_of, reference, settings_of
 from rip_core.rules.wording import sentence
-from rip_web.registry import View, action, do, screen
-from rip_web.routes import Do
+from rip_web.app.registry import View, action, do, screen
+from rip_web.app.routes import Do
+from rip_web.app.session import Session
 from rip_web.screens.campaign.start import Search
 from rip_web.screens.rules.house import GEAR, MOST_COLUMNS, column_name, house_screen, table_dialog
-from rip_web.session import Session
 
 PHONE_COLUMNS = 5
 PHONE_CHARACTERS = 48

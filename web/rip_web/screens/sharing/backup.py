@@ -6,8 +6,8 @@ from rip_core.rules import Refusal
 from rip_core.saves import file_name
 from rip_core.saves.files import writing_log
 from rip_core.work import Work, portion
-from rip_web.registry import View, action, do, screen
-from rip_web.session import Download, Notice, Session
+from rip_web.app.registry import View, action, do, screen
+from rip_web.app.session import Download, Notice, Session
 from rip_web.storage import Unreadable
 from rip_web.storage.outgoing import backing_up
 from rip_web.storage.room import BUDGET

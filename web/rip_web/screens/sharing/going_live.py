@@ -4,10 +4,10 @@ from typing import Annotated, NamedTuple
 
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length
-from rip_web.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
 from rip_web.screens.sharing import relays
 from rip_web.screens.sharing.sharing import qr_code
-from rip_web.session import Session
 from rip_web.storage import channels
 from rip_web.storage.channels import Channel, new_secret
 from rip_web.ui.looks import looks

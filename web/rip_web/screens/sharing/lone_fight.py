@@ -4,9 +4,9 @@ from rip_core.campaign import PreparedFight, new_campaign
 from rip_core.campaign.commands import AddFight
 from rip_core.dice import Answers
 from rip_core.work import Work
-from rip_web import play
-from rip_web.registry import Context, action
-from rip_web.session import Session
+from rip_web.app.registry import Context, action
+from rip_web.app.session import Session
+from rip_web.rolls import play
 
 NEW = "new"
 

@@ -4,13 +4,13 @@ from rip_core.campaign.commands import DiscardTable, DiscardVersion, SwapTable, 
 from rip_core.campaign.parts import PLAY, SET_ASIDE, taken_apart
 from rip_core.campaign.records import Written
 from rip_core.work import Work
-from rip_web import play
-from rip_web.registry import View, action, dialog, do
-from rip_web.routes import Route
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.routes import Route
+from rip_web.app.session import Session
+from rip_web.rolls import play
 from rip_web.screens.fight.fight import undo
 from rip_web.screens.sharing import changes
 from rip_web.screens.sharing.differences import differences
-from rip_web.session import Session
 from rip_web.storage import incoming
 from rip_web.storage.delivery import LIBRARY, OUR_TABLE, Delivery, campaigns_in
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
-from rip_core.fight.numbering import commonest_stem, kind_key
+from rip_core.fight.state.numbering import commonest_stem, kind_key
 from rip_core.rules.name_counts import in_plural
 from rip_core.views.records import Row, Words
 

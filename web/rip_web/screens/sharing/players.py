@@ -9,11 +9,11 @@ from rip_core.rules.wording import sentence
 from rip_core.saves import PlayerView
 from rip_core.views.records import Row
 from rip_core.views.table import Projection, player_view, project
-from rip_web import navigation
-from rip_web.registry import View, action, screen
+from rip_web.app import navigation
+from rip_web.app.registry import View, action, screen
+from rip_web.app.session import Session
+from rip_web.app.templating import environment
 from rip_web.screens.sharing.mobs import grouped
-from rip_web.session import Session
-from rip_web.templating import environment
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
 
 PUBLIC_ENTRIES = 60  # enough to fill the view, though some be of creatures hidden since

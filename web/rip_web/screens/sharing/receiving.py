@@ -14,10 +14,10 @@ from rip_core.saves.envelope import sealing, unsealing
 from rip_core.saves.link_parts import MAX_LINK_PARTS, joining_link
 from rip_core.saves.links import Linked, reading_link
 from rip_core.work import Work, portion
-from rip_web.dialogs import form_dialog
-from rip_web.registry import Context, View, action, dialog, do, screen
+from rip_web.app.registry import Context, View, action, dialog, do, screen
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import form_dialog
 from rip_web.screens.sharing import lone_fight, merging, players
-from rip_web.session import Session
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.looks import looks

@@ -15,10 +15,10 @@ from rip_core.saves.files import writing_file
 from rip_core.saves.link_parts import PART_SIZE, splitting_link
 from rip_core.saves.links import writing_link, writing_players_link
 from rip_core.work import Work, portion
-from rip_web.registry import View, action, dialog, do
-from rip_web.routes import Route
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.routes import Route
+from rip_web.app.session import Download, Session
 from rip_web.screens.sharing import players
-from rip_web.session import Download, Session
 from rip_web.storage import CampaignGame
 from rip_web.storage.outgoing import making_parcel, writing_campaign_file
 

@@ -1,0 +1,1 @@
+"""Attacks and powers: planned in `planning`, rolled in `exchange`, applied in `resolving`."""

@@ -1,0 +1,33 @@
+"""An attack as the GM orders it. `planning` works out its pools, and `resolving` rolls them."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from rip_core.fight.attacks.exchange import HITS_ON
+from rip_core.fight.state.encounter import Choice
+from rip_core.rules import Weapon
+from rip_core.rules.records import Within
+from rip_core.rules.terms import Face, Flips, Label, Level, Place, Who
+
+
+class Attack(NamedTuple):
+    """By default: the acting creature, its weapon in hand, and the target's best defence."""
+
+    target: Who
+    attacker: Who = 0
+    weapon: Choice | None = None
+    blow: Choice | None = None
+    defence: Literal["best", "parry", "dodge", "none", "ask"] = "best"  # "ask": once it hits
+    flips: Flips = ()  # switches a modifier that applies by rule off, and an optional one on
+    dice: Level = 0
+    defence_dice: Level = 0
+    hits_on: Face = HITS_ON
+    aim: Annotated[int, Within(-1, 1)] = 0
+    snap: bool = False
+    free: bool = False  # does not use the turn
+    attacker_notices: bool = False  # these two ask for an awareness test first
+    target_notices: bool = False
+    through: bool = False  # a parried blow still does some damage
+    place: Place | None = None  # aimed at
+    subdue: bool = False
+    skill: Label = ""  # any skill or attribute, in place of the weapon's
+    improvised: Weapon | None = None  # used once, and never put on the sheet

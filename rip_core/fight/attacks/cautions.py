@@ -1,0 +1,49 @@
+"""What the rules hold against an attack. They warn, and never block."""
+
+from rip_core.fight.attacks.arsenal import flies, uses_left
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.planning import Plan, changes_weapon, parries_with
+from rip_core.fight.conditions import counters
+from rip_core.fight.state.encounter import state_of
+from rip_core.fight.state.scene import Scene
+from rip_core.messages import reasons
+
+
+def warnings(scene: Scene, attack: Attack, plan: Plan) -> list[str]:
+    attacker, target, weapon = plan.attacker, plan.target, plan.weapon
+    status, theirs = scene.statuses[attacker.id], scene.statuses[target.id]
+    cast = attacker.spell and attacker.spell_to_aim in (None, plan.grip[0])
+    found = [
+        (not status.able, state_of(attacker, status)),
+        (bool(status.warning), f"{attacker.name} is {status.warning}."),
+        (weapon.name in attacker.unloaded, f"{weapon.name} is not loaded."),
+        (weapon.spell and not cast, f"{attacker.name} has not cast {weapon.name}."),
+        (changes_weapon(plan, scene.rules), f"Drawing {weapon.name} takes a turn of its own."),
+        (attack.snap and not weapon.load_turns, "A snap shot needs a loaded bow or crossbow."),
+        (status.arms < 1 + weapon.two_hands, f"{attacker.name} lacks the arms for this weapon."),
+        (attacker.sheet.side == target.sheet.side, f"{target.name} is on the same side."),
+        (bool(target.death or target.fled or target.sitting_out), state_of(target, theirs)),
+    ]
+    if attacker.spell and not weapon.spell and attacker.spell_to_aim is not None:
+        found.append((not (attack.snap or attack.free), "The spell just cast will be lost."))
+    if name := scene.stopped_by(attacker.id):
+        found.append((True, f"{name}: {attacker.name} cannot act or react."))
+    if weapon.spends and (stock := counters.find(scene, attacker.id, weapon.spends)):
+        found.append((not stock[1].left, f"{stock[1].name}: none left."))
+    if attack.defence in ("parry", "dodge") and not plan.guard:
+        barring = (bar.label for bar in plan.bars if bar.id not in attack.flips)
+        found += [(True, f"{label}: {target.name} cannot {attack.defence}.") for label in barring]
+    if not uses_left(weapon, attacker.sheet, status):
+        found.append((True, reasons.LOST_WITH_PLACE.format(who=attacker.name, name=weapon.name)))
+    if flies(target.sheet, theirs) and not (weapon.ranged or flies(attacker.sheet, status)):
+        found.append((True, f"{target.name} can fly, and may be out of reach."))
+    if attacker.work:
+        found.append((True, f"This stops {attacker.name} {attacker.work.doing}."))
+    if plan.guard and not (theirs.able or target.death or target.fled):
+        found.append((True, f"{target.name} is {theirs.state} and cannot defend."))
+    if plan.guard and plan.guard.kind == "parry" and not any(parries_with(scene, target, weapon)):
+        found.append((True, f"{target.name} has nothing to parry with."))
+    if plan.guard and target.work:
+        risk = "A parry stops" if plan.guard.kind == "parry" else "A dodge may stop"
+        found.append((True, f"{risk} {target.name} {target.work.doing}."))
+    return [text for applies, text in found if applies]

@@ -1,0 +1,38 @@
+"""Heroes whose players roll their own defences, while the app rolls the rest."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from rip_core.dice import Answer, Question
+from rip_core.fight.attacks.exchange import CHOOSE, DEFENCES
+from rip_core.fight.attacks.riders import RESIST
+from rip_core.fight.state.encounter import Creature, Encounter
+
+_DEFENCE = DEFENCES["parry"].id
+
+
+def defence_of(target: Creature) -> Literal["ask", "best"]:
+    return "ask" if target.rolls_own else "best"
+
+
+def app_rolls(encounter: Encounter) -> Callable[[Question], bool]:
+    """For `Answers`: every roll but those heroes' defences and their tests to resist."""
+    own = {creature.id for creature in encounter.creatures if creature.rolls_own}
+    return lambda question: (
+        not (question.who in own and (is_defence(question) or question.topic.id == RESIST.id))
+    )
+
+
+def is_defence(question: Question) -> bool:
+    """Whether it asks for a choice of defence, or for its die."""
+    return question.topic.id in (CHOOSE.id, _DEFENCE)
+
+
+def defence_answers(
+    choice: Question, defence: str, kept: Answer | None = None
+) -> dict[str, Answer]:
+    """The answers to a choice of defence and to its die, so that one tap can give both."""
+    answers: dict[str, Answer] = {choice.key: defence}
+    if kept is not None and defence != "none":
+        answers[_DEFENCE + choice.key.removeprefix(CHOOSE.id)] = kept
+    return answers

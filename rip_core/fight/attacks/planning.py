@@ -1,0 +1,305 @@
+"""An attack before the dice: the weapon, the pools, and the defences open to the target."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from rip_core.damage.scene import Modifier
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.exchange import Guard
+from rip_core.fight.conditions import effects
+from rip_core.fight.state.encounter import Creature
+from rip_core.fight.state.scene import Scene
+from rip_core.rules import Blow, Rules, Sheet, Weapon
+
+GUARD = "guard-"  # starts the id of each modifier to the defence
+SMALL = Modifier(GUARD + "small", "Small weapon", -1, "parry")
+DODGING = Modifier(GUARD + "dodging", "Dodging", -1, "dodge")
+AGAIN = Modifier(GUARD + "again", "Defending again", 0, "defence")
+QUICK = Modifier("quick", "Target: fast", -1, "fast")
+SIZE_DICE = {"tiny": -1, "large": 1, "huge": 2}
+
+# Every id that an attack can switch, apart from those of a damage model's penalties.
+MODIFIERS = (
+    "position",
+    "unfamiliar",
+    "far",
+    "fast",
+    "weak",
+    "snap",
+    "aimed",
+    "size",
+    "quick",
+    SMALL.id,
+    DODGING.id,
+    AGAIN.id,
+)
+
+
+class Plan(NamedTuple):
+    """An attack worked out as far as it can be without dice."""
+
+    attacker: Creature
+    target: Creature
+    grip: tuple[int, int]  # the weapon and the blow, by position
+    weapon: Weapon
+    blow: Blow
+    skill: str
+    base: int
+    by_rule: list[Modifier]
+    active: list[Modifier]
+    step: int
+    guards: list[Guard]  # best first
+    guard: Guard | None
+    bars: tuple[Modifier, ...] = ()  # conditions that forbid a defence, switched off or not
+    far: bool = False  # at long range
+    for_target: int = 0  # the dice in `by_rule` that would differ with another target
+
+
+def optional_modifiers(rules: Rules, weapon: Weapon) -> list[Modifier]:
+    """The modifiers that only the GM can judge."""
+    options = [
+        Modifier("position", "Poor position", -rules.position_dice, "attack-dice"),
+        Modifier("unfamiliar", "Unfamiliar", -rules.unfamiliar_dice, "attack-dice"),
+    ]
+    if weapon.ranged:
+        options[:0] = (
+            Modifier("far", "Long range", -rules.long_range_dice, "range"),
+            Modifier("fast", "Fast target", -rules.fast_target_dice, "range"),
+        )
+    return options
+
+
+def plan(scene: Scene, attack: Attack) -> Plan:
+    rules = scene.rules
+    attacker, target = scene[attack.attacker or scene.acting], scene[attack.target]
+    grip = attacker.weapon, attacker.blow if attack.blow is None else attack.blow
+    weapon = attacker.in_hand(rules)
+    chosen = attack.weapon
+    if chosen is None and attacker.spell and not attack.snap:
+        chosen = attacker.spell_to_aim
+    if chosen is not None and chosen != attacker.weapon:
+        grip = chosen, attack.blow or 0
+        weapon = attacker.weapon_at(chosen, rules)
+    if attack.improvised:
+        grip, weapon = (attacker.weapon, attack.blow or 0), attack.improvised
+    if grip[1] >= len(weapon.blows):
+        grip = grip[0], 0
+
+    status = scene.statuses[attacker.id]
+    by_rule = [*status.attack_penalties, *status.penalties]
+    if status.might < weapon.least_strength and rules.weak_dice:
+        by_rule.append(Modifier("weak", "Too heavy", -rules.weak_dice, "weak"))
+    if attack.snap and rules.snap_dice:
+        by_rule.append(Modifier("snap", "Snap shot", -rules.snap_dice, "snap"))
+    if attack.place and rules.aimed_dice:
+        by_rule.append(Modifier("aimed", "Aiming at a place", -rules.aimed_dice, "aimed"))
+    flips, far = attack.flips, weapon.ranged and "far" in attack.flips
+    own = len(by_rule)
+    traits = target.sheet.traits
+    if weapon.ranged and traits.size in SIZE_DICE:
+        by_rule.append(Modifier("size", f"Target: {traits.size}", SIZE_DICE[traits.size], "size"))
+    if traits.fast:
+        by_rule.append(QUICK)
+        if QUICK.id not in flips:  # speed counts once
+            flips = tuple(flip for flip in flips if flip != "fast")
+    if scene.effects:
+        by_rule += _on_target(scene, target.id, weapon)
+        if weapon.ranged and (distant := _long_range(scene, attacker.id, target.id)):
+            by_rule.append(distant)
+            if distant.id not in flips:  # long range counts once
+                flips, far = tuple(flip for flip in flips if flip != "far"), True
+    for_target = 0
+    for modifier in by_rule[own:]:
+        for_target += modifier.dice
+    active = by_rule
+    if attack.flips or attack.dice:
+        active = [m for m in by_rule if m.id not in attack.flips]
+        active += [m for m in optional_modifiers(rules, weapon) if m.id in flips]
+        active += [Modifier("gm", "The GM", attack.dice, "test")] * bool(attack.dice)
+    skill = attack.skill or attacker.sheet.skill_for(weapon)
+    base = (
+        scene.base_pool_step(attacker.id, skill)
+        if attack.skill
+        else scene.level(attacker.id, skill) - 1
+    )
+    step = base
+    for modifier in active:
+        step += modifier.dice
+
+    guards = _guards(scene, attack, target, weapon)
+    bars: tuple[Modifier, ...] = ()
+    if scene.effects:
+        for bar, stops in _bars(scene, attacker.id, target.id).items():
+            bars += (bar,)
+            if bar.id not in flips:
+                guards = [g for g in guards if stops == "dodging" and g.kind != "dodge"]
+    guard = _chosen(guards, attack.defence)
+    if guard and guard.kind == "dodge" and attack.defence == "best" and _stands_fast(target):
+        guard = next((other for other in guards if other.kind == "parry"), None)
+    blow = weapon.blows[grip[1]]
+    return Plan(
+        attacker,
+        target,
+        grip,
+        weapon,
+        blow,
+        skill,
+        base,
+        by_rule,
+        active,
+        step,
+        guards,
+        guard,
+        bars,
+        far,
+        for_target,
+    )
+
+
+def incoming(scene: Scene, plan: Plan) -> Hashable:
+    """All that a default attack's `guard` and `for_target` owe to the attacker."""
+    return plan.weapon.ranged, plan.weapon.ignores_shields, scene.effects.get(plan.attacker.id)
+
+
+def key_of(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable:
+    """All that `plan` reads. A recalled plan may be of two others, who stood as these two do."""
+    known = scene.stances.get
+    return (
+        attack[2:],
+        known(attacker) or scene.stance(attacker),
+        known(target) or scene.stance(target),
+    )
+
+
+def _on_target(scene: Scene, target: int, weapon: Weapon) -> list[Modifier]:
+    return [
+        effects.modifier(kind, dice, effects.TARGETS)
+        for kind in scene.effects.get(target, ())
+        if (dice := kind.attacks_on_it + kind.shots_at_it * weapon.ranged)
+    ]
+
+
+def _long_range(scene: Scene, *pair: int) -> Modifier | None:
+    kinds = (kind for who in pair for kind in scene.effects.get(who, ()) if kind.long_range)
+    return next((effects.modifier(kind, -scene.rules.long_range_dice) for kind in kinds), None)
+
+
+def _bars(scene: Scene, attacker: int, target: int) -> dict[Modifier, str]:
+    """Each condition that forbids the target a defence, and what it stops."""
+    bars: dict[Modifier, str] = {
+        effects.modifier(kind, 0, GUARD + effects.OWN): kind.stops
+        for kind in scene.effects.get(target, ())
+        if kind.stops != "nothing"
+    }
+    unseen = (kind for kind in scene.effects.get(attacker, ()) if kind.unseen)
+    return bars | {effects.modifier(kind, 0): "defending" for kind in unseen}
+
+
+def changes_weapon(plan: Plan, rules: Rules) -> bool:
+    """Whether it takes another weapon in hand. A spell, a punch or a claw does not."""
+    other = plan.grip[0] != plan.attacker.weapon
+    return other and not (
+        plan.weapon.spell or plan.weapon.per_turn or plan.weapon == rules.bare_hands
+    )
+
+
+def _stands_fast(creature: Creature) -> bool:
+    """A dodge would cost it a whole turn of several attacks, so it makes none unless told to."""
+    for weapon in creature.sheet.weapons:
+        if weapon.per_turn:
+            return not creature.sheet.specialist
+    return False
+
+
+def _chosen(guards: list[Guard], defence: str) -> Guard | None:
+    for guard in guards:
+        if defence in ("best", "ask") or defence == guard.kind:
+            return guard
+    return None
+
+
+def _guards(scene: Scene, attack: Attack, target: Creature, weapon: Weapon) -> list[Guard]:
+    """The defences that the rules allow, best first. The GM may name a parry regardless."""
+    rules, sheet = scene.rules, target.sheet
+    if target.id not in scene.able and attack.defence in ("best", "none", "ask"):
+        return []
+    shared = _on_any_defence(scene, target)
+    notice, flips = None, tuple(attack.flips)
+    if attack.target_notices:
+        notice = scene.base_pool_step(target.id, "awareness")
+        notice += sum(
+            m.dice
+            for m in scene.penalties(target.id, "awareness")
+            if GUARD + m.id not in attack.flips
+        )
+
+    melee = _melee_step(scene, target.id)
+    dodge = _guard("dodge", melee, _on_dodge(sheet, shared), notice, flips, attack.defence_dice)
+    held = target.in_hand(rules)
+    armed, shielded = parries_with(scene, target, weapon)
+    if not (shielded or armed or attack.defence == "parry"):
+        return [dodge]
+    skill = sheet.skill_for(held) if armed and not held.ranged else "melee"
+    base = melee if skill == "melee" else scene.level(target.id, skill) - 1
+    modifiers = (SMALL, *shared) if held.small and not shielded else shared
+    parry = _guard("parry", base, modifiers, notice, flips, attack.defence_dice)
+    return [parry, dodge] if parry.step >= dodge.step else [dodge, parry]
+
+
+def plain_dodge(scene: Scene, attacker: int, target: Creature) -> Guard | None:
+    """The dodge against something that needs no attack roll, unless a condition forbids it."""
+    if scene.effects and _bars(scene, attacker, target.id):
+        return None
+    modifiers = _on_dodge(target.sheet, _on_any_defence(scene, target))
+    return _guard("dodge", _melee_step(scene, target.id), modifiers, None, (), 0)
+
+
+def _melee_step(scene: Scene, who: int) -> int:
+    return scene.level(who, "melee") - 1
+
+
+def _on_any_defence(scene: Scene, target: Creature) -> tuple[Modifier, ...]:
+    found = scene.statuses[target.id].penalties
+    if target.id in scene.effects:
+        found += effects.modifiers(scene.effects[target.id], "defence")
+    shared = tuple(map(_on_guard, found)) if found else ()
+    if target.defences and (each := scene.rules.repeat_defence_dice):
+        shared += (AGAIN._replace(dice=max(-10, -target.defences * each)),)
+    return shared
+
+
+def _on_dodge(sheet: Sheet, shared: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+    return shared if sheet.specialist and sheet.unburdened else (DODGING, *shared)
+
+
+def _on_guard(penalty: Modifier) -> Modifier:
+    return Modifier(GUARD + penalty.id, penalty.label, penalty.dice, penalty.rule)
+
+
+@lru_cache(maxsize=1_024)  # a forecast meets the same few defences thousands of times
+def _guard(
+    kind: Literal["parry", "dodge"],
+    base: int,
+    modifiers: tuple[Modifier, ...],
+    notice: int | None,
+    flips: tuple[str, ...],
+    dice: int,
+) -> Guard:
+    """A defence with all that it gains or loses, once the GM has had a say."""
+    for modifier in modifiers:
+        if modifier.id not in flips:
+            dice += modifier.dice
+    return Guard(kind, base + dice, base, modifiers, notice)
+
+
+def parries_with(scene: Scene, target: Creature, weapon: Weapon) -> tuple[bool, bool]:
+    """Whether the weapon in hand can parry, and whether a shield can."""
+    held, arms = target.in_hand(scene.rules), scene.statuses[target.id].arms
+    shielded = (
+        target.sheet.shield
+        and scene.rules.shields_parry
+        and arms > 1
+        and not (held.two_hands or weapon.ignores_shields)
+    )
+    return held.parries and arms > 0, shielded

@@ -1,0 +1,125 @@
+"""Whether a power reaches one of its targets, and what it does there."""
+
+from collections.abc import Hashable, Iterable
+
+from rip_core.damage.model import Hit
+from rip_core.fight.attacks import riders
+from rip_core.fight.attacks.arsenal import rounds_left, uses_left
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.exchange import (
+    UNDEFENDED,
+    DefenceChoice,
+    Guard,
+    Outcome,
+    defend,
+    defend_as_asked,
+    exchange,
+)
+from rip_core.fight.attacks.planning import Plan, key_of, plain_dodge, plan
+from rip_core.fight.conditions import counters
+from rip_core.fight.state.encounter import Creature
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities
+from rip_core.messages import reasons
+from rip_core.rules import Blow, Power, Refusal, Weapon
+
+RESISTED = Outcome("stopped")
+Shot = tuple[Plan | None, Guard | None]  # the attack, if it needs a skill, and the dodge
+
+
+def power_at(creature: Creature, position: int) -> Power:
+    if position >= len(creature.sheet.powers):
+        raise Refusal(f"{creature.name} has no power {position}.", "power")
+    return creature.sheet.powers[position]
+
+
+def hindrances(scene: Scene, user: Creature, power: Power) -> list[str]:
+    """Why a power should not be used now. They warn, and never block."""
+    found = []
+    if rounds := rounds_left(user, power, scene.now, scene.rules.cycle_seconds):
+        found.append(reasons.RECHARGING.format(name=power.name, rounds=rounds))
+    if (
+        power.spends
+        and (stock := counters.find(scene, user.id, power.spends))
+        and not stock[1].left
+    ):
+        found.append(f"{stock[1].name}: none left.")
+    if not uses_left(power, user.sheet, scene.statuses[user.id]):
+        found.append(reasons.LOST_WITH_PLACE.format(who=user.name, name=power.name))
+    return found
+
+
+def ready_among(scene: Scene, creatures: Iterable[int], name: str) -> dict[int, Power]:
+    """By id, the power of that name of each creature that has one and can use it now."""
+    return {
+        who: power
+        for who in creatures
+        for power in scene[who].sheet.powers
+        if power.name == name and not hindrances(scene, scene[who], power)
+    }
+
+
+def aim(scene: Scene, user: int, power: Power, target: int, *, dodges: bool) -> Shot:
+    dodges = dodges and power.dodged and target in scene.able
+    if not power.skill:
+        return None, plain_dodge(scene, user, scene[target]) if dodges else None
+    weapon = Weapon(power.name, (power.blow or Blow(),), power.skill, ranged=True)
+    attack = Attack(target, user, defence="dodge" if dodges else "none", improvised=weapon)
+    planned = scene.recall(("shot", key_of(scene, attack, user, target)), plan, scene, attack)
+    return planned, planned.guard
+
+
+def pools_of(scene: Scene, power: Power, target: int, shot: Shot) -> Hashable:
+    """All that `reach` owes to the target, when nobody is asked."""
+    planned, dodge = shot
+    tested = power.avoid and not power.dodged
+    return (
+        planned and planned.step,
+        dodge and dodge.step,
+        tested and scene.pool_step(target, power.avoid),
+    )
+
+
+def reach(
+    scene: Scene, user: int, power: Power, target: int, shot: Shot, *, asks: bool = False
+) -> Outcome:
+    """Roll whatever stands between a power and a target. It changes nothing."""
+    outcome, (planned, dodge) = UNDEFENDED, shot
+    choices = (dodge,) if dodge and asks and scene[target].rolls_own else ()
+    if planned:
+        scene.explain(user, planned.skill, planned.base, planned.active)
+        outcome = exchange(scene, user, target, planned.step, dodge, ranged=True, choices=choices)
+    elif dodge:
+        scene.explain(target, dodge.kind, dodge.base, list(dodge.modifiers))
+        if choices:
+            outcome = defend_as_asked(scene, target, DefenceChoice(choices, user, 0, ranged=True))
+        else:
+            outcome = defend(scene, target, dodge, 0, ranged=True)
+    tested = outcome.result == "lands" and power.avoid and not power.dodged
+    if tested and riders.passes(scene, target, power.avoid, "powers", power.name):
+        return RESISTED
+    return outcome
+
+
+def strike(
+    scene: Scene, user: Creature, power: Power, target: int, *, dodges: bool, asks: bool
+) -> None:
+    scene.why("powers", reasons.POWER, name=power.name)
+    shot = aim(scene, user.id, power, target, dodges=dodges)
+    outcome = reach(scene, user.id, power, target, shot, asks=asks)
+    if outcome.result != "lands":
+        how = "missed" if outcome.result == "miss" else "dodged" if outcome.defence else "resisted"
+        scene.report("power", how, scene[target], user, tone="defended", source=power.name)
+    else:
+        if power.blow:
+            riders.inflict_with(scene, target, Hit(power.blow, power.name, user), power.rider)
+        else:
+            scene.report("power", "struck", scene[target], user, source=power.name)
+            if power.rider:
+                riders.ride(scene, target, power.rider, power.name)
+        if power.condition and scene[target].is_present:
+            riders.lay(scene, target, power.condition)
+    if outcome.off_balance and scene.statuses[target].able:
+        activities.foil(scene, target, "reaction", reasons.FOILED_BY_DODGE)
+        scene.why("dodge-cost", reasons.DODGE_COST, need=scene.rules.dodge_keeps_on)
+        activities.take_next_action(scene, target)

@@ -1,0 +1,196 @@
+"""The rolling of a planned attack, and all that follows from its dice."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rip_core.damage.model import Hit
+from rip_core.damage.scene import Modifier
+from rip_core.dice import USUAL_TARGET
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.exchange import NOTICE, Guard, Outcome, exchange
+from rip_core.fight.attacks.planning import Plan, changes_weapon, key_of, plan
+from rip_core.fight.attacks.riders import inflict_with
+from rip_core.fight.conditions import conditions, counters
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities, turns
+from rip_core.messages import reasons
+from rip_core.rules import Blow, Refusal, Rules
+
+_STOPPED_BY = {"parry": "parried", "dodge": "dodged"}
+
+
+def hit_of(scene: Scene, attack: Attack, plan: Plan, percent: int = 100, defence: str = "") -> Hit:
+    weapon, attacker, subdue = plan.weapon, plan.attacker, attack.subdue
+    return Hit(
+        _blunted(plan.blow) if subdue else plan.blow,
+        weapon.name,
+        attacker,
+        0 if weapon.ranged else attacker.sheet.strength,
+        scene.rules.long_range_penetration if plan.far else 0,
+        attack.aim,
+        attack.place,
+        percent,
+        "" if subdue else weapon.poison,
+        weapon.poison_strength,
+        defence,
+        plan.active,
+        subdue,
+    )
+
+
+def _blunted(blow: Blow) -> Blow:
+    return blow._replace(kind="blunt")
+
+
+def blows(
+    scene: Scene, attack: Attack, plan: Plan, only: Guard | None = None
+) -> Callable[[], Outcome]:
+    """The exchange, ready to be rolled any number of times, perhaps with just one defence open."""
+    guard, guards = (only, [only]) if only else (plan.guard, plan.guards)
+    choices = tuple(guards) if attack.defence == "ask" else ()
+    pair, ranged = (plan.attacker.id, plan.target.id), plan.weapon.ranged
+    return partial(exchange, scene, *pair, plan.step, guard, ranged, attack.hits_on, choices)
+
+
+def trade_blows(scene: Scene, attack: Attack, plan: Plan) -> Outcome:
+    return blows(scene, attack, plan)()
+
+
+def notices(scene: Scene, who: int, flips: tuple[str, ...]) -> bool:
+    """An awareness test before a reaction."""
+    seen = scene.test(
+        NOTICE, who, scene.pool_step(who, "awareness", flips), USUAL_TARGET, "awareness"
+    )
+    if not seen:
+        scene.report("test", "unaware", scene[who])
+    return seen
+
+
+class _Swing:
+    """A plan, with what follows from it whatever the dice. A forecast makes each one once."""
+
+    __slots__ = ("free", "hits", "notices", "plan", "pools", "rider", "spell", "spends", "wielded")
+
+    def __init__(self, scene: Scene, attack: Attack) -> None:
+        self.plan = planned = plan(scene, attack)
+        weapon = planned.weapon
+        self.rider, self.spends, self.spell = weapon.rider, weapon.spends, weapon.spell
+        self.free, self.notices = attack.free or attack.snap, attack.attacker_notices
+        self.wielded = {} if attack.improvised else _wielded(planned, scene.rules)
+        guards = planned.guards if attack.defence == "ask" else filter(None, [planned.guard])
+        defences = [(guard.kind, guard.step, guard.notice) for guard in guards]
+        self.pools = scene.token(
+            ("exchange", planned.step, weapon.ranged, attack.hits_on, *defences)
+        )
+        self.hits: dict[Outcome, Hit] = {}  # each is made when it is first needed
+
+
+def resolve(scene: Scene, attack: Attack) -> None:
+    who, whom = attack.attacker or scene.acting, attack.target
+    swing = scene.recall(key_of(scene, attack, who, whom), _Swing, scene, attack)
+    attacker = scene.creatures[who]
+    if who == whom:
+        raise Refusal("A creature cannot attack itself. Use Harm for that.")
+    if scene.logging:
+        scene.involve(attacker, scene.creatures[whom])
+    if swing.notices and not notices(scene, who, attack.flips):
+        return
+    if attacker.work:
+        activities.foil(scene, who, "continuous", reasons.FOILED_BY_ATTACK)
+    if scene.logging:
+        _explain_attack(scene, attack, swing.plan)
+    outcome = scene.recall(swing.pools, trade_blows, scene, attack, swing.plan)
+    if swing.wielded:
+        scene.change(who, **swing.wielded)
+    if outcome.defence:
+        _meet_defence(scene, attack, swing, whom, outcome)
+    elif outcome.result == "lands":
+        _land(scene, attack, swing, whom, outcome)
+    elif scene.logging:
+        facts = hit_of(scene, attack, swing.plan).facts()
+        scene.report("attack", "missed", swing.plan.target, attacker, **facts)
+    if swing.spends:
+        counters.spend(scene, who, swing.spends)
+    if scene.marked and attacker.conditions:
+        conditions.end_by_attacking(scene, who)
+
+    free = swing.free
+    if swing.spell:
+        if scene.instant == who:
+            scene.instant = 0
+        elif attacker.spell:  # it was cast earlier
+            free = True
+    if who == scene.acting and not free:
+        turns.end_turn(scene)
+    else:
+        turns.spend_lost_action(scene)
+
+
+def _land(scene: Scene, attack: Attack, swing: _Swing, who: int, outcome: Outcome) -> None:
+    if outcome not in swing.hits:
+        percent = scene.rules.through_percent if outcome.result == "stopped" else 100
+        swing.hits[outcome] = hit_of(scene, attack, swing.plan, percent, outcome.defence)
+    inflict_with(scene, who, swing.hits[outcome], swing.rider)
+
+
+def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:
+    scene.explain(plan.attacker.id, plan.skill, plan.base, plan.active)
+    if attack.subdue:
+        scene.why("subdue", reasons.SUBDUE)
+    for bar in plan.bars:
+        if bar.id not in attack.flips:
+            scene.why(bar.rule, reasons.BARS_DEFENCE, label=bar.label)
+
+
+def _wielded(plan: Plan, rules: Rules) -> dict[str, object]:
+    """The attacker's new fields: the weapon used is now the one in hand, and a shot empties it."""
+    attacker, weapon, (position, blow) = plan.attacker, plan.weapon, plan.grip
+    fields: dict[str, object] = {}
+    if blow != attacker.blow if position == attacker.weapon else changes_weapon(plan, rules):
+        fields.update(weapon=position, blow=blow)
+    if weapon.load_turns and weapon.name not in attacker.unloaded:
+        fields["unloaded"] = (*attacker.unloaded, weapon.name)
+    if weapon.spell and attacker.spell:
+        fields["spell"] = ""
+    return fields
+
+
+def _meet_defence(scene: Scene, attack: Attack, swing: _Swing, who: int, outcome: Outcome) -> None:
+    """What a defence costs, and the blow if it gets past."""
+    rules, target, defence = scene.rules, scene.creatures[who], outcome.defence
+    stopped = outcome.result == "stopped"
+    if scene.logging:
+        _report_defence(scene, attack, swing.plan, defence, stopped=stopped)
+    if rules.repeat_defence_dice:
+        scene.change(who, defences=target.defences + 1)
+    parry = defence == "parry"
+    foiled = target.work
+    if foiled and ((stopped or rules.failed_parry_foils) if parry else outcome.off_balance):
+        scene.change(who, work=None)
+    else:
+        foiled = None
+    if not stopped or (parry and attack.through):
+        _land(scene, attack, swing, who, outcome)
+    if foiled and who in scene.able:
+        rule = "failed-parry" if parry and not stopped else "reaction"
+        scene.why(rule, reasons.FOILED_BY_DEFENCE, defence=defence)
+        activities.report(scene, "stopped", target, foiled)
+    if outcome.off_balance and who in scene.able:
+        scene.why("dodge-cost", reasons.DODGE_COST, need=rules.dodge_keeps_on)
+        activities.take_next_action(scene, who)
+
+
+def _report_defence(
+    scene: Scene, attack: Attack, plan: Plan, defence: str, *, stopped: bool
+) -> None:
+    [guard] = [guard for guard in plan.guards if guard.kind == defence]
+    # The defence's pool is explained just ahead of its roll, which came last.
+    rolled = scene.reasons.pop()
+    used = [m for m in guard.modifiers if m.id not in attack.flips]
+    used += [Modifier("gm", "The GM", attack.defence_dice, "test")] * bool(attack.defence_dice)
+    scene.explain(plan.target.id, guard.kind, guard.base, used)
+    scene.reasons.append(rolled)
+    if stopped:
+        facts = hit_of(scene, attack, plan, defence=guard.kind).facts()
+        how, cast = _STOPPED_BY[guard.kind], (plan.target, plan.attacker)
+        scene.report("attack", how, *cast, tone="defended", **facts)

@@ -1,0 +1,82 @@
+"""What comes with a wound or a power: a poison, a disease or a condition."""
+
+from typing import cast
+
+from rip_core.damage.model import Exposure, Hit
+from rip_core.damage.scene import PASS_OR_FAIL
+from rip_core.dice import USUAL_TARGET, Topic
+from rip_core.fight.conditions import conditions
+from rip_core.fight.conditions.effects import Condition, kind_of
+from rip_core.fight.health import aid
+from rip_core.fight.health.death import settle
+from rip_core.fight.health.harm import inflict, shows
+from rip_core.fight.state.encounter import Creature
+from rip_core.fight.state.scene import Scene
+from rip_core.messages import reasons
+from rip_core.rules import Blow, Rider
+from rip_core.rules.terms import MAX_STEP, DamageType
+from rip_core.rules.wording import sentence
+
+RESIST = Topic("resist", "Test", words=PASS_OR_FAIL)
+
+
+def passes(scene: Scene, who: int, test: str, rule: str, against: str) -> bool:
+    topic = RESIST._replace(label=sentence(test))
+    return scene.test(topic, who, scene.pool_step(who, test), USUAL_TARGET, rule, against)
+
+
+def lay(scene: Scene, who: int, name: str) -> None:
+    """Set a condition, with its usual end."""
+    kind = kind_of(name, scene.rules)
+    conditions.put(scene, who, Condition(kind.name, kind.rounds or None))
+
+
+def inflict_with(scene: Scene, who: int, hit: Hit, rider: Rider | None) -> None:
+    """Deal a blow, and its coating and rider if the blow wounds."""
+    before = scene.creatures[who]
+    inflict(scene, who, hit)
+    if (rider or hit.poison) and not hit.subdue and shows(scene, before, scene[who].body):
+        place = _place_wounded(scene, before)
+        # A model with afflictions has already added the coating, along with the wound.
+        if hit.poison and not scene.model.expose:
+            ride(scene, who, coating(hit.poison, hit.poison_strength), hit.source, place)
+        if rider:
+            ride(scene, who, rider, hit.source, place)
+
+
+def _place_wounded(scene: Scene, before: Creature) -> str:
+    """Where a creature is worse off than `before`, or "" in a model without places."""
+    earlier, now = (
+        scene.model.hurts(body, before.sheet, scene.rules)
+        for body in (before.body, scene[before.id].body)
+    )
+    return next((hurt.place for hurt in now if hurt not in earlier), "")
+
+
+def coating(poison: str, strength: int) -> Rider:
+    """A weapon's coating, as the rider that it is in WikiRPS."""
+    return Rider("poison", poison, min(max(1, strength), MAX_STEP))
+
+
+def further_hit(rider: Rider, place: str = "") -> Hit:
+    """What a poison or a disease does in a model that has no afflictions."""
+    blow = Blow(type=cast("DamageType", rider.kind), step=rider.strength)
+    return Hit(blow, rider.name, place=place or None)
+
+
+def ride(scene: Scene, who: int, rider: Rider, source: str, place: str = "") -> None:
+    creature = scene[who]
+    if creature.death:
+        return
+    scene.why("riders", reasons.RIDER, source=source, name=rider.name)
+    if rider.test and passes(scene, who, rider.test, "riders", rider.name):
+        scene.report("power", "resisted", creature, source=source)
+    elif rider.kind == "condition":
+        lay(scene, who, rider.name)
+    elif expose := scene.model.expose:
+        met = Exposure(rider.kind, rider.strength, rider.name)
+        ill = expose(scene, creature, creature.body, met)
+        settle(scene, who, ill, hurt=ill != creature.body)
+        aid.reassess(scene, who)
+    else:
+        inflict(scene, who, further_hit(rider, place))

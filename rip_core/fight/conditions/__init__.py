@@ -1,0 +1,1 @@
+"""Conditions, circumstances and counters: setting them, their effects and their end."""

@@ -1,0 +1,226 @@
+"""Setting conditions, counting them down, and ending them."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rip_core.damage.timers import NEVER
+from rip_core.fight.conditions.effects import (
+    MAX_CONDITIONS,
+    Condition,
+    Conditions,
+    is_immune,
+    kind_of,
+    lying_on,
+)
+from rip_core.fight.health.death import drop_everything
+from rip_core.fight.mobs import same_mob
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities
+from rip_core.messages import reasons
+from rip_core.rules import Refusal
+from rip_core.rules.names import name_key
+
+FIGHT = 0  # in place of a creature's id, for circumstances
+
+
+def held_by(scene: Scene, who: int) -> Conditions:
+    return scene[who].conditions if who else scene.circumstances
+
+
+def _store(scene: Scene, who: int, conditions: Conditions) -> None:
+    if conditions == held_by(scene, who):
+        return
+    if who:
+        scene.set_conditions(who, conditions)
+    else:
+        scene.set_circumstances(conditions)
+
+
+def _holders(scene: Scene) -> Iterator[int]:
+    if scene.marked:
+        yield from [who for who in scene.order if who in scene.effects and scene[who].conditions]
+    if scene.circumstances:
+        yield FIGHT
+
+
+def is_open(scene: Scene, who: int, name: str) -> bool:
+    """Whether the players may know that a creature is under this condition."""
+    lying = lying_on(scene[who].sheet, scene[who].conditions, scene.circumstances)
+    return any(not c.secret and name_key(c.name) == name_key(name) for c in lying)
+
+
+def _report(scene: Scene, who: int, condition: Condition, outcome: str) -> None:
+    if not scene.logging:
+        return
+    scene.report(
+        "condition" if who else "circumstance",
+        outcome if who or not condition.side else f"{outcome} for a side",
+        scene[who] if who else None,
+        secret=condition.secret,
+        name=condition.name,
+        side=condition.side,
+        left=condition.rounds or 0,
+        amount=condition.seconds or 0,
+    )
+
+
+def _length(scene: Scene, condition: Condition) -> int:
+    if condition.rounds is None:
+        return condition.seconds or NEVER
+    return condition.rounds * scene.rules.cycle_seconds
+
+
+def put(scene: Scene, who: int, new: Condition) -> None:
+    """Lay a condition on a creature or the `FIGHT`.
+
+    The same one twice keeps the later end, but a secret one and an open one are kept apart.
+    """
+    kind = kind_of(new.name, scene.rules)
+    if who and is_immune(scene[who].sheet, kind):
+        return
+    under_way = scene.begun and not scene.over
+    takes_turn = under_way and scene.can_act(scene.acting) and kind.stops == "everything"
+    # The turn under way is the first that it lasts for, but only if it takes that turn away.
+    counts_now = takes_turn and who == scene.acting
+    if who and under_way and who not in scene.waiting and not counts_now:
+        new = new._replace(counted=True)
+    kept = []
+    for old in held_by(scene, who):
+        if (name_key(old.name), old.side, old.secret) != (name_key(new.name), new.side, new.secret):
+            kept.append(old)
+        else:
+            later = max(new, old, key=lambda condition: _length(scene, condition))
+            new = later._replace(counted=old.counted or later.counted)
+    if len(kept) >= MAX_CONDITIONS:
+        raise Refusal(f"There can be {MAX_CONDITIONS} conditions at once. End one first.")
+    _store(scene, who, (*kept, new))
+    _report(scene, who, new, "set")
+    if counts_now:
+        count_turn(scene, who)
+    for each in [who] if who else scene.order:
+        if scene.stopped_by(each):
+            _halt(scene, each, loses_turn=takes_turn and each == scene.acting)
+
+
+def _halt(scene: Scene, who: int, *, loses_turn: bool) -> None:
+    """A creature that can no longer act drops its work, its spell and any turn that it holds."""
+    name, first = scene.stopped_by(who), len(scene.events)
+    activities.foil(scene, who, "condition-list", reasons.FOILED_BY_CONDITION)
+    creature = scene.change(who, holding=False, spell="")
+    if loses_turn:
+        scene.report("condition", "no action", creature, tone="stunned", name=name)
+    if not is_open(scene, who, name):
+        scene.keep_secret(first)
+
+
+def put_on_all(scene: Scene, creatures: Sequence[int], new: Condition) -> None:
+    """Lay a condition on several creatures.
+
+    A mob's turn is one turn. Where that turn does not count for the member who is acting, it
+    does not count for the members who are about to.
+    """
+    shares_turn = scene.begun and scene.acting in creatures
+    shares_turn = shares_turn and kind_of(new.name, scene.rules).stops != "everything"
+    for who in creatures:
+        counted = shares_turn and same_mob(scene[who], scene[scene.acting])
+        put(scene, who, new._replace(counted=counted))
+
+
+def start_fight(scene: Scene) -> None:
+    """The first turn does not count for the acting creature's conditions, nor for its mob's."""
+    first = scene[scene.acting]
+    names = {name_key(condition.name) for condition in first.conditions}
+    for who in scene.order if names else ():
+        if who == first.id or same_mob(scene[who], first):
+            held = scene[who].conditions
+            _store(scene, who, tuple(c._replace(counted=name_key(c.name) in names) for c in held))
+
+
+def end(
+    scene: Scene, who: int, ends: Callable[[Condition], object], outcome: str = "ended"
+) -> None:
+    """End and announce those of a creature's conditions, or the `FIGHT`'s, that `ends` picks."""
+    held = held_by(scene, who)
+    _store(scene, who, tuple(condition for condition in held if not ends(condition)))
+    for condition in filter(ends, held):
+        _report(scene, who, condition, outcome)
+        kind = kind_of(condition.name, scene.rules)
+        leaves = who and kind.then_leaves and kind not in scene.effects.get(who, ())
+        if leaves and scene[who].is_present:
+            scene.report("condition", "left", scene.change(who, fled=True))
+            drop_everything(scene, who)
+
+
+def end_named(scene: Scene, who: int, name: str, outcome: str = "ended") -> None:
+    end(scene, who, lambda condition: name_key(condition.name) == name_key(name), outcome)
+
+
+def end_by_attacking(scene: Scene, who: int) -> None:
+    end(scene, who, lambda c: kind_of(c.name, scene.rules).ended_by == "attacking")
+
+
+def end_spent(scene: Scene, who: int) -> None:
+    """A creature's turn is over, and with it whatever had no round left."""
+    if who in scene.expiring:
+        scene.why("countdown", reasons.LAST_TURN)
+        end(scene, who, lambda condition: condition.rounds == 0)
+
+
+def count_turn(scene: Scene, who: int) -> list[Condition]:
+    """A creature's turn starts. Gives the conditions whose names have not met one this round."""
+    held = scene[who].conditions
+    counted = (
+        c if c.counted else c._replace(counted=True, rounds=c.rounds and c.rounds - 1) for c in held
+    )
+    _store(scene, who, tuple(counted))
+    met = [condition.name for condition in held if condition.counted]
+    return [condition for condition in held if condition.name not in met]
+
+
+def end_round(scene: Scene) -> None:
+    for who in _holders(scene):
+        held = held_by(scene, who)
+        if any(c.counted for c in held):
+            _store(scene, who, tuple(c._replace(counted=False) for c in held))
+        if any(c.seconds or (not who and c.rounds is not None) for c in held):
+            _count_down(scene, who, 0 if who else 1, scene.rules.cycle_seconds)
+
+
+def next_end(scene: Scene) -> int:
+    """When the first condition would run out, if time were skipped."""
+    cycle, soonest = scene.rules.cycle_seconds, NEVER
+    for who in _holders(scene) if scene.effects or scene.circumstances else ():
+        for condition in held_by(scene, who):
+            if condition.seconds:
+                soonest = min(soonest, scene.now + condition.seconds)
+            if condition.rounds is not None:
+                soonest = min(soonest, (scene.now // cycle + max(1, condition.rounds)) * cycle)
+    return soonest
+
+
+def pass_time(scene: Scene, start: int) -> None:
+    """Count the time that has been skipped since `start`."""
+    cycle = scene.rules.cycle_seconds
+    for who in _holders(scene) if scene.effects or scene.circumstances else ():
+        _count_down(scene, who, scene.now // cycle - start // cycle, scene.now - start)
+
+
+def _count_down(scene: Scene, who: int, rounds: int, seconds: int) -> None:
+    def runs_out(c: Condition) -> bool:
+        by_rounds = rounds and c.rounds is not None and c.rounds <= rounds
+        return bool(by_rounds or (c.seconds and c.seconds <= seconds))
+
+    if any(map(runs_out, held_by(scene, who))):
+        scene.why("countdown", reasons.TIME_IS_UP)
+        end(scene, who, runs_out)
+    left = (
+        c._replace(rounds=c.rounds and c.rounds - rounds, seconds=c.seconds and c.seconds - seconds)
+        for c in held_by(scene, who)
+    )
+    _store(scene, who, tuple(left))
+
+
+def end_with_fight(scene: Scene) -> None:
+    """With no more turns, whatever only a turn could end is over."""
+    for who in _holders(scene):
+        end(scene, who, lambda c: c.rounds == 0 or kind_of(c.name, scene.rules).ended_by != "time")
+        _store(scene, who, tuple(c._replace(counted=False) for c in held_by(scene, who)))

@@ -1,0 +1,1 @@
+"""Who belongs to a mob, its morale, and saying once what happens to it."""

@@ -1,0 +1,107 @@
+"""The same news of several creatures, said in one sentence."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from rip_core.fight.state.numbering import split_number
+from rip_core.messages import worded
+from rip_core.messages.plurals import JOINED, PLURALS
+from rip_core.rules.events import Event
+from rip_core.rules.name_counts import in_plural
+from rip_core.rules.terms import MAX_CREATURES
+from rip_core.rules.wording import as_common_noun
+
+_MOST_JOINED = 4 * MAX_CREATURES  # events; a long skip has more than any screen shows
+_WORTH_A_SECOND_SENTENCE = 4  # creatures, for news that has no plural
+
+
+def said_once(events: Sequence[Event]) -> tuple[Event, ...]:
+    """The events, with the same news of several creatures joined: "8 orcs hold."
+
+    Only those in the events are counted, so events that are kept from players leave no trace.
+    """
+    groups = _same_news(_lost_turns_in_one(events[:_MOST_JOINED]))
+    return (*(event for group in groups for event in _joined(group)), *events[_MOST_JOINED:])
+
+
+def _lost_turns_in_one(events: Iterable[Event]) -> list[Event]:
+    """A condition that takes a turn and ends with it is one event, which names the round.
+
+    It is read once that turn has passed, when "loses this action" would seem to mean the next.
+    """
+    told: list[Event] = []
+    lost_at: dict[object, int] = {}  # by creature and condition, the position of its lost turn
+    for event in events:
+        key = event.who, event.facts.name, event.round
+        if (event.kind, event.outcome) == ("condition", "ended") and key in lost_at:
+            at = lost_at.pop(key)
+            lost = told[at]._replace(outcome="cost a turn", rolls=told[at].rolls + event.rolls)
+            told[at] = worded(lost._replace(facts=lost.facts._replace(level=lost.round)), JOINED)
+            continue
+        if (event.kind, event.outcome) == ("condition", "no action"):
+            lost_at[key] = len(told)
+        told.append(event)
+    return told
+
+
+def _same_news(events: Iterable[Event]) -> list[list[Event]]:
+    """The events in groups. What happens to any one creature stays in its order."""
+    groups: list[list[Event]] = []
+    group_of: dict[object, int] = {}  # by news, the position of its latest group
+    latest: dict[int, int] = {}  # by creature, the position of the last group that is about it
+    for event in events:
+        news, who = _news(event), event.who[0] if event.who else 0
+        at = group_of.get(news)
+        if at is not None and latest.get(who, -1) >= at:
+            # The group can wait for this creature, unless any of it has had later news.
+            members = [each.who[0] for each in groups[at]]
+            if who not in members and all(latest[member] == at for member in members):
+                groups.append(groups[at])
+                groups[at], at = [], len(groups) - 1
+                latest.update(dict.fromkeys(members, at))
+            else:
+                at = None
+        if at is None:
+            at = len(groups)
+            groups.append([])
+        groups[at].append(event)
+        group_of[news] = latest[who] = at
+    return groups
+
+
+def _news(event: Event) -> object:
+    """Equal for events that differ only in whom they are about."""
+    if not (event.kind and event.who):
+        return object()
+    # A result that was rolled for is joined only among namesakes, so each hero's follows its die.
+    kind = split_number(event.facts.who)[0] if event.rolls else ""
+    facts = event.facts._replace(who=kind)
+    return event.kind, event.outcome, event.at, event.round, facts
+
+
+def _joined(group: list[Event]) -> Sequence[Event]:
+    if len(group) < 2:
+        return group
+    first, *others = group
+    rolls = tuple(roll for event in others for roll in event.rolls)
+    if first.outcome in PLURALS.get(first.kind, ()):
+        facts = first.facts._replace(who=_listed(group))
+        plural = worded(first._replace(facts=facts), PLURALS)
+        return [plural._replace(aside=first.aside, rolls=first.rolls + rolls)]
+    if len(group) < _WORTH_A_SECOND_SENTENCE:
+        return group
+    text = f"The same goes for {_listed(others, split_number(first.facts.who)[0])}."
+    return [first, Event(text, first.at, first.round, rolls=rolls)]
+
+
+def _listed(events: Iterable[Event], told: str = "") -> str:
+    """Such as "Brann and 3 orcs". Those of a kind that has been `told` of are "3 more orcs"."""
+    names = [(split_number(event.facts.who)[0], event.facts.who) for event in events]
+    counts, one_of = Counter(kind for kind, _ in names), dict(names)
+    *rest, last = (
+        f"{count} {'more ' if kind == told else ''}{as_common_noun(in_plural(kind))}"
+        if count > 1
+        else one_of[kind]
+        for kind, count in counts.items()
+    )
+    return f"{', '.join(rest)} and {last}" if rest else last

@@ -1,0 +1,1 @@
+"""Harm, death, aid and regeneration, as far as all damage models share them."""

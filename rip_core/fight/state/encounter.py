@@ -1,0 +1,284 @@
+"""The whole state of play, as frozen records."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from rip_core.damage import MODELS, Body
+from rip_core.damage.model import Job, Status
+from rip_core.damage.timers import NEVER, Timer
+from rip_core.fight.conditions.effects import Conditions, in_effect, lying_on, overlaid, stopped_by
+from rip_core.messages.phrases import doing
+from rip_core.rules import HOUR, Refusal, Rules, Sheet, Weapon, default_rules
+from rip_core.rules.lists import with_row_ids
+from rip_core.rules.names import name_key
+from rip_core.rules.records import Length, Within, quick_to_replace, read
+from rip_core.rules.sheet import Counters
+from rip_core.rules.tables import ConditionKind
+from rip_core.rules.terms import (
+    MAX_CREATURES,
+    Count,
+    Id,
+    Label,
+    ModelId,
+    Moment,
+    Name,
+    Phrase,
+    Who,
+)
+
+NOON = 12 * HOUR
+MAX_JOBS = 500
+MAX_LASTING = 20
+UNNAMED_SPELL = "a spell"
+Turns = Annotated[int, Within(1, 99)]
+Choice = Annotated[int, Within(0, 12)]
+
+
+class Activity(NamedTuple):
+    """A continuous action. Giving aid runs by the clock, and the rest by turns."""
+
+    kind: Literal["loading", "casting", "working", "aiding"]
+    name: Label = ""
+    turns: Turns = 1
+    done: Turns = 1
+    jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS)] = ()
+    timer: Timer | None = None
+
+    @property
+    def doing(self) -> str:
+        return doing(self.kind, self.name)
+
+
+class Death(NamedTuple):
+    cause: Phrase
+    at: Moment
+    soul: Literal["none", "here", "gone"] = "none"
+    sunrise: Timer | None = None  # the next soul roll; None until the first is made
+
+
+class Recharge(NamedTuple):
+    name: Name  # of the power
+    ready: Moment
+
+
+@quick_to_replace
+class Creature(NamedTuple):
+    id: Id
+    sheet: Sheet
+    body: Body
+    weapon: Choice = 0  # in hand
+    blow: Choice = 0
+    unloaded: Annotated[tuple[Name, ...], Length(13)] = ()
+    work: Activity | None = None
+    spell: Label = ""  # just cast, and free to aim this turn
+    loses_action: bool = False
+    holding: bool = False
+    defences: Count = 0
+    ruled: Literal["", "up", "down"] = ""  # the GM's word, over whatever the body says
+    fled: bool = False
+    hidden: bool = False
+    death: Death | None = None
+    lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)] = ()
+    conditions: Conditions = ()
+    counters: Counters = ()
+    alone: bool = False  # taken out of its mob, which it can be put back in
+    own_dice: bool | None = None  # its player rolls its defences; None until the GM says
+    steeled: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of morale already met
+    recharging: Annotated[tuple[Recharge, ...], Length(12)] = ()
+    regenerated_at: Moment | None = None
+    sitting_out: bool = False  # elsewhere for this fight, though its body keeps to the clock
+    mob: Who = 0  # its mob's id, which comes from the same counter as creatures' ids; 0 is none
+    followers: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # go after it, while it holds
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    def in_mob(self, mob: int) -> "Creature":
+        """With this mob's id. If it has that already, the same object, so that caches hold."""
+        return self if self.mob == mob else self._replace(mob=mob)
+
+    @property
+    def is_free(self) -> bool:
+        """Whether nothing will use up its next turn."""
+        work = self.work
+        return not (self.loses_action or (work and (work.timer or work.done < work.turns)))
+
+    @property
+    def rolls_own(self) -> bool:
+        """Whether a player rolls its defences. Until the GM says, a hero's does."""
+        hero = self.sheet.side == "party" and not self.sheet.extra
+        return hero if self.own_dice is None else self.own_dice
+
+    @property
+    def is_present(self) -> bool:
+        """Whether it is alive and on the field, standing or not."""
+        return not (self.death or self.fled or self.sitting_out)
+
+    def weapons(self, rules: Rules) -> tuple[Weapon, ...]:
+        """What it carries, then bare hands."""
+        carried, hands = self.sheet.weapons, rules.bare_hands
+        return carried if hands in carried else (*carried, hands)
+
+    def weapon_at(self, position: int, rules: Rules) -> Weapon:
+        weapons = self.weapons(rules)
+        if not 0 <= position < len(weapons):
+            listed = ", ".join(f"{at} is {weapon.name}" for at, weapon in enumerate(weapons))
+            raise Refusal(f"{self.name} has no weapon {position}: {listed}.", "weapon")
+        return weapons[position]
+
+    def in_hand(self, rules: Rules) -> Weapon:
+        carried = self.sheet.weapons
+        return carried[self.weapon] if self.weapon < len(carried) else rules.bare_hands
+
+    @property
+    def spell_to_aim(self) -> int | None:
+        """The position of the weapon that is the spell just cast. An unnamed spell is any."""
+        spells = [at for at, weapon in enumerate(self.sheet.weapons) if weapon.spell]
+        if self.spell != UNNAMED_SPELL:
+            cast = name_key(self.spell)
+            spells = [at for at in spells if name_key(self.sheet.weapons[at].name) == cast]
+        return self.weapon if self.weapon in spells else next(iter(spells), None)
+
+
+class StartingState(NamedTuple):
+    """How a creature was set up. The fields are a creature's."""
+
+    id: Id
+    body: Body
+    weapon: Choice = 0
+    unloaded: Annotated[tuple[Name, ...], Length(13)] = ()
+    ruled: Literal["", "up", "down"] = ""
+    hidden: bool = False
+    death: Death | None = None
+    lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)] = ()
+    conditions: Conditions = ()
+    counters: Counters = ()
+
+
+class SetUp(NamedTuple):
+    """The moment before the first turn, with each creature that was not simply fresh."""
+
+    now: Moment = NOON
+    herbs_spent: Count = 0
+    creatures: Annotated[tuple[StartingState, ...], Length(MAX_CREATURES)] = ()
+    circumstances: Conditions = ()
+    counters: Counters = ()
+
+
+@quick_to_replace
+class Encounter(NamedTuple):
+    name: Name
+    rules: Rules
+    model: ModelId = "rip"
+    creatures: Annotated[tuple[Creature, ...], Length(MAX_CREATURES)] = ()  # in turn order
+    acting: Id = 0  # 0 is nobody
+    waiting: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # still to act this round
+    round: Count = 1
+    begun: bool = False  # until then, whoever is first in the order acts
+    over: bool = False
+    now: Moment = NOON  # seconds from the midnight before day 1
+    herbs: Count = 0
+    herbs_spent: Count = 0  # in this fight, for a restart to give back
+    last_id: Id = 0
+    retired: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # numbers not to reuse
+    skip_until: Moment = 0  # where an interrupted skip was going
+    instant: Id = 0  # who has just cast an instant spell
+    set_up: SetUp | None = None
+    circumstances: Conditions = ()
+    counters: Counters = ()  # the party's
+    name_shown: bool = True  # to the players
+    never_seen: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # removed while hidden
+
+    def creature(self, who: int | str) -> Creature:
+        """A creature by id, or by its name as people read it."""
+        if isinstance(who, str):
+            return self._called(who)
+        for creature in self.creatures:
+            if creature.id == who:
+                return creature
+        raise Refusal("That creature is not in this encounter.")
+
+    def _called(self, name: str) -> Creature:
+        key = name_key(name)
+        found = [creature for creature in self.creatures if name_key(creature.name) == key]
+        if not found:
+            raise Refusal(f"Nobody in this encounter is called “{name}”.")
+        if len(found) > 1:
+            ids = ", ".join(str(creature.id) for creature in found)
+            raise Refusal(f"More than one creature is called “{name}”. Give an id: {ids}.")
+        return found[0]
+
+    def is_casting(self, creature: Creature) -> bool:
+        """Whether it has a spell that could be countered."""
+        casting = creature.work and creature.work.kind == "casting"
+        return bool(casting or creature.spell or creature.id == self.instant)
+
+    def status(self, who: int | str) -> Status:
+        return self.status_of(self.creature(who))
+
+    def status_of(self, creature: Creature) -> Status:
+        """Its status, with the dice that conditions give or take."""
+        status = latest_status(creature, self.model, self.rules, not self.over)
+        return overlaid(status, kinds) if (kinds := self.effects_on(creature)) else status
+
+    def effects_on(self, creature: Creature) -> tuple[ConditionKind, ...]:
+        if not (creature.conditions or self.circumstances):
+            return ()
+        conditions = lying_on(creature.sheet, creature.conditions, self.circumstances)
+        return in_effect(creature.sheet, conditions, self.rules)
+
+    def gets_turn(self, creature: Creature) -> bool:
+        """Whether neither its work nor a condition will use up its next turn."""
+        return creature.is_free and not stopped_by(self.effects_on(creature))
+
+
+class _Heading(NamedTuple):
+    name: Name
+    model: ModelId
+
+
+def new_encounter(name: str, model: ModelId = "rip", rules: Rules | None = None) -> Encounter:
+    arguments = read({"name": name, "model": model}, _Heading)
+    if rules is None:
+        rules = default_rules()
+    elif not isinstance(rules, Rules):
+        raise Refusal("must be a `Rules`, such as `default_rules()`", "rules")
+    return Encounter(arguments.name, with_row_ids(rules), arguments.model)
+
+
+def state_of(creature: Creature, status: Status) -> str:
+    """A creature's state as a sentence."""
+    return f"{creature.name} {'has' if status.state == 'fled' else 'is'} {status.state}."
+
+
+# By id, the creature last asked about, what its status was derived under, and that status.
+LATEST_STATUSES: dict[int, tuple[Creature, Rules, ModelId, bool, Status]] = {}
+
+
+def latest_status(creature: Creature, model: ModelId, rules: Rules, stress: bool) -> Status:
+    """As `status_of`, but derived only once for the many whom a command leaves as they were."""
+    if latest := LATEST_STATUSES.get(creature.id):
+        same, its_rules, its_model, its_stress, status = latest
+        if same is creature and its_rules is rules and its_model == model and its_stress == stress:
+            return status
+    elif len(LATEST_STATUSES) >= 2 * MAX_CREATURES:
+        LATEST_STATUSES.clear()
+    status = status_of(creature, model, rules, stress=stress)
+    LATEST_STATUSES[creature.id] = creature, rules, model, stress, status
+    return status
+
+
+def status_of(creature: Creature, model: ModelId, rules: Rules, *, stress: bool) -> Status:
+    """The body's status, overlaid with death, flight and the GM's word."""
+    status = MODELS[model].status(creature.body, creature.sheet, rules, stress)
+    if creature.death:
+        return status._replace(state="dead", able=False, due=NEVER)
+    if creature.sitting_out:
+        return status._replace(state="sitting out", able=False)
+    if creature.fled:
+        return status._replace(state="fled", able=False)
+    if not (ruled := creature.ruled):
+        return status
+    if ruled == "up":
+        return status._replace(state="standing", able=True)
+    return status._replace(state="down", able=False) if status.able else status

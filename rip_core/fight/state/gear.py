@@ -1,0 +1,98 @@
+"""Following what creatures carry, hold and are under, through a new sheet or new rules."""
+
+from collections.abc import Mapping
+
+from rip_core.damage import MODELS
+from rip_core.fight.conditions.effects import Conditions
+from rip_core.fight.state.encounter import Creature, Encounter, SetUp
+from rip_core.rules import Rules, Sheet
+from rip_core.rules.lists import NewNames, identified, relisted, renamed_conditions, successors
+from rip_core.rules.names import name_key
+
+
+def refitted(creature: Creature, sheet: Sheet, rules: Rules) -> Creature:
+    """The creature with a new sheet. If the weapon in hand is gone, its hands are bare."""
+    sheet = identified(sheet, rules)
+    old, new = creature.sheet.weapons, sheet.weapons
+    changed = creature._replace(sheet=sheet)
+    if sheet.body_plan != creature.sheet.body_plan:
+        changed = changed._replace(body=creature.body.reshaped(sheet.plan))
+    if old == new:
+        return changed
+    moved = successors(old, new, guess=True)
+    held = changed._replace(weapon=moved.get(creature.weapon, len(new))).in_hand(rules)
+    blows = successors(creature.in_hand(rules).blows, held.blows, guess=True)
+    dropped = creature.weapon < len(old) and creature.weapon not in moved
+
+    # Loading goes by a weapon's name, and ends with the weapon or with its need to be loaded.
+    loadable = [(old[was].name, new[at].name) for was, at in moved.items() if new[at].load_turns]
+    unloaded = [now for name in creature.unloaded for was, now in loadable if was == name]
+    work = creature.work
+    if work and work.kind == "loading":
+        name = next((now for was, now in loadable if was == work.name), None)
+        work = work._replace(name=name) if name else None
+    spells = {name_key(old[was].name): new[at].name for was, at in moved.items() if old[was].spell}
+    if work and work.kind == "casting":
+        work = work._replace(name=spells.get(name_key(work.name), work.name))
+    return changed._replace(
+        spell=spells.get(name_key(creature.spell), creature.spell),
+        weapon=moved.get(creature.weapon, changed.weapons(rules).index(held)),
+        blow=0 if dropped else blows.get(creature.blow, 0),
+        unloaded=tuple(dict.fromkeys(unloaded)),
+        work=work,
+    )
+
+
+def refitted_set_up(encounter: Encounter, sheets: Mapping[int, Sheet]) -> SetUp | None:
+    """The set-up, where creatures hold and have loaded the same weapons on their new sheets."""
+    if encounter.set_up is None:
+        return None
+    states, old = [], {creature.id: creature.sheet for creature in encounter.creatures}
+    for state in encounter.set_up.creatures:
+        if state.id in sheets:
+            was = Creature(sheet=old[state.id], **state._asdict())
+            now = refitted(was, sheets[state.id], encounter.rules)
+            states.append(state._replace(body=now.body, weapon=now.weapon, unloaded=now.unloaded))
+        else:
+            states.append(state)
+    return encounter.set_up._replace(creatures=tuple(states))
+
+
+def under_rules(encounter: Encounter, rules: Rules) -> Encounter:
+    """The encounter under other house rules, with all that is listed following its list.
+
+    It rolls nothing and leaves harm as it is. `SetRules` also holds that against the new figures.
+    """
+    old, follow = encounter.rules, MODELS[encounter.model].follow
+    if rules == old:
+        return encounter
+    names = renamed_conditions(old, rules)
+
+    def followed(creature: Creature) -> Creature:
+        creature = refitted(creature, relisted(creature.sheet, old, rules), rules)
+        body, work = creature.body, creature.work
+        return creature._replace(
+            conditions=_renamed(creature.conditions, names),
+            body=body._replace(care=follow(body.care, old, rules)) if body.care else body,
+            work=work and work._replace(jobs=tuple(follow(job, old, rules) for job in work.jobs)),
+        )
+
+    creatures = tuple(map(followed, encounter.creatures))
+    if set_up := refitted_set_up(encounter, {c.id: c.sheet for c in creatures}):
+        states = (s._replace(conditions=_renamed(s.conditions, names)) for s in set_up.creatures)
+        circumstances = _renamed(set_up.circumstances, names)
+        set_up = set_up._replace(creatures=tuple(states), circumstances=circumstances)
+    return encounter._replace(
+        rules=rules,
+        creatures=creatures,
+        set_up=set_up,
+        circumstances=_renamed(encounter.circumstances, names),
+    )
+
+
+def _renamed(conditions: Conditions, names: NewNames) -> Conditions:
+    """Under their new names. Where a made-up one already has that name, the later one stays."""
+    if not names:
+        return conditions
+    renamed = (c._replace(name=names.get(name_key(c.name), c.name)) for c in conditions)
+    return tuple({(name_key(c.name), c.side, c.secret): c for c in renamed}.values())

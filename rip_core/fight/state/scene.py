@@ -1,0 +1,258 @@
+"""The working copy of an encounter, which rules change while one command runs."""
+
+from collections import deque
+from collections.abc import Hashable
+from heapq import heappush
+from operator import attrgetter
+from typing import Any, Self
+
+from rip_core.damage import MESSAGES, MODELS, Body
+from rip_core.damage.model import Status
+from rip_core.damage.scene import BaseScene, Modifier
+from rip_core.damage.timers import NEVER
+from rip_core.dice import Dice
+from rip_core.fight.conditions import effects
+from rip_core.fight.state.encounter import Creature, Encounter, latest_status, status_of
+from rip_core.messages import reasons
+from rip_core.rules import Refusal
+from rip_core.rules.names import name_key
+from rip_core.rules.tables import ConditionKind
+
+_BODILY = frozenset(("body", "sheet", "death", "fled", "sitting_out", "ruled", "conditions"))
+_AVERAGE_UNLESS_LISTED = ("awareness", "will")
+# Whatever an attack's plan reads of a creature or its status belongs here.
+_HELD = frozenset(("weapon", "blow", "unloaded", "spell", "defences"))
+_NOTED = _BODILY | _HELD | {"work"}
+_HOLDING = attrgetter(*_HELD)
+_FITNESS = attrgetter("able", "penalties", "attack_penalties", "skills_halved", "arms", "might")
+
+
+class Scene(BaseScene):
+    """The encounter it was made from is never touched, so a command can always run again."""
+
+    __slots__ = (
+        "_model_id", "_source", "able", "acting", "agenda", "assessed", "begun", "circumstances",
+        "counters", "creatures", "due", "effects", "expiring", "healers", "instant", "marked",
+        "model", "order", "over", "regenerating", "skip_until", "stances", "statuses", "stopped",
+        "tended", "waiting",
+    )  # fmt: skip
+    messages = MESSAGES
+
+    def __init__(self, encounter: Encounter, dice: Dice, *, logging: bool = True) -> None:
+        super().__init__(encounter.rules, encounter.now, dice, logging=logging)
+        self.load(encounter)
+
+    def load(self, encounter: Encounter) -> None:
+        """Start over from an encounter, keeping the dice and the log."""
+        self._source = encounter
+        self.rules, self.now, self.herbs = encounter.rules, encounter.now, encounter.herbs
+        self.round, self.begun, self.over = encounter.round, encounter.begun, encounter.over
+        self.herbs_spent, self.instant = encounter.herbs_spent, encounter.instant
+        self.skip_until = encounter.skip_until
+        self._model_id, self.model = encounter.model, MODELS[encounter.model]
+        self.acting = encounter.acting
+        self.waiting = deque(encounter.waiting)
+        self.order = [creature.id for creature in encounter.creatures]
+        self.creatures = {creature.id: creature for creature in encounter.creatures}
+        self.circumstances, self.counters = encounter.circumstances, encounter.counters
+        self.effects: dict[int, tuple[ConditionKind, ...]] = {}  # of those under any condition
+        self.stopped: dict[int, str] = {}  # for the same creatures, what `stopped_by` gives
+        self.expiring: set[int] = set()  # those with a condition that has no round left
+        self.statuses: dict[int, Status] = {}
+        self.able: set[int] = set()  # those whose status says so
+        self.stances: dict[int, Hashable] = {}  # each is dropped when it may have changed
+        self.regenerating = frozenset(
+            c.id for c in encounter.creatures if c.sheet.traits.regenerates
+        )
+        self.assessed: set[int] = set()  # gains everyone whose status is derived anew
+        self.marked = False  # someone has had a condition of their own
+        self.tended = False  # someone has been under care
+        self.healers: set[int] = set()  # holds everyone who is giving aid
+        self.due: dict[int, int] = {}
+        self.agenda: list[tuple[int, int]] = []  # a heap; entries that differ from `due` are stale
+        for creature in encounter.creatures:
+            self._note(creature, latest_status(creature, self._model_id, self.rules, not self.over))
+
+    def branch(self) -> Self:
+        """A copy to play on with the same dice, which saves deriving every status again."""
+        other = object.__new__(type(self))
+        for name in _SHARED:
+            setattr(other, name, getattr(self, name))
+        for name in _CHANGED_IN_PLACE:
+            setattr(other, name, getattr(self, name).copy())
+        return other
+
+    def encounter(self) -> Encounter:
+        return self._source._replace(
+            creatures=tuple(self.creatures[who] for who in self.order),
+            acting=self.acting,
+            waiting=tuple(self.waiting),
+            round=self.round,
+            begun=self.begun,
+            over=self.over,
+            now=self.now,
+            herbs=self.herbs,
+            herbs_spent=self.herbs_spent,
+            circumstances=self.circumstances,
+            counters=self.counters,
+            instant=self.instant if self.instant in self.creatures else 0,
+            skip_until=self.skip_until if self.skip_until > self.now else 0,
+        )
+
+    def reload(self, **fields: Any) -> None:
+        """Change the encounter as a whole, and derive everything afresh."""
+        self.load(self.encounter()._replace(**fields))
+
+    def __getitem__(self, who: int) -> Creature:
+        try:
+            return self.creatures[who]
+        except KeyError:
+            missing = "That creature is not in this encounter." if who else "Nobody is acting."
+            raise Refusal(missing) from None
+
+    def change(self, who: int, **fields: Any) -> Creature:
+        creature = self.creatures[who] = self[who]._replace(**fields)
+        if _NOTED.isdisjoint(fields):
+            return creature
+        if not _BODILY.isdisjoint(fields):
+            self._assess(creature)
+        elif "work" in fields:
+            self.schedule(creature)
+        if not _HELD.isdisjoint(fields):
+            self.stances.pop(who, None)
+        if "sheet" in fields and creature.sheet.traits.regenerates != (who in self.regenerating):
+            self.regenerating ^= {who}
+        return creature
+
+    def set_body(self, who: int, body: Body) -> Creature:
+        """As `change`, for the commonest change of all."""
+        creature = self.creatures[who] = self.creatures[who]._replace(body=body)
+        self._assess(creature)
+        return creature
+
+    def set_conditions(self, who: int, conditions: effects.Conditions) -> None:
+        """As `change`, but quicker where the same conditions have only been counted down."""
+        before = self[who]
+        if [c.name for c in conditions] == [c.name for c in before.conditions]:
+            self.creatures[who] = before._replace(conditions=conditions)
+            self._watch(who, conditions)
+        else:
+            self.change(who, conditions=conditions)
+
+    def _watch(self, who: int, conditions: effects.Conditions) -> None:
+        self.marked = self.marked or bool(conditions)
+        self.expiring.discard(who)
+        for condition in conditions:
+            if condition.rounds == 0:
+                self.expiring.add(who)
+
+    def _assess(self, creature: Creature) -> None:
+        self._note(creature, status_of(creature, self._model_id, self.rules, stress=not self.over))
+
+    def _note(self, creature: Creature, status: Status) -> None:
+        """Bring all that is derived from a creature up to date."""
+        who, own = creature.id, creature.conditions
+        if own or who in self.expiring:
+            self._watch(who, own)
+        if own or self.circumstances:
+            sheet = creature.sheet
+            lying = effects.lying_on(sheet, own, self.circumstances)
+            read = "effects", id(sheet), lying
+            kinds = self.recall(read, effects.in_effect, sheet, lying, self.rules)
+            self.effects[who], self.stopped[who] = kinds, effects.stopped_by(kinds)
+            status = effects.overlaid(status, kinds)
+        elif who in self.effects:
+            del self.effects[who], self.stopped[who]
+        self.statuses[who] = status
+        if status.able:
+            self.able.add(who)
+        else:
+            self.able.discard(who)
+        self.stances.pop(who, None)
+        self.assessed.add(who)
+        if creature.body.care:
+            self.tended = True
+        self.schedule(creature)
+
+    def stance(self, who: int) -> Hashable:
+        """Part of a key for `recall`: the same for all who would attack and defend alike."""
+        creature, status = self[who], self.statuses[who]
+        read = id(creature.sheet), _HOLDING(creature), _FITNESS(status), self.effects.get(who)
+        stance = self.stances[who] = self.token(read)
+        return stance
+
+    def set_circumstances(self, circumstances: effects.Conditions) -> None:
+        self.circumstances = circumstances
+        for creature in self.creatures.values():
+            self._assess(creature)
+
+    def keep_secret(self, first: int) -> None:
+        """Keep the events from this one on from the players."""
+        self.events[first:] = [event.kept_secret() for event in self.events[first:]]
+
+    def stopped_by(self, who: int) -> str:
+        """The name of a condition that allows a creature no action, or ""."""
+        return self.stopped.get(who, "")
+
+    def can_act(self, who: int) -> bool:
+        return who in self.able and not (self.stopped and self.stopped.get(who))
+
+    def penalties(self, who: int, skill: str) -> tuple[Modifier, ...]:
+        """The dice that a creature's test gains and loses by rule."""
+        found = self.statuses[who].penalties
+        if who in self.effects and name_key(skill) == "awareness":
+            found += effects.modifiers(self.effects[who], "awareness")
+        return found
+
+    def schedule(self, creature: Creature) -> None:
+        who, work, death = creature.id, creature.work, creature.death
+        status = self.statuses[who]
+        due = status.due
+        if work and work.timer:
+            due = min(due, work.timer.due)
+            self.healers.add(who)
+        if death and death.soul == "here":
+            due = death.sunrise.due if death.sunrise else max(self.now, status.recoverable_until)
+        if due != self.due.get(who, NEVER):
+            self.due[who] = due
+            if due != NEVER:
+                heappush(self.agenda, (due, who))
+
+    def level(self, who: int, skill: str) -> int:
+        level = self.creatures[who].sheet.skill(skill)
+        return level // 2 if self.statuses[who].skills_halved else level
+
+    def base_pool_step(self, who: int, name: str) -> int:
+        """The step of an attribute or a skill. An attribute that is not listed is +0."""
+        sheet = self[who].sheet
+        level = sheet.attribute(name)
+        if level is not None:
+            return level
+        tested = (*_AVERAGE_UNLESS_LISTED, *(kind.test for kind in self.effects.get(who, ())))
+        if not sheet.skill(name) and name_key(name) in map(name_key, tested):
+            return 0
+        return self.level(who, name) - 1
+
+    def pool_step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
+        base = self.base_pool_step(who, skill)
+        penalties = [m for m in self.penalties(who, skill) if m.id not in flips]
+        self.explain(who, skill, base, penalties)
+        return base + sum(modifier.dice for modifier in penalties)
+
+    def explain(self, who: int, skill: str, base: int, modifiers: list[Modifier]) -> None:
+        """Say how a pool was arrived at."""
+        if self.logging:
+            sheet = self[who].sheet
+            if self.statuses[who].skills_halved and sheet.attribute(skill) is None:
+                self.why("shock", reasons.SKILLS_HALVED, who=sheet.name)
+            self.why("steps", reasons.STEP, who=sheet.name, skill=skill, step=base)
+            for modifier in modifiers:
+                self.why(modifier.rule, reasons.MODIFIER, label=modifier.label, dice=modifier.dice)
+
+
+FIELDS = BaseScene.__slots__ + Scene.__slots__
+_CHANGED_IN_PLACE = (
+    "able", "agenda", "assessed", "creatures", "due", "effects", "events", "expiring", "healers",
+    "order", "reasons", "stances", "statuses", "stopped", "waiting",
+)  # fmt: skip
+_SHARED = tuple(name for name in FIELDS if name not in _CHANGED_IN_PLACE)

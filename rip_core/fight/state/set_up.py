@@ -1,0 +1,64 @@
+"""The fight as the GM set it up, kept from its first turn so that it can be played again."""
+
+from typing import Any
+
+from rip_core.damage import MODELS
+from rip_core.fight.state.encounter import Creature, Encounter, SetUp, StartingState
+from rip_core.rules.terms import ModelId
+
+_ALWAYS_KEPT = ("sheet", "sitting_out", "alone", "own_dice", "mob")
+_NOT_HARM = ("id", "hidden", "conditions", "counters", *_ALWAYS_KEPT)
+
+
+def set_up_of(encounter: Encounter) -> SetUp | None:
+    """None if everyone is fresh, at noon on the first day."""
+    fresh = MODELS[encounter.model].fresh
+    states = (
+        StartingState(*(getattr(creature, field) for field in StartingState._fields))
+        for creature in encounter.creatures
+    )
+    unusual = tuple(state for state in states if state != StartingState(state.id, fresh))
+    set_up = SetUp(
+        encounter.now, encounter.herbs_spent, unusual, encounter.circumstances, encounter.counters
+    )
+    return None if set_up == SetUp() else set_up
+
+
+def creatures_as_set_up(encounter: Encounter) -> tuple[Creature, ...]:
+    """Those who are here now. Whoever has joined since is fresh."""
+    fresh = MODELS[encounter.model].fresh
+    states = {state.id: state for state in (encounter.set_up or SetUp()).creatures}
+    here = {0, *(creature.id for creature in encounter.creatures)}
+    creatures = []
+    for now in encounter.creatures:
+        state = states.get(now.id) or StartingState(
+            now.id, fresh, hidden=now.hidden, counters=now.sheet.counters or now.counters
+        )
+        body = state.body
+        if body.care and body.care.healer not in here:
+            state = state._replace(body=body._replace(care=body.care._replace(healer=0)))
+        creatures.append(Creature(**_fields(now, _ALWAYS_KEPT), **state._asdict()))
+    return tuple(creatures)
+
+
+def _fields(creature: Creature, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(creature, name) for name in names}
+
+
+def unharmed(creature: Creature, model: ModelId) -> Creature:
+    """With a fresh body and nothing under way. What is not harm stays."""
+    return Creature(body=MODELS[model].fresh, **_fields(creature, _NOT_HARM))
+
+
+def rested(encounter: Encounter) -> tuple[SetUp, tuple[Creature, ...]]:
+    """Everyone unhurt and under no condition, with circumstances and counters as set up."""
+    started = encounter.begun or encounter.over
+    start = (encounter.set_up if started else set_up_of(encounter)) or SetUp()
+    stocks = {state.id: state.counters for state in start.creatures}
+    creatures = tuple(
+        unharmed(c, encounter.model)._replace(
+            conditions=(), counters=stocks.get(c.id) or c.counters
+        )
+        for c in encounter.creatures
+    )
+    return SetUp(circumstances=start.circumstances, counters=start.counters), creatures

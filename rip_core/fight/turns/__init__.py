@@ -1,0 +1,1 @@
+"""Whose turn it is, what uses a turn up, and the clock."""

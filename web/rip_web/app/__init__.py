@@ -1,0 +1,1 @@
+"""The frame round every screen: messages in, the session, routes, and pages out."""

@@ -1,0 +1,298 @@
+"""Takes a message from the page, runs its action, and answers with the next frame."""
+
+import traceback
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from math import inf
+from random import Random, SystemRandom
+from typing import Any, NamedTuple, TypedDict
+
+from rip_core.rules import Refusal
+from rip_web import screens
+from rip_web.app import drawing, navigation
+from rip_web.app.long_work import LongWork, NotReady
+from rip_web.app.registry import ACTIONS, call, do
+from rip_web.app.routes import Params, Route, split
+from rip_web.app.session import Download, Notice, Session
+from rip_web.app.templating import render
+from rip_web.forms.form import Form, Typed
+from rip_web.live.station import News, Orders, Station
+from rip_web.storage import Game, Repository, channels
+
+# All that a phone passed round the table may do.
+WHILE_LOCKED = ("unlock", "visit", "refresh")
+UNPROMPTED = ("refresh", "idle", "live")
+CANCEL = do(navigation.cancel_work)
+# What the page says by itself. During long work it waits its turn, where a tap is dropped.
+HELD = ("refresh", "live", "backed-up", "file-not-saved", "file-ready")
+FAULT_BEFORE = "Something went wrong, and that action was not taken. Your last good state is kept."
+FAULT_AFTER = "That action was taken and is kept, but something went wrong after it."
+
+
+class Message(TypedDict, total=False):
+    do: str
+    form: str
+    fields: Typed
+    panes: int
+    news: News
+
+
+class Frame(NamedTuple):
+    html: str | None = None  # None leaves the page as it is
+    title: str = ""
+    fragment: str = ""
+    history: str = "replace"  # or "push", or "close" for a dialog's own entry
+    remember: bool = False  # fit to show on the next visit, before Python is up
+    announcement: str = ""
+    download: Download | None = None
+    busy: bool = False  # wants an "idle" message soon
+    fault: str = ""
+    unsaved: bool = False  # leaving the page would lose work
+    edited: bool = False  # the GM has made or changed something in this visit
+    live: Orders | None = None
+    progress: str = ""  # of long work, to show over the page
+
+
+Reply = Generator[None, None, Frame]  # it yields between the slices of long work
+
+
+class App:
+    """Work that outlasts `slice_seconds` goes on at each "idle" message, until it gives a page."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        address: str,
+        rng: Random | None = None,
+        slice_seconds: float = inf,
+    ) -> None:
+        screens.load()
+        self._work = LongWork(slice_seconds)
+        self.session = Session(repository, rng or SystemRandom(), address, self._work)
+        self.station = Station(self.session)
+        self._reply: Reply | None = None  # to a message whose work is unfinished
+        self._by_gm = False  # that message was a tap
+        self._acting = False  # the work is its action's, and not for the page that follows
+        self._held: list[Message] = []
+        self._shown = Route()
+
+    def handle(self, message: Message, upload: bytes = b"") -> Frame:
+        session, work = self.session, self._work
+        work.begin_slice()
+        session.panes = message.get("panes", session.panes)
+        if self._held and not self._reply and message.get("do") == "idle":
+            message = self._held.pop(0)
+        frame = self._while_working(message) if self._reply else self._begin(message, upload)
+        if self._reply:
+            unsaved = session.repository.store.unsaved or (work.unfinished and not work.can_cancel)
+            frame = frame._replace(progress=self._progress(), unsaved=unsaved)
+        return frame._replace(
+            busy=bool(self._reply or self._held or session.background),
+            live=self.station.orders(claim=self._by_gm and not self._reply),
+        )
+
+    def _begin(self, message: Message, upload: bytes = b"") -> Frame:
+        self._by_gm = not message.get("do", "").startswith(UNPROMPTED)
+        self._reply = self._replying(message, upload)
+        return self._go_on(self._reply)
+
+    def _go_on(self, reply: Reply) -> Frame:
+        self._reply = None
+        try:
+            next(reply)
+        except StopIteration as end:
+            frame: Frame = end.value
+            return frame
+        self._reply = reply
+        return Frame()
+
+    @property
+    def _can_cancel(self) -> bool:
+        """Players could take back their own die, or leave their view for one of the GM's."""
+        work = self._work
+        return work.unfinished and work.can_cancel and not self.session.route.for_players
+
+    def _progress(self) -> str:
+        work = self._work
+        cancel = CANCEL if self._can_cancel else None
+        context = {"title": work.title, "percent": int(100 * work.share), "cancel": cancel}
+        return render("ui/working.html", context)
+
+    def _while_working(self, message: Message) -> Frame:
+        name, _ = split(message.get("do", ""))
+        if name == "idle" and self._reply:
+            return self._go_on(self._reply)
+        if name in (CANCEL, "visit") and self._can_cancel:
+            return self._begin(message)
+        if name == "live" and "tap" not in message.get("news", {}):
+            return self._hear(message.get("news", {})) or Frame()
+        if name in ("typed", "refresh") and "form" in message:  # the work ends in a redraw anyway
+            self._keep_typing(message)
+        elif name in HELD and message not in self._held:
+            self._held.append(message)
+        return Frame()
+
+    def _cancel(self) -> None:
+        """Drop the work, and go back to a page that does not need it."""
+        session, route = self.session, self.session.route
+        self._work.drop()
+        if not self._acting:
+            plainer = route.bare if route.dialog else Route()
+            session.route = self._shown if route != self._shown else plainer
+        session.say("Cancelled. Nothing was changed." if self._acting else "Cancelled.")
+
+    def _replying(self, message: Message, upload: bytes) -> Reply:
+        session = self.session
+        name, params = split(message.get("do", ""))
+        session.announcement, session.download, session.upload = "", None, upload
+        before = self._shown if self._work.unfinished else session.route
+        store = session.repository.store
+        edits = store.edits
+        try:
+            if name == "idle":
+                if not self._work_in_background():
+                    return Frame()
+            elif name == "live":
+                if quiet := (yield from self._hearing(message.get("news", {}))):
+                    return quiet
+            elif name == "typed":
+                self._keep_typing(message)
+                return Frame()
+            else:
+                yield from self._act(name, params, message)
+            frame = yield from self._drawing(before if name not in ("visit", "begin") else None)
+        except Exception:  # noqa: BLE001 - the GM keeps the last good state, and is told
+            self._work.drop()
+            frame = self._after_fault(traceback.format_exc(), taken=store.edits > edits)
+        return frame._replace(unsaved=store.unsaved, edited=store.edits > 0)
+
+    def _waiting(self, within: Callable[[], AbstractContextManager[None]]) -> Iterator[None]:
+        """See long work through, and then leave the page a slice of its own to be drawn in."""
+        work = self._work
+        if work.needs_a_break:
+            while work.unfinished:
+                yield
+                with within():
+                    work.go_on()
+            yield
+            if self.session.open_game:
+                self.session.open_game.refresh()
+
+    def _drawing(self, before: Route | None) -> Reply:
+        session = self.session
+        while True:
+            session.page_can_wait = True
+            try:
+                return self._frame(before)
+            except NotReady:
+                self._acting = False
+            finally:
+                session.page_can_wait = False
+            yield from self._waiting(session.for_the_gm)
+
+    def _work_in_background(self) -> bool:
+        work, self.session.background = self.session.background, None
+        redraw = next(work, None) if work else None
+        if redraw is not None:
+            self.session.background = work
+        return bool(redraw)
+
+    def _hear(self, news: News) -> Frame | None:
+        """A frame that leaves the page as it is, unless it must be drawn again."""
+        try:
+            return None if self.station.hear(news) else Frame()
+        except Exception:  # noqa: BLE001 - live play must never get in the GM's way
+            return Frame(fault=traceback.format_exc())
+
+    def _hearing(self, news: News) -> Generator[None, None, Frame | None]:
+        """A player's die may set long work going."""
+        game, known_as = self.session.open_game, self.session.route.game
+        if quiet := self._hear(news):
+            return quiet
+        self._acting = True
+        with self._showing_refusals(None):
+            yield from self._waiting(nullcontext)
+        self._follow_fork(game, known_as)
+        return None
+
+    def _follow_fork(self, game: Game | None, known_as: str) -> None:
+        """A clash with another tab gives this tab's version a new id."""
+        session = self.session
+        if game and session.route.game == known_as != game.id:
+            session.route = session.route._replace(game=game.id)
+            navigation.keep_tv_on(session, known_as, game.id)
+            channels.carry_over(session.repository.store, known_as, game.id)
+
+    def _take_fields(self, message: Message) -> Form[Any] | None:
+        form = self.session.touched = self.session.forms.get(message.get("form", ""))
+        if form:
+            form.take(message.get("fields", {}))
+        return form
+
+    def _keep_typing(self, message: Message) -> None:
+        if form := self._take_fields(message):
+            self.session.keep_draft(form)
+
+    @contextmanager
+    def _showing_refusals(self, form: Form[Any] | None) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._work.drop()
+            # A form shows its own refusal, beside the field.
+            if not (form and form.refusal is refusal):
+                self.session.notice = Notice(refusal.in_words(), alert=True)
+
+    def _act(self, name: str, params: Params, message: Message) -> Iterator[None]:
+        session = self.session
+        if name not in ("refresh", CANCEL):
+            session.notice = None
+        if self._work.unfinished:
+            self._cancel()
+        game, known_as = session.open_game, session.route.game
+        if game:
+            game.refresh()
+        if session.route.for_players and name not in WHILE_LOCKED:
+            name = "refresh"
+        form, self._acting = self._take_fields(message), True
+        with self._showing_refusals(form):
+            with session.for_the_gm():
+                call(ACTIONS[name], session, params)
+            yield from self._waiting(session.for_the_gm)
+        if form is not None and session.route.dialog and form.name in session.forms:
+            session.keep_draft(form)
+        self._follow_fork(game, known_as)
+        self._acting = False
+        self._work.run("Opening", navigation.arriving(session))
+        yield from self._waiting(nullcontext)
+        if session.open_game is not game:
+            navigation.hold_back_untried_roll(session)
+
+    def _frame(self, before: Route | None) -> Frame:
+        session = self.session
+        title, html = drawing.page(session)
+        navigation.note_drawn_roll(session)
+        route = self._shown = session.route
+        return Frame(
+            html,
+            title,
+            route.fragment,
+            navigation.history_step(before, route),
+            navigation.remember(session),
+            "" if route.for_players else session.announcement,  # it may hold a secret
+            session.download,
+        )
+
+    def _after_fault(self, fault: str, *, taken: bool) -> Frame:
+        session = self.session
+        label, name = ("Export", "export") if session.open_game else ("Back up", "back-up")
+        session.notice = Notice(
+            FAULT_AFTER if taken else FAULT_BEFORE, True, label, do(ACTIONS[name])
+        )
+        for route in (session.route.bare, Route()):
+            session.route = route
+            try:
+                return self._frame(None)._replace(fault=fault)
+            except Exception:  # noqa: BLE001 - this screen is what fails, so try a plainer one
+                continue
+        return Frame(drawing.last_resort(session), "RIP Table", "#/start", fault=fault)

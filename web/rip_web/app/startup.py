@@ -1,0 +1,111 @@
+"""What can be done before the GM's first tap: the first paint, and warming up."""
+
+from collections.abc import Iterator
+from random import Random
+from time import time
+from typing import get_args
+
+from rip_core.fight import Command, Encounter
+from rip_core.rules.records import converter
+from rip_web.app import registry
+from rip_web.app.dispatch import App, Frame
+from rip_web.forms.form import Typed
+from rip_web.storage import Repository
+from rip_web.storage.backend import Backend
+
+# An action, alone or with what has been typed into the open dialog.
+Tap = str | tuple[str, Typed]
+
+
+def _screens(*names: str) -> tuple[str, ...]:
+    return tuple(f"go?to={name}" for name in names)
+
+
+def _dialogs(*names: str) -> tuple[str, ...]:
+    return (*(f"show?dialog={name}" for name in names), "close")
+
+
+# A short evening, which touches the code and data that the first taps would otherwise wait for.
+REHEARSAL: tuple[Tap, ...] = (
+    "begin",
+    "sample",
+    "run?is=Attack&target=5",
+    "flip?modifier=position",
+    "answer?key=attack:1&number=6",
+    "roll-all",
+    "run?is=NextTurn",
+    "undo",
+    *_dialogs("conditions", "volley&who=7", "add", "add-sheet"),
+    *_screens("creature&topic=5", "party", "time", "log"),
+)
+# The rest of the evening. Only the snapshot's worker plays it, since there it holds up no tap.
+ENCORE: tuple[Tap, ...] = (
+    "sample",
+    "run?is=Attack&target=5",
+    "more-chips",
+    "roll-all",
+    *_dialogs("why", "change", "menu", "act", "harm", "order", "several", "counter", "share"),
+    *_dialogs("edit&who=1", "state&who=1", "wound&who=1&place=torso"),
+    "undo",
+    "redo",
+    "show?dialog=conditions&among=5",
+    ("set-condition?name=Prone", {}),
+    "unfold-rows?who=5&on=1",
+    'start-volley?who=7&draft={"targets":[1,2]}',
+    "roll-all",
+    "show?dialog=add",
+    ("add-lines", {"text": "2 orcs\nGuard: sword, chain"}),
+    *_screens("dice", "house", "rules", "library", "library&topic=bestiary", "forecast"),
+    "idle",
+    *_screens("start", "backup"),
+    "back-up",
+    *("sample?model=basic", "run?is=Attack&target=4", "roll-all"),
+    *("sample?model=standard", "run?is=Attack&target=4", "roll-all"),
+    *("sample?model=progressive", "run?is=Attack&target=4", "roll-all"),
+    "sample-campaign",
+    "open-fight?fight=wells",
+    "start-fight?fight=wells",
+    "run?is=NextTurn",
+    "end-fight",
+    *_dialogs("aid", "tend"),
+    "move-on",
+    "run?is=Skip&seconds=3600",
+    *_screens("journal", "fights", "party"),
+)
+
+
+def _throwaway(storage: Backend) -> App:
+    return App(Repository(storage, time), "", Random(0))
+
+
+def first_paint() -> str:
+    """The start screen as a first visit sees it, for the build to put in the page."""
+    return _throwaway({}).handle({"do": "begin"}).html or ""
+
+
+def rehearse(taps: tuple[Tap, ...]) -> Iterator[Frame]:
+    """Play them on a throwaway store, and then open it again as a later visit would."""
+    storage: Backend = {}
+    app = _throwaway(storage)
+    for tap in taps:
+        if isinstance(tap, str):
+            yield app.handle({"do": tap})
+        else:
+            yield app.handle({"do": tap[0], "form": [*app.session.forms][-1], "fields": tap[1]})
+    yield _throwaway(storage).handle({"do": "begin"})
+
+
+def warming() -> Iterator[bool]:
+    """Rehearse a tap at a time. Even with a snapshot, it makes the browser compile the wasm."""
+    for _ in rehearse(REHEARSAL):
+        yield False
+
+
+def warm_up() -> None:
+    """Everything worth holding in a memory snapshot."""
+    for _ in (*rehearse(REHEARSAL), *rehearse(ENCORE)):
+        pass
+    registry.read_signatures()
+    for record in (Encounter, *get_args(Command)):
+        converter.get_structure_hook(record)
+        converter.get_unstructure_hook(record)

@@ -1,0 +1,122 @@
+"""The Jinja environment that the build and the live page share."""
+
+import re
+import time
+from collections.abc import Callable, Mapping, MutableMapping
+from functools import cache, lru_cache
+from itertools import groupby
+from types import NoneType
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, PackageLoader, StrictUndefined, Template
+from jinja2.environment import TemplateModule
+from jinja2.runtime import Context, Macro
+from markupsafe import Markup
+
+from rip_core.analysis import percent
+from rip_core.fight import commands, said_once
+from rip_core.rules import wording
+from rip_web.app import registry
+from rip_web.ui.bodies import on_body
+from rip_web.ui.looks import Look
+from rip_web.ui.summaries import summed_up, withheld
+from rip_web.ui.throws import thrown
+
+# The site's bundle puts a loader of compiled templates here before anything renders.
+loader: BaseLoader | None = None
+_PLAIN = {str, Markup, int, bool, NoneType, Look}
+
+
+class _Names:
+    """A registry for templates: `dialogs.set_time`."""
+
+    def __init__(self, table: Mapping[str, object]) -> None:
+        self._table = table
+
+    def __getitem__(self, name: str) -> object:
+        return self._table[name.replace("_", "-")]
+
+
+class _Context(Context):
+    """Jinja inspects each callable to see if it wants the context. None of ours does."""
+
+    def call(self, function: Callable[..., Any], /, *args: Any, **more: Any) -> Any:
+        more.pop("_loop_vars", None)
+        return function(*args, **more)
+
+
+def _remembering(macro: Macro) -> Callable[..., str]:
+    """Draws once for the same plain values. In a tuple, text would pass for equal `Markup`."""
+    remembered = lru_cache(maxsize=512, typed=True)(macro)
+
+    def draw(*args: object, **more: object) -> str:
+        plain = _PLAIN.issuperset(map(type, (*args, *more.values())))
+        drawn: str = (remembered if plain else macro)(*args, **more)
+        return drawn
+
+    return draw
+
+
+class _Template(Template):
+    def make_module(self, *args: Any, **more: Any) -> TemplateModule:
+        """An imported macro sees only its arguments, so what it draws can be kept."""
+        module = super().make_module(*args, **more)
+        names = vars(module)
+        names |= {name: _remembering(m) for name, m in names.items() if isinstance(m, Macro)}
+        return module
+
+
+class _Environment(Environment):
+    """Jinja, without the work that each tap would pay for and no template needs."""
+
+    context_class, template_class = _Context, _Template
+
+    def preprocess(self, source: str, name: str | None = None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return self.globals | dict(d or {})  # a ChainMap is read in Python at every import
+
+
+@cache
+def environment() -> Environment:
+    jinja = _Environment(
+        loader=loader or PackageLoader("rip_web", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    jinja.filters.update(
+        by_moment=lambda events: groupby(events, lambda e: (e.round, wording.moment(e.at))),
+        date=lambda seconds: time.strftime("%d %b", time.localtime(seconds)).lstrip("0"),
+        on_body=on_body,
+        percent=percent,
+        # A sample can never show that something is impossible or certain.
+        seen=lambda share: percent(min(0.999, max(0.001, share))),
+        moment=wording.moment,
+        plural=wording.plural,
+        sentence=wording.sentence,
+        signed=wording.signed,
+        span=wording.span,
+        rounded_span=wording.rounded_span,
+        brief_span=wording.brief_span,
+        slug=lambda words: words.replace(" ", "-"),
+    )
+    jinja.globals.update(
+        do=registry.do,
+        actions=_Names(registry.ACTIONS),
+        dialogs=_Names(registry.DIALOGS),
+        screens=_Names(registry.SCREENS),
+        commands=commands,
+        said_once=said_once,
+        summed_up=summed_up,
+        thrown=thrown,
+        withheld=withheld,
+    )
+    return jinja
+
+
+def render(template: str, context: Mapping[str, object]) -> Markup:
+    return Markup(environment().get_template(template).render(context))

@@ -1,0 +1,267 @@
+"""Runs commands: starts a roll, takes its answers, and commits it as one step of undo.
+
+A roll in progress is only a command and the answers so far. Each tap adds an answer and runs the
+command again from the unchanged encounter.
+"""
+
+from collections.abc import Callable
+
+from rip_core.campaign.commands import Prepare
+from rip_core.dice import Question, Rolled
+from rip_core.fight import Command, Encounter, app_rolls
+from rip_core.fight.commands import (
+    Attack,
+    Counterspell,
+    GiveTurn,
+    NextTurn,
+    Skip,
+    StepIn,
+    StepInTogether,
+    Volley,
+)
+from rip_core.rules import Refusal
+from rip_core.work import Work, finish, portion
+from rip_web.app.session import Session
+from rip_web.rolls.defence import defended
+from rip_web.rolls.owner import GM, owner, seat_asked
+from rip_web.rolls.trial import (
+    RESUMING,
+    Asked,
+    Trial,
+    attempting,
+    current,
+    is_played_by_app,
+    needs_no_asking,
+    origin,
+    remember,
+)
+from rip_web.rolls.turn import carried_over, turn_of, waits_for_turn
+from rip_web.storage.game import Change, table_of
+from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes, Roll, Turn
+from rip_web.ui.closed_mobs import acting_as_one, acting_name
+from rip_web.ui.summaries import spoken
+
+Stack = tuple[Interrupted, ...]
+_TITLES: dict[type, str] = {
+    Skip: "Letting time pass",
+    Volley: "Playing the volley",
+    PlayFoes: "Playing the foes",
+}
+
+
+def start(session: Session, command: AnyCommand, *, rolling_all: bool = False) -> None:
+    """Begin a command. A half-done roll waits for it, unless this is the same attack again."""
+    session.more_chips = False
+    if session.route.fight and isinstance(command, Command):
+        command = Prepare(session.route.fight, command)
+    if isinstance(command, Attack):
+        session.picked = 0, None  # its target is shown instead
+    half_done, encounter = session.game.pending, session.game.encounter
+    match half_done, command:
+        case Roll(Attack(snap=False, free=False) as begun, changing=False), Attack(target) if (
+            half_done and command == Attack(target) and begun.attacker in (0, encounter.acting)
+        ):
+            if target != begun.target:  # the defence was the other target's choice
+                begun = begun._replace(target=target, defence="best")
+            roll = half_done._replace(command=begun)
+        case _:
+            turn = Turn(encounter.round, encounter.acting)
+            roll = Roll(command, {}, interrupted=interrupt(session), turn=turn)
+    proceed(session, roll._replace(rolling_all=rolling_all))
+
+
+def proceed(session: Session, roll: Roll) -> None:
+    """Run a roll as far as it goes, with the app rolling what the GM has left to it.
+
+    One for many creatures or a long time may still be running when this returns.
+    """
+    title = _TITLES.get(type(roll.command), "Working it out")
+    session.long_work.run(title, _proceeding(session, roll))
+
+
+def _proceeding(session: Session, roll: Roll) -> Work[None]:
+    trial, change = yield from session.undisturbed(_trying(session, roll))
+    if trial.result is None:
+        # When changing one die, the later ones wait their turn.
+        wait(session, roll._replace(answers=roll.answers | trial.answers), trial)
+        return
+    before, events = session.game.encounter, trial.result[1]
+    if change:
+        session.game.take(change)
+    else:
+        session.game.set_pending(None)
+        if isinstance(roll.command, PlayFoes):
+            session.say("By the tactics this fight is decided, so the foes are yours to play.")
+    session.forget_asides()
+    session.announcement += spoken(events)
+    if session.game.encounter.acting and not session.route.fight:
+        verb = "are" if acting_as_one(session) else "is"
+        session.announcement += f" {acting_name(session)} {verb} acting."
+    session.show("")
+    yield from _resuming(session, roll.interrupted, before, roll.command)
+    if not _leads_back(roll.command):
+        session.show("")
+
+
+def _trying(session: Session, roll: Roll) -> Work[tuple[Trial, Change | None]]:
+    """The roll's trial and, if it is complete, the change to commit. It changes nothing."""
+    no_players = app_rolls(origin(session, roll))
+
+    def rolls(question: Question, asked: Asked) -> bool:
+        if owner(session, roll, question, asked) != GM:
+            return False
+        apps = is_played_by_app(roll.command) and not question.topic.follows
+        apps = apps and no_players(question)
+        return roll.rolling_all or apps or needs_no_asking(session, question)
+
+    trial = yield from portion(attempting(session, roll, rolls), 0, 0.8)
+    if trial.result is None or trial.result == (session.game.state, ()):
+        return trial, None
+    # The undo step keeps the rolls that this one ends, so that Undo brings them back.
+    before, after = session.game.encounter, table_of(trial.result[0])
+    _, ended = _sorted_out(roll.interrupted, before, after, roll.command)
+    played = Roll(roll.command, trial.answers, roll.changing, tuple(off for off, _ in ended))
+    preparing = session.game.preparing(*trial.result, played)
+    if not session.long_work.in_steps:  # the caller of a short command counts on its being done
+        return trial, finish(preparing)
+    return trial, (yield from portion(preparing, 0.8, 1))
+
+
+def _leads_back(command: AnyCommand) -> bool:
+    """Whether the roll that a command interrupted opens again at once."""
+    reacts = isinstance(command, Attack) and (command.snap or command.free)
+    return reacts or isinstance(command, Counterspell | GiveTurn | StepIn | StepInTogether)
+
+
+def wait(session: Session, roll: Roll, trial: Trial | None = None) -> None:
+    """Store a roll that needs an answer, and ask for it."""
+    session.game.set_pending(roll)
+    if trial:
+        remember(session, trial)
+    session.show("roll")
+
+
+def defend_from_seat(
+    session: Session, hero: int, key: str, kind: str = "", die: Rolled | None = None
+) -> bool:
+    """A player's choice of defence, or its die. False if that is not what their seat is asked.
+
+    Whatever else the GM has open stays open.
+    """
+    defence, dialog = seat_asked(session), session.route.dialog
+    if not (defence and (defence.hero, defence.key) == (hero, key)):
+        return False
+    try:
+        roll = defended(current(session)[0], defence, kind, die)
+    except Refusal:
+        return False
+    proceed(session, roll)
+    if dialog not in ("", "roll") or session.route.screen == "players":
+        session.long_work.afterwards(lambda: session.show(dialog))
+    return True
+
+
+def interrupt(session: Session) -> Stack:
+    """The half-done rolls, latest last, for a new one to carry."""
+    roll, encounter = session.game.pending, session.game.encounter
+    if roll is None:
+        return ()
+    if roll.changing or not _is_begun(roll):
+        return roll.interrupted
+    command = roll.command
+    if isinstance(command, Attack):
+        command = command._replace(attacker=command.attacker or encounter.acting)
+    return (*roll.interrupted, Interrupted(command, roll.answers, turn_of(roll, encounter)))
+
+
+def _is_begun(roll: Roll) -> bool:
+    command = roll.command
+    adjusted = isinstance(command, Attack) and command != Attack(command.target, command.attacker)
+    return bool(roll.answers or adjusted)
+
+
+def _sorted_out(
+    stack: Stack, before: Encounter, now: Encounter, cause: AnyCommand | None
+) -> tuple[list[Interrupted], list[tuple[Interrupted, str]]]:
+    """The rolls that outlive a change, and those that it ends, each with the reason."""
+    kept, ended = [], []
+    for roll in stack:
+        try:
+            kept.append(carried_over(roll, before, now, passed=isinstance(cause, NextTurn)))
+        except Refusal as refusal:
+            ended.append((roll, refusal.reason))
+    return kept, ended
+
+
+def _resuming(
+    session: Session, stack: Stack, before: Encounter, cause: AnyCommand | None = None
+) -> Work[None]:
+    """After a change, take up the latest roll that can go on, and tell of any that is off."""
+    now = session.game.encounter
+    kept, ended = _sorted_out(stack, before, now, cause)
+    for _, reason in ended:
+        session.say(f"The half-done roll is off. {reason}")
+    kept.sort(key=lambda each: not waits_for_turn(each, now))
+    while kept:
+        command, answers, turn = kept.pop()
+        roll = Roll(command, answers, interrupted=tuple(kept), resumed=True, turn=turn)
+        if waits_for_turn(roll, now):
+            session.game.set_pending(roll)
+            return
+        try:
+            session.long_work.stage(RESUMING, can_cancel=False)  # until it waits, it is not stored
+            yield from _proceeding(session, roll)
+        except Refusal as refusal:
+            session.say(f"The half-done roll is off. {refusal.reason}")
+        else:
+            return
+
+
+def resume(session: Session) -> None:
+    """Open the half-done roll. If it waits for a creature's turn, that turn is taken now."""
+    roll = session.game.pending
+    if who := roll and waits_for_turn(roll, session.game.encounter):
+        start(session, StepIn(who.id) if who.holding else GiveTurn(who.id))
+    else:
+        session.show("roll")
+
+
+def cancel(session: Session) -> None:
+    """Drop the half-done roll, and go back to any that it interrupted."""
+    roll = session.game.pending
+    session.game.set_pending(None)
+    stack = roll.interrupted if roll else ()
+    session.long_work.run(RESUMING, _resuming(session, stack, session.game.encounter))
+    session.long_work.afterwards(lambda: session.show(""))
+
+
+def set_aside(session: Session, then: Callable[[], object]) -> None:
+    """Leave the roll, and `then` go elsewhere. One with dice entered waits to be resumed."""
+    game = session.open_game
+    if game and session.route.dialog == "roll" and game.pending and not _is_begun(game.pending):
+        cancel(session)
+    session.long_work.afterwards(then)
+
+
+def rewinding(
+    session: Session, preparing: Work[Change | None], said: str = "", *, forward: bool = True
+) -> Work[None]:
+    """Undo, redo or change the past, keeping any half-done roll.
+
+    Undo also brings back the rolls that the undone command had ended.
+    """
+    change = yield from session.undisturbed(preparing)
+    stack, before, dialog = interrupt(session), session.game.encounter, session.route.dialog
+    undone = None if forward else session.game.last_roll
+    revived = undone.interrupted if undone else ()
+    session.game.retrace(change)
+    session.announcement = said
+    redone = session.game.last_roll if forward and stack else None
+    yield from _resuming(session, (*revived, *stack), before, redone and redone.command)
+    session.show(dialog)
+
+
+def rewind(session: Session, said: str, *, back: bool) -> None:
+    """Undo, or else redo."""
+    work = rewinding(session, session.game.retracing(back=back), said, forward=not back)
+    session.long_work.run("Undoing" if back else "Redoing", work)
