@@ -152,7 +152,7 @@ class Tag(NamedTuple):
 
     text: str
     tone: str
-    veil: str = ""  # what the party reads in place of a text that it must not know
+    for_players: str = ""  # what the party reads in place of a text that it must not know
     state: str = ""  # the state that the text already names
 
 

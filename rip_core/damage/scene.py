@@ -30,7 +30,7 @@ class Modifier(NamedTuple):
     label: str
     dice: int
     rule: str
-    veil: str = ""  # what the players read in place of a label that they must not know
+    for_players: str = ""  # what the players read in place of a label that they must not know
 
 
 class BaseScene:

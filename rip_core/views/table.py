@@ -175,10 +175,13 @@ def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int)
         ):
             tags.append(Words(sentence(signs.looks), "damaged"))
         return row._replace(tags=tuple(tags))
-    # A veiled tag's tone would name what it veils, and its repeats would count the causes.
-    tags += (Words(t.veil, "warning") if t.veil else Words(t.text, t.tone) for t in signs.tags)
-    veiled = {Words(tag.veil, "warning") for tag in signs.tags if tag.veil}
-    tags = [tag for at, tag in enumerate(tags) if tag not in veiled or tag not in tags[:at]]
+    # The tone of a disguised tag would tell what it is, and its repeats would count the causes.
+    tags += (
+        Words(t.for_players, "warning") if t.for_players else Words(t.text, t.tone)
+        for t in signs.tags
+    )
+    disguised = {Words(tag.for_players, "warning") for tag in signs.tags if tag.for_players}
+    tags = [tag for at, tag in enumerate(tags) if tag not in disguised or tag not in tags[:at]]
     return row._replace(
         tags=tuple(tags[:MAX_TAGS]),
         figure=tuple(Spot(place, tone) for place, tone in signs.figure),
@@ -202,7 +205,10 @@ def _activity(creature: Creature) -> list[Words]:
 
 def _penalties(status: Status) -> tuple[str, ...]:
     return (
-        *(f"{m.veil or m.label}: {dice_change(m.dice)}" for m in status.penalties),
-        *(f"{m.veil or m.label}: {dice_change(m.dice)} to attack" for m in status.attack_penalties),
+        *(f"{m.for_players or m.label}: {dice_change(m.dice)}" for m in status.penalties),
+        *(
+            f"{m.for_players or m.label}: {dice_change(m.dice)} to attack"
+            for m in status.attack_penalties
+        ),
         *["Skills halved"] * status.skills_halved,
     )

@@ -29,7 +29,7 @@ def every_part(ui, text):
         ui["brand"](),
         ui["emblem"](look),
         ui["crowd"](),
-        ui["niche"](look, wounds.items()),
+        ui["hero_frame"](look, wounds.items()),
         ui["badge"](text, "dying"),
         ui["roll"](text, (1, 2, 3, 4, 5, 6), 6),
         ui["meter"](text, 1, 3),

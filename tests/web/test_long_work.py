@@ -17,7 +17,7 @@ from rip_web.rolls import play
 from rip_web.rolls.trial import current
 from rip_web.storage.log import Packed, write_entry
 from tests.web.live.phones import LiveTab
-from tests.web.live.test_station import attack
+from tests.web.live.test_host import attack
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
 from tests.web.storage.browsers import Browser
 from tests.web.tab import Page, Tab

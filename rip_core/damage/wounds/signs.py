@@ -15,7 +15,7 @@ from rip_core.rules.wording import sentence, span
 _ARMS = frozenset(ARMS)
 
 
-def _veil(affliction: Affliction) -> str:
+def _for_players(affliction: Affliction) -> str:
     return "" if affliction.diagnosed else "Unwell"
 
 
@@ -36,17 +36,17 @@ def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
             state = "dying" if dying else "down"
     if state == "standing" and maimed != lost and sheet.plan.lamed_by(maimed):
         state = "down"
-    name, rating, veil = BLOOD_LOSS, blood and blood_rating(body, sheet, rules), ""
+    name, rating, for_players = BLOOD_LOSS, blood and blood_rating(body, sheet, rules), ""
     for affliction in afflictions:
         running += (affliction.growth, affliction.shedding, affliction.next_try)
         if affliction.rating > rating:
-            name, rating, veil = affliction.name, affliction.rating, _veil(affliction)
+            name, rating, for_players = affliction.name, affliction.rating, _for_players(affliction)
 
     penalties: tuple[Modifier, ...] = ()
     warning = ""
     if rating and (row := weakness(rules, rating)):
         if row.dice_lost and (stress or row.effect != "under stress"):
-            penalties = _weakened(name, row.dice_lost, veil)
+            penalties = _weakened(name, row.dice_lost, for_players)
         if row.effect == "feeble":
             warning = "too feeble for exertion"
         elif row.effect in ("unconscious", "fatal") and state != "dying":
@@ -62,8 +62,8 @@ def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
 
 
 @lru_cache(maxsize=256)
-def _weakened(cause: str, dice: int, veil: str) -> tuple[Modifier, ...]:
-    return (Modifier("weakness", sentence(cause), -dice, "weakness-dice", veil),)
+def _weakened(cause: str, dice: int, for_players: str) -> tuple[Modifier, ...]:
+    return (Modifier("weakness", sentence(cause), -dice, "weakness-dice", for_players),)
 
 
 @lru_cache
@@ -104,7 +104,7 @@ def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
         tags.insert(0, Tag(f"Dead in {span(dead_in)}", "blood", state="dying"))
     for affliction in body.afflictions:
         text = f"{sentence(affliction.name)} {affliction.rating}"
-        tags.append(Tag(text, "poison", _veil(affliction)))
+        tags.append(Tag(text, "poison", _for_players(affliction)))
 
     figure: dict[Place, str] = {wound.place: wound.severity for wound in reversed(wounds)}
     figure.update(dict.fromkeys(lost, "lost"))

@@ -143,7 +143,7 @@ def test_players_learn_the_rating_only_by_diagnosis(die, seen):
     table.do(c.Afflict((ANN,), "poison", 4, "hemlock"), 0)
     table.aid(ANN, "diagnose", die, item=1, healer=BO)
     signs = MODELS["rip"].signs(table.body(), table[ANN].sheet, table.encounter.rules, 0)
-    assert [tag.veil or tag.text for tag in signs.tags] == [seen]
+    assert [tag.for_players or tag.text for tag in signs.tags] == [seen]
 
 
 def test_the_gm_changes_or_ends_an_affliction():

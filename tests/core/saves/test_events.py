@@ -38,7 +38,7 @@ def test_the_stored_form_stays_as_it_is():
     assert (event.at, event.round, event.kind, event.outcome) == (60, 2, "hit", "wounded")
     assert (event.parts[1], event.facts.place) == ("Damaged head.", "head")
     assert (event.rolls[0].dice, event.why[0].rule) == ("2d6kh1", "place")
-    assert stored([event._replace(involved=(1, 2))]) == [[*STORED, [1, 2]]]
+    assert stored([event._replace(involved=(1, 2))]) == [[*STORED, [1, 2], 0]]
 
 
 def test_an_event_of_text_alone_still_opens():

@@ -209,7 +209,7 @@ def test_in_random_play_secrets_change_nothing_and_the_view_survives_its_link(mo
     assert len(view.log) > 5
 
 
-def test_a_penalty_is_veiled_by_its_own_cause_and_not_by_a_similar_name():
+def test_a_penalty_is_disguised_by_its_own_cause_and_not_by_a_similar_name():
     table = Table(person())
     table.do(Afflict((ANN,), "disease", 4, "pox"))
     table.do(Afflict((ANN,), "disease", 1, "pox of the marsh"))

@@ -19,7 +19,7 @@ from rip_web.rolls.owner import seat_asked
 from rip_web.rolls.series import place_in_series
 from rip_web.rolls.trial import current
 from tests.web.live.phones import LiveTab
-from tests.web.live.test_station import answer, attack, live, run, told
+from tests.web.live.test_host import answer, attack, live, run, told
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
 
 

@@ -12,8 +12,8 @@ from rip_web.live.seating import reseated
 from rip_web.storage import channels
 from tests.core.campaign.test_campaign import run as run_in_campaign
 from tests.web.live.phones import RELAY, LiveTab, Phone
+from tests.web.live.test_host import answer, attack, live, run, told
 from tests.web.live.test_owner import marked_live
-from tests.web.live.test_station import answer, attack, live, run, told
 from tests.web.screens.test_dialogs import BRANN, GOBLIN
 
 

@@ -12,7 +12,7 @@ from rip_core.saves import to_link
 from tests.core.playing import MODEL_IDS
 from tests.core.views.marked import MARKER, marked_campaign, marked_command
 from tests.web.live.phones import LiveTab
-from tests.web.live.test_station import answer, live, run
+from tests.web.live.test_host import answer, live, run
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
 
 

@@ -14,7 +14,7 @@ from rip_core.saves import from_link, to_link
 from tests.core.playing import MODEL_IDS
 from tests.core.views.marked import MARKER, marked_campaign, marked_command
 from tests.web.live.phones import LiveTab
-from tests.web.live.test_station import attack, live, run
+from tests.web.live.test_host import attack, live, run
 from tests.web.screens.test_campaign import in_a_fight, tap
 from tests.web.screens.test_dialogs import BRANN, GOBLIN
 from tests.web.screens.test_second_window import second_window

@@ -26,7 +26,7 @@ from rip_core.rules.sheet import Skill
 from rip_core.saves import MAX_BYTES, read_link, split_link, to_link
 from rip_web.rolls import play
 from rip_web.screens.sharing import sharing
-from tests.web.live.test_station import answer
+from tests.web.live.test_host import answer
 from tests.web.tab import ADDRESS, Tab
 
 

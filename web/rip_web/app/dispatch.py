@@ -16,7 +16,7 @@ from rip_web.app.routes import Params, Route, split
 from rip_web.app.session import Download, Notice, Session
 from rip_web.app.templating import render
 from rip_web.forms.form import Form, Typed
-from rip_web.live.station import News, Orders, Station
+from rip_web.live.host import LiveHost, News, Orders
 from rip_web.storage import Game, Repository, channels
 
 # All that a phone passed round the table may do.
@@ -69,7 +69,7 @@ class App:
         screens.load()
         self._work = LongWork(slice_seconds)
         self.session = Session(repository, rng or SystemRandom(), address, self._work)
-        self.station = Station(self.session)
+        self.live = LiveHost(self.session)
         self._reply: Reply | None = None  # to a message whose work is unfinished
         self._by_gm = False  # that message was a tap
         self._acting = False  # the work is its action's, and not for the page that follows
@@ -88,7 +88,7 @@ class App:
             frame = frame._replace(progress=self._progress(), unsaved=unsaved)
         return frame._replace(
             busy=bool(self._reply or self._held or session.background),
-            live=self.station.orders(claim=self._by_gm and not self._reply),
+            live=self.live.orders(claim=self._by_gm and not self._reply),
         )
 
     def _begin(self, message: Message, upload: bytes = b"") -> Frame:
@@ -200,7 +200,7 @@ class App:
     def _hear(self, news: News) -> Frame | None:
         """A frame that leaves the page as it is, unless it must be drawn again."""
         try:
-            return None if self.station.hear(news) else Frame()
+            return None if self.live.hear(news) else Frame()
         except Exception:  # noqa: BLE001 - live play must never get in the GM's way
             return Frame(fault=traceback.format_exc())
 

@@ -72,7 +72,7 @@ def hold_back_untried_roll(session: Session) -> None:
 def note_drawn_roll(session: Session) -> None:
     if pending := _shown_roll(session):
         given = session.open_game, pending  # only on a change, as with the route
-        session.recall(
+        session.cached(
             "drawn roll", given, lambda: session.repository.set_setting("drawn roll", pending)
         )
 
@@ -112,7 +112,7 @@ def remember(session: Session) -> bool:
     if route.screen in PASSING:
         return False
     # Only on a change, or two tabs would keep overwriting each other.
-    session.recall("route", route, lambda: session.repository.set_setting("route", route.fragment))
+    session.cached("route", route, lambda: session.repository.set_setting("route", route.fragment))
     return not route.fight  # an early tap on a draft's page would reach the table
 
 

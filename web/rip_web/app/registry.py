@@ -6,7 +6,16 @@ Each is a function of the session and of typed arguments, and goes by the functi
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from inspect import Parameter, signature
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, get_type_hints, overload
+from typing import (
+    Any,
+    Concatenate,
+    Generic,
+    NamedTuple,
+    ParamSpec,
+    TypeVar,
+    get_type_hints,
+    overload,
+)
 from urllib.parse import urlencode
 
 from rip_core.fight import Command
@@ -41,6 +50,22 @@ DIALOGS: dict[str, Callable[..., View]] = {}
 ACTIONS: dict[str, Callable[..., None]] = {}
 TABS: dict[str, str] = {}  # of each screen; none for one outside the encounter
 _LEADS: dict[object, tuple[str, dict[str, str]]] = {}  # the action that reaches each function
+
+
+class _ByName(Generic[R]):
+    """Looks up what is registered as an attribute, so that one screen need not import another."""
+
+    def __init__(self, table: Mapping[str, Callable[..., R]]) -> None:
+        self._table = table
+
+    def __getattr__(self, name: str) -> Callable[..., R]:
+        if (found := self._table.get(name.replace("_", "-"))) is None:
+            raise AttributeError(f"Nothing is registered as {name}.")
+        return found
+
+
+# For templates, and for links between screens' folders: `do(dialogs.set_time)`.
+screens, dialogs, actions = _ByName(SCREENS), _ByName(DIALOGS), _ByName(ACTIONS)
 
 
 def _register(table: dict[str, Any], function: Callable[..., object], suffix: str) -> str:

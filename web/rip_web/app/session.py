@@ -98,7 +98,7 @@ class Session:
             return self.game.encounter
         campaign = self.campaign
         given = campaign.fight(fight), campaign.table
-        return self.recall("draft", given, lambda: draft(campaign, fight))
+        return self.cached("draft", given, lambda: draft(campaign, fight))
 
     @contextmanager
     def for_the_gm(self) -> Iterator[None]:
@@ -135,7 +135,7 @@ class Session:
         stored: Theme = self.repository.setting("theme", "system")
         return stored if stored in ("dark", "light") else "system"
 
-    def recall(self, name: str, given: tuple[object, ...], make: Callable[[], R]) -> R:
+    def cached(self, name: str, given: tuple[object, ...], make: Callable[[], R]) -> R:
         """What `make` gives, made again only when `given` changes.
 
         Unchanged records keep their identity, so comparing them costs next to nothing.
@@ -152,7 +152,7 @@ class Session:
     def recalling(
         self, name: str, given: tuple[object, ...], begin: Callable[[], Work[R]]
     ) -> Work[R]:
-        """As `recall`, for long work. A refusal is remembered too."""
+        """As `cached`, for long work. A refusal is remembered too."""
         if not self._knows(name, given):
             try:
                 self._known[name] = given, (yield from begin())
@@ -189,7 +189,7 @@ class Session:
 
     def answers(self) -> dict[str, str]:
         """What the GM has picked on this screen, until another screen or topic asks."""
-        return self.recall("answers", (self.route.screen, self.route.topic), dict)
+        return self.cached("answers", (self.route.screen, self.route.topic), dict)
 
     def work_while_at(self, here: Route, slices: Iterable[object]) -> Iterator[bool]:
         """Idle work that ends in a redraw, unless the GM has gone elsewhere."""

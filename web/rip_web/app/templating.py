@@ -27,16 +27,6 @@ loader: BaseLoader | None = None
 _PLAIN = {str, Markup, int, bool, NoneType, Look}
 
 
-class _Names:
-    """A registry for templates: `dialogs.set_time`."""
-
-    def __init__(self, table: Mapping[str, object]) -> None:
-        self._table = table
-
-    def __getitem__(self, name: str) -> object:
-        return self._table[name.replace("_", "-")]
-
-
 class _Context(Context):
     """Jinja inspects each callable to see if it wants the context. None of ours does."""
 
@@ -106,9 +96,9 @@ def environment() -> Environment:
     )
     jinja.globals.update(
         do=registry.do,
-        actions=_Names(registry.ACTIONS),
-        dialogs=_Names(registry.DIALOGS),
-        screens=_Names(registry.SCREENS),
+        actions=registry.actions,
+        dialogs=registry.dialogs,
+        screens=registry.screens,
         commands=commands,
         said_once=said_once,
         summed_up=summed_up,

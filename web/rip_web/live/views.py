@@ -52,7 +52,7 @@ def shared(session: Session, viewer: int = 0) -> Shared:
         return Shared(projection, rows, dict(zip(heroes, context["party"], strict=True)), context)
 
     game = session.game
-    return session.recall(f"live {viewer}", (game.encounter, game.last_events), afresh)
+    return session.cached(f"live {viewer}", (game.encounter, game.last_events), afresh)
 
 
 def _offering(offers: dict[str, Offer], secret: str) -> Callable[[str, Offer], str]:

@@ -102,7 +102,7 @@ def _inputs(session: Session) -> tuple[object, ...]:
 
 def remember(session: Session, trial: Trial) -> None:
     """Keep the trial of the roll just stored, so that `current` need not run it again."""
-    session.recall(RESUMING, _inputs(session), lambda: trial)
+    session.cached(RESUMING, _inputs(session), lambda: trial)
 
 
 def current(session: Session) -> tuple[Roll, Trial, Question]:

@@ -45,8 +45,8 @@ def _entries(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
 
     # The reader keeps its rolls, so Add takes the counts shown. After that, it starts afresh.
     given = library, side, session.rules, form.name, session.encounter.last_id
-    reader = session.recall("reader", given, new_reader)
-    return session.recall("entries", (reader, text), lambda: reader.read(text))
+    reader = session.cached("reader", given, new_reader)
+    return session.cached("entries", (reader, text), lambda: reader.read(text))
 
 
 def _groups(entries: tuple[Entry, ...]) -> tuple[Group, ...]:

@@ -58,7 +58,7 @@ def last_result(session: Session) -> Context:
 def plan(session: Session) -> CarePlan:
     others = tuple(companion.id for companion in companions(session))
     given = session.encounter, usual_method(session), others, allies(session)
-    return session.recall("care plan", given, lambda: care_plan(*given))
+    return session.cached("care plan", given, lambda: care_plan(*given))
 
 
 @action

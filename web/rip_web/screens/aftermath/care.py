@@ -100,7 +100,7 @@ def _danger(call: Call, now: int, done_at: int) -> str:
 @dialog
 def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
     encounter, healers = session.encounter, _healers(session)
-    everyone = session.recall("triage", (encounter,), lambda: triage(encounter))
+    everyone = session.cached("triage", (encounter,), lambda: triage(encounter))
     found = [call for call in everyone if only in ("", job_key(*call[:2]))]
     calls = {job_key(*call[:2]): call for call in found[:MAX_JOBS]}
     ticked = tuple(

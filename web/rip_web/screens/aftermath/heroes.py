@@ -1,4 +1,4 @@
-"""The heroes in their niches, each with the worst of what ails it."""
+"""The heroes’ figures, each with the worst of what ails it."""
 
 from typing import NamedTuple
 
@@ -56,4 +56,4 @@ def draw(session: Session) -> Markup:
         heroes = [_hero(encounter, party[who], seen[who], look) for who, look in drawn.items()]
         return render("screens/aftermath/heroes.html", {"heroes": heroes}) if heroes else Markup()
 
-    return session.recall("heroes", (encounter,), afresh)
+    return session.cached("heroes", (encounter,), afresh)

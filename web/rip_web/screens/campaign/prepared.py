@@ -63,7 +63,7 @@ def prepared_screen(session: Session) -> View:
     context = {
         "fight": fight,
         "estimate": estimates(session, [fight])[0],
-        "places": session.recall("places", (draft, away), lambda: _places(session, away)),
+        "places": session.cached("places", (draft, away), lambda: _places(session, away)),
         "joining": [c.name for c in companions(session) if not (c.id in away or c.death)],
         "around": circumstances(draft),
         "played": played,

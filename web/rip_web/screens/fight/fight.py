@@ -60,7 +60,7 @@ def _desk(session: Session, picked: int) -> Context:
     encounter = session.encounter
     shown = encounter.creature(picked or encounter.acting or encounter.creatures[0].id)
     odds = not session.prefers("hide_odds")
-    summary = session.recall(
+    summary = session.cached(
         "beside", (encounter, shown.id, odds, session.panes), lambda: card.summary(session, shown)
     )
     earlier = log.entries(session, log.RECENT, skip=1)

@@ -30,7 +30,7 @@ def wavering(session: Session) -> Wavering | None:
     encounter = session.encounter
     if not by_member(session):
         return None
-    for mob, cause in session.recall("morale", (encounter,), lambda: morale_due(encounter)):
+    for mob, cause in session.cached("morale", (encounter,), lambda: morale_due(encounter)):
         why = (
             "Half are out" if cause == HALF_OUT else f"{encounter.creature(cause).name} has fallen"
         )

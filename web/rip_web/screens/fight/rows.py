@@ -95,7 +95,7 @@ def _words(creature: Creature, encounter: Encounter, seen: order.Glance) -> Word
 
 def _all_words(session: Session, seen: dict[int, order.Glance]) -> dict[int, Words]:
     """A glance is kept while its creature is unchanged, and so are its words."""
-    known: dict[int, tuple[order.Glance, Words]] = session.recall("words", (session.game.id,), dict)
+    known: dict[int, tuple[order.Glance, Words]] = session.cached("words", (session.game.id,), dict)
     for creature in session.encounter.creatures:
         who = creature.id
         if who not in known or known[who][0] is not seen[who]:
@@ -118,7 +118,7 @@ def _with_players_name(words: Words, name: str) -> Words:
 def looks_of(session: Session) -> dict[int, Look]:
     creatures = session.encounter.creatures
     given = tuple((creature.id, creature.sheet) for creature in creatures)
-    return session.recall("fight looks", given, lambda: looks(creatures))
+    return session.cached("fight looks", given, lambda: looks(creatures))
 
 
 def rows(session: Session, picked: int, volley: int) -> list[Row]:

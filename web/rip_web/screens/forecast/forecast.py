@@ -89,7 +89,7 @@ def _study(session: Session) -> Study:
         start = if_started(session.campaign, fight) if fight else question[0]
         return Study(start, *question[1:])
 
-    return session.recall("forecast", (*question, fight, away), afresh)
+    return session.cached("forecast", (*question, fight, away), afresh)
 
 
 def _rounds(counts: dict[int, int]) -> list[Bar]:
@@ -130,7 +130,7 @@ def forecast_screen(session: Session) -> View:
         context |= {
             "study": study,
             "cases": [_case(label, one.result()) for label, one in study.forecasts.items()],
-            "looks": session.recall(
+            "looks": session.cached(
                 "forecast looks", (encounter,), lambda: looks(encounter.creatures)
             ),
             "what_if": session.route.topic,

@@ -60,7 +60,7 @@ class Finding:
 def _finding(session: Session, query: Query) -> Finding:
     game = session.game
     given = query, game.id, game.log_length, game.last_events
-    return session.recall("log search", given, lambda: Finding(session, query))
+    return session.cached("log search", given, lambda: Finding(session, query))
 
 
 def _cast(session: Session) -> list[tuple[int, str]]:

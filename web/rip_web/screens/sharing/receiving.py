@@ -109,7 +109,7 @@ def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFi
         parts = _scanned(session, found)
         # Once in each tab, or tabs with parts of two links would keep overwriting each other.
         given = (session.route.topic,)
-        session.recall(SCANNED, given, lambda: session.repository.set_setting(SCANNED, [*parts]))
+        session.cached(SCANNED, given, lambda: session.repository.set_setting(SCANNED, [*parts]))
         if missing := missing_parts(parts.values()):
             return Incomplete(missing, found.of)
         whole = tuple(parts.values())

@@ -52,7 +52,7 @@ class Moment(NamedTuple):
     secret: str = ""
 
 
-class Station:
+class LiveHost:
     def __init__(self, session: Session) -> None:
         self._session, self._store = session, session.repository.store
         self._channel: Channel | None = None
