@@ -152,3 +152,6 @@ def merging_parts(
         yield 0.9
     merged = stamping(Copy(parts, tuple(versions.values())))
     return Merged((yield from portion(merged, 0.9, 1)), tuple(conflicts))
+
+
+merge_parts = at_once(merging_parts)
