@@ -153,8 +153,8 @@ def test_a_fight_deleted_in_another_tab_is_not_edited_on_the_table():
 
 
 def test_difficulty_fills_in_and_is_kept_until_the_party_changes(monkeypatch):
-    monkeypatch.setattr("rip_web.screens.campaign.difficulties.ENOUGH_FIGHTS", 10)
-    monkeypatch.setattr("rip_web.screens.campaign.difficulties.FIRST_LOOK", 5)
+    monkeypatch.setattr("rip_web.ui.campaign.difficulties.ENOUGH_FIGHTS", 10)
+    monkeypatch.setattr("rip_web.ui.campaign.difficulties.FIRST_LOOK", 5)
     tab = on_the_road()
     assert words(tab).count("Working out") == 3
     idle(tab)

@@ -10,7 +10,7 @@ from rip_core.fight import apply
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.rules import Refusal
 from rip_web.app.session import Session
-from rip_web.screens.forecast.forecast import REDRAW_SECONDS, fight_for_a_slice, tactics
+from rip_web.ui.forecast.running import REDRAW_SECONDS, fight_for_a_slice, tactics
 
 ENOUGH_SECONDS = 3  # after which an answer that fits will do
 

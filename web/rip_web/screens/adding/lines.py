@@ -18,7 +18,7 @@ from rip_web.screens.adding import preview
 from rip_web.screens.adding.balance import Search, search_for
 from rip_web.screens.adding.offers import offers
 from rip_web.screens.adding.sheet import usual_side
-from rip_web.screens.library.bestiary import filter_choices, filters_in
+from rip_web.ui.library.filters import filter_choices, filters_in
 
 GRADE_CHOICES = (("", "As typed"), *((grade, grade) for grade, _ in reversed(GRADES)))
 

@@ -12,7 +12,7 @@ from rip_core.rules.terms import ModelId
 from rip_core.saves.library import Entries
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.screens.library.bestiary import Filters, foes_found
+from rip_web.ui.library.filters import Filters, foes_found
 from rip_web.ui.looks import look_of
 
 SHOWN = 12

@@ -11,7 +11,7 @@ from rip_core.rules.wording import sentence
 from rip_core.saves.stat_lines import Entry
 from rip_core.text.marks import OF_A_NAME, Mark
 from rip_web.app.templating import render
-from rip_web.screens.library.cards import attack_name, levels, nature
+from rip_web.ui.library.cards import attack_name, levels, nature
 from rip_web.ui.looks import look_of
 
 ROWS_SHOWN = 12

@@ -1,1 +1,1 @@
-"""What is stored on this device, and a campaign: its party, prepared fights and journal."""
+"""A campaign's prepared fights, journal and roster."""

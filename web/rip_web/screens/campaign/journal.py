@@ -7,7 +7,7 @@ from markupsafe import Markup
 from rip_core.campaign import JournalEntry, recap, told
 from rip_core.campaign.commands import SetJournalNotes, ShowFightName
 from rip_core.campaign.journal import title, when
-from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
+from rip_web.app.registry import View, action, dialog, do, screen, screens
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import form_dialog
@@ -30,7 +30,7 @@ def journal_screen(session: Session, topic: int = 0) -> View:
     page = min(last, max(0, topic))
     drawn = Markup().join(map(_draw, entries[page * PAGE :][:PAGE]))
     context = {"entries": drawn, "page": page, "last": last, "present": campaign.play.entry.id}
-    back = do(SCREENS["party"])
+    back = do(screens.party)
     return View("Journal", "screens/campaign/journal.html", context, campaign.name, back=back)
 
 

@@ -16,17 +16,17 @@ from rip_core.campaign.commands import (
 from rip_core.fight import Creature
 from rip_core.rules.names import marked
 from rip_core.rules.terms import MAX_CREATURES, Name
-from rip_web.app.registry import ACTIONS, SCREENS, View, action, dialog, do, screen
+from rip_web.app.registry import View, action, actions, dialog, do, screen, screens
 from rip_web.app.routes import Route
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import form_dialog, run_form
 from rip_web.rolls import play
-from rip_web.screens.aftermath.ending import companions
-from rip_web.screens.campaign import fights
-from rip_web.screens.campaign.difficulties import estimates
 from rip_web.screens.conditions.conditions import circumstances
 from rip_web.screens.fight import order
+from rip_web.ui.campaign import fights
+from rip_web.ui.campaign.companions import companions
+from rip_web.ui.campaign.difficulties import estimates
 from rip_web.ui.looks import Look, looks
 
 
@@ -55,6 +55,14 @@ def _places(session: Session, away: set[int]) -> Markup:
 
 
 @screen("party")
+def fights_screen(session: Session, topic: int = 0) -> View:
+    campaign = session.campaign
+    page = max(0, min(topic, (len(campaign.fights) - 1) // fights.PAGE))
+    context = {"fights": fights.listed(session, fights.PAGE, page * fights.PAGE), "page": page}
+    return View("Prepared fights", "screens/campaign/all-fights.html", context, campaign.name)
+
+
+@screen("party")
 def prepared_screen(session: Session) -> View:
     campaign, draft = session.campaign, session.encounter
     fight = campaign.fight(session.route.fight)
@@ -69,7 +77,7 @@ def prepared_screen(session: Session) -> View:
         "played": played,
         "being_fought": "" if campaign.table.over else campaign.table.name,
     }
-    back = do(SCREENS["party"])
+    back = do(screens.party)
     return View(fight.name, "screens/campaign/prepared.html", context, campaign.name, back=back)
 
 
@@ -85,6 +93,13 @@ def open_fight(session: Session, fight: str) -> None:
 def start_fight(session: Session, fight: str) -> None:
     if not fights.is_on(session, fight):
         play.start(session, StartFight(fight))
+    session.go("fight")
+
+
+@action
+def start_unprepared(session: Session) -> None:
+    if session.campaign.table.over:
+        play.start(session, StartFight())
     session.go("fight")
 
 
@@ -128,4 +143,4 @@ def delete_fight(session: Session, fight: str) -> None:
     name = session.campaign.fight(fight).name
     session.go("party")
     play.start(session, RemoveFight(fight))
-    session.say(f"Deleted “{name}”.", "Bring it back", do(ACTIONS["undo"]))
+    session.say(f"Deleted “{name}”.", "Bring it back", do(actions.undo))

@@ -4,7 +4,7 @@ from rip_core.campaign.commands import CampaignCommand, Rejoin, Retire, SitOut
 from rip_web.app.registry import View, action, dialog
 from rip_web.app.session import Session
 from rip_web.rolls import play
-from rip_web.screens.campaign import companions
+from rip_web.ui.campaign import companions
 from rip_web.ui.looks import look_of, looks
 
 

@@ -9,18 +9,18 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Need, Status
 from rip_core.fight import Creature, Encounter
 from rip_core.rules.wording import dice_change, moment, sentence
-from rip_web.app.registry import Context, do
+from rip_web.app.registry import Context, dialogs, do
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import Entry
 from rip_web.forms.dialogs import Button
-from rip_web.screens.aftermath.care import aid_dialog, job_key, tend_dialog
 from rip_web.screens.conditions import card as conditions
 from rip_web.screens.creature import gear
 from rip_web.screens.creature.state import lasting_dialog, raise_dialog, state_dialog
 from rip_web.screens.creature.traits import traits_of, weak_place
 from rip_web.screens.fight import order
+from rip_web.ui.aid import job_key
 from rip_web.ui.looks import looks
 
 SUNRISES = 5
@@ -61,7 +61,7 @@ def _care(encounter: Encounter, creature: Creature) -> list[Entry]:
     if creature.death or not care:
         return []
     healer = encounter.creature(care.healer).name if care.healer else "a healer"
-    edit = do(tend_dialog, creature.id)
+    edit = do(dialogs.tend, creature.id)
     if gaps := VIEWS[encounter.model].care_gaps(encounter, creature):
         return [Entry(f"In the care of {healer}", "warning", gaps, edit, icon="herbs")]
     detail = care.method or ("With supplies" if care.supplies else "Without supplies")
@@ -70,12 +70,12 @@ def _care(encounter: Encounter, creature: Creature) -> list[Entry]:
 
 def _with_help(entry: Entry, creature: Creature, needs: Iterable[Need]) -> Entry:
     buttons = [
-        Button(need.task.title(), do(aid_dialog, only=job_key(creature, need)))
+        Button(need.task.title(), do(dialogs.aid, only=job_key(creature, need)))
         for need in needs
         if need.item == entry.item and (need.task == "recover" or not creature.death)
     ]
     if entry.wants_care and not (buttons or creature.death):
-        buttons.append(Button("Tend", do(tend_dialog, creature.id)))
+        buttons.append(Button("Tend", do(dialogs.tend, creature.id)))
     return entry._replace(buttons=(*entry.buttons, *buttons))
 
 

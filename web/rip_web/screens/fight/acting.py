@@ -14,10 +14,9 @@ from rip_core.fight.commands import (
     Test,
 )
 from rip_core.rules.wording import plural
-from rip_web.app.registry import View, dialog, do
+from rip_web.app.registry import View, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
-from rip_web.screens.aftermath.care import aid_dialog
 from rip_web.screens.conditions.picking import listed
 from rip_web.screens.fight import mobs, order
 from rip_web.screens.fight.several import group_test_dialog
@@ -55,7 +54,7 @@ def act_dialog(session: Session) -> View:
             ),
             Button("Cast a spell", do(cast_dialog)),
             Button("Something else", do(begin_dialog), "over one turn or more"),
-            Button("Give aid", do(aid_dialog, healer=creature.id), by_one),
+            Button("Give aid", do(dialogs.aid, healer=creature.id), by_one),
             Button("Flee", do(mobs.flee_together, creature.id) if together else do(Flee())),
             Button("Let the app play on", do(play_foes), "up to another hero’s turn"),
         ],

@@ -12,10 +12,10 @@ from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
-from rip_web.screens.campaign.fights import between_fights
 from rip_web.screens.conditions.conditions import circumstances
 from rip_web.screens.creature import card
 from rip_web.screens.fight import listing, mobs, order, rows
+from rip_web.screens.fight.between import between_fights
 from rip_web.screens.fight.turn import following, turn_of
 from rip_web.screens.log import log
 from rip_web.screens.rolling.progress import progress

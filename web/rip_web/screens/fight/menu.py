@@ -4,17 +4,14 @@ from typing import get_args
 
 from rip_core.damage import MODELS
 from rip_web.app.navigation import prefer, set_theme
-from rip_web.app.registry import View, dialog, do
+from rip_web.app.registry import View, dialog, dialogs, do, screens
 from rip_web.app.session import Session, Theme
 from rip_web.forms.dialogs import Button
-from rip_web.screens.adding.lines import add_dialog
-from rip_web.screens.campaign import menu_entries
-from rip_web.screens.campaign.start import start_screen
 from rip_web.screens.conditions.conditions import conditions_dialog
 from rip_web.screens.creature.harm import harm_dialog
+from rip_web.screens.fight import menu_entries
 from rip_web.screens.fight.several import several_dialog
 from rip_web.screens.fight.turn import who_rolls_dialog
-from rip_web.screens.library.library import library_screen
 from rip_web.screens.sharing.backup import backup_screen
 
 THEMES: tuple[Theme, ...] = get_args(Theme)
@@ -33,7 +30,7 @@ KEYS = {
 def menu_dialog(session: Session) -> View:
     groups = {
         "Between fights" if session.between_fights else "This fight": [
-            ("user-plus", "Add creature", do(add_dialog)),
+            ("user-plus", "Add creature", do(dialogs.add)),
             ("flame", "Harm", do(harm_dialog)),
             ("sparkles", "Conditions", do(conditions_dialog)),
             ("list-checks", "Several at once", do(several_dialog)),
@@ -42,8 +39,8 @@ def menu_dialog(session: Session) -> View:
         ],
         **menu_entries.of_the_whole(session),
         "RIP Table": [
-            ("scroll-text", "Campaigns and encounters", do(start_screen)),
-            ("library", "Library", do(library_screen)),
+            ("scroll-text", "Campaigns and encounters", do(screens.start)),
+            ("library", "Library", do(screens.library)),
             ("download", "Backup", do(backup_screen)),
             ("circle-help", "Keys", do(shortcuts_dialog)),
         ],

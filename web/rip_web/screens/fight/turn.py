@@ -13,23 +13,22 @@ from rip_core.rules.records import write
 from rip_core.saves.text import dump
 from rip_core.views.names import renumbered
 from rip_web.app.navigation import show
-from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, actions, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
 from rip_web.rolls.turn import left_over_by
-from rip_web.screens.aftermath.ending import end_fight
 from rip_web.screens.conditions.picking import unlisted
 from rip_web.screens.creature import gear
 from rip_web.screens.fight import mobs, order
 from rip_web.screens.fight.attacks import attacks_dialog
 from rip_web.screens.fight.powers import power_dialog
-from rip_web.screens.forecast import forecast
 from rip_web.screens.rolling import prompts
 from rip_web.screens.rolling.rolling import half_done_buttons
 from rip_web.screens.rolling.volley import Draft, volley_dialog
 from rip_web.storage.pending import AnyCommand, PlayFoes
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
+from rip_web.ui.forecast.running import tactics
 from rip_web.ui.summaries import spoken
 
 _WHOSE = {"foes": "foes’", "others": "bystanders’", "party": "allies’"}
@@ -63,7 +62,7 @@ def turn_of(session: Session) -> Turn:
     if encounter.begun and len(able) < min(2, len(sides)):
         title = "Only one side is standing" if able else "Nobody can act"
         return Turn(
-            title, "", (*half_done_buttons(session), Button("End the fight", do(end_fight)))
+            title, "", (*half_done_buttons(session), Button("End the fight", do(actions.end_fight)))
         )
     if not encounter.acting:
         return Turn(
@@ -211,4 +210,4 @@ def play_foes(session: Session) -> None:
     allies: tuple[int, ...] = ()
     if any(creature.id == encounter.acting for creature in party):
         allies = tuple(c.id for c in party if c.sheet.extra or c.id == encounter.acting)
-    play.start(session, PlayFoes(forecast.tactics(session), allies))
+    play.start(session, PlayFoes(tactics(session), allies))

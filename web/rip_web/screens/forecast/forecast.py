@@ -1,6 +1,6 @@
 """The forecast: many fights run in slices between taps, and what they say so far."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from time import perf_counter
 from typing import NamedTuple
 
@@ -9,28 +9,19 @@ from rip_core.analysis.forecast import HeroOutlook, Outlook
 from rip_core.campaign import Difficulty, difficulty
 from rip_core.campaign.difficulty import if_started
 from rip_core.fight import Encounter
-from rip_core.rules import Refusal
-from rip_core.rules.records import read, write
-from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
+from rip_core.rules.records import write
+from rip_web.app.registry import View, action, dialog, do, screen, screens
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
 from rip_web.ui.charts import Bar
+from rip_web.ui.forecast.running import REDRAW_SECONDS, fight_for_a_slice, tactics
 from rip_web.ui.looks import looks
 
 FIGHTS = 2_000
 FEWEST_SHOWN = 30
-SLICE_SECONDS = 0.015
-REDRAW_SECONDS = 0.4
-ATTACKS_A_GO = 25  # between looks at the clock, each of which costs as much as an attack
 ROUND_BARS = 12
 FIRST_HEROES = 10  # until there is a figure to give them
 MOST_HEROES = 30  # the table is drawn again and again while it fills in
-
-
-def fight_for_a_slice(advance: Callable[[int], None], wanted: Callable[[], bool]) -> None:
-    end = perf_counter() + SLICE_SECONDS
-    while wanted() and perf_counter() < end:
-        advance(ATTACKS_A_GO)
 
 
 class Study:
@@ -71,13 +62,6 @@ class Study:
                 return
             fight_for_a_slice(self._advance, lambda: self.running)
             yield False
-
-
-def tactics(session: Session) -> Tactics:
-    try:
-        return read(session.repository.setting("tactics", {}), Tactics)
-    except Refusal:
-        return Tactics()
 
 
 def _study(session: Session) -> Study:
@@ -139,7 +123,7 @@ def forecast_screen(session: Session) -> View:
             "left_out": LEFT_OUT,
             "begun": encounter.begun,
         }
-    back = do(SCREENS["fight"])
+    back = do(screens.fight)
     return View("Forecast", "screens/forecast/forecast.html", context, encounter.name, back=back)
 
 

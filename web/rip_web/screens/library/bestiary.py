@@ -1,48 +1,20 @@
 """The ready foes, to search, add and copy."""
 
-from functools import cache
-from typing import Any, NamedTuple
-
 from markupsafe import Markup
 
-from rip_core.analysis.threat import COUNTS, LEVELS, Threat, threat_of
+from rip_core.analysis.threat import COUNTS, Threat
 from rip_core.damage import MODELS
-from rip_core.fight.foes import Foe, bestiary, find_foes, foe_kinds
+from rip_core.fight.foes import Foe, bestiary
 from rip_core.rules import Refusal, default_rules
 from rip_core.rules.lists import relisted
-from rip_core.rules.terms import Label, ModelId
-from rip_core.rules.wording import sentence
 from rip_web.app.registry import View, action
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.forms.form import Form
-from rip_web.screens.library.cards import Card, in_play
+from rip_web.ui.library.cards import Card, in_play
+from rip_web.ui.library.filters import Filters, filter_choices, filters_in, foes_found
 from rip_web.ui.looks import Look
 
 PAGE = 12  # a foe's line is read only when its card is drawn
-
-
-class Filters(NamedTuple):
-    search: Label = ""
-    kind: Label = ""
-    threat: Label = ""
-
-
-@cache
-def filter_choices() -> dict[str, list[tuple[str, str]]]:
-    return {
-        "kinds": [("", "Any kind"), *((kind, sentence(kind)) for kind in foe_kinds())],
-        "threats": [("", "Any threat"), *((word, word) for _, word in reversed(LEVELS))],
-    }
-
-
-def filters_in(form: Form[Any]) -> Filters:
-    return Filters(form["search"].strip(), form["kind"], form["threat"])
-
-
-def foes_found(filters: Filters, model: ModelId) -> list[tuple[Foe, Threat]]:
-    rated = ((foe, threat_of(foe.name, model)) for foe in find_foes(filters.search, filters.kind))
-    return [(foe, threat) for foe, threat in rated if filters.threat in ("", threat.word)]
 
 
 def foe_named(name: str) -> Foe:

@@ -7,7 +7,6 @@ from rip_core.fight.commands import AddCreatures
 from rip_core.rules import Armour, Refusal, Sheet, Weapon
 from rip_core.rules.lists import from_library, to_library
 from rip_core.rules.names import marked, matches, name_key, reading_order
-from rip_core.rules.terms import Label
 from rip_core.saves.library import KINDS as KIND_OF
 from rip_core.saves.library import Item
 from rip_web.app.navigation import show
@@ -18,7 +17,8 @@ from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
 from rip_web.screens.creature import editing
 from rip_web.screens.library.bestiary import bestiary_view, foe_named
-from rip_web.screens.library.cards import card_of
+from rip_web.ui.library.cards import card_of
+from rip_web.ui.search import Search
 
 KINDS = {"creatures": "Creatures", "weapons": "Weapons", "armour": "Armour"}
 SHELVES = {**KINDS, "bestiary": "Bestiary"}
@@ -34,10 +34,6 @@ class KeptWeapon(NamedTuple):
 
 class KeptArmour(NamedTuple):
     item: Armour
-
-
-class Search(NamedTuple):
-    text: Label = ""
 
 
 def listed(session: Session, kind: str) -> list[tuple[str, Any]]:

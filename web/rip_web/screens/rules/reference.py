@@ -10,8 +10,8 @@ from rip_core.rules.wording import sentence
 from rip_web.app.registry import View, action, do, screen
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
-from rip_web.screens.campaign.start import Search
 from rip_web.screens.rules.house import GEAR, MOST_COLUMNS, column_name, house_screen, table_dialog
+from rip_web.ui.search import Search
 
 PHONE_COLUMNS = 5
 PHONE_CHARACTERS = 48

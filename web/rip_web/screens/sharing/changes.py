@@ -20,9 +20,9 @@ from rip_core.campaign.records import Play, Written
 from rip_core.rules import Rules, default_rules
 from rip_core.rules.wording import moment, plural
 from rip_web.damage_views.view import joined
-from rip_web.screens.library.cards import card_of
 from rip_web.screens.sharing.differences import differences, excerpt, stage
 from rip_web.storage.delivery import LIBRARY, Choices, Difference
+from rip_web.ui.library.cards import card_of
 
 LISTED = 30
 NAMED = 6

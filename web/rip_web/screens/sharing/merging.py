@@ -4,11 +4,10 @@ from rip_core.campaign.commands import DiscardTable, DiscardVersion, SwapTable, 
 from rip_core.campaign.parts import PLAY, SET_ASIDE, taken_apart
 from rip_core.campaign.records import Written
 from rip_core.work import Work
-from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, actions, dialog, do
 from rip_web.app.routes import Route
 from rip_web.app.session import Session
 from rip_web.rolls import play
-from rip_web.screens.fight.fight import undo
 from rip_web.screens.sharing import changes
 from rip_web.screens.sharing.differences import differences
 from rip_web.storage import incoming
@@ -89,7 +88,7 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
     if game and merged and any(each.id not in aside for each in game.campaign.set_aside):
         session.say(f"{said} A table is set aside.", "See it", do(set_aside_dialog))
     elif merged:
-        session.say(said, "Take it back", do(undo))
+        session.say(said, "Take it back", do(actions.undo))
     elif library_step:
         session.say(said, "Put the library back", do(put_library_back))
     else:

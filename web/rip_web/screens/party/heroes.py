@@ -54,6 +54,6 @@ def draw(session: Session) -> Markup:
         party = {c.id: c for c in encounter.creatures if c.sheet.side == "party"}
         seen, drawn = glances(session), looks(party.values())
         heroes = [_hero(encounter, party[who], seen[who], look) for who, look in drawn.items()]
-        return render("screens/aftermath/heroes.html", {"heroes": heroes}) if heroes else Markup()
+        return render("screens/party/heroes.html", {"heroes": heroes}) if heroes else Markup()
 
     return session.cached("heroes", (encounter,), afresh)

@@ -83,7 +83,7 @@ def time_screen(session: Session) -> View:
             (label, span, sum(d.at <= now + span for d in deaths)) for label, span in spans.items()
         ],
     }
-    return View("Time", "screens/aftermath/clock.html", context, session.game.state.name)
+    return View("Time", "screens/clock/clock.html", context, session.game.state.name)
 
 
 @dialog

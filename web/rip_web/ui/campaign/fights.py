@@ -1,4 +1,4 @@
-"""The list of prepared fights, and the Fight tab when none is on."""
+"""The list of prepared fights, each with how hard it would be."""
 
 from collections import Counter
 from functools import lru_cache
@@ -7,17 +7,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rip_core.campaign import Difficulty, PreparedFight
-from rip_core.campaign.commands import StartFight
-from rip_core.rules.wording import moment
-from rip_web.app.registry import View, action, screen
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.rolls import play
-from rip_web.screens.aftermath import aftermath
-from rip_web.screens.campaign import companions
-from rip_web.screens.campaign.difficulties import estimates
-from rip_web.screens.conditions import picking
-from rip_web.screens.fight import order
+from rip_web.ui.campaign.difficulties import estimates
 from rip_web.ui.looks import Look, look_of
 
 FEW, PAGE = 6, 25
@@ -57,7 +49,7 @@ def is_on(session: Session, fight: str) -> bool:
 
 @lru_cache(maxsize=2 * PAGE)
 def _draw(row: Row) -> Markup:
-    return render("screens/campaign/fight-row.html", {"row": row})
+    return render("ui/campaign/fight-row.html", {"row": row})
 
 
 def listed(session: Session, count: int, skip: int = 0) -> Listed:
@@ -78,31 +70,3 @@ def listed(session: Session, count: int, skip: int = 0) -> Listed:
         for fight, estimate in zip(shown, estimates(session, shown), strict=True)
     )
     return Listed(Markup().join(map(_draw, rows)), len(everything), skip + count < len(everything))
-
-
-@screen("party")
-def fights_screen(session: Session, topic: int = 0) -> View:
-    campaign = session.campaign
-    page = max(0, min(topic, (len(campaign.fights) - 1) // PAGE))
-    context = {"fights": listed(session, PAGE, page * PAGE), "page": page}
-    return View("Prepared fights", "screens/campaign/all-fights.html", context, campaign.name)
-
-
-def between_fights(session: Session) -> View:
-    seen = order.glances(session)
-    able = picking.listed(hero.id for hero in session.campaign.party if seen[hero.id].status.able)
-    context = aftermath.last_result(session) | {
-        "fights": listed(session, FEW),
-        "able": able,
-        "companions": companions.listed(session),
-        "between_fights": True,
-    }
-    when = moment(session.encounter.now)
-    return View("Between fights", "screens/campaign/between.html", context, when)
-
-
-@action
-def start_unprepared(session: Session) -> None:
-    if session.campaign.table.over:
-        play.start(session, StartFight())
-    session.go("fight")

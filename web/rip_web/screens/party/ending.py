@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from rip_core.campaign import left_behind
 from rip_core.campaign.commands import LeaveFight
 from rip_core.campaign.records import Ids
 from rip_core.fight import Creature
@@ -14,6 +13,7 @@ from rip_web.forms.dialogs import run_form
 from rip_web.forms.form import Form
 from rip_web.rolls import play
 from rip_web.screens.fight import order
+from rip_web.ui.campaign.companions import leaving
 
 Fate = Literal["dead", "down", "fled", "standing"]
 
@@ -24,23 +24,9 @@ class Kept(NamedTuple):
     allies: Ids = ()
 
 
-def leaving(session: Session) -> list[Creature]:
-    """The foes and others who will be left behind after this fight, unless the GM keeps them."""
-    if not session.in_campaign:
-        return [c for c in session.game.encounter.creatures if c.sheet.side == "foes"]
-    gone = left_behind(session.campaign) if session.campaign.in_fight else []
-    return [creature for creature in gone if creature.sheet.side != "party"]
-
-
 def allies(session: Session) -> tuple[int, ...]:
     """The ids of those who are on the party's side for this fight alone."""
     return session.campaign.play.allies if session.in_campaign else ()
-
-
-def companions(session: Session) -> list[Creature]:
-    """Those who travel with the party without being of it, such as prisoners and guides."""
-    foes, table = {foe.id for foe in leaving(session)}, session.game.encounter
-    return [c for c in table.creatures if c.sheet.side != "party" and c.id not in foes]
 
 
 def fates(session: Session) -> dict[int, Fate]:
@@ -80,9 +66,7 @@ def keep_foes_dialog(session: Session) -> View:
         "foes": [(c.id, f"{c.name}, {fate[c.id]}") for c in leaving(session) if not c.death],
         "allies": [(ally.id, ally.name) for ally in friends if not ally.death],
     }
-    return View(
-        "Prisoners and pursuers", "screens/aftermath/keep-foes.html", context, tally(session)
-    )
+    return View("Prisoners and pursuers", "screens/party/keep-foes.html", context, tally(session))
 
 
 @action

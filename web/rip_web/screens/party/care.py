@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from rip_core.analysis import aid_odds, percent
 from rip_core.campaign.aftermath import RETRIES, URGENT
 from rip_core.damage import MODELS
-from rip_core.damage.model import Bonus, Care, Job, Need
+from rip_core.damage.model import Bonus, Care, Job
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Aid, Tend
 from rip_core.fight.state.encounter import MAX_JOBS
@@ -21,6 +21,7 @@ from rip_web.damage_views.view import joined
 from rip_web.forms.dialogs import named, run_form
 from rip_web.forms.form import Form, build
 from rip_web.screens.fight import order
+from rip_web.ui.aid import job_key
 from rip_web.ui.looks import looks
 
 JOBS_WITH_ODDS = 20
@@ -60,10 +61,6 @@ def usual_method(session: Session) -> str:
         case [session.game.id, str(skill), *_]:
             last = skill
     return VIEWS[session.encounter.model].method(session.rules, last)
-
-
-def job_key(patient: Creature, need: Need) -> str:
-    return f"{patient.id}.{need.task}.{need.item}"
 
 
 def _job(key: str, form: Help, encounter: Encounter) -> Job:
@@ -138,7 +135,7 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
         "fields": VIEWS[encounter.model].aid_fields(encounter, like),
         "minutes": minutes,
     }
-    return View("Give aid", "screens/aftermath/aid.html", context)
+    return View("Give aid", "screens/party/aid.html", context)
 
 
 @action
@@ -175,7 +172,7 @@ def tend_dialog(session: Session, who: int = 0) -> View:
         "patients": named(hurt),
         "healers": [*_healer_menu(healers), (0, "Someone else")],
     }
-    return View("Daily care", "screens/aftermath/tend.html", context)
+    return View("Daily care", "screens/party/tend.html", context)
 
 
 @action

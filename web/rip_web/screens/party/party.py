@@ -6,9 +6,10 @@ from rip_core.rules.wording import brief_span, moment
 from rip_web.app.registry import View, screen
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.screens.aftermath import aftermath, care, ending, heroes
-from rip_web.screens.campaign import companions, fights
 from rip_web.screens.conditions import counters
+from rip_web.screens.party import aftermath, ending, heroes
+from rip_web.ui.aid import job_key
+from rip_web.ui.campaign import companions, fights, news
 
 
 def _last_time(campaign: Campaign) -> str:
@@ -36,12 +37,12 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "companions": campaign and companions.listed(session),
         "between_fights": session.between_fights,
         "plan": aftermath.plan(session) if encounter.over else None,
-        "job_key": care.job_key,
+        "job_key": job_key,
     }
-    context |= aftermath.patients(session, topic) | aftermath.last_result(session)
+    context |= aftermath.patients(session, topic) | news.last_result(session)
     sunrise = brief_span(next_sunrise(encounter.now, encounter.rules) - encounter.now)
     when = f"{moment(encounter.now)} · sunrise in {sunrise}"
     if in_aftermath:
         when = f"Fight over · {moment(encounter.now)}"
     title = campaign.name if campaign else "The party"
-    return View(title, "screens/campaign/party.html", context, when)
+    return View(title, "screens/party/party.html", context, when)

@@ -8,7 +8,6 @@ from rip_core.fight import new_encounter, samples
 from rip_core.fight.commands import Restart
 from rip_core.rules import Refusal, default_rules
 from rip_core.rules.lists import relisted
-from rip_core.rules.names import matches
 from rip_core.rules.terms import Label, ModelId, Name
 from rip_core.saves.library import Party
 from rip_core.work import Work, at_once
@@ -20,16 +19,10 @@ from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
 from rip_web.forms.form import Choices
 from rip_web.rolls import play
 from rip_web.storage import Unreadable
+from rip_web.ui.search import Search
 
 SHOWN = 30
 FEW = 4  # need no search
-
-
-class Search(NamedTuple):
-    text: Label = ""
-
-    def finds(self, text: str) -> bool:
-        return not self.text or matches(self.text, text)
 
 
 class NewEncounter(NamedTuple):
@@ -59,7 +52,7 @@ def start_screen(session: Session) -> View:
         "overdue": session.repository.backup_overdue(),
         "deleted": session.repository.deleted(),
     }
-    return View("RIP Table", "screens/campaign/start.html", context)
+    return View("RIP Table", "screens/start/start.html", context)
 
 
 @action

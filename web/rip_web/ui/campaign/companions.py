@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from rip_core.campaign import Campaign
+from rip_core.campaign import Campaign, left_behind
 from rip_core.fight import Creature
 from rip_web.app.session import Session
-from rip_web.screens.aftermath.ending import companions
 from rip_web.ui.looks import Look, look_of
 
 
@@ -14,6 +13,20 @@ class Companion(NamedTuple):
     look: Look
     role: str
     sits_out: bool  # of the next fight
+
+
+def leaving(session: Session) -> list[Creature]:
+    """The foes and others who will be left behind after this fight, unless the GM keeps them."""
+    if not session.in_campaign:
+        return [c for c in session.game.encounter.creatures if c.sheet.side == "foes"]
+    gone = left_behind(session.campaign) if session.campaign.in_fight else []
+    return [creature for creature in gone if creature.sheet.side != "party"]
+
+
+def companions(session: Session) -> list[Creature]:
+    """Those who travel with the party without being of it, such as prisoners and guides."""
+    foes, table = {foe.id for foe in leaving(session)}, session.game.encounter
+    return [c for c in table.creatures if c.sheet.side != "party" and c.id not in foes]
 
 
 def listed(session: Session) -> list[Companion]:

@@ -6,7 +6,7 @@ from rip_core.analysis import Forecast
 from rip_core.campaign import ENOUGH_FIGHTS, Difficulty, PreparedFight, difficulty, forecast_of
 from rip_core.rules import Refusal
 from rip_web.app.session import Session
-from rip_web.screens.forecast.forecast import fight_for_a_slice, tactics
+from rip_web.ui.forecast.running import fight_for_a_slice, tactics
 
 FIRST_LOOK = 50  # fights, so that every row says something before any is exact
 

@@ -8,16 +8,14 @@ from rip_core.rules import Refusal
 from rip_web.app.registry import Context, action
 from rip_web.app.session import Session
 from rip_web.rolls import play
-from rip_web.screens.aftermath.care import usual_method
-from rip_web.screens.aftermath.ending import allies, companions, leaving
 from rip_web.screens.creature.card import entries
 from rip_web.screens.fight import order
-from rip_web.screens.log import log
+from rip_web.screens.party.care import usual_method
+from rip_web.screens.party.ending import allies
+from rip_web.ui.campaign.companions import companions, leaving
 from rip_web.ui.looks import looks
 
 PATIENTS_SHOWN = 20
-BLOWS = {"attack", "hit", "power"}
-NEWS = {"aid", "care", "test", "harm", "affliction", "healing", "death", "clock"}
 
 
 def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
@@ -44,15 +42,6 @@ def patients(session: Session, page: int) -> Context:
         for c in listed[page * PATIENTS_SHOWN :][:PATIENTS_SHOWN]
     ]
     return {"looks": looks(encounter.creatures), "patients": shown, "page": page, "last": last}
-
-
-def last_result(session: Session) -> Context:
-    """The last result, if it is of care, a test, harm or time. Blows belong to the fight screen."""
-    result = log.last_result(session)
-    kinds = {event.kind for event in result["events"]}
-    rolled = any(event.rolls for event in result["events"])
-    is_news = (rolled or kinds & NEWS) and (session.between_fights or not kinds & BLOWS)
-    return result if is_news else result | {"events": ()}
 
 
 def plan(session: Session) -> CarePlan:

@@ -1,1 +1,0 @@
-"""The end of a fight, aid, daily care and the clock."""

@@ -1,0 +1,21 @@
+"""The Fight tab of a campaign while no fight is on."""
+
+from rip_core.rules.wording import moment
+from rip_web.app.registry import View
+from rip_web.app.session import Session
+from rip_web.screens.conditions import picking
+from rip_web.screens.fight import order
+from rip_web.ui.campaign import companions, fights, news
+
+
+def between_fights(session: Session) -> View:
+    seen = order.glances(session)
+    able = picking.listed(hero.id for hero in session.campaign.party if seen[hero.id].status.able)
+    context = news.last_result(session) | {
+        "fights": fights.listed(session, fights.FEW),
+        "able": able,
+        "companions": companions.listed(session),
+        "between_fights": True,
+    }
+    when = moment(session.encounter.now)
+    return View("Between fights", "screens/fight/between.html", context, when)

@@ -1,0 +1,1 @@
+"""The start screen, where campaigns and encounters are made, opened and deleted."""

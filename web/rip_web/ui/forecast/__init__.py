@@ -1,0 +1,1 @@
+"""Running simulated fights between taps, and showing how hard they were."""

@@ -1,0 +1,26 @@
+"""What every forecast needs: the GM's tactics, and a way to run fights without delaying a tap."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from rip_core.analysis import Tactics
+from rip_core.rules import Refusal
+from rip_core.rules.records import read
+from rip_web.app.session import Session
+
+SLICE_SECONDS = 0.015
+REDRAW_SECONDS = 0.4
+ATTACKS_A_GO = 25  # between looks at the clock, each of which costs as much as an attack
+
+
+def fight_for_a_slice(advance: Callable[[int], None], wanted: Callable[[], bool]) -> None:
+    end = perf_counter() + SLICE_SECONDS
+    while wanted() and perf_counter() < end:
+        advance(ATTACKS_A_GO)
+
+
+def tactics(session: Session) -> Tactics:
+    try:
+        return read(session.repository.setting("tactics", {}), Tactics)
+    except Refusal:
+        return Tactics()

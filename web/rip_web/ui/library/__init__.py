@@ -1,0 +1,1 @@
+"""How creatures and gear are summarised, and how the bestiary is filtered."""
