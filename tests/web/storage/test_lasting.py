@@ -179,3 +179,11 @@ def test_the_campaign_stays_open_behind_a_preview(way):
     assert phone.session.open_game is game
     assert "Back to the party" in (control.get("aria-label") for control in phone.page.controls)
     assert press(phone, "receive").session.campaign.fight("new").name == "The ford"
+
+
+def test_a_library_that_does_not_fit_is_not_said_to_be_kept(repository):
+    repository.save_entries({"imp": sample_campaign("road").party[0].sheet})
+    full = Browser()
+    full.fill()
+    said = [browser.tab().restore(repository.backup()) for browser in (Browser(), full)]
+    assert ["library could not be saved" in text for text in said] == [False, True]

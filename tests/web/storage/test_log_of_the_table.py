@@ -203,8 +203,12 @@ def test_the_log_outlasts_the_runs_that_a_table_remembers():
         phone.game = phone.tab.open(phone.game.id)  # as after a reload
         do(phone.game, c.SetHerbs(100 + herbs))
         expected += phone.game.last_events
+    tried = laptop.log()
     laptop.take(phone, their_table=True)
     assert laptop.log() == expected
+    for log in (tried, expected):
+        laptop.swap()
+        assert laptop.log() == log
 
 
 @pytest.mark.parametrize("way", ["link", "swap"])

@@ -250,7 +250,8 @@ class CampaignGame(Game):
         yield 0.8
         shown = runs.combine(ours, aside, entries, is_cut=self._log.is_cut, same_table=same_table)
         yield 0.9
-        log, aside = runs.sort_entries(state, shown, aside)
+        swapped = any(each.id == play_id(state) for each in self.campaign.set_aside)
+        log, aside = runs.sort_entries(state, shown, aside, swapped=swapped)
         same = sum(takewhile(bool, map(str.__eq__, stored_log, log)))
         return state, Relog(stored_log[same:], log[same:], aside)
 

@@ -208,6 +208,8 @@ def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
         said.append(f"Added {new:,} to the library.")
     if changes := sum(after.get(entry) != item for entry, item in before.items()):
         said.append(f"Changed {changes:,} in the library.")
+    if (new or changes) and repository.shelves.document.key in repository.store.waiting:
+        said.append("The library could not be saved, so that lasts only while this tab is open.")
     if delivery.rules and repository.rules.load() is None:
         repository.save_house_rules(delivery.rules)
         said.append("The house rules are restored.")

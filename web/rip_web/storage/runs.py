@@ -43,16 +43,19 @@ def extended(runs: tuple[str, ...], mark: Mark) -> tuple[str, ...]:
     return (*(runs[:-1] if goes_on else runs), str(mark))[-RUNS_KEPT:]
 
 
-def sort_entries(campaign: Campaign, shown: Sequence[str], aside: Sequence[str]) -> Sorted:
+def sort_entries(
+    campaign: Campaign, shown: Sequence[str], aside: Sequence[str], *, swapped: bool = False
+) -> Sorted:
     """Give each entry to the table that it belongs to. Those of no table are left out.
 
-    Of two entries with one time, the earlier in `shown` stays first.
+    Of two entries with one time, the earlier in `shown` stays first. An entry that is older
+    than the runs that a table remembers stays where it is, unless that table is just `swapped` in.
     """
     ends = _ends(campaign.play)
     others = [_ends(each.play) for each in campaign.set_aside]
     last_runs = {[*other][-1] for other in others if other}
-    # The runs before this time are forgotten, so their entries stay where they are.
-    forgotten = min(ends.values()) if len(ends) >= RUNS_KEPT else 0
+    forgotten = _forgotten_before(ends)
+    forgotten_by_others = max(map(_forgotten_before, others), default=0)
     entries = [*shown, *aside]
     marks = list(map(mark_of, entries))
     times = [mark.time for mark in marks]
@@ -62,16 +65,22 @@ def sort_entries(campaign: Campaign, shown: Sequence[str], aside: Sequence[str])
     found = Sorted([], [])
     for at in sorted(range(len(entries)), key=times.__getitem__):
         time, run = marks[at]
-        stays = at < len(shown) and time < forgotten and run not in last_runs
-        if not run or (time <= ends[run] if run in ends else stays):
+        of_another = any(time <= other.get(run, -1) for other in others)
+        may_be_ours = run not in last_runs if at < len(shown) else swapped and not of_another
+        if not run or (time <= ends[run] if run in ends else time < forgotten and may_be_ours):
             found.log.append(entries[at])
-        elif any(time <= other.get(run, -1) for other in others):
+        elif of_another or time < forgotten_by_others:
             found.aside.append(entries[at])
     return found._replace(aside=found.aside[-MAX_ASIDE:])
 
 
 def _ends(play: Play) -> dict[str, int]:
     return {mark.run: mark.time for mark in map(Mark.read, play.runs)}
+
+
+def _forgotten_before(ends: dict[str, int]) -> int:
+    """The time before which a table no longer lists its runs, or 0 if it lists them all."""
+    return min(ends.values()) if len(ends) >= RUNS_KEPT else 0
 
 
 def combine(
