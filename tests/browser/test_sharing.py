@@ -47,7 +47,7 @@ def test_a_huge_fight_is_offered_as_a_file(gm):
     gm.new_encounter("Horde").tap("Add creature", "Full sheet").fill(Name="Orc")
     gm.page.get_by_text("Attributes, notes and more").click()
     gm.fill(Notes="".join(chr(0x4E00 + n * n % 20_000) for n in range(2_000))).tap("Add", "Share")
-    expect(gm.alert).to_contain_text("Send the file")
+    gm.shows("a file is easiest", "Save file")
     expect(gm.page.get_by_role("img", name="QR code")).to_have_count(0)
 
 
