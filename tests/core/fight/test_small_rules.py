@@ -3,11 +3,11 @@
 from fractions import Fraction
 
 import pytest
+from rip_core.fight.lookahead import ahead
 
 from rip_core.analysis import question_odds
 from rip_core.damage.model import Care
 from rip_core.fight import commands as c
-from rip_core.fight.lookahead import ahead
 from rip_core.rules import DAY, HOUR, MINUTE, Blow, Power, Sheet, Traits, default_rules
 from rip_core.saves import from_file, to_file
 from tests.core.table import ANN, BO, CY, DI, ByTopic, Table, person

@@ -14,11 +14,11 @@ from rip_web.app.registry import Context
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit
+from rip_web.rolls import prompts
 from rip_web.rolls.defence import Defence
+from rip_web.rolls.meanings import meanings
 from rip_web.rolls.series import place_in_series
 from rip_web.rolls.trial import current, is_played_by_app
-from rip_web.screens.rolling import prompts
-from rip_web.screens.rolling.meanings import meanings
 from rip_web.screens.sharing import players
 from rip_web.screens.sharing.players import Seen
 from rip_web.storage.channels import WATCHING, Channel

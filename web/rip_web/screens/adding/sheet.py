@@ -10,7 +10,7 @@ from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import named, run_form
 from rip_web.forms.form import Form
-from rip_web.screens.creature.editing import blank_sheet, sheet_form
+from rip_web.ui.sheet_form.editing import blank_sheet, sheet_form
 
 
 def usual_side(session: Session) -> Side:

@@ -22,11 +22,11 @@ from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import form_dialog, run_form
 from rip_web.rolls import play
-from rip_web.screens.conditions.conditions import circumstances
-from rip_web.screens.fight import order
 from rip_web.ui.campaign import fights
 from rip_web.ui.campaign.companions import companions
 from rip_web.ui.campaign.difficulties import estimates
+from rip_web.ui.conditions.wording import circumstances
+from rip_web.ui.creatures.glances import glances
 from rip_web.ui.looks import Look, looks
 
 
@@ -41,7 +41,7 @@ def _place(creature: Creature, look: Look, note: str, *, hero: bool, out: bool) 
 
 
 def _places(session: Session, away: set[int]) -> Markup:
-    creatures, seen = session.encounter.creatures, order.glances(session)
+    creatures, seen = session.encounter.creatures, glances(session)
     drawn, heroes = looks(creatures), {hero.id for hero in session.campaign.party}
 
     def note(creature: Creature) -> str:

@@ -13,7 +13,7 @@ from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import form_dialog, run_form
 from rip_web.forms.form import Form
-from rip_web.screens.log import log
+from rip_web.ui.log import log
 from rip_web.ui.looks import looks
 
 SHOWN = 12

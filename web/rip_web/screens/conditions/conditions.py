@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from rip_core.fight import Encounter
-from rip_core.fight.commands import EndCircumstance, EndCondition, SetCircumstance, SetCondition
+from rip_core.fight.commands import EndCondition, SetCircumstance, SetCondition
 from rip_core.fight.conditions.effects import kind_of
 from rip_core.rules.terms import DAY, HOUR, MINUTE, Label, Side
 from rip_core.rules.wording import plural, span
@@ -11,8 +11,9 @@ from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, run_form
 from rip_web.rolls import play
-from rip_web.screens.conditions import picking, wording
-from rip_web.screens.conditions.picking import Chip, Targets
+from rip_web.ui.conditions import wording
+from rip_web.ui.picking import picking
+from rip_web.ui.picking.picking import Chip, Targets
 
 _SPANS = {MINUTE: (1, 2, 5, 10, 30), HOUR: (1, 2, 4, 8, 12), DAY: (1, 2, 3, 7, 30)}
 LENGTHS: dict[str, tuple[int | None, int | None]] = {  # rounds and seconds
@@ -33,17 +34,6 @@ class Setting(NamedTuple):
     secret: bool = False
 
 
-def circumstances(encounter: Encounter) -> tuple[tuple[Button, str], ...]:
-    """Each with its icon, as a button that ends it."""
-    return tuple(
-        (
-            Button(text, do(EndCircumstance(held.name, held.side, held.secret))),
-            wording.icon_of(held.name, secret=held.secret),
-        )
-        for held, text in wording.in_full(encounter)
-    )
-
-
 def _endings(encounter: Encounter, who: tuple[int, ...], side: str) -> list[Button]:
     """What lies on those who are picked."""
     holders: dict[tuple[str, bool], dict[int, str]] = {}
@@ -51,7 +41,7 @@ def _endings(encounter: Encounter, who: tuple[int, ...], side: str) -> list[Butt
         on_side = creature.is_present and side in ("", creature.sheet.side)
         for held in creature.conditions if (creature.id in who if who else on_side) else ():
             holders.setdefault((held.name, held.secret), {})[creature.id] = creature.name
-    found = [] if who else [button for button, _ in circumstances(encounter)]
+    found = [] if who else [button for button, _ in wording.circumstances(encounter)]
     for (name, secret), named in holders.items():
         whose = plural(len(named), "creature") if len(named) > 1 else next(iter(named.values()))
         ends = do(end_condition, name, picking.listed(named), secret=secret)

@@ -2,20 +2,17 @@
 
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from rip_core.fight import Encounter
 from rip_core.fight.commands import SetCounter, Spend
 from rip_core.fight.conditions.counters import PARTY
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
-from rip_core.rules.sheet import Counters
 from rip_core.rules.terms import Name, Points
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
-from rip_web.app.templating import render
 from rip_web.forms.dialogs import Button, form_dialog, run_form
 from rip_web.rolls import play
+from rip_web.ui.conditions.counters import counters_of
 
 
 class Counting(NamedTuple):
@@ -23,18 +20,10 @@ class Counting(NamedTuple):
     left: Points
 
 
-def _held(encounter: Encounter, who: int) -> Counters:
-    return encounter.creature(who).counters if who else encounter.counters
-
-
 def _left(encounter: Encounter, who: int, name: str) -> int | None:
-    return next((c.left for c in _held(encounter, who) if name_key(c.name) == name_key(name)), None)
-
-
-def draw(encounter: Encounter, who: int = PARTY) -> Markup:
-    """A stepper for each. The party's also offers to add one."""
-    context = {"who": who, "counters": _held(encounter, who)}
-    return render("screens/conditions/counters.html", context)
+    return next(
+        (c.left for c in counters_of(encounter, who) if name_key(c.name) == name_key(name)), None
+    )
 
 
 @dialog

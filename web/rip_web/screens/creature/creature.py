@@ -1,10 +1,14 @@
 """One creature's screen."""
 
+from rip_core.fight.commands import EditCreature
 from rip_core.rules.events import Event
-from rip_web.app.registry import SCREENS, View, do, screen
+from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
 from rip_web.app.session import Session
-from rip_web.screens.creature import card, gear
-from rip_web.screens.log import log
+from rip_web.forms.dialogs import run_form
+from rip_web.forms.form import Form
+from rip_web.ui.creatures import card, gear
+from rip_web.ui.log import log
+from rip_web.ui.sheet_form.editing import sheet_form
 
 LOG_SEARCHED = 60
 LOG_SHOWN = 3
@@ -31,3 +35,19 @@ def creature_screen(session: Session, topic: int) -> View:
     home = "party" if session.encounter.over else "fight"
     template, back = "screens/creature/creature.html", do(SCREENS[home])
     return View(creature.name, template, context, card.rank(creature), back=back)
+
+
+@dialog
+def edit_dialog(session: Session, who: int) -> View:
+    creature = session.encounter.creature(who)
+    record = EditCreature(creature.id, creature.sheet)
+    return sheet_form(
+        session, f"Edit {creature.name}", record, session.encounter.model, sends=do(edit)
+    )
+
+
+@action
+def edit(session: Session) -> None:
+    form: Form[EditCreature] = session.submitted
+    with form.showing_refusals():
+        run_form(session, form.read())

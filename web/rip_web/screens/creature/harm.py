@@ -6,7 +6,7 @@ from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import named
 from rip_web.forms.form import plain
-from rip_web.screens.conditions.picking import ticked, unlisted
+from rip_web.ui.picking.picking import ticked, unlisted
 
 
 @dialog

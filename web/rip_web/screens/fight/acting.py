@@ -17,11 +17,13 @@ from rip_core.rules.wording import plural
 from rip_web.app.registry import View, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
-from rip_web.screens.conditions.picking import listed
-from rip_web.screens.fight import mobs, order
+from rip_web.screens.fight import mobs
 from rip_web.screens.fight.several import group_test_dialog
 from rip_web.screens.fight.turn import play_foes, whose
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
+from rip_web.ui.creatures.glances import glances
+from rip_web.ui.picking.picking import listed
+from rip_web.ui.rolling.turn_actions import use_turn
 
 
 @dialog
@@ -34,7 +36,7 @@ def act_dialog(session: Session) -> View:
     loads = [
         Button(
             f"Load {weapon.name.lower()}",
-            mobs.use_turn(session, Load(weapon=at)),
+            use_turn(session, Load(weapon=at)),
             plural(weapon.load_turns, "turn"),
         )
         for at, weapon in weapons
@@ -43,12 +45,10 @@ def act_dialog(session: Session) -> View:
     test = do(group_test_dialog, listed(together)) if together else do(test_dialog, creature.id)
     groups = {
         "Takes the turn": [
-            Button("Move", mobs.use_turn(session, Move()), "10–20 m"),
+            Button("Move", use_turn(session, Move()), "10–20 m"),
             *loads,
             *(
-                Button(
-                    f"Cast {weapon.name}", mobs.use_turn(session, Cast(spell=weapon.name)), "1 turn"
-                )
+                Button(f"Cast {weapon.name}", use_turn(session, Cast(spell=weapon.name)), "1 turn")
                 for _, weapon in weapons
                 if weapon.spell
             ),
@@ -59,7 +59,7 @@ def act_dialog(session: Session) -> View:
             Button("Let the app play on", do(play_foes), "up to another hero’s turn"),
         ],
         "Draw a weapon": [
-            Button(weapon.name, mobs.use_turn(session, Draw(weapon=at)))
+            Button(weapon.name, use_turn(session, Draw(weapon=at)))
             for at, weapon in weapons
             if at != creature.weapon
         ],
@@ -104,14 +104,14 @@ def postpone_dialog(session: Session) -> View:
     groups: dict[str, list[Button]] = {"This round": [], "Next round": []}
     for label, other in choices.values():
         when = "This round" if other.id in encounter.waiting or other.holding else "Next round"
-        groups[when].append(Button(label, mobs.use_turn(session, Postpone(other.id))))
+        groups[when].append(Button(label, use_turn(session, Postpone(other.id))))
     return choice_dialog(f"{name} {'go' if together else 'goes'} after", groups)
 
 
 @dialog
 def react_dialog(session: Session, who: int) -> View:
     encounter, creature = session.encounter, session.encounter.creature(who)
-    seen = order.glances(session)
+    seen = glances(session)
     others = [c for c in encounter.creatures if c is not creature and seen[c.id].status.able]
     # Whoever is acting is the likeliest cause of a reaction.
     others.sort(key=lambda c: (c.id != encounter.acting, c.sheet.side == creature.sheet.side))

@@ -3,13 +3,13 @@
 from rip_core.rules.wording import moment
 from rip_web.app.registry import View
 from rip_web.app.session import Session
-from rip_web.screens.conditions import picking
-from rip_web.screens.fight import order
 from rip_web.ui.campaign import companions, fights, news
+from rip_web.ui.creatures.glances import glances
+from rip_web.ui.picking import picking
 
 
 def between_fights(session: Session) -> View:
-    seen = order.glances(session)
+    seen = glances(session)
     able = picking.listed(hero.id for hero in session.campaign.party if seen[hero.id].status.able)
     context = news.last_result(session) | {
         "fights": fights.listed(session, fights.FEW),

@@ -7,20 +7,21 @@ from markupsafe import Markup
 from rip_core.fight.commands import Attack
 from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
-from rip_web.app.registry import Context, View, action, do, screen
+from rip_web.app.registry import Context, View, action, actions, do, screen
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
-from rip_web.screens.conditions.conditions import circumstances
-from rip_web.screens.creature import card
-from rip_web.screens.fight import listing, mobs, order, rows
+from rip_web.screens.fight import listing, mobs
 from rip_web.screens.fight.between import between_fights
 from rip_web.screens.fight.turn import following, turn_of
-from rip_web.screens.log import log
-from rip_web.screens.rolling.progress import progress
-from rip_web.screens.rolling.rolling import get_through
 from rip_web.storage import Roll
+from rip_web.ui.conditions.wording import circumstances
+from rip_web.ui.creatures import card
+from rip_web.ui.creatures.glances import glances, looks_of
+from rip_web.ui.log import log
+from rip_web.ui.rolling.progress import progress
+from rip_web.ui.rolling.turn_actions import ways_to_pass
 
 ROLL_HERE = object()  # as a screen's "roll", it asks to place the rolling dock itself
 
@@ -52,7 +53,7 @@ def _picked(session: Session) -> int:
     if not (session.panes > 1 and during == _this_turn(session)):
         command = session.game.pending.command if session.game.pending else None
         who = command.target if isinstance(command, Attack) else 0
-    return who if who in order.glances(session) else 0
+    return who if who in glances(session) else 0
 
 
 def _desk(session: Session, picked: int) -> Context:
@@ -79,7 +80,7 @@ def fight_screen(session: Session) -> View:
     turn, picked, desk = turn_of(session), _picked(session), session.panes > 1
     shortcuts = turn.shortcuts
     if _was_parried(game.last_command, game.last_events):
-        shortcuts += (Button("A very strong blow: let some through", do(get_through)),)
+        shortcuts += (Button("A very strong blow: let some through", do(actions.get_through)),)
     tools = _tools(
         circumstances(encounter), desk=desk, setting_up=not (encounter.begun or encounter.over)
     )
@@ -90,10 +91,10 @@ def fight_screen(session: Session) -> View:
         "strip": "" if in_bar else tools,
         "rows": listing.draw(session, picked),
         "turn": turn,
-        "look": rows.looks_of(session).get(turn.who),
+        "look": looks_of(session).get(turn.who),
         "following": following(session) if turn.who else "",
         "shortcuts": shortcuts,
-        **mobs.ways_to_pass(session),
+        **ways_to_pass(session),
         "wavering": None if game.pending else mobs.wavering(session),
         "roll": ROLL_HERE,
     }

@@ -11,18 +11,17 @@ from rip_core.fight import Creature
 from rip_core.fight.commands import Attack
 from rip_core.fight.mobs import Mob, pick_member
 from rip_core.rules.terms import MAX_CREATURES
-from rip_web.app.registry import Context, do
+from rip_web.app.registry import Context, actions, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.screens.conditions.picking import listed
-from rip_web.screens.conditions.wording import Badge, brief
-from rip_web.screens.fight import mobs, order, rows
-from rip_web.screens.fight.attacks import aim_attacks
+from rip_web.screens.fight import mobs, rows
 from rip_web.screens.fight.rows import Row
-from rip_web.screens.fight.turn import aim_volley
 from rip_web.ui import closed_mobs
+from rip_web.ui.conditions.wording import Badge, brief
+from rip_web.ui.creatures.glances import Glance, glances
 from rip_web.ui.looks import Look
+from rip_web.ui.picking.picking import listed
 
 ODDS_GAP = Markup("<odds>")  # no name can be drawn as this, since names are escaped
 HOLDING = Badge("Holding")
@@ -69,13 +68,17 @@ def _shared_badges(standing: list[Creature]) -> tuple[Badge, ...]:
 def _attack_on(aimed: Row, standing: list[Creature]) -> Do:
     """A volley spreads over those in sight, and one attack picks one member."""
     if not aimed.volley:
-        return do(aim_attacks, aimed.several, aimed.id) if aimed.several else do(Attack(aimed.id))
+        return (
+            do(actions.aim_attacks, aimed.several, aimed.id)
+            if aimed.several
+            else do(Attack(aimed.id))
+        )
     in_sight = [creature.id for creature in standing if not creature.hidden]
-    return do(aim_volley, aimed.volley, listed(in_sight or [aimed.id]))
+    return do(actions.aim_volley, aimed.volley, listed(in_sight or [aimed.id]))
 
 
 def _mob_row(
-    session: Session, mob: Mob, members: list[tuple[Creature, Row]], seen: dict[int, order.Glance]
+    session: Session, mob: Mob, members: list[tuple[Creature, Row]], seen: dict[int, Glance]
 ) -> MobRow:
     encounter, own = session.encounter, {row.id: row for _, row in members}
     standing = [creature for creature, row in members if not row.state]
@@ -129,9 +132,7 @@ def _draw_mob(mob: MobRow) -> Markup:
     return render("screens/fight/mob.html", {"mob": mob})
 
 
-def _places(
-    session: Session, mob_of: dict[int, Mob], seen: dict[int, order.Glance]
-) -> dict[int, int]:
+def _places(session: Session, mob_of: dict[int, Mob], seen: dict[int, Glance]) -> dict[int, int]:
     """By each mob's first member, the member at whose place it is listed.
 
     That is where the mob acts, which may not be where its first member fell.
@@ -148,7 +149,7 @@ def _draw(session: Session, picked: int) -> Markup:
     volley = session.encounter.acting if closed_mobs.acting_as_one(session) else 0
     pairs = zip(session.encounter.creatures, rows.rows(session, picked, volley), strict=True)
     everyone = {creature.id: (creature, row) for creature, row in pairs}
-    mob_of, seen = closed_mobs.by_member(session), order.glances(session)
+    mob_of, seen = closed_mobs.by_member(session), glances(session)
     fighting: list[Row | MobRow] = []
     out: list[Row | MobRow] = []
     names = []

@@ -2,17 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from rip_core.fight.commands import Hold, Morale, NextTurn, Rout, StepInTogether
+from rip_core.fight.commands import Morale, Rout, StepInTogether
 from rip_core.fight.commands.together import TurnAction
 from rip_core.fight.mobs import HALF_OUT, morale_due
-from rip_core.rules.records import converter, read
-from rip_core.saves.text import dump, parse
-from rip_web.app.registry import action, do
-from rip_web.app.routes import Do
+from rip_core.rules.records import read
+from rip_core.saves.text import parse
+from rip_web.app.registry import action
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import run_form
 from rip_web.rolls import play
-from rip_web.ui.closed_mobs import acting_as_one, by_member, for_whoever_acts, unfolded
+from rip_web.ui.closed_mobs import by_member, for_whoever_acts, unfolded
 
 THE_FALLEN = 0  # in place of a member's id, for those who are out of the fight
 
@@ -45,19 +44,6 @@ def unfold_rows(session: Session, who: int = THE_FALLEN, *, on: bool = False) ->
     ids = mob.members if mob else (who,)
     shown = shown.union(ids) if on else shown.difference(ids)
     session.repository.set_setting("unfolded", [session.game.id, sorted(shown)])
-
-
-def use_turn(session: Session, chosen: TurnAction) -> Do:
-    """What a control carries to use the turn of a closed mob, or else of the acting creature."""
-    if not acting_as_one(session):
-        return do(chosen)
-    written = dump(converter.unstructure(chosen, TurnAction))
-    return do(act_together, session.encounter.acting, written)
-
-
-def ways_to_pass(session: Session) -> dict[str, Do]:
-    """What the Hold and Next turn buttons carry."""
-    return {"hold": use_turn(session, Hold()), "next_turn": use_turn(session, NextTurn())}
 
 
 @action

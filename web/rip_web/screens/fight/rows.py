@@ -10,10 +10,10 @@ from rip_core.rules.terms import SEVERITIES, Place
 from rip_core.rules.wording import brief_span, sentence
 from rip_core.views.names import renumbered
 from rip_web.app.session import Session
-from rip_web.screens.conditions.wording import Badge, brief
-from rip_web.screens.creature import gear
-from rip_web.screens.fight import order
-from rip_web.ui.looks import Look, looks
+from rip_web.ui.conditions.wording import Badge, brief
+from rip_web.ui.creatures import gear
+from rip_web.ui.creatures.glances import LOADED, Glance, doings, glances, looks_of
+from rip_web.ui.looks import Look
 
 ALARMING = ("dying", "critical")
 MOST_BADGES = 2
@@ -60,7 +60,7 @@ def weapon_of(creature: Creature, encounter: Encounter) -> str:
     return f"{weapon.name}, loaded" if loaded else weapon.name
 
 
-def _words(creature: Creature, encounter: Encounter, seen: order.Glance) -> Words:
+def _words(creature: Creature, encounter: Encounter, seen: Glance) -> Words:
     state, dead = seen.status.state, creature.death is not None
     badges = [HIDDEN] * creature.hidden
     badges += map(brief, creature.conditions if creature.is_present else ())
@@ -70,10 +70,8 @@ def _words(creature: Creature, encounter: Encounter, seen: order.Glance) -> Word
         badges.insert(0, Badge(out + left, "dying", "alarm"))
         out = ""
     if seen.status.able:
-        busy = order.doings(creature, encounter)[1:]
-        badges += [
-            Badge(text, _BADGE_ICONS.get(tone, "")) for text, tone in busy if text != order.LOADED
-        ]
+        busy = doings(creature, encounter)[1:]
+        badges += [Badge(text, _BADGE_ICONS.get(tone, "")) for text, tone in busy if text != LOADED]
     worst, bleeding, rest = None, "", []
     for tag in seen.signs:
         if tag.tone in SEVERITIES and not worst:
@@ -93,9 +91,9 @@ def _words(creature: Creature, encounter: Encounter, seen: order.Glance) -> Word
     return Words(tuple(badges[:MOST_BADGES]), out, worst, bleeding, tuple(rest), kit)
 
 
-def _all_words(session: Session, seen: dict[int, order.Glance]) -> dict[int, Words]:
+def _all_words(session: Session, seen: dict[int, Glance]) -> dict[int, Words]:
     """A glance is kept while its creature is unchanged, and so are its words."""
-    known: dict[int, tuple[order.Glance, Words]] = session.cached("words", (session.game.id,), dict)
+    known: dict[int, tuple[Glance, Words]] = session.cached("words", (session.game.id,), dict)
     for creature in session.encounter.creatures:
         who = creature.id
         if who not in known or known[who][0] is not seen[who]:
@@ -115,14 +113,8 @@ def _with_players_name(words: Words, name: str) -> Words:
     return words._replace(rest=(*words.rest, badge.text))
 
 
-def looks_of(session: Session) -> dict[int, Look]:
-    creatures = session.encounter.creatures
-    given = tuple((creature.id, creature.sheet) for creature in creatures)
-    return session.cached("fight looks", given, lambda: looks(creatures))
-
-
 def rows(session: Session, picked: int, volley: int) -> list[Row]:
-    encounter, seen = session.encounter, order.glances(session)
+    encounter, seen = session.encounter, glances(session)
     acting = encounter.creature(encounter.acting) if encounter.acting else None
     chances = {} if session.prefers("hide_odds") else landing_chances(encounter)
     # Like targets share one Fraction, which is slow to hash or round, so each is worded once.

@@ -9,8 +9,8 @@ from rip_web.app.navigation import show
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog, run_form
-from rip_web.screens.conditions import picking
-from rip_web.screens.conditions.picking import Targets
+from rip_web.ui.picking import picking
+from rip_web.ui.picking.picking import Targets
 
 
 class Selection(NamedTuple):

@@ -9,26 +9,19 @@ from rip_core.fight.badges import badges
 from rip_core.fight.commands import Load, Move, NextTurn, SetFlag, ShakeOff
 from rip_core.fight.conditions import counters
 from rip_core.rules import Refusal
-from rip_core.rules.records import write
-from rip_core.saves.text import dump
 from rip_core.views.names import renumbered
-from rip_web.app.navigation import show
-from rip_web.app.registry import View, action, actions, dialog, do
+from rip_web.app.registry import View, action, actions, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
-from rip_web.rolls import play
+from rip_web.rolls import play, prompts
 from rip_web.rolls.turn import left_over_by
-from rip_web.screens.conditions.picking import unlisted
-from rip_web.screens.creature import gear
-from rip_web.screens.fight import mobs, order
-from rip_web.screens.fight.attacks import attacks_dialog
-from rip_web.screens.fight.powers import power_dialog
-from rip_web.screens.rolling import prompts
-from rip_web.screens.rolling.rolling import half_done_buttons
-from rip_web.screens.rolling.volley import Draft, volley_dialog
+from rip_web.screens.fight import mobs
 from rip_web.storage.pending import AnyCommand, PlayFoes
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
+from rip_web.ui.creatures import gear
+from rip_web.ui.creatures.glances import glances
 from rip_web.ui.forecast.running import tactics
+from rip_web.ui.rolling.turn_actions import use_turn
 from rip_web.ui.summaries import spoken
 
 _WHOSE = {"foes": "foes’", "others": "bystanders’", "party": "allies’"}
@@ -51,7 +44,7 @@ def turn_of(session: Session) -> Turn:
     roll = session.game.pending
     if roll and not left_over_by(roll, encounter):
         return _half_done(session, roll.command)
-    seen = order.glances(session)
+    seen = glances(session)
     if encounter.over:
         party = [c for c in encounter.creatures if c.sheet.side == "party" and not c.death]
         hurt = sum(seen[c.id].status.hurt for c in party)
@@ -90,7 +83,7 @@ def _half_done(session: Session, command: AnyCommand) -> Turn:
     with suppress(Refusal):  # another tab may have removed a creature that it names
         name = prompts.name_of_roll(session.encounter, command)
     note = f"{name}. Its dice are kept." if name else "Its dice are kept."
-    shortcuts = drop, Button("Next turn", mobs.use_turn(session, NextTurn()))
+    shortcuts = drop, Button("Next turn", use_turn(session, NextTurn()))
     return Turn(
         "A roll is half done", note, shortcuts[: 1 if session.encounter.over else 2], main=resume
     )
@@ -110,7 +103,7 @@ def _players_names(session: Session) -> str:
 
 def following(session: Session) -> str:
     """The name of whoever acts next, as things stand. A folded mob counts as one."""
-    encounter, seen = session.encounter, order.glances(session)
+    encounter, seen = session.encounter, glances(session)
     creatures, together = {c.id: c for c in encounter.creatures}, acting_as_one(session)
     for who in (*(who for who in encounter.waiting if who not in together), *seen):
         if seen[who].status.able and encounter.gets_turn(creatures[who]):
@@ -123,7 +116,7 @@ def _powers(encounter: Encounter, acting: Creature) -> list[Button]:
     return [
         Button(
             power.name + f" · {power.state.lower()}" * (not power.ready),
-            do(power_dialog, acting.id, at),
+            do(dialogs.power, acting.id, at),
         )
         for at, power in enumerate(gear.powers(encounter, acting))
     ]
@@ -139,7 +132,7 @@ def _own_turn(encounter: Encounter, acting: Creature) -> Turn:
     ]
     shortcuts += _powers(encounter, acting)
     if not weapon.per_turn and (label := gear.all_attacks(encounter, acting)):
-        shortcuts.append(Button(label, do(attacks_dialog, acting.id)))
+        shortcuts.append(Button(label, do(dialogs.attacks, acting.id)))
     if acting.spell_to_aim is not None:
         note = f"{acting.sheet.weapons[acting.spell_to_aim].name} is ready to aim."
     elif weapon.name in acting.unloaded:
@@ -152,13 +145,12 @@ def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> 
     encounter, weapon = session.encounter, acting.in_hand(session.encounter.rules)
     due = {badge.name: badge.action for badge in badges(encounter, acting) if badge.action}
     shortcuts = [
-        Button(_SHAKING_OFF[how], mobs.use_turn(session, ShakeOff(what)))
-        for what, how in due.items()
+        Button(_SHAKING_OFF[how], use_turn(session, ShakeOff(what))) for what, how in due.items()
     ]
     if weapon.name in acting.unloaded:
-        shortcuts.append(Button("Load", mobs.use_turn(session, Load())))
-    shortcuts += (Button("Volley", do(volley_dialog, acting.id)), *_powers(encounter, acting))
-    shortcuts.append(Button("Move", mobs.use_turn(session, Move())))
+        shortcuts.append(Button("Load", use_turn(session, Load())))
+    shortcuts += (Button("Volley", do(dialogs.volley, acting.id)), *_powers(encounter, acting))
+    shortcuts.append(Button("Move", use_turn(session, Move())))
     weapons = gear.attacks_together(encounter, acting) or weapon.name
     note = f"{len(members)} × {weapons.lower()}. Tap a target."
     return Turn(f"{whose(session)} turn", note, tuple(shortcuts), acting.id)
@@ -198,11 +190,6 @@ def who_rolls_dialog(session: Session) -> View:
 
 
 @action
-def aim_volley(session: Session, who: int, among: str) -> None:
-    show(session, "volley", who=str(who), draft=dump(write(Draft(unlisted(among)))))
-
-
-@action
 def play_foes(session: Session) -> None:
     """From one of the party, it plays that one and the party's extras too."""
     encounter = session.encounter
@@ -211,3 +198,13 @@ def play_foes(session: Session) -> None:
     if any(creature.id == encounter.acting for creature in party):
         allies = tuple(c.id for c in party if c.sheet.extra or c.id == encounter.acting)
     play.start(session, PlayFoes(tactics(session), allies))
+
+
+def half_done_buttons(session: Session) -> tuple[Button, ...]:
+    """For the turn's dock, if a roll has been set aside."""
+    half_done = session.game.pending
+    if half_done is None:
+        return ()
+    who = left_over_by(half_done, session.game.encounter)
+    label = f"Resume {who.name}’s roll" if who else "Resume"
+    return Button(label, do(actions.resume)), Button("Drop it", do(actions.cancel))

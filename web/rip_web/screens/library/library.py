@@ -15,10 +15,10 @@ from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
-from rip_web.screens.creature import editing
 from rip_web.screens.library.bestiary import bestiary_view, foe_named
 from rip_web.ui.library.cards import card_of
 from rip_web.ui.search import Search
+from rip_web.ui.sheet_form import editing
 
 KINDS = {"creatures": "Creatures", "weapons": "Weapons", "armour": "Armour"}
 SHELVES = {**KINDS, "bestiary": "Bestiary"}

@@ -1,37 +1,13 @@
 """The log, and the "why" of each result."""
 
-from functools import lru_cache
 
-from markupsafe import Markup
 
-from rip_core.rules.events import Event
-from rip_web.app.registry import Context, View, dialog, do, screen
+from rip_web.app.registry import View, dialog, do, screen
 from rip_web.app.session import Session
-from rip_web.app.templating import render
-from rip_web.screens.fight import rows
+from rip_web.screens.log.changing import change_dialog
 from rip_web.screens.log.revising import revise_dialog
-from rip_web.screens.rolling.rolling import change_dialog
-
-PAGE = 25
-RECENT = 10
-
-
-@lru_cache(maxsize=2 * PAGE)
-def _entry(number: int, events: tuple[Event, ...]) -> Markup:
-    return render("screens/log/entry.html", {"number": number, "events": events})
-
-
-def entries(session: Session, count: int, skip: int = 0) -> Markup:
-    """Entries, newest first. Each is numbered from the start, so it is drawn only once."""
-    newest = session.game.log_length - skip
-    page = session.game.log(count, skip)
-    return Markup("".join(_entry(newest - at, events) for at, events in enumerate(page)))
-
-
-def last_result(session: Session) -> Context:
-    game = session.game
-    rolled = any(event.rolls for event in game.last_events)
-    return {"events": game.last_events, "changeable": rolled or game.last_command is not None}
+from rip_web.ui.creatures.glances import looks_of
+from rip_web.ui.log.log import PAGE, entries, last_result
 
 
 @screen("log")
@@ -55,7 +31,7 @@ def why_dialog(session: Session, entry: int = 0, opened: int = 0) -> View:
         "events": events,
         "entry": entry,
         "opened": opened,
-        "looks": rows.looks_of(session),
+        "looks": looks_of(session),
         "change": do(change_dialog) if not skip and last_result(session)["changeable"] else change,
     }
     return View("Why", "screens/log/why.html", context)

@@ -23,9 +23,9 @@ from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
-from rip_web.rolls import play
+from rip_web.rolls import play, prompts
+from rip_web.rolls.prompts import answered
 from rip_web.rolls.trial import needs_no_asking
-from rip_web.screens.rolling import prompts
 from rip_web.storage import past as history
 from rip_web.storage.game import run_table
 from rip_web.storage.past import Past
@@ -88,13 +88,6 @@ def _asked(past: Past) -> list[tuple[Question, Rolled]]:
 
 def _name(encounter: Encounter, who: int) -> str:
     return next((creature.name for creature in encounter.creatures if creature.id == who), "")
-
-
-def answered(question: Question, rolled: Rolled) -> str:
-    # A throw with one result, such as a burn's, is asked only so that the GM can overrule it.
-    if isinstance(question.throw, Notation) and len(question.throw.weights) == 1:
-        return question.topic.label
-    return f"{question.topic.label}: {rolled.value}"
 
 
 def _dice_view(past: Past, entry: int) -> View:

@@ -12,7 +12,8 @@ from rip_web.app.registry import View, action, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import named
 from rip_web.forms.form import build
-from rip_web.screens.log import log
+from rip_web.screens.log.log import log_screen
+from rip_web.ui.log import log
 
 SLICE = 10  # entries read at a go
 FIRST_SLICES = 3
@@ -87,7 +88,7 @@ def search_screen(session: Session) -> View:
         "finding": finding,
         "more": do(find_more, *query),
     }
-    name, back = session.game.state.name, do(log.log_screen)
+    name, back = session.game.state.name, do(log_screen)
     return View("Search the log", "screens/log/search.html", context, name, back=back)
 
 

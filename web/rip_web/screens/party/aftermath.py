@@ -8,11 +8,11 @@ from rip_core.rules import Refusal
 from rip_web.app.registry import Context, action
 from rip_web.app.session import Session
 from rip_web.rolls import play
-from rip_web.screens.creature.card import entries
-from rip_web.screens.fight import order
 from rip_web.screens.party.care import usual_method
 from rip_web.screens.party.ending import allies
 from rip_web.ui.campaign.companions import companions, leaving
+from rip_web.ui.creatures.card import entries
+from rip_web.ui.creatures.glances import glances
 from rip_web.ui.looks import looks
 
 PATIENTS_SHOWN = 20
@@ -26,7 +26,7 @@ def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
 
 def patients(session: Session, page: int) -> Context:
     """The party and those who travel with it. The foes have one line of their own."""
-    encounter, seen = session.encounter, order.glances(session)
+    encounter, seen = session.encounter, glances(session)
     foes = {foe.id for foe in leaving(session)}
     listed = [
         c

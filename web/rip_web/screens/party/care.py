@@ -20,8 +20,8 @@ from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import joined
 from rip_web.forms.dialogs import named, run_form
 from rip_web.forms.form import Form, build
-from rip_web.screens.fight import order
 from rip_web.ui.aid import job_key
+from rip_web.ui.creatures.glances import glances
 from rip_web.ui.looks import looks
 
 JOBS_WITH_ODDS = 20
@@ -45,7 +45,7 @@ class Help(NamedTuple):
 
 def _healers(session: Session) -> list[Creature]:
     """Those who can help, the party's best first."""
-    seen = order.glances(session)
+    seen = glances(session)
     able = [c for c in session.encounter.creatures if seen[c.id].status.able]
     return sorted(able, key=lambda c: (c.sheet.side != "party", -c.sheet.skill("healing")))
 
@@ -106,7 +106,7 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
         if only or (patient.sheet.side == "party" and need.task in URGENT)
     )
     healer = healer or (healers[0].id if healers else 0)
-    kinds = tuple({m.id: m for c in healers for m in order.glances(session)[c.id].status.penalties})
+    kinds = tuple({m.id: m for c in healers for m in glances(session)[c.id].status.penalties})
     initial = Help(
         ticked, tuple(calls), healer, encounter.over, kinds, method=usual_method(session)
     )
@@ -151,7 +151,7 @@ def give_aid(session: Session) -> None:
 
 @dialog
 def tend_dialog(session: Session, who: int = 0) -> View:
-    encounter, healers, seen = session.encounter, _healers(session), order.glances(session)
+    encounter, healers, seen = session.encounter, _healers(session), glances(session)
     hurt = [
         c for c in encounter.creatures if not c.death and (seen[c.id].status.hurt or c.body.care)
     ]

@@ -12,8 +12,8 @@ from rip_web.app.session import Session
 from rip_web.forms.dialogs import run_form
 from rip_web.forms.form import Form
 from rip_web.rolls import play
-from rip_web.screens.fight import order
 from rip_web.ui.campaign.companions import leaving
+from rip_web.ui.creatures.glances import glances
 
 Fate = Literal["dead", "down", "fled", "standing"]
 
@@ -30,7 +30,7 @@ def allies(session: Session) -> tuple[int, ...]:
 
 
 def fates(session: Session) -> dict[int, Fate]:
-    seen = order.glances(session)
+    seen = glances(session)
 
     def fate(foe: Creature) -> Fate:
         if foe.death:

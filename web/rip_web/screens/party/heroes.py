@@ -11,8 +11,8 @@ from rip_core.rules.terms import Place
 from rip_core.rules.wording import sentence
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.screens.conditions.wording import Badge, brief
-from rip_web.screens.fight.order import Glance, glances
+from rip_web.ui.conditions.wording import Badge, brief
+from rip_web.ui.creatures.glances import Glance, glances
 from rip_web.ui.looks import Look, looks
 
 

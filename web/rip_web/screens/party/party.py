@@ -6,10 +6,10 @@ from rip_core.rules.wording import brief_span, moment
 from rip_web.app.registry import View, screen
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.screens.conditions import counters
 from rip_web.screens.party import aftermath, ending, heroes
 from rip_web.ui.aid import job_key
 from rip_web.ui.campaign import companions, fights, news
+from rip_web.ui.conditions import counters
 
 
 def _last_time(campaign: Campaign) -> str:

@@ -22,9 +22,9 @@ from rip_web.forms.dialogs import Button
 from rip_web.forms.form import build, plain
 from rip_web.rolls import play
 from rip_web.rolls.trial import Trial, current
-from rip_web.screens.creature.traits import Trait, against_harm, weak_place
 from rip_web.screens.rolling.odds import Share, odds_bar
 from rip_web.storage.pending import Roll
+from rip_web.ui.creatures.traits import Trait, against_harm, weak_place
 
 MOST_DICE = 10
 _TESTS = ("test", "counter")

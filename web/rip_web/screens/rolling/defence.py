@@ -7,16 +7,9 @@ from rip_web.app.registry import action, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
-from rip_web.rolls.defence import Defence, defended, open_defence
-from rip_web.rolls.trial import current, origin
+from rip_web.rolls.defence import Defence, asked_choice, defended
+from rip_web.rolls.trial import current
 from rip_web.screens.rolling import chips
-
-
-def asked_choice(session: Session) -> Defence | None:
-    """The open defence, if it is one whose choice and die are asked for together."""
-    roll, trial, _ = current(session)
-    defence = open_defence(origin(session, roll), roll, trial)
-    return defence if defence and defence.choice else None
 
 
 @action

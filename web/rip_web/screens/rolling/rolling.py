@@ -8,7 +8,7 @@ from rip_core.damage.places import PlaceChart
 from rip_core.dice import Notation, Question, Rolled
 from rip_core.dice.questions import MAX_AMOUNT
 from rip_core.fight import Encounter, app_rolls
-from rip_core.fight.commands import Attack, Skip
+from rip_core.fight.commands import Skip
 from rip_core.rules import Refusal
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Label, Place
@@ -16,21 +16,17 @@ from rip_core.rules.wording import sentence
 from rip_web.app.registry import Context, View, action, dialog, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
-from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.forms.form import Form
-from rip_web.rolls import play
-from rip_web.rolls.defence import Defence, defended
+from rip_web.rolls import play, prompts
+from rip_web.rolls.defence import Defence, asked_choice, defended
+from rip_web.rolls.meanings import meanings
 from rip_web.rolls.owner import GM, owner, seat_asked
-from rip_web.rolls.trial import Trial, attempt, current, for_all, is_played_by_app, origin
-from rip_web.rolls.turn import left_over_by
-from rip_web.screens.creature.traits import weak_place
-from rip_web.screens.fight import order, rows
-from rip_web.screens.fight.mobs import ways_to_pass
-from rip_web.screens.log.revising import answered, revise_dialog
-from rip_web.screens.rolling import chips, defence, prompts
-from rip_web.screens.rolling.meanings import meanings
-from rip_web.screens.rolling.progress import progress
-from rip_web.storage.pending import Roll
+from rip_web.rolls.trial import Trial, current, for_all, is_played_by_app, origin
+from rip_web.screens.rolling import chips, defence
+from rip_web.ui.creatures.glances import glance, looks_of
+from rip_web.ui.creatures.traits import weak_place
+from rip_web.ui.rolling.progress import progress
+from rip_web.ui.rolling.turn_actions import ways_to_pass
 
 MOST_BUTTONS = 36  # past this many totals, the roll is typed
 
@@ -65,7 +61,7 @@ def _picker(session: Session, encounter: Encounter, question: Question) -> Picke
             "place",
             places={place: do(answer, key, word=place) for place in throw.places},
             notes=prompts.faces_of_places(throw),
-            wounds=dict(order.glance(struck, encounter).figure) if struck else {},
+            wounds=dict(glance(struck, encounter).figure) if struck else {},
             weak_spot=weak_place(struck.sheet, encounter.model) if struck else None,
         )
     if not isinstance(throw, Notation):
@@ -93,7 +89,7 @@ def roll_dialog(session: Session) -> View:
     """It has a dialog's place in the address and the history, but is drawn as a dock."""
     half_done, trial, question = current(session)
     encounter, command = origin(session, half_done), half_done.command
-    own, many = defence.asked_choice(session), is_played_by_app(command)
+    own, many = asked_choice(session), is_played_by_app(command)
     on_phone = owner(session, half_done, question, trial.asked) != GM
     question = own.die if own else question
     who = next((c.name for c in encounter.creatures if c.id == question.who), "The GM")
@@ -115,7 +111,7 @@ def roll_dialog(session: Session) -> View:
         "steps_back": bool(_given_by_hand(encounter, trial, own) if many else trial.asked),
         "title": title,
         "question": question,
-        "look": rows.looks_of(session).get(question.who),
+        "look": looks_of(session).get(question.who),
         "prompt": prompts.prompt(question, who),
         "chance": question_odds(question) if show_odds else None,
         "words": prompts.words(question),
@@ -131,7 +127,7 @@ def roll_dialog(session: Session) -> View:
 
 def _answer(session: Session, key: str, rolled: Rolled) -> None:
     half_done, _, question = current(session)
-    if own := defence.asked_choice(session):
+    if own := asked_choice(session):
         if key == own.key:
             play.proceed(session, defended(half_done, own, die=rolled))
         return
@@ -175,7 +171,7 @@ def answer_figure(session: Session, key: str) -> None:
 
 @action
 def roll(session: Session, key: str) -> None:
-    own = defence.asked_choice(session)
+    own = asked_choice(session)
     throw = (own.die if own else current(session)[2]).throw
     if throw is not None:
         _answer(session, key, Rolled(*throw.throw(session.rng)))
@@ -207,7 +203,7 @@ def step_back(session: Session) -> None:
     half_done, trial, _question = current(session)
     half_done = half_done._replace(rolling_all=False)
     if is_played_by_app(half_done.command):  # the other attacks keep their dice
-        last = _given_by_hand(origin(session, half_done), trial, defence.asked_choice(session))[-1:]
+        last = _given_by_hand(origin(session, half_done), trial, asked_choice(session))[-1:]
         kept = {key: rolled for key, rolled in half_done.answers.items() if key not in last}
         play.wait(session, half_done._replace(answers=kept))
         return
@@ -219,16 +215,6 @@ def step_back(session: Session) -> None:
     play.wait(
         session, half_done._replace(answers={question.key: rolled for question, rolled in asked})
     )
-
-
-def half_done_buttons(session: Session) -> tuple[Button, ...]:
-    """For the turn's dock, if a roll has been set aside."""
-    half_done = session.game.pending
-    if half_done is None:
-        return ()
-    who = left_over_by(half_done, session.game.encounter)
-    label = f"Resume {who.name}’s roll" if who else "Resume"
-    return Button(label, do(resume)), Button("Drop it", do(cancel))
 
 
 @action
@@ -250,48 +236,3 @@ def set_aside(session: Session) -> None:
 @action
 def more_chips(session: Session) -> None:
     session.more_chips = not session.more_chips
-
-
-def _last_roll(session: Session) -> Roll:
-    last = session.game.last_command
-    if last is None:
-        raise Refusal("That result has no dice to change. Use Undo instead.")
-    waiting = (*last.interrupted, *play.interrupt(session))
-    return last._replace(changing=True, interrupted=waiting)
-
-
-@dialog
-def change_dialog(session: Session) -> View:
-    """The last roll is simply asked for again. One of many attacks needs a look at what follows."""
-    last = session.game.last_command
-    if last is None or is_played_by_app(last.command):
-        return revise_dialog(session, session.game.log_length)
-    last = _last_roll(session)
-    encounter = origin(session, last)
-    names = {creature.id: creature.name for creature in encounter.creatures}
-    asked = attempt(session, last).asked
-    buttons = [
-        Button(
-            answered(question, rolled),
-            do(change, key=question.key),
-            names.get(question.who, ""),
-        )
-        for question, rolled in asked
-    ]
-    hint = "Pick what to change. The other dice stay as they fell."
-    return choice_dialog("Change the result", {"": buttons}, hint)
-
-
-@action
-def change(session: Session, key: str) -> None:
-    last = _last_roll(session)
-    answers = attempt(session, last).answers
-    answers.pop(key, None)
-    play.wait(session, last._replace(answers=answers))
-
-
-@action
-def get_through(session: Session) -> None:
-    last = _last_roll(session)
-    if isinstance(last.command, Attack):
-        play.proceed(session, last._replace(command=last.command._replace(through=True)))

@@ -16,14 +16,16 @@ from rip_core.rules.records import Length, write
 from rip_core.rules.terms import MAX_CREATURES, Flips, Level, Who
 from rip_core.rules.wording import plural, signed
 from rip_core.saves.text import dump
+from rip_web.app.navigation import show
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
-from rip_web.screens.fight import rows
 from rip_web.screens.rolling import chips
 from rip_web.storage.record import try_read
+from rip_web.ui.creatures.glances import looks_of
+from rip_web.ui.picking.picking import unlisted
 
 
 class Draft(NamedTuple):
@@ -118,7 +120,7 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
         aimed = others if on else others + target.members
         return Button(target.name, changed(volley._replace(targets=aimed)), on=on)
 
-    looks = rows.looks_of(session)
+    looks = looks_of(session)
     context = {
         "targets": [(aim(target), looks[target.members[0]]) for target in targets],
         "weapons": [
@@ -144,3 +146,8 @@ def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = 
     mob = mob_of(session.encounter.creatures, session.encounter.creature(who))
     attackers = acting_together(session.encounter, mob) or mob.members
     play.start(session, Volley(attackers, **volley._asdict()), rolling_all=rolling_all)
+
+
+@action
+def aim_volley(session: Session, who: int, among: str) -> None:
+    show(session, "volley", who=str(who), draft=dump(write(Draft(unlisted(among)))))

@@ -2,7 +2,7 @@
 
 from rip_web.app.registry import Context
 from rip_web.app.session import Session
-from rip_web.screens.log import log
+from rip_web.ui.log import log
 
 BLOWS = {"attack", "hit", "power"}
 NEWS = {"aid", "care", "test", "harm", "affliction", "healing", "death", "clock"}

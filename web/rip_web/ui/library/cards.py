@@ -10,7 +10,7 @@ from rip_core.rules.wording import plural, sentence, signed
 from rip_core.saves.library import Item
 from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import Figures, joined
-from rip_web.screens.creature.gear import coverage, handling, in_words
+from rip_web.ui.creatures.gear import coverage, handling, in_words
 from rip_web.ui.emblems import weapon_emblem
 from rip_web.ui.looks import Look, look_of
 

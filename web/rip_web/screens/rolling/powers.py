@@ -11,12 +11,12 @@ from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
-from rip_web.screens.conditions.picking import listed, unlisted
-from rip_web.screens.creature.gear import effect_of
-from rip_web.screens.fight import rows
 from rip_web.screens.rolling import volley
 from rip_web.screens.rolling.odds import Share, shares_of
 from rip_web.ui.closed_mobs import acting_as_one, acting_name
+from rip_web.ui.creatures.gear import effect_of
+from rip_web.ui.creatures.glances import looks_of
+from rip_web.ui.picking.picking import listed, unlisted
 
 NOBODY = "0"  # as `among`, where an empty one means the usual targets
 MOST_BARS = 6
@@ -68,7 +68,7 @@ def power_dialog(
             bars[alone] = shares_of(power_odds(encounter, alone)[target], stopped)
         return bars[alone]
 
-    looks, chosen = rows.looks_of(session), listed(ids) or NOBODY
+    looks, chosen = looks_of(session), listed(ids) or NOBODY
     dodging = do(power_dialog, who, power, chosen, undodged=not undodged)
     avoidable = used.avoid and not undodged
     asks = avoidable and any(creature.rolls_own for creature in picked)
@@ -85,7 +85,7 @@ def power_dialog(
     }
     users = f"{1 + len(others)} {as_common_noun(acting_name(session))}" if others else user.name
     title = f"{users}: {used.name}"
-    return View(title, "screens/fight/power.html", context, effect_of(encounter, used))
+    return View(title, "screens/rolling/power.html", context, effect_of(encounter, used))
 
 
 @action

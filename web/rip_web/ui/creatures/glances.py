@@ -9,6 +9,7 @@ from rip_core.fight.state.encounter import status_of
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import sentence
 from rip_web.app.session import Session
+from rip_web.ui.looks import Look, looks
 
 Tags = tuple[tuple[str, str], ...]
 LOADED = "Loaded"
@@ -73,3 +74,9 @@ def glances(session: Session) -> dict[int, Glance]:
         if creature.id not in known or known[creature.id][0] is not creature:
             known[creature.id] = creature, glance(creature, encounter)
     return {creature.id: known[creature.id][1] for creature in encounter.creatures}
+
+
+def looks_of(session: Session) -> dict[int, Look]:
+    creatures = session.encounter.creatures
+    given = tuple((creature.id, creature.sheet) for creature in creatures)
+    return session.cached("fight looks", given, lambda: looks(creatures))

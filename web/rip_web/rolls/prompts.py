@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rip_core.damage.places import Faces, PlaceChart
-from rip_core.dice import Notation, Question
+from rip_core.dice import Notation, Question, Rolled
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.exchange import DefenceChoice
 from rip_core.fight.attacks.powers import power_at
@@ -175,3 +175,10 @@ def faces_of_places(chart: PlaceChart) -> dict[str, str]:
             else:
                 columns.append((lead + "/".join(spans) + "›", place))
     return {place: " or ".join(found) for place, found in rolls.items()}
+
+
+def answered(question: Question, rolled: Rolled) -> str:
+    # A throw with one result, such as a burn's, is asked only so that the GM can overrule it.
+    if isinstance(question.throw, Notation) and len(question.throw.weights) == 1:
+        return question.topic.label
+    return f"{question.topic.label}: {rolled.value}"

@@ -4,7 +4,6 @@ from rip_core.fight.commands import Rename
 from rip_web.app.registry import actions, dialogs, do, screens
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
-from rip_web.screens.fight.reordering import order_dialog
 
 Entry = tuple[str, str, Do]  # an icon, a label and an action
 
@@ -13,7 +12,7 @@ def of_the_fight(session: Session) -> list[Entry]:
     if session.between_fights:
         return []
     usual = [
-        ("arrow-up-down", "Change the order", do(order_dialog)),
+        ("arrow-up-down", "Change the order", do(dialogs.order)),
         ("chart-no-axes-column", "Forecast", do(screens.forecast)),
         ("pencil", "Rename", do(dialogs.rename)),
     ]

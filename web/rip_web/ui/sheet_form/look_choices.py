@@ -7,7 +7,7 @@ from rip_core.rules import Refusal, Sheet
 from rip_web.app.registry import Context
 from rip_web.app.session import Session
 from rip_web.forms.form import Form, build
-from rip_web.screens.creature.traits import traits_of
+from rip_web.ui.creatures.traits import traits_of
 from rip_web.ui.looks import HERO_COLOURS, Look, look_in, look_of
 from rip_web.ui.pictures import EMBLEMS, FOE_EMBLEMS, HERO_EMBLEMS
 

@@ -12,10 +12,10 @@ from rip_core.rules.events import Event
 from rip_web.app.registry import Context
 from rip_web.app.session import Session
 from rip_web.app.templating import render
+from rip_web.rolls.defence import asked_choice
 from rip_web.rolls.series import taking_part
 from rip_web.rolls.trial import current, is_played_by_app, origin
-from rip_web.screens.fight import rows
-from rip_web.screens.rolling.defence import asked_choice
+from rip_web.ui.creatures.glances import looks_of
 
 _WORDS = {"missed": "missed", "defended": "stopped", "asked": "to settle", "to-come": "to come"}
 
@@ -58,7 +58,7 @@ def progress(session: Session) -> Markup:
         "tally": marks,
         "counts": " · ".join(f"{count} {words}" for words, count in counts.items()),
         "victims": [v for v in victims if not (asked and v.who == question.who)],
-        "looks": rows.looks_of(session),
+        "looks": looks_of(session),
         "asked": asked,
     }
     if asked:
@@ -67,4 +67,4 @@ def progress(session: Session) -> Markup:
             "attacker": encounter.creature(asked.attacker).name,
             "earlier": next((v for v in victims if v.who == question.who), None),
         }
-    return render("screens/rolling/progress.html", context)
+    return render("ui/rolling/progress.html", context)

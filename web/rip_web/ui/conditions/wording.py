@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
+from rip_core.fight.commands import EndCircumstance
 from rip_core.fight.conditions.effects import Condition
 from rip_core.rules.names import name_key
 from rip_core.rules.tables import ConditionKind
 from rip_core.rules.wording import brief_span, dice_change, plural, sentence
+from rip_web.app.registry import do
+from rip_web.forms.dialogs import Button
 
 _ICONS = {
     "surprised": "zap",
@@ -100,3 +103,14 @@ def usual_end(kind: ConditionKind) -> str:
         "putting it out": "until put out",
         "attacking": "until it attacks",
     }[kind.ended_by]
+
+
+def circumstances(encounter: Encounter) -> tuple[tuple[Button, str], ...]:
+    """Each with its icon, as a button that ends it."""
+    return tuple(
+        (
+            Button(text, do(EndCircumstance(held.name, held.side, held.secret))),
+            icon_of(held.name, secret=held.secret),
+        )
+        for held, text in in_full(encounter)
+    )

@@ -117,7 +117,7 @@ def attacks_dialog(
         "asking": asks and do(start_attacks, who, written, weak_spots=weak_spots),
     }
     subtitle = "Pick a target for each" + " · out of turn" * (who != encounter.acting)
-    return View(title, "screens/fight/attacks.html", context, subtitle)
+    return View(title, "screens/rolling/attacks.html", context, subtitle)
 
 
 @action

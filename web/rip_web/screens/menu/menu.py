@@ -7,12 +7,7 @@ from rip_web.app.navigation import prefer, set_theme
 from rip_web.app.registry import View, dialog, dialogs, do, screens
 from rip_web.app.session import Session, Theme
 from rip_web.forms.dialogs import Button
-from rip_web.screens.conditions.conditions import conditions_dialog
-from rip_web.screens.creature.harm import harm_dialog
-from rip_web.screens.fight import menu_entries
-from rip_web.screens.fight.several import several_dialog
-from rip_web.screens.fight.turn import who_rolls_dialog
-from rip_web.screens.sharing.backup import backup_screen
+from rip_web.screens.menu import menu_entries
 
 THEMES: tuple[Theme, ...] = get_args(Theme)
 KEYS = {
@@ -31,17 +26,17 @@ def menu_dialog(session: Session) -> View:
     groups = {
         "Between fights" if session.between_fights else "This fight": [
             ("user-plus", "Add creature", do(dialogs.add)),
-            ("flame", "Harm", do(harm_dialog)),
-            ("sparkles", "Conditions", do(conditions_dialog)),
-            ("list-checks", "Several at once", do(several_dialog)),
-            ("dices", "Who rolls", do(who_rolls_dialog)),
+            ("flame", "Harm", do(dialogs.harm)),
+            ("sparkles", "Conditions", do(dialogs.conditions)),
+            ("list-checks", "Several at once", do(dialogs.several)),
+            ("dices", "Who rolls", do(dialogs.who_rolls)),
             *menu_entries.of_the_fight(session),
         ],
         **menu_entries.of_the_whole(session),
         "RIP Table": [
             ("scroll-text", "Campaigns and encounters", do(screens.start)),
             ("library", "Library", do(screens.library)),
-            ("download", "Backup", do(backup_screen)),
+            ("download", "Backup", do(screens.backup)),
             ("circle-help", "Keys", do(shortcuts_dialog)),
         ],
     }
@@ -54,9 +49,9 @@ def menu_dialog(session: Session) -> View:
     ]
     themes = [(name.title(), do(set_theme, name), name == session.theme) for name in THEMES]
     context = {"groups": groups, "switches": switches, "themes": themes}
-    return View("Menu", "screens/fight/menu.html", context, MODELS[session.encounter.model].name)
+    return View("Menu", "screens/menu/menu.html", context, MODELS[session.encounter.model].name)
 
 
 @dialog
 def shortcuts_dialog(_session: Session) -> View:
-    return View("Keys", "screens/fight/keys.html", {"shortcuts": KEYS})
+    return View("Keys", "screens/menu/keys.html", {"shortcuts": KEYS})

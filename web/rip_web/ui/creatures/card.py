@@ -9,18 +9,17 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Need, Status
 from rip_core.fight import Creature, Encounter
 from rip_core.rules.wording import dice_change, moment, sentence
-from rip_web.app.registry import Context, dialogs, do
+from rip_web.app.registry import DIALOGS, Context, dialogs, do
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import Entry
 from rip_web.forms.dialogs import Button
-from rip_web.screens.conditions import card as conditions
-from rip_web.screens.creature import gear
-from rip_web.screens.creature.state import lasting_dialog, raise_dialog, state_dialog
-from rip_web.screens.creature.traits import traits_of, weak_place
-from rip_web.screens.fight import order
 from rip_web.ui.aid import job_key
+from rip_web.ui.conditions import card as conditions
+from rip_web.ui.creatures import gear
+from rip_web.ui.creatures.glances import doings, glances
+from rip_web.ui.creatures.traits import traits_of, weak_place
 from rip_web.ui.looks import looks
 
 SUNRISES = 5
@@ -37,7 +36,7 @@ def _fate(session: Session, creature: Creature) -> list[Entry]:
     """Death, the soul and lasting harm, which are the same under every damage model."""
     who, found = creature.id, []
     if death := creature.death:
-        raising = Button("Raise", do(raise_dialog, who=who))
+        raising = Button("Raise", do(DIALOGS["raise"], who=who))  # a keyword, so no attribute
         cause = f"{sentence(death.cause)} · {moment(death.at)}"
         found.append(Entry("Dead", "", cause, buttons=(raising,), icon="skeleton"))
         if death.soul == "here":
@@ -46,12 +45,12 @@ def _fate(session: Session, creature: Creature) -> list[Entry]:
                 odds = ", ".join(map(percent, soul_odds(session.encounter, who, SUNRISES)))
                 detail = f"Still here after each coming sunrise: {odds}"
             found.append(
-                Entry("The soul lingers", "", detail, do(state_dialog, who=who), icon="ghost")
+                Entry("The soul lingers", "", detail, do(dialogs.state, who=who), icon="ghost")
             )
         elif death.soul == "gone":
             found.append(Entry("The soul is gone", "", "To the Netherworld, for good", icon="moon"))
     return found + [
-        Entry(text, "blasted", "For good", edit=do(lasting_dialog, who=who, at=at))
+        Entry(text, "blasted", "For good", edit=do(dialogs.lasting, who=who, at=at))
         for at, text in enumerate(creature.lasting)
     ]
 
@@ -93,7 +92,7 @@ def rank(creature: Creature) -> str:
 
 def context(session: Session, creature: Creature) -> Context:
     encounter = session.encounter
-    rules, view, seen = encounter.rules, VIEWS[encounter.model], order.glances(session)[creature.id]
+    rules, view, seen = encounter.rules, VIEWS[encounter.model], glances(session)[creature.id]
     status, picture = seen.status, view.picture(encounter, creature)
     signs = MODELS[encounter.model].signs(creature.body, creature.sheet, rules, encounter.now)
     found = sorted(entries(session, creature), key=lambda entry: not entry.fatal)
@@ -103,7 +102,7 @@ def context(session: Session, creature: Creature) -> Context:
         "look": looks(encounter.creatures)[creature.id],
         "status": status,
         "dying": any(entry.fatal for entry in found),
-        "doings": [tag[0] for tag in order.doings(creature, encounter)[1:]] if status.able else (),
+        "doings": [tag[0] for tag in doings(creature, encounter)[1:]] if status.able else (),
         "wounds": {place: "blasted" if tone == "lost" else tone for place, tone in signs.figure},
         "penalties": _penalties(status) if not creature.death else (),
         "picture": picture,
@@ -123,4 +122,4 @@ def context(session: Session, creature: Creature) -> Context:
 
 def summary(session: Session, creature: Creature) -> Markup:
     """The card under its own heading, for the pane beside the order."""
-    return render("screens/creature/summary.html", context(session, creature))
+    return render("ui/creatures/summary.html", context(session, creature))

@@ -6,7 +6,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.conditions.effects import kind_of
 from rip_core.rules.names import name_key
 from rip_web.app.templating import render
-from rip_web.screens.conditions import counters, wording
+from rip_web.ui.conditions import counters, wording
 
 
 def draw(encounter: Encounter, creature: Creature) -> Markup:
@@ -30,4 +30,4 @@ def draw(encounter: Encounter, creature: Creature) -> Markup:
         "uncounted": next((name for name in spent if name_key(name) not in counted), ""),
         "counters": counters.draw(encounter, creature.id),
     }
-    return render("screens/conditions/card.html", context)
+    return render("ui/conditions/card.html", context)

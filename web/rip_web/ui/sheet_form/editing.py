@@ -2,19 +2,19 @@
 
 from typing import Any, Literal
 
-from rip_core.fight.commands import AddCreatures, EditCreature
+from rip_core.fight.commands import AddCreatures
 from rip_core.rules import Refusal, Sheet, Skill, Weapon, default_rules, lists
 from rip_core.rules.names import name_key
 from rip_core.rules.sheet import BASIC_ATTRIBUTES
 from rip_core.rules.terms import DAMAGE_CLASSES, DAMAGE_TYPES, ModelId
 from rip_core.rules.traits import SWITCHES
-from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, do
 from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
-from rip_web.forms.dialogs import run_form, submit
+from rip_web.forms.dialogs import submit
 from rip_web.forms.form import Form, plain
 from rip_web.forms.form_lists import NEW_ROWS
-from rip_web.screens.creature.look_choices import look_choices
+from rip_web.ui.sheet_form.look_choices import look_choices
 
 # What "Start from the library" leaves as the GM has set it.
 OWN_FIELDS = ("name", "side", "extra", "notes")
@@ -44,29 +44,13 @@ def sheet_form(
         "adding": False,
         "sends": do(submit),
     }
-    return View(title, "screens/creature/editing.html", context | more)
+    return View(title, "ui/sheet_form/editing.html", context | more)
 
 
 def blank_sheet(session: Session) -> Sheet:
     """With the list's sword, unless the house has dropped it."""
     weapons = tuple(weapon for weapon in session.rules.weapons if weapon.listed == "Sword")
     return Sheet("", extra=True, skills=(Skill("melee", 1),), weapons=weapons)
-
-
-@dialog
-def edit_dialog(session: Session, who: int) -> View:
-    creature = session.encounter.creature(who)
-    record = EditCreature(creature.id, creature.sheet)
-    return sheet_form(
-        session, f"Edit {creature.name}", record, session.encounter.model, sends=do(edit)
-    )
-
-
-@action
-def edit(session: Session) -> None:
-    form: Form[EditCreature] = session.submitted
-    with form.showing_refusals():
-        run_form(session, form.read())
 
 
 @action

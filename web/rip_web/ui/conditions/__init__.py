@@ -1,0 +1,1 @@
+"""How conditions and counters are shown."""

@@ -1,0 +1,1 @@
+"""How a creature is shown: at a glance, or on its card."""

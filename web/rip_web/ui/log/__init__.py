@@ -1,0 +1,1 @@
+"""How results and log entries are shown."""

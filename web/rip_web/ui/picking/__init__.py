@@ -1,0 +1,1 @@
+"""Choosing several creatures in a dialog."""

@@ -1,0 +1,1 @@
+"""What the fight screen and the dice dock share."""

@@ -1,0 +1,1 @@
+"""The form that edits a creature's sheet, wherever the sheet is kept."""
