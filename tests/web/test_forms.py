@@ -113,7 +113,7 @@ def test_drafts_do_not_clear_one_another_and_an_open_one_survives_a_reload():
 
 def test_a_lone_stored_draft_still_opens():
     tab = play("show?dialog=rename")
-    [form] = [form for name, form in tab.session.forms.items() if name.endswith("rename")]
+    [form] = [form for name, form in tab.session.forms.by_name.items() if name.endswith("rename")]
     tab.session.repository.set_setting("draft", [form.name, plain(form.initial), {"name": "Typed"}])
     assert control(Tab(tab.storage), "name")["value"] == "Typed"
 
@@ -277,7 +277,7 @@ def test_no_form_answers_in_code(opening):
                 tab.submit(**{name: text})
             alerts = re.findall(r'role="alert">(.*?)</(?:p|div)>', tab.frame.html)
             assert not re.search(r"\w_\w|\w\[\d|[a-z]\.[a-z]|&#39;", " ".join(alerts)), name
-            tab.session.forget(f"{tab.session.route.game} {tab.session.route.dialog}")
+            tab.session.forms.forget(f"{tab.session.route.game} {tab.session.route.dialog}")
             tab.send("cancel")
 
 

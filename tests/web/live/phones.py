@@ -31,7 +31,7 @@ class LiveTab(Tab):
 
     def join(self, name, hero=None):
         phone = Phone(self, name)
-        self.tell(state="live", phones=[*self.session.on_air.phones, name])
+        self.tell(state="live", phones=[*self.session.live.phones, name])
         return phone.tap(hero) if hero else phone
 
 

@@ -76,7 +76,7 @@ def test_after_undo_and_a_new_add_a_phone_is_not_the_new_hero():
     tab.send("undo")
     add_hero(tab, "Ulla")
     assert (hero_of(phone), hero_of(newcomer.offer(tams_button))) == ("", "")
-    assert (tab.session.on_air.heroes, hero_of(newcomer.tap("Ulla"))) == (set(), "Ulla")
+    assert (tab.session.live.heroes, hero_of(newcomer.tap("Ulla"))) == (set(), "Ulla")
 
 
 def test_a_seat_follows_a_rename_but_not_a_new_hero_even_while_not_live():

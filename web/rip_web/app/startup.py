@@ -91,7 +91,9 @@ def rehearse(taps: tuple[Tap, ...]) -> Iterator[Frame]:
         if isinstance(tap, str):
             yield app.handle({"do": tap})
         else:
-            yield app.handle({"do": tap[0], "form": [*app.session.forms][-1], "fields": tap[1]})
+            yield app.handle(
+                {"do": tap[0], "form": [*app.session.forms.by_name][-1], "fields": tap[1]}
+            )
     yield _throwaway(storage).handle({"do": "begin"})
 
 

@@ -95,7 +95,7 @@ def afflict_dialog(session: Session, who: int = 0) -> View:
 
 @action
 def pick_affliction(session: Session) -> None:
-    form = session.submitted
+    form = session.forms.submitted
     form["hours"] = growth_hours(session.rules, form["kind"])
 
 

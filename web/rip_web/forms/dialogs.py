@@ -57,19 +57,19 @@ def named(creatures: Iterable[Creature]) -> list[tuple[int, str]]:
 
 def run_form(session: Session, command: Any) -> None:
     """Run what a form asked for. If the command is refused, what was typed stays."""
-    name = session.submitted.name
+    name = session.forms.submitted.name
     play.start(session, command)
-    session.long_work.afterwards(lambda: session.forget(name))
+    session.long_work.afterwards(lambda: session.forms.forget(name))
 
 
 @action
 def submit(session: Session) -> None:
-    run_form(session, session.submitted.read())
+    run_form(session, session.forms.submitted.read())
 
 
 @action
 def submit_for_targets(session: Session) -> None:
-    form = session.submitted
+    form = session.forms.submitted
     if not form["targets"]:
         raise form.refuse("targets", "Tick at least one creature.")
     submit(session)

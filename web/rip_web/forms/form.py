@@ -171,14 +171,14 @@ def _menu(shape: Shape) -> tuple[tuple[str, str], ...]:
 
 
 class Form(Generic[R]):
-    """A record being edited. `draft` holds exactly what was typed."""
+    """A record being edited. `values` holds exactly what was typed."""
 
     def __init__(self, name: str, initial: R) -> None:
         self.name = name
         self.initial = initial
         self._record: type = type(initial)
         self.saved: dict[str, Any] = plain(initial)
-        self.draft: dict[str, Any] = plain(initial)
+        self.values: dict[str, Any] = plain(initial)
         self.left: dict[str, Any] = {}  # typed on an earlier visit, and on offer
         self.picked: list[object] = []  # stored records that were copied into it
         self.filled: dict[str, Any] = {}  # fields that a pick has set, as it set them
@@ -186,21 +186,21 @@ class Form(Generic[R]):
         self.unfolded = ""  # the path of the one list entry that shows its fields
 
     def __getitem__(self, path: str) -> Any:
-        value: Any = self.draft
+        value: Any = self.values
         for segment in _segments(path):
             value = value[segment]
         return value
 
     def __setitem__(self, path: str, value: object) -> None:
         *parents, last = _segments(path)
-        holder: Any = self.draft
+        holder: Any = self.values
         for segment in parents:
             holder = holder[segment]
         holder[last] = value
 
     def rebase(self, initial: R) -> None:
         """The record has changed under the form, as by another tab. What was typed stays."""
-        self.draft = _rebased(self.draft, self.saved, plain(initial))
+        self.values = _rebased(self.values, self.saved, plain(initial))
         self.initial, self.saved = initial, plain(initial)
 
     def take(self, typed: Typed) -> None:
@@ -232,13 +232,13 @@ class Form(Generic[R]):
         """The record's fields that no longer read as they are saved."""
         return {
             name: value
-            for name, value in self.draft.items()
+            for name, value in self.values.items()
             if value != self.saved[name] and _as_typed(value) != _as_typed(self.saved[name])
         }
 
     def read(self) -> R:
         with self.showing_refusals():
-            record = build(type(self.initial), self.draft)
+            record = build(type(self.initial), self.values)
             refuse_new_mistakes(record, self.initial, *self.picked)
         return record
 

@@ -26,54 +26,54 @@ _NEW_PARTS = {"blow": Blow(), "rider": Rider("poison", "Venom")}
 @action
 def add_row(session: Session, path: str) -> None:
     """Add to a list in a form: a blank entry where there is one, or else a copy of the last."""
-    rows = session.submitted[path]
+    rows = session.forms.submitted[path]
     blank = NEW_ROWS.get(path.rpartition(".")[2])
     if blank is not None or rows:
         rows.append(plain(blank) if blank is not None else deepcopy(rows[-1]))
-    session.submitted.refusal = None
+    session.forms.submitted.refusal = None
 
 
 @action
 def add_unfolded(session: Session, path: str) -> None:
     add_row(session, path)
-    form = session.submitted
+    form = session.forms.submitted
     form.unfolded = f"{path}[{len(form[path]) - 1}]"
 
 
 @action
 def set_part(session: Session, path: str, *, on: bool = False) -> None:
     """Give a record an optional part, or take that away."""
-    form = session.submitted
+    form = session.forms.submitted
     form[path] = (form[path] or plain(_NEW_PARTS[path.rpartition(".")[2]])) if on else None
     form.refusal = None
 
 
 @action
 def drop_row(session: Session, path: str, at: int = 0) -> None:
-    del session.submitted[path][at : at + 1]
-    session.submitted.refusal = None
+    del session.forms.submitted[path][at : at + 1]
+    session.forms.submitted.refusal = None
 
 
 @action
 def raise_row(session: Session, path: str, at: int = 0) -> None:
-    rows = session.submitted[path]
+    rows = session.forms.submitted[path]
     rows[at - 1 : at + 1] = reversed(rows[at - 1 : at + 1])
-    session.submitted.refusal = None
+    session.forms.submitted.refusal = None
 
 
 @action
 def nudge(session: Session, path: str, by: int) -> None:
-    session.submitted.nudge(path, by)
+    session.forms.submitted.nudge(path, by)
 
 
 @action
 def retype(session: Session) -> None:
-    form = session.submitted
-    form.draft |= form.left
+    form = session.forms.submitted
+    form.values |= form.left
     form.left, form.refusal = {}, None
 
 
 @action
 def unfold(session: Session, at: str = "") -> None:
-    form = session.submitted
+    form = session.forms.submitted
     form.unfolded = "" if form.unfolded == at else at

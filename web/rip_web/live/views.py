@@ -11,7 +11,7 @@ from rip_core.views.log import lines
 from rip_core.views.records import Line, Row
 from rip_core.views.table import Projection, own_view
 from rip_web.app.registry import Context
-from rip_web.app.session import Session
+from rip_web.app.table_session import TableSession
 from rip_web.app.templating import render
 from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit
 from rip_web.rolls import prompts
@@ -41,7 +41,7 @@ class Shared(NamedTuple):
     context: Context
 
 
-def shared(session: Session, viewer: int = 0) -> Shared:
+def shared(session: TableSession, viewer: int = 0) -> Shared:
     """`viewer` is a hidden hero, for what only its own player sees."""
 
     def afresh() -> Shared:
@@ -52,7 +52,7 @@ def shared(session: Session, viewer: int = 0) -> Shared:
         return Shared(projection, rows, dict(zip(heroes, context["party"], strict=True)), context)
 
     game = session.game
-    return session.cached(f"live {viewer}", (game.encounter, game.last_events), afresh)
+    return session.cache.get(f"live {viewer}", (game.encounter, game.last_events), afresh)
 
 
 def _offering(offers: dict[str, Offer], secret: str) -> Callable[[str, Offer], str]:
@@ -93,7 +93,12 @@ def for_watchers(common: Shared, channel: Channel) -> Drawn:
 
 
 def for_hero(
-    session: Session, common: Shared, channel: Channel, who: int, asked: Defence | None, moment: str
+    session: TableSession,
+    common: Shared,
+    channel: Channel,
+    who: int,
+    asked: Defence | None,
+    moment: str,
 ) -> Drawn:
     """`moment` is a secret that changes with the game, so that old answers name nothing."""
     offers: dict[str, Offer] = {}
@@ -101,7 +106,7 @@ def for_hero(
     if asked and asked.hero == who:
         question = _question(session, common, asked, _offering(offers, f"{moment} {asked.key}"))
     own = own_view(common.projection, who)
-    if session.game.encounter.creature(who).hidden:
+    if session.table.creature(who).hidden:
         own = own._replace(conditions=("Hidden", *own.conditions))
     context = {
         "me": common.party[who],
@@ -113,7 +118,7 @@ def for_hero(
     return Drawn(render("live/hero.html", common.context | context), offers)
 
 
-def _outcomes_so_far(session: Session, common: Shared, who: int) -> tuple[Line, ...]:
+def _outcomes_so_far(session: TableSession, common: Shared, who: int) -> tuple[Line, ...]:
     """How this hero's defences have gone in an unfinished roll, which the log does not have yet."""
     try:
         roll, trial, _ = current(session)
@@ -127,7 +132,7 @@ def _outcomes_so_far(session: Session, common: Shared, who: int) -> tuple[Line, 
 
 
 def _question(
-    session: Session, common: Shared, asked: Defence, offer: Callable[[str, Offer], str]
+    session: TableSession, common: Shared, asked: Defence, offer: Callable[[str, Offer], str]
 ) -> Markup:
     roll, trial, _ = current(session)
     key, dice, rules = asked.key, asked.dice[asked.chosen], common.projection.encounter.rules
@@ -136,7 +141,7 @@ def _question(
     context = {
         "attacker": common.rows[asked.attacker].name,
         "die": asked.attack_die,
-        "place": place_in_series(session.game.encounter, roll, trial, asked.attacker),
+        "place": place_in_series(session.table, roll, trial, asked.attacker),
         "choices": [
             (
                 kind.title(),
@@ -147,7 +152,7 @@ def _question(
             for kind, way in asked.dice.items()
         ],
         "totals": {n: offer(str(n), Roll(key, n)) for n in totals},
-        "meanings": meanings(session.game.encounter, roll.command, trial, asked.die, totals),
+        "meanings": meanings(session.table, roll.command, trial, asked.die, totals),
         "roll": offer("roll", Roll(key)),
         "take": offer("none", Choose(key, "none")),
     }

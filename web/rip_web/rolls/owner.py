@@ -6,7 +6,7 @@ from rip_core.fight.attacks.exchange import DefenceChoice
 from rip_core.fight.attacks.own_dice import is_defence
 from rip_core.fight.turns.turn_use import actor_of
 from rip_core.rules import Refusal
-from rip_web.app.session import Session
+from rip_web.app.table_session import TableSession
 from rip_web.rolls.defence import Defence, choice_behind, open_defence
 from rip_web.rolls.trial import Asked, current
 from rip_web.storage.pending import Roll
@@ -14,19 +14,19 @@ from rip_web.storage.pending import Roll
 GM = 0
 
 
-def owner(session: Session, roll: Roll, question: Question, asked: Asked) -> int:
+def owner(session: TableSession, roll: Roll, question: Question, asked: Asked) -> int:
     """The id of the hero whose phone is asked this question, or else `GM`.
 
     The dock's mark and the app's rolling go by this alone.
     """
-    connected = question.who in session.on_air.heroes
+    connected = question.who in session.live.heroes
     return _owner_if_connected(session, roll, question, asked) if connected else GM
 
 
-def _owner_if_connected(session: Session, roll: Roll, question: Question, asked: Asked) -> int:
+def _owner_if_connected(session: TableSession, roll: Roll, question: Question, asked: Asked) -> int:
     if not is_defence(question) or roll.changing or isinstance(roll.command, Prepare):
         return GM
-    encounter = session.game.encounter
+    encounter = session.table
     hero, choice = encounter.creature(question.who), choice_behind(question, asked)
     if choice and isinstance(choice.throw, DefenceChoice):
         attacker = choice.throw.attacker
@@ -37,7 +37,7 @@ def _owner_if_connected(session: Session, roll: Roll, question: Question, asked:
     return hero.id if in_sight and hero.rolls_own and hero.sheet.side == "party" else GM
 
 
-def seat_asked(session: Session) -> Defence | None:
+def seat_asked(session: TableSession) -> Defence | None:
     """The open defence, if it is one for a seat. A phone that comes back may still answer it."""
     try:
         roll, trial, question = current(session)
@@ -45,4 +45,4 @@ def seat_asked(session: Session) -> Defence | None:
         return None
     if _owner_if_connected(session, roll, question, trial.asked) == GM:
         return None
-    return open_defence(session.game.encounter, roll, trial)
+    return open_defence(session.table, roll, trial)

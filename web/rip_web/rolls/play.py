@@ -5,6 +5,7 @@ command again from the unchanged encounter.
 """
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from rip_core.campaign.commands import Prepare
 from rip_core.dice import Question, Rolled
@@ -23,6 +24,7 @@ from rip_core.rules import Refusal
 from rip_core.work import Work, finish, portion
 from rip_web.app.session import Session
 from rip_web.rolls.defence import defended
+from rip_web.rolls.dock import DockState
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import (
     RESUMING,
@@ -41,6 +43,8 @@ from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes, Roll, Tur
 from rip_web.ui.closed_mobs import acting_as_one, acting_name
 from rip_web.ui.summaries import spoken
 
+R = TypeVar("R")
+OVERTAKEN = "Another tab changed this meanwhile, so that was not done. Look, and try again."
 Stack = tuple[Interrupted, ...]
 _TITLES: dict[type, str] = {
     Skip: "Letting time pass",
@@ -51,12 +55,12 @@ _TITLES: dict[type, str] = {
 
 def start(session: Session, command: AnyCommand, *, rolling_all: bool = False) -> None:
     """Begin a command. A half-done roll waits for it, unless this is the same attack again."""
-    session.more_chips = False
+    session.screen_state(DockState).more_chips = False
     if session.route.fight and isinstance(command, Command):
         command = Prepare(session.route.fight, command)
     if isinstance(command, Attack):
-        session.picked = 0, None  # its target is shown instead
-    half_done, encounter = session.game.pending, session.game.encounter
+        session.screen_state(DockState).picked = 0, None  # its target is shown instead
+    half_done, encounter = session.game.pending, session.table
     match half_done, command:
         case Roll(Attack(snap=False, free=False) as begun, changing=False), Attack(target) if (
             half_done and command == Attack(target) and begun.attacker in (0, encounter.acting)
@@ -79,24 +83,36 @@ def proceed(session: Session, roll: Roll) -> None:
     session.long_work.run(title, _proceeding(session, roll))
 
 
+def undisturbed(session: Session, work: Work[R]) -> Work[R]:
+    """Do work on the open game. Refused if another tab changes the game during a pause."""
+    game = session.game
+    before = game.revision, game.state, game.pending
+    result = yield from work
+    if session.long_work.has_paused:
+        game.refresh()
+        if (game.revision, game.state, game.pending) != before:
+            raise Refusal(OVERTAKEN)
+    return result
+
+
 def _proceeding(session: Session, roll: Roll) -> Work[None]:
-    trial, change = yield from session.undisturbed(_trying(session, roll))
+    trial, change = yield from undisturbed(session, _trying(session, roll))
     if trial.result is None:
         # When changing one die, the later ones wait their turn.
         wait(session, roll._replace(answers=roll.answers | trial.answers), trial)
         return
-    before, events = session.game.encounter, trial.result[1]
+    before, events = session.table, trial.result[1]
     if change:
         session.game.take(change)
     else:
         session.game.set_pending(None)
         if isinstance(roll.command, PlayFoes):
             session.say("By the tactics this fight is decided, so the foes are yours to play.")
-    session.forget_asides()
-    session.announcement += spoken(events)
-    if session.game.encounter.acting and not session.route.fight:
+    session.forms.forget_dialogs(session.game.id)
+    session.message.announcement += spoken(events)
+    if session.table.acting and not session.route.fight:
         verb = "are" if acting_as_one(session) else "is"
-        session.announcement += f" {acting_name(session)} {verb} acting."
+        session.message.announcement += f" {acting_name(session)} {verb} acting."
     session.show("")
     yield from _resuming(session, roll.interrupted, before, roll.command)
     if not _leads_back(roll.command):
@@ -118,7 +134,7 @@ def _trying(session: Session, roll: Roll) -> Work[tuple[Trial, Change | None]]:
     if trial.result is None or trial.result == (session.game.state, ()):
         return trial, None
     # The undo step keeps the rolls that this one ends, so that Undo brings them back.
-    before, after = session.game.encounter, table_of(trial.result[0])
+    before, after = session.table, table_of(trial.result[0])
     _, ended = _sorted_out(roll.interrupted, before, after, roll.command)
     played = Roll(roll.command, trial.answers, roll.changing, tuple(off for off, _ in ended))
     preparing = session.game.preparing(*trial.result, played)
@@ -163,7 +179,7 @@ def defend_from_seat(
 
 def interrupt(session: Session) -> Stack:
     """The half-done rolls, latest last, for a new one to carry."""
-    roll, encounter = session.game.pending, session.game.encounter
+    roll, encounter = session.game.pending, session.table
     if roll is None:
         return ()
     if roll.changing or not _is_begun(roll):
@@ -197,7 +213,7 @@ def _resuming(
     session: Session, stack: Stack, before: Encounter, cause: AnyCommand | None = None
 ) -> Work[None]:
     """After a change, take up the latest roll that can go on, and tell of any that is off."""
-    now = session.game.encounter
+    now = session.table
     kept, ended = _sorted_out(stack, before, now, cause)
     for _, reason in ended:
         session.say(f"The half-done roll is off. {reason}")
@@ -220,7 +236,7 @@ def _resuming(
 def resume(session: Session) -> None:
     """Open the half-done roll. If it waits for a creature's turn, that turn is taken now."""
     roll = session.game.pending
-    if who := roll and waits_for_turn(roll, session.game.encounter):
+    if who := roll and waits_for_turn(roll, session.table):
         start(session, StepIn(who.id) if who.holding else GiveTurn(who.id))
     else:
         session.show("roll")
@@ -231,7 +247,7 @@ def cancel(session: Session) -> None:
     roll = session.game.pending
     session.game.set_pending(None)
     stack = roll.interrupted if roll else ()
-    session.long_work.run(RESUMING, _resuming(session, stack, session.game.encounter))
+    session.long_work.run(RESUMING, _resuming(session, stack, session.table))
     session.long_work.afterwards(lambda: session.show(""))
 
 
@@ -250,12 +266,12 @@ def rewinding(
 
     Undo also brings back the rolls that the undone command had ended.
     """
-    change = yield from session.undisturbed(preparing)
-    stack, before, dialog = interrupt(session), session.game.encounter, session.route.dialog
+    change = yield from undisturbed(session, preparing)
+    stack, before, dialog = interrupt(session), session.table, session.route.dialog
     undone = None if forward else session.game.last_roll
     revived = undone.interrupted if undone else ()
     session.game.retrace(change)
-    session.announcement = said
+    session.message.announcement = said
     redone = session.game.last_roll if forward and stack else None
     yield from _resuming(session, (*revived, *stack), before, redone and redone.command)
     session.show(dialog)

@@ -13,7 +13,7 @@ from rip_core.fight.commands import AttackAll, UsePower, Volley
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Why
 from rip_core.work import Work, at_once
-from rip_web.app.session import Session
+from rip_web.app.table_session import TableSession
 from rip_web.rolls.turn import waits_for_turn
 from rip_web.storage import CampaignGame
 from rip_web.storage.game import Result
@@ -61,11 +61,11 @@ class _Revisable(Answers):
         return super()._answer(question)
 
 
-def origin(session: Session, roll: Roll) -> Encounter:
+def origin(session: TableSession, roll: Roll) -> Encounter:
     """The encounter that a roll's command starts from."""
     if isinstance(roll.command, Prepare) and isinstance(session.game, CampaignGame):
         return draft(session.game.campaign, roll.command.fight)
-    return session.game.before if roll.changing else session.game.encounter
+    return session.game.before if roll.changing else session.table
 
 
 def is_played_by_app(command: AnyCommand) -> bool:
@@ -73,7 +73,7 @@ def is_played_by_app(command: AnyCommand) -> bool:
     return isinstance(command, PlayFoes | Volley | AttackAll | UsePower)
 
 
-def needs_no_asking(session: Session, question: Question) -> bool:
+def needs_no_asking(session: TableSession, question: Question) -> bool:
     """Whether it is a throw with one result, or one that the GM leaves to the app."""
     if question.topic == CHOOSE or question.throw is None:
         return False
@@ -81,7 +81,9 @@ def needs_no_asking(session: Session, question: Question) -> bool:
     return follows or len(question.throw.weights) == 1
 
 
-def attempting(session: Session, roll: Roll, rolls: AppRolls = lambda *_: False) -> Work[Trial]:
+def attempting(
+    session: TableSession, roll: Roll, rolls: AppRolls = lambda *_: False
+) -> Work[Trial]:
     """Run a roll's command, changing nothing. The app throws the dice that `rolls` allows."""
     dice = _Revisable(origin(session, roll), roll.answers, session.rng, rolls)
     try:
@@ -96,21 +98,23 @@ def attempting(session: Session, roll: Roll, rolls: AppRolls = lambda *_: False)
 attempt = at_once(attempting)
 
 
-def _inputs(session: Session) -> tuple[object, ...]:
-    return session.game.encounter, session.game.pending
+def _inputs(session: TableSession) -> tuple[object, ...]:
+    return session.table, session.game.pending
 
 
-def remember(session: Session, trial: Trial) -> None:
+def remember(session: TableSession, trial: Trial) -> None:
     """Keep the trial of the roll just stored, so that `current` need not run it again."""
-    session.cached(RESUMING, _inputs(session), lambda: trial)
+    session.cache.get(RESUMING, _inputs(session), lambda: trial)
 
 
-def current(session: Session) -> tuple[Roll, Trial, Question]:
+def current(session: TableSession) -> tuple[Roll, Trial, Question]:
     """The roll in progress and its open question. Refused if there is none to answer now."""
     if roll := session.game.pending:
-        if who := waits_for_turn(roll, session.game.encounter):
+        if who := waits_for_turn(roll, session.table):
             raise Refusal(f"That roll waits for {who.name}’s turn.")
-        trial = session.wait_for(RESUMING, _inputs(session), lambda: attempting(session, roll))
+        trial = session.cache.wait_for(
+            RESUMING, _inputs(session), lambda: attempting(session, roll)
+        )
         if trial.question:
             return roll, trial, trial.question
     raise Refusal("That roll is already settled.")

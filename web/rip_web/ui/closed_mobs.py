@@ -10,7 +10,7 @@ from rip_web.app.session import Session
 def by_member(session: Session) -> dict[int, Mob]:
     creatures = session.encounter.creatures
     given = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
-    return session.cached(
+    return session.cache.get(
         "mobs", given, lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
     )
 
@@ -36,7 +36,7 @@ def acting_as_one(session: Session) -> tuple[int, ...]:
     mob = by_member(session).get(encounter.acting)
     if not mob or unfolded(session).intersection(mob.members):
         return ()
-    members = session.cached(
+    members = session.cache.get(
         "acting together", (encounter,), lambda: acting_together(encounter, mob)
     )
     return members if len(members) > 1 else ()

@@ -73,7 +73,7 @@ def attacks_dialog(
         for one, weapon in zip(aimed.targets, weapons, strict=True)
     ]
     plans = [plan(scene, attack) for attack in attacks]
-    bars: dict[Attack, tuple[Share, ...]] = session.cached("attack bars", (encounter,), dict)
+    bars: dict[Attack, tuple[Share, ...]] = session.cache.get("attack bars", (encounter,), dict)
     choices, shows_odds = (
         _choices(encounter, attacker, aimed.targets),
         not session.prefers("hide_odds"),

@@ -59,7 +59,7 @@ def power_dialog(
         to = listed(kept if on else [*kept, target.id]) or NOBODY
         return Button(target.name, do(power_dialog, who, power, to, undodged=undodged), on=on)
 
-    bars: dict[UsePower, tuple[Share, ...]] = session.cached("power bars", (encounter,), dict)
+    bars: dict[UsePower, tuple[Share, ...]] = session.cache.get("power bars", (encounter,), dict)
 
     def bar(target: int) -> tuple[Share, ...]:
         alone = use._replace(targets=(target,))

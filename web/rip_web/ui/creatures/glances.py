@@ -69,7 +69,7 @@ def glances(session: Session) -> dict[int, Glance]:
     """A tap changes few creatures, so the glances of the rest are kept."""
     encounter = session.encounter
     setting = session.game.id, encounter.rules, encounter.now, encounter.over, encounter.model
-    known: dict[int, tuple[Creature, Glance]] = session.cached("glances", setting, dict)
+    known: dict[int, tuple[Creature, Glance]] = session.cache.get("glances", setting, dict)
     for creature in encounter.creatures:
         if creature.id not in known or known[creature.id][0] is not creature:
             known[creature.id] = creature, glance(creature, encounter)

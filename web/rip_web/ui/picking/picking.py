@@ -39,7 +39,7 @@ def ticked(encounter: Encounter, form: Form[Any]) -> tuple[int, ...]:
 
 
 def required(session: Session) -> tuple[int, ...]:
-    if who := ticked(session.encounter, session.submitted):
+    if who := ticked(session.encounter, session.forms.submitted):
         return who
     raise Refusal("Pick at least one creature.")
 
@@ -76,8 +76,8 @@ def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> li
 @action
 def tick(session: Session, among: str) -> None:
     """Tick them all or, if they all are, none."""
-    form, ids = session.submitted, set(unlisted(among))
+    form, ids = session.forms.submitted, set(unlisted(among))
     chosen = set(form["targets"])
     form["targets"] = sorted(chosen - ids if ids <= chosen else chosen | ids)
-    if "side" in form.draft:
+    if "side" in form.values:
         form["side"] = ""
