@@ -11,9 +11,10 @@ from rip_core.fight.commands import Attack, Harm, NextTurn, SetHerbs, Skip, Voll
 from rip_core.rules import YEAR
 from rip_core.rules.events import Event
 from rip_core.saves.packing import pack
-from rip_web.app import navigation, session
+from rip_web.app import navigation
 from rip_web.app.registry import do
 from rip_web.rolls import play
+from rip_web.rolls.play import OVERTAKEN
 from rip_web.rolls.trial import current
 from rip_web.storage.log import Packed, write_entry
 from tests.web.live.phones import LiveTab
@@ -153,7 +154,7 @@ def test_a_command_that_another_tab_overtakes_is_refused_and_theirs_stands(sampl
     assert tab.post(do(Skip(60))).progress
     Tab(tab.storage).send(do(SetHerbs(77)))
     tab.send("refresh")
-    assert session.OVERTAKEN in tab.page.text
+    assert OVERTAKEN in tab.page.text
     assert (tab.session.encounter.herbs, tab.session.encounter.now) == (77, now)
     assert len(names(tab)) == 1
 

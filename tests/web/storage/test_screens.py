@@ -84,7 +84,7 @@ def test_library_gear_is_stored_by_the_default_lists_and_edited_by_the_present_o
     tab.send(f"keep-creature?who={tab.session.encounter.creature('Squire').id}")
     tab.send("go?to=library")
     tab.press(labelled(tab, "Edit Squire"))
-    assert list(tab.session.forms.values())[-1].initial.sheet.armour == (heavy,)
+    assert list(tab.session.forms.by_name.values())[-1].initial.sheet.armour == (heavy,)
     tab.submit(sheet__name="Dame")
     [dame] = [s for s in tab.session.repository.library().creatures if s.name == "Dame"]
     assert dame.armour == (chain,)

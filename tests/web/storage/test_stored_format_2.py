@@ -113,7 +113,7 @@ def test_the_live_link_is_the_same_and_the_phone_keeps_its_hero():
     assert (tab.orders["seed"], tab.orders["relay"]) == (live["seed"], live["relay"])
     assert f"live.html#{live['fragment']}" in tab.frame.html
     tab.tell(state="live", phones=[live["phone"]])
-    assert tab.session.on_air.heroes == {tab.session.encounter.creature(live["hero"]).id}
+    assert tab.session.live.heroes == {tab.session.encounter.creature(live["hero"]).id}
     assert "Crippled left arm" in Phone(tab, live["phone"]).text
 
 

@@ -1,8 +1,8 @@
 """Takes a message from the page, runs its action, and answers with the next frame."""
 
 import traceback
-from collections.abc import Callable, Generator, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from math import inf
 from random import Random, SystemRandom
 from typing import Any, NamedTuple, TypedDict
@@ -13,7 +13,7 @@ from rip_web.app import drawing, navigation
 from rip_web.app.long_work import LongWork, NotReady
 from rip_web.app.registry import ACTIONS, call, do
 from rip_web.app.routes import Params, Route, split
-from rip_web.app.session import Download, Notice, Session
+from rip_web.app.session import Download, MessageState, Notice, Session
 from rip_web.app.templating import render
 from rip_web.forms.form import Form, Typed
 from rip_web.live.host import LiveHost, News, Orders
@@ -144,7 +144,7 @@ class App:
     def _replying(self, message: Message, upload: bytes) -> Reply:
         session = self.session
         name, params = split(message.get("do", ""))
-        session.announcement, session.download, session.upload = "", None, upload
+        session.message = MessageState(upload)
         before = self._shown if self._work.unfinished else session.route
         store = session.repository.store
         edits = store.edits
@@ -166,14 +166,13 @@ class App:
             frame = self._after_fault(traceback.format_exc(), taken=store.edits > edits)
         return frame._replace(unsaved=store.unsaved, edited=store.edits > 0)
 
-    def _waiting(self, within: Callable[[], AbstractContextManager[None]]) -> Iterator[None]:
+    def _waiting(self) -> Iterator[None]:
         """See long work through, and then leave the page a slice of its own to be drawn in."""
         work = self._work
         if work.needs_a_break:
             while work.unfinished:
                 yield
-                with within():
-                    work.go_on()
+                work.go_on()
             yield
             if self.session.open_game:
                 self.session.open_game.refresh()
@@ -181,14 +180,14 @@ class App:
     def _drawing(self, before: Route | None) -> Reply:
         session = self.session
         while True:
-            session.page_can_wait = True
+            session.cache.page_can_wait = True
             try:
                 return self._frame(before)
             except NotReady:
                 self._acting = False
             finally:
-                session.page_can_wait = False
-            yield from self._waiting(session.for_the_gm)
+                session.cache.page_can_wait = False
+            yield from self._waiting()
 
     def _work_in_background(self) -> bool:
         work, self.session.background = self.session.background, None
@@ -211,7 +210,7 @@ class App:
             return quiet
         self._acting = True
         with self._showing_refusals(None):
-            yield from self._waiting(nullcontext)
+            yield from self._waiting()
         self._follow_fork(game, known_as)
         return None
 
@@ -224,14 +223,11 @@ class App:
             channels.carry_over(session.repository.store, known_as, game.id)
 
     def _take_fields(self, message: Message) -> Form[Any] | None:
-        form = self.session.touched = self.session.forms.get(message.get("form", ""))
-        if form:
-            form.take(message.get("fields", {}))
-        return form
+        return self.session.forms.receive(message.get("form", ""), message.get("fields", {}))
 
     def _keep_typing(self, message: Message) -> None:
         if form := self._take_fields(message):
-            self.session.keep_draft(form)
+            self.session.forms.store(form)
 
     @contextmanager
     def _showing_refusals(self, form: Form[Any] | None) -> Iterator[None]:
@@ -256,15 +252,14 @@ class App:
             name = "refresh"
         form, self._acting = self._take_fields(message), True
         with self._showing_refusals(form):
-            with session.for_the_gm():
-                call(ACTIONS[name], session, params)
-            yield from self._waiting(session.for_the_gm)
-        if form is not None and session.route.dialog and form.name in session.forms:
-            session.keep_draft(form)
+            call(ACTIONS[name], session, params)
+            yield from self._waiting()
+        if form is not None and session.route.dialog and form.name in session.forms.by_name:
+            session.forms.store(form)
         self._follow_fork(game, known_as)
         self._acting = False
         self._work.run("Opening", navigation.arriving(session))
-        yield from self._waiting(nullcontext)
+        yield from self._waiting()
         if session.open_game is not game:
             navigation.hold_back_untried_roll(session)
 
@@ -279,8 +274,8 @@ class App:
             route.fragment,
             navigation.history_step(before, route),
             navigation.remember(session),
-            "" if route.for_players else session.announcement,  # it may hold a secret
-            session.download,
+            "" if route.for_players else session.message.announcement,  # it may hold a secret
+            session.message.download,
         )
 
     def _after_fault(self, fault: str, *, taken: bool) -> Frame:

@@ -22,7 +22,7 @@ TAB_SCREENS = {
 
 def page(session: Session) -> tuple[str, str]:
     """The window's title and the page's HTML."""
-    with session.for_the_gm(), session.drawing():
+    with session.forms.drawing():
         title, html = _page(session)
     # The theme is part of the page, so that it also holds for the one shown while Python starts.
     return title, f'<div id="theme" data-theme="{session.theme}">{html}</div>'
@@ -57,7 +57,7 @@ def _page(session: Session) -> tuple[str, str]:
         "roll": roll,
         "panes": session.panes,
         "unsaved": session.repository.store.unsaved,
-        "cut_off": session.on_air.cut_off,
+        "cut_off": session.live.cut_off,
         "dialog": dialog,
         "dialog_body": _draw(dialog) if dialog else "",
         "tabs": [(*look, do(SCREENS[name])) for name, look in TAB_SCREENS.items()] if tab else (),

@@ -6,7 +6,8 @@ from zlib import crc32
 from rip_core.work import Work
 from rip_web.app.registry import ACTIONS, SCREENS, TABS, action, do
 from rip_web.app.routes import Route, split
-from rip_web.app.session import Notice, Preference, Session, Theme
+from rip_web.app.session import Notice, Session, Theme
+from rip_web.app.table_session import Preference
 from rip_web.rolls import play
 from rip_web.storage import Unreadable
 from rip_web.storage.pending import write_pending
@@ -55,7 +56,7 @@ def keep_tv_on(session: Session, old_id: str, new_id: str) -> None:
         session.repository.set_setting("playing", new_id)
 
 
-def lock(session: Session) -> None:
+def _hold_on_players_view(session: Session) -> None:
     """Hold every tab on the players' view, until the GM lifts that in any of them."""
     session.repository.set_setting("locked on", session.route.game)
     session.repository.set_setting("locked", True)
@@ -72,7 +73,7 @@ def hold_back_untried_roll(session: Session) -> None:
 def note_drawn_roll(session: Session) -> None:
     if pending := _shown_roll(session):
         given = session.open_game, pending  # only on a change, as with the route
-        session.cached(
+        session.cache.get(
             "drawn roll", given, lambda: session.repository.set_setting("drawn roll", pending)
         )
 
@@ -112,7 +113,9 @@ def remember(session: Session) -> bool:
     if route.screen in PASSING:
         return False
     # Only on a change, or two tabs would keep overwriting each other.
-    session.cached("route", route, lambda: session.repository.set_setting("route", route.fragment))
+    session.cache.get(
+        "route", route, lambda: session.repository.set_setting("route", route.fragment)
+    )
     return not route.fight  # an early tap on a draft's page would reach the table
 
 
@@ -122,7 +125,7 @@ def begin(session: Session, at: str = "") -> None:
     if session.route.screen == "tv" and session.route.game:
         session.repository.set_setting("playing", session.route.game)
     if session.route.screen == "players":
-        lock(session)
+        _hold_on_players_view(session)
     if session.route.screen in ("fight", "party") and session.repository.backup_overdue():
         session.notice = Notice(
             "Your backup is overdue.", label="Back up now", do=do(ACTIONS["back-up"])
@@ -142,7 +145,20 @@ def _visit(session: Session, route: Route) -> None:
     if session.route.screen != "players":
         session.route = route
     if session.route.screen == "players":
-        lock(session)
+        _hold_on_players_view(session)
+
+
+@action
+def lock(session: Session) -> None:
+    """Show the players' view, so that the phone can be passed round."""
+    session.go("players")
+    _hold_on_players_view(session)
+
+
+@action
+def unlock(session: Session) -> None:
+    session.repository.set_setting("locked", False)
+    session.go("fight")
 
 
 @action
@@ -181,7 +197,7 @@ def show(session: Session, dialog: str, **arguments: str) -> None:
 
 @action
 def close(session: Session, form: str = "") -> None:
-    session.forget(form)
+    session.forms.forget(form)
     session.show("")
 
 

@@ -7,7 +7,8 @@ from rip_core.dice import Rolled
 from rip_core.fight import Encounter
 from rip_web.app.registry import do
 from rip_web.app.routes import Do, split
-from rip_web.app.session import OnAir, Session
+from rip_web.app.session import Session
+from rip_web.app.table_session import LiveStatus
 from rip_web.live import seating, views
 from rip_web.live.offers import Choose, Leave, Roll, Sit
 from rip_web.live.views import UNSEATED, Drawn
@@ -74,16 +75,16 @@ class LiveHost:
         channel = self._reseated(game) if game else None
         self._channel = channel = channel if channel and channel.on else None
         if not (game and channel):
-            session.on_air, self._wanted, self._drawing = OnAir(), (), None
+            session.live, self._wanted, self._drawing = LiveStatus(), (), None
             return {"seed": ""} if was else None
         if not was or was.seed != channel.seed:
             state = "connecting" if claim else "elsewhere"
-            session.on_air = OnAir(state, may_sleep=session.on_air.may_sleep)
+            session.live = LiveStatus(state, may_sleep=session.live.may_sleep)
         now = game.encounter, dice_thrown(game.pending), game.log_length
         if now != self._moment.state:
             self._moment = Moment(now, new_secret())
         self._note_connected(channel)
-        if (wanted := (self._moment, game.pending, session.on_air.heroes, channel)) != self._wanted:
+        if (wanted := (self._moment, game.pending, session.live.heroes, channel)) != self._wanted:
             self._wanted, self._drawing = wanted, self._draw(channel)
         ready, self._ready = self._ready, {}
         return ready | {
@@ -105,18 +106,18 @@ class LiveHost:
         if news.get("draw"):
             self._draw_a_slice()
             return False
-        before, notice = session.on_air, session.notice
+        before, notice = session.live, session.notice
         if news.get("afresh"):
             self._wanted, self._drawn = (), {}
         if "link" in news:
             channels.save(self._store, channel._replace(fragment=news["link"]))
         if "state" in news:
-            session.on_air = before._replace(state=news["state"], phones=frozenset(news["phones"]))
+            session.live = before._replace(state=news["state"], phones=frozenset(news["phones"]))
         if "awake" in news:
             self._note_wake_lock(held=news["awake"])
         answered = "tap" in news and self._take(channel, news["phone"], news["tap"])
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
-        now = session.on_air
+        now = session.live
         changed = now.cut_off != before.cut_off or now.heroes != before.heroes
         return answered or changed or session.notice != notice or self._dialog_is_open
 
@@ -125,7 +126,7 @@ class LiveHost:
         return split(self._session.route.dialog)[0] == "live"
 
     def _note_wake_lock(self, *, held: bool) -> None:
-        self._session.on_air = self._session.on_air._replace(may_sleep=not held)
+        self._session.live = self._session.live._replace(may_sleep=not held)
         if not (held or self._warned_of_sleep):
             self._warned_of_sleep = True
             self._tell_gm(MAY_SLEEP)
@@ -142,9 +143,9 @@ class LiveHost:
         return reseated
 
     def _note_connected(self, channel: Channel) -> None:
-        on_air = self._session.on_air
+        on_air = self._session.live
         heroes = seating.connected_heroes(channel, on_air.phones)
-        self._session.on_air = on_air._replace(heroes=heroes)
+        self._session.live = on_air._replace(heroes=heroes)
 
     def _tell_gm(self, text: str, label: str = "", action: Do | None = None) -> None:
         """Show a notice, unless it would replace a warning or the Live dialog says the same."""
@@ -168,12 +169,12 @@ class LiveHost:
         common = views.shared(session)
         yield
         held = {seat.hero for seat in channel.seats}
-        drawn = {UNSEATED: views.for_newcomers(common, channel, session.on_air.heroes)}
+        drawn = {UNSEATED: views.for_newcomers(common, channel, session.live.heroes)}
         if WATCHING in held:
             drawn[str(WATCHING)] = views.for_watchers(common, channel)
         yield
         asked = seat_asked(session)
-        for hero in session.game.encounter.creatures:
+        for hero in session.table.creatures:
             if hero.id in held and hero.sheet.side == "party":
                 yield
                 seen = views.shared(session, hero.id) if hero.hidden else common
@@ -209,11 +210,11 @@ class LiveHost:
 
     def _sit(self, channel: Channel, phone: str, hero: int) -> None:
         """Seat a phone at a free hero. For one whose own phone is away, ask the GM."""
-        creatures = self._session.game.encounter.creatures
+        creatures = self._session.table.creatures
         seat = Seat(phone, hero, next((c.name for c in creatures if c.id == hero), ""))
         if hero == WATCHING or not channel.holder(hero):
             channels.save(self._store, channel.seated(seat))
-        elif hero not in self._session.on_air.heroes:
+        elif hero not in self._session.live.heroes:
             channels.save(self._store, channel.requested(seat))
             text = f"A new phone asks for {seat.name}, whose own phone is away."
             self._tell_gm(text, "Hand over", do(hand_over, phone))

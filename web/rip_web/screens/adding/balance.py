@@ -56,4 +56,4 @@ def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> Searc
 
     away = campaign and campaign.absent_from(campaign.fight(fight))
     given = encounter, fight, away, foes, rest, grade, used
-    return session.cached("balance", given, lambda: Search(begin))
+    return session.cache.get("balance", given, lambda: Search(begin))

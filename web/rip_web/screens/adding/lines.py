@@ -45,8 +45,8 @@ def _entries(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
 
     # The reader keeps its rolls, so Add takes the counts shown. After that, it starts afresh.
     given = library, side, session.rules, form.name, session.encounter.last_id
-    reader = session.cached("reader", given, new_reader)
-    return session.cached("entries", (reader, text), lambda: reader.read(text))
+    reader = session.cache.get("reader", given, new_reader)
+    return session.cache.get("entries", (reader, text), lambda: reader.read(text))
 
 
 def _groups(entries: tuple[Entry, ...]) -> tuple[Group, ...]:
@@ -100,7 +100,7 @@ def add_dialog(session: Session) -> View:
 
 @action
 def add_lines(session: Session) -> None:
-    form = session.submitted
+    form = session.forms.submitted
     entries, search = _balanced(session, form)
     if not entries:
         raise Refusal("Type a creature, or pick one from the bestiary.")
@@ -113,18 +113,18 @@ def add_lines(session: Session) -> None:
 @action
 def add_line(session: Session, name: str, entry: str = "") -> None:
     """By name or, where a line would not read that name as this creature, in full."""
-    form, library = session.submitted, session.repository.entries()
+    form, library = session.forms.submitted, session.repository.entries()
     if isinstance(sheet := library.get(entry), Sheet):
         read = from_text(name, library.values())
         if [(each.sheet, each.count) for each in read] != [(identified(sheet, default_rules()), 1)]:
             name = to_text(sheet, library.values())
     form["text"] = with_another(form["text"], name)
-    session.announcement = f"{name} is on the list."
+    session.message.announcement = f"{name} is on the list."
 
 
 @action
 def mend_line(session: Session, at: int, words: str, *, skip: bool = False) -> None:
-    form = session.submitted
+    form = session.forms.submitted
     for mark in (mark for entry in _entries(session, form) for mark in entry.marks):
         if (mark.start, preview.shortened(mark.text)) == (at, words):
             form["text"] = mended(form["text"], mark, "" if skip else mark.suggestion)

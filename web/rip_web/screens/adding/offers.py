@@ -56,4 +56,4 @@ def offers(session: Session, filters: Filters) -> tuple[int, Markup]:
         context = {"offers": found[:SHOWN], "more": len(found[SHOWN:])}
         return len(found), render("screens/adding/offers.html", context)
 
-    return session.cached("offers", given, draw)
+    return session.cache.get("offers", given, draw)

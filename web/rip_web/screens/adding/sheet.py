@@ -38,7 +38,7 @@ def add_sheet_dialog(session: Session) -> View:
 
 @action
 def add(session: Session) -> None:
-    form: Form[AddCreatures] = session.submitted
+    form: Form[AddCreatures] = session.forms.submitted
     name, count = split_count(form["sheet.name"])
     if isinstance(count, Notation):
         count, _ = count.throw(session.rng)

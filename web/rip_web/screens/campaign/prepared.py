@@ -71,7 +71,7 @@ def prepared_screen(session: Session) -> View:
     context = {
         "fight": fight,
         "estimate": estimates(session, [fight])[0],
-        "places": session.cached("places", (draft, away), lambda: _places(session, away)),
+        "places": session.cache.get("places", (draft, away), lambda: _places(session, away)),
         "joining": [c.name for c in companions(session) if not (c.id in away or c.death)],
         "around": circumstances(draft),
         "played": played,
@@ -119,7 +119,7 @@ def new_fight_dialog(session: Session) -> View:
 @action
 def new_fight(session: Session) -> None:
     fight = session.repository.store.new_id()
-    run_form(session, NewFight(fight, session.submitted.read().name))
+    run_form(session, NewFight(fight, session.forms.submitted.read().name))
     open_fight(session, fight)
 
 

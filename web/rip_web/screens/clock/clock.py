@@ -97,7 +97,7 @@ def skip_dialog(session: Session) -> View:
 
 @action
 def skip(session: Session) -> None:
-    form: Form[Span] = session.submitted
+    form: Form[Span] = session.forms.submitted
     amount, unit = form.read()
     if amount * UNITS[unit] > MAX_SKIP:
         raise form.refuse("amount", "Ten years at most, in one go.")
@@ -115,6 +115,6 @@ def set_time_dialog(session: Session) -> View:
 
 @action
 def set_time(session: Session) -> None:
-    day, hour, minute = session.submitted.read()
+    day, hour, minute = session.forms.submitted.read()
     seconds = session.encounter.now % MINUTE  # which the form does not show
     run_form(session, SetTime((day - 1) * DAY + hour * HOUR + minute * MINUTE + seconds))

@@ -77,13 +77,13 @@ def conditions_dialog(session: Session, among: str = "") -> View:
 
 @action
 def lay_on(session: Session, side: Literal["", Side] = "") -> None:
-    session.submitted["targets"], session.submitted["side"] = [], side
+    session.forms.submitted["targets"], session.forms.submitted["side"] = [], side
 
 
 @action
 def set_condition(session: Session, name: str = "") -> None:
     """With no `name`, it is the one that the GM has typed."""
-    form = session.submitted
+    form = session.forms.submitted
     setting: Setting = form.read()
     if not (name := name or setting.name):
         raise form.refuse("name", "Type a name, or tap a condition.")

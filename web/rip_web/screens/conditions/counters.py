@@ -44,7 +44,7 @@ def counter_dialog(session: Session, who: int = PARTY, name: str = "") -> View:
 
 @action
 def set_counter(session: Session, who: int = PARTY) -> None:
-    counting: Counting = session.submitted.read()
+    counting: Counting = session.forms.submitted.read()
     run_form(session, SetCounter(counting.name, counting.left, who))
 
 

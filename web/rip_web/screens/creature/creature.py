@@ -25,7 +25,7 @@ def creature_screen(session: Session, topic: int) -> View:
     creature = session.encounter.creature(topic)
     context = card.context(session, creature) | {"story": _story(session, creature.id)}
     context |= log.last_result(session)
-    context["concerned"] = bool(session.announcement) or any(
+    context["concerned"] = bool(session.message.announcement) or any(
         creature.id in (*event.who, *(roll.who for roll in event.rolls))
         for event in session.game.last_events
     )
@@ -48,6 +48,6 @@ def edit_dialog(session: Session, who: int) -> View:
 
 @action
 def edit(session: Session) -> None:
-    form: Form[EditCreature] = session.submitted
+    form: Form[EditCreature] = session.forms.submitted
     with form.showing_refusals():
         run_form(session, form.read())

@@ -33,7 +33,7 @@ def harm_dialog(session: Session, who: int = 0, among: str = "") -> View:
 
 @action
 def pick_hazard(session: Session, at: int = 0) -> None:
-    form, hazard = session.submitted, session.rules.hazards[at]
+    form, hazard = session.forms.submitted, session.rules.hazards[at]
     form["source"], form["blow"] = hazard.name, plain(hazard.blow)
 
 
@@ -41,4 +41,4 @@ def pick_hazard(session: Session, at: int = 0) -> None:
 def pick_side(session: Session, side: str = "") -> None:
     """Tick a whole side in a list of targets."""
     present = (c for c in session.encounter.creatures if c.is_present)
-    session.submitted["targets"] = [c.id for c in present if c.sheet.side == side]
+    session.forms.submitted["targets"] = [c.id for c in present if c.sheet.side == side]

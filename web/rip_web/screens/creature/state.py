@@ -118,5 +118,5 @@ def set_lasting(session: Session, who: int, at: int = 0) -> None:
     creature = session.encounter.creature(who)
     texts = list(creature.lasting)
     place = slice(at, at + 1) if at >= 0 else slice(len(texts), None)
-    texts[place] = [session.submitted.read().text]
+    texts[place] = [session.forms.submitted.read().text]
     run_form(session, SetLasting(creature.id, tuple(filter(None, texts))))

@@ -26,7 +26,7 @@ def _fine_percent(chance: Fraction, *, possible: bool) -> str:
 def chart(session: Session, spread: Spread, rolled: int | None, roll_number: int) -> Context:
     """It reads the total that was asked for, or else the last roll, or else the middle."""
     start = spread.nearest(spread.mean) if rolled is None else rolled
-    form = session.form("dice total", Reading(str(start), f"{spread.dice} {roll_number}"))
+    form = session.forms.open("dice total", Reading(str(start), f"{spread.dice} {roll_number}"))
     total = whole_number(form["total"].strip())
     runs = bands(spread)
     # A roll in a tail that is left out is marked at that end.
@@ -61,4 +61,4 @@ def _tone(run: range, total: int) -> str:
 
 @action
 def read_total(session: Session, total: int) -> None:
-    session.submitted["total"] = str(total)
+    session.forms.submitted["total"] = str(total)

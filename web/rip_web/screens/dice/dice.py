@@ -74,7 +74,7 @@ def _mode(topic: str) -> str:
 
 def _test(session: Session, form: Form[Testing]) -> tuple[int, int]:
     """The step to roll, and what it needs."""
-    typed = build(Testing, form.draft)
+    typed = build(Testing, form.values)
     step = RUNGS.get(typed.level, 0) + typed.dice
     if _mode(session.route.topic) == "opposed":
         return opposed_step(step, RUNGS.get(typed.against, 0)), session.rules.opposed_target
@@ -122,12 +122,12 @@ def dice_screen(session: Session, topic: str = "") -> View:
         "odds": odds,
     }
     if mode == "typed":
-        form = session.form("typed dice", Typed())
+        form = session.forms.open("typed dice", Typed())
         context |= {"form": form, "common": COMMON, "chart": None, "uncharted": False}
         if odds:
             context |= _chances(session, form["text"], rolls)
     else:
-        testing = session.form("test dice", Testing())
+        testing = session.forms.open("test dice", Testing())
         step, need = _test(session, testing)
         context |= {
             "form": testing,
@@ -151,12 +151,12 @@ def _record(session: Session, **roll: Any) -> None:
     rolls = session.repository.setting("rolls", [])
     number = rolls[0]["number"] + 1 if rolls else 1
     session.repository.set_setting("rolls", [roll | {"number": number}, *rolls[: REMEMBERED - 1]])
-    session.announcement = f"{roll['label']}: {roll['value']}. {roll['verdict']}"
+    session.message.announcement = f"{roll['label']}: {roll['value']}. {roll['verdict']}"
 
 
 @action
 def roll_test(session: Session, kept: int = 0) -> None:
-    step, need = _test(session, session.submitted)
+    step, need = _test(session, session.forms.submitted)
     dice = InOrder(kept) if kept else Answers(rng=session.rng)
     passed = BaseScene(session.rules, 0, dice, logging=False).test(TEST, 0, step, need, "test")
     value, faces = dice.asked[0][1]
@@ -174,7 +174,7 @@ def roll_test(session: Session, kept: int = 0) -> None:
 
 @action
 def roll_typed(session: Session, text: str = "") -> None:
-    form: Form[Typed] = session.submitted
+    form: Form[Typed] = session.forms.submitted
     form["text"] = text or form["text"]
     try:
         dice = parse(form.read().text)

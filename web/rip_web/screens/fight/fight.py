@@ -12,6 +12,7 @@ from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
+from rip_web.rolls.dock import DockState
 from rip_web.screens.fight import listing, mobs
 from rip_web.screens.fight.between import between_fights
 from rip_web.screens.fight.turn import following, turn_of
@@ -49,7 +50,7 @@ def _this_turn(session: Session) -> object:
 
 def _picked(session: Session) -> int:
     """Whom the GM has picked in this turn, or else is attacking."""
-    who, during = session.picked
+    who, during = session.screen_state(DockState).picked
     if not (session.panes > 1 and during == _this_turn(session)):
         command = session.game.pending.command if session.game.pending else None
         who = command.target if isinstance(command, Attack) else 0
@@ -61,7 +62,7 @@ def _desk(session: Session, picked: int) -> Context:
     encounter = session.encounter
     shown = encounter.creature(picked or encounter.acting or encounter.creatures[0].id)
     odds = not session.prefers("hide_odds")
-    summary = session.cached(
+    summary = session.cache.get(
         "beside", (encounter, shown.id, odds, session.panes), lambda: card.summary(session, shown)
     )
     earlier = log.entries(session, log.RECENT, skip=1)
@@ -116,8 +117,10 @@ def _tools(around: tuple[tuple[Button, str], ...], *, desk: bool, setting_up: bo
 @action
 def pick(session: Session, who: int) -> None:
     """Show a creature beside the order until the turn moves on."""
-    session.announcement = f"{session.encounter.creature(who).name} is shown beside the order."
-    session.picked = who, _this_turn(session)
+    session.message.announcement = (
+        f"{session.encounter.creature(who).name} is shown beside the order."
+    )
+    session.screen_state(DockState).picked = who, _this_turn(session)
 
 
 @action
@@ -125,7 +128,7 @@ def undo(session: Session) -> None:
     game = session.game
     if game.pending and not (game.pending.resumed and game.undo_label):
         play.cancel(session)
-        session.announcement = "The half-done roll is taken back."
+        session.message.announcement = "The half-done roll is taken back."
     elif label := game.undo_label:
         play.rewind(session, f"Undone: {label}", back=True)
 

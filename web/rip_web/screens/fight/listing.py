@@ -186,4 +186,4 @@ def _draw(session: Session, picked: int) -> Markup:
 def draw(session: Session, picked: int) -> Markup:
     """Most taps only move through a roll, so the list is kept until the encounter changes."""
     view = session.prefers("hide_odds"), picked, session.panes, closed_mobs.unfolded(session)
-    return session.cached("rows", (session.encounter, view), lambda: _draw(session, picked))
+    return session.cache.get("rows", (session.encounter, view), lambda: _draw(session, picked))

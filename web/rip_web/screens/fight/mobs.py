@@ -29,7 +29,7 @@ def wavering(session: Session) -> Wavering | None:
     encounter = session.encounter
     if not by_member(session):
         return None
-    for mob, cause in session.cached("morale", (encounter,), lambda: morale_due(encounter)):
+    for mob, cause in session.cache.get("morale", (encounter,), lambda: morale_due(encounter)):
         why = (
             "Half are out" if cause == HALF_OUT else f"{encounter.creature(cause).name} has fallen"
         )
@@ -56,7 +56,7 @@ def act_together(session: Session, who: int, chosen: str) -> None:
 @action
 def submit_turn(session: Session) -> None:
     """Send a form that is an action, for whoever acts."""
-    run_form(session, for_whoever_acts(session, session.submitted.read()))
+    run_form(session, for_whoever_acts(session, session.forms.submitted.read()))
 
 
 @action

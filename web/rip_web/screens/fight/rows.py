@@ -93,7 +93,7 @@ def _words(creature: Creature, encounter: Encounter, seen: Glance) -> Words:
 
 def _all_words(session: Session, seen: dict[int, Glance]) -> dict[int, Words]:
     """A glance is kept while its creature is unchanged, and so are its words."""
-    known: dict[int, tuple[Glance, Words]] = session.cached("words", (session.game.id,), dict)
+    known: dict[int, tuple[Glance, Words]] = session.cache.get("words", (session.game.id,), dict)
     for creature in session.encounter.creatures:
         who = creature.id
         if who not in known or known[who][0] is not seen[who]:

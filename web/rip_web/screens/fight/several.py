@@ -68,7 +68,7 @@ def group_test_dialog(session: Session, among: str) -> View:
 @action
 def go_on_with(session: Session, to: Literal["harm", "group-test", "conditions"]) -> None:
     among = picking.listed(picking.required(session))
-    session.forget(session.submitted.name)
+    session.forms.forget(session.forms.submitted.name)
     show(session, to, among=among)
 
 

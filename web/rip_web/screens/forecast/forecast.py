@@ -73,7 +73,7 @@ def _study(session: Session) -> Study:
         start = if_started(session.campaign, fight) if fight else question[0]
         return Study(start, *question[1:])
 
-    return session.cached("forecast", (*question, fight, away), afresh)
+    return session.cache.get("forecast", (*question, fight, away), afresh)
 
 
 def _rounds(counts: dict[int, int]) -> list[Bar]:
@@ -114,7 +114,7 @@ def forecast_screen(session: Session) -> View:
         context |= {
             "study": study,
             "cases": [_case(label, one.result()) for label, one in study.forecasts.items()],
-            "looks": session.cached(
+            "looks": session.cache.get(
                 "forecast looks", (encounter,), lambda: looks(encounter.creatures)
             ),
             "what_if": session.route.topic,
@@ -157,6 +157,6 @@ def tactics_dialog(session: Session) -> View:
 
 @action
 def set_tactics(session: Session) -> None:
-    session.repository.set_setting("tactics", write(session.submitted.read()))
-    session.forget(session.submitted.name)
+    session.repository.set_setting("tactics", write(session.forms.submitted.read()))
+    session.forms.forget(session.forms.submitted.name)
     session.show("")

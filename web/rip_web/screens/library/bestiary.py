@@ -32,11 +32,11 @@ def _measure(threat: Threat) -> str:
 
 
 def bestiary_view(session: Session, shelves: dict[str, str]) -> View:
-    form = session.form("find in bestiary", Filters())
+    form = session.forms.open("find in bestiary", Filters())
     game, rules, filters = session.open_game, session.rules, filters_in(form)
     model = session.encounter.model if game else next(iter(MODELS))
     found = foes_found(filters, model)
-    drawn: dict[str, Markup] = session.cached("foe cards", (rules, model, bool(game)), dict)
+    drawn: dict[str, Markup] = session.cache.get("foe cards", (rules, model, bool(game)), dict)
     answers = session.answers()
     if answers.get("filters") != repr(filters):
         answers |= {"filters": repr(filters), "shown": str(PAGE)}

@@ -77,8 +77,8 @@ def _offered(session: Session, who: int, form: str) -> Item:
     """What is to be kept, as it would be stored: a creature in play, or what a form holds."""
     if who:
         item: Item = session.encounter.creature(who).sheet
-    elif form in session.forms:
-        (item,) = session.forms[form].read()
+    elif form in session.forms.by_name:
+        (item,) = session.forms.by_name[form].read()
     else:
         raise Refusal("That form has closed. Open it again.")
     return to_library(item, session.rules) if isinstance(item, Sheet) else item
@@ -91,7 +91,7 @@ def _keep_or_ask(session: Session, who: int, form: str, entry: str) -> None:
         show(session, "replace", who=str(who), form=form, entry=entry)
     else:
         _keep(session, item, other or entry)
-        session.forget(form)
+        session.forms.forget(form)
 
 
 def _offer_undo(session: Session, message: str) -> None:
@@ -104,7 +104,7 @@ def library_screen(session: Session, topic: str = "") -> View:
     if topic == "bestiary":
         return bestiary_view(session, SHELVES)
     kind = topic if topic in KINDS else "creatures"
-    form = session.form("find in library", Search())
+    form = session.forms.open("find in library", Search())
     search = form["text"].strip()
     cards = [
         (shelf, entry, card_of(item, session.rules))
@@ -133,7 +133,7 @@ def kept_dialog(
     item = dict(listed(session, kind)).get(entry)
     if entry and item is None:
         # Another tab has deleted it. What is typed here stays, and saving brings the entry back.
-        if (form := session.forms.get(session.dialog_form_name)) is None:
+        if (form := session.forms.by_name.get(session.dialog_form_name)) is None:
             raise Refusal("That is no longer in the library.")
         (item,) = form.initial
     sends = do(keep, entry)
@@ -151,7 +151,7 @@ def kept_dialog(
 
 @action
 def keep(session: Session, entry: str = "") -> None:
-    _keep_or_ask(session, 0, session.submitted.name, entry)
+    _keep_or_ask(session, 0, session.forms.submitted.name, entry)
 
 
 @action
@@ -188,7 +188,7 @@ def keep_again(
         _offer_undo(session, f"{item.name} is replaced in the library.")
     else:
         _keep(session, _renamed(session, item) if other else item, entry)
-    session.forget(form)
+    session.forms.forget(form)
 
 
 @action

@@ -1,7 +1,5 @@
 """The log, and the "why" of each result."""
 
-
-
 from rip_web.app.registry import View, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.screens.log.changing import change_dialog

@@ -53,7 +53,7 @@ def _read(text: str) -> Changes:
 def _past(session: Session, entry: int) -> Past:
     game = session.game
     given = game.id, game.revision, entry
-    return session.wait_for(
+    return session.cache.wait_for(
         "Going back through the log", given, lambda: history.tracing(game, entry)
     )
 
@@ -77,7 +77,9 @@ def _revision(session: Session, entry: int, changes: Changes) -> Revision:
             raise Refusal(str(error)) from None
 
     game, past = session.game, _past(session, entry)
-    return session.wait_for("Playing it again", (game.id, game.revision, entry, changes), playing)
+    return session.cache.wait_for(
+        "Playing it again", (game.id, game.revision, entry, changes), playing
+    )
 
 
 def _asked(past: Past) -> list[tuple[Question, Rolled]]:
@@ -201,6 +203,6 @@ def accept_revision(session: Session, entry: int, changes: str, shown: int) -> N
 
 def _accepting(session: Session, past: Past, revision: Revision) -> Work[None]:
     yield from play.rewinding(session, history.accepting(session.game, past, revision))
-    session.forget_asides()
+    session.forms.forget_dialogs(session.game.id)
     session.show("")
     session.say("The die is changed. Undo takes it all back.")

@@ -61,7 +61,7 @@ class Finding:
 def _finding(session: Session, query: Query) -> Finding:
     game = session.game
     given = query, game.id, game.log_length, game.last_events
-    return session.cached("log search", given, lambda: Finding(session, query))
+    return session.cache.get("log search", given, lambda: Finding(session, query))
 
 
 def _cast(session: Session) -> list[tuple[int, str]]:
@@ -74,9 +74,9 @@ def _cast(session: Session) -> list[tuple[int, str]]:
 
 @screen("log")
 def search_screen(session: Session) -> View:
-    form = session.form(f"search {session.game.id}", Query())
+    form = session.forms.open(f"search {session.game.id}", Query())
     try:
-        query = build(Query, form.draft)
+        query = build(Query, form.values)
     except Refusal:
         query = Query()
     finding = None if query == Query() else _finding(session, query)

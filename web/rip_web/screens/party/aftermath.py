@@ -47,7 +47,7 @@ def patients(session: Session, page: int) -> Context:
 def plan(session: Session) -> CarePlan:
     others = tuple(companion.id for companion in companions(session))
     given = session.encounter, usual_method(session), others, allies(session)
-    return session.cached("care plan", given, lambda: care_plan(*given))
+    return session.cache.get("care plan", given, lambda: care_plan(*given))
 
 
 @action

@@ -97,7 +97,7 @@ def _danger(call: Call, now: int, done_at: int) -> str:
 @dialog
 def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
     encounter, healers = session.encounter, _healers(session)
-    everyone = session.cached("triage", (encounter,), lambda: triage(encounter))
+    everyone = session.cache.get("triage", (encounter,), lambda: triage(encounter))
     found = [call for call in everyone if only in ("", job_key(*call[:2]))]
     calls = {job_key(*call[:2]): call for call in found[:MAX_JOBS]}
     ticked = tuple(
@@ -114,7 +114,7 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
     if str(form["healer"]) not in ("0", *(str(able.id) for able in healers)):
         form["healer"] = healers[0].id if healers else 0  # fallen or gone since it was picked
     try:
-        typed = build(Help, form.draft)
+        typed = build(Help, form.values)
     except Refusal:
         typed = initial._replace(healer=int(form["healer"]))
     minutes = MODELS[encounter.model].aid_minutes(encounter.rules)
@@ -140,7 +140,7 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
 
 @action
 def give_aid(session: Session) -> None:
-    form: Form[Help] = session.submitted
+    form: Form[Help] = session.forms.submitted
     typed = form.read()
     if not typed.jobs:
         raise Refusal("Tick at least one thing to do.")
@@ -177,7 +177,7 @@ def tend_dialog(session: Session, who: int = 0) -> View:
 
 @action
 def tend(session: Session, *, stop: bool = False) -> None:
-    if not session.submitted.draft.get("patients"):
+    if not session.forms.submitted.values.get("patients"):
         raise Refusal("Tick at least one patient.")
-    command: Tend = session.submitted.read()
+    command: Tend = session.forms.submitted.read()
     run_form(session, command._replace(care=None) if stop else command)

@@ -71,7 +71,7 @@ def keep_foes_dialog(session: Session) -> View:
 
 @action
 def keep_foes(session: Session) -> None:
-    form: Form[Kept] = session.submitted
+    form: Form[Kept] = session.forms.submitted
     prisoners, pursuers, staying = form.read()
     if both := set(prisoners) & set(pursuers):
         name = session.encounter.creature(min(both)).name

@@ -56,4 +56,4 @@ def draw(session: Session) -> Markup:
         heroes = [_hero(encounter, party[who], seen[who], look) for who, look in drawn.items()]
         return render("screens/party/heroes.html", {"heroes": heroes}) if heroes else Markup()
 
-    return session.cached("heroes", (encounter,), afresh)
+    return session.cache.get("heroes", (encounter,), afresh)

@@ -19,6 +19,7 @@ from rip_web.app.session import Session
 from rip_web.forms.form import Form
 from rip_web.rolls import play, prompts
 from rip_web.rolls.defence import Defence, asked_choice, defended
+from rip_web.rolls.dock import DockState
 from rip_web.rolls.meanings import meanings
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import Trial, current, for_all, is_played_by_app, origin
@@ -70,7 +71,7 @@ def _picker(session: Session, encounter: Encounter, question: Question) -> Picke
     typed = len(totals) > MOST_BUTTONS
     names = {"": "total rolled"} if typed else {}
     names |= {name: name for name in question.topic.amounts}
-    form = session.form(f"{session.game.id} figure {key}", Figure(next(iter(names), "")))
+    form = session.forms.open(f"{session.game.id} figure {key}", Figure(next(iter(names), "")))
     picker = Picker(
         "totals",
         totals if 1 < len(totals) <= MOST_BUTTONS else range(0),
@@ -117,7 +118,7 @@ def roll_dialog(session: Session) -> View:
         "words": prompts.words(question),
         "for_all": prompts.others_to_rule_on(encounter, command, question),
         "asked": () if many else trial.asked[-3:],
-        "unfolded": session.more_chips,
+        "unfolded": session.screen_state(DockState).more_chips,
         "picker": picker,
         "meanings": picker.faces and meanings(encounter, command, trial, question, picker.totals),
         "setup": setup,
@@ -158,7 +159,7 @@ def answer(session: Session, key: str, number: int = 0, word: str = "") -> None:
 
 @action
 def answer_figure(session: Session, key: str) -> None:
-    figure: Figure = session.submitted.read()
+    figure: Figure = session.forms.submitted.read()
     if figure.value is None:
         raise Refusal("Type the number first.")
     _answer(
@@ -166,7 +167,7 @@ def answer_figure(session: Session, key: str) -> None:
         key,
         Rolled(f"{figure.name} {figure.value}" if figure.name else figure.value),
     )
-    session.forget(session.submitted.name)
+    session.forms.forget(session.forms.submitted.name)
 
 
 @action
@@ -225,7 +226,7 @@ def resume(session: Session) -> None:
 @action
 def cancel(session: Session) -> None:
     play.cancel(session)
-    session.forget_asides()
+    session.forms.forget_dialogs(session.game.id)
 
 
 @action
@@ -235,4 +236,5 @@ def set_aside(session: Session) -> None:
 
 @action
 def more_chips(session: Session) -> None:
-    session.more_chips = not session.more_chips
+    dock = session.screen_state(DockState)
+    dock.more_chips = not dock.more_chips

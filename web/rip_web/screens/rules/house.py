@@ -96,7 +96,7 @@ def house_screen(session: Session, topic: str = "") -> View:
     sections = _sections(rules)
     changed = {setting.name for setting in sections[CHANGED]}
     section = topic if topic in sections else ARGUED
-    form = session.form(_settings_form(session), rules, resumes=False)
+    form = session.forms.open(_settings_form(session), rules, resumes=False)
     context = {
         "form": form,
         "gear": GEAR,
@@ -121,7 +121,7 @@ def house_screen(session: Session, topic: str = "") -> View:
 
 @action
 def house_section(session: Session, value: str = "") -> None:
-    session.forget(_settings_form(session))
+    session.forms.forget(_settings_form(session))
     session.go("house", value)
 
 
@@ -133,7 +133,7 @@ def _set(session: Session, rules: Rules) -> None:
         play.start(session, SetRules(rules))  # closes the sheet, or asks a ruling in its place
     # Even when nothing has changed, what was typed is settled.
     for name in forms:
-        session.forget(name)
+        session.forms.forget(name)
 
 
 def _read(session: Session, form: Form[Rules], name: str) -> Rules:
@@ -146,7 +146,7 @@ def _read(session: Session, form: Form[Rules], name: str) -> Rules:
 
 @action
 def set_rule(session: Session, name: str = "") -> None:
-    form = session.submitted
+    form = session.forms.submitted
     if name:
         _set(session, _read(session, form, name))
 

@@ -113,7 +113,7 @@ def _search_form(topic: str) -> str:
 @screen()
 def rules_screen(session: Session, topic: str = "") -> View:
     rules = session.rules
-    form = session.form(_search_form(topic), Search())
+    form = session.forms.open(_search_form(topic), Search())
     search = Search(form["text"])
     sections = Counter(rule.section for rule in reference().values())
     asked = reference().get(topic)
@@ -150,5 +150,5 @@ def rules_screen(session: Session, topic: str = "") -> View:
 @action
 def rules_section(session: Session, section: str = "") -> None:
     """Open a section with no search left over from an earlier visit."""
-    session.forget(_search_form(section))
+    session.forms.forget(_search_form(section))
     session.go("rules", section)

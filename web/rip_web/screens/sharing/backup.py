@@ -28,7 +28,7 @@ def back_up(session: Session) -> None:
 def _backing_up(session: Session) -> Work[None]:
     text, now = yield from backing_up(session.repository)
     name = file_name(time.strftime("RIP Table backup %Y-%m-%d %H%M", time.localtime(now)), ".json")
-    session.download = Download(name, text, do(backed_up, at=str(now)))
+    session.message.download = Download(name, text, do(backed_up, at=str(now)))
 
 
 @action
@@ -61,7 +61,7 @@ def export_log(session: Session) -> None:
 def _exporting_log(session: Session, name: str) -> Work[None]:
     events = yield from portion(session.game.reading_log(), 0, 0.9)
     text = yield from portion(writing_log(name, events), 0.9, 1)
-    session.download = Download(file_name(f"{name} log", ".txt"), text)
+    session.message.download = Download(file_name(f"{name} log", ".txt"), text)
 
 
 def _damage(session: Session) -> Unreadable:
@@ -83,7 +83,9 @@ def damaged_screen(session: Session) -> View:
 
 @action
 def download_damaged(session: Session) -> None:
-    session.download = Download(file_name("RIP Table damaged record", ".txt"), _damage(session).raw)
+    session.message.download = Download(
+        file_name("RIP Table damaged record", ".txt"), _damage(session).raw
+    )
 
 
 @action

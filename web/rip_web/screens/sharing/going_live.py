@@ -58,7 +58,7 @@ def relay_dialog(session: Session) -> View:
 
 @dialog
 def live_dialog(session: Session) -> View:
-    channel, on_air = _channel(session), session.on_air
+    channel, on_air = _channel(session), session.live
     if not channel.on:
         raise Refusal("Go live first.")
     # Players look at this dialog to scan its code, so it lists no hero that they have never had.
@@ -96,7 +96,7 @@ def go_live(session: Session) -> None:
 
 @action
 def use_relay(session: Session, address: str = "") -> None:
-    form = session.submitted
+    form = session.forms.submitted
     try:
         relay = relays.understood(address or form.read().relay, session.address)
     except Refusal as refusal:
@@ -108,7 +108,7 @@ def use_relay(session: Session, address: str = "") -> None:
         _save(
             session, old.replaced(relay) if old else Channel(session.game.id, new_secret(), relay)
         )
-    session.forget(form.name)
+    session.forms.forget(form.name)
     session.show("live")
 
 

@@ -7,6 +7,7 @@ from rip_core.work import Work
 from rip_web.app.registry import Context, action
 from rip_web.app.session import Session
 from rip_web.rolls import play
+from rip_web.screens.sharing.received import Received
 
 NEW = "new"
 
@@ -38,7 +39,7 @@ def adding(session: Session, fight: PreparedFight, into: str) -> Work[None]:
         new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
         game = repository.add_campaign(new)
     _, events = game.run(AddFight(fight), Answers())
-    session.opened_file = None
+    session.screen_state(Received).opened_file = None
     session.play(game)
     if events:
         play.start(session, AddFight(fight))

@@ -10,6 +10,7 @@ from rip_web.app.session import Session
 from rip_web.rolls import play
 from rip_web.screens.sharing import changes
 from rip_web.screens.sharing.differences import differences
+from rip_web.screens.sharing.received import Received
 from rip_web.storage import incoming
 from rip_web.storage.delivery import LIBRARY, OUR_TABLE, Delivery, campaigns_in
 
@@ -34,7 +35,7 @@ def checking_it_only_adds(session: Session, delivery: Delivery) -> Work[bool]:
 def preview(session: Session, delivery: Delivery) -> View:
     chosen, choices = _as_chosen(session, delivery)
     repository = session.repository
-    found = session.wait_for(
+    found = session.cache.wait_for(
         "Comparing it with what is here",
         (delivery, choices, incoming.basis(repository, delivery)),
         lambda: incoming.comparing(repository, delivery, choices),
@@ -77,8 +78,8 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
     said, game, merged, library_step = yield from incoming.delivering(repository, plan)
     if any(not each.pending for each in rolling):
         said += " The roll that was half done is dropped."
-    session.opened_file = None
-    session.library_step = library_step
+    received = session.screen_state(Received)
+    received.opened_file, received.library_step = None, library_step
     if game and (merged or not delivery.is_backup):
         session.play(game)
         if merged and not game.encounter.over:
@@ -97,10 +98,11 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
 
 @action
 def put_library_back(session: Session) -> None:
-    if session.library_step:
-        session.repository.shelves.retrace(session.library_step, back=True)
+    received = session.screen_state(Received)
+    if received.library_step:
+        session.repository.shelves.retrace(received.library_step, back=True)
         session.say("The library is as it was.")
-    session.library_step = ""
+    received.library_step = ""
 
 
 @dialog

@@ -9,9 +9,8 @@ from rip_core.rules.wording import sentence
 from rip_core.saves import PlayerView
 from rip_core.views.records import Row
 from rip_core.views.table import Projection, player_view, project
-from rip_web.app import navigation
-from rip_web.app.registry import View, action, screen
-from rip_web.app.session import Session
+from rip_web.app.registry import View, screen
+from rip_web.app.table_session import TableSession
 from rip_web.app.templating import environment
 from rip_web.screens.sharing.mobs import grouped
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
@@ -46,11 +45,11 @@ def _everyone(view: PlayerView) -> list[Seen]:
     return everyone
 
 
-def view_of(session: Session) -> PlayerView:
+def view_of(session: TableSession) -> PlayerView:
     return projection_of(session).view
 
 
-def projection_of(session: Session, viewer: int = 0) -> Projection:
+def projection_of(session: TableSession, viewer: int = 0) -> Projection:
     """`viewer` is a hidden hero, for the view that only its own player gets."""
     game = session.game
     return project(game.encounter, game.public_events(PUBLIC_ENTRIES, viewer), looks, viewer)
@@ -79,24 +78,12 @@ def page(view: PlayerView, mode: str) -> View:
 
 
 @screen()
-def players_screen(session: Session) -> View:
+def players_screen(session: TableSession) -> View:
     return page(view_of(session), "locked")
 
 
 @screen()
-def tv_screen(session: Session) -> View:
+def tv_screen(session: TableSession) -> View:
     if session.open_game is None:
         return page(player_view(new_encounter("RIP Table")._replace(round=0), ()), "tv")
     return page(view_of(session), "tv")
-
-
-@action
-def lock(session: Session) -> None:
-    session.go("players")
-    navigation.lock(session)
-
-
-@action
-def unlock(session: Session) -> None:
-    session.repository.set_setting("locked", False)
-    session.go("fight")

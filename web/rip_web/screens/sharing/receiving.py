@@ -18,6 +18,7 @@ from rip_web.app.registry import Context, View, action, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
 from rip_web.screens.sharing import lone_fight, merging, players
+from rip_web.screens.sharing.received import Received
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.looks import looks
@@ -44,16 +45,16 @@ def paste_dialog(session: Session) -> View:
 
 @action
 def paste(session: Session) -> None:
-    form = session.submitted
+    form = session.forms.submitted
     session.long_work.run(READING, _pasting(session, form.read().text))
-    session.long_work.afterwards(lambda: session.forget(form.name))
+    session.long_work.afterwards(lambda: session.forms.forget(form.name))
 
 
 def _pasting(session: Session, text: str) -> Work[None]:
     sealed = yield from portion(unsealing(text), 0, 0.1)
     payload = yield from portion(sealing(*sealed), 0.1, 0.2)
     yield from portion(
-        session.recalling(READING, (payload,), lambda: reading_link(payload)), 0.2, 1
+        session.cache.getting(READING, (payload,), lambda: reading_link(payload)), 0.2, 1
     )
     session.go("link", payload)
 
@@ -61,7 +62,7 @@ def _pasting(session: Session, text: str) -> Work[None]:
 @action
 def restore(session: Session) -> None:
     """Open a file. One that only adds encounters and library entries needs no preview."""
-    session.long_work.run("Reading the file", _restoring(session, session.upload))
+    session.long_work.run("Reading the file", _restoring(session, session.message.upload))
 
 
 def _restoring(session: Session, file: bytes) -> Work[None]:
@@ -75,7 +76,7 @@ def _restoring(session: Session, file: bytes) -> Work[None]:
     elif isinstance(sent, Delivery) and (yield from merging.checking_it_only_adds(session, sent)):
         yield from merging.delivering(session, sent)
     else:
-        session.opened_file = sent
+        session.screen_state(Received).opened_file = sent
         session.go("file", session.repository.store.new_id())
 
 
@@ -101,19 +102,19 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
 
 
 def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFight | Incomplete:
-    if session.route.screen == "file" and session.opened_file:
-        return session.opened_file
+    if session.route.screen == "file" and (opened := session.screen_state(Received).opened_file):
+        return opened
     payload = session.route.topic if session.route.screen == "link" else ""
-    found = session.wait_for(READING, (payload,), lambda: reading_link(payload))
+    found = session.cache.wait_for(READING, (payload,), lambda: reading_link(payload))
     if isinstance(found, LinkPart):
         parts = _scanned(session, found)
         # Once in each tab, or tabs with parts of two links would keep overwriting each other.
         given = (session.route.topic,)
-        session.cached(SCANNED, given, lambda: session.repository.set_setting(SCANNED, [*parts]))
+        session.cache.get(SCANNED, given, lambda: session.repository.set_setting(SCANNED, [*parts]))
         if missing := missing_parts(parts.values()):
             return Incomplete(missing, found.of)
         whole = tuple(parts.values())
-        found = session.wait_for("Reading the codes", whole, lambda: _joining(whole))
+        found = session.cache.wait_for("Reading the codes", whole, lambda: _joining(whole))
     if isinstance(found, LinkPart):
         raise Refusal("These parts do not make a whole link.")
     return delivery_of(found) if isinstance(found, Parcel) else found

@@ -110,7 +110,7 @@ def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
     library = (
         session.repository.entries() if kind == "campaign" and _sends_library(session) else None
     )
-    return session.wait_for(
+    return session.cache.wait_for(
         "Making the link", (kind, fight, game.id, game.revision, library), making
     )
 
@@ -140,7 +140,7 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
     code = None
     if part:
         shown = parts[part - 1]
-        code = session.wait_for(
+        code = session.cache.wait_for(
             "Drawing the QR code", (shown,), lambda: _drawing_code(session, shown)
         )
     context = {
@@ -180,4 +180,4 @@ def _exporting(session: Session, kind: str, fight: str) -> Work[None]:
     else:
         sent = _fight(session, kind, fight)
         name, text = sent.name, (yield from writing_file(sent))
-    session.download = Download(file_name(name, ".json"), text)
+    session.message.download = Download(file_name(name, ".json"), text)

@@ -38,7 +38,7 @@ class NewCampaign(NamedTuple):
 
 @screen()
 def start_screen(session: Session) -> View:
-    form = session.form("find encounter", Search())
+    form = session.forms.open("find encounter", Search())
     listing = session.repository.listing()
     search = Search(form["text"])
     found = [summary for summary in listing if search.finds(f"{summary.name} {summary.names}")]
@@ -90,10 +90,10 @@ def new_dialog(session: Session) -> View:
 
 @action
 def create(session: Session) -> None:
-    name, model = session.submitted.read()
+    name, model = session.forms.submitted.read()
     encounter = new_encounter(name, model, session.repository.house_rules())
     session.play(session.repository.add(encounter._replace(name_shown=False)))
-    session.forget(session.submitted.name)
+    session.forms.forget(session.forms.submitted.name)
 
 
 def _stored_parties(session: Session) -> dict[str, Party]:
@@ -124,7 +124,7 @@ def new_campaign_dialog(session: Session) -> View:
 
 @action
 def create_campaign(session: Session) -> None:
-    name, model, entry = session.submitted.read()
+    name, model, entry = session.forms.submitted.read()
     repository, party = session.repository, _stored_parties(session).get(entry)
     if entry and party is None:
         raise Refusal("That party is no longer in the library.")
@@ -132,7 +132,7 @@ def create_campaign(session: Session) -> None:
     heroes = (relisted(sheet, default_rules(), rules) for sheet in (party.sheets if party else ()))
     campaign = campaigns.new_campaign(repository.store.new_id(), name, model, rules, heroes)
     session.play(repository.add_campaign(campaign))
-    session.forget(session.submitted.name)
+    session.forms.forget(session.forms.submitted.name)
 
 
 @action
@@ -210,11 +210,11 @@ def restart(session: Session, game: str) -> None:
 @action
 def delete_encounter(session: Session, game: str) -> None:
     session.repository.delete(game)
-    session.announcement = "Deleted."
+    session.message.announcement = "Deleted."
     session.go("start")
 
 
 @action
 def undelete(session: Session, game: str) -> None:
     session.repository.undelete(game)
-    session.announcement = "It is back."
+    session.message.announcement = "It is back."

@@ -52,7 +52,7 @@ def _estimate(session: Session, fight: PreparedFight) -> Estimate:
 
     given = fight.foes.creatures, fight.foes.circumstances, fight.places, company, away
     name = f"difficulty {fight.id}"
-    return session.cached(name, (*given, table.rules, table.model, used), afresh)
+    return session.cache.get(name, (*given, table.rules, table.model, used), afresh)
 
 
 def estimates(session: Session, fights: Sequence[PreparedFight]) -> list[Estimate]:

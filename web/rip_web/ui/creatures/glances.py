@@ -79,4 +79,4 @@ def glances(session: Session) -> dict[int, Glance]:
 def looks_of(session: Session) -> dict[int, Look]:
     creatures = session.encounter.creatures
     given = tuple((creature.id, creature.sheet) for creature in creatures)
-    return session.cached("fight looks", given, lambda: looks(creatures))
+    return session.cache.get("fight looks", given, lambda: looks(creatures))

@@ -56,7 +56,7 @@ def blank_sheet(session: Session) -> Sheet:
 @action
 def take_side(session: Session) -> None:
     """Heroes start out important, and foes as extras."""
-    form = session.submitted
+    form = session.forms.submitted
     form["sheet.extra"] = form["sheet.side"] == "foes"
 
 
@@ -64,7 +64,7 @@ def take_side(session: Session) -> None:
 def from_library(session: Session, value: str = "") -> None:
     if not value:
         return
-    form = session.submitted
+    form = session.forms.submitted
     stored = _pick(session.repository.library().creatures, value)
     picked = plain(lists.from_library(stored, session.rules))
     untouched = form.saved["sheet"] | form.filled
@@ -86,7 +86,7 @@ def _pick(items: tuple[Any, ...], at: str) -> Any:
 
 @action
 def equip(session: Session, kind: Literal["weapons", "armour"], value: str = "") -> None:
-    form = session.submitted
+    form = session.forms.submitted
     if value == "new":
         form.unfolded = f"sheet.{kind}[{len(form[f'sheet.{kind}'])}]"
         form[f"sheet.{kind}"].append(plain(NEW_ROWS[kind]))
