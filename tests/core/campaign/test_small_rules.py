@@ -9,6 +9,7 @@ from rip_core.campaign import (
     difficulty,
     heading,
     merge,
+    recap,
     sample_campaign,
     stamped,
     told,
@@ -19,6 +20,7 @@ from rip_core.rules import HOUR, MINUTE, Blow, Power, Sheet, Skill, Traits
 from rip_core.saves import read_file, to_file
 from tests.core.analysis.duels import hero, meet
 from tests.core.campaign.test_campaign import cut, run
+from tests.core.campaign.test_writing_and_play import format_2_copy
 
 ROAD = sample_campaign("road")
 FIGHT = run(ROAD, k.StartFight("wells"))
@@ -99,3 +101,28 @@ def test_a_list_takes_no_row_from_another_list_in_a_merge():
     phone = run(start, c.SetRules(rules._replace(weapons=rules.weapons[:-1])))
     merged = merge(laptop, read_file(to_file(phone)).campaign).campaign.table.rules
     assert (merged.weapons, merged.armour) == (rules.weapons[:-1], laptop.table.rules.armour)
+
+
+def test_two_notes_on_one_entry_are_both_kept_by_a_merge():
+    start = stamped(run(FIGHT, cut("Brann"), k.LeaveFight()))
+    entry = start.entries[0].id
+    laptop, phone = (run(start, k.SetJournalNotes(entry, text)) for text in ("Rain", "Hail"))
+    notes = " ".join(each.notes for each in merge(laptop, phone).campaign.entries)
+    assert sorted(notes.split()) == ["Hail", "Rain"]
+
+
+def test_a_correction_reaches_a_fight_that_came_after_a_table_was_set_aside():
+    start = stamped(ROAD)
+    laptop = run(start, k.StartFight("wells"), k.LeaveFight())
+    merged = merge(laptop, run(start, k.StartFight("pans"))).campaign
+    assert merged.set_aside
+    left = run(merged, k.StartFight("tower"), cut("Brann"), k.LeaveFight())
+    corrected = run(left, c.RemoveWound("Brann", 1))
+    assert ["Brann" in recap(each) for each in (left, corrected)] == [True, False]
+
+
+@pytest.mark.parametrize("copy", ["start", "edited and played"])
+def test_the_open_entry_of_a_format_2_campaign_follows_its_last(copy):
+    campaign = format_2_copy(copy)
+    last = max((entry.number for entry in campaign.journal), default=0)
+    assert campaign.play.entry.number == last + 1
