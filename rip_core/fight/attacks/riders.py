@@ -3,6 +3,7 @@
 from typing import cast
 
 from rip_core.damage.model import Exposure, Hit
+from rip_core.damage.places import part_name
 from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic
 from rip_core.fight.conditions import conditions
@@ -50,7 +51,8 @@ def _place_wounded(scene: Scene, before: Creature) -> str:
         scene.model.hurts(body, before.sheet, scene.rules)
         for body in (before.body, scene[before.id].body)
     )
-    return next((hurt.place for hurt in now if hurt not in earlier), "")
+    word = next((hurt.place for hurt in now if hurt not in earlier), "")
+    return next((place for place in before.sheet.plan.places if part_name(place) == word), word)
 
 
 def coating(poison: str, strength: int) -> Rider:

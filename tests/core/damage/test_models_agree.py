@@ -49,6 +49,13 @@ def test_a_coating_works_on_the_place_that_the_blade_struck():
     assert [part.place for part in table.body(BO).parts if part.loss] == ["left arm"]
 
 
+@pytest.mark.parametrize("place", ["vitals", "neck", "left arm"])
+def test_a_coating_works_on_whichever_place_was_wounded(place):
+    table = Table(person(COATED), person(), model="progressive")
+    assert strike(table, place=place) == ["Kris", "Hemlock"]
+    assert [part.loss for part in table.body(BO).parts] == [25]
+
+
 def test_a_coating_poisons_once_with_rip_wounds():
     table = Table(person(COATED), person())
     strike(table)
