@@ -15,7 +15,7 @@ from rip_core.damage.scene import BaseScene
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Answer, Answers, Dice, Throw, Topic
 from rip_core.fight import Care, Creature, Encounter, Job
-from rip_core.fight.commands import Aid, outcome, performing
+from rip_core.fight.commands import Aid, outcome, perform
 from rip_core.fight.commands.care import set_care
 from rip_core.fight.health import aid
 from rip_core.fight.state.encounter import MAX_JOBS
@@ -27,7 +27,7 @@ from rip_core.messages import worded
 from rip_core.rules import MINUTE
 from rip_core.rules.events import Event
 from rip_core.rules.records import Length, checked
-from rip_core.work import Work, at_once, finish
+from rip_core.work import Work, finish
 
 RETRIES = 9
 URGENT = ("bind", "stabilise", "recover")
@@ -96,7 +96,11 @@ def looking_after(
     return outcome(scene, encounter)
 
 
-look_after = at_once(looking_after)
+def look_after(
+    encounter: Encounter, command: LookAfter, dice: Dice
+) -> tuple[Encounter, tuple[Event, ...]]:
+    """`looking_after`, run to its end."""
+    return finish(looking_after(encounter, command, dice))
 
 
 def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:
@@ -104,7 +108,7 @@ def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:
     if not jobs:
         return
     start = scene.now
-    yield from performing(scene, Aid(jobs))
+    perform(scene, Aid(jobs))
     healers = {job.healer for job in jobs if job.healer}
     while due := aid.next_job_done(scene, healers):
         yield from clock.skipping(scene, due)

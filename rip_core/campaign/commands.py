@@ -29,11 +29,9 @@ from rip_core.fight.arguments import understood
 from rip_core.fight.commands import (
     AddCreatures,
     AddGroups,
-    BringParty,
     CopyCreature,
     EditCreature,
     EndFight,
-    NextFight,
     Remove,
     RemoveCreature,
     Restart,
@@ -471,8 +469,6 @@ def played(
     campaign: Campaign, command: object, table: Encounter, events: Sequence[Event]
 ) -> Campaign:
     """The campaign after a command that was run on its table alone."""
-    if isinstance(command, NextFight | BringParty):
-        raise Refusal("A campaign has one party. Move on from this fight, then start the next.")
     if isinstance(command, Restart) and not (command.as_set_up and campaign.in_fight):
         raise Refusal("That would wipe the party’s wounds and clock. Restart a fight as set up.")
     if table == campaign.table:

@@ -283,7 +283,7 @@ class Campaign(NamedTuple):
         return self._replace(play=self.play._replace(table=table, frozen_id=""))
 
 
-Part = TypeVar("Part", PreparedFight, JournalEntry, RetiredHero, SetAside, Written)
+Numbered = TypeVar("Numbered", PreparedFight, JournalEntry, RetiredHero, SetAside, Written)
 LISTS: dict[str, type] = {
     "fights": PreparedFight,
     "journal": JournalEntry,
@@ -306,33 +306,33 @@ def _formed_mobs(encounter: Encounter) -> list[str]:
     return [f"{c.id} in {c.mob}" for c in encounter.creatures if c.mob not in ids]
 
 
-def in_order(parts: Iterable[Part]) -> tuple[Part, ...]:
+def in_order(parts: Iterable[Numbered]) -> tuple[Numbered, ...]:
     return tuple(sorted(parts, key=lambda part: (part.number, part.id)))
 
 
-def check_room(parts: tuple[Part, ...]) -> None:
+def check_room(parts: tuple[Numbered, ...]) -> None:
     if len(parts) >= MAX_PARTS:
         raise Refusal(f"A campaign holds {MAX_PARTS:,} of these at most. Go on in a new one.")
 
 
-def find(parts: Iterable[Part], wanted: str, noun: str) -> Part:
+def find(parts: Iterable[Numbered], wanted: str, noun: str) -> Numbered:
     for part in parts:
         if part.id == wanted:
             return part
     raise Refusal(f"That {noun} is not in this campaign.")
 
 
-def added(parts: tuple[Part, ...], new: Part) -> tuple[Part, ...]:
+def added(parts: tuple[Numbered, ...], new: Numbered) -> tuple[Numbered, ...]:
     check_room(parts)
-    last: tuple[Part, ...] = (new._replace(number=parts[-1].number + 1 if parts else 1),)
+    last: tuple[Numbered, ...] = (new._replace(number=parts[-1].number + 1 if parts else 1),)
     return parts + last
 
 
-def replaced(parts: tuple[Part, ...], new: Part) -> tuple[Part, ...]:
+def replaced(parts: tuple[Numbered, ...], new: Numbered) -> tuple[Numbered, ...]:
     return tuple(new if part.id == new.id else part for part in parts)
 
 
-def without(parts: tuple[Part, ...], gone: Part) -> tuple[Part, ...]:
+def without(parts: tuple[Numbered, ...], gone: Numbered) -> tuple[Numbered, ...]:
     return tuple(part for part in parts if part.id != gone.id)
 
 

@@ -12,7 +12,7 @@ from rip_core.fight.state.encounter import Encounter, state_of
 from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
-from rip_core.work import Work, at_once
+from rip_core.work import Work, finish
 
 Given = Mapping[str, Rolled | Answer]
 Events = tuple[Event, ...]
@@ -121,7 +121,16 @@ def revising(
     return Revision(new, tuple(replayed))
 
 
-revise = at_once(revising)
+def revise(
+    before: Encounter,
+    steps: Sequence[Step],
+    changes: Mapping[int, Given],
+    rng: Rng | None = None,
+    rolls: Callable[[Question], bool] = lambda _: True,
+    run: Run = c.apply,
+) -> Revision:
+    """`revising`, run to its end."""
+    return finish(revising(before, steps, changes, rng, rolls, run))
 
 
 def _told(events: Events) -> list[object]:

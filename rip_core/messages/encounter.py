@@ -6,7 +6,7 @@ MESSAGES: Catalogue = {
     "roster": {
         "joined": "{who} joins.",
         "several joined": "{who} to {other} join.",
-        "party arrived": "The party arrives.",
+        "party arrived": "The party arrives.",  # only in old logs
         "edited": "{who}’s sheet is changed.",
         "removed": "{who} is removed.",
         "hidden": "{who} is hidden from the players.",
@@ -28,7 +28,7 @@ MESSAGES: Catalogue = {
     "encounter": {
         "ended": "The fight is over.",
         "restarted": "The fight starts over.",
-        "next fight": Message("A new fight begins.", "It is “{name}”."),
+        "next fight": Message("A new fight begins.", "It is “{name}”."),  # only in old logs
         "renamed": "The encounter is now called “{name}”.",
         "name shown": "The players now see the fight’s name.",
         "name kept secret": "The players no longer see the fight’s name.",

@@ -19,13 +19,13 @@ _MISSILES = (("crossbow", "bolt"), ("bow", "arrow"), ("sling", "stone"))
 _STOPPED = {"parried": "parries", "dodged": "dodges"}
 
 
-Part = tuple[str, str]  # words, and their tone if they are stressed
+TonedText = tuple[str, str]  # words, and their tone if they are stressed
 
 
 class Victim(NamedTuple):
     who: int
     name: str
-    parts: tuple[Part, ...]  # to read aloud
+    parts: tuple[TonedText, ...]  # to read aloud
     tone: str  # the worst that happened
     attacks: tuple[tuple[Event, ...], ...]  # each one's own event, then what came of it
 
@@ -173,7 +173,7 @@ def _victim(
     seen = (*_SEEN_TO_FOLLOW, "power")
     after = [event for attack in attacks for event in attack[1:] if event.kind in seen]
     tone = max((event.tone for event in (*blows, *after)), key=_gravity)
-    said: list[list[Part]] = []
+    said: list[list[TonedText]] = []
     by_weapon: dict[tuple[str, str], list[Event]] = {}
     for attack, blow in zip(attacks, blows, strict=True):
         if (blow.who[1:], blow.facts.source) in powers:
@@ -212,12 +212,12 @@ def _common_noun(blows: Sequence[Event]) -> str:
     return nouns.pop() if len(nouns) == 1 else "attack"
 
 
-def _parts(event: Event) -> list[Part]:
+def _parts(event: Event) -> list[TonedText]:
     before, stressed, after = event.parts
     return [(before, ""), (stressed, event.facts.severity or event.tone), (after, "")]
 
 
-def _power(blow: Event) -> list[Part]:
+def _power(blow: Event) -> list[TonedText]:
     if blow.kind != "hit":
         return _parts(blow)
     return [(sentence(f"{blow.facts.source} hits {blow.facts.who}: "), ""), *_parts(blow)[1:]]
@@ -227,17 +227,17 @@ def _weapon(blow: Event) -> str:
     return f"{blow.facts.other}’s {as_common_noun(blow.facts.source)}"
 
 
-def through_a_parry(hit: Event) -> list[Part]:
+def through_a_parry(hit: Event) -> list[TonedText]:
     opening = f"{hit.facts.who} parries {_weapon(hit)}, but some of the blow gets through: "
     return [(opening, ""), *_parts(hit)[1:]]
 
 
-def _blows_by_one(blows: Sequence[Event]) -> list[list[Part]]:
+def _blows_by_one(blows: Sequence[Event]) -> list[list[TonedText]]:
     """Misses, defences and hits with one weapon of one attacker. Each sentence names both."""
     name, weapon = blows[0].facts.who, _weapon(blows[0])
     is_plural = weapon.endswith("s") and not weapon.endswith("ss")  # claws, but not a cutlass
     misses, hits, rings = ("miss", "hit", "ring") if is_plural else ("misses", "hits", "rings")
-    said: list[list[Part]] = []
+    said: list[list[TonedText]] = []
     failed = Counter(blow.outcome for blow in blows if blow.kind == "attack")
     if failed["missed"]:
         said.append([(f"{weapon} {misses} {name}{_times(failed['missed'])}.", "")])
@@ -258,7 +258,7 @@ def _hits_by_armour(blows: Sequence[Event]) -> dict[str, list[Event]]:
     return by_armour
 
 
-def _results(hits: Sequence[Event]) -> list[Part]:
+def _results(hits: Sequence[Event]) -> list[TonedText]:
     results = Counter((hit.parts[1].removesuffix("."), hit.tone) for hit in hits)
     listed = [
         part
@@ -268,7 +268,7 @@ def _results(hits: Sequence[Event]) -> list[Part]:
     return [*listed[1:], (".", "")]
 
 
-def _blows(blows: Sequence[Event], kind: str) -> list[list[Part]]:
+def _blows(blows: Sequence[Event], kind: str) -> list[list[TonedText]]:
     """A crowd's misses, defences and hits, with its `kind` and weapon if that is given.
 
     Only the first sentence says what was thrown, and at whom.
@@ -276,7 +276,7 @@ def _blows(blows: Sequence[Event], kind: str) -> list[list[Part]]:
     name, noun = blows[0].facts.who, _common_noun(blows)
     if kind:
         noun = f"{as_common_noun(kind)} {as_common_noun(blows[0].facts.source)} attack"
-    said: list[list[Part]] = []
+    said: list[list[TonedText]] = []
 
     def counted(count: int) -> str:
         return _number(count) if said else f"{_number(count)} {noun}{'s' * (count > 1)}"

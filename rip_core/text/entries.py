@@ -22,9 +22,9 @@ from rip_core.text.marks import (
     Mark,
 )
 from rip_core.text.names import UNNAMED, Name, read_name
-from rip_core.text.parts import Part
+from rip_core.text.parts import TextPart
 from rip_core.text.passages import Passage, Passages
-from rip_core.text.rows import MOST_PARTS, Row, is_custom, with_commas_mended
+from rip_core.text.rows import MOST_PARTS, TextRow, is_custom, with_commas_mended
 from rip_core.text.sheets import build
 from rip_core.text.vocabulary import Vocabulary, default_vocabulary
 
@@ -87,7 +87,7 @@ class Reader:
         # Everything is counted before any sheet is built, so that a refusal is quick.
         return tuple(self._entry(*each) for each in found)
 
-    def _name(self, row: Row) -> Name:
+    def _name(self, row: TextRow) -> Name:
         known = default_vocabulary() if is_custom(row.parts) else self._vocabulary
         return read_name(row.name.text, known, row.copies and count_in(row.copies.text))
 
@@ -101,7 +101,7 @@ class Reader:
             self._rolled[dice, seen[dice]] = self._roll(name.copies)
         return self._rolled[dice, seen[dice]]
 
-    def _entry(self, offset: int, passage: Passage, row: Row, name: Name, count: int) -> Entry:
+    def _entry(self, offset: int, passage: Passage, row: TextRow, name: Name, count: int) -> Entry:
         def as_typed(start: int, end: int) -> tuple[int, int]:
             start, end = passage.source.typed_span(start, end)
             return offset + start, offset + end
@@ -112,7 +112,7 @@ class Reader:
         # Counted from the name, a row that has only moved is found in the cache.
         origin = row.name.start
         moved = (
-            tuple(Part(text, start - origin, end - origin) for text, start, end in parts)
+            tuple(TextPart(text, start - origin, end - origin) for text, start, end in parts)
             if origin
             else parts
         )
@@ -131,32 +131,32 @@ def read_line(line: str) -> Entry:
     return entry
 
 
-def _is_numbered(row: Row, number: int) -> bool:
+def _is_numbered(row: TextRow, number: int) -> bool:
     """Whether what stands before its name is this row number, as in "1: Ogre" and "2: Orc"."""
     return (
         row.copies is not None and row.copies.text == str(number) and not is_plural(row.name.text)
     )
 
 
-def _at_most(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+def _at_most(parts: tuple[TextPart, ...]) -> tuple[TextPart, ...]:
     """With all that is beyond `MOST_PARTS` as one part, which no rule will take."""
     if len(parts) <= MOST_PARTS:
         return parts
-    rest = Part(f"{parts[MOST_PARTS].text}, …", parts[MOST_PARTS].start, parts[-1].end)
+    rest = TextPart(f"{parts[MOST_PARTS].text}, …", parts[MOST_PARTS].start, parts[-1].end)
     return (*parts[:MOST_PARTS], rest)
 
 
 @lru_cache(maxsize=2 * MAX_CREATURES)
 def _read(
     name: Name,
-    parts: tuple[Part, ...],
+    parts: tuple[TextPart, ...],
     notes: tuple[str, ...],
     vocabulary: Vocabulary,
     side: Side | None,
 ) -> Entry:
     """A row's sheet and marks. The first of the parts is its name."""
     marks = [_mark(parts[0], name.problem, vocabulary)] if name.problem else []
-    said: list[tuple[Part, Change]] = []
+    said: list[tuple[TextPart, Change]] = []
     for part in with_commas_mended(parts[1:], vocabulary):
         changes = parse(part.text, vocabulary)
         if changes is None:
@@ -192,7 +192,7 @@ def _starting_sheet(name: Name, changes: Sequence[Change], side: Side | None) ->
     return start._replace(name=name.name, side=side or start.side)
 
 
-def _mark(part: Part, reason: str, vocabulary: Vocabulary) -> Mark:
+def _mark(part: TextPart, reason: str, vocabulary: Vocabulary) -> Mark:
     text = " ".join(part.text.split()) or UNNAMED
     suggest = partial(_meant, text, reason, vocabulary) if part.is_verbatim else str
     return Mark(text, part.start, part.end, reason, suggest)

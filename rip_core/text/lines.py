@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rip_core.text.parts import Part
+from rip_core.text.parts import TextPart
 from rip_core.text.words import is_quoted
 
 _BULLET = re.compile(r"(?:[\s•·◦▪‣●○■>-]|#(?!\d)|\+\s|\[[ xX]\]\s|(#\d{1,3}|\d{1,3}[.)])(?:\s|$))*")
@@ -11,8 +11,8 @@ _NOT_A_RULE = re.compile(r"[^\s=.,;:|-]")
 
 
 class Line(NamedTuple):
-    whole: Part
-    parts: list[Part]  # of what follows any bullet
+    whole: TextPart
+    parts: list[TextPart]  # of what follows any bullet
     bullet: str
     after_blank: bool
     is_promised: bool  # by a comma or a colon at the end of the line above
@@ -20,11 +20,11 @@ class Line(NamedTuple):
 
 def lines_in(text: str) -> list[Line]:
     """Without blank lines, rules and empty rows."""
-    lines, above = [], Part("", 0, 0)
+    lines, above = [], TextPart("", 0, 0)
     for found in re.finditer(r"\S[^\n]*", text):
         if not _NOT_A_RULE.search(found[0]):
             continue
-        whole = Part(found[0], *found.span()).cut()
+        whole = TextPart(found[0], *found.span()).cut()
         bullet = next(_BULLET.finditer(whole.text))[0]  # it may be empty
         rest = whole.cut(len(bullet))
         if is_quoted(cell := rest.text.rstrip(",;\t ")) and ":" in cell:

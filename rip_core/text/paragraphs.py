@@ -7,7 +7,7 @@ from rip_core.text.grammar import has_heading, parse
 from rip_core.text.lines import Line
 from rip_core.text.marks import MAY_BE_GEAR, Mark
 from rip_core.text.names import read_name
-from rip_core.text.rows import Opening, Row, is_new_creature, is_understood, opening, rows_of
+from rip_core.text.rows import Opening, TextRow, is_new_creature, is_understood, opening, rows_of
 from rip_core.text.sheets import GEAR_FIELDS
 from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.words import key
@@ -18,7 +18,7 @@ _ALSO_NAMES = (
 )  # fmt: skip
 
 
-def rows_in(lines: list[Line], vocabulary: Vocabulary) -> Iterator[Row]:
+def rows_in(lines: list[Line], vocabulary: Vocabulary) -> Iterator[TextRow]:
     lines = [line for line in lines if line.parts]
     at, follows_parts = 0, False
     while at < len(lines):

@@ -38,7 +38,7 @@ _PART = re.compile(
 )
 
 
-class Part(NamedTuple):
+class TextPart(NamedTuple):
     """A stretch of the text. One made from a table's cell may be worded otherwise than it was."""
 
     text: str
@@ -49,31 +49,31 @@ class Part(NamedTuple):
     def is_verbatim(self) -> bool:
         return len(self.text) == self.end - self.start
 
-    def cut(self, start: int = 0, end: int | None = None) -> "Part":
+    def cut(self, start: int = 0, end: int | None = None) -> "TextPart":
         """A stretch of it, without the space round that."""
         stretch = self.text[start:end]
         text = stretch.strip()
         if not self.is_verbatim:
             return self._replace(text=text)
         start += self.start + len(stretch) - len(stretch.lstrip())
-        return Part(text, start, start + len(text))
+        return TextPart(text, start, start + len(text))
 
-    def split(self) -> list["Part"]:
+    def split(self) -> list["TextPart"]:
         """At each comma, semicolon, bar, tab or full stop that is outside quotes and brackets."""
         if not self.is_verbatim:
             return [self._replace(text=part.text) for part in _split(self.text)]
         at = self.start
-        return [Part(text, at + start, at + end) for text, start, end in _split(self.text)]
+        return [TextPart(text, at + start, at + end) for text, start, end in _split(self.text)]
 
 
 @lru_cache(maxsize=2_048)
-def _split(text: str) -> list[Part]:
+def _split(text: str) -> list[TextPart]:
     parts = (as_part(text).cut(*found.span()) for found in _PART.finditer(text))
     return [part for part in parts if part.text]
 
 
-def as_part(text: str) -> Part:
-    return Part(text, 0, len(text))
+def as_part(text: str) -> TextPart:
+    return TextPart(text, 0, len(text))
 
 
 def plain(text: str) -> str:

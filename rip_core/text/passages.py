@@ -8,7 +8,7 @@ from rip_core.text.lines import Line, lines_in
 from rip_core.text.names import read_name
 from rip_core.text.paragraphs import rows_in, stands_alone
 from rip_core.text.parts import Source
-from rip_core.text.rows import Row, is_understood
+from rip_core.text.rows import TextRow, is_understood
 from rip_core.text.tables import header_in, is_table, rows_under
 from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.wrapping import unwrapped
@@ -30,7 +30,7 @@ class Passage:
         return bool(self._lines) and stands_alone(self._lines[0], self._vocabulary)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[TextRow]:
         rows = list(rows_in(self._lines, self._vocabulary))
         if self.header is None:
             return rows
@@ -42,7 +42,7 @@ class Passage:
         text = self.source.text[: self.header.start if self.header else None]
         return lines_in(unwrapped(text, self._vocabulary))
 
-    def _is_no_title(self, row: Row) -> bool:
+    def _is_no_title(self, row: TextRow) -> bool:
         has_figures = any(is_understood(part, self._vocabulary) for part in row.parts)
         return has_figures or read_name(row.name.text, self._vocabulary).base is not None
 

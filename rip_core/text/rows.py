@@ -10,7 +10,7 @@ from rip_core.text.grammar import has_heading, parse
 from rip_core.text.lines import Line
 from rip_core.text.marks import HEADING, MAY_BE_COUNT, Mark
 from rip_core.text.names import read_name
-from rip_core.text.parts import QUOTED, Part
+from rip_core.text.parts import QUOTED, TextPart
 from rip_core.text.vocabulary import CUSTOM, LONGEST_NAME, Vocabulary
 
 MOST_PARTS = 300  # more than the fullest sheet has
@@ -23,12 +23,12 @@ _LEVEL = re.compile(r'(?i) (?=(?:melee|ranged|magic|strength|vitality) ?[+-]?\d[
 _BRACKETS = re.compile(r"\(([^()]++(?:\([^()]*+\)[^()]*+)*+)\)$")
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     """One kind of creature's share of the text."""
 
-    name: Part
-    parts: tuple[Part, ...] = ()
-    copies: Part | None = None  # where it stands apart from the name
+    name: TextPart
+    parts: tuple[TextPart, ...] = ()
+    copies: TextPart | None = None  # where it stands apart from the name
     notes: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()  # of how the text was cut into rows
 
@@ -36,12 +36,12 @@ class Row(NamedTuple):
 class Opening(NamedTuple):
     """A paragraph's first line, cut where its names end."""
 
-    names: list[Part]
-    parts: list[Part]
+    names: list[TextPart]
+    parts: list[TextPart]
     has_colon: bool
 
 
-def is_understood(part: Part, vocabulary: Vocabulary) -> bool:
+def is_understood(part: TextPart, vocabulary: Vocabulary) -> bool:
     """Whether a part is surely no name: "sword" or "fang (cut 1/1)", but not "Guard 2"."""
     changes = parse(part.text, vocabulary)
     return changes is not None and not any(
@@ -51,7 +51,7 @@ def is_understood(part: Part, vocabulary: Vocabulary) -> bool:
     )
 
 
-def is_custom(parts: Sequence[Part]) -> bool:
+def is_custom(parts: Sequence[TextPart]) -> bool:
     return any(part.text.lower() == CUSTOM for part in parts)
 
 
@@ -66,13 +66,13 @@ def is_new_creature(line: Line, vocabulary: Vocabulary) -> bool:
     return has_colon or name.base is not None or (name.is_creature and "(" not in name.name)
 
 
-def with_commas_mended(parts: Sequence[Part], vocabulary: Vocabulary) -> list[Part]:
+def with_commas_mended(parts: Sequence[TextPart], vocabulary: Vocabulary) -> list[TextPart]:
     """The comma parts nothing in "spear, two hands", nor in "immune to fire, cold"."""
     mended = list(parts[:1])
     for part in parts[1:]:
         last = mended[-1]
         if vocabulary.ends_a_name(part.text) or part.text.lower().startswith(_MORE_HARMS):
-            both = Part(f"{last.text}, {part.text}", last.start, part.end)
+            both = TextPart(f"{last.text}, {part.text}", last.start, part.end)
             changes = parse(both.text, vocabulary)
             if changes and not any(change.coined for change in changes):
                 mended[-1] = both
@@ -81,7 +81,7 @@ def with_commas_mended(parts: Sequence[Part], vocabulary: Vocabulary) -> list[Pa
     return mended
 
 
-def opening(parts: Sequence[Part], vocabulary: Vocabulary) -> Opening:
+def opening(parts: Sequence[TextPart], vocabulary: Vocabulary) -> Opening:
     """Names run to the first colon or dash that is no part's own. With none, there is one."""
     for at, part in enumerate(parts[:MOST_NAME_PARTS]):
         end = next((found for found in _NAME_END.finditer(part.text) if found[1]), None)
@@ -95,14 +95,14 @@ def opening(parts: Sequence[Part], vocabulary: Vocabulary) -> Opening:
     return Opening(list(parts[:1]), list(parts[1:]), has_colon=False)
 
 
-def _owns_its_colon(part: Part, vocabulary: Vocabulary) -> bool:
+def _owns_its_colon(part: TextPart, vocabulary: Vocabulary) -> bool:
     """As "melee: 2" does. "The Red: 2 claws" is not a skill at 2 and a claw."""
     changes = parse(part.text, vocabulary)
     is_part = changes is not None and not (len(changes) > 1 and changes[0].coined)
     return is_part or has_heading(part.text)
 
 
-def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[Row]:
+def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[TextRow]:
     names, parts, has_colon = paragraph
     if len(names) == 1 and parts and has_colon and _is_bare_count(names[0]):
         first, *others = rows_of(opening(parts, vocabulary), vocabulary)  # "3: Goblin"
@@ -125,11 +125,11 @@ def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[Row]:
         yield _row(name, parts, vocabulary)
 
 
-def _is_bare_count(name: Part) -> bool:
+def _is_bare_count(name: TextPart) -> bool:
     return count_in(name.text) is not None and not name.text.isalpha()
 
 
-def _is_heading(name: Part, parts: list[Part], vocabulary: Vocabulary) -> bool:
+def _is_heading(name: TextPart, parts: list[TextPart], vocabulary: Vocabulary) -> bool:
     """As "Room 3" is in "Room 3: 2 skeletons, a zombie"."""
     if (
         not parts
@@ -141,7 +141,7 @@ def _is_heading(name: Part, parts: list[Part], vocabulary: Vocabulary) -> bool:
     return all(some and read_name(some[0].text, vocabulary).base for some in lists)
 
 
-def _creatures_in(part: Part, vocabulary: Vocabulary) -> list[Part]:
+def _creatures_in(part: TextPart, vocabulary: Vocabulary) -> list[TextPart]:
     """The creatures in "3 goblins and an ogre". There are none in a mere name, such as "Vask"."""
     if vocabulary.creature(part.text):
         return [part]
@@ -160,19 +160,23 @@ def _creatures_in(part: Part, vocabulary: Vocabulary) -> list[Part]:
 
 
 def _one_name(
-    names: list[Part], parts: list[Part], vocabulary: Vocabulary
-) -> tuple[list[Part], list[Part]]:
+    names: list[TextPart], parts: list[TextPart], vocabulary: Vocabulary
+) -> tuple[list[TextPart], list[TextPart]]:
     """One name runs through "Ugluz, the Red", but "Ugluz, large" is a name and a part."""
     end = len(names)
     while end > 1 and parse(names[end - 1].text, vocabulary) is not None:
         end -= 1
-    name = Part(", ".join(name.text for name in names[:end]), names[0].start, names[end - 1].end)
+    name = TextPart(
+        ", ".join(name.text for name in names[:end]), names[0].start, names[end - 1].end
+    )
     return [name], names[end:] + parts
 
 
-def _listed_in_turn(names: list[Part], parts: list[Part], vocabulary: Vocabulary) -> Iterator[Row]:
+def _listed_in_turn(
+    names: list[TextPart], parts: list[TextPart], vocabulary: Vocabulary
+) -> Iterator[TextRow]:
     """With no colon, "3 orcs, axe, 2 wolves" goes on to another creature."""
-    own: list[Part] = []
+    own: list[TextPart] = []
     for part in parts:
         is_own = len(own) > MOST_PARTS or is_understood(part, vocabulary)
         others = [] if is_own else _creatures_in(part, vocabulary)
@@ -184,7 +188,9 @@ def _listed_in_turn(names: list[Part], parts: list[Part], vocabulary: Vocabulary
     yield from (_row(name, own, vocabulary) for name in names)
 
 
-def _starts_another(part: Part, last: Part, own: list[Part], vocabulary: Vocabulary) -> bool:
+def _starts_another(
+    part: TextPart, last: TextPart, own: list[TextPart], vocabulary: Vocabulary
+) -> bool:
     """Not so in "Vask, battle mage", nor in "Orc, axe, 3 potions"."""
     name = read_name(_row(part, (), vocabulary).name.text, vocabulary)
     if name.base:
@@ -192,19 +198,19 @@ def _starts_another(part: Part, last: Part, own: list[Part], vocabulary: Vocabul
     return not own and is_plural(part.text) and read_name(last.text, vocabulary).copies is not None
 
 
-def _row(name: Part, parts: Sequence[Part], vocabulary: Vocabulary) -> Row:
+def _row(name: TextPart, parts: Sequence[TextPart], vocabulary: Vocabulary) -> TextRow:
     """With what the name itself says, as in "Ugluz (orc)" or "2 orcs with bows"."""
     if len(name.text) > 10 * LONGEST_NAME or vocabulary.creature(name.text) or is_custom(parts):
-        return Row(name, tuple(parts))
+        return TextRow(name, tuple(parts))
     if (found := _BRACKETS.search(name.text)) and (stem := name.cut(0, found.start())).text:
         inside = name.cut(*found.span(1)).split()
         if any(is_understood(p, vocabulary) or vocabulary.creature(p.text) for p in inside):
-            return Row(stem, (*inside, *parts))
+            return TextRow(stem, (*inside, *parts))
     if found := _LEVEL.search(name.text):  # "Reaver melee 2"
-        return Row(name.cut(0, found.start()), (name.cut(found.end()), *parts))
+        return TextRow(name.cut(0, found.start()), (name.cut(found.end()), *parts))
     if found := _WITH.search(name.text):
         stem, rest = name.cut(0, found.start()), name.cut(found.end())
         found_name = read_name(stem.text, vocabulary)
         if found_name.base or (found_name.is_creature and is_understood(rest, vocabulary)):
-            return Row(stem, (rest, *parts))
-    return Row(name, tuple(parts))
+            return TextRow(stem, (rest, *parts))
+    return TextRow(name, tuple(parts))

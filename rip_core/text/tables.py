@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rip_core.rules import Refusal
 from rip_core.rules.name_counts import is_plural
 from rip_core.text.marks import ROW_NUMBERS, Mark
-from rip_core.text.parts import Part, Source
-from rip_core.text.rows import Row
+from rip_core.text.parts import Source, TextPart
+from rip_core.text.rows import TextRow
 from rip_core.text.vocabulary import HEADINGS
 from rip_core.text.words import key
 
@@ -29,7 +29,7 @@ _FIGURE = re.compile(r"(?i)(melee|ranged|strength) ?[+-]?\d")  # so "Monster, me
 class Header(NamedTuple):
     start: int
     end: int
-    titles: list[Part]
+    titles: list[TextPart]
     delimiter: str
 
     @property
@@ -54,12 +54,12 @@ def header_in(text: str) -> Header | None:
     return None
 
 
-def rows_under(header: Header, text: str) -> Iterator[Row]:
+def rows_under(header: Header, text: str) -> Iterator[TextRow]:
     table = list(_cells(header, text))
     count_column, numbering, marks = _number_columns(header, table)
     for cells in table:
         name = cells[header.name_column]
-        row = Row(name.cut(0, len(name.text.rstrip("."))), marks=marks)
+        row = TextRow(name.cut(0, len(name.text.rstrip("."))), marks=marks)
         marks = ()
         for column, cell in enumerate(cells):
             if cell.text.strip("-") and column != header.name_column and column not in numbering:
@@ -68,7 +68,7 @@ def rows_under(header: Header, text: str) -> Iterator[Row]:
         yield row
 
 
-def _cells(header: Header, text: str) -> Iterator[list[Part]]:
+def _cells(header: Header, text: str) -> Iterator[list[TextPart]]:
     """Each row's cells, but for empty rows, a repeated header and a total."""
     at, titles = header.end + 1, [title.text for title in header.titles]
     lines, done = text[at:].splitlines(keepends=True), 0
@@ -96,18 +96,18 @@ def _next_cells(lines: list[str], first: int, delimiter: str) -> tuple[list[str]
     raise Refusal("A row of this table cannot be read.")
 
 
-def _located(cells: list[str], line: str, start: int) -> list[Part]:
+def _located(cells: list[str], line: str, start: int) -> list[TextPart]:
     parts, at = [], 0
     for cell in cells:
         typed = cell.replace('"', '""') if '""' in line else cell
         first = max(line.find(typed, at), at)
         at = min(len(line), first + len(typed))
-        parts.append(Part(cell, start + first, start + at))
+        parts.append(TextPart(cell, start + first, start + at))
     return parts
 
 
 def _number_columns(
-    header: Header, table: list[list[Part]]
+    header: Header, table: list[list[TextPart]]
 ) -> tuple[int | None, set[int], tuple[Mark, ...]]:
     """The column of counts, those of row numbers, and a mark if the one could be the other."""
     titles = [key(title.text) for title in header.titles]
@@ -132,7 +132,7 @@ def _number_columns(
     return counts, numbering, marks
 
 
-def _with_cell(row: Row, title: str, cell: Part, *, is_count: bool) -> Row:
+def _with_cell(row: TextRow, title: str, cell: TextPart, *, is_count: bool) -> TextRow:
     if is_count:
         return row._replace(copies=cell._replace(text=_number(cell.text)))
     if key(title) in _NOTES:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rip_core.rules.name_counts import count_in, find_count, is_plural
 from rip_core.text.grammar import has_heading, parse
 from rip_core.text.lines import Line, lines_in
-from rip_core.text.parts import QUOTED, Part
+from rip_core.text.parts import QUOTED, TextPart
 from rip_core.text.rows import is_new_creature
 from rip_core.text.vocabulary import Vocabulary
 
@@ -81,7 +81,7 @@ def _pieces(lines: list[Line], vocabulary: Vocabulary) -> list[Piece]:
     return pieces
 
 
-def _cut_up(part: Part) -> Iterator[Part]:
+def _cut_up(part: TextPart) -> Iterator[TextPart]:
     at = 0
     for found in _PIECE_END.finditer(part.text):
         if (

@@ -41,8 +41,7 @@ _ACTIONS = {
         "wound closing", "blood restored",
     ),
     "clock": ("passed",),
-    "encounter": ("ended", "restarted", "next fight", "herbs set"),
-    "roster": ("party arrived",),
+    "encounter": ("ended", "restarted", "herbs set"),
     "campaign": (
         "fight started", "fight left", "sat out", "stepped back in", "retired", "rejoined",
     ),

@@ -25,7 +25,7 @@ SPANS = (1, 4, MINUTE, 5 * MINUTE, HOUR, DAY, 7 * DAY, 60 * DAY)
 # How much likelier than the rest these are, so that fights get somewhere between resets.
 COMMON = {c.Attack: 14, c.Harm: 8, c.Skip: 8, c.NextTurn: 5, c.Aid: 5, c.Tend: 3, c.SetRules: 2}
 COMMON |= {c.SetCondition: 4, c.Volley: 2}
-RARE = (c.Restart, c.SetModel, c.EndFight, c.BringParty, c.NextFight, c.Remove, c.Rout)
+RARE = (c.Restart, c.SetModel, c.EndFight, c.Remove, c.Rout)
 KINDS = get_args(Command)
 WEIGHTS = [0.25 if kind in RARE else COMMON.get(kind, 1) for kind in KINDS]
 
@@ -166,8 +166,7 @@ def random_command(encounter, rng):
         "rules": lambda: random_rules(encounter.rules, rng),
         "copies": lambda: rng.choice((1, 1, 3)),
         "seconds": lambda: rng.choice(SPANS) if rng.random() < 0.97 else 10 * YEAR,
-        "party": lambda: tuple(one for one in creatures if one.sheet.side == "party"),
-        "now": lambda: encounter.now if kind is c.BringParty else rng.randrange(30 * DAY),
+        "now": lambda: rng.randrange(30 * DAY),
         "left": lambda: rng.choice((100, 60, 50, 10, 0, -3, -999)),
         "capacity": lambda: rng.choice((100, 100, 100, 90, 1)),
         "points": lambda: rng.choice((0, 5, 15, 20, 25, 30, 9_999)),

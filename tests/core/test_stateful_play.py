@@ -24,10 +24,9 @@ from tests.core.playing import MODEL_IDS, NAMES, random_command, random_dice
 
 SEEDS = st.integers(0, 2**32)
 RAISE_THE_DEAD = (c.SetState, c.SetModel, c.Restart)
-START_AFRESH = (c.Restart, c.NextFight)
 # These move a turn that has not been used, so it may come up again in the same round.
 DEFER = (c.Hold, c.Postpone, c.StepIn, c.StepInTogether, c.GiveTurn)
-RESET_COUNTS = (*START_AFRESH, c.Skip, c.Aid, c.EndFight, c.EndCondition)
+RESET_COUNTS = (c.Restart, c.Skip, c.Aid, c.EndFight, c.EndCondition)
 MOST_QUESTIONS = 12
 
 
@@ -176,7 +175,7 @@ class Play(RuleBasedStateMachine):
 
     def check_the_turn(self, before, command):
         after = self.encounter
-        if after.round != before.round or isinstance(command, START_AFRESH) or not after.begun:
+        if after.round != before.round or isinstance(command, c.Restart) or not after.begun:
             assert after.round <= before.round + 1
             self.acted = frozenset()
         elif isinstance(command, c.GiveTurn):

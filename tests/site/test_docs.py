@@ -17,10 +17,12 @@ ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
-def test_the_api_examples_run():
-    failed, tried = doctest.testfile(
-        str(ROOT / "docs/api.md"), module_relative=False, encoding="utf-8"
-    )
+@pytest.mark.parametrize(
+    "page",
+    ["docs/api.md", "tests/fixtures/released-api/1.0.md", "tests/fixtures/released-api/2.0.md"],
+)
+def test_the_api_examples_run_as_they_stand_and_as_they_were_released(page):
+    failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert (failed, tried > 0) == (0, True)
 
 

@@ -74,9 +74,7 @@ from rip_core.fight.commands.together import (
     Together,
 )
 from rip_core.fight.commands.whole_encounter import (
-    BringParty,
     EndFight,
-    NextFight,
     Rename,
     Restart,
     SetHerbs,
@@ -103,7 +101,6 @@ __all__ = [
     "Attack",
     "AttackAll",
     "Begin",
-    "BringParty",
     "Cast",
     "Command",
     "CopyCreature",
@@ -123,7 +120,6 @@ __all__ = [
     "Load",
     "Morale",
     "Move",
-    "NextFight",
     "NextTurn",
     "PassTurns",
     "Postpone",
@@ -174,8 +170,8 @@ __all__ = [
 ]  # fmt: skip
 
 Command = (
-    AddCreatures | Afflict | Aid | Attack | Begin | BringParty | Cast | CopyCreature | Counterspell
-    | Draw | EditCreature | EndFight | Flee | GiveTurn | Harm | Hold | Load | Move | NextFight
+    AddCreatures | Afflict | Aid | Attack | Begin | Cast | CopyCreature | Counterspell
+    | Draw | EditCreature | EndFight | Flee | GiveTurn | Harm | Hold | Load | Move
     | NextTurn | Override | Postpone | RemoveCreature | Rename | Reorder | Restart | SetFlag
     | SetHerbs | SetLasting | SetModel | SetRules | SetSoul | SetState | SetTime | SideFirst | Skip
     | StepIn | StopWork | Tend | Test
@@ -185,7 +181,7 @@ Command = (
 )  # fmt: skip
 tag_by_class(Command)
 compare_by_class(Command)
-# One of these that changes nothing has nothing to report.
+# These report no events if they change nothing.
 _EDITS = EditCreature | Override | Rename | SetHerbs | SetLasting | SetRules | SetTime
 
 
@@ -202,16 +198,17 @@ def apply(
 def applying(
     encounter: Encounter, command: Command, dice: Dice
 ) -> Work[tuple[Encounter, tuple[Event, ...]]]:
-    """`apply` as work. Only a command for many creatures or a long time ever pauses."""
+    """`apply` as a generator that pauses between creatures, or between timers in a long skip."""
     scene = Scene(encounter, dice)
     with pausing(scene):
-        yield from performing(scene, checked(understood(encounter, command)))
+        yield from _start(scene, checked(understood(encounter, command))) or ()
+        settle_turn(scene)
     after, events = outcome(scene, encounter)
     return after, () if isinstance(command, _EDITS) and after == encounter else events
 
 
 def outcome(scene: Scene, before: Encounter) -> tuple[Encounter, tuple[Event, ...]]:
-    """What has come of playing on from an encounter."""
+    """The scene's encounter and events. If the fight has just begun, `before` is its set-up."""
     after = scene.encounter()
     check_room(after)
     if (after.begun or after.over) and not (before.begun or before.over):
@@ -220,19 +217,14 @@ def outcome(scene: Scene, before: Encounter) -> tuple[Encounter, tuple[Event, ..
 
 
 def perform(scene: Scene, command: Command) -> None:
-    """Run a trusted command on a working scene."""
+    """Run a command on a scene, without checking its arguments."""
     if rest := _start(scene, command):
         finish(rest)
     settle_turn(scene)
 
 
-def performing(scene: Scene, command: Command) -> Work[None]:
-    yield from _start(scene, command) or ()
-    settle_turn(scene)
-
-
 def _start(scene: Scene, command: Command) -> Work[None] | None:
-    """Run a short command. The `run` of one that may be long gives its work instead."""
+    """Run a command or, if it is one that can pause, return the work that runs it."""
     # Planning and odds read an `Attack` too, so it is plain data that cannot import them.
     if isinstance(command, Attack):
         resolve(scene, command)

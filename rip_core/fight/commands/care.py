@@ -22,7 +22,7 @@ from rip_core.rules.terms import (
     Points,
     Who,
 )
-from rip_core.work import Work, in_batches
+from rip_core.work import Work
 
 Several = Annotated[tuple[Who, ...], Length(MAX_CREATURES, 1)]
 
@@ -37,7 +37,10 @@ class Harm(NamedTuple):
 
     def run(self, scene: Scene) -> Work[None]:
         hit, targets = Hit(self.blow, self.source, place=self.place), [*dict.fromkeys(self.targets)]
-        yield from in_batches(targets, lambda who: inflict(scene, who, hit))
+        for done, who in enumerate(targets):
+            if done:
+                yield done / len(targets)
+            inflict(scene, who, hit)
         turns.spend_lost_action(scene)
 
 
@@ -85,26 +88,22 @@ class Aid(NamedTuple):
         for healer, jobs in queues.items():
             _set_to_work(scene, healer, tuple(jobs))
         if self.wait and queues:
-            yield from _waiting_for(scene, list(queues))
+            start, scene.needs_gm = scene.now, False
+            while not scene.needs_gm and (due := aid.next_job_done(scene, queues)):
+                yield from clock.skipping(scene, due)
+            clock.report_time(scene, start)
         elif scene.acting in queues:
             turns.end_turn(scene)
 
 
-def _waiting_for(scene: Scene, healers: list[int]) -> Work[None]:
-    start, scene.needs_gm = scene.now, False
-    while not scene.needs_gm and (due := aid.next_job_done(scene, healers)):
-        yield from clock.skipping(scene, due)
-    clock.report_time(scene, start)
-
-
-def _fit_healer(scene: Scene, healer: int) -> None:
+def _check_healer(scene: Scene, healer: int) -> None:
     creature = scene[healer]
     if not scene.statuses[healer].able:
         raise Refusal(f"{state_of(creature, scene.statuses[healer])} Pick another healer.")
 
 
 def _set_to_work(scene: Scene, healer: int, jobs: tuple[Job, ...]) -> None:
-    _fit_healer(scene, healer)
+    _check_healer(scene, healer)
     busy = scene.change(healer, holding=False).work
     if busy and not busy.jobs:
         activities.foil(scene, healer, "continuous", reasons.FOILED_BY_AID)
@@ -134,7 +133,7 @@ def set_care(scene: Scene, who: int, care: Care | None) -> None:
     patient, healer = scene[who], None
     outcome = "tended by outsider" if care else "ended"
     if care and care.healer:
-        _fit_healer(scene, care.healer)
+        _check_healer(scene, care.healer)
         healer = scene[care.healer]
         care = care._replace(skill=healer.sheet.skill("healing"))
         outcome = "tended by self" if healer.id == who else "tended"

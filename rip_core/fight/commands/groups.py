@@ -22,7 +22,7 @@ from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Face, Flips, Level, Name, Who
-from rip_core.work import Work, in_batches
+from rip_core.work import Work
 
 
 class Volley(NamedTuple):
@@ -115,11 +115,9 @@ class GroupTest(NamedTuple):
     target: Face | None = None
     secret: bool = False
 
-    def run(self, scene: Scene) -> Work[None]:
-        def test(who: int) -> None:
+    def run(self, scene: Scene) -> None:
+        for who in dict.fromkeys(self.who):
             Test(who, self.name, self.flips, self.dice, self.target, secret=self.secret).run(scene)
-
-        yield from in_batches([*dict.fromkeys(self.who)], test)
 
 
 class Morale(NamedTuple):

@@ -1,5 +1,6 @@
 """A turn of several attacks, and the use of a power."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 from rip_core.fight.attacks import powers
@@ -18,7 +19,7 @@ from rip_core.messages.victims import SEVERAL_ATTACKS
 from rip_core.rules import Power, Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.terms import MAX_CREATURES, Flips, Level, Who
-from rip_core.work import Work, finish
+from rip_core.work import Work
 
 
 class AttackAll(NamedTuple):
@@ -89,21 +90,34 @@ class UsePower(NamedTuple):
     others: Annotated[tuple[Who, ...], Length(MAX_CREATURES)] = ()
 
     def run(self, scene: Scene) -> Work[None]:
-        user = scene[self.user or scene.acting]
-        power = powers.power_at(user, self.power)
-        if self.others and user.id == scene.acting and not self.free:
-            return self._use_together(scene, power)
-        return self._use(scene, user, power, [*dict.fromkeys(self.targets)])
+        first = scene[self.user or scene.acting]
+        chosen = powers.power_at(first, self.power)
+        together = self.others and first.id == scene.acting and not self.free
+        alone = [(first, chosen, [*dict.fromkeys(self.targets)])]
+        uses = self._uses_together(scene, chosen) if together else alone
+        for done, (user, power, targets) in enumerate(uses):
+            scene.involve(user)
+            activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_ATTACK)
+            scene.report("power", "used", user, source=power.name)
+            for at, who in enumerate(targets):
+                if done or at:
+                    yield (done + at / len(targets)) / (1 + len(self.others))
+                scene.begin_action(scene.round, user.id, scene[who].id)
+                powers.strike(scene, user, power, who, dodges=self.dodges, asks=self.asks)
+            self._finish_use(scene, user, power)
 
-    def _use_together(self, scene: Scene, power: Power) -> Work[None]:
+    def _uses_together(
+        self, scene: Scene, power: Power
+    ) -> Iterator[tuple[Creature, Power, list[int]]]:
+        """Each user as its turn comes, with its power and the targets least aimed at so far."""
         users = {scene.acting: power} | powers.ready_among(scene, self.others, power.name)
         times_aimed_at = {scene[who].id: 0 for who in self.targets}
         # Whoever is down already was picked as such, and is a target until dead.
         down = times_aimed_at.keys() - scene.able
-        started, count = scene.round, len(users)
+        started = scene.round
         bring_forward(scene, users)
         while scene.acting in users and scene.round == started:
-            user, own = scene[scene.acting], users.pop(scene.acting)
+            own = users.pop(scene.acting)
             left = [
                 t for t in times_aimed_at if t in scene.able or (t in down and scene[t].is_present)
             ]
@@ -111,18 +125,9 @@ class UsePower(NamedTuple):
                 return
             for who in targets:
                 times_aimed_at[who] += 1
-            finish(self._use(scene, user, own, targets))
-            yield 1 - len(users) / count
+            yield scene[scene.acting], own, targets
 
-    def _use(self, scene: Scene, user: Creature, power: Power, targets: list[int]) -> Work[None]:
-        scene.involve(user)
-        activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_ATTACK)
-        scene.report("power", "used", user, source=power.name)
-        for at, who in enumerate(targets):
-            if at:
-                yield at / len(targets)
-            scene.begin_action(scene.round, user.id, scene[who].id)
-            powers.strike(scene, user, power, who, dodges=self.dodges, asks=self.asks)
+    def _finish_use(self, scene: Scene, user: Creature, power: Power) -> None:
         if power.recharge:
             names = {other.name for other in user.sheet.powers} - {power.name}
             ready = Recharge(power.name, scene.now + power.recharge * scene.rules.cycle_seconds)

@@ -1,24 +1,22 @@
-"""Commands about the encounter as a whole: its time, its rules, and one fight to the next."""
+"""Commands about the encounter as a whole: its name, clock, herbs and rules, and its end."""
 
 from typing import Annotated, NamedTuple
 
 from rip_core.damage import timers
-from rip_core.fight.commands.roster import join, leave, leave_behind
 from rip_core.fight.conditions import conditions
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import refit, sunrise_timer
-from rip_core.fight.state.checks import check_encounter
 from rip_core.fight.state.encounter import Creature, SetUp
 from rip_core.fight.state.gear import under_rules
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.state.set_up import creatures_as_set_up, rested, unharmed
 from rip_core.fight.turns import clock
-from rip_core.rules import YEAR, Refusal, Rules
+from rip_core.rules import YEAR, Rules
 from rip_core.rules.house import check_tables
 from rip_core.rules.lists import revised
-from rip_core.rules.records import Length, Within
+from rip_core.rules.records import Within
 from rip_core.rules.reference import settings
-from rip_core.rules.terms import MAX_CREATURES, MAX_SKIP, Count, Label, ModelId, Name, Points
+from rip_core.rules.terms import MAX_SKIP, ModelId, Name, Points
 from rip_core.work import Work
 
 Time = Annotated[int, Within(0, 100_000 * YEAR)]
@@ -153,70 +151,24 @@ def _start_over(scene: Scene, set_up: SetUp, creatures: tuple[Creature, ...]) ->
     scene.reload(creatures=creatures, round=1, begun=False, over=False, now=set_up.now, set_up=None)
 
 
-def _at_ease(creature: Creature) -> Creature:
-    """Out of the fight, with weapons loaded. Only giving aid goes on."""
-    aiding = creature.work if creature.work and creature.work.timer else None
-    return creature._replace(
-        work=aiding, unloaded=(), spell="", loses_action=False, holding=False, defences=0
-    )
-
-
 class EndFight(NamedTuple):
+    """End the fight. Weapons are loaded, and every activity stops but giving aid."""
+
     def run(self, scene: Scene) -> None:
-        # Heroes who ran or sat out rejoin the party.
-        creatures = tuple(
-            _at_ease(c)._replace(fled=c.fled and c.sheet.side != "party", sitting_out=False)
-            for c in scene.encounter().creatures
-        )
+        creatures = tuple(map(_after_fight, scene.encounter().creatures))
         scene.reload(creatures=creatures, over=True, acting=0, waiting=(), instant=0)
         scene.report("encounter", "ended")
         conditions.end_with_fight(scene)
 
 
-class NextFight(NamedTuple):
-    """The party goes on, with its wounds, herbs and clock. The foes stay behind."""
-
-    name: Label = ""
-    keep_foes: bool = False
-
-    def run(self, scene: Scene) -> None:
-        foes = [who for who in scene.order if scene[who].sheet.side == "foes"]
-        leave_behind(scene, [] if self.keep_foes else foes)
-        creatures = tuple(_at_ease(c)._replace(fled=False) for c in scene.encounter().creatures)
-        scene.herbs_spent = scene.instant = scene.skip_until = 0
-        name = self.name or scene.encounter().name
-        scene.reload(name=name, creatures=creatures, round=1, begun=False, over=False, retired=())
-        scene.report("encounter", "next fight", name=name)
-        scene.set_circumstances(())
-        conditions.end_with_fight(scene)
-
-
-class BringParty(NamedTuple):
-    """Bring a party from another encounter, as it stands, in place of any namesakes here."""
-
-    party: Annotated[tuple[Creature, ...], Length(MAX_CREATURES, 1)]
-    now: Time
-    herbs: Count = 0
-
-    def run(self, scene: Scene) -> None:
-        if any(type(member.body) is not type(scene.model.fresh) for member in self.party):
-            raise Refusal("That party plays under another damage model.")
-        names = {member.name for member in self.party}
-        here = scene.creatures.values()
-        leave(scene, [c.id for c in here if c.sheet.side == "party" and c.name in names])
-        if scene.acting not in scene.creatures:
-            scene.acting = 0
-        if self.now != scene.now:
-            SetTime(self.now).run(scene)
-        ids = {m.id: who for who, m in enumerate(self.party, scene.encounter().last_id + 1)}
-        arrivals = []
-        for member in self.party:
-            body, care = member.body, member.body.care
-            if care:
-                body = body._replace(care=care._replace(healer=ids.get(care.healer, 0)))
-            arrival = _at_ease(member)._replace(work=None, fled=False, steeled=())
-            arrivals.append(arrival._replace(id=ids[member.id], body=body))
-        join(scene, arrivals, 0)
-        check_encounter(scene.encounter())
-        scene.herbs, scene.herbs_spent = self.herbs, 0
-        scene.report("roster", "party arrived")
+def _after_fight(creature: Creature) -> Creature:
+    return creature._replace(
+        work=creature.work if creature.work and creature.work.timer else None,
+        unloaded=(),
+        spell="",
+        loses_action=False,
+        holding=False,
+        defences=0,
+        fled=creature.fled and creature.sheet.side != "party",  # heroes who ran come back
+        sitting_out=False,
+    )

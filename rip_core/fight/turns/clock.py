@@ -43,11 +43,6 @@ def _running(scene: Scene, until: int, *, stoppable: bool) -> Iterator[None]:
 def skipping(scene: Scene, until: int, *, stoppable: bool = True) -> Work[None]:
     """Let time pass outside the turn order."""
     first_event = len(scene.events)
-    yield from _skipping(scene, until, stoppable=stoppable)
-    sum_up_regeneration(scene, first_event)
-
-
-def _skipping(scene: Scene, until: int, *, stoppable: bool) -> Work[None]:
     scene.needs_gm, scene.instant = False, 0
     cycle, first, budget = scene.rules.cycle_seconds, scene.now, MAX_HAPPENINGS
     mending = [who for who in scene.order if scene[who].sheet.traits.regenerates]
@@ -69,8 +64,9 @@ def _skipping(scene: Scene, until: int, *, stoppable: bool) -> Work[None]:
             for who in busy:
                 activities.pass_turn(scene, who)
         if scene.now < stop or budget < 0:
-            return
+            break
         yield (scene.now - first) / (until - first)
+    sum_up_regeneration(scene, first_event)
 
 
 def report_time(scene: Scene, start: int, short: int = 0) -> None:

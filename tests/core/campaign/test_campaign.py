@@ -126,7 +126,7 @@ def test_a_retired_hero_comes_back_as_they_left(road):
     assert read_file(to_file(road)).campaign.play == road.play
 
 
-@pytest.mark.parametrize("command", [c.NextFight(), c.Restart(), k.StartFight("tower")])
+@pytest.mark.parametrize("command", [c.Restart(), k.StartFight("tower")])
 def test_what_would_wipe_a_fight_or_the_party_is_refused(road, command):
     with pytest.raises(Refusal):
         run(road, k.StartFight("wells"), command)

@@ -236,14 +236,13 @@ def test_a_secret_and_an_open_condition_share_one_test_and_one_departure():
     assert (table.state(CY), shown(table, BO)) == ("fled", [])
 
 
-@pytest.mark.parametrize("ending", [c.EndFight(), c.NextFight(keep_foes=True)])
-def test_a_condition_on_its_last_turn_ends_with_the_fight(ending):
+def test_a_condition_on_its_last_turn_ends_with_the_fight():
     table = table_of()
     table.do(c.SetCondition((BO,), "Dazed", 1))
     table.do(c.SetCondition((BO,), "Blinded", 2))
     table.do(c.NextTurn())
     assert shown(table, BO) == ["Dazed, this turn", "Blinded, 1 round"]
-    table.do(ending)
+    table.do(c.EndFight())
     assert shown(table, BO) == ["Blinded, 1 round"]
 
 

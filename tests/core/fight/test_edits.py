@@ -153,11 +153,11 @@ def test_a_fresh_dose_ends_the_treatment():
     assert (poison.rating, poison.shedding) == (4, None)
 
 
-def test_a_timer_too_short_to_load_cannot_be_set():
+def test_a_timer_that_is_too_short_does_not_load():
     table = Table()
     hero = table[ANN]._replace(body=table.body()._replace(faint=Timer(table.start + 30, 30)))
     with pytest.raises(Refusal, match="span"):
-        table.do(c.BringParty((hero,), table.start))
+        from_file(to_file(table.encounter._replace(creatures=(hero,))))
 
 
 def test_the_clock_stops_where_a_save_would():

@@ -102,15 +102,6 @@ def test_one_who_is_put_back_returns_to_the_mob_s_place():
     assert table.order == [ANN, BO, *orcs[1:], orcs[0]] == [ANN, *table.encounter.waiting]
 
 
-def test_a_party_that_is_brought_in_keeps_its_mob_apart_from_those_here():
-    table, orcs = warband(2)
-    elsewhere = Table(HERO, HERO)
-    elsewhere.do(c.AddCreatures(HERO._replace(name="Squire", extra=True), 2))
-    table.do(c.BringParty(elsewhere.encounter.creatures[2:], table.encounter.now))
-    assert members(table) == [(5, 6), orcs]
-    assert table[5].mob != table[orcs[0]].mob
-
-
 def test_a_file_with_no_list_of_mobs_has_alike_neighbours_as_its_mobs():
     table, orcs = warband(5)
     table.do(c.SetFlag(orcs[1], "alone", on=True))
@@ -463,10 +454,11 @@ def test_foes_kept_for_the_next_fight_can_waver_again_but_not_for_the_dead():
     for who in ("Chief", *orcs[:2]):
         table.run(c.SetState(who, "dead"), random_dice(Random(1)))
     table.do(c.Morale(orcs[3], waive=True))
-    table.do(c.NextFight(keep_foes=True))
-    assert morale_due(table.encounter) == []
-    table.do(c.SetState(orcs[2], "down"))
-    assert [call.cause for call in morale_due(table.encounter)] == [HALF_OUT]
+    state = campaigns.campaign_from(table.encounter, "c1")
+    state = played(state, LeaveFight(pursuers=("Chief", *orcs)), StartFight())
+    assert morale_due(state.table) == []
+    state = played(state, c.SetState(orcs[2], "down"))
+    assert [call.cause for call in morale_due(state.table)] == [HALF_OUT]
 
 
 @pytest.mark.parametrize("prepared", [True, False])

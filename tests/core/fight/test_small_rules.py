@@ -3,11 +3,13 @@
 from fractions import Fraction
 
 import pytest
-from rip_core.fight.lookahead import ahead
 
+from rip_core import campaign
 from rip_core.analysis import question_odds
+from rip_core.campaign.commands import LeaveFight, StartFight
 from rip_core.damage.model import Care
 from rip_core.fight import commands as c
+from rip_core.fight.turns.lookahead import ahead
 from rip_core.rules import DAY, HOUR, MINUTE, Blow, Power, Sheet, Traits, default_rules
 from rip_core.saves import from_file, to_file
 from tests.core.table import ANN, BO, CY, DI, ByTopic, Table, person
@@ -45,8 +47,10 @@ def test_the_next_fight_starts_with_no_defence_made_and_no_herb_spent():
     table = Table(person("Sword"), person("Sword"), herbs=5, repeat_defence_dice=1)
     table.do(c.Attack(ANN, BO), 4, 6)
     assert table[ANN].defences == 1
-    table.do(c.NextFight())
-    assert (table[ANN].defences, table.encounter.herbs_spent) == (0, 0)
+    state = campaign.campaign_from(table.encounter._replace(herbs_spent=2), "c1")
+    for command in (LeaveFight(), StartFight()):
+        state, _ = campaign.apply(state, command, ByTopic())
+    assert (state.table.creature(ANN).defences, state.table.herbs_spent) == (0, 0)
 
 
 def test_seeing_in_the_dark_or_having_no_mind_is_no_help_against_other_conditions():

@@ -3,7 +3,7 @@
 import pytest
 
 from rip_core.fight import commands as c
-from rip_core.rules import DAY, Refusal, Sheet
+from rip_core.rules import Refusal, Sheet
 from rip_core.rules.records import checked
 from tests.core.table import ANN, BO, CY, DI, Table, person
 
@@ -147,25 +147,6 @@ def test_the_gm_may_hand_over_the_turn():
     table = four()
     table.do(c.GiveTurn(CY))
     assert turns(table, 5) == [(1, CY), (1, ANN), (1, BO), (1, DI), (2, ANN)]
-
-
-def test_the_party_goes_on_with_its_wounds_afflictions_herbs_and_clock():
-    table = Table(person(), person(), herbs=5)
-    table.wound(ANN, "left leg", "crippled")
-    table.do(c.Afflict((ANN,), "famine", 1))
-    turns(table, 3)
-    table.do(c.EndFight())
-    table.wait(DAY)
-    before = table.encounter
-    table.do(c.NextFight("The ford"))
-    assert table.encounter.creatures == before.creatures[:1]
-    assert (table.encounter.round, table.acting, table.encounter.herbs) == (1, ANN, 5)
-    assert table.elapsed == DAY + 4
-
-    prepared = Table(person(), person(name="Troll"))
-    prepared.do(c.BringParty(before.creatures[:1], before.now, before.herbs))
-    assert [creature.name for creature in prepared.encounter.creatures] == ["Ann", "Troll"]
-    assert (prepared["Ann"].body, prepared.encounter.now) == (table.body(), before.now)
 
 
 def test_a_restart_leaves_everyone_unhurt_in_round_one():

@@ -18,6 +18,8 @@ from tests.core.playing import MODEL_IDS, random_command, random_dice
 from tests.core.table import ANN, BO, Table, person
 
 OUTCOMES = {(kind, outcome) for kind in MESSAGES for outcome in MESSAGES[kind]}
+# The look-ahead reports the first. The others are only in logs from 1.0 and 2.0.
+NOT_FROM_PLAY = {("death", "foreseen"), ("roster", "party arrived"), ("encounter", "next fight")}
 MOST_FIGHTS = 2_000
 
 
@@ -89,7 +91,7 @@ def random_events(seed):
 
 
 def test_play_reaches_every_outcome():
-    unseen = OUTCOMES - {("death", "foreseen")} - {(e.kind, e.outcome) for e in rare_events()}
+    unseen = OUTCOMES - NOT_FROM_PLAY - {(e.kind, e.outcome) for e in rare_events()}
     for seed in range(MOST_FIGHTS):
         unseen -= {(event.kind, event.outcome) for event in random_events(seed)}
         if not unseen:

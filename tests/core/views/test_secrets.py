@@ -181,16 +181,26 @@ def test_a_hidden_heros_own_player_reads_what_happens_to_it_and_nobody_else_does
     "gone",
     [
         [c.AddCreatures(GOBLIN, hidden=True), c.RemoveCreature("Goblin")],
-        [c.AddCreatures(GOBLIN, 2, hidden=True), c.Remove(("Goblin 1", "Goblin 2")), c.NextFight()],
+        [
+            c.AddCreatures(GOBLIN, 2, hidden=True),
+            c.Remove(("Goblin 1", "Goblin 2")),
+            LeaveFight(),
+            StartFight(),
+        ],
     ],
 )
 def test_a_hidden_creature_that_has_gone_does_not_renumber_those_who_take_its_number(gone):
-    table = Table(person("Sword"))
-    for command in (*gone, c.AddCreatures(GOBLIN, 3)):
-        table.do(command)
-    assert [row.name for row in seen(table).rows] == ["Ann", "Goblin 1", "Goblin 2", "Goblin 3"]
-    table.do(c.RemoveCreature("Goblin 1"))
-    assert [row.name for row in seen(table).rows] == ["Ann", "Goblin 2", "Goblin 3"]
+    state = campaign.new_campaign("c1", "The North", party=[person(name="Ann")])
+    for command in (StartFight(), *gone, c.AddCreatures(GOBLIN, 3)):
+        state, _ = campaign.apply(state, command, Answers())
+    names = [row.name for row in player_view(state.table, ()).rows]
+    assert names == ["Ann", "Goblin 1", "Goblin 2", "Goblin 3"]
+    state, _ = campaign.apply(state, c.RemoveCreature("Goblin 1"), Answers())
+    assert [row.name for row in player_view(state.table, ()).rows] == [
+        "Ann",
+        "Goblin 2",
+        "Goblin 3",
+    ]
 
 
 def test_foes_who_stay_after_a_fight_give_no_sign_of_those_who_were_never_seen():
