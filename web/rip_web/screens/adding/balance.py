@@ -1,4 +1,4 @@
-"""Balance it for me: the search for a number of foes, in slices between taps."""
+""" "Balance it for me": searches between taps for how many foes give the wanted difficulty."""
 
 from collections.abc import Callable, Iterator
 from time import perf_counter
@@ -12,10 +12,10 @@ from rip_core.rules import Refusal
 from rip_web.app.session import Session
 from rip_web.ui.forecast.running import REDRAW_SECONDS, fight_for_a_slice, tactics
 
-ENOUGH_SECONDS = 3  # after which an answer that fits will do
+ENOUGH_SECONDS = 3  # after this long, the search stops at the first good answer
 
 
-class Search:
+class BalanceSearch:
     def __init__(self, begin: Callable[[], Balancer]) -> None:
         self._begin = begin
         self._balancer: Balancer | None = None
@@ -25,7 +25,7 @@ class Search:
         self.settled = False
 
     def improve(self) -> Iterator[None]:
-        """Slices of work, up to the next redraw."""
+        """Run simulated fights until a redraw is due, yielding between slices."""
         try:
             balancer = self._balancer = self._balancer or self._begin()
         except Refusal as refusal:
@@ -38,12 +38,12 @@ class Search:
             fight_for_a_slice(balancer.advance, lambda: not balancer.done)
             self._spent += perf_counter() - start
         best = self.best = balancer.result()
-        will_do = bool(best and best.fits and best.fights >= CLOSER_LOOK)
-        self.settled = balancer.done or (will_do and self._spent >= ENOUGH_SECONDS)
+        good_enough = bool(best and best.fits and best.fights >= CLOSER_LOOK)
+        self.settled = balancer.done or (good_enough and self._spent >= ENOUGH_SECONDS)
 
 
-def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> Search:
-    """For the foes among these newcomers. The rest of them join the fight as they are."""
+def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> BalanceSearch:
+    """The search for how many of these foes to add. Groups of other sides keep their counts."""
     foes = tuple(group.sheet for group in groups if group.sheet.side == "foes")
     rest = tuple(group for group in groups if group.sheet.side != "foes")
     encounter, fight = session.encounter, session.route.fight
@@ -56,4 +56,4 @@ def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> Searc
 
     away = campaign and campaign.absent_from(campaign.fight(fight))
     given = encounter, fight, away, foes, rest, grade, used
-    return session.cache.get("balance", given, lambda: Search(begin))
+    return session.cache.get("balance", given, lambda: BalanceSearch(begin))

@@ -1,4 +1,4 @@
-"""Adding creatures from stat lines, and copying one out as a line."""
+"""The dialogs that add creatures from stat lines and show a creature as a stat line."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from rip_web.app.templating import render
 from rip_web.forms.dialogs import run_form
 from rip_web.forms.form import Form
 from rip_web.screens.adding import preview
-from rip_web.screens.adding.balance import Search, search_for
+from rip_web.screens.adding.balance import BalanceSearch, search_for
 from rip_web.screens.adding.offers import offers
 from rip_web.screens.adding.sheet import usual_side
 from rip_web.ui.library.filters import filter_choices, filters_in
@@ -34,8 +34,9 @@ class Lines(NamedTuple):
 
 
 def _entries(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
+    """Parse the typed stat lines."""
     library, text = session.repository.entries(), form["text"]
-    # Anyone new is a foe already, and a hero from the library should stay a hero.
+    # "Foes" is the default anyway, and forcing it would turn a library hero into a foe.
     side = None if form["side"] == "foes" else form["side"]
 
     def new_reader() -> LineReader:
@@ -43,7 +44,7 @@ def _entries(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
             library.values(), side, session.rules, lambda dice: dice.throw(session.rng)[0]
         )
 
-    # The reader keeps its rolls, so Add takes the counts shown. After that, it starts afresh.
+    # The reader remembers rolled counts, so Add adds what was previewed. Adding resets it.
     given = library, side, session.rules, form.name, session.encounter.last_id
     reader = session.cache.get("reader", given, new_reader)
     return session.cache.get("entries", (reader, text), lambda: reader.read(text))
@@ -53,8 +54,10 @@ def _groups(entries: tuple[Entry, ...]) -> tuple[Group, ...]:
     return tuple(Group(entry.sheet, entry.count, entry.hidden) for entry in entries)
 
 
-def _balanced(session: Session, form: Form[Lines]) -> tuple[tuple[Entry, ...], Search | None]:
-    """The entries, with the foes' counts as any search has them so far."""
+def _balanced(
+    session: Session, form: Form[Lines]
+) -> tuple[tuple[Entry, ...], BalanceSearch | None]:
+    """The parsed lines, with the foes' counts from any balance search so far, and that search."""
     entries = _entries(session, form)
     if not (form["grade"] and any(entry.sheet.side == "foes" for entry in entries)):
         return entries, None
@@ -112,7 +115,7 @@ def add_lines(session: Session) -> None:
 
 @action
 def add_line(session: Session, name: str, entry: str = "") -> None:
-    """By name or, where a line would not read that name as this creature, in full."""
+    """Add a creature to the typed text: its name, or its whole stat line if the name misreads."""
     form, library = session.forms.submitted, session.repository.entries()
     if isinstance(sheet := library.get(entry), Sheet):
         read = from_text(name, library.values())
@@ -124,6 +127,7 @@ def add_line(session: Session, name: str, entry: str = "") -> None:
 
 @action
 def mend_line(session: Session, at: int, words: str, *, skip: bool = False) -> None:
+    """Replace the unrecognised `words` at offset `at` with the suggestion, or delete them."""
     form = session.forms.submitted
     for mark in (mark for entry in _entries(session, form) for mark in entry.marks):
         if (mark.start, preview.shortened(mark.text)) == (at, words):

@@ -1,4 +1,4 @@
-"""The creatures on offer beneath the lines: the GM's own, then the bestiary's."""
+"""The creatures to pick from in the Add dialog: the library's, then the bestiary's."""
 
 from typing import NamedTuple
 
@@ -22,18 +22,18 @@ class Offer(NamedTuple):
     name: str
     emblem: str
     threat: Threat | None = None
-    entry: str = ""  # in the library
+    entry: str = ""  # its id, if it is from the library
     fights: str = ""
 
 
 def _is_own(sheet: Sheet) -> bool:
-    """An untouched starter is the bestiary's foe over again."""
+    """Whether it is the GM's own, and not an unedited copy of a bestiary foe."""
     return not (sheet.name in STARTERS and (sheet in starter_foes() or is_old_starter(sheet)))
 
 
 def _found(entries: Entries, filters: Filters, model: ModelId) -> list[Offer]:
     own = {e: item for e, item in entries.items() if isinstance(item, Sheet) and _is_own(item)}
-    taken = {name_key(sheet.name) for sheet in own.values()}  # a line with that name means these
+    taken = {name_key(sheet.name) for sheet in own.values()}  # these hide the bestiary's
     found = {name_key(foe.name): (foe, threat) for foe, threat in foes_found(filters, model)}
     by_name = not (filters.kind or filters.threat)
     return [
@@ -48,7 +48,7 @@ def _found(entries: Entries, filters: Filters, model: ModelId) -> list[Offer]:
 
 
 def offers(session: Session, filters: Filters) -> tuple[int, Markup]:
-    """How many there are, and the first few drawn."""
+    """The number of matching creatures, and the HTML of the first few."""
     given = session.repository.entries(), filters, session.encounter.model
 
     def draw() -> tuple[int, Markup]:

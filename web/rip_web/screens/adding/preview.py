@@ -1,4 +1,4 @@
-"""What has been understood of the lines, and what has not."""
+"""The preview of typed stat lines: the creatures understood, and the words that were not."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -15,14 +15,14 @@ from rip_web.ui.library.cards import attack_name, levels, nature
 from rip_web.ui.looks import look_of
 
 ROWS_SHOWN = 12
-MARKS_SHOWN = 3  # of one line; the next come up as these are mended
+MARKS_SHOWN = 3  # per line; the next appear as these are fixed
 LONGEST_MARK = 40
-MOST_UNDERLINED = 500  # characters, and
-MOST_LINES = 8  # lines, past which the box scrolls
+# Longer text scrolls in its box, where the underlines would not follow it.
+MOST_CHARACTERS, MOST_LINES = 500, 8
 
 
-class Query(NamedTuple):
-    """A mark, as the preview shows it."""
+class Problem(NamedTuple):
+    """Words that were not understood, with the fixes on offer."""
 
     at: int
     words: str
@@ -66,26 +66,26 @@ def shortened(text: str) -> str:
     return text if len(text) <= LONGEST_MARK else f"{text[:LONGEST_MARK]}…"
 
 
-def _query(mark: Mark, entry: Entry) -> Query:
+def _problem(mark: Mark, entry: Entry) -> Problem:
     # Without its name, the rest of a line would go to the creature above.
     can_skip = mark.reason not in OF_A_NAME or (mark.start, mark.end) == (entry.start, entry.end)
-    return Query(mark.start, shortened(mark.text), mark.reason, mark.suggestion, can_skip)
+    return Problem(mark.start, shortened(mark.text), mark.reason, mark.suggestion, can_skip)
 
 
-def rows(entries: Sequence[Entry], *, preparing: bool) -> list[tuple[Markup, list[Query]]]:
-    """Each row drawn, with its marks. Where there are too many, marked rows are kept first."""
+def rows(entries: Sequence[Entry], *, preparing: bool) -> list[tuple[Markup, list[Problem]]]:
+    """The HTML and the problems of each line. If not all fit, those with problems are kept."""
     kept = sorted(entries, key=lambda entry: (not entry.marks, bool(entry.sheet.weapons)))
     drawn = []
     for entry in sorted(kept[:ROWS_SHOWN], key=lambda entry: entry.start):
         unread = tuple(map(shortened, entry.unread[:MARKS_SHOWN]))
         row = _row(entry.sheet, entry.count, entry.dice, _rank(entry, preparing=preparing), unread)
-        drawn.append((row, [_query(mark, entry) for mark in entry.marks[:MARKS_SHOWN]]))
+        drawn.append((row, [_problem(mark, entry) for mark in entry.marks[:MARKS_SHOWN]]))
     return drawn
 
 
 def underlined(text: str, entries: Sequence[Entry]) -> Markup | None:
-    """The text again, to lie under the box and show its marks. None if it is too long for that."""
-    if len(text) > MOST_UNDERLINED or text.count("\n") >= MOST_LINES:
+    """The text with its problems underlined, to lay over the text box. None if it is too long."""
+    if len(text) > MOST_CHARACTERS or text.count("\n") >= MOST_LINES:
         return None
     drawn, at = Markup(), 0
     for mark in (mark for entry in entries for mark in entry.marks):

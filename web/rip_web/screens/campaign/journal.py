@@ -12,6 +12,7 @@ from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import form_dialog
 from rip_web.rolls import play
+from rip_web.ui.paging import page_of
 
 PAGE = 15
 
@@ -25,10 +26,8 @@ def _draw(entry: JournalEntry) -> Markup:
 @screen("party")
 def journal_screen(session: Session, topic: int = 0) -> View:
     campaign = session.campaign
-    entries = campaign.entries[::-1]
-    last = max(0, len(entries) - 1) // PAGE
-    page = min(last, max(0, topic))
-    drawn = Markup().join(map(_draw, entries[page * PAGE :][:PAGE]))
+    entries, page, last = page_of(campaign.entries[::-1], topic, PAGE)
+    drawn = Markup().join(map(_draw, entries))
     context = {"entries": drawn, "page": page, "last": last, "present": campaign.play.entry.id}
     back = do(screens.party)
     return View("Journal", "screens/campaign/journal.html", context, campaign.name, back=back)

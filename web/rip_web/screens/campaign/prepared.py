@@ -1,4 +1,4 @@
-"""One prepared fight. While it is open, the ordinary creature screens edit it and not the table."""
+"""Listing, making and starting prepared fights. The usual creature screens edit the open one."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -41,6 +41,7 @@ def _place(creature: Creature, look: Look, note: str, *, hero: bool, out: bool) 
 
 
 def _places(session: Session, away: set[int]) -> Markup:
+    """The HTML of the open prepared fight's turn order. `away` are those who sit it out."""
     creatures, seen = session.encounter.creatures, glances(session)
     drawn, heroes = looks(creatures), {hero.id for hero in session.campaign.party}
 
@@ -56,10 +57,10 @@ def _places(session: Session, away: set[int]) -> Markup:
 
 @screen("party")
 def fights_screen(session: Session, topic: int = 0) -> View:
-    campaign = session.campaign
-    page = max(0, min(topic, (len(campaign.fights) - 1) // fights.PAGE))
-    context = {"fights": fights.listed(session, fights.PAGE, page * fights.PAGE), "page": page}
-    return View("Prepared fights", "screens/campaign/all-fights.html", context, campaign.name)
+    context = {"fights": fights.listed(session, fights.PAGE, topic)}
+    return View(
+        "Prepared fights", "screens/campaign/all-fights.html", context, session.campaign.name
+    )
 
 
 @screen("party")
@@ -105,6 +106,7 @@ def start_unprepared(session: Session) -> None:
 
 @action
 def leave_out(session: Session, who: int, *, out: bool = False) -> None:
+    """Have a hero sit the open prepared fight out, or take part again."""
     play.start(session, SetSittingOut(session.route.fight, who, out))
 
 

@@ -1,4 +1,4 @@
-"""Who travels together: heroes join, retire and sit fights out, and prisoners are let go."""
+"""The Heroes dialog: heroes join, retire and sit fights out, and companions are let go."""
 
 from rip_core.campaign.commands import CampaignCommand, Rejoin, Retire, SitOut
 from rip_web.app.registry import View, action, dialog

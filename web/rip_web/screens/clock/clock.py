@@ -39,7 +39,7 @@ class Moment(NamedTuple):
 
 
 def _in_brief(ahead: list[Coming]) -> list[Coming]:
-    """Of a creature's run of worsenings, the next and the last say enough."""
+    """Shorten each creature's series of bleeding or poison effects to its first and last."""
     runs: dict[tuple[int, str], list[Coming]] = {}
     for item in ahead:
         if item.tone in ("poison", "blood"):
@@ -57,7 +57,7 @@ def _in_brief(ahead: list[Coming]) -> list[Coming]:
 def time_screen(session: Session) -> View:
     encounter = session.encounter
     now, ahead = encounter.now, _in_brief(coming(encounter))
-    party = {creature.id for creature in encounter.creatures if not creature.sheet.extra}
+    important = {creature.id for creature in encounter.creatures if not creature.sheet.extra}
     deaths = [item for item in ahead if item.tone == "dead"]
     sunrise = next_sunrise(now, encounter.rules) - now
     spans = {
@@ -68,8 +68,8 @@ def time_screen(session: Session) -> View:
         "A day": DAY,
         "A week": 7 * DAY,
     }
-    # When there is too much to list, those who matter come before extras, and deaths before all.
-    shown = sorted(ahead, key=lambda item: (item.who not in party, item.tone != "dead"))[:SHOWN]
+    # If not all fit, keep important creatures before extras, and then deaths before the rest.
+    shown = sorted(ahead, key=lambda item: (item.who not in important, item.tone != "dead"))[:SHOWN]
     context = log.last_result(session) | {
         "encounter": encounter,
         "sunrise": sunrise,

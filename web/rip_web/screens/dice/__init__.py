@@ -1,1 +1,1 @@
-"""Dice with no encounter."""
+"""The Dice tab, which also works with no encounter open."""

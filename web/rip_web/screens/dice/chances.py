@@ -1,4 +1,4 @@
-"""The chart of typed dice, and reading one total off it."""
+"""The chart of typed dice, and the chances of one chosen total."""
 
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,22 +11,22 @@ from rip_web.app.session import Session
 from rip_web.screens.dice.spread import Spread, bands
 
 
-class Reading(NamedTuple):
+class TotalForm(NamedTuple):
     total: Label
-    about: str  # other dice, or a new roll, start the reading afresh
+    about: str  # the dice and the roll number, so that a change in either resets the form
 
 
 def _fine_percent(chance: Fraction, *, possible: bool) -> str:
-    """With a decimal near the ends, where one total of many lies."""
+    """A percentage, with one decimal when it is under 10%."""
     if possible and chance < 0.0005:
         return "<0.1%"
     return f"{float(chance):.1%}" if 0 < chance < 0.0995 else percent(chance)
 
 
 def chart(session: Session, spread: Spread, rolled: int | None, roll_number: int) -> Context:
-    """It reads the total that was asked for, or else the last roll, or else the middle."""
+    """The chart's context. The chosen total is the one typed, else the last roll, else the mean."""
     start = spread.nearest(spread.mean) if rolled is None else rolled
-    form = session.forms.open("dice total", Reading(str(start), f"{spread.dice} {roll_number}"))
+    form = session.forms.open("dice total", TotalForm(str(start), f"{spread.dice} {roll_number}"))
     total = whole_number(form["total"].strip())
     runs = bands(spread)
     # A roll in a tail that is left out is marked at that end.

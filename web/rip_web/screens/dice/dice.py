@@ -23,20 +23,20 @@ from rip_web.ui.charts import Bar
 MODES = {"test": "Test", "opposed": "Opposed", "typed": "Typed dice"}
 COMMON = ("d6", "2d6", "3d6kh1", "d3", "d20", "d%")
 REMEMBERED = 8
-Rung = Annotated[str, Length(20)]
-RUNGS = {f"skill {level}": level - 1 for level in range(7)} | {
+LevelName = Annotated[str, Length(20)]
+POOL_STEPS = {f"skill {level}": level - 1 for level in range(7)} | {
     f"attribute {level:+}": level for level in range(-4, 5)
 }
 
 
-class Testing(NamedTuple):
-    level: Rung = "skill 1"
-    against: Rung = "skill 1"
+class TestForm(NamedTuple):
+    level: LevelName = "skill 1"
+    against: LevelName = "skill 1"
     dice: Annotated[int, Within(-4, 4)] = 0
     target: Literal["2", "3", "4", "5", "6"] = "4"
 
 
-class Typed(NamedTuple):
+class NotationForm(NamedTuple):
     text: Annotated[str, Length(MAX_LENGTH)] = "2d6"
 
 
@@ -46,8 +46,8 @@ class Die(NamedTuple):
     dropped: bool = False
 
 
-class Roll(NamedTuple):
-    """A roll as it is remembered. The first release knew only `pips`, and not `sides`."""
+class PastRoll(NamedTuple):
+    """A roll in the stored history. Those stored by 1.0 have `pips` in place of `sides`."""
 
     number: int
     label: str
@@ -56,7 +56,7 @@ class Roll(NamedTuple):
     verdict: str = ""
     pips: bool = False
     sides: Sequence[int] = ()
-    dropped: Sequence[int] = ()  # places in `faces`
+    dropped: Sequence[int] = ()  # indexes into `faces`
 
     @property
     def dice(self) -> list[Die]:
@@ -64,24 +64,24 @@ class Roll(NamedTuple):
         return [Die(face, sides[at], at in self.dropped) for at, face in enumerate(self.faces)]
 
 
-def _rolls(session: Session) -> list[Roll]:
-    return [Roll(**roll) for roll in session.repository.setting("rolls", [])]
+def _rolls(session: Session) -> list[PastRoll]:
+    return [PastRoll(**roll) for roll in session.repository.setting("rolls", [])]
 
 
 def _mode(topic: str) -> str:
     return topic if topic in MODES else "test"
 
 
-def _test(session: Session, form: Form[Testing]) -> tuple[int, int]:
-    """The step to roll, and what it needs."""
-    typed = build(Testing, form.values)
-    step = RUNGS.get(typed.level, 0) + typed.dice
+def _test(session: Session, form: Form[TestForm]) -> tuple[int, int]:
+    """The pool step and the target number of the test in the form."""
+    typed = build(TestForm, form.values)
+    step = POOL_STEPS.get(typed.level, 0) + typed.dice
     if _mode(session.route.topic) == "opposed":
-        return opposed_step(step, RUNGS.get(typed.against, 0)), session.rules.opposed_target
+        return opposed_step(step, POOL_STEPS.get(typed.against, 0)), session.rules.opposed_target
     return step, int(typed.target)
 
 
-def _chances(session: Session, text: str, rolls: list[Roll]) -> Context:
+def _chances(session: Session, text: str, rolls: list[PastRoll]) -> Context:
     try:
         dice = parse(text)
     except ValueError:
@@ -96,7 +96,8 @@ def _chances(session: Session, text: str, rolls: list[Roll]) -> Context:
 
 
 @lru_cache(maxsize=16)
-def _kept_bars(step: int, need: int) -> list[Bar]:
+def _face_bars(step: int, need: int) -> list[Bar]:
+    """A bar for each face, with the chance that it is the kept die."""
     reach = [chance_to_pass(step, face) for face in range(1, 7)]
     chances = [this - higher for this, higher in pairwise([*reach, Fraction(0)])]
     return [
@@ -106,7 +107,7 @@ def _kept_bars(step: int, need: int) -> list[Bar]:
 
 
 def _meanings(need: int) -> list[tuple[str, int, bool]]:
-    """What the pad's faces would mean."""
+    """The dice pad's captions: a label, how many faces it spans, and whether they succeed."""
     found = ("Failure", need - 1, False), ("Success", 7 - need, True)
     return [meaning for meaning in found if meaning[1]]
 
@@ -122,28 +123,28 @@ def dice_screen(session: Session, topic: str = "") -> View:
         "odds": odds,
     }
     if mode == "typed":
-        form = session.forms.open("typed dice", Typed())
+        form = session.forms.open("typed dice", NotationForm())
         context |= {"form": form, "common": COMMON, "chart": None, "uncharted": False}
         if odds:
             context |= _chances(session, form["text"], rolls)
     else:
-        testing = session.forms.open("test dice", Testing())
+        testing = session.forms.open("test dice", TestForm())
         step, need = _test(session, testing)
         context |= {
             "form": testing,
-            "rungs": [(rung, rung.capitalize().replace("-", "−")) for rung in RUNGS],
+            "levels": [(name, name.capitalize().replace("-", "−")) for name in POOL_STEPS],
             "pool": describe_pool(step),
             "need": need,
             "kept_faces": [do(roll_test, face) for face in range(1, 7)],
             "meanings": _meanings(need),
-            "kept_bars": _kept_bars(step, need),
+            "kept_bars": _face_bars(step, need),
             "chance": chance_to_pass(step, need),
         }
     return View("Dice", "screens/dice/dice.html", context)
 
 
 def _dropped(faces: Sequence[int], kept: list[int]) -> list[int]:
-    """The places of the dice that do not count. Of equal dice, the first ones do."""
+    """The indexes of the dice that are not kept. Among equal dice, the first are kept."""
     return [at for at, face in enumerate(faces) if faces[: at + 1].count(face) > kept.count(face)]
 
 
@@ -174,7 +175,7 @@ def roll_test(session: Session, kept: int = 0) -> None:
 
 @action
 def roll_typed(session: Session, text: str = "") -> None:
-    form: Form[Typed] = session.forms.submitted
+    form: Form[NotationForm] = session.forms.submitted
     form["text"] = text or form["text"]
     try:
         dice = parse(form.read().text)

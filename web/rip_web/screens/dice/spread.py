@@ -18,7 +18,7 @@ BELL_SHARE = 0.15  # no one die may carry more of the variance, for a sum to be 
 
 
 class Spread:
-    """What all ways of working the chances out have in common."""
+    """The probability distribution of the dice's total."""
 
     exact: bool
     mean: float
@@ -56,7 +56,7 @@ class _Counted(Spread):
 
 
 class _Bell(Spread):
-    """The normal curve, which a sum of many like dice follows closely."""
+    """A normal approximation, which is close for a sum of many similar dice."""
 
     exact = False
 
@@ -76,7 +76,7 @@ class _Bell(Spread):
 
 @lru_cache(maxsize=8)
 def spread_of(dice: Notation) -> Spread | None:
-    """None if there are too many ways to count, and no close estimate."""
+    """The distribution: exact if that is quick, else a normal estimate, or None if that is poor."""
     work = sum(g.dice * (g.keep if 1 < g.keep < g.dice else 1) for g in dice.groups)
     if work * dice.spread <= MOST_WORK:
         return _Counted(dice)

@@ -1,4 +1,4 @@
-"""The forecast: many fights run in slices between taps, and what they say so far."""
+"""The Forecast screen: runs simulated fights between taps, and shows the results so far."""
 
 from collections.abc import Iterator
 from time import perf_counter
@@ -20,12 +20,12 @@ from rip_web.ui.looks import looks
 FIGHTS = 2_000
 FEWEST_SHOWN = 30
 ROUND_BARS = 12
-FIRST_HEROES = 10  # until there is a figure to give them
-MOST_HEROES = 30  # the table is drawn again and again while it fills in
+FIRST_HEROES = 10  # rows shown before any fight has run
+MOST_HEROES = 30  # few, since the table is redrawn often
 
 
-class Study:
-    """The present fight and perhaps a changed one, forecast side by side."""
+class Comparison:
+    """The forecast of the fight as it is and, to compare, of any chosen "what if"."""
 
     def __init__(self, encounter: Encounter, tactics: Tactics, what_if: str) -> None:
         self.options = what_ifs(encounter)
@@ -41,8 +41,7 @@ class Study:
         return min(forecast.fights for forecast in self.forecasts.values())
 
     @property
-    def telling(self) -> bool:
-        """Whether there are enough fights for the figures to mean something."""
+    def has_enough_fights(self) -> bool:
         return self.fights >= (1 if self.stopped else FEWEST_SHOWN)
 
     @property
@@ -53,7 +52,7 @@ class Study:
         min(self.forecasts.values(), key=lambda forecast: forecast.fights).advance(attacks)
 
     def work(self, session: Session) -> Iterator[bool]:
-        """Slices of work, up to the next redraw, which sets it going again."""
+        """Run fights in slices, and yield True once a redraw is due. The redraw restarts it."""
         redraw = perf_counter() + REDRAW_SECONDS
         while session.route.screen == "forecast":
             # Drawing gets a slice of its own, so that neither holds up a tap for long.
@@ -64,20 +63,20 @@ class Study:
             yield False
 
 
-def _study(session: Session) -> Study:
-    question = session.encounter, tactics(session), session.route.topic
-    fight = session.route.fight
+def _comparison(session: Session) -> Comparison:
+    encounter, used = session.encounter, tactics(session)
+    fight, change = session.route.fight, session.route.topic
     away = fight and session.campaign.absent_from(session.campaign.fight(fight))
 
-    def afresh() -> Study:
-        start = if_started(session.campaign, fight) if fight else question[0]
-        return Study(start, *question[1:])
+    def make() -> Comparison:
+        start = if_started(session.campaign, fight) if fight else encounter
+        return Comparison(start, used, change)
 
-    return session.cache.get("forecast", (*question, fight, away), afresh)
+    return session.cache.get("forecast", (encounter, used, change, fight, away), make)
 
 
 def _rounds(counts: dict[int, int]) -> list[Bar]:
-    """Always the same bars, so that the chart holds still. The last one has all longer fights."""
+    """A histogram of fight lengths, with fixed bars. The last bar counts all longer fights."""
     fights = [counts.get(rounds, 0) for rounds in range(1, ROUND_BARS)]
     fights.append(sum(counts.values()) - sum(fights))
     labels = [*map(str, range(1, ROUND_BARS)), f"{ROUND_BARS}+"]
@@ -89,7 +88,7 @@ def _rounds(counts: dict[int, int]) -> list[Bar]:
 
 
 class Case(NamedTuple):
-    """One forecast, as it is shown."""
+    """One forecast's results, ready for the template."""
 
     label: str
     outlook: Outlook
@@ -109,17 +108,18 @@ def forecast_screen(session: Session) -> View:
     sides = {creature.sheet.side for creature in encounter.creatures}
     context: dict[str, object] = {"ready": sides >= {"party", "foes"}}
     if context["ready"]:
-        study = _study(session)
-        session.background = study.work(session) if study.running else None
+        comparison = _comparison(session)
+        session.background = comparison.work(session) if comparison.running else None
         context |= {
-            "study": study,
-            "cases": [_case(label, one.result()) for label, one in study.forecasts.items()],
+            "comparison": comparison,
+            "enough": comparison.has_enough_fights,
+            "cases": [_case(label, one.result()) for label, one in comparison.forecasts.items()],
             "looks": session.cache.get(
                 "forecast looks", (encounter,), lambda: looks(encounter.creatures)
             ),
             "what_if": session.route.topic,
             "tactics": tactics(session).in_words(),
-            "most_heroes": MOST_HEROES if study.fights else FIRST_HEROES,
+            "most_heroes": MOST_HEROES if comparison.fights else FIRST_HEROES,
             "left_out": LEFT_OUT,
             "begun": encounter.begun,
         }
@@ -129,10 +129,11 @@ def forecast_screen(session: Session) -> View:
 
 @action
 def forecast(session: Session, *, stop: bool = False) -> None:
-    study = _study(session)
-    study.stopped = stop
-    if not study.stopped and study.fights >= study.goal:
-        study.goal += FIGHTS
+    """Stop the forecast, resume it, or run more fights once it has finished."""
+    comparison = _comparison(session)
+    comparison.stopped = stop
+    if not comparison.stopped and comparison.fights >= comparison.goal:
+        comparison.goal += FIGHTS
 
 
 @action

@@ -1,1 +1,1 @@
-"""The GM's own creatures and gear."""
+"""The Library screen: the GM's own creatures and gear, and the bestiary."""

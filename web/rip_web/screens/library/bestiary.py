@@ -1,4 +1,4 @@
-"""The ready foes, to search, add and copy."""
+"""The library's Bestiary tab: the built-in foes, which can be searched, added and copied."""
 
 from markupsafe import Markup
 
@@ -8,13 +8,14 @@ from rip_core.fight.foes import Foe, bestiary
 from rip_core.rules import Refusal, default_rules
 from rip_core.rules.lists import relisted
 from rip_web.app.registry import View, action
+from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.ui.library.cards import Card, in_play
 from rip_web.ui.library.filters import Filters, filter_choices, filters_in, foes_found
 from rip_web.ui.looks import Look
 
-PAGE = 12  # a foe's line is read only when its card is drawn
+PAGE = 12  # few, since drawing a card parses the foe's stat line
 
 
 def foe_named(name: str) -> Foe:
@@ -24,14 +25,14 @@ def foe_named(name: str) -> Foe:
     raise Refusal("The bestiary has no such foe.")
 
 
-def _measure(threat: Threat) -> str:
+def _threat_in_words(threat: Threat) -> str:
     if threat.takes == 1:
         return "one is a match for four heroes"
     more = " or more" * (threat.takes == COUNTS[-1])
     return f"{threat.takes}{more} are a match for four heroes"
 
 
-def bestiary_view(session: Session, shelves: dict[str, str]) -> View:
+def bestiary_view(session: Session, tabs: list[tuple[str, Do, bool]]) -> View:
     form = session.forms.open("find in bestiary", Filters())
     game, rules, filters = session.open_game, session.rules, filters_in(form)
     model = session.encounter.model if game else next(iter(MODELS))
@@ -45,11 +46,16 @@ def bestiary_view(session: Session, shelves: dict[str, str]) -> View:
         if foe.name not in drawn:
             facts = in_play(relisted(foe.sheet, default_rules(), rules), rules, model)
             card = Card(foe.name, Look(foe.emblem), foe.fights, facts)
-            about = {"card": card, "threat": threat, "measure": _measure(threat), "game": game}
+            about = {
+                "card": card,
+                "threat": threat,
+                "explanation": _threat_in_words(threat),
+                "game": game,
+            }
             drawn[foe.name] = render("screens/library/foe.html", about)
     context = {
         "form": form,
-        "kinds": shelves,
+        "tabs": tabs,
         "choices": filter_choices(),
         "cards": [drawn[foe.name] for foe, _ in shown],
         "found": len(found),

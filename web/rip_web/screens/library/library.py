@@ -1,4 +1,4 @@
-"""The GM's own creatures, weapons and armour."""
+"""Listing, editing, saving and deleting the GM's own creatures, weapons and armour."""
 
 from itertools import count
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,7 @@ from rip_core.rules.names import marked, matches, name_key, reading_order
 from rip_core.saves.library import KINDS as KIND_OF
 from rip_core.saves.library import Item
 from rip_web.app.navigation import show
-from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
+from rip_web.app.registry import View, action, dialog, do, screen, screens
 from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
 from rip_web.forms.dialogs import Button, choice_dialog
@@ -21,31 +21,32 @@ from rip_web.ui.search import Search
 from rip_web.ui.sheet_form import editing
 
 KINDS = {"creatures": "Creatures", "weapons": "Weapons", "armour": "Armour"}
-SHELVES = {**KINDS, "bestiary": "Bestiary"}
+TABS = {**KINDS, "bestiary": "Bestiary"}
 
 
-class KeptCreature(NamedTuple):
+class CreatureForm(NamedTuple):
     sheet: Sheet
 
 
-class KeptWeapon(NamedTuple):
+class WeaponForm(NamedTuple):
     item: Weapon
 
 
-class KeptArmour(NamedTuple):
+class ArmourForm(NamedTuple):
     item: Armour
 
 
-def listed(session: Session, kind: str) -> list[tuple[str, Any]]:
-    """Ids and entries of a kind, in reading order, with gear as the present lists have it."""
-    entries = session.repository.entries().items()
+def _items_of(session: Session, kind: str) -> list[tuple[str, Any]]:
+    """The library's items of one kind, with their ids, sorted by name."""
+    items = session.repository.entries().items()
     found = [
-        (entry, _shown(session, item)) for entry, item in entries if KIND_OF[type(item)] == kind
+        (key, _under_rules(session, item)) for key, item in items if KIND_OF[type(item)] == kind
     ]
     return sorted(found, key=lambda pair: reading_order(pair[1].name))
 
 
-def _shown(session: Session, item: Item) -> Item:
+def _under_rules(session: Session, item: Item) -> Item:
+    """The item, with a creature's listed gear updated to the house rules in use."""
     return from_library(item, session.rules) if isinstance(item, Sheet) else item
 
 
@@ -55,13 +56,13 @@ def _item(session: Session, entry: str) -> Item:
     return item
 
 
-def _keep(session: Session, item: Item, entry: str = "") -> None:
+def _save(session: Session, item: Item, entry: str = "") -> None:
     session.repository.save_entries({entry or session.repository.entry_id(item): item})
     _offer_undo(session, f"{item.name} is in the library.")
 
 
-def _stands_in_the_way(session: Session, item: Item, entry: str = "") -> str | None:
-    """Another entry of this name. One that keeps its name is in nobody's way."""
+def _name_clash(session: Session, item: Item, entry: str = "") -> str | None:
+    """The id of another item with this name. None if an edit leaves the name unchanged."""
     was = session.repository.entries().get(entry)
     if was and name_key(was.name) == name_key(item.name):
         return None
@@ -69,12 +70,13 @@ def _stands_in_the_way(session: Session, item: Item, entry: str = "") -> str | N
 
 
 def _renamed(session: Session, item: Item) -> Item:
+    """The item, with a number added to make its name unique."""
     numbered = (item._replace(name=marked(item.name, str(number))) for number in count(2))
     return next(each for each in numbered if not session.repository.namesake(each))
 
 
-def _offered(session: Session, who: int, form: str) -> Item:
-    """What is to be kept, as it would be stored: a creature in play, or what a form holds."""
+def _item_to_save(session: Session, who: int, form: str) -> Item:
+    """The item to save, in stored form: the sheet of creature `who`, or else the form's record."""
     if who:
         item: Item = session.encounter.creature(who).sheet
     elif form in session.forms.by_name:
@@ -84,13 +86,14 @@ def _offered(session: Session, who: int, form: str) -> Item:
     return to_library(item, session.rules) if isinstance(item, Sheet) else item
 
 
-def _keep_or_ask(session: Session, who: int, form: str, entry: str) -> None:
-    item = _offered(session, who, form)
-    other = _stands_in_the_way(session, item, entry)
+def _save_or_ask(session: Session, who: int, form: str, entry: str) -> None:
+    """Save an item, or ask first if that would overwrite a different one of the same name."""
+    item = _item_to_save(session, who, form)
+    other = _name_clash(session, item, entry)
     if other and (entry or _item(session, other) != item):
         show(session, "replace", who=str(who), form=form, entry=entry)
     else:
-        _keep(session, item, other or entry)
+        _save(session, item, other or entry)
         session.forms.forget(form)
 
 
@@ -101,20 +104,21 @@ def _offer_undo(session: Session, message: str) -> None:
 
 @screen()
 def library_screen(session: Session, topic: str = "") -> View:
-    if topic == "bestiary":
-        return bestiary_view(session, SHELVES)
-    kind = topic if topic in KINDS else "creatures"
+    kind = topic if topic in TABS else "creatures"
+    tabs = [(label, do(library_screen, name), name == kind) for name, label in TABS.items()]
+    if kind == "bestiary":
+        return bestiary_view(session, tabs)
     form = session.forms.open("find in library", Search())
     search = form["text"].strip()
     cards = [
-        (shelf, entry, card_of(item, session.rules))
-        for shelf in (KINDS if search else [kind])
-        for entry, item in listed(session, shelf)
+        (item_kind, entry, card_of(item, session.rules))
+        for item_kind in (KINDS if search else [kind])
+        for entry, item in _items_of(session, item_kind)
     ]
     context = {
         "form": form,
         "search": search,
-        "kinds": SHELVES,
+        "tabs": tabs,
         "kind": kind,
         "cards": [each for each in cards if not search or matches(search, each[2].words)],
         "game": session.open_game,
@@ -129,8 +133,8 @@ def kept_dialog(
     entry: str = "",
     foe: str = "",
 ) -> View:
-    """Edit an entry or, with no id, make one, perhaps from a foe of the bestiary."""
-    item = dict(listed(session, kind)).get(entry)
+    """Edit the item with id `entry`. With no id, make a new one, copied from `foe` if given."""
+    item = dict(_items_of(session, kind)).get(entry)
     if entry and item is None:
         # Another tab has deleted it. What is typed here stays, and saving brings the entry back.
         if (form := session.forms.by_name.get(session.dialog_form_name)) is None:
@@ -142,28 +146,28 @@ def kept_dialog(
         if foe:
             item = from_library(foe_named(foe).sheet, session.rules)
         return editing.sheet_form(
-            session, title, KeptCreature(item or editing.blank_sheet(session)), None, sends=sends
+            session, title, CreatureForm(item or editing.blank_sheet(session)), None, sends=sends
         )
-    record = KeptWeapon(item or Weapon("")) if kind == "weapons" else KeptArmour(item or Armour(""))
+    record = WeaponForm(item or Weapon("")) if kind == "weapons" else ArmourForm(item or Armour(""))
     context = {"form": session.dialog_form(record), "kind": kind, "sends": sends}
     return View(title, "screens/library/gear.html", context | {"reads": sheet_fields(None)})
 
 
 @action
 def keep(session: Session, entry: str = "") -> None:
-    _keep_or_ask(session, 0, session.forms.submitted.name, entry)
+    _save_or_ask(session, 0, session.forms.submitted.name, entry)
 
 
 @action
 def keep_creature(session: Session, who: int) -> None:
-    _keep_or_ask(session, who, "", "")
+    _save_or_ask(session, who, "", "")
 
 
 @dialog
 def replace_dialog(session: Session, who: int = 0, form: str = "", entry: str = "") -> View:
-    item = _offered(session, who, form)
+    item = _item_to_save(session, who, form)
     old = _item(session, session.repository.namesake(item) or "")
-    was = card_of(_shown(session, old), session.rules)
+    was = card_of(_under_rules(session, old), session.rules)
     buttons = [
         Button("Replace it", do(keep_again, who, form, entry, replace=True), f"Now: {was.figures}"),
         Button(
@@ -179,15 +183,16 @@ def replace_dialog(session: Session, who: int = 0, form: str = "", entry: str = 
 def keep_again(
     session: Session, who: int = 0, form: str = "", entry: str = "", *, replace: bool = False
 ) -> None:
+    """Answer the replace dialog: overwrite the item of the same name, or keep both."""
     if not session.route.dialog:  # a second tap
         return
-    item = _offered(session, who, form)
+    item = _item_to_save(session, who, form)
     other = session.repository.namesake(item)
     if other and replace:
         session.repository.save_entries({other: item}, [entry])
         _offer_undo(session, f"{item.name} is replaced in the library.")
     else:
-        _keep(session, _renamed(session, item) if other else item, entry)
+        _save(session, _renamed(session, item) if other else item, entry)
     session.forms.forget(form)
 
 
@@ -200,22 +205,24 @@ def discard(session: Session, entry: str) -> None:
 
 @action
 def library_back(session: Session) -> None:
+    """Undo the last change to the library."""
     session.repository.undo_library()
 
 
 @action
 def enlist(session: Session, entry: str) -> None:
-    """Add a creature to the open encounter."""
+    """Add a creature from the library to the open encounter."""
     if isinstance(sheet := _item(session, entry), Sheet):
         _enlist(session, sheet)
 
 
 @action
 def enlist_foe(session: Session, name: str) -> None:
+    """Add a foe from the bestiary to the open encounter."""
     _enlist(session, foe_named(name).sheet)
 
 
 def _enlist(session: Session, sheet: Sheet) -> None:
     play.start(session, AddCreatures(from_library(sheet, session.rules), as_given=True))
-    back = SCREENS["prepared" if session.route.fight else "fight"]
+    back = screens.prepared if session.route.fight else screens.fight
     session.say(session.game.last_events[-1].text, "To the fight", do(back))

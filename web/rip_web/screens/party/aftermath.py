@@ -1,4 +1,4 @@
-"""After a fight: the patients by who dies soonest, and the sensible thing to do for them."""
+"""The list of patients, and "Look after the party", which gives them the usual care."""
 
 from rip_core.campaign import CarePlan, care_plan
 from rip_core.damage.model import Status
@@ -14,6 +14,7 @@ from rip_web.ui.campaign.companions import companions, leaving
 from rip_web.ui.creatures.card import entries
 from rip_web.ui.creatures.glances import glances
 from rip_web.ui.looks import looks
+from rip_web.ui.paging import page_of
 
 PATIENTS_SHOWN = 20
 
@@ -25,7 +26,7 @@ def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
 
 
 def patients(session: Session, page: int) -> Context:
-    """The party and those who travel with it. The foes have one line of their own."""
+    """One page of the hurt heroes and companions: heroes first, then by who dies soonest."""
     encounter, seen = session.encounter, glances(session)
     foes = {foe.id for foe in leaving(session)}
     listed = [
@@ -35,16 +36,13 @@ def patients(session: Session, page: int) -> Context:
     ]
     perils = {creature.id: peril(encounter, creature) for creature in listed}
     listed.sort(key=lambda c: (c.sheet.side != "party", urgency(perils[c.id])))
-    last = max(0, len(listed) - 1) // PATIENTS_SHOWN
-    page = min(max(0, page), last)
-    shown = [
-        (c, seen[c.id].status, perils[c.id], entries(session, c))
-        for c in listed[page * PATIENTS_SHOWN :][:PATIENTS_SHOWN]
-    ]
+    on_page, page, last = page_of(listed, page, PATIENTS_SHOWN)
+    shown = [(c, seen[c.id].status, perils[c.id], entries(session, c)) for c in on_page]
     return {"looks": looks(encounter.creatures), "patients": shown, "page": page, "last": last}
 
 
 def plan(session: Session) -> CarePlan:
+    """What "Look after the party" would do now."""
     others = tuple(companion.id for companion in companions(session))
     given = session.encounter, usual_method(session), others, allies(session)
     return session.cache.get("care plan", given, lambda: care_plan(*given))

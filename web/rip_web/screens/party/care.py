@@ -28,7 +28,7 @@ JOBS_WITH_ODDS = 20
 Keys = Annotated[tuple[Label, ...], Length(MAX_JOBS)]
 
 
-class Help(NamedTuple):
+class AidForm(NamedTuple):
     """The aid dialog's form. Each job is "patient.task.item"."""
 
     jobs: Keys
@@ -44,7 +44,7 @@ class Help(NamedTuple):
 
 
 def _healers(session: Session) -> list[Creature]:
-    """Those who can help, the party's best first."""
+    """Creatures able to give aid: the party first, and the best healers first within that."""
     seen = glances(session)
     able = [c for c in session.encounter.creatures if seen[c.id].status.able]
     return sorted(able, key=lambda c: (c.sheet.side != "party", -c.sheet.skill("healing")))
@@ -63,7 +63,7 @@ def usual_method(session: Session) -> str:
     return VIEWS[session.encounter.model].method(session.rules, last)
 
 
-def _job(key: str, form: Help, encounter: Encounter) -> Job:
+def _job(key: str, form: AidForm, encounter: Encounter) -> Job:
     patient, task, item = key.split(".")
     penalties = encounter.status(form.healer).penalties if form.healer else ()
     flips = tuple(modifier.id for modifier in penalties if modifier.id not in form.penalties)
@@ -88,6 +88,7 @@ def _odds(session: Session, job: Job) -> str:
 
 
 def _danger(call: Call, now: int, done_at: int) -> str:
+    """The patient's next danger and when it comes, with a warning if that is before `done_at`."""
     if call.peril is None:
         return ""
     late = ", before this is done" * (call.peril.at < done_at)
@@ -107,14 +108,14 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
     )
     healer = healer or (healers[0].id if healers else 0)
     kinds = tuple({m.id: m for c in healers for m in glances(session)[c.id].status.penalties})
-    initial = Help(
+    initial = AidForm(
         ticked, tuple(calls), healer, encounter.over, kinds, method=usual_method(session)
     )
     form = session.dialog_form(initial)
     if str(form["healer"]) not in ("0", *(str(able.id) for able in healers)):
-        form["healer"] = healers[0].id if healers else 0  # fallen or gone since it was picked
+        form["healer"] = healers[0].id if healers else 0  # the one picked has fallen or left
     try:
-        typed = build(Help, form.values)
+        typed = build(AidForm, form.values)
     except Refusal:
         typed = initial._replace(healer=int(form["healer"]))
     minutes = MODELS[encounter.model].aid_minutes(encounter.rules)
@@ -123,7 +124,7 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
         patient, need, _ = call = calls[key]
         done_at += minutes * MINUTE * (key in typed.jobs and bool(typed.healer))
         danger = _danger(call, encounter.now, done_at if key in typed.jobs else 0)
-        # Odds cost a little each, so a long list shows them for its head alone.
+        # Odds take time to work out, so only the first jobs show them.
         odds = _odds(session, _job(key, typed, encounter)) if at < JOBS_WITH_ODDS else ""
         label = f"{need.task.title()} {patient.name}: {need.label}"
         jobs.append((key, drawn[patient.id], label, danger, odds))
@@ -140,7 +141,7 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
 
 @action
 def give_aid(session: Session) -> None:
-    form: Form[Help] = session.forms.submitted
+    form: Form[AidForm] = session.forms.submitted
     typed = form.read()
     if not typed.jobs:
         raise Refusal("Tick at least one thing to do.")

@@ -25,7 +25,7 @@ class Kept(NamedTuple):
 
 
 def allies(session: Session) -> tuple[int, ...]:
-    """The ids of those who are on the party's side for this fight alone."""
+    """The ids of creatures that are on the party's side for this fight only."""
     return session.campaign.play.allies if session.in_campaign else ()
 
 
@@ -41,7 +41,7 @@ def fates(session: Session) -> dict[int, Fate]:
 
 
 def tally(session: Session) -> str:
-    """As in "4 down, 1 dead, 1 fled"."""
+    """How the foes ended up, such as "4 down, 1 dead, 1 fled"."""
     return ", ".join(f"{n} {fate}" for fate, n in Counter(fates(session).values()).most_common())
 
 

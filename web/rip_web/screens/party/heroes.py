@@ -1,4 +1,4 @@
-"""The heroes’ figures, each with the worst of what ails it."""
+"""The row of hero portraits, each with its worst wound or ailment."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Hero(NamedTuple):
 
 def _hero(encounter: Encounter, creature: Creature, glance: Glance, look: Look) -> Hero:
     status = glance.status
-    # A wound says more than the blood that it costs.
+    # Show a wound in preference to blood loss.
     tags = [] if creature.death else sorted(glance.signs, key=lambda tag: tag.tone == "blood")
     worst = tags[0] if tags else None
     if not status.able and not (worst and worst.state == status.state):
@@ -47,13 +47,13 @@ def _hero(encounter: Encounter, creature: Creature, glance: Glance, look: Look) 
 
 
 def draw(session: Session) -> Markup:
-    """In the order that they joined, so that nobody moves when the turn order does."""
+    """The portraits' HTML, in the order the heroes joined, so the turn order never moves them."""
     encounter = session.encounter
 
-    def afresh() -> Markup:
+    def make() -> Markup:
         party = {c.id: c for c in encounter.creatures if c.sheet.side == "party"}
         seen, drawn = glances(session), looks(party.values())
         heroes = [_hero(encounter, party[who], seen[who], look) for who, look in drawn.items()]
         return render("screens/party/heroes.html", {"heroes": heroes}) if heroes else Markup()
 
-    return session.cache.get("heroes", (encounter,), afresh)
+    return session.cache.get("heroes", (encounter,), make)

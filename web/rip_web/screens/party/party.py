@@ -1,4 +1,4 @@
-"""The Party tab, which is a campaign's own screen."""
+"""The Party tab, which is also a campaign's home screen."""
 
 from rip_core.campaign import Campaign
 from rip_core.fight.health.death import next_sunrise

@@ -1,4 +1,4 @@
-"""House rules: every number, table and alternative, changed and reset in plain words."""
+"""The House rules screen, where each setting and table is changed and reset."""
 
 import re
 from typing import Any
@@ -69,15 +69,15 @@ def _sections(rules: Rules) -> dict[str, list[Setting]]:
 
 
 def _by_rule(listed: list[Setting]) -> dict[Rule, list[Setting]]:
-    """Settings of one rule stand together, so that it is worded once."""
+    """Group settings by their rule, so that the rule's text is shown once."""
     found: dict[Rule, list[Setting]] = {}
     for setting in listed:
         found.setdefault(reference()[setting.rule], []).append(setting)
     return found
 
 
-def _usual(form: Form[Rules], name: str) -> str:
-    """What a setting is unless changed, as its control would show it. Nothing for a table."""
+def _default_in_words(form: Form[Rules], name: str) -> str:
+    """A setting's default value as its control shows it, or "" for a table."""
     value = getattr(default_rules(), name)
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -110,7 +110,7 @@ def house_screen(session: Session, topic: str = "") -> View:
             for rule, found in _by_rule(sections[section]).items()
         ],
         "rules": rules._asdict(),
-        "changed": {name: _usual(form, name) for name in changed},
+        "changed": {name: _default_in_words(form, name) for name in changed},
         "is_default": rules == session.repository.house_rules(),
     }
     back = do(house_section) if topic in sections else None
@@ -130,14 +130,14 @@ def _set(session: Session, rules: Rules) -> None:
     if rules == session.encounter.rules:
         session.show("")
     else:
-        play.start(session, SetRules(rules))  # closes the sheet, or asks a ruling in its place
-    # Even when nothing has changed, what was typed is settled.
+        play.start(session, SetRules(rules))  # closes the dialog, or asks for a ruling
+    # Clear what was typed, even if it changed nothing.
     for name in forms:
         session.forms.forget(name)
 
 
 def _read(session: Session, form: Form[Rules], name: str) -> Rules:
-    """The rules with one setting as typed. A slip in another field holds nothing up."""
+    """The rules with only this setting taken from the form, so errors elsewhere do not block it."""
     with form.showing_refusals():
         rules = playable(build(Rules, plain(session.encounter.rules) | {name: form[name]}))
         refuse_new_mistakes(rules, session.encounter.rules)
@@ -167,7 +167,7 @@ def keep_rules(session: Session) -> None:
 
 
 def _problem(form: Form[Rules]) -> str:
-    """A table's refusal, with its row and column in words."""
+    """The error message of a table's form, naming the row and the column."""
     if form.refusal is None:
         return ""
     cell = re.fullmatch(r"\w+\[(\d+)\]\.(\w+)", form.refusal.place)

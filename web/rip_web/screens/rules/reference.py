@@ -38,6 +38,7 @@ def _blows(blows: Sequence[Blow]) -> dict[str, object]:
 
 
 def _cells(row: Any, *, last: bool) -> dict[str, object]:
+    """One row of a rules table as the reference shows it, by column heading."""
     match row:
         case Weapon():
             traits = ("ranged", "small", "two_hands", "ignores_shields", "spell")
@@ -72,7 +73,7 @@ def _span(low: int, high: int) -> str:
 
 
 def _unusual(row: Any) -> str:
-    """A row of many fields, told by those that are not as usual."""
+    """Describe a row by the fields that differ from their defaults."""
     told = "; ".join(
         column_name(field).lower() + ("" if value is True else f": {value}".replace("-", "−"))
         for field, usual in row._field_defaults.items()
@@ -99,7 +100,7 @@ def _full_text(rule: Rule, rules: Rules) -> str:
 
 
 def _change(rule: Rule) -> Do | None:
-    """The way to a rule's settings, if it has any."""
+    """The link that edits a rule's settings, if it has any."""
     found = settings_of(rule.id)
     if found and found[0].name in GEAR:
         return do(table_dialog, found[0].name)
@@ -142,7 +143,7 @@ def rules_screen(session: Session, topic: str = "") -> View:
             for rule in found
         ],
     }
-    # A rule that was asked for came from a "why", so Back leads to the fight.
+    # A single rule is opened from a "Why" dialog, so its Back leads to the fight.
     back = do(rules_section) if topic in sections else None
     return View("Rules", "screens/rules/reference.html", context, back=back)
 

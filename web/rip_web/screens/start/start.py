@@ -1,4 +1,4 @@
-"""The start screen: what this is, and the GM's campaigns and encounters."""
+"""The start screen: a welcome on the first visit, and later the stored games."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,8 @@ from rip_web.storage import Unreadable
 from rip_web.ui.search import Search
 
 SHOWN = 30
-FEW = 4  # need no search
+FEW = 4  # with no more games than this, there is no search box
+MODEL_CHOICES = [(key, model.name) for key, model in MODELS.items()]
 
 
 class NewEncounter(NamedTuple):
@@ -75,14 +76,13 @@ def samples_dialog(_session: Session) -> View:
 
 @dialog
 def new_dialog(session: Session) -> View:
-    choices = {"model": [(key, model.name) for key, model in MODELS.items()]}
     labels = {"name": "Name", "model": "Damage model"}
     return form_dialog(
         session,
         "New encounter",
         NewEncounter(),
         labels,
-        choices=choices,
+        choices={"model": MODEL_CHOICES},
         verb="Create",
         sends=do(create),
     )
@@ -97,7 +97,7 @@ def create(session: Session) -> None:
 
 
 def _stored_parties(session: Session) -> dict[str, Party]:
-    """Those that the library holds from before there were campaigns."""
+    """The library's parties by id. Only 1.0, which had no campaigns, saved them."""
     entries = session.repository.entries().items()
     return {entry: item for entry, item in entries if isinstance(item, Party)}
 
@@ -106,7 +106,7 @@ def _stored_parties(session: Session) -> dict[str, Party]:
 def new_campaign_dialog(session: Session) -> View:
     parties = [(entry, party.name) for entry, party in _stored_parties(session).items()]
     choices: dict[str, Choices] = {
-        "model": [(key, model.name) for key, model in MODELS.items()],
+        "model": MODEL_CHOICES,
         "party": [("", "I will add the heroes"), *parties],
     }
     labels = {"name": "Name", "model": "Damage model"} | ({"party": "Party"} if parties else {})

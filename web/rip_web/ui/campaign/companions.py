@@ -1,4 +1,4 @@
-"""Those who travel with the party without being of it, and whether they join its fights."""
+"""Creatures that travel with the party but are not heroes, such as prisoners and guides."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class Companion(NamedTuple):
     creature: Creature
     look: Look
     role: str
-    sits_out: bool  # of the next fight
+    sits_out: bool
 
 
 def leaving(session: Session) -> list[Creature]:
@@ -24,12 +24,13 @@ def leaving(session: Session) -> list[Creature]:
 
 
 def companions(session: Session) -> list[Creature]:
-    """Those who travel with the party without being of it, such as prisoners and guides."""
+    """The creatures outside the party that stay with it after this fight."""
     foes, table = {foe.id for foe in leaving(session)}, session.game.encounter
     return [c for c in table.creatures if c.sheet.side != "party" and c.id not in foes]
 
 
 def listed(session: Session) -> list[Companion]:
+    """The companions, each with its role and whether it sits out the next fight."""
     campaign = session.campaign
     return [_companion(campaign, creature) for creature in companions(session)]
 

@@ -8,7 +8,7 @@ from rip_core.rules import Refusal
 from rip_web.app.session import Session
 from rip_web.ui.forecast.running import fight_for_a_slice, tactics
 
-FIRST_LOOK = 50  # fights, so that every row says something before any is exact
+FIRST_LOOK = 50  # fights for a rough verdict, which every row gets before any is refined
 
 
 class Estimate:
@@ -16,14 +16,14 @@ class Estimate:
         self._begin, self.problem = begin, problem
         self._forecast: Forecast | None = None
         self.verdict: Difficulty | None = None
-        self.fights = 0  # behind the verdict
+        self.fights = 0  # that the verdict is based on
 
     @property
     def settled(self) -> bool:
         return bool(self.problem) or self.fights >= ENOUGH_FIGHTS
 
     def improve(self) -> Iterator[bool]:
-        """Slices of work, up to the next verdict."""
+        """Run simulated fights until the next verdict is ready, yielding between slices."""
         try:
             forecast = self._forecast = self._forecast or self._begin()
         except Refusal as refusal:
@@ -42,7 +42,7 @@ def _estimate(session: Session, fight: PreparedFight) -> Estimate:
     company = campaign.party if campaign.in_fight else table.creatures
     away = campaign.absent_from(fight)
 
-    def afresh() -> Estimate:
+    def make() -> Estimate:
         problem = ""
         if not any(foe.sheet.side == "foes" for foe in fight.foes.creatures):
             problem = "No foes yet"
@@ -52,11 +52,11 @@ def _estimate(session: Session, fight: PreparedFight) -> Estimate:
 
     given = fight.foes.creatures, fight.foes.circumstances, fight.places, company, away
     name = f"difficulty {fight.id}"
-    return session.cache.get(name, (*given, table.rules, table.model, used), afresh)
+    return session.cache.get(name, (*given, table.rules, table.model, used), make)
 
 
 def estimates(session: Session, fights: Sequence[PreparedFight]) -> list[Estimate]:
-    """As they stand. Idle time improves the roughest, and then the page is drawn again."""
+    """Each fight's estimate so far. Also schedules idle work to improve the roughest one."""
     found = [_estimate(session, fight) for fight in fights]
     if rough := [estimate for estimate in found if not estimate.settled]:
         roughest = min(rough, key=lambda estimate: estimate.fights)

@@ -11,11 +11,12 @@ from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.ui.campaign.difficulties import estimates
 from rip_web.ui.looks import Look, look_of
+from rip_web.ui.paging import page_of
 
 FEW, PAGE = 6, 25
 
 
-class Row(NamedTuple):
+class FightRow(NamedTuple):
     id: str
     name: str
     look: Look
@@ -26,14 +27,15 @@ class Row(NamedTuple):
     problem: str
 
 
-class Listed(NamedTuple):
+class FightList(NamedTuple):
     rows: Markup
     total: int
-    more: bool
+    page: int
+    last_page: int
 
 
 def _look(fight: PreparedFight) -> Look:
-    """That of its first important foe, or else of its first."""
+    """The emblem and colour of the fight's first important foe, or else of its first foe."""
     leader = min(fight.foes.creatures, key=lambda foe: foe.sheet.extra, default=None)
     return look_of(leader.sheet) if leader else Look("swords")
 
@@ -44,20 +46,22 @@ def times_played(session: Session) -> Counter[str]:
 
 
 def is_on(session: Session, fight: str) -> bool:
+    """Whether this prepared fight is being played now."""
     return session.campaign.play.entry.fight == fight and not session.campaign.table.over
 
 
 @lru_cache(maxsize=2 * PAGE)
-def _draw(row: Row) -> Markup:
+def _draw(row: FightRow) -> Markup:
     return render("ui/campaign/fight-row.html", {"row": row})
 
 
-def listed(session: Session, count: int, skip: int = 0) -> Listed:
-    """Those still to be played come first."""
+def listed(session: Session, size: int, page: int = 0) -> FightList:
+    """One page of the prepared fights, with the unplayed ones first."""
     played, everything = times_played(session), session.campaign.fights
-    shown = sorted(everything, key=lambda fight: fight.id in played)[skip : skip + count]
+    in_order = sorted(everything, key=lambda fight: fight.id in played)
+    shown, page, last = page_of(in_order, page, size)
     rows = (
-        Row(
+        FightRow(
             fight.id,
             fight.name,
             _look(fight),
@@ -69,4 +73,4 @@ def listed(session: Session, count: int, skip: int = 0) -> Listed:
         )
         for fight, estimate in zip(shown, estimates(session, shown), strict=True)
     )
-    return Listed(Markup().join(map(_draw, rows)), len(everything), skip + count < len(everything))
+    return FightList(Markup().join(map(_draw, rows)), len(everything), page, last)

@@ -1,4 +1,4 @@
-"""What the library shows of each entry."""
+"""Short summaries of creatures, weapons and armour, as the library's cards show them."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -29,12 +29,12 @@ class Card(NamedTuple):
 
     @property
     def words(self) -> str:
-        """All that a search looks through."""
+        """The text that a search is matched against."""
         return f"{self.name} {self.figures}"
 
 
 def _merged(each: Iterable[Figures]) -> str:
-    """An entry may be used under any damage model, so it shows the figures of all."""
+    """The figures of every damage model in one line, since any model may use a library item."""
     return in_words({name: value for figures in each for name, value in figures.items()})
 
 
@@ -50,11 +50,12 @@ def _creature(sheet: Sheet) -> Card:
 
 
 def nature(sheet: Sheet) -> list[str]:
-    """Its body, unless that is a man's, and its traits."""
+    """The creature's body plan, unless it is humanoid, and its traits."""
     return [*[sheet.body_plan] * (sheet.body_plan != "humanoid"), *sheet.traits.in_words()]
 
 
 def levels(sheet: Sheet) -> list[str]:
+    """Its non-zero attributes and its skills, such as "strength +1" and "melee 2"."""
     basic = ((name, getattr(sheet, name)) for name in BASIC_ATTRIBUTES)
     attributes = [f"{name} {signed(n)}" for name, n in (*basic, *sheet.attributes) if n]
     return [*attributes, *(f"{name} {level}" for name, level in sheet.skills)]
@@ -65,7 +66,7 @@ def attack_name(weapon: Weapon) -> str:
 
 
 def in_play(sheet: Sheet, rules: Rules, model: ModelId) -> list[tuple[str, str]]:
-    """A creature's figures, as one damage model reads them."""
+    """A creature's levels, body, attacks and armour as (label, text), for one damage model."""
     view = VIEWS[model]
     scores = [
         f"{label} {score}"

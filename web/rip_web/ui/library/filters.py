@@ -18,6 +18,7 @@ class Filters(NamedTuple):
 
 @cache
 def filter_choices() -> dict[str, list[tuple[str, str]]]:
+    """The options of the kind and threat menus."""
     return {
         "kinds": [("", "Any kind"), *((kind, sentence(kind)) for kind in foe_kinds())],
         "threats": [("", "Any threat"), *((word, word) for _, word in reversed(LEVELS))],
