@@ -26,7 +26,7 @@ from rip_core.fight.turns.turns import settle_turn
 from rip_core.messages import worded
 from rip_core.rules import MINUTE
 from rip_core.rules.events import Event
-from rip_core.rules.records import Length, checked
+from rip_core.rules.records import BaseCommand, Length, checked
 from rip_core.work import Work, finish
 
 RETRIES = 9
@@ -35,7 +35,7 @@ GRAVE = ("down", "blasted", "dead")  # tones of events, mildest first
 WORSENING = ("blood", "poison", *GRAVE)
 
 
-class LookAfter(NamedTuple):
+class LookAfter(BaseCommand):
     """Do the jobs, put the patients in care, then dress the wounds of every hero who is in care."""
 
     jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS)] = ()

@@ -1,7 +1,7 @@
 """Every change to a campaign is one of these, or a command of the table, run by `apply`."""
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from rip_core import fight as fights
 from rip_core.campaign import house_rules, prepared, recording
@@ -48,7 +48,7 @@ from rip_core.messages.campaign import MESSAGES
 from rip_core.rules import HOUR, Refusal
 from rip_core.rules.events import Event, Facts
 from rip_core.rules.names import marked
-from rip_core.rules.records import Length, checked, compare_by_class, tag_by_class
+from rip_core.rules.records import BaseCommand, Length, checked, tag_by_class
 from rip_core.rules.terms import MAX_CREATURES, Code, Label, Name, Notes, Who
 from rip_core.views.allowed import is_allowed
 from rip_core.work import Work, finish
@@ -74,14 +74,14 @@ def _settled(campaign: Campaign, scene: Scene, first: Event) -> Result:
     return recording.after_play(campaign, table, events), (first, *events)
 
 
-class RenameCampaign(NamedTuple):
+class RenameCampaign(BaseCommand):
     name: Name
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
         return campaign._replace(name=self.name), (news(campaign, "renamed", self.name),)
 
 
-class NewFight(NamedTuple):
+class NewFight(BaseCommand):
     """An empty prepared fight. The caller makes up an id that no other device will."""
 
     id: Code
@@ -92,7 +92,7 @@ class NewFight(NamedTuple):
         return AddFight(fight).run(campaign, dice)
 
 
-class AddFight(NamedTuple):
+class AddFight(BaseCommand):
     """A prepared fight from elsewhere. Another version of one that is here is added beside it."""
 
     fight: PreparedFight
@@ -115,7 +115,7 @@ def other_version(fight: PreparedFight) -> PreparedFight:
     return fight._replace(id=digest(fight), foes=foes)
 
 
-class Prepare(NamedTuple):
+class Prepare(BaseCommand):
     """Run an ordinary command on a fight's `draft`, and keep what it does to foes and allies."""
 
     fight: Code
@@ -153,7 +153,7 @@ def _of_the_campaign(draft: Encounter, heroes: set[int]) -> tuple[object, ...]:
     return party, draft.now, draft.herbs, draft.counters, draft.rules, draft.model, draft.over
 
 
-class SetFightNotes(NamedTuple):
+class SetFightNotes(BaseCommand):
     fight: Code
     notes: Notes
 
@@ -161,7 +161,7 @@ class SetFightNotes(NamedTuple):
         return _with_fight(campaign, campaign.fight(self.fight)._replace(notes=self.notes))
 
 
-class SetSittingOut(NamedTuple):
+class SetSittingOut(BaseCommand):
     """Leave a hero out of a prepared fight, or with `out=False` count them in again."""
 
     fight: Code
@@ -185,7 +185,7 @@ def _hero(campaign: Campaign, who: int) -> Creature:
     return creature
 
 
-class RemoveFight(NamedTuple):
+class RemoveFight(BaseCommand):
     fight: Code
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
@@ -194,7 +194,7 @@ class RemoveFight(NamedTuple):
         return changed, (news(campaign, "fight removed", fight.name),)
 
 
-class StartFight(NamedTuple):
+class StartFight(BaseCommand):
     """Put a prepared fight on the table, or with no `fight` an empty one called `name`."""
 
     fight: Label = ""
@@ -228,7 +228,7 @@ def _is_live_foe(creature: Creature) -> bool:
     return creature.sheet.side == "foes" and not creature.death
 
 
-class LeaveFight(NamedTuple):
+class LeaveFight(BaseCommand):
     """End the fight and move on. Prisoners sit later fights out, and pursuers join the next.
 
     An ally among the pursuers joins the party.
@@ -280,7 +280,7 @@ def left_behind(campaign: Campaign) -> list[Creature]:
     ]
 
 
-class SitOut(NamedTuple):
+class SitOut(BaseCommand):
     """Take a creature out of the fight that is on, or with `out=False` bring it in.
 
     Between fights it says the same of the next one, for anyone but a hero.
@@ -315,7 +315,7 @@ class SitOut(NamedTuple):
         return after, (_news_of(campaign, "stands by" if self.out else "will fight", who),)
 
 
-class Retire(NamedTuple):
+class Retire(BaseCommand):
     """A hero leaves the party, alive or dead. Time stands still for them until they `Rejoin`."""
 
     who: Who
@@ -332,7 +332,7 @@ class Retire(NamedTuple):
         return _settled(campaign, scene, _news_of(campaign, "retired", hero))
 
 
-class Rejoin(NamedTuple):
+class Rejoin(BaseCommand):
     retired: Code
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
@@ -347,7 +347,7 @@ class Rejoin(NamedTuple):
         return _settled(campaign, scene, _news_of(campaign, "rejoined", hero))
 
 
-class SetJournalNotes(NamedTuple):
+class SetJournalNotes(BaseCommand):
     entry: Code
     notes: Notes
 
@@ -356,7 +356,7 @@ class SetJournalNotes(NamedTuple):
         return _with_entry(campaign, entry), (news(campaign, "notes changed", entry.name),)
 
 
-class ShowFightName(NamedTuple):
+class ShowFightName(BaseCommand):
     """Let the recap name a fight whose name the players did not see, or take that back."""
 
     entry: Code
@@ -378,7 +378,7 @@ def _with_entry(campaign: Campaign, entry: JournalEntry) -> Campaign:
     return campaign._replace(journal=replaced(campaign.journal, entry))
 
 
-class SwapTable(NamedTuple):
+class SwapTable(BaseCommand):
     """Go on from a table that a merge set aside, and set the present one aside in its place.
 
     The journal goes with it. Sheets, house rules and notes stay as they are now.
@@ -395,7 +395,7 @@ class SwapTable(NamedTuple):
         return campaign, (news(campaign, "table swapped"),)
 
 
-class DiscardTable(NamedTuple):
+class DiscardTable(BaseCommand):
     table: Code
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
@@ -403,7 +403,7 @@ class DiscardTable(NamedTuple):
         return campaign._replace(set_aside=set_aside), (news(campaign, "table discarded"),)
 
 
-class SwapVersion(NamedTuple):
+class SwapVersion(BaseCommand):
     """Use the sheet or house rule that a merge did not choose, and offer the present one."""
 
     version: Code
@@ -417,7 +417,7 @@ class SwapVersion(NamedTuple):
         return put_together(campaign, parts), (news(campaign, "version swapped", subject(other)),)
 
 
-class DiscardVersion(NamedTuple):
+class DiscardVersion(BaseCommand):
     version: Code
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
@@ -437,7 +437,6 @@ CampaignCommand = (
     | ShowFightName | SitOut | StartFight | SwapTable | SwapVersion
 )  # fmt: skip
 tag_by_class(CampaignCommand)
-compare_by_class(CampaignCommand | LookAfter)
 
 
 def apply(campaign: Campaign, command: CampaignCommand | Command | LookAfter, dice: Dice) -> Result:

@@ -11,7 +11,7 @@ from rip_core.dice import Topic
 from rip_core.messages import Catalogue, reasons
 from rip_core.rules import Blow, Refusal, Rules, Sheet
 from rip_core.rules.events import Penalty
-from rip_core.rules.records import Within, quick_to_replace
+from rip_core.rules.records import Within
 from rip_core.rules.terms import AfflictionKind, Count, Figure, Flips, Id, Label, Level, Place, Who
 
 B = TypeVar("B")
@@ -22,7 +22,6 @@ Grade = str | int  # a severity, or the damage that counts
 Healing = tuple[tuple[str, int], ...]  # what is on the mend, and the seconds until it is whole
 
 
-@quick_to_replace
 class Status(NamedTuple):
     """All that turns, attacks and the clock may know about a body."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from types import GenericAlias, UnionType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar, cast
 
 from rip_core.damage import MODELS
 from rip_core.damage.model import Care, Job
@@ -11,9 +11,10 @@ from rip_core.fight.attacks.planning import GUARD, MODIFIERS
 from rip_core.fight.conditions.effects import OWN, TARGETS
 from rip_core.fight.state.encounter import Encounter
 from rip_core.rules import Refusal
+from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import Flips, Who
 
-R = TypeVar("R", bound=NamedTuple)
+R = TypeVar("R", bound=BaseCommand | Job | Care)
 # One that does not apply is let through, since a wound can heal while a roll is half done.
 _PENALTIES = [penalty for model in MODELS.values() for penalty in model.penalties]
 _MODIFIERS = frozenset((*MODIFIERS, *_PENALTIES, *(GUARD + penalty for penalty in _PENALTIES)))
@@ -23,16 +24,18 @@ Reader = Callable[[Encounter, Any], object]
 
 def understood(encounter: Encounter, record: R) -> R:
     """A command, a job or care, with an id wherever it had a creature's name."""
-    defaults, annotations = record._field_defaults, type(record).__annotations__
-    for field, given in zip(record._fields, record, strict=True):
-        if given is defaults.get(field, _REQUIRED) or not (reader := _reader(annotations[field])):
+    kind = type(record)
+    for field, annotation in kind.__annotations__.items():
+        given = getattr(record, field)
+        # A command's class holds its defaults, which name nobody.
+        if given is getattr(kind, field, _REQUIRED) or not (reader := _reader(annotation)):
             continue
         try:
             meant = reader(encounter, given)
         except Refusal as refusal:
             raise Refusal(refusal.reason, refusal.place or field) from None
         if meant != given:
-            record = record._replace(**{field: meant})
+            record = cast("Any", record)._replace(**{field: meant})
     return record
 
 

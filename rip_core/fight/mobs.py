@@ -131,7 +131,7 @@ def calls(
         causes += [one.id for one in fallen if one.sheet.side == sheet.side]
         can_waver = any(has_morale(creatures[who].sheet) for who in mob.members)
         for cause in causes if can_waver else ():
-            if not any(cause in creatures[who].steeled for who in mob.members):
+            if not any(cause in creatures[who].morale_met for who in mob.members):
                 yield MoraleCall(mob, cause)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within
 from rip_core.rules.terms import (
+    DamageStep,
     DamageType,
     Figure,
     Kind,
@@ -13,7 +14,6 @@ from rip_core.rules.terms import (
     Name,
     OptionalDice,
     Places,
-    Step,
 )
 
 
@@ -24,7 +24,7 @@ class Blow(NamedTuple):
     damage: Figure = 0
     penetration: Figure = 0
     type: DamageType = "bash"
-    step: Step = 2
+    step: DamageStep = 2
     dice: OptionalDice = ""  # rolled in place of the step's dice
     short_spike: bool = False
 

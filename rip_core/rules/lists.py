@@ -18,7 +18,7 @@ from rip_core.rules.tables import ConditionKind
 
 Gear = TypeVar("Gear", Weapon, Armour)
 Carried = TypeVar("Carried", Weapon, Armour, Blow)
-Entry = TypeVar("Entry", Weapon, Armour, ConditionKind)
+ListItem = TypeVar("ListItem", Weapon, Armour, ConditionKind)
 Inflicting = TypeVar("Inflicting", Weapon, Power)
 NewNames = Mapping[str, str]  # by the `name_key` of the old name
 
@@ -67,7 +67,7 @@ def with_row_ids(rules: Rules, before: Rules | None = None) -> Rules:
     return rules if changed == rules else changed
 
 
-def _with_row_ids(rows: tuple[Entry, ...], before: tuple[Entry, ...]) -> tuple[Entry, ...]:
+def _with_row_ids(rows: tuple[ListItem, ...], before: tuple[ListItem, ...]) -> tuple[ListItem, ...]:
     ids = [row.listed for row in rows]
     if all(ids) and len(set(ids)) == len(ids):
         return rows

@@ -4,7 +4,19 @@ import pkgutil
 import re
 import tomllib
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+from dataclasses import dataclass, is_dataclass
+from operator import attrgetter
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    Self,
+    TypeVar,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
 
 from cattrs import BaseValidationError, Converter, ForbiddenExtraKeysError, transform_error
 from cattrs.cols import (
@@ -13,6 +25,7 @@ from cattrs.cols import (
     namedtuple_dict_structure_factory,
     namedtuple_dict_unstructure_factory,
 )
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
@@ -21,6 +34,8 @@ _FIELD_WORDS = {
     "sheet": "", "body": "", "item": "", "blow": "", "blows": "attacks", "copies": "count",
     "who": "creature", "load_turns": "turns to load", "before": "place in the order",
 }  # fmt: skip
+# Fields that are stored under another name than they have in code.
+_STORED_AS = {"morale_met": override(rename="steeled")}
 
 
 class Refusal(ValueError):
@@ -69,6 +84,26 @@ class Length(NamedTuple):
             raise ValueError(f"must have at most {self.high:,} {unit}")
 
 
+@dataclass_transform(frozen_default=True)
+class BaseCommand:
+    """Makes each subclass a frozen dataclass: always true, and equal only to its own class."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+    # These two are named as on the other records, which are `NamedTuple`s.
+    def _asdict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in type(self).__annotations__}
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | changes)
+
+
+def fields_except(kind: type, *left_out: str) -> Callable[[Any], tuple[Any, ...]]:
+    """A function that gives a record's other fields. In a cache key, it includes any new field."""
+    return attrgetter(*(name for name in kind.__annotations__ if name not in left_out))
+
+
 converter = Converter(unstruct_collection_overrides={tuple: list})
 
 
@@ -108,13 +143,24 @@ def _one_of(kind: object) -> Hook:
 
 def _record(kind: Any) -> Hook:
     detailed = forbid_extra_keys = True
-    hook = namedtuple_dict_structure_factory(kind, converter, detailed, forbid_extra_keys)
+    hook = namedtuple_dict_structure_factory(
+        kind, converter, detailed, forbid_extra_keys, **_STORED_AS
+    )
     return _expect((dict,), "a record", hook)
 
 
 def _without_defaults(kind: Any) -> Callable[[Any], Any]:
     omit_if_default = True
-    return namedtuple_dict_unstructure_factory(kind, converter, omit_if_default)
+    return namedtuple_dict_unstructure_factory(kind, converter, omit_if_default, **_STORED_AS)
+
+
+def _command(kind: Any) -> Hook:
+    hook = make_dict_structure_fn(kind, converter, _cattrs_forbid_extra_keys=True)
+    return _expect((dict,), "a record", hook)
+
+
+def _command_without_defaults(kind: Any) -> Callable[[Any], Any]:
+    return make_dict_unstructure_fn(kind, converter, _cattrs_omit_if_default=True)
 
 
 def _made_with(origin: object) -> Callable[[Any], bool]:
@@ -134,6 +180,8 @@ converter.register_structure_hook_factory(_made_with(Annotated), _limited)
 converter.register_structure_hook_factory(_made_with(tuple), _list)
 converter.register_structure_hook_factory(is_namedtuple, _record)
 converter.register_unstructure_hook_factory(is_namedtuple, _without_defaults)
+converter.register_structure_hook_factory(is_dataclass, _command)
+converter.register_unstructure_hook_factory(is_dataclass, _command_without_defaults)
 
 
 def tag_by_class(union: Any) -> None:
@@ -152,36 +200,6 @@ def tag_by_class(union: Any) -> None:
     converter.register_unstructure_hook(
         union, lambda record: {"is": type(record).__name__, **converter.unstructure(record)}
     )
-
-
-def _same(record: tuple[object, ...], other: object) -> bool:
-    return type(other) is type(record) and tuple.__eq__(record, other)
-
-
-def compare_by_class(union: Any) -> None:
-    """Make each record of a union true, and equal only to its own class, unlike a plain tuple.
-
-    Dataclasses would do both, but take seven times as long to define at start-up.
-    """
-    for kind in get_args(union):
-        kind.__eq__ = _same
-        kind.__ne__ = lambda record, other: not _same(record, other)
-        kind.__bool__ = lambda _: True
-
-
-def quick_to_replace(kind: type[T]) -> type[T]:
-    """Give a record that play changes all the time a `_replace` that skips the unchanged fields."""
-    record_kind: Any = kind
-    positions, new = {name: at for at, name in enumerate(record_kind._fields)}, tuple.__new__
-
-    def _replace(record: tuple[object, ...], /, **fields: object) -> object:
-        values = [*record]
-        for name in fields:  # noqa: PLC0206, since `items` takes longer
-            values[positions[name]] = fields[name]
-        return new(record_kind, values)
-
-    record_kind._replace = _replace
-    return kind
 
 
 def _reason(error: BaseException, _: type | None) -> str:

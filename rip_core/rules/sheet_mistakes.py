@@ -34,11 +34,12 @@ def _mistakes(record: object, place: str) -> Iterator[Mistake]:
         if record.poison_strength and not record.poison:
             reason = "Name the poison, or set its strength to 0."
             yield Mistake(record.poison_strength, reason, f"{place}.poison")
+    elif hasattr(record, "_asdict"):
+        for name, part in record._asdict().items():
+            yield from _mistakes(part, f"{place}.{name}")
     elif isinstance(record, tuple):
-        names = getattr(record, "_fields", None)
         for at, part in enumerate(record):
-            if isinstance(part, tuple):
-                yield from _mistakes(part, f"{place}.{names[at]}" if names else f"{place}[{at}]")
+            yield from _mistakes(part, f"{place}[{at}]")
 
 
 def _repeats(sheet: Sheet, place: str) -> Iterator[Mistake]:

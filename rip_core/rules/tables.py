@@ -7,6 +7,7 @@ from rip_core.rules.records import Within
 from rip_core.rules.terms import (
     Ability,
     DamageClass,
+    DamageStep,
     DamageType,
     DiceText,
     Face,
@@ -17,7 +18,6 @@ from rip_core.rules.terms import (
     Name,
     Severity,
     Span,
-    Step,
 )
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class HealingRow(NamedTuple):
 
 
 class StepRow(NamedTuple):
-    step: Step
+    step: DamageStep
     dice: DiceText
 
 
@@ -120,7 +120,7 @@ class ConditionKind(NamedTuple):
     long_range: bool = False
     nature: Literal["plain", "darkness", "fear"] = "plain"  # for creatures that it cannot touch
     fire: Figure = 0  # RIP's damage, as each turn starts
-    fire_step: Step = 4  # the same in WikiRPS
+    fire_step: DamageStep = 4  # the same in WikiRPS
     rounds: Annotated[int, Within(0, 999)] = 0  # 0 sets no limit
     ended_by: Literal["time", "a test", "standing up", "putting it out", "attacking"] = "time"
     test: Label = ""

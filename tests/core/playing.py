@@ -1,6 +1,8 @@
 """Random play from a seed: commands of every kind, with dice, rulings and overrides."""
 
 from contextlib import suppress
+from functools import cache
+from inspect import Parameter, signature
 from random import Random
 from typing import Annotated, Literal, get_args, get_origin
 
@@ -28,6 +30,7 @@ COMMON |= {c.SetCondition: 4, c.Volley: 2}
 RARE = (c.Restart, c.SetModel, c.EndFight, c.Remove, c.Rout)
 KINDS = get_args(Command)
 WEIGHTS = [0.25 if kind in RARE else COMMON.get(kind, 1) for kind in KINDS]
+_signature = cache(signature)
 
 
 class _Whims(Answers):
@@ -79,8 +82,10 @@ def random_value(kind, rng):
 
 
 def _record(kind, rng, /, **fields):
+    parameters = _signature(kind).parameters
     for name, field in kind.__annotations__.items():
-        if name not in fields and (name not in kind._field_defaults or rng.random() < 0.25):
+        required = parameters[name].default is Parameter.empty
+        if name not in fields and (required or rng.random() < 0.25):
             fields[name] = random_value(field, rng)
     return kind(**fields)
 
@@ -202,7 +207,7 @@ def random_command(encounter, rng):
         hazard = rng.choice(encounter.rules.hazards).blow
         makers["blow"] = lambda: hazard if rng.random() < 0.6 else _record(Blow, rng)
         makers["place"] = lambda: rng.choice((None, None, *PLACES))
-    fields = {name: makers[name]() for name in kind._fields if name in makers}
+    fields = {name: makers[name]() for name in kind.__annotations__ if name in makers}
     return _record(kind, rng, **fields)
 
 

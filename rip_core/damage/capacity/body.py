@@ -7,7 +7,7 @@ from rip_core.damage.places import as_part, part_name
 from rip_core.damage.timers import Timer
 from rip_core.rules import Armour, Rules, Sheet
 from rip_core.rules.bodies import ANATOMY, LIMBS, BodyPlan, is_covered
-from rip_core.rules.records import Length, Within, quick_to_replace
+from rip_core.rules.records import Length, Within
 from rip_core.rules.terms import Count, Phrase, Place
 
 __all__ = ["FULL", "PARTS", "Capacities", "Part", "armour_points", "part_name", "piece_points"]
@@ -29,7 +29,6 @@ def piece_points(piece: Armour, rules: Rules) -> int:
     return piece.reduction * rules.points_per_reduction
 
 
-@quick_to_replace
 class Part(NamedTuple):
     place: Place
     loss: Count = 0  # to the body
@@ -72,7 +71,6 @@ class Part(NamedTuple):
 _WHOLE = {place: Part(place) for place in ANATOMY}
 
 
-@quick_to_replace
 class Capacities(NamedTuple):
     parts: Annotated[tuple[Part, ...], Length(len(PARTS))] = ()  # only those ever touched
     shock: bool = False

@@ -1,6 +1,6 @@
 """The commands with which the GM sets a progressive body outright."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from rip_core.damage.capacity import harm, medicine
 from rip_core.damage.capacity.body import FULL, PARTS, Capacities
@@ -8,11 +8,11 @@ from rip_core.damage.model import Edit
 from rip_core.damage.places import check_place
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.rules import Refusal
-from rip_core.rules.records import Within
+from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.terms import Place, Points, Who
 
 
-class SetPart(NamedTuple):
+class SetPart(BaseCommand):
     """Set one place. Giving points to a lost limb or a destroyed abdomen rebuilds it."""
 
     who: Who
@@ -42,7 +42,7 @@ class SetPart(NamedTuple):
         return Edit(body, "part", {"left": left, **part.facts}, worse)
 
 
-class SetShock(NamedTuple):
+class SetShock(BaseCommand):
     who: Who
     on: bool
 
@@ -52,7 +52,7 @@ class SetShock(NamedTuple):
         return Edit(body, "shock" if self.on else "shock ended")
 
 
-class RepairArmour(NamedTuple):
+class RepairArmour(BaseCommand):
     who: Who
 
     def edit(self, scene: BaseScene, creature: Someone, body: Capacities) -> Edit[Capacities]:

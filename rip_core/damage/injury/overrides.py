@@ -1,14 +1,13 @@
 """The command with which the GM sets an injury outright."""
 
-from typing import NamedTuple
-
 from rip_core.damage.injury.body import Injuries, injured
 from rip_core.damage.model import Edit
 from rip_core.damage.scene import BaseScene, Someone
+from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import Ability, Points, Who
 
 
-class SetInjury(NamedTuple):
+class SetInjury(BaseCommand):
     who: Who
     ability: Ability
     points: Points

@@ -6,7 +6,7 @@ from rip_core.damage.model import Care
 from rip_core.damage.timers import Timer, start
 from rip_core.rules import Refusal
 from rip_core.rules.bodies import LIMBS, BodyPlan
-from rip_core.rules.records import Length, quick_to_replace
+from rip_core.rules.records import Length
 from rip_core.rules.tables import Effect
 from rip_core.rules.terms import (
     RANK,
@@ -28,7 +28,6 @@ MAX_WOUNDS = 200
 MAX_AFFLICTIONS = 250
 
 
-@quick_to_replace
 class Wound(NamedTuple):
     id: Id
     place: Place
@@ -104,7 +103,6 @@ class Affliction(NamedTuple):
         return {"item": self.id, "name": self.name, "level": self.rating}
 
 
-@quick_to_replace
 class Wounds(NamedTuple):
     wounds: Annotated[tuple[Wound, ...], Length(MAX_WOUNDS)] = ()
     afflictions: Annotated[tuple[Affliction, ...], Length(MAX_AFFLICTIONS + MAX_WOUNDS)] = ()

@@ -1,7 +1,5 @@
 """The commands with which the GM sets a RIP body outright."""
 
-from typing import NamedTuple
-
 from rip_core.damage import timers
 from rip_core.damage.model import Edit
 from rip_core.damage.places import check_place
@@ -9,10 +7,11 @@ from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.wounds import afflictions, aid, effects, pace
 from rip_core.damage.wounds.body import MAX_WOUNDS, Wound, Wounds
 from rip_core.rules import HOUR, Refusal
+from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import RANK, Figure, Id, Label, Place, Points, Severity, Who
 
 
-class SetWound(NamedTuple):
+class SetWound(BaseCommand):
     """Change a wound or, with wound 0, add one. No dice are rolled."""
 
     who: Who
@@ -57,7 +56,7 @@ class SetWound(NamedTuple):
         return Edit(pace.retimed(scene, body), "wound", wound.facts, worse)
 
 
-class RemoveWound(NamedTuple):
+class RemoveWound(BaseCommand):
     """Take a wound away with all that came of it: its lost blood, its faint and its infection."""
 
     who: Who
@@ -74,7 +73,7 @@ class RemoveWound(NamedTuple):
         return Edit(pace.retimed(scene, body), "wound removed", wound.facts)
 
 
-class RestoreLimb(NamedTuple):
+class RestoreLimb(BaseCommand):
     """Give back a limb that a healed wound took."""
 
     who: Who
@@ -85,7 +84,7 @@ class RestoreLimb(NamedTuple):
         return Edit(body._replace(lost=lost), "limb restored", {"place": self.place})
 
 
-class RemoveScar(NamedTuple):
+class RemoveScar(BaseCommand):
     who: Who
     place: Place
 
@@ -94,7 +93,7 @@ class RemoveScar(NamedTuple):
         return Edit(body._replace(scars=scars), "scar removed", {"place": self.place})
 
 
-class SetBlood(NamedTuple):
+class SetBlood(BaseCommand):
     who: Who
     lost: Points
 
@@ -105,7 +104,7 @@ class SetBlood(NamedTuple):
         return Edit(body, "blood", {"level": self.lost}, worse)
 
 
-class SetAffliction(NamedTuple):
+class SetAffliction(BaseCommand):
     """Rating 0 ends it."""
 
     who: Who

@@ -1,15 +1,16 @@
 """An attack as the GM orders it. `planning` works out its pools, and `resolving` rolls them."""
 
-from typing import Annotated, Literal, NamedTuple
+from functools import cached_property
+from typing import Annotated, Literal
 
 from rip_core.fight.attacks.exchange import HITS_ON
 from rip_core.fight.state.encounter import Choice
 from rip_core.rules import Weapon
-from rip_core.rules.records import Within
+from rip_core.rules.records import BaseCommand, Within, fields_except
 from rip_core.rules.terms import Face, Flips, Label, Level, Place, Who
 
 
-class Attack(NamedTuple):
+class Attack(BaseCommand):
     """By default: the acting creature, its weapon in hand, and the target's best defence."""
 
     target: Who
@@ -31,3 +32,11 @@ class Attack(NamedTuple):
     subdue: bool = False
     skill: Label = ""  # any skill or attribute, in place of the weapon's
     improvised: Weapon | None = None  # used once, and never put on the sheet
+
+    @cached_property
+    def manner(self) -> tuple[object, ...]:
+        """Every field except who attacks whom. Used in cache keys."""
+        return _MANNER(self)
+
+
+_MANNER = fields_except(Attack, "target", "attacker")

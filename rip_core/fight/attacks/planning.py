@@ -166,7 +166,7 @@ def key_of(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable
     """All that `plan` reads. A recalled plan may be of two others, who stood as these two do."""
     known = scene.stances.get
     return (
-        attack[2:],
+        attack.manner,
         known(attacker) or scene.stance(attacker),
         known(target) or scene.stance(target),
     )

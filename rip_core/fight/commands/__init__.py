@@ -90,7 +90,7 @@ from rip_core.fight.state.set_up import set_up_of
 from rip_core.fight.turns.paused import pausing
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.events import Event
-from rip_core.rules.records import checked, compare_by_class, tag_by_class
+from rip_core.rules.records import checked, tag_by_class
 from rip_core.work import Work, finish
 
 __all__ = [
@@ -180,7 +180,6 @@ Command = (
     | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together
 )  # fmt: skip
 tag_by_class(Command)
-compare_by_class(Command)
 # These report no events if they change nothing.
 _EDITS = EditCreature | Override | Rename | SetHerbs | SetLasting | SetRules | SetTime
 

@@ -1,7 +1,5 @@
 """What a creature can do with its turn apart from attacking, and its reactions and tests."""
 
-from typing import NamedTuple
-
 from rip_core.damage.model import gm_dice
 from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic, opposed_step
@@ -12,6 +10,7 @@ from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
+from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import Face, Flips, Label, Level, Name, Who
 from rip_core.rules.wording import sentence
 
@@ -32,14 +31,14 @@ def _opposed(scene: Scene, acting: int, opposing: int) -> int:
     return step
 
 
-class Move(NamedTuple):
+class Move(BaseCommand):
     def run(self, scene: Scene) -> None:
         scene.why("turn", reasons.MOVE)
         scene.report("action", "moved", scene[scene.acting])
         turns.end_turn(scene)
 
 
-class Draw(NamedTuple):
+class Draw(BaseCommand):
     """Move, and take another weapon in hand. Naming `who` is the GM's word, and takes no turn."""
 
     weapon: Choice
@@ -58,7 +57,7 @@ class Draw(NamedTuple):
         turns.end_turn(scene)
 
 
-class Load(NamedTuple):
+class Load(BaseCommand):
     weapon: Choice | None = None  # by default the one in hand
 
     def run(self, scene: Scene) -> None:
@@ -71,7 +70,7 @@ class Load(NamedTuple):
         _start(scene, Activity("loading", weapon.name, weapon.load_turns))
 
 
-class Cast(NamedTuple):
+class Cast(BaseCommand):
     spell: Label = ""
     turns: Turns = 1
     instant: bool = False
@@ -92,7 +91,7 @@ class Cast(NamedTuple):
         scene.instant = caster.id
 
 
-class Begin(NamedTuple):
+class Begin(BaseCommand):
     """Any other continuous action, such as "picking the lock"."""
 
     name: Name
@@ -102,21 +101,21 @@ class Begin(NamedTuple):
         _start(scene, Activity("working", self.name, self.turns))
 
 
-class StopWork(NamedTuple):
+class StopWork(BaseCommand):
     who: Who
 
     def run(self, scene: Scene) -> None:
         activities.foil(scene, self.who, "override", reasons.FOILED_BY_GM)
 
 
-class Flee(NamedTuple):
+class Flee(BaseCommand):
     who: Who = 0  # by default the acting creature
 
     def run(self, scene: Scene) -> None:
         flee(scene, self.who or scene.acting)
 
 
-class Counterspell(NamedTuple):
+class Counterspell(BaseCommand):
     who: Who
     caster: Who
     flips: Flips = ()
@@ -146,7 +145,7 @@ class Counterspell(NamedTuple):
                 turns.end_turn(scene)
 
 
-class Test(NamedTuple):
+class Test(BaseCommand):
     """A test of any skill or attribute, opposed if `against` names a creature. It takes no turn."""
 
     who: Who

@@ -1,6 +1,6 @@
 """Commands that hurt or help, with no attack."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from rip_core.damage.model import Care, Exposure, Hit, Job
 from rip_core.fight.health import aid
@@ -11,7 +11,7 @@ from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, clock, turns
 from rip_core.messages import reasons
 from rip_core.rules import Blow, Refusal
-from rip_core.rules.records import Length, Within
+from rip_core.rules.records import BaseCommand, Length, Within
 from rip_core.rules.terms import (
     MAX_CREATURES,
     AfflictionKind,
@@ -27,7 +27,7 @@ from rip_core.work import Work
 Several = Annotated[tuple[Who, ...], Length(MAX_CREATURES, 1)]
 
 
-class Harm(NamedTuple):
+class Harm(BaseCommand):
     """A fall, a fire or anything else. Each creature gets its own rolls."""
 
     targets: Several
@@ -44,7 +44,7 @@ class Harm(NamedTuple):
         turns.spend_lost_action(scene)
 
 
-class Afflict(NamedTuple):
+class Afflict(BaseCommand):
     """Poison, disease or famine. Only a poison's strength is modified by a roll."""
 
     targets: Several
@@ -71,7 +71,7 @@ class Afflict(NamedTuple):
             aid.reassess(scene, who)
 
 
-class Aid(NamedTuple):
+class Aid(BaseCommand):
     """Set healers to bind, diagnose, treat, stabilise or recover. Each does one job at a time."""
 
     jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS, 1)]
@@ -115,7 +115,7 @@ def _set_to_work(scene: Scene, healer: int, jobs: tuple[Job, ...]) -> None:
     scene.report("aid", outcome, scene[healer], scene[jobs[0].patient])
 
 
-class Tend(NamedTuple):
+class Tend(BaseCommand):
     """Start, change or, with no care, end the daily care of patients."""
 
     patients: Several

@@ -1,6 +1,6 @@
 """Commands about conditions, circumstances and counters."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from rip_core.fight.commands.care import Several
 from rip_core.fight.conditions import conditions, counters
@@ -10,7 +10,7 @@ from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
-from rip_core.rules.records import Within
+from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.terms import Label, Name, Points, Side, Who
 
 Rounds = Annotated[int, Within(0, 999)]  # 0 sets no limit
@@ -30,7 +30,7 @@ def _ordered(scene: Scene, order: "SetCondition | SetCircumstance") -> Condition
     return Condition(kind.name, rounds or None, order.seconds, order.secret)
 
 
-class SetCondition(NamedTuple):
+class SetCondition(BaseCommand):
     """With no `rounds` or `seconds`, it has its usual end. A name not in the list is made up."""
 
     who: Several
@@ -44,7 +44,7 @@ class SetCondition(NamedTuple):
         conditions.put_on_all(scene, who, _ordered(scene, self))
 
 
-class SetCircumstance(NamedTuple):
+class SetCircumstance(BaseCommand):
     """A condition on a side, or on the whole fight."""
 
     name: Name
@@ -67,7 +67,7 @@ def _is_meant(held: Condition, order: "EndCondition | EndCircumstance") -> bool:
     return name_key(held.name) == name_key(order.name) and order.secret in (None, held.secret)
 
 
-class EndCondition(NamedTuple):
+class EndCondition(BaseCommand):
     """`secret` picks the secret or the open condition of that name. By default both end."""
 
     who: Several
@@ -79,7 +79,7 @@ class EndCondition(NamedTuple):
             conditions.end(scene, scene[who].id, lambda held: _is_meant(held, self))
 
 
-class EndCircumstance(NamedTuple):
+class EndCircumstance(BaseCommand):
     """`secret` picks the secret or the open circumstance of that name. By default both end."""
 
     name: Name
@@ -92,7 +92,7 @@ class EndCircumstance(NamedTuple):
         )
 
 
-class ShakeOff(NamedTuple):
+class ShakeOff(BaseCommand):
     """The acting creature uses its turn to stand up, or to put out a fire."""
 
     name: Label = ""  # by default the first condition that a turn can end
@@ -109,7 +109,7 @@ class ShakeOff(NamedTuple):
         raise Refusal(f"{creature.name} has no such condition that a turn can end.")
 
 
-class SetCounter(NamedTuple):
+class SetCounter(BaseCommand):
     """Set a creature's counter, or with no `who` the party's. None takes it away."""
 
     name: Name
@@ -123,7 +123,7 @@ class SetCounter(NamedTuple):
         counters.report(scene, self.who, outcome, name, self.left or 0)
 
 
-class Spend(NamedTuple):
+class Spend(BaseCommand):
     """Take from a creature's counter, or else from the party's."""
 
     name: Name

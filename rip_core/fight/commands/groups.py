@@ -1,7 +1,7 @@
 """Commands for several creatures at once, each of them one step to undo."""
 
 from collections import deque
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from rip_core.fight import mobs
 from rip_core.fight.attacks.arsenal import attacks_of
@@ -21,11 +21,12 @@ from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
+from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import Face, Flips, Level, Name, Who
 from rip_core.work import Work
 
 
-class Volley(NamedTuple):
+class Volley(BaseCommand):
     """Each who can attacks. It uses their turns if one of them is acting, and else none."""
 
     attackers: Several
@@ -105,7 +106,7 @@ def _is_ready(scene: Scene, who: int) -> bool:
     return scene.can_act(who) and scene[who].is_free
 
 
-class GroupTest(NamedTuple):
+class GroupTest(BaseCommand):
     """The same test for several creatures, each with its own pool."""
 
     who: Several
@@ -120,7 +121,7 @@ class GroupTest(NamedTuple):
             Test(who, self.name, self.flips, self.dice, self.target, secret=self.secret).run(scene)
 
 
-class Morale(NamedTuple):
+class Morale(BaseCommand):
     """One will test for a creature's mob. It meets the first cause on offer, if there is any."""
 
     who: Who
@@ -140,7 +141,7 @@ class Morale(NamedTuple):
             morale.take_test(scene, mob)
 
 
-class Rout(NamedTuple):
+class Rout(BaseCommand):
     """Those who can flee, with no test."""
 
     who: Several
@@ -152,14 +153,14 @@ class Rout(NamedTuple):
             morale.flee(scene, who)
 
 
-class Remove(NamedTuple):
+class Remove(BaseCommand):
     who: Several
 
     def run(self, scene: Scene) -> None:
         remove(scene, list(dict.fromkeys(self.who)))
 
 
-class SetFlags(NamedTuple):
+class SetFlags(BaseCommand):
     """`SetFlag` for each of several creatures."""
 
     who: Several

@@ -1,7 +1,7 @@
 """A turn of several attacks, and the use of a power."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from rip_core.fight.attacks import powers
 from rip_core.fight.attacks.arsenal import attacks_of
@@ -17,12 +17,12 @@ from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.messages.victims import SEVERAL_ATTACKS
 from rip_core.rules import Power, Refusal
-from rip_core.rules.records import Length
+from rip_core.rules.records import BaseCommand, Length
 from rip_core.rules.terms import MAX_CREATURES, Flips, Level, Who
 from rip_core.work import Work
 
 
-class AttackAll(NamedTuple):
+class AttackAll(BaseCommand):
     """Each of a creature's several attacks. They take the targets in turn, round and round."""
 
     targets: Several
@@ -74,7 +74,7 @@ class AttackAll(NamedTuple):
         return None
 
 
-class UsePower(NamedTuple):
+class UsePower(BaseCommand):
     """`power` is a position in the sheet's powers. Each target gets its own rolls.
 
     If it takes the user's turn, the `others` who have that power ready use it too, each in its own

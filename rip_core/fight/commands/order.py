@@ -1,18 +1,18 @@
 """Commands about whose turn it is, and the order of turns."""
 
 from collections import deque
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from rip_core.fight.groups import membership
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
-from rip_core.rules.records import Within
+from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.terms import MAX_CREATURES, Side, Who
 
 
-class NextTurn(NamedTuple):
+class NextTurn(BaseCommand):
     def run(self, scene: Scene) -> None:
         if scene.over:
             raise Refusal("The fight is over. Start the next one first.")
@@ -23,7 +23,7 @@ class NextTurn(NamedTuple):
         turns.end_turn(scene)
 
 
-class Hold(NamedTuple):
+class Hold(BaseCommand):
     """The acting creature waits, and may step in later."""
 
     def run(self, scene: Scene) -> None:
@@ -34,7 +34,7 @@ class Hold(NamedTuple):
         turns.pass_on(scene)
 
 
-class StepIn(NamedTuple):
+class StepIn(BaseCommand):
     """A holding creature takes its turn now, and keeps that place."""
 
     who: Who
@@ -61,7 +61,7 @@ def step_in(scene: Scene, holders: list[int]) -> None:
     _cut_in(scene, *movers)
 
 
-class GiveTurn(NamedTuple):
+class GiveTurn(BaseCommand):
     """On the GM's word, a creature acts now. The one that was acting comes next."""
 
     who: Who
@@ -85,7 +85,7 @@ def _cut_in(scene: Scene, *newcomers: int) -> None:
     turns.pass_on(scene)
 
 
-class Postpone(NamedTuple):
+class Postpone(BaseCommand):
     """The acting creature moves to just after another, for good."""
 
     after: Who
@@ -119,7 +119,7 @@ def _place_behind(scene: Scene, line: list[int], other: int) -> int:
     return at
 
 
-class Reorder(NamedTuple):
+class Reorder(BaseCommand):
     """Move a creature to a position, counted from 0."""
 
     who: Who
@@ -135,7 +135,7 @@ class Reorder(NamedTuple):
         scene.report("order", "moved", creature, level=scene.order.index(self.who) + 1)
 
 
-class SideFirst(NamedTuple):
+class SideFirst(BaseCommand):
     side: Side
 
     def run(self, scene: Scene) -> None:

@@ -17,7 +17,7 @@ from rip_core.fight.turns import turns
 from rip_core.rules import Refusal, Sheet, default_rules
 from rip_core.rules.lists import relisted
 from rip_core.rules.names import name_key
-from rip_core.rules.records import Length, Within
+from rip_core.rules.records import BaseCommand, Length, Within
 from rip_core.rules.sheet_mistakes import refuse_new_mistakes
 from rip_core.rules.terms import MAX_CREATURES, Who
 
@@ -72,7 +72,7 @@ def leave(scene: Scene, leaving: Iterable[int]) -> None:
             scene.change(healer.id, work=healer.work._replace(jobs=jobs) if jobs else None)
 
 
-class AddCreatures(NamedTuple):
+class AddCreatures(BaseCommand):
     """Gear from the default lists arrives as the house rules list it, unless `as_given`."""
 
     sheet: Sheet
@@ -100,7 +100,7 @@ class Group(NamedTuple):
     hidden: bool = False
 
 
-class AddGroups(NamedTuple):
+class AddGroups(BaseCommand):
     """Several kinds of creature at the end of the order, as one step to undo."""
 
     groups: Annotated[tuple[Group, ...], Length(MAX_CREATURES, 1)]
@@ -148,7 +148,7 @@ def _announce(scene: Scene, newcomers: list[Creature]) -> None:
     scene.report("roster", outcome, newcomers[0], newcomers[-1], amount=len(newcomers))
 
 
-class CopyCreature(NamedTuple):
+class CopyCreature(BaseCommand):
     """An unhurt copy, placed after the last of its kind."""
 
     who: Who
@@ -182,7 +182,7 @@ def _update_care(scene: Scene, healer: Creature) -> None:
     aid.spend_herbs(scene, cares)
 
 
-class EditCreature(NamedTuple):
+class EditCreature(BaseCommand):
     who: Who
     sheet: Sheet
 
@@ -211,7 +211,7 @@ class EditCreature(NamedTuple):
             _update_care(scene, scene[self.who])
 
 
-class RemoveCreature(NamedTuple):
+class RemoveCreature(BaseCommand):
     who: Who
 
     def run(self, scene: Scene) -> None:

@@ -1,6 +1,6 @@
 """The GM's word on a creature's state, under any damage model."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from rip_core.fight.groups import membership
 from rip_core.fight.health import death
@@ -8,7 +8,7 @@ from rip_core.fight.state.encounter import MAX_LASTING
 from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
-from rip_core.rules.records import Length
+from rip_core.rules.records import BaseCommand, Length
 from rip_core.rules.terms import Phrase, Who
 
 _FLAG_EVENTS = {
@@ -20,7 +20,7 @@ _FLAG_EVENTS = {
 }
 
 
-class SetState(NamedTuple):
+class SetState(BaseCommand):
     """Any state but dead also raises the dead. "alive" leaves the rest to the body."""
 
     who: Who
@@ -44,7 +44,7 @@ class SetState(NamedTuple):
             death.drop_everything(scene, self.who)
 
 
-class SetFlag(NamedTuple):
+class SetFlag(BaseCommand):
     """Hide a creature from the players, take its next action, or load its weapon in hand.
 
     `alone` takes it out of its mob, and `own_dice` has its player roll its defences.
@@ -71,7 +71,7 @@ class SetFlag(NamedTuple):
         scene.report(kind, on if self.on else off, creature, secret=True, name=name)
 
 
-class SetSoul(NamedTuple):
+class SetSoul(BaseCommand):
     who: Who
     soul: Literal["none", "here", "gone"]
 
@@ -85,7 +85,7 @@ class SetSoul(NamedTuple):
         scene.report("soul", self.soul, creature, tone="secret")
 
 
-class SetLasting(NamedTuple):
+class SetLasting(BaseCommand):
     who: Who
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)]
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Container
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from rip_core.fight.commands.actions import Begin, Cast, Draw, Load, Move
 from rip_core.fight.commands.care import Several
@@ -14,7 +14,7 @@ from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
 from rip_core.rules import Refusal, Rules
 from rip_core.rules.names import name_key
-from rip_core.rules.records import Within, tag_by_class
+from rip_core.rules.records import BaseCommand, Within, tag_by_class
 from rip_core.rules.terms import MAX_CREATURES, Label
 from rip_core.work import Work
 
@@ -22,7 +22,7 @@ TurnAction = Begin | Cast | Draw | Hold | Load | Move | NextTurn | Postpone | Sh
 tag_by_class(TurnAction)
 
 
-class Together(NamedTuple):
+class Together(BaseCommand):
     """Each uses its turn for the same action, one after another. One of them must be acting.
 
     A weapon is the acting creature's, and the others use theirs of that name. One who has nothing
@@ -84,7 +84,7 @@ def _own_action(
     return Load() if member.in_hand(rules).name == weapon.name else Load(at)
 
 
-class PassTurns(NamedTuple):
+class PassTurns(BaseCommand):
     """Ends the turns of those who have yet to act this round, if one of them is acting.
 
     With `shake_off`, only those under that condition use their turns, to end it. The acting
@@ -99,7 +99,7 @@ class PassTurns(NamedTuple):
         return Together(self.who, action).run(scene)
 
 
-class StepInTogether(NamedTuple):
+class StepInTogether(BaseCommand):
     """Those who are holding take their turns now, and all of them keep that place."""
 
     who: Several
@@ -113,7 +113,7 @@ class StepInTogether(NamedTuple):
         membership.place_behind(scene, everyone.difference(holders), holders[-1])
 
 
-class ReorderTogether(NamedTuple):
+class ReorderTogether(BaseCommand):
     """Move several creatures, so that the first is at a position, counted from 0."""
 
     who: Several
@@ -131,7 +131,7 @@ class ReorderTogether(NamedTuple):
         turns.sort_waiting(scene)
 
 
-class FormMob(NamedTuple):
+class FormMob(BaseCommand):
     """Make a new mob of any creatures of one side. They gather at the first one's place."""
 
     who: Several

@@ -1,6 +1,6 @@
 """Commands about the encounter as a whole: its name, clock, herbs and rules, and its end."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from rip_core.damage import timers
 from rip_core.fight.conditions import conditions
@@ -14,7 +14,7 @@ from rip_core.fight.turns import clock
 from rip_core.rules import YEAR, Rules
 from rip_core.rules.house import check_tables
 from rip_core.rules.lists import revised
-from rip_core.rules.records import Within
+from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.reference import settings
 from rip_core.rules.terms import MAX_SKIP, ModelId, Name, Points
 from rip_core.work import Work
@@ -22,7 +22,7 @@ from rip_core.work import Work
 Time = Annotated[int, Within(0, 100_000 * YEAR)]
 
 
-class Skip(NamedTuple):
+class Skip(BaseCommand):
     """Let time pass. It stops early for news of the party or an important creature."""
 
     seconds: Annotated[int, Within(1, MAX_SKIP)]
@@ -35,7 +35,7 @@ class Skip(NamedTuple):
         clock.report_time(scene, start, until - scene.now)
 
 
-class SetTime(NamedTuple):
+class SetTime(BaseCommand):
     """Set the clock with nothing happening. Every timer keeps its time left."""
 
     now: Time
@@ -64,7 +64,7 @@ def _shifted(creature: Creature, seconds: int) -> Creature:
     return creature._replace(death=death and death._replace(at=death.at + seconds))
 
 
-class Rename(NamedTuple):
+class Rename(BaseCommand):
     """Name the encounter, and with `shown` say whether the players see its name."""
 
     name: Name
@@ -80,7 +80,7 @@ class Rename(NamedTuple):
             scene.report("encounter", "name shown" if shown else "name kept secret")
 
 
-class SetHerbs(NamedTuple):
+class SetHerbs(BaseCommand):
     herbs: Points
 
     def run(self, scene: Scene) -> None:
@@ -92,7 +92,7 @@ class SetHerbs(NamedTuple):
             aid.spend_herbs(scene, scene.order)
 
 
-class SetRules(NamedTuple):
+class SetRules(BaseCommand):
     """Change the house rules from now on. Listed gear and conditions follow their lists."""
 
     rules: Rules
@@ -118,7 +118,7 @@ class SetRules(NamedTuple):
             refit(scene, who, was, sheets[who], old)
 
 
-class SetModel(NamedTuple):
+class SetModel(BaseCommand):
     """Switch the damage model. Every body starts afresh."""
 
     model: ModelId
@@ -129,7 +129,7 @@ class SetModel(NamedTuple):
         scene.report("rules", "model switched", name=scene.model.name)
 
 
-class Restart(NamedTuple):
+class Restart(BaseCommand):
     """The same creatures at the start of the fight: unhurt, or as the GM set them up."""
 
     as_set_up: bool = False
@@ -151,7 +151,7 @@ def _start_over(scene: Scene, set_up: SetUp, creatures: tuple[Creature, ...]) ->
     scene.reload(creatures=creatures, round=1, begun=False, over=False, now=set_up.now, set_up=None)
 
 
-class EndFight(NamedTuple):
+class EndFight(BaseCommand):
     """End the fight. Weapons are loaded, and every activity stops but giving aid."""
 
     def run(self, scene: Scene) -> None:

@@ -8,7 +8,7 @@ from rip_core.damage.model import Status
 from rip_core.damage.scene import Modifier
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.names import name_key
-from rip_core.rules.records import Length, Within, quick_to_replace
+from rip_core.rules.records import Length, Within
 from rip_core.rules.tables import ConditionKind
 from rip_core.rules.terms import MAX_SKIP, Name, Side
 
@@ -18,7 +18,6 @@ RULE = "condition-list"
 Seconds = Annotated[int, Within(1, MAX_SKIP)]
 
 
-@quick_to_replace
 class Condition(NamedTuple):
     """What is left of it. With neither rounds nor seconds, time does not end it."""
 

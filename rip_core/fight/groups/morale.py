@@ -20,7 +20,7 @@ def flee(scene: Scene, who: int) -> None:
 def meet(scene: Scene, call: MoraleCall) -> None:
     """Remember a cause, so that it is not offered again in this fight."""
     for who in call.mob.members:
-        scene.change(who, steeled=(*scene[who].steeled, call.cause)[-MAX_CREATURES:])
+        scene.change(who, morale_met=(*scene[who].morale_met, call.cause)[-MAX_CREATURES:])
 
 
 def start_afresh(scene: Scene) -> None:
@@ -29,9 +29,9 @@ def start_afresh(scene: Scene) -> None:
     mourned = tuple(creature.id for creature in dead if not creature.sheet.extra)
     for member in [creature for creature in scene.creatures.values() if creature.mob]:
         if member.death:
-            scene.change(member.id, mob=0, steeled=())
+            scene.change(member.id, mob=0, morale_met=())
         else:
-            scene.change(member.id, steeled=mourned)
+            scene.change(member.id, morale_met=mourned)
 
 
 def take_test(scene: Scene, mob: Mob) -> None:

@@ -10,7 +10,7 @@ from rip_core.messages.phrases import doing
 from rip_core.rules import HOUR, Refusal, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.lists import with_row_ids
 from rip_core.rules.names import name_key
-from rip_core.rules.records import Length, Within, quick_to_replace, read
+from rip_core.rules.records import Length, Within, read
 from rip_core.rules.sheet import Counters
 from rip_core.rules.tables import ConditionKind
 from rip_core.rules.terms import (
@@ -60,7 +60,6 @@ class Recharge(NamedTuple):
     ready: Moment
 
 
-@quick_to_replace
 class Creature(NamedTuple):
     id: Id
     sheet: Sheet
@@ -82,7 +81,7 @@ class Creature(NamedTuple):
     counters: Counters = ()
     alone: bool = False  # taken out of its mob, which it can be put back in
     own_dice: bool | None = None  # its player rolls its defences; None until the GM says
-    steeled: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of morale already met
+    morale_met: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of tests taken
     recharging: Annotated[tuple[Recharge, ...], Length(12)] = ()
     regenerated_at: Moment | None = None
     sitting_out: bool = False  # elsewhere for this fight, though its body keeps to the clock
@@ -165,7 +164,6 @@ class SetUp(NamedTuple):
     counters: Counters = ()
 
 
-@quick_to_replace
 class Encounter(NamedTuple):
     name: Name
     rules: Rules

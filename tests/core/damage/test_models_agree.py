@@ -42,11 +42,12 @@ def test_a_coating_needs_a_wound_and_blood_to_work_on(model):
     assert table.events[1].outcome == "no harm"
 
 
-def test_a_coating_works_on_the_place_that_the_blade_struck():
+@pytest.mark.parametrize("place", ["left arm", "vitals"])
+def test_a_coating_works_on_the_place_that_the_blade_struck(place):
     table = Table(person(COATED), person(), model="progressive")
-    dice = ByTopic(attack="hit", place=["left arm", "head"], damage=[3, 2])
+    dice = ByTopic(attack="hit", place=[place, "head"], damage=[3, 2])
     table.run(c.Attack(BO, ANN), dice)
-    assert [part.place for part in table.body(BO).parts if part.loss] == ["left arm"]
+    assert [part.place for part in table.body(BO).parts if part.loss] == [place]
 
 
 @pytest.mark.parametrize("place", ["vitals", "neck", "left arm"])

@@ -87,11 +87,9 @@ def shape_at(record: type, path: str) -> Shape:
 
 def plain(value: Any) -> Any:
     """A record as lists and dicts, defaults included."""
-    if not isinstance(value, tuple):
-        return value
-    parts = [plain(part) if isinstance(part, tuple) else part for part in value]
-    names = getattr(value, "_fields", None)
-    return parts if names is None else dict(zip(names, parts, strict=True))
+    if hasattr(value, "_asdict"):
+        return {name: plain(part) for name, part in value._asdict().items()}
+    return [plain(part) for part in value] if isinstance(value, tuple) else value
 
 
 def _understood(value: Any, kind: Any) -> Any:
