@@ -2,7 +2,7 @@
 
 import shutil
 
-from rip_site.server import Server
+from rip_site.serving.server import Server
 
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 90_000

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from paho.mqtt.client import CallbackAPIVersion, Client
 from playwright.sync_api import expect
 
-from rip_site import mosquitto
+from rip_site.serving import mosquitto
 from tests.browser.gm import GM
 
 

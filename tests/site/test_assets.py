@@ -9,7 +9,8 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from rip_core.rules.terms import PLACES
-from rip_site import BuildError, fonts, licences, outlines, sources, sprite, styles
+from rip_site import BuildError, licences, sources
+from rip_site.assets import fonts, outlines, sprite, styles
 from rip_web.ui.pictures import EMBLEMS, PICTURES
 
 

@@ -7,7 +7,8 @@ import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
-from rip_site import cli, live_files, mosquitto, npm
+from rip_site import cli, live_files, npm
+from rip_site.serving import mosquitto
 
 
 def run_beside_the_scripts(name, tmp_path, **settings):

@@ -7,7 +7,7 @@ from rip_core.fight.state.encounter import Creature
 from rip_core.rules.equipment import Weapon
 from rip_core.rules.sheet import Sheet, Skill
 from rip_core.saves.forms import read_sheet, write_sheet
-from rip_site import styles
+from rip_site.assets import styles
 from rip_web.ui.emblems import default_emblem
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
 from rip_web.ui.pictures import EMBLEMS, PICTURES

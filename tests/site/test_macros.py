@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rip_site import sprite
+from rip_site.assets import sprite
 from rip_web.app.templating import environment
 from rip_web.ui.looks import Look
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import brotli
 import pytest
 
-from rip_site.server import Server
+from rip_site.serving.server import Server
 
 
 @pytest.fixture

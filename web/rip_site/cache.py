@@ -26,6 +26,6 @@ def digest(*parts: bytes | str) -> str:
 def write(path: Path, content: bytes) -> None:
     """Write a file so that no reader ever sees half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    draft.write_bytes(content)
-    draft.replace(path)
+    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    temporary.write_bytes(content)
+    temporary.replace(path)

@@ -12,8 +12,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from rip_site import BuildError, mosquitto, site
-from rip_site.server import Server
+from rip_site import BuildError, site
+from rip_site.serving import mosquitto
+from rip_site.serving.server import Server
 
 say = partial(print, flush=True)
 
@@ -76,7 +77,7 @@ def _serve(port: int, *, lan: bool) -> None:
 
 
 def start_relay(stack: contextlib.ExitStack, host: str, port: int) -> int:
-    """The port of a relay that lasts as long as `stack`, or 0 if there can be none."""
+    """Start a relay that lasts as long as `stack`. Returns its port, or 0 if it cannot start."""
     try:
         stack.enter_context(mosquitto.running(host, port))
     except (mosquitto.NoRelay, OverflowError) as reason:

@@ -34,7 +34,7 @@ def pruned(pyodide: Path) -> tuple[bytes, str]:
 
 
 def _exporting(wasm: bytes, names: set[str]) -> bytes:
-    """The module with no other exports. Its code and data stay as they are."""
+    """The wasm module with only the named exports. Its code and data stay as they are."""
     stream = io.BytesIO(wasm)
     stream.seek(8)  # Past the magic number and the version.
     while stream.read(1)[0] != EXPORT_SECTION:

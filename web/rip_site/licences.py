@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
 
-from rip_site import BuildError, live_files, npm, sprite
+from rip_site import BuildError, live_files, npm
+from rip_site.assets import sprite
 
 NOTICES = Path(__file__).parent / "notices"
 DISTRIBUTIONS = ("attrs", "cattrs", "Jinja2", "MarkupSafe", "segno", "typing_extensions")
@@ -21,12 +22,12 @@ ARTISTS = {
 
 
 @dataclass(frozen=True)
-class Work:
+class Credit:
     title: str
     licence: str
 
 
-def works() -> list[Work]:
+def works() -> list[Credit]:
     # Pyodide's package holds no licence files, so those are kept here.
     texts = {
         f"PyScript {npm.PYSCRIPT.version}": npm.PYSCRIPT.fetch() / "LICENSE",
@@ -42,7 +43,7 @@ def works() -> list[Work]:
         "Instrument Sans": npm.INSTRUMENT_SANS.fetch() / "LICENSE",
         f"Lucide {npm.LUCIDE.version}": npm.LUCIDE.fetch() / "LICENSE",
     }
-    fetched = [Work(title, path.read_text("utf-8")) for title, path in texts.items()]
+    fetched = [Credit(title, path.read_text("utf-8")) for title, path in texts.items()]
     return fetched + [_installed(name) for name in DISTRIBUTIONS]
 
 
@@ -56,7 +57,7 @@ def artists() -> dict[str, list[str]]:
     return made
 
 
-def _installed(name: str) -> Work:
+def _installed(name: str) -> Credit:
     package = distribution(name)
     licence = next(file for file in package.files or () if file.name.startswith("LICENSE"))
-    return Work(f"{name} {package.version}", licence.read_text("utf-8"))
+    return Credit(f"{name} {package.version}", licence.read_text("utf-8"))

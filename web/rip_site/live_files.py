@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from rip_site import esbuild, fonts, npm, styles
+from rip_site import esbuild, npm
+from rip_site.assets import fonts, styles
 
 SOURCE = Path(__file__).parent / "live"
 WORKERS = ("guest-worker.js", "host-worker.js")

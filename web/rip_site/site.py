@@ -9,20 +9,8 @@ from xml.etree.ElementTree import tostring
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rip_site import (
-    bundle,
-    cache,
-    esbuild,
-    exports,
-    fonts,
-    licences,
-    live_files,
-    npm,
-    output,
-    sources,
-    sprite,
-    styles,
-)
+from rip_site import bundle, cache, esbuild, exports, licences, live_files, npm, output, sources
+from rip_site.assets import fonts, sprite, styles
 from rip_web.app.startup import first_paint
 
 HERE = Path(__file__).parent

@@ -8,7 +8,7 @@ from rip_core.fight import ready_foes
 from rip_core.fight.commands import AddCreatures
 from rip_core.rules import BODY_PLANS, Rider, Sheet, Traits
 from rip_core.saves import player_view
-from rip_site import sprite
+from rip_site.assets import sprite
 from rip_web.rolls import play as playing
 from tests.web.screens.test_dialogs import BRANN, ISA, WREN, control, play
 from tests.web.screens.test_volley import MODELS, tap

@@ -51,7 +51,10 @@ def prepare_snapshot() -> None:
 
 
 def _compile_ahead() -> None:
-    """A browser compiles each wasm function on first use, and Python's compiler has hundreds."""
+    """Compile `START_UP_CODE` now, so that a start from the snapshot never runs Python's compiler.
+
+    A browser compiles each wasm function on first use, and Python's compiler has hundreds.
+    """
     base, code = import_module("_pyodide._base"), import_module("pyodide.code")
     ready = {source: base.CodeRunner(source).compile() for source in START_UP_CODE}
     evaluate = base.eval_code

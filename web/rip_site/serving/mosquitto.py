@@ -35,9 +35,9 @@ class NoRelay(Exception):
 
 @contextmanager
 def running(host: str, port: int) -> Iterator[int]:
-    """A relay that takes WebSocket connections at this address, and keeps nothing on disk.
+    """Run a relay that takes WebSocket connections at this address, and keeps nothing on disk.
 
-    Gives the port at which this machine alone may also connect without a WebSocket.
+    Yields the port at which this machine alone may also connect without a WebSocket.
     """
     program = shutil.which("mosquitto") or shutil.which("mosquitto", path=os.pathsep.join(FOLDERS))
     if program is None:

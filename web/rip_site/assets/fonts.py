@@ -19,7 +19,7 @@ RANGES = {
     "latin": "U+20-7E,U+A0-FF,U+131,U+152-153,U+2013-2026,U+2039-203A,U+2212",
     "latin-ext": "U+100-130,U+132-151,U+154-17F,U+218-21B",
 }
-# For the players' page, which has no room for accents that no name has.
+# The players' page must be small, so it loads accented letters only if a name has one.
 FINER_RANGES = {
     "latin-basic": "U+20-7E,U+A0,U+B7,U+D7,U+2013-2014,U+2018-2019,U+201C-201D,U+2026,U+2212",
     "latin-accents": "U+C0-D6,U+D8-FF",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rip_site import BuildError, sources
 
-HERE = Path(__file__).parent
+RIP_SITE = Path(__file__).parent.parent
 LIGHT_DARK = re.compile(r"light-dark\(\s*([^(),]+),\s*([^(),]+?)\s*\)")
 SCHEME = re.compile(r"(?<![-\w])color-scheme:\s*(light|dark);")
 
@@ -15,25 +15,25 @@ def app() -> bytes:
     """The shared look in name order, then the app's other sheets in path order, then start-up's."""
     root = sources.folder("rip_web")
     shared = sorted(root.glob("ui/styles/*.css"))
-    return _join([*shared, *sorted({*root.rglob("*.css")} - {*shared}), HERE / "boot/boot.css"])
+    return _join([*shared, *sorted({*root.rglob("*.css")} - {*shared}), RIP_SITE / "boot/boot.css"])
 
 
 def players() -> bytes:
-    """For the players' page: the shared look without forms, and what their views add to it."""
+    """The players' page's styles: the shared look without forms, and what their views add to it."""
     root = sources.folder("rip_web")
     shared = [path for path in sorted(root.glob("ui/styles/*.css")) if "fields" not in path.name]
     views = [*root.glob("screens/sharing/players.css"), *root.glob("live/*.css")]
-    return _join([*shared, *views, HERE / "live/player.css"])
+    return _join([*shared, *views, RIP_SITE / "live/player.css"])
 
 
 def pages() -> bytes:
-    """For the pages that are plain documents."""
+    """The styles of the pages that are plain documents."""
     tokens = sources.folder("rip_web") / "ui/styles/1-tokens.css"
-    return _join([tokens, HERE / "page/pages.css"])
+    return _join([tokens, RIP_SITE / "page/pages.css"])
 
 
 def lowered(css: str) -> str:
-    """Without light-dark(), which Safari has only from 17.5.
+    """The CSS without light-dark(), which Safari has only from 17.5.
 
     Both colours become fallbacks. The variable of the scheme in force is unset, so its fallback
     is used, and the other's is empty.

@@ -47,7 +47,7 @@ class Server(ThreadingHTTPServer):
         self.brotli: dict[bytes, bytes] = {}
 
     def prepare_brotli(self) -> None:
-        """Offer Brotli for each file as it is now. Until its turn comes, a file goes with gzip."""
+        """Compress each file with Brotli, smallest first. Until then it is served with gzip."""
         files = [file for file in self.root.rglob("*") if file.suffix in COMPRESSIBLE]
         for body in sorted((file.read_bytes() for file in files), key=len):
             self.brotli[body] = _brotli(body)
@@ -120,7 +120,7 @@ def _gzip(body: bytes) -> bytes:
 
 
 def _brotli(body: bytes) -> bytes:
-    """At the best quality, which takes most of a minute for the wasm, so large files are kept."""
+    """Compress at the best quality. The wasm takes most of a minute, so large files are cached."""
     kept = cache.folder("brotli") / cache.digest(body)
     if kept.exists():
         return kept.read_bytes()

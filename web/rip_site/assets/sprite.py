@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
-from rip_site import BuildError, npm, outlines, sources
+from rip_site import BuildError, npm, sources
+from rip_site.assets import outlines
 from rip_web.ui.pictures import PICTURES
 
 LINES = {
@@ -18,7 +19,7 @@ LINES = {
 
 
 def script() -> bytes:
-    """Puts the sprite in the page. As a script it is cached, and holds up no first paint."""
+    """A script that adds the sprite to the page, so that it is cached and delays no first paint."""
     return f'document.body.insertAdjacentHTML("beforeend", {json.dumps(markup())});\n'.encode()
 
 
@@ -35,7 +36,7 @@ def markup() -> str:
 
 
 def essentials() -> str:
-    """What the players' page holds. Each view that it is sent brings its own pictures."""
+    """The small sprite of the players' page. Each view that it is sent brings its own pictures."""
     sprite = _patterns()
     sprite.append(tombstone())
     return tostring(sprite, "unicode")
@@ -52,11 +53,11 @@ def _shapes() -> Element:
 
 
 def tombstone() -> Element:
-    return next(_read(Path(__file__).parent / "icons/icon.svg").iter("symbol"))
+    return next(_read(Path(__file__).parent.parent / "icons/icon.svg").iter("symbol"))
 
 
 def game_icons() -> Iterator[tuple[str, str, str]]:
-    """Our name for each, its author, and its name at game-icons.net."""
+    """For each game icon: our name for it, its author, and its name at game-icons.net."""
     for group in PICTURES["game-icons"].values():
         for name, source in group.items():
             author, _, original = source.partition("/")
@@ -84,7 +85,7 @@ def _game_icons() -> Iterator[Element]:
 
 
 def _bodies() -> Iterator[Element]:
-    """Each body whole, so that a row needs one element, and then each place to lay over it."""
+    """A symbol for each whole body, and one for each of its places to lay over it."""
     figures = {body.get("id"): body for body in _read(sources.folder("rip_web") / "ui/figures.svg")}
     drawing = {"fill-rule": "evenodd", "vector-effect": "non-scaling-stroke"}
     for name in PICTURES["bodies"]:
@@ -111,7 +112,7 @@ def _symbol(name: str, box: str, outline: str, drawing: dict[str, str]) -> Eleme
 
 
 def _read(path: Path) -> Element:
-    """An SVG file as HTML takes it: with no namespace, and here no space between tags."""
+    """Parse an SVG file for use in HTML, dropping its namespace and the space between tags."""
     root = fromstring(path.read_bytes())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -1,0 +1,1 @@
+"""Builds the site's fonts, pictures and style sheets."""

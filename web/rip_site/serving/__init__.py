@@ -1,0 +1,1 @@
+"""What `rip-table serve` runs: a static server, and a relay for live play."""
