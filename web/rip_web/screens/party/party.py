@@ -6,7 +6,7 @@ from rip_core.rules.wording import brief_span, moment
 from rip_web.app.registry import View, screen
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
-from rip_web.screens.party import aftermath, ending, heroes
+from rip_web.screens.party import ending, heroes, patients
 from rip_web.ui.aid import job_key
 from rip_web.ui.campaign import companions, fights, news
 from rip_web.ui.conditions import counters
@@ -36,10 +36,10 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "allies": in_aftermath and ending.allies(session),
         "companions": campaign and companions.listed(session),
         "between_fights": session.between_fights,
-        "plan": aftermath.plan(session) if encounter.over else None,
+        "plan": patients.plan(session) if encounter.over else None,
         "job_key": job_key,
     }
-    context |= aftermath.patients(session, topic) | news.last_result(session)
+    context |= patients.listed(session, topic) | news.last_result(session)
     sunrise = brief_span(next_sunrise(encounter.now, encounter.rules) - encounter.now)
     when = f"{moment(encounter.now)} · sunrise in {sunrise}"
     if in_aftermath:

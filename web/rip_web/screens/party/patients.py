@@ -25,18 +25,18 @@ def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
     return status.hurt
 
 
-def patients(session: Session, page: int) -> Context:
+def listed(session: Session, page: int) -> Context:
     """One page of the hurt heroes and companions: heroes first, then by who dies soonest."""
     encounter, seen = session.encounter, glances(session)
     foes = {foe.id for foe in leaving(session)}
-    listed = [
+    hurt = [
         c
         for c in encounter.creatures
         if c.id not in foes and _needs_watching(c, seen[c.id].status, encounter.now)
     ]
-    perils = {creature.id: peril(encounter, creature) for creature in listed}
-    listed.sort(key=lambda c: (c.sheet.side != "party", urgency(perils[c.id])))
-    on_page, page, last = page_of(listed, page, PATIENTS_SHOWN)
+    perils = {creature.id: peril(encounter, creature) for creature in hurt}
+    hurt.sort(key=lambda c: (c.sheet.side != "party", urgency(perils[c.id])))
+    on_page, page, last = page_of(hurt, page, PATIENTS_SHOWN)
     shown = [(c, seen[c.id].status, perils[c.id], entries(session, c)) for c in on_page]
     return {"looks": looks(encounter.creatures), "patients": shown, "page": page, "last": last}
 
