@@ -27,9 +27,9 @@ WATCH_FORECAST = """() => new Promise((done) => {
 
 def forecast(page: Page, model: str) -> tuple[float, list[float]]:
     """Fights a second, and how long taps would have waited."""
-    page.evaluate("action => send({ do: action })", f"sample?model={model}")
+    page.evaluate("action => ripPage.send({ do: action })", f"sample?model={model}")
     page.wait_for_timeout(1_000)
-    page.evaluate("send({ do: 'go?to=forecast' })")
+    page.evaluate("ripPage.send({ do: 'go?to=forecast' })")
     fights, seconds, waits = page.evaluate(WATCH_FORECAST)
     return fights / seconds, waits
 

@@ -36,7 +36,7 @@ TIMED = """async ([action, file]) => {
     const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries()));
     observer.observe({ type: "longtask" });
     const start = performance.now();
-    send({ do: action }, upload);
+    ripPage.send({ do: action }, upload);
     do await new Promise(requestAnimationFrame);
     while (document.getElementById("working"));
     await pause(0);

@@ -10,7 +10,7 @@ from time import time
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.phone import SLOWDOWN, hosted_site, slow_tab
-from benchmarks.taps import PRESS, TARGET, TIMED, do
+from benchmarks.taps import PRESS, REST_MS, START_STOPWATCH, TARGET, do
 from rip_core.dice import Answers
 from rip_core.fight import apply, sample
 from rip_core.fight.commands import AddCreatures
@@ -67,9 +67,10 @@ def first_visit(browser: Browser, host: Host, link: str) -> tuple[float, int]:
 
 
 def tap(page: Page, selector: str) -> float:
-    took = page.evaluate(TIMED.replace("ACT", f"({PRESS})"), selector)
-    assert took is not None, selector
-    return float(took)
+    page.wait_for_timeout(REST_MS)
+    page.evaluate(START_STOPWATCH)
+    assert page.evaluate(PRESS, selector), selector
+    return float(page.evaluate("took"))
 
 
 def reach(gm: Page, selector: str, players: list[Page]) -> float:

@@ -29,7 +29,7 @@ def new_phone(playwright: Playwright) -> Iterator[BrowserContext]:
     with (
         tempfile.TemporaryDirectory() as profile,
         playwright.chromium.launch_persistent_context(
-            profile, executable_path=chromium_path(), viewport=PHONE
+            profile, executable_path=chromium_path(), viewport=PHONE, has_touch=True
         ) as context,
     ):
         yield context

@@ -1,6 +1,12 @@
-"""From a tap to the next paint, on a slowed phone, and memory over a long evening."""
+"""Time from lifting the finger until the result is painted, and memory over a long evening.
 
+`python -m benchmarks.taps --scripted` times `element.click()` instead, which leaves out the
+browser's handling of the touch and the time that a frame takes to reach the screen.
+"""
+
+import sys
 from collections import defaultdict
+from collections.abc import Callable
 from statistics import median, quantiles
 from typing import Any
 
@@ -8,35 +14,50 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.fights import stocked
 from benchmarks.phone import SLOWDOWN, first_visit, hosted_site, new_phone, slow_tab
-from rip_core.saves import to_link
-from tests.browser.driving import wait_ready
+from tests.browser.driving import wait_for_work, wait_ready
 
-# Creatures, log lines, encounters, and the target in milliseconds.
-SIZES = ((12, 200, 20, 50), (100, 5_000, 200, 100))
+SIZES = ((15, 200, 20), (100, 5_000, 200))  # creatures, log lines and encounters
+TARGET_MS = 64
 ROUNDS = 20
 EVENING = 2_000
-# Times a script up to the first task after the next frame, which is when it has been painted.
-TIMED = """async (script) => {
-    await new Promise((rested) => setTimeout(rested, 300));
-    const start = performance.now();
-    if (!(await ACT(script))) return null;
-    await new Promise((painted) => requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = painted;
-        port2.postMessage(0);
-    }));
-    return performance.now() - start;
+REST_MS = 300  # between taps, so that none counts as half of a double tap
+PRESS_MS = 60
+LAST_CONTROL = """(selector) => [...document.querySelectorAll(selector)]
+    .findLast((control) => control.checkVisibility() && !control.closest("[inert]"))"""
+PRESS = f"""(selector) => {{
+    const control = ({LAST_CONTROL})(selector);
+    control?.click();
+    return Boolean(control);
+}}"""
+AIM = f"""(selector) => {{
+    const control = ({LAST_CONTROL})(selector);
+    if (!control || control.disabled) return null;
+    control.scrollIntoView({{ block: "nearest", inline: "nearest" }});
+    const {{ x, y, width, height }} = control.getBoundingClientRect();
+    return {{ x: x + width / 2, y: y + Math.min(height / 2, control.matches(".scrim") ? 4 : 20) }};
+}}"""
+# Sets `took` to the time from the next click's own stamp, which for a touch is the lifting of the
+# finger, until any long work has ended and the page is painted. The browser's Event Timing also
+# knows when the frame reached the screen, so the later of the two counts.
+START_STOPWATCH = """() => {
+    window.took = new Promise((clicked) => {
+        addEventListener("click", (click) => clicked(click.timeStamp), { once: true });
+    }).then(async (start) => {
+        let onScreen = 0;
+        const timing = new PerformanceObserver((found) => {
+            for (const { name, duration } of found.getEntries())
+                if (name === "click") onScreen = duration;
+        });
+        timing.observe({ type: "event", durationThreshold: 16 });
+        do await new Promise(requestAnimationFrame);
+        while (document.getElementById("working"));
+        await scheduler.postTask(() => {}, { priority: "user-blocking" });
+        const painted = performance.now() - start;
+        await new Promise((reported) => setTimeout(reported, 150));
+        timing.disconnect();
+        return Math.max(painted, onScreen);
+    });
 }"""
-PRESS = """async (selector) => {
-    const all = [...document.querySelectorAll(selector)].filter((c) => !c.closest("[inert]"));
-    all.at(-1)?.click();
-    await new Promise(afterWork);
-    return all.length > 0;
-}"""
-VISIT = """(fragment) => new Promise((done) => {
-    addEventListener("hashchange", () => afterWork(() => done(true)), { once: true });
-    location.hash = fragment;
-})"""
 WATCH_WASM = """{
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (...given) => {
@@ -98,28 +119,47 @@ TOUR = (
 )
 
 
-def loaded(phone: BrowserContext, url: str, size: tuple[int, ...]) -> tuple[str, str]:
-    """Stock a phone as a repeat visitor's would be. Gives the fight's address, and its link."""
-    items, game = stocked(*size[:3])
+def loaded(phone: BrowserContext, url: str, size: tuple[int, int, int]) -> str:
+    """Fill a phone's storage as a repeat visitor's would be, and return the fight's address."""
+    items, game = stocked(*size)
     page = first_visit(phone, url)
     page.evaluate("items => Object.assign(localStorage, items)", items)
     page.close()
-    return f"{url}#/fight?game={game.id}", to_link(game.encounter)
+    return f"{url}#/fight?game={game.id}"
+
+
+def press(page: Page, selector: str) -> bool:
+    """Click a control from a script, if there is one, and wait for any long work."""
+    found: bool = page.evaluate(PRESS, selector)
+    wait_for_work(page)
+    return found
 
 
 def settle(page: Page) -> None:
-    while page.evaluate("s => !!document.querySelector(s)", "#roll"):
-        page.evaluate(PRESS, do("roll-all")) or page.evaluate(PRESS, RULING)
+    """Finish any roll that is being asked for."""
+    while page.locator("#roll").count():
+        press(page, do("roll-all")) or press(page, RULING)
 
 
-def time_taps(page: Page, link: str) -> dict[str, list[float]]:
+def time_taps(page: Page, *, scripted: bool) -> dict[str, list[float]]:
+    """Milliseconds by the name of the tap."""
+    cdp = page.context.new_cdp_session(page)
     times: dict[str, list[float]] = defaultdict(list)
     for name, selector in PLAY * ROUNDS + TOUR * 5:
-        if (took := page.evaluate(TIMED.replace("ACT", f"({PRESS})"), selector)) is not None:
-            times[name].append(took)
+        if not page.evaluate(AIM, selector):
+            continue
+        page.wait_for_timeout(REST_MS)
+        point = page.evaluate(AIM, selector)
+        page.evaluate(START_STOPWATCH)
+        if scripted:
+            page.evaluate(PRESS, selector)
+        else:
+            cdp.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
+            page.wait_for_timeout(PRESS_MS)
+            cdp.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        times[name].append(page.evaluate("took"))
         if name in ("roll it all", "next turn", "skip an hour"):
             settle(page)
-    times["open a link"].append(page.evaluate(TIMED.replace("ACT", f"({VISIT})"), link))
     return times
 
 
@@ -140,7 +180,7 @@ def evening(phone: BrowserContext, address: str) -> None:
     script = (*PLAY[:4], PLAY[5], PLAY[4], *TOUR[:4], BACK)
     for taps in (EVENING // 10, EVENING):
         for _, selector in script * (taps // len(script) + 1):
-            page.evaluate(PRESS, selector)
+            press(page, selector)
             if selector == do("roll-all"):
                 settle(page)
         sizes.append(memory(page, cdp))
@@ -148,35 +188,39 @@ def evening(phone: BrowserContext, address: str) -> None:
     print(f"\nMemory: {warm:.1f} MB after warm-up, × {end / warm:.2f} after {EVENING:,} more taps.")
 
 
-def main() -> None:
+def report(columns: list[dict[str, list[float]]]) -> None:
+    def row(label: str, names: set[str], figure: Callable[[list[float]], str]) -> None:
+        samples = ([took for name in names for took in column[name]] for column in columns)
+        print(f"| {label} | {' | '.join(figure(times) if times else '' for times in samples)} |")
+
+    def summary(times: list[float]) -> str:
+        return f"{median(times):.0f}, {quantiles(times, n=20)[-1]:.0f}"
+
+    sizes = (f"{c} creatures, {lines:,} lines, {kept} encounters" for c, lines, kept in SIZES)
+    print(f"Milliseconds with the CPU slowed {SLOWDOWN} times: median (first).\n")
+    print(f"| Tap | {' | '.join(sizes)} |")
+    print("|---|" + "---:|" * len(SIZES))
+    for name in list(columns[0]):
+        row(name, {name}, lambda times: f"{median(times):.0f} ({times[0]:.0f})")
+    row("**Play: median, 95th percentile**", {name for name, _ in PLAY}, summary)
+    row("**All taps: median, 95th percentile**", set(columns[0]), summary)
+    print(f"\nThe target for the 95th percentile is {TARGET_MS}.")
+
+
+def main(*, scripted: bool = False) -> None:
     columns = []
     with hosted_site() as host, sync_playwright() as playwright:
         for size in SIZES:
             with new_phone(playwright) as phone:
-                address, link = loaded(phone, host.url, size)
+                address = loaded(phone, host.url, size)
                 page = slow_tab(phone)
                 page.goto(address)
-                columns.append(time_taps(wait_ready(page), link))
-        print(f"Milliseconds with the CPU slowed {SLOWDOWN} times: median (first).\n")
-        print(
-            "| Tap | "
-            + " | ".join(f"{c} creatures, {n:,} lines, {e} encounters" for c, n, e, _ in SIZES)
-            + " |"
-        )
-        print("|---|" + "---:|" * len(SIZES))
-        for name in columns[0]:
-            cells = [
-                f"{median(c[name]):.0f} ({c[name][0]:.0f})" if c[name] else "" for c in columns
-            ]
-            print(f"| {name} | {' | '.join(cells)} |")
-        medians = (f"{median(t for times in c.values() for t in times):.0f}" for c in columns)
-        print(f"| **Median of all taps** | {' | '.join(medians)} |")
-        for label, names in (("play", {name for name, _ in PLAY}), ("all taps", set(columns[0]))):
-            worst = [quantiles([t for n in names for t in c[n]], n=20)[-1] for c in columns]
-            cells = [
-                f"{ms:.0f} = {ms / size[3]:.2f} × target"
-                for ms, size in zip(worst, SIZES, strict=True)
-            ]
-            print(f"| **95th percentile, {label}** | {' | '.join(cells)} |")
-        with new_phone(playwright) as phone:
-            evening(phone, loaded(phone, host.url, SIZES[0])[0])
+                columns.append(time_taps(wait_ready(page), scripted=scripted))
+        report(columns)
+        if not scripted:
+            with new_phone(playwright) as phone:
+                evening(phone, loaded(phone, host.url, SIZES[0]))
+
+
+if __name__ == "__main__":
+    main(scripted="--scripted" in sys.argv)

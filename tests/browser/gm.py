@@ -7,6 +7,12 @@ from playwright.sync_api import expect
 from tests.browser.driving import reload, wait_for_work
 
 RULINGS = ("Dead", "Interrupted", "Critical", "No handicap")
+# Screens that are mounted but not shown do not count.
+SHOWS = r"""text => {
+    const shown = document.getElementById("app").cloneNode(true);
+    for (const screen of shown.querySelectorAll(".inactive")) screen.remove();
+    return shown.textContent.replace(/\s+/g, " ").includes(text);
+}"""
 ROLLS = """rolls => rolls.map((roll) => [...roll.children]
     .map((part) => part.getAttribute("aria-label") ?? part.textContent).join(" "))"""
 
@@ -44,7 +50,9 @@ class GM:
 
     def unfold(self):
         """Show every creature's own row. An open mob also acts one member at a time."""
-        folded = self.page.locator("#frame:not([inert]) #rows [aria-expanded=false]")
+        folded = self.page.locator(
+            "#frame:not([inert]) main > :not(.inactive) #rows [aria-expanded=false]"
+        )
         while folded.count():
             folded.first.dispatch_event("click")
         return self
@@ -110,7 +118,10 @@ class GM:
 
     def shows(self, *texts, within=None):
         for text in texts:
-            expect(within or self.page.locator("#app")).to_contain_text(text)
+            if within:
+                expect(within).to_contain_text(text)
+            else:
+                self.page.wait_for_function(SHOWS, arg=text, polling=20)
         return self
 
     def told(self, *texts):

@@ -43,12 +43,12 @@ def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, model):
         if step % 125 == 124:
             kept, steps = (
                 page.evaluate(KEPT),
-                page.locator("[data-step]").get_attribute("data-step"),
+                page.locator("[data-moment]").get_attribute("data-moment"),
             )
             gm.reload()
             assert kept
             assert page.evaluate(KEPT) == kept
-            assert page.locator("[data-step]").get_attribute("data-step") == steps
+            assert page.locator("[data-moment]").get_attribute("data-moment") == steps
         elif luck < 0.03:
             # Back may step over a closed dialog too, and must not leave the app here.
             page.evaluate("navigation.currentEntry.index > 2 && history.back()")
@@ -68,7 +68,7 @@ def test_a_monkey_meets_no_error_and_no_dead_end_and_loses_nothing(gm, model):
 
 def test_an_unexpected_error_keeps_the_last_good_state_and_offers_the_export(gm, problems):
     gm.sample().tap("Next turn")
-    gm.page.evaluate("send({ do: 'nonsense' })")
+    gm.page.evaluate("ripPage.send({ do: 'nonsense' })")
     expect(gm.alert).to_contain_text("Something went wrong")
     assert gm.acting() == "Isa"
     assert "Brann" in gm.download("Export").path().read_text()

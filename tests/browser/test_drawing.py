@@ -23,10 +23,48 @@ BLANK_AFTER = """(control, list) => new Promise((done) => {
         done({ inView: inView.length, blank: blank.map(({ id }) => id) });
     });
 })"""
-TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-WORDS = """() => [...document.querySelectorAll("#app *")].map((element) =>
-    [element.localName, element.dataset.do, element.ariaCurrent, element.disabled,
-        element.children.length || element.textContent].join())"""
+# Uses controls at random. After each, it compares the page with the whole HTML that Python has
+# drawn, which the page stores for the next visit, and returns the first difference.
+FIRST_STALE_PAGE = """async ([seed, taps]) => {
+    const pick = (items) => items[(seed = (seed * 48271) % 2147483647) % items.length];
+    const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const outline = (root) => [...root.querySelectorAll(":not(.inactive, .inactive *)")].map(
+        (element) => [
+            element.localName,
+            [...element.classList],
+            element.getAttributeNames().filter((name) => !/^(class|open)$/.test(name)).sort()
+                .map((name) => `${name}=${element.getAttribute(name)}`),
+            [...element.childNodes].map((child) => child.data?.trim() ?? "").join(""),
+            element.matches("input:not([type=file]), select") && [element.value, element.checked],
+        ].join(" "));
+    const app = document.getElementById("app");
+    const AVOIDED = "[inert] *, .inactive *, :disabled, [data-browser], [data-do*=live], " +
+        "[data-do^=lock], [data-do^=export], [data-do^=back-up], [data-do^=delete]";
+    const trail = [];
+    while (trail.length < taps) {
+        const within = pick(["#tabs", "#bar", "main", "main", ".dock", ".dock", "#app", "#app"]);
+        const controls = app.querySelectorAll(
+            `${within} :is(button, input[type=text], input[type=checkbox]):not(${AVOIDED})`);
+        const control = pick(controls);
+        if (!control) continue;
+        trail.push(control.dataset.do ?? control.name);
+        if (control.type === "text") {
+            control.value = pick(["", "3", "Orc"]);
+            control.dispatchEvent(new Event("input", { bubbles: true }));
+        } else control.click();
+        ripPage.send({ do: "refresh" });
+        do await frame();
+        while (document.querySelector("#working, #app template, .held-back"));
+        await frame();
+        dispatchEvent(new Event("pagehide"));
+        const [, fragment, ...html] = localStorage["rip-table:screen"].split("\\n");
+        if (fragment !== location.hash) continue; // a page of a kind that is not stored
+        const whole = Object.assign(document.createElement("div"), { innerHTML: html.join("\\n") });
+        const [shown, drawn] = [outline(app), outline(whole)];
+        const at = [...drawn, null].findIndex((line, at) => line !== (shown[at] ?? null));
+        if (at >= 0) return { shown: shown[at], drawn: drawn[at], after: trail.slice(-5) };
+    }
+}"""
 
 
 def host_of_sixty():
@@ -55,18 +93,13 @@ def test_a_long_list_has_no_gap_in_view_and_its_far_end_can_be_used(host):
         assert not first_frame["blank"]
         expect(host.page.locator(f"{items} > :last-child > :first-child")).to_be_visible()
 
-    expect(host.page.locator(".row.enemy").first).to_be_in_viewport(ratio=0.9)
+    expect(host.page.locator(".row.foes").first).to_be_in_viewport(ratio=0.9)
     last = host.names()[-1]
     host.target(last).shows(last, within=host.page.get_by_role("dialog"))
     expect(host.row(last)).to_be_in_viewport(ratio=0.9)
 
 
-def test_after_many_taps_the_page_is_what_a_fresh_one_would_be(host):
-    host.page.evaluate(TWO_FRAMES)
-    last = host.names()[-1]
-    host.tap("Next turn").cripple(last).settle().tap("Log", "Fight", "Hold", "Undo", "Next turn")
-    host.tap("Menu", "Close").target(host.names()[-2]).tap("Cancel", "Undo")
-    host.page.evaluate(TWO_FRAMES)
-    patched = host.page.evaluate(WORDS)
-    host.reload().page.evaluate(TWO_FRAMES)
-    assert host.page.evaluate(WORDS) == patched
+@pytest.mark.parametrize("size", [(360, 740), (1280, 800)])
+def test_after_any_tap_the_patched_page_is_the_whole_page_that_python_drew(host, size):
+    host.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    assert host.page.evaluate(FIRST_STALE_PAGE, [size[0], 50]) is None

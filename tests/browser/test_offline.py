@@ -27,7 +27,7 @@ CACHES = "() => caches.keys()"
 def next_site(tmp_path_factory):
     checkout = copy_checkout(tmp_path_factory.mktemp("next"))
     append(checkout / "web/rip_web/browser.py", NEW_PYTHON)
-    (checkout / "web/rip_web/static/js/z.js").write_text(NEW_SCRIPT)
+    append(checkout / "web/rip_web/page/main.js", NEW_SCRIPT)
     return build(checkout / "site", checkout)
 
 

@@ -21,6 +21,14 @@ JOURNAL_HANGS = """{
         return name === "rip-table-journal" ? {} : open.call(this, name, ...rest);
     };
 }"""
+# Makes `journal` the connection that the page has last used.
+WATCH_JOURNAL = """() => {
+    const { transaction } = IDBDatabase.prototype;
+    IDBDatabase.prototype.transaction = function (...given) {
+        if (this.name === "rip-table-journal") window.journal = this;
+        return transaction.apply(this, given);
+    };
+}"""
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148"
 HOME_SCREEN = """
     Object.assign(window, { shared: [], refusals: [], persisted: 0 });
@@ -37,8 +45,12 @@ HELD_UP = """() => {
     let now = performance.now();
     performance.now = () => (now += 100);
     Object.defineProperty(navigator, "userActivation", { value: { isActive: false } });
-    idle.port2.postMessage = () => {};
-    window.goOn = () => delete idle.port2.postMessage && idle.port2.postMessage(0);
+    const [{ postMessage }, held] = [MessagePort.prototype, []];
+    MessagePort.prototype.postMessage = function () { held.push(this); };
+    window.goOn = () => {
+        Object.assign(MessagePort.prototype, { postMessage });
+        for (const port of held) port.postMessage(0);
+    };
 }"""
 
 
@@ -76,8 +88,10 @@ def test_a_journal_that_never_opens_holds_up_neither_start_nor_saving(new_contex
 
 
 def test_a_journal_whose_connection_is_dropped_opens_again_and_catches_up(gm):
-    gm.sample().page.evaluate("journal.close()")  # as in Safari, this fires no event
-    gm.tap("Next turn").page.wait_for_function("() => journal && !unjournalled.size")
+    gm.page.evaluate(WATCH_JOURNAL)
+    gm.sample().page.wait_for_function("() => window.journal")
+    gm.page.evaluate("(window.dropped = journal).close()")  # as in Safari, this fires no event
+    gm.tap("Next turn").page.wait_for_function("() => journal !== dropped")
     newest = """() => new Promise((done) => {
         const all = journal.transaction("writes").objectStore("writes").getAll();
         all.onsuccess = () => done(all.result.find(({ key }) => key.endsWith(":save")));
@@ -116,7 +130,7 @@ def test_two_tabs_that_tap_at_the_same_moment_lose_neither_move(gm, open_page):
     tabs = gm.sample(), GM(open_page(context=gm.page.context))
     tap_at = """([at, action]) => void setTimeout(() => {
         while (Date.now() < at);
-        send({ do: action });
+        ripPage.send({ do: action });
         window.tapped = true;
     })"""
     at = gm.page.evaluate("Date.now() + 1000")

@@ -27,8 +27,8 @@ def do(page, *actions):
     refusal = page.evaluate(
         """async actions => {
             for (const action of actions) {
-                send({ do: action });
-                await new Promise(afterWork);
+                ripPage.send({ do: action });
+                while (document.getElementById("working")) await new Promise(requestAnimationFrame);
                 const alert = document.querySelector("#notices .danger, .dialog > .danger");
                 if (alert) return `${action}: ${alert.textContent}`;
             }
@@ -106,7 +106,7 @@ def _settle(page):
 
 
 def _visit(page, fragment):
-    page.evaluate("at => send({ do: `visit?at=${at}` })", quote(fragment))
+    page.evaluate("at => ripPage.send({ do: `visit?at=${at}` })", quote(fragment))
     wait_for_work(page)
 
 

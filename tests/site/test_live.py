@@ -7,13 +7,13 @@ import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
-from rip_site import cli, live_files, npm
+from rip_site import cli, live_files, npm, sources
 from rip_site.serving import mosquitto
 
 
 def run_beside_the_scripts(name, tmp_path, **settings):
     """Run a file of Node tests in a folder that also has the scripts of live play."""
-    folder = shutil.copytree(live_files.SOURCE, tmp_path / "live")
+    folder = shutil.copytree(sources.folder("rip_site") / "live", tmp_path / "live")
     for package in live_files.BUNDLED:
         shutil.copytree(package.fetch(), folder / "node_modules" / package.name)
     (folder / "package.json").write_text('{"type": "module"}')

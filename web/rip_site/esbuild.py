@@ -16,18 +16,23 @@ def bundled(
     *options: str,
     packages: Sequence[npm.Package] = (),
 ) -> dict[str, bytes]:
-    """Each entry, by name, with what it uses of the other sources and of the packages."""
+    """Each entry, by its file name, with what it uses of the other sources and of the packages.
+
+    Sources and entries are named by paths, by which they also import each other.
+    """
+    names = [Path(entry).name for entry in entries]
     options = (*entries, *options, "--bundle", "--minify", f"--target={BROWSERS}", "--outdir=out")
     tools = repr((npm.ESBUILD, *packages))
     kept = cache.folder("bundles") / cache.digest(tools, *options, *sources, *sources.values())
-    if not all((kept / name).exists() for name in entries):
+    if not all((kept / name).exists() for name in names):
         with tempfile.TemporaryDirectory() as scratch:
-            for name, content in sources.items():
-                Path(scratch, name).write_bytes(content)
+            for path, content in sources.items():
+                Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, path).write_bytes(content)
             _run(scratch, *options, *(f"--alias:{p.name}={p.fetch()}" for p in packages))
-            for name in entries:
+            for name in names:
                 cache.write(kept / name, Path(scratch, "out", name).read_bytes())
-    return {name: (kept / name).read_bytes() for name in entries}
+    return {name: (kept / name).read_bytes() for name in names}
 
 
 def _run(folder: str, *options: str) -> None:

@@ -1,11 +1,9 @@
 """The scripts, styles and fonts of live play. None is needed for the app to start."""
 
-from pathlib import Path
-
-from rip_site import esbuild, npm
+from rip_site import esbuild, npm, sources
 from rip_site.assets import fonts, styles
 
-SOURCE = Path(__file__).parent / "live"
+FOLDER = "rip_site/live"
 WORKERS = ("guest-worker.js", "host-worker.js")
 ENTRIES = ("player.js", "player.css", *WORKERS)
 BUNDLED = (npm.NOBLE_CIPHERS, npm.NOBLE_CURVES, npm.NOBLE_HASHES)
@@ -20,9 +18,10 @@ def files() -> dict[str, bytes]:
     """By name. They keep their names, so a GM on an older build still finds them."""
     faces = fonts.fonts(fonts.FINER_RANGES)
     sheet = "".join(font.rule for font in faces).encode() + styles.players()
-    scripts = {path.name: path.read_bytes() for path in sorted(SOURCE.glob("*.js"))}
-    sources = scripts | {"player.css": sheet}
-    built = esbuild.bundled(sources, ENTRIES, "--external:*.woff2", packages=BUNDLED)
+    scripts = sources.scripts(FOLDER, "rip_web/page")
+    with_styles = scripts | {f"{FOLDER}/player.css": sheet}
+    entries = [f"{FOLDER}/{name}" for name in ENTRIES]
+    built = esbuild.bundled(with_styles, entries, "--external:*.woff2", packages=BUNDLED)
     mqtt = (npm.MQTT.fetch() / "dist/mqtt.min.js").read_bytes()
     purify = (npm.DOMPURIFY.fetch() / "dist/purify.min.js").read_bytes()
     idiomorph = (npm.IDIOMORPH.fetch() / "dist/idiomorph.min.js").read_bytes()
@@ -31,5 +30,5 @@ def files() -> dict[str, bytes]:
         **built,
         "player.js": b"\n;".join([purify, idiomorph, built["player.js"]]),
         **{name: b"\n;".join([mqtt, built[name]]) for name in WORKERS},
-        **esbuild.bundled(scripts, ("gm.js",), "--format=esm"),
+        **esbuild.bundled(scripts, [f"{FOLDER}/gm.js"], "--format=esm"),
     }

@@ -154,8 +154,6 @@ def _empty_lock_file() -> dict[str, object]:
 
 
 def _app(archive: bundle.Archive) -> dict[str, bytes]:
-    scripts = _read(sources.folder("rip_web").glob("static/js/*.js")).values()
-    idiomorph = npm.IDIOMORPH.fetch() / "dist/idiomorph.min.js"
     faces = fonts.fonts()
     rules = "".join(font.rule for font in faces).encode()
     return {
@@ -165,8 +163,14 @@ def _app(archive: bundle.Archive) -> dict[str, bytes]:
         **{font.name: font.content for font in faces},
         "style.css": rules + styles.app(),
         "pages.css": rules + styles.pages(),
-        "page.js": b";\n".join([sprite.script(), idiomorph.read_bytes(), *scripts]),
+        "page.js": sprite.script() + _page_script(),
     }
+
+
+def _page_script() -> bytes:
+    """A classic script, so that it shows the last screen before the first paint."""
+    modules, entries = sources.scripts("rip_web/page"), ["rip_web/page/main.js"]
+    return esbuild.bundled(modules, entries, packages=[npm.IDIOMORPH])["main.js"]
 
 
 def _boot() -> dict[str, bytes]:

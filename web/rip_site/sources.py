@@ -32,6 +32,16 @@ def app_data() -> dict[str, bytes]:
     return {path: text.encode() for package in APP for path, text in _files(package, "*.toml")}
 
 
+def scripts(*folders: str) -> dict[str, bytes]:
+    """The scripts in folders such as "rip_web/page", by paths that start the same way."""
+    places = (path.split("/", maxsplit=1) for path in folders)
+    return {
+        path: text.encode()
+        for package, within in places
+        for path, text in _files(package, f"{within}/*.js")
+    }
+
+
 def library() -> Iterator[Source]:
     """The standard library, Pyodide's and PyScript's own packages, and our dependencies."""
     for path, text in (*_standard_library(), *_pyscript(), *_dependencies()):

@@ -9,15 +9,16 @@ from pyodide.ffi import JsException, create_proxy, to_js
 from pyscript import window
 
 from rip_core.saves.text import utf8
-from rip_web.app.dispatch import App
+from rip_web.app.dispatch import App, Frame
 from rip_web.app.long_work import SLICE_SECONDS
+from rip_web.app.regions import Region, changes
 from rip_web.app.startup import warming
 from rip_web.storage import Repository
 from rip_web.storage.backend import StorageBlocked, StorageFull, second_lines, sizes
 
 
 class LocalStorage(MutableMapping[str, str]):
-    """It goes through the page's script, which also keeps each write in its journal."""
+    """It goes through the page's script, which also keeps a write-ahead copy."""
 
     def __init__(self) -> None:
         self._script, self._functions = window.ripStorage, dict[str, Any]()
@@ -61,6 +62,31 @@ def _sizes(backend: LocalStorage, prefix: str) -> dict[str, int]:
     return found
 
 
+class Page:
+    """Answers the page's script in JSON, with only the regions that it does not show yet."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._shown: Region | None = None
+        self._to_remember = Frame()
+
+    def handle(self, message: str, upload: Any = None) -> str:
+        frame = self._app.handle(json.loads(message), upload.to_bytes() if upload else b"")
+        reply = frame._asdict()
+        if file := frame.download:
+            window.ripStorage.hold(to_js(utf8(file.text)))
+            reply["download"] = {"name": file.name, "whenSaved": file.when_saved}
+        if frame.page:
+            reply["page"], self._shown = changes(frame.page, self._shown), frame.page
+        if frame.remember:
+            self._to_remember = Frame(frame.page)
+        return json.dumps(reply, ensure_ascii=False)
+
+    def html_to_remember(self) -> str | None:
+        """The whole of the last page that a later visit may show while Python starts."""
+        return self._to_remember.html
+
+
 def start() -> None:
     address = window.location.href.partition("#")[0]
     app = App(Repository(LocalStorage(), time.time), address, slice_seconds=SLICE_SECONDS)
@@ -68,15 +94,10 @@ def start() -> None:
     if offered := window.document.querySelector("meta[name=relay-port]"):
         app.session.relay_port = int(offered.content)
 
-    def handle(message: str, upload: Any = None) -> str:
-        frame = app.handle(json.loads(message), upload.to_bytes() if upload else b"")
-        if file := frame.download:
-            window.ripStorage.hold(to_js(utf8(file.text)))
-            frame = frame._replace(download=file._replace(text=""))
-        return json.dumps(frame._asdict(), ensure_ascii=False)
+    page = Page(app)
 
     def connect() -> None:
-        window.ripPage.connect(create_proxy(handle))
+        window.ripPage.connect(create_proxy(page.handle), create_proxy(page.html_to_remember))
         window.performance.mark("rip:ready")
 
     window.ripStorage.whenReplayed(create_proxy(connect))

@@ -242,7 +242,7 @@ def test_the_log_is_searched_far_back_by_words_and_by_creature():
     def found(**typed):
         tab.submit(**typed)
         idle(tab)
-        return tab.frame.html.count('id="entry-')
+        return tab.frame.html.count('id="found-')
 
     assert found(text=" ARM  left") == 3
     assert f"{foe.name} (gone)" in words(tab)
@@ -250,7 +250,7 @@ def test_the_log_is_searched_far_back_by_words_and_by_creature():
     assert found(text="dragon") == 0
     assert found(text="herbs", who="0") < 40
     idle(tap(tab, "Search further back"))
-    assert tab.frame.html.count('id="entry-') == 40
+    assert tab.frame.html.count('id="found-') == 40
 
 
 def test_a_change_to_a_hero_in_a_prepared_fight_is_refused_and_not_dropped():

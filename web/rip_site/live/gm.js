@@ -1,8 +1,7 @@
 // Joins the GM's page to the worker. The page loads this on going live.
+import { afterPaint, nextTask } from "../../rip_web/page/paint.js";
 import { watch } from "./watchdog.js";
 
-const FRAME_PATIENCE_MS = 100;
-const AFTER_FRAME_MS = 10; // for whatever else was waiting on it
 const LONG_SLEEP_MS = 5000;
 
 const tabs = new BroadcastChannel("rip-table live");
@@ -75,23 +74,13 @@ function withPictures(html) {
   return { html, pictures };
 }
 
-// The GM sees the result of a tap before any view is drawn. A hidden page has no frames to wait for.
-const turn = new MessageChannel();
-turn.port1.onmessage = () => {
-  asking = false;
-  if (since) tell({ draw: true });
-};
-function askForViews(afterFrame) {
+// The GM sees the result of a tap before any view is drawn.
+async function askForViews(afterTap) {
   if (asking) return;
   asking = true;
-  if (!afterFrame || document.hidden) return turn.port2.postMessage(0);
-  const ask = () => {
-    clearTimeout(timer);
-    cancelAnimationFrame(frame);
-    setTimeout(() => turn.port2.postMessage(0), AFTER_FRAME_MS);
-  };
-  const timer = setTimeout(ask, FRAME_PATIENCE_MS);
-  const frame = requestAnimationFrame(ask);
+  await (afterTap ? afterPaint() : nextTask());
+  asking = false;
+  if (since) tell({ draw: true });
 }
 
 export function follow({ seed, relay, revoked, claim, views, seats, more }, send) {

@@ -1,11 +1,10 @@
 // The players' page. Whoever wrote its link decides what it is sent, so it trusts none of it.
+import "../../rip_web/page/double-taps.js";
 import { watch } from "./watchdog.js";
 
 const DEVICE_KEY = "rip-live:device";
 const RETRY_MS = 3000;
 const NEXT_QUESTION_MS = 700;
-const DOUBLE_TAP_MS = 275;
-const DOUBLE_TAP_PIXELS = 24;
 const TAGS =
   `b bdi br button dd div dl dt em h1 h2 h3 header i li main ol p section small span strong
   ul svg symbol use path circle ellipse line polygon polyline rect`.split(/\s+/);
@@ -80,12 +79,6 @@ function report(state, sending = false) {
   for (const notice of notices) notice.hidden = notice.dataset.when !== state;
 }
 
-// The second half of a double tap must not answer the next question, which appears in its place.
-const isRepeat = (click, last) =>
-  click.detail &&
-  click.timeStamp - last?.timeStamp < DOUBLE_TAP_MS &&
-  Math.hypot(click.x - last.x, click.y - last.y) < DOUBLE_TAP_PIXELS;
-
 let wakeLock = null;
 async function keepAwake() {
   if (wakeLock?.released !== false)
@@ -114,12 +107,10 @@ function startWorker() {
 
 function join() {
   startWorker();
-  let last = null;
   app.addEventListener("click", (click) => {
     const control = click.target.closest("button[data-do]");
     const early = document.body.dataset.resting && control?.closest("#question");
-    if (control && !early && !isRepeat(click, last)) order("tap", { action: control.dataset.do });
-    last = click;
+    if (control && !early) order("tap", { action: control.dataset.do });
   });
   addEventListener("online", () => order("wake"));
   document.addEventListener("visibilitychange", () => {

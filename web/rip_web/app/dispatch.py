@@ -11,6 +11,7 @@ from rip_core.rules import Refusal
 from rip_web import screens
 from rip_web.app import drawing, navigation
 from rip_web.app.long_work import LongWork, NotReady
+from rip_web.app.regions import Region
 from rip_web.app.registry import ACTIONS, call, do
 from rip_web.app.routes import Params, Route, split
 from rip_web.app.session import Download, MessageState, Notice, Session
@@ -38,7 +39,7 @@ class Message(TypedDict, total=False):
 
 
 class Frame(NamedTuple):
-    html: str | None = None  # None leaves the page as it is
+    page: Region | None = None  # None leaves the page as it is
     title: str = ""
     fragment: str = ""
     history: str = "replace"  # or "push", or "close" for a dialog's own entry
@@ -51,6 +52,10 @@ class Frame(NamedTuple):
     edited: bool = False  # the GM has made or changed something in this visit
     live: Orders | None = None
     progress: str = ""  # of long work, to show over the page
+
+    @property
+    def html(self) -> str | None:
+        return self.page.__html__() if self.page else None
 
 
 Reply = Generator[None, None, Frame]  # it yields between the slices of long work
@@ -265,11 +270,11 @@ class App:
 
     def _frame(self, before: Route | None) -> Frame:
         session = self.session
-        title, html = drawing.page(session)
+        title, page = drawing.page(session)
         navigation.note_drawn_roll(session)
         route = self._shown = session.route
         return Frame(
-            html,
+            page,
             title,
             route.fragment,
             navigation.history_step(before, route),

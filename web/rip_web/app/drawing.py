@@ -1,85 +1,114 @@
-"""Puts a page together: the screen, any roll below it, and any dialog over them."""
+"""Puts a page together from its regions: the bar, the screen, any roll or dialog, and the tabs."""
 
+from contextlib import suppress
 from zlib import crc32
 
-from markupsafe import Markup
-
 from rip_core.rules import Refusal
+from rip_web.app.regions import Region, cached_region, fragment, region
 from rip_web.app.registry import DIALOGS, SCREENS, TABS, View, call, do
 from rip_web.app.routes import split
 from rip_web.app.session import Session
-from rip_web.app.templating import render
 from rip_web.screens.fight.fight import ROLL_HERE
 
-TAB_SCREENS = {
-    "party": ("Party", "users"),
-    "fight": ("Fight", "swords"),
-    "log": ("Log", "scroll-text"),
-    "time": ("Time", "hourglass"),
-    "dice": ("Dice", "dices"),
-}
+TAB_SCREENS = (
+    ("party", "Party", "users"),
+    ("fight", "Fight", "swords"),
+    ("log", "Log", "scroll-text"),
+    ("time", "Time", "hourglass"),
+    ("dice", "Dice", "dices"),
+)
+# These stay mounted, so no id in them may be used on any other screen or in a dialog.
+KEPT_SCREENS = ("party", "fight", "log")
 
 
-def page(session: Session) -> tuple[str, str]:
-    """The window's title and the page's HTML."""
+def page(session: Session) -> tuple[str, Region]:
+    """The window's title, and the page."""
     with session.forms.drawing():
-        title, html = _page(session)
-    # The theme is part of the page, so that it also holds for the one shown while Python starts.
-    return title, f'<div id="theme" data-theme="{session.theme}">{html}</div>'
+        view = _screen(session)
+        title, body = (view.title, _body(view)) if view.bare else _framed(session, view)
+    return title, _root(session.theme, body)
 
 
-def _page(session: Session) -> tuple[str, str]:
-    view = _screen(session)
-    game = session.open_game
-    if view.bare:
-        return view.title, render(view.template, view.context)
-    dialog = _dialog(session)
-    tab = TABS[session.route.screen] if game else ""
-    preparing = bool(session.route.fight)
-    if preparing and session.route.screen != "prepared":
+def last_resort(session: Session) -> Region:
+    """The page for when no screen can be drawn."""
+    return _root("system", fragment("ui/fault.html", {"notice": session.notice}))
+
+
+def _root(theme: str, body: Region) -> Region:
+    return region("theme", "ui/root.html", {"theme": theme, "body": body})
+
+
+def _framed(session: Session, view: View) -> tuple[str, Region]:
+    """The window's title, and one of the GM's screens with all that goes round it."""
+    asked_for, dialog = session.route.dialog, _dialog(session)
+    if asked_for and not dialog:  # the screen may have left room for it
+        view = _screen(session)
+    route, game = session.route, session.open_game
+    dialog_name = split(route.dialog)[0]
+    tab = TABS[route.screen] if game else ""
+    if route.fight and route.screen != "prepared":
         view, tab = view._replace(back=do(SCREENS["prepared"])), tab and "party"
-    roll = Markup()
-    if dialog and split(session.route.dialog)[0] == "roll":
+    roll = None
+    if dialog and dialog_name == "roll":
         if dialog.context["progress"]:  # many attacks take the whole of a phone's screen
-            view, dialog = dialog, None
+            view = dialog
         else:
-            roll, dialog = _draw(dialog), None
+            roll = region("roll", dialog.template, dialog.context)
+        dialog = None
     if view.context.get("roll") is ROLL_HERE:
-        view, roll = view._replace(context=view.context | {"roll": roll}), Markup()
+        view, roll = view._replace(context=view.context | {"roll": roll}), None
     context = {
-        "route": session.route,
-        "view": view,
-        # These name elements, so that a new subject gets new ones, scrolled to the top.
-        "topic": crc32(session.route.topic.encode()),
-        "dialog_name": split(session.route.dialog)[0],
-        "step": f"{session.route.screen} {game.id} {game.log_length}" if game else "",
-        "main": _draw(view),
-        "roll": roll,
+        "route": route,
+        # A tap made while Python starts counts only if this is still the same afterwards.
+        "moment": f"{route.screen} {game.id} {game.log_length}" if game else "",
         "panes": session.panes,
-        "unsaved": session.repository.store.unsaved,
-        "cut_off": session.live.cut_off,
-        "dialog": dialog,
-        "dialog_body": _draw(dialog) if dialog else "",
-        "tabs": [(*look, do(SCREENS[name])) for name, look in TAB_SCREENS.items()] if tab else (),
-        "tab": TAB_SCREENS[tab][0] if tab else "",
         "game": game,
-        "preparing": preparing,
-        "home": "party" if session.between_fights else "fight",
+        "bar": "" if route.screen == "start" else _bar(session, view, has_tabs=bool(tab)),
         "notice": session.notice,
-        "dialog_form": session.dialog_form_name,
         "trouble": session.repository.store.trouble,
         "update_ready": session.update_ready,
+        "pane": _pane(session, view),
+        "roll": roll or "",
+        "tabs": tab and cached_region("tabs", "ui/tabs.html", tabs=TAB_SCREENS, current=tab),
+        "dialog": dialog,
+        "dialog_name": dialog_name,
+        "dialog_body": dialog and _body(dialog),
+        "dialog_form": session.dialog_form_name,
     }
     title = view.title if view.title == "RIP Table" else f"{view.title} · RIP Table"
-    return title, render("ui/page.html", context)
+    return title, fragment("ui/page.html", context)
 
 
-def last_resort(session: Session) -> str:
-    return render("ui/fault.html", {"notice": session.notice})
+def _bar(session: Session, view: View, *, has_tabs: bool) -> Region:
+    game = session.open_game
+    home = "start" if not game else "party" if session.between_fights else "fight"
+    return cached_region(
+        "bar",
+        "ui/bar.html",
+        title=view.title,
+        subtitle=view.subtitle,
+        back=view.back,
+        home="" if has_tabs else home,
+        tools=view.tools,
+        unsaved=session.repository.store.unsaved,
+        cut_off=session.live.cut_off,
+        in_game=has_tabs or bool(game and session.route.screen == "house"),
+        can_undo=bool(game and (game.undo_label or game.pending)),
+        can_redo=bool(game and game.redo_label),
+        wide=session.panes > 1,
+    )
 
 
-def _draw(view: View) -> Markup:
-    return render(view.template, view.context)
+def _pane(session: Session, view: View) -> Region:
+    route = session.route
+    # A new topic gets a new element, scrolled to the top.
+    id_ = f"pane-{route.screen}-{crc32(route.topic.encode())}"
+    keep = route.screen in KEPT_SCREENS and not route.topic and split(route.dialog)[0] != "roll"
+    return region(id_, "ui/pane.html", {"id": id_, "keep": keep, "body": _body(view)})
+
+
+def _body(view: View) -> Region:
+    return fragment(view.template, view.context)
 
 
 def _screen(session: Session) -> View:
@@ -92,11 +121,10 @@ def _screen(session: Session) -> View:
 
 
 def _dialog(session: Session) -> View | None:
+    """The open dialog, which is closed if its subject has gone."""
     name, params = split(session.route.dialog)
-    try:
-        if name in DIALOGS:
+    if name in DIALOGS:
+        with suppress(Refusal):
             return call(DIALOGS[name], session, params)
-    except Refusal:
-        pass  # likewise
     session.show("")
     return None

@@ -1,15 +1,14 @@
 """The fight screen: the order, the last result, and the dock that moves play on."""
 
-from functools import lru_cache
-
 from markupsafe import Markup
 
 from rip_core.fight.commands import Attack
 from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
+from rip_web.app.regions import Region, cached_region, region
 from rip_web.app.registry import Context, View, action, actions, do, screen
+from rip_web.app.routes import split
 from rip_web.app.session import Session
-from rip_web.app.templating import render
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
 from rip_web.rolls.dock import DockState
@@ -65,53 +64,70 @@ def _desk(session: Session, picked: int) -> Context:
     summary = session.cache.get(
         "beside", (encounter, shown.id, odds, session.panes), lambda: card.summary(session, shown)
     )
-    earlier = log.entries(session, log.RECENT, skip=1)
-    return {"shown": shown, "summary": summary, "earlier": earlier, "odds": odds} | {
-        "progress": progress(session)
-    }
+    beside = region(
+        f"beside-{shown.id}", "screens/fight/beside.html", {"id": shown.id, "summary": summary}
+    )
+    earlier = log.entries(session, log.RECENT, skip=1, name="recent")
+    return {"beside": beside, "earlier": earlier, "odds": odds, "progress": progress(session)}
+
+
+def _result(session: Session) -> Region | str:
+    events = session.game.last_events
+    dock_says_it = len(events) == 1 and _happened(events, "encounter", "ended")
+    if not events or (dock_says_it and session.panes == 1):
+        return ""
+    return cached_region("fight-result", "screens/fight/result.html", **log.last_result(session))
+
+
+def _dock(session: Session) -> Context:
+    """The dock that moves play on, and whether it offers more than its three buttons."""
+    encounter, game, turn = session.encounter, session.game, turn_of(session)
+    shortcuts = turn.shortcuts
+    if _was_parried(game.last_command, game.last_events):
+        shortcuts += (Button("A very strong blow: let some through", do(actions.get_through)),)
+    wavering = None if game.pending else mobs.wavering(session)
+    dock = cached_region(
+        "dock",
+        "screens/fight/dock.html",
+        turn=turn,
+        look=looks_of(session).get(turn.who),
+        following=following(session) if turn.who else "",
+        shortcuts=shortcuts,
+        wavering=wavering,
+        over=encounter.over,
+        acting=bool(encounter.acting),
+        **ways_to_pass(session),
+    )
+    return {"dock": dock, "offering": bool(shortcuts or wavering)}
 
 
 @screen("fight")
 def fight_screen(session: Session) -> View:
-    encounter, game = session.encounter, session.game
+    encounter = session.encounter
     if session.between_fights:
         return between_fights(session)
     if not encounter.creatures:
         return View(encounter.name, "screens/fight/empty.html", {}, standing(session))
-    turn, picked, desk = turn_of(session), _picked(session), session.panes > 1
-    shortcuts = turn.shortcuts
-    if _was_parried(game.last_command, game.last_events):
-        shortcuts += (Button("A very strong blow: let some through", do(actions.get_through)),)
-    tools = _tools(
-        circumstances(encounter), desk=desk, setting_up=not (encounter.begun or encounter.over)
+    picked, desk, in_bar = _picked(session), session.panes > 1, session.panes > 2
+    tools = cached_region(
+        "tools",
+        "screens/fight/tools.html",
+        around=circumstances(encounter),
+        desk=desk,
+        setting_up=not (encounter.begun or encounter.over),
     )
-    in_bar = session.panes > 2
-    context = log.last_result(session) | {
-        "encounter": encounter,
+    rolling = split(session.route.dialog)[0] == "roll"
+    context = {
         "desk": desk,
         "strip": "" if in_bar else tools,
         "rows": listing.draw(session, picked),
-        "turn": turn,
-        "look": looks_of(session).get(turn.who),
-        "following": following(session) if turn.who else "",
-        "shortcuts": shortcuts,
-        **ways_to_pass(session),
-        "wavering": None if game.pending else mobs.wavering(session),
+        "result": _result(session) if desk or not rolling else "",
         "roll": ROLL_HERE,
+        **({"offering": False} if rolling else _dock(session)),
+        **(_desk(session, picked) if desk else {}),
     }
-    if desk:
-        context |= _desk(session, picked)
-    elif len(game.last_events) == 1 and _happened(game.last_events, "encounter", "ended"):
-        context["events"] = ()  # the dock says it
     view = View(encounter.name, "screens/fight/fight.html", context, standing(session))
-    return view._replace(tools=tools) if in_bar else view
-
-
-@lru_cache(maxsize=8)
-def _tools(around: tuple[tuple[Button, str], ...], *, desk: bool, setting_up: bool) -> Markup:
-    return render(
-        "screens/fight/tools.html", {"around": around, "desk": desk, "setting_up": setting_up}
-    )
+    return view._replace(tools=Markup(tools)) if in_bar else view
 
 
 @action

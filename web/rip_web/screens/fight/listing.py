@@ -5,25 +5,22 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
-
 from rip_core.fight import Creature
 from rip_core.fight.commands import Attack
 from rip_core.fight.mobs import Mob, pick_member
 from rip_core.rules.terms import MAX_CREATURES
-from rip_web.app.registry import Context, actions, do
+from rip_web.app.regions import Region, cached_region, joined, region
+from rip_web.app.registry import actions, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
-from rip_web.app.templating import render
 from rip_web.screens.fight import mobs, rows
-from rip_web.screens.fight.rows import Row
+from rip_web.screens.fight.rows import OrderRow
 from rip_web.ui import closed_mobs
 from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures.glances import Glance, glances
 from rip_web.ui.looks import Look
 from rip_web.ui.picking.picking import listed
 
-ODDS_GAP = Markup("<odds>")  # no name can be drawn as this, since names are escaped
 HOLDING = Badge("Holding")
 SHORT_LIST = 20  # past this many rows, the browser lays out only those near the screen
 
@@ -65,7 +62,7 @@ def _shared_badges(standing: list[Creature]) -> tuple[Badge, ...]:
     )
 
 
-def _attack_on(aimed: Row, standing: list[Creature]) -> Do:
+def _attack_on(aimed: OrderRow, standing: list[Creature]) -> Do:
     """A volley spreads over those in sight, and one attack picks one member."""
     if not aimed.volley:
         return (
@@ -78,7 +75,7 @@ def _attack_on(aimed: Row, standing: list[Creature]) -> Do:
 
 
 def _mob_row(
-    session: Session, mob: Mob, members: list[tuple[Creature, Row]], seen: dict[int, Glance]
+    session: Session, mob: Mob, members: list[tuple[Creature, OrderRow]], seen: dict[int, Glance]
 ) -> MobRow:
     encounter, own = session.encounter, {row.id: row for _, row in members}
     standing = [creature for creature, row in members if not row.state]
@@ -108,28 +105,51 @@ def _mob_row(
     )
 
 
-def _is_out(creature: Creature, row: Row) -> bool:
+def _is_out(creature: Creature, row: OrderRow) -> bool:
     """Whoever of the party has fallen still needs the GM, and stays in view."""
     gone = creature.fled or creature.sitting_out
     stays = row.side == "party" and (row.state == "dying" or not gone)
     return bool(row.state) and not (stays or row.acting)
 
 
+def _id_of(row: OrderRow | MobRow) -> str:
+    return f"c{row.id}" if isinstance(row, OrderRow) else f"mob{row.id}"
+
+
 @lru_cache(maxsize=2 * MAX_CREATURES)
-def _row_with_gap(row: Row) -> str:
-    return str(render("screens/fight/row.html", {"row": row}))
+def _draw_row(row: OrderRow | MobRow) -> Region:
+    """The odds change with every turn and the rest seldom does, so they have their own region."""
+    id_ = _id_of(row)
+    aside = cached_region(
+        f"{id_}-aside",
+        "screens/fight/aside.html",
+        id=f"{id_}-aside",
+        acting=row.acting,
+        odds=row.odds,
+        tight=isinstance(row, MobRow) and bool(row.holding or row.reactor),
+    )
+    rest = row._replace(odds="", enemy=False)
+    if isinstance(row, MobRow):
+        return cached_region(id_, "screens/fight/mob.html", mob=rest, aside=aside)
+    return cached_region(id_, "screens/fight/row.html", row=rest, aside=aside)
 
 
-def _draw_row(row: Row) -> str:
-    """The odds change with every turn and the rest seldom does, so they are filled in last."""
-    if not row.odds:
-        return _row_with_gap(row)
-    return _row_with_gap(row._replace(odds=ODDS_GAP)).replace(ODDS_GAP, escape(row.odds))
+def _draw_list(id_: str, label: str, lines: list[OrderRow | MobRow], *, long: bool) -> Region:
+    drawn = joined(map(_draw_row, lines))
+    return cached_region(
+        id_, "screens/fight/order.html", id=id_, label=label, long=long, rows=drawn
+    )
 
 
-@lru_cache(maxsize=MAX_CREATURES // 2)
-def _draw_mob(mob: MobRow) -> Markup:
-    return render("screens/fight/mob.html", {"mob": mob})
+def _landmarks(lines: list[OrderRow | MobRow]) -> dict[str, str | None]:
+    """Attributes that name the rows which the page scrolls into view."""
+    enemies = [_id_of(line) for line in lines if line.enemy]
+    return {
+        "data-acting": next((_id_of(line) for line in lines if line.acting), None),
+        "data-picked": next((_id_of(line) for line in lines if line.picked), None),
+        "data-first-enemy": enemies[0] if enemies else None,
+        "data-last-enemy": enemies[-1] if enemies else None,
+    }
 
 
 def _places(session: Session, mob_of: dict[int, Mob], seen: dict[int, Glance]) -> dict[int, int]:
@@ -145,13 +165,13 @@ def _places(session: Session, mob_of: dict[int, Mob], seen: dict[int, Glance]) -
     return places
 
 
-def _draw(session: Session, picked: int) -> Markup:
+def _draw(session: Session, picked: int) -> Region:
     volley = session.encounter.acting if closed_mobs.acting_as_one(session) else 0
     pairs = zip(session.encounter.creatures, rows.rows(session, picked, volley), strict=True)
     everyone = {creature.id: (creature, row) for creature, row in pairs}
     mob_of, seen = closed_mobs.by_member(session), glances(session)
-    fighting: list[Row | MobRow] = []
-    out: list[Row | MobRow] = []
+    fighting: list[OrderRow | MobRow] = []
+    out: list[OrderRow | MobRow] = []
     names = []
     places = _places(session, mob_of, seen)
     for who, (creature, row) in everyone.items():
@@ -159,7 +179,7 @@ def _draw(session: Session, picked: int) -> Markup:
         if mob and who != places.get(mob.members[0], mob.members[0]):
             continue
         members = [everyone[member] for member in mob.members] if mob else [(creature, row)]
-        lines: list[Row | MobRow] = [row]
+        lines: list[OrderRow | MobRow] = [row]
         if mob:
             head = _mob_row(session, mob, members, seen)
             lines = [head]
@@ -173,17 +193,18 @@ def _draw(session: Session, picked: int) -> Markup:
             names.append(lines[0].name)
         else:
             fighting += lines
-    shown = mobs.THE_FALLEN in closed_mobs.unfolded(session)
-    drawn = [
-        Markup("".join([_draw_row(x) if isinstance(x, Row) else _draw_mob(x) for x in part]))
-        for part in (fighting, out * shown)
-    ]
-    context: Context = {"fighting": drawn[0], "fallen": drawn[1], "names": names}
-    context["long"] = len(fighting) + len(out) * shown > SHORT_LIST
-    return render("screens/fight/listing.html", context)
+    fallen = out if mobs.THE_FALLEN in closed_mobs.unfolded(session) else []
+    long = len(fighting) + len(fallen) > SHORT_LIST
+    context = {
+        "fighting": _draw_list("fighting", "Turn order", fighting, long=long),
+        "fallen": _draw_list("fallen", "Out of the fight", fallen, long=long) if fallen else "",
+        "names": names,
+        "landmarks": _landmarks(fighting + fallen),
+    }
+    return region("rows", "screens/fight/listing.html", context)
 
 
-def draw(session: Session, picked: int) -> Markup:
+def draw(session: Session, picked: int) -> Region:
     """Most taps only move through a roll, so the list is kept until the encounter changes."""
     view = session.prefers("hide_odds"), picked, session.panes, closed_mobs.unfolded(session)
     return session.cache.get("rows", (session.encounter, view), lambda: _draw(session, picked))

@@ -32,7 +32,7 @@ class Words(NamedTuple):
     gear: str
 
 
-class Row(NamedTuple):
+class OrderRow(NamedTuple):
     id: int
     name: str
     side: str
@@ -113,7 +113,7 @@ def _with_players_name(words: Words, name: str) -> Words:
     return words._replace(rest=(*words.rest, badge.text))
 
 
-def rows(session: Session, picked: int, volley: int) -> list[Row]:
+def rows(session: Session, picked: int, volley: int) -> list[OrderRow]:
     encounter, seen = session.encounter, glances(session)
     acting = encounter.creature(encounter.acting) if encounter.acting else None
     chances = {} if session.prefers("hide_odds") else landing_chances(encounter)
@@ -134,7 +134,7 @@ def rows(session: Session, picked: int, volley: int) -> list[Row]:
         elif reacts and not stopped_by(encounter.effects_on(creature)):
             offer = "react"
         found.append(
-            Row(
+            OrderRow(
                 who,
                 creature.name,
                 side,

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Id, Label
+from rip_web.app.regions import Region, joined
 from rip_web.app.registry import View, action, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import named
@@ -31,7 +30,7 @@ class Finding:
 
     def __init__(self, session: Session, query: Query) -> None:
         self._session, self._rest = session, enumerate(session.game.search(*query))
-        self.found: list[Markup] = []
+        self.found: list[Region] = []
         self.wanted, self.ended = log.PAGE, False
         for _ in range(FIRST_SLICES):
             self._read()
@@ -43,7 +42,9 @@ class Finding:
     def _read(self) -> None:
         if self.running:
             read = list(islice(self._rest, SLICE))
-            self.found += (log.entries(self._session, 1, skip) for skip, entry in read if entry)
+            self.found += (
+                log.entries(self._session, 1, skip, "found") for skip, entry in read if entry
+            )
             self.ended = len(read) < SLICE
 
     def work(self) -> Iterator[bool]:
@@ -86,6 +87,7 @@ def search_screen(session: Session) -> View:
         "form": form,
         "cast": [(0, "Everyone"), *_cast(session)],
         "finding": finding,
+        "found": joined(finding.found if finding else ()),
         "more": do(find_more, *query),
     }
     name, back = session.game.state.name, do(log_screen)

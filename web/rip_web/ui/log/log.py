@@ -1,13 +1,11 @@
 """Log entries as HTML, and the last result."""
 
-from functools import lru_cache
 
-from markupsafe import Markup
 
 from rip_core.rules.events import Event
+from rip_web.app.regions import Region, cached_region, joined
 from rip_web.app.registry import Context
 from rip_web.app.session import Session
-from rip_web.app.templating import render
 
 PAGE = 25
 
@@ -15,16 +13,16 @@ PAGE = 25
 RECENT = 10
 
 
-@lru_cache(maxsize=2 * PAGE)
-def _entry(number: int, events: tuple[Event, ...]) -> Markup:
-    return render("ui/log/entry.html", {"number": number, "events": events})
+def _entry(name: str, number: int, events: tuple[Event, ...]) -> Region:
+    id_ = f"{name}-{number}"
+    return cached_region(id_, "ui/log/entry.html", id=id_, number=number, events=events)
 
 
-def entries(session: Session, count: int, skip: int = 0) -> Markup:
-    """Entries, newest first. Each is numbered from the start, so it is drawn only once."""
+def entries(session: Session, count: int, skip: int = 0, name: str = "entry") -> Region:
+    """Log entries, newest first. Their ids start with `name`, so each screen gives its own."""
     newest = session.game.log_length - skip
     page = session.game.log(count, skip)
-    return Markup("".join(_entry(newest - at, events) for at, events in enumerate(page)))
+    return joined(_entry(name, newest - at, events) for at, events in enumerate(page))
 
 
 def last_result(session: Session) -> Context:

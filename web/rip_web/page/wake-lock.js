@@ -1,4 +1,7 @@
 // Keeps the screen on while the page shows something marked data-awake, and while it is live.
+import { $, app } from "./dom.js";
+import { send } from "./python.js";
+
 let wakeLock = null; // a promise, from the asking until the lock is refused or released
 let awakeForPhones = false;
 let toldAwake = true; // what Python believes
@@ -9,7 +12,7 @@ function tellAwake(awake) {
   send({ do: "live", news: { awake } });
 }
 
-function keepAwakeForPhones(wanted) {
+export function keepAwakeForPhones(wanted) {
   if (wanted === awakeForPhones) return;
   awakeForPhones = wanted;
   toldAwake = true;
@@ -24,7 +27,8 @@ async function askToStayAwake() {
   }
 }
 
-function keepAwake() {
+/** Takes or releases the lock, as the page now needs. */
+export function keepAwake() {
   if (!(awakeForPhones || $("[data-awake]")) || document.hidden) {
     wakeLock?.then((lock) => lock?.release());
     wakeLock = null;

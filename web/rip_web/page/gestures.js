@@ -1,4 +1,8 @@
 // What only the browser can do: dragging, holding, the clipboard and the share sheet.
+import { tap } from "./controls.js";
+import { $, announce, app } from "./dom.js";
+import { updateApp } from "./leaving.js";
+import { markAltered } from "./regions.js";
 
 // These must run straight from the tap, or browsers refuse them.
 const BROWSER_ACTIONS = {
@@ -11,6 +15,7 @@ const BROWSER_ACTIONS = {
       () => false,
     ) ?? document.execCommand("copy"));
     button.textContent = copied ? "Copied" : "Copy the selected text";
+    markAltered(button);
     announce(button.textContent);
   },
   async paste(button) {
@@ -23,7 +28,7 @@ const BROWSER_ACTIONS = {
   },
   send: () => navigator.share({ url: $("#link").value }).catch(() => {}),
   window: (button) => open(button.dataset.url, "rip-table-players", "popup,width=960,height=600"),
-  update: () => update(),
+  update: updateApp,
 };
 document.documentElement.classList.toggle("can-share", "share" in navigator);
 app.addEventListener("click", ({ target }) => {
@@ -31,6 +36,7 @@ app.addEventListener("click", ({ target }) => {
   if (button) BROWSER_ACTIONS[button.dataset.browser](button);
 });
 
+// A button with data-hold acts only once it has been held down for a while.
 const HOLD_MS = 1200;
 let holding = 0;
 function hold(event) {
@@ -50,6 +56,7 @@ app.addEventListener("contextmenu", (event) => {
   if (event.target.closest("[data-hold]")) event.preventDefault();
 });
 
+// A handle with data-drag moves its item to another position in the list.
 app.addEventListener("pointerdown", (start) => {
   const handle = start.target.closest("[data-drag]");
   if (!handle) return;

@@ -1,4 +1,6 @@
 // Keyboard shortcuts. Each presses the control whose data-key names it.
+import { $, $$, app, openPrompt } from "./dom.js";
+
 const NOT_LATIN = /[^\p{ASCII}\p{Script=Latin}]/u;
 
 // A Latin layout goes by the letter, wherever it lies. Any other goes by the key's place.
@@ -25,15 +27,17 @@ app.addEventListener("click", noteClicked, { capture: true });
 
 // A roll has first claim on a key, and leaves only Undo, Redo and the list of keys to the page.
 function controlFor(name) {
+  const prompt = openPrompt();
   const passes = !$(".dialog") && ["undo", "redo", "?"].includes(name);
   const selector = `[data-key="${CSS.escape(name)}"]`;
-  return (asking() ?? app).querySelector(selector) ?? (passes ? $(selector) : null);
+  return prompt?.querySelector(selector) ?? (!prompt || passes ? $(selector) : null);
 }
 
+// The arrow keys move the focus up and down the turn order.
 function stepThroughOrder(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!step || $(".dialog") || !event.target.matches("body, h1, #rows, #rows *, #dock *")) return;
-  const targets = [...app.querySelectorAll("#rows .target")];
+  const targets = $$("#rows .target");
   const row = event.target.closest(".row") ?? $(".row[aria-current]");
   const next = targets[targets.findIndex((target) => target.parentElement === row) + step];
   if (!next) return;

@@ -1,4 +1,5 @@
-// One tap does one thing: presses that come fast on one spot are a burst, which clicks only once.
+// Drops the second click of a double tap, on the GM's page and on the players'.
+// Presses that come fast on one spot are a burst, and a burst clicks only once.
 // Presses are timed by their pointerdown, whose stamp is not delayed while Python is busy. The
 // click cannot say what made it: on iOS its count is always 1, and its pointerType absent or wrong.
 const BURST_MS = 275;

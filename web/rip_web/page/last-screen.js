@@ -1,0 +1,48 @@
+// Stores the last screen, so that the next visit can show it while Python starts.
+import { app, SCRIPT_URL } from "./dom.js";
+import { matchTheme } from "./theme.js";
+
+export const SCREEN_KEY = "rip-table:screen";
+const STORE_AFTER_MS = 250;
+
+let unstored = null;
+
+/** Stores it soon. A players' view is stored at once, lest a reload show the GM's screen. */
+export function rememberScreen(fragment, getHtml) {
+  if (!unstored) setTimeout(store, STORE_AFTER_MS);
+  unstored = { fragment, getHtml };
+  if (fragment.startsWith("#/players")) store();
+}
+
+function store() {
+  if (!unstored) return;
+  const { fragment, getHtml } = unstored;
+  unstored = null;
+  try {
+    localStorage.removeItem(SCREEN_KEY);
+    localStorage.setItem(SCREEN_KEY, `${SCRIPT_URL}\n${fragment}\n${getHtml()}`);
+  } catch {
+    // Python reports storage that is full or blocked.
+  }
+}
+
+/** Shows the stored screen, if this build drew it and the address asks for no other. */
+export function showLastScreen() {
+  let stored = "";
+  try {
+    stored = localStorage.getItem(SCREEN_KEY) ?? "";
+  } catch {
+    // As above.
+  }
+  const [build, fragment] = stored.split("\n", 2);
+  if (build === SCRIPT_URL && (!location.hash || location.hash === fragment)) {
+    app.innerHTML = stored.slice(build.length + fragment.length + 2);
+    matchTheme();
+  } else if (location.hash && location.hash !== "#/start") {
+    app.replaceChildren();
+  }
+  document.body.classList.remove("recalling");
+}
+
+document.addEventListener("visibilitychange", () => document.hidden && store());
+addEventListener("pagehide", store);

@@ -1,0 +1,64 @@
+// The entry point of the page's script. It passes each frame from Python to the other modules.
+import "./double-taps.js";
+import "./gestures.js";
+import "./keys.js";
+import { sendEarlyInput } from "./controls.js";
+import { $, announce } from "./dom.js";
+import { holdFileBytes, offerFile } from "./files.js";
+import { currentAddress, updateHistory } from "./history.js";
+import { rememberScreen, SCREEN_KEY, showLastScreen } from "./last-screen.js";
+import { warnBeforeLeaving } from "./leaving.js";
+import { followLiveOrders } from "./live.js";
+import { afterWork, hideProgress, showProgress } from "./long-work.js";
+import { connect, send } from "./python.js";
+import { show } from "./show.js";
+import { requestPersistence, storage } from "./storage.js";
+import { whenReplayed } from "./write-ahead.js";
+
+const OTHER_TAB_DELAY_MS = 30; // one tap in another tab writes several keys
+
+function present(frame) {
+  if (frame.fault) console.error(frame.fault);
+  // Before the page is drawn, since drawing may move the focus on.
+  const afterLongWork = frame.progress ? showProgress(frame.progress) : hideProgress();
+  if (frame.progress || frame.page) warnBeforeLeaving(frame.unsaved);
+  if (frame.page) {
+    show(frame.page);
+    updateHistory(frame.fragment, frame.history);
+    if (document.title !== frame.title) document.title = frame.title;
+    // A players' view clears the last announcement, which may hold a secret.
+    if (frame.announcement || /^#\/(players|tv)/.test(frame.fragment)) announce(frame.announcement);
+    if (frame.download) offerFile(frame.download, afterLongWork);
+    if (frame.edited) requestPersistence();
+    if (frame.remember) rememberScreen(frame.fragment, wholePage);
+  }
+  if (frame.live) followLiveOrders(frame.live);
+}
+
+let wholePage = null;
+
+/** Python calls this once it has started. `handle` answers a message with a frame. */
+function start(handle, pageToRemember) {
+  const moment = () => $("[data-moment]")?.dataset.moment;
+  const momentShownMeanwhile = moment();
+  wholePage = pageToRemember;
+  connect(handle, present);
+  send({ do: `begin?at=${currentAddress()}` });
+  if (window.ripBoot?.updateReady) send({ do: "refresh?update=1" });
+  afterWork(() => sendEarlyInput(() => moment() === momentShownMeanwhile));
+}
+
+let refreshTimer = 0;
+addEventListener("storage", ({ key }) => {
+  if (key === SCREEN_KEY || refreshTimer) return;
+  refreshTimer = setTimeout(() => {
+    refreshTimer = 0;
+    send({ do: "refresh" });
+  }, OTHER_TAB_DELAY_MS);
+});
+document.addEventListener("visibilitychange", () => document.hidden || send({ do: "refresh" }));
+addEventListener("rip:update", () => send({ do: "refresh?update=1" }));
+
+window.ripPage = { connect: start, send };
+window.ripStorage = { ...storage, hold: holdFileBytes, whenReplayed };
+showLastScreen();

@@ -1,0 +1,138 @@
+// Patches the regions that Python has sent into the page. `regions.py` is the other half.
+// An update is { id, html, inner }. Its html is null if only regions inside it have changed.
+import { Idiomorph } from "idiomorph";
+import { app } from "./dom.js";
+import { afterPaint } from "./paint.js";
+
+const FEW_ITEMS = 8; // up to this many changes to long lists are not worth holding back
+
+const drawnFrom = new WeakMap(); // the HTML of each region's element
+const altered = new Set(); // regions that no longer match their HTML
+const knownItems = new WeakSet();
+const heldBack = new Map(); // items of long lists, each with any update that it is still to get
+
+function parse(html) {
+  const holder = document.createElement("div");
+  holder.innerHTML = html;
+  return holder;
+}
+
+const findRegion = (parent, id) => parent.querySelector(`#${CSS.escape(id)}`);
+
+/** Makes `element` like `next`, but leaves the regions inside it as they are. */
+function morph(element, next, morphStyle = "outerHTML") {
+  const standIns = new Set();
+  for (const placeholder of next.querySelectorAll("template")) {
+    const region = findRegion(element, placeholder.id);
+    if (!region) continue;
+    if (region.matches(".inactive")) reactivate(region);
+    const standIn = Object.assign(document.createElement(region.localName), { id: region.id });
+    standIns.add(standIn);
+    placeholder.replaceWith(standIn);
+  }
+  Idiomorph.morph(element, morphStyle === "innerHTML" ? next.childNodes : next, {
+    morphStyle,
+    callbacks: {
+      beforeNodeMorphed: (old, wanted) => !(standIns.has(wanted) || old.isEqualNode(wanted)),
+      afterNodeMorphed: (old) => drawnFrom.delete(old), // it may have been a region until now
+      beforeNodeRemoved: (node) => !deactivate(node),
+      // An unfolded section stays so, and a dialog stays above the keyboard.
+      beforeAttributeUpdated: (name, _, change) =>
+        !(change === "remove" && ["open", "style"].includes(name)),
+    },
+  });
+}
+
+export const morphContents = (element, html) => morph(element, parse(html), "innerHTML");
+
+/** Hides a main screen in place of removing it, so that it keeps its layout. True if it is one. */
+function deactivate(node) {
+  const isKept = node.hasAttribute?.("data-keep");
+  if (isKept) node.classList.add("inactive");
+  return isKept;
+}
+
+function reactivate(screen) {
+  screen.classList.remove("inactive");
+  // Ahead of any scrolling that `show` asks for.
+  requestAnimationFrame(() => {
+    for (const pane of screen.querySelectorAll(".scroll")) pane.scrollTop = 0;
+  });
+}
+
+/** Returns the region's element, which is a new one if `element` was only its placeholder. */
+function redraw(element, html) {
+  const next = parse(html).firstElementChild;
+  if (next.localName === element.localName) {
+    morph(element, next);
+  } else {
+    element.replaceWith(next);
+    element = next;
+  }
+  drawnFrom.set(element, html);
+  altered.delete(element);
+  return element;
+}
+
+function apply(element, { html, inner }) {
+  if (html !== null && html !== drawnFrom.get(element)) element = redraw(element, html);
+  for (const update of inner) {
+    const region = findRegion(element, update.id);
+    if (region.parentElement.matches(".long")) heldBack.set(region, update);
+    else apply(region, update);
+  }
+  return element;
+}
+
+function release(items) {
+  for (const item of items) {
+    const update = heldBack.get(item);
+    heldBack.delete(item);
+    if (item.matches(".held-back")) item.classList.remove("held-back");
+    if (update) knownItems.add(apply(item, update));
+  }
+}
+
+const releaseAll = () => release([...heldBack.keys()]);
+
+/** Draws those of the held-back items that are in view. It reads the layout. */
+export function drawItemsInView() {
+  const inView = [...heldBack.keys()].filter((item) => {
+    const { top, bottom } = item.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
+  release(inView);
+  if (inView.length) drawItemsInView(); // items that turn out short bring more into view
+}
+
+/** Holds the new and changed items of long lists back until after the paint, if they are many. */
+function holdBackItems() {
+  const items = app.querySelectorAll(".long > :is(li, template)");
+  const added = [...items].filter((item) => !knownItems.has(item));
+  for (const item of added) {
+    knownItems.add(item);
+    if (!heldBack.has(item)) heldBack.set(item, null);
+  }
+  if (heldBack.size <= FEW_ITEMS) return releaseAll();
+  for (const item of added) item.classList.add("held-back");
+  afterPaint().then(releaseAll);
+}
+
+/** Has the next patch undo what a script or the GM has changed in `element`, such as its value. */
+export function markAltered(element) {
+  while (element && !drawnFrom.has(element)) element = element.parentElement;
+  if (element) altered.add(element);
+}
+
+/** Returns whether it has held back items of a long list. */
+export function patch(update) {
+  releaseAll();
+  if (!findRegion(app, update.id)) morphContents(app, `<template id="${update.id}"></template>`);
+  apply(findRegion(app, update.id), update);
+  for (const region of altered) {
+    if (region.isConnected && drawnFrom.has(region)) redraw(region, drawnFrom.get(region));
+  }
+  altered.clear();
+  holdBackItems();
+  return heldBack.size > 0;
+}
