@@ -162,7 +162,7 @@ def test_views_that_cannot_be_drawn_are_withdrawn_and_then_come_back(monkeypatch
     tab.draws = False
     tab.send(do(NextTurn()))
     with monkeypatch.context() as broken:
-        broken.setattr(views, "shared", None)
+        broken.setattr(views, "common_part", None)
         frame = tab.app.handle({"do": "live", "news": {"draw": True}})
     assert frame.live["views"] == {"": None, str(BRANN): None}
     tab.draws, tab.views = True, {}

@@ -5,6 +5,7 @@ from typing import NamedTuple, NewType
 from urllib.parse import parse_qsl, urlencode
 
 Do = NewType("Do", str)  # what a control sends; only `registry.do` makes one
+# The screens that can show a prepared fight's draft in place of the table.
 PREPARING = ("prepared", "creature", "forecast", "library", "rules")
 
 
@@ -26,7 +27,7 @@ class Route(NamedTuple):
     game: str = ""
     topic: str = ""  # what the screen is about: a creature, a rule, a link's payload
     dialog: str = ""  # with its own arguments: "wound?who=3&wound=1"
-    fight: str = ""  # the prepared fight that stands in for the table, on `PREPARING` screens
+    fight: str = ""  # the id of the prepared fight being edited
 
     @property
     def for_players(self) -> bool:
@@ -53,4 +54,5 @@ class Route(NamedTuple):
 
     @property
     def bare(self) -> "Route":
+        """The same screen with no dialog."""
         return self._replace(dialog="")

@@ -25,8 +25,8 @@ def _dialogs(*names: str) -> tuple[str, ...]:
     return (*(f"show?dialog={name}" for name in names), "close")
 
 
-# A short evening, which touches the code and data that the first taps would otherwise wait for.
-REHEARSAL: tuple[Tap, ...] = (
+# Played after every start, to load the code and data that the GM's first taps would wait for.
+FIRST_TAPS: tuple[Tap, ...] = (
     "begin",
     "sample",
     "run?is=Attack&target=5",
@@ -38,8 +38,8 @@ REHEARSAL: tuple[Tap, ...] = (
     *_dialogs("conditions", "volley&who=7", "add", "add-sheet"),
     *_screens("creature&topic=5", "party", "time", "log"),
 )
-# The rest of the evening. Only the snapshot's worker plays it, since there it holds up no tap.
-ENCORE: tuple[Tap, ...] = (
+# The other screens. Only the worker that makes the snapshot plays these, as it holds up no tap.
+SNAPSHOT_TAPS: tuple[Tap, ...] = (
     "sample",
     "run?is=Attack&target=5",
     "more-chips",
@@ -83,8 +83,8 @@ def first_paint() -> str:
     return _throwaway({}).handle({"do": "begin"}).html or ""
 
 
-def rehearse(taps: tuple[Tap, ...]) -> Iterator[Frame]:
-    """Play them on a throwaway store, and then open it again as a later visit would."""
+def play_taps(taps: tuple[Tap, ...]) -> Iterator[Frame]:
+    """Send taps to an app with a throwaway store, then reopen that store as a later visit would."""
     storage: Backend = {}
     app = _throwaway(storage)
     for tap in taps:
@@ -97,15 +97,15 @@ def rehearse(taps: tuple[Tap, ...]) -> Iterator[Frame]:
     yield _throwaway(storage).handle({"do": "begin"})
 
 
-def warming() -> Iterator[bool]:
-    """Rehearse a tap at a time. Even with a snapshot, it makes the browser compile the wasm."""
-    for _ in rehearse(REHEARSAL):
+def warm_up_when_idle() -> Iterator[bool]:
+    """Play `FIRST_TAPS` one at a time. Even after a snapshot, this has the browser compile wasm."""
+    for _ in play_taps(FIRST_TAPS):
         yield False
 
 
 def warm_up() -> None:
-    """Everything worth holding in a memory snapshot."""
-    for _ in (*rehearse(REHEARSAL), *rehearse(ENCORE)):
+    """Load and cache everything that is worth holding in the memory snapshot."""
+    for _ in (*play_taps(FIRST_TAPS), *play_taps(SNAPSHOT_TAPS)):
         pass
     registry.read_signatures()
     for record in (Encounter, *get_args(Command)):

@@ -13,7 +13,7 @@ VIEWS: dict[ModelId, DamageView] = {
 
 
 def sheet_fields(model: ModelId | None) -> SheetFields:
-    """The figures that matter under a model or, with none, under any."""
+    """The sheet's fields that a model uses or, with no model, that any of them uses."""
     if model:
         return VIEWS[model].fields
     groups = zip(*(view.fields for view in VIEWS.values()), strict=True)

@@ -17,8 +17,8 @@ from rip_web.app.registry import View, dialog, do
 from rip_web.app.session import Session
 from rip_web.damage_views.injury import FIELDS, blow_figures
 from rip_web.damage_views.view import (
+    CardLine,
     DamageView,
-    Entry,
     FormField,
     Picture,
     Spot,
@@ -52,7 +52,7 @@ def _picture(encounter: Encounter, creature: Creature) -> Picture:
     )
 
 
-def _part(encounter: Encounter, creature: Creature, body: Capacities, part: Part) -> Entry:
+def _part(encounter: Encounter, creature: Creature, body: Capacities, part: Part) -> CardLine:
     rules = encounter.rules
     course = "needs daily care" if part.loss else ""
     if part.destroyed:
@@ -63,7 +63,7 @@ def _part(encounter: Encounter, creature: Creature, body: Capacities, part: Part
         course = f"whole after {plural(days, 'good day' if body.critical else 'day')} of care"
     armour = armour_points(creature.sheet, rules, part.place)
     whole = part.armour_left(creature.sheet, rules)
-    return Entry(
+    return CardLine(
         sentence(f"{part.name} {part.left}%") + f" + {whole} armour" * bool(whole),
         tone_of(part),
         joined(
@@ -77,17 +77,19 @@ def _part(encounter: Encounter, creature: Creature, body: Capacities, part: Part
     )
 
 
-def _entries(encounter: Encounter, creature: Creature, odds: bool) -> list[Entry]:
+def _entries(encounter: Encounter, creature: Creature, odds: bool) -> list[CardLine]:
     body, found = body_of(creature, Capacities), []
     tasks = {need.task for need in needs(body, encounter.now)}
     if "recover" in tasks and body.recoverable:
         detail = f"One check, within {until(encounter, body.recoverable.due)}"
-        found.append(Entry("Recoverable", "warning", detail, item=0, icon="hourglass", fatal=True))
+        found.append(
+            CardLine("Recoverable", "warning", detail, item=0, icon="hourglass", fatal=True)
+        )
     elif tasks and not creature.death and body.shock:
         detail = "No offensive moves; skills halved"
-        found.append(Entry("Shock", "danger", detail, item=0, icon="zap"))
+        found.append(CardLine("Shock", "danger", detail, item=0, icon="zap"))
     elif tasks and not creature.death:
-        found.append(Entry("Knocked out", "disabled", "Until stabilised", item=0, icon="bed"))
+        found.append(CardLine("Knocked out", "disabled", "Until stabilised", item=0, icon="bed"))
     if body.critical and not creature.death:
         detail = "Helpless until fully healed"
         if body.care and not body.day:
@@ -95,7 +97,9 @@ def _entries(encounter: Encounter, creature: Creature, odds: bool) -> list[Entry
         elif body.care and odds:
             works = percent(care_odds(encounter.rules, body.care))
             detail += f" · a day of care works {works} of the time"
-        found.append(Entry("Critical", "blasted", detail, wants_care=True, icon="triangle-alert"))
+        found.append(
+            CardLine("Critical", "blasted", detail, wants_care=True, icon="triangle-alert")
+        )
     return found + [_part(encounter, creature, body, part) for part in body.parts]
 
 

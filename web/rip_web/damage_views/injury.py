@@ -14,8 +14,8 @@ from rip_web.app.registry import View, dialog, do
 from rip_web.app.session import Session
 from rip_web.damage_views.view import (
     COATING,
+    CardLine,
     DamageView,
-    Entry,
     Figures,
     Gauge,
     Picture,
@@ -52,7 +52,7 @@ def _picture(abilities: tuple[Ability, ...], encounter: Encounter, creature: Cre
     return Picture(gauges=tuple(_gauge(encounter, creature, ability) for ability in abilities))
 
 
-def _entry(encounter: Encounter, creature: Creature, body: Injuries, hurt: Injury) -> Entry:
+def _entry(encounter: Encounter, creature: Creature, body: Injuries, hurt: Injury) -> CardLine:
     rules = encounter.rules
     row = injury.condition(hurt, creature.sheet, rules)
     course = f"+{rules.dying_injury} a minute until stabilised" if hurt.dying else ""
@@ -60,7 +60,7 @@ def _entry(encounter: Encounter, creature: Creature, body: Injuries, hurt: Injur
         rate = prognosis.heals_daily(body, rules)
         course = f"heals {rate} a day, whole in {until(encounter, whole)}"
     name = "stable" if prognosis.is_stable(hurt, creature.sheet, rules) else row and row.name
-    return Entry(
+    return CardLine(
         sentence(f"{name}: {hurt.points} to {hurt.ability}"),
         injury.tone_of(row),
         joined(not creature.death and course),
@@ -71,7 +71,7 @@ def _entry(encounter: Encounter, creature: Creature, body: Injuries, hurt: Injur
     )
 
 
-def _entries(encounter: Encounter, creature: Creature, _odds: bool) -> list[Entry]:
+def _entries(encounter: Encounter, creature: Creature, _odds: bool) -> list[CardLine]:
     body = body_of(creature, Injuries)
     return [_entry(encounter, creature, body, hurt) for hurt in body.injuries]
 
@@ -84,7 +84,7 @@ def blow_figures(rules: Rules, blow: Blow) -> Figures:
     return {"Step": "–" if blow.dice else blow.step, "Dice": str(blow_dice(rules, blow))}
 
 
-# What every WikiRPS model reads.
+# The fields that every WikiRPS model uses.
 FIELDS = SheetFields(
     {"step": "Step", "dice": "Or its own dice"}, {"reduction": "Reduction"}, COATING
 )

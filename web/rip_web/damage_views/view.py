@@ -1,4 +1,4 @@
-"""What the screens ask of a damage model, and the pieces that the answers are made of."""
+"""`DamageView`, through which the screens show a damage model, and the records it returns."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
@@ -18,8 +18,8 @@ NONE: Labels = {}
 COATING = {"poison": "Coated with poison", "poison_strength": "Poison’s strength"}
 
 
-class Entry(NamedTuple):
-    """A line on a creature's card: a wound, an illness, its care, its death."""
+class CardLine(NamedTuple):
+    """A line on a creature's card, such as a wound, an illness, its care or its death."""
 
     title: str
     tone: str
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     buttons: tuple[Button, ...] = ()
     item: int | None = None  # offer the aid that this wound or affliction needs
     wants_care: bool = False  # failing such aid, offer daily care
-    icon: str = ""  # in place of the cuts of its tone
+    icon: str = ""  # shown in place of the severity marks
     fatal: bool = False  # it is dying of this
 
 
@@ -41,6 +41,8 @@ class Spot(NamedTuple):
 
 
 class Rung(NamedTuple):
+    """One condition on a gauge, reached at `least` points of injury."""
+
     name: str
     least: int
     filled: float  # how much of the way from the rung before
@@ -48,7 +50,7 @@ class Rung(NamedTuple):
 
 
 class Gauge(NamedTuple):
-    """An injury along its ladder of conditions."""
+    """A bar that shows an injury against the conditions that it can cause."""
 
     name: str
     points: int
@@ -59,6 +61,8 @@ class Gauge(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """How a card draws a body: as a figure with places, or as gauges."""
+
     spots: tuple[Spot, ...] = ()
     gauges: tuple[Gauge, ...] = ()
     hint: str = ""
@@ -81,7 +85,7 @@ class FormField(NamedTuple):
 
 
 def pool_fields(encounter: Encounter, job: Job) -> list[FormField]:
-    """For aid that is a test of the healer's skill."""
+    """The fields of an aid form, where aid is a test of the healer's skill."""
     penalties = encounter.status(job.healer).penalties if job.healer else ()
     choices = [(modifier.id, f"{modifier.label} {signed(modifier.dice)}") for modifier in penalties]
     fields = [FormField("Extra dice", "dice")]
@@ -89,9 +93,11 @@ def pool_fields(encounter: Encounter, job: Job) -> list[FormField]:
 
 
 class DamageView(NamedTuple):
+    """Everything that the screens show differently under each damage model."""
+
     picture: Callable[[Encounter, Creature], Picture]
-    entries: Callable[[Encounter, Creature, bool], list[Entry]]  # the flag: with odds
-    overrides: Callable[[Encounter, Creature], list[Button]]
+    entries: Callable[[Encounter, Creature, bool], list[CardLine]]  # the flag asks for odds
+    overrides: Callable[[Encounter, Creature], list[Button]]  # to set its state by hand
     fields: SheetFields
     blow_figures: Callable[[Rules, Blow], Figures]
     armour_figures: Callable[[Rules, Armour], Figures]
@@ -105,18 +111,21 @@ class DamageView(NamedTuple):
     care_gaps: Callable[[Encounter, Creature], str] = lambda _encounter, _creature: ""
     method: Callable[[Rules, str], str] = lambda _rules, _last: ""  # of aid, given the last used
     stock: Callable[[Encounter], list[Button]] = lambda _encounter: []
-    surprises: str = ""  # how dice can change what is coming
+    surprises: str = ""  # how dice can upset the expected course of healing
 
 
 def body_of(creature: Creature, kind: type[B]) -> B:
+    """The creature's body. Refused if it is not of this model's kind."""
     if not isinstance(creature.body, kind):
         raise Refusal("The damage model has changed.")
     return creature.body
 
 
 def until(encounter: Encounter, moment: int) -> str:
+    """The time from now to a moment, rounded and in words."""
     return rounded_span(max(0, moment - encounter.now))
 
 
 def joined(*parts: object) -> str:
+    """The parts that are not empty, with dots between them."""
     return sentence(" · ".join(str(part) for part in parts if part))

@@ -19,8 +19,8 @@ from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.damage_views.view import (
     COATING,
+    CardLine,
     DamageView,
-    Entry,
     FormField,
     Picture,
     SheetFields,
@@ -36,7 +36,7 @@ from rip_web.forms.dialogs import Button, form_dialog, named
 def wound_dialog(
     session: Session, who: int, place: Place | None = None, wound: int = 0, *, new: bool = False
 ) -> View:
-    """A wound by its id, or else the worst at a place, or else a new one there."""
+    """Edit the wound with this id, or else the worst at this place, or else a new one there."""
     creature = session.encounter.creature(who)
     body = body_of(creature, Wounds)
     plan, title = creature.sheet.plan, f"A wound for {creature.name}"
@@ -121,7 +121,7 @@ def _picture(_encounter: Encounter, creature: Creature) -> Picture:
     return Picture(spots, hint="Tap a place to add or change a wound.")
 
 
-def _wound(encounter: Encounter, creature: Creature, wound: Wound) -> Entry:
+def _wound(encounter: Encounter, creature: Creature, wound: Wound) -> CardLine:
     course = "infected, so not healing"
     if wound.dying:
         course = f"fatal in {until(encounter, wound.dying.due)} unless bound"
@@ -131,7 +131,7 @@ def _wound(encounter: Encounter, creature: Creature, wound: Wound) -> Entry:
         care = "tended" if wound.tended else "untended"
         course = f"heals in {until(encounter, wound.healing.due)}, {care}"
     effect = wound.effect not in ("nothing more", "test or down", "dying", "dead") and wound.effect
-    return Entry(
+    return CardLine(
         wound.name,
         wound.severity,
         joined(wound.source, wound.burn and "burn", effect, not creature.death and course),
@@ -142,7 +142,7 @@ def _wound(encounter: Encounter, creature: Creature, wound: Wound) -> Entry:
     )
 
 
-def _affliction(encounter: Encounter, creature: Creature, affliction: Affliction) -> Entry:
+def _affliction(encounter: Encounter, creature: Creature, affliction: Affliction) -> CardLine:
     course = "halted, but untreated"
     if (cured := prognosis.cured_at(affliction)) is not None:
         course = f"treated, gone in {until(encounter, cured)}"
@@ -152,7 +152,7 @@ def _affliction(encounter: Encounter, creature: Creature, affliction: Affliction
             course += f", fatal in {until(encounter, fatal)}"
     row = weakness(encounter.rules, affliction.rating)
     undiagnosed = not affliction.diagnosed and "undiagnosed"
-    return Entry(
+    return CardLine(
         sentence(f"{affliction.name} {affliction.rating}" + (f", {row.name}" if row else "")),
         "warning",
         joined(affliction.effect, not creature.death and course, undiagnosed),
@@ -162,16 +162,16 @@ def _affliction(encounter: Encounter, creature: Creature, affliction: Affliction
     )
 
 
-def _blood(encounter: Encounter, creature: Creature, body: Wounds) -> Entry:
+def _blood(encounter: Encounter, creature: Creature, body: Wounds) -> CardLine:
     row = weakness(encounter.rules, blood_rating(body, creature.sheet, encounter.rules))
     back = None if creature.death else prognosis.blood_back_at(body)
     course = back is not None and f"made up in {until(encounter, back)}"
     detail = joined(row.name if row else "no effect", course)
     edit = do(blood_dialog, creature.id)
-    return Entry(f"{body.blood} blood lost", "bleeding", detail, edit, icon="blood")
+    return CardLine(f"{body.blood} blood lost", "bleeding", detail, edit, icon="blood")
 
 
-def _entries(encounter: Encounter, creature: Creature, _odds: bool) -> list[Entry]:
+def _entries(encounter: Encounter, creature: Creature, _odds: bool) -> list[CardLine]:
     body, who = body_of(creature, Wounds), creature.id
     found = [_wound(encounter, creature, wound) for wound in body.wounds]
     found += [_affliction(encounter, creature, affliction) for affliction in body.afflictions]
@@ -179,11 +179,11 @@ def _entries(encounter: Encounter, creature: Creature, _odds: bool) -> list[Entr
         found.append(_blood(encounter, creature, body))
     for place in body.lost:
         restore = Button("Restore", do(RestoreLimb(who, place)))
-        found.append(Entry(f"No {place}", "blasted", "Lost for good", buttons=(restore,)))
+        found.append(CardLine(f"No {place}", "blasted", "Lost for good", buttons=(restore,)))
     for place in body.scars:
         remove = Button("Remove", do(RemoveScar(who, place)))
         found.append(
-            Entry(f"Burn scar on the {place}", "", "For good", buttons=(remove,), icon="flame")
+            CardLine(f"Burn scar on the {place}", "", "For good", buttons=(remove,), icon="flame")
         )
     return found
 

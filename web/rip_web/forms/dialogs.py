@@ -52,6 +52,7 @@ def choice_dialog(
 
 
 def named(creatures: Iterable[Creature]) -> list[tuple[int, str]]:
+    """Creatures as a menu's choices."""
     return [(creature.id, creature.name) for creature in creatures]
 
 

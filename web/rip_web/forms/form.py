@@ -38,7 +38,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufeff\ud800-\udfff]")
 
 
 class Shape(NamedTuple):
-    """An annotation taken apart."""
+    """A type annotation, split into its base type, its limits and whether it allows None."""
 
     base: Any
     limits: tuple[object, ...]
@@ -49,6 +49,8 @@ class Shape(NamedTuple):
 
 
 class Field(NamedTuple):
+    """What a template needs to draw one control."""
+
     name: str
     control: Literal["text", "lines", "number", "check", "menu", "several"]
     value: Any
@@ -78,6 +80,7 @@ def _segments(path: str) -> list[str | int]:
 
 @cache
 def shape_at(record: type, path: str) -> Shape:
+    """The shape of the field at a path such as "sheet.weapons[0].name"."""
     shape = _shape(record)
     for segment in _segments(path):
         inner = get_args(shape.base)[0] if isinstance(segment, int) else _hints(shape.base)[segment]
@@ -92,13 +95,13 @@ def plain(value: Any) -> Any:
     return [plain(part) for part in value] if isinstance(value, tuple) else value
 
 
-def _understood(value: Any, kind: Any) -> Any:
-    """Typed text as the value that it means. What makes no sense stays, for `read` to refuse."""
+def _converted(value: Any, kind: Any) -> Any:
+    """Convert typed text to the annotated type. Bad text is left for `read` to refuse."""
     shape = _shape(kind)
     if isinstance(value, dict):
-        return {name: _understood(part, _hints(shape.base)[name]) for name, part in value.items()}
+        return {name: _converted(part, _hints(shape.base)[name]) for name, part in value.items()}
     if isinstance(value, list):
-        return [_understood(part, get_args(shape.base)[0]) for part in value]
+        return [_converted(part, get_args(shape.base)[0]) for part in value]
     if not isinstance(value, str):
         return value
     text = _INVISIBLE.sub("", value).strip()
@@ -122,12 +125,12 @@ def build(record: type[R], fields: Mapping[str, object]) -> R:
     kind: type = record
     if not fields.keys() <= _hints(kind).keys():
         raise Refusal("That button is from another release. Try again.")
-    return read(_understood(dict(fields), record), record)
+    return read(_converted(dict(fields), record), record)
 
 
 def parsed(text: str, kind: Any) -> Any:
     """One value from typed text."""
-    return read(_understood(text, kind), kind)
+    return read(_converted(text, kind), kind)
 
 
 def _text(value: object) -> str:
@@ -141,7 +144,7 @@ def _as_typed(value: Any) -> Any:
 
 
 def _rebased(typed: Any, old: Any, new: Any) -> Any:
-    """What was typed over `old`, with `new` in each field that was left alone."""
+    """A three-way merge: the fields that were typed over `old`, and `new` for the rest."""
     if _as_typed(typed) == _as_typed(old):
         return new
     if all(isinstance(part, dict) for part in (typed, old, new)):
@@ -177,9 +180,9 @@ class Form(Generic[R]):
         self._record: type = type(initial)
         self.saved: dict[str, Any] = plain(initial)
         self.values: dict[str, Any] = plain(initial)
-        self.left: dict[str, Any] = {}  # typed on an earlier visit, and on offer
+        self.left: dict[str, Any] = {}  # typed when it was last open; a button puts it back
         self.picked: list[object] = []  # stored records that were copied into it
-        self.filled: dict[str, Any] = {}  # fields that a pick has set, as it set them
+        self.filled: dict[str, Any] = {}  # the values that those records filled in
         self.refusal: Refusal | None = None
         self.unfolded = ""  # the path of the one list entry that shows its fields
 
@@ -197,11 +200,12 @@ class Form(Generic[R]):
         holder[last] = value
 
     def rebase(self, initial: R) -> None:
-        """The record has changed under the form, as by another tab. What was typed stays."""
+        """Follow a change to the saved record, as by another tab, keeping what was typed."""
         self.values = _rebased(self.values, self.saved, plain(initial))
         self.initial, self.saved = initial, plain(initial)
 
     def take(self, typed: Typed) -> None:
+        """Set the fields that the page has sent."""
         for path, value in typed.items():
             if not self._same_ticks(path, value):
                 self[path] = value
@@ -215,7 +219,7 @@ class Form(Generic[R]):
             self.refusal = None
 
     def _same_ticks(self, path: str, value: str | list[str]) -> bool:
-        """Ticks arrive in the page's order, which must not count as a change to a set of words."""
+        """Whether the same boxes are ticked. They arrive in the page's order, which may differ."""
         return (
             isinstance(value, list)
             and get_origin(shape_at(self._record, f"{path}[0]").base) is Literal
@@ -223,11 +227,11 @@ class Form(Generic[R]):
         )
 
     def holds_other(self, path: str, value: object) -> bool:
-        """Whether a field reads as neither this value nor a blank."""
+        """Whether a field holds something other than this value or a blank."""
         return _text(self[path]).strip() not in ("", _text(value).strip())
 
     def changes(self) -> dict[str, Any]:
-        """The record's fields that no longer read as they are saved."""
+        """The record's top-level fields whose typed values differ from the saved ones."""
         return {
             name: value
             for name, value in self.values.items()
@@ -235,6 +239,7 @@ class Form(Generic[R]):
         }
 
     def read(self) -> R:
+        """The record as typed. A refusal is raised, and shown at its field."""
         with self.showing_refusals():
             record = build(type(self.initial), self.values)
             refuse_new_mistakes(record, self.initial, *self.picked)
@@ -262,6 +267,7 @@ class Form(Generic[R]):
         return self.refusal.reason if self.refusal and self.refusal.place == path else ""
 
     def field(self, path: str, choices: Choices | None = None) -> Field:
+        """The control for a path, chosen by its annotation unless `choices` makes it a menu."""
         shape, value = shape_at(self._record, path), self[path]
         several = get_origin(shape.base) is tuple
         if choices is not None:

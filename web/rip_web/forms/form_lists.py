@@ -56,6 +56,7 @@ def drop_row(session: Session, path: str, at: int = 0) -> None:
 
 @action
 def raise_row(session: Session, path: str, at: int = 0) -> None:
+    """Swap a list's item with the one above it."""
     rows = session.forms.submitted[path]
     rows[at - 1 : at + 1] = reversed(rows[at - 1 : at + 1])
     session.forms.submitted.refusal = None
@@ -68,6 +69,7 @@ def nudge(session: Session, path: str, by: int) -> None:
 
 @action
 def retype(session: Session) -> None:
+    """Put back what was typed when the form was last open."""
     form = session.forms.submitted
     form.values |= form.left
     form.left, form.refusal = {}, None

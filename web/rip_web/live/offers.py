@@ -10,19 +10,19 @@ class Sit(NamedTuple):
 
 
 class Leave(NamedTuple):
-    pass
+    """Give up the seat."""
 
 
-class Choose(NamedTuple):
+class PickDefence(NamedTuple):
     key: str  # of the open defence
     defence: str  # "parry", "dodge" or "none"
 
 
-class Roll(NamedTuple):
-    """For whichever defence is chosen when it arrives, since a die may outrun the redrawing."""
+class GiveDie(NamedTuple):
+    """The die of whichever defence is chosen when it arrives, as it may precede the next view."""
 
     key: str
-    kept: int | None = None  # none has the app roll
+    kept: int | None = None  # None asks the app to roll
 
 
-Offer = Sit | Leave | Choose | Roll
+Offer = Sit | Leave | PickDefence | GiveDie

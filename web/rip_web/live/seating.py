@@ -9,10 +9,10 @@ def _names(encounter: Encounter) -> dict[int, str]:
 
 
 def reseated(channel: Channel, before: Encounter | None, now: Encounter) -> Channel:
-    """The channel with renamed heroes followed, and without seats whose id is now another's.
+    """The channel with its seats following heroes that were renamed or given a new id.
 
-    Undo or a merge can give a hero's id to a new creature, so a seat holds the name too. The seat
-    of a hero who is absent waits for it to come back.
+    Undo or a merge can give a hero's id to a new creature. So a seat holds the name too, and is
+    dropped if its id is now another's. The seat of an absent hero waits for it to come back.
     """
     names, earlier = _names(now), _names(before) if before else {}
     party = {c.name: c.id for c in now.creatures if c.sheet.side == "party"}

@@ -13,7 +13,7 @@ from rip_core.views.table import Projection, own_view
 from rip_web.app.registry import Context
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import render
-from rip_web.live.offers import Choose, Leave, Offer, Roll, Sit
+from rip_web.live.offers import GiveDie, Leave, Offer, PickDefence, Sit
 from rip_web.rolls import prompts
 from rip_web.rolls.defence import Defence
 from rip_web.rolls.meanings import meanings
@@ -27,12 +27,12 @@ UNSEATED = ""  # the seat of a phone that has picked none
 LATEST = 3  # outcomes shown during several attacks
 
 
-class Drawn(NamedTuple):
+class SeatView(NamedTuple):
     html: str
-    offers: dict[str, Offer]
+    offers: dict[str, Offer]  # what its buttons do, by token
 
 
-class Shared(NamedTuple):
+class CommonPart(NamedTuple):
     """What all the views have in common."""
 
     projection: Projection
@@ -41,22 +41,27 @@ class Shared(NamedTuple):
     context: Context
 
 
-def shared(session: TableSession, viewer: int = 0) -> Shared:
-    """`viewer` is a hidden hero, for what only its own player sees."""
+def common_part(session: TableSession, viewer: int = 0) -> CommonPart:
+    """What every seat sees or, given a hidden hero as `viewer`, what its own player sees."""
 
-    def afresh() -> Shared:
+    def make() -> CommonPart:
         projection = players.projection_of(session, viewer)
         context = players.page(projection.view, "live").context
         rows = dict(zip(projection.ids, projection.view.rows, strict=True))
         heroes = (who for who, row in rows.items() if row.side == "party")
-        return Shared(projection, rows, dict(zip(heroes, context["party"], strict=True)), context)
+        return CommonPart(
+            projection, rows, dict(zip(heroes, context["party"], strict=True)), context
+        )
 
     game = session.game
-    return session.cache.get(f"live {viewer}", (game.encounter, game.last_events), afresh)
+    return session.cache.get(f"live {viewer}", (game.encounter, game.last_events), make)
 
 
 def _offering(offers: dict[str, Offer], secret: str) -> Callable[[str, Offer], str]:
-    """Tokens are opaque, since a gap in the ids would betray a hidden creature."""
+    """A function that adds to `offers`, and returns the new offer's token.
+
+    Tokens are opaque, since a gap in the ids would betray a hidden creature.
+    """
 
     def offer(name: str, what: Offer) -> str:
         token = sha256(f"{secret} {name}".encode()).hexdigest()[:20]
@@ -66,7 +71,8 @@ def _offering(offers: dict[str, Offer], secret: str) -> Callable[[str, Offer], s
     return offer
 
 
-def for_newcomers(common: Shared, channel: Channel, connected: frozenset[int]) -> Drawn:
+def for_newcomers(common: CommonPart, channel: Channel, connected: frozenset[int]) -> SeatView:
+    """The view of a phone that has yet to pick a hero."""
     offers: dict[str, Offer] = {}
     offer = _offering(offers, channel.seed)
 
@@ -83,28 +89,28 @@ def for_newcomers(common: Shared, channel: Channel, connected: frozenset[int]) -
         "requests": any(aside == "Asked" for _, _, aside in heroes),
         "watch": offer("watch", Sit(WATCHING)),
     }
-    return Drawn(render("live/table.html", common.context | context), offers)
+    return SeatView(render("live/table.html", common.context | context), offers)
 
 
-def for_watchers(common: Shared, channel: Channel) -> Drawn:
+def for_watchers(common: CommonPart, channel: Channel) -> SeatView:
     offers: dict[str, Offer] = {}
     context = {"heroes": None, "leave": _offering(offers, channel.seed)("leave", Leave())}
-    return Drawn(render("live/table.html", common.context | context), offers)
+    return SeatView(render("live/table.html", common.context | context), offers)
 
 
 def for_hero(
     session: TableSession,
-    common: Shared,
+    common: CommonPart,
     channel: Channel,
     who: int,
     asked: Defence | None,
-    moment: str,
-) -> Drawn:
-    """`moment` is a secret that changes with the game, so that old answers name nothing."""
+    secret: str,
+) -> SeatView:
+    """One hero's view. `secret` changes with the game, so that old tokens stop working."""
     offers: dict[str, Offer] = {}
     question = Markup()
     if asked and asked.hero == who:
-        question = _question(session, common, asked, _offering(offers, f"{moment} {asked.key}"))
+        question = _question(session, common, asked, _offering(offers, f"{secret} {asked.key}"))
     own = own_view(common.projection, who)
     if session.table.creature(who).hidden:
         own = own._replace(conditions=("Hidden", *own.conditions))
@@ -115,10 +121,10 @@ def for_hero(
         "question": question,
         "so_far": _outcomes_so_far(session, common, who),
     }
-    return Drawn(render("live/hero.html", common.context | context), offers)
+    return SeatView(render("live/hero.html", common.context | context), offers)
 
 
-def _outcomes_so_far(session: TableSession, common: Shared, who: int) -> tuple[Line, ...]:
+def _outcomes_so_far(session: TableSession, common: CommonPart, who: int) -> tuple[Line, ...]:
     """How this hero's defences have gone in an unfinished roll, which the log does not have yet."""
     try:
         roll, trial, _ = current(session)
@@ -132,7 +138,7 @@ def _outcomes_so_far(session: TableSession, common: Shared, who: int) -> tuple[L
 
 
 def _question(
-    session: TableSession, common: Shared, asked: Defence, offer: Callable[[str, Offer], str]
+    session: TableSession, common: CommonPart, asked: Defence, offer: Callable[[str, Offer], str]
 ) -> Markup:
     roll, trial, _ = current(session)
     key, dice, rules = asked.key, asked.dice[asked.chosen], common.projection.encounter.rules
@@ -146,14 +152,14 @@ def _question(
             (
                 kind.title(),
                 prompts.how_to_roll(way) + costs.get(kind, "") * (rules.dodge_keeps_on > 1),
-                offer(kind, Choose(key, kind)),
+                offer(kind, PickDefence(key, kind)),
                 kind == asked.chosen,
             )
             for kind, way in asked.dice.items()
         ],
-        "totals": {n: offer(str(n), Roll(key, n)) for n in totals},
+        "totals": {n: offer(str(n), GiveDie(key, n)) for n in totals},
         "meanings": meanings(session.table, roll.command, trial, asked.die, totals),
-        "roll": offer("roll", Roll(key)),
-        "take": offer("none", Choose(key, "none")),
+        "roll": offer("roll", GiveDie(key)),
+        "take": offer("none", PickDefence(key, "none")),
     }
     return render("live/question.html", context)

@@ -1,5 +1,6 @@
-"""The defence that a roll waits for. Whoever picks parry or dodge, the roll alone keeps it."""
+"""The defence that a roll waits for. The choice is kept in the roll, by the GM or by a phone."""
 
+from random import Random
 from typing import Any, NamedTuple, cast
 
 from rip_core.analysis.attacks import scene_of
@@ -16,7 +17,7 @@ from rip_web.storage.pending import Roll
 
 
 class Defence(NamedTuple):
-    """An open defence. Until it has its die, the choice can be changed."""
+    """A defence that waits for its die. Until then, the choice can be changed."""
 
     die: Question  # of the chosen defence; its key is the same whichever that is
     attacker: int
@@ -32,6 +33,10 @@ class Defence(NamedTuple):
     @property
     def hero(self) -> int:
         return self.die.who
+
+    def throw(self, rng: Random) -> Rolled:
+        """The app's throw of the chosen defence."""
+        return Rolled(*self.dice[self.chosen].throw(rng))
 
 
 def choice_behind(question: Question, asked: Asked) -> Question | None:
@@ -92,7 +97,7 @@ def defended(roll: Roll, defence: Defence, kind: str = "", die: Rolled | None = 
 
 
 def dice_thrown(roll: Roll | None) -> dict[str, Rolled] | None:
-    """A roll's answers less the choices of defence, so a choice or a chip leaves them equal."""
+    """A roll's answers without the choices of defence, so only a new die changes them."""
     return roll and {key: a for key, a in roll.answers.items() if not key.startswith(CHOOSE.id)}
 
 

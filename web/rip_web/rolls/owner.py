@@ -15,10 +15,7 @@ GM = 0
 
 
 def owner(session: TableSession, roll: Roll, question: Question, asked: Asked) -> int:
-    """The id of the hero whose phone is asked this question, or else `GM`.
-
-    The dock's mark and the app's rolling go by this alone.
-    """
+    """The id of the hero whose phone is asked this question, or else `GM`."""
     connected = question.who in session.live.heroes
     return _owner_if_connected(session, roll, question, asked) if connected else GM
 
@@ -38,7 +35,7 @@ def _owner_if_connected(session: TableSession, roll: Roll, question: Question, a
 
 
 def seat_asked(session: TableSession) -> Defence | None:
-    """The open defence, if it is one for a seat. A phone that comes back may still answer it."""
+    """The open defence, if a player may answer it, whether or not their phone is connected."""
     try:
         roll, trial, question = current(session)
     except Refusal:

@@ -10,9 +10,10 @@ from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes, Roll, Tur
 
 
 def turn_of(roll: Roll | Interrupted, encounter: Encounter) -> Turn:
-    """Formats 1 and 2 stored no turn. Their attack is taken for its maker's action this round."""
+    """The turn in which a roll began."""
     if roll.turn:
         return roll.turn
+    # Formats 1 and 2 stored no turn. Their attack counts as its maker's action this round.
     command = roll.command
     if isinstance(command, Attack) and command.attacker and not (command.snap or command.free):
         return Turn(encounter.round, command.attacker, passed=True)
@@ -20,7 +21,7 @@ def turn_of(roll: Roll | Interrupted, encounter: Encounter) -> Turn:
 
 
 def _is_part_of(command: AnyCommand, turn: Turn) -> bool:
-    """Whether it is the doing of the creature whose turn that is, and not a reaction or a test."""
+    """Whether a command is the action of that turn's creature, and not a reaction or a test."""
     if isinstance(command, Command):
         return bool(turn.who) and is_part_of_turn(command, turn.who)
     return bool(turn.who) and isinstance(command, PlayFoes)
@@ -85,7 +86,7 @@ def _check_target(who: int, before: Encounter, now: Encounter) -> None:
 
 
 def _check_actor(who: int, before: Encounter, now: Encounter) -> None:
-    """The GM may order an attack against the rules, so only what has changed since counts."""
+    """Refuse if the actor has become unable to act. If it was already, the GM overruled that."""
     actor, status = now.creature(who), now.status(who)
     was = next((creature for creature in before.creatures if creature.id == who), actor)
     if not status.able and before.status_of(was).able:

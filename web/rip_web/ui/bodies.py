@@ -5,7 +5,7 @@ from rip_web.forms.form import Field
 
 
 def on_body(field: Field, body: str, *, armour: bool = False) -> Field:
-    """A place of another body shows as the one that the rules take it for.
+    """A field of places, narrowed to one body plan. Others' places map to their nearest on it.
 
     Gear on nobody has no `body`. It offers a humanoid's places, and any others that it names.
     """

@@ -1,4 +1,4 @@
-"""What `marks.histogram` draws."""
+"""The bars and axis of the `marks.histogram` macro."""
 
 from fractions import Fraction
 from itertools import count
@@ -18,6 +18,6 @@ class Bar(NamedTuple):
 
 
 def round_step(span: int, most: int) -> int:
-    """The least of 1, 2, 5, 10, 20… that crosses a span in at most so many steps."""
+    """The smallest tick spacing of 1, 2, 5, 10, 20… that covers `span` in `most` ticks."""
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return int(next(step for step in steps if step * most >= span))

@@ -8,6 +8,7 @@ from rip_web.app.session import Session
 
 
 def by_member(session: Session) -> dict[int, Mob]:
+    """The mob of each creature that is in one."""
     creatures = session.encounter.creatures
     given = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
     return session.cache.get(
@@ -16,7 +17,7 @@ def by_member(session: Session) -> dict[int, Mob]:
 
 
 def unfolded(session: Session) -> frozenset[int]:
-    """It is stored, since an open mob acts one at a time, and a reload must not change that."""
+    """Members of the opened mobs. These are stored, so a reload never changes how a mob acts."""
     match session.repository.setting("unfolded", None):
         case [session.game.id, list(ids)]:
             return frozenset(who for who in ids if isinstance(who, int))
@@ -31,7 +32,7 @@ def closed_by_member(session: Session) -> dict[int, Mob]:
 
 
 def acting_as_one(session: Session) -> tuple[int, ...]:
-    """The members of a closed mob whose turns come now, if more than one's does."""
+    """The members of a closed mob that take this turn together. Empty if one acts alone."""
     encounter = session.encounter
     mob = by_member(session).get(encounter.acting)
     if not mob or unfolded(session).intersection(mob.members):

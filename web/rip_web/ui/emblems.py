@@ -19,9 +19,9 @@ _NATURAL_WEAPONS = frozenset({"bite", "claw", "claws", "fangs"})
 
 @lru_cache(maxsize=256)
 def default_emblem(sheet: Sheet) -> str:
-    """By its name, or else by its calling, or else by its first weapon."""
+    """The emblem that its name suggests, or else its magic or healing, or its first weapon."""
     plain = "sword" if sheet.side == "party" else "fighter"
-    return _named_in(sheet.name) or _by_calling(sheet) or _by_weapon(sheet) or plain
+    return _named_in(sheet.name) or _by_skill(sheet) or _by_weapon(sheet) or plain
 
 
 def _named_in(name: str) -> str:
@@ -40,8 +40,8 @@ def _singulars(word: str) -> tuple[str, ...]:
     )
 
 
-def _by_calling(sheet: Sheet) -> str:
-    """A caster or healer is one who is no better at fighting."""
+def _by_skill(sheet: Sheet) -> str:
+    """A caster's or healer's emblem, if that skill is at least as high as its fighting skills."""
     needed = max(1, sheet.skill("melee"), sheet.skill("ranged"))
     skill = max(_BY_SKILL, key=sheet.skill)
     return _BY_SKILL[skill] if sheet.skill(skill) >= needed else ""

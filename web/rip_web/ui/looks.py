@@ -15,12 +15,12 @@ HERO_COLOURS = ("woad", "moss", "iris", "heather", "frost", "peat", "pine", "sla
 
 class Look(NamedTuple):
     emblem: str
-    colour: str = ""  # iron
+    colour: str = ""  # only heroes have one
     body: str = HUMANOID.id
 
 
 def look_of(sheet: Sheet) -> Look:
-    """For a sheet outside any party. A name that this release does not know counts as none."""
+    """A lone sheet's look. An emblem or colour that this release lacks gets the default."""
     emblem = sheet.emblem if sheet.emblem in EMBLEMS else default_emblem(sheet)
     if sheet.side != "party":
         return Look(emblem, body=sheet.body_plan)
@@ -29,7 +29,7 @@ def look_of(sheet: Sheet) -> Look:
 
 
 def looks(creatures: Iterable[Creature]) -> dict[int, Look]:
-    """Everyone's look by id. A hero gives way only to earlier ones, so newcomers change nobody."""
+    """Everyone's look by id. Colours are given in id order, so a newcomer changes nobody's."""
     return _looks({creature.id: creature.sheet for creature in creatures})
 
 
@@ -39,7 +39,7 @@ def look_in(creatures: Iterable[Creature], who: int, sheet: Sheet) -> Look:
 
 
 def party_looks(sheets: Iterable[Sheet]) -> list[Look]:
-    """For sheets that are kept together, outside any encounter."""
+    """The looks of sheets that are kept together, outside any encounter."""
     return list(_looks(dict(enumerate(sheets, 1))).values())
 
 
@@ -56,6 +56,6 @@ def _looks(sheets: Mapping[int, Sheet]) -> dict[int, Look]:
 
 
 def _free_colour(hero: int, taken: list[str]) -> str:
-    """The least used, counting on from the hero's id so that it outlasts those who leave."""
+    """The least used colour. Ties go by the hero's id, so it stays when others leave."""
     first = (hero - 1) % len(HERO_COLOURS)
     return min(HERO_COLOURS[first:] + HERO_COLOURS[:first], key=taken.count)

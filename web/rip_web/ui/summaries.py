@@ -9,7 +9,7 @@ LONGEST = 60  # seconds
 
 
 def summed_up(events: tuple[Event, ...]) -> Summary | None:
-    """Only several blows at much the same time. A long skip keeps its order."""
+    """The events grouped by victim, if they are several blows within a minute. Otherwise None."""
     if len(events) < 2 or events[-1].at - events[0].at > LONGEST:
         return None
     summary = by_victim(events)

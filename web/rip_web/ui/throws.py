@@ -1,4 +1,4 @@
-"""A roll as the dice that lay on the table."""
+"""Works out which dice to draw for a roll in the log."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Thrown(NamedTuple):
 
 @lru_cache(maxsize=512)
 def thrown(value: int | str, faces: tuple[int, ...], notation: str) -> Thrown:
-    """Of the table's own dice only the value is known, so at most the kept die is drawn."""
+    """The dice to draw. A roll of real dice has no `faces`, so at most its kept die is drawn."""
     total = value if isinstance(value, str) else str(value).replace("-", "−")
     try:
         groups = parse(notation).groups if notation and isinstance(value, int) else ()
