@@ -12,7 +12,7 @@ from rip_core.saves.text import utf8
 from rip_web.app.dispatch import App, Frame
 from rip_web.app.long_work import SLICE_SECONDS
 from rip_web.app.regions import Region, changes
-from rip_web.app.startup import warming
+from rip_web.app.startup import warm_up_when_idle
 from rip_web.storage import Repository
 from rip_web.storage.backend import StorageBlocked, StorageFull, second_lines, sizes
 
@@ -90,7 +90,7 @@ class Page:
 def start() -> None:
     address = window.location.href.partition("#")[0]
     app = App(Repository(LocalStorage(), time.time), address, slice_seconds=SLICE_SECONDS)
-    app.session.background = warming()
+    app.session.background = warm_up_when_idle()
     if offered := window.document.querySelector("meta[name=relay-port]"):
         app.session.relay_port = int(offered.content)
 

@@ -57,7 +57,7 @@ def test_a_tap_draws_no_view(monkeypatch):
     tab.join("a", "Brann")
     tab.draws = False
     monkeypatch.setattr(views, "render", None)
-    monkeypatch.setattr(views, "shared", None)
+    monkeypatch.setattr(views, "common_part", None)
     assert tab.send(do(NextTurn())).live["more"]
 
 
@@ -65,7 +65,7 @@ def test_a_fault_in_drawing_leaves_the_gms_page_alone(monkeypatch):
     tab = live()
     tab.draws = False
     tab.send(do(NextTurn()))
-    monkeypatch.setattr(views, "shared", None)
+    monkeypatch.setattr(views, "common_part", None)
     frame = tab.app.handle({"do": "live", "news": {"draw": True}})
     assert (frame.html, bool(frame.fault), frame.live["more"]) == (None, True, False)
 

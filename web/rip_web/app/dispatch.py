@@ -17,28 +17,32 @@ from rip_web.app.routes import Params, Route, split
 from rip_web.app.session import Download, MessageState, Notice, Session
 from rip_web.app.templating import render
 from rip_web.forms.form import Form, Typed
-from rip_web.live.host import LiveHost, News, Orders
+from rip_web.live.host import LiveEvent, LiveHost, LiveUpdate
 from rip_web.storage import Game, Repository, channels
 
-# All that a phone passed round the table may do.
+# The only actions allowed while the players' view is shown.
 WHILE_LOCKED = ("unlock", "visit", "refresh")
-UNPROMPTED = ("refresh", "idle", "live")
+NOT_TAPS = ("refresh", "idle", "live")
 CANCEL = do(navigation.cancel_work)
-# What the page says by itself. During long work it waits its turn, where a tap is dropped.
-HELD = ("refresh", "live", "backed-up", "file-not-saved", "file-ready")
+# Messages that the page sends by itself. During long work these are queued, and taps are dropped.
+QUEUED = ("refresh", "live", "backed-up", "file-not-saved", "file-ready")
 FAULT_BEFORE = "Something went wrong, and that action was not taken. Your last good state is kept."
 FAULT_AFTER = "That action was taken and is kept, but something went wrong after it."
 
 
 class Message(TypedDict, total=False):
+    """What the page sends: an action with its arguments, and the fields of any form round it."""
+
     do: str
     form: str
     fields: Typed
     panes: int
-    news: News
+    news: LiveEvent
 
 
 class Frame(NamedTuple):
+    """The reply to a message: the new page, and what else the scripts should do."""
+
     page: Region | None = None  # None leaves the page as it is
     title: str = ""
     fragment: str = ""
@@ -50,7 +54,7 @@ class Frame(NamedTuple):
     fault: str = ""
     unsaved: bool = False  # leaving the page would lose work
     edited: bool = False  # the GM has made or changed something in this visit
-    live: Orders | None = None
+    live: LiveUpdate | None = None
     progress: str = ""  # of long work, to show over the page
 
     @property
@@ -62,7 +66,10 @@ Reply = Generator[None, None, Frame]  # it yields between the slices of long wor
 
 
 class App:
-    """Work that outlasts `slice_seconds` goes on at each "idle" message, until it gives a page."""
+    """Answers each of a tab's messages with a frame.
+
+    Work that outlasts `slice_seconds` goes on at each "idle" message, until it gives a page.
+    """
 
     def __init__(
         self,
@@ -74,30 +81,30 @@ class App:
         screens.load()
         self._work = LongWork(slice_seconds)
         self.session = Session(repository, rng or SystemRandom(), address, self._work)
-        self.live = LiveHost(self.session)
+        self._live_host = LiveHost(self.session)
         self._reply: Reply | None = None  # to a message whose work is unfinished
         self._by_gm = False  # that message was a tap
         self._acting = False  # the work is its action's, and not for the page that follows
-        self._held: list[Message] = []
+        self._queued: list[Message] = []
         self._shown = Route()
 
     def handle(self, message: Message, upload: bytes = b"") -> Frame:
         session, work = self.session, self._work
         work.begin_slice()
         session.panes = message.get("panes", session.panes)
-        if self._held and not self._reply and message.get("do") == "idle":
-            message = self._held.pop(0)
+        if self._queued and not self._reply and message.get("do") == "idle":
+            message = self._queued.pop(0)
         frame = self._while_working(message) if self._reply else self._begin(message, upload)
         if self._reply:
             unsaved = session.repository.store.unsaved or (work.unfinished and not work.can_cancel)
             frame = frame._replace(progress=self._progress(), unsaved=unsaved)
         return frame._replace(
-            busy=bool(self._reply or self._held or session.background),
-            live=self.live.orders(claim=self._by_gm and not self._reply),
+            busy=bool(self._reply or self._queued or session.background),
+            live=self._live_host.update(claim=self._by_gm and not self._reply),
         )
 
     def _begin(self, message: Message, upload: bytes = b"") -> Frame:
-        self._by_gm = not message.get("do", "").startswith(UNPROMPTED)
+        self._by_gm = not message.get("do", "").startswith(NOT_TAPS)
         self._reply = self._replying(message, upload)
         return self._go_on(self._reply)
 
@@ -113,7 +120,7 @@ class App:
 
     @property
     def _can_cancel(self) -> bool:
-        """Players could take back their own die, or leave their view for one of the GM's."""
+        """Never on a players' screen, where it could take back a die or show the GM's page."""
         work = self._work
         return work.unfinished and work.can_cancel and not self.session.route.for_players
 
@@ -130,11 +137,11 @@ class App:
         if name in (CANCEL, "visit") and self._can_cancel:
             return self._begin(message)
         if name == "live" and "tap" not in message.get("news", {}):
-            return self._hear(message.get("news", {})) or Frame()
+            return self._live_event(message.get("news", {})) or Frame()
         if name in ("typed", "refresh") and "form" in message:  # the work ends in a redraw anyway
             self._keep_typing(message)
-        elif name in HELD and message not in self._held:
-            self._held.append(message)
+        elif name in QUEUED and message not in self._queued:
+            self._queued.append(message)
         return Frame()
 
     def _cancel(self) -> None:
@@ -158,8 +165,8 @@ class App:
                 if not self._work_in_background():
                     return Frame()
             elif name == "live":
-                if quiet := (yield from self._hearing(message.get("news", {}))):
-                    return quiet
+                if unchanged := (yield from self._handling_live_event(message.get("news", {}))):
+                    return unchanged
             elif name == "typed":
                 self._keep_typing(message)
                 return Frame()
@@ -172,7 +179,7 @@ class App:
         return frame._replace(unsaved=store.unsaved, edited=store.edits > 0)
 
     def _waiting(self) -> Iterator[None]:
-        """See long work through, and then leave the page a slice of its own to be drawn in."""
+        """Run long work to its end, a slice a message. Drawing the page then gets a new slice."""
         work = self._work
         if work.needs_a_break:
             while work.unfinished:
@@ -195,37 +202,38 @@ class App:
             yield from self._waiting()
 
     def _work_in_background(self) -> bool:
+        """Do one slice of idle work. Returns whether it asks for a redraw."""
         work, self.session.background = self.session.background, None
         redraw = next(work, None) if work else None
         if redraw is not None:
             self.session.background = work
         return bool(redraw)
 
-    def _hear(self, news: News) -> Frame | None:
-        """A frame that leaves the page as it is, unless it must be drawn again."""
+    def _live_event(self, event: LiveEvent) -> Frame | None:
+        """Pass an event to the live host. Returns an empty frame, or None if a redraw is needed."""
         try:
-            return None if self.live.hear(news) else Frame()
+            return None if self._live_host.handle(event) else Frame()
         except Exception:  # noqa: BLE001 - live play must never get in the GM's way
             return Frame(fault=traceback.format_exc())
 
-    def _hearing(self, news: News) -> Generator[None, None, Frame | None]:
-        """A player's die may set long work going."""
-        game, known_as = self.session.open_game, self.session.route.game
-        if quiet := self._hear(news):
-            return quiet
+    def _handling_live_event(self, event: LiveEvent) -> Generator[None, None, Frame | None]:
+        """Like `_live_event`, but waits for any long work that a player's die starts."""
+        game, old_id = self.session.open_game, self.session.route.game
+        if unchanged := self._live_event(event):
+            return unchanged
         self._acting = True
         with self._showing_refusals(None):
             yield from self._waiting()
-        self._follow_fork(game, known_as)
+        self._follow_fork(game, old_id)
         return None
 
-    def _follow_fork(self, game: Game | None, known_as: str) -> None:
-        """A clash with another tab gives this tab's version a new id."""
+    def _follow_fork(self, game: Game | None, old_id: str) -> None:
+        """Follow the game to its new id, which it gets after a clash with another tab."""
         session = self.session
-        if game and session.route.game == known_as != game.id:
+        if game and session.route.game == old_id != game.id:
             session.route = session.route._replace(game=game.id)
-            navigation.keep_tv_on(session, known_as, game.id)
-            channels.carry_over(session.repository.store, known_as, game.id)
+            navigation.keep_tv_on(session, old_id, game.id)
+            channels.carry_over(session.repository.store, old_id, game.id)
 
     def _take_fields(self, message: Message) -> Form[Any] | None:
         return self.session.forms.receive(message.get("form", ""), message.get("fields", {}))
@@ -250,7 +258,7 @@ class App:
             session.notice = None
         if self._work.unfinished:
             self._cancel()
-        game, known_as = session.open_game, session.route.game
+        game, old_id = session.open_game, session.route.game
         if game:
             game.refresh()
         if session.route.for_players and name not in WHILE_LOCKED:
@@ -261,7 +269,7 @@ class App:
             yield from self._waiting()
         if form is not None and session.route.dialog and form.name in session.forms.by_name:
             session.forms.store(form)
-        self._follow_fork(game, known_as)
+        self._follow_fork(game, old_id)
         self._acting = False
         self._work.run("Opening", navigation.arriving(session))
         yield from self._waiting()
@@ -277,13 +285,14 @@ class App:
             page,
             title,
             route.fragment,
-            navigation.history_step(before, route),
-            navigation.remember(session),
+            navigation.history_change(before, route),
+            navigation.remember_route(session),
             "" if route.for_players else session.message.announcement,  # it may hold a secret
             session.message.download,
         )
 
     def _after_fault(self, fault: str, *, taken: bool) -> Frame:
+        """A page that reports an unexpected error, on the nearest screen that can be drawn."""
         session = self.session
         label, name = ("Export", "export") if session.open_game else ("Back up", "back-up")
         session.notice = Notice(

@@ -13,7 +13,7 @@ from rip_web.storage import Unreadable
 from rip_web.storage.pending import write_pending
 
 # These belong to one window, so a later visit must not reopen them.
-PASSING = ("tv", "link", "file")
+NOT_REOPENED = ("tv", "link", "file")
 CUT_SHORT = "A restore did not finish. Open the file again for the rest: nothing is added twice."
 
 
@@ -51,7 +51,7 @@ def arriving(session: Session) -> Work[None]:
 
 
 def keep_tv_on(session: Session, old_id: str, new_id: str) -> None:
-    """The second window stays with the game that it was opened on, even under a new id."""
+    """Keep the second window on its game when that game gets a new id."""
     if session.repository.setting("playing", "") == old_id:
         session.repository.set_setting("playing", new_id)
 
@@ -63,7 +63,7 @@ def _hold_on_players_view(session: Session) -> None:
 
 
 def hold_back_untried_roll(session: Session) -> None:
-    """A stored command reopens by itself only if it was drawn last time: it may hang."""
+    """Keep a stored roll closed unless it was drawn last time, since running it may hang."""
     if pending := _shown_roll(session):
         if session.repository.setting("drawn roll", 0) != pending:
             session.show("")
@@ -71,6 +71,7 @@ def hold_back_untried_roll(session: Session) -> None:
 
 
 def note_drawn_roll(session: Session) -> None:
+    """Record that the open roll was drawn without hanging."""
     if pending := _shown_roll(session):
         given = session.open_game, pending  # only on a change, as with the route
         session.cache.get(
@@ -79,14 +80,18 @@ def note_drawn_roll(session: Session) -> None:
 
 
 def _shown_roll(session: Session) -> int:
+    """A checksum of the roll in the dock, or 0 if none is shown."""
     game = session.open_game
     if game and game.pending and split(session.route.dialog)[0] == "roll":
         return crc32(write_pending(game.pending).encode())
     return 0
 
 
-def history_step(before: Route | None, after: Route) -> str:
-    """A dialog takes one history entry, whatever it leads to, so Back always closes it."""
+def history_change(before: Route | None, after: Route) -> str:
+    """How the browser's history should change: "push", "replace" or "close".
+
+    A dialog takes one history entry, whatever it leads to, so Back always closes it.
+    """
     if before is None or before == after or before.screen == "players":
         return "replace"
     if not before.dialog:
@@ -98,7 +103,7 @@ def _last_route(session: Session) -> Route:
     return Route.parse(str(session.repository.setting("route", "")))
 
 
-def _opening(session: Session) -> Route:
+def _first_route(session: Session) -> Route:
     """Where the last visit ended, except that a campaign opens on its own screen."""
     last = _last_route(session)
     campaigns = (summary.id for summary in session.repository.listing() if summary.campaign)
@@ -107,10 +112,10 @@ def _opening(session: Session) -> Route:
     return last
 
 
-def remember(session: Session) -> bool:
-    """Note where the next visit should open."""
+def remember_route(session: Session) -> bool:
+    """Store where the next visit should open. Returns whether it may first show this page."""
     route = session.route
-    if route.screen in PASSING:
+    if route.screen in NOT_REOPENED:
         return False
     # Only on a change, or two tabs would keep overwriting each other.
     session.cache.get(
@@ -121,7 +126,8 @@ def remember(session: Session) -> bool:
 
 @action
 def begin(session: Session, at: str = "") -> None:
-    session.route = Route.parse(at) if at else _opening(session)
+    """A visit's first message, with the address's fragment."""
+    session.route = Route.parse(at) if at else _first_route(session)
     if session.route.screen == "tv" and session.route.game:
         session.repository.set_setting("playing", session.route.game)
     if session.route.screen == "players":
@@ -169,12 +175,12 @@ def refresh(session: Session, *, update: bool = False) -> None:
 
 @action
 def cancel_work(_session: Session) -> None:
-    """`App` has dropped the long work by now, if there was any."""
+    """Does nothing itself: `App` drops any long work before it runs an action."""
 
 
 @action
 def before_update(session: Session) -> None:
-    """An update reloads the page, so the page goes ahead only if all is saved."""
+    """Retry any failed save before an update reloads the page, and warn if it fails again."""
     session.repository.store.retry()
     if session.repository.store.unsaved:
         text = "Not updated: that would lose the play that is not saved. Update once it is."

@@ -31,7 +31,7 @@ R = TypeVar("R")
 
 
 class View(NamedTuple):
-    """A template, and what it needs."""
+    """What a screen or dialog returns: its title, its template and the template's context."""
 
     title: str
     template: str
@@ -48,8 +48,8 @@ Act = TypeVar("Act", bound=Callable[..., None])
 SCREENS: dict[str, Callable[..., View]] = {}
 DIALOGS: dict[str, Callable[..., View]] = {}
 ACTIONS: dict[str, Callable[..., None]] = {}
-TABS: dict[str, str] = {}  # of each screen; none for one outside the encounter
-_LEADS: dict[object, tuple[str, dict[str, str]]] = {}  # the action that reaches each function
+TABS: dict[str, str] = {}  # the tab of each screen; empty if it needs no open game
+_ACTION_FOR: dict[object, tuple[str, dict[str, str]]] = {}  # with its fixed arguments
 
 
 class _ByName(Generic[R]):
@@ -77,24 +77,25 @@ def _register(table: dict[str, Any], function: Callable[..., object], suffix: st
 
 
 def screen(tab: str = "") -> Callable[[Draw], Draw]:
-    """Register `name_screen`. It may take a `topic`."""
+    """Register a function called `NAME_screen` as the screen NAME. It may take a `topic`."""
 
     def register(draw: Draw) -> Draw:
         name = _register(SCREENS, draw, "_screen")
-        TABS[name], _LEADS[draw] = tab, ("go", {"to": name})
+        TABS[name], _ACTION_FOR[draw] = tab, ("go", {"to": name})
         return draw
 
     return register
 
 
 def dialog(draw: Draw) -> Draw:
-    """Register `name_dialog`."""
-    _LEADS[draw] = "show", {"dialog": _register(DIALOGS, draw, "_dialog")}
+    """Register a function called `NAME_dialog` as the dialog NAME."""
+    _ACTION_FOR[draw] = "show", {"dialog": _register(DIALOGS, draw, "_dialog")}
     return draw
 
 
 def action(act: Act) -> Act:
-    _LEADS[act] = _register(ACTIONS, act, ""), {}
+    """Register a function as an action, which changes the session and returns nothing."""
+    _ACTION_FOR[act] = _register(ACTIONS, act, ""), {}
     return act
 
 
@@ -114,8 +115,8 @@ def _signature(function: Any) -> _Signature:
 
 
 def read_signatures() -> None:
-    """Read them all now, where otherwise each is read at its first use."""
-    for function in _LEADS:
+    """Cache every registered function's signature now, and not at its first use."""
+    for function in _ACTION_FOR:
         _signature(function)
 
 
@@ -142,7 +143,7 @@ def _do(target: Any, /, *args: Any, **more: Any) -> Do:
     )
     if wrong:
         raise TypeError(f"{target.__name__} is given the wrong arguments: {sorted(wrong)}")
-    name, fixed = _LEADS[target]
+    name, fixed = _ACTION_FOR[target]
     return _encoded(name, fixed | given)
 
 

@@ -10,8 +10,8 @@ from rip_web.app.routes import Do, split
 from rip_web.app.session import Session
 from rip_web.app.table_session import LiveStatus
 from rip_web.live import seating, views
-from rip_web.live.offers import Choose, Leave, Roll, Sit
-from rip_web.live.views import UNSEATED, Drawn
+from rip_web.live.offers import GiveDie, Leave, PickDefence, Sit
+from rip_web.live.views import UNSEATED, SeatView
 from rip_web.rolls import play
 from rip_web.rolls.defence import dice_thrown
 from rip_web.rolls.owner import seat_asked
@@ -20,22 +20,22 @@ from rip_web.storage import Game, channels
 from rip_web.storage.channels import WATCHING, Channel, Seat, new_secret
 
 
-class News(TypedDict, total=False):
-    """From the page's scripts."""
+class LiveEvent(TypedDict, total=False):
+    """What the page's scripts report about the connection, or a phone's tap."""
 
     state: str
     phones: list[str]  # those that are connected
-    link: str
+    link: str  # the fragment of the players' link
     ended: str  # the seed of a revoked link whose relay has been told
     awake: bool  # whether the browser keeps the screen on
-    afresh: bool  # they hold no views
+    afresh: bool  # the scripts hold no views, so all must be sent again
     draw: bool  # there is time for a slice of drawing
     phone: str
     tap: str
 
 
-class Orders(TypedDict, total=False):
-    """For the page's scripts."""
+class LiveUpdate(TypedDict, total=False):
+    """What the page's scripts should connect to, and the views that they should send."""
 
     seed: str  # empty to stop
     relay: str
@@ -46,48 +46,55 @@ class Orders(TypedDict, total=False):
     seats: dict[str, str]  # by phone
 
 
-class Moment(NamedTuple):
-    """One state of the game. An answer given to one is worth nothing in another."""
+class GameVersion(NamedTuple):
+    """A state of the game, and the secret behind its tokens. Other states' tokens are ignored."""
 
     state: tuple[object, ...] = ()
     secret: str = ""
 
 
+def _state_of(game: Game) -> tuple[object, ...]:
+    return game.encounter, dice_thrown(game.pending), game.log_length
+
+
 class LiveHost:
+    """Draws each seat's view whenever the game changes, and turns phones' taps into answers."""
+
     def __init__(self, session: Session) -> None:
         self._session, self._store = session, session.repository.store
         self._channel: Channel | None = None
-        self._moment = Moment()
-        self._wanted: tuple[object, ...] = ()  # what is drawn, or being drawn
+        self._version = GameVersion()
+        self._view_inputs: tuple[object, ...] = ()  # of the latest views, finished or not
         self._drawing: Iterator[None] | None = None
-        self._drawn: dict[str, Drawn] = {}
-        self._drawn_at = ""  # the secret of their moment
-        self._seats: dict[str, str] = {}
-        self._ready: Orders = {}
-        self._seated_at: tuple[str, Encounter | None] = "", None  # a game, and its state then
+        self._views: dict[str, SeatView] = {}
+        self._views_secret = ""  # of the version that they show
+        self._seats: dict[str, str] = {}  # by phone
+        self._unsent: LiveUpdate = {}
+        self._last_seated: tuple[str, Encounter | None] = "", None  # a game, and its state then
         self._warned_of_sleep = False
 
-    def orders(self, *, claim: bool) -> Orders | None:
-        """After any message. It draws nothing, since a tap may be waiting for it."""
+    def update(self, *, claim: bool) -> LiveUpdate | None:
+        """What to tell the scripts after a message. Views are drawn later, so no tap waits."""
         session, was = self._session, self._channel
         # The second window only mirrors the first.
         game = session.open_game if session.route.screen != "tv" else None
         channel = self._reseated(game) if game else None
         self._channel = channel = channel if channel and channel.on else None
         if not (game and channel):
-            session.live, self._wanted, self._drawing = LiveStatus(), (), None
+            session.live, self._view_inputs, self._drawing = LiveStatus(), (), None
             return {"seed": ""} if was else None
         if not was or was.seed != channel.seed:
             state = "connecting" if claim else "elsewhere"
             session.live = LiveStatus(state, may_sleep=session.live.may_sleep)
-        now = game.encounter, dice_thrown(game.pending), game.log_length
-        if now != self._moment.state:
-            self._moment = Moment(now, new_secret())
+        if (now := _state_of(game)) != self._version.state:
+            self._version = GameVersion(now, new_secret())
         self._note_connected(channel)
-        if (wanted := (self._moment, game.pending, session.live.heroes, channel)) != self._wanted:
-            self._wanted, self._drawing = wanted, self._draw(channel)
-        ready, self._ready = self._ready, {}
-        return ready | {
+        if (
+            inputs := (self._version, game.pending, session.live.heroes, channel)
+        ) != self._view_inputs:
+            self._view_inputs, self._drawing = inputs, self._draw_views(channel)
+        unsent, self._unsent = self._unsent, {}
+        return unsent | {
             "seed": channel.seed,
             "relay": channel.relay,
             "revoked": [link._asdict() for link in channel.revoked],
@@ -95,27 +102,27 @@ class LiveHost:
             "more": self._drawing is not None,
         }
 
-    def hear(self, news: News) -> bool:
-        """Act on news, and say whether the GM's page should be drawn again."""
+    def handle(self, event: LiveEvent) -> bool:
+        """Act on an event. Returns whether the GM's page should be drawn again."""
         session = self._session
-        if "ended" in news:
-            channels.forget_revoked(self._store, news["ended"])
+        if "ended" in event:
+            channels.forget_revoked(self._store, event["ended"])
         channel = self._channel and channels.of_game(self._store, self._channel.game)
         if not (channel and self._channel and channel.seed == self._channel.seed):
             return False
-        if news.get("draw"):
+        if event.get("draw"):
             self._draw_a_slice()
             return False
         before, notice = session.live, session.notice
-        if news.get("afresh"):
-            self._wanted, self._drawn = (), {}
-        if "link" in news:
-            channels.save(self._store, channel._replace(fragment=news["link"]))
-        if "state" in news:
-            session.live = before._replace(state=news["state"], phones=frozenset(news["phones"]))
-        if "awake" in news:
-            self._note_wake_lock(held=news["awake"])
-        answered = "tap" in news and self._take(channel, news["phone"], news["tap"])
+        if event.get("afresh"):
+            self._view_inputs, self._views = (), {}
+        if "link" in event:
+            channels.save(self._store, channel._replace(fragment=event["link"]))
+        if "state" in event:
+            session.live = before._replace(state=event["state"], phones=frozenset(event["phones"]))
+        if "awake" in event:
+            self._note_wake_lock(held=event["awake"])
+        answered = "tap" in event and self._handle_tap(channel, event["phone"], event["tap"])
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
         now = session.live
         changed = now.cut_off != before.cut_off or now.heroes != before.heroes
@@ -134,7 +141,7 @@ class LiveHost:
     def _reseated(self, game: Game) -> Channel | None:
         """The game's channel, with its seats brought up to date even while it is not live."""
         channel = channels.of_game(self._store, game.id)
-        (game_id, before), self._seated_at = self._seated_at, (game.id, game.encounter)
+        (game_id, before), self._last_seated = self._last_seated, (game.id, game.encounter)
         if not channel or (before is game.encounter and channel == self._channel):
             return channel
         reseated = seating.reseated(channel, before if game_id == game.id else None, game.encounter)
@@ -143,9 +150,9 @@ class LiveHost:
         return reseated
 
     def _note_connected(self, channel: Channel) -> None:
-        on_air = self._session.live
-        heroes = seating.connected_heroes(channel, on_air.phones)
-        self._session.live = on_air._replace(heroes=heroes)
+        status = self._session.live
+        heroes = seating.connected_heroes(channel, status.phones)
+        self._session.live = status._replace(heroes=heroes)
 
     def _tell_gm(self, text: str, label: str = "", action: Do | None = None) -> None:
         """Show a notice, unless it would replace a warning or the Live dialog says the same."""
@@ -160,13 +167,13 @@ class LiveHost:
                 self._drawing = drawing
         except Exception:
             # The old views are no longer true, so no phone may go on showing one as live.
-            self._ready, self._drawn = {"views": dict.fromkeys(self._drawn), "seats": {}}, {}
+            self._unsent, self._views = {"views": dict.fromkeys(self._views), "seats": {}}, {}
             raise
 
-    def _draw(self, channel: Channel) -> Iterator[None]:
-        """A slice at a time. The views go out together, so no seat is given an old one."""
-        session, moment = self._session, self._moment
-        common = views.shared(session)
+    def _draw_views(self, channel: Channel) -> Iterator[None]:
+        """Draw the views a slice at a time. They are sent together, so no seat gets an old one."""
+        session, version = self._session, self._version
+        common = views.common_part(session)
         yield
         held = {seat.hero for seat in channel.seats}
         drawn = {UNSEATED: views.for_newcomers(common, channel, session.live.heroes)}
@@ -177,34 +184,33 @@ class LiveHost:
         for hero in session.table.creatures:
             if hero.id in held and hero.sheet.side == "party":
                 yield
-                seen = views.shared(session, hero.id) if hero.hidden else common
-                view = views.for_hero(session, seen, channel, hero.id, asked, moment.secret)
+                seen = views.common_part(session, hero.id) if hero.hidden else common
+                view = views.for_hero(session, seen, channel, hero.id, asked, version.secret)
                 drawn[str(hero.id)] = view
-        sent = {seat: view.html for seat, view in self._drawn.items()}
-        self._drawn, self._drawn_at = drawn, moment.secret
+        sent = {seat: view.html for seat, view in self._views.items()}
+        self._views, self._views_secret = drawn, version.secret
         self._seats = {s.phone: str(s.hero) for s in channel.seats if str(s.hero) in drawn}
-        self._ready = {
+        self._unsent = {
             "views": {seat: v.html for seat, v in drawn.items() if v.html != sent.get(seat)},
             "seats": self._seats,
         }
 
-    def _take(self, channel: Channel, phone: str, token: str) -> bool:
-        """Say whether the tap has changed the game."""
+    def _handle_tap(self, channel: Channel, phone: str, token: str) -> bool:
+        """Carry out the offer that a token names. Returns whether the game has changed."""
         session = self._session
         seat = self._seats.get(phone, UNSEATED)
-        offer = self._drawn[seat].offers.get(token) if seat in self._drawn else None
+        offer = self._views[seat].offers.get(token) if seat in self._views else None
         match offer:
             case Sit(hero):
                 self._sit(channel, phone, hero)
             case Leave():
                 channels.save(self._store, channel.without(phone))
-            case Choose() | Roll() if not self._is_open(channel, phone, seat):
+            case PickDefence() | GiveDie() if not self._may_answer(channel, phone, seat):
                 pass
-            case Choose(key, kind):
+            case PickDefence(key, kind):
                 return play.defend_from_seat(session, int(seat), key, kind)
-            case Roll(key, kept) if asked := seat_asked(session):
-                dice = asked.dice[asked.chosen]
-                rolled = Rolled(*dice.throw(session.rng)) if kept is None else Rolled(kept)
+            case GiveDie(key, kept) if asked := seat_asked(session):
+                rolled = asked.throw(session.rng) if kept is None else Rolled(kept)
                 return play.defend_from_seat(session, int(seat), key, die=rolled)
         return False
 
@@ -219,10 +225,9 @@ class LiveHost:
             text = f"A new phone asks for {seat.name}, whose own phone is away."
             self._tell_gm(text, "Hand over", do(hand_over, phone))
 
-    def _is_open(self, channel: Channel, phone: str, seat: str) -> bool:
+    def _may_answer(self, channel: Channel, phone: str, seat: str) -> bool:
         """Whether the question that was drawn still stands, and is still this phone's."""
         game = self._session.game
         game.refresh()
-        now = game.encounter, dice_thrown(game.pending), game.log_length
-        current = self._drawn_at == self._moment.secret and now == self._moment.state
+        current = GameVersion(_state_of(game), self._views_secret) == self._version
         return current and channel.holder(int(seat)) == phone

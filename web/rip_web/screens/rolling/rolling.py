@@ -183,8 +183,7 @@ def roll_all(session: Session) -> None:
     """The app rolls the rest. It overrules a phone that is asked now, but no later one."""
     half_done = current(session)[0]._replace(rolling_all=True)
     if asked := seat_asked(session):
-        die = Rolled(*asked.dice[asked.chosen].throw(session.rng))
-        half_done = defended(half_done, asked, die=die)
+        half_done = defended(half_done, asked, die=asked.throw(session.rng))
     play.proceed(session, half_done)
 
 

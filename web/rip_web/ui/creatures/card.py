@@ -13,7 +13,7 @@ from rip_web.app.registry import DIALOGS, Context, dialogs, do
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.damage_views import VIEWS
-from rip_web.damage_views.view import Entry
+from rip_web.damage_views.view import CardLine
 from rip_web.forms.dialogs import Button
 from rip_web.ui.aid import job_key
 from rip_web.ui.conditions import card as conditions
@@ -32,42 +32,44 @@ def _penalties(status: Status) -> list[str]:
     return lines + [sentence(status.warning)] * bool(status.warning)
 
 
-def _fate(session: Session, creature: Creature) -> list[Entry]:
+def _fate(session: Session, creature: Creature) -> list[CardLine]:
     """Death, the soul and lasting harm, which are the same under every damage model."""
     who, found = creature.id, []
     if death := creature.death:
         raising = Button("Raise", do(DIALOGS["raise"], who=who))  # a keyword, so no attribute
         cause = f"{sentence(death.cause)} · {moment(death.at)}"
-        found.append(Entry("Dead", "", cause, buttons=(raising,), icon="skeleton"))
+        found.append(CardLine("Dead", "", cause, buttons=(raising,), icon="skeleton"))
         if death.soul == "here":
             detail = "Rolls at each sunrise"
             if not session.prefers("hide_odds"):
                 odds = ", ".join(map(percent, soul_odds(session.encounter, who, SUNRISES)))
                 detail = f"Still here after each coming sunrise: {odds}"
             found.append(
-                Entry("The soul lingers", "", detail, do(dialogs.state, who=who), icon="ghost")
+                CardLine("The soul lingers", "", detail, do(dialogs.state, who=who), icon="ghost")
             )
         elif death.soul == "gone":
-            found.append(Entry("The soul is gone", "", "To the Netherworld, for good", icon="moon"))
+            found.append(
+                CardLine("The soul is gone", "", "To the Netherworld, for good", icon="moon")
+            )
     return found + [
-        Entry(text, "blasted", "For good", edit=do(dialogs.lasting, who=who, at=at))
+        CardLine(text, "blasted", "For good", edit=do(dialogs.lasting, who=who, at=at))
         for at, text in enumerate(creature.lasting)
     ]
 
 
-def _care(encounter: Encounter, creature: Creature) -> list[Entry]:
+def _care(encounter: Encounter, creature: Creature) -> list[CardLine]:
     care = creature.body.care
     if creature.death or not care:
         return []
     healer = encounter.creature(care.healer).name if care.healer else "a healer"
     edit = do(dialogs.tend, creature.id)
     if gaps := VIEWS[encounter.model].care_gaps(encounter, creature):
-        return [Entry(f"In the care of {healer}", "warning", gaps, edit, icon="herbs")]
+        return [CardLine(f"In the care of {healer}", "warning", gaps, edit, icon="herbs")]
     detail = care.method or ("With supplies" if care.supplies else "Without supplies")
-    return [Entry(f"Tended by {healer}", "good", detail, edit, icon="herbs")]
+    return [CardLine(f"Tended by {healer}", "good", detail, edit, icon="herbs")]
 
 
-def _with_help(entry: Entry, creature: Creature, needs: Iterable[Need]) -> Entry:
+def _with_help(entry: CardLine, creature: Creature, needs: Iterable[Need]) -> CardLine:
     buttons = [
         Button(need.task.title(), do(dialogs.aid, only=job_key(creature, need)))
         for need in needs
@@ -78,7 +80,7 @@ def _with_help(entry: Entry, creature: Creature, needs: Iterable[Need]) -> Entry
     return entry._replace(buttons=(*entry.buttons, *buttons))
 
 
-def entries(session: Session, creature: Creature) -> list[Entry]:
+def entries(session: Session, creature: Creature) -> list[CardLine]:
     encounter = session.encounter
     needs = MODELS[encounter.model].needs(creature.body, encounter.now)
     bodily = VIEWS[encounter.model].entries(encounter, creature, not session.prefers("hide_odds"))

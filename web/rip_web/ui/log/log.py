@@ -1,7 +1,5 @@
 """Log entries as HTML, and the last result."""
 
-
-
 from rip_core.rules.events import Event
 from rip_web.app.regions import Region, cached_region, joined
 from rip_web.app.registry import Context
