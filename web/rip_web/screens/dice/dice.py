@@ -75,10 +75,11 @@ def _mode(topic: str) -> str:
 def _test(session: Session, form: Form[TestForm]) -> tuple[int, int]:
     """The pool step and the target number of the test in the form."""
     typed = build(TestForm, form.values)
-    step = POOL_STEPS.get(typed.level, 0) + typed.dice
+    pool_step = POOL_STEPS.get(typed.level, 0) + typed.dice
     if _mode(session.route.topic) == "opposed":
-        return opposed_step(step, POOL_STEPS.get(typed.against, 0)), session.rules.opposed_target
-    return step, int(typed.target)
+        against = POOL_STEPS.get(typed.against, 0)
+        return opposed_step(pool_step, against), session.rules.opposed_target
+    return pool_step, int(typed.target)
 
 
 def _chances(session: Session, text: str, rolls: list[PastRoll]) -> Context:
@@ -96,9 +97,9 @@ def _chances(session: Session, text: str, rolls: list[PastRoll]) -> Context:
 
 
 @lru_cache(maxsize=16)
-def _face_bars(step: int, need: int) -> list[Bar]:
+def _face_bars(pool_step: int, need: int) -> list[Bar]:
     """A bar for each face, with the chance that it is the kept die."""
-    reach = [chance_to_pass(step, face) for face in range(1, 7)]
+    reach = [chance_to_pass(pool_step, face) for face in range(1, 7)]
     chances = [this - higher for this, higher in pairwise([*reach, Fraction(0)])]
     return [
         Bar(str(face), chance, float(chance / max(chances)), str(face), "reached" * (face >= need))
@@ -129,16 +130,16 @@ def dice_screen(session: Session, topic: str = "") -> View:
             context |= _chances(session, form["text"], rolls)
     else:
         testing = session.forms.open("test dice", TestForm())
-        step, need = _test(session, testing)
+        pool_step, need = _test(session, testing)
         context |= {
             "form": testing,
             "levels": [(name, name.capitalize().replace("-", "−")) for name in POOL_STEPS],
-            "pool": describe_pool(step),
+            "pool": describe_pool(pool_step),
             "need": need,
             "kept_faces": [do(roll_test, face) for face in range(1, 7)],
             "meanings": _meanings(need),
-            "kept_bars": _face_bars(step, need),
-            "chance": chance_to_pass(step, need),
+            "kept_bars": _face_bars(pool_step, need),
+            "chance": chance_to_pass(pool_step, need),
         }
     return View("Dice", "screens/dice/dice.html", context)
 
@@ -157,11 +158,11 @@ def _record(session: Session, **roll: Any) -> None:
 
 @action
 def roll_test(session: Session, kept: int = 0) -> None:
-    step, need = _test(session, session.forms.submitted)
+    pool_step, need = _test(session, session.forms.submitted)
     dice = InOrder(kept) if kept else Answers(rng=session.rng)
-    passed = BaseScene(session.rules, 0, dice, logging=False).test(TEST, 0, step, need, "test")
+    passed = BaseScene(session.rules, 0, dice, logging=False).test(TEST, 0, pool_step, need, "test")
     value, faces = dice.asked[0][1]
-    label = f"{describe_pool(step).capitalize()}, for {need}+"
+    label = f"{describe_pool(pool_step).capitalize()}, for {need}+"
     _record(
         session,
         label=label,

@@ -103,7 +103,7 @@ def bands(spread: Spread) -> list[tuple[range, Bar]]:
     starts = range(-(shown[0] // stride % width), len(shown), width)
     runs = [shown[max(at, 0) : at + width] for at in starts]
     longest = max(len(str(shown[0])), len(str(shown[-1])))
-    step = width * round_step(len(runs), AXIS_CHARACTERS // (longest + 1))
+    tick_gap = width * round_step(len(runs), AXIS_CHARACTERS // (longest + 1))
     chances = [spread.between(run[0], run[-1]) for run in runs]
     # The outer runs may be shorter, so a bar's height is its chance for each total in it.
     heights = [float(chance) / len(run) for run, chance in zip(runs, chances, strict=True)]
@@ -111,6 +111,6 @@ def bands(spread: Spread) -> list[tuple[range, Bar]]:
     found = []
     for run, chance, height in zip(runs, chances, heights, strict=True):
         label = f"{run[0]} to {run[-1]}" if run[1:] else str(run[0])
-        tick = "" if run[0] // stride % step else str(run[0]).replace("-", "−")
+        tick = "" if run[0] // stride % tick_gap else str(run[0]).replace("-", "−")
         found.append((run, Bar(label, chance, height / tallest, tick)))
     return found
