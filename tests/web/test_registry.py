@@ -1,5 +1,6 @@
 """Controls can lead only to what exists, with the arguments that it takes."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from rip_web.app.templating import environment
 from tests.web.tab import Tab
 
 screens.load()
-TEMPLATES = {path: path.read_text("utf-8") for path in Path(rip_web.__path__[0]).rglob("*.html")}
+ROOT = Path(rip_web.__path__[0])
+TEMPLATES = {path: path.read_text("utf-8") for path in ROOT.rglob("*.html")}
+MODULES = {path: path.read_text("utf-8") for path in ROOT.rglob("*.py")}
 
 
 def test_a_name_cannot_be_registered_twice():
@@ -54,6 +57,38 @@ def test_templates_name_only_what_is_registered():
     assert len(used) > 50
     found = {(kind, name): jinja.getattr(jinja.globals[kind], name) for kind, name in used}
     assert [names for names, value in found.items() if isinstance(value, Undefined)] == []
+
+
+def links_by_name(source):
+    """Each `dialogs.x`, `screens.x` and `actions.x` in a module that has them from the registry."""
+    nodes = list(ast.walk(ast.parse(source)))
+    kinds = {"actions", "dialogs", "screens"} & {
+        alias.name
+        for node in nodes
+        if isinstance(node, ast.ImportFrom) and node.module == registry.__name__
+        for alias in node.names
+    }
+    return {
+        (node.value.id, node.attr)
+        for node in nodes
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in kinds
+    }
+
+
+def test_modules_name_only_what_is_registered():
+    used = {link for text in MODULES.values() for link in links_by_name(text)}
+    assert len(used) > 20
+    assert [(kind, name) for kind, name in used if not hasattr(getattr(registry, kind), name)] == []
+
+
+def test_a_screens_templates_are_used_only_in_its_own_folder():
+    borrowed = [
+        (path.name, folder)
+        for path, text in (TEMPLATES | MODULES).items()
+        for folder in re.findall(r'"(screens/\w+)/', text)
+        if path.parent not in (ROOT / folder, ROOT / "live")
+    ]
+    assert borrowed == []
 
 
 def test_no_template_writes_an_action_by_hand():
