@@ -52,7 +52,7 @@ class Visit(NamedTuple):
 
 
 class Nursing(NamedTuple):
-    """The patients of one carer who start that care or have a wound dressed."""
+    """One carer's patients who start that care or have a wound dressed, and the herbs used."""
 
     carer: Creature | None  # None is someone outside the encounter
     patients: tuple[Creature, ...]
@@ -116,7 +116,7 @@ def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:
 
 
 def _nurse(scene: Scene, command: LookAfter) -> None:
-    """A patient may have died while the jobs were done, or the carer may have fallen."""
+    """Start the daily care and spend herbs, allowing for anyone who has since died or fallen."""
     care, able = command.care, [healer.id for healer in _healers(scene)]
     if not able:
         return
@@ -130,7 +130,7 @@ def _nurse(scene: Scene, command: LookAfter) -> None:
 
 
 def _with_present_supplies(care: Care, patient: Creature) -> Care:
-    """A change of carer brings no food to a patient who has none."""
+    """The new care with the patient's current supplies, since a new carer brings no food."""
     return care._replace(supplies=patient.body.care.supplies) if patient.body.care else care
 
 
@@ -282,7 +282,7 @@ def _dangers(trial: Scene, watched: set[int]) -> Iterator[Danger]:
     calls = [call for call in triage(after) if call.need.task != "diagnose"]
     for patient in after.creatures:
         lost = [e for e in trial.events if e.tone in GRAVE and e.who[0] == patient.id]
-        yield from (Danger(patient, _foretold(event)) for event in lost)
+        yield from (Danger(patient, _as_coming(event)) for event in lost)
         own = [call for call in calls if call.patient.id == patient.id]
         grave = {call.peril: call.need for call in reversed(own) if call.peril}
         yield from (Danger(patient, peril, need) for peril, need in grave.items())
@@ -292,7 +292,7 @@ def _dangers(trial: Scene, watched: set[int]) -> Iterator[Danger]:
             yield Danger(patient, worst, own[0].need if own else None)
 
 
-def _foretold(event: Event) -> Coming:
+def _as_coming(event: Event) -> Coming:
     if event.kind == "death":
         event = worded(event._replace(outcome="foreseen", stress=()), MESSAGES)
     return Coming(event.at, event.who[0], event.text.removesuffix("."), event.tone)

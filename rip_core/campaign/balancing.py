@@ -25,11 +25,11 @@ class Balance(NamedTuple):
     groups: tuple[Group, ...]
     difficulty: Difficulty
     fights: int  # behind that difficulty
-    fits: bool  # it is the grade that was asked for, which no number may be
+    fits: bool  # whether it has the grade that was asked for
 
 
 class Balancer:
-    """The same seed gives the same answer, however the work is sliced.
+    """Searches for the number of foes that gives a grade. One seed always gives one answer.
 
     Extras are added in turn. An important foe stays single, unless all the foes are important.
     """
@@ -77,7 +77,7 @@ class Balancer:
     def result(self) -> Balance | None:
         """None until the first few fights are over."""
         best = max(forecast.fights for forecast in self._tried.values())
-        # A number that has had only a glance must not displace one that has been fought out.
+        # A number with few simulated fights must not displace one with many.
         enough = max(FIRST_LOOK, best // 2)
         found = [total for total, forecast in self._tried.items() if forecast.fights >= enough]
         if not found:
@@ -122,7 +122,7 @@ class Balancer:
         return self._risk(total) > self._aim
 
     def _search(self) -> Iterator[None]:
-        """Double, then halve, then fight out the numbers on either side of the aim."""
+        """Double the foes until they are too many, bisect, then test the two closest numbers."""
         least = len(self._foes)
         low, high = least - 1, least
         while high < self._most and not (yield from self._too_hard(high)):

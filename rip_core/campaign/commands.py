@@ -58,17 +58,18 @@ Some = Annotated[tuple[Who, ...], Length(MAX_CREATURES)]
 
 
 def news(campaign: Campaign, what: str, name: str = "") -> Event:
+    """An event about the campaign itself, with `what` as its outcome."""
     event = Event("", campaign.table.now, kind="campaign", outcome=what, facts=Facts(name=name))
     return worded(event._replace(public=is_allowed(event)), MESSAGES)
 
 
-def _news_of(campaign: Campaign, what: str, who: Creature) -> Event:
+def _event_about(campaign: Campaign, what: str, who: Creature) -> Event:
     event = news(campaign, what)
     public = event.public and not who.hidden
     return worded(event._replace(public=public, who=(who.id,), facts=Facts(who.name)), MESSAGES)
 
 
-def _settled(campaign: Campaign, scene: Scene, first: Event) -> Result:
+def _result_of(campaign: Campaign, scene: Scene, first: Event) -> Result:
     settle_turn(scene)
     table, events = outcome(scene, campaign.table)
     return recording.after_play(campaign, table, events), (first, *events)
@@ -111,6 +112,7 @@ class AddFight(BaseCommand):
 
 
 def other_version(fight: PreparedFight) -> PreparedFight:
+    """A copy of a fight with its own id, and "other version" added to its name."""
     foes = fight.foes._replace(name=marked(fight.name, "other version"))
     return fight._replace(id=digest(fight), foes=foes)
 
@@ -127,7 +129,7 @@ class Prepare(BaseCommand):
         if after == before:
             return campaign, ()
         heroes = {hero.id for hero in campaign.party}
-        if _of_the_campaign(after, heroes) != _of_the_campaign(before, heroes):
+        if _campaign_owned(after, heroes) != _campaign_owned(before, heroes):
             raise Refusal(
                 "The party, clock, supplies and rules belong to the campaign, not a fight."
             )
@@ -144,7 +146,8 @@ def _with_fight(campaign: Campaign, fight: PreparedFight) -> Result:
     return changed, (news(campaign, "fight changed", fight.name),)
 
 
-def _of_the_campaign(draft: Encounter, heroes: set[int]) -> tuple[object, ...]:
+def _campaign_owned(draft: Encounter, heroes: set[int]) -> tuple[object, ...]:
+    """The parts of a draft that belong to the campaign, which `Prepare` must not change."""
     party = {
         c.id: (c.sheet, c.body, c.death, c.conditions, c.counters, c.hidden, c.own_dice)
         for c in draft.creatures
@@ -253,7 +256,7 @@ class LeaveFight(BaseCommand):
         leave_behind(scene, [creature.id for creature in gone])
         for who in kept:
             scene.change(who, fled=False)
-        after, (left, *events) = _settled(campaign, scene, news(campaign, "fight left"))
+        after, (left, *events) = _result_of(campaign, scene, news(campaign, "fight left"))
         play = after.play
         held = {*play.prisoners, *self.prisoners} - {*self.pursuers}
         play = play._replace(
@@ -299,7 +302,7 @@ class SitOut(BaseCommand):
             return campaign, ()
         who = scene.change(self.who, sitting_out=self.out, holding=False)
         what = "sat out" if self.out else "stepped back in"
-        return _settled(campaign, scene, _news_of(campaign, what, who))
+        return _result_of(campaign, scene, _event_about(campaign, what, who))
 
     def _of_the_next_fight(self, campaign: Campaign) -> Result:
         play, who = campaign.play, campaign.table.creature(self.who)
@@ -312,7 +315,7 @@ class SitOut(BaseCommand):
             ),
         )
         after = recording.after_play(campaign._replace(play=play), play.table)
-        return after, (_news_of(campaign, "stands by" if self.out else "will fight", who),)
+        return after, (_event_about(campaign, "stands by" if self.out else "will fight", who),)
 
 
 class Retire(BaseCommand):
@@ -329,10 +332,12 @@ class Retire(BaseCommand):
         scene = Scene(table, dice)
         leave(scene, [hero.id])
         campaign = campaign._replace(retired=retired)
-        return _settled(campaign, scene, _news_of(campaign, "retired", hero))
+        return _result_of(campaign, scene, _event_about(campaign, "retired", hero))
 
 
 class Rejoin(BaseCommand):
+    """Bring a retired hero back into the party, as they were when they left."""
+
     retired: Code
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
@@ -344,10 +349,12 @@ class Rejoin(BaseCommand):
         join(scene, [hero._replace(fled=False, sitting_out=False)], len(scene.order))
         play = campaign.play._replace(heroes=(*campaign.play.heroes, HeroKey(hero.id, retired.key)))
         campaign = campaign._replace(play=play, retired=without(campaign.retired, retired))
-        return _settled(campaign, scene, _news_of(campaign, "rejoined", hero))
+        return _result_of(campaign, scene, _event_about(campaign, "rejoined", hero))
 
 
 class SetJournalNotes(BaseCommand):
+    """Set the GM's notes on a journal entry. An entry that is only a note goes when they do."""
+
     entry: Code
     notes: Notes
 
@@ -396,6 +403,8 @@ class SwapTable(BaseCommand):
 
 
 class DiscardTable(BaseCommand):
+    """Delete a table that a merge set aside."""
+
     table: Code
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
@@ -418,6 +427,8 @@ class SwapVersion(BaseCommand):
 
 
 class DiscardVersion(BaseCommand):
+    """Delete a sheet or a house rule that a merge did not choose."""
+
     version: Code
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
@@ -447,6 +458,7 @@ def apply(campaign: Campaign, command: CampaignCommand | Command | LookAfter, di
 def applying(
     campaign: Campaign, command: CampaignCommand | Command | LookAfter, dice: Dice
 ) -> Work[Result]:
+    """`apply` as a generator, which pauses wherever the table's own `applying` does."""
     if isinstance(command, Prepare):  # its own command is checked against the draft
         return command.run(campaign, dice)
     if isinstance(command, CampaignCommand):
@@ -467,7 +479,7 @@ def applying(
 def played(
     campaign: Campaign, command: object, table: Encounter, events: Sequence[Event]
 ) -> Campaign:
-    """The campaign after a command that was run on its table alone."""
+    """The campaign after a command that was run on its table alone, and gave this table."""
     if isinstance(command, Restart) and not (command.as_set_up and campaign.in_fight):
         raise Refusal("That would wipe the party’s wounds and clock. Restart a fight as set up.")
     if table == campaign.table:

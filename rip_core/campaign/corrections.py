@@ -8,9 +8,9 @@ from rip_core.rules import HOUR
 
 
 def with_correction(campaign: Campaign, table: Encounter, who: int | str) -> Campaign:
-    """The campaign with its journal made ready for `table`, where a body was edited by hand.
+    """Prepare the journal for `table`, in which the GM has edited a body by hand.
 
-    Until the party has rested, an edit of harm from the last entry corrects that entry.
+    Until the party has rested, editing harm from the last entry corrects that entry.
     """
     play, hero = campaign.play, campaign.table.creature(who)
     facts = [entry for entry in campaign.journal if entry.kind != "note"]
@@ -36,7 +36,7 @@ def with_correction(campaign: Campaign, table: Encounter, who: int | str) -> Cam
 def _replace_hurt(
     entry: JournalEntry, was: Standing, hero: Creature, old: Hurt, new: Hurt | None
 ) -> tuple[JournalEntry, Standing]:
-    """The entry and how the hero ended it, with `new` for `old` if the entry tells of that."""
+    """Replace `old` with `new` in the entry and the hero's standing, if the entry records `old`."""
     told = next((each for each in entry.happenings if _tells_of(each, hero, old)), None)
     if not told:
         return entry, was

@@ -17,6 +17,8 @@ GRADES = (("Deadly", 0.40), ("Hard", 0.15), ("Fair", 0.05), ("Easy", 0.0))
 
 
 class Difficulty(NamedTuple):
+    """A fight's grade, with the chance that decided it."""
+
     grade: str
     chance: float
     reason: str  # "a hero dies in 18%"
@@ -37,12 +39,12 @@ def forecast_of(
     sitting_out: Sequence[int] = (),
     tactics: Tactics = USUAL_TACTICS,
 ) -> Forecast:
-    """To `run` or `advance` in slices, until it has `ENOUGH_FIGHTS`."""
+    """The forecast of a prepared fight. `run` or `advance` it until it has `ENOUGH_FIGHTS`."""
     return Forecast(if_started(campaign, fight, sitting_out), tactics)
 
 
 def if_started(campaign: Campaign, fight: str, sitting_out: Sequence[int] = ()) -> Encounter:
-    """The table, were the party to leave any fight that it is in and start this one."""
+    """The table as it would be if the party left any current fight and started this one."""
     if campaign.in_fight:
         campaign, _ = LeaveFight().run(campaign, Answers())
     return prepared.staged(campaign, campaign.fight(fight), sitting_out)
@@ -55,7 +57,7 @@ def risk(outlook: Outlook) -> float:
 
 
 def difficulty(outlook: Outlook) -> Difficulty:
-    """Graded by the chance of a death, or of defeat where that gives a worse grade."""
+    """Grade a forecast by the chance of a death, or of defeat if that gives a worse grade."""
     death = outlook.death.value
     grade = _grade(risk(outlook))
     chance, words = (death, HERO_DIES) if _grade(death) == grade else (risk(outlook), PARTY_LOSES)

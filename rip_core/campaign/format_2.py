@@ -1,8 +1,8 @@
-"""Bringing up to date a campaign that format 2 stored.
+"""Upgrades a campaign that format 2 stored.
 
-There the table, with its sheets and rules, was one part, and so was each journal entry with its
-notes. The parts that have come out of those inherit their stamps, so that copies which parted
-under format 2 still know which descends from which.
+In format 2 the table, with its sheets and rules, was one part, and so was each journal entry with
+its notes. The parts split off those inherit their stamps, so that copies which diverged under
+format 2 still merge correctly.
 """
 
 from typing import Any
@@ -22,17 +22,17 @@ from rip_core.campaign.records import (
     digest,
 )
 
-_STEPS_A_ROUND = 10  # format 2 did not count them
+_COMMANDS_A_ROUND = 10  # format 2 did not count them
 
 
 def upgraded(campaign: Campaign) -> Campaign:
-    """Undo can bring back an old table alone, so the table and the versions are judged apart."""
+    """Upgrade whichever pieces are of format 2. Undo can bring back an old table by itself."""
     old = campaign
     if campaign.play.entry.id == OPEN:
-        retired = _keyed(campaign.retired, campaign.play)
+        retired = _retired_with_keys(campaign.retired, campaign.play)
         campaign = campaign._replace(play=_play(campaign, campaign.play, retired), retired=retired)
     elif not all(hero.key for hero in campaign.retired):
-        campaign = campaign._replace(retired=_keyed(campaign.retired, campaign.play))
+        campaign = campaign._replace(retired=_retired_with_keys(campaign.retired, campaign.play))
     if any(aside.play.entry.id == OPEN for aside in campaign.set_aside):
         campaign = campaign._replace(
             set_aside=tuple(_set_aside(aside, campaign, old) for aside in campaign.set_aside)
@@ -42,8 +42,8 @@ def upgraded(campaign: Campaign) -> Campaign:
     return campaign
 
 
-def _keyed(retired: tuple[RetiredHero, ...], play: Play) -> tuple[RetiredHero, ...]:
-    """With keys, and without any whom a merge left both retired and on the table."""
+def _retired_with_keys(retired: tuple[RetiredHero, ...], play: Play) -> tuple[RetiredHero, ...]:
+    """The retired heroes, each with a key. Any who are also on the table are dropped."""
     here = {(creature.id, creature.name) for creature in play.table.creatures}
     taken = {key for _, key in recording.hero_keys(play, ())}
     found = []
@@ -56,7 +56,7 @@ def _keyed(retired: tuple[RetiredHero, ...], play: Play) -> tuple[RetiredHero, .
 
 
 def _play(campaign: Campaign, play: Play, retired: tuple[RetiredHero, ...], salt: str = "") -> Play:
-    """The open entry keeps what it has noted so far, and follows the table from here."""
+    """Upgrade a record of play. Its open entry keeps its happenings, and is derived from now on."""
     entry, table, journal = play.entry, play.table, campaign.journal
     if entry.fight:
         table = table._replace(name_shown=False)
@@ -72,17 +72,17 @@ def _play(campaign: Campaign, play: Play, retired: tuple[RetiredHero, ...], salt
         entry=entry,
         prisoners=tuple(who for who in held if not others[who].death),
         bystanders=tuple(who for who in held if others[who].death),
-        steps=sum(_STEPS_A_ROUND * each.rounds + 1 for each in (*journal, entry)),
+        steps=sum(_COMMANDS_A_ROUND * each.rounds + 1 for each in (*journal, entry)),
     )
     keys = recording.hero_keys(play, [hero.key for hero in retired])
     return play._replace(heroes=keys, began=recording.standings(play))
 
 
 def _set_aside(aside: SetAside, campaign: Campaign, old: Campaign) -> SetAside:
-    """Format 2 had one journal and one list of the retired, for every table."""
+    """Upgrade a set-aside table, which in format 2 shared the campaign's journal and retired."""
     if aside.play.entry.id != OPEN:
         return aside
-    retired = _keyed(old.retired, aside.play)
+    retired = _retired_with_keys(old.retired, aside.play)
     play = _play(campaign, aside.play, retired, aside.id)._replace(frozen_id=aside.id)
     return aside._replace(play=play, shared=len(line_of(campaign).journal), retired=retired)
 
@@ -99,7 +99,7 @@ def _versions(campaign: Campaign, old: Campaign) -> Versions:
         if not part.startswith(("journal:", "retired:"))
     }
     for entry in old.journal:
-        if len(own := stamps[f"journal:{entry.id}"]) > 1:  # its notes may have been rubbed out
+        if len(own := stamps[f"journal:{entry.id}"]) > 1:  # its notes may have been deleted
             versions[NOTE + entry.id] = Version(NOTE + entry.id, "", own)
     for part, content in parts.items():
         now = lineage.fingerprint(content)
@@ -112,7 +112,7 @@ def _versions(campaign: Campaign, old: Campaign) -> Versions:
 
 
 class _AsStored(str):
-    """A part, by the digest that format 2 had of it."""
+    """Stands in for a part, with the fingerprint that format 2 gave it."""
 
     __slots__ = ()
 
@@ -122,7 +122,7 @@ class _AsStored(str):
 
 
 def with_deletions(versions: Versions, others: Versions) -> Versions:
-    """Add what format 2 could not record: that a part of the other copy's table is gone here."""
+    """Add a version for each sheet, rule or note of `others` that was deleted here in format 2."""
     own = {version.part: version for version in versions}
     played = own[PLAY].stamps if PLAY in own else ()
     gone = (

@@ -1,4 +1,4 @@
-"""What befell a creature, found by comparing how it began a fight or a rest with how it is now."""
+"""What happened to a creature in a fight or a rest, found by comparing its start with now."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,8 @@ _CLOSE_CALL = "Lasting harm from "  # how a creature's record of surviving its d
 
 
 class Happening(NamedTuple):
+    """One fact in the journal, such as that a hero was hurt or that three goblins fled."""
+
     kind: HappeningKind
     who: Id  # 0 for several
     name: Name
@@ -37,7 +39,7 @@ class Happening(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """How a creature stands. One that has no such record began as an unhurt stranger."""
+    """A creature's state and harm at one moment. The defaults are an unhurt non-hero."""
 
     id: Id
     in_party: bool = False
@@ -64,6 +66,7 @@ def _state(table: Encounter, creature: Creature) -> State:
 
 
 def of_hero(table: Encounter, hero: Creature, was: Standing) -> Iterator[Happening]:
+    """What has happened to a hero since `was`: new harm, healing, a fall or a death."""
     now, about = standing(table, hero), Happening("hurt", hero.id, hero.name, secret=hero.hidden)
     before = {hurt.key: hurt for hurt in was.hurts}
     for hurt in now.hurts:
@@ -84,7 +87,7 @@ def of_hero(table: Encounter, hero: Creature, was: Standing) -> Iterator[Happeni
 
 
 def hurt_by(about: Happening, hurt: Hurt) -> Happening:
-    """That the creature whom `about` names came by this harm."""
+    """The happening that records this harm for the creature that `about` names."""
     if hurt.affliction:
         return about._replace(kind="afflicted", affliction=hurt.affliction, secret=True)
     return about._replace(kind="hurt", place=hurt.place, severity=hurt.severity)
@@ -93,6 +96,7 @@ def hurt_by(about: Happening, hurt: Hurt) -> Happening:
 def of_other(
     table: Encounter, creature: Creature, was: Standing, *, enemy: bool
 ) -> Iterator[Happening]:
+    """What has happened to any other creature since `was`. Only its state is followed."""
     state = _state(table, creature)
     kind = _change(was.state, state)
     if enemy and kind in ("fell", "died"):
@@ -113,6 +117,7 @@ def _change(was: State, now: State) -> HappeningKind | None:
 
 
 def with_players_names(table: Encounter, happenings: Iterable[Happening]) -> Iterator[Happening]:
+    """The happenings, with the name by which players know each numbered creature."""
     names = renumbered(table)
     for happening in happenings:
         if split_number(happening.name)[1] and not happening.secret:
@@ -122,7 +127,7 @@ def with_players_names(table: Encounter, happenings: Iterable[Happening]) -> Ite
 
 
 def grouped(happenings: Iterable[Happening], least: int = 3) -> tuple[Happening, ...]:
-    """Without repeats, and with what befell `least` or more of one kind of creature said once."""
+    """Drop repeats, and join the same happening of `least` or more creatures of a kind into one."""
     groups: defaultdict[object, list[Happening]] = defaultdict(list)
     for each in happenings:
         if each.kind in _COUNTED:

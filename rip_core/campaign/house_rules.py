@@ -56,6 +56,7 @@ def value_in(rules: Rules, part: str) -> Any:
 
 
 def title(written: Written) -> str:
+    """The name that the GM sees for a setting, or for a row of a list."""
     setting, row = _setting_and_row(written.part)
     label = settings()[setting].label
     if not row:

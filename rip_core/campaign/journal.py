@@ -22,6 +22,7 @@ _OF_FOES = ("beaten", "unbeaten")  # each lists them all in one line
 
 
 def title(entry: JournalEntry, *, secrets: bool = True) -> str:
+    """An entry's name. Without `secrets`, a fight that players do not know by name is "A fight"."""
     if entry.kind == "fight":
         return entry.name if secrets or entry.name_shown or entry.name_revealed else UNNAMED_FIGHT
     return BETWEEN_FIGHTS if entry.name == REST and entry.seconds < HOUR else entry.name
@@ -36,6 +37,7 @@ def when(entry: JournalEntry) -> list[str]:
 
 
 def heading(entry: JournalEntry, *, secrets: bool = True) -> str:
+    """An entry's title, with its start and its length."""
     return f"{title(entry, secrets=secrets)} ({', '.join(when(entry))})"
 
 
@@ -58,7 +60,9 @@ def told(entry: JournalEntry, *, secrets: bool = True) -> list[str]:
     subjects: defaultdict[tuple[str, str, object], list[Happening]] = defaultdict(list)
     for key in sorted(lines, key=lambda key: _RANK[key[0]]):
         alike = lines[key]
-        subjects[*_predicate(alike), secrets and key] += alike if key[0] in _OF_FOES else alike[-1:]
+        subjects[*_template_for(alike), secrets and key] += (
+            alike if key[0] in _OF_FOES else alike[-1:]
+        )
     return [_sentence(line, what, about) for (line, what, _), about in subjects.items()]
 
 
@@ -66,8 +70,8 @@ def _for_players(happening: Happening) -> Happening:
     return happening._replace(name=happening.known_as or split_number(happening.name)[0])
 
 
-def _predicate(alike: list[Happening]) -> tuple[str, str]:
-    """The line that tells of these happenings of one kind, and the harm that it lists."""
+def _template_for(alike: list[Happening]) -> tuple[str, str]:
+    """The sentence template for happenings of one kind, and the harm to list in it."""
     kind = alike[0].kind
     if kind == "hurt" and not any(h.place for h in alike):  # "crippled" needs a place
         return words.HURT if all(h.severity == "damaged" for h in alike) else words.BADLY_HURT, ""
@@ -114,7 +118,7 @@ def recap(campaign: Campaign, since: str = "") -> str:
 
 
 def is_sought(events: Iterable[Event], search: str = "", who: int = 0) -> bool:
-    """Whether a log entry has an event with all these words, about this creature."""
+    """Whether a log entry has an event that matches the search and is about this creature."""
     return any(
         (not who or who in event.who) and matches(search, f"{event.text} {event.aside}")
         for event in events

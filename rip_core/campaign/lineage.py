@@ -1,22 +1,24 @@
-"""Merging two copies of any set of parts, by the states that each part comes from.
+"""Merges two copies of a set of named parts, using each part's history of stamps.
 
-A part is stamped only when it is sent or merged, and only if it has changed since its last stamp.
-So play costs nothing, and a state reached by undo is a descendant like any other.
+A stamp names one state of a part. It is made only when the part is sent or merged, and has changed
+since its last stamp. A version that lists the other copy's latest stamp is the newer one.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from rip_core.campaign.records import MAX_STAMPS, Version, digest
-from rip_core.work import Work, at_once, in_batches, portion
+from rip_core.work import Work
 
 T = TypeVar("T")
 Versions = tuple[Version, ...]
-_DIGESTS_KEPT = 10_000
 _DEPTH = 6  # a stamp starts with this many digits that count the states before it
 
 
 class Copy(NamedTuple, Generic[T]):
+    """One device's parts by key, with the version history of each."""
+
     parts: Mapping[str, T]
     versions: Versions = ()
 
@@ -34,40 +36,25 @@ class Merged(NamedTuple, Generic[T]):
     conflicts: tuple[Conflict[T], ...]
 
 
-def stamping(copy: Copy[T]) -> Work[Copy[T]]:
+def stamped(copy: Copy[T]) -> Copy[T]:
+    """The copy with a new version for each part that is new, changed or deleted."""
     known = {version.part: version for version in copy.versions}
-
-    def stamp(part: str) -> None:
-        now = _digest(part, copy.parts[part]) if part in copy.parts else ""
+    for part in known.keys() | copy.parts.keys():
+        now = fingerprint(copy.parts[part]) if part in copy.parts else ""
         if part not in known or known[part].digest != now:
             known[part] = _after(part, now, known[part].stamps if part in known else ())
-
-    yield from in_batches([*known.keys() | copy.parts.keys()], stamp)
     return copy._replace(versions=tuple(sorted(known.values())))
 
 
-stamped = at_once(stamping)
-
-
+@lru_cache(maxsize=10_000, typed=True)  # most parts are the same in both copies of a merge
 def fingerprint(content: object) -> str:
-    """Equal for two states of a part that count as the same. A part may give its own."""
+    """A hash of a part's content. A part may supply its own, as its `fingerprint` attribute."""
     own: str = getattr(content, "fingerprint", "")
     return own or digest(content)
 
 
-_digests: dict[str, tuple[object, str]] = {}
-
-
-def _digest(part: str, content: object) -> str:
-    """Most parts are the same in both copies, and as they were when last sent."""
-    if part not in _digests or _digests[part][0] != content:
-        if len(_digests) > _DIGESTS_KEPT:
-            _digests.clear()
-        _digests[part] = content, fingerprint(content)
-    return _digests[part][1]
-
-
 def _after(part: str, now: str, earlier: Iterable[str]) -> Version:
+    """A new version with the fingerprint `now`, which descends from the `earlier` stamps."""
     stamps = sorted(set(earlier))
     depth = stamps[-1][:_DEPTH] if stamps else ""
     stamp = f"{int(depth) + 1 if depth.isdecimal() else 0:0{_DEPTH}}{digest(now, *stamps)}"
@@ -75,14 +62,14 @@ def _after(part: str, now: str, earlier: Iterable[str]) -> Version:
 
 
 def marker(part: str) -> Version:
-    """The version of a part that never has content. Every later copy carries it."""
+    """A version with no content, which records a fact that every later copy will carry."""
     return _after(part, "", ())
 
 
 def inherited(part: str, now: str, stamps: tuple[str, ...]) -> Version:
-    """The first version of a part that was split from another, whose stamps it takes.
+    """The first version of a part that was split off another, whose stamps it takes over.
 
-    It also answers to a stamp of its content alone, which any copy with that content shares.
+    It also gets a stamp of its content alone, which every copy with that content shares.
     """
     return Version(
         part, now, (*stamps[:-1], *_after(part, now, ()).stamps, stamps[-1])[-MAX_STAMPS:]
@@ -90,6 +77,7 @@ def inherited(part: str, now: str, stamps: tuple[str, ...]) -> Version:
 
 
 def _supersedes(version: Version, other: Version) -> bool:
+    """Whether `version` descends from `other`."""
     if other.stamps[-1] in version.stamps:
         return True
     [of_content] = _after(other.part, other.digest, ()).stamps
@@ -97,7 +85,10 @@ def _supersedes(version: Version, other: Version) -> bool:
 
 
 def _joined(winner: Version, loser: Version) -> Version:
-    """The winner keeps its own stamp, so whatever a third copy has made of it still descends."""
+    """The winning version, with the loser's stamps added to its history.
+
+    It keeps its own stamp where it can, so that a third copy's later changes still descend from it.
+    """
     own, stamps = winner.stamps[-1], {*winner.stamps, *loser.stamps}
     if winner.digest != loser.digest and _supersedes(loser, winner):
         return _after(winner.part, winner.digest, stamps)
@@ -106,19 +97,18 @@ def _joined(winner: Version, loser: Version) -> Version:
     return winner._replace(stamps=(*sorted(stamps - {own}), own)[-MAX_STAMPS:])
 
 
-def merging_parts(
+def merge_parts(
     ours: Copy[T],
     theirs: Copy[T],
     take: Collection[str],
     keep: Callable[[str, T], tuple[str, T]],
-) -> Work[Merged[T]]:
-    """The descendant wins, and a change outlives a deletion.
+) -> Merged[T]:
+    """Merge part by part. The newer version wins, and a change wins over a deletion.
 
     In a conflict ours stays, unless the part is in `take`, and `keep` makes a part of the other.
     `take` also brings back a part that we have deleted.
     """
-    ours = yield from portion(stamping(ours), 0, 0.6)
-    theirs = yield from portion(stamping(theirs), 0.6, 0.9)
+    ours, theirs = stamped(ours), stamped(theirs)
     parts, versions = dict(ours.parts), {version.part: version for version in ours.versions}
     conflicts = []
     for other in theirs.versions:
@@ -149,9 +139,16 @@ def merging_parts(
         if parts.get(key) == twin:
             del parts[key]
         parts.setdefault(*keep(part, mine if part in take else yours))
-        yield 0.9
-    merged = stamping(Copy(parts, tuple(versions.values())))
-    return Merged((yield from portion(merged, 0.9, 1)), tuple(conflicts))
+    return Merged(stamped(Copy(parts, tuple(versions.values()))), tuple(conflicts))
 
 
-merge_parts = at_once(merging_parts)
+def stamping(copy: Copy[T]) -> Work[Copy[T]]:
+    yield 0
+    return stamped(copy)
+
+
+def merging_parts(
+    ours: Copy[T], theirs: Copy[T], take: Collection[str], keep: Callable[[str, T], tuple[str, T]]
+) -> Work[Merged[T]]:
+    yield 0
+    return merge_parts(ours, theirs, take, keep)

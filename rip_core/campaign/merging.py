@@ -1,4 +1,4 @@
-"""Two copies of one campaign, made into one."""
+"""Merges two copies of one campaign."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ from rip_core.campaign.records import (
 )
 from rip_core.messages import campaign as words
 from rip_core.rules import Refusal
-from rip_core.work import Work, at_once, portion
+from rip_core.work import Work
 
 __all__ = [
     "NAME", "PLAY", "Merge", "from_parts", "is_ambiguous", "merge", "merge_from", "merging",
@@ -41,6 +41,8 @@ _REUSED = "reused:"
 
 
 class Merge(NamedTuple):
+    """The merged campaign, and the parts that both copies had changed."""
+
     campaign: Campaign
     conflicts: tuple[Conflict[Any], ...]
     changed: tuple[str, ...]  # the parts of ours that are new, replaced or gone
@@ -53,6 +55,7 @@ def parts_of(campaign: Campaign) -> dict[str, Any]:
 
 
 def from_parts(campaign: str, parts: Mapping[str, Any], versions: Versions) -> Campaign:
+    """Rebuild a campaign from the records of `parts_of`, upgrading any of format 2."""
     lists: dict[str, Any] = {
         kind: in_order(part for key, part in parts.items() if key.startswith(f"{kind}:"))
         for kind in LISTS
@@ -61,44 +64,50 @@ def from_parts(campaign: str, parts: Mapping[str, Any], versions: Versions) -> C
     return format_2.upgraded(stored)
 
 
-def stamping(campaign: Campaign) -> Work[Campaign]:
-    """Ready to send. The sender must keep this too, to know the copy when it comes back."""
-    return campaign._replace(versions=(yield from lineage.stamping(_copy(campaign))).versions)
+def stamped(campaign: Campaign) -> Campaign:
+    """The campaign with its versions up to date, for sending. The sender must keep this too."""
+    return campaign._replace(versions=lineage.stamped(_copy(campaign)).versions)
 
 
 def usual_choices(ours: Campaign, theirs: Campaign) -> tuple[str, ...]:
-    """What a merge takes unless the GM says otherwise: the table that was played further."""
+    """The parts to take from `theirs` by default: its table, if that was played further."""
     return (PLAY,) if line_of(theirs).progress > line_of(ours).progress else ()
 
 
-def merging(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None) -> Work[Merge]:
-    """Where both have changed a part, ours stays unless it is in `take`. The other is kept.
+def merge(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None) -> Merge:
+    """Merge two copies. Where both have changed a part, ours wins unless it is in `take`.
 
+    The version that loses is kept, for the GM to swap in.
     `take` also brings back a prepared fight that we have deleted. It defaults to `usual_choices`.
     """
     if ours.id != theirs.id:
         raise Refusal("These are two different campaigns.")
     take = usual_choices(ours, theirs) if take is None else take
-    own = yield from portion(lineage.stamping(_copy(ours)), 0, 0.4)
-    other = yield from portion(lineage.stamping(_copy(theirs)), 0.4, 0.7)
-    merging_parts = lineage.merging_parts(
+    own, other = lineage.stamped(_copy(ours)), lineage.stamped(_copy(theirs))
+    (parts, versions), conflicts = lineage.merge_parts(
         own._replace(versions=format_2.with_deletions(own.versions, other.versions)),
         other._replace(versions=format_2.with_deletions(other.versions, own.versions)),
         take,
         _kept,
     )
-    (parts, versions), conflicts = yield from portion(merging_parts, 0.7, 0.9)
     last_id = max(ours.table.last_id, theirs.table.last_id)
     # A hero may have been removed in the course of play that is now set aside.
     both_played = any(conflict.part == PLAY for conflict in conflicts)
     merged = put_together(ours._replace(versions=versions), parts, last_id, keep_heroes=both_played)
     merged = _with_reused_ids_marked(merged, (*ours.play.heroes, *theirs.play.heroes))
-    merged = yield from portion(stamping(merged), 0.9, 1)
+    merged = stamped(merged)
     was, now = parts_of(ours), parts_of(merged)
     return Merge(merged, conflicts, tuple(key for key in was | now if was.get(key) != now.get(key)))
 
 
-stamped, merge = at_once(stamping), at_once(merging)
+def stamping(campaign: Campaign) -> Work[Campaign]:
+    yield 0
+    return stamped(campaign)
+
+
+def merging(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None) -> Work[Merge]:
+    yield from (0, 0.3, 0.6)
+    return merge(ours, theirs, take)
 
 
 def merge_from(base: Campaign, ours: Campaign, theirs: Campaign) -> Merge:
@@ -134,7 +143,7 @@ def _copy(campaign: Campaign) -> Copy[Any]:
 
 
 def _kept(key: str, part: Any) -> tuple[str, Any]:
-    """What becomes of the version that was not chosen."""
+    """The key and the part under which the losing side of a conflict is kept."""
     match part:
         case Line():
             return SET_ASIDE + part.fingerprint, part

@@ -1,7 +1,7 @@
-"""A campaign taken apart into the things that merge separately, and put together again.
+"""Splits a campaign into the parts that merge separately, and puts it together again.
 
-Play is one part. So is each sheet, house rule and note, though a `Campaign` has them in its table
-and its journal.
+Play is one part. So is each sheet, house rule and note, though a `Campaign` keeps those in its
+table and its journal.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -40,11 +40,11 @@ HERO, NOTE = "hero:", "note:"
 REVEALED = "revealed:"
 FIGHTS, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
 Parts = Mapping[str, Any]
-_STEPS_FOR_A_KEPT_ROUND = 30
+_WEIGHT_OF_A_FINISHED_ROUND = 30
 
 
 class Line(NamedTuple):
-    """A line of play with its whole history."""
+    """One history of play: the table, the journal's facts and the retired heroes."""
 
     fingerprint: str  # its `play_id`
     play: Play
@@ -53,15 +53,16 @@ class Line(NamedTuple):
 
     @property
     def progress(self) -> tuple[int, int]:
-        """Greater for the line that was played further.
+        """A sort key that is greater for the line that was played further.
 
-        A fight that the party has moved on from counts extra, since a try-out seldom ends so.
+        Rounds of finished fights count extra, since a GM who is only trying things out seldom
+        finishes one.
         """
         rounds = sum(max(0, entry.rounds - 1) for entry in self.journal)
-        return self.play.steps + _STEPS_FOR_A_KEPT_ROUND * rounds, self.play.table.now
+        return self.play.steps + _WEIGHT_OF_A_FINISHED_ROUND * rounds, self.play.table.now
 
     def leads_to(self, other: "Line") -> bool:
-        """Whether the other is this line, played on."""
+        """Whether `other` is a continuation of this line."""
         return bool(self.play.runs) and self.play.runs[-1] in other.play.runs[:-1]
 
     def shared_with(self, other: "Line") -> int:
@@ -71,7 +72,7 @@ class Line(NamedTuple):
 
 
 class Note(NamedTuple):
-    """The GM's words on an entry, and where they go if that entry is not in the journal."""
+    """The GM's notes on a journal entry. `at` and `number` place them if the entry is missing."""
 
     text: str
     at: int
@@ -83,7 +84,7 @@ class Note(NamedTuple):
 
 
 class Revealed(NamedTuple):
-    """That the recap names a fight. Any two are alike, so they never conflict."""
+    """A mark that the recap may name a fight. All have one fingerprint, so they never conflict."""
 
     name: str
     fingerprint: str = "revealed"
@@ -96,6 +97,7 @@ def line_of(campaign: Campaign) -> Line:
 
 
 def taken_apart(campaign: Campaign) -> dict[str, Any]:
+    """The campaign's parts for merging, by key."""
     line = line_of(campaign)
     parts: dict[str, Any] = {FORMAT: "3", NAME: campaign.name, PLAY: line}
     rules = house_rules.taken_apart(campaign.table.rules, {v.part for v in campaign.versions})
@@ -121,7 +123,7 @@ def _sheets(campaign: Campaign) -> Iterator[Written]:
 
 
 def _written_sheet(key: str, hero: Creature, rules: Rules) -> Written:
-    """Listed gear counts by its row, so that a change to the list is no edit of the sheet."""
+    """A hero's sheet as a part. Its id ignores listed gear's figures, which follow the list."""
     sheet = hero.sheet
     usual, rows = relisted(sheet, rules, default_rules()), (*rules.weapons, *rules.armour)
     pairs: Iterable[Any] = zip(
@@ -190,15 +192,15 @@ def _with_journal_writing(campaign: Campaign, parts: Parts) -> Campaign:
     return campaign._replace(play=play, journal=in_order(journal))
 
 
-class _Merciful(CalmDice):
-    """Nobody is asked during a merge, so a hero whom a new sheet or rule would kill survives."""
+class _SparingDice(CalmDice):
+    """Dice for a merge, where nobody is asked. A hero whom a new sheet or rule would kill lives."""
 
     def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
         return options[-1]
 
 
 def _after(campaign: Campaign, command: Command) -> Campaign:
-    return recording.after_writing(campaign, apply(campaign.table, command, _Merciful())[0])
+    return recording.after_writing(campaign, apply(campaign.table, command, _SparingDice())[0])
 
 
 def _with_sheets(campaign: Campaign, sheets: Mapping[str, Written]) -> Campaign:
@@ -229,7 +231,7 @@ def _with_sheet(campaign: Campaign, key: str, written: Written) -> Campaign:
     if not who:
         if sheet.side != "party":
             return campaign
-        who = _traveller_called(play, sheet.name) or table.last_id + 1
+        who = _companion_called(play, sheet.name) or table.last_id + 1
         heroes = (*play.heroes, HeroKey(who, key))
         campaign = campaign._replace(play=play._replace(heroes=heroes, frozen_id=play_id(campaign)))
     if who > table.last_id:
@@ -238,21 +240,21 @@ def _with_sheet(campaign: Campaign, key: str, written: Written) -> Campaign:
         # The other device has accepted this sheet, so it is taken even if an edit would not be.
         with suppress(Refusal):
             edit = EditCreature(who, sheet._replace(name=table.creature(who).name))
-            table, _ = apply(table, edit, _Merciful())
+            table, _ = apply(table, edit, _SparingDice())
     hero = refitted(table.creature(who), sheet, table.rules)
     return recording.after_writing(campaign, _changed(table, hero))
 
 
 def _with_newcomer(table: Encounter, add: AddCreatures) -> Encounter:
-    """A fight that is under way goes on without them."""
-    after, _ = apply(table, add, _Merciful())
+    """Add a hero to the table. If a fight is under way, they sit it out."""
+    after, _ = apply(table, add, _SparingDice())
     if table.over or not table.begun:
         return after
     newcomer = after.creature(table.last_id + 1)._replace(sitting_out=True)
     return table._replace(creatures=(*table.creatures, newcomer), last_id=after.last_id)
 
 
-def _traveller_called(play: Play, name: str) -> int:
+def _companion_called(play: Play, name: str) -> int:
     """A prisoner or bystander of this name, whom the other copy has taken into the party."""
     free = {*play.prisoners, *play.bystanders} - {hero.id for hero in play.heroes}
     return next((c.id for c in play.table.creatures if c.id in free and c.name == name), 0)

@@ -29,7 +29,7 @@ def empty_like(table: Encounter, name: str) -> Encounter:
 
 
 def adapted(stored: Encounter, table: Encounter) -> Encounter:
-    """Under the table's rules and clock. Under another damage model everyone is unhurt."""
+    """A stored encounter under the table's rules and clock. A change of model clears all harm."""
     if stored.model != table.model:
         stored, _ = apply(stored, SetModel(table.model), Answers())
     return apply(under_rules(stored, table.rules), SetTime(table.now), Answers())[0]
@@ -68,7 +68,7 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
 
 
 def _filled(fight: PreparedFight, party: list[Creature]) -> defaultdict[int, list[Creature]]:
-    """The heroes before each foe. Any without a place follow the last one, or else go first."""
+    """The heroes who go before each foe, by its id. Any without a place follow the last place."""
     known = {place.hero for place in fight.places}
     own = {hero.id: hero for hero in party if hero.id in known}
     others = iter([hero for hero in party if hero.id not in known])
@@ -100,6 +100,7 @@ def prepared_from(encounter: Encounter, fight: str) -> PreparedFight:
 
 
 def for_any_party(fight: PreparedFight) -> PreparedFight:
+    """The fight without its ties to one campaign's heroes, so that another can use it."""
     places = tuple(PartyPlace(place.before) for place in fight.places)
     return fight._replace(places=places, number=0, sitting_out=(), heroes=())
 
@@ -107,7 +108,7 @@ def for_any_party(fight: PreparedFight) -> PreparedFight:
 def undrafted(
     fight: PreparedFight, encounter: Encounter, heroes: Collection[int], last_id: int
 ) -> PreparedFight:
-    """The fight as an encounter has it, whose foes and allies were numbered on from `last_id`."""
+    """Store an edited draft in its fight. The draft numbers its foes and allies after `last_id`."""
     places, before = [], 0
     for creature in reversed(encounter.creatures):
         if creature.id in heroes:

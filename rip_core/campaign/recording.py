@@ -1,4 +1,4 @@
-"""Keeping a campaign's record of play in step with its table, and turning the journal's pages."""
+"""Keeps a campaign's record of play up to date with its table, and opens new journal entries."""
 
 from collections.abc import Container, Iterable, Sequence
 from itertools import count
@@ -48,6 +48,7 @@ def note_entry(entry: str, notes: str, at: int, number: int) -> JournalEntry:
 
 
 def first_play(table: Encounter, *, fighting: bool) -> Play:
+    """The record of play for a new campaign with this table."""
     entry = _blank_entry(digest(table.name), table, 1, fighting=fighting)
     play = Play(table, entry, table.last_id + 1 if fighting else 0)
     return play._replace(heroes=hero_keys(play, ()), began=standings(play))
@@ -66,11 +67,11 @@ def next_entry(campaign: Campaign, play: Play, *, fighting: bool, fight: str = "
     notes = "".join(other.notes for other in journal if other.id == new)
     play = play._replace(entry=entry._replace(fight=fight, notes=notes), began=standings(play))
     journal = tuple(other for other in journal if other.id != new)
-    return campaign._replace(play=_stepped(play), journal=journal)
+    return campaign._replace(play=_with_command_counted(play), journal=journal)
 
 
 def before_resting(campaign: Campaign, seconds: int) -> Campaign:
-    """Harm between fights, as from a trap, gets an entry of its own before a rest can heal it."""
+    """Close the open entry if it holds harm, as from a trap, so that a rest cannot erase that."""
     if campaign.in_fight or seconds < HOUR:
         return campaign
     entry = campaign.play.entry_so_far()
@@ -82,17 +83,17 @@ def before_resting(campaign: Campaign, seconds: int) -> Campaign:
 
 def _blank_entry(entry: str, table: Encounter, number: int, *, fighting: bool) -> JournalEntry:
     blank = JournalEntry(entry, REST, "rest", table.now, table.now, number=number)
-    return _in_step(blank._replace(kind="fight") if fighting else blank, table)
+    return _dated(blank._replace(kind="fight") if fighting else blank, table)
 
 
-def _in_step(entry: JournalEntry, table: Encounter) -> JournalEntry:
+def _dated(entry: JournalEntry, table: Encounter) -> JournalEntry:
     if entry.kind == "fight":
         entry = entry._replace(name=table.name, name_shown=table.name_shown, rounds=table.round)
     return entry._replace(end=table.now)
 
 
 def standings(play: Play) -> tuple[Standing, ...]:
-    """How everyone stands, but for the unhurt strangers."""
+    """The standing of each creature on the table. Those with the default standing are left out."""
     found = (
         standing(play.table, c)._replace(in_party=play.is_hero(c), prisoner=c.id in play.prisoners)
         for c in play.table.creatures
@@ -111,28 +112,28 @@ def hero_keys(play: Play, retired: Iterable[str]) -> tuple[HeroKey, ...]:
 
 
 def new_key(name: str, taken: Container[str]) -> str:
-    """It comes from the name, so the same hero added on two devices is one hero."""
+    """An unused key for a hero. It comes from the name, so two devices give one hero one key."""
     return next(key for at in count() if (key := digest(name_key(name), at)) not in taken)
 
 
 def after_play(campaign: Campaign, table: Encounter, events: Sequence[Event] = ()) -> Campaign:
     """The campaign once a command of play has led to this table."""
-    return campaign._replace(play=_stepped(_followed(campaign, table, events)))
+    return campaign._replace(play=_with_command_counted(_with_table(campaign, table, events)))
 
 
 def after_writing(campaign: Campaign, table: Encounter) -> Campaign:
     """The campaign once a sheet, the house rules or the list of heroes has been edited."""
     if table == campaign.table:
         return campaign
-    play = _followed(campaign, table, ())
+    play = _with_table(campaign, table, ())
     return campaign._replace(play=play._replace(frozen_id=play_id(campaign)))
 
 
-def _stepped(play: Play) -> Play:
+def _with_command_counted(play: Play) -> Play:
     return play._replace(steps=play.steps + 1, frozen_id="")
 
 
-def _followed(campaign: Campaign, table: Encounter, events: Sequence[Event]) -> Play:
+def _with_table(campaign: Campaign, table: Encounter, events: Sequence[Event]) -> Play:
     before = campaign.play
     play = _with_roles(before, table)
     play = play._replace(heroes=hero_keys(play, [hero.key for hero in campaign.retired]))
@@ -147,7 +148,7 @@ def _followed(campaign: Campaign, table: Encounter, events: Sequence[Event]) -> 
             entry = entry._replace(start=table.now, clock_moved=0)
     if table.model != before.table.model:  # every body starts afresh, which is no healing
         play = play._replace(began=tuple(map(_unhurt, play.began)))
-    return play._replace(entry=_in_step(entry, table))
+    return play._replace(entry=_dated(entry, table))
 
 
 def _unhurt(was: Standing) -> Standing:
@@ -155,7 +156,7 @@ def _unhurt(was: Standing) -> Standing:
 
 
 def _with_roles(before: Play, table: Encounter) -> Play:
-    """Prisoners are alive, allies are on the party's side, and bystanders are not."""
+    """The play with a new table, and its lists of prisoners, bystanders and allies updated."""
     others = {c.id: c for c in table.creatures if c.sheet.side != "party"}
     were_others = {c.id for c in before.table.creatures if c.sheet.side != "party"}
     # A prisoner whose death is taken back is a prisoner again.
@@ -176,7 +177,7 @@ def _with_roles(before: Play, table: Encounter) -> Play:
 
 
 def _with_new_heroes(before: Play, play: Play) -> Play:
-    """A hero's story starts as they join, and one who comes straight back has never left."""
+    """Record how each new hero stands on joining. A hero who comes straight back never left."""
     known = {creature.id for creature in before.table.creatures if before.is_hero(creature)}
     began, happenings = {was.id: was for was in play.began}, play.entry.happenings
     for hero in play.table.creatures:
@@ -191,7 +192,7 @@ def _with_new_heroes(before: Play, play: Play) -> Play:
 
 
 def _with_departures(before: Play, play: Play) -> Play:
-    """Keep in the entry what the table is about to forget: who has gone, and which heroes ran."""
+    """Store in the entry what the table no longer shows: who has gone, and which heroes fled."""
     table, entry = before.table, play.entry
     here = {creature.id for creature in play.table.creatures}
     gone = [creature for creature in table.creatures if creature.id not in here]
@@ -204,8 +205,8 @@ def _with_departures(before: Play, play: Play) -> Play:
     left = [c for c in gone if c.id in in_party and before.is_hero(c)]
     happenings = (
         *entry.happenings,
-        *(happening for happening in before.what_befell(gone) if happening.kind != "joined"),
-        *(happening for happening in before.what_befell(ran) if happening.kind == "fled"),
+        *(happening for happening in before.happenings_of(gone) if happening.kind != "joined"),
+        *(happening for happening in before.happenings_of(ran) if happening.kind == "fled"),
         *with_players_names(
             table, (Happening("retired", c.id, c.name, secret=c.hidden) for c in left)
         ),

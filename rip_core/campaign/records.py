@@ -34,7 +34,7 @@ Ids = Annotated[tuple[Id, ...], Length(MAX_CREATURES)]
 
 
 class HeroKey(NamedTuple):
-    """What names a hero on every device, whatever id and name they have there."""
+    """Links a hero's id on this device to the key that names the hero on every device."""
 
     id: Id
     key: Code
@@ -51,9 +51,10 @@ class PartyPlace(NamedTuple):
 
 
 class PreparedFight(NamedTuple):
-    """`foes` has no heroes: any of the party's side are allies who come with this fight.
+    """A fight that is set up in advance, without the party.
 
-    It keeps the model and rules that it was last edited under.
+    Any creatures in `foes` on the party's side are allies who come with the fight. It keeps the
+    model and rules that it was last edited under.
     """
 
     id: Code
@@ -84,7 +85,7 @@ class PreparedFight(NamedTuple):
 
 
 class Member(NamedTuple):
-    """A creature, or a run of them whose ids and numbers both count up from its own."""
+    """The id and name of a creature that has left the table, or of a run such as Orc 1 to Orc 9."""
 
     id: Id
     name: Name
@@ -97,9 +98,10 @@ class Member(NamedTuple):
 
 
 class JournalEntry(NamedTuple):
-    """The GM writes `notes` and `name_revealed`, and the rest is fact.
+    """One fight, rest or note in the journal.
 
-    An entry of the kind "note" has no facts.
+    The GM writes `notes` and `name_revealed`. The rest is recorded from play, and a note has none
+    of it.
     """
 
     id: Code
@@ -115,7 +117,7 @@ class JournalEntry(NamedTuple):
     number: Count = 0
     name_shown: bool = False  # whether the players saw the fight's name at the table
     name_revealed: bool = False  # whether the recap gives it all the same
-    clock_moved: Moment = 0  # by setting it, in which no time passes
+    clock_moved: Moment = 0  # how far `SetTime` moved the clock, in which no time passed
 
     @property
     def seconds(self) -> int:
@@ -142,15 +144,15 @@ class Play(NamedTuple):
     allies: Ids = ()  # on the party's side for this fight alone
     heroes: HeroKeys = ()
     began: Annotated[tuple[Standing, ...], Length(2 * MAX_CREATURES)] = ()  # as `entry` opened
-    steps: Count = 0  # the commands of play that led here
-    frozen_id: Label = ""  # the `play_id`, from the time that writing first changed the table
-    runs: Annotated[tuple[Code, ...], Length(200)] = ()  # storage's mark of whose log this is
+    steps: Count = 0  # how many commands of play led here
+    frozen_id: Label = ""  # the `play_id`, kept from before an edit of a sheet or the rules
+    runs: Annotated[tuple[Code, ...], Length(200)] = ()  # ids by which storage ties a log to it
 
     def is_hero(self, creature: Creature) -> bool:
         return creature.sheet.side == "party" and creature.id not in self.allies
 
-    def what_befell(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
-        """What has befallen these creatures of the table since the entry opened."""
+    def happenings_of(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
+        """What has happened to these creatures of the table since the entry opened."""
         return with_players_names(self.table, self._changes(creatures))
 
     def _changes(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
@@ -169,11 +171,13 @@ class Play(NamedTuple):
 
     def entry_so_far(self) -> JournalEntry:
         """The open entry, as it would read if it ended now."""
-        derived = self.what_befell(self.table.creatures)
+        derived = self.happenings_of(self.table.creatures)
         return self.entry._replace(happenings=grouped((*self.entry.happenings, *derived)))
 
 
 class RetiredHero(NamedTuple):
+    """A hero who has left the party, and can rejoin it."""
+
     id: Code
     alone: Encounter  # the hero, with the clock, model and rules of the day they left
     number: Count = 0
@@ -190,7 +194,7 @@ class SetAside(NamedTuple):
     id: Code  # its `play_id`
     play: Play
     number: Count = 0
-    shared: Count = 0  # how many of the campaign's first entries of fact are its own too
+    shared: Count = 0  # how many of the campaign's first fights and rests are its own too
     journal: Annotated[tuple[JournalEntry, ...], Length(MAX_PARTS)] = ()  # those that follow them
     retired: tuple[RetiredHero, ...] = ()
 
@@ -211,7 +215,7 @@ class Written(NamedTuple):
 
 
 class Version(NamedTuple):
-    """What a part held when it was last sent or merged, and the states that it supersedes."""
+    """A part's fingerprint when it was last sent or merged, and the stamps of its history."""
 
     part: Label
     digest: Label  # empty once it is deleted
@@ -219,6 +223,8 @@ class Version(NamedTuple):
 
 
 class Campaign(NamedTuple):
+    """A party's table, with its prepared fights, its journal and what merges have kept."""
+
     id: Code
     name: Name
     play: Play
@@ -239,7 +245,7 @@ class Campaign(NamedTuple):
 
     @property
     def in_fight(self) -> bool:
-        """True in the aftermath too, until the party moves on."""
+        """Whether a fight is on the table. It stays there after it ends, until `LeaveFight`."""
         return self.play.entry.kind == "fight"
 
     @property
@@ -271,7 +277,7 @@ class Campaign(NamedTuple):
         return sum(entry.fight == fight for entry in (*self.journal, self.play.entry))
 
     def cast(self) -> dict[int, str]:
-        """The name of everyone who has been at the table, by an id that is never used again."""
+        """The name of every creature that has been on the table, by id."""
         names: dict[int, str] = {}
         for entry in (*self.journal, self.play.entry):
             for member in entry.left_behind:
@@ -294,14 +300,14 @@ LISTS: dict[str, type] = {
 
 
 def play_id(campaign: Campaign) -> str:
-    """Names the state of play. Every command of play changes it, and no writing does."""
+    """An id for the state of play. Editing a sheet, a house rule or a note does not change it."""
     play = campaign.play
     unwritten = play._replace(entry=play.entry.facts_only(), runs=())
     return play.frozen_id or digest(unwritten, *_formed_mobs(play.table))
 
 
 def _formed_mobs(encounter: Encounter) -> list[str]:
-    """Who is in each mob that the GM has formed, and which so has an id of its own."""
+    """The members of each mob that the GM formed by hand, for a digest, which ignores mobs."""
     ids = {0, *(creature.id for creature in encounter.creatures)}
     return [f"{c.id} in {c.mob}" for c in encounter.creatures if c.mob not in ids]
 
@@ -323,6 +329,7 @@ def find(parts: Iterable[Numbered], wanted: str, noun: str) -> Numbered:
 
 
 def added(parts: tuple[Numbered, ...], new: Numbered) -> tuple[Numbered, ...]:
+    """The records with a new one at the end, numbered after the last."""
     check_room(parts)
     last: tuple[Numbered, ...] = (new._replace(number=parts[-1].number + 1 if parts else 1),)
     return parts + last
@@ -337,7 +344,7 @@ def without(parts: tuple[Numbered, ...], gone: Numbered) -> tuple[Numbered, ...]
 
 
 def digest(*contents: object) -> str:
-    """The same on every device for the same records, so it can serve as an id."""
+    """A short hash of records. It is the same on every device, so it can serve as an id."""
     text = without_ids(json.dumps([write(part) for part in contents]))
     # Format 2 recorded no mobs, and its digests must still match. See `_formed_mobs`.
     text = re.sub(r', "mob": \d+', "", text)

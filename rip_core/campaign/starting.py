@@ -21,6 +21,7 @@ def new_campaign(
     rules: Rules | None = None,
     party: Iterable[Sheet] = (),
 ) -> Campaign:
+    """A campaign with this party and no fights. `campaign` is its id."""
     table = new_encounter(name, model, rules)
     for sheet in party:
         table, _ = apply(table, AddCreatures(sheet._replace(side="party")), Answers())

@@ -1,4 +1,4 @@
-"""A caller's arguments, made ready for the rules: ids for names, and no misspelt modifier."""
+"""Prepares a command's arguments: turns creatures' names into ids, and checks modifiers' names."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -15,7 +15,7 @@ from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import Flips, Who
 
 R = TypeVar("R", bound=BaseCommand | Job | Care)
-# One that does not apply is let through, since a wound can heal while a roll is half done.
+# A modifier that does not apply is accepted, since a wound can heal while a roll is half done.
 _PENALTIES = [penalty for model in MODELS.values() for penalty in model.penalties]
 _MODIFIERS = frozenset((*MODIFIERS, *_PENALTIES, *(GUARD + penalty for penalty in _PENALTIES)))
 _REQUIRED = object()
@@ -40,14 +40,14 @@ def understood(encounter: Encounter, record: R) -> R:
 
 
 def _reader(annotation: Any) -> Reader | None:
+    """The function that prepares a field of this type, or None if it needs none."""
     if annotation is Who:
         return _id
     if annotation is Flips:
         return _flips
     if annotation is Job or (type(annotation) is UnionType and _is_record(annotation.__args__[0])):
         return _record
-    # `typing`'s own helpers would take longer than the whole of a first question about odds.
-    inner = getattr(annotation, "__origin__", None)
+    inner = getattr(annotation, "__origin__", None)  # the tuple in Annotated[tuple[…], Length(…)]
     if type(inner) is GenericAlias and (reader := _reader(inner.__args__[0])):
         return partial(_each, reader)
     return None
@@ -67,7 +67,7 @@ def _record(encounter: Encounter, value: Any) -> object:
 
 
 def _each(reader: Reader, encounter: Encounter, values: object) -> object:
-    return tuple([reader(encounter, value) for value in _listed(values)])
+    return tuple(reader(encounter, value) for value in _listed(values))
 
 
 def _flips(_encounter: Encounter, flips: object) -> object:

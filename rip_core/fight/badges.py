@@ -1,4 +1,4 @@
-"""Conditions at a glance: what each is called, and what is left of it."""
+"""Conditions as short labels: each one's name, and how long it has left."""
 
 from typing import NamedTuple
 

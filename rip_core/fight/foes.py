@@ -1,4 +1,4 @@
-"""The ready foes. Each is kept as a stat line, and read only when its sheet is wanted."""
+"""The bestiary. Each foe is kept as a stat line, and parsed only when its sheet is needed."""
 
 from functools import cache
 from typing import NamedTuple
@@ -16,6 +16,8 @@ STARTERS = (
 
 
 class Foe(NamedTuple):
+    """One entry of the bestiary."""
+
     name: str
     kind: str
     emblem: str
@@ -49,7 +51,7 @@ def foe_kinds() -> tuple[str, ...]:
 
 
 def find_foes(search: str = "", kind: str = "") -> tuple[Foe, ...]:
-    """The foes of a kind that mention every word of a search, those named so first."""
+    """The foes of a kind that mention every word of a search. Matches by name come first."""
     found = [
         foe
         for foe in bestiary()
@@ -76,4 +78,5 @@ def is_old_starter(sheet: object) -> bool:
 
 
 def ready_foes() -> tuple[Sheet, ...]:
+    """The sheet of every foe in the bestiary."""
     return tuple(foe.sheet for foe in bestiary())

@@ -23,7 +23,7 @@ class Mob(NamedTuple):
 
 
 class MoraleCall(NamedTuple):
-    """A test that is on offer."""
+    """A morale test that the GM should be offered, with its cause."""
 
     mob: Mob
     cause: int
@@ -62,7 +62,7 @@ def mobs(creatures: Iterable[Creature]) -> list[Mob]:
 
 
 def mob_of(creatures: Sequence[Creature], who: Creature) -> Mob:
-    """A creature that is in no mob makes one by itself."""
+    """A creature's mob or, if it is in none, a mob of it alone."""
     return next((m for m in mobs(creatures) if who.id in m.members), Mob(who.name, (who.id,)))
 
 
@@ -86,7 +86,7 @@ def acting_together(encounter: Encounter, mob: Mob) -> tuple[int, ...]:
 
 
 def pick_member(encounter: Encounter, members: Iterable[int | str]) -> int:
-    """Whom an attack on a mob means: one still fighting, in sight, and hurt if any is."""
+    """The member to aim an attack on a mob at: still fighting, in sight, and hurt if any is."""
 
     def unlikeliness(creature: Creature) -> tuple[bool, ...]:
         status = encounter.status_of(creature)
@@ -116,7 +116,7 @@ def calls(
     creatures: Mapping[int, Creature],
     able: set[int],
 ) -> Iterator[MoraleCall]:
-    """Each cause that a mob has yet to meet."""
+    """A call for each cause of morale that a mob has not yet been tested for."""
     fallen = [
         creatures[who]
         for who in important

@@ -1,4 +1,4 @@
-"""Changing an earlier die: the steps since are played again with the dice that they had."""
+"""Changes an earlier die, by playing the later commands again with the dice that they had."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 
 class Replayed(NamedTuple):
-    """What has become of a step. A "passed" one is a turn that nobody had played, ended unused."""
+    """The result of replaying a step. A "passed" one is a new turn, which was ended unused."""
 
     step: Step  # with the answers that it now takes; a passed turn has the next step's id
     fate: Literal["same", "different", "dropped", "passed"]
@@ -39,14 +39,14 @@ class Replayed(NamedTuple):
 
 
 class Need(NamedTuple):
-    """A die or a ruling that a step never had."""
+    """A die or a ruling that the replay needs, and the original step never asked for."""
 
     step: int
     question: Question
 
 
 class Revision(NamedTuple):
-    """With a `need`, it goes only as far as the step before."""
+    """The result of a replay. With a `need`, it stops at the step before that one."""
 
     encounter: Encounter
     steps: tuple[Replayed, ...]
@@ -54,7 +54,7 @@ class Revision(NamedTuple):
 
 
 class _OldDice(Answers):
-    """An answer serves only the question that it was given for, and only if it still fits."""
+    """Answers from the changes, or else from the original step wherever those still fit."""
 
     def __init__(
         self, old: Given, changed: Given, rng: Rng | None, rolls: Callable[[Question], bool]
@@ -146,12 +146,12 @@ def _uses_turn(old: Encounter, command: object) -> bool:
 
 
 def _plays_a_side(command: object) -> bool:
-    """A caller's own command, such as the foes' turns, plays on from whoever is acting."""
+    """Whether it is a caller's own command, such as the foes' turns, which plays a whole side."""
     return not isinstance(command, c.Command)
 
 
 def _owners(old: Encounter, command: object) -> set[int]:
-    """Those on whose turn a command still means what it did."""
+    """The creatures on whose turn a command still means what it did."""
     if isinstance(command, c.Volley):
         return {old.creature(who).id for who in command.attackers}
     if isinstance(command, c.PassTurns | c.Together):
@@ -163,7 +163,7 @@ def _owners(old: Encounter, command: object) -> set[int]:
 
 
 def _must_wait(old: Encounter, new: Encounter, command: object) -> bool:
-    """Whether someone has a turn that it did not have, ahead of this command's."""
+    """Whether the replay has given someone a new turn, which comes before this command's."""
     if new.over or not _uses_turn(old, command):
         return False
     owners = _owners(old, command)
@@ -172,6 +172,7 @@ def _must_wait(old: Encounter, new: Encounter, command: object) -> bool:
 
 
 def _check_sense(old: Encounter, new: Encounter, command: object) -> None:
+    """Refuse a command that has lost its turn, or whose creatures can no longer act."""
     if _uses_turn(old, command) and not (
         new.round == old.round and new.acting in _owners(old, command)
     ):
@@ -189,7 +190,7 @@ def _check_sense(old: Encounter, new: Encounter, command: object) -> None:
 
 
 def _check_items(old: Encounter, new: Encounter, command: object) -> None:
-    """Wounds are numbered as they come, so an old number may now be another wound's."""
+    """Refuse a command whose wound or affliction id now belongs to a different one."""
     named = [(job.patient, job.item) for job in command.jobs] if isinstance(command, c.Aid) else []
     if isinstance(command, Override):
         named = [(command.who, getattr(command, "wound", 0) or getattr(command, "affliction", 0))]
@@ -199,7 +200,7 @@ def _check_items(old: Encounter, new: Encounter, command: object) -> None:
 
 
 def _marks(encounter: Encounter, who: int, item: int) -> list[object]:
-    """What tells a wound or an affliction from another, however grave it is."""
+    """The fields that identify a wound or an affliction, whatever its severity."""
     body = encounter.creature(who).body
     items = (*getattr(body, "wounds", ()), *getattr(body, "afflictions", ()))
     fields = ("place", "source", "kind", "name")

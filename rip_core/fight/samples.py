@@ -32,7 +32,7 @@ def sample(model: ModelId = "rip", rules: Rules | None = None) -> Encounter:
 
 
 def peopled(encounter: Encounter, entries: list[dict[str, Any]]) -> Encounter:
-    """With creatures as the data files list them."""
+    """The encounter with creatures added from entries in the data files."""
     for entry in entries:
         encounter, _ = apply(
             encounter, AddCreatures(_sheet(entry), entry.get("count", 1)), Answers()

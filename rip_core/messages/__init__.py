@@ -1,4 +1,4 @@
-"""Every sentence that an event can say, by its kind and outcome, and in `reasons` why.
+"""The sentence for each kind and outcome of event. `reasons` has the lines that explain them.
 
 A damage model keeps its own in the `messages.py` of its folder.
 """

@@ -28,7 +28,7 @@ def as_message(entry: Message | str) -> Message:
 
 
 def combined(*catalogues: Catalogue) -> Catalogue:
-    """Catalogues may share a kind, but each outcome has one sentence."""
+    """Merge catalogues. They may share a kind, but not an outcome of it."""
     whole: dict[str, dict[str, Message | str]] = {}
     for catalogue in catalogues:
         for kind, outcomes in catalogue.items():

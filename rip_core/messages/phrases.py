@@ -42,11 +42,12 @@ def _pieces(message: str) -> tuple[tuple[str, str | None, Callable[[Any], str]],
 
 
 def filled(message: str, values: Mapping[str, object]) -> str:
+    """The message with each `{blank}` replaced by its value."""
     return "".join(
         [text + form(values[blank]) if blank else text for text, blank, form in _pieces(message)]
     )
 
 
 def doing(activity: str, name: str) -> str:
-    """A continuous action, to follow "starts" or "stops". Other work is in the GM's words."""
+    """A continuous action in words, such as "loading the bow", to follow "starts" or "stops"."""
     return _ACTIVITIES[activity].format(name).strip() if activity in _ACTIVITIES else name

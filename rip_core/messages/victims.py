@@ -23,6 +23,8 @@ TonedText = tuple[str, str]  # words, and their tone if they are stressed
 
 
 class Victim(NamedTuple):
+    """All that a run of attacks did to one creature."""
+
     who: int
     name: str
     parts: tuple[TonedText, ...]  # to read aloud
@@ -35,7 +37,7 @@ class Victim(NamedTuple):
 
     @property
     def aside(self) -> str:
-        """For the GM alone: the figures, and what cannot be seen, such as a poison."""
+        """The text for the GM alone: the figures, and what cannot be seen, such as a poison."""
         said = [
             words
             for attack in self.attacks
@@ -49,7 +51,7 @@ class Victim(NamedTuple):
 
     @property
     def counted(self) -> str:
-        """Such as "4 arrows". Harm from no attack is not counted."""
+        """The number of attacks in words, such as "4 arrows". Other harm is not counted."""
         blows = [attack[0] for attack in self.attacks if attack[0].kind != "harm"]
         return plural(len(blows), _common_noun(blows)) if blows else ""
 
@@ -67,7 +69,7 @@ class Summary(NamedTuple):
 
 
 def by_victim(events: Iterable[Event]) -> Summary:
-    """Any run of events will do, such as those of a volley that is half done."""
+    """Group events by the creature attacked. They may be those of a half-finished command."""
     attacks: dict[int, list[list[Event]]] = {}
     latest: list[Event] = []
     rest, powers = [], set()
@@ -88,9 +90,9 @@ def by_victim(events: Iterable[Event]) -> Summary:
             latest.append(event)
         else:
             rest.append(event)
-    named = _to_name([attack[0] for suffered in attacks.values() for attack in suffered])
+    named = _attacker_names([attack[0] for suffered in attacks.values() for attack in suffered])
     victims = [_victim(who, suffered, powers, named) for who, suffered in attacks.items()]
-    victims.sort(key=_plight, reverse=True)
+    victims.sort(key=_how_badly_hit, reverse=True)
     return Summary(tuple(victims), tuple(rest))
 
 
@@ -99,7 +101,7 @@ def _resists_rider(event: Event) -> bool:
 
 
 def gets_through(event: Event, blow: Event) -> bool:
-    """Whether it is the part of a parried blow that lands, and so has no defence of its own."""
+    """Whether an event is the damage that got through the parry in `blow`."""
     same = (event.kind, event.facts.defence, event.who) == ("hit", "parry", blow.who)
     return same and blow.outcome == "parried" and all(r.topic != "defence" for r in event.rolls)
 
@@ -109,7 +111,7 @@ def landing(attack: Sequence[Event]) -> Event:
     return attack[1] if attack[1:] and attack[1].kind == "hit" else attack[0]
 
 
-def _to_name(blows: Sequence[Event]) -> dict[str, str]:
+def _attacker_names(blows: Sequence[Event]) -> dict[str, str]:
     """What to call each attacker whose weapon is named, by its name.
 
     One of a kind goes by its name. Numbered creatures are named if they make several attacks or
@@ -149,17 +151,18 @@ def _follows(event: Event, blow: Event) -> bool:
 
 
 def is_stopped(blow: Event) -> bool:
+    """Whether a blow was a miss, or was parried, dodged or resisted."""
     return blow.kind == "attack" or (blow.kind == "power" and blow.outcome != "struck")
 
 
-def _gravity(tone: str) -> int:
+def _tone_rank(tone: str) -> int:
     return _TONES.index(tone) if tone in _TONES else -1
 
 
-def _plight(victim: Victim) -> tuple[int, int]:
-    """A blow that lands and does no harm is still worse than one that is stopped."""
+def _how_badly_hit(victim: Victim) -> tuple[int, int]:
+    """A sort key for how badly a victim fared. A harmless hit is worse than a stopped blow."""
     landed = sum(not is_stopped(landing(attack)) for attack in victim.attacks)
-    return max(_gravity(victim.tone), 0 if landed else -1), landed
+    return max(_tone_rank(victim.tone), 0 if landed else -1), landed
 
 
 def _victim(
@@ -168,11 +171,11 @@ def _victim(
     powers: set[tuple[tuple[int, ...], str]],
     named: dict[str, str],
 ) -> Victim:
-    """`powers` are the user and the name of each power that was used."""
+    """Sum up the attacks on one creature. `powers` has the user and name of each power used."""
     blows = [landing(attack) for attack in attacks]
     seen = (*_SEEN_TO_FOLLOW, "power")
     after = [event for attack in attacks for event in attack[1:] if event.kind in seen]
-    tone = max((event.tone for event in (*blows, *after)), key=_gravity)
+    tone = max((event.tone for event in (*blows, *after)), key=_tone_rank)
     said: list[list[TonedText]] = []
     by_weapon: dict[tuple[str, str], list[Event]] = {}
     for attack, blow in zip(attacks, blows, strict=True):
@@ -186,7 +189,7 @@ def _victim(
     for (attacker, _), alike in by_weapon.items():
         is_one = all(blow.facts.other == attacker for blow in alike)
         said += _blows_by_one(alike) if attacker and is_one else _blows(alike, attacker)
-    said += map(_parts, _outcome(after))
+    said += map(_parts, _consequences(after))
     parts = [part for each in said for part in ((" ", ""), *each)][1:]
     return Victim(who, blows[0].facts.who, tuple(parts), tone, tuple(map(tuple, attacks)))
 
@@ -228,6 +231,7 @@ def _weapon(blow: Event) -> str:
 
 
 def through_a_parry(hit: Event) -> list[TonedText]:
+    """The sentence for a hit that got through a parry."""
     opening = f"{hit.facts.who} parries {_weapon(hit)}, but some of the blow gets through: "
     return [(opening, ""), *_parts(hit)[1:]]
 
@@ -253,7 +257,7 @@ def _blows_by_one(blows: Sequence[Event]) -> list[list[TonedText]]:
 def _hits_by_armour(blows: Sequence[Event]) -> dict[str, list[Event]]:
     """The hits, worst first, by the armour that turned them."""
     by_armour: dict[str, list[Event]] = {}
-    for hit in sorted((b for b in blows if b.kind == "hit"), key=lambda b: -_gravity(b.tone)):
+    for hit in sorted((b for b in blows if b.kind == "hit"), key=lambda b: -_tone_rank(b.tone)):
         by_armour.setdefault(hit.facts.armour, []).append(hit)
     return by_armour
 
@@ -297,8 +301,8 @@ def _blows(blows: Sequence[Event], kind: str) -> list[list[TonedText]]:
     return said + [_parts(blow) for blow in blows if blow.kind == "harm"]
 
 
-def _outcome(after: Sequence[Event]) -> list[Event]:
-    """Of a creature that has fallen, only what it lost and how it ends up."""
+def _consequences(after: Sequence[Event]) -> list[Event]:
+    """The consequences worth telling. For one who fell, only lost limbs and the final state."""
     falls = [event for event in after if event.kind == "death" or event.outcome == "fell"]
     told = [*(event for event in after if event.kind == "part"), falls[-1]] if falls else after
     return list({event.text: event for event in told}.values())

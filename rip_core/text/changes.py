@@ -1,4 +1,4 @@
-"""What the grammar makes of a part: changes to a sheet."""
+"""The changes to a sheet that the grammar reads from one part of a stat line."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,8 +23,8 @@ class Change(NamedTuple):
     value: Any = None
     start: int = 0
     end: int = 0
-    coined: bool = False  # it holds words of the GM's own, such as a new weapon's name
-    insisted: bool = False  # in quotes, or after a word such as "skill", so it is taken as it is
+    made_up: bool = False  # it holds a made-up name, such as a new weapon's name
+    forced: bool = False  # in quotes, or after a word such as "skill", so it is not checked
 
 
 Changes = list[Change]

@@ -8,9 +8,9 @@ from rip_core.text.tables import header_in, is_table
 
 
 def mended(text: str, mark: Mark, replacement: str) -> str:
-    """With a marked part replaced or dropped. A table keeps its commas, which are its columns."""
+    """The text with the marked words replaced, or removed if `replacement` is empty."""
     before, after = text[: mark.start], text[mark.end :]
-    if not replacement and not is_table(text):
+    if not replacement and not is_table(text):  # a table's commas are its columns
         before, after = before.rstrip("*_`"), after.lstrip("*_`")  # its emphasis goes with it
         if re.match(" *[,;]", after):
             after = after.lstrip(" ")[1:].lstrip(" ")
@@ -20,7 +20,7 @@ def mended(text: str, mark: Mark, replacement: str) -> str:
 
 
 def with_another(text: str, line: str) -> str:
-    """With a line added or, if it is there already, its count raised."""
+    """The text with a line added or, if that line is there already, with its count raised."""
     header = header_in(Source(text).text)
     same = re.search(rf"(?m)^{re.escape(line)}(?: ×(\d{{1,3}}))?$", text)
     if same and ":" not in line and header is None:

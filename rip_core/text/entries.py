@@ -24,7 +24,7 @@ from rip_core.text.marks import (
 from rip_core.text.names import UNNAMED, Name, read_name
 from rip_core.text.parts import TextPart
 from rip_core.text.passages import Passage, Passages
-from rip_core.text.rows import MOST_PARTS, TextRow, is_custom, with_commas_mended
+from rip_core.text.rows import MOST_PARTS, TextRow, is_custom, rejoined
 from rip_core.text.sheets import build
 from rip_core.text.vocabulary import Vocabulary, default_vocabulary
 
@@ -56,6 +56,7 @@ class Entry(NamedTuple):
 
 
 def average(dice: Notation) -> int:
+    """The middle of a roll's range, rounded up."""
     return (dice.lowest + dice.highest + 1) // 2
 
 
@@ -92,7 +93,7 @@ class Reader:
         return read_name(row.name.text, known, row.copies and count_in(row.copies.text))
 
     def _count(self, name: Name, seen: Counter[str]) -> int:
-        """`seen` is how often each kind of dice has come up in this text so far."""
+        """How many creatures a name stands for. `seen` counts each dice expression so far."""
         if not isinstance(name.copies, Notation):
             return name.copies or 1
         dice = str(name.copies)
@@ -132,14 +133,14 @@ def read_line(line: str) -> Entry:
 
 
 def _is_numbered(row: TextRow, number: int) -> bool:
-    """Whether what stands before its name is this row number, as in "1: Ogre" and "2: Orc"."""
+    """Whether the count before a name is really this row number, as in "1: Ogre", "2: Orc"."""
     return (
         row.copies is not None and row.copies.text == str(number) and not is_plural(row.name.text)
     )
 
 
 def _at_most(parts: tuple[TextPart, ...]) -> tuple[TextPart, ...]:
-    """With all that is beyond `MOST_PARTS` as one part, which no rule will take."""
+    """The parts, with all beyond `MOST_PARTS` joined into one that will not be understood."""
     if len(parts) <= MOST_PARTS:
         return parts
     rest = TextPart(f"{parts[MOST_PARTS].text}, …", parts[MOST_PARTS].start, parts[-1].end)
@@ -154,10 +155,10 @@ def _read(
     vocabulary: Vocabulary,
     side: Side | None,
 ) -> Entry:
-    """A row's sheet and marks. The first of the parts is its name."""
+    """Build a row's sheet and marks. The first of the parts is its name."""
     marks = [_mark(parts[0], name.problem, vocabulary)] if name.problem else []
     said: list[tuple[TextPart, Change]] = []
-    for part in with_commas_mended(parts[1:], vocabulary):
+    for part in rejoined(parts[1:], vocabulary):
         changes = parse(part.text, vocabulary)
         if changes is None:
             marks.append(_mark(part, NOT_UNDERSTOOD, vocabulary))
@@ -194,11 +195,11 @@ def _starting_sheet(name: Name, changes: Sequence[Change], side: Side | None) ->
 
 def _mark(part: TextPart, reason: str, vocabulary: Vocabulary) -> Mark:
     text = " ".join(part.text.split()) or UNNAMED
-    suggest = partial(_meant, text, reason, vocabulary) if part.is_verbatim else str
+    suggest = partial(_suggestion_for, text, reason, vocabulary) if part.is_verbatim else str
     return Mark(text, part.start, part.end, reason, suggest)
 
 
-def _meant(text: str, reason: str, vocabulary: Vocabulary) -> str:
+def _suggestion_for(text: str, reason: str, vocabulary: Vocabulary) -> str:
     if reason == MAY_BE_COUNT:
         noun, count = find_count(text)
         return f"{count} {noun}"

@@ -108,23 +108,23 @@ def _name(words: Words, vocabulary: Vocabulary, mentions: Changes) -> Fields | N
     if field == "condition":
         return {field: _condition(name, vocabulary, mentions)}
     if field != "spends" and key(name) != "dodge":
-        mentions.append(Change("test", spelt(name), insisted=is_quoted(name)))
+        mentions.append(Change("test", spelt(name), forced=is_quoted(name)))
     return {field: spelt(name)}
 
 
 def _condition(name: str, vocabulary: Vocabulary, mentions: Changes) -> str:
-    mentions.append(Change("condition", name, insisted=is_quoted(name)))
+    mentions.append(Change("condition", name, forced=is_quoted(name)))
     return vocabulary.conditions.get(key(name)) or spelt(name, capital=True)
 
 
 def place(words: Words) -> Change | None:
-    """A place on a body. In quotes, it is taken even if this body lacks it."""
+    """Read a place on a body. One in quotes is accepted even if this body lacks it."""
     words.take("the")
-    if insisted := words.next_kind == "quoted":
+    if forced := words.next_kind == "quoted":
         found = PLACES.get(key(spelt(words.name())))
     else:
         found = words.phrase(PLACES)
-    return Change("place", found, insisted=insisted) if found else None
+    return Change("place", found, forced=forced) if found else None
 
 
 def _places(words: Words, _: Vocabulary, mentions: Changes) -> Fields | None:
@@ -162,7 +162,7 @@ def _rider(words: Words, vocabulary: Vocabulary, mentions: Changes) -> Fields | 
     if words.take("unless"):
         if not (test := words.name()):
             return None
-        mentions.append(Change("test", spelt(test), insisted=is_quoted(test)))
+        mentions.append(Change("test", spelt(test), forced=is_quoted(test)))
         rider = rider._replace(test=spelt(test))
     return {"rider": rider}
 

@@ -10,19 +10,19 @@ from rip_core.rules.name_counts import find_count, in_singular, is_plural
 from rip_core.text.changes import Change, Changes, fits
 from rip_core.text.figures import Fields, Figure, figures
 from rip_core.text.vocabulary import Vocabulary, usual_blow
-from rip_core.text.words import JOINTS, Words, is_quoted, spelt
+from rip_core.text.words import CONJUNCTIONS, Words, is_quoted, spelt
 
 Gear = Weapon | Armour | Power
 
 _LISTS = {Weapon: "weapons", Armour: "armour", Power: "powers"}
 _OF_A_POWER = {"power", "avoid", "recharge", "condition", "targets"}
-_NAME_ENDS = ("(", "or", *JOINTS)
+_NAME_ENDS = ("(", "or", *CONJUNCTIONS)
 _HIDES = re.compile(r"(?i)\b(hide|skin|scales?|shell|carapace|chitin|plating|bark|feathers)$")
 _NOT_A_NAME = re.compile(r'[:",;)]|(?<!\S)[+-]?\d+\s')
 
 
 def gear(words: Words, vocabulary: Vocabulary) -> Changes | None:
-    """A listed item, with any figures that differ, or a new one, with all of them."""
+    """Read a listed item with any figures that differ, or a new item with all its figures."""
     is_power = bool(words.take("power"))
     if is_power and not words.take(":"):
         words.at, is_power = words.at - 1, False
@@ -41,7 +41,7 @@ def gear(words: Words, vocabulary: Vocabulary) -> Changes | None:
         return None
     if said and count is None and words.take("x", "×"):
         count = words.number() or 0
-    item, coined = _starting_item(name, count, said, vocabulary, is_power=is_power)
+    item, made_up = _starting_item(name, count, said, vocabulary, is_power=is_power)
     if item is None:
         return None
     if count is not None:
@@ -52,9 +52,9 @@ def gear(words: Words, vocabulary: Vocabulary) -> Changes | None:
         if not count or (is_stock and name != label):
             return None
         item = item._replace(per_turn=count)
-    item, changes = _with_figures(item, said, is_new=coined)
+    item, changes = _with_figures(item, said, is_new=made_up)
     alone = any(figure.fields == {"per_turn": 0} for figure in said)
-    return [Change(_LISTS[type(item)], item, coined=coined, insisted=alone), *changes]
+    return [Change(_LISTS[type(item)], item, made_up=made_up, forced=alone), *changes]
 
 
 def _counted(label: str, vocabulary: Vocabulary) -> tuple[str, Any]:
@@ -101,7 +101,7 @@ def _starting_item(
 
 
 def _with_figures(item: Any, said: list[Figure], *, is_new: bool) -> tuple[Gear, Changes]:
-    """The item as its figures change it, with what they mention and those that do not fit it."""
+    """Apply the figures to an item. Also gives the names they mention, and any that do not fit."""
     listed_blows = () if _blows_of(item) == (Blow(),) else _blows_of(item)
     own_blows = 0  # given so far; they replace the listed ones
     given: set[tuple[str, int]] = set()  # each field, and the blow that it belongs to
@@ -152,7 +152,7 @@ def _with_blows(item: Gear, blows: tuple[Blow, ...]) -> Fields | None:
 
 
 def _blow(said: Fields, listed: tuple[Blow, ...]) -> Blow:
-    """A blow as said. What is left unsaid is as the item's listed blow of that kind has it."""
+    """Build a blow. Figures that are not given come from the item's listed blow of that kind."""
     kind = said.get("kind") or (listed or (Blow(),))[0].kind
     blow = usual_blow(kind, said["damage"])
     like = next((blow for blow in listed if blow.kind == kind), None)
@@ -162,7 +162,7 @@ def _blow(said: Fields, listed: tuple[Blow, ...]) -> Blow:
 
 
 def _own_fields(item: Gear, said: Fields) -> Fields | None:
-    """A figure's fields as this kind of item has them, or None if it has none such."""
+    """Translate a figure into this kind of item's fields, or None if it does not apply."""
     if "shorthand" in said:
         return {f: value for f, value in said["shorthand"].items() if f in item._fields} or None
     if "power" in said or "base" in said:

@@ -25,7 +25,7 @@ from rip_core.text.vocabulary import (
     SKILLS,
     Vocabulary,
 )
-from rip_core.text.words import JOINTS, Words, is_quoted, key, spelt
+from rip_core.text.words import CONJUNCTIONS, Words, is_quoted, key, spelt
 
 LONGEST_PART = 2_000
 _FREE_TEXT = re.compile(r"(?is)(notes?|emblem|colou?r)\s*+:\s*+(.+?)\.?")
@@ -53,26 +53,26 @@ def parse(text: str, vocabulary: Vocabulary) -> tuple[Change, ...] | None:
 
 
 def has_heading(text: str) -> bool:
-    """Whether it starts with a word and a colon as a part does, so that the word is no name."""
+    """Whether the text starts with a label such as "Weapons:", which is then not a name."""
     return bool(_LABELLED.match(text))
 
 
 def suggestion(text: str, vocabulary: Vocabulary) -> str:
-    """What a part may have been meant to say, or nothing."""
+    """The part with its likely typo corrected, or ""."""
     word, rest = re.split(r"(?=[\d(+:]|-\d)|$", text[:LONGEST_PART], maxsplit=1)
     if not (close := vocabulary.part_meant(word)) or key(close) == key(word):
         return ""
     meant = close + word[len(word.rstrip()) :] + rest
     changes = parse(meant, vocabulary)
-    return meant if changes and not any(change.coined for change in changes) else ""
+    return meant if changes and not any(change.made_up for change in changes) else ""
 
 
 def _free_text(label: str, text: str) -> Change:
     if not label.startswith("note"):
-        return Change("emblem" if label == "emblem" else "colour", spelt(text), coined=True)
+        return Change("emblem" if label == "emblem" else "colour", spelt(text), made_up=True)
     if is_quoted(text):
-        return Change("notes", spelt(text), coined=True)
-    return Change("aside", " ".join(text.split()), coined=True)
+        return Change("notes", spelt(text), made_up=True)
+    return Change("aside", " ".join(text.split()), made_up=True)
 
 
 def _under_a_heading(words: Words, vocabulary: Vocabulary) -> Changes | None:
@@ -101,21 +101,23 @@ def _clauses(words: Words, vocabulary: Vocabulary) -> Changes | None:
             alternatives += clause
         if alternatives:
             said = " ".join(words.since(first).split())
-            changes.append(Change("alternative", said, coined=any(c.coined for c in alternatives)))
+            changes.append(
+                Change("alternative", said, made_up=any(c.made_up for c in alternatives))
+            )
         if not words.next:
             return changes
-        words.take(*JOINTS)
+        words.take(*CONJUNCTIONS)
 
 
 def _clause(words: Words, vocabulary: Vocabulary) -> Changes | None:
     while words.next in FILLERS and not _starts_a_name(words, vocabulary):
         words.at += 1
     first = words.at
-    for rule in _RULES if words.has_number else _RULES_WITHOUT_NUMBERS:
+    for rule in _RULES:
         changes = rule(words, vocabulary)
         # Only a number ends a clause by itself: "large shield" is not "large, shield".
         if changes and (
-            words.next in ("", "or", *JOINTS)
+            words.next in ("", "or", *CONJUNCTIONS)
             or (words.last_kind == "number" and words.at_space and words.next_kind == "word")
         ):
             start, end = words.span(first)
@@ -129,7 +131,7 @@ def _starts_a_name(words: Words, vocabulary: Vocabulary) -> bool:
     first = words.at
     is_name = words.phrase(vocabulary.gear_by_key) is not None
     if not is_name and words.take("the"):
-        is_name = not vocabulary.gear(words.skip_until("(", *JOINTS)) and words.next == "("
+        is_name = not vocabulary.gear(words.skip_until("(", *CONJUNCTIONS)) and words.next == "("
     words.at = first
     return is_name
 
@@ -141,7 +143,7 @@ def _weak_spot(words: Words, _: Vocabulary) -> Changes | None:
     found = place(words)
     if not found or (opening == "(" and not words.take(")")):
         return None
-    return [Change("weak_spot", found.value, insisted=found.insisted)]
+    return [Change("weak_spot", found.value, forced=found.forced)]
 
 
 def _harms(words: Words, _: Vocabulary) -> Changes | None:
@@ -175,7 +177,7 @@ def _phrase(words: Words, _: Vocabulary) -> Changes | None:
 
 def _name_and_number(words: Words) -> tuple[str, str, int] | None:
     """A name as typed, a sign and a number. A hyphen that joins, as in "Melee-2", is "joined"."""
-    typed = words.name(*JOINTS)
+    typed = words.name(*CONJUNCTIONS)
     colon = words.take(":", "=")
     spaced = words.at_space
     sign = words.take("+", "-")
@@ -185,7 +187,7 @@ def _name_and_number(words: Words) -> tuple[str, str, int] | None:
     return (typed, sign, number) if typed and number is not None else None
 
 
-def _told_level(words: Words, _: Vocabulary) -> Changes | None:
+def _labelled_level(words: Words, _: Vocabulary) -> Changes | None:
     """`skill riding 2`, `attribute luck +1`, `counter fury 3` or `resists heat 4`."""
     kind = words.take("skill", "attribute", "counter", "resist", "resists")
     if not kind or not (level := _name_and_number(words)):
@@ -199,7 +201,7 @@ def _told_level(words: Words, _: Vocabulary) -> Changes | None:
         is_harm = is_quoted(typed) or name in (*DAMAGE_TYPES, *DAMAGE_CLASSES)
         return [Change("resistances", Resistance(name, signed))] if is_harm else None
     row = _skill(name, sign, number) if kind == "skill" else _attribute(name, sign, number)
-    return [row._replace(insisted=True)]
+    return [row._replace(forced=True)]
 
 
 def _skill(name: str, sign: str, number: int) -> Change:
@@ -248,13 +250,13 @@ def _new_level(words: Words, vocabulary: Vocabulary) -> Changes | None:
     typed, sign, number = level
     name = spelt(typed)
     if not is_quoted(typed) and key(name) not in vocabulary.skills:
-        # A slip such as "meele 2" must not become a skill of its own.
-        is_slip = vocabulary.part_meant(name) in LEVELS
+        # A typo such as "meele 2" must not become a skill of its own.
+        is_typo = vocabulary.part_meant(name) in LEVELS
         is_taken = any(_has_a_meaning(word, vocabulary) for word in (name, *name.split()))
-        if name.count(" ") > 1 or is_slip or is_taken:
+        if name.count(" ") > 1 or is_typo or is_taken:
             return None
     row = _attribute(name, sign, number) if sign in ("+", "-") else _skill(name, sign, number)
-    return [row._replace(coined=key(name) not in vocabulary.skills, insisted=is_quoted(typed))]
+    return [row._replace(made_up=key(name) not in vocabulary.skills, forced=is_quoted(typed))]
 
 
 def _has_a_meaning(word: str, vocabulary: Vocabulary) -> bool:
@@ -263,5 +265,4 @@ def _has_a_meaning(word: str, vocabulary: Vocabulary) -> bool:
 
 
 # The first that fits is taken.
-_RULES = (_weak_spot, _harms, _phrase, _told_level, _level, _stock, gear, _base, _new_level)
-_RULES_WITHOUT_NUMBERS = (_weak_spot, _harms, _phrase, gear, _base)
+_RULES = (_weak_spot, _harms, _phrase, _labelled_level, _level, _stock, gear, _base, _new_level)

@@ -11,15 +11,17 @@ _NOT_A_RULE = re.compile(r"[^\s=.,;:|-]")
 
 
 class Line(NamedTuple):
+    """One line of the text, whole and cut into parts."""
+
     whole: TextPart
     parts: list[TextPart]  # of what follows any bullet
     bullet: str
     after_blank: bool
-    is_promised: bool  # by a comma or a colon at the end of the line above
+    follows_comma: bool  # the line above ends in a comma or a colon
 
 
 def lines_in(text: str) -> list[Line]:
-    """Without blank lines, rules and empty rows."""
+    """The lines of a text, without blank ones, horizontal rules and empty table rows."""
     lines, above = [], TextPart("", 0, 0)
     for found in re.finditer(r"\S[^\n]*", text):
         if not _NOT_A_RULE.search(found[0]):
@@ -30,7 +32,7 @@ def lines_in(text: str) -> list[Line]:
         if is_quoted(cell := rest.text.rstrip(",;\t ")) and ":" in cell:
             whole = rest = rest.cut(1, len(cell) - 1)  # a spreadsheet's one column
         after_blank = text.count("\n", above.end, whole.start) > 1
-        is_promised = above.text.endswith((",", ";", ":", " -")) and not after_blank
-        lines.append(Line(whole, rest.split(), bullet, after_blank, is_promised))
+        follows_comma = above.text.endswith((",", ";", ":", " -")) and not after_blank
+        lines.append(Line(whole, rest.split(), bullet, after_blank, follows_comma))
         above = whole
     return lines

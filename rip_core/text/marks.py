@@ -1,4 +1,4 @@
-"""What the reader tells the GM about a stretch of text that it cannot vouch for."""
+"""Warnings about words in a stat line that were not understood, or may have been misread."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ OF_A_NAME = (BAD_NAME, UNKNOWN_CREATURE, NO_NAME, NO_COUNT, ROW_NUMBERS, MAY_BE_
 
 @dataclass(frozen=True)
 class Mark:
-    """Words that need the GM's eye, where they stand in the text, and why."""
+    """Words that the GM should check, with their position in the text and the reason."""
 
     text: str
     start: int
@@ -36,7 +36,7 @@ class Mark:
 
     @property
     def suggestion(self) -> str:
-        """What to put in their place, or nothing. It is worked out only when it is asked for."""
+        """A replacement for the words, or "". It is worked out only when it is asked for."""
         return self.suggest()
 
     def moved(self, start: int, end: int) -> "Mark":

@@ -20,6 +20,8 @@ _NUMBERED = re.compile(r"(.*\D) #?(\d{1,3})")
 
 
 class Name(NamedTuple):
+    """A name as it was read, with any count, and the known creature's sheet to start from."""
+
     name: str  # of one creature
     copies: Count | None = None
     base: Sheet | None = None
@@ -27,13 +29,13 @@ class Name(NamedTuple):
 
     @property
     def is_creature(self) -> bool:
-        """Whether the words could hardly be anything but a creature."""
+        """Whether the words surely name a creature, because it is known or has a count."""
         return self.base is not None or self.copies is not None or self.problem == MAY_BE_COUNT
 
 
 @lru_cache(maxsize=2_048)
 def read_name(text: str, vocabulary: Vocabulary, count: Count | None = None) -> Name:
-    """`count` is one that was given apart from the name, as in a table's column."""
+    """Parse a name. `count` is one that was given separately, as in a table's column."""
     typed = text if is_quoted(text) else " ".join(text.split())
     name, found, problem = _counted(typed, vocabulary)
     if found is not None and (count is not None or find_count(name)[1] is not None):

@@ -19,6 +19,7 @@ _ALSO_NAMES = (
 
 
 def rows_in(lines: list[Line], vocabulary: Vocabulary) -> Iterator[TextRow]:
+    """Group lines into paragraphs, and give a row for each kind of creature in them."""
     lines = [line for line in lines if line.parts]
     at, follows_parts = 0, False
     while at < len(lines):
@@ -26,7 +27,7 @@ def rows_in(lines: list[Line], vocabulary: Vocabulary) -> Iterator[TextRow]:
         paragraph = opening(first.parts, vocabulary)
         is_block = not paragraph.parts  # its name has a line to itself
         at += 1
-        while at < len(lines) and _goes_on(paragraph, lines[at], vocabulary, is_block=is_block):
+        while at < len(lines) and _continues(paragraph, lines[at], vocabulary, is_block=is_block):
             paragraph.parts.extend(lines[at].parts)
             at += 1
         rows = list(rows_of(paragraph, vocabulary))
@@ -43,8 +44,8 @@ def stands_alone(line: Line, vocabulary: Vocabulary) -> bool:
     return _has_letters(first) and not (is_a_part or has_heading(first))
 
 
-def _goes_on(paragraph: Opening, line: Line, vocabulary: Vocabulary, *, is_block: bool) -> bool:
-    """Whether a line is more of the creature above."""
+def _continues(paragraph: Opening, line: Line, vocabulary: Vocabulary, *, is_block: bool) -> bool:
+    """Whether a line continues the description of the creature above it."""
     first = line.parts[0]
     if has_heading(first.text) or not _has_letters(first.text):
         return True
@@ -54,7 +55,7 @@ def _goes_on(paragraph: Opening, line: Line, vocabulary: Vocabulary, *, is_block
     in_block = is_block and any(parse(part.text, vocabulary) for part in paragraph.parts[:3])
     if is_new_creature(line, vocabulary):
         return _is_a_part_after_all(paragraph, line, vocabulary, in_block=in_block)
-    if line.is_promised or in_block:
+    if line.follows_comma or in_block:
         return True
     if key(line.whole.text) in _ALSO_NAMES:
         return is_block and not _is_known(paragraph, vocabulary)
@@ -68,7 +69,7 @@ def _is_a_part_after_all(
     own, changes = opening(line.parts, vocabulary), parse(line.parts[0].text, vocabulary)
     if own.has_colon:  # "Riding: 2"
         return in_block and changes is not None and len(changes) == 1
-    if line.bullet or not line.is_promised:
+    if line.bullet or not line.follows_comma:
         return False
     if changes and changes[0].field == "base":  # "battle mage" under "Vask:"
         return paragraph.has_colon and not _is_known(paragraph, vocabulary)
@@ -76,7 +77,7 @@ def _is_a_part_after_all(
 
 
 def _ends_a_stray_part(paragraph: Opening, line: Line, vocabulary: Vocabulary) -> bool:
-    """As "old cloak, chain" does under "Ugluz: melee 2, smelly"."""
+    """Whether a line finishes an unknown part, as "cloak, chain" does under "Ugluz: smelly old"."""
     if not (paragraph.has_colon and paragraph.parts and len(line.parts) > 1):
         return False
     last = paragraph.parts[-1]
@@ -92,7 +93,7 @@ def _may_be_gear(first: Line, paragraph: Opening, vocabulary: Vocabulary) -> boo
     if not changes or changes[0].field not in GEAR_FIELDS or changes[0].start:
         return False
     is_next = first.whole.end + 1 == below.start
-    return is_next and (changes[0].coined or not _is_known(paragraph, vocabulary))
+    return is_next and (changes[0].made_up or not _is_known(paragraph, vocabulary))
 
 
 def _is_known(paragraph: Opening, vocabulary: Vocabulary) -> bool:

@@ -1,4 +1,4 @@
-"""Clears a text of its formatting, and cuts it into parts that remember where they stood."""
+"""Removes formatting from a text, and cuts it into parts that keep their positions."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 # One character for one, so that positions in the plain text hold for what was typed.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-for _typed, _meant in (
+for _typed, _suggestion_for in (
     ("\ufeff\xa0\u202f\u2009\u3000\u200b\u200e\u200f\u2060", " "),
     ("\r\v\f\x85\u2028\u2029", "\n"),
     ("\u2212\u2010\u2011\u2013\u2014", "-"),
@@ -15,7 +15,7 @@ for _typed, _meant in (
     ("、", ","),
     ("。", "."),
 ):
-    _PLAIN.update(dict.fromkeys(map(ord, _typed), ord(_meant)))
+    _PLAIN.update(dict.fromkeys(map(ord, _typed), ord(_suggestion_for)))
 # With a terminal's colour codes.
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
@@ -39,7 +39,7 @@ _PART = re.compile(
 
 
 class TextPart(NamedTuple):
-    """A stretch of the text. One made from a table's cell may be worded otherwise than it was."""
+    """A stretch of the text, with its position. One from a table's cell may be reworded."""
 
     text: str
     start: int
@@ -50,7 +50,7 @@ class TextPart(NamedTuple):
         return len(self.text) == self.end - self.start
 
     def cut(self, start: int = 0, end: int | None = None) -> "TextPart":
-        """A stretch of it, without the space round that."""
+        """A slice of this part, stripped of surrounding spaces."""
         stretch = self.text[start:end]
         text = stretch.strip()
         if not self.is_verbatim:
@@ -59,7 +59,7 @@ class TextPart(NamedTuple):
         return TextPart(text, start, start + len(text))
 
     def split(self) -> list["TextPart"]:
-        """At each comma, semicolon, bar, tab or full stop that is outside quotes and brackets."""
+        """Split at each comma, semicolon, bar, tab or full stop outside quotes and brackets."""
         if not self.is_verbatim:
             return [self._replace(text=part.text) for part in _split(self.text)]
         at = self.start
@@ -84,7 +84,7 @@ def plain(text: str) -> str:
 
 
 class Source:
-    """A plain text with no emphasis or indents, and the way back to positions in what was typed."""
+    """A typed text without its emphasis and indents. `typed_span` maps positions back."""
 
     def __init__(self, typed: str) -> None:
         self._gaps: list[int] = []  # for each character taken out, where it would stand

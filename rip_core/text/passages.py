@@ -1,4 +1,4 @@
-"""Cuts a text into passages that are read apart, so that a keystroke costs only its own."""
+"""Cuts a text into passages that are parsed separately, so a keystroke parses only one again."""
 
 import re
 from functools import cached_property
@@ -18,7 +18,7 @@ _GAP = re.compile(r'(?im)\n\s*\n|^[^\n:]*+:.*+\n(?!\W*spot\b)(?=[^\n:,;.()"]*+:)
 
 
 class Passage:
-    """Some whole creatures' share of a text. Positions in it count from its own start."""
+    """A stretch of text that holds only whole creatures. Positions count from its own start."""
 
     def __init__(self, typed: str, vocabulary: Vocabulary, *, is_table: bool = False) -> None:
         self.source = Source(typed)
@@ -34,28 +34,28 @@ class Passage:
         rows = list(rows_in(self._lines, self._vocabulary))
         if self.header is None:
             return rows
-        return [*filter(self._is_no_title, rows), *rows_under(self.header, self.source.text)]
+        return [*filter(self._is_creature_row, rows), *rows_under(self.header, self.source.text)]
 
     @cached_property
     def _lines(self) -> list[Line]:
-        """Of a table, those above the header."""
+        """The lines of the passage or, if it is a table, those above the header."""
         text = self.source.text[: self.header.start if self.header else None]
         return lines_in(unwrapped(text, self._vocabulary))
 
-    def _is_no_title(self, row: TextRow) -> bool:
+    def _is_creature_row(self, row: TextRow) -> bool:
         has_figures = any(is_understood(part, self._vocabulary) for part in row.parts)
         return has_figures or read_name(row.name.text, self._vocabulary).base is not None
 
 
 class Passages:
-    """Cuts one text after another, keeping the passages that each shares with the last."""
+    """Cuts texts into passages, and reuses those that are unchanged since the last text."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._kept: dict[str, Passage] = {}
 
     def of(self, text: str) -> list[tuple[int, Passage]]:
-        """Each with where it starts."""
+        """The passages of a text, each with its position."""
         if is_table(text):
             return [(0, Passage(text, self._vocabulary, is_table=True))]
         earlier, self._kept = self._kept, {}

@@ -24,17 +24,17 @@ _BRACKETS = re.compile(r"\(([^()]++(?:\([^()]*+\)[^()]*+)*+)\)$")
 
 
 class TextRow(NamedTuple):
-    """One kind of creature's share of the text."""
+    """The name and the unparsed parts that a text gives for one kind of creature."""
 
     name: TextPart
     parts: tuple[TextPart, ...] = ()
-    copies: TextPart | None = None  # where it stands apart from the name
+    copies: TextPart | None = None  # the count, if it is not in the name
     notes: tuple[str, ...] = ()
-    marks: tuple[Mark, ...] = ()  # of how the text was cut into rows
+    marks: tuple[Mark, ...] = ()  # doubts about how the text was cut into rows
 
 
 class Opening(NamedTuple):
-    """A paragraph's first line, cut where its names end."""
+    """The start of a paragraph, split into its names and the parts that follow them."""
 
     names: list[TextPart]
     parts: list[TextPart]
@@ -42,16 +42,17 @@ class Opening(NamedTuple):
 
 
 def is_understood(part: TextPart, vocabulary: Vocabulary) -> bool:
-    """Whether a part is surely no name: "sword" or "fang (cut 1/1)", but not "Guard 2"."""
+    """Whether a part is surely a detail and not a name: "sword" is, but "Guard 2" is not."""
     changes = parse(part.text, vocabulary)
     return changes is not None and not any(
         (change.field == "base" and change.value)
-        or (change.field in ("skills", "attributes") and change.coined and not change.insisted)
+        or (change.field in ("skills", "attributes") and change.made_up and not change.forced)
         for change in changes
     )
 
 
 def is_custom(parts: Sequence[TextPart]) -> bool:
+    """Whether the parts ask for a blank sheet, even if the name is in the bestiary."""
     return any(part.text.lower() == CUSTOM for part in parts)
 
 
@@ -66,15 +67,15 @@ def is_new_creature(line: Line, vocabulary: Vocabulary) -> bool:
     return has_colon or name.base is not None or (name.is_creature and "(" not in name.name)
 
 
-def with_commas_mended(parts: Sequence[TextPart], vocabulary: Vocabulary) -> list[TextPart]:
-    """The comma parts nothing in "spear, two hands", nor in "immune to fire, cold"."""
+def rejoined(parts: Sequence[TextPart], vocabulary: Vocabulary) -> list[TextPart]:
+    """Join parts that a comma split wrongly, as in "spear, two hands" or "immune to fire, cold"."""
     mended = list(parts[:1])
     for part in parts[1:]:
         last = mended[-1]
         if vocabulary.ends_a_name(part.text) or part.text.lower().startswith(_MORE_HARMS):
             both = TextPart(f"{last.text}, {part.text}", last.start, part.end)
             changes = parse(both.text, vocabulary)
-            if changes and not any(change.coined for change in changes):
+            if changes and not any(change.made_up for change in changes):
                 mended[-1] = both
                 continue
         mended.append(part)
@@ -82,12 +83,12 @@ def with_commas_mended(parts: Sequence[TextPart], vocabulary: Vocabulary) -> lis
 
 
 def opening(parts: Sequence[TextPart], vocabulary: Vocabulary) -> Opening:
-    """Names run to the first colon or dash that is no part's own. With none, there is one."""
+    """Split at the colon or dash that ends the names. With none, the first part is the name."""
     for at, part in enumerate(parts[:MOST_NAME_PARTS]):
         end = next((found for found in _NAME_END.finditer(part.text) if found[1]), None)
         if not end or (at and end[1] != ":"):
             continue
-        if at and _owns_its_colon(part, vocabulary):
+        if at and _has_inner_colon(part, vocabulary):
             break
         after = part.cut(end.end())
         rest = [after] * bool(after.text.strip("- ")) + list(parts[at + 1 :])
@@ -95,14 +96,15 @@ def opening(parts: Sequence[TextPart], vocabulary: Vocabulary) -> Opening:
     return Opening(list(parts[:1]), list(parts[1:]), has_colon=False)
 
 
-def _owns_its_colon(part: TextPart, vocabulary: Vocabulary) -> bool:
-    """As "melee: 2" does. "The Red: 2 claws" is not a skill at 2 and a claw."""
+def _has_inner_colon(part: TextPart, vocabulary: Vocabulary) -> bool:
+    """Whether a colon is inside a part, as in "melee: 2", and so does not end a name."""
     changes = parse(part.text, vocabulary)
-    is_part = changes is not None and not (len(changes) > 1 and changes[0].coined)
+    is_part = changes is not None and not (len(changes) > 1 and changes[0].made_up)
     return is_part or has_heading(part.text)
 
 
 def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[TextRow]:
+    """A row for each kind of creature that a paragraph names."""
     names, parts, has_colon = paragraph
     if len(names) == 1 and parts and has_colon and _is_bare_count(names[0]):
         first, *others = rows_of(opening(parts, vocabulary), vocabulary)  # "3: Goblin"
@@ -119,7 +121,7 @@ def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[TextRow]:
     else:
         names, parts = _one_name(names, parts, vocabulary)
     if not has_colon:
-        yield from _listed_in_turn(names, parts, vocabulary)
+        yield from _rows_in_list(names, parts, vocabulary)
         return
     for name in names:
         yield _row(name, parts, vocabulary)
@@ -130,7 +132,7 @@ def _is_bare_count(name: TextPart) -> bool:
 
 
 def _is_heading(name: TextPart, parts: list[TextPart], vocabulary: Vocabulary) -> bool:
-    """As "Room 3" is in "Room 3: 2 skeletons, a zombie"."""
+    """Whether a name is only a heading, as "Room 3" is in "Room 3: 2 skeletons, a zombie"."""
     if (
         not parts
         or parse(parts[0].text, vocabulary)
@@ -162,7 +164,10 @@ def _creatures_in(part: TextPart, vocabulary: Vocabulary) -> list[TextPart]:
 def _one_name(
     names: list[TextPart], parts: list[TextPart], vocabulary: Vocabulary
 ) -> tuple[list[TextPart], list[TextPart]]:
-    """One name runs through "Ugluz, the Red", but "Ugluz, large" is a name and a part."""
+    """Join what stands before a colon into one name, as in "Ugluz, the Red".
+
+    Any details at its end, as in "Ugluz, large", go to the parts instead.
+    """
     end = len(names)
     while end > 1 and parse(names[end - 1].text, vocabulary) is not None:
         end -= 1
@@ -172,10 +177,10 @@ def _one_name(
     return [name], names[end:] + parts
 
 
-def _listed_in_turn(
+def _rows_in_list(
     names: list[TextPart], parts: list[TextPart], vocabulary: Vocabulary
 ) -> Iterator[TextRow]:
-    """With no colon, "3 orcs, axe, 2 wolves" goes on to another creature."""
+    """The rows of a list with no colon, such as "3 orcs, axe, 2 wolves"."""
     own: list[TextPart] = []
     for part in parts:
         is_own = len(own) > MOST_PARTS or is_understood(part, vocabulary)
@@ -191,7 +196,7 @@ def _listed_in_turn(
 def _starts_another(
     part: TextPart, last: TextPart, own: list[TextPart], vocabulary: Vocabulary
 ) -> bool:
-    """Not so in "Vask, battle mage", nor in "Orc, axe, 3 potions"."""
+    """Whether a part is a new creature. "Vask, battle mage" and "Orc, 3 potions" are one each."""
     name = read_name(_row(part, (), vocabulary).name.text, vocabulary)
     if name.base:
         return name.copies is not None or read_name(last.text, vocabulary).is_creature
@@ -199,7 +204,7 @@ def _starts_another(
 
 
 def _row(name: TextPart, parts: Sequence[TextPart], vocabulary: Vocabulary) -> TextRow:
-    """With what the name itself says, as in "Ugluz (orc)" or "2 orcs with bows"."""
+    """Make a row, moving any details out of its name, as in "Ugluz (orc)" or "2 orcs with bows"."""
     if len(name.text) > 10 * LONGEST_NAME or vocabulary.creature(name.text) or is_custom(parts):
         return TextRow(name, tuple(parts))
     if (found := _BRACKETS.search(name.text)) and (stem := name.cut(0, found.start())).text:

@@ -1,4 +1,4 @@
-"""Builds a sheet from the changes that its parts make, and finds those that cannot stand."""
+"""Builds a sheet from the changes that its parts make, and finds the changes that are invalid."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
@@ -33,11 +33,12 @@ class Built(NamedTuple):
 
 
 def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Built:
+    """Apply the changes to a starting sheet. Invalid ones are skipped, and listed in `problems`."""
     problems = _refused(changes)
     said = {change.field: change.value for at, change in enumerate(changes) if at not in problems}
     places, missing = BODY_PLANS[said.get("body_plan", start.body_plan)].places, set()
     for at, change in enumerate(changes):
-        is_place = change.field in ("place", "weak_spot") and not change.insisted
+        is_place = change.field in ("place", "weak_spot") and not change.forced
         # A formless body has one place, so there is no doubt which is meant.
         if is_place and change.value not in places and len(places) > 1:
             problems[at] = NO_SUCH_PLACE
@@ -47,26 +48,26 @@ def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Bu
     for at, change in enumerate(changes):
         if at not in problems and change.field in _RECORDS:
             value = _new_value(fields[change.field], change, missing)
-            if isinstance(value, tuple) and len(value) > _room(change.field):
+            if isinstance(value, tuple) and len(value) > _max_length(change.field):
                 problems[at] = NO_ROOM
             else:
                 fields[change.field] = value
     if "weapons" in said:
-        alone = {c.value.name for c in changes if c.field == "weapons" and c.insisted}
-        fields["weapons"] = _sharing_the_turn(fields["weapons"], alone)
+        alone = {c.value.name for c in changes if c.field == "weapons" and c.forced}
+        fields["weapons"] = _with_attacks_each(fields["weapons"], alone)
     fields["traits"] = Traits(*map(fields.pop, Traits._fields))
     sheet = Sheet(**fields)
     unknown = _unknown_names(changes, sheet, vocabulary)
     return Built(sheet, said.get("hidden", False), unknown | problems)
 
 
-def _room(field: str) -> int:
+def _max_length(field: str) -> int:
     length: int = get_args(_RECORDS[field].__annotations__[field])[1].high
     return length
 
 
 def _refused(changes: Sequence[Change]) -> dict[int, str]:
-    """The changes that are out of range, or that say otherwise than an earlier one."""
+    """The changes that are out of range or contradict an earlier one, by position."""
     problems: dict[int, str] = {}
     claims: dict[object, object] = {}
     for at, change in enumerate(changes):
@@ -94,7 +95,7 @@ def _claim(change: Change) -> tuple[object, object]:
     if field in GEAR_FIELDS:
         return field, value is None  # only "no weapons" contradicts a weapon
     if field in _NAMED_ROWS:
-        return (field, key(value.name)), value[1:]
+        return (field, key(value.name)), value._replace(name="")
     return (field, value) if field in _HARMS else field, value
 
 
@@ -112,7 +113,7 @@ def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:
     new = new._replace(
         **{places: tuple(p for p in getattr(new, places) if p not in missing_places)}
     )
-    if field == "weapons" and not (new.parries or new.ranged or change.insisted):
+    if field == "weapons" and not (new.parries or new.ranged or change.forced):
         for at, twin in enumerate(old):  # "bite, claw, claw"
             if twin._replace(per_turn=0) == new and twin.per_turn < MOST_ATTACKS:
                 both = twin._replace(per_turn=max(1, twin.per_turn) + 1)
@@ -120,8 +121,8 @@ def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:
     return (*old, new)
 
 
-def _sharing_the_turn(weapons: tuple[Weapon, ...], alone: set[str]) -> tuple[Weapon, ...]:
-    """In "bite, claw x2" the bite is one of the turn's attacks too."""
+def _with_attacks_each(weapons: tuple[Weapon, ...], alone: set[str]) -> tuple[Weapon, ...]:
+    """Give each melee weapon an attack if any has several: "bite, claw x2" is three attacks."""
     if not any(weapon.per_turn for weapon in weapons):
         return weapons
     return tuple(
@@ -138,9 +139,9 @@ def _unknown_names(
     had = {key(name) for name, _ in (*sheet.skills, *sheet.attributes)}
     unknown = {}
     for at, change in enumerate(changes):
-        if change.insisted:
+        if change.forced:
             continue
-        if change.field in ("skills", "attributes") and change.coined:
+        if change.field in ("skills", "attributes") and change.made_up:
             if key(change.value.name) not in used:
                 unknown[at] = UNKNOWN_SKILL
         elif change.field == "test" and key(change.value) not in had | vocabulary.skills:

@@ -27,6 +27,8 @@ _FIGURE = re.compile(r"(?i)(melee|ranged|strength) ?[+-]?\d")  # so "Monster, me
 
 
 class Header(NamedTuple):
+    """A table's header line: its position, its column titles and their separator."""
+
     start: int
     end: int
     titles: list[TextPart]
@@ -55,6 +57,7 @@ def header_in(text: str) -> Header | None:
 
 
 def rows_under(header: Header, text: str) -> Iterator[TextRow]:
+    """A row for each line of the table below its header."""
     table = list(_cells(header, text))
     count_column, numbering, marks = _number_columns(header, table)
     for cells in table:
@@ -69,7 +72,7 @@ def rows_under(header: Header, text: str) -> Iterator[TextRow]:
 
 
 def _cells(header: Header, text: str) -> Iterator[list[TextPart]]:
-    """Each row's cells, but for empty rows, a repeated header and a total."""
+    """The cells of each row. Empty rows, repeated headers and totals are skipped."""
     at, titles = header.end + 1, [title.text for title in header.titles]
     lines, done = text[at:].splitlines(keepends=True), 0
     while done < len(lines):
@@ -109,7 +112,7 @@ def _located(cells: list[str], line: str, start: int) -> list[TextPart]:
 def _number_columns(
     header: Header, table: list[list[TextPart]]
 ) -> tuple[int | None, set[int], tuple[Mark, ...]]:
-    """The column of counts, those of row numbers, and a mark if the one could be the other."""
+    """Which column holds counts, which hold row numbers, and a mark if that is in doubt."""
     titles = [key(title.text) for title in header.titles]
     counts = next((at for at, title in enumerate(titles) if title in _COUNTS), None)
     numbering = {at for at, title in enumerate(titles) if title in _ROW_NUMBERS}
@@ -144,7 +147,10 @@ def _with_cell(row: TextRow, title: str, cell: TextPart, *, is_count: bool) -> T
 
 
 def _number(text: str) -> str:
-    """A whole number however a spreadsheet writes it. "2.000" may be thousands, so it stays."""
+    """A whole number in plain digits, however a spreadsheet wrote it. Other text is unchanged.
+
+    "2.000" is unchanged too, since it may mean thousands.
+    """
     bare = re.sub(r"""^[='"]+|["\s]""", "", text)
     if found := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", bare):  # as accounts write a negative
         bare = f"-{found[1] or found[2]}"

@@ -98,7 +98,10 @@ def usual_blow(kind: Kind, damage: int, penetration: int = 0) -> Blow:
 
 
 class Vocabulary:
-    """The names that one table knows. A creature's sheet is made only when a line names it."""
+    """The gear, creatures, skills and conditions that stat lines may name.
+
+    A creature's sheet is made only when a line names it.
+    """
 
     def __init__(
         self,
@@ -139,21 +142,22 @@ class Vocabulary:
         return key(text).startswith(self._after_commas)
 
     def part_meant(self, typed: str) -> str:
-        """The word for a part that is one slip away, or nothing."""
-        return _nearest(typed, self._part_slips)
+        """The known word that is one typo away, or ""."""
+        return _nearest(typed, self._part_typos)
 
     def creature_meant(self, typed: str) -> str:
-        return _nearest(typed, self._creature_slips)
+        """The creature's name that is one typo away, or ""."""
+        return _nearest(typed, self._creature_typos)
 
     @cached_property
-    def _part_slips(self) -> dict[str, str]:
+    def _part_typos(self) -> dict[str, str]:
         gear = (item.name.lower() for item in self.gear_by_key.values())
         levels = (name for name in LEVELS if len(name) > 3)
-        return _by_slip((*_PHRASES, *gear, *levels, "weak spot"))
+        return _by_typo_key((*_PHRASES, *gear, *levels, "weak spot"))
 
     @cached_property
-    def _creature_slips(self) -> dict[str, str]:
-        return _by_slip(self._creature_names)
+    def _creature_typos(self) -> dict[str, str]:
+        return _by_typo_key(self._creature_names)
 
 
 @cache
@@ -163,7 +167,7 @@ def default_vocabulary() -> Vocabulary:
 
 
 def _gear_by_name(rules: Rules, own: Iterable[Listed]) -> dict[str, Listed]:
-    """The GM's own gear comes first, then the house lists, then the default lists."""
+    """All gear by name. The GM's own overrides the house lists, and those the default lists."""
     default = default_rules()
     gear: dict[str, Listed] = {
         name: Weapon(name, (usual_blow(*figures),), parries=False)
@@ -183,21 +187,21 @@ def _gear_by_name(rules: Rules, own: Iterable[Listed]) -> dict[str, Listed]:
 
 
 def _with_plurals(entries: Mapping[str, T]) -> dict[str, T]:
-    """By the key of each name, and of its plurals."""
+    """The entries by the key of each name and of each of its possible plurals."""
     plurals = {form: entry for name, entry in entries.items() for form in possible_plurals(name)}
     return keyed(plurals) | keyed(dict(entries))
 
 
-def _slips(word: str) -> list[str]:
-    """The word with each letter dropped in turn. Words that are one slip apart share one."""
+def _typo_keys(word: str) -> list[str]:
+    """The word, and the word with each letter dropped. Words one typo apart share one of these."""
     letters = key(word)
     return [letters, *(letters[:at] + letters[at + 1 :] for at in range(len(letters)))]
 
 
-def _by_slip(words: Iterable[str]) -> dict[str, str]:
-    return {slip: word for word in reversed(list(words)) for slip in _slips(word)}
+def _by_typo_key(words: Iterable[str]) -> dict[str, str]:
+    return {typo: word for word in reversed(list(words)) for typo in _typo_keys(word)}
 
 
 def _nearest(typed: str, words: dict[str, str]) -> str:
-    slips = _slips(typed) if len(typed) <= LONGEST_NAME else []
-    return next((words[slip] for slip in slips if slip in words), "")
+    keys = _typo_keys(typed) if len(typed) <= LONGEST_NAME else []
+    return next((words[typo] for typo in keys if typo in words), "")

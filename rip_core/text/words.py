@@ -12,7 +12,7 @@ from rip_core.text.parts import QUOTED, plain
 
 T = TypeVar("T")
 
-JOINTS = ("and", "with", "plus", "&", "+")
+CONJUNCTIONS = ("and", "with", "plus", "&", "+")
 LONGEST_PHRASE = 10  # tokens
 _LETTER = r"[^\s\d!-&(-/:-@\[-^`{-~×]"  # or a mark, an apostrophe or an emoji
 _TOKEN = re.compile(rf"(?P<quoted>{QUOTED})|(?P<number>\d+)|(?P<word>{_LETTER}+)|\S")
@@ -31,7 +31,6 @@ class Words:
         self._tokens = list(_TOKEN.finditer(text))
         self._words = [*(token[0].lower() for token in self._tokens), ""]
         self._keys = list(map(key, self._words))
-        self.has_number = any(map(str.isdecimal, self._words))
 
     @property
     def next(self) -> str:
@@ -110,11 +109,12 @@ class Words:
 
 @lru_cache(maxsize=4_096)
 def key(text: str) -> str:
-    """Equal for "Great axe", "greataxe" and "GREAT-AXE", and for British and American spelling."""
+    """A name's lookup key, which ignores case, accents, spaces, hyphens and American spelling."""
     return _SQUEEZED.sub("", unaccented(text)).replace("our", "or").replace("grey", "gray")
 
 
 def keyed(meanings: dict[str, T]) -> dict[str, T]:
+    """The same table, with each phrase replaced by its `key`."""
     return {key(phrase): meaning for phrase, meaning in meanings.items()}
 
 
@@ -123,7 +123,7 @@ def is_quoted(text: str) -> bool:
 
 
 def spelt(text: str, *, capital: bool = False) -> str:
-    """A name as it is kept: exactly if in quotes, and otherwise tidied."""
+    """The stored form of a typed name: exact if it is in quotes, and otherwise tidied."""
     if is_quoted(text):
         try:
             return str(json.loads(text, strict=False))
@@ -142,7 +142,7 @@ def quoted(text: str) -> str:
 
 
 def written(name: str, *, capital: bool = False) -> str:
-    """A name, in quotes only if it might not be read back without them."""
+    """A name for a stat line, in quotes only if it would not be read back without them."""
     simple = re.fullmatch(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*", name) and plain(name) == name
     simple = simple and not re.search(r"(?i)\b(or|and|plus|unless|with|step|dice|damage)\b", name)
     return name if simple and spelt(name, capital=capital) == name else quoted(name)

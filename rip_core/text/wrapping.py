@@ -17,7 +17,7 @@ MOST_BREAKS = 8  # within one part
 _BREAK = r'\n(?!\n|[^\n:()"]*+:)'  # that leads to neither a blank line nor a name
 _IN_BRACKETS = rf"\((?:{QUOTED}|[^()\n]|{_BREAK}){{0,999}}+\)"
 _IN_QUOTES = rf'(?<![\\\w])"(?:[^"\\\n]|\\.|{_BREAK}){{0,4999}}+"'
-# Each of these is a line break that needs no vocabulary to be seen for what it is.
+# Line breaks that are surely wraps, whatever the vocabulary.
 _SURE_WRAPS = (
     rf"{_IN_BRACKETS}|{_IN_QUOTES}",
     r"(?<!\S)(?:and|or|with|of|the|&)\n(?!\n)",
@@ -32,7 +32,7 @@ _SIGN_OR_NUMBER = re.compile(r"\d+\.|-\d")
 
 
 class Piece(NamedTuple):
-    """A name with its colon, or as much of a part as stands between two words such as "and"."""
+    """A name with its colon, or the stretch of a part between two words such as "and"."""
 
     text: str
     start: int
@@ -41,7 +41,7 @@ class Piece(NamedTuple):
 
 
 def unwrapped(text: str, vocabulary: Vocabulary) -> str:
-    """The text with a space for each line break that parts nothing."""
+    """The text with a space in place of each line break that falls inside a part or a name."""
     if "\n" not in text.strip():
         return text
     for pattern in _SURE_WRAPS:
@@ -60,7 +60,7 @@ def unwrapped(text: str, vocabulary: Vocabulary) -> str:
                 letters[start:end] = joined = text[start:end].replace("\n", " ")
                 pieces[1 - len(run) :] = [above._replace(text=joined, end=end)]
                 break
-            if parse(above.text, vocabulary):  # it makes sense, so nothing runs through it
+            if parse(above.text, vocabulary):  # a whole part is not the middle of another
                 break
     return "".join(letters)
 
@@ -68,7 +68,7 @@ def unwrapped(text: str, vocabulary: Vocabulary) -> str:
 def _pieces(lines: list[Line], vocabulary: Vocabulary) -> list[Piece]:
     pieces: list[Piece] = []
     for at, line in enumerate(lines):
-        parts, may_be_name = line.parts, not line.is_promised
+        parts, may_be_name = line.parts, not line.follows_comma
         may_be_level = pieces and _SIGN_OR_NUMBER.match(line.whole.text)
         if may_be_level and not is_new_creature(line, vocabulary):
             in_a_list = lines[at - 1].bullet and parse(pieces[-1].text, vocabulary)
@@ -108,7 +108,7 @@ def _belong_together(run: list[Piece], vocabulary: Vocabulary) -> bool:
     if not changes or any(change.field == "base" for change in changes[1:]):
         return False  # "2 goblins" gives no level to the "axe" above it
     apart = [parse(text, vocabulary) for text in texts]
-    if any(change.coined for change in changes):
+    if any(change.made_up for change in changes):
         # Any words at all make a new weapon's name, so they must have no other meaning.
         is_stray = not (apart[0] or may_be_name) or (has_heading(first) and first.endswith(":"))
         return len(texts) == 2 and is_stray and not _is_creature(last, vocabulary)
@@ -121,7 +121,7 @@ def _is_creature(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _lacks_its_noun(text: str, vocabulary: Vocabulary) -> bool:
-    """As "2" and "2 fen" do, above "wolves"."""
+    """Whether it is a count whose noun is still to come, as in "2" or "2 fen" above "wolves"."""
     name, count = find_count(text, lambda _: True)
     if count is None:
         return count_in(text) is not None

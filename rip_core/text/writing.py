@@ -24,7 +24,7 @@ from rip_core.text.words import quoted, written
 
 
 def write_line(sheet: Sheet, vocabulary: Vocabulary) -> str:
-    """The line takes nothing from any creature of the same name in the vocabulary."""
+    """A sheet's stat line. It reads back the same even if the vocabulary has that name too."""
     parts = list(_parts(sheet))
     name = written(sheet.name, capital=True)
     found = read_name(name, vocabulary)
@@ -75,10 +75,10 @@ def _parts(sheet: Sheet) -> Iterator[str]:
 
 
 def _read_back(text: str) -> tuple[Any, bool]:
-    """What a part gives, and whether it needs no mark."""
+    """The value that a part parses to, and whether it parses without a mark."""
     changes = parse(text, default_vocabulary()) or ()
     said = [change for change in changes if change.field not in ("place", "test", "condition")]
-    return (said[0].value, not said[0].coined) if len(said) == 1 else (None, False)
+    return (said[0].value, not said[0].made_up) if len(said) == 1 else (None, False)
 
 
 def _level(kind: str, row: tuple[str, int], level: str) -> str:
@@ -123,7 +123,7 @@ def _harm(item: Gear, *, in_full: bool = False) -> Iterator[str]:
 
 
 def _other_figures(item: Gear, name: str, said: list[str], sheet: Sheet) -> Iterator[str]:
-    """What must be said of an item, beyond what its name and first figures imply."""
+    """The figures that an item needs beyond those that its name and `said` imply."""
     read, _ = _read_back(f"{name} ({', '.join(said)})")
     implied = read._asdict() if type(read) is type(item) else item._asdict()
     for field, value in item._asdict().items():

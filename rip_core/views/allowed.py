@@ -69,6 +69,6 @@ def is_allowed(event: Event, side: str = "") -> bool:
 
 
 def is_in_sight(event: Event, visible: Container[int]) -> bool:
-    """Whether the players can see every creature that the event's sentence would betray."""
+    """Whether players can see every creature that the event would give away."""
     is_result = event.outcome in _RESULTS.get(event.kind, ())
     return all(who in visible for who in (event.who if is_result else event.who + event.involved))

@@ -38,14 +38,14 @@ def lines(
         return (event.who and mobs.get(event.who[0])) or event.who[:1]
 
     seen = (e for e in reversed(events) if e.is_for(viewer) and is_in_sight(e, in_sight))
-    told = _one_line_a_blow(_as_told(event, in_sight, names) for event in seen)
+    told = _one_line_a_blow(_reworded(event, in_sight, names) for event in seen)
     runs = (list(run) for _, run in groupby(told, subject))
     said = (event for run in runs for event in reversed(said_once(run[::-1])))
     return tuple(Line(event.text, event.tone, _rolls(event)) for event in islice(said, LINES))
 
 
-def _as_told(event: Event, visible: set[int], names: Mapping[int, str]) -> Event:
-    """Worded afresh from its facts, since the stored sentence has the GM's names in it."""
+def _reworded(event: Event, visible: set[int], names: Mapping[int, str]) -> Event:
+    """The event worded again from its facts, with the players' names for its creatures."""
     # A hero's roll against a hidden creature would be a sign of it.
     rolls = event.rolls if visible.issuperset(event.involved) else ()
     event = event._replace(rolls=tuple(roll for roll in rolls if roll.open and roll.who in visible))
@@ -60,7 +60,7 @@ def _as_told(event: Event, visible: set[int], names: Mapping[int, str]) -> Event
 
 
 def _one_line_a_blow(newest_first: Iterable[Event]) -> Iterator[Event]:
-    """Join a parry with the part of its blow that gets through."""
+    """Join each parry and the damage that got through it into one line."""
     later = None
     for event in newest_first:
         if later and gets_through(later, event):

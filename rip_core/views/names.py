@@ -9,7 +9,7 @@ UNNAMED_FIGHT = "A fight"
 
 
 def shown_name(encounter: Encounter) -> str:
-    """The fight's name if the GM has shown it, and otherwise one that tells nothing."""
+    """The fight's name if the GM has shown it, and otherwise "A fight"."""
     return encounter.name if encounter.name_shown else UNNAMED_FIGHT
 
 

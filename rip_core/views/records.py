@@ -23,11 +23,15 @@ MAX_ROLLS = 12
 
 
 class Words(NamedTuple):
+    """A short label, with the tone that colours it."""
+
     text: Phrase
     tone: Label = ""
 
 
 class Spot(NamedTuple):
+    """A place on the drawing of a body, with the tone of its harm."""
+
     place: Place
     tone: Label
 
@@ -38,6 +42,8 @@ class Roll(NamedTuple):
 
 
 class Row(NamedTuple):
+    """One creature, as players see it."""
+
     name: Name
     side: Side = "foes"
     acting: bool = False
@@ -53,6 +59,8 @@ class Row(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One line of the log, as players see it."""
+
     text: Annotated[str, Length(1_000)]
     tone: Label = ""
     rolls: Annotated[tuple[Roll, ...], Length(MAX_ROLLS)] = ()

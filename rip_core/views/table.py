@@ -24,7 +24,7 @@ Looks = Callable[[Iterable[Creature]], Mapping[int, tuple[str, ...]]]  # by id: 
 
 
 class Projection(NamedTuple):
-    """The view, with what ties its rows to the game. Only the view may leave the GM's device."""
+    """The players' view, with the encounter behind it. Only the view may leave the GM's device."""
 
     view: PlayerView
     encounter: Encounter  # with no hidden creature or secret condition, and the players' names
@@ -58,7 +58,7 @@ def project(
         encounter = _with_each(encounter, lambda c: c._replace(hidden=c.hidden and c.id != viewer))
     names = renumbered(encounter)
     if names:
-        encounter = _with_each(encounter, lambda c: _called(c, names.get(c.id, c.name)))
+        encounter = _with_each(encounter, lambda c: _renamed(c, names.get(c.id, c.name)))
     encounter, ahead = _without_hidden(_without_secrets(encounter))
     seen = {creature.id: creature for creature in encounter.creatures}
     statuses = {who: encounter.status_of(creature) for who, creature in seen.items()}
@@ -71,7 +71,7 @@ def project(
         for who in seen
     )
     if looks:
-        drawn = looks(map(_outwardly, seen.values()))
+        drawn = looks(map(_without_abilities, seen.values()))
         rows = tuple(
             row._replace(emblem=drawn[who][0], colour=drawn[who][1])
             for who, row in zip(seen, rows, strict=True)
@@ -87,6 +87,7 @@ def project(
 
 
 def own_view(projection: Projection, who: int) -> OwnView:
+    """The details of one hero that only its own player is shown."""
     encounter, row = projection.encounter, projection.view.rows[projection.ids.index(who)]
     hero, rules = encounter.creature(who), encounter.rules
     gear = [hero.in_hand(rules).name, *(piece.name for piece in hero.sheet.armour)]
@@ -103,14 +104,14 @@ def _with_each(encounter: Encounter, change: Callable[[Creature], Creature]) -> 
     return encounter._replace(creatures=tuple(map(change, encounter.creatures)))
 
 
-def _called(creature: Creature, name: str) -> Creature:
+def _renamed(creature: Creature, name: str) -> Creature:
     if name == creature.name:
         return creature
     return creature._replace(sheet=creature.sheet._replace(name=name))
 
 
-def _outwardly(creature: Creature) -> Creature:
-    """An emblem picked by a foe's skills or spells would give them away."""
+def _without_abilities(creature: Creature) -> Creature:
+    """A foe without its skills and weapons, so that its emblem cannot give them away."""
     if creature.sheet.side == "party":
         return creature
     return creature._replace(sheet=creature.sheet._replace(skills=(), weapons=()))

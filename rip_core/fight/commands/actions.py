@@ -32,6 +32,8 @@ def _opposed(scene: Scene, acting: int, opposing: int) -> int:
 
 
 class Move(BaseCommand):
+    """The acting creature uses its turn to move."""
+
     def run(self, scene: Scene) -> None:
         scene.why("turn", reasons.MOVE)
         scene.report("action", "moved", scene[scene.acting])
@@ -39,7 +41,7 @@ class Move(BaseCommand):
 
 
 class Draw(BaseCommand):
-    """Move, and take another weapon in hand. Naming `who` is the GM's word, and takes no turn."""
+    """Move, and take another weapon in hand. With `who`, the GM sets the weapon, using no turn."""
 
     weapon: Choice
     who: Who = 0
@@ -58,6 +60,8 @@ class Draw(BaseCommand):
 
 
 class Load(BaseCommand):
+    """The acting creature starts loading a weapon."""
+
     weapon: Choice | None = None  # by default the one in hand
 
     def run(self, scene: Scene) -> None:
@@ -71,6 +75,8 @@ class Load(BaseCommand):
 
 
 class Cast(BaseCommand):
+    """The acting creature starts casting a spell, or with `instant` casts it at once."""
+
     spell: Label = ""
     turns: Turns = 1
     instant: bool = False
@@ -102,6 +108,8 @@ class Begin(BaseCommand):
 
 
 class StopWork(BaseCommand):
+    """Stop a creature's continuous action."""
+
     who: Who
 
     def run(self, scene: Scene) -> None:
@@ -109,6 +117,8 @@ class StopWork(BaseCommand):
 
 
 class Flee(BaseCommand):
+    """A creature leaves the fight, with no test."""
+
     who: Who = 0  # by default the acting creature
 
     def run(self, scene: Scene) -> None:
@@ -116,6 +126,8 @@ class Flee(BaseCommand):
 
 
 class Counterspell(BaseCommand):
+    """`who` tries to stop the spell of `caster`, with an opposed test of magic."""
+
     who: Who
     caster: Who
     flips: Flips = ()

@@ -28,7 +28,7 @@ Several = Annotated[tuple[Who, ...], Length(MAX_CREATURES, 1)]
 
 
 class Harm(BaseCommand):
-    """A fall, a fire or anything else. Each creature gets its own rolls."""
+    """Damage with no attack, such as a fall or a fire. Each creature gets its own rolls."""
 
     targets: Several
     blow: Blow

@@ -27,7 +27,10 @@ from rip_core.work import Work
 
 
 class Volley(BaseCommand):
-    """Each who can attacks. It uses their turns if one of them is acting, and else none."""
+    """Several creatures attack, sharing out the targets.
+
+    It uses their turns if one of them is acting, and otherwise none.
+    """
 
     attackers: Several
     targets: Several
@@ -122,7 +125,7 @@ class GroupTest(BaseCommand):
 
 
 class Morale(BaseCommand):
-    """One will test for a creature's mob. It meets the first cause on offer, if there is any."""
+    """One will test for a creature's mob. It settles the first cause that is due, if any."""
 
     who: Who
     waive: bool = False  # the mob holds with no test
@@ -142,7 +145,7 @@ class Morale(BaseCommand):
 
 
 class Rout(BaseCommand):
-    """Those who can flee, with no test."""
+    """All of these creatures who can act flee, with no test."""
 
     who: Several
 

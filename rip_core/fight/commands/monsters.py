@@ -23,7 +23,7 @@ from rip_core.work import Work
 
 
 class AttackAll(BaseCommand):
-    """Each of a creature's several attacks. They take the targets in turn, round and round."""
+    """Make all of a creature's several attacks, cycling through the targets."""
 
     targets: Several
     attacker: Who = 0
@@ -66,7 +66,7 @@ class AttackAll(BaseCommand):
             turns.end_turn(scene)
 
     def _target(self, scene: Scene, count: int, down: set[int]) -> Creature | None:
-        """Whose turn it is to be attacked, or else the next who is still a target."""
+        """The target of the attack with this number, or else the next who is still a target."""
         at = count % len(self.targets)
         for who in self.targets[at:] + self.targets[:at]:
             if who in scene.able or (who in down and not (count and scene[who].death)):

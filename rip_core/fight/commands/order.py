@@ -13,6 +13,8 @@ from rip_core.rules.terms import MAX_CREATURES, Side, Who
 
 
 class NextTurn(BaseCommand):
+    """End the acting creature's turn unused."""
+
     def run(self, scene: Scene) -> None:
         if scene.over:
             raise Refusal("The fight is over. Start the next one first.")
@@ -62,7 +64,7 @@ def step_in(scene: Scene, holders: list[int]) -> None:
 
 
 class GiveTurn(BaseCommand):
-    """On the GM's word, a creature acts now. The one that was acting comes next."""
+    """The GM lets a creature act now. The one that was acting comes next."""
 
     who: Who
 
@@ -136,6 +138,8 @@ class Reorder(BaseCommand):
 
 
 class SideFirst(BaseCommand):
+    """Move one side to the front of the order."""
+
     side: Side
 
     def run(self, scene: Scene) -> None:

@@ -1,4 +1,4 @@
-"""Runs a damage model's own commands, which are the GM's word on a body."""
+"""Runs a damage model's own commands, with which the GM edits a body by hand."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from rip_core.messages import reasons
 
 
 def overrule(scene: Scene, command: Any) -> None:
+    """Apply the edit, report it, and work out whether the creature falls, rises or dies."""
     applies = isinstance(command, scene.model.overrides)
     if not applies:
         raise scene.model.does_not_apply()

@@ -58,6 +58,7 @@ def join(scene: Scene, newcomers: list[Creature], position: int) -> None:
 
 
 def leave(scene: Scene, leaving: Iterable[int]) -> None:
+    """Take creatures off the table, with no report, and cancel any aid meant for them."""
     gone = set(leaving)
     for who in gone:
         drop_everything(scene, who)
@@ -95,6 +96,8 @@ class AddCreatures(BaseCommand):
 
 
 class Group(NamedTuple):
+    """A number of creatures with one sheet, for `AddGroups`."""
+
     sheet: Sheet
     copies: Annotated[int, Within(1, MAX_CREATURES)] = 1
     hidden: bool = False
@@ -183,6 +186,8 @@ def _update_care(scene: Scene, healer: Creature) -> None:
 
 
 class EditCreature(BaseCommand):
+    """Replace a creature's sheet. Its harm and its place in the order stay."""
+
     who: Who
     sheet: Sheet
 
@@ -235,7 +240,7 @@ def _still_unseen(encounter: Encounter, newcomers: Iterable[Creature]) -> tuple[
 
 
 def leave_behind(scene: Scene, leaving: list[int]) -> None:
-    """Between one fight and the next: these go, and whoever stays starts with fresh morale."""
+    """Take creatures off the table between fights, and reset the morale of those who stay."""
     _note_unseen(scene, [scene[who] for who in leaving])
     leave(scene, leaving)
     kinds = {kind_key(creature.name) for creature in scene.creatures.values()}
@@ -245,6 +250,7 @@ def leave_behind(scene: Scene, leaving: list[int]) -> None:
 
 
 def remove(scene: Scene, leaving: list[int]) -> None:
+    """Remove creatures and report it. Their numbers are not given out again."""
     for who in leaving:
         scene.report("roster", "removed", scene[who])
     if numbered := [scene[who].name for who in leaving if split_number(scene[who].name)[1]]:

@@ -1,4 +1,4 @@
-"""The GM's word on a creature's state, under any damage model."""
+"""Commands with which the GM sets a creature's state, under any damage model."""
 
 from typing import Annotated, Literal
 
@@ -21,7 +21,7 @@ _FLAG_EVENTS = {
 
 
 class SetState(BaseCommand):
-    """Any state but dead also raises the dead. "alive" leaves the rest to the body."""
+    """Set a creature standing, down or dead. "alive" revives it as its body then allows."""
 
     who: Who
     state: Literal["standing", "down", "dead", "alive"]
@@ -72,6 +72,8 @@ class SetFlag(BaseCommand):
 
 
 class SetSoul(BaseCommand):
+    """Set whether a dead creature's soul is still here."""
+
     who: Who
     soul: Literal["none", "here", "gone"]
 
@@ -86,6 +88,8 @@ class SetSoul(BaseCommand):
 
 
 class SetLasting(BaseCommand):
+    """Replace a creature's list of lasting harm."""
+
     who: Who
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)]
 

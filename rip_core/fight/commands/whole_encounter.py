@@ -51,7 +51,7 @@ class SetTime(BaseCommand):
 
 
 def _await_sunrise(scene: Scene) -> None:
-    """Sunrise keeps to the hour of the day, unlike any other timer."""
+    """Restart each soul's timer, since sunrise keeps its hour of the day when the clock is set."""
     for who in scene.order:
         death = scene[who].death
         if death and death.sunrise:
@@ -81,6 +81,8 @@ class Rename(BaseCommand):
 
 
 class SetHerbs(BaseCommand):
+    """Set the stock of herbs. Any new ones are spent at once on patients who lack them."""
+
     herbs: Points
 
     def run(self, scene: Scene) -> None:

@@ -23,6 +23,7 @@ FIGHT = 0  # in place of a creature's id, for circumstances
 
 
 def held_by(scene: Scene, who: int) -> Conditions:
+    """A creature's own conditions or, for the `FIGHT`, the circumstances."""
     return scene[who].conditions if who else scene.circumstances
 
 
@@ -70,9 +71,9 @@ def _length(scene: Scene, condition: Condition) -> int:
 
 
 def put(scene: Scene, who: int, new: Condition) -> None:
-    """Lay a condition on a creature or the `FIGHT`.
+    """Set a condition on a creature, or a circumstance on the `FIGHT`.
 
-    The same one twice keeps the later end, but a secret one and an open one are kept apart.
+    Setting one twice keeps the later end, but a secret one and an open one are kept apart.
     """
     kind = kind_of(new.name, scene.rules)
     if who and is_immune(scene[who].sheet, kind):
@@ -113,10 +114,10 @@ def _halt(scene: Scene, who: int, *, loses_turn: bool) -> None:
 
 
 def put_on_all(scene: Scene, creatures: Sequence[int], new: Condition) -> None:
-    """Lay a condition on several creatures.
+    """Set a condition on several creatures.
 
-    A mob's turn is one turn. Where that turn does not count for the member who is acting, it
-    does not count for the members who are about to.
+    A mob's members share a turn. So if the present turn does not count against the condition for
+    the member who is acting, it does not for the others either.
     """
     shares_turn = scene.begun and scene.acting in creatures
     shares_turn = shares_turn and kind_of(new.name, scene.rules).stops != "everything"
@@ -126,7 +127,7 @@ def put_on_all(scene: Scene, creatures: Sequence[int], new: Condition) -> None:
 
 
 def start_fight(scene: Scene) -> None:
-    """The first turn does not count for the acting creature's conditions, nor for its mob's."""
+    """Keep the first turn from counting down the acting creature's conditions, or its mob's."""
     first = scene[scene.acting]
     names = {name_key(condition.name) for condition in first.conditions}
     for who in scene.order if names else ():
@@ -138,7 +139,7 @@ def start_fight(scene: Scene) -> None:
 def end(
     scene: Scene, who: int, ends: Callable[[Condition], object], outcome: str = "ended"
 ) -> None:
-    """End and announce those of a creature's conditions, or the `FIGHT`'s, that `ends` picks."""
+    """End the conditions that `ends` picks, on a creature or the `FIGHT`, and report each."""
     held = held_by(scene, who)
     _store(scene, who, tuple(condition for condition in held if not ends(condition)))
     for condition in filter(ends, held):
@@ -155,18 +156,22 @@ def end_named(scene: Scene, who: int, name: str, outcome: str = "ended") -> None
 
 
 def end_by_attacking(scene: Scene, who: int) -> None:
+    """End the conditions that last only until their creature attacks."""
     end(scene, who, lambda c: kind_of(c.name, scene.rules).ended_by == "attacking")
 
 
 def end_spent(scene: Scene, who: int) -> None:
-    """A creature's turn is over, and with it whatever had no round left."""
+    """At the end of a creature's turn, end its conditions that have no rounds left."""
     if who in scene.expiring:
         scene.why("countdown", reasons.LAST_TURN)
         end(scene, who, lambda condition: condition.rounds == 0)
 
 
 def count_turn(scene: Scene, who: int) -> list[Condition]:
-    """A creature's turn starts. Gives the conditions whose names have not met one this round."""
+    """Count down a creature's conditions as its turn starts, at most once a round.
+
+    Returns those that had not yet been counted this round under that name.
+    """
     held = scene[who].conditions
     counted = (
         c if c.counted else c._replace(counted=True, rounds=c.rounds and c.rounds - 1) for c in held
@@ -177,6 +182,7 @@ def count_turn(scene: Scene, who: int) -> list[Condition]:
 
 
 def end_round(scene: Scene) -> None:
+    """Count down circumstances and timed conditions, and let each turn count again."""
     for who in _holders(scene):
         held = held_by(scene, who)
         if any(c.counted for c in held):
@@ -198,7 +204,7 @@ def next_end(scene: Scene) -> int:
 
 
 def pass_time(scene: Scene, start: int) -> None:
-    """Count the time that has been skipped since `start`."""
+    """Count down all conditions by the time that has been skipped since `start`."""
     cycle = scene.rules.cycle_seconds
     for who in _holders(scene) if scene.effects or scene.circumstances else ():
         _count_down(scene, who, scene.now // cycle - start // cycle, scene.now - start)
@@ -220,7 +226,7 @@ def _count_down(scene: Scene, who: int, rounds: int, seconds: int) -> None:
 
 
 def end_with_fight(scene: Scene) -> None:
-    """With no more turns, whatever only a turn could end is over."""
+    """End the conditions that only a turn could end, since there will be no more turns."""
     for who in _holders(scene):
         end(scene, who, lambda c: c.rounds == 0 or kind_of(c.name, scene.rules).ended_by != "time")
         _store(scene, who, tuple(c._replace(counted=False) for c in held_by(scene, who)))

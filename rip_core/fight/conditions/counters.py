@@ -39,13 +39,14 @@ def put(scene: Scene, who: int, name: str, left: int | None) -> None:
 
 
 def report(scene: Scene, who: int, outcome: str, name: str, left: int = 0) -> None:
+    """Report a change to a creature's counter, or to the `PARTY`'s."""
     tone = "warning" if outcome == "empty" else ""
     creature, outcome = (scene[who], outcome) if who else (None, f"party {outcome}")
     scene.report("counter", outcome, creature, tone=tone, name=name, left=left)
 
 
 def spend(scene: Scene, who: int, name: str, amount: int = 1, *, quietly: bool = True) -> None:
-    """Take from a counter, if there is one. It never blocks, and stops at 0 with a warning."""
+    """Take from a counter, if there is one. At 0 it warns, but never refuses."""
     if found := find(scene, who, name):
         owner, counter = found
         left = max(0, counter.left - amount)

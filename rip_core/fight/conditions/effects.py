@@ -19,7 +19,7 @@ Seconds = Annotated[int, Within(1, MAX_SKIP)]
 
 
 class Condition(NamedTuple):
-    """What is left of it. With neither rounds nor seconds, time does not end it."""
+    """A condition on a creature, with its time left. What it does is in its `ConditionKind`."""
 
     name: Name
     rounds: Annotated[int, Within(0, 999)] | None = None  # 0 ends with the turn under way
@@ -33,7 +33,7 @@ Conditions = Annotated[tuple[Condition, ...], Length(MAX_CONDITIONS)]
 
 
 def kind_of(name: str, rules: Rules) -> ConditionKind:
-    """The list's row, in any letter case. A made-up condition does nothing."""
+    """The row of the condition list with this name. One that is not listed does nothing."""
     return _by_name(rules.condition_list).get(name_key(name)) or ConditionKind(name)
 
 
@@ -43,13 +43,14 @@ def _by_name(kinds: tuple[ConditionKind, ...]) -> dict[str, ConditionKind]:
 
 
 def is_immune(sheet: Sheet, kind: ConditionKind) -> bool:
-    """Whether a creature is beyond a condition's `nature`."""
+    """Whether a creature's traits spare it, as being mindless does from fear."""
     if kind.nature == "fear":
         return sheet.traits.mindless
     return kind.nature == "darkness" and sheet.traits.sees_in_the_dark
 
 
 def lying_on(sheet: Sheet, own: Conditions, circumstances: Conditions) -> Conditions:
+    """A creature's own conditions, and the circumstances that apply to its side."""
     return (*own, *(c for c in circumstances if c.side in ("", sheet.side)))
 
 
@@ -60,12 +61,13 @@ def _kinds(names: tuple[str, ...], listed: tuple[ConditionKind, ...]) -> tuple[C
 
 
 def in_effect(sheet: Sheet, conditions: Conditions, rules: Rules) -> tuple[ConditionKind, ...]:
-    """The rows that apply, each once."""
+    """The listed kinds of these conditions, each once, less any that the creature is immune to."""
     kinds = _kinds(tuple([condition.name for condition in conditions]), rules.condition_list)
     return tuple([kind for kind in kinds if not is_immune(sheet, kind)])
 
 
 def modifier(kind: ConditionKind, dice: int, prefix: str = OWN) -> Modifier:
+    """The dice that a condition gives or takes, as a modifier that the GM can switch off."""
     label = f"Target: {kind.name}" if prefix == TARGETS else kind.name
     return Modifier(prefix + name_key(kind.name)[:60], label, dice, RULE)
 
@@ -76,6 +78,7 @@ def modifiers(kinds: Iterable[ConditionKind], column: str) -> tuple[Modifier, ..
 
 
 def overlaid(status: Status, kinds: tuple[ConditionKind, ...]) -> Status:
+    """The status with the conditions' dice added to its penalties."""
     on_rolls, on_attacks = _penalties(kinds)
     return status._replace(
         penalties=status.penalties + on_rolls, attack_penalties=status.attack_penalties + on_attacks

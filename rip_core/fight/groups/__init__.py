@@ -1,1 +1,1 @@
-"""Who belongs to a mob, its morale, and saying once what happens to it."""
+"""Mobs in play: membership, morale, and reporting their members' events in one sentence."""

@@ -1,4 +1,4 @@
-"""Joining and leaving a mob. Who is in one is decided here, or by the GM's command."""
+"""Adds creatures to mobs and takes them out, as they arrive or move in the order."""
 
 from collections.abc import Collection, Sequence
 from itertools import groupby
@@ -10,10 +10,10 @@ from rip_core.fight.turns import turns
 
 
 def assign_mobs(scene: Scene, newcomers: Sequence[Creature], position: int) -> list[Creature]:
-    """The newcomers to a position in the order, each with its mob.
+    """Give a mob to creatures that are about to join the order at a position.
 
-    Those who are alike, or come as a mob from elsewhere, form one. Next to others like them who
-    are still fighting, they join those instead.
+    Those who are alike, or were a mob already, form one. If they arrive next to others like them
+    who are still fighting, they join that mob instead.
     """
     groups = [list(group) for _, group in groupby(newcomers, lambda c: c.mob or likeness(c))]
     assigned = []

@@ -11,6 +11,7 @@ MORALE = Topic("morale", "Morale", words=PASS_OR_FAIL)
 
 
 def flee(scene: Scene, who: int) -> None:
+    """Take a creature out of the fight as having fled."""
     scene.report("action", "fled", scene.change(who, fled=True))
     drop_everything(scene, who)
     if who == scene.acting:
@@ -18,13 +19,13 @@ def flee(scene: Scene, who: int) -> None:
 
 
 def meet(scene: Scene, call: MoraleCall) -> None:
-    """Remember a cause, so that it is not offered again in this fight."""
+    """Record that a mob has been tested for a cause, so that it is not offered again."""
     for who in call.mob.members:
         scene.change(who, morale_met=(*scene[who].morale_met, call.cause)[-MAX_CREATURES:])
 
 
 def start_afresh(scene: Scene) -> None:
-    """For the next fight: the dead leave their mobs, and any other cause can be met again."""
+    """Reset morale for the next fight. The dead leave their mobs, and cause no more tests."""
     dead = [creature for creature in scene.creatures.values() if creature.death]
     mourned = tuple(creature.id for creature in dead if not creature.sheet.extra)
     for member in [creature for creature in scene.creatures.values() if creature.mob]:
@@ -35,7 +36,7 @@ def start_afresh(scene: Scene) -> None:
 
 
 def take_test(scene: Scene, mob: Mob) -> None:
-    """One roll for all, by whoever is in the best state. The mindless among them take no part."""
+    """Roll once for the whole mob, with its least hurt member's pool. On a failure it flees."""
     standing = [who for who in mob.members if scene.statuses[who].able]
     standing = [who for who in standing if has_morale(scene[who].sheet)] or standing
     who = max(standing, key=lambda who: sum([m.dice for m in scene.statuses[who].penalties]))

@@ -1,4 +1,4 @@
-"""The same news of several creatures, said in one sentence."""
+"""Joins the same event of several creatures into one sentence."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -25,9 +25,9 @@ def said_once(events: Sequence[Event]) -> tuple[Event, ...]:
 
 
 def _lost_turns_in_one(events: Iterable[Event]) -> list[Event]:
-    """A condition that takes a turn and ends with it is one event, which names the round.
+    """Join "loses this action" and the end of that condition into one event, which names the round.
 
-    It is read once that turn has passed, when "loses this action" would seem to mean the next.
+    The event is read after the turn has passed, when "this action" would seem to mean the next.
     """
     told: list[Event] = []
     lost_at: dict[object, int] = {}  # by creature and condition, the position of its lost turn
@@ -45,7 +45,7 @@ def _lost_turns_in_one(events: Iterable[Event]) -> list[Event]:
 
 
 def _same_news(events: Iterable[Event]) -> list[list[Event]]:
-    """The events in groups. What happens to any one creature stays in its order."""
+    """Group events that differ only in their creature, keeping each creature's events in order."""
     groups: list[list[Event]] = []
     group_of: dict[object, int] = {}  # by news, the position of its latest group
     latest: dict[int, int] = {}  # by creature, the position of the last group that is about it

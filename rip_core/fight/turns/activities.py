@@ -1,4 +1,4 @@
-"""Continuous actions: finishing them, and having them foiled."""
+"""Continuous actions, such as loading or casting: finishing them, and interrupting them."""
 
 from rip_core.dice import Topic
 from rip_core.fight.state.encounter import UNNAMED_SPELL, Activity, Creature
@@ -9,6 +9,7 @@ INTERRUPT = Topic("interrupt", "Interrupted?")
 
 
 def report(scene: Scene, outcome: str, creature: Creature, work: Activity) -> None:
+    """Report that a continuous action has started, continued, finished or stopped."""
     if scene.logging:
         scene.report(
             "work",
@@ -22,6 +23,7 @@ def report(scene: Scene, outcome: str, creature: Creature, work: Activity) -> No
 
 
 def finish(scene: Scene, who: int) -> None:
+    """Complete a creature's continuous action, so that its weapon is loaded or its spell ready."""
     creature = scene[who]
     work = creature.work
     if work is None:
@@ -36,7 +38,7 @@ def finish(scene: Scene, who: int) -> None:
 
 
 def counts_turns(creature: Creature) -> bool:
-    """Whether a creature's next turn would change anything of its own accord."""
+    """Whether a creature has anything that a passing turn would advance or end."""
     by_turns = creature.work and not creature.work.timer
     return bool(by_turns or creature.loses_action or creature.holding or creature.spell)
 
@@ -52,6 +54,7 @@ def pass_turn(scene: Scene, who: int) -> None:
 
 
 def foil(scene: Scene, who: int, rule: str, reason: str) -> None:
+    """Stop a creature's continuous action unfinished, citing a rule and a reason."""
     creature = scene[who]
     if creature.work:
         scene.change(who, work=None)
@@ -60,6 +63,7 @@ def foil(scene: Scene, who: int, rule: str, reason: str) -> None:
 
 
 def ask_if_interrupted(scene: Scene, who: int, reason: str) -> None:
+    """Ask the GM whether a creature's continuous action, if it has one, is interrupted."""
     work = scene[who].work
     if (
         work
@@ -70,7 +74,10 @@ def ask_if_interrupted(scene: Scene, who: int, reason: str) -> None:
 
 
 def take_next_action(scene: Scene, who: int) -> None:
-    """Lost actions don't stack. The acting creature's is reported as it is spent, right after."""
+    """Make a creature lose its next action. Lost actions do not add up.
+
+    For the acting creature this is not reported here, but just afterwards, when it is spent.
+    """
     if scene[who].loses_action:
         scene.pass_over()
         return

@@ -1,4 +1,4 @@
-"""The one clock. It jumps from each thing due to the next, in time order."""
+"""The game's clock. It jumps from each timer that is due to the next."""
 
 from collections.abc import Iterator
 from heapq import heappop
@@ -18,13 +18,16 @@ MAX_HAPPENINGS = 50_000
 
 
 def run(scene: Scene, until: int) -> None:
-    """Run to a moment that is near, as at the end of a round."""
+    """Advance the clock a short way, as at the end of a round."""
     for _ in _running(scene, until, stoppable=False):
         pass
 
 
 def _running(scene: Scene, until: int, *, stoppable: bool) -> Iterator[None]:
-    """A stoppable run ends early for the GM, and any run when it grows long."""
+    """Run each timer that is due by `until`, pausing after each creature.
+
+    It stops early after `MAX_HAPPENINGS` or, if `stoppable`, when the GM is needed.
+    """
     budget = MAX_HAPPENINGS
     while scene.agenda and scene.agenda[0][0] <= until:
         due = _take_due(scene)
@@ -70,6 +73,7 @@ def skipping(scene: Scene, until: int, *, stoppable: bool = True) -> Work[None]:
 
 
 def report_time(scene: Scene, start: int, short: int = 0) -> None:
+    """Report the time that has passed since `start`, and by how much a skip fell `short`."""
     scene.why("clock", reasons.CLOCK, start=start, end=scene.now)
     scene.report("clock", "passed", amount=scene.now - start, left=short)
 

@@ -1,4 +1,4 @@
-"""What is coming if nothing is done and no roll surprises, found by running each body forwards."""
+"""Predicts what time will do to each body, by running it forwards with fixed dice."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -18,6 +18,8 @@ MOST_WEIGHED = 6  # of one patient's needs; each takes a look ahead
 
 
 class Coming(NamedTuple):
+    """One predicted event."""
+
     at: int
     who: int
     text: str  # "Odo’s poison turns fatal"
@@ -25,7 +27,7 @@ class Coming(NamedTuple):
 
 
 class CalmDice:
-    """Dice that never surprise."""
+    """Dice for predictions: each roll gives its uneventful extreme, and each ruling the first."""
 
     asked: tuple[tuple[Question, Rolled], ...] = ()
     action = ""
@@ -48,7 +50,7 @@ class _Lookout(BaseScene):
 
 
 class Call(NamedTuple):
-    """A need for aid, and what comes of it if it goes unmet."""
+    """A patient's need for aid, with the harm that is coming if it is not met."""
 
     patient: Creature
     need: Need
@@ -62,7 +64,7 @@ def coming(encounter: Encounter) -> list[Coming]:
 
 
 def peril(encounter: Encounter, creature: Creature) -> Coming | None:
-    """The death that is coming to a creature, or else the first loss for good."""
+    """The death that is coming to a creature, or else its first permanent loss."""
     grave = [item for item in ahead(encounter, creature) if item.tone in ("dead", "blasted")]
     return min(grave, key=urgency, default=None)
 

@@ -21,6 +21,7 @@ class Paused(Unanswered):
 
 @contextmanager
 def pausing(scene: Scene) -> Iterator[None]:
+    """Turn an `Unanswered` into a `Paused`, which carries the scene's events so far."""
     try:
         yield
     except Unanswered as pending:

@@ -16,6 +16,7 @@ SHAKE_OFF = Topic("shake-off", "Test", words=PASS_OR_FAIL)
 
 
 def start_turn(scene: Scene, who: int) -> None:
+    """Count down a creature's conditions, deal their damage, and roll the tests that end them."""
     if not scene[who].conditions:  # circumstances do nothing here
         return
     if scene[who].holding:  # the held turn lapses here

@@ -1,21 +1,22 @@
 """Every sentence can be made from facts alone, and play reaches every one."""
 
 from contextlib import suppress
+from itertools import chain
 from random import Random
 
 import pytest
 
 from rip_core.damage import MESSAGES
 from rip_core.dice import Answers
-from rip_core.fight import Care, apply, sample
+from rip_core.fight import Care, Job, apply, sample
 from rip_core.fight import commands as c
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.lookahead import coming
 from rip_core.messages import combined, worded
-from rip_core.rules import DAY, Refusal
+from rip_core.rules import DAY, HOUR, Power, Refusal, Traits
 from rip_core.rules.events import Event, Facts
 from tests.core.playing import MODEL_IDS, random_command, random_dice
-from tests.core.table import ANN, BO, Table, person
+from tests.core.table import ANN, BO, CY, DI, ByTopic, Table, person
 
 OUTCOMES = {(kind, outcome) for kind in MESSAGES for outcome in MESSAGES[kind]}
 # The look-ahead reports the first. The others are only in logs from 1.0 and 2.0.
@@ -62,6 +63,7 @@ def rare_events():
     table = Table(person(), person(), model="basic")
     table.injure(ANN, 26)
     table.aid(ANN, "stabilise", "fail", healer=BO)
+    table.aid(ANN, "stabilise", "pass", healer=BO)
     yield from table.log
 
     table = Table(person(), person(), model="progressive")
@@ -82,6 +84,95 @@ def rare_events():
     yield from scene.events
 
 
+def rare_afflictions():
+    table = Table(person(), person())
+    for kind in ("poison", "disease", "famine"):
+        for name in ("", "the shakes"):
+            table.run(c.Afflict((ANN,), kind, 2, name, hours=0), ByTopic(poison=0))
+    table.run(c.Afflict((BO,), "poison", 0), ByTopic(poison=0))
+    first, second, *_ = table.body().afflictions
+    for result in ("fail", "pass"):
+        table.aid(ANN, "diagnose", result, item=first.id, healer=BO)
+    table.aid(ANN, "treat", item=first.id, healer=BO)
+    table.do(c.SetAffliction(ANN, second.id, 1, 0, treated=True))
+    table.do(c.SetAffliction(ANN, table.body().afflictions[-1].id, 0, 0))
+    table.wait(30 * DAY)
+    yield from table.log
+
+    table = Table(person(), person())
+    table.wound(ANN, "left arm", "crippled")
+    while not table.body().afflictions and table.elapsed < 30 * DAY:
+        table.wait(DAY, infection=1)
+    table.aid(ANN, "treat", "fail", item=table.body().afflictions[0].id, healer=BO)
+    yield from table.log
+
+
+def rare_wounds():
+    troll = person(traits=Traits(regenerates=True))
+    table = Table(person("Fire bolt", healing=3), troll, person(), person())
+    table.wound(BO, "left arm", "crippled")
+    table.wait(HOUR, regeneration=6)
+    for who in (CY, DI):
+        table.wound(who, "left arm", "damaged", bleed=1)
+    jobs = tuple(Job(who, "bind", table.body(who).wounds[0].id, ANN) for who in (CY, DI))
+    table.run(c.Aid(jobs, wait=True), ByTopic(bind=["fail", "pass"]))
+    table.do(c.Tend((CY,), Care(ANN)))
+    table.do(c.SetHerbs(9))
+    table.do(c.RemoveWound(DI, table.body(DI).wounds[0].id))
+    burn = c.Attack(DI, ANN, defence="none", place="torso")
+    table.run(burn, ByTopic(attack=6, wound="crippled", bleed="bleed 0", stay_up=6))
+    table.wound(CY, "torso", "crippled", kind="fire", stay_up=6)
+    table.run(c.SetState(DI, "dead"), ByTopic(soul=6))
+    table.do(c.Afflict((DI,), "famine", 1))
+    for soul in ("none", "gone"):
+        table.run(c.SetState(DI, "dead"), ByTopic(soul=6))
+        table.do(c.SetSoul(DI, soul))
+        table.do(c.SetState(DI, "alive"))
+    return table.log
+
+
+def rare_losses():
+    table = Table(person(traits=Traits(no_vitals=True)), person("Sword"), model="progressive")
+    for _ in range(2):
+        table.strike(ANN, "left arm", 100)
+    table.do(c.Tend((ANN,), Care()))
+    table.run(c.Attack(ANN, BO, defence="none", place="left arm"), ByTopic(attack=6, damage=9))
+    table.do(c.SetPart(ANN, "head", 90))
+    table.strike(ANN, "vitals", 100)
+    table.aid(ANN, "stabilise", "fail", healer=BO)
+    table.aid(ANN, "stabilise")
+    table.do(c.Tend((ANN,), Care(bonus=99)))
+    table.wait(400 * DAY, check="pass", handicap="no handicap")
+    for command in (c.SetShock(ANN, True), c.SetShock(ANN, False), c.RepairArmour(ANN)):
+        table.do(command)
+    yield from table.log
+
+    table = Table(person(traits=Traits(regenerates=True)), model="progressive")
+    table.strike(ANN, "torso", 55)
+    table.do(c.Tend((ANN,), Care()))
+    table.wait(HOUR, regeneration=6)
+    yield from table.log
+
+
+def rare_actions():
+    powers = (Power("Gaze", avoid="will"), Power("Web", skill="ranged", avoid="dodge"))
+    table = Table(person("Light crossbow", powers=powers), person())
+    for power, answers in ((0, ["pass"]), (0, ["fail"]), (1, ["miss"]), (1, [4, 6])):
+        table.do(c.UsePower((BO,), power, ANN, free=True), *answers)
+    table.do(c.SetFlag(ANN, "loaded", False))
+    table.do(c.NextTurn())
+    table.do(c.Volley((ANN,), (BO,)))
+    table.do(c.SetFlag(BO, "alone", True))
+    table.do(c.SideFirst("party"))
+    table.do(c.Test(ANN, "will", against=BO), "fail")
+    table.do(c.SetCounter("arrows", 1, ANN))
+    table.do(c.Spend("arrows", ANN))
+    for name in ("Prone", "Burning"):
+        table.do(c.SetCondition((table.acting,), name))
+        table.do(c.ShakeOff())
+    return table.log
+
+
 def random_events(seed):
     rng, encounter = Random(seed), sample(MODEL_IDS[seed % len(MODEL_IDS)])
     for _ in range(100):
@@ -91,7 +182,10 @@ def random_events(seed):
 
 
 def test_play_reaches_every_outcome():
-    unseen = OUTCOMES - NOT_FROM_PLAY - {(e.kind, e.outcome) for e in rare_events()}
+    scripted = chain(
+        rare_events(), rare_afflictions(), rare_wounds(), rare_losses(), rare_actions()
+    )
+    unseen = OUTCOMES - NOT_FROM_PLAY - {(event.kind, event.outcome) for event in scripted}
     for seed in range(MOST_FIGHTS):
         unseen -= {(event.kind, event.outcome) for event in random_events(seed)}
         if not unseen:
