@@ -1,23 +1,40 @@
 """What the browser tests and the benchmarks need in order to drive the site."""
 
 import shutil
+import threading
+from contextlib import contextmanager
 
-from rip_site.serving.server import Server
+from rip_site.serving.server import Handler, Server
 
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 90_000
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 
+class _Counting(Handler):
+    def send_head(self):
+        body = super().send_head()
+        if self.command == "GET":
+            self.server.sent.append((self.path, len(body)))
+        return body
+
+
 class Host(Server):
     """Serves a site under a sub-path, as GitHub Pages does, and lists what it sent."""
 
-    def __init__(self, root, port=0):
-        super().__init__(root, port=port, prefix="/games/rip/")
+    def __init__(self, root, port=0, prefix="/games/rip/"):
+        super().__init__(root, port=port, prefix=prefix)
+        self.RequestHandlerClass = _Counting
         self.sent = []
 
-    def answered(self, path, size):
-        self.sent.append((path, size))
+    @contextmanager
+    def in_background(self):
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        with self:
+            try:
+                yield
+            finally:
+                self.shutdown()
 
 
 def chromium_path():

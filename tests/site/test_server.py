@@ -8,7 +8,7 @@ from pathlib import Path
 import brotli
 import pytest
 
-from rip_site.serving.server import Server
+from tests.browser.driving import Host
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def server(tmp_path):
     (root / "runtime").mkdir(parents=True)
     for name in ("index.html", "404.html", "runtime/a.wasm", "runtime/a.bin"):
         (root / name).write_text(name)
-    server = Server(root, prefix="/rip/")
+    server = Host(root, prefix="/rip/")
     with server.in_background():
         yield server
 

@@ -3,9 +3,6 @@
 import gzip
 import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -40,7 +37,7 @@ class Server(ThreadingHTTPServer):
     def __init__(
         self, root: Path, host: str = "127.0.0.1", port: int = 0, prefix: str = "/"
     ) -> None:
-        super().__init__((host, port), _Handler)
+        super().__init__((host, port), Handler)
         self.root = root
         self.prefix = prefix
         self.url = f"http://127.0.0.1:{self.server_port}{prefix}"
@@ -52,38 +49,24 @@ class Server(ThreadingHTTPServer):
         for body in sorted((file.read_bytes() for file in files), key=len):
             self.brotli[body] = _brotli(body)
 
-    @contextmanager
-    def in_background(self) -> Iterator[None]:
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
-        with self:
-            try:
-                yield
-            finally:
-                self.shutdown()
-
-    def answered(self, path: str, size: int) -> None:
-        """Called with each request's path and the bytes sent, for a subclass to count."""
-
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # A tab that closed is no error.
             super().handle_error(request, client_address)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
-        body = self._begin()
-        self.server.answered(self.path, len(body))
-        self.wfile.write(body)
+        self.wfile.write(self.send_head())
 
     def do_HEAD(self) -> None:
-        self._begin()
+        self.send_head()
 
     def log_message(self, *_: Any, **__: Any) -> None:
         """Keep quiet."""
 
-    def _begin(self) -> bytes:
+    def send_head(self) -> bytes:
         """Send the headers, and return the body that belongs with them."""
         root = self.server.root.resolve()
         found = self._find(root)

@@ -38,11 +38,6 @@ def look_in(creatures: Iterable[Creature], who: int, sheet: Sheet) -> Look:
     return _looks({creature.id: creature.sheet for creature in creatures} | {who: sheet})[who]
 
 
-def party_looks(sheets: Iterable[Sheet]) -> list[Look]:
-    """The looks of sheets that are kept together, outside any encounter."""
-    return list(_looks(dict(enumerate(sheets, 1))).values())
-
-
 def _looks(sheets: Mapping[int, Sheet]) -> dict[int, Look]:
     found: dict[int, Look] = {}
     taken: list[str] = []
