@@ -10,8 +10,8 @@ from rip_core.fight.commands import Attack
 from rip_core.rules.wording import sentence
 from rip_web.rolls.trial import Trial
 
-Meaning = tuple[str, int, bool]  # words, how many faces they cover, and whether they are stressed
-_SHORT_OR_ENOUGH = {
+Meaning = tuple[str, int, bool]  # label, number of faces, and whether it is highlighted
+_FAILURE_AND_SUCCESS = {
     ATTACK: ("Miss", "Hit"),
     DEFENCES["parry"]: ("Hit", "Parried"),
     DEFENCES["dodge"]: ("Hit", "Dodged"),
@@ -22,8 +22,9 @@ _SHORT_OR_ENOUGH = {
 def meanings(
     encounter: Encounter, command: object, trial: Trial, question: Question, faces: range
 ) -> list[Meaning]:
+    """The outcome of each face, with neighbouring faces of the same outcome joined."""
     if question.need:
-        words = _SHORT_OR_ENOUGH.get(question.topic, ("Fails", "Works"))
+        words = _FAILURE_AND_SUCCESS.get(question.topic, ("Fails", "Works"))
         each = [(words[face >= question.need], face >= question.need) for face in faces]
     elif isinstance(command, Attack) and question.topic.id == "wound":
         given = (trial.answers | {question.key: Rolled(face)} for face in faces)

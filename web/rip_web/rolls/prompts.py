@@ -1,4 +1,4 @@
-"""The words in which a question is put to the GM."""
+"""The wording of the questions that a roll asks, for the GM and for phones."""
 
 from itertools import groupby
 from typing import NamedTuple
@@ -114,6 +114,7 @@ def how_to_roll(dice: Notation) -> str:
 
 
 def prompt(question: Question, who: str) -> Prompt:
+    """The heading and the instruction for a question. `who` is the name of whom it is about."""
     topic, dice = question.topic, question.throw
     if dice is None:
         lines = _RULINGS.get(topic.id, ("{who}", "{about}"))
@@ -146,7 +147,7 @@ def words(question: Question) -> list[tuple[str, str]]:
 
 
 def others_to_rule_on(encounter: Encounter, command: object, question: Question) -> str:
-    """Who else might need the same ruling in this command, in words, if anyone might."""
+    """A phrase such as "all foes" if others may need the same ruling, or else ""."""
     if not (question.options and isinstance(command, Skip | Harm)):
         return ""
     side = encounter.creature(question.who).sheet.side
@@ -159,7 +160,7 @@ def others_to_rule_on(encounter: Encounter, command: object, question: Question)
 
 
 def faces_of_places(chart: PlaceChart) -> dict[str, str]:
-    """The rolls that pick each place, for a GM with table dice: "6›1–2"."""
+    """The die faces that pick each place, such as "6›1–2" for a 6 and then a 1 or 2."""
     rolls: dict[str, list[str]] = {}
     columns = [("", chart.faces)]
     for lead, column in columns:
@@ -179,6 +180,7 @@ def faces_of_places(chart: PlaceChart) -> dict[str, str]:
 
 def answered(question: Question, rolled: Rolled) -> str:
     # A throw with one result, such as a burn's, is asked only so that the GM can overrule it.
+    """A label for a question with its answer, such as "Attack: 4"."""
     if isinstance(question.throw, Notation) and len(question.throw.weights) == 1:
         return question.topic.label
     return f"{question.topic.label}: {rolled.value}"

@@ -1,1 +1,1 @@
-"""Conditions, circumstances and counters, and the picking of whom they are for."""
+"""The dialogs that set conditions, circumstances and counters."""

@@ -24,8 +24,8 @@ LENGTHS: dict[str, tuple[int | None, int | None]] = {  # rounds and seconds
 }
 
 
-class Setting(NamedTuple):
-    """With no targets it is a circumstance: of a side, or else of the whole fight."""
+class ConditionForm(NamedTuple):
+    """The dialog's fields. With no targets, it sets a circumstance on a side or the fight."""
 
     targets: Targets = ()
     side: Literal["", Side] = ""
@@ -34,8 +34,8 @@ class Setting(NamedTuple):
     secret: bool = False
 
 
-def _endings(encounter: Encounter, who: tuple[int, ...], side: str) -> list[Button]:
-    """What lies on those who are picked."""
+def _end_buttons(encounter: Encounter, who: tuple[int, ...], side: str) -> list[Button]:
+    """A button to end each condition of the selected creatures, side or whole fight."""
     holders: dict[tuple[str, bool], dict[int, str]] = {}
     for creature in encounter.creatures:
         on_side = creature.is_present and side in ("", creature.sheet.side)
@@ -52,10 +52,10 @@ def _endings(encounter: Encounter, who: tuple[int, ...], side: str) -> list[Butt
 @dialog
 def conditions_dialog(session: Session, among: str = "") -> View:
     encounter = session.encounter
-    form = session.dialog_form(Setting(picking.unlisted(among)))
+    form = session.dialog_form(ConditionForm(picking.unlisted(among)))
     who, side = picking.ticked(encounter, form), form["side"]
-    wide = [Chip("Everyone", do(lay_on), not (who or side))]
-    wide += [Chip(s.title(), do(lay_on, s), s == side) for s in picking.sides(encounter)]
+    wide = [Chip("Everyone", do(select_side), not (who or side))]
+    wide += [Chip(s.title(), do(select_side, s), s == side) for s in picking.sides(encounter)]
     in_play = [*encounter.circumstances, *(h for c in encounter.creatures for h in c.conditions)]
     kinds = dict.fromkeys(encounter.rules.condition_list)
     kinds |= dict.fromkeys(kind_of(held.name, encounter.rules) for held in in_play)
@@ -66,7 +66,7 @@ def conditions_dialog(session: Session, among: str = "") -> View:
             (kind.name, wording.icon_of(kind.name), wording.usual_end(kind), wording.effects(kind))
             for kind in kinds
         ],
-        "endings": _endings(encounter, who, side),
+        "endings": _end_buttons(encounter, who, side),
         "lengths": [(length, length) for length in LENGTHS],
     }
     whom = f"the {side}" if side else "the whole fight"
@@ -76,23 +76,24 @@ def conditions_dialog(session: Session, among: str = "") -> View:
 
 
 @action
-def lay_on(session: Session, side: Literal["", Side] = "") -> None:
+def select_side(session: Session, side: Literal["", Side] = "") -> None:
+    """Select a side, or by default the whole fight, in place of any creatures."""
     session.forms.submitted["targets"], session.forms.submitted["side"] = [], side
 
 
 @action
 def set_condition(session: Session, name: str = "") -> None:
-    """With no `name`, it is the one that the GM has typed."""
+    """Set the condition `name`, or by default the one whose name the GM typed."""
     form = session.forms.submitted
-    setting: Setting = form.read()
-    if not (name := name or setting.name):
+    typed: ConditionForm = form.read()
+    if not (name := name or typed.name):
         raise form.refuse("name", "Type a name, or tap a condition.")
-    rounds, seconds = LENGTHS.get(setting.length, (None, None))
-    if setting.targets:
+    rounds, seconds = LENGTHS.get(typed.length, (None, None))
+    if typed.targets:
         who = picking.required(session)
-        run_form(session, SetCondition(who, name, rounds, seconds, setting.secret))
+        run_form(session, SetCondition(who, name, rounds, seconds, typed.secret))
     else:
-        run_form(session, SetCircumstance(name, setting.side, rounds, seconds, setting.secret))
+        run_form(session, SetCircumstance(name, typed.side, rounds, seconds, typed.secret))
 
 
 @action

@@ -1,4 +1,4 @@
-"""Counters, on a creature or on the party."""
+"""The dialog and actions for the counters of a creature or of the party."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from rip_web.rolls import play
 from rip_web.ui.conditions.counters import counters_of
 
 
-class Counting(NamedTuple):
+class CounterForm(NamedTuple):
     name: Name
     left: Points
 
@@ -33,19 +33,19 @@ def counter_dialog(session: Session, who: int = PARTY, name: str = "") -> View:
     if left is None:
         labels = {"name": "What to count, such as arrows or mana", "left": "How many"}
         hint = "A weapon takes one at each attack, if this name is in its field “Spends one of”."
-        record = Counting(name, 10)
+        record = CounterForm(name, 10)
         view = form_dialog(session, "A new counter", record, labels, sends=sends, hint=hint)
     else:
         buttons = [Button("Stop counting", do(stop_counting, name, who))]
-        record, labels = Counting(name, left), {"left": "How many"}
+        record, labels = CounterForm(name, left), {"left": "How many"}
         view = form_dialog(session, name, record, labels, sends=sends, buttons=buttons)
     return view._replace(subtitle=encounter.creature(who).name if who else "The party")
 
 
 @action
 def set_counter(session: Session, who: int = PARTY) -> None:
-    counting: Counting = session.forms.submitted.read()
-    run_form(session, SetCounter(counting.name, counting.left, who))
+    typed: CounterForm = session.forms.submitted.read()
+    run_form(session, SetCounter(typed.name, typed.left, who))
 
 
 @action
@@ -54,8 +54,8 @@ def stop_counting(session: Session, name: str, who: int = PARTY) -> None:
 
 
 @action
-def step_counter(session: Session, name: str, who: int = PARTY, *, up: bool = False) -> None:
-    """It goes from the present count, since fast taps may all come from one drawing."""
+def nudge_counter(session: Session, name: str, who: int = PARTY, *, up: bool = False) -> None:
+    """Add or spend one. It reads the count afresh, since quick taps can outrun the redraw."""
     left = _left(session.encounter, who, name)
     if left is None:
         raise Refusal(f"There is no counter called “{name}”.")

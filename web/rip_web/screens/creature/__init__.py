@@ -1,1 +1,1 @@
-"""One creature: its card, its state, its sheet, and harm to it."""
+"""One creature's screen, and the dialogs that edit it, harm it or set its state."""

@@ -1,4 +1,4 @@
-"""One creature's screen."""
+"""One creature's screen, and the dialog that edits its sheet."""
 
 from rip_core.fight.commands import EditCreature
 from rip_core.rules.events import Event
@@ -14,8 +14,8 @@ LOG_SEARCHED = 60
 LOG_SHOWN = 3
 
 
-def _story(session: Session, who: int) -> list[Event]:
-    """The latest harm to a creature, with its arithmetic."""
+def _recent_harm(session: Session, who: int) -> list[Event]:
+    """The latest events that harmed a creature and have reasons to show."""
     events = reversed(session.game.events(LOG_SEARCHED))
     return [e for e in events if e.who[:1] == (who,) and e.tone and e.why][:LOG_SHOWN]
 
@@ -23,7 +23,7 @@ def _story(session: Session, who: int) -> list[Event]:
 @screen("fight")
 def creature_screen(session: Session, topic: int) -> View:
     creature = session.encounter.creature(topic)
-    context = card.context(session, creature) | {"story": _story(session, creature.id)}
+    context = card.context(session, creature) | {"story": _recent_harm(session, creature.id)}
     context |= log.last_result(session)
     context["concerned"] = bool(session.message.announcement) or any(
         creature.id in (*event.who, *(roll.who for roll in event.rolls))

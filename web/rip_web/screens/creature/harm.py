@@ -1,12 +1,13 @@
 """Harm with no attacker, for one creature or several."""
 
 from rip_core.fight.commands import Harm
+from rip_core.rules.terms import Side
 from rip_web.app.registry import View, action, dialog
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import named
 from rip_web.forms.form import plain
-from rip_web.ui.picking.picking import ticked, unlisted
+from rip_web.ui.picking.picking import sides, ticked, unlisted
 
 
 @dialog
@@ -38,7 +39,6 @@ def pick_hazard(session: Session, at: int = 0) -> None:
 
 
 @action
-def pick_side(session: Session, side: str = "") -> None:
+def pick_side(session: Session, side: Side) -> None:
     """Tick a whole side in a list of targets."""
-    present = (c for c in session.encounter.creatures if c.is_present)
-    session.forms.submitted["targets"] = [c.id for c in present if c.sheet.side == side]
+    session.forms.submitted["targets"] = sides(session.encounter).get(side, [])

@@ -1,4 +1,4 @@
-"""The GM's word on a creature: its state, its soul, its turn and its lasting harm."""
+"""Dialogs in which the GM overrides a creature's state, soul, turn and lasting harm."""
 
 from typing import Literal, NamedTuple
 
@@ -115,6 +115,7 @@ def lasting_dialog(session: Session, who: int, at: int = 0) -> View:
 
 @action
 def set_lasting(session: Session, who: int, at: int = 0) -> None:
+    """Replace the lasting harm at index `at`, or add one if `at` is negative."""
     creature = session.encounter.creature(who)
     texts = list(creature.lasting)
     place = slice(at, at + 1) if at >= 0 else slice(len(texts), None)

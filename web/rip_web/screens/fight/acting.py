@@ -28,11 +28,11 @@ from rip_web.ui.rolling.turn_actions import use_turn
 
 @dialog
 def act_dialog(session: Session) -> View:
+    """The "Other action" dialog: all that the acting creature or mob can do but attack."""
     encounter = session.encounter
     creature = encounter.creature(encounter.acting)
     weapons = list(enumerate(creature.weapons(encounter.rules)))
     together = acting_as_one(session)
-    by_one = creature.name if together else ""  # what a mob cannot do as one says who does it
     loads = [
         Button(
             f"Load {weapon.name.lower()}",
@@ -54,7 +54,9 @@ def act_dialog(session: Session) -> View:
             ),
             Button("Cast a spell", do(cast_dialog)),
             Button("Something else", do(begin_dialog), "over one turn or more"),
-            Button("Give aid", do(dialogs.aid, healer=creature.id), by_one),
+            Button(
+                "Give aid", do(dialogs.aid, healer=creature.id), creature.name if together else ""
+            ),
             Button("Flee", do(mobs.flee_together, creature.id) if together else do(Flee())),
             Button("Let the app play on", do(play_foes), "up to another hero’s turn"),
         ],
@@ -90,7 +92,7 @@ def begin_dialog(session: Session) -> View:
 
 @dialog
 def postpone_dialog(session: Session) -> View:
-    """A closed mob is one choice, which leads behind its last member."""
+    """Pick whom to act after. Picking a closed mob puts the actor after its last member."""
     encounter, name, together = session.encounter, acting_name(session), acting_as_one(session)
     closed = closed_by_member(session)
     own_mob = closed.get(encounter.acting)

@@ -1,4 +1,4 @@
-"""The Fight tab of a campaign while no fight is on."""
+"""The Fight tab of a campaign when no fight is in progress."""
 
 from rip_core.rules.wording import moment
 from rip_web.app.registry import View

@@ -13,11 +13,11 @@ from rip_web.forms.dialogs import run_form
 from rip_web.rolls import play
 from rip_web.ui.closed_mobs import by_member, for_whoever_acts, unfolded
 
-THE_FALLEN = 0  # in place of a member's id, for those who are out of the fight
+THE_FALLEN = 0  # used like a creature's id, to unfold those who are out of the fight
 
 
 class Wavering(NamedTuple):
-    """A test of morale that is on offer."""
+    """A morale test that a mob is due to make."""
 
     name: str
     why: str
@@ -26,6 +26,7 @@ class Wavering(NamedTuple):
 
 
 def wavering(session: Session) -> Wavering | None:
+    """The first morale test that is due, if there is one."""
     encounter = session.encounter
     if not by_member(session):
         return None
@@ -39,7 +40,7 @@ def wavering(session: Session) -> Wavering | None:
 
 @action
 def unfold_rows(session: Session, who: int = THE_FALLEN, *, on: bool = False) -> None:
-    """Show or hide the members of a creature's mob, or else those who are out of the fight."""
+    """Show or hide the rows of `who`'s mob, or by default of those who are out of the fight."""
     mob, shown = by_member(session).get(who), unfolded(session)
     ids = mob.members if mob else (who,)
     shown = shown.union(ids) if on else shown.difference(ids)
@@ -48,14 +49,15 @@ def unfold_rows(session: Session, who: int = THE_FALLEN, *, on: bool = False) ->
 
 @action
 def act_together(session: Session, who: int, chosen: str) -> None:
-    if who == session.encounter.acting:  # or else this is a second tap
+    """Run a turn action, given as JSON, for the whole of the acting mob."""
+    if who == session.encounter.acting:  # otherwise a repeated tap came after the turn had passed
         kind: Any = TurnAction
         play.start(session, for_whoever_acts(session, read(parse(chosen), kind)))
 
 
 @action
 def submit_turn(session: Session) -> None:
-    """Send a form that is an action, for whoever acts."""
+    """Run the submitted form as the turn action of the acting creature or closed mob."""
     run_form(session, for_whoever_acts(session, session.forms.submitted.read()))
 
 
@@ -73,6 +75,7 @@ def step_in_together(session: Session, who: int) -> None:
 
 @action
 def take_morale(session: Session, who: int, cause: int = HALF_OUT, *, waive: bool = False) -> None:
+    """Roll the morale test that is due, or with `waive` skip it."""
     offer = wavering(session)
     if not offer or (offer.who, offer.cause) != (who, cause):
         return  # a second tap on a test that is already settled

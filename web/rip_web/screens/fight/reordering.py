@@ -11,34 +11,34 @@ from rip_web.ui.closed_mobs import closed_by_member
 from rip_web.ui.looks import looks
 
 
-class Entry(NamedTuple):
+class OrderItem(NamedTuple):
     name: str
     who: tuple[int, ...]
 
 
-def _entries(session: Session) -> list[Entry]:
-    """One for each creature, or for the members of a closed mob who stand together."""
+def _items(session: Session) -> list[OrderItem]:
+    """The turn order, with adjacent members of a closed mob joined into one item."""
     closed = closed_by_member(session)
-    entries = []
+    items = []
     for _, run in groupby(session.encounter.creatures, lambda c: closed.get(c.id) or c.id):
         first, *others = run
         name = closed[first.id].title if others else first.name
-        entries.append(Entry(name, (first.id, *(other.id for other in others))))
-    return entries
+        items.append(OrderItem(name, (first.id, *(other.id for other in others))))
+    return items
 
 
 @dialog
 def order_dialog(session: Session) -> View:
-    context = {"entries": _entries(session), "looks": looks(session.encounter.creatures)}
+    context = {"items": _items(session), "looks": looks(session.encounter.creatures)}
     return View("Change the order", "screens/fight/reorder.html", context)
 
 
 @action
-def move_entry(session: Session, who: int, position: int) -> None:
-    """Move a creature's entry to a position among the entries, counted from 0."""
-    entries = _entries(session)
-    movers = next((entry.who for entry in entries if who in entry.who), (who,))
-    others = [entry for entry in entries if who not in entry.who]
-    at = sum(len(entry.who) for entry in others[: max(0, position)])
+def move_in_order(session: Session, who: int, position: int) -> None:
+    """Move the item that holds `who` to a position among the items, counted from 0."""
+    items = _items(session)
+    movers = next((item.who for item in items if who in item.who), (who,))
+    others = [item for item in items if who not in item.who]
+    at = sum(len(item.who) for item in others[: max(0, position)])
     play.start(session, ReorderTogether(movers, at) if len(movers) > 1 else Reorder(who, at))
     session.long_work.afterwards(lambda: session.show(session.route.dialog or "order"))

@@ -1,4 +1,4 @@
-"""Doing one thing to any selection of creatures."""
+"""The "Several at once" dialog, which does one thing to all the selected creatures."""
 
 from typing import Literal, NamedTuple
 
@@ -25,9 +25,9 @@ def several_dialog(session: Session, among: str = "") -> View:
     chosen = [creature for creature in encounter.creatures if creature.id in who]
     hidden = bool(chosen) and all(creature.hidden for creature in chosen)
     buttons = [
-        ("flame", "Harm", do(go_on_with, "harm")),
-        ("dices", "Test", do(go_on_with, "group-test")),
-        ("sparkles", "Condition", do(go_on_with, "conditions")),
+        ("flame", "Harm", do(open_for_several, "harm")),
+        ("dices", "Test", do(open_for_several, "group-test")),
+        ("sparkles", "Condition", do(open_for_several, "conditions")),
         ("eye", "Reveal", do(flag_several, "hidden"))
         if hidden
         else ("eye-off", "Hide", do(flag_several, "hidden", on=True)),
@@ -66,7 +66,8 @@ def group_test_dialog(session: Session, among: str) -> View:
 
 
 @action
-def go_on_with(session: Session, to: Literal["harm", "group-test", "conditions"]) -> None:
+def open_for_several(session: Session, to: Literal["harm", "group-test", "conditions"]) -> None:
+    """Open another dialog with the selected creatures as its targets."""
     among = picking.listed(picking.required(session))
     session.forms.forget(session.forms.submitted.name)
     show(session, to, among=among)

@@ -1,4 +1,4 @@
-"""What the dock asks for, and the turns that the app plays."""
+"""The content of the fight screen's dock: whose turn it is, and its shortcuts."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -29,7 +29,7 @@ _SHAKING_OFF = {"standing up": "Stand up", "putting it out": "Put out the fire"}
 
 
 class Turn(NamedTuple):
-    """With shortcuts for what is likely and is not an attack."""
+    """What the dock shows. `shortcuts` are the likely actions other than a plain attack."""
 
     title: str
     note: str
@@ -40,6 +40,7 @@ class Turn(NamedTuple):
 
 
 def turn_of(session: Session) -> Turn:
+    """The dock's content for the present state of the fight."""
     encounter = session.encounter
     roll = session.game.pending
     if roll and not left_over_by(roll, encounter):
@@ -72,12 +73,12 @@ def turn_of(session: Session) -> Turn:
         shortcuts.append(Button("One at a time", do(mobs.unfold_rows, acting.id, on=True)))
     if played:
         shortcuts.append(Button("Who rolls", do(who_rolls_dialog)))
-    warning = _run_out(encounter, acting) or _players_names(session)
+    warning = _ammunition_warning(encounter, acting) or _renumbered_warning(session)
     return turn._replace(shortcuts=tuple(shortcuts), warning=warning)
 
 
 def _half_done(session: Session, command: AnyCommand) -> Turn:
-    """Resume is the main button, so that a tap out of habit does not pass the turn."""
+    """The dock while a roll is unfinished. Resume takes the place of Next turn."""
     resume, drop = half_done_buttons(session)
     name = ""
     with suppress(Refusal):  # another tab may have removed a creature that it names
@@ -89,8 +90,8 @@ def _half_done(session: Session, command: AnyCommand) -> Turn:
     )
 
 
-def _players_names(session: Session) -> str:
-    """A warning for a result that, read aloud, would betray hidden creatures by a number."""
+def _renumbered_warning(session: Session) -> str:
+    """A warning if the last result numbers a creature differently than the players do."""
     encounter, names = session.encounter, renumbered(session.encounter)
     if not names:
         return ""
@@ -102,7 +103,7 @@ def _players_names(session: Session) -> str:
 
 
 def following(session: Session) -> str:
-    """The name of whoever acts next, as things stand. A folded mob counts as one."""
+    """The name of the creature or closed mob that acts next."""
     encounter, seen = session.encounter, glances(session)
     creatures, together = {c.id: c for c in encounter.creatures}, acting_as_one(session)
     for who in (*(who for who in encounter.waiting if who not in together), *seen):
@@ -112,7 +113,7 @@ def following(session: Session) -> str:
     return ""
 
 
-def _powers(encounter: Encounter, acting: Creature) -> list[Button]:
+def _power_buttons(encounter: Encounter, acting: Creature) -> list[Button]:
     return [
         Button(
             power.name + f" · {power.state.lower()}" * (not power.ready),
@@ -130,7 +131,7 @@ def _own_turn(encounter: Encounter, acting: Creature) -> Turn:
         for badge in badges(encounter, acting)
         if badge.action
     ]
-    shortcuts += _powers(encounter, acting)
+    shortcuts += _power_buttons(encounter, acting)
     if not weapon.per_turn and (label := gear.all_attacks(encounter, acting)):
         shortcuts.append(Button(label, do(dialogs.attacks, acting.id)))
     if acting.spell_to_aim is not None:
@@ -149,7 +150,10 @@ def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> 
     ]
     if weapon.name in acting.unloaded:
         shortcuts.append(Button("Load", use_turn(session, Load())))
-    shortcuts += (Button("Volley", do(dialogs.volley, acting.id)), *_powers(encounter, acting))
+    shortcuts += (
+        Button("Volley", do(dialogs.volley, acting.id)),
+        *_power_buttons(encounter, acting),
+    )
     shortcuts.append(Button("Move", use_turn(session, Move())))
     weapons = gear.attacks_together(encounter, acting) or weapon.name
     note = f"{len(members)} × {weapons.lower()}. Tap a target."
@@ -157,12 +161,13 @@ def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> 
 
 
 def whose(session: Session) -> str:
-    """Such as "Brann’s" or, on a closed mob's turn, "Orcs’"."""
+    """The possessive of whoever is acting, such as "Brann’s" or "Orcs’"."""
     name = acting_name(session)
     return f"{name}’" if acting_as_one(session) and name.endswith("s") else f"{name}’s"
 
 
-def _run_out(encounter: Encounter, acting: Creature) -> str:
+def _ammunition_warning(encounter: Encounter, acting: Creature) -> str:
+    """A warning if the weapon in hand spends a counter that is at zero."""
     name = acting.in_hand(encounter.rules).spends
     found = name and counters.find(scene_of(encounter, acting.id), acting.id, name)
     return f"{acting.name} is out of {found[1].name}." if found and not found[1].left else ""
@@ -191,7 +196,7 @@ def who_rolls_dialog(session: Session) -> View:
 
 @action
 def play_foes(session: Session) -> None:
-    """From one of the party, it plays that one and the party's extras too."""
+    """Let the app play the foes. If one of the party is acting, also play it and the extras."""
     encounter = session.encounter
     party = [creature for creature in encounter.creatures if creature.sheet.side == "party"]
     allies: tuple[int, ...] = ()
@@ -201,7 +206,7 @@ def play_foes(session: Session) -> None:
 
 
 def half_done_buttons(session: Session) -> tuple[Button, ...]:
-    """For the turn's dock, if a roll has been set aside."""
+    """The Resume and Drop buttons, if a roll is unfinished."""
     half_done = session.game.pending
     if half_done is None:
         return ()

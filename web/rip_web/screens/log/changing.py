@@ -13,6 +13,7 @@ from rip_web.storage.pending import Roll
 
 
 def _last_roll(session: Session) -> Roll:
+    """The last finished roll, reopened to be changed."""
     last = session.game.last_command
     if last is None:
         raise Refusal("That result has no dice to change. Use Undo instead.")
@@ -22,7 +23,7 @@ def _last_roll(session: Session) -> Roll:
 
 @dialog
 def change_dialog(session: Session) -> View:
-    """The last roll is simply asked for again. One of many attacks needs a look at what follows."""
+    """Pick a die of the last roll to change. A roll of many attacks gets `revise_dialog`."""
     last = session.game.last_command
     if last is None or is_played_by_app(last.command):
         return revise_dialog(session, session.game.log_length)
@@ -44,6 +45,7 @@ def change_dialog(session: Session) -> View:
 
 @action
 def change(session: Session, key: str) -> None:
+    """Ask again for one die of the last roll, and keep the others."""
     last = _last_roll(session)
     answers = attempt(session, last).answers
     answers.pop(key, None)
@@ -52,6 +54,7 @@ def change(session: Session, key: str) -> None:
 
 @action
 def get_through(session: Session) -> None:
+    """Run the last attack again, letting some damage through the parry."""
     last = _last_roll(session)
     if isinstance(last.command, Attack):
         play.proceed(session, last._replace(command=last.command._replace(through=True)))

@@ -1,4 +1,4 @@
-"""The log, and the "why" of each result."""
+"""The log screen, and the Why dialog that explains a result."""
 
 from rip_web.app.registry import View, dialog, do, screen
 from rip_web.app.session import Session
@@ -20,7 +20,7 @@ def log_screen(session: Session, topic: int = 0) -> View:
 
 @dialog
 def why_dialog(session: Session, entry: int = 0, opened: int = 0) -> View:
-    """`opened` is the victim whose attacks are shown one by one."""
+    """Explain a log entry, by default the last. Victim `opened` has each attack listed."""
     game = session.game
     skip = game.log_length - entry if entry else 0
     events = next(iter(game.log(1, skip)), ()) if 0 <= skip < game.log_length else ()

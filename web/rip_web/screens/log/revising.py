@@ -50,7 +50,7 @@ def _read(text: str) -> Changes:
     return try_read(text, Changes) or Changes()
 
 
-def _past(session: Session, entry: int) -> Past:
+def _history_from(session: Session, entry: int) -> Past:
     game = session.game
     given = game.id, game.revision, entry
     return session.cache.wait_for(
@@ -59,6 +59,7 @@ def _past(session: Session, entry: int) -> Past:
 
 
 def _revision(session: Session, entry: int, changes: Changes) -> Revision:
+    """Replay the log from `entry` with the changed dice, without storing the result."""
     by_step: dict[int, dict[str, Rolled]] = {}
     for step, key, to in changes.given:
         by_step.setdefault(step, {})[key] = to
@@ -76,13 +77,13 @@ def _revision(session: Session, entry: int, changes: Changes) -> Revision:
         except ValueError as error:  # an address from before an undo
             raise Refusal(str(error)) from None
 
-    game, past = session.game, _past(session, entry)
+    game, past = session.game, _history_from(session, entry)
     return session.cache.wait_for(
         "Playing it again", (game.id, game.revision, entry, changes), playing
     )
 
 
-def _asked(past: Past) -> list[tuple[Question, Rolled]]:
+def _original_answers(past: Past) -> list[tuple[Question, Rolled]]:
     dice = Answers(past.steps[0].answers)
     run_table(past.table, past.steps[0].command, dice)
     return dice.asked
@@ -93,9 +94,10 @@ def _name(encounter: Encounter, who: int) -> str:
 
 
 def _dice_view(past: Past, entry: int) -> View:
+    """The first page of the dialog, which lists the entry's dice."""
     groups: dict[str, list[Button]] = {}
-    headings = {"": ""}  # of each action in a long command: whose it is
-    for question, rolled in _asked(past):
+    headings = {"": ""}  # for each action of a long command, the name of its actor
+    for question, rolled in _original_answers(past):
         who, part = _name(past.table, question.who), question.key.partition("@")[2]
         heading = headings.setdefault(part.partition(":")[0], who)
         button = Button(answered(question, rolled), do(revise_dialog, entry, question.key), who)
@@ -104,10 +106,10 @@ def _dice_view(past: Past, entry: int) -> View:
     return choice_dialog(TITLE, groups, hint if groups else "No die was rolled for this entry.")
 
 
-def _values(question: Question, give: Callable[[Answer], Do]) -> dict[str, object]:
+def _answer_controls(question: Question, give: Callable[[Answer], Do]) -> dict[str, object]:
     throw = question.throw
     words = [Button(label, give(word)) for word, label in prompts.words(question)]
-    values = sorted({value for value, _ in throw.weights}, key=_in_order) if throw else []
+    values = sorted({value for value, _ in throw.weights}, key=_sort_key) if throw else []
     if isinstance(throw, DefenceChoice):
         values = [*(guard.kind for guard in throw.guards), "none"]
     if isinstance(throw, Notation) and prompts.keeps_one_face(throw):
@@ -123,7 +125,7 @@ def _values(question: Question, give: Callable[[Answer], Do]) -> dict[str, objec
     return {"words": buttons + words if buttons[1:] else words}
 
 
-def _in_order(value: Answer) -> tuple[int, str]:
+def _sort_key(value: Answer) -> tuple[int, str]:
     return (value, "") if isinstance(value, int) else (0, value)
 
 
@@ -133,7 +135,7 @@ def _question(past: Past, entry: int, changes: str, need: Need) -> dict[str, obj
     return {
         "prompt": prompts.prompt(question, _name(past.table, question.who) or "The GM"),
         "pick": do(revise_to, *pick),
-        **_values(question, lambda value: do(revise_to, *pick, str(value))),
+        **_answer_controls(question, lambda value: do(revise_to, *pick, str(value))),
     }
 
 
@@ -144,11 +146,11 @@ def _differences(steps: Iterable[Replayed]) -> list[Replayed]:
 @dialog
 def revise_dialog(session: Session, entry: int, key: str = "", changes: str = "") -> View:
     try:
-        past, wanted = _past(session, entry), _read(changes)
+        past, wanted = _history_from(session, entry), _read(changes)
         revision = _revision(session, entry, wanted) if wanted.given else None
         if not (key or revision):
             return _dice_view(past, entry)
-        old = next((asked for asked in _asked(past) if asked[0].key == key), None)
+        old = next((asked for asked in _original_answers(past) if asked[0].key == key), None)
     except Refusal as refusal:
         return choice_dialog(TITLE, {}, warning=refusal.in_words())
     if old is None:
@@ -177,6 +179,7 @@ def revise_dialog(session: Session, entry: int, key: str = "", changes: str = ""
 def revise_to(
     session: Session, entry: int, changes: str = "", step: int = 0, key: str = "", value: str = ""
 ) -> None:
+    """Add one changed answer to `changes`, and show what follows from it."""
     wanted, number = _read(changes), whole_number(value)
     if value:
         change = Change(step, key, Rolled(value if number is None else number))
@@ -192,10 +195,11 @@ def revise_to(
 
 @action
 def accept_revision(session: Session, entry: int, changes: str, shown: int) -> None:
+    """Keep the changes, unless the game has moved on from revision `shown`."""
     game = session.game
     if shown != game.revision:
         raise Refusal("The fight has moved on. Look again at what would change.")
-    past, revision = _past(session, entry), _revision(session, entry, _read(changes))
+    past, revision = _history_from(session, entry), _revision(session, entry, _read(changes))
     if revision.need:
         raise Refusal("A new die is needed first.")
     session.long_work.run("Changing the die", _accepting(session, past, revision))

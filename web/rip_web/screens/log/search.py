@@ -26,7 +26,7 @@ class Query(NamedTuple):
 
 
 class Finding:
-    """What a search has found so far, newest first."""
+    """A search in progress, with the entries found so far, newest first."""
 
     def __init__(self, session: Session, query: Query) -> None:
         self._session, self._rest = session, enumerate(session.game.search(*query))
@@ -48,7 +48,7 @@ class Finding:
             self.ended = len(read) < SLICE
 
     def work(self) -> Iterator[bool]:
-        """Slices of work, up to the next redraw, which sets it going again."""
+        """Background work that reads more of the log. It ends with a redraw, which restarts it."""
         for _ in range(SLICES_A_DRAW):
             if self._session.route.screen != "search":
                 return
@@ -65,8 +65,8 @@ def _finding(session: Session, query: Query) -> Finding:
     return session.cache.get("log search", given, lambda: Finding(session, query))
 
 
-def _cast(session: Session) -> list[tuple[int, str]]:
-    """Those at the table, and then those who have left it, the latest first."""
+def _creature_choices(session: Session) -> list[tuple[int, str]]:
+    """The creatures in the encounter, then those who have left it, latest first."""
     here = dict(named(session.encounter.creatures))
     known = session.campaign.cast() if session.in_campaign else {}
     gone = [(who, f"{name} (gone)") for who, name in reversed(known.items()) if who not in here]
@@ -85,7 +85,7 @@ def search_screen(session: Session) -> View:
         session.background = finding.work()
     context = {
         "form": form,
-        "cast": [(0, "Everyone"), *_cast(session)],
+        "cast": [(0, "Everyone"), *_creature_choices(session)],
         "finding": finding,
         "found": joined(finding.found if finding else ()),
         "more": do(find_more, *query),

@@ -1,1 +1,1 @@
-"""The main menu, and the list of keyboard shortcuts."""
+"""The main menu."""

@@ -1,4 +1,4 @@
-"""The menu: all that is not needed every turn."""
+"""The main menu, and the list of keyboard shortcuts."""
 
 from typing import get_args
 
@@ -7,7 +7,7 @@ from rip_web.app.navigation import prefer, set_theme
 from rip_web.app.registry import View, dialog, dialogs, do, screens
 from rip_web.app.session import Session, Theme
 from rip_web.forms.dialogs import Button
-from rip_web.screens.menu import menu_entries
+from rip_web.screens.menu import items
 
 THEMES: tuple[Theme, ...] = get_args(Theme)
 KEYS = {
@@ -30,9 +30,9 @@ def menu_dialog(session: Session) -> View:
             ("sparkles", "Conditions", do(dialogs.conditions)),
             ("list-checks", "Several at once", do(dialogs.several)),
             ("dices", "Who rolls", do(dialogs.who_rolls)),
-            *menu_entries.of_the_fight(session),
+            *items.fight_items(session),
         ],
-        **menu_entries.of_the_whole(session),
+        **items.game_groups(session),
         "RIP Table": [
             ("scroll-text", "Campaigns and encounters", do(screens.start)),
             ("library", "Library", do(screens.library)),

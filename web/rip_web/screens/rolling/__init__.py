@@ -1,1 +1,1 @@
-"""Asking for dice and rulings, one at a time."""
+"""The dock that asks for dice, and the dialogs that set up volleys, attacks and powers."""

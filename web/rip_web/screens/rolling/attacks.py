@@ -1,4 +1,4 @@
-"""Setting up a turn of several attacks, each at its own target."""
+"""The dialog for a creature with several attacks a turn, each at its own target."""
 
 from itertools import cycle, islice
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from rip_core.fight.attacks.planning import plan
 from rip_core.fight.commands import Attack, AttackAll
 from rip_core.fight.mobs import pick_member
 from rip_core.fight.state.scene import Scene
-from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
 from rip_web.app.navigation import show
@@ -23,12 +22,12 @@ from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
 from rip_web.screens.rolling import volley
 from rip_web.screens.rolling.odds import Share, how_stopped, shares_of
-from rip_web.screens.rolling.volley import Draft
+from rip_web.screens.rolling.volley import AttackChoices
 from rip_web.storage.record import try_read
 
 
-class Line(NamedTuple):
-    """One attack, and whom it may be aimed at."""
+class AttackLine(NamedTuple):
+    """One attack in the dialog, with a button for each possible target."""
 
     weapon: str
     targets: list[Button]
@@ -36,8 +35,10 @@ class Line(NamedTuple):
     alone: Do  # makes this attack alone, asking for each die
 
 
-def _choices(encounter: Encounter, attacker: Creature, aimed: tuple[int, ...]) -> dict[int, str]:
-    """A mob is one choice, unless a member of it is aimed at already."""
+def _target_names(
+    encounter: Encounter, attacker: Creature, aimed: tuple[int, ...]
+) -> dict[int, str]:
+    """The names of the possible targets, by id. Untargeted members of a mob count as one."""
     found: dict[int, str] = {}
     for target in volley.targets_of(encounter, attacker):
         named = [who for who in target.members if who in aimed]
@@ -47,10 +48,14 @@ def _choices(encounter: Encounter, attacker: Creature, aimed: tuple[int, ...]) -
     return found | {who: encounter.creature(who).name for who in aimed if who not in found}
 
 
-def _aimed(encounter: Encounter, attacker: Creature, draft: Draft, count: int) -> Draft:
-    """With a target for each attack. Failing any that are still there, it spreads them."""
+def _with_targets(
+    encounter: Encounter, attacker: Creature, draft: AttackChoices, count: int
+) -> AttackChoices:
+    """Give each of `count` attacks a target: those chosen if any remain, or else the enemies."""
     there = {creature.id for creature in encounter.creatures} - {attacker.id}
-    targets = [who for who in draft.targets if who in there] or _choices(encounter, attacker, ())
+    targets = [who for who in draft.targets if who in there] or _target_names(
+        encounter, attacker, ()
+    )
     return draft._replace(targets=tuple(islice(cycle(targets), count)))
 
 
@@ -61,7 +66,9 @@ def attacks_dialog(
     encounter = session.encounter
     attacker = encounter.creature(who)
     title, weapons = f"{attacker.name} attacks", attacks_of(attacker.sheet, encounter.status(who))
-    aimed = _aimed(encounter, attacker, try_read(draft, Draft) or Draft(), len(weapons))
+    aimed = _with_targets(
+        encounter, attacker, try_read(draft, AttackChoices) or AttackChoices(), len(weapons)
+    )
     if not aimed.targets:
         lack = "There is nobody to attack." if weapons else "None of its several attacks is left."
         return choice_dialog(title, {}, warning=lack)
@@ -74,15 +81,13 @@ def attacks_dialog(
     ]
     plans = [plan(scene, attack) for attack in attacks]
     bars: dict[Attack, tuple[Share, ...]] = session.cache.get("attack bars", (encounter,), dict)
-    choices, shows_odds = (
-        _choices(encounter, attacker, aimed.targets),
-        not session.prefers("hide_odds"),
-    )
+    choices = _target_names(encounter, attacker, aimed.targets)
+    shows_odds = not session.prefers("hide_odds")
 
-    def changed(to: Draft, *, weak: bool = weak_spots) -> Do:
+    def changed(to: AttackChoices, *, weak: bool = weak_spots) -> Do:
         return do(attacks_dialog, who, dump(write(to)), weak_spots=weak)
 
-    def line(at: int, attack: Attack) -> Line:
+    def line(at: int, attack: Attack) -> AttackLine:
         if shows_odds and attack not in bars:
             bars[attack] = shares_of(attack_odds(encounter, attack), how_stopped(plans[at]))
         before, after = aimed.targets[:at], aimed.targets[at + 1 :]
@@ -94,9 +99,9 @@ def attacks_dialog(
             )
             for one, name in choices.items()
         ]
-        # By hand, only the last attack ends the turn.
+        # When they are rolled one by one, only the last attack ends the turn.
         alone = do(Attack(attack.target, who, attack.weapon, free=bool(after)))
-        return Line(plans[at].weapon.name, targets, bars[attack] if shows_odds else (), alone)
+        return AttackLine(plans[at].weapon.name, targets, bars[attack] if shows_odds else (), alone)
 
     modifiers = volley.modifiers(encounter, plans, aimed, changed)
     if any(spots.values()):
@@ -122,21 +127,19 @@ def attacks_dialog(
 
 @action
 def aim_attacks(session: Session, who: int, target: int) -> None:
-    """A tap on a row. While one attack is being rolled, it only changes that one's target."""
+    """Handle a tap on a target's row: open the dialog, or retarget the attack being rolled."""
     pending = session.game.pending
     if pending and isinstance(pending.command, Attack) and session.route.dialog == "roll":
         play.start(session, Attack(target))
     else:
-        show(session, "attacks", who=str(who), draft=dump(write(Draft((target,)))))
+        show(session, "attacks", who=str(who), draft=dump(write(AttackChoices((target,)))))
 
 
 @action
 def start_attacks(
     session: Session, who: int, draft: str, *, weak_spots: bool = False, rolling_all: bool = False
 ) -> None:
-    aimed = try_read(draft, Draft)
-    if not (aimed and aimed.targets):
-        raise Refusal("Pick at least one target.")
+    aimed = volley.read_choices(draft)
     command = AttackAll(
         aimed.targets,
         who,

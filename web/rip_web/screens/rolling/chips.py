@@ -1,11 +1,11 @@
-"""The modifiers shown above a roll."""
+"""The options shown above a roll: modifier chips, menus, warnings and odds."""
 
 from collections.abc import Callable, Iterable, Mapping
-from fractions import Fraction
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from rip_core.analysis import defence_odds, percent
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import DefenceOdds, scene_of
 from rip_core.damage.scene import Modifier
 from rip_core.dice import Question
 from rip_core.fight import Encounter
@@ -22,7 +22,7 @@ from rip_web.forms.dialogs import Button
 from rip_web.forms.form import build, plain
 from rip_web.rolls import play
 from rip_web.rolls.trial import Trial, current
-from rip_web.screens.rolling.odds import Share, odds_bar
+from rip_web.screens.rolling.odds import HARM_TOPICS, Share, odds_bar
 from rip_web.storage.pending import Roll
 from rip_web.ui.creatures.traits import Trait, against_harm, weak_place
 
@@ -41,7 +41,9 @@ class Menu(NamedTuple):
     do: Do | None = None  # by default, `tweak` of the field
 
 
-class Setup(NamedTuple):
+class RollOptions(NamedTuple):
+    """The options for one question. The rare ones show only when set, or under More."""
+
     stage: str = ""
     menus: tuple[Menu, ...] = ()
     chips: tuple[Button, ...] = ()
@@ -53,7 +55,7 @@ class Setup(NamedTuple):
     traits: tuple[Trait, ...] = ()  # of the target
 
 
-def _revise(session: Session, fields: Mapping[str, object]) -> None:
+def _change_command(session: Session, fields: Mapping[str, object]) -> None:
     roll = current(session)[0]
     command = build(type(roll.command), plain(roll.command) | fields)
     play.proceed(session, roll._replace(command=command, rolling_all=False))
@@ -61,22 +63,23 @@ def _revise(session: Session, fields: Mapping[str, object]) -> None:
 
 @action
 def tweak(session: Session, field: str, value: str) -> None:
-    """Change a field of the half-finished command, or several with commas between."""
+    """Set a field of the unfinished command. For several, separate names and values by commas."""
     fields = field.split(",")
-    _revise(session, dict(zip(fields, value.split(",", len(fields) - 1), strict=True)))
+    _change_command(session, dict(zip(fields, value.split(",", len(fields) - 1), strict=True)))
 
 
 @action
 def improvise(session: Session, value: str = "") -> None:
-    """Attack with something that serves as a listed weapon, and is on no sheet."""
+    """Attack with an improvised weapon that works like the listed weapon named `value`."""
     like = next((weapon for weapon in session.rules.weapons if weapon.name == value), None)
-    _revise(session, {"improvised": plain(like), "weapon": None, "blow": None})
+    _change_command(session, {"improvised": plain(like), "weapon": None, "blow": None})
 
 
 @action
 def flip(session: Session, modifier: str) -> None:
+    """Switch a modifier of the unfinished command on or off."""
     flips = getattr(current(session)[0].command, "flips", ())
-    _revise(session, {"flips": sorted({*flips} ^ {modifier})})
+    _change_command(session, {"flips": sorted({*flips} ^ {modifier})})
 
 
 def blow_name(weapon: Weapon, blow: Blow, encounter: Encounter) -> str:
@@ -99,8 +102,15 @@ def _bans(planned: Plan, flips: tuple[str, ...]) -> list[Button]:
     return [Button(ban_name(b), do(flip, b.id), on=b.id not in flips) for b in planned.bars]
 
 
-def defence_note(stops: Fraction, loses: Fraction) -> str:
-    return f"stops {percent(stops)}" + (f", loses action {percent(loses)}" if loses else "")
+def defence_buttons(
+    kinds: Iterable[str], chosen: str, odds: Mapping[Any, DefenceOdds], pick: Callable[[str], Do]
+) -> tuple[Button, ...]:
+    """The Parry and Dodge buttons, each with its chances if `odds` has them."""
+    notes = {
+        kind: f"stops {percent(stops)}" + (f", loses action {percent(loses)}" if loses else "")
+        for kind, (stops, loses) in odds.items()
+    }
+    return tuple(Button(k.title(), pick(k), notes.get(k, ""), k == chosen) for k in kinds)
 
 
 def _toggle(label: str, command: object, field: str) -> Button:
@@ -109,6 +119,8 @@ def _toggle(label: str, command: object, field: str) -> Button:
 
 
 def more_dice(dice: int, set_to: Callable[[int], Do]) -> list[Button]:
+    """The two chips that take a die from a pool and add one to it."""
+
     def button(change: int) -> Button:
         label = dice_change(dice) if dice * change > 0 else f"{signed(change)[0]} die"
         value = max(-MOST_DICE, min(MOST_DICE, dice + change))
@@ -126,22 +138,24 @@ def _target_menu(field: str, verb: str, value: int, usual: int) -> Menu:
     return Menu("Target number", field, str(value), choices, on=value != usual)
 
 
-def setup(encounter: Encounter, roll: Roll, trial: Trial, *, show_odds: bool) -> Setup:
+def options_for(encounter: Encounter, roll: Roll, trial: Trial, *, show_odds: bool) -> RollOptions:
     command, question = roll.command, trial.question
     if question is None:
-        return Setup()
+        return RollOptions()
     if isinstance(command, Attack):
-        return _attack(encounter, command, trial, question, show_odds=show_odds)
+        return _attack_options(encounter, command, trial, question, show_odds=show_odds)
     if isinstance(command, Test | GroupTest | Counterspell) and question.topic.id in _TESTS:
         skill = "magic" if isinstance(command, Counterspell) else command.name
         penalties = scene_of(encounter, question.who).penalties(question.who, skill)
         chips = (*_switches(penalties, command.flips, on=True), *_more_dice("dice", command.dice))
         if isinstance(command, Counterspell):
-            return Setup(chips=(*chips, _toggle("Awareness first", command, "notices")))
+            return RollOptions(chips=(*chips, _toggle("Awareness first", command, "notices")))
         menus = (_target_menu("target", "Needs", question.need, 4),)
-        opposing = _opposing(encounter, command) if isinstance(command, Test) else ()
-        return Setup(menus=menus + opposing, chips=(_toggle("Secret", command, "secret"), *chips))
-    return Setup()
+        opposing = _opponent_menus(encounter, command) if isinstance(command, Test) else ()
+        return RollOptions(
+            menus=menus + opposing, chips=(_toggle("Secret", command, "secret"), *chips)
+        )
+    return RollOptions()
 
 
 def _skills(sheet: Sheet, *first: str) -> list[str]:
@@ -149,7 +163,7 @@ def _skills(sheet: Sheet, *first: str) -> list[str]:
     return list(dict.fromkeys((*first, "strength", "constitution", "awareness", *own)))
 
 
-def _opposing(encounter: Encounter, test: Test) -> tuple[Menu, ...]:
+def _opponent_menus(encounter: Encounter, test: Test) -> tuple[Menu, ...]:
     others = [(str(c.id), f"Against {c.name}") for c in encounter.creatures if c.id != test.who]
     menus = [
         Menu(
@@ -167,21 +181,21 @@ def _opposing(encounter: Encounter, test: Test) -> tuple[Menu, ...]:
     return tuple(menus)
 
 
-def _attack(
+def _attack_options(
     encounter: Encounter, attack: Attack, trial: Trial, question: Question, *, show_odds: bool
-) -> Setup:
+) -> RollOptions:
     scene = scene_of(encounter, attack.attacker, attack.target)
     planned = plan(scene, attack)
     topic = question.topic.id
     if topic == "attack" or (topic == "notice" and question.who == planned.attacker.id):
-        shown = _aiming(encounter, attack, planned)
+        shown = _attacker_options(encounter, attack, planned)
     elif topic in ("defence", "notice"):
         odds = defence_odds(encounter, attack, trial.answers) if show_odds else {}
-        shown = _defending(attack, planned, {kind: defence_note(*odds[kind]) for kind in odds})
-    elif topic in ("place", "wound", "damage"):
-        shown = Setup("wound")
+        shown = _defender_options(attack, planned, odds)
+    elif topic in HARM_TOPICS:
+        shown = RollOptions("wound")
     else:
-        return Setup("wound")
+        return RollOptions("wound")
     if shown.stage != "wound":
         shown = shown._replace(warnings=tuple(warnings(scene, attack, planned)))
     if shown.stage != "defence" and topic != "place":
@@ -192,7 +206,7 @@ def _attack(
 
 
 def optional_for(encounter: Encounter, planned: Plan, flips: tuple[str, ...]) -> list[Modifier]:
-    """Long range is not offered where a circumstance gives it already."""
+    """The modifiers that the GM may add, without long range if a circumstance gives it."""
     given = planned.far and "far" not in flips
     optional = optional_modifiers(encounter.rules, planned.weapon)
     return [m for m in optional if not (given and m.id == "far")]
@@ -213,7 +227,7 @@ def _weapon_menu(encounter: Encounter, attack: Attack, planned: Plan) -> Menu:
     return Menu("Weapon", "weapon,blow", "{},{}".format(*planned.grip), grips, on=True)
 
 
-def _unusual_menus(encounter: Encounter, attack: Attack, planned: Plan) -> list[Menu]:
+def _rare_menus(encounter: Encounter, attack: Attack, planned: Plan) -> list[Menu]:
     listed, like = encounter.rules.weapons, attack.improvised.name if attack.improvised else ""
     names = _skills(planned.attacker.sheet, *(weapon.skill for weapon in listed))
     skills = [("", "Usual skill"), *((name, f"With {name}") for name in names)]
@@ -235,7 +249,7 @@ def _weak_spot(encounter: Encounter, attack: Attack, target: Sheet) -> list[Butt
     return [Button("At the weak spot", do(tweak, "place", "" if on else place), on=on)]
 
 
-def _aiming(encounter: Encounter, attack: Attack, planned: Plan) -> Setup:
+def _attacker_options(encounter: Encounter, attack: Attack, planned: Plan) -> RollOptions:
     optional = optional_for(encounter, planned, attack.flips)
     defences = [
         ("best", "Best defence"),
@@ -244,7 +258,7 @@ def _aiming(encounter: Encounter, attack: Attack, planned: Plan) -> Setup:
         ("none", "No defence"),
     ]
     aims = [("0", "Any height"), ("1", "High attack"), ("-1", "Low attack")]
-    return Setup(
+    return RollOptions(
         "attack",
         menus=(_weapon_menu(encounter, attack, planned),),
         chips=(
@@ -255,7 +269,7 @@ def _aiming(encounter: Encounter, attack: Attack, planned: Plan) -> Setup:
             *_more_dice("dice", attack.dice),
         ),
         rare_menus=(
-            *_unusual_menus(encounter, attack, planned),
+            *_rare_menus(encounter, attack, planned),
             Menu("Defence", "defence", attack.defence, defences, attack.defence != "best"),
             Menu("Height", "aim", str(attack.aim), aims, bool(attack.aim)),
             _target_menu("hits_on", "Hits on", attack.hits_on, 3),
@@ -270,19 +284,15 @@ def _aiming(encounter: Encounter, attack: Attack, planned: Plan) -> Setup:
     )
 
 
-def _defending(attack: Attack, planned: Plan, notes: dict[str, str]) -> Setup:
+def _defender_options(
+    attack: Attack, planned: Plan, odds: Mapping[Any, DefenceOdds]
+) -> RollOptions:
     guard = planned.guard
     kinds = sorted((offered.kind for offered in planned.guards), reverse=True)
-    defences = [
-        Button(
-            kind.title(),
-            do(tweak, "defence", kind),
-            notes.get(kind, ""),
-            bool(guard and guard.kind == kind),
-        )
-        for kind in kinds
-    ]
-    return Setup(
+    defences = defence_buttons(
+        kinds, guard.kind if guard else "", odds, partial(do, tweak, "defence")
+    )
+    return RollOptions(
         "defence",
         defences=(*defences, Button("None", do(tweak, "defence", "none"), on=False)),
         chips=(

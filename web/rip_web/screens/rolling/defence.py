@@ -1,4 +1,6 @@
-"""The GM's choice between parry and dodge, where the rules ask for it along with the die."""
+"""Choosing between parry and dodge in a roll of many attacks."""
+
+from functools import partial
 
 from rip_core.analysis import choice_odds
 from rip_core.fight.attacks.exchange import DefenceChoice
@@ -14,7 +16,7 @@ from rip_web.screens.rolling import chips
 
 @action
 def defend(session: Session, key: str, kind: str) -> None:
-    """Pick "parry", "dodge" or "none". A tap for an earlier question is ignored."""
+    """Pick "parry", "dodge" or "none". A late tap on an earlier question is ignored."""
     defence = asked_choice(session)
     if defence and defence.key == key:
         play.proceed(session, defended(current(session)[0], defence, kind))
@@ -23,10 +25,6 @@ def defend(session: Session, key: str, kind: str) -> None:
 def choices(rules: Rules, defence: Defence, *, show_odds: bool) -> tuple[Button, ...]:
     offer = defence.choice.throw if defence.choice else None
     odds = choice_odds(rules, offer) if show_odds and isinstance(offer, DefenceChoice) else {}
-    notes = {str(kind): chips.defence_note(*each) for kind, each in odds.items()}
-    return tuple(
-        Button(
-            kind.title(), do(defend, defence.key, kind), notes.get(kind, ""), kind == defence.chosen
-        )
-        for kind in defence.dice
+    return chips.defence_buttons(
+        defence.dice, defence.chosen, odds, partial(do, defend, defence.key)
     )

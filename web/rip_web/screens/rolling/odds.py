@@ -1,4 +1,4 @@
-"""The bar of an attack's odds."""
+"""The bar that shows an attack's odds."""
 
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,12 +12,12 @@ from rip_core.fight.commands import Attack
 from rip_core.rules.wording import sentence
 from rip_web.rolls.trial import Trial
 
-Share = tuple[str, float, str]  # words, how much of the bar, and a tone
+Share = tuple[str, float, str]  # label, fraction of the bar, and colour
 HARM_TOPICS = ("place", "wound", "damage")
 DAMAGE_BANDS = ("damaged", "crippled", "disabled", "blasted")
 
 
-class Slice(NamedTuple):
+class Outcome(NamedTuple):
     label: str
     chance: Fraction
     tone: str
@@ -26,7 +26,7 @@ class Slice(NamedTuple):
 def odds_bar(
     encounter: Encounter, attack: Attack, planned: Plan, trial: Trial
 ) -> tuple[Share, ...]:
-    """The odds of the harm being rolled: the attack's own, or else that of its poison."""
+    """The odds of the attack or, while a rider such as poison is rolled, of that rider."""
     question = trial.question
     if not (question and question.about and question.topic.id in HARM_TOPICS):
         return shares_of(attack_odds(encounter, attack, trial.answers), how_stopped(planned))
@@ -35,48 +35,47 @@ def odds_bar(
     if any(
         asked.topic.id == "damage" and asked.about == question.about for asked, _ in trial.asked
     ):
-        riders.reverse()  # both are of one poison, and the coating has been rolled
+        riders.reverse()  # if both are the same poison, the coating's roll is already made
     rider = next((rider for rider in riders if rider and rider.name == question.about), None)
     if not rider or question.who != target.id:
-        return ()  # such as a fire, as the next turn starts
+        return ()  # harm from something else, such as burning at the start of the next turn
     place = next((event.facts.place for event in reversed(trial.so_far) if event.kind == "hit"), "")
     harm = harm_odds(scene_of(encounter, target.id), target, further_hit(rider, place), Fraction(1))
     return shares_of(AttackOdds(Fraction(0), Fraction(0), harm, Fraction(1)), "")
 
 
 def how_stopped(planned: Plan) -> str:
+    """The label for the share of attacks that the defence stops."""
     return "Parried" if planned.guard and planned.guard.kind == "parry" else "Dodged"
 
 
 def shares_of(odds: AttackOdds, stopped: str) -> tuple[Share, ...]:
-    slices = [Slice("Miss", odds.miss, "miss"), Slice(stopped, odds.stopped, "defended")]
-    slices += [
-        Slice(sentence(grade), chance, "harmless" if grade == "no wound" else grade)
+    """Turn odds into the bar's labelled shares, without the impossible outcomes."""
+    outcomes = [Outcome("Miss", odds.miss, "miss"), Outcome(stopped, odds.stopped, "defended")]
+    outcomes += [
+        Outcome(sentence(grade), chance, "harmless" if grade == "no wound" else grade)
         for grade, chance in odds.harm.items()
         if isinstance(grade, str)
     ]
-    slices += [Slice("Works", odds.lands, "damaged")] * (not odds.harm)
-    slices += _damage_bands(
+    outcomes += [Outcome("Works", odds.lands, "damaged")] * (not odds.harm)
+    outcomes += _damage_bands(
         {grade: chance for grade, chance in odds.harm.items() if isinstance(grade, int)}
     )
     return tuple(
         (f"{label} {percent(chance)}", float(chance), tone)
-        for label, chance, tone in slices
+        for label, chance, tone in outcomes
         if chance
     )
 
 
-def _damage_bands(harm: dict[int, Fraction]) -> list[Slice]:
-    """Amounts of damage, gathered into a few bands that fit a phone."""
-    slices = [Slice("No harm", harm.pop(0, Fraction(0)), "harmless")]
+def _damage_bands(harm: dict[int, Fraction]) -> list[Outcome]:
+    """Group amounts of damage into few enough bands to fit a phone."""
+    outcomes = [Outcome("No harm", harm.pop(0, Fraction(0)), "harmless")]
     amounts = list(harm)
     width = -(-len(amounts) // len(DAMAGE_BANDS)) or 1
     for tone, at in zip(DAMAGE_BANDS, range(0, len(amounts), width), strict=False):
         band = amounts[at : at + width]
         label = f"{band[0]}–{band[-1]}:" if band[1:] else f"{band[0]}:"
-        slices.append(
-            Slice(
-                label if at else f"Damage {label}", sum((harm[n] for n in band), Fraction(0)), tone
-            )
-        )
-    return slices
+        chance = sum((harm[n] for n in band), Fraction(0))
+        outcomes.append(Outcome(label if at else f"Damage {label}", chance, tone))
+    return outcomes

@@ -1,4 +1,4 @@
-"""Aiming a power."""
+"""The dialog that picks a power's targets."""
 
 from rip_core.analysis import power_odds, power_warnings
 from rip_core.analysis.attacks import scene_of
@@ -18,18 +18,18 @@ from rip_web.ui.creatures.gear import effect_of
 from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.picking.picking import listed, unlisted
 
-NOBODY = "0"  # as `among`, where an empty one means the usual targets
+NOBODY = "0"  # an `among` with no target, since an empty one means the default targets
 MOST_BARS = 6
 
 
-def _usual(encounter: Encounter, user: Creature, reach: int) -> tuple[int, ...]:
-    """Every enemy, if it reaches them all. Otherwise the choice is the GM's."""
+def _default_targets(encounter: Encounter, user: Creature, reach: int) -> tuple[int, ...]:
+    """Every enemy, if the power can reach them all, and otherwise nobody."""
     found = [who for t in volley.targets_of(encounter, user) if t.usual for who in t.members]
     return tuple(found) if len(found) <= reach else ()
 
 
-def _others(session: Session, who: int, power: int) -> tuple[int, ...]:
-    """On a closed mob's turn, the other members who have the acting one's power ready."""
+def _other_users(session: Session, who: int, power: int) -> tuple[int, ...]:
+    """On a closed mob's turn, the other members who have the same power ready."""
     encounter, members = session.encounter, acting_as_one(session)
     if who not in members[:1]:
         return ()
@@ -44,11 +44,11 @@ def power_dialog(
     encounter = session.encounter
     user = encounter.creature(who)
     used = power_at(user, power)
-    others = _others(session, who, power)
+    others = _other_users(session, who, power)
     reach = used.targets * (1 + len(others))
     there = [c for c in encounter.creatures if c.is_present and c.id not in (who, *others)]
     there.sort(key=lambda creature: creature.sheet.side == user.sheet.side)
-    ticked = unlisted(among) if among else _usual(encounter, user, reach)
+    ticked = unlisted(among) if among else _default_targets(encounter, user, reach)
     picked = [creature for creature in there if creature.id in ticked]
     ids = tuple(creature.id for creature in picked)
     use = UsePower(ids or (who,), power, who, dodges=not undodged, others=others)
@@ -100,6 +100,6 @@ def start_power(
 ) -> None:
     if among == NOBODY:
         raise Refusal("Pick at least one target.")
-    others = _others(session, who, power)
+    others = _other_users(session, who, power)
     command = UsePower(unlisted(among), power, who, dodges=not undodged, asks=True, others=others)
     play.start(session, command, rolling_all=rolling_all)

@@ -1,4 +1,4 @@
-"""The dock that asks for one die or ruling at a time, and the changing of a result."""
+"""The dock that asks for one die or ruling at a time, and the actions that answer it."""
 
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
@@ -32,15 +32,15 @@ from rip_web.ui.rolling.turn_actions import ways_to_pass
 MOST_BUTTONS = 36  # past this many totals, the roll is typed
 
 
-class Figure(NamedTuple):
+class TypedNumber(NamedTuple):
     """A total or an amount that the GM types in."""
 
     name: Label = ""
     value: Annotated[int, Within(-MAX_AMOUNT, MAX_AMOUNT)] | None = None
 
 
-class Picker(NamedTuple):
-    """How an answer is given: as "faces", "totals", a "place" or a "ruling"."""
+class AnswerInput(NamedTuple):
+    """The controls for an answer. `kind` is "faces", "totals", "place" or "ruling"."""
 
     kind: str
     totals: range = range(0)
@@ -49,16 +49,16 @@ class Picker(NamedTuple):
     notes: Mapping[str, str] = {}
     wounds: Mapping[Place, str] = {}
     weak_spot: Place | None = None
-    form: Form[Figure] | None = None
+    form: Form[TypedNumber] | None = None
     amounts: tuple[tuple[str, str], ...] = ()
     typed: bool = False
 
 
-def _picker(session: Session, encounter: Encounter, question: Question) -> Picker:
+def _answer_input(session: Session, encounter: Encounter, question: Question) -> AnswerInput:
     throw, key = question.throw, question.key
     if isinstance(throw, PlaceChart):
         struck = next((c for c in encounter.creatures if c.id == question.who), None)
-        return Picker(
+        return AnswerInput(
             "place",
             places={place: do(answer, key, word=place) for place in throw.places},
             notes=prompts.faces_of_places(throw),
@@ -66,13 +66,13 @@ def _picker(session: Session, encounter: Encounter, question: Question) -> Picke
             weak_spot=weak_place(struck.sheet, encounter.model) if struck else None,
         )
     if not isinstance(throw, Notation):
-        return Picker("ruling")
+        return AnswerInput("ruling")
     totals = range(throw.lowest, throw.highest + 1)
     typed = len(totals) > MOST_BUTTONS
     names = {"": "total rolled"} if typed else {}
     names |= {name: name for name in question.topic.amounts}
-    form = session.forms.open(f"{session.game.id} figure {key}", Figure(next(iter(names), "")))
-    picker = Picker(
+    form = session.forms.open(f"{session.game.id} figure {key}", TypedNumber(next(iter(names), "")))
+    picker = AnswerInput(
         "totals",
         totals if 1 < len(totals) <= MOST_BUTTONS else range(0),
         form=form if names else None,
@@ -87,7 +87,7 @@ def _picker(session: Session, encounter: Encounter, question: Question) -> Picke
 
 @dialog
 def roll_dialog(session: Session) -> View:
-    """It has a dialog's place in the address and the history, but is drawn as a dock."""
+    """Ask the open question. This is routed like a dialog, but drawn as a dock."""
     half_done, trial, question = current(session)
     encounter, command = origin(session, half_done), half_done.command
     own, many = asked_choice(session), is_played_by_app(command)
@@ -95,13 +95,13 @@ def roll_dialog(session: Session) -> View:
     question = own.die if own else question
     who = next((c.name for c in encounter.creatures if c.id == question.who), "The GM")
     show_odds = not session.prefers("hide_odds")
-    picker = _picker(session, encounter, question)
+    picker = _answer_input(session, encounter, question)
     title = "Change: " * half_done.changing + prompts.title(encounter, command, question)
     if own:
         choices = defence.choices(encounter.rules, own, show_odds=show_odds)
-        setup = chips.Setup(defences=choices)
+        setup = chips.RollOptions(defences=choices)
     else:
-        setup = chips.setup(encounter, half_done, trial, show_odds=show_odds)
+        setup = chips.options_for(encounter, half_done, trial, show_odds=show_odds)
     on_fight = session.route.screen == "fight"
     context: Context = {
         "own": own,
@@ -127,6 +127,7 @@ def roll_dialog(session: Session) -> View:
 
 
 def _answer(session: Session, key: str, rolled: Rolled) -> None:
+    """Answer the open question, if `key` is its key, and go on with the roll."""
     half_done, _, question = current(session)
     if own := asked_choice(session):
         if key == own.key:
@@ -143,7 +144,7 @@ def _answer(session: Session, key: str, rolled: Rolled) -> None:
 
 @action
 def answer_all(session: Session, key: str, word: str = "") -> None:
-    """Give a ruling for a whole side. A skip then has no more reason to stop."""
+    """Give one ruling for a whole side. A time skip then runs on without stopping."""
     half_done, _, question = current(session)
     if key == question.key and question.accepts(word):
         ruling = {for_all(origin(session, half_done), question): Rolled(word)}
@@ -159,7 +160,7 @@ def answer(session: Session, key: str, number: int = 0, word: str = "") -> None:
 
 @action
 def answer_figure(session: Session, key: str) -> None:
-    figure: Figure = session.forms.submitted.read()
+    figure: TypedNumber = session.forms.submitted.read()
     if figure.value is None:
         raise Refusal("Type the number first.")
     _answer(
@@ -172,6 +173,7 @@ def answer_figure(session: Session, key: str) -> None:
 
 @action
 def roll(session: Session, key: str) -> None:
+    """Let the app roll the open question."""
     own = asked_choice(session)
     throw = (own.die if own else current(session)[2]).throw
     if throw is not None:
@@ -180,7 +182,7 @@ def roll(session: Session, key: str) -> None:
 
 @action
 def roll_all(session: Session) -> None:
-    """The app rolls the rest. It overrules a phone that is asked now, but no later one."""
+    """Let the app roll the rest. It rolls for a phone that is asked now, but not for later ones."""
     half_done = current(session)[0]._replace(rolling_all=True)
     if asked := seat_asked(session):
         half_done = defended(half_done, asked, die=asked.throw(session.rng))
@@ -188,7 +190,7 @@ def roll_all(session: Session) -> None:
 
 
 def _given_by_hand(encounter: Encounter, trial: Trial, own: Defence | None) -> list[str]:
-    """Of many attacks, the keys of the settled rulings and of the players' own dice."""
+    """In a roll of many attacks, the keys of the answers that the app did not roll."""
     by_app = app_rolls(encounter)
     return [
         question.key

@@ -28,8 +28,8 @@ from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.picking.picking import unlisted
 
 
-class Draft(NamedTuple):
-    """A `Volley` less its attackers, which may have no target yet."""
+class AttackChoices(NamedTuple):
+    """What the GM has chosen so far for a volley or for several attacks."""
 
     targets: Annotated[tuple[Who, ...], Length(MAX_CREATURES)] = ()
     weapon: Choice | None = None
@@ -39,14 +39,23 @@ class Draft(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A creature or a whole mob."""
+    """A possible target: a creature or a whole mob."""
 
     name: str
     members: tuple[int, ...]
-    usual: bool  # aimed at unless the GM says otherwise
+    usual: bool  # selected by default
+
+
+def read_choices(text: str) -> AttackChoices:
+    """Read choices from an action's argument, and refuse them if they have no target."""
+    choices = try_read(text, AttackChoices)
+    if not (choices and choices.targets):
+        raise Refusal("Pick at least one target.")
+    return choices
 
 
 def targets_of(encounter: Encounter, attacker: Creature) -> list[Target]:
+    """Everyone present who is not on the attacker's side, with each mob as one target."""
     side = attacker.sheet.side
     there = [c for c in encounter.creatures if c.is_present and c.sheet.side != side]
     able = {c.id for c in there if encounter.status_of(c).able and not c.hidden}
@@ -63,6 +72,7 @@ def targets_of(encounter: Encounter, attacker: Creature) -> list[Target]:
 
 
 def own_dice_switches(creatures: Iterable[Creature]) -> list[Button]:
+    """A switch for each hero, for whether its player rolls its defence."""
     return [
         Button(c.name, do(SetFlag(c.id, "own_dice", not c.rolls_own), stay=True), on=c.rolls_own)
         for c in creatures
@@ -70,8 +80,8 @@ def own_dice_switches(creatures: Iterable[Creature]) -> list[Button]:
     ]
 
 
-def _plans(encounter: Encounter, volley: Draft, ready: list[int]) -> list[Plan]:
-    """Enough of its attacks to meet every modifier that any of them has."""
+def _plans(encounter: Encounter, volley: AttackChoices, ready: list[int]) -> list[Plan]:
+    """Plan a sample of the volley's attacks that includes every attacker and every target."""
     scene = Scene(encounter, Answers(), logging=False)
     first, *others = volley.targets or ready
     pairs = [*((who, first) for who in ready), *((ready[0], target) for target in others)]
@@ -79,8 +89,13 @@ def _plans(encounter: Encounter, volley: Draft, ready: list[int]) -> list[Plan]:
 
 
 def modifiers(
-    encounter: Encounter, plans: list[Plan], volley: Draft, changed: Callable[[Draft], Do]
+    encounter: Encounter,
+    plans: list[Plan],
+    volley: AttackChoices,
+    changed: Callable[[AttackChoices], Do],
 ) -> list[Button]:
+    """The chips for all modifiers in `plans`. `changed` makes the link to new choices."""
+
     def switch(label: str, modifier: str, *, on: bool) -> Button:
         flips = tuple(sorted({*volley.flips} ^ {modifier}))
         return Button(label, changed(volley._replace(flips=flips)), on=on == (modifier in flips))
@@ -98,7 +113,7 @@ def modifiers(
 
 @dialog
 def volley_dialog(session: Session, who: int, draft: str = "") -> View:
-    """For the mob of any member. The draft is in the address, so that a reload keeps it."""
+    """Set up a volley by `who`'s mob. The choices are in the address, so a reload keeps them."""
     encounter = session.encounter
     member = encounter.creature(who)
     mob, targets = mob_of(encounter.creatures, member), targets_of(encounter, member)
@@ -107,11 +122,11 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
     if not ready:
         return choice_dialog("Volley", {}, warning="None of them can attack.")
     usual = [one for target in targets if target.usual for one in target.members]
-    volley = try_read(draft, Draft) or Draft(tuple(usual))
+    volley = try_read(draft, AttackChoices) or AttackChoices(tuple(usual))
     plans = _plans(encounter, volley, ready)
     weapon = plans[0].weapon
 
-    def changed(to: Draft) -> Do:
+    def changed(to: AttackChoices) -> Do:
         return do(volley_dialog, who, dump(write(to)))
 
     def aim(target: Target) -> Button:
@@ -140,9 +155,7 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
 
 @action
 def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = False) -> None:
-    volley = try_read(draft, Draft)
-    if not (volley and volley.targets):
-        raise Refusal("Pick at least one target.")
+    volley = read_choices(draft)
     mob = mob_of(session.encounter.creatures, session.encounter.creature(who))
     attackers = acting_together(session.encounter, mob) or mob.members
     play.start(session, Volley(attackers, **volley._asdict()), rolling_all=rolling_all)
@@ -150,4 +163,5 @@ def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = 
 
 @action
 def aim_volley(session: Session, who: int, among: str) -> None:
-    show(session, "volley", who=str(who), draft=dump(write(Draft(unlisted(among)))))
+    """Open the volley dialog with `among` as its targets."""
+    show(session, "volley", who=str(who), draft=dump(write(AttackChoices(unlisted(among)))))

@@ -13,6 +13,6 @@ def counters_of(encounter: Encounter, who: int) -> Counters:
 
 
 def draw(encounter: Encounter, who: int = PARTY) -> Markup:
-    """A stepper for each. The party's also offers to add one."""
+    """Draw a stepper for each counter. The party's list also has a button to add one."""
     context = {"who": who, "counters": counters_of(encounter, who)}
     return render("ui/conditions/counters.html", context)

@@ -54,12 +54,12 @@ def icon_of(name: str, *, secret: bool = False) -> str:
 
 
 def name_of(name: str, *, secret: bool) -> str:
-    """Tells a secret condition from an open one of the same name."""
+    """The name, marked if secret, since a creature can have both kinds of one condition."""
     return f"{name}, secret" if secret else name
 
 
 def brief(condition: Condition) -> Badge:
-    """For a row, where a bare number is the rounds that are left."""
+    """A short badge for a row, such as "Dazed 2" with two rounds left."""
     words = [f"{condition.name} {condition.rounds}" if condition.rounds else condition.name]
     words += ["this turn"] * (condition.rounds == 0)
     words += [brief_span(condition.seconds)] if condition.seconds else []
@@ -69,7 +69,7 @@ def brief(condition: Condition) -> Badge:
 
 
 def in_full(encounter: Encounter, creature: Creature | None = None) -> list[tuple[Condition, str]]:
-    """A creature's conditions, or else the circumstances, each with all that is left of it."""
+    """A creature's conditions, or by default the circumstances, each with its full label."""
     held = creature.conditions if creature else encounter.circumstances
     return [
         (condition, f"{sentence(b.side)}: " * bool(b.side) + b.text + ", secret" * b.secret)
@@ -78,6 +78,7 @@ def in_full(encounter: Encounter, creature: Creature | None = None) -> list[tupl
 
 
 def effects(kind: ConditionKind) -> str:
+    """What a condition does, as a sentence."""
     said = [
         words.format(dice_change(dice))
         for column, words in _DICE.items()
@@ -94,6 +95,7 @@ def effects(kind: ConditionKind) -> str:
 
 
 def usual_end(kind: ConditionKind) -> str:
+    """How a condition ends by default, in a few words."""
     if kind.rounds:
         return plural(kind.rounds, "round")
     return {
@@ -106,7 +108,7 @@ def usual_end(kind: ConditionKind) -> str:
 
 
 def circumstances(encounter: Encounter) -> tuple[tuple[Button, str], ...]:
-    """Each with its icon, as a button that ends it."""
+    """For each circumstance, a button that ends it, and its icon."""
     return tuple(
         (
             Button(text, do(EndCircumstance(held.name, held.side, held.secret))),

@@ -1,4 +1,4 @@
-"""A creature's card: its body, and all that is wrong with it."""
+"""A creature's card: its body, injuries, conditions and gear."""
 
 from collections.abc import Iterable
 
@@ -32,11 +32,13 @@ def _penalties(status: Status) -> list[str]:
     return lines + [sentence(status.warning)] * bool(status.warning)
 
 
-def _fate(session: Session, creature: Creature) -> list[CardLine]:
-    """Death, the soul and lasting harm, which are the same under every damage model."""
+def _death_and_lasting_harm(session: Session, creature: Creature) -> list[CardLine]:
+    """The lines for death, the soul and lasting harm, under any damage model."""
     who, found = creature.id, []
     if death := creature.death:
-        raising = Button("Raise", do(DIALOGS["raise"], who=who))  # a keyword, so no attribute
+        raising = Button(
+            "Raise", do(DIALOGS["raise"], who=who)
+        )  # `dialogs.raise` is not valid Python
         cause = f"{sentence(death.cause)} · {moment(death.at)}"
         found.append(CardLine("Dead", "", cause, buttons=(raising,), icon="skeleton"))
         if death.soul == "here":
@@ -69,7 +71,7 @@ def _care(encounter: Encounter, creature: Creature) -> list[CardLine]:
     return [CardLine(f"Tended by {healer}", "good", detail, edit, icon="herbs")]
 
 
-def _with_help(entry: CardLine, creature: Creature, needs: Iterable[Need]) -> CardLine:
+def _with_aid_buttons(entry: CardLine, creature: Creature, needs: Iterable[Need]) -> CardLine:
     buttons = [
         Button(need.task.title(), do(dialogs.aid, only=job_key(creature, need)))
         for need in needs
@@ -81,11 +83,12 @@ def _with_help(entry: CardLine, creature: Creature, needs: Iterable[Need]) -> Ca
 
 
 def entries(session: Session, creature: Creature) -> list[CardLine]:
+    """All that is wrong with a creature, each with buttons for the aid that it needs."""
     encounter = session.encounter
     needs = MODELS[encounter.model].needs(creature.body, encounter.now)
     bodily = VIEWS[encounter.model].entries(encounter, creature, not session.prefers("hide_odds"))
-    helped = (_with_help(entry, creature, needs) for entry in bodily)
-    return [*_fate(session, creature), *helped, *_care(encounter, creature)]
+    helped = (_with_aid_buttons(entry, creature, needs) for entry in bodily)
+    return [*_death_and_lasting_harm(session, creature), *helped, *_care(encounter, creature)]
 
 
 def rank(creature: Creature) -> str:
@@ -93,10 +96,10 @@ def rank(creature: Creature) -> str:
 
 
 def context(session: Session, creature: Creature) -> Context:
+    """The variables of card.html and sheet.html."""
     encounter = session.encounter
-    rules, view, seen = encounter.rules, VIEWS[encounter.model], glances(session)[creature.id]
+    view, seen = VIEWS[encounter.model], glances(session)[creature.id]
     status, picture = seen.status, view.picture(encounter, creature)
-    signs = MODELS[encounter.model].signs(creature.body, creature.sheet, rules, encounter.now)
     found = sorted(entries(session, creature), key=lambda entry: not entry.fatal)
     return {
         "creature": creature,
@@ -105,7 +108,7 @@ def context(session: Session, creature: Creature) -> Context:
         "status": status,
         "dying": any(entry.fatal for entry in found),
         "doings": [tag[0] for tag in doings(creature, encounter)[1:]] if status.able else (),
-        "wounds": {place: "blasted" if tone == "lost" else tone for place, tone in signs.figure},
+        "wounds": {place: "blasted" if tone == "lost" else tone for place, tone in seen.figure},
         "penalties": _penalties(status) if not creature.death else (),
         "picture": picture,
         "taps": {spot.place: spot.do for spot in picture.spots},

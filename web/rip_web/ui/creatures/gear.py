@@ -1,4 +1,4 @@
-"""Weapons and armour as figures, each damage model giving its own."""
+"""Weapons, powers and armour as a card lists them, with the figures of the damage model."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from rip_web.ui.emblems import weapon_emblem
 _NATURAL = {"bite": "fangs", "fang": "fangs", "claw": "claw", "talon": "claw", "tail": "tail"}
 
 
-class Attack(NamedTuple):
+class WeaponLine(NamedTuple):
     weapon: str
     icon: str
     note: str
@@ -51,13 +51,13 @@ def _icon(weapon: Weapon) -> str:
     return natural or weapon_emblem(weapon) or "swords"
 
 
-def attacks(encounter: Encounter, creature: Creature) -> list[Attack]:
-    """One for each blow of each weapon, or else for bare hands."""
+def attacks(encounter: Encounter, creature: Creature) -> list[WeaponLine]:
+    """A line for each blow of each weapon, or for bare hands if there is no weapon."""
     rules, view, sheet = encounter.rules, VIEWS[encounter.model], creature.sheet
     scene, held = scene_of(encounter, creature.id), creature.in_hand(rules)
     status = encounter.status_of(creature)
     return [
-        Attack(
+        WeaponLine(
             weapon.name,
             _icon(weapon),
             view.blow_name(blow),
@@ -73,7 +73,7 @@ def attacks(encounter: Encounter, creature: Creature) -> list[Attack]:
 
 
 def attacks_together(encounter: Encounter, creature: Creature) -> str:
-    """Such as "Bite, claw ×2". Nothing, if what it has in hand is not one of several attacks."""
+    """A label such as "Bite, claw ×2", or "" unless the weapon in hand is one of several."""
     if not creature.in_hand(encounter.rules).per_turn:
         return ""
     counts = Counter(weapon.name.lower() for weapon in several_attacks(encounter, creature.id))
@@ -81,12 +81,13 @@ def attacks_together(encounter: Encounter, creature: Creature) -> str:
 
 
 def all_attacks(encounter: Encounter, creature: Creature) -> str:
-    """The label of the button that aims its several attacks, if it has them."""
+    """The label of the button for all its attacks, or "" if it has only one."""
     count = len(attacks_of(creature.sheet, encounter.status_of(creature)))
     return {0: "", 1: "", 2: "Both attacks"}.get(count, f"All {count} attacks")
 
 
 def effect_of(encounter: Encounter, power: Power) -> str:
+    """What a power does, in one line."""
     view, blow = VIEWS[encounter.model], power.blow
     figures = view.blow_figures(encounter.rules, blow) if blow else {}
     return joined(
@@ -133,6 +134,7 @@ def in_words(figures: Figures) -> str:
 
 
 def coverage(piece: Armour, plan: BodyPlan = HUMANOID) -> str:
+    """The places that a piece of armour covers, such as "All but head"."""
     covered = [place for place in plan.places if is_covered(place, piece.covers)]
     bare = [place for place in plan.places if place not in covered]
     if not bare:
@@ -154,7 +156,7 @@ def handling(weapon: Weapon) -> str:
 
 
 def protection(encounter: Encounter, creature: Creature) -> list[tuple[str, str, str]]:
-    """The name, figures and coverage of all that stands between a blow and the body."""
+    """The name, figures and coverage of a creature's armour, shield and resistances."""
     view, sheet = VIEWS[encounter.model], creature.sheet
     found = [
         (

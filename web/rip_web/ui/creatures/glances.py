@@ -1,4 +1,4 @@
-"""The turn order: each creature at a glance."""
+"""A summary of each creature, for the lists that show many."""
 
 from typing import NamedTuple
 
@@ -16,19 +16,19 @@ LOADED = "Loaded"
 
 
 class Glance(NamedTuple):
-    """What a row says of a creature, whoever's turn it is."""
+    """The part of a creature's row that does not depend on whose turn it is."""
 
     status: Status
     tags: Tags
     figure: tuple[tuple[Place, str], ...]
     can_shoot: bool
     can_counter: bool
-    signs: tuple[Tag, ...]  # those of the tags that are about its body
+    signs: tuple[Tag, ...]  # the tags that are about its body
     dead_in: int | None
 
 
 def doings(creature: Creature, encounter: Encounter) -> list[tuple[str, str]]:
-    """The weapon in hand, and what the creature is in the middle of."""
+    """Tags for the weapon in hand, which comes first, and for what the creature is doing."""
     weapon, work = creature.in_hand(encounter.rules), creature.work
     tags = [(weapon.name, "")]
     if work:
@@ -66,7 +66,7 @@ def glance(creature: Creature, encounter: Encounter) -> Glance:
 
 
 def glances(session: Session) -> dict[int, Glance]:
-    """A tap changes few creatures, so the glances of the rest are kept."""
+    """Each creature's glance by id, computed again only for creatures that have changed."""
     encounter = session.encounter
     setting = session.game.id, encounter.rules, encounter.now, encounter.over, encounter.model
     known: dict[int, tuple[Creature, Glance]] = session.cache.get("glances", setting, dict)
@@ -77,6 +77,7 @@ def glances(session: Session) -> dict[int, Glance]:
 
 
 def looks_of(session: Session) -> dict[int, Look]:
+    """Each creature's emblem and colour, by id."""
     creatures = session.encounter.creatures
     given = tuple((creature.id, creature.sheet) for creature in creatures)
     return session.cache.get("fight looks", given, lambda: looks(creatures))

@@ -39,11 +39,11 @@ def traits_of(sheet: Sheet) -> tuple[Trait, ...]:
 
 
 def against_harm(sheet: Sheet) -> tuple[Trait, ...]:
-    """Those that change what a blow does once it lands."""
+    """The traits that change what a blow does once it lands."""
     return tuple(trait for trait in traits_of(sheet) if trait.rule in _AGAINST_HARM)
 
 
 def weak_place(sheet: Sheet, model: ModelId) -> Place | None:
-    """The weak spot, among the places that a damage model has."""
+    """The weak spot, or the body part that holds it if the damage model lacks that place."""
     spot = sheet.weak_spot
     return spot if not spot or spot in VIEWS[model].places(sheet) else as_part(spot)

@@ -24,6 +24,7 @@ def entries(session: Session, count: int, skip: int = 0, name: str = "entry") ->
 
 
 def last_result(session: Session) -> Context:
+    """The arguments of the `result` macro in events.html."""
     game = session.game
     rolled = any(event.rolls for event in game.last_events)
     return {"events": game.last_events, "changeable": rolled or game.last_command is not None}

@@ -24,7 +24,7 @@ class Chip(NamedTuple):
 
 
 def listed(ids: Iterable[int]) -> str:
-    """Several creatures, as an action's argument."""
+    """Join creature ids into one string, for an action's argument."""
     return " ".join(map(str, ids))
 
 
@@ -33,19 +33,20 @@ def unlisted(text: str) -> tuple[int, ...]:
 
 
 def ticked(encounter: Encounter, form: Form[Any]) -> tuple[int, ...]:
-    """In turn order, and without any who have since been removed."""
+    """The ids of the ticked creatures that still exist, in turn order."""
     ids = set(form["targets"])
     return tuple(creature.id for creature in encounter.creatures if creature.id in ids)
 
 
 def required(session: Session) -> tuple[int, ...]:
+    """The ticked creatures of the submitted form. Refuses if there are none."""
     if who := ticked(session.encounter, session.forms.submitted):
         return who
     raise Refusal("Pick at least one creature.")
 
 
 def sides(encounter: Encounter) -> dict[Side, list[int]]:
-    """Those of each side who are still on the field."""
+    """The ids of the creatures present, by side."""
     present = [creature for creature in encounter.creatures if creature.is_present]
     found = {side: [c.id for c in present if c.sheet.side == side] for side in SIDES}
     return {side: members for side, members in found.items() if members}
@@ -56,7 +57,7 @@ def chip(label: str, ids: list[int], chosen: set[int]) -> Chip:
 
 
 def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> list[Chip]:
-    """Mobs and single creatures, then the members of the mobs. With `absent`, the dead and fled."""
+    """Chips for mobs and lone creatures, then mob members. `absent` adds the dead and fled."""
     names = {c.id: c.name for c in encounter.creatures if absent or c.is_present or c.id in chosen}
     mob_of = {who: mob for mob in mobs(encounter.creatures) for who in mob.members}
     first: dict[int, Chip] = {}
@@ -75,7 +76,7 @@ def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> li
 
 @action
 def tick(session: Session, among: str) -> None:
-    """Tick them all or, if they all are, none."""
+    """Tick these creatures, or untick them if all are ticked already."""
     form, ids = session.forms.submitted, set(unlisted(among))
     chosen = set(form["targets"])
     form["targets"] = sorted(chosen - ids if ids <= chosen else chosen | ids)

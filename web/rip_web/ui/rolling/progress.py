@@ -1,4 +1,4 @@
-"""How far a volley or the foes' turns have got, while they wait for a die."""
+"""The progress of a volley or of the foes' turns, shown while they wait for a die."""
 
 from collections import Counter
 
@@ -21,6 +21,7 @@ _WORDS = {"missed": "missed", "defended": "stopped", "asked": "to settle", "to-c
 
 
 def _mark(blow: Event) -> str:
+    """The CSS class of one attack's mark in the tally."""
     if is_stopped(blow):
         return blow.tone or "missed"
     return blow.tone.replace(" ", "-") or "landed"
@@ -30,7 +31,8 @@ def _blows(events: tuple[Event, ...]) -> list[Event]:
     return [e for e in events if e.kind in ("attack", "hit") or (e.kind == "power" and e.who[1:])]
 
 
-def _to_come(session: Session, command: object, events: tuple[Event, ...]) -> int:
+def _attacks_left(session: Session, command: object, events: tuple[Event, ...]) -> int:
+    """How many attacks remain after the one being asked about."""
     if isinstance(command, UsePower) and command.others:
         user = session.encounter.creature(command.user or session.encounter.acting)
         each = min(len(command.targets), power_at(user, command.power).targets)
@@ -44,14 +46,14 @@ def _to_come(session: Session, command: object, events: tuple[Event, ...]) -> in
 
 
 def progress(session: Session) -> Markup:
-    """Nothing, unless the roll that is open is one of many attacks."""
+    """Draw the attacks so far, or nothing if the open roll is not one of many attacks."""
     roll = session.game.pending
     if not (roll and session.route.dialog == "roll" and is_played_by_app(roll.command)):
         return Markup()
     _, trial, question = current(session)
     encounter, asked = origin(session, roll), asked_choice(session)
     marks = [_mark(event) for event in _blows(trial.so_far)]
-    marks += ["asked"] + ["to-come"] * _to_come(session, roll.command, trial.so_far)
+    marks += ["asked"] + ["to-come"] * _attacks_left(session, roll.command, trial.so_far)
     counts = Counter(_WORDS.get(mark, "landed") for mark in marks)
     victims = by_victim(trial.so_far).victims
     context: Context = {

@@ -11,7 +11,7 @@ from rip_web.ui.closed_mobs import acting_as_one
 
 
 def use_turn(session: Session, chosen: TurnAction) -> Do:
-    """What a control carries to use the turn of a closed mob, or else of the acting creature."""
+    """A button's action that runs `chosen` for the acting creature or closed mob."""
     if not acting_as_one(session):
         return do(chosen)
     written = dump(converter.unstructure(chosen, TurnAction))
@@ -19,5 +19,5 @@ def use_turn(session: Session, chosen: TurnAction) -> Do:
 
 
 def ways_to_pass(session: Session) -> dict[str, Do]:
-    """What the Hold and Next turn buttons carry."""
+    """The actions of the Hold and Next turn buttons."""
     return {"hold": use_turn(session, Hold()), "next_turn": use_turn(session, NextTurn())}

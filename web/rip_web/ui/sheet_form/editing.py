@@ -1,4 +1,4 @@
-"""Adding and editing creatures, with their skills and equipment."""
+"""The form for a creature's sheet, and the actions that fill it in."""
 
 from typing import Any, Literal
 
@@ -16,11 +16,11 @@ from rip_web.forms.form import Form, plain
 from rip_web.forms.form_lists import NEW_ROWS
 from rip_web.ui.sheet_form.look_choices import look_choices
 
-# What "Start from the library" leaves as the GM has set it.
+# "Start from the library" keeps these fields if the GM has changed them.
 OWN_FIELDS = ("name", "side", "extra", "notes")
 
 
-def _listed(session: Session, kind: str) -> tuple[Any, ...]:
+def _gear_choices(session: Session, kind: str) -> tuple[Any, ...]:
     """Gear to pick: the library's, then the house list's."""
     rules, own = session.rules, getattr(session.repository.library(), kind)
     return (
@@ -37,8 +37,8 @@ def sheet_form(
     context = look_choices(session, form) | {
         "reads": sheet_fields(model),
         "form": form,
-        "weapons": _listed(session, "weapons"),
-        "armour": _listed(session, "armour"),
+        "weapons": _gear_choices(session, "weapons"),
+        "armour": _gear_choices(session, "armour"),
         "resistible": [(word, word.title()) for word in (*DAMAGE_CLASSES, *DAMAGE_TYPES)],
         "switches": {name: words.capitalize() for name, words in SWITCHES.items()},
         "adding": False,
@@ -48,20 +48,21 @@ def sheet_form(
 
 
 def blank_sheet(session: Session) -> Sheet:
-    """With the list's sword, unless the house has dropped it."""
+    """A new creature's sheet. It has a sword, if the house rules list one."""
     weapons = tuple(weapon for weapon in session.rules.weapons if weapon.listed == "Sword")
     return Sheet("", extra=True, skills=(Skill("melee", 1),), weapons=weapons)
 
 
 @action
-def take_side(session: Session) -> None:
-    """Heroes start out important, and foes as extras."""
+def default_rank_for_side(session: Session) -> None:
+    """After the side changes, make a foe an extra and anyone else important."""
     form = session.forms.submitted
     form["sheet.extra"] = form["sheet.side"] == "foes"
 
 
 @action
 def from_library(session: Session, value: str = "") -> None:
+    """Fill the form from a library creature, keeping the GM's changes to `OWN_FIELDS`."""
     if not value:
         return
     form = session.forms.submitted
@@ -86,23 +87,24 @@ def _pick(items: tuple[Any, ...], at: str) -> Any:
 
 @action
 def equip(session: Session, kind: Literal["weapons", "armour"], value: str = "") -> None:
+    """Add the gear at index `value` of its menu to the sheet, or a blank one for "new"."""
     form = session.forms.submitted
     if value == "new":
         form.unfolded = f"sheet.{kind}[{len(form[f'sheet.{kind}'])}]"
         form[f"sheet.{kind}"].append(plain(NEW_ROWS[kind]))
     elif value:
-        item = _pick(_listed(session, kind), value)
+        item = _pick(_gear_choices(session, kind), value)
         form.picked.append(item)
-        # The first weapon picked for a newcomer is the one in hand, ahead of the usual sword.
+        # A new creature's first pick goes ahead of the default sword, so that it is in hand.
         gear = form[f"sheet.{kind}"]
         leads = not form.initial.sheet.name and gear == plain(getattr(form.initial.sheet, kind))
         gear.insert(0 if leads else len(gear), plain(item))
         if isinstance(item, Weapon):
-            _learn(form, item.skill)
+            _add_skill(form, item.skill)
 
 
-def _learn(form: Form[Any], skill: str) -> None:
-    """A new kind of weapon brings its skill, at the level of the first one."""
+def _add_skill(form: Form[Any], skill: str) -> None:
+    """Add a weapon's skill if the sheet lacks it, at the level of the sheet's first skill."""
     skills = form["sheet.skills"]
     names = [row["name"] for row in (*skills, *form["sheet.attributes"])]
     if name_key(skill) not in map(name_key, (*names, *BASIC_ATTRIBUTES)):

@@ -1,4 +1,4 @@
-"""How the creature in a sheet's form looks so far, and the emblems and colours on offer."""
+"""The sheet form's preview of a creature's look, and its choices of emblem and colour."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ UNFOLDED = "look"
 
 
 def _as_typed(form: Form[Any]) -> Sheet:
-    """The sheet so far or, while it has a mistake, as it began but for its look."""
+    """The sheet as typed or, while that is invalid, the original with the typed look."""
     typed = form["sheet"]
     try:
         return build(Sheet, typed | {"name": typed["name"].strip() or "?"})

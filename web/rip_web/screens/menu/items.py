@@ -5,10 +5,10 @@ from rip_web.app.registry import actions, dialogs, do, screens
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 
-Entry = tuple[str, str, Do]  # an icon, a label and an action
+MenuItem = tuple[str, str, Do]  # an icon, a label and an action
 
 
-def of_the_fight(session: Session) -> list[Entry]:
+def fight_items(session: Session) -> list[MenuItem]:
     if session.between_fights:
         return []
     usual = [
@@ -33,7 +33,8 @@ def of_the_fight(session: Session) -> list[Entry]:
     ]
 
 
-def of_the_whole(session: Session) -> dict[str, list[Entry]]:
+def game_groups(session: Session) -> dict[str, list[MenuItem]]:
+    """The items for the whole campaign or one-off encounter, under their heading."""
     if session.route.fight:
         return {}
     rules = [
