@@ -13,7 +13,7 @@ from rip_core.fight.commands import NextTurn
 from rip_core.saves.packing import pack
 from rip_web.app.dispatch import App
 from rip_web.storage import Repository
-from rip_web.storage.log import Packed, write_entry
+from rip_web.storage.log import LogChunk, write_entry
 
 ROUNDS = 21
 TAPS = {
@@ -38,9 +38,9 @@ def _notes(seed: int) -> str:
     return Random(seed).randbytes(150).hex(" ", 3)
 
 
-def packed(entries: list[str]) -> list[Packed]:
+def packed(entries: list[str]) -> list[LogChunk]:
     stretches = (entries[at : at + 50] for at in range(0, len(entries), 50))
-    return [Packed(len(stretch), pack("\n".join(stretch))) for stretch in stretches]
+    return [LogChunk(len(stretch), pack("\n".join(stretch))) for stretch in stretches]
 
 
 def opened(fights: int, entries: int) -> App:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, MutableMapping
 
-from rip_web.storage.backend import StorageFull
+from rip_web.storage.store import StorageFull
 
 
 class LimitedStorage(MutableMapping[str, str]):

@@ -19,6 +19,10 @@ from rip_web.storage.delivery import Delivery, reading_any_file
 SIZES = {"usual": (12, 500, 20), "ten times": (120, 5_000, 200)}
 
 
+def retrace(game: Game, *, back: bool) -> None:
+    game.retrace(finish(game.retracing(back=back)))
+
+
 def crowd(creatures: int) -> Encounter:
     encounter = new_encounter("Benchmark")
     for sheet in starter_foes():
@@ -79,8 +83,8 @@ def measure(creatures: int, lines: int, encounters: int) -> dict[str, float]:
         "commit, 95th percentile (ms)": quantiles(commits, n=20)[-1],
         "set_pending (ms)": milliseconds(lambda: game.set_pending(half_an_attack)),
         "refresh, nothing new (ms)": milliseconds(game.refresh),
-        "undo (ms)": milliseconds(game.undo, 50),
-        "redo (ms)": milliseconds(game.redo, 50),
+        "undo (ms)": milliseconds(lambda: retrace(game, back=True), 50),
+        "redo (ms)": milliseconds(lambda: retrace(game, back=False), 50),
         "open (ms)": milliseconds(lambda: Repository(storage, time).open(game.id)),
         "player_view (ms)": milliseconds(lambda: player_view(encounter, game.events(30))),
         "whole log (ms)": milliseconds(game.events),

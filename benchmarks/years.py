@@ -19,7 +19,7 @@ from rip_core.rules import DAY, Sheet
 from rip_core.work import finish
 from rip_web.storage import CampaignGame, Repository, Roll, incoming, outgoing
 from rip_web.storage.delivery import Delivery, reading_any_file
-from rip_web.storage.log import Entry
+from rip_web.storage.log import LogEntry
 from rip_web.storage.pending import AnyCommand
 
 CAMPAIGNS = ("monday", "friday")
@@ -37,7 +37,7 @@ class Size(NamedTuple):
 class Outcome(NamedTuple):
     phone: LimitedStorage
     laptop: LimitedStorage
-    evenings: dict[str, list[list[Entry]]]  # what was played on the phone, by campaign
+    evenings: dict[str, list[list[LogEntry]]]  # what was played on the phone, by campaign
     written: dict[str, list[str]]  # every note, by campaign
     notices: list[tuple[int, str]]  # on the phone, each with its week
     first_cut: int  # the week in which the phone first dropped log, or 0
@@ -51,18 +51,18 @@ class Device:
         self.notices: list[str] = []
 
     def open(self, campaign: str) -> CampaignGame:
-        return cast("CampaignGame", finish(self.repository.finding_campaign(campaign)))
+        return cast("CampaignGame", self.repository.find_campaign(campaign))
 
-    def do(self, game: CampaignGame, command: AnyCommand) -> Entry:
+    def do(self, game: CampaignGame, command: AnyCommand) -> LogEntry:
         dice = FirstRuling(rng=self.rng)
-        state, events = game.run(command, dice)
+        state, events = finish(game.running(command, dice))
         if events:
             game.commit(state, events, Roll(command, dice.used))
         self._look()
         return events
 
     def receive(self, sender: "Device", campaign: str) -> None:
-        file = finish(outgoing.writing_campaign_file(sender.repository, sender.open(campaign)))
+        file = outgoing.campaign_file(sender.repository, sender.open(campaign))
         delivery = cast("Delivery", finish(reading_any_file(file)))
         plan = finish(incoming.planning(self.repository, delivery))
         finish(incoming.delivering(self.repository, plan))
@@ -90,7 +90,7 @@ def prepare(laptop: Device, game: CampaignGame, fights: Sequence[str]) -> list[s
     return notes
 
 
-def play(phone: Device, game: CampaignGame, fight: str, taps: int) -> tuple[list[Entry], str]:
+def play(phone: Device, game: CampaignGame, fight: str, taps: int) -> tuple[list[LogEntry], str]:
     """Play a fight, and give its log entries and the note that is written about it."""
     log = [phone.do(game, k.StartFight(fight))]
     for _ in range(taps):
@@ -135,14 +135,14 @@ def simulate(size: Size) -> Outcome:
 
 
 def reopened(storage: LimitedStorage, campaign: str) -> CampaignGame:
-    return cast("CampaignGame", finish(Repository(storage, float).finding_campaign(campaign)))
+    return cast("CampaignGame", Repository(storage, float).find_campaign(campaign))
 
 
 def notes_in(campaign: Campaign) -> set[str]:
     return {fight.notes for fight in campaign.fights} | {entry.notes for entry in campaign.entries}
 
 
-def whole_evenings(game: CampaignGame, evenings: Sequence[Sequence[Entry]]) -> int:
+def whole_evenings(game: CampaignGame, evenings: Sequence[Sequence[LogEntry]]) -> int:
     """How many of the last evenings are in the log, each entry in its order."""
     log = filter(None, game.search())
     for count, evening in enumerate(reversed(evenings)):

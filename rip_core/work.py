@@ -1,7 +1,8 @@
 """Long work, written so that a caller with a screen to keep alive can pause it.
 
-`Work` is a generator. It yields the share that is done, from 0 to 1, after every few milliseconds'
-worth, and returns its result. A function that makes one is named for what goes on: `applying`.
+`Work` is a generator that yields the share done, from 0 to 1, and returns its result. Only outer
+loops are `Work`: over games, parts of a campaign, chunks of a log, creatures or timers. The name of
+a function that returns one ends in -ing, as `applying` does.
 """
 
 from collections.abc import Callable, Generator, Sequence
@@ -12,9 +13,12 @@ R = TypeVar("R")
 P = ParamSpec("P")
 Work = Generator[float, None, T]
 
+LONG_STEP = -1.0  # yielded in place of a share: the next step cannot pause, and may take a second
+LARGE = 60_000  # characters of JSON; a slow phone needs over 150 ms to handle more
+
 
 def finish(work: Work[T]) -> T:
-    """Do all of it now."""
+    """Run work to its end without pausing, and return its result."""
     try:
         while True:
             next(work)
@@ -28,31 +32,16 @@ def at_once(begin: Callable[P, Work[T]]) -> Callable[P, T]:
     return lambda *args, **more: finish(begin(*args, **more))
 
 
-def portion(work: Work[T], start: float, end: float) -> Work[T]:
-    """Work as the stretch of a larger whole from one share to another."""
-    try:
-        while True:
-            yield start + (end - start) * next(work)
-    except StopIteration as over:
-        result: T = over.value
-        return result
+def before_step(size: int, share: float = 0) -> float:
+    """What to yield ahead of a step that handles `size` characters of JSON without pausing."""
+    return LONG_STEP if size > LARGE else share
 
 
-def in_batches(items: Sequence[T], do: Callable[[T], R], size: int = 1) -> Work[list[R]]:
-    """Do something quick to each. With no more than one batch, it never pauses."""
-    done: list[R] = []
-    for at in range(0, len(items), size):
-        if at:
-            yield at / len(items)
-        done += map(do, items[at : at + size])
-    return done
-
-
-def in_turn(items: Sequence[T], begin: Callable[[T], Work[R]]) -> Work[list[R]]:
-    """Do some work for each, as equal portions."""
-    done = []
+def for_each(items: Sequence[T], do: Callable[[T], R]) -> Work[list[R]]:
+    """Call `do` on each item, pausing between items, and return the results."""
+    results = []
     for at, item in enumerate(items):
         if at:
             yield at / len(items)
-        done.append((yield from portion(begin(item), at / len(items), (at + 1) / len(items))))
-    return done
+        results.append(do(item))
+    return results

@@ -9,7 +9,6 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from rip_core.campaign.records import MAX_STAMPS, Version, digest
-from rip_core.work import Work
 
 T = TypeVar("T")
 Versions = tuple[Version, ...]
@@ -140,15 +139,3 @@ def merge_parts(
             del parts[key]
         parts.setdefault(*keep(part, mine if part in take else yours))
     return Merged(stamped(Copy(parts, tuple(versions.values()))), tuple(conflicts))
-
-
-def stamping(copy: Copy[T]) -> Work[Copy[T]]:
-    yield 0
-    return stamped(copy)
-
-
-def merging_parts(
-    ours: Copy[T], theirs: Copy[T], take: Collection[str], keep: Callable[[str, T], tuple[str, T]]
-) -> Work[Merged[T]]:
-    yield 0
-    return merge_parts(ours, theirs, take, keep)

@@ -30,11 +30,10 @@ from rip_core.campaign.records import (
 )
 from rip_core.messages import campaign as words
 from rip_core.rules import Refusal
-from rip_core.work import Work
 
 __all__ = [
-    "NAME", "PLAY", "Merge", "from_parts", "is_ambiguous", "merge", "merge_from", "merging",
-    "parts_of", "stamped", "stamping", "usual_choices",
+    "NAME", "PLAY", "Merge", "from_parts", "is_ambiguous", "merge", "merge_from",
+    "parts_of", "stamped", "usual_choices",
 ]  # fmt: skip
 
 _REUSED = "reused:"
@@ -98,16 +97,6 @@ def merge(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None)
     merged = stamped(merged)
     was, now = parts_of(ours), parts_of(merged)
     return Merge(merged, conflicts, tuple(key for key in was | now if was.get(key) != now.get(key)))
-
-
-def stamping(campaign: Campaign) -> Work[Campaign]:
-    yield 0
-    return stamped(campaign)
-
-
-def merging(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None) -> Work[Merge]:
-    yield from (0, 0.3, 0.6)
-    return merge(ours, theirs, take)
 
 
 def merge_from(base: Campaign, ours: Campaign, theirs: Campaign) -> Merge:

@@ -1,6 +1,6 @@
 """Encounters and campaigns as files and links, and the players' view. See docs/formats.md."""
 
-from rip_core.saves.campaigns import Parcel
+from rip_core.saves.campaigns import SharedCampaign
 from rip_core.saves.files import file_name, from_file, log_text, read_file, to_file
 from rip_core.saves.link_parts import LinkPart, join_link, missing_parts, split_link
 from rip_core.saves.links import from_link, read_link, to_link, to_players_link
@@ -19,9 +19,9 @@ __all__ = [
     "LinkPart",
     "Mark",
     "Newer",
-    "Parcel",
     "PlayerView",
     "Row",
+    "SharedCampaign",
     "file_name",
     "from_file",
     "from_link",

@@ -1,13 +1,13 @@
 """The stored form of a campaign, of its parts, and of what one device sends another."""
 
-from collections.abc import Collection
+from functools import partial
 from typing import Any, NamedTuple
 
 from rip_core.campaign import Campaign, PreparedFight
 from rip_core.campaign.format_2 import upgraded
 from rip_core.campaign.house_rules import is_rule
-from rip_core.campaign.lineage import Copy, Merged, Versions, merging_parts
-from rip_core.campaign.merging import stamping
+from rip_core.campaign.lineage import Copy, Versions
+from rip_core.campaign.merging import stamped
 from rip_core.campaign.parts import HERO
 from rip_core.campaign.prepared import for_any_party
 from rip_core.campaign.records import (
@@ -18,73 +18,66 @@ from rip_core.campaign.records import (
     RetiredHero,
     Version,
     Written,
-    digest,
     in_order,
 )
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
 from rip_core.rules.consistency import check_distinct, require
-from rip_core.rules.names import marked, name_key
 from rip_core.rules.records import write
 from rip_core.rules.terms import Code
-from rip_core.saves.forms import read_rules, reading_encounter, write_rules, writing_encounter
-from rip_core.saves.library import MAX_ENTRIES, Item, reading_library, writing_library
-from rip_core.saves.mobs import with_mobs_parted
-from rip_core.saves.reading import Data, as_record, inside, read, reading_each, reading_in_turn
-from rip_core.work import Work, in_turn, portion
-
-_VERSIONS_A_BATCH = 50
+from rip_core.saves.forms import read_encounter, read_rules, write_encounter, write_rules
+from rip_core.saves.library import MAX_ENTRIES, Item, read_library, write_library
+from rip_core.saves.mobs import with_inferred_mobs
+from rip_core.saves.reading import Data, as_record, inside, read, read_each
 
 
-class Parcel(NamedTuple):
+class SharedCampaign(NamedTuple):
     """A campaign on its way to another device, with the sender's library if it travels too."""
 
     campaign: Campaign
     library: Copy[Item] | None = None
 
 
-def writing_part(part: Any) -> Work[Any]:
-    """A record that may hold an encounter, which has a shorter form than other records."""
+def write_part(part: Any) -> Any:
+    """Write a part of a campaign. Any encounter or rules in it get their shorter stored form."""
     if isinstance(part, Encounter):
-        return (yield from writing_encounter(part))
+        return write_encounter(part)
     if isinstance(part, Rules):
         return write_rules(part)
     if type(part) is tuple and part and isinstance(part[0], RetiredHero):
-        return (yield from in_turn(part, writing_part))
+        return [write_part(hero) for hero in part]
     if not isinstance(part, (Play, *LISTS.values())) or isinstance(part, JournalEntry):
         return write(part)
     record: Any = part
-    data = {}
-    for key, value in record._asdict().items():
-        if value != record._field_defaults.get(key):
-            data[key] = yield from writing_part(value)
-    return data
+    fields, defaults = record._asdict().items(), record._field_defaults
+    return {key: write_part(value) for key, value in fields if value != defaults.get(key)}
 
 
-def reading_part(data: object, kind: Any) -> Work[Any]:
+def read_part(data: object, kind: Any) -> Any:
+    """Read and check what `write_part` wrote for a value of this type."""
     if kind is Encounter:
-        return (yield from reading_encounter(as_record(data)))
+        return read_encounter(as_record(data))
     if kind is Rules:
         return read_rules(data)
     if kind == tuple[RetiredHero, ...]:
-        return (yield from _reading_list(data, "retired"))
+        return _read_list(data, "retired")
     if kind not in (Play, *LISTS.values()) or kind is JournalEntry:
         return read(data, kind)
-    part = kind(**(yield from _reading_fields(as_record(data), kind)))
+    part = kind(**_read_fields(as_record(data), kind))
     _check(part)
     if kind is PreparedFight and "mobs" not in as_record(data)["foes"]:
-        return with_mobs_parted(part)
+        return with_inferred_mobs(part)
     return part
 
 
-def _reading_fields(data: Data, kind: Any) -> Work[Data]:
+def _read_fields(data: Data, kind: Any) -> Data:
     fields = {}
     for key in kind._fields:
         require(key in data or key in kind._field_defaults, "is missing", key)
     for key, value in data.items():
         require(key in kind._fields, "is not part of a campaign", key[:80])
         with inside(key):
-            fields[key] = yield from reading_part(value, kind.__annotations__[key])
+            fields[key] = read_part(value, kind.__annotations__[key])
     return fields
 
 
@@ -120,106 +113,68 @@ def write_versions(versions: Versions) -> list[str]:
     return [" ".join((version.part, version.digest, *version.stamps)) for version in versions]
 
 
-def reading_versions(data: object) -> Work[Versions]:
-    def read_version(line: object) -> Version:
-        part, now, *stamps = read(line, str).split(" ") if " " in str(line) else ("", "")
-        return read({"part": part, "digest": now, "stamps": stamps}, Version)
-
-    versions = yield from reading_each(
-        data, "versions", read_version, MAX_ENTRIES, _VERSIONS_A_BATCH
-    )
+def read_versions(data: object) -> Versions:
+    versions = read_each(data, "versions", _read_version, MAX_ENTRIES)
     check_distinct([version.part for version in versions], "versions[{}]")
     return versions
 
 
-def writing_campaign(campaign: Campaign) -> Work[Data]:
-    listed = [(kind, part) for kind in LISTS for part in getattr(campaign, kind)]
-    play, *written = yield from in_turn([campaign.play, *(p for _, p in listed)], writing_part)
-    lists: Data = {kind: [] for kind in LISTS}
-    for (kind, _), part in zip(listed, written, strict=True):
-        lists[kind].append(part)
-    head = {"id": campaign.id, "name": campaign.name, "play": play}
+def _read_version(line: object) -> Version:
+    part, digest, *stamps = read(line, str).split(" ") if " " in str(line) else ("", "")
+    return read({"part": part, "digest": digest, "stamps": stamps}, Version)
+
+
+def write_campaign(campaign: Campaign) -> Data:
+    head = {"id": campaign.id, "name": campaign.name, "play": write_part(campaign.play)}
+    lists = {key: [write_part(part) for part in getattr(campaign, key)] for key in LISTS}
     return head | lists | {"versions": write_versions(campaign.versions)}
 
 
-def reading_campaign(data: object) -> Work[Campaign]:
+def read_campaign(data: object) -> Campaign:
     if not isinstance(data, dict):
         raise Refusal("There is no campaign in this.")
     head = dict(data)
-    versions = yield from portion(reading_versions(head.pop("versions", [])), 0, 0.1)
-    lists: Data = {}
-    for key in LISTS:  # the fights come first, and are most of it
-        reading = _reading_list(head.pop(key, []), key)
-        lists[key] = yield from portion(reading, *((0.9, 1) if lists else (0.1, 0.9)))
-    fields = yield from portion(_reading_fields(head, Campaign), 1, 1)
-    return upgraded(Campaign(**fields, **lists, versions=versions))
+    versions = read_versions(head.pop("versions", []))
+    lists = {key: _read_list(head.pop(key, []), key) for key in LISTS}
+    return upgraded(Campaign(**_read_fields(head, Campaign), **lists, versions=versions))
 
 
-def _reading_list(data: object, key: str) -> Work[Any]:
-    parts = yield from reading_in_turn(data, key, lambda p: reading_part(p, LISTS[key]), MAX_PARTS)
+def _read_list(data: object, key: str) -> Any:
+    parts = read_each(data, key, partial(read_part, kind=LISTS[key]), MAX_PARTS)
     check_distinct([part.id for part in parts], f"{key}[{{}}].id")
     return in_order(parts)
 
 
-def writing_parcel(sent: Campaign | Parcel) -> Work[Data]:
-    parcel = sent if isinstance(sent, Parcel) else Parcel(sent)
-    campaign = yield from portion(stamping(parcel.campaign), 0, 0.5)
-    data = {"campaign": (yield from portion(writing_campaign(campaign), 0.5, 0.9))}
-    if parcel.library:
-        data["library"] = yield from portion(writing_library_copy(parcel.library), 0.9, 1)
+def write_library_copy(copy: Copy[Item]) -> Data:
+    """A library with the versions that merging needs."""
+    return write_library(dict(copy.parts)) | {"versions": write_versions(copy.versions)}
+
+
+def read_library_copy(data: object) -> Copy[Item]:
+    return Copy(read_library(data), read_versions(as_record(data).get("versions", [])))
+
+
+def write_shared_campaign(sent: Campaign | SharedCampaign) -> Data:
+    campaign, library = sent if isinstance(sent, SharedCampaign) else SharedCampaign(sent)
+    data = {"campaign": write_campaign(stamped(campaign))}
+    if library:
+        data["library"] = write_library_copy(library)
     return data
 
 
-def writing_library_copy(copy: Copy[Item]) -> Work[Data]:
-    entries = yield from writing_library(dict(copy.parts))
-    return entries | {"versions": write_versions(copy.versions)}
-
-
-def reading_library_copy(data: object) -> Work[Copy[Item]]:
-    entries = yield from portion(reading_library(data), 0, 0.8)
-    versions = reading_versions(as_record(data).get("versions", []))
-    return Copy(entries, (yield from portion(versions, 0.8, 1)))
-
-
-def reading_parcel(data: object) -> Work[Parcel]:
+def read_shared_campaign(data: object) -> SharedCampaign:
     fields = as_record(data)
-    campaign = yield from portion(reading_campaign(fields.get("campaign")), 0, 0.9)
-    if (library := fields.get("library")) is None:
-        return Parcel(campaign)
+    campaign, library = read_campaign(fields.get("campaign")), fields.get("library")
     with inside("library"):
-        return Parcel(campaign, (yield from portion(reading_library_copy(library), 0.9, 1)))
+        return SharedCampaign(campaign, None if library is None else read_library_copy(library))
 
 
-def writing_fight(fight: PreparedFight) -> Work[Data]:
-    """To share alone, so with nothing of the party."""
-    return {"fight": (yield from writing_part(for_any_party(fight)))}
+def write_fight(fight: PreparedFight) -> Data:
+    """A prepared fight that is shared by itself, and so says nothing of the party."""
+    return {"fight": write_part(for_any_party(fight))}
 
 
-def reading_fight(data: object) -> Work[PreparedFight]:
+def read_fight(data: object) -> PreparedFight:
     with inside("fight"):
-        fight: PreparedFight = yield from reading_part(as_record(data).get("fight"), PreparedFight)
+        fight: PreparedFight = read_part(as_record(data).get("fight"), PreparedFight)
     return fight
-
-
-def merging_libraries(
-    ours: Copy[Item], theirs: Copy[Item], take: Collection[str] = ()
-) -> Work[Merged[Item]]:
-    """As campaigns merge. The same thing kept on both devices becomes one entry."""
-
-    def kept(_: str, item: Item) -> tuple[str, Item]:
-        return digest(item), item._replace(name=marked(item.name, "other version"))
-
-    merged = yield from merging_parts(ours, theirs, take, kept)
-    firsts = {item: entry for entry, item in sorted(merged.copy.parts.items(), reverse=True)}
-    entries = {entry: item for item, entry in firsts.items()}
-    # Namesakes that were made apart are told apart, the same way on both devices.
-    own = {_title(i): e for e, i in entries.items() if e not in theirs.parts and e in ours.parts}
-    for entry in sorted(entries.keys() & theirs.parts.keys() - ours.parts.keys()):
-        if rival := own.pop(_title(entries[entry]), None):
-            later = max(entry, rival)
-            entries[later] = kept(later, entries[later])[1]
-    return merged._replace(copy=merged.copy._replace(parts=entries))
-
-
-def _title(item: Item) -> tuple[type, str]:
-    return type(item), name_key(item.name)

@@ -1,4 +1,4 @@
-"""Bytes as letters and digits that survive chat, with a length and a checksum."""
+"""Writes a link's bytes as letters and digits that survive chat, with a length and a checksum."""
 
 import re
 import zlib
@@ -8,7 +8,6 @@ from urllib.parse import unquote
 from rip_core.rules import Refusal
 from rip_core.saves.text import MAX_BYTES, TOO_BIG
 from rip_core.saves.versions import VERSION, Newer
-from rip_core.work import Work, at_once, in_batches
 
 CUT = "This link is cut short. Copy the whole of it, or ask for the file."
 ALTERED = "This link has been cut or altered on its way. Copy it afresh, or ask for the file."
@@ -21,21 +20,19 @@ _LENGTH, _CHECKSUM = 3, 4
 MAX_SEALED = len(_DIGITS) ** _LENGTH - 1 - _CHECKSUM
 _RUN = 100  # some chat apps break longer runs that have no hyphen
 _MOST_TRIES = 8
-_BATCH = 200  # blocks between pauses
 
 
-def sealing(kind: str, content: bytes) -> Work[str]:
+def seal(kind: str, content: bytes) -> str:
+    """The payload of a link. `kind` is the letter that says what it holds."""
     mark = f"RIP{VERSION}{kind}"
     data = content + _checksum(mark, content)
     blocks = [data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK)]
-    spelt = yield from in_batches(
-        blocks, lambda b: _spell(int.from_bytes(b), _width(len(b))), _BATCH
-    )
+    spelt = (_spell(int.from_bytes(block), _width(len(block))) for block in blocks)
     text = mark + _spell(len(data), _LENGTH) + "".join(spelt)
     return "-".join(text[at : at + _RUN] for at in range(0, len(text), _RUN))
 
 
-def unsealing(pasted: str) -> Work[tuple[str, bytes]]:
+def unseal(pasted: str) -> tuple[str, bytes]:
     """The kind and content of the first whole payload in any text."""
     if len(pasted) > MAX_BYTES:
         raise Refusal(TOO_BIG)
@@ -46,16 +43,13 @@ def unsealing(pasted: str) -> Work[tuple[str, bytes]]:
         try:
             if int(mark[1]) > VERSION:
                 raise Newer
-            return mark[2], (yield from _content(mark[0], text[mark.end() :]))
+            return mark[2], _content(mark[0], text[mark.end() :])
         except Refusal as error:
             refusal = error
     raise refusal
 
 
-seal, unseal = at_once(sealing), at_once(unsealing)
-
-
-def _content(mark: str, text: str) -> Work[bytes]:
+def _content(mark: str, text: str) -> bytes:
     size, digits = _number(text[:_LENGTH]), text[_LENGTH:]
     if not digits or len(digits) < _width(size):
         raise Refusal(CUT)
@@ -66,7 +60,7 @@ def _content(mark: str, text: str) -> Work[bytes]:
         return _number(spelt).to_bytes(min(_BLOCK, size - at * _BLOCK))
 
     try:
-        data = b"".join((yield from in_batches(range(-(-size // _BLOCK)), block, _BATCH)))
+        data = b"".join(map(block, range(-(-size // _BLOCK))))
     except OverflowError:
         raise Refusal(ALTERED) from None
     content = data[:-_CHECKSUM]
@@ -80,6 +74,7 @@ def _checksum(mark: str, content: bytes) -> bytes:
 
 
 def _width(size: int) -> int:
+    """How many digits this many bytes take."""
     return -(-size * _BLOCK_DIGITS // _BLOCK)
 
 

@@ -30,7 +30,7 @@ def _read_event(stored: object) -> Event:
 
 
 def _read_why(row: object) -> Why:
-    """Most of a log is these, so one that is plainly right is taken as it stands."""
+    """Reasons make up most of a log, so a well-formed one skips the slower general reader."""
     match row:
         case [str(text), str(rule), mark] if mark in _MARKS:
             return Why(text, rule, cast("Mark", mark))
@@ -38,7 +38,7 @@ def _read_why(row: object) -> Why:
 
 
 def _named(row: object, columns: tuple[str, ...]) -> dict[str, Any]:
-    """Format 1 named the fields. A row may be short, so that a later release can add a column."""
+    """A stored row by field name. Format 1 stored names, and a row may lack its last columns."""
     if isinstance(row, dict):
         return dict(row)
     if len(cells := _list(row)) > len(columns):

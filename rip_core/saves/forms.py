@@ -11,14 +11,12 @@ from rip_core.rules.lists import identified, with_row_ids
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES
 from rip_core.saves.mobs import read_mobs, write_mobs
-from rip_core.saves.reading import Data, as_record, inside, read, reading_each
+from rip_core.saves.reading import Data, as_record, inside, read, read_each
 from rip_core.saves.versions import check_version
-from rip_core.work import Work, in_batches
 
 Owner = TypeVar("Owner", Sheet, Rules)
 GEAR = ("weapons", "armour")
-BATCH = 25  # creatures that are read or written between pauses
-_KINDS_KEPT = 500
+_SHEETS_CACHED = 500
 GEAR_EDITION = 1  # equipment given by name alone is this edition's, whatever the house rules
 
 
@@ -28,6 +26,7 @@ def _listed(key: str) -> dict[str, Weapon | Armour]:
 
 
 def _with_gear_named(data: Data, owner: Sheet | Rules) -> Data:
+    """Shorten each weapon or piece of armour that is exactly as listed to its name."""
     for key in GEAR:
         if key in data:
             listed = _listed(key)
@@ -38,8 +37,8 @@ def _with_gear_named(data: Data, owner: Sheet | Rules) -> Data:
     return data
 
 
-def _with_stand_ins(data: object) -> Data:
-    """Turn each name into the least record that reads, for `_with_listed_gear` to replace."""
+def _with_placeholder_gear(data: object) -> Data:
+    """Turn gear stored by name into a minimal record, for `_with_listed_gear` to replace."""
     fields = dict(as_record(data))
     for key in GEAR:
         if isinstance(fields.get(key), list):
@@ -74,7 +73,7 @@ def write_rules(rules: Rules) -> Data:
 
 
 def read_rules(data: object) -> Rules:
-    changes = _with_stand_ins(data)
+    changes = _with_placeholder_gear(data)
     number = check_version(changes.pop("edition", None), "edition", EDITION)
     usual = default_rules(number)
     if not changes:
@@ -86,7 +85,7 @@ def read_rules(data: object) -> Rules:
 
 
 def _with_level_bonuses(rules: Rules) -> Rules:
-    """Edition 1's medical skills had none. The usual ones are a fifth of the daily rate."""
+    """Give edition 1's medical skills a level bonus: a fifth of the daily rate, as is usual."""
     rows = (row._replace(level_bonus=min(99, row.heals // 5)) for row in rules.medicine)
     return rules._replace(medicine=tuple(rows))
 
@@ -96,7 +95,7 @@ def write_sheet(sheet: Sheet) -> Data:
 
 
 def read_sheet(data: object) -> Sheet:
-    return _with_listed_gear(read(_with_stand_ins(data), Sheet), as_record(data))
+    return _with_listed_gear(read(_with_placeholder_gear(data), Sheet), as_record(data))
 
 
 def write_creature(creature: Creature) -> Data:
@@ -105,28 +104,29 @@ def write_creature(creature: Creature) -> Data:
     return data
 
 
-_kinds: dict[str, Sheet] = {}
+_sheet_cache: dict[str, Sheet] = {}
 
 
-def _read_kind(fields: Data) -> Sheet:
-    """A sheet but for its name and side. Most creatures share one with others, so it is kept."""
+def _read_unnamed_sheet(fields: Data) -> Sheet:
+    """Read a sheet without its name and side. Many creatures share one, so it is cached."""
     unnamed = fields | {"name": "?", "side": "foes"}
     key = repr(unnamed)  # unlike ==, it tells true from 1
-    if key not in _kinds:
-        if len(_kinds) == _KINDS_KEPT:
-            _kinds.clear()
-        _kinds[key] = read_sheet(unnamed)
-    return _kinds[key]
+    if key not in _sheet_cache:
+        if len(_sheet_cache) == _SHEETS_CACHED:
+            _sheet_cache.clear()
+        _sheet_cache[key] = read_sheet(unnamed)
+    return _sheet_cache[key]
 
 
 def read_creature(data: object) -> Creature:
     fields = as_record(data)
     with inside("sheet"):
         sheet = as_record(fields.get("sheet"))
-        kind = _read_kind(sheet)
+        unnamed = _read_unnamed_sheet(sheet)
     own = {key: sheet[key] for key in ("name", "side") if key in sheet}
     creature = read(fields | {"sheet": own}, Creature)
-    return creature._replace(sheet=Sheet(creature.sheet.name, creature.sheet.side, *kind[2:]))
+    named = unnamed._replace(name=creature.sheet.name, side=creature.sheet.side)
+    return creature._replace(sheet=named)
 
 
 def write_fields(encounter: Encounter) -> Data:
@@ -157,25 +157,23 @@ def read_fields(data: Data, rules: Rules, creatures: tuple[Creature, ...]) -> En
 
 
 def _with_gear_ids(creature: Creature, rules: Rules) -> Creature:
-    """Formats 1 and 2 stored none."""
+    """Link a creature's gear to the rows of the lists. Formats 1 and 2 stored no such ids."""
     sheet = identified(creature.sheet, rules)
     return creature if sheet is creature.sheet else creature._replace(sheet=sheet)
 
 
-def writing_encounter(encounter: Encounter) -> Work[Data]:
-    creatures = yield from in_batches(encounter.creatures, write_creature, BATCH)
+def write_encounter(encounter: Encounter) -> Data:
+    creatures = [write_creature(creature) for creature in encounter.creatures]
     return write_fields(encounter) | {"rules": write_rules(encounter.rules), "creatures": creatures}
 
 
-def reading_encounter(data: object) -> Work[Encounter]:
-    """An encounter from anywhere, or a `Refusal` that names the first bad place."""
+def read_encounter(data: object) -> Encounter:
+    """Read and check an untrusted encounter. A `Refusal` names the first fault."""
     if not isinstance(data, dict):
         raise Refusal("There is no encounter in this.")
     with inside("rules"):
         rules = read_rules(data.get("rules"))
-    creatures = yield from reading_each(
-        data.get("creatures"), "creatures", read_creature, MAX_CREATURES, BATCH
-    )
+    creatures = read_each(data.get("creatures"), "creatures", read_creature, MAX_CREATURES)
     encounter = read_fields(data, rules, creatures)
     check_encounter(encounter)
     return encounter

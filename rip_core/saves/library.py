@@ -1,18 +1,23 @@
-"""The GM's own creatures, parties, weapons and armour, each under an id that backups keep."""
+"""The GM's library of creatures, parties, weapons and armour: its stored form, and its merging.
 
-from collections.abc import Callable, Iterable
-from functools import cache
+Each item has an id, which backups and links keep.
+"""
+
+from collections.abc import Collection, Iterable
+from functools import cache, partial
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from rip_core.campaign.lineage import Copy, Merged, merge_parts
+from rip_core.campaign.records import digest
 from rip_core.fight.foes import starter_foes
 from rip_core.rules import Armour, Sheet, Weapon
+from rip_core.rules.names import marked, name_key
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES, Code, Name
-from rip_core.saves.forms import BATCH, read_sheet, write_sheet
-from rip_core.saves.reading import Data, as_record, inside, read, read_each, reading_each
+from rip_core.saves.forms import read_sheet, write_sheet
+from rip_core.saves.reading import Data, as_record, inside, read, read_each
 from rip_core.saves.text import utf8
-from rip_core.work import Work, in_batches, in_turn
 
 MAX_ENTRIES = 100_000  # more than any storage holds
 
@@ -40,7 +45,7 @@ def by_kind(entries: Entries) -> Library:
 
 
 def with_ids(items: Iterable[tuple[str, Item]]) -> Entries:
-    """One with no id gets it from its name, so that every tab and device gives it the same."""
+    """Index items by id. A missing id is derived from the name, so every device gives the same."""
     entries: Entries = {}
     for given, item in items:
         entry = given or f"{crc32(utf8(KINDS[type(item)] + item.name)):08x}"
@@ -50,45 +55,62 @@ def with_ids(items: Iterable[tuple[str, Item]]) -> Entries:
 
 @cache
 def starters() -> Entries:
+    """What a new library holds."""
     return with_ids(("", sheet) for sheet in starter_foes())
 
 
-def writing_library(entries: Entries) -> Work[Data]:
+def write_library(entries: Entries) -> Data:
     data: Data = {kind: [] for kind in KINDS.values()}
-
-    def add(entry: str) -> None:
-        item = entries[entry]
+    for entry, item in entries.items():
         if isinstance(item, Party):
             fields = {"name": item.name, "sheets": [write_sheet(sheet) for sheet in item.sheets]}
         else:
             fields = write_sheet(item) if isinstance(item, Sheet) else write(item)
         data[KINDS[type(item)]].append({"id": entry, **fields})
-
-    yield from in_batches(list(entries), add, BATCH)
     return data
 
 
-def reading_library(data: object) -> Work[Entries]:
-    readers: dict[str, Callable[[Data], Item]] = {
-        "creatures": read_sheet,
-        "parties": _read_party,
-        "weapons": lambda fields: read(fields, Weapon),
-        "armour": lambda fields: read(fields, Armour),
-    }
+def read_library(data: object) -> Entries:
+    found: list[tuple[str, Item]] = []
+    for kind, key in KINDS.items():
+        found += read_each(as_record(data).get(key), key, partial(_read_item, kind), MAX_ENTRIES)
+    return with_ids(found)
 
-    def reading_kind(kind: str) -> Work[tuple[tuple[str, Item], ...]]:
-        def read_entry(entry: object) -> tuple[str, Item]:
-            fields = dict(as_record(entry))
-            with inside("id"):
-                given = read(fields.pop("id"), Code) if "id" in fields else ""
-            return given, readers[kind](fields)
 
-        return reading_each(as_record(data).get(kind), kind, read_entry, MAX_ENTRIES, BATCH)
-
-    kinds = yield from in_turn(list(readers), reading_kind)
-    return with_ids(entry for kind in kinds for entry in kind)
+def _read_item(kind: type[Item], data: object) -> tuple[str, Item]:
+    """An item with its id, which is empty if none was stored."""
+    fields = dict(as_record(data))
+    with inside("id"):
+        given = read(fields.pop("id"), Code) if "id" in fields else ""
+    if kind is Party:
+        return given, _read_party(fields)
+    return given, read_sheet(fields) if kind is Sheet else read(fields, kind)
 
 
 def _read_party(fields: Data) -> Party:
     sheets = read_each(fields.get("sheets"), "sheets", read_sheet, MAX_CREATURES)
     return read(fields | {"sheets": []}, Party)._replace(sheets=sheets)
+
+
+def merge_libraries(
+    ours: Copy[Item], theirs: Copy[Item], take: Collection[str] = ()
+) -> Merged[Item]:
+    """Merge item by item, as campaigns do. The same item kept on both devices becomes one."""
+    merged = merge_parts(ours, theirs, take, lambda _, item: (digest(item), _other_version(item)))
+    firsts = {item: entry for entry, item in sorted(merged.copy.parts.items(), reverse=True)}
+    entries = {entry: item for item, entry in firsts.items()}
+    # Of two new items with one name, both devices rename the one with the later id.
+    own = {_title(i): e for e, i in entries.items() if e not in theirs.parts and e in ours.parts}
+    for entry in sorted(entries.keys() & theirs.parts.keys() - ours.parts.keys()):
+        if rival := own.pop(_title(entries[entry]), None):
+            later = max(entry, rival)
+            entries[later] = _other_version(entries[later])
+    return merged._replace(copy=merged.copy._replace(parts=entries))
+
+
+def _other_version(item: Item) -> Item:
+    return item._replace(name=marked(item.name, "other version"))
+
+
+def _title(item: Item) -> tuple[type, str]:
+    return type(item), name_key(item.name)

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rip_core.rules import Refusal
-from rip_core.saves.envelope import ALTERED, MAX_SEALED, seal, sealing, unsealing
-from rip_core.work import Work, at_once, in_batches, portion
+from rip_core.saves.envelope import ALTERED, MAX_SEALED, seal, unseal
 
 PART = "q"
 PART_SIZE = 1_000  # characters: a code that a phone reads from a laptop's screen
@@ -23,24 +22,19 @@ class LinkPart(NamedTuple):
     content: bytes
 
 
-def splitting_link(link: str, size: int = PART_SIZE) -> Work[list[str]]:
+def split_link(link: str, size: int = PART_SIZE) -> list[str]:
     """Payloads of at most `size` characters. A link that fits is its own one part."""
     if len(link) <= size:
         return [link]
-    kind, content = yield from portion(unsealing(link), 0, 0.5)
+    kind, content = unseal(link)
     room = max(1, (size - _OVERHEAD) * 73 // 100)
     count = -(-len(content) // room)
     if count > MAX_LINK_PARTS:
         raise Refusal("This is too big for QR codes. Share it as a file.")
     room = -(-len(content) // count)  # evenly, so that no code is denser than it need be
     checksum = zlib.crc32(content).to_bytes(4)
-
-    def part(at: int) -> str:
-        return seal(
-            PART, checksum + bytes((at + 1, count, ord(kind))) + content[at * room :][:room]
-        )
-
-    return (yield from portion(in_batches(range(count), part), 0.5, 1))
+    heads = (checksum + bytes((at + 1, count, ord(kind))) for at in range(count))
+    return [seal(PART, head + content[at * room :][:room]) for at, head in enumerate(heads)]
 
 
 def read_link_part(data: bytes) -> LinkPart:
@@ -55,7 +49,7 @@ def missing_parts(parts: Iterable[LinkPart]) -> list[int]:
     return [n for n in range(1, max(p.of for p in found.values()) + 1) if n not in found]
 
 
-def joining_link(parts: Iterable[LinkPart]) -> Work[str]:
+def join_link(parts: Iterable[LinkPart]) -> str:
     """The whole link, from its parts in any order and with any repeats."""
     found = _of_one_link(parts)
     if missing := missing_parts(found.values()):
@@ -63,10 +57,7 @@ def joining_link(parts: Iterable[LinkPart]) -> Work[str]:
     content = b"".join(found[number].content for number in sorted(found))
     if f"{zlib.crc32(content):08x}" != found[1].link or len(content) > MAX_SEALED:
         raise Refusal(ALTERED)
-    return (yield from sealing(found[1].kind, content))
-
-
-split_link, join_link = at_once(splitting_link), at_once(joining_link)
+    return seal(found[1].kind, content)
 
 
 def _of_one_link(parts: Iterable[LinkPart]) -> dict[int, LinkPart]:

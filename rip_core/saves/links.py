@@ -7,64 +7,53 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves import campaigns
-from rip_core.saves.campaigns import Parcel
-from rip_core.saves.compression import TooBigForLink, compressing, decompressing
-from rip_core.saves.envelope import MAX_SEALED, sealing, unsealing
-from rip_core.saves.forms import reading_encounter, writing_encounter
+from rip_core.saves.campaigns import SharedCampaign
+from rip_core.saves.compression import TooBigForLink, compress, decompress
+from rip_core.saves.envelope import MAX_SEALED, seal, unseal
+from rip_core.saves.forms import read_encounter, write_encounter
 from rip_core.saves.link_parts import PART, LinkPart, read_link_part
 from rip_core.saves.reading import read
 from rip_core.views.records import PlayerView
-from rip_core.work import Work, at_once, portion
 
 ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT = "e", "p", "c", "f"
-Linked = Encounter | PlayerView | Parcel | PreparedFight | LinkPart
-_READERS: dict[str, Callable[[object], Work[Linked]]] = {
-    ENCOUNTER: reading_encounter,
-    CAMPAIGN: campaigns.reading_parcel,
-    FIGHT: campaigns.reading_fight,
+Linked = Encounter | PlayerView | SharedCampaign | PreparedFight | LinkPart
+_READERS: dict[str, Callable[[object], Linked]] = {
+    ENCOUNTER: read_encounter,
+    PLAYERS: lambda data: read(data, PlayerView),
+    CAMPAIGN: campaigns.read_shared_campaign,
+    FIGHT: campaigns.read_fight,
 }
 
 
-def writing_link(encounter: Encounter | Campaign | Parcel | PreparedFight) -> Work[str]:
+def to_link(encounter: Encounter | Campaign | SharedCampaign | PreparedFight) -> str:
+    """The payload that goes after the # of the app's address."""
     if isinstance(encounter, Encounter):
-        kind, writing = ENCOUNTER, writing_encounter(encounter)
-    elif isinstance(encounter, PreparedFight):
-        kind, writing = FIGHT, campaigns.writing_fight(encounter)
-    else:
-        kind, writing = CAMPAIGN, campaigns.writing_parcel(encounter)
-    data = yield from portion(writing, 0, 0.3)
-    return (yield from portion(_payload(kind, data), 0.3, 1))
+        return _payload(ENCOUNTER, write_encounter(encounter))
+    if isinstance(encounter, PreparedFight):
+        return _payload(FIGHT, campaigns.write_fight(encounter))
+    return _payload(CAMPAIGN, campaigns.write_shared_campaign(encounter))
 
 
-def writing_players_link(view: PlayerView) -> Work[str]:
+def to_players_link(view: PlayerView) -> str:
     return _payload(PLAYERS, write(view))
 
 
 def from_link(text: str) -> Encounter | PlayerView:
-    """As `read_link`, for a caller that can use only these."""
+    """As `read_link`, but it refuses anything other than an encounter or the players' view."""
     found = read_link(text)
     if not isinstance(found, Encounter | PlayerView):
         raise Refusal("This link is of a campaign or a part of one, not of one encounter.")
     return found
 
 
-def reading_link(text: str) -> Work[Linked]:
+def read_link(text: str) -> Linked:
     """Read a payload, a whole address, or a message with one in it."""
-    kind, content = yield from portion(unsealing(text), 0, 0.1)
-    if kind == PART:
-        return read_link_part(content)
-    data = yield from portion(decompressing(content), 0.1, 0.6)
-    if kind == PLAYERS:
-        return read(data, PlayerView)
-    return (yield from portion(_READERS[kind](data), 0.6, 1))
+    kind, content = unseal(text)
+    return read_link_part(content) if kind == PART else _READERS[kind](decompress(content))
 
 
-to_link, to_players_link = at_once(writing_link), at_once(writing_players_link)
-read_link = at_once(reading_link)
-
-
-def _payload(kind: str, data: object) -> Work[str]:
-    content = yield from portion(compressing(data), 0, 0.9)
+def _payload(kind: str, data: object) -> str:
+    content = compress(data)
     if len(content) > MAX_SEALED:
         raise TooBigForLink
-    return (yield from portion(sealing(kind, content), 0.9, 1))
+    return seal(kind, content)

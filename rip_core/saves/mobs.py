@@ -1,7 +1,7 @@
 """The stored form of an encounter's mobs: one list, which formats 1 and 2 did not have.
 
-The list is stored with the encounter's own fields. An undo step restores those as a whole, so a
-step from an older format is recognised too.
+The list is stored with the encounter's own fields. An undo delta restores those as a whole, so a
+delta from an older format is recognised too.
 """
 
 from itertools import zip_longest
@@ -31,13 +31,13 @@ def read_mobs(data: object, creatures: tuple[Creature, ...]) -> tuple[Creature, 
     return tuple(one.in_mob(mob or 0) for one, mob in zip_longest(creatures, ids))
 
 
-def with_mobs_parted(fight: PreparedFight) -> PreparedFight:
-    """A prepared fight that had no list of mobs. A hero's place between alike foes parts them."""
+def with_inferred_mobs(fight: PreparedFight) -> PreparedFight:
+    """Give mobs to a prepared fight of format 2: alike neighbours with no hero between them."""
     after_a_hero = {place.before for place in fight.places}
-    stretches: list[list[Creature]] = [[]]
+    groups: list[list[Creature]] = [[]]
     for foe in fight.foes.creatures:
         if foe.id in after_a_hero:
-            stretches.append([])
-        stretches[-1].append(foe)
-    foes = tuple(foe for stretch in stretches for foe in grouped_by_likeness(stretch))
+            groups.append([])
+        groups[-1].append(foe)
+    foes = tuple(foe for group in groups for foe in grouped_by_likeness(group))
     return fight._replace(foes=fight.foes._replace(creatures=foes))

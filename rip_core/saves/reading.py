@@ -1,4 +1,4 @@
-"""Reading a stranger's plain data, so that each refusal names its place and comes at once."""
+"""Helpers for reading untrusted data into records. Each refusal names the place of the fault."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from rip_core.rules import Refusal, records
 from rip_core.rules.terms import MAX_CREATURES
 from rip_core.saves.versions import Newer
-from rip_core.work import Work, finish, in_batches, in_turn
 
 T = TypeVar("T")
 Data = dict[str, Any]
@@ -16,6 +15,7 @@ _LONGEST_REASON = 300
 
 
 def read(data: object, kind: type[T]) -> T:
+    """As `records.read`, but overlong lists are refused first and the reason is kept short."""
     # cattrs gathers an error for every bad entry before it counts them, which could take minutes.
     if isinstance(data, (dict, list)):
         _check_lengths(data)
@@ -57,37 +57,18 @@ def as_record(data: object) -> Data:
     return data
 
 
-def read_each(items: object, place: str, reader: Callable[[Any], T], most: int) -> tuple[T, ...]:
-    return finish(reading_each(items, place, reader, most, most))
-
-
-def reading_each(
-    items: object, place: str, reader: Callable[[Any], T], most: int, batch: int
-) -> Work[tuple[T, ...]]:
-    """Entries that are quick to read, `batch` at a time."""
-
-    def read_one(entry: tuple[int, Any]) -> T:
-        with inside(f"{place}[{entry[0]}]"):
-            return reader(entry[1])
-
-    return tuple((yield from in_batches(_numbered(items, place, most), read_one, batch)))
-
-
-def reading_in_turn(
-    items: object, place: str, reader: Callable[[Any], Work[T]], most: int
-) -> Work[tuple[T, ...]]:
-    """Entries of which one alone may be long."""
-
-    def reading_one(entry: tuple[int, Any]) -> Work[T]:
-        with inside(f"{place}[{entry[0]}]"):
-            return (yield from reader(entry[1]))
-
-    return tuple((yield from in_turn(_numbered(items, place, most), reading_one)))
-
-
-def _numbered(items: object, place: str, most: int) -> list[tuple[int, Any]]:
-    if not isinstance(items, list):
+def as_list(data: object, place: str, most: int) -> list[Any]:
+    if not isinstance(data, list):
         raise Refusal("must be a list", place)
-    if len(items) > most:
+    if len(data) > most:
         raise Refusal(f"must have at most {most:,} entries", place)
-    return list(enumerate(items))
+    return data
+
+
+def read_each(items: object, place: str, reader: Callable[[Any], T], most: int) -> tuple[T, ...]:
+    """Read the list at `place`, which may have up to `most` items, with `reader` for each."""
+    found = []
+    for at, item in enumerate(as_list(items, place, most)):
+        with inside(f"{place}[{at}]"):
+            found.append(reader(item))
+    return tuple(found)

@@ -27,14 +27,14 @@ def _vocabulary_of(items: tuple[Any, ...], rules: Rules) -> Vocabulary:
     gear = [item for item in items if not isinstance(item, Sheet)]
 
     @cache
-    def in_this_house(creature: Foe | Sheet) -> Sheet:
+    def under_house_rules(creature: Foe | Sheet) -> Sheet:
         return from_library(creature.sheet if isinstance(creature, Foe) else creature, rules)
 
     creatures: tuple[Foe | Sheet, ...] = (*bestiary(), *sheets)
     return Vocabulary(
         rules,
         [relisted_item(item, default_rules(), rules) for item in gear],
-        [(creature.name, partial(in_this_house, creature)) for creature in creatures],
+        [(creature.name, partial(under_house_rules, creature)) for creature in creatures],
         [name for sheet in sheets for name, _ in (*sheet.skills, *sheet.attributes)],
     )
 

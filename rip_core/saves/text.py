@@ -1,4 +1,4 @@
-"""JSON text, held to the limits of size and nesting before it is parsed."""
+"""Writes and parses JSON. Size and nesting are checked before anything is parsed."""
 
 import json
 from itertools import accumulate
@@ -11,8 +11,8 @@ MAX_NESTING = 32
 TOO_BIG = f"This is over the limit of {MAX_BYTES // 10**6} MB."
 TOO_DEEP = f"This is nested more than {MAX_NESTING} deep, which no encounter is."
 
-_NO_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
-_DEEPER = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
+_OTHER_BYTES = bytes(set(range(256)) - set(b'[]{}"'))
+_DEPTH_CHANGE = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _compact = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
@@ -22,16 +22,16 @@ def _number(text: str) -> int | float:
     return int(number) if number.is_integer() else number
 
 
-DECODER = json.JSONDecoder(parse_float=_number)
+_DECODER = json.JSONDecoder(parse_float=_number)
 
 
 def utf8(text: str) -> bytes:
-    """A browser's text can hold half an emoji. UTF-8 cannot, so it becomes a JSON escape."""
+    """Encode text as UTF-8. A lone surrogate, which a browser can send, becomes a JSON escape."""
     return text.encode(errors="backslashreplace")
 
 
 def size_of(text: str) -> int:
-    """In bytes, as a file."""
+    """The size of the text in bytes, when saved as a file."""
     return len(text) if text.isascii() else len(utf8(text))
 
 
@@ -45,23 +45,30 @@ def dump_indented(data: object) -> str:
 
 
 def parse(text: str) -> Any:
-    # Deep nesting overflows Pyodide's stack, and no `except` catches that.
-    if text.count("[") + text.count("{") > MAX_NESTING:
-        Nesting().check(text)
+    """Parse JSON, or raise a `Refusal` if it is damaged or nested too deep."""
+    _check_nesting(text)
     try:
-        return DECODER.decode(text)
-    except ValueError as error:
-        raise refusal_of(error) from None
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise Refusal(f"This is cut short or damaged, at line {error.lineno:,}.") from None
+    except ValueError:
+        raise Refusal("This holds a number that is far too long.") from None
 
 
-def refusal_of(error: ValueError) -> Refusal:
-    """For what the decoder raises."""
-    if isinstance(error, json.JSONDecodeError):
-        return Refusal(f"This is cut short or damaged, at line {error.lineno:,}.")
-    return Refusal("This holds a number that is far too long.")
+def _check_nesting(text: str) -> None:
+    """Deep nesting overflows Pyodide's stack in the parser, and no `except` catches that."""
+    if text.count("[") + text.count("{") <= MAX_NESTING:
+        return
+    unescaped = utf8(text).replace(b"\\\\", b"").replace(b'\\"', b"")
+    # Two quotes together have no bracket between them, so dropping them only saves time.
+    marks = unescaped.translate(None, _OTHER_BYTES).replace(b'""', b"")
+    outside_strings = b"".join(marks.split(b'"')[::2])
+    if max(accumulate(map(_DEPTH_CHANGE.__getitem__, outside_strings), initial=0)) > MAX_NESTING:
+        raise Refusal(TOO_DEEP)
 
 
 def text_of_file(data: bytes | str) -> str:
+    """Decode an uploaded file. One that is too big, empty or not text is refused."""
     if len(data) > MAX_BYTES or (isinstance(data, str) and size_of(data) > MAX_BYTES):
         raise Refusal(TOO_BIG)
     try:
@@ -71,22 +78,3 @@ def text_of_file(data: bytes | str) -> str:
     if not text or text.isspace():
         raise Refusal("This file is empty.")
     return text.removeprefix("\ufeff")
-
-
-class Nesting:
-    """Follows how deep the brackets go, through a text that may come in pieces."""
-
-    def __init__(self) -> None:
-        self._depth = 0
-        self._open = b""  # the quote of a string, and the backslash of an escape, that go on
-
-    def check(self, piece: str) -> None:
-        unescaped = (self._open + utf8(piece)).replace(b"\\\\", b"").replace(b'\\"', b"")
-        # Two quotes together have no bracket between them, and most go this way.
-        runs = unescaped.translate(None, _NO_MARKS).replace(b'""', b"").split(b'"')
-        self._open = (b"" if len(runs) % 2 else b'"') + b"\\" * unescaped.endswith(b"\\")
-        steps = map(_DEEPER.__getitem__, b"".join(runs[::2]))
-        depths = list(accumulate(steps, initial=self._depth))
-        if max(depths) > MAX_NESTING:
-            raise Refusal(TOO_DEEP)
-        self._depth = depths[-1]

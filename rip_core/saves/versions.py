@@ -13,6 +13,7 @@ class Newer(Refusal):
 
 
 def check_version(number: object, place: str = "version", latest: int = VERSION) -> int:
+    """Return a stored version number if this release can read it, and refuse it otherwise."""
     if type(number) is not int or number < 1:
         raise Refusal("must be a whole number from 1", place)
     if number > latest:

@@ -16,11 +16,11 @@ from rip_web.app.registry import do
 from rip_web.rolls import play
 from rip_web.rolls.play import OVERTAKEN
 from rip_web.rolls.trial import current
-from rip_web.storage.log import Packed, write_entry
+from rip_web.storage.log import LogChunk, write_entry
 from tests.web.live.phones import LiveTab
 from tests.web.live.test_host import attack
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
-from tests.web.storage.browsers import Browser
+from tests.web.storage.browsers import Browser, undo
 from tests.web.tab import Page, Tab
 
 VOLLEY = f"start-volley?who={GOBLIN}&rolling_all=1&draft={json.dumps({'targets': [BRANN, ISA]})}"
@@ -98,7 +98,7 @@ def test_sliced_commands_give_the_same_results_and_one_undo_each(model):
         result = stored.encounter, stored.events()
         assert result == (game.encounter, game.events())
         for state in reversed(states):
-            stored.undo()
+            undo(stored)
             assert stored.encounter == state
         return result
 
@@ -222,7 +222,7 @@ def test_a_merge_takes_in_what_another_tab_writes_meanwhile():
     away.send("delete-fight?fight=tower")
     here.send("restore", away.send("export").download.text.encode())
     assert here.post("receive").progress
-    for _ in range(8):
+    for _ in range(2):  # by now it has read the campaign and merged it
         assert CANCEL in here.post("idle").progress
     Tab(here.storage, at=at).send(do(SetHerbs(77)))
     here.send("idle")
@@ -239,7 +239,7 @@ def test_a_merge_that_brings_a_long_log_is_undone_and_redone_after_a_reload():
     here.send(do(SetHerbs(77)))
     lines = [write_entry([Event(rng.randbytes(300).hex(), 0)]) for _ in range(200)]
     before = game.events()
-    game.merge(game.campaign, [Packed(len(lines), pack("\n".join(lines)))])
+    game.merge(game.campaign, [LogChunk(len(lines), pack("\n".join(lines)))])
     after, tab = game.events(), Tab(here.storage, at=at, sliced=True)
     assert tab.session.game.undo_label == game.undo_label != ""
     for action, events in (("undo", before), ("redo", after), ("undo", before)):

@@ -14,7 +14,7 @@ from rip_web.app.long_work import SLICE_SECONDS
 from rip_web.app.regions import Region, changes
 from rip_web.app.startup import warm_up_when_idle
 from rip_web.storage import Repository
-from rip_web.storage.backend import StorageBlocked, StorageFull, second_lines, sizes
+from rip_web.storage.store import StorageBlocked, StorageFull, second_lines, sizes
 
 
 class LocalStorage(MutableMapping[str, str]):

@@ -16,9 +16,8 @@ from rip_core.messages.plurals import JOINED, PLURALS
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Facts
 from rip_core.saves import from_file, from_link, player_view, to_file, to_link
-from rip_core.saves.campaigns import reading_part, writing_part
+from rip_core.saves.campaigns import read_part, write_part
 from rip_core.saves.text import dump, parse
-from rip_core.work import finish
 from tests.core.playing import MODEL_IDS, random_command, random_dice
 from tests.core.table import ANN, BO, ByTopic, Table, person
 
@@ -132,10 +131,10 @@ def test_a_prepared_fight_keeps_its_mobs_and_in_an_old_one_a_hero_parts_them():
     ):
         campaign, _ = campaigns.apply(campaign, command, Answers())
     fight = campaign.fight("ford")
-    data = finish(writing_part(fight))
-    assert finish(reading_part(data, type(fight))) == fight
+    data = write_part(fight)
+    assert read_part(data, type(fight)) == fight
     del data["foes"]["mobs"]
-    for prepared, sizes in ((fight, [4]), (finish(reading_part(data, type(fight))), [2, 2])):
+    for prepared, sizes in ((fight, [4]), (read_part(data, type(fight)), [2, 2])):
         playing, _ = campaigns.apply(
             campaign._replace(fights=(prepared,)), StartFight("ford"), Answers()
         )

@@ -10,8 +10,7 @@ from rip_core.fight import bestiary, sample
 from rip_core.fight.commands import SetRules
 from rip_core.fight.foes import STARTERS, starter_foes
 from rip_core.rules import Sheet, Traits, Weapon
-from rip_core.saves.library import writing_library
-from rip_core.work import finish
+from rip_core.saves.library import write_library
 from rip_web.rolls.play import start
 from rip_web.screens.adding import balance
 from rip_web.ui.pictures import EMBLEMS
@@ -242,7 +241,7 @@ def test_a_foe_is_filtered_prepared_and_copied():
 @pytest.mark.parametrize("restored", [True, False])
 def test_the_old_starters_have_no_twins(restored):
     old = [s._replace(emblem="", body_plan="humanoid", traits=Traits()) for s in starter_foes()]
-    library = finish(writing_library(dict(enumerate([old[0]._replace(strength=3), *old[1:]]))))
+    library = write_library(dict(enumerate([old[0]._replace(strength=3), *old[1:]])))
     for entry in library["creatures"]:
         del entry["id"]
     body = json.dumps(library)

@@ -9,8 +9,8 @@ from rip_core.fight.commands import Attack, NextTurn, SetHerbs, SetWound
 from rip_core.saves.library import with_ids
 from rip_core.work import finish
 from rip_web.storage import Repository, Roll, incoming, outgoing
-from rip_web.storage.backend import StorageBlocked
 from rip_web.storage.delivery import Delivery, reading_any_file
+from rip_web.storage.store import StorageBlocked
 
 WOUND = SetWound(1, 0, "torso", "crippled", 2)
 
@@ -25,14 +25,11 @@ class AtOnce(Repository):
     def backup(self):
         return finish(outgoing.backing_up(self))[0]
 
-    def parcel(self, game):
-        return finish(outgoing.making_parcel(self, game))
+    def shared(self, game):
+        return outgoing.shared_campaign(self, game)
 
     def campaign_file(self, game):
-        return finish(outgoing.writing_campaign_file(self, game))
-
-    def find_campaign(self, campaign):
-        return finish(self.finding_campaign(campaign))
+        return outgoing.campaign_file(self, game)
 
     def copy(self, game):
         return finish(self.copying(game))
@@ -134,9 +131,17 @@ def everything(game):
     return game.encounter, log, game.undo_label, game.redo_label, game.last_command, game.before
 
 
+def undo(game):
+    game.retrace(finish(game.retracing(back=True)))
+
+
+def redo(game):
+    game.retrace(finish(game.retracing(back=False)))
+
+
 def undo_depth(game):
     depth = 0
     while game.undo_label:
-        game.undo()
+        undo(game)
         depth += 1
     return depth

@@ -12,25 +12,27 @@ from rip_core.fight import commands as c
 from rip_core.fight import sample
 from rip_core.rules import Sheet
 from rip_core.saves import read_link, to_file, to_link
+from rip_core.work import finish
 from rip_web.storage import Roll, Unreadable, room
 from rip_web.storage import campaign as storage
-from rip_web.storage.delivery import LIBRARY, delivery_of
-from tests.web.storage.browsers import WOUND, Browser, Closed, play, play_on
+from rip_web.storage.delivery import delivery_of
+from rip_web.storage.incoming import LIBRARY
+from tests.web.storage.browsers import WOUND, Browser, Closed, play, play_on, redo, undo
 
 
 def do(game, *commands):
     for command in commands:
         dice = Answers(rng=Random(0))
-        game.commit(*game.run(command, dice), Roll(command, dice.used))
+        game.commit(*finish(game.running(command, dice)), Roll(command, dice.used))
 
 
 def send(sender, game, receiver, take=(), choices=()):
     choices = [*choices, *((LIBRARY, entry) for entry in take)]
-    return receiver.deliver(delivery_of(read_link(to_link(sender.parcel(game)))), choices).game
+    return receiver.deliver(delivery_of(read_link(to_link(sender.shared(game)))), choices).game
 
 
 def conflicts(sender, game, receiver):
-    found = receiver.differences(delivery_of(sender.parcel(game)))
+    found = receiver.differences(delivery_of(sender.shared(game)))
     return [conflict.part for difference in found for conflict in difference.conflicts]
 
 
@@ -52,9 +54,9 @@ def test_one_undo_history_covers_everything_and_survives_a_reload(browser, road)
     ):
         do(road, command)
         states.append(road.campaign)
-    for step, expected in (("undo", states[-2::-1]), ("redo", states[1:])):
+    for step, expected in ((undo, states[-2::-1]), (redo, states[1:])):
         for state in expected:
-            getattr(browser.tab().open(road.id), step)()
+            step(browser.tab().open(road.id))
             road.refresh()
             assert road.campaign == state
 
@@ -138,9 +140,9 @@ def test_a_file_brings_the_log_once_and_one_undo_takes_all_of_it_back(repository
         assert "already here" in repository.restore(file)
         road.refresh()
         assert (road.log(999, 1), repository.entries()) == (there.log(999), phone.entries())
-        road.undo()
+        undo(road)
         assert (road.campaign.play, road.log(999), repository.entries()) == before
-    road.redo()
+    redo(road)
     assert (road.log(999, 1), repository.entries()) == (there.log(999), phone.entries())
     assert "already here" in phone.restore(repository.campaign_file(road))
 
@@ -173,12 +175,12 @@ def test_undo_after_sending_is_a_later_state_and_undoing_a_merge_deletes_nothing
     phone = Browser().tab()
     do(road, c.SetHerbs(1))
     send(repository, road, phone)
-    road.undo()
+    undo(road)
     there = send(repository, road, phone)
     assert (there.encounter.herbs, there.campaign.set_aside) == (20, ())
     do(there, k.NewFight("inn", "The inn"))
     road = send(phone, there, repository)
-    road.undo()
+    undo(road)
     assert len(road.campaign.fights) == 3
     assert len(send(repository, road, phone).campaign.fights) == 4
     assert len(phone.listing()) == 1
@@ -209,7 +211,7 @@ def test_a_backup_or_a_file_merges(repository, road):
     assert (there.campaign.play, there.log_length) == (road.campaign.play, 2)
     do(there, k.LeaveFight())
     assert fresh.restore(old) == "“The Salt Road” is already here."
-    assert repository.restore(to_file(fresh.parcel(there))) == "“The Salt Road” is merged."
+    assert repository.restore(to_file(fresh.shared(there))) == "“The Salt Road” is merged."
     road.refresh()
     assert (road.campaign, len(repository.listing())) == (there.campaign, 1)
 

@@ -1,5 +1,6 @@
 import gc
 import sys
+from functools import partial
 
 import pytest
 
@@ -18,6 +19,8 @@ from tests.web.storage.browsers import (
     everything,
     play,
     play_on,
+    redo,
+    undo,
     undo_depth,
 )
 
@@ -37,11 +40,11 @@ def test_every_move_survives_reload_undo_and_redo(browser, repository, model):
         assert game.last_command == (Roll(command, answers) if 0 < len(answers) <= 200 else None)
         states.append((encounter, log[:]))
     for state in reversed(states[:-1]):
-        game.undo()
+        undo(game)
         game = browser.tab().open(game.id)
         assert (game.encounter, game.log(999)) == state[:2]
     for state in states[1:]:
-        game.redo()
+        redo(game)
         assert (game.encounter, game.log(999)) == state
 
 
@@ -56,7 +59,7 @@ def test_names_in_any_script_come_back_unchanged(browser, repository):
 def test_labels_name_the_nearest_steps_and_a_new_move_ends_redo(browser, game):
     assert (game.undo_label, game.redo_label, game.last_events) == ("", "", ())
     first, second = play(game, NextTurn())[0].text, play(game, WOUND)[0].text
-    game.undo()
+    undo(game)
     assert (game.undo_label, game.redo_label) == (first, second)
     play(game, NextTurn())
     assert game.redo_label == ""
@@ -75,7 +78,12 @@ def test_a_half_finished_move_survives_reload_until_cancelled(browser, game, mov
 
 
 def test_commit_undo_and_redo_each_clear_the_pending_move(browser, game):
-    for action in (lambda: play(game, WOUND), game.undo, game.redo, game.redo):
+    for action in (
+        lambda: play(game, WOUND),
+        partial(undo, game),
+        partial(redo, game),
+        partial(redo, game),
+    ):
         game.set_pending(HALF_AN_ATTACK)
         action()
         assert game.pending is browser.tab().open(game.id).pending is None
@@ -91,10 +99,10 @@ def test_a_change_replaces_the_log_entry_and_can_be_changed_again_and_undone(bro
         assert game.last_command.answers["attack:1"].value == die
         states.append(everything(game))
     for state in states[1::-1]:
-        game.undo()
+        undo(game)
         assert everything(game)[:3] == state[:3]
         assert game.before == start
-    game.redo()
+    redo(game)
     assert everything(game)[:3] == states[1][:3]
 
 

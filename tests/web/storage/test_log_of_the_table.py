@@ -1,5 +1,6 @@
 """A campaign's log is that of the table in play, in the order in which things happened."""
 
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -12,9 +13,9 @@ from rip_core.fight import commands as c
 from rip_core.saves.packing import pack
 from rip_core.work import finish
 from rip_web.storage.delivery import reading_any_file
-from rip_web.storage.log import Packed, write_entry
-from rip_web.storage.runs import RUNS_KEPT
-from tests.web.storage.browsers import WOUND, Browser, play_on
+from rip_web.storage.log import LogChunk, write_entry
+from rip_web.storage.log_merging import SEGMENTS_KEPT
+from tests.web.storage.browsers import WOUND, Browser, play_on, redo, undo
 from tests.web.storage.test_campaign_storage import do, send
 from tests.web.storage.test_stored_format_2 import CAMPAIGN, opened
 from tests.web.tab import Tab
@@ -68,11 +69,11 @@ def test_the_log_follows_the_table_through_a_merge_a_swap_and_undo(diverged, way
     for step, expected in (
         (phone.swap, aside),
         (phone.swap, kept),
-        (game.undo, aside),
-        (game.undo, kept),
-        (game.undo, own),
-        (game.redo, kept),
-        (game.redo, aside),
+        (partial(undo, game), aside),
+        (partial(undo, game), kept),
+        (partial(undo, game), own),
+        (partial(redo, game), kept),
+        (partial(redo, game), aside),
     ):
         step()
         assert phone.log() == expected
@@ -82,7 +83,7 @@ def test_the_log_follows_the_table_through_a_merge_a_swap_and_undo(diverged, way
 def as_format_2_left_it(device, kept=999):
     """The same campaign and log, with no marks or runs."""
     campaign, entries = device.game.campaign, device.game.log(kept)[::-1]
-    log = [Packed(len(entries), pack("\n".join(map(write_entry, entries))))]
+    log = [LogChunk(len(entries), pack("\n".join(map(write_entry, entries))))]
     device.tab.store.erase(device.game.id)
     device.game = device.tab.keep(campaign._replace(play=campaign.play._replace(runs=())), log)
 
@@ -140,7 +141,7 @@ def test_what_was_undone_after_sending_leaves_the_other_log_too():
     phone = Device()
     do(phone.game, c.SetHerbs(1), c.SetHerbs(2))
     laptop = Device(phone)
-    phone.game.undo()
+    undo(phone.game)
     do(phone.game, c.SetHerbs(3))
     laptop.take(phone)
     assert laptop.log() == phone.log()
@@ -179,7 +180,7 @@ def test_after_any_play_and_exchanges_the_log_leads_to_the_table(seed):
         elif move == "swap" and game.campaign.set_aside:
             device.swap()
         elif move == "undo":
-            game.undo()
+            undo(game)
         assert device.log() == steps_to[device.game.encounter.herbs]
 
 
@@ -191,7 +192,7 @@ def test_a_campaign_of_format_2_is_stored_up_to_date_with_its_first_command():
     do(game, c.SetHerbs(3))
     assert Tab(tab.storage).session.repository.open(game.id).campaign.versions == versions
     while game.undo_label:
-        game.undo()
+        undo(game)
         assert game.encounter == game.campaign.table
 
 
@@ -199,7 +200,7 @@ def test_the_log_outlasts_the_runs_that_a_table_remembers():
     laptop = Device()
     phone, expected = Device(laptop), []
     do(laptop.game, k.StartFight("tower"), WOUND)
-    for herbs in range(RUNS_KEPT + 5):
+    for herbs in range(SEGMENTS_KEPT + 5):
         phone.game = phone.tab.open(phone.game.id)  # as after a reload
         do(phone.game, c.SetHerbs(100 + herbs))
         expected += phone.game.last_events

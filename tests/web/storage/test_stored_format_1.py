@@ -9,7 +9,7 @@ from rip_core.rules import default_rules
 from rip_core.saves import from_file
 from rip_web.storage import Roll
 from tests.core.saves.test_format_1 import fixture
-from tests.web.storage.browsers import play, undo_depth
+from tests.web.storage.browsers import play, redo, undo, undo_depth
 
 
 def opened(repository):
@@ -26,7 +26,7 @@ def test_the_save_still_opens_with_its_steps(browser):
     game = opened(stored_in(browser))
     assert game.pending == Roll(Attack(1), {"attack:2": Rolled(5, (5, 6))})
     assert game.last_command == Roll(Attack(2), {"attack:1": Rolled(1)})
-    game.redo()
+    redo(game)
     assert undo_depth(game) == 4
     assert game.encounter.creature("Väinö").body.wounds == ()
 
@@ -55,7 +55,7 @@ def test_new_moves_and_old_steps_undo_alike(browser):
     before = game.encounter
     play(game, SetRules(default_rules()))
     game = browser.tab().open(game.id)
-    game.undo()
+    undo(game)
     assert game.encounter == before
     assert undo_depth(game) == 3
 

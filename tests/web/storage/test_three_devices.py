@@ -9,7 +9,8 @@ from rip_core.campaign import play_id, sample_campaign
 from rip_core.fight import commands as c
 from rip_core.rules import HOUR, Sheet
 from rip_core.work import finish
-from rip_web.storage.delivery import OUR_TABLE, reading_any_file
+from rip_web.storage.delivery import reading_any_file
+from rip_web.storage.incoming import OUR_TABLE
 from tests.core.playing import MODEL_IDS
 from tests.web.storage.browsers import Browser
 from tests.web.storage.test_campaign_storage import do

@@ -1,6 +1,7 @@
 """A full or blocked store, damage, a newer release, two tabs and a closed tab lose nothing."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -19,7 +20,9 @@ from tests.web.storage.browsers import (
     everything,
     play,
     play_on,
+    redo,
     save_library,
+    undo,
     undo_depth,
 )
 
@@ -34,7 +37,7 @@ def test_a_full_store_keeps_the_old_save_plays_on_and_resumes(browser, repositor
     browser.fill()
     play(game, WOUND)
     play_on(game, 100)
-    game.undo()
+    undo(game)
     game.set_pending(Roll(Attack(5), {}))
     assert repository.store.trouble.startswith("Not saved: ")
     assert not game.saved
@@ -267,7 +270,7 @@ def test_two_tabs_that_write_at_once_lose_neither_edit(browser, repository, game
     assert (hurt.encounter.status(1).hurt, stocked.encounter.herbs) == (True, 3)
     assert (len(repository.listing()), hurt.log(999)[1:]) == (2, stocked.log(999)[1:])
     for version in (hurt, stocked):
-        version.undo()
+        undo(version)
         assert version.encounter == start
 
 
@@ -300,9 +303,10 @@ def test_a_tab_closed_at_any_write_leaves_the_old_save_or_the_new(action, undone
         for _ in range(3):  # each of these fills a chunk of log
             game.commit(game.encounter, events * 200, Roll(NextTurn(), {}))
         for _ in range(undone):
-            game.undo()
+            undo(game)
         game.set_pending(Roll(Attack(5), {}))
-        act = (lambda: play(game, NextTurn())) if action == "commit" else getattr(game, action)
+        acts = {"commit": lambda game: play(game, NextTurn()), "undo": undo, "redo": redo}
+        act = partial(acts[action], game)
         return browser, game, act
 
     _, game, act = prepared()

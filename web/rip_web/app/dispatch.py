@@ -56,6 +56,7 @@ class Frame(NamedTuple):
     edited: bool = False  # the GM has made or changed something in this visit
     live: LiveUpdate | None = None
     progress: str = ""  # of long work, to show over the page
+    cover_now: bool = False  # paint the progress before the next "idle": a long step follows
 
     @property
     def html(self) -> str | None:
@@ -97,7 +98,9 @@ class App:
         frame = self._while_working(message) if self._reply else self._begin(message, upload)
         if self._reply:
             unsaved = session.repository.store.unsaved or (work.unfinished and not work.can_cancel)
-            frame = frame._replace(progress=self._progress(), unsaved=unsaved)
+            frame = frame._replace(
+                progress=self._progress(), unsaved=unsaved, cover_now=work.cover_now
+            )
         return frame._replace(
             busy=bool(self._reply or self._queued or session.background),
             live=self._live_host.update(claim=self._by_gm and not self._reply),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from math import isfinite
 from time import perf_counter
 
-from rip_core.work import Work, finish, in_batches
+from rip_core.work import LONG_STEP, Work, finish, for_each
 
 # With the longest step that cannot pause, or with a redraw, it stays under 200 ms on a slow phone.
 SLICE_SECONDS = 0.04
@@ -16,12 +16,16 @@ class NotReady(Exception):
 
 
 class LongWork:
-    """Work changes nothing until its last step, or else first says that it cannot be cancelled."""
+    """A queue of work, run a slice at a time under a cover that shows its progress.
+
+    Work must change nothing until its last step, or else first say that it cannot be cancelled.
+    """
 
     def __init__(self, slice_seconds: float) -> None:
         self.title, self.share, self.can_cancel = "", 0.0, True
         self.in_steps = False  # it has come to a place where it could pause
         self.has_paused = False  # so another tab may have written since it began
+        self.cover_now = False  # a long step is next, so the cover must not wait to show
         self._slice, self._deadline = slice_seconds, 0.0
         self._queue: deque[Work[object]] = deque()
         self._running = False
@@ -44,7 +48,7 @@ class LongWork:
         self.in_steps &= self.unfinished
 
     def end_slice(self) -> None:
-        """Ahead of a step that needs a whole slice and cannot pause."""
+        """Make the work stop at its next pause, so that the next step has a slice to itself."""
         if isfinite(self._slice):
             self._deadline = 0.0
 
@@ -56,13 +60,13 @@ class LongWork:
         self._queue.append(work)
         if len(self._queue) == 1:
             self.stage(title)
-            self.in_steps = self.has_paused = False
+            self.in_steps = self.has_paused = self.cover_now = False
             self.go_on()
 
     def afterwards(self, then: Callable[[], object]) -> None:
         """Call it now or, if work is unfinished, once that has ended well."""
         if self.unfinished and not self._running:
-            self._queue.append(in_batches([then], lambda call: call()))
+            self._queue.append(for_each([then], lambda call: call()))
         else:
             then()
 
@@ -71,11 +75,15 @@ class LongWork:
         self.title, self.share, self.can_cancel = title, 0.0, can_cancel
 
     def go_on(self) -> None:
+        """Run the queue until it is empty or the slice ends. If work raises, all is dropped."""
         self._running = True
         try:
             while self._queue:
                 for share in self._queue[0]:
                     self.in_steps, self.share = True, max(self.share, share)
+                    if share == LONG_STEP and not self.cover_now:
+                        self.cover_now = True
+                        self.end_slice()
                     if self.time_is_up:
                         self.has_paused = True
                         return
@@ -88,5 +96,6 @@ class LongWork:
             self._running = False
 
     def drop(self) -> None:
+        """Abandon all unfinished work."""
         self._queue.clear()
         self.in_steps = False

@@ -10,7 +10,7 @@ from rip_web.app.session import Notice, Session, Theme
 from rip_web.app.table_session import Preference
 from rip_web.rolls import play
 from rip_web.storage import Unreadable
-from rip_web.storage.pending import write_pending
+from rip_web.storage.pending import write_roll
 
 # These belong to one window, so a later visit must not reopen them.
 NOT_REOPENED = ("tv", "link", "file")
@@ -83,7 +83,7 @@ def _shown_roll(session: Session) -> int:
     """A checksum of the roll in the dock, or 0 if none is shown."""
     game = session.open_game
     if game and game.pending and split(session.route.dialog)[0] == "roll":
-        return crc32(write_pending(game.pending).encode())
+        return crc32(write_roll(game.pending).encode())
     return 0
 
 

@@ -11,7 +11,7 @@ from rip_web.app import registry
 from rip_web.app.dispatch import App, Frame
 from rip_web.forms.form import Typed
 from rip_web.storage import Repository
-from rip_web.storage.backend import Backend
+from rip_web.storage.store import Backend
 
 # An action, alone or with what has been typed into the open dialog.
 Tap = str | tuple[str, Typed]

@@ -21,7 +21,7 @@ from rip_core.fight.commands import (
     Volley,
 )
 from rip_core.rules import Refusal
-from rip_core.work import Work, finish, portion
+from rip_core.work import Work
 from rip_web.app.session import Session
 from rip_web.rolls.defence import defended
 from rip_web.rolls.dock import DockState
@@ -46,6 +46,7 @@ from rip_web.ui.summaries import spoken
 R = TypeVar("R")
 OVERTAKEN = "Another tab changed this meanwhile, so that was not done. Look, and try again."
 Stack = tuple[Interrupted, ...]
+_MANY_EVENTS = 100
 _TITLES: dict[type, str] = {
     Skip: "Letting time pass",
     Volley: "Playing the volley",
@@ -96,14 +97,14 @@ def undisturbed(session: Session, work: Work[R]) -> Work[R]:
 
 
 def _proceeding(session: Session, roll: Roll) -> Work[None]:
-    trial, change = yield from undisturbed(session, _trying(session, roll))
+    trial, played = yield from undisturbed(session, _trying(session, roll))
     if trial.result is None:
         # When changing one die, the later ones wait their turn.
         wait(session, roll._replace(answers=roll.answers | trial.answers), trial)
         return
     before, events = session.table, trial.result[1]
-    if change:
-        session.game.take(change)
+    if played:
+        session.game.commit(*trial.result, played)
     else:
         session.game.set_pending(None)
         if isinstance(roll.command, PlayFoes):
@@ -119,8 +120,8 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
         session.show("")
 
 
-def _trying(session: Session, roll: Roll) -> Work[tuple[Trial, Change | None]]:
-    """The roll's trial and, if it is complete, the change to commit. It changes nothing."""
+def _trying(session: Session, roll: Roll) -> Work[tuple[Trial, Roll | None]]:
+    """The roll's trial and, if it is complete, the finished roll to commit. It changes nothing."""
     no_players = app_rolls(origin(session, roll))
 
     def rolls(question: Question, asked: Asked) -> bool:
@@ -130,17 +131,16 @@ def _trying(session: Session, roll: Roll) -> Work[tuple[Trial, Change | None]]:
         apps = apps and no_players(question)
         return roll.rolling_all or apps or needs_no_asking(session, question)
 
-    trial = yield from portion(attempting(session, roll, rolls), 0, 0.8)
+    trial = yield from attempting(session, roll, rolls)
     if trial.result is None or trial.result == (session.game.state, ()):
         return trial, None
     # The undo step keeps the rolls that this one ends, so that Undo brings them back.
     before, after = session.table, table_of(trial.result[0])
     _, ended = _sorted_out(roll.interrupted, before, after, roll.command)
     played = Roll(roll.command, trial.answers, roll.changing, tuple(off for off, _ in ended))
-    preparing = session.game.preparing(*trial.result, played)
-    if not session.long_work.in_steps:  # the caller of a short command counts on its being done
-        return trial, finish(preparing)
-    return trial, (yield from portion(preparing, 0.8, 1))
+    if session.long_work.in_steps and len(trial.result[1]) > _MANY_EVENTS:
+        yield 1  # so that saving them has a slice to itself
+    return trial, played
 
 
 def _leads_back(command: AnyCommand) -> bool:

@@ -1,4 +1,4 @@
-"""Stores encounters and campaigns, with undo and logs, and the library. See docs/formats.md."""
+"""Stores encounters and campaigns, with undo and logs, and the library. See docs/storage.md."""
 
 from rip_web.storage.campaign import CampaignGame
 from rip_web.storage.game import Game

@@ -19,6 +19,8 @@ WATCHING = 0  # in place of a hero
 
 
 class Seat(NamedTuple):
+    """A phone, and the hero that it plays."""
+
     phone: str  # its public key
     hero: Who = WATCHING
     name: str = ""  # the hero's; format 2 kept none
@@ -30,7 +32,7 @@ class Link(NamedTuple):
 
 
 class Channel(NamedTuple):
-    """One game's link."""
+    """One game's live link: its secret, its relay, and which phone has which hero."""
 
     game: str
     seed: Annotated[str, Length(64, 64)]  # every key is derived from it
@@ -47,7 +49,7 @@ class Channel(NamedTuple):
         return Channel(self.game, new_secret(), relay, revoked=revoked)
 
     def seated(self, seat: Seat) -> "Channel":
-        """With this seat taken, from whoever held it or asked for it."""
+        """This channel with the seat given to its phone, and taken from any other."""
         channel = self.without(seat.phone)
         if seat.hero != WATCHING:
             channel = channel.without(self.holder(seat.hero)).without(self.asker(seat.hero))
@@ -56,21 +58,23 @@ class Channel(NamedTuple):
         return channel._replace(seats=tuple(each for each in seats if each not in surplus))
 
     def requested(self, seat: Seat) -> "Channel":
-        """With this as the one request for its hero, and the one from its phone."""
+        """This channel with a request added. It replaces any for that hero or from that phone."""
         others = (r for r in self.requests if r.hero != seat.hero and r.phone != seat.phone)
         return self._replace(requests=(*others, seat))
 
     def without(self, phone: str) -> "Channel":
-        """Without this phone's seat or request."""
+        """This channel without a phone's seat or request."""
         return self._replace(
             seats=tuple(seat for seat in self.seats if seat.phone != phone),
             requests=tuple(seat for seat in self.requests if seat.phone != phone),
         )
 
     def asker(self, hero: int) -> str:
+        """The phone that has asked for a hero, if any."""
         return next((seat.phone for seat in self.requests if seat.hero == hero), "")
 
     def holder(self, hero: int) -> str:
+        """The phone that plays a hero, if any."""
         return next((seat.phone for seat in self.seats if seat.hero == hero), "")
 
 
@@ -113,7 +117,7 @@ def save(store: Store, channel: Channel) -> None:
 
 
 def forget_revoked(store: Store, seed: str) -> None:
-    """The relay of this revoked link has been told."""
+    """Forget a revoked link, once its relay has been told."""
     for channel in every(store):
         left = tuple(link for link in channel.revoked if link.seed != seed)
         if left != channel.revoked:
@@ -121,6 +125,6 @@ def forget_revoked(store: Store, seed: str) -> None:
 
 
 def carry_over(store: Store, old_game: str, new_game: str) -> None:
-    """One game has taken the place of another, so the players follow."""
+    """Move a live link to the game that has taken its game's place."""
     if channel := of_game(store, old_game):
         save(store, channel._replace(game=new_game))

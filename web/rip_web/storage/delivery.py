@@ -1,83 +1,120 @@
-"""What a link, a file or a backup brings, and what it would change here."""
+"""Reads a campaign's file or a backup into a `Delivery`, which `incoming` then takes in."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from rip_core.campaign import Campaign, Conflict, PreparedFight
+from rip_core.campaign import Campaign, PreparedFight
 from rip_core.campaign.lineage import Copy
-from rip_core.campaign.merging import usual_choices
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
-from rip_core.saves import Parcel, forms
-from rip_core.saves.campaigns import reading_library_copy
-from rip_core.saves.files import BACKUP, opening_file, reading_content
+from rip_core.rules.records import Length, Within
+from rip_core.rules.terms import Code
+from rip_core.saves import MAX_BYTES, SharedCampaign, forms
+from rip_core.saves.campaigns import read_campaign, read_library_copy
+from rip_core.saves.files import BACKUP, parse_file, read_content
 from rip_core.saves.library import Item
-from rip_core.saves.reading import inside
-from rip_core.work import Work, portion
-from rip_web.storage import backup
-from rip_web.storage.backup import Restored
-from rip_web.storage.log import Packed
-from rip_web.storage.record import Label
+from rip_core.saves.packing import MAX_INFLATED, USUAL, pack, unpack
+from rip_core.saves.reading import as_list, as_record, inside, read, read_each
+from rip_core.saves.text import dump, parse, size_of
+from rip_core.work import Work, before_step
+from rip_web.storage.game import State
+from rip_web.storage.log import LogChunk
+from rip_web.storage.record import MAX_ORIGINS
 
-LIBRARY = "the library"  # in place of a campaign's id, which has no space
-OUR_TABLE = "our table"  # a choice that keeps it, though theirs was played further
+_MAX_CHUNKS = 100_000
+
+
+class BackupHeader(NamedTuple):
+    """What a backup keeps of a game's header."""
+
+    id: Code
+    changed: Annotated[int, Within(0, 10**12)]
+    origins: Annotated[tuple[Code, ...], Length(MAX_ORIGINS)] = ()
+
+
+class DeliveredGame(NamedTuple):
+    """A game that a link, a file or a backup brings."""
+
+    label: BackupHeader
+    state: State
+    log: tuple[LogChunk, ...]
 
 
 class Delivery(NamedTuple):
-    games: tuple[Restored, ...] = ()
+    """All that a campaign's link, its file or a backup brings."""
+
+    games: tuple[DeliveredGame, ...] = ()
     library: Copy[Item] | None = None
     rules: Rules | None = None
     faults: tuple[Refusal, ...] = ()  # of the games in a backup that cannot be read
     is_backup: bool = False
 
 
-class Difference(NamedTuple):
-    """The parts of a campaign, or the library's entries, before a merge and after it."""
-
-    of: str  # the campaign's id, or `LIBRARY`
-    before: dict[str, Any]  # empty for a campaign that is new here
-    after: dict[str, Any]
-    conflicts: tuple[Conflict[Any], ...] = ()
-    log_entries: int = 0
+def delivery_of(shared: SharedCampaign, log: tuple[LogChunk, ...] = ()) -> Delivery:
+    label = BackupHeader(shared.campaign.id, 0)
+    return Delivery((DeliveredGame(label, shared.campaign, log),), shared.library)
 
 
-Choices = Collection[tuple[str, str]]  # of what, and which part: conflicts where theirs is chosen
-
-
-def chosen(choices: Choices, of: str) -> list[str]:
-    return [part for owner, part in choices if owner == of]
-
-
-def taken(choices: Choices, ours: Campaign, theirs: Campaign) -> list[str]:
-    usual = () if (ours.id, OUR_TABLE) in choices else usual_choices(ours, theirs)
-    return [*chosen(choices, ours.id), *usual]
-
-
-def delivery_of(parcel: Parcel, log: tuple[Packed, ...] = ()) -> Delivery:
-    label = Label(parcel.campaign.id, 0)
-    return Delivery((Restored(label, parcel.campaign, log),), parcel.library)
-
-
-def campaigns_in(delivery: Delivery) -> list[tuple[Campaign, tuple[Packed, ...]]]:
+def campaigns_in(delivery: Delivery) -> list[tuple[Campaign, tuple[LogChunk, ...]]]:
     return [(state, log) for _, state, log in delivery.games if isinstance(state, Campaign)]
 
 
 def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | PreparedFight]:
-    content = yield from portion(opening_file(data), 0, 0.3)
+    """Read an uploaded file of any kind. It pauses between the games of a backup."""
+    yield before_step(len(data) // 3)  # most of a file is indentation, or its log
+    content = parse_file(data)
+    yield 0
     if content["format"] != BACKUP:
-        sent = yield from portion(reading_content(content), 0.3, 0.95)
-        if not isinstance(sent, Parcel):
+        sent = read_content(content)
+        if not isinstance(sent, SharedCampaign):
             return sent
-        log = yield from portion(backup.reading_log(content.get("log", [])), 0.95, 1)
-        return delivery_of(sent, log)
+        return delivery_of(sent, read_each(content.get("log", []), "log", _read_chunk, _MAX_CHUNKS))
     with inside("library"):
-        library = yield from portion(reading_library_copy(content.get("library")), 0.3, 0.35)
+        library = read_library_copy(content.get("library"))
     with inside("house_rules"):
         written = content.get("house_rules")
         rules = None if written is None else forms.read_rules(written)
-    found = yield from portion(backup.reading_games(content), 0.35, 1)
-    games = tuple(game for game in found if isinstance(game, Restored))
-    faults = tuple(fault for fault in found if isinstance(fault, Refusal))
+    games, faults = yield from _reading_games(content.get("encounters"))
     if faults and not games:
         raise faults[0]
-    return Delivery(games, library, rules, faults, is_backup=True)
+    return Delivery(tuple(games), library, rules, tuple(faults), is_backup=True)
+
+
+def _reading_games(listed: object) -> Work[tuple[list[DeliveredGame], list[Refusal]]]:
+    """A backup's readable games, and the fault of each other one."""
+    if not isinstance(listed, list):
+        raise Refusal("must be a list", "encounters")
+    games, faults, room = [], [], MAX_INFLATED
+    for at, game in enumerate(listed):
+        yield at / len(listed)
+        listed[at] = None  # freeing them all at the end would freeze the page
+        try:
+            with inside(f"encounters[{at}]"):
+                fields = dict(as_record(game))
+                noun = "campaign" if "campaign" in fields else "encounter"
+                body, chunks, log = fields.pop(noun, None), fields.pop("log", []), []
+                if isinstance(body, str):
+                    # Charged in full first, so that many zip bombs are not inflated one by one.
+                    allowed, room = room, room - min(room, MAX_BYTES)
+                    text = unpack(body, allowed)
+                    room = allowed - size_of(text)
+                    body = parse(text)
+                state = read_campaign(body) if noun == "campaign" else forms.read_encounter(body)
+                label = read(fields, BackupHeader)
+                for number, chunk in enumerate(as_list(chunks, "log", _MAX_CHUNKS)):
+                    yield at / len(listed)
+                    with inside(f"log[{number}]"):
+                        log.append(_read_chunk(chunk))
+                games.append(DeliveredGame(label, state, tuple(log)))
+        except Refusal as refusal:
+            faults.append(refusal)
+    return games, faults
+
+
+def _read_chunk(data: Any) -> LogChunk:
+    """A file has each chunk of a log either packed or as a list of its entries."""
+    if isinstance(data, list):
+        data = {"entries": len(data), "packed": pack("\n".join(map(dump, data)), USUAL)}
+    chunk = read(data, LogChunk)
+    if not chunk.packed.isascii():
+        raise Refusal("is damaged", "packed")
+    return chunk

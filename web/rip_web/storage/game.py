@@ -1,103 +1,113 @@
 """One encounter in play: saved at every change, with its log, undo and redo."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rip_core.analysis.foes import playing_foes
 from rip_core.campaign import Campaign, CampaignCommand, LookAfter, is_sought
+from rip_core.campaign import commands as campaign_commands
 from rip_core.campaign.aftermath import looking_after
+from rip_core.campaign.merging import parts_of
 from rip_core.dice import Dice
 from rip_core.fight import Encounter, said_once
 from rip_core.fight.commands import applying
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.saves.packing import pack
-from rip_core.work import Work, at_once, finish, in_batches, portion
+from rip_core.work import LARGE, LONG_STEP, Work, finish
 from rip_web.storage import record as stored
-from rip_web.storage.delta import (
-    Delta,
-    glance_at,
-    is_long,
-    packing_delta,
-    read_delta,
-    reading_delta,
-)
 from rip_web.storage.keys import CHUNK, DELETED, DELTA, PENDING, RECORD, SPARE, key_of
 from rip_web.storage.log import (
-    Entry,
     Log,
-    Mark,
-    Packed,
+    LogChunk,
+    LogEntry,
+    LogMark,
     entries_in,
+    fitted_entry,
     public_events_in,
     read_entry,
     with_mark,
     write_entry,
-    writing_entry,
 )
 from rip_web.storage.pending import (
     MAX_ANSWERS,
     AnyCommand,
     PlayFoes,
     Roll,
-    read_pending,
-    write_pending,
+    read_roll,
+    write_roll,
 )
 from rip_web.storage.record import (
     MAX_ORIGINS,
-    Cover,
+    Delta,
+    Header,
     History,
     Lines,
     Record,
     Snapshot,
+    read_delta,
+    write_delta,
 )
 from rip_web.storage.store import Changes, Store
 
 MAX_UNDO = 300
-_TRIM_EVERY = 100
+_TRIM_EVERY = 100  # log entries
+_USUAL_LINE = 500  # characters, of a creature or a part of a campaign
 State = Encounter | Campaign
 Result = tuple[State, tuple[Event, ...]]
-Step = tuple[Roll | None, Sequence[Event]]
-Played = tuple[Roll, tuple[Event, ...]]
+Played = tuple[Roll | None, Sequence[Event]]  # a command with its answers, and its events
 
 
 class Change(NamedTuple):
-    """A move to another state, with all its text ready, for `Game.take`."""
+    """A change of state that is ready to save. `Game.take` makes it."""
 
     now: Snapshot
     history: History
     log: Log
     writes: Changes
     delta: tuple[str, Delta] | None = None  # a new one, packed and as it reads
-    entry: tuple[str, Entry] | None = None  # likewise
-    library: tuple[str, bool] | None = None  # a merge's step to retrace, and whether backwards
+    entry: tuple[str, LogEntry] | None = None  # likewise
+    library: tuple[str, bool] | None = None  # a merge's library delta, and whether backwards
 
 
 def table_of(state: State) -> Encounter:
     return state.table if isinstance(state, Campaign) else state
 
 
-def running_table(
-    encounter: Encounter, command: AnyCommand, dice: Dice
-) -> Work[tuple[Encounter, Entry]]:
+def rough_size(state: State, log: Sequence[LogChunk] = ()) -> int:
+    """About how many characters a state and its packed log take, without writing them."""
+    parts = len(parts_of(state)) if isinstance(state, Campaign) else 0
+    lines = parts + len(table_of(state).creatures)
+    return lines * _USUAL_LINE + sum(len(chunk.packed) for chunk in log)
+
+
+def running(state: State, command: AnyCommand, dice: Dice) -> Work[Result]:
+    """Run any kind of command on an encounter or a campaign."""
+    if isinstance(command, PlayFoes):
+        table, events = yield from playing_foes(
+            table_of(state), dice, command.tactics, allies=command.allies, heroes_roll=True
+        )
+        if isinstance(state, Campaign):
+            return campaign_commands.played(state, command, table, events), events
+        return table, events
+    if isinstance(state, Campaign):
+        return (yield from campaign_commands.applying(state, command, dice))
     if isinstance(command, CampaignCommand):
         raise Refusal("That needs a campaign. Make this encounter into one first.")
-    if isinstance(command, PlayFoes):
-        return playing_foes(
-            encounter, dice, command.tactics, allies=command.allies, heroes_roll=True
-        )
     if isinstance(command, LookAfter):
-        return looking_after(encounter, command, dice)
-    return applying(encounter, command, dice)
+        return (yield from looking_after(state, command, dice))
+    return (yield from applying(state, command, dice))
 
 
-run_table = at_once(running_table)
+def run_table(encounter: Encounter, command: AnyCommand, dice: Dice) -> tuple[Encounter, LogEntry]:
+    """Run a command on an encounter without pausing."""
+    return cast("tuple[Encounter, LogEntry]", finish(running(encounter, command, dice)))
 
 
 class Game:
-    """Made by a `Repository`, from a record and the text that it is stored as, if it is yet."""
+    """An open encounter. `Repository` makes it; `text` is its stored record, or empty if new."""
 
     def __init__(self, store: Store, game: str, record: Record, now: Snapshot, text: str) -> None:
         self._store, self._id = store, game
@@ -105,13 +115,13 @@ class Game:
         self._deltas: dict[int, str] = {}  # made here, so that undo works however full the storage
         # What was just written, and may be long, need not be read back to be shown.
         self._last_delta: tuple[str, Delta] | None = None
-        self._last_entry: tuple[str, Entry] | None = None
+        self._last_entry: tuple[str, LogEntry] | None = None
         self._last_pending: tuple[str, Roll | None] = "", None
         self._load(record, now, text)
 
     def _load(self, record: Record, now: Snapshot, text: str) -> None:
         self._now, self._text, self._history = now, text, record.history
-        self._origins, self._changed = record.cover.origins, record.cover.summary.changed
+        self._origins, self._changed = record.header.origins, record.header.summary.changed
         self._log = Log(self._store, lambda: self.id, record)
         self._written_here = False
         self._deltas = {n: t for n, t in self._deltas.items() if n in record.history.undo}
@@ -119,7 +129,7 @@ class Game:
 
     @property
     def id(self) -> str:
-        """It changes if a clash between tabs makes this a second encounter."""
+        """The game's id. It changes if a clash between tabs makes this a second encounter."""
         self._id = self._store.forks.pop(self._id, self._id)
         return self._id
 
@@ -134,7 +144,7 @@ class Game:
 
     @property
     def revision(self) -> int:
-        """It is new after every command, undo and redo."""
+        """A number that changes with every command, undo and redo."""
         return self._history.revision
 
     @property
@@ -142,157 +152,125 @@ class Game:
         return self.id not in self._store.waiting
 
     def set_pending(self, pending: Roll | None) -> None:
+        """Store the roll in progress, or clear it."""
         self.pending = pending
         self._store.write(self._pending_change())
 
     def running(self, command: AnyCommand, dice: Dice, *, changing: bool = False) -> Work[Result]:
-        """What a command leads to, for `commit`. `changing` runs it in place of the last."""
-        return self.running_from(self._state(self._origin(changing=changing)), command, dice)
-
-    run = at_once(running)
-
-    def running_from(self, state: State, command: AnyCommand, dice: Dice) -> Work[Result]:
-        return running_table(table_of(state), command, dice)
+        """Run a command without saving its result. `changing` runs it in place of the last."""
+        return running(self._state(self._origin(changing=changing)), command, dice)
 
     def state_at(self, way: Lines) -> State:
         """An earlier state, by the lines of the deltas that lead back to it."""
         return self._state(self._now.patched(way))
 
     def deltas(self) -> Iterator[Delta]:
-        """Those that Undo can reach, newest first."""
+        """The deltas that Undo can reach, newest first."""
         for number in reversed(self._history.undo):
             if (delta := self._nearest((number,))) is None:
                 return
             yield delta
 
-    def commit(self, state: State, events: Sequence[Event], pending: Roll | None) -> None:
-        """Take the result of a command as one undo delta."""
-        self.take(finish(self.preparing(state, events, pending)))
-
-    def preparing(
-        self, state: State, events: Sequence[Event], pending: Roll | None
-    ) -> Work[Change]:
-        """All of `commit` that writes nothing."""
-        state, [mark] = self._marked(
-            self._origin(changing=bool(pending and pending.changing)), state, [(pending, events)]
-        )
+    def commit(self, state: State, events: Sequence[Event], roll: Roll | None) -> None:
+        """Save the result of a command, with its log entry, as one undo delta."""
+        changing = bool(roll and roll.changing)
+        state, [mark] = self._marked(self._origin(changing=changing), state, [(roll, events)])
         was, now = self._now, self._encoded(state)
-        yield 0.2
-        text, kept = yield from portion(writing_entry(events), 0.2, 0.5)
-        entry = with_mark(text, mark), kept
+        text, kept = fitted_entry(events)
+        entry = with_mark(text, mark)
         label = said_once(events)[0].text if events else "A change"
-        delta = Delta(label, now.way_to(was), was.way_to(now), entry[0])
-        if pending:
-            delta = delta._replace(move=write_pending(pending))
-        if pending and pending.changing and (last := self._nearest(self._history.undo)):
-            delta = delta._replace(replaces=last.entry, origin=now.way_to(self._ran_from()))
-        yield 0.5
-        return (yield from portion(self._pushing(now, delta), 0.5, 1))._replace(entry=entry)
+        move = write_roll(roll) if roll else ""
+        delta = Delta(label, now.changes_to(was), was.changes_to(now), entry, move)
+        if changing and (last := self._nearest(self._history.undo)):
+            delta = delta._replace(replaces=last.entry, origin=now.changes_to(self._ran_from()))
+        self.take(self._new_change(now, delta)._replace(entry=(entry, kept)))
 
-    def replacing(
+    def replacement(
         self, count: int, start: State, state: State, played: Sequence[Played]
-    ) -> Work[Change]:
-        """Commands played from `start` in the place of the last `count`, as one undo delta."""
+    ) -> Change:
+        """The change that puts commands, played from `start`, in the place of the last `count`."""
         was, origin = self._now, self._encoded(start)
         state, marks = self._marked(origin, state, played)
         now = self._encoded(state)
-        writing = in_batches(played, lambda step: (write_pending(step[0]), write_entry(step[1])))
-        moves, entries = zip(*(yield from portion(writing, 0, 0.5)), strict=True)
+        entries = [write_entry(events) for _, events in played]
         delta = Delta(
             "A changed die",
-            now.way_to(was),
-            was.way_to(now),
+            now.changes_to(was),
+            was.changes_to(now),
             "\n".join(map(with_mark, entries, marks)),
             replaces="\n".join([*islice(self._log.backwards(0), count)][::-1]),
-            origin=now.way_to(origin),
-            moves=moves,
+            origin=now.changes_to(origin),
+            moves=tuple(write_roll(roll) if roll else "" for roll, _ in played),
         )
-        return (yield from portion(self._pushing(now, delta), 0.5, 1))
+        return self._new_change(now, delta)
 
-    def _pushing(self, now: Snapshot, delta: Delta) -> Work[Change]:
-        lineage = self._history.lineage.next()
+    def _new_change(self, now: Snapshot, delta: Delta) -> Change:
+        """The change that adds a delta to the undo history, and drops those for Redo."""
+        lineage, packed = self._history.lineage.next(), write_delta(delta)
         undo = (*self._history.undo, lineage.revision)
-        packed = yield from portion(packing_delta(delta), 0, 0.4)
         deltas: Changes = {key_of(self.id, DELTA, lineage.revision): packed}
         deltas |= {
             key_of(self.id, DELTA, old): None for old in (*undo[:-MAX_UNDO], *self._history.redo)
         }
-        going = self._going_to(
-            now, History(*lineage, undo[-MAX_UNDO:]), delta.replaces, delta.entry
-        )
-        change = yield from portion(going, 0.4, 1)
+        history = History(*lineage, undo[-MAX_UNDO:])
+        change = self._change_to(now, history, delta.replaces, delta.entry)
         return change._replace(writes=deltas | change.writes, delta=(packed, delta))
 
     def take(self, change: Change) -> None:
         """Make a change that was prepared from the present state, and save it."""
-        self._now, self._history, self._log, writes, delta, entry, _ = change
+        self._now, self._history, self._log = change.now, change.history, change.log
         self.pending, self._changed = None, self._store.clock()
-        if delta:
-            self._last_delta, self._last_entry = delta, entry
+        if change.delta:
+            self._last_delta, self._last_entry = change.delta, change.entry
             self._deltas = {n: self._deltas[n] for n in self._history.undo if n in self._deltas}
-            self._deltas[self.revision] = delta[0]
-        self.save(writes)
-        if delta and self.log_length % _TRIM_EVERY == 0:
+            self._deltas[self.revision], _ = change.delta
+        self.save(change.writes)
+        if change.delta and self.log_length % _TRIM_EVERY == 0:
             self._store.trim()
 
     def retracing(self, *, back: bool) -> Work[Change | None]:
-        """Undo, or else redo, for `take`. None if there is nothing for it to reach."""
-        *_, undo, redo = self._history
-        text = self._delta_text(undo if back else redo)
-        if is_long(text) and not (self._last_delta and self._last_delta[0] == text):
-            delta = yield from portion(reading_delta(text), 0, 0.3)
-            yield 0.3
-        else:
-            delta = self._nearest(undo if back else redo)
-        if delta is None:
+        """Prepare an undo, or else a redo, for `retrace`. None if there is nothing to reach."""
+        undo, redo = self._history.undo, self._history.redo
+        if len(self._delta_text(undo if back else redo)) > LARGE // 4:  # it is packed
+            yield LONG_STEP
+        if (delta := self._nearest(undo if back else redo)) is None:
             return None
         lineage = self._history.lineage.next()
+        now = self._upgraded(self._now.patched(delta.back if back else delta.forward))
         if back:
             history = History(*lineage, undo[:-1], redo + undo[-1:])
-            going = self._going_to(
-                self._now.patched(delta.back), history, delta.entry, delta.replaces
-            )
+            change = self._change_to(now, history, delta.entry, delta.replaces)
         else:
             history = History(*lineage, undo + redo[-1:], redo[:-1])
-            going = self._going_to(
-                self._now.patched(delta.forward), history, delta.replaces, delta.entry
-            )
-        change = yield from portion(going, 0.3, 1)
-        if is_long(text):
-            yield 1
+            change = self._change_to(now, history, delta.replaces, delta.entry)
         return change._replace(library=(delta.library, back) if delta.library else None)
 
     def retrace(self, change: Change | None) -> None:
+        """Make the change or, with none, only drop the roll in progress."""
         if change:
             self.take(change)
         elif self.pending:
             self.set_pending(None)
 
-    def undo(self) -> None:
-        self.retrace(finish(self.retracing(back=True)))
-
-    def redo(self) -> None:
-        self.retrace(finish(self.retracing(back=False)))
-
     @property
     def undo_label(self) -> str:
-        return delta.label if (delta := self._nearest(self._history.undo, glance_at)) else ""
+        return delta.label if (delta := self._nearest(self._history.undo)) else ""
 
     @property
     def redo_label(self) -> str:
-        return delta.label if (delta := self._nearest(self._history.redo, glance_at)) else ""
+        return delta.label if (delta := self._nearest(self._history.redo)) else ""
 
     @property
     def last_roll(self) -> Roll | None:
         """The command that led here, with its answers."""
-        delta = self._nearest(self._history.undo, glance_at)
-        return read_pending(delta.move) if delta and delta.move else None
+        delta = self._nearest(self._history.undo)
+        return read_roll(delta.move) if delta and delta.move else None
 
     @property
     def last_command(self) -> Roll | None:
         """The command that led here, if it has answers that the GM could change."""
-        move = self.last_roll
-        return move if move and 0 < len(move.answers) <= MAX_ANSWERS else None
+        roll = self.last_roll
+        return roll if roll and 0 < len(roll.answers) <= MAX_ANSWERS else None
 
     @property
     def before(self) -> Encounter:
@@ -300,7 +278,7 @@ class Game:
         return self._ran_from().encounter
 
     @property
-    def last_events(self) -> Entry:
+    def last_events(self) -> LogEntry:
         return next(iter(self.log(1)), ())
 
     @property
@@ -312,11 +290,11 @@ class Game:
         """Whether the oldest entries have gone to make room."""
         return self._log.is_cut
 
-    def stretches(self) -> list[Packed]:
+    def packed_log(self) -> list[LogChunk]:
         """The log as a file or a backup carries it."""
-        return self._log.stretches()
+        return self._log.packed_log()
 
-    def log(self, count: int, skip: int = 0) -> list[Entry]:
+    def log(self, count: int, skip: int = 0) -> list[LogEntry]:
         """Entries, newest first. Each holds the events of one command."""
         last, events = self._last_entry or (None, ())
         return [
@@ -335,16 +313,8 @@ class Game:
         latest = [*islice(filter(None, readable), entries)]
         return [event for entry in reversed(latest) for event in entry]
 
-    def reading_log(self) -> Work[list[Event]]:
-        """Every event, oldest first."""
-        entries, length = [], self.log_length
-        for at, text in enumerate(self._log.backwards(0)):
-            entries.append(read_entry(text))
-            yield at / length
-        return [event for entry in reversed(entries) for event in entry]
-
-    def search(self, words: str = "", who: int = 0) -> Iterator[Entry | None]:
-        """Each entry that is sought, newest first. Any other is None, so a caller can pause."""
+    def search(self, words: str = "", who: int = 0) -> Iterator[LogEntry | None]:
+        """Yield each log entry that matches, newest first, and None for each that does not."""
         for entry in map(read_entry, self._log.backwards(0)):
             yield entry if is_sought(entry, words, who) else None
 
@@ -364,7 +334,7 @@ class Game:
                 self._load(record, self._decoded(record), text)
 
     def came_from(self, fingerprint: str) -> None:
-        """Remember a link or file, so that it leads back here however the game goes on."""
+        """Record the link or file that brought this game, so that it opens this game again."""
         if fingerprint not in self._origins:
             self._origins = (*self._origins, fingerprint)[-MAX_ORIGINS:]
             self.save({})
@@ -383,17 +353,20 @@ class Game:
 
     def _record(self) -> Record:
         summary, log = stored.summarise(self.id, self.encounter, self._changed), self._log
-        cover = Cover(summary, self._origins, log_is_cut=log.is_cut)
-        return Record(cover, self._history, log.chunks, log.packed_tail, self._now.in_order())
+        header = Header(summary, self._origins, log_is_cut=log.is_cut)
+        return Record(header, self._history, log.chunks, log.packed_tail, self._now.in_order())
 
     def _marked(
-        self, _start: Snapshot, state: State, steps: Sequence[Step], /
-    ) -> tuple[State, list[Mark]]:
-        """The state to store after these steps, and their marks, which only campaigns use."""
-        return state, [Mark()] * len(steps)
+        self, _start: Snapshot, state: State, played: Sequence[Played], /
+    ) -> tuple[State, list[LogMark]]:
+        """The state to store after these commands, and their marks, which only campaigns use."""
+        return state, [LogMark()] * len(played)
 
     def _encoded(self, state: State) -> Snapshot:
         return stored.encode(table_of(state), self._now)
+
+    def _upgraded(self, snapshot: Snapshot) -> Snapshot:
+        return snapshot
 
     def _state(self, snapshot: Snapshot) -> State:
         return snapshot.encounter
@@ -404,12 +377,13 @@ class Game:
     def _get(self, part: str, number: int | None = None) -> str:
         return self._store.get(key_of(self.id, part, number)) or ""
 
-    def _nearest(
-        self, deltas: tuple[int, ...], read: Callable[[str], Delta | None] = read_delta
-    ) -> Delta | None:
-        """None also if the delta has been dropped for room, or is damaged."""
-        text, last = self._delta_text(deltas), self._last_delta
-        return last[1] if last and last[0] == text else read(text) if text else None
+    def _nearest(self, deltas: tuple[int, ...]) -> Delta | None:
+        """The last of these deltas. None if there is none, or it was dropped or is damaged."""
+        text = self._delta_text(deltas)
+        last_text, last = self._last_delta or ("", None)
+        if not text:
+            return None
+        return last if text == last_text else read_delta(text)
 
     def _delta_text(self, deltas: tuple[int, ...]) -> str:
         return (self._deltas.get(deltas[-1]) or self._get(DELTA, deltas[-1])) if deltas else ""
@@ -422,10 +396,9 @@ class Game:
         way = {} if delta is None else delta.back if delta.origin is None else delta.origin
         return self._now.patched(way)
 
-    def _going_to(self, now: Snapshot, history: History, out: str, into: str) -> Work[Change]:
-        """To a new state, taking entries out of the log and putting others into it."""
-        changing = self._log.changing(len(entries_in(out)), entries_in(into), history.revision)
-        log, chunks = yield from changing
+    def _change_to(self, now: Snapshot, history: History, out: str, into: str) -> Change:
+        """The change to a state, which takes the entries `out` from the log and adds `into`."""
+        log, chunks = self._log.changed(len(entries_in(out)), entries_in(into), history.revision)
         writes = {key_of(self.id, CHUNK, number): text for number, text in chunks.items()}
         return Change(now, history, log, writes)
 
@@ -433,7 +406,7 @@ class Game:
         # It names its revision, so the write that moves the record on also clears it.
         pending, text = self.pending, None
         if pending:
-            self._last_pending = write_pending(pending), pending
+            self._last_pending = write_roll(pending), pending
             text = stored.seal(f"{self._history.revision}\n{self._last_pending[0]}")
         return {key_of(self.id, PENDING): text}
 
@@ -444,4 +417,4 @@ class Game:
             return None
         if revision != str(self._history.revision):
             return None
-        return self._last_pending[1] if written == self._last_pending[0] else read_pending(written)
+        return self._last_pending[1] if written == self._last_pending[0] else read_roll(written)

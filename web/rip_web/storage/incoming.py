@@ -1,64 +1,72 @@
-"""Taking in what a link, a file or a backup brings.
+"""Adds or merges what a link, a file or a backup brings.
 
 A delivery is planned first, which is most of the work and writes nothing, and then carried out.
 """
 
-from typing import NamedTuple, cast
+from collections.abc import Collection
+from typing import Any, NamedTuple, cast
 
-from rip_core.campaign import Campaign
+from rip_core.campaign import Campaign, Conflict
 from rip_core.campaign.lineage import Copy, Merged
-from rip_core.campaign.merging import merging
+from rip_core.campaign.merging import Merge, merge, usual_choices
 from rip_core.campaign.parts import taken_apart
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.wording import plural
 from rip_core.saves.library import Item
-from rip_core.work import Work, in_batches, in_turn, portion
-from rip_web.storage import backup
-from rip_web.storage.backup import Restored
-from rip_web.storage.campaign import CampaignGame, Joining
-from rip_web.storage.catalogue import as_restored, fingerprint
-from rip_web.storage.delivery import (
-    LIBRARY,
-    Choices,
-    Delivery,
-    Difference,
-    campaigns_in,
-    chosen,
-    taken,
-)
-from rip_web.storage.game import Game
+from rip_core.saves.packing import MAX_INFLATED
+from rip_core.work import Work, before_step, for_each
+from rip_web.storage.campaign import CampaignGame, PreparedMerge
+from rip_web.storage.delivery import DeliveredGame, Delivery, campaigns_in
+from rip_web.storage.game import Game, rough_size
 from rip_web.storage.keys import DELETED
-from rip_web.storage.log import Packed
-from rip_web.storage.repository import Repository
+from rip_web.storage.log import LOST, MOST_INFLATION, LogChunk, read_chunk, read_entry, unpack_log
+from rip_web.storage.repository import Repository, as_restored, fingerprint
 
-Sent = tuple[Campaign, tuple[Packed, ...]]
+# The conflicts in which the GM chose their version: each a campaign's id and the key of a part.
+Choices = Collection[tuple[str, str]]
+LIBRARY = "the library"  # in place of a campaign's id, which has no space
+OUR_TABLE = "our table"  # in place of a part: keep our table, though theirs was played further
 NO_ROOM = (
     "That does not fit in this browser’s storage, so nothing was changed. Make a backup, delete "
     "an encounter or a campaign that you have finished with, and try again."
 )
 
 
+class Difference(NamedTuple):
+    """The parts of a campaign, or the library's entries, before a merge and after it."""
+
+    of: str  # the campaign's id, or `LIBRARY`
+    before: dict[str, Any]  # empty for a campaign that is new here
+    after: dict[str, Any]
+    conflicts: tuple[Conflict[Any], ...] = ()
+    log_entries: int = 0
+
+
 class Plan(NamedTuple):
+    """All that a delivery will write, worked out ahead."""
+
     delivery: Delivery
     library: Copy[Item] | None
-    library_step: str  # empty if the first merge's undo holds it
-    merges: dict[str, tuple[CampaignGame, Joining]]  # by the campaign's id
-    new: list[Restored]  # the one-off encounters that are not here
+    library_delta: str  # empty if the first merge's undo holds it
+    merges: dict[str, tuple[CampaignGame, PreparedMerge]]  # by the campaign's id
+    new: list[DeliveredGame]  # the one-off encounters that are not here
     lost: int  # entries of their logs that cannot be read
 
 
 class Delivered(NamedTuple):
-    said: str
+    """What a delivery did."""
+
+    said: str  # in words, for the GM
     game: CampaignGame | None  # the first campaign that was merged or, failing that, delivered
     merged: bool
-    library_step: str  # for `Shelves.retrace`, if no campaign's undo holds it
+    library_delta: str  # for `LibraryStore.retrace`, if no campaign's undo holds it
 
 
 def find(repository: Repository, encounter: Encounter) -> tuple[str | None, str | None]:
-    """The game that is in this very state, and one that was when it was received."""
+    """The ids of a game that is in this very state, and of one that was when it was received."""
     catalogue = repository.catalogue
-    same = catalogue.holding(encounter, catalogue.covers())
+    same = catalogue.holding(encounter, catalogue.headers())
     return same, catalogue.led_to(fingerprint(encounter))
 
 
@@ -81,101 +89,113 @@ def receive(
 
 
 def add_as_sent(repository: Repository, sent: Encounter) -> str:
+    """Add an encounter unless a game is in this very state, and say in words what happened."""
     game, was_here = receive(repository, sent, as_sent=True)
     name = game.encounter.name
     return f"“{name}” is already here." if was_here else f"Added “{name}”."
 
 
 def basis(repository: Repository, delivery: Delivery) -> tuple[object, ...]:
-    """All that is here which a delivery would be merged with. Any change to it shows."""
+    """All the stored data that a delivery merges with, to compare later and notice a change."""
     ids, catalogue = {theirs.id for theirs, _ in campaigns_in(delivery)}, repository.catalogue
-    games = (cover.summary.id for cover in catalogue.covers() if cover.summary.campaign in ids)
-    return repository.entries(), repository.shelves.document.load(), *map(catalogue.text, games)
+    games = (header.summary.id for header in catalogue.headers() if header.summary.campaign in ids)
+    return (
+        repository.entries(),
+        repository.library_store.document.load(),
+        *map(catalogue.text, games),
+    )
 
 
 def comparing(
     repository: Repository, delivery: Delivery, choices: Choices = ()
 ) -> Work[list[Difference]]:
     """What the delivery would do to each campaign and to the library. It changes nothing."""
-
-    def comparing_one(sent: Sent) -> Work[Difference]:
-        theirs, log = sent
-        game = yield from portion(repository.finding_campaign(theirs.id), 0, 0.4)
-        if game is None:
-            entries = sum(stretch.entries for stretch in log)
-            return Difference(theirs.id, {}, taken_apart(theirs), (), entries)
-        merge = merging(game.campaign, theirs, taken(choices, game.campaign, theirs))
-        merged, conflicts, _ = yield from portion(merge, 0.4, 0.7)
-        unknown = yield from portion(game.counting_news(merged, theirs, log), 0.7, 1)
+    found, campaigns = [], campaigns_in(delivery)
+    for at, (theirs, log) in enumerate(campaigns):
+        yield before_step(rough_size(theirs, log), at / len(campaigns))
+        if (game := repository.find_campaign(theirs.id)) is None:
+            entries = sum(chunk.entries for chunk in log)
+            found.append(Difference(theirs.id, {}, taken_apart(theirs), (), entries))
+            continue
+        yield before_step(rough_size(game.campaign))
+        merged, conflicts, _ = _merge_campaign(game.campaign, theirs, choices)
+        yield (at + 0.5) / len(campaigns)
+        entries = game.count_new_entries(merged, theirs, unpack_log(log))
         ends = taken_apart(game.campaign), taken_apart(merged)
-        return Difference(theirs.id, *ends, conflicts, unknown)
-
-    found = yield from portion(in_turn(campaigns_in(delivery), comparing_one), 0, 0.9)
-    if shelved := (yield from portion(_merging_library(repository, delivery, choices), 0.9, 1)):
-        after = dict(shelved.copy.parts)
-        found.append(Difference(LIBRARY, repository.entries(), after, shelved.conflicts))
+        found.append(Difference(theirs.id, *ends, conflicts, entries))
+    if library := merge_library(repository, delivery, choices):
+        after = dict(library.copy.parts)
+        found.append(Difference(LIBRARY, repository.entries(), after, library.conflicts))
     return found
 
 
-def _merging_library(
-    repository: Repository, delivery: Delivery, choices: Choices
-) -> Work[Merged[Item] | None]:
+def _merge_campaign(ours: Campaign, theirs: Campaign, choices: Choices) -> Merge:
+    usual = () if (ours.id, OUR_TABLE) in choices else usual_choices(ours, theirs)
+    return merge(ours, theirs, [*(part for of, part in choices if of == ours.id), *usual])
+
+
+def merge_library(
+    repository: Repository, delivery: Delivery, choices: Choices = ()
+) -> Merged[Item] | None:
+    """The library as a delivery would leave it, or None if it brings no library."""
     if not delivery.library:
         return None
-    take = chosen(choices, LIBRARY)
-    return (
-        yield from repository.shelves.merging(delivery.library, take, backup=delivery.is_backup)
-    )
+    take = [entry for of, entry in choices if of == LIBRARY]
+    return repository.library_store.merged(delivery.library, take, backup=delivery.is_backup)
 
 
 def planning(repository: Repository, delivery: Delivery, choices: Choices = ()) -> Work[Plan]:
-    """For `delivering` at once. It starts again if another tab writes what it has read."""
-    while True:
-        before = basis(repository, delivery)
-        plan = yield from _planning(repository, delivery, choices)
-        if basis(repository, delivery) == before:
-            return plan
+    """Make the plan, which `delivering` must then get with no pause in between.
 
-
-def _planning(repository: Repository, delivery: Delivery, choices: Choices) -> Work[Plan]:
-    shelved = yield from portion(_merging_library(repository, delivery, choices), 0, 0.05)
-    step = (
-        (yield from portion(repository.shelves.tracing(shelved.copy), 0.05, 0.05))
-        if shelved
-        else ""
-    )
-    merges: dict[str, tuple[CampaignGame, Joining]] = {}
-    sizes = [len(step)]
-
-    def preparing(sent: Sent) -> Work[None]:
-        theirs, log = sent
-        if game := (yield from portion(repository.finding_campaign(theirs.id), 0, 0.2)):
-            merge = merging(game.campaign, theirs, taken(choices, game.campaign, theirs))
-            merged = (yield from portion(merge, 0.2, 0.4)).campaign
-            joining = game.joining(merged, theirs, log, "" if merges else step)
-            merges[theirs.id] = game, (yield from portion(joining, 0.4, 0.9))
-            sizes.append((yield from portion(game.measuring(merges[theirs.id][1]), 0.9, 1)))
-        else:
-            yield from repository.readying(theirs)
-
-    campaigns, catalogue = campaigns_in(delivery), repository.catalogue
-    middle = 0.05 + 0.95 * len(campaigns) / max(1, len(delivery.games))
-    yield from portion(in_turn(campaigns, preparing), 0.05, middle)
-    if any(sizes[1:]) and not repository.store.has_room_for(sum(sizes)):
+    It starts again if another tab meanwhile writes what it has read.
+    """
+    before, headers = basis(repository, delivery), repository.catalogue.headers()
+    library = merge_library(repository, delivery, choices)
+    library_delta = repository.library_store.delta_to(library.copy) if library else ""
+    merges: dict[str, tuple[CampaignGame, PreparedMerge]] = {}
+    new, lost, room_needed = [], _LostEntries(), 0
+    for at, sent in enumerate(delivery.games):
+        theirs, share = sent.state, at / len(delivery.games)
+        yield before_step(rough_size(theirs, sent.log), share)
+        if isinstance(theirs, Encounter):
+            if not repository.catalogue.holding(theirs, headers):
+                new.append(sent)
+                for chunk in sent.log:
+                    lost.count_in(chunk)
+                    yield share
+        elif game := repository.find_campaign(theirs.id):
+            yield before_step(rough_size(game.campaign))
+            merged = _merge_campaign(game.campaign, theirs, choices).campaign
+            yield (at + 0.5) / len(delivery.games)
+            entries = unpack_log(sent.log)
+            prepared = game.prepare_merge(merged, theirs, entries, "" if merges else library_delta)
+            merges[theirs.id] = game, prepared
+            room_needed += game.room_needed(prepared)
+    yield 1
+    if basis(repository, delivery) != before:
+        return (yield from planning(repository, delivery, choices))
+    if room_needed and not repository.store.has_room_for(room_needed + len(library_delta)):
         raise Refusal(NO_ROOM)
-    covers, new, lost = catalogue.covers(), [], backup.LostEntries()
+    alone = "" if merges else library_delta
+    return Plan(delivery, library and library.copy, alone, merges, new, lost.count)
 
-    def checking(game: Restored) -> Work[None]:
-        if isinstance(game.state, Encounter) and not catalogue.holding(game.state, covers):
-            new.append(game)
-            yield from lost.counting(game.log)
 
-    yield from portion(in_turn(delivery.games, checking), middle, 1)
-    return Plan(delivery, shelved and shelved.copy, "" if merges else step, merges, new, lost.count)
+class _LostEntries:
+    """Counts the log entries that cannot be read, in the first `MAX_INFLATED` of log."""
+
+    def __init__(self) -> None:
+        self.count, self._room = 0, MAX_INFLATED
+
+    def count_in(self, chunk: LogChunk) -> None:
+        if self._room >= 0:
+            lines = read_chunk(chunk.packed, chunk.entries)
+            bad = sum(read_entry(line) is LOST for line in lines)
+            self.count += bad
+            self._room -= len(chunk.packed) * MOST_INFLATION if bad else sum(map(len, lines))
 
 
 def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
-    """Merge, all before the first pause, and then add what is new, a whole game at a time.
+    """Carry out a plan: save every merge before the first pause, then add a game at a time.
 
     So if it is cut short, the same delivery again brings just the rest.
     """
@@ -183,11 +203,11 @@ def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
     if pauses := len(delivery.games) > 1:
         repository.note_restoring(on=True)
     if plan.library:
-        repository.shelves.keep(plan.library)
-    merged = [game for game, joining in plan.merges.values() if game.join(joining)]
+        repository.library_store.keep(plan.library)
+    merged = [game for game, prepared in plan.merges.values() if game.take_merge(prepared)]
     after, said = repository.entries(), []
 
-    def deliver(sent: Sent) -> CampaignGame:
+    def deliver(sent: tuple[Campaign, tuple[LogChunk, ...]]) -> CampaignGame:
         theirs, log = sent
         if theirs.id in plan.merges:
             game = plan.merges[theirs.id][0]
@@ -200,15 +220,15 @@ def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
         repository.store.trim()
         return game
 
-    games = yield from portion(in_batches(campaigns_in(delivery), deliver), 0, 0.1)
+    games = yield from for_each(campaigns_in(delivery), deliver)
     if delivery.is_backup:
-        added = yield from in_batches(plan.new, lambda game: _restore(repository, game))
-        said += _of_one_offs(plan, unsaved=sum(not game.saved for game in added))
+        added = yield from for_each(plan.new, lambda game: _restore(repository, game))
+        said += _report_encounters(plan, unsaved=sum(not game.saved for game in added))
     if new := len(after.keys() - before.keys()):
         said.append(f"Added {new:,} to the library.")
     if changes := sum(after.get(entry) != item for entry, item in before.items()):
         said.append(f"Changed {changes:,} in the library.")
-    if (new or changes) and repository.shelves.document.key in repository.store.waiting:
+    if (new or changes) and repository.library_store.document.key in repository.store.waiting:
         said.append("The library could not be saved, so that lasts only while this tab is open.")
     if delivery.rules and repository.rules.load() is None:
         repository.save_house_rules(delivery.rules)
@@ -218,19 +238,21 @@ def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
     if pauses:
         repository.note_restoring(on=False)
     first = next(iter(merged + games), None)
-    return Delivered(" ".join(said), first, bool(merged), plan.library_step)
+    return Delivered(" ".join(said), first, bool(merged), plan.library_delta)
 
 
-def _restore(repository: Repository, game: Restored) -> Game:
+def _restore(repository: Repository, game: DeliveredGame) -> Game:
     label, encounter = game.label, cast("Encounter", game.state)
     if repository.catalogue.exists(label.id):
         if not repository.catalogue.text(label.id, DELETED):
             encounter = as_restored(encounter)
         label = label._replace(id=repository.store.new_id())
-    return repository.keep(encounter, game.log, label.origins, label)
+    return repository.keep(
+        encounter, game.log, label.origins, game_id=label.id, changed=label.changed
+    )
 
 
-def _of_one_offs(plan: Plan, unsaved: int) -> list[str]:
+def _report_encounters(plan: Plan, unsaved: int) -> list[str]:
     delivery, new, lost, said = plan.delivery, len(plan.new), plan.lost, []
     campaigns = len(campaigns_in(delivery))
     if new or not campaigns:

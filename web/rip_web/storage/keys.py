@@ -1,4 +1,4 @@
-"""The keys in the browser's storage."""
+"""The names of the keys in localStorage, and how a game's keys are put together."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,12 +16,12 @@ PROBE = PREFIX + "probe"
 SETTING = PREFIX + "setting:"
 SET_ASIDE = PREFIX + "set-aside:"
 GAME = PREFIX + "game:"
-# Too slight to alarm the GM over, or to cost the latest undo deltas.
+# A failure to save these is not reported, and they never displace the latest undo deltas.
 MINOR = (SETTING, BACKED_UP, FIRST_KEPT, LIBRARY_CHANGED, RESTORING, WARNED)
 
 # The parts of one game. Undo deltas and log chunks are followed by their number.
 RECORD, SPARE, PENDING, DELETED, DELTA, CHUNK = "save", "spare", "pending", "deleted", "step", "log"
-BOOK = ":book-"  # follows CHUNK or SPARE in the key of a piece of a campaign's other parts
+PART_GROUP = ":book-"  # follows CHUNK or SPARE in the key of a group of a campaign's parts
 
 
 def key_of(game: str, part: str, number: int | None = None) -> str:
@@ -36,8 +36,8 @@ def split_key(key: str) -> tuple[str, str]:
     return game, part.partition(":")[0]
 
 
-def is_book(key: str) -> bool:
-    return BOOK in key
+def is_part_group(key: str) -> bool:
+    return PART_GROUP in key
 
 
 def games_with(names: Iterable[str], *parts: str) -> set[str]:

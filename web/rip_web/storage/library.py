@@ -1,21 +1,56 @@
-"""The library as it is stored, and as it merges with another device's."""
+"""Stores the GM's library, and merges it with another device's."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from rip_core.campaign.lineage import Copy, Merged, Versions, stamped, stamping
+from rip_core.campaign.lineage import Copy, Merged, Versions, stamped
 from rip_core.rules import Refusal
 from rip_core.rules.names import reading_order
 from rip_core.rules.records import write
-from rip_core.saves.campaigns import merging_libraries, reading_library_copy, writing_library_copy
-from rip_core.saves.library import KINDS, Entries, Item, starters
+from rip_core.saves.campaigns import read_library_copy, write_library_copy
+from rip_core.saves.library import KINDS, Entries, Item, merge_libraries, starters
 from rip_core.saves.reading import Data, read
 from rip_core.saves.text import dump, parse
-from rip_core.work import Work, finish, in_turn
 from rip_web.storage import keys
-from rip_web.storage.record import Lineage
-from rip_web.storage.store import Document, Store
+from rip_web.storage.record import Lineage, seal, unseal
+from rip_web.storage.store import Store
+
+T = TypeVar("T")
+UNREADABLE = "Your {} could not be read. {} What was stored is kept, and goes into every backup."
+
+
+class Document(Generic[T]):
+    """A value stored whole under one key, as the library and the house rules are.
+
+    `reader` makes it from its JSON. One that cannot be read is set aside, and never overwritten.
+    """
+
+    def __init__(self, store: Store, key: str, title: str, reader: Callable[[Any], T]) -> None:
+        self.key, self._store, self._title, self._reader = key, store, title, reader
+        self._text: str | None = None
+        self._value: T | None = None
+
+    def load(self) -> T | None:
+        """None if there is none, or if it cannot be read."""
+        if (text := self._store.get(self.key)) != self._text:
+            self._text, self._value = text, None
+            try:
+                self._value = None if text is None else self._reader(parse(unseal(text)))
+            except Refusal as refusal:
+                self._store.notify(UNREADABLE.format(self._title, refusal.in_words()))
+        return self._value
+
+    def save(self, data: Data | None, value: T | None = None) -> None:
+        """Store `data`, or remove it if None. Passing its `value` skips reading it back."""
+        if data and value is None:
+            value = self._reader(data)  # refuses now what could not be read back
+        if self.load() is None and self._text:
+            self._store.set_aside(self._text)
+        old, self._text, self._value = self._text, seal(dump(data)) if data else None, value
+        self._store.write({self.key: self._text}, old)
+        self._store.set_value(keys.LIBRARY_CHANGED, self._store.clock())
+        self._store.note_first_use()
 
 
 class StoredLibrary(NamedTuple):
@@ -30,7 +65,9 @@ def _starting_versions() -> Versions:
     return stamped(Copy(starters())).versions
 
 
-class Shelves:
+class LibraryStore:
+    """The library in storage, with an undo of this tab's last change."""
+
     def __init__(self, store: Store) -> None:
         self.document = Document(store, keys.LIBRARY, "library", _read)
         # This tab's last change: its revision, and the entries before and after.
@@ -44,6 +81,7 @@ class Shelves:
         return entries
 
     def save(self, entries: Entries, without: Sequence[str] = ()) -> None:
+        """Add or replace some entries and remove others, as one change."""
         self._change(self.entries(), without, entries)
 
     def undo(self) -> None:
@@ -53,44 +91,41 @@ class Shelves:
             raise Refusal("That entry has since been changed in another tab, so it stays as it is.")
         self.save(before, list(after))
 
-    def stamping(self) -> Work[Copy[Item]]:
-        """All of it, to go in a backup. The stamps stay here too, to know it when it returns."""
-        yield from stamping(self._copy())
-        copy = stamped(self._copy())  # another tab may have changed it; the rest is quick by now
+    def for_backup(self) -> Copy[Item]:
+        """The whole library, stamped. The stamps are saved too, to recognise it when it returns."""
+        copy = stamped(self._copy())
         if self.document.load():
             self.keep(copy)
         return copy
 
-    def sending(self) -> Work[Copy[Item] | None]:
-        """Without the untouched starters, which every device has."""
-        copy = yield from self.stamping()
+    def for_sharing(self) -> Copy[Item] | None:
+        """The library without the untouched starters, which every device has. None if empty."""
+        copy = self.for_backup()
         own = {version.part for version in {*copy.versions} - {*_starting_versions()}}
         return _only(copy, own) if own else None
 
-    def merging(
-        self, theirs: Copy[Item], take: Collection[str], *, backup: bool
-    ) -> Work[Merged[Item]]:
-        """A backup deletes nothing, and brings back what has been deleted since."""
+    def merged(self, theirs: Copy[Item], take: Collection[str], *, backup: bool) -> Merged[Item]:
+        """The result of a merge, unsaved. A backup deletes nothing, and undoes later deletions."""
         if not backup:
-            return (yield from merging_libraries(self._copy(), theirs, take))
+            return merge_libraries(self._copy(), theirs, take)
         theirs = _only(Copy(theirs.parts, theirs.versions or _starting_versions()), theirs.parts)
-        (parts, versions), conflicts = yield from merging_libraries(self._copy(), theirs, take)
+        (parts, versions), conflicts = merge_libraries(self._copy(), theirs, take)
         have = set(parts.values())
         lost = {entry: item for entry, item in theirs.parts.items() if item not in have}
         return Merged(Copy(lost | dict(parts), versions), conflicts)
 
-    def tracing(self, merged: Copy[Item]) -> Work[str]:
-        """The step that `retrace` needs once a merge is kept, if that changes any entry."""
+    def delta_to(self, merged: Copy[Item]) -> str:
+        """The undo delta of keeping a merge, for `retrace`. It is empty if no entry changes."""
         old = self._copy()
         changed = {
             e for e in (*old.parts, *merged.parts) if old.parts.get(e) != merged.parts.get(e)
         }
-        ends = yield from in_turn((old, merged), lambda c: writing_library_copy(_only(c, changed)))
+        ends = [write_library_copy(_only(copy, changed)) for copy in (old, merged)]
         return dump(ends) if changed else ""
 
-    def retrace(self, step: str, *, back: bool) -> None:
+    def retrace(self, delta: str, *, back: bool) -> None:
         """Undo or redo a merge, for each entry that has not been changed since."""
-        ends = [finish(reading_library_copy(end)) for end in parse(step)]
+        ends = [read_library_copy(end) for end in parse(delta)]
         was, wanted = ends[::-1] if back else ends
         now = self._copy()
         moved = {e for e in (*was.parts, *wanted.parts) if now.parts.get(e) == was.parts.get(e)}
@@ -105,6 +140,7 @@ class Shelves:
         return Copy(self.entries(), self._stored().versions or _starting_versions())
 
     def keep(self, copy: Copy[Item]) -> None:
+        """Save this copy, with its versions, as the library."""
         if copy != self._copy():
             old = self.entries()
             new = {entry: item for entry, item in copy.parts.items() if old.get(entry) != item}
@@ -118,7 +154,7 @@ class Shelves:
         entries = dict(sorted(kept.items(), key=lambda pair: _place(pair[1])))
         own = self._stored()
         lineage = (own.lineage or Lineage()).next()
-        written = finish(writing_library_copy(Copy(entries, versions or own.versions)))
+        written = write_library_copy(Copy(entries, versions or own.versions))
         # Only a merge or a stamp brings versions, and its entries were checked as they came.
         checked = StoredLibrary(lineage, entries, versions) if versions else None
         self.document.save(written | {"lineage": write(lineage)}, checked)
@@ -128,7 +164,7 @@ class Shelves:
 
 
 def _place(item: Item) -> tuple[object, ...]:
-    """In the order that a library is stored and read."""
+    """The key that sorts a library: by kind, then by name."""
     return [*KINDS].index(type(item)), reading_order(item.name)
 
 
@@ -138,5 +174,5 @@ def _only(copy: Copy[Item], entries: Collection[str]) -> Copy[Item]:
 
 
 def _read(data: Data) -> StoredLibrary:
-    entries, versions = finish(reading_library_copy(data))
+    entries, versions = read_library_copy(data)
     return StoredLibrary(read(data.get("lineage", {}), Lineage), dict(entries), versions)

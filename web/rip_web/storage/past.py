@@ -18,10 +18,10 @@ from rip_core.dice.questions import Rng
 from rip_core.fight import Encounter
 from rip_core.fight.replay import Given, Revision, Step, revising
 from rip_core.rules import Refusal
-from rip_core.work import Work, in_turn, portion
-from rip_web.storage.game import Change, Game, Played, State, run_table, table_of
+from rip_core.work import Work, finish
+from rip_web.storage.game import Change, Game, Played, State, run_table, running, table_of
 from rip_web.storage.log import entries_in
-from rip_web.storage.pending import MAX_ANSWERS, Roll, read_pending
+from rip_web.storage.pending import MAX_ANSWERS, Roll, read_roll
 from rip_web.storage.record import Lines
 
 MAX_ENTRIES = 100
@@ -34,7 +34,7 @@ _NEW_PARTY = Rejoin | Retire | SitOut
 
 
 class Past(NamedTuple):
-    """Each step's id is the number of its log entry."""
+    """An earlier state and the steps since. Each step's id is the number of its log entry."""
 
     start: State
     steps: tuple[Step, ...]
@@ -45,26 +45,25 @@ class Past(NamedTuple):
 
 
 def tracing(game: Game, entry: int) -> Work[Past]:
-    """The state ahead of a log entry, and every command from there on. It refuses with why not."""
+    """The state before a log entry, and every command since. Refused if they cannot be replayed."""
     count = game.log_length - entry + 1
     if entry < 1 or count < 1:
         raise Refusal("That entry is no longer in the log.")
     if count > MAX_ENTRIES:
         raise Refusal(TOO_OLD)
-    way, moves = yield from portion(_going_back(game, count), 0, 0.2)
+    way, rolls = _rolls_since(game, count)
     start = game.state_at(way)
     try:
-        for move in moves[:-count]:  # an earlier change began further back than this one
-            running = game.running_from(start, move.command, Answers(move.answers))
-            start, _ = yield from portion(running, 0.2, 0.2)
-            yield 0.2
-        for move in moves[-count:]:
-            _check_replayable(move)
+        for roll in rolls[:-count]:  # an earlier change began further back than this one
+            start, _ = finish(running(start, roll.command, Answers(roll.answers)))
+            yield 0
+        for roll in rolls[-count:]:
+            _check_replayable(roll)
         steps = (
-            Step(n, move.command, move.answers) for n, move in enumerate(moves[-count:], entry)
+            Step(n, roll.command, roll.answers) for n, roll in enumerate(rolls[-count:], entry)
         )
         past = Past(start, tuple(steps))
-        end, _ = yield from portion(_playing(game, past.start, past.steps), 0.2, 1)
+        end, _ = yield from _playing(past.start, past.steps)
         if table_of(end) == game.encounter:
             return past
     except (Unanswered, ValueError) as error:
@@ -73,42 +72,41 @@ def tracing(game: Game, entry: int) -> Work[Past]:
     raise Refusal("What has happened since cannot be played again.")
 
 
-def _going_back(game: Game, count: int) -> Work[tuple[Lines, list[Roll]]]:
+def _rolls_since(game: Game, count: int) -> tuple[Lines, list[Roll]]:
     """At least `count` commands, oldest first, and the lines that lead to the state before them."""
     way: Lines = {}
-    moves: list[Roll] = []
+    rolls: list[Roll] = []
     replaced = 0  # entries of older deltas that newer ones have taken out of the log
     for delta in game.deltas():
         written = delta.moves or (delta.move,)
         for text in written[: max(0, len(written) - replaced)][::-1]:
-            if (move := read_pending(text) if text else None) is None:
+            if (roll := read_roll(text) if text else None) is None:
                 raise Refusal(f"A later step cannot be played again: {delta.label}")
-            moves.append(move)
-        if len(moves) >= count:
-            return way | (delta.back if delta.origin is None else delta.origin), moves[::-1]
+            rolls.append(roll)
+        if len(rolls) >= count:
+            return way | (delta.back if delta.origin is None else delta.origin), rolls[::-1]
         replaced = max(0, replaced - len(written)) + len(entries_in(delta.replaces))
         way |= delta.back
-        yield len(moves) / count
     raise Refusal(NO_UNDO)
 
 
-def _check_replayable(move: Roll) -> None:
-    if isinstance(move.command, _NEW_TABLE):
+def _check_replayable(roll: Roll) -> None:
+    if isinstance(roll.command, _NEW_TABLE):
         raise Refusal("A fight has been started or left since, so that die stands.")
-    if isinstance(move.command, _NEW_PARTY):
+    if isinstance(roll.command, _NEW_PARTY):
         raise Refusal("The party has changed since, so that die stands.")
-    if len(move.answers) > MAX_ANSWERS:
+    if len(roll.answers) > MAX_ANSWERS:
         raise Refusal(f"A step since then took over {MAX_ANSWERS} dice, too many to play again.")
 
 
-def _playing(game: Game, state: State, steps: Sequence[Step]) -> Work[tuple[State, list[Played]]]:
-    def playing(step: Step) -> Work[Played]:
-        nonlocal state
+def _playing(state: State, steps: Sequence[Step]) -> Work[tuple[State, list[Played]]]:
+    played: list[Played] = []
+    for at, step in enumerate(steps):
+        if at:
+            yield at / len(steps)
         dice = Answers(step.answers)
-        state, events = yield from game.running_from(state, step.command, dice)
-        return Roll(step.command, dice.used), events
-
-    played = yield from in_turn(steps, playing)
+        state, events = finish(running(state, step.command, dice))
+        played.append((Roll(step.command, dice.used), events))
     return state, played
 
 
@@ -121,9 +119,10 @@ def changing(
 
 
 def accepting(game: Game, past: Past, revision: Revision) -> Work[Change]:
-    """The revised steps in the place of the old, as one thing to undo."""
+    """The change that puts the revised steps in the place of the old, as one undo delta."""
     kept = [each.step for each in revision.steps if each.fate != "dropped"]
     aside = [step for step in past.steps if isinstance(step.command, CampaignCommand)]
     steps = sorted(kept + aside, key=lambda step: step.id)
-    state, played = yield from portion(_playing(game, past.start, steps), 0, 0.7)
-    return (yield from portion(game.replacing(len(past.steps), past.start, state, played), 0.7, 1))
+    state, played = yield from _playing(past.start, steps)
+    yield 1
+    return game.replacement(len(past.steps), past.start, state, played)

@@ -43,10 +43,10 @@ class Interrupted(NamedTuple):
 
 
 class Roll(NamedTuple):
-    """The roll in progress or, in a step of undo, the finished one."""
+    """The roll in progress or, in an undo delta, the finished one."""
 
     command: AnyCommand
-    answers: dict[str, Rolled]  # never changed in place: `read_pending` shares them
+    answers: dict[str, Rolled]  # never changed in place: `read_roll` shares them
     changing: bool = False  # it runs in place of the last command
     interrupted: tuple[Interrupted, ...] = ()  # the latest last; if finished, those that it ended
     resumed: bool = False  # it is older than the last undo delta
@@ -54,10 +54,11 @@ class Roll(NamedTuple):
     rolling_all: bool = False  # the app throws every die that the GM would be asked for
 
 
-def write_pending(roll: Roll) -> str:
+def write_roll(roll: Roll) -> str:
     return dump(write(roll))
 
 
 @lru_cache(maxsize=2)
-def read_pending(text: str) -> Roll | None:
+def read_roll(text: str) -> Roll | None:
+    """None if it is damaged, or is of a command that no longer exists."""
     return try_read(text, Roll)

@@ -1,22 +1,23 @@
-"""The stored forms: sealed and packed text, and the record that holds a game's present state."""
+"""The stored form of a game: the record of its present state, and its undo deltas.
+
+A state is stored as lines of JSON, one for each creature, so that a change rewrites few of them.
+"""
 
 import re
 import zlib
-from binascii import a2b_base64
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from functools import lru_cache
 from random import randint
-from typing import Annotated, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
-from rip_core.rules.records import Length, Within, read, write
-from rip_core.rules.terms import Code, ModelId
+from rip_core.rules.records import read, write
+from rip_core.rules.terms import ModelId
 from rip_core.saves import VERSION, Newer, forms
-from rip_core.saves.long_text import PIECE
+from rip_core.saves.packing import MAX_INFLATED, USUAL, pack, unpack
 from rip_core.saves.reading import as_record
 from rip_core.saves.text import dump, parse, utf8
-from rip_core.work import Work, at_once, in_batches
 
 T = TypeVar("T")
 FIELDS, RULES, ORDER = "fields", "rules", "order"  # every other line is a creature's, by id
@@ -34,11 +35,13 @@ def seal(body: str) -> str:
 
 
 def is_whole(text: str) -> bool:
+    """Whether sealed text matches its checksum."""
     first, _, body = text.partition("\n")
     return first.endswith(f" {zlib.crc32(utf8(body)):08x}")
 
 
 def unseal(text: str) -> str:
+    """Reverse `seal`. Damaged text is refused, and so is that of a later release."""
     mark = re.match("rip-table save ([0-9]{1,9}) ", text)
     if mark and int(mark[1]) > VERSION:
         raise Newer
@@ -47,16 +50,8 @@ def unseal(text: str) -> str:
     return text.partition("\n")[2]
 
 
-def first_line(packed: str) -> str | None:
-    """Of a long packed text, without unpacking the rest. None if its start holds no whole line."""
-    with suppress(zlib.error, ValueError):
-        start = zlib.decompressobj().decompress(a2b_base64(packed[: 4 * PIECE]), 8 * PIECE)
-        line, end, _ = start.partition(b"\n")
-        return line.decode() if end else None
-    return None
-
-
 def try_read(text: str, kind: type[T]) -> T | None:
+    """Read JSON text as a record of this kind, or return None if it is not one."""
     try:
         return read(parse(text), kind)
     except Refusal:
@@ -75,11 +70,14 @@ class Lineage(NamedTuple):
         return Lineage(self.revision + randint(1, 9_999), earlier)
 
     def skips(self, revision: int) -> bool:
+        """Whether this value was written without knowing of `revision`, and so overwrote it."""
         known = (*self.earlier, self.revision)
         return revision > known[0] and revision not in known
 
 
 class Summary(NamedTuple):
+    """A game as the start screen lists it."""
+
     id: str
     name: str
     model: ModelId = "rip"
@@ -91,8 +89,8 @@ class Summary(NamedTuple):
     campaign: str = ""  # its id, if this is one
 
 
-class Cover(NamedTuple):
-    """All that a list of games needs."""
+class Header(NamedTuple):
+    """The first line of a record. It can be read without the rest, to list the games."""
 
     summary: Summary
     origins: tuple[str, ...] = ()  # fingerprints of the links and files that led here
@@ -100,15 +98,9 @@ class Cover(NamedTuple):
     log_is_cut: bool = False  # its oldest entries have gone to make room
 
 
-class Label(NamedTuple):
-    """What a backup keeps of a cover."""
-
-    id: Code
-    changed: Annotated[int, Within(0, 10**12)]
-    origins: Annotated[tuple[Code, ...], Length(MAX_ORIGINS)] = ()
-
-
 class History(NamedTuple):
+    """A game's revision, and the numbers of the deltas that Undo and Redo can reach."""
+
     revision: int = 0  # with `earlier`, its lineage; it numbers the deltas and chunks
     earlier: tuple[int, ...] = ()
     undo: tuple[int, ...] = ()  # both end with the nearest delta
@@ -120,12 +112,14 @@ class History(NamedTuple):
 
 
 class Record(NamedTuple):
-    cover: Cover
+    """The main stored value of a game. It names the log chunks and deltas that belong to it."""
+
+    header: Header
     history: History
     chunks: tuple[tuple[int, int], ...]  # each one's number, and how many entries it has
     tail: str  # the newest log entries, packed
     lines: list[str]  # the encounter
-    campaign: str = ""  # the names of its book's leaves, and the rest of its `Play`
+    campaign: str = ""  # the names of its part groups, and the rest of its `Play`
 
 
 def summarise(game: str, encounter: Encounter, changed: float) -> Summary:
@@ -135,7 +129,7 @@ def summarise(game: str, encounter: Encounter, changed: float) -> Summary:
 
 
 def write_record(record: Record) -> str:
-    head = (dump(write(record.cover)), dump(write(record.history)), dump(record.chunks))
+    head = (dump(write(record.header)), dump(write(record.history)), dump(record.chunks))
     campaign = [_CAMPAIGN + record.campaign] if record.campaign else []
     return seal("\n".join((*head, record.tail, *record.lines, *campaign)))
 
@@ -143,9 +137,9 @@ def write_record(record: Record) -> str:
 def read_record(text: str) -> Record:
     body, _, campaign = unseal(text).partition(f"\n{_CAMPAIGN}")
     try:
-        cover, history, chunks, tail, fields, rules, *creatures = body.split("\n")
+        header, history, chunks, tail, fields, rules, *creatures = body.split("\n")
         pairs = tuple((n, size) for n, size in read(parse(chunks), tuple[tuple[int, ...], ...]))
-        head = read(parse(cover), Cover), read(parse(history), History)
+        head = read(parse(header), Header), read(parse(history), History)
     except ValueError:
         raise Refusal(_DAMAGED) from None
     return Record(*head, pairs, tail, [fields, rules, *creatures], campaign)
@@ -162,7 +156,7 @@ class Snapshot(NamedTuple):
         """The fields, the rules, then each creature."""
         return [self.lines[key] for key in (FIELDS, RULES, *self.lines[ORDER].split())]
 
-    def way_to(self, other: "Snapshot") -> Lines:
+    def changes_to(self, other: "Snapshot") -> Lines:
         """The lines that `patched` needs to reach another snapshot."""
         way = {key: line for key, line in other.lines.items() if self.lines.get(key) != line}
         mine, theirs = self.parts, other.parts
@@ -170,12 +164,14 @@ class Snapshot(NamedTuple):
         return way | {_PART + key: line for key, line in theirs.items() if mine.get(key) != line}
 
     def patched(self, changes: Lines) -> "Snapshot":
+        """This snapshot with some lines replaced. Only those lines are decoded."""
         parts = {**self.parts, **{k[1:]: v for k, v in changes.items() if k.startswith(_PART)}}
         table = decode(self._replace(lines=self.lines | changes).in_order(), self)
         return table._replace(parts={key: line for key, line in parts.items() if line})
 
 
 def encode(encounter: Encounter, earlier: Snapshot | None = None) -> Snapshot:
+    """Write an encounter as lines, reusing those of `earlier` for what has not changed."""
     known = {c.id: c for c in earlier.encounter.creatures} if earlier else {}
     lines = {}
     for creature in encounter.creatures:
@@ -192,13 +188,11 @@ def encode(encounter: Encounter, earlier: Snapshot | None = None) -> Snapshot:
     return Snapshot(encounter, lines)
 
 
-def decoding(stored: Sequence[str], earlier: Snapshot | None = None) -> Work[Snapshot]:
+def decode(stored: Sequence[str], earlier: Snapshot | None = None) -> Snapshot:
+    """Read an encounter from its lines, reusing what `earlier` has for the same lines."""
     fields, rules_line, *rows = stored
     known = {earlier.lines[str(c.id)]: c for c in earlier.encounter.creatures} if earlier else {}
-    reading = in_batches(
-        rows, lambda row: known.get(row) or forms.read_creature(parse(row)), forms.BATCH
-    )
-    creatures = tuple((yield from reading))
+    creatures = tuple(known.get(row) or forms.read_creature(parse(row)) for row in rows)
     if earlier and earlier.lines[RULES] == rules_line:
         rules = earlier.encounter.rules
     else:
@@ -208,4 +202,28 @@ def decoding(stored: Sequence[str], earlier: Snapshot | None = None) -> Work[Sna
     return Snapshot(forms.read_fields(as_record(parse(fields)), rules, creatures), lines)
 
 
-decode = at_once(decoding)
+class Delta(NamedTuple):
+    """What Undo and Redo need: the lines that a command changed, both ways."""
+
+    label: str
+    back: Lines
+    forward: Lines
+    entry: str  # what it adds to the log, an entry to a line
+    move: str = ""  # its `Roll`: the command and its answers
+    replaces: str = ""  # the log entries of the commands that it changes
+    origin: Lines | None = None  # the lines that lead back to where the first of them ran from
+    moves: tuple[str, ...] = ()  # in place of `move`, for each entry of a changed earlier die
+    library: str = ""  # what a merge did to the library
+
+
+def write_delta(delta: Delta) -> str:
+    return pack(dump(write(delta)), USUAL)
+
+
+@lru_cache(maxsize=4)
+def read_delta(packed: str) -> Delta | None:
+    """None if it is damaged."""
+    try:
+        return read(parse(unpack(packed, MAX_INFLATED)), Delta)
+    except Refusal:
+        return None

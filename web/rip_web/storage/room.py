@@ -1,4 +1,4 @@
-"""What gives way when the browser's storage runs short, and in what order."""
+"""Decides what may be removed when localStorage runs short, and in what order."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -13,7 +13,7 @@ from rip_web.storage.keys import (
     SCREEN,
     SPARE,
     by_part,
-    is_book,
+    is_part_group,
     key_of,
     split_key,
 )
@@ -21,7 +21,7 @@ from rip_web.storage.keys import (
 BUDGET = 2_000_000  # Safari's 5 MiB, at two bytes a character, less a margin
 ROOMY = 1_500_000  # past this, what is least missed goes before the storage is full
 NEAREST_DELTAS = 20  # of the game in play
-LONG_DELTA = 50_000  # characters; one step of undo is not worth more of the log than this
+LONG_DELTA = 50_000  # characters; one undo delta is not worth more of the log than this
 CHUNKS_KEPT = 2  # of each campaign's log, whatever happens
 
 NEARLY_FULL = (
@@ -36,9 +36,9 @@ LOG_DROPPED = (
 
 
 class Expendable(NamedTuple):
-    """Keys that may be removed. They go field by field, and each list from its start."""
+    """Keys that may be removed, in tiers. Earlier tiers go first, each from its start."""
 
-    surplus: list[str]  # the cached screen, spare copies of books, and old undo deltas
+    surplus: list[str]  # the cached screen, spare part groups, and old undo deltas
     reserve: list[str]  # deleted games, and the spare records of games not in play
     log: list[str]  # the oldest chunks, of whichever campaign has the most
     latest: list[str]  # the last undo deltas and the spare record of the game in play
@@ -47,11 +47,11 @@ class Expendable(NamedTuple):
 def expendable(
     sizes: Mapping[str, int], playing: str, idle: Sequence[str], deleted: Sequence[str]
 ) -> Expendable:
-    """Sort the stored keys. `idle` and `deleted` list games, each from the least missed."""
+    """Sort the stored keys into tiers. `idle` and `deleted` list games, the first to go first."""
     parts = by_part(sizes)
     deltas = by_age(parts[DELTA][playing])
     spares = [key for owned in parts[SPARE].values() for key in owned]
-    surplus = [PROBE, SCREEN, *filter(is_book, spares)]
+    surplus = [PROBE, SCREEN, *filter(is_part_group, spares)]
     surplus += [key for game in idle for key in by_age(parts[DELTA][game])]
     reserve = []
     for game in deleted:
@@ -71,9 +71,9 @@ def expendable(
 
 
 def tiers_worth(key: str, value: str) -> int:
-    """How many of the tiers of `Expendable` may give way to this write."""
+    """How many tiers of `Expendable` may be removed to make room for this write."""
     part = split_key(key)[1]
-    if part == SPARE and is_book(key):
+    if part == SPARE and is_part_group(key):
         return 0
     if part == DELETED or (part in (DELTA, SPARE) and len(value) > LONG_DELTA):
         return 2
@@ -84,8 +84,8 @@ def _log_depths(sizes: Mapping[str, int], chunks: Mapping[str, list[str]]) -> di
     """For each chunk of a campaign's log that may go, how much of that log is newer."""
     depths: dict[str, int] = {}
     for owned in chunks.values():
-        if any(map(is_book, owned)):
-            newest_first = by_age([key for key in owned if not is_book(key)])[::-1]
+        if any(map(is_part_group, owned)):
+            newest_first = by_age([key for key in owned if not is_part_group(key)])[::-1]
             newer = accumulate((sizes[key] for key in newest_first), initial=0)
             depths |= dict([*zip(newest_first, newer, strict=False)][CHUNKS_KEPT:])
     return depths

@@ -1,24 +1,19 @@
-"""Storage that never raises. What cannot be written waits in memory, and reads as if it were."""
+"""Reads and writes localStorage, or any mapping that stands in for it, and never raises.
+
+What cannot be written waits in memory, and reads as if it had been written.
+"""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
+from functools import singledispatch
 from itertools import takewhile
 from math import inf
 from random import getrandbits
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rip_core.rules import Refusal
-from rip_core.saves.reading import Data
 from rip_core.saves.text import dump, parse, utf8
 from rip_web.storage import keys, room
-from rip_web.storage.backend import (
-    Backend,
-    StorageBlocked,
-    StorageFull,
-    second_line,
-    second_lines,
-    sizes,
-)
 from rip_web.storage.keys import (
     CHUNK,
     DELETED,
@@ -28,13 +23,13 @@ from rip_web.storage.keys import (
     SPARE,
     by_part,
     games_with,
-    is_book,
+    is_part_group,
     key_of,
     split_key,
 )
-from rip_web.storage.record import Cover, is_whole, seal, try_read, unseal
+from rip_web.storage.record import Header, is_whole, try_read
 
-T = TypeVar("T")
+Backend = MutableMapping[str, str]
 Changes = dict[str, str | None]  # None removes the key
 NOTICE_SECONDS = 60
 FULL = (
@@ -50,14 +45,41 @@ OVERTAKEN = (
     "Your library or house rules were changed elsewhere while this tab could not save. "
     "This tab’s are now in use, and the others go into every backup."
 )
-UNREADABLE = "Your {} could not be read. {} What was stored is kept, and goes into every backup."
 CLASH = (
     "This encounter was also changed in another tab. Both versions are kept: "
     "this one is now a second encounter of the same name."
 )
 
 
+class StorageBlocked(Exception):
+    """The browser does not let this site use its storage. Any use of a backend may raise it."""
+
+
+class StorageFull(Exception):
+    """There is no room for a value. The key still holds what it held."""
+
+
+def second_line(text: str) -> str:
+    start = text.find("\n") + 1
+    return text[start : text.find("\n", start)]
+
+
+# Each call into JavaScript is slow, so the browser's backend registers its own of these two.
+@singledispatch
+def second_lines(backend: Backend, keys: list[str]) -> list[str]:
+    """The second line of each key's value, which is empty if there is no such key."""
+    return [second_line(backend.get(key, "")) for key in keys]
+
+
+@singledispatch
+def sizes(backend: Backend, prefix: str) -> dict[str, int]:
+    """The characters that each key with this prefix takes up, with its value."""
+    return {key: len(key) + len(backend.get(key, "")) for key in backend if key.startswith(prefix)}
+
+
 class Store:
+    """Writes are grouped by their owner: a game's id, or the key of a value that stands alone."""
+
     def __init__(self, backend: Backend, clock: Callable[[], float]) -> None:
         self.clock = clock
         self.edits = 0  # how often this tab has changed the GM's work
@@ -116,7 +138,7 @@ class Store:
         return [key for key, value in found.items() if value is not None]
 
     def second_lines(self, names: list[str]) -> list[str]:
-        """Of each value that `get` finds."""
+        """The second line of each of these keys' values, counting writes that are waiting."""
         try:
             lines = second_lines(self._backend, names)
         except StorageBlocked:
@@ -131,7 +153,7 @@ class Store:
         return sum(self._sizes().values())
 
     def has_room_for(self, characters: int) -> bool:
-        """Whether this much more would fit, once all that can give way had. Nothing is removed."""
+        """Whether this much more would fit, once all that is expendable was removed."""
         stored = self._sizes()
         free = sum(stored[key] for tier in self._expendable(stored) for key in tier)
         return self._is_free(characters - free) or self._blocked
@@ -176,7 +198,7 @@ class Store:
         all(map(self._flush, sorted(self.waiting, key=lambda owner: owner.startswith(keys.MINOR))))
 
     def trim(self) -> None:
-        """Drop what is least missed before the storage is full, and warn if the rest is filling."""
+        """Remove surplus values before the storage is full, and warn if it is still filling up."""
         stored = self._sizes()
         tiers, used = self._expendable(stored), sum(stored.values())
         for key in tiers.surplus:
@@ -187,7 +209,7 @@ class Store:
         self._warn_once(room.NEARLY_FULL, stored, tiers, room.ROOMY)
 
     def erase(self, game: str) -> Changes:
-        """Remove a game, and give what it held. Its mark goes last, so that no half of it shows."""
+        """Remove a game and return its values. Its deleted mark goes last, to hide any remains."""
         owned = [key for key in self.names() if key.startswith(key_of(game, ""))]
         held = {key: self.get(key) for key in sorted(owned, key=key_of(game, DELETED).__eq__)}
         self.waiting.pop(game, None)
@@ -198,7 +220,7 @@ class Store:
         return held
 
     def deleted(self) -> list[tuple[int, str]]:
-        """Each deleted game with its turn, the latest first."""
+        """Each deleted game's number in the order of deletion, and its id. The latest is first."""
         marks = {
             game: self.get(key_of(game, DELETED)) for game in games_with(self.names(), DELETED)
         }
@@ -219,7 +241,10 @@ class Store:
             return {}
 
     def _flush(self, owner: str) -> bool:
-        """Write in an order that always leaves a whole save: only the record makes parts count."""
+        """Write an owner's waiting changes, and say whether all were saved.
+
+        New deltas and chunks go before the record that names them, so a save is always whole.
+        """
         changes = self.waiting.get(owner, {})
         main = owner if owner in changes else key_of(owner, RECORD)
         try:
@@ -257,7 +282,7 @@ class Store:
         return owner not in self.waiting
 
     def _fork(self, game: str) -> str:
-        """Someone else has written this game's record. Leave it to them, and take a new id."""
+        """Move this tab's version of a game to a new id, as another tab has written its record."""
         parts, new = by_part(self._stored()), self.new_id()
         shared = (*parts[CHUNK][game], *room.by_age(parts[DELTA][game]))
         changes = {key: self.get(key) for key in shared}
@@ -299,11 +324,11 @@ class Store:
         return True
 
     def _squeeze_in(self, changes: Changes) -> bool:
-        """Write to a full storage. Nothing gives way unless all of the changes will then fit."""
+        """Write to a full storage. Nothing is removed unless all of the changes then fit."""
         if not (reach := max(room.tiers_worth(key, value or "") for key, value in changes.items())):
             return False
         stored = self._sizes()
-        # The oldest of a log that is still to be written gives way like any other.
+        # Log chunks that are still to be written can be dropped like stored ones.
         after = stored | {key: len(key) + len(value) for key, value in changes.items() if value}
         tiers = self._expendable(after)
         logs = set(tiers.log)
@@ -333,7 +358,7 @@ class Store:
         return True
 
     def _is_free(self, characters: int) -> bool:
-        """A browser tells how much room it has only by taking or refusing a write."""
+        """Whether this much fits. A browser tells that only by taking or refusing a write."""
         if characters <= 0:
             return True
         fits = self._put(keys.PROBE, "0" * (characters - len(keys.PROBE)))
@@ -342,8 +367,8 @@ class Store:
     def _expendable(self, stored: dict[str, int]) -> room.Expendable:
         games = [*by_part(stored)[DELTA].keys() - {self._playing}]
         lines = self.second_lines([key_of(game, RECORD) for game in games])
-        covers = (try_read(line, Cover) for line in lines)
-        changed = dict(zip(games, (c.summary.changed if c else 0 for c in covers), strict=True))
+        headers = (try_read(line, Header) for line in lines)
+        changed = dict(zip(games, (c.summary.changed if c else 0 for c in headers), strict=True))
         deleted = [game for _, game in self.deleted()[::-1] if game not in self.waiting]
         return room.expendable(
             stored, self._playing, sorted(games, key=changed.__getitem__), deleted
@@ -354,7 +379,7 @@ class Store:
         game, part = split_key(key)
         if part == DELETED:
             self._evict(game)
-        elif part == SPARE and is_book(key):
+        elif part == SPARE and is_part_group(key):
             if self.get(key.replace(f":{SPARE}:", f":{CHUNK}:")) in (None, self.get(key)):
                 self._put(key, None)
         elif part != SPARE or is_whole(self.get(key_of(game, RECORD)) or ""):
@@ -363,11 +388,11 @@ class Store:
     def _warn_once(
         self, text: str, stored: dict[str, int], tiers: room.Expendable, past: int
     ) -> None:
-        """Say that logs will give way, once what lasts is `past` a size. Freeing half rearms it."""
+        """Warn once when lasting data is `past` a size, and again only after half is freed."""
         passing = (*tiers.surplus, *tiers.reserve, *tiers.latest)
         lasting = sum(stored.values()) - sum(stored.get(key, 0) for key in passing)
         warned = self.value(keys.WARNED, 0)
-        if not warned and lasting > past and any(map(is_book, stored)):
+        if not warned and lasting > past and any(map(is_part_group, stored)):
             self.notify(text)
             self.set_value(keys.WARNED, lasting)
         elif lasting < warned // 2:
@@ -375,33 +400,3 @@ class Store:
 
     def _evict(self, game: str) -> None:
         self._evicted = self.erase(game)
-
-
-class Document(Generic[T]):
-    """A value stored whole under one key, such as the library. `reader` makes it from its JSON."""
-
-    def __init__(self, store: Store, key: str, title: str, reader: Callable[[Any], T]) -> None:
-        self.key, self._store, self._title, self._reader = key, store, title, reader
-        self._text: str | None = None
-        self._value: T | None = None
-
-    def load(self) -> T | None:
-        """None if there is none, or if it cannot be read."""
-        if (text := self._store.get(self.key)) != self._text:
-            self._text, self._value = text, None
-            try:
-                self._value = None if text is None else self._reader(parse(unseal(text)))
-            except Refusal as refusal:
-                self._store.notify(UNREADABLE.format(self._title, refusal.in_words()))
-        return self._value
-
-    def save(self, data: Data | None, value: T | None = None) -> None:
-        """`value` is what the data reads as, if all of it has been read before."""
-        if data and value is None:
-            value = self._reader(data)  # refuses now what could not be read back
-        if self.load() is None and self._text:
-            self._store.set_aside(self._text)
-        old, self._text, self._value = self._text, seal(dump(data)) if data else None, value
-        self._store.write({self.key: self._text}, old)
-        self._store.set_value(keys.LIBRARY_CHANGED, self._store.clock())
-        self._store.note_first_use()

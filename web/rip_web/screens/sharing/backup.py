@@ -3,9 +3,8 @@
 import time
 
 from rip_core.rules import Refusal
-from rip_core.saves import file_name
-from rip_core.saves.files import writing_log
-from rip_core.work import Work, portion
+from rip_core.saves import file_name, log_text
+from rip_core.work import Work
 from rip_web.app.registry import View, action, do, screen
 from rip_web.app.session import Download, Notice, Session
 from rip_web.storage import Unreadable
@@ -39,7 +38,7 @@ def backed_up(session: Session, at: str) -> None:
 
 @action
 def file_ready(session: Session) -> None:
-    """For a file that took so long to make that saving it needs a tap of its own."""
+    """Offer a file that took so long to make that the browser needs a new tap to save it."""
     session.say("The file is ready.", "Save it", do(save_file_again))
 
 
@@ -50,7 +49,7 @@ def file_not_saved(session: Session) -> None:
 
 @action
 def save_file_again(_session: Session) -> None:
-    """The page still has the file, and offers it itself."""
+    """Nothing to do here: the page still has the file, and saves it itself."""
 
 
 @action
@@ -59,8 +58,13 @@ def export_log(session: Session) -> None:
 
 
 def _exporting_log(session: Session, name: str) -> Work[None]:
-    events = yield from portion(session.game.reading_log(), 0, 0.9)
-    text = yield from portion(writing_log(name, events), 0.9, 1)
+    entries, length = [], session.game.log_length
+    for at, entry in enumerate(session.game.search()):
+        entries.append(entry or ())
+        yield at / length
+    events = [event for entry in reversed(entries) for event in entry]
+    yield 1
+    text = log_text(name, events)
     session.message.download = Download(file_name(f"{name} log", ".txt"), text)
 
 

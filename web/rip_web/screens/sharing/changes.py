@@ -1,4 +1,4 @@
-"""What a merge would do, in words."""
+"""Describes what a merge would do, for its preview."""
 
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from rip_core.rules import Rules, default_rules
 from rip_core.rules.wording import moment, plural
 from rip_web.damage_views.view import joined
 from rip_web.screens.sharing.differences import differences, excerpt, stage
-from rip_web.storage.delivery import LIBRARY, Choices, Difference
+from rip_web.storage.incoming import LIBRARY, Choices, Difference
 from rip_web.ui.library.cards import card_of
 
 LISTED = 30
@@ -35,6 +35,8 @@ class Described(NamedTuple):
 
 
 class Clash(NamedTuple):
+    """A conflict, with both versions in words."""
+
     part: str
     name: str
     ours: str
@@ -53,6 +55,8 @@ class Offer(NamedTuple):
 
 
 class Section(NamedTuple):
+    """The preview of one campaign, or of the library."""
+
     of: str
     title: str
     is_new: bool
@@ -161,7 +165,7 @@ def _offers(difference: Difference, sent: Campaign, choices: Choices, rules: Rul
 def section(
     difference: Difference, sent: Campaign | None, choices: Choices, rules: Rules
 ) -> Section:
-    """`sent` is the campaign that has come, or None for the library."""
+    """Describe a difference. `sent` is the campaign that has come, or None for the library."""
     of, before, after, conflicts, log_entries = difference
     clashes = [_clash(conflict, difference, choices, rules) for conflict in conflicts]
     clashes.sort(key=lambda clash: clash.part != PLAY)

@@ -28,7 +28,7 @@ _WORDLESS = frozenset((
 
 
 def differences(ours: Any, theirs: Any) -> Pair:
-    """A text for each, with one fact to a line."""
+    """How our version differs and how theirs does, each with one fact to a line."""
     pairs = list(islice(_pairs(ours, theirs), SHOWN + 1))
     pairs[SHOWN:] = [("and more", "and more")] * len(pairs[SHOWN:])
     own, other = ("\n".join(sentence(pair[at]) for pair in pairs if pair[at]) for at in (0, 1))

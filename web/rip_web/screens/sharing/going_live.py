@@ -25,7 +25,7 @@ MAY_SLEEP = (
 )
 
 
-class Typed(NamedTuple):
+class RelayFields(NamedTuple):
     relay: Annotated[str, Length(relays.LONGEST)] = ""
 
 
@@ -47,7 +47,7 @@ def _channel(session: Session) -> Channel:
 def relay_dialog(session: Session) -> View:
     last = _stored(session) or next(iter(channels.every(session.repository.store)), None)
     context = {
-        "form": session.dialog_form(Typed(last.relay if last else "")),
+        "form": session.dialog_form(RelayFields(last.relay if last else "")),
         "relays": relays.on_offer(session.address, session.relay_port),
         "changing": bool(last and last.game == session.game.id),
     }

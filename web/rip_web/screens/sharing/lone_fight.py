@@ -1,9 +1,9 @@
-"""A prepared fight that was shared alone, on its way into a campaign."""
+"""Previews a prepared fight that was shared by itself, and adds it to a campaign."""
 
 from rip_core.campaign import PreparedFight, new_campaign
 from rip_core.campaign.commands import AddFight
 from rip_core.dice import Answers
-from rip_core.work import Work
+from rip_core.work import Work, finish
 from rip_web.app.registry import Context, action
 from rip_web.app.session import Session
 from rip_web.rolls import play
@@ -30,6 +30,7 @@ def pick_campaign(session: Session, game: str = NEW) -> None:
 
 
 def adding(session: Session, fight: PreparedFight, into: str) -> Work[None]:
+    """Add the fight to the game `into` or, if that is empty, to a new campaign."""
     repository = session.repository
     if into:
         game = yield from repository.opening(into)
@@ -38,7 +39,7 @@ def adding(session: Session, fight: PreparedFight, into: str) -> Work[None]:
         model, rules = fight.foes.model, repository.house_rules()
         new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
         game = repository.add_campaign(new)
-    _, events = game.run(AddFight(fight), Answers())
+    _, events = finish(game.running(AddFight(fight), Answers()))
     session.screen_state(Received).opened_file = None
     session.play(game)
     if events:

@@ -12,12 +12,14 @@ from rip_web.screens.sharing import changes
 from rip_web.screens.sharing.differences import differences
 from rip_web.screens.sharing.received import Received
 from rip_web.storage import incoming
-from rip_web.storage.delivery import LIBRARY, OUR_TABLE, Delivery, campaigns_in
+from rip_web.storage.delivery import Delivery, campaigns_in
+from rip_web.storage.incoming import LIBRARY, OUR_TABLE
 
 CHOSEN, LEFT_OUT = "chosen", "left out"
 
 
 def _as_chosen(session: Session, delivery: Delivery) -> tuple[Delivery, list[tuple[str, str]]]:
+    """The delivery less any library that the GM left out, and the GM's choices in conflicts."""
     answers = session.answers()
     taken = (key.partition("/") for key, answer in answers.items() if answer == CHOSEN)
     if answers.get(LIBRARY) == LEFT_OUT:
@@ -25,11 +27,15 @@ def _as_chosen(session: Session, delivery: Delivery) -> tuple[Delivery, list[tup
     return delivery, [(of, part) for of, _, part in taken]
 
 
-def checking_it_only_adds(session: Session, delivery: Delivery) -> Work[bool]:
+def only_adds(session: Session, delivery: Delivery) -> bool:
+    """Whether it has no campaign, and would change no library entry that is here."""
     if campaigns_in(delivery):
         return False
-    [shelves] = yield from incoming.comparing(session.repository, delivery)
-    return not shelves.conflicts and shelves.before.items() <= shelves.after.items()
+    merged, before = (
+        incoming.merge_library(session.repository, delivery),
+        session.repository.entries(),
+    )
+    return not merged or (not merged.conflicts and before.items() <= merged.copy.parts.items())
 
 
 def preview(session: Session, delivery: Delivery) -> View:
@@ -69,17 +75,18 @@ def choose_library(session: Session, *, wanted: bool = False) -> None:
 
 
 def delivering(session: Session, delivery: Delivery) -> Work[None]:
+    """Take in a delivery as the GM has chosen, and say what it did."""
     repository, work = session.repository, session.long_work
     work.stage("Checking the backup" if delivery.is_backup else "Bringing it in")
     plan = yield from incoming.planning(repository, *_as_chosen(session, delivery))
     work.stage("Restoring" if delivery.is_backup else "Bringing it in", can_cancel=False)
     aside = {each.id for game, _ in plan.merges.values() for each in game.campaign.set_aside}
     rolling = [game for game, _ in plan.merges.values() if game.pending]
-    said, game, merged, library_step = yield from incoming.delivering(repository, plan)
+    said, game, merged, library_delta = yield from incoming.delivering(repository, plan)
     if any(not each.pending for each in rolling):
         said += " The roll that was half done is dropped."
     received = session.screen_state(Received)
-    received.opened_file, received.library_step = None, library_step
+    received.opened_file, received.library_delta = None, library_delta
     if game and (merged or not delivery.is_backup):
         session.play(game)
         if merged and not game.encounter.over:
@@ -90,7 +97,7 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
         session.say(f"{said} A table is set aside.", "See it", do(set_aside_dialog))
     elif merged:
         session.say(said, "Take it back", do(actions.undo))
-    elif library_step:
+    elif library_delta:
         session.say(said, "Put the library back", do(put_library_back))
     else:
         session.say(said)
@@ -99,10 +106,10 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
 @action
 def put_library_back(session: Session) -> None:
     received = session.screen_state(Received)
-    if received.library_step:
-        session.repository.shelves.retrace(received.library_step, back=True)
+    if received.library_delta:
+        session.repository.library_store.retrace(received.library_delta, back=True)
         session.say("The library is as it was.")
-    received.library_step = ""
+    received.library_delta = ""
 
 
 @dialog

@@ -10,7 +10,7 @@ from rip_core.views.records import Row, Words
 
 
 def grouped(rows: Iterable[Row]) -> list[Row]:
-    """The members of a mob become one row. Each of the party keeps its own."""
+    """The rows with each mob's members folded into one. Each of the party keeps its own."""
     groups: defaultdict[object, list[Row]] = defaultdict(list)
     for run, (_, alike) in enumerate(groupby(rows, _likeness)):
         for row in alike:

@@ -15,16 +15,18 @@ from rip_web.app.templating import environment
 from rip_web.screens.sharing.mobs import grouped
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
 
-PUBLIC_ENTRIES = 60  # enough to fill the view, though some be of creatures hidden since
+PUBLIC_ENTRIES = 60  # enough to fill the view, even if some are of creatures hidden since
 
 
 class Seen(NamedTuple):
+    """A row of the players' view, and how its token is drawn."""
+
     row: Row
     look: Look
 
     @property
     def words(self) -> str:
-        """For the order. A hero's wounds are under its figure, so here the first will do."""
+        """Its state, for the turn order. A hero gets one tag, as its figure shows the rest."""
         row = self.row
         tags = [text for text, _ in row.tags]
         state = [row.state] * (row.state != "standing")
@@ -33,7 +35,7 @@ class Seen(NamedTuple):
 
 
 def _everyone(view: PlayerView) -> list[Seen]:
-    """A link may name looks that this release lacks, and one of format 1 names none."""
+    """Give each row a look. A link may name looks that this release lacks, or name none."""
     spare = cycle(HERO_COLOURS)
     everyone = []
     for row in grouped(view.rows):
@@ -50,7 +52,7 @@ def view_of(session: TableSession) -> PlayerView:
 
 
 def projection_of(session: TableSession, viewer: int = 0) -> Projection:
-    """`viewer` is a hidden hero, for the view that only its own player gets."""
+    """What players may see. With a hidden hero as `viewer`, what that hero's player may."""
     game = session.game
     return project(game.encounter, game.public_events(PUBLIC_ENTRIES, viewer), looks, viewer)
 

@@ -9,4 +9,4 @@ from rip_web.storage.delivery import Delivery
 @dataclass
 class Received:
     opened_file: Delivery | PreparedFight | None = None  # while it is previewed
-    library_step: str = ""  # the undo delta of a change to the library alone
+    library_delta: str = ""  # the undo delta of a change to the library alone

@@ -9,11 +9,11 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.reference import is_changed, settings
-from rip_core.saves import LinkPart, Parcel, PlayerView, missing_parts, read_link
-from rip_core.saves.envelope import sealing, unsealing
-from rip_core.saves.link_parts import MAX_LINK_PARTS, joining_link
-from rip_core.saves.links import Linked, reading_link
-from rip_core.work import Work, portion
+from rip_core.saves import LinkPart, PlayerView, SharedCampaign, join_link, missing_parts, read_link
+from rip_core.saves.envelope import seal, unseal
+from rip_core.saves.link_parts import MAX_LINK_PARTS
+from rip_core.saves.links import Linked
+from rip_core.work import Work, before_step
 from rip_web.app.registry import Context, View, action, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
@@ -23,7 +23,8 @@ from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.looks import looks
 
-PREVIEWED = 60
+PREVIEWED = 60  # creatures
+_INFLATION = 5  # characters of JSON that one character of a link stands for
 READING = "Reading the link"
 SCANNED = "scanned parts"  # a setting, since a phone opens each code in a new tab
 
@@ -33,6 +34,8 @@ class Pasted(NamedTuple):
 
 
 class Incomplete(NamedTuple):
+    """A link of which some QR codes are still to be scanned."""
+
     missing: list[int]
     of: int
 
@@ -51,11 +54,8 @@ def paste(session: Session) -> None:
 
 
 def _pasting(session: Session, text: str) -> Work[None]:
-    sealed = yield from portion(unsealing(text), 0, 0.1)
-    payload = yield from portion(sealing(*sealed), 0.1, 0.2)
-    yield from portion(
-        session.cache.getting(READING, (payload,), lambda: reading_link(payload)), 0.2, 1
-    )
+    payload = seal(*unseal(text))
+    yield from session.cache.getting(READING, (payload,), lambda: _reading(payload))
     session.go("link", payload)
 
 
@@ -73,7 +73,7 @@ def _restoring(session: Session, file: bytes) -> Work[None]:
     if isinstance(sent, Encounter):
         session.say(incoming.add_as_sent(session.repository, sent))
         session.go("start")
-    elif isinstance(sent, Delivery) and (yield from merging.checking_it_only_adds(session, sent)):
+    elif isinstance(sent, Delivery) and merging.only_adds(session, sent):
         yield from merging.delivering(session, sent)
     else:
         session.screen_state(Received).opened_file = sent
@@ -83,9 +83,9 @@ def _restoring(session: Session, file: bytes) -> Work[None]:
 _read_part = lru_cache(maxsize=MAX_LINK_PARTS)(read_link)
 
 
-def _joining(parts: tuple[LinkPart, ...]) -> Work[Linked]:
-    link = yield from portion(joining_link(parts), 0, 0.1)
-    return (yield from portion(reading_link(link), 0.1, 1))
+def _reading(payload: str) -> Work[Linked]:
+    yield before_step(len(payload) * _INFLATION)
+    return read_link(payload)
 
 
 def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
@@ -102,10 +102,11 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
 
 
 def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFight | Incomplete:
+    """What the link in the address, or the opened file, holds."""
     if session.route.screen == "file" and (opened := session.screen_state(Received).opened_file):
         return opened
     payload = session.route.topic if session.route.screen == "link" else ""
-    found = session.cache.wait_for(READING, (payload,), lambda: reading_link(payload))
+    found = session.cache.wait_for(READING, (payload,), lambda: _reading(payload))
     if isinstance(found, LinkPart):
         parts = _scanned(session, found)
         # Once in each tab, or tabs with parts of two links would keep overwriting each other.
@@ -114,10 +115,12 @@ def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFi
         if missing := missing_parts(parts.values()):
             return Incomplete(missing, found.of)
         whole = tuple(parts.values())
-        found = session.cache.wait_for("Reading the codes", whole, lambda: _joining(whole))
+        found = session.cache.wait_for(
+            "Reading the codes", whole, lambda: _reading(join_link(whole))
+        )
     if isinstance(found, LinkPart):
         raise Refusal("These parts do not make a whole link.")
-    return delivery_of(found) if isinstance(found, Parcel) else found
+    return delivery_of(found) if isinstance(found, SharedCampaign) else found
 
 
 @screen()

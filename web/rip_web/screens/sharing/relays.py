@@ -42,7 +42,7 @@ def on_offer(page: str, home_port: int) -> tuple[Relay, ...]:
 
 
 def understood(typed: str, page: str) -> str:
-    """The address as it goes into the link, if the page at `page` can reach it."""
+    """Turn what the GM typed into a relay's address. Refused if `page` could not reach it."""
     text = "".join(c for c in normalize("NFKC", typed) if category(c) != "Cf")
     found = _ADDRESS.fullmatch(text.strip().strip("<>\"'“”‘’").removesuffix("."))
     if not found or int(found["port"] or 0) > 65_535:

@@ -9,18 +9,17 @@ from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply
 from rip_core.fight.commands import Restart
 from rip_core.rules import Refusal
-from rip_core.saves import file_name
+from rip_core.saves import file_name, split_link, to_file, to_link, to_players_link
 from rip_core.saves.compression import TooBigForLink
-from rip_core.saves.files import writing_file
-from rip_core.saves.link_parts import PART_SIZE, splitting_link
-from rip_core.saves.links import writing_link, writing_players_link
-from rip_core.work import Work, portion
+from rip_core.saves.link_parts import PART_SIZE
+from rip_core.work import Work, before_step
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.routes import Route
 from rip_web.app.session import Download, Session
 from rip_web.screens.sharing import players
 from rip_web.storage import CampaignGame
-from rip_web.storage.outgoing import making_parcel, writing_campaign_file
+from rip_web.storage.game import rough_size
+from rip_web.storage.outgoing import campaign_file, shared_campaign
 
 CHAT_LIMIT = 2_000  # characters in one Discord message
 FEW_CODES = 4  # past this, a file is less trouble
@@ -29,6 +28,8 @@ ON_THE_TABLE = {"now": "As it stands", "setup": "As set up"}
 
 
 class Code(NamedTuple):
+    """A QR code: its width in modules, and the SVG path of the dark ones."""
+
     size: int
     path: str
 
@@ -54,12 +55,10 @@ def _drawing_code(session: Session, link: str) -> Work[Code]:
     return qr_code(link)
 
 
-def _splitting(address: str, payload: str) -> Work[list[str]]:
+def _split(address: str, payload: str) -> list[str]:
     """The link as addresses that each fit one QR code, or none if they would be too many."""
     try:
-        parts = yield from splitting_link(
-            payload, max(PART_SIZE // 2, PART_SIZE - len(address) - 1)
-        )
+        parts = split_link(payload, max(PART_SIZE // 2, PART_SIZE - len(address) - 1))
     except Refusal:
         return []
     return [f"{address}#{part}" for part in parts if part]
@@ -83,28 +82,36 @@ def _fight(session: Session, kind: str, fight: str) -> Encounter | PreparedFight
     return game.encounter
 
 
-def _writing_payload(session: Session, kind: str, fight: str) -> Work[str]:
+def _payload(session: Session, kind: str, fight: str) -> str:
     game = session.game
     if kind == "players":
-        return (yield from writing_players_link(players.view_of(session)))
+        return to_players_link(players.view_of(session))
     if kind == "campaign" and isinstance(game, CampaignGame):
-        parcel = yield from portion(
-            making_parcel(session.repository, game, with_library=_sends_library(session)), 0, 0.2
-        )
-        return (yield from portion(writing_link(parcel), 0.2, 1))
-    return (yield from writing_link(_fight(session, kind, fight)))
+        with_library = _sends_library(session)
+        return to_link(shared_campaign(session.repository, game, with_library=with_library))
+    return to_link(_fight(session, kind, fight))
+
+
+def _readying(session: Session, *, campaign: bool) -> Work[None]:
+    """Pause ahead of writing a link or a file. A campaign is stamped in a step of its own."""
+    game = session.game
+    yield before_step(rough_size(game.state if campaign else game.encounter))
+    if campaign and isinstance(game, CampaignGame):
+        game.for_sharing()
+        yield 0.5
 
 
 def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
-    """Whole, and in parts for QR codes. Both are empty for what is too big for a link."""
+    """The link, and its parts for QR codes. Both are empty for what is too big for a link."""
 
     def making() -> Work[tuple[str, list[str]]]:
+        yield from _readying(session, campaign=kind == "campaign")
         try:
-            payload = yield from portion(_writing_payload(session, kind, fight), 0, 0.9)
+            payload = _payload(session, kind, fight)
         except TooBigForLink:
             return "", []
-        parts = yield from portion(_splitting(session.address, payload), 0.9, 1)
-        return f"{session.address}#{payload}", parts
+        yield 0.9
+        return f"{session.address}#{payload}", _split(session.address, payload)
 
     game = session.game
     library = (
@@ -172,12 +179,12 @@ def export(session: Session, kind: str = "", fight: str = "") -> None:
 
 def _exporting(session: Session, kind: str, fight: str) -> Work[None]:
     game = session.game
-    if kind in ("", "campaign") and isinstance(game, CampaignGame):
+    campaign = kind in ("", "campaign")
+    yield from _readying(session, campaign=campaign)
+    if campaign and isinstance(game, CampaignGame):
         name = game.campaign.name
-        text = yield from writing_campaign_file(
-            session.repository, game, with_library=_sends_library(session)
-        )
+        text = campaign_file(session.repository, game, with_library=_sends_library(session))
     else:
         sent = _fight(session, kind, fight)
-        name, text = sent.name, (yield from writing_file(sent))
+        name, text = sent.name, to_file(sent)
     session.message.download = Download(file_name(name, ".json"), text)
