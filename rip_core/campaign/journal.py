@@ -8,6 +8,7 @@ from rip_core.campaign.happenings import Happening, HappeningKind, grouped
 from rip_core.campaign.records import BETWEEN_FIGHTS, REST, Campaign, JournalEntry
 from rip_core.fight.state.numbering import split_number
 from rip_core.messages import campaign as words
+from rip_core.messages.phrases import with_and
 from rip_core.rules import HOUR
 from rip_core.rules.events import Event
 from rip_core.rules.name_counts import in_plural
@@ -83,9 +84,8 @@ def _sentence(line: str, what: str, subjects: list[Happening]) -> str:
     if subjects[0].kind in _OF_FOES:
         foes = sorted(subjects, key=lambda each: reading_order(each.name))
         return line.format(who=", ".join(dict.fromkeys(map(_who, foes))))
-    *others, last = map(_who, subjects)
-    who = f"{', '.join(others)} and {last}" if others else last
-    return line.format(who=who, was="were" if others else "was", what=what)
+    who = with_and(map(_who, subjects))
+    return line.format(who=who, was="were" if len(subjects) > 1 else "was", what=what)
 
 
 def _who(happening: Happening) -> str:

@@ -8,13 +8,12 @@ from rip_core.campaign.records import Campaign, PartyPlace, PreparedFight
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Restart, SetModel, SetTime
-from rip_core.fight.commands.roster import labels, leave
+from rip_core.fight.commands.roster import check_room_for, labels, leave, taken_names
 from rip_core.fight.state.gear import under_rules
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
-from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
-from rip_core.rules.terms import MAX_CREATURES, Who
+from rip_core.rules.terms import Who
 
 # What belongs to the table alone. Any other field, such as a circumstance, is the fight's own.
 _OF_THE_TABLE = (
@@ -50,8 +49,7 @@ def staged(campaign: Campaign, fight: PreparedFight, sitting_out: Sequence[int] 
 
 
 def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Encounter:
-    if len(table.creatures) + len(fight.foes.creatures) > MAX_CREATURES:
-        raise Refusal(f"An encounter holds {MAX_CREATURES} creatures at most.")
+    check_room_for(table, len(fight.foes.creatures))
     foes = _shifted(adapted(fight.foes, table), table.last_id)
     here = [c._replace(sitting_out=c.id in away, fled=False) for c in table.creatures]
     places = _filled(fight, [c for c in here if c.sheet.side == "party"])
@@ -87,7 +85,7 @@ def named_apart(newcomers: Sequence[Creature], table: Encounter) -> list[Creatur
     named = list(newcomers)
     for at, newcomer in enumerate(newcomers):
         if name_key(newcomer.name) in taken:
-            [name] = labels(table._replace(creatures=(*table.creatures, *named)), newcomer.name, 1)
+            [name] = labels([*taken_names(table), *(c.name for c in named)], newcomer.name, 1)
             named[at] = newcomer._replace(sheet=newcomer.sheet._replace(name=name))
     return named
 

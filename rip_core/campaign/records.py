@@ -93,7 +93,7 @@ class Member(NamedTuple):
 
     def names(self) -> dict[int, str]:
         stem, first = split_number(self.name)
-        others = {self.id + step: f"{stem} {first + step}" for step in range(1, self.run)}
+        others = {self.id + at: f"{stem} {first + at}" for at in range(1, self.run)}
         return {self.id: self.name} | others
 
 

@@ -1,6 +1,6 @@
 """Fills in a message's blanks, with the grammar and units that they ask for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from string import Formatter
 from typing import Any
@@ -46,6 +46,12 @@ def filled(message: str, values: Mapping[str, object]) -> str:
     return "".join(
         [text + form(values[blank]) if blank else text for text, blank, form in _pieces(message)]
     )
+
+
+def with_and(names: Iterable[str]) -> str:
+    """Such as "Ann, Bo and Cy"."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def doing(activity: str, name: str) -> str:

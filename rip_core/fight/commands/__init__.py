@@ -1,5 +1,9 @@
 """Every change to an encounter is one of these commands, run by `apply`."""
 
+# Every command that is imported here is public.
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
 from rip_core.damage import (
     Override,
     RemoveScar,
@@ -92,82 +96,6 @@ from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.events import Event
 from rip_core.rules.records import checked, tag_by_class
 from rip_core.work import Work, finish
-
-__all__ = [
-    "AddCreatures",
-    "AddGroups",
-    "Afflict",
-    "Aid",
-    "Attack",
-    "AttackAll",
-    "Begin",
-    "Cast",
-    "Command",
-    "CopyCreature",
-    "Counterspell",
-    "Draw",
-    "EditCreature",
-    "EndCircumstance",
-    "EndCondition",
-    "EndFight",
-    "Flee",
-    "FormMob",
-    "GiveTurn",
-    "Group",
-    "GroupTest",
-    "Harm",
-    "Hold",
-    "Load",
-    "Morale",
-    "Move",
-    "NextTurn",
-    "PassTurns",
-    "Postpone",
-    "Remove",
-    "RemoveCreature",
-    "RemoveScar",
-    "RemoveWound",
-    "Rename",
-    "Reorder",
-    "ReorderTogether",
-    "RepairArmour",
-    "Restart",
-    "RestoreLimb",
-    "Rout",
-    "SetAffliction",
-    "SetBlood",
-    "SetCircumstance",
-    "SetCondition",
-    "SetCounter",
-    "SetFlag",
-    "SetFlags",
-    "SetHerbs",
-    "SetInjury",
-    "SetLasting",
-    "SetModel",
-    "SetPart",
-    "SetRules",
-    "SetShock",
-    "SetSoul",
-    "SetState",
-    "SetTime",
-    "SetWound",
-    "ShakeOff",
-    "SideFirst",
-    "Skip",
-    "Spend",
-    "StepIn",
-    "StepInTogether",
-    "StopWork",
-    "Tend",
-    "Test",
-    "Together",
-    "UsePower",
-    "Volley",
-    "apply",
-    "applying",
-    "perform",
-]  # fmt: skip
 
 Command = (
     AddCreatures | Afflict | Aid | Attack | Begin | Cast | CopyCreature | Counterspell

@@ -1,4 +1,4 @@
-"""Commands for several creatures at once, each of them one step to undo."""
+"""Commands for several creatures at once. Each is undone as a whole."""
 
 from collections import deque
 from typing import Literal
@@ -14,7 +14,7 @@ from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.monsters import AttackAll
 from rip_core.fight.commands.roster import remove
 from rip_core.fight.commands.states import SetFlag
-from rip_core.fight.commands.together import bring_forward
+from rip_core.fight.commands.together import SharedTargets, bring_forward
 from rip_core.fight.groups import morale
 from rip_core.fight.state.encounter import Choice
 from rip_core.fight.state.scene import Scene
@@ -41,11 +41,10 @@ class Volley(BaseCommand):
 
     def run(self, scene: Scene) -> Work[None]:
         members = {scene[who].id for who in self.attackers}
-        aimed = {who: 0 for who in self.targets if scene[who].is_present and who not in members}
-        if not aimed:
+        targets = [who for who in self.targets if scene[who].is_present and who not in members]
+        if not targets:
             raise Refusal("Pick a target that is still there, outside the volley.")
-        # Whoever is down already was picked as such, and is a target until dead.
-        down = {who for who in aimed if not scene.statuses[who].able}
+        shared = SharedTargets(scene, targets)
         in_turn, started = scene.acting in members, scene.round
         if in_turn:
             bring_forward(scene, members)
@@ -53,18 +52,12 @@ class Volley(BaseCommand):
         if not (in_turn or queue):
             raise Refusal("None of them can attack.")
         while (scene.acting in members and scene.round == started) if in_turn else queue:
-            left = [
-                t for t in aimed if scene.statuses[t].able or (t in down and scene[t].is_present)
-            ]
-            if not left:
+            if not (left := shared.next_up()):
                 return
-            who, target = (
-                scene.acting if in_turn else queue.popleft(),
-                min(left, key=aimed.__getitem__),
-            )
+            who = scene.acting if in_turn else queue.popleft()
             members.remove(who)
             scene.begin_action(started, who)
-            aimed[target] += self._act(scene, who, target, in_turn=in_turn)
+            shared.times_aimed_at[left[0]] += self._act(scene, who, left[0], in_turn=in_turn)
             if in_turn and (scene.acting, scene.round) == (who, started):
                 turns.end_turn(scene)
             yield 1 - len(members) / len(self.attackers)

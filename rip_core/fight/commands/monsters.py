@@ -9,7 +9,7 @@ from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.own_dice import defence_of
 from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.care import Several
-from rip_core.fight.commands.together import bring_forward
+from rip_core.fight.commands.together import SharedTargets, bring_forward
 from rip_core.fight.conditions import conditions, counters
 from rip_core.fight.state.encounter import Choice, Creature, Recharge
 from rip_core.fight.state.scene import Scene
@@ -111,20 +111,13 @@ class UsePower(BaseCommand):
     ) -> Iterator[tuple[Creature, Power, list[int]]]:
         """Each user as its turn comes, with its power and the targets least aimed at so far."""
         users = {scene.acting: power} | powers.ready_among(scene, self.others, power.name)
-        times_aimed_at = {scene[who].id: 0 for who in self.targets}
-        # Whoever is down already was picked as such, and is a target until dead.
-        down = times_aimed_at.keys() - scene.able
-        started = scene.round
+        shared, started = SharedTargets(scene, self.targets), scene.round
         bring_forward(scene, users)
         while scene.acting in users and scene.round == started:
             own = users.pop(scene.acting)
-            left = [
-                t for t in times_aimed_at if t in scene.able or (t in down and scene[t].is_present)
-            ]
-            if not (targets := sorted(left, key=times_aimed_at.__getitem__)[: own.targets]):
+            if not (targets := shared.next_up()[: own.targets]):
                 return
-            for who in targets:
-                times_aimed_at[who] += 1
+            shared.times_aimed_at.update(targets)
             yield scene[scene.acting], own, targets
 
     def _finish_use(self, scene: Scene, user: Creature, power: Power) -> None:

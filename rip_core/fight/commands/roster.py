@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
 from rip_core.fight.conditions import counters
@@ -22,9 +22,13 @@ from rip_core.rules.sheet_mistakes import refuse_new_mistakes
 from rip_core.rules.terms import MAX_CREATURES, Who
 
 
-def labels(encounter: Encounter, name: str, count: int) -> list[str]:
-    """Names for newcomers. A number is never handed out twice, even after its owner has gone."""
-    taken = [creature.name for creature in encounter.creatures] + list(encounter.retired)
+def taken_names(encounter: Encounter) -> list[str]:
+    """The names in use, and those of removed creatures, whose numbers are not given out again."""
+    return [*(creature.name for creature in encounter.creatures), *encounter.retired]
+
+
+def labels(taken: Sequence[str], name: str, count: int) -> list[str]:
+    """Names for newcomers, numbered on from any of their kind among those `taken`."""
     stem, number = split_number(name)
     kind, keys = kind_key(name), set(map(name_key, taken))
     used = [split_number(other)[1] for other in taken if kind_key(other) == kind]
@@ -35,14 +39,14 @@ def labels(encounter: Encounter, name: str, count: int) -> list[str]:
     return list(itertools.islice((label for label in names if name_key(label) not in keys), count))
 
 
-def _check_room(encounter: Encounter, more: int) -> None:
+def check_room_for(encounter: Encounter, more: int) -> None:
     if len(encounter.creatures) + more > MAX_CREATURES:
         raise Refusal(f"An encounter holds {MAX_CREATURES} creatures at most.")
 
 
 def join(scene: Scene, newcomers: list[Creature], position: int) -> None:
     """Put creatures in the order. They act this round only if their place is still to come."""
-    _check_room(scene.encounter(), len(newcomers))
+    check_room_for(scene.encounter(), len(newcomers))
     newcomers = membership.assign_mobs(scene, newcomers, position)
     encounter = scene.encounter()
     waiting = encounter.waiting
@@ -74,7 +78,7 @@ def leave(scene: Scene, leaving: Iterable[int]) -> None:
 
 
 class AddCreatures(BaseCommand):
-    """Gear from the default lists arrives as the house rules list it, unless `as_given`."""
+    """Add copies of a sheet. Default gear takes the house lists' figures, unless `as_given`."""
 
     sheet: Sheet
     copies: Annotated[int, Within(1, MAX_CREATURES)] = 1
@@ -86,7 +90,7 @@ class AddCreatures(BaseCommand):
         encounter = scene.encounter()
         made_under = scene.rules if self.as_given else default_rules()
         sheet = relisted(self.sheet, made_under, scene.rules)
-        names = labels(encounter, sheet.name, self.copies)
+        names = labels(taken_names(encounter), sheet.name, self.copies)
         newcomers = _fresh(
             scene, sheet, enumerate(names, encounter.last_id + 1), hidden=self.hidden
         )
@@ -104,7 +108,7 @@ class Group(NamedTuple):
 
 
 class AddGroups(BaseCommand):
-    """Several kinds of creature at the end of the order, as one step to undo."""
+    """Add several kinds of creature at the end of the order."""
 
     groups: Annotated[tuple[Group, ...], Length(MAX_CREATURES, 1)]
     hidden: bool = False
@@ -112,25 +116,20 @@ class AddGroups(BaseCommand):
 
     def run(self, scene: Scene) -> None:
         encounter = scene.encounter()
-        _check_room(encounter, sum(group.copies for group in self.groups))
+        check_room_for(encounter, sum(group.copies for group in self.groups))
         # Only creatures of the same kind bear on a name, and looking at all would be slow.
-        kinds: dict[str, tuple[Creature, ...]] = defaultdict(tuple)
-        for creature in encounter.creatures:
-            kinds[kind_key(creature.name)] += (creature,)
-        retired: dict[str, tuple[str, ...]] = defaultdict(tuple)
-        for name in encounter.retired:
-            retired[kind_key(name)] += (name,)
+        taken = defaultdict(list)
+        for name in taken_names(encounter):
+            taken[kind_key(name)].append(name)
         last_id, arrivals = encounter.last_id, []
         for sheet, copies, hidden in self.groups:
-            kind = kind_key(sheet.name)
-            alike = encounter._replace(creatures=kinds[kind], retired=retired[kind])
             listed = sheet if self.as_given else relisted(sheet, default_rules(), scene.rules)
-            names = labels(alike, sheet.name, copies)
+            names = labels(taken[kind_key(sheet.name)], sheet.name, copies)
+            taken[kind_key(sheet.name)] += names
             arrivals.append(
                 _fresh(scene, listed, enumerate(names, last_id + 1), hidden=hidden or self.hidden)
             )
             last_id += copies
-            kinds[kind] += tuple(arrivals[-1])
         join(scene, [creature for group in arrivals for creature in group], len(scene.order))
         for group in arrivals:
             _announce(scene, group)
@@ -152,7 +151,7 @@ def _announce(scene: Scene, newcomers: list[Creature]) -> None:
 
 
 class CopyCreature(BaseCommand):
-    """An unhurt copy, placed after the last of its kind."""
+    """Add an unhurt copy of a creature, placed after the last of its kind."""
 
     who: Who
 

@@ -1,7 +1,7 @@
 """Commands that make a mob, and have it take its turn or change its place as one."""
 
-from collections import deque
-from collections.abc import Container
+from collections import Counter, deque
+from collections.abc import Container, Iterable
 from typing import Annotated
 
 from rip_core.fight.commands.actions import Begin, Cast, Draw, Load, Move
@@ -59,6 +59,22 @@ def bring_forward(scene: Scene, members: Container[int]) -> None:
     end = max((at + 1 for at, who in enumerate(waiting) if who in members), default=0)
     waiting[:end] = sorted(waiting[:end], key=lambda who: who in scene.able and who not in members)
     scene.waiting = deque(waiting)
+
+
+class SharedTargets:
+    """Shares out targets among several attackers, so that each is aimed at about as often."""
+
+    def __init__(self, scene: Scene, targets: Iterable[int]) -> None:
+        self._scene = scene
+        self.times_aimed_at = Counter({scene[who].id: 0 for who in targets})
+        # Whoever is down already was picked as such, and is a target until dead.
+        self._down = self.times_aimed_at.keys() - scene.able
+
+    def next_up(self) -> list[int]:
+        """Those who are still targets, the least aimed at first."""
+        able, down = self._scene.able, {who for who in self._down if self._scene[who].is_present}
+        left = (who for who in self.times_aimed_at if who in able or who in down)
+        return sorted(left, key=self.times_aimed_at.__getitem__)
 
 
 def _own_action(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rip_core.fight.state.numbering import split_number
 from rip_core.messages import worded
+from rip_core.messages.phrases import with_and
 from rip_core.messages.plurals import JOINED, PLURALS
 from rip_core.rules.events import Event
 from rip_core.rules.name_counts import in_plural
@@ -98,10 +99,9 @@ def _listed(events: Iterable[Event], told: str = "") -> str:
     """Such as "Brann and 3 orcs". Those of a kind that has been `told` of are "3 more orcs"."""
     names = [(split_number(event.facts.who)[0], event.facts.who) for event in events]
     counts, one_of = Counter(kind for kind, _ in names), dict(names)
-    *rest, last = (
+    return with_and(
         f"{count} {'more ' if kind == told else ''}{as_common_noun(in_plural(kind))}"
         if count > 1
         else one_of[kind]
         for kind, count in counts.items()
     )
-    return f"{', '.join(rest)} and {last}" if rest else last

@@ -375,7 +375,8 @@ def one_member_s_part(table, closed):
 
 
 def play_one_by_one(table, closed, dice):
-    left, started = set(closed[0]), table.encounter.round
+    members = closed.attackers if isinstance(closed, c.Volley) else closed.who
+    left, started = set(members), table.encounter.round
     while table.acting in left and table.encounter.round == started:
         if isinstance(closed, c.Volley) and not table.encounter.status(closed.targets[0]).able:
             return
