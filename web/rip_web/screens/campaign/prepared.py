@@ -57,10 +57,9 @@ def _places(session: Session, away: set[int]) -> Markup:
 
 @screen("party")
 def fights_screen(session: Session, topic: int = 0) -> View:
+    campaign = session.campaign
     context = {"fights": fights.listed(session, fights.PAGE, topic)}
-    return View(
-        "Prepared fights", "screens/campaign/all-fights.html", context, session.campaign.name
-    )
+    return View("Prepared fights", "screens/campaign/all-fights.html", context, campaign.name)
 
 
 @screen("party")

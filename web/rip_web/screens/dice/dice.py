@@ -91,9 +91,8 @@ def _chances(session: Session, text: str, rolls: list[PastRoll]) -> Context:
     if spread is None:
         return {"uncharted": True}
     last = next((roll for roll in rolls if roll.label == str(dice)), None)
-    return {
-        "chart": chart(session, spread, last.value if last else None, last.number if last else 0)
-    }
+    rolled, number = (last.value, last.number) if last else (None, 0)
+    return {"chart": chart(session, spread, rolled, number)}
 
 
 @lru_cache(maxsize=16)

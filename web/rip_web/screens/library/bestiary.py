@@ -46,12 +46,7 @@ def bestiary_view(session: Session, tabs: list[tuple[str, Do, bool]]) -> View:
         if foe.name not in drawn:
             facts = in_play(relisted(foe.sheet, default_rules(), rules), rules, model)
             card = Card(foe.name, Look(foe.emblem), foe.fights, facts)
-            about = {
-                "card": card,
-                "threat": threat,
-                "explanation": _threat_in_words(threat),
-                "game": game,
-            }
+            about = {"card": card, "threat": threat, "why": _threat_in_words(threat), "game": game}
             drawn[foe.name] = render("screens/library/foe.html", about)
     context = {
         "form": form,

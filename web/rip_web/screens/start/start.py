@@ -167,9 +167,7 @@ def open_encounter(session: Session, game: str, then: str = "") -> None:
 
 @dialog
 def encounter_dialog(session: Session, game: str) -> View:
-    summary = next(
-        (summary for summary in session.repository.listing() if summary.id == game), None
-    )
+    summary = {summary.id: summary for summary in session.repository.listing()}.get(game)
     if summary is None:
         raise Refusal("That encounter is gone.")
     rename = "rename-campaign" if summary.campaign else "rename"
