@@ -132,7 +132,9 @@ def test_an_answer_is_used_once_and_only_by_its_hero():
 
 
 @pytest.mark.parametrize("draws", [True, False])
-@pytest.mark.parametrize("first", ["answer", "cancel", "step-back", f"free-hero?who={BRANN}"])
+@pytest.mark.parametrize(
+    "first", ["answer", "cancel", "take-back-answer", f"free-hero?who={BRANN}"]
+)
 def test_a_late_answer_is_not_used(first, draws):
     tab = live()
     phone = tab.join("a", "Brann")

@@ -25,6 +25,7 @@ from rip_core.rules.name_counts import in_plural
 from rip_core.rules.wording import sentence
 from rip_web.storage.pending import PlayFoes
 
+MOST_BUTTONS = 36  # a roll with more totals than this gets a field or a menu
 _WORDS = {
     "on target": "It hits",
     "hit": "It lands, undefended",

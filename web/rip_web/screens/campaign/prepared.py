@@ -46,7 +46,7 @@ def _places(session: Session, away: set[int]) -> Markup:
     drawn, heroes = looks(creatures), {hero.id for hero in session.campaign.party}
 
     def note(creature: Creature) -> str:
-        tags = (text for text, _ in seen[creature.id].tags)
+        tags = seen[creature.id].labels
         ally = ["Ally"] * (creature.sheet.side == "party")
         return " · ".join((*ally, *tags, *(held.name for held in creature.conditions)))
 

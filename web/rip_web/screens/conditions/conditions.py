@@ -44,7 +44,7 @@ def _end_buttons(encounter: Encounter, who: tuple[int, ...], side: str) -> list[
     found = [] if who else [button for button, _ in wording.circumstances(encounter)]
     for (name, secret), named in holders.items():
         whose = plural(len(named), "creature") if len(named) > 1 else next(iter(named.values()))
-        ends = do(end_condition, name, picking.listed(named), secret=secret)
+        ends = do(end_condition, name, picking.join_ids(named), secret=secret)
         found.append(Button(f"{wording.name_of(name, secret=secret)}: {whose}", ends))
     return found
 
@@ -52,7 +52,7 @@ def _end_buttons(encounter: Encounter, who: tuple[int, ...], side: str) -> list[
 @dialog
 def conditions_dialog(session: Session, among: str = "") -> View:
     encounter = session.encounter
-    form = session.dialog_form(ConditionForm(picking.unlisted(among)))
+    form = session.dialog_form(ConditionForm(picking.split_ids(among)))
     who, side = picking.ticked(encounter, form), form["side"]
     wide = [Chip("Everyone", do(select_side), not (who or side))]
     wide += [Chip(s.title(), do(select_side, s), s == side) for s in picking.sides(encounter)]
@@ -98,4 +98,4 @@ def set_condition(session: Session, name: str = "") -> None:
 
 @action
 def end_condition(session: Session, name: str, among: str, *, secret: bool = False) -> None:
-    play.start(session, EndCondition(picking.unlisted(among), name, secret))
+    play.start(session, EndCondition(picking.split_ids(among), name, secret))

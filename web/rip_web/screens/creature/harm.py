@@ -7,7 +7,7 @@ from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import named
 from rip_web.forms.form import plain
-from rip_web.ui.picking.picking import sides, ticked, unlisted
+from rip_web.ui.picking.picking import sides, split_ids, ticked
 
 
 @dialog
@@ -15,7 +15,7 @@ def harm_dialog(session: Session, who: int = 0, among: str = "") -> View:
     encounter = session.encounter
     hazards = encounter.rules.hazards
     form = session.dialog_form(
-        Harm((who,) if who else unlisted(among), hazards[0].blow, hazards[0].name)
+        Harm((who,) if who else split_ids(among), hazards[0].blow, hazards[0].name)
     )
     view = VIEWS[encounter.model]
     sheets = [encounter.creature(who).sheet for who in ticked(encounter, form)]

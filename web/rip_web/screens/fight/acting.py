@@ -22,7 +22,7 @@ from rip_web.screens.fight.several import group_test_dialog
 from rip_web.screens.fight.turn import play_foes, whose
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 from rip_web.ui.creatures.glances import glances
-from rip_web.ui.picking.picking import listed
+from rip_web.ui.picking.picking import join_ids
 from rip_web.ui.rolling.turn_actions import use_turn
 
 
@@ -42,7 +42,7 @@ def act_dialog(session: Session) -> View:
         for at, weapon in weapons
         if weapon.name in creature.unloaded
     ]
-    test = do(group_test_dialog, listed(together)) if together else do(test_dialog, creature.id)
+    test = do(group_test_dialog, join_ids(together)) if together else do(test_dialog, creature.id)
     groups = {
         "Takes the turn": [
             Button("Move", use_turn(session, Move()), "10–20 m"),

@@ -10,7 +10,7 @@ from rip_web.ui.picking import picking
 
 def between_fights(session: Session) -> View:
     seen = glances(session)
-    able = picking.listed(hero.id for hero in session.campaign.party if seen[hero.id].status.able)
+    able = picking.join_ids(hero.id for hero in session.campaign.party if seen[hero.id].status.able)
     context = news.last_result(session) | {
         "fights": fights.listed(session, fights.FEW),
         "able": able,

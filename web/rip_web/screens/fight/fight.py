@@ -14,14 +14,14 @@ from rip_web.rolls import play
 from rip_web.rolls.dock import DockState
 from rip_web.screens.fight import listing, mobs
 from rip_web.screens.fight.between import between_fights
-from rip_web.screens.fight.turn import following, turn_of
+from rip_web.screens.fight.turn import next_to_act, turn_of
 from rip_web.storage import Roll
 from rip_web.ui.conditions.wording import circumstances
 from rip_web.ui.creatures import card
 from rip_web.ui.creatures.glances import glances, looks_of
 from rip_web.ui.log import log
 from rip_web.ui.rolling.progress import progress
-from rip_web.ui.rolling.turn_actions import ways_to_pass
+from rip_web.ui.rolling.turn_actions import hold_and_next_turn
 
 ROLL_HERE = object()  # as a screen's "roll", it asks to place the rolling dock itself
 
@@ -85,20 +85,20 @@ def _dock(session: Session) -> Context:
     shortcuts = turn.shortcuts
     if _was_parried(game.last_command, game.last_events):
         shortcuts += (Button("A very strong blow: let some through", do(actions.get_through)),)
-    wavering = None if game.pending else mobs.wavering(session)
+    morale_test = None if game.pending else mobs.morale_test(session)
     dock = cached_region(
         "dock",
         "screens/fight/dock.html",
         turn=turn,
         look=looks_of(session).get(turn.who),
-        following=following(session) if turn.who else "",
+        next_to_act=next_to_act(session) if turn.who else "",
         shortcuts=shortcuts,
-        wavering=wavering,
+        morale_test=morale_test,
         over=encounter.over,
         acting=bool(encounter.acting),
-        **ways_to_pass(session),
+        **hold_and_next_turn(session),
     )
-    return {"dock": dock, "offering": bool(shortcuts or wavering)}
+    return {"dock": dock, "offering": bool(shortcuts or morale_test)}
 
 
 @screen("fight")

@@ -19,7 +19,7 @@ from rip_web.ui import closed_mobs
 from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures.glances import Glance, glances
 from rip_web.ui.looks import Look
-from rip_web.ui.picking.picking import listed
+from rip_web.ui.picking.picking import join_ids
 
 HOLDING = Badge("Holding")
 SHORT_LIST = 20  # past this many rows, the browser lays out only those near the screen
@@ -71,7 +71,7 @@ def _attack_on(aimed: OrderRow, standing: list[Creature]) -> Do:
             else do(Attack(aimed.id))
         )
     in_sight = [creature.id for creature in standing if not creature.hidden]
-    return do(actions.aim_volley, aimed.volley, listed(in_sight or [aimed.id]))
+    return do(actions.aim_volley, aimed.volley, join_ids(in_sight or [aimed.id]))
 
 
 def _mob_row(
@@ -93,7 +93,7 @@ def _mob_row(
         (len(standing) - hurt, hurt, len(members) - len(standing)),
         len(standing),
         _shared_badges(standing),
-        listed(creature.id for creature, _ in members if creature.is_present),
+        join_ids(creature.id for creature, _ in members if creature.is_present),
         unfolded,
         acting=acting and not unfolded,
         odds=aimed.odds,

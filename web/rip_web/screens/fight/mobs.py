@@ -16,7 +16,7 @@ from rip_web.ui.closed_mobs import by_member, for_whoever_acts, unfolded
 THE_FALLEN = 0  # used like a creature's id, to unfold those who are out of the fight
 
 
-class Wavering(NamedTuple):
+class MoraleTest(NamedTuple):
     """A morale test that a mob is due to make."""
 
     name: str
@@ -25,7 +25,7 @@ class Wavering(NamedTuple):
     cause: int
 
 
-def wavering(session: Session) -> Wavering | None:
+def morale_test(session: Session) -> MoraleTest | None:
     """The first morale test that is due, if there is one."""
     encounter = session.encounter
     if not by_member(session):
@@ -34,7 +34,7 @@ def wavering(session: Session) -> Wavering | None:
         why = (
             "Half are out" if cause == HALF_OUT else f"{encounter.creature(cause).name} has fallen"
         )
-        return Wavering(mob.title, why, mob.members[0], cause)
+        return MoraleTest(mob.title, why, mob.members[0], cause)
     return None
 
 
@@ -76,7 +76,7 @@ def step_in_together(session: Session, who: int) -> None:
 @action
 def take_morale(session: Session, who: int, cause: int = HALF_OUT, *, waive: bool = False) -> None:
     """Roll the morale test that is due, or with `waive` skip it."""
-    offer = wavering(session)
+    offer = morale_test(session)
     if not offer or (offer.who, offer.cause) != (who, cause):
         return  # a second tap on a test that is already settled
     play.start(session, Morale(who, waive), rolling_all=not session.prefers("roll_everything"))

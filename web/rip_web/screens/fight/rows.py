@@ -12,7 +12,7 @@ from rip_core.views.names import renumbered
 from rip_web.app.session import Session
 from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures import gear
-from rip_web.ui.creatures.glances import LOADED, Glance, doings, glances, looks_of
+from rip_web.ui.creatures.glances import LOADED, Glance, activities, glances, looks_of
 from rip_web.ui.looks import Look
 
 ALARMING = ("dying", "critical")
@@ -70,7 +70,7 @@ def _words(creature: Creature, encounter: Encounter, seen: Glance) -> Words:
         badges.insert(0, Badge(out + left, "dying", "alarm"))
         out = ""
     if seen.status.able:
-        busy = doings(creature, encounter)[1:]
+        busy = activities(creature, encounter)
         badges += [Badge(text, _BADGE_ICONS.get(tone, "")) for text, tone in busy if text != LOADED]
     worst, bleeding, rest = None, "", []
     for tag in seen.signs:

@@ -20,7 +20,7 @@ class Selection(NamedTuple):
 @dialog
 def several_dialog(session: Session, among: str = "") -> View:
     encounter = session.encounter
-    form = session.dialog_form(Selection(picking.unlisted(among)))
+    form = session.dialog_form(Selection(picking.split_ids(among)))
     who = set(picking.ticked(encounter, form))
     chosen = [creature for creature in encounter.creatures if creature.id in who]
     hidden = bool(chosen) and all(creature.hidden for creature in chosen)
@@ -54,7 +54,7 @@ def several_dialog(session: Session, among: str = "") -> View:
 
 @dialog
 def group_test_dialog(session: Session, among: str) -> View:
-    who = picking.unlisted(among)
+    who = picking.split_ids(among)
     labels = {
         "name": "Skill or attribute",
         "target": "Needs, if not the usual",
@@ -68,7 +68,7 @@ def group_test_dialog(session: Session, among: str) -> View:
 @action
 def open_for_several(session: Session, to: Literal["harm", "group-test", "conditions"]) -> None:
     """Open another dialog with the selected creatures as its targets."""
-    among = picking.listed(picking.required(session))
+    among = picking.join_ids(picking.required(session))
     session.forms.forget(session.forms.submitted.name)
     show(session, to, among=among)
 

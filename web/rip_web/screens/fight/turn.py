@@ -102,7 +102,7 @@ def _renumbered_warning(session: Session) -> str:
     return f"The players know {pairs[0]}{more}." if pairs else ""
 
 
-def following(session: Session) -> str:
+def next_to_act(session: Session) -> str:
     """The name of the creature or closed mob that acts next."""
     encounter, seen = session.encounter, glances(session)
     creatures, together = {c.id: c for c in encounter.creatures}, acting_as_one(session)

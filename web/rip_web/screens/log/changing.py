@@ -32,11 +32,7 @@ def change_dialog(session: Session) -> View:
     names = {creature.id: creature.name for creature in encounter.creatures}
     asked = attempt(session, last).asked
     buttons = [
-        Button(
-            answered(question, rolled),
-            do(change, key=question.key),
-            names.get(question.who, ""),
-        )
+        Button(answered(question, rolled), do(change, question.key), names.get(question.who, ""))
         for question, rolled in asked
     ]
     hint = "Pick what to change. The other dice stay as they fell."

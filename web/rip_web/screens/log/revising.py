@@ -24,7 +24,6 @@ from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play, prompts
-from rip_web.rolls.prompts import answered
 from rip_web.rolls.trial import needs_no_asking
 from rip_web.storage import past as history
 from rip_web.storage.game import run_table
@@ -32,7 +31,6 @@ from rip_web.storage.past import Past
 from rip_web.storage.record import try_read
 
 TITLE = "Change a die"
-MOST_BUTTONS = 36  # past this many values, they are a menu
 
 
 class Change(NamedTuple):
@@ -100,8 +98,8 @@ def _dice_view(past: Past, entry: int) -> View:
     for question, rolled in _original_answers(past):
         who, part = _name(past.table, question.who), question.key.partition("@")[2]
         heading = headings.setdefault(part.partition(":")[0], who)
-        button = Button(answered(question, rolled), do(revise_dialog, entry, question.key), who)
-        groups.setdefault(heading, []).append(button)
+        label, link = prompts.answered(question, rolled), do(revise_dialog, entry, question.key)
+        groups.setdefault(heading, []).append(Button(label, link, who))
     hint = "Pick what to change. You will see what follows before anything is kept."
     return choice_dialog(TITLE, groups, hint if groups else "No die was rolled for this entry.")
 
@@ -119,7 +117,7 @@ def _answer_controls(question: Question, give: Callable[[Answer], Do]) -> dict[s
         return {
             "words": [Button(f"{sentence(p)} {faces.get(p, '')}", give(p)) for p in throw.places]
         }
-    if len(values) > MOST_BUTTONS:
+    if len(values) > prompts.MOST_BUTTONS:
         return {"menu": [(str(value), str(value)) for value in values], "words": words}
     buttons = [Button(sentence(str(value)), give(value)) for value in values]
     return {"words": buttons + words if buttons[1:] else words}
@@ -172,7 +170,7 @@ def revise_dialog(session: Session, entry: int, key: str = "", changes: str = ""
     }
     new = wanted.given[0].to.value if revision else ""
     to = f". Now: {dict(prompts.words(old[0])).get(str(new), new)}" if revision else ""
-    return View(TITLE, "screens/log/revising.html", context, f"{answered(*old)}{to}")
+    return View(TITLE, "screens/log/revising.html", context, f"{prompts.answered(*old)}{to}")
 
 
 @action

@@ -16,7 +16,7 @@ from rip_web.screens.rolling.odds import Share, shares_of
 from rip_web.ui.closed_mobs import acting_as_one, acting_name
 from rip_web.ui.creatures.gear import effect_of
 from rip_web.ui.creatures.glances import looks_of
-from rip_web.ui.picking.picking import listed, unlisted
+from rip_web.ui.picking.picking import join_ids, split_ids
 
 NOBODY = "0"  # an `among` with no target, since an empty one means the default targets
 MOST_BARS = 6
@@ -48,7 +48,7 @@ def power_dialog(
     reach = used.targets * (1 + len(others))
     there = [c for c in encounter.creatures if c.is_present and c.id not in (who, *others)]
     there.sort(key=lambda creature: creature.sheet.side == user.sheet.side)
-    ticked = unlisted(among) if among else _default_targets(encounter, user, reach)
+    ticked = split_ids(among) if among else _default_targets(encounter, user, reach)
     picked = [creature for creature in there if creature.id in ticked]
     ids = tuple(creature.id for creature in picked)
     use = UsePower(ids or (who,), power, who, dodges=not undodged, others=others)
@@ -56,7 +56,7 @@ def power_dialog(
     def aim(target: Creature) -> Button:
         on = target.id in ids
         kept = [one for one in ids if one != target.id and reach > 1]
-        to = listed(kept if on else [*kept, target.id]) or NOBODY
+        to = join_ids(kept if on else [*kept, target.id]) or NOBODY
         return Button(target.name, do(power_dialog, who, power, to, undodged=undodged), on=on)
 
     bars: dict[UsePower, tuple[Share, ...]] = session.cache.get("power bars", (encounter,), dict)
@@ -68,7 +68,7 @@ def power_dialog(
             bars[alone] = shares_of(power_odds(encounter, alone)[target], stopped)
         return bars[alone]
 
-    looks, chosen = looks_of(session), listed(ids) or NOBODY
+    looks, chosen = looks_of(session), join_ids(ids) or NOBODY
     dodging = do(power_dialog, who, power, chosen, undodged=not undodged)
     avoidable = used.avoid and not undodged
     asks = avoidable and any(creature.rolls_own for creature in picked)
@@ -101,5 +101,5 @@ def start_power(
     if among == NOBODY:
         raise Refusal("Pick at least one target.")
     others = _other_users(session, who, power)
-    command = UsePower(unlisted(among), power, who, dodges=not undodged, asks=True, others=others)
+    command = UsePower(split_ids(among), power, who, dodges=not undodged, asks=True, others=others)
     play.start(session, command, rolling_all=rolling_all)

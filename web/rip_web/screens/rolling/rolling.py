@@ -27,9 +27,7 @@ from rip_web.screens.rolling import chips, defence
 from rip_web.ui.creatures.glances import glance, looks_of
 from rip_web.ui.creatures.traits import weak_place
 from rip_web.ui.rolling.progress import progress
-from rip_web.ui.rolling.turn_actions import ways_to_pass
-
-MOST_BUTTONS = 36  # past this many totals, the roll is typed
+from rip_web.ui.rolling.turn_actions import hold_and_next_turn
 
 
 class TypedNumber(NamedTuple):
@@ -68,13 +66,13 @@ def _answer_input(session: Session, encounter: Encounter, question: Question) ->
     if not isinstance(throw, Notation):
         return AnswerInput("ruling")
     totals = range(throw.lowest, throw.highest + 1)
-    typed = len(totals) > MOST_BUTTONS
+    typed = len(totals) > prompts.MOST_BUTTONS
     names = {"": "total rolled"} if typed else {}
     names |= {name: name for name in question.topic.amounts}
     form = session.forms.open(f"{session.game.id} figure {key}", TypedNumber(next(iter(names), "")))
     picker = AnswerInput(
         "totals",
-        totals if 1 < len(totals) <= MOST_BUTTONS else range(0),
+        totals if 1 < len(totals) <= prompts.MOST_BUTTONS else range(0),
         form=form if names else None,
         amounts=tuple((name, sentence(label)) for name, label in names.items()),
         typed=typed,
@@ -108,8 +106,8 @@ def roll_dialog(session: Session) -> View:
         "on_phone": on_phone,
         "progress": progress(session) if on_fight and session.panes == 1 else "",
         "turn_in_reach": on_fight and session.panes > 2 and encounter.acting and not many,
-        **ways_to_pass(session),
-        "steps_back": bool(_given_by_hand(encounter, trial, own) if many else trial.asked),
+        **hold_and_next_turn(session),
+        "can_take_back": bool(_given_by_hand(encounter, trial, own) if many else trial.asked),
         "title": title,
         "question": question,
         "look": looks_of(session).get(question.who),
@@ -200,7 +198,7 @@ def _given_by_hand(encounter: Encounter, trial: Trial, own: Defence | None) -> l
 
 
 @action
-def step_back(session: Session) -> None:
+def take_back_answer(session: Session) -> None:
     """Take back the last answer that the GM gave, with what the app rolled after it."""
     half_done, trial, _question = current(session)
     half_done = half_done._replace(rolling_all=False)

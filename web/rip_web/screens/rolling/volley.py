@@ -25,7 +25,7 @@ from rip_web.rolls import play
 from rip_web.screens.rolling import chips
 from rip_web.storage.record import try_read
 from rip_web.ui.creatures.glances import looks_of
-from rip_web.ui.picking.picking import unlisted
+from rip_web.ui.picking.picking import split_ids
 
 
 class AttackChoices(NamedTuple):
@@ -164,4 +164,4 @@ def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = 
 @action
 def aim_volley(session: Session, who: int, among: str) -> None:
     """Open the volley dialog with `among` as its targets."""
-    show(session, "volley", who=str(who), draft=dump(write(AttackChoices(unlisted(among)))))
+    show(session, "volley", who=str(who), draft=dump(write(AttackChoices(split_ids(among)))))

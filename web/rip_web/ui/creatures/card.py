@@ -18,7 +18,7 @@ from rip_web.forms.dialogs import Button
 from rip_web.ui.aid import job_key
 from rip_web.ui.conditions import card as conditions
 from rip_web.ui.creatures import gear
-from rip_web.ui.creatures.glances import doings, glances
+from rip_web.ui.creatures.glances import activities, glances
 from rip_web.ui.creatures.traits import traits_of, weak_place
 from rip_web.ui.looks import looks
 
@@ -107,7 +107,7 @@ def context(session: Session, creature: Creature) -> Context:
         "look": looks(encounter.creatures)[creature.id],
         "status": status,
         "dying": any(entry.fatal for entry in found),
-        "doings": [tag[0] for tag in doings(creature, encounter)[1:]] if status.able else (),
+        "activities": [text for text, _ in activities(creature, encounter) if status.able],
         "wounds": {place: "blasted" if tone == "lost" else tone for place, tone in seen.figure},
         "penalties": _penalties(status) if not creature.death else (),
         "picture": picture,

@@ -11,7 +11,6 @@ from rip_core.rules.wording import sentence
 from rip_web.app.session import Session
 from rip_web.ui.looks import Look, looks
 
-Tags = tuple[tuple[str, str], ...]
 LOADED = "Loaded"
 
 
@@ -19,18 +18,18 @@ class Glance(NamedTuple):
     """The part of a creature's row that does not depend on whose turn it is."""
 
     status: Status
-    tags: Tags
+    labels: tuple[str, ...]  # its state, weapon and injuries, in a word or two each
     figure: tuple[tuple[Place, str], ...]
     can_shoot: bool
     can_counter: bool
-    signs: tuple[Tag, ...]  # the tags that are about its body
+    signs: tuple[Tag, ...]  # its injuries, or the state of its soul
     dead_in: int | None
 
 
-def doings(creature: Creature, encounter: Encounter) -> list[tuple[str, str]]:
-    """Tags for the weapon in hand, which comes first, and for what the creature is doing."""
+def activities(creature: Creature, encounter: Encounter) -> list[tuple[str, str]]:
+    """What a creature is in the middle of, or has ready, each with its tone."""
     weapon, work = creature.in_hand(encounter.rules), creature.work
-    tags = [(weapon.name, "")]
+    tags = []
     if work:
         doing = "Loading" if work.kind == "loading" else sentence(work.doing)
         tags.append((f"{doing} {work.done} of {work.turns}" if work.turns > 1 else doing, "busy"))
@@ -46,23 +45,22 @@ def doings(creature: Creature, encounter: Encounter) -> list[tuple[str, str]]:
 
 
 def glance(creature: Creature, encounter: Encounter) -> Glance:
-    rules = encounter.rules
+    rules, weapon = encounter.rules, creature.in_hand(encounter.rules)
     status = status_of(creature, encounter.model, rules, stress=not encounter.over)
     signs = MODELS[encounter.model].signs(creature.body, creature.sheet, rules, encounter.now)
-    tags = [("Hidden", "secret")] * creature.hidden
+    labels = ["Hidden"] if creature.hidden else []
     if status.able:
-        tags += doings(creature, encounter)
+        labels += [weapon.name, *(text for text, _ in activities(creature, encounter))]
     elif creature.death or all(tag.state != status.state for tag in signs.tags):
-        tags.append((sentence(status.state), "dead" if creature.death else "down"))
+        labels.append(sentence(status.state))
     shown = signs.tags
     if creature.death and status.recoverable_until < encounter.now:
         soul = "Soul lingers" if creature.death.soul == "here" else "Soul gone"
         shown = (Tag(soul, "secret"),) * (creature.death.soul != "none")
-    tags += [(tag.text, tag.tone) for tag in shown]
-    weapon = creature.in_hand(rules)
+    labels += [tag.text for tag in shown]
     loaded = bool(weapon.load_turns) and weapon.name not in creature.unloaded
     counters = creature.sheet.skill("magic") > 0
-    return Glance(status, tuple(tags), signs.figure, loaded, counters, shown, signs.dead_in)
+    return Glance(status, tuple(labels), signs.figure, loaded, counters, shown, signs.dead_in)
 
 
 def glances(session: Session) -> dict[int, Glance]:

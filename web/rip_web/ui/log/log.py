@@ -6,8 +6,6 @@ from rip_web.app.registry import Context
 from rip_web.app.session import Session
 
 PAGE = 25
-
-
 RECENT = 10
 
 

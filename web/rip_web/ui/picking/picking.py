@@ -23,12 +23,12 @@ class Chip(NamedTuple):
     on: bool
 
 
-def listed(ids: Iterable[int]) -> str:
+def join_ids(ids: Iterable[int]) -> str:
     """Join creature ids into one string, for an action's argument."""
     return " ".join(map(str, ids))
 
 
-def unlisted(text: str) -> tuple[int, ...]:
+def split_ids(text: str) -> tuple[int, ...]:
     return tuple(parsed(word, Id) for word in text.split())
 
 
@@ -53,7 +53,7 @@ def sides(encounter: Encounter) -> dict[Side, list[int]]:
 
 
 def chip(label: str, ids: list[int], chosen: set[int]) -> Chip:
-    return Chip(label, do(tick, listed(ids)), chosen.issuperset(ids))
+    return Chip(label, do(tick, join_ids(ids)), chosen.issuperset(ids))
 
 
 def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> list[Chip]:
@@ -77,7 +77,7 @@ def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> li
 @action
 def tick(session: Session, among: str) -> None:
     """Tick these creatures, or untick them if all are ticked already."""
-    form, ids = session.forms.submitted, set(unlisted(among))
+    form, ids = session.forms.submitted, set(split_ids(among))
     chosen = set(form["targets"])
     form["targets"] = sorted(chosen - ids if ids <= chosen else chosen | ids)
     if "side" in form.values:

@@ -18,6 +18,5 @@ def use_turn(session: Session, chosen: TurnAction) -> Do:
     return do(actions.act_together, session.encounter.acting, written)
 
 
-def ways_to_pass(session: Session) -> dict[str, Do]:
-    """The actions of the Hold and Next turn buttons."""
+def hold_and_next_turn(session: Session) -> dict[str, Do]:
     return {"hold": use_turn(session, Hold()), "next_turn": use_turn(session, NextTurn())}
