@@ -50,7 +50,7 @@ START_STOPWATCH = """() => {
         });
         timing.observe({ type: "event", durationThreshold: 16 });
         do await new Promise(requestAnimationFrame);
-        while (document.getElementById("working"));
+        while (document.querySelector("#working, .qr.pending"));
         await scheduler.postTask(() => {}, { priority: "user-blocking" });
         const painted = performance.now() - start;
         await new Promise((reported) => setTimeout(reported, 150));

@@ -54,7 +54,7 @@ FIRST_STALE_PAGE = """async ([seed, taps]) => {
         } else control.click();
         ripPage.send({ do: "refresh" });
         do await frame();
-        while (document.querySelector("#working, #app template, .held-back"));
+        while (document.querySelector("#working, #app template, .held-back, .qr.pending"));
         await frame();
         dispatchEvent(new Event("pagehide"));
         const [, fragment, ...html] = localStorage["rip-table:screen"].split("\\n");

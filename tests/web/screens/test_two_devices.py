@@ -194,8 +194,11 @@ def test_codes_are_scanned_in_any_order_each_in_a_new_tab(devices, monkeypatch):
     notes = "".join(chr(0x4E00 + n * n % 20_000) for n in range(600))
     play.start(laptop.session, k.SetFightNotes("wells", notes))
     laptop.send("show?dialog=share&part=1")
+    assert (codes, "QR code" in laptop.frame.html) == ([], False)  # the dialog is painted first
+    assert "QR code" in laptop.send("idle").html
     while len(set(codes)) == len(codes):
         laptop.press(next(c for c in laptop.page.controls if c.get("aria-label") == "Next code"))
+        laptop.send("idle")
     assert f"Code 1 of {len(codes) - 1}" in laptop.page.text
     assert max(map(len, codes)) <= 1_000
     first, second, *rest = (code.removeprefix(ADDRESS) for code in codes[:-1])

@@ -4,7 +4,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from rip_core.rules import Refusal
-from rip_web.app.regions import Region, cached_region, fragment, region
+from rip_web.app.regions import Region, cached_region, fragment, joined, region, wrapped
 from rip_web.app.registry import DIALOGS, SCREENS, TABS, View, call, do
 from rip_web.app.routes import split
 from rip_web.app.session import Session
@@ -17,7 +17,7 @@ TAB_SCREENS = (
     ("time", "Time", "hourglass"),
     ("dice", "Dice", "dices"),
 )
-# These stay mounted, so no id in them may be used on any other screen or in a dialog.
+# These stay mounted while hidden, so no other screen or dialog may use an id that they do.
 KEPT_SCREENS = ("party", "fight", "log")
 
 
@@ -35,7 +35,8 @@ def last_resort(session: Session) -> Region:
 
 
 def _root(theme: str, body: Region) -> Region:
-    return region("theme", "ui/root.html", {"theme": theme, "body": body})
+    """The theme is in the HTML, so that it also holds for the screen shown while Python starts."""
+    return wrapped("theme", {"data-theme": theme}, body)
 
 
 def _framed(session: Session, view: View) -> tuple[str, Region]:
@@ -44,39 +45,50 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
     if asked_for and not dialog:  # the screen may have left room for it
         view = _screen(session)
     route, game = session.route, session.open_game
-    dialog_name = split(route.dialog)[0]
     tab = TABS[route.screen] if game else ""
     if route.fight and route.screen != "prepared":
         view, tab = view._replace(back=do(SCREENS["prepared"])), tab and "party"
-    roll = None
-    if dialog and dialog_name == "roll":
+    roll: Region | str = ""
+    if dialog and split(route.dialog)[0] == "roll":
         if dialog.context["progress"]:  # many attacks take the whole of a phone's screen
             view = dialog
         else:
             roll = region("roll", dialog.template, dialog.context)
         dialog = None
     if view.context.get("roll") is ROLL_HERE:
-        view, roll = view._replace(context=view.context | {"roll": roll}), None
-    context = {
-        "route": route,
-        # A tap made while Python starts counts only if this is still the same afterwards.
-        "moment": f"{route.screen} {game.id} {game.log_length}" if game else "",
-        "panes": session.panes,
-        "game": game,
-        "bar": "" if route.screen == "start" else _bar(session, view, has_tabs=bool(tab)),
-        "notice": session.notice,
-        "trouble": session.repository.store.trouble,
-        "update_ready": session.update_ready,
-        "pane": _pane(session, view),
-        "roll": roll or "",
-        "tabs": tab and cached_region("tabs", "ui/tabs.html", tabs=TAB_SCREENS, current=tab),
-        "dialog": dialog,
-        "dialog_name": dialog_name,
-        "dialog_body": dialog and _body(dialog),
-        "dialog_form": session.dialog_form_name,
-    }
-    title = view.title if view.title == "RIP Table" else f"{view.title} · RIP Table"
-    return title, fragment("ui/page.html", context)
+        view, roll = view._replace(context=view.context | {"roll": roll}), ""
+    body = cached_region(
+        "",
+        "ui/page.html",
+        screen=route.screen,
+        game_id=route.game,
+        preparing=bool(route.fight),
+        panes=session.panes,
+        keeps_awake=bool(tab and game and not game.encounter.over),
+        trouble=session.repository.store.trouble,
+        notice=None if dialog else session.notice,
+        update_ready=session.update_ready,
+        bar="" if route.screen == "start" else _bar(session, view, has_tabs=bool(tab)),
+        pane=_pane(session, view),
+        roll=roll,
+        tabs=tab and cached_region("tabs", "ui/tabs.html", tabs=TAB_SCREENS, current=tab),
+        moment=_moment(session),
+        dialog=dialog and _draw_dialog(session, dialog),
+    )
+    return view.title if view.title == "RIP Table" else f"{view.title} · RIP Table", body
+
+
+def _moment(session: Session) -> Region:
+    """Marks how far play has got. A tap made while Python starts counts only if this holds."""
+    game = session.open_game
+    moment = f"{session.route.screen} {game.id} {game.log_length}" if game else ""
+    return wrapped("moment", {"hidden": "", "data-moment": moment}, joined([]))
+
+
+def _draw_dialog(session: Session, dialog: View) -> Region:
+    id_ = f"dialog-{split(session.route.dialog)[0]}"
+    context = {"id": id_, "view": dialog, "body": _body(dialog), "notice": session.notice}
+    return region(id_, "ui/dialog.html", context | {"form": session.dialog_form_name})
 
 
 def _bar(session: Session, view: View, *, has_tabs: bool) -> Region:
@@ -104,7 +116,7 @@ def _pane(session: Session, view: View) -> Region:
     # A new topic gets a new element, scrolled to the top.
     id_ = f"pane-{route.screen}-{crc32(route.topic.encode())}"
     keep = route.screen in KEPT_SCREENS and not route.topic and split(route.dialog)[0] != "roll"
-    return region(id_, "ui/pane.html", {"id": id_, "keep": keep, "body": _body(view)})
+    return wrapped(id_, {"class": "screen", "data-keep": "" if keep else None}, _body(view))
 
 
 def _body(view: View) -> Region:

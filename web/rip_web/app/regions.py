@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypedDict
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from rip_core.rules.terms import MAX_CREATURES
 from rip_web.app.templating import render
@@ -56,6 +56,13 @@ def cached_region(id_: str, template: str, **inputs: Hashable) -> Region:
 def fragment(template: str, context: Mapping[str, object]) -> Region:
     """Render a template that has no outer element of its own, but may print regions."""
     return region("", template, context)
+
+
+def wrapped(id_: str, attributes: Mapping[str, str | None], inside: Region) -> Region:
+    """A `div` round a fragment. An attribute whose value is None is left out."""
+    given = {"id": id_, **attributes}.items()
+    written = "".join(f' {name}="{escape(value)}"' for name, value in given if value is not None)
+    return Region(id_, f"<div{written}>{inside.html}</div>", inside.inner)
 
 
 def joined(regions: Iterable[Region]) -> Region:

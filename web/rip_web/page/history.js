@@ -1,4 +1,4 @@
-// Keeps the browser's history in change with the screen and the dialog that are shown.
+// Keeps the browser's history in step with the screen and the dialog that are shown.
 import { send } from "./python.js";
 
 let shownFragment = location.hash;

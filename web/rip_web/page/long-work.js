@@ -16,6 +16,7 @@ function addCover() {
 }
 
 function revealCover() {
+  clearTimeout(work.timer);
   work.focused = document.activeElement;
   work.cover.innerHTML = work.html;
   app.inert = true;
@@ -27,10 +28,12 @@ function cancel() {
   if (button) send({ do: button.dataset.do });
 }
 
-export function showProgress(html) {
+/** With `atOnce`, the cover shows without the usual delay. */
+export function showProgress(html, atOnce) {
   if (!work) addCover();
   if (app.inert && html !== work.html) morphContents(work.cover, html);
   work.html = html;
+  if (atOnce && !app.inert) revealCover();
 }
 
 /** Returns whether there was any long work. */

@@ -17,10 +17,13 @@ import { whenReplayed } from "./write-ahead.js";
 
 const OTHER_TAB_DELAY_MS = 30; // one tap in another tab writes several keys
 
+let htmlToRemember = null; // a function of Python's
+
 function present(frame) {
   if (frame.fault) console.error(frame.fault);
   // Before the page is drawn, since drawing may move the focus on.
-  const afterLongWork = frame.progress ? showProgress(frame.progress) : hideProgress();
+  const endsLongWork = !frame.progress && hideProgress();
+  if (frame.progress) showProgress(frame.progress, frame.cover_now);
   if (frame.progress || frame.page) warnBeforeLeaving(frame.unsaved);
   if (frame.page) {
     show(frame.page);
@@ -28,20 +31,18 @@ function present(frame) {
     if (document.title !== frame.title) document.title = frame.title;
     // A players' view clears the last announcement, which may hold a secret.
     if (frame.announcement || /^#\/(players|tv)/.test(frame.fragment)) announce(frame.announcement);
-    if (frame.download) offerFile(frame.download, afterLongWork);
+    if (frame.download) offerFile(frame.download, endsLongWork);
     if (frame.edited) requestPersistence();
-    if (frame.remember) rememberScreen(frame.fragment, wholePage);
+    if (frame.remember) rememberScreen(frame.fragment, htmlToRemember);
   }
   if (frame.live) followLiveOrders(frame.live);
 }
 
-let wholePage = null;
-
 /** Python calls this once it has started. `handle` answers a message with a frame. */
-function start(handle, pageToRemember) {
+function start(handle, getHtmlToRemember) {
   const moment = () => $("[data-moment]")?.dataset.moment;
   const momentShownMeanwhile = moment();
-  wholePage = pageToRemember;
+  htmlToRemember = getHtmlToRemember;
   connect(handle, present);
   send({ do: `begin?at=${currentAddress()}` });
   if (window.ripBoot?.updateReady) send({ do: "refresh?update=1" });

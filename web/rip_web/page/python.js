@@ -22,7 +22,7 @@ export function send(message, upload) {
   runPostponed();
   const panes = 1 + WIDE.filter((query) => query.matches).length;
   const frame = JSON.parse(handle(JSON.stringify({ ...message, panes }), upload));
-  if (frame.page) painted = afterPaint();
+  if (frame.page || frame.cover_now) painted = afterPaint();
   present(frame);
   if (frame.busy) sendIdle();
 }

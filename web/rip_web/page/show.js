@@ -43,11 +43,11 @@ export function show(update) {
 /** Moves the focus into a prompt that has opened, or away from an element that is out of reach. */
 function restoreFocus(movedOn, opened) {
   const isUsable = (element) =>
-    app.contains(element) && !element.closest("[inert], .inactive") && !element.disabled;
+    app.contains(element ?? null) && !element.closest("[inert], .inactive") && !element.disabled;
   const active = document.activeElement;
   if (isUsable(active) && !(opened && !openPrompt()?.contains(active))) return;
   // A control with an id may have been drawn again, in another region.
-  const openerNow = opener?.id ? document.getElementById(opener.id) : opener;
+  const openerNow = opener?.id ? $(`#${CSS.escape(opener.id)}`) : opener;
   const back = !movedOn && isUsable(openerNow) ? openerNow : null;
   (openPrompt() ?? back ?? $("#rows") ?? $("h1"))?.focus({ preventScroll: true });
 }
@@ -55,7 +55,7 @@ function restoreFocus(movedOn, opened) {
 function scrollToRows(...names) {
   const ids = $("#rows")?.dataset ?? {};
   for (const name of names) {
-    if (ids[name]) document.getElementById(ids[name]).scrollIntoView({ block: "nearest" });
+    if (ids[name]) $(`#${ids[name]}`).scrollIntoView({ block: "nearest" });
   }
 }
 

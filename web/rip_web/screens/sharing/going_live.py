@@ -7,7 +7,7 @@ from rip_core.rules.records import Length
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.screens.sharing import relays
-from rip_web.screens.sharing.sharing import qr_code
+from rip_web.screens.sharing.sharing import qr_code_once_painted
 from rip_web.storage import channels
 from rip_web.storage.channels import Channel, new_secret
 from rip_web.ui.looks import looks
@@ -74,7 +74,7 @@ def live_dialog(session: Session) -> View:
         "state": STATES[on_air.state or "connecting"].format(relay=relays.host_of(channel.relay)),
         "on_air": on_air,
         "link": link,
-        "code": qr_code(link) if link else None,
+        "code": qr_code_once_painted(session, link) if link else None,
         "local": any(map(relays.is_this_device, (session.address, channel.relay))),
         "heroes": [
             (hero.id, hero.name, drawn[hero.id], channel.holder(hero.id), channel.asker(hero.id))

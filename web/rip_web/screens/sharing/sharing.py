@@ -1,6 +1,7 @@
 """Share: a link, its QR codes and a file, of whatever the GM picks."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -48,11 +49,17 @@ def qr_code(link: str) -> Code:
     return Code(len(rows), "".join(runs))
 
 
-def _drawing_code(session: Session, link: str) -> Work[Code]:
-    if len(link) > PART_SIZE // 2:  # the library cannot pause
-        session.long_work.end_slice()
-    yield 0
-    return qr_code(link)
+def qr_code_once_painted(session: Session, link: str) -> Code | None:
+    """None at first, so that the dialog is painted at once. Idle work then adds the code."""
+    made: list[Code] = session.cache.get("QR code", (link,), list)
+
+    def make_and_redraw() -> Iterator[bool]:
+        made.append(qr_code(link))
+        yield True
+
+    if not made:
+        session.background = make_and_redraw()
+    return made[0] if made else None
 
 
 def _split(address: str, payload: str) -> list[str]:
@@ -144,12 +151,6 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
     kind, fight = sent = (kind, fight) if (kind, fight) in ways else next(iter(ways))
     link, parts = _link(session, kind, fight)
     part = min(len(parts), max(part, 1 if len(parts) <= FEW_CODES else 0))
-    code = None
-    if part:
-        shown = parts[part - 1]
-        code = session.cache.wait_for(
-            "Drawing the QR code", (shown,), lambda: _drawing_code(session, shown)
-        )
     context = {
         "kinds": [(label, do(share_dialog, *way), way == sent) for way, label in ways.items()],
         "fights": [(name, do(share_dialog, *way), way == sent) for way, name in fights.items()]
@@ -159,7 +160,7 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
         "for_players": kind == "players",
         "tv": session.address + Route("tv", game.id).fragment,
         "link": link,
-        "code": code,
+        "code": qr_code_once_painted(session, parts[part - 1]) if part else None,
         "part": part,
         "parts": len(parts),
         "too_long": len(link) > CHAT_LIMIT,
