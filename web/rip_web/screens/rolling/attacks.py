@@ -91,14 +91,8 @@ def attacks_dialog(
         if shows_odds and attack not in bars:
             bars[attack] = shares_of(attack_odds(encounter, attack), how_stopped(plans[at]))
         before, after = aimed.targets[:at], aimed.targets[at + 1 :]
-        targets = [
-            Button(
-                name,
-                changed(aimed._replace(targets=(*before, one, *after))),
-                on=one == attack.target,
-            )
-            for one, name in choices.items()
-        ]
+        links = {one: changed(aimed._replace(targets=(*before, one, *after))) for one in choices}
+        targets = [Button(choices[one], links[one], on=one == attack.target) for one in choices]
         # When they are rolled one by one, only the last attack ends the turn.
         alone = do(Attack(attack.target, who, attack.weapon, free=bool(after)))
         return AttackLine(plans[at].weapon.name, targets, bars[attack] if shows_odds else (), alone)

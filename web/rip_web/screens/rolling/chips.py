@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from rip_core.analysis import defence_odds, percent
+from rip_core.analysis import choice_odds, defence_odds, percent
 from rip_core.analysis.attacks import DefenceOdds, scene_of
 from rip_core.damage.scene import Modifier
 from rip_core.dice import Question
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.cautions import warnings
+from rip_core.fight.attacks.exchange import DefenceChoice
 from rip_core.fight.attacks.planning import Plan, optional_modifiers, plan
 from rip_core.fight.commands import Attack, Counterspell, GroupTest, Test
-from rip_core.rules import Blow, Sheet, Weapon
+from rip_core.rules import Blow, Rules, Sheet, Weapon
 from rip_core.rules.wording import dice_change, signed
 from rip_web.app.registry import action, do
 from rip_web.app.routes import Do
@@ -21,6 +22,7 @@ from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import Button
 from rip_web.forms.form import build, plain
 from rip_web.rolls import play
+from rip_web.rolls.defence import Defence, asked_choice, defended
 from rip_web.rolls.trial import Trial, current
 from rip_web.screens.rolling.odds import HARM_TOPICS, Share, odds_bar
 from rip_web.storage.pending import Roll
@@ -82,6 +84,14 @@ def flip(session: Session, modifier: str) -> None:
     _change_command(session, {"flips": sorted({*flips} ^ {modifier})})
 
 
+@action
+def defend(session: Session, key: str, kind: str) -> None:
+    """Pick "parry", "dodge" or "none". A late tap on an earlier question is ignored."""
+    defence = asked_choice(session)
+    if defence and defence.key == key:
+        play.proceed(session, defended(current(session)[0], defence, kind))
+
+
 def blow_name(weapon: Weapon, blow: Blow, encounter: Encounter) -> str:
     way = VIEWS[encounter.model].blow_name(blow)
     return f"{weapon.name}, {way}" if len(weapon.blows) > 1 else weapon.name
@@ -102,7 +112,7 @@ def _bans(planned: Plan, flips: tuple[str, ...]) -> list[Button]:
     return [Button(ban_name(b), do(flip, b.id), on=b.id not in flips) for b in planned.bars]
 
 
-def defence_buttons(
+def _defence_buttons(
     kinds: Iterable[str], chosen: str, odds: Mapping[Any, DefenceOdds], pick: Callable[[str], Do]
 ) -> tuple[Button, ...]:
     """The Parry and Dodge buttons, each with its chances if `odds` has them."""
@@ -111,6 +121,14 @@ def defence_buttons(
         for kind, (stops, loses) in odds.items()
     }
     return tuple(Button(k.title(), pick(k), notes.get(k, ""), k == chosen) for k in kinds)
+
+
+def options_for_choice(rules: Rules, defence: Defence, *, show_odds: bool) -> RollOptions:
+    """The options of a defence in a roll of many attacks, which are only Parry and Dodge."""
+    offer = defence.choice.throw if defence.choice else None
+    odds = choice_odds(rules, offer) if show_odds and isinstance(offer, DefenceChoice) else {}
+    pick = partial(do, defend, defence.key)
+    return RollOptions(defences=_defence_buttons(defence.dice, defence.chosen, odds, pick))
 
 
 def _toggle(label: str, command: object, field: str) -> Button:
@@ -165,15 +183,8 @@ def _skills(sheet: Sheet, *first: str) -> list[str]:
 
 def _opponent_menus(encounter: Encounter, test: Test) -> tuple[Menu, ...]:
     others = [(str(c.id), f"Against {c.name}") for c in encounter.creatures if c.id != test.who]
-    menus = [
-        Menu(
-            "Opponent",
-            "against",
-            str(test.against),
-            [("0", "Unopposed"), *others],
-            bool(test.against),
-        ),
-    ]
+    opponents = [("0", "Unopposed"), *others]
+    menus = [Menu("Opponent", "against", str(test.against), opponents, bool(test.against))]
     if test.against:
         names = _skills(encounter.creature(test.against).sheet, test.name)
         choices = [(name, f"Their {name}") for name in names]
@@ -289,7 +300,7 @@ def _defender_options(
 ) -> RollOptions:
     guard = planned.guard
     kinds = sorted((offered.kind for offered in planned.guards), reverse=True)
-    defences = defence_buttons(
+    defences = _defence_buttons(
         kinds, guard.kind if guard else "", odds, partial(do, tweak, "defence")
     )
     return RollOptions(

@@ -23,7 +23,7 @@ from rip_web.rolls.dock import DockState
 from rip_web.rolls.meanings import meanings
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import Trial, current, for_all, is_played_by_app, origin
-from rip_web.screens.rolling import chips, defence
+from rip_web.screens.rolling import chips
 from rip_web.ui.creatures.glances import glance, looks_of
 from rip_web.ui.creatures.traits import weak_place
 from rip_web.ui.rolling.progress import progress
@@ -96,8 +96,7 @@ def roll_dialog(session: Session) -> View:
     picker = _answer_input(session, encounter, question)
     title = "Change: " * half_done.changing + prompts.title(encounter, command, question)
     if own:
-        choices = defence.choices(encounter.rules, own, show_odds=show_odds)
-        setup = chips.RollOptions(defences=choices)
+        setup = chips.options_for_choice(encounter.rules, own, show_odds=show_odds)
     else:
         setup = chips.options_for(encounter, half_done, trial, show_odds=show_odds)
     on_fight = session.route.screen == "fight"
@@ -135,9 +134,8 @@ def _answer(session: Session, key: str, rolled: Rolled) -> None:
         return  # a second tap on a question that is already answered
     if not question.accepts(rolled.value):
         raise Refusal(f"{question.topic.label} cannot be {rolled.value}.")
-    play.proceed(
-        session, half_done._replace(answers=half_done.answers | {key: rolled}, resumed=False)
-    )
+    answers = half_done.answers | {key: rolled}
+    play.proceed(session, half_done._replace(answers=answers, resumed=False))
 
 
 @action
@@ -161,11 +159,8 @@ def answer_figure(session: Session, key: str) -> None:
     figure: TypedNumber = session.forms.submitted.read()
     if figure.value is None:
         raise Refusal("Type the number first.")
-    _answer(
-        session,
-        key,
-        Rolled(f"{figure.name} {figure.value}" if figure.name else figure.value),
-    )
+    value = f"{figure.name} {figure.value}" if figure.name else figure.value
+    _answer(session, key, Rolled(value))
     session.forms.forget(session.forms.submitted.name)
 
 
@@ -212,9 +207,8 @@ def take_back_answer(session: Session) -> None:
         question, rolled = asked.pop()
         if not (question.topic.follows and rolled.faces):
             break
-    play.wait(
-        session, half_done._replace(answers={question.key: rolled for question, rolled in asked})
-    )
+    kept = {question.key: rolled for question, rolled in asked}
+    play.wait(session, half_done._replace(answers=kept))
 
 
 @action
