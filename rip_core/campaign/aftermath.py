@@ -27,7 +27,7 @@ from rip_core.messages import worded
 from rip_core.rules import MINUTE
 from rip_core.rules.events import Event
 from rip_core.rules.records import BaseCommand, Length, checked
-from rip_core.work import Work, finish
+from rip_core.work import Work, at_once, finish
 
 RETRIES = 9
 URGENT = ("bind", "stabilise", "recover")
@@ -96,11 +96,7 @@ def looking_after(
     return outcome(scene, encounter)
 
 
-def look_after(
-    encounter: Encounter, command: LookAfter, dice: Dice
-) -> tuple[Encounter, tuple[Event, ...]]:
-    """`looking_after`, run to its end."""
-    return finish(looking_after(encounter, command, dice))
+look_after = at_once(looking_after)
 
 
 def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:

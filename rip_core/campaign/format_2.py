@@ -5,7 +5,7 @@ its notes. The parts split off those inherit their stamps, so that copies which 
 format 2 still merge correctly.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from rip_core.campaign import lineage, recording
 from rip_core.campaign.house_rules import RULE
@@ -111,14 +111,10 @@ def _versions(campaign: Campaign, old: Campaign) -> Versions:
     return lineage.stamped(lineage.Copy(parts, tuple(versions.values()))).versions
 
 
-class _AsStored(str):
+class _AsStored(NamedTuple):
     """Stands in for a part, with the fingerprint that format 2 gave it."""
 
-    __slots__ = ()
-
-    @property
-    def fingerprint(self) -> str:
-        return str(self)
+    fingerprint: str
 
 
 def with_deletions(versions: Versions, others: Versions) -> Versions:

@@ -108,12 +108,11 @@ def of_other(
 
 
 def _change(was: State, now: State) -> HappeningKind | None:
+    """The happening that a change of state is, if it is one."""
     if now == was:
         return None
-    if was == "dead":
-        return "revived"
     kinds: dict[State, HappeningKind] = {"down": "fell", "dead": "died", "fled": "fled"}
-    return kinds.get(now)
+    return "revived" if was == "dead" else kinds.get(now)
 
 
 def with_players_names(table: Encounter, happenings: Iterable[Happening]) -> Iterator[Happening]:

@@ -12,7 +12,7 @@ from rip_core.fight.state.encounter import Encounter, state_of
 from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
-from rip_core.work import Work, finish
+from rip_core.work import Work, at_once
 
 Given = Mapping[str, Rolled | Answer]
 Events = tuple[Event, ...]
@@ -121,16 +121,7 @@ def revising(
     return Revision(new, tuple(replayed))
 
 
-def revise(
-    before: Encounter,
-    steps: Sequence[Step],
-    changes: Mapping[int, Given],
-    rng: Rng | None = None,
-    rolls: Callable[[Question], bool] = lambda _: True,
-    run: Run = c.apply,
-) -> Revision:
-    """`revising`, run to its end."""
-    return finish(revising(before, steps, changes, rng, rolls, run))
+revise = at_once(revising)
 
 
 def _told(events: Events) -> list[object]:
@@ -145,18 +136,13 @@ def _uses_turn(old: Encounter, command: object) -> bool:
     return is_part_of_turn(understood(old, command), old.acting)
 
 
-def _plays_a_side(command: object) -> bool:
-    """Whether it is a caller's own command, such as the foes' turns, which plays a whole side."""
-    return not isinstance(command, c.Command)
-
-
 def _owners(old: Encounter, command: object) -> set[int]:
     """The creatures on whose turn a command still means what it did."""
     if isinstance(command, c.Volley):
         return {old.creature(who).id for who in command.attackers}
     if isinstance(command, c.PassTurns | c.Together):
         return {old.creature(who).id for who in command.who}
-    if _plays_a_side(command) and old.acting:
+    if not isinstance(command, c.Command) and old.acting:  # such as the foes' turns
         side = old.creature(old.acting).sheet.side
         return {creature.id for creature in old.creatures if creature.sheet.side == side}
     return {old.acting}

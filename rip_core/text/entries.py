@@ -112,11 +112,7 @@ class Reader:
             parts += (row.copies._replace(text=f"count: {row.copies.text}"),)
         # Counted from the name, a row that has only moved is found in the cache.
         origin = row.name.start
-        moved = (
-            tuple(TextPart(text, start - origin, end - origin) for text, start, end in parts)
-            if origin
-            else parts
-        )
+        moved = tuple(TextPart(p.text, p.start - origin, p.end - origin) for p in parts)
         entry = _read(name, moved, row.notes, self._vocabulary, self._side)
         marks = [mark.moved(*as_typed(mark.start, mark.end)) for mark in row.marks]
         marks += (m.moved(*as_typed(origin + m.start, origin + m.end)) for m in entry.marks)

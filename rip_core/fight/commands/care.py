@@ -22,7 +22,7 @@ from rip_core.rules.terms import (
     Points,
     Who,
 )
-from rip_core.work import Work
+from rip_core.work import Work, for_each
 
 Several = Annotated[tuple[Who, ...], Length(MAX_CREATURES, 1)]
 
@@ -37,10 +37,7 @@ class Harm(BaseCommand):
 
     def run(self, scene: Scene) -> Work[None]:
         hit, targets = Hit(self.blow, self.source, place=self.place), [*dict.fromkeys(self.targets)]
-        for done, who in enumerate(targets):
-            if done:
-                yield done / len(targets)
-            inflict(scene, who, hit)
+        yield from for_each(targets, lambda who: inflict(scene, who, hit))
         turns.spend_lost_action(scene)
 
 

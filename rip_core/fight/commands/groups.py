@@ -1,7 +1,7 @@
 """Commands for several creatures at once. Each is undone as a whole."""
 
 from collections import deque
-from typing import Literal
+from typing import Any, Literal
 
 from rip_core.fight import mobs
 from rip_core.fight.attacks.arsenal import attacks_of
@@ -48,7 +48,8 @@ class Volley(BaseCommand):
         in_turn, started = scene.acting in members, scene.round
         if in_turn:
             bring_forward(scene, members)
-        queue = deque(who for who in scene.order if who in members and _is_ready(scene, who))
+        ready = {who for who in members if scene.can_act(who) and scene[who].is_free}
+        queue = deque(who for who in scene.order if who in ready)
         if not (in_turn or queue):
             raise Refusal("None of them can attack.")
         while (scene.acting in members and scene.round == started) if in_turn else queue:
@@ -64,16 +65,9 @@ class Volley(BaseCommand):
 
     def _act(self, scene: Scene, who: int, target: int, *, in_turn: bool) -> bool:
         """Attack, or else load, cast or pass. Says whether it was an attack."""
-        attack = Attack(
-            target,
-            who,
-            self.weapon,
-            defence=defence_of(scene[target]),
-            flips=self.flips,
-            dice=self.dice,
-            free=not in_turn,
-            subdue=self.subdue,
-        )
+        options: dict[str, Any] = {"flips": self.flips, "dice": self.dice, "subdue": self.subdue}
+        defence = defence_of(scene[target])
+        attack = Attack(target, who, self.weapon, defence=defence, free=not in_turn, **options)
         planned, status = plan(scene, attack), scene.statuses[who]
         fit = not status.warning and status.arms > planned.weapon.two_hands
         uncast = in_turn and planned.weapon.spell and not planned.attacker.spell
@@ -81,14 +75,7 @@ class Volley(BaseCommand):
         if attacks:
             scene.why("volley", reasons.VOLLEY)
             if self.weapon is None and attacks_of(planned.attacker.sheet, status):
-                AttackAll(
-                    (target,),
-                    who,
-                    flips=self.flips,
-                    dice=self.dice,
-                    free=not in_turn,
-                    subdue=self.subdue,
-                ).run(scene)
+                AttackAll((target,), who, free=not in_turn, **options).run(scene)
             else:
                 resolve(scene, attack)
         elif fit and in_turn:
@@ -96,10 +83,6 @@ class Volley(BaseCommand):
         else:
             scene.report("turn", "no attack", scene[who])
         return attacks
-
-
-def _is_ready(scene: Scene, who: int) -> bool:
-    return scene.can_act(who) and scene[who].is_free
 
 
 class GroupTest(BaseCommand):

@@ -194,7 +194,7 @@ def end_round(scene: Scene) -> None:
 def next_end(scene: Scene) -> int:
     """When the first condition would run out, if time were skipped."""
     cycle, soonest = scene.rules.cycle_seconds, NEVER
-    for who in _holders(scene) if scene.effects or scene.circumstances else ():
+    for who in _holders(scene):
         for condition in held_by(scene, who):
             if condition.seconds:
                 soonest = min(soonest, scene.now + condition.seconds)
@@ -206,7 +206,7 @@ def next_end(scene: Scene) -> int:
 def pass_time(scene: Scene, start: int) -> None:
     """Count down all conditions by the time that has been skipped since `start`."""
     cycle = scene.rules.cycle_seconds
-    for who in _holders(scene) if scene.effects or scene.circumstances else ():
+    for who in _holders(scene):
         _count_down(scene, who, scene.now // cycle - start // cycle, scene.now - start)
 
 
