@@ -1,7 +1,6 @@
 """Keeps what screens work out, so that a redraw need not work it out again."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from rip_core.rules import Refusal
@@ -27,37 +26,33 @@ class Cache:
         """The result of `make`, which is called again only when `inputs` change."""
         if not self._holds(name, inputs):
             self._results[name] = inputs, make()
-        return cast("R", self._result(name))
+        return cast("R", self.result(name))
 
-    def getting(self, name: str, inputs: Inputs, begin: Callable[[], Work[R]]) -> Work[R]:
-        """Like `get`, for long work. A refusal is cached too, and raised each time."""
+    def filling(self, name: str, inputs: Inputs, begin: Callable[[], Work[object]]) -> Work[None]:
+        """Do long work, unless its result is cached. A refusal is cached in place of a result."""
         if not self._holds(name, inputs):
             try:
                 self._results[name] = inputs, (yield from begin())
             except Refusal as refusal:
                 self._results[name] = inputs, refusal
-        return cast("R", self._result(name))
 
     def wait_for(self, title: str, inputs: Inputs, begin: Callable[[], Work[R]]) -> R:
         """The result of long work that a page needs, cached under the progress bar's title.
 
         Raises `NotReady` if the work outlasts this slice. The page is then drawn again at its end.
         """
-
-        def working() -> Work[None]:
-            with suppress(Refusal):  # it is raised below, where the page can show it
-                yield from self.getting(title, inputs, begin)
-
         if self.page_can_wait and not self._holds(title, inputs):
-            self._long_work.run(title, working())
+            self._long_work.run(title, self.filling(title, inputs, begin))
             if self._long_work.needs_a_break:
                 raise NotReady
-        return finish(self.getting(title, inputs, begin))
+        finish(self.filling(title, inputs, begin))
+        return cast("R", self.result(title))
 
     def _holds(self, name: str, inputs: Inputs) -> bool:
         return name in self._results and self._results[name][0] == inputs
 
-    def _result(self, name: str) -> object:
+    def result(self, name: str) -> object:
+        """What is cached under a name. If that is a refusal, it is raised."""
         _, result = self._results[name]
         if isinstance(result, Refusal):
             raise result

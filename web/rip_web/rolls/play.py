@@ -1,11 +1,11 @@
-"""Runs commands: starts a roll, takes its answers, and commits it as one step of undo.
+"""Runs commands: starts a roll, takes its answers, and commits it as one undo delta.
 
 A roll in progress is only a command and the answers so far. Each tap adds an answer and runs the
 command again from the unchanged encounter.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rip_core.campaign.commands import Prepare
 from rip_core.dice import Question, Rolled
@@ -28,6 +28,7 @@ from rip_web.rolls.dock import DockState
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import (
     RESUMING,
+    AppRolls,
     Asked,
     Trial,
     attempting,
@@ -43,7 +44,6 @@ from rip_web.storage.pending import AnyCommand, Interrupted, PlayFoes, Roll, Tur
 from rip_web.ui.closed_mobs import acting_as_one, acting_name
 from rip_web.ui.summaries import spoken
 
-R = TypeVar("R")
 OVERTAKEN = "Another tab changed this meanwhile, so that was not done. Look, and try again."
 Stack = tuple[Interrupted, ...]
 _MANY_EVENTS = 100
@@ -56,11 +56,12 @@ _TITLES: dict[type, str] = {
 
 def start(session: Session, command: AnyCommand, *, rolling_all: bool = False) -> None:
     """Begin a command. A half-done roll waits for it, unless this is the same attack again."""
-    session.screen_state(DockState).more_chips = False
+    dock = session.screen_state(DockState)
+    dock.more_chips = False
     if session.route.fight and isinstance(command, Command):
         command = Prepare(session.route.fight, command)
     if isinstance(command, Attack):
-        session.screen_state(DockState).picked = 0, None  # its target is shown instead
+        dock.picked = 0, None  # its target is shown instead
     half_done, encounter = session.game.pending, session.table
     match half_done, command:
         case Roll(Attack(snap=False, free=False) as begun, changing=False), Attack(target) if (
@@ -84,27 +85,33 @@ def proceed(session: Session, roll: Roll) -> None:
     session.long_work.run(title, _proceeding(session, roll))
 
 
-def undisturbed(session: Session, work: Work[R]) -> Work[R]:
-    """Do work on the open game. Refused if another tab changes the game during a pause."""
+@contextmanager
+def _unless_overtaken(session: Session) -> Iterator[None]:
+    """Wraps work on the open game, and refuses if another tab changed the game during a pause."""
     game = session.game
     before = game.revision, game.state, game.pending
-    result = yield from work
+    yield
     if session.long_work.has_paused:
         game.refresh()
         if (game.revision, game.state, game.pending) != before:
             raise Refusal(OVERTAKEN)
-    return result
 
 
 def _proceeding(session: Session, roll: Roll) -> Work[None]:
-    trial, played = yield from undisturbed(session, _trying(session, roll))
+    with _unless_overtaken(session):
+        trial = yield from attempting(session, roll, _left_to_app(session, roll))
+        if session.long_work.in_steps and trial.result and len(trial.result[1]) > _MANY_EVENTS:
+            yield 1  # so that saving them has a slice to itself
     if trial.result is None:
         # When changing one die, the later ones wait their turn.
         wait(session, roll._replace(answers=roll.answers | trial.answers), trial)
         return
-    before, events = session.table, trial.result[1]
-    if played:
-        session.game.commit(*trial.result, played)
+    before, (state, events) = session.table, trial.result
+    if events or state != session.game.state:
+        # The undo delta keeps the rolls that this one ends, so that Undo brings them back.
+        _, ended = _kept_and_ended(roll.interrupted, before, table_of(state), roll.command)
+        played = Roll(roll.command, trial.answers, roll.changing, tuple(off for off, _ in ended))
+        session.game.commit(state, events, played)
     else:
         session.game.set_pending(None)
         if isinstance(roll.command, PlayFoes):
@@ -120,27 +127,21 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
         session.show("")
 
 
-def _trying(session: Session, roll: Roll) -> Work[tuple[Trial, Roll | None]]:
-    """The roll's trial and, if it is complete, the finished roll to commit. It changes nothing."""
-    no_players = app_rolls(origin(session, roll))
+def _left_to_app(session: Session, roll: Roll) -> AppRolls:
+    """A test of whether the app throws a question's dice for this roll, without asking anyone."""
+    is_no_players = app_rolls(origin(session, roll))
 
     def rolls(question: Question, asked: Asked) -> bool:
         if owner(session, roll, question, asked) != GM:
             return False
-        apps = is_played_by_app(roll.command) and not question.topic.follows
-        apps = apps and no_players(question)
-        return roll.rolling_all or apps or needs_no_asking(session, question)
+        in_series = is_played_by_app(roll.command) and not question.topic.follows
+        return (
+            roll.rolling_all
+            or (in_series and is_no_players(question))
+            or needs_no_asking(session, question)
+        )
 
-    trial = yield from attempting(session, roll, rolls)
-    if trial.result is None or trial.result == (session.game.state, ()):
-        return trial, None
-    # The undo step keeps the rolls that this one ends, so that Undo brings them back.
-    before, after = session.table, table_of(trial.result[0])
-    _, ended = _sorted_out(roll.interrupted, before, after, roll.command)
-    played = Roll(roll.command, trial.answers, roll.changing, tuple(off for off, _ in ended))
-    if session.long_work.in_steps and len(trial.result[1]) > _MANY_EVENTS:
-        yield 1  # so that saving them has a slice to itself
-    return trial, played
+    return rolls
 
 
 def _leads_back(command: AnyCommand) -> bool:
@@ -160,7 +161,7 @@ def wait(session: Session, roll: Roll, trial: Trial | None = None) -> None:
 def defend_from_seat(
     session: Session, hero: int, key: str, kind: str = "", die: Rolled | None = None
 ) -> bool:
-    """A player's choice of defence, or its die. False if that is not what their seat is asked.
+    """Take a player's choice of defence, or its die. Returns False if they are not being asked.
 
     Whatever else the GM has open stays open.
     """
@@ -178,7 +179,7 @@ def defend_from_seat(
 
 
 def interrupt(session: Session) -> Stack:
-    """The half-done rolls, latest last, for a new one to carry."""
+    """The half-done rolls that a new one would interrupt, latest last. It changes nothing."""
     roll, encounter = session.game.pending, session.table
     if roll is None:
         return ()
@@ -191,12 +192,13 @@ def interrupt(session: Session) -> Stack:
 
 
 def _is_begun(roll: Roll) -> bool:
+    """Whether it has an answer or a changed modifier, and so is worth keeping."""
     command = roll.command
     adjusted = isinstance(command, Attack) and command != Attack(command.target, command.attacker)
     return bool(roll.answers or adjusted)
 
 
-def _sorted_out(
+def _kept_and_ended(
     stack: Stack, before: Encounter, now: Encounter, cause: AnyCommand | None
 ) -> tuple[list[Interrupted], list[tuple[Interrupted, str]]]:
     """The rolls that outlive a change, and those that it ends, each with the reason."""
@@ -214,7 +216,7 @@ def _resuming(
 ) -> Work[None]:
     """After a change, take up the latest roll that can go on, and tell of any that is off."""
     now = session.table
-    kept, ended = _sorted_out(stack, before, now, cause)
+    kept, ended = _kept_and_ended(stack, before, now, cause)
     for _, reason in ended:
         session.say(f"The half-done roll is off. {reason}")
     kept.sort(key=lambda each: not waits_for_turn(each, now))
@@ -252,7 +254,7 @@ def cancel(session: Session) -> None:
 
 
 def set_aside(session: Session, then: Callable[[], object]) -> None:
-    """Leave the roll, and `then` go elsewhere. One with dice entered waits to be resumed."""
+    """Close the dock and call `then`. A roll that is begun is kept, and any other is dropped."""
     game = session.open_game
     if game and session.route.dialog == "roll" and game.pending and not _is_begun(game.pending):
         cancel(session)
@@ -266,7 +268,8 @@ def rewinding(
 
     Undo also brings back the rolls that the undone command had ended.
     """
-    change = yield from undisturbed(session, preparing)
+    with _unless_overtaken(session):
+        change = yield from preparing
     stack, before, dialog = interrupt(session), session.table, session.route.dialog
     undone = None if forward else session.game.last_roll
     revived = undone.interrupted if undone else ()

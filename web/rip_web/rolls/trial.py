@@ -12,7 +12,7 @@ from rip_core.fight.attacks.exchange import CHOOSE
 from rip_core.fight.commands import AttackAll, UsePower, Volley
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Why
-from rip_core.work import Work, at_once
+from rip_core.work import Work
 from rip_web.app.table_session import TableSession
 from rip_web.rolls.turn import waits_for_turn
 from rip_web.storage import CampaignGame
@@ -44,7 +44,7 @@ def for_all(encounter: Encounter, question: Question) -> str:
 
 
 class _Revisable(Answers):
-    """Asks afresh for an answer that a changed die or weapon has made impossible."""
+    """Answers that are asked for again if a changed die or weapon has made them impossible."""
 
     def __init__(
         self, encounter: Encounter, given: Mapping[str, Rolled], rng: Random, rolls: AppRolls
@@ -69,7 +69,7 @@ def origin(session: TableSession, roll: Roll) -> Encounter:
 
 
 def is_played_by_app(command: AnyCommand) -> bool:
-    """Whether the app rolls its dice, but for those that players roll themselves."""
+    """Whether the app rolls this command's dice, apart from those that players roll themselves."""
     return isinstance(command, PlayFoes | Volley | AttackAll | UsePower)
 
 
@@ -93,9 +93,6 @@ def attempting(
     except Unanswered as unanswered:
         return Trial(dice.asked, unanswered.question)
     return Trial(dice.asked, result=result)
-
-
-attempt = at_once(attempting)
 
 
 def _inputs(session: TableSession) -> tuple[object, ...]:

@@ -2,12 +2,13 @@
 
 from rip_core.fight.commands import Attack
 from rip_core.rules import Refusal
+from rip_core.work import finish
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
 from rip_web.rolls.prompts import answered
-from rip_web.rolls.trial import attempt, is_played_by_app, origin
+from rip_web.rolls.trial import attempting, is_played_by_app, origin
 from rip_web.screens.log.revising import revise_dialog
 from rip_web.storage.pending import Roll
 
@@ -30,7 +31,7 @@ def change_dialog(session: Session) -> View:
     last = _last_roll(session)
     encounter = origin(session, last)
     names = {creature.id: creature.name for creature in encounter.creatures}
-    asked = attempt(session, last).asked
+    asked = finish(attempting(session, last)).asked
     buttons = [
         Button(answered(question, rolled), do(change, question.key), names.get(question.who, ""))
         for question, rolled in asked
@@ -43,7 +44,7 @@ def change_dialog(session: Session) -> View:
 def change(session: Session, key: str) -> None:
     """Ask again for one die of the last roll, and keep the others."""
     last = _last_roll(session)
-    answers = attempt(session, last).answers
+    answers = finish(attempting(session, last)).answers
     answers.pop(key, None)
     play.wait(session, last._replace(answers=answers))
 

@@ -55,7 +55,8 @@ def paste(session: Session) -> None:
 
 def _pasting(session: Session, text: str) -> Work[None]:
     payload = seal(*unseal(text))
-    yield from session.cache.getting(READING, (payload,), lambda: _reading(payload))
+    yield from session.cache.filling(READING, (payload,), lambda: _reading(payload))
+    session.cache.result(READING)  # a bad link is refused here, in the dialog
     session.go("link", payload)
 
 
