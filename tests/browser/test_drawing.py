@@ -40,14 +40,14 @@ FIRST_STALE_PAGE = """async ([seed, taps]) => {
     const app = document.getElementById("app");
     const AVOIDED = "[inert] *, .inactive *, :disabled, [data-browser], [data-do*=live], " +
         "[data-do^=lock], [data-do^=export], [data-do^=back-up], [data-do^=delete]";
-    const trail = [];
-    while (trail.length < taps) {
+    const used = [];
+    while (used.length < taps) {
         const within = pick(["#tabs", "#bar", "main", "main", ".dock", ".dock", "#app", "#app"]);
         const controls = app.querySelectorAll(
             `${within} :is(button, input[type=text], input[type=checkbox]):not(${AVOIDED})`);
         const control = pick(controls);
         if (!control) continue;
-        trail.push(control.dataset.do ?? control.name);
+        used.push(control.dataset.do ?? control.name);
         if (control.type === "text") {
             control.value = pick(["", "3", "Orc"]);
             control.dispatchEvent(new Event("input", { bubbles: true }));
@@ -62,7 +62,7 @@ FIRST_STALE_PAGE = """async ([seed, taps]) => {
         const whole = Object.assign(document.createElement("div"), { innerHTML: html.join("\\n") });
         const [shown, drawn] = [outline(app), outline(whole)];
         const at = [...drawn, null].findIndex((line, at) => line !== (shown[at] ?? null));
-        if (at >= 0) return { shown: shown[at], drawn: drawn[at], after: trail.slice(-5) };
+        if (at >= 0) return { shown: shown[at], drawn: drawn[at], after: used.slice(-5) };
     }
 }"""
 

@@ -18,12 +18,13 @@ from rip_web.storage.store import StorageBlocked, StorageFull, second_lines, siz
 
 
 class LocalStorage(MutableMapping[str, str]):
-    """It goes through the page's script, which also keeps a write-ahead copy."""
+    """The browser's localStorage, through `page/storage.js`, which keeps a write-ahead copy."""
 
     def __init__(self) -> None:
         self._script, self._functions = window.ripStorage, dict[str, Any]()
 
     def ask(self, name: str, *arguments: str) -> Any:
+        """Call one of the script's functions."""
         if name not in self._functions:  # looking one up crosses to JavaScript too
             self._functions[name] = getattr(self._script, name)
         try:
@@ -88,6 +89,7 @@ class Page:
 
 
 def start() -> None:
+    """Make the app, and connect it to the page once the write-ahead copy has been replayed."""
     address = window.location.href.partition("#")[0]
     app = App(Repository(LocalStorage(), time.time), address, slice_seconds=SLICE_SECONDS)
     app.session.background = warm_up_when_idle()

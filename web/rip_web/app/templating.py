@@ -28,20 +28,20 @@ _PLAIN = {str, Markup, int, bool, NoneType, Look}
 
 
 class _Context(Context):
-    """Jinja inspects each callable to see if it wants the context. None of ours does."""
+    """Calls functions directly. Jinja would first check whether each wants the context."""
 
     def call(self, function: Callable[..., Any], /, *args: Any, **more: Any) -> Any:
         more.pop("_loop_vars", None)
         return function(*args, **more)
 
 
-def _remembering(macro: Macro) -> Callable[..., str]:
-    """Draws once for the same plain values. In a tuple, text would pass for equal `Markup`."""
-    remembered = lru_cache(maxsize=512, typed=True)(macro)
+def _cached(macro: Macro) -> Callable[..., str]:
+    """The macro, cached for plain arguments. Not for tuples, in which text would equal `Markup`."""
+    cached = lru_cache(maxsize=512, typed=True)(macro)
 
     def draw(*args: object, **more: object) -> str:
         plain = _PLAIN.issuperset(map(type, (*args, *more.values())))
-        drawn: str = (remembered if plain else macro)(*args, **more)
+        drawn: str = (cached if plain else macro)(*args, **more)
         return drawn
 
     return draw
@@ -49,15 +49,15 @@ def _remembering(macro: Macro) -> Callable[..., str]:
 
 class _Template(Template):
     def make_module(self, *args: Any, **more: Any) -> TemplateModule:
-        """An imported macro sees only its arguments, so what it draws can be kept."""
+        """Caches the macros that it exports. That is safe, since they see only their arguments."""
         module = super().make_module(*args, **more)
         names = vars(module)
-        names |= {name: _remembering(m) for name, m in names.items() if isinstance(m, Macro)}
+        names |= {name: _cached(m) for name, m in names.items() if isinstance(m, Macro)}
         return module
 
 
 class _Environment(Environment):
-    """Jinja, without the work that each tap would pay for and no template needs."""
+    """Jinja with cached macros, and with the templates' indentation taken out."""
 
     context_class, template_class = _Context, _Template
 
@@ -65,7 +65,7 @@ class _Environment(Environment):
         return re.sub(r"(?m)^ +", "", source)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        return self.globals | dict(d or {})  # a ChainMap is read in Python at every import
+        return self.globals | dict(d or {})  # Jinja's own ChainMap is slow to read
 
 
 @cache

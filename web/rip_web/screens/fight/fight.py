@@ -23,10 +23,11 @@ from rip_web.ui.log import log
 from rip_web.ui.rolling.progress import progress
 from rip_web.ui.rolling.turn_actions import hold_and_next_turn
 
-ROLL_HERE = object()  # as a screen's "roll", it asks to place the rolling dock itself
+# A screen that has this as its "roll" is given the rolling dock to place, if a roll is open.
+ROLL_HERE = object()
 
 
-def standing(session: Session) -> str:
+def _round_and_time(session: Session) -> str:
     encounter = session.encounter
     stage = "Fight over" if encounter.over else f"Round {encounter.round}"
     return f"{stage} · {moment(encounter.now)}"
@@ -48,7 +49,7 @@ def _this_turn(session: Session) -> object:
 
 
 def _picked(session: Session) -> int:
-    """Whom the GM has picked in this turn, or else is attacking."""
+    """The creature that the GM has picked in this turn, or else the one under attack, or 0."""
     who, during = session.screen_state(DockState).picked
     if not (session.panes > 1 and during == _this_turn(session)):
         command = session.game.pending.command if session.game.pending else None
@@ -57,7 +58,7 @@ def _picked(session: Session) -> int:
 
 
 def _desk(session: Session, picked: int) -> Context:
-    """The panes that a phone has no room for."""
+    """The panes of a tablet or laptop: the selected creature, and the latest results."""
     encounter = session.encounter
     shown = encounter.creature(picked or encounter.acting or encounter.creatures[0].id)
     odds = not session.prefers("hide_odds")
@@ -72,6 +73,7 @@ def _desk(session: Session, picked: int) -> Context:
 
 
 def _result(session: Session) -> Region | str:
+    """The last result, or nothing."""
     events = session.game.last_events
     dock_says_it = len(events) == 1 and _happened(events, "encounter", "ended")
     if not events or (dock_says_it and session.panes == 1):
@@ -107,7 +109,7 @@ def fight_screen(session: Session) -> View:
     if session.between_fights:
         return between_fights(session)
     if not encounter.creatures:
-        return View(encounter.name, "screens/fight/empty.html", {}, standing(session))
+        return View(encounter.name, "screens/fight/empty.html", {}, _round_and_time(session))
     picked, desk, in_bar = _picked(session), session.panes > 1, session.panes > 2
     tools = cached_region(
         "tools",
@@ -126,7 +128,7 @@ def fight_screen(session: Session) -> View:
         **({"offering": False} if rolling else _dock(session)),
         **(_desk(session, picked) if desk else {}),
     }
-    view = View(encounter.name, "screens/fight/fight.html", context, standing(session))
+    view = View(encounter.name, "screens/fight/fight.html", context, _round_and_time(session))
     return view._replace(tools=Markup(tools)) if in_bar else view
 
 

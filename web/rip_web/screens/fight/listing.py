@@ -26,6 +26,8 @@ SHORT_LIST = 20  # past this many rows, the browser lays out only those near the
 
 
 class MobRow(NamedTuple):
+    """All that `mob.html` shows of one mob."""
+
     id: int  # its first member's
     name: str
     side: str
@@ -42,11 +44,11 @@ class MobRow(NamedTuple):
     enemy: bool
     picked: bool
     holding: bool
-    reactor: int
+    reactor: int  # a member who may react, if any
 
 
 def _shared_badges(standing: list[Creature]) -> tuple[Badge, ...]:
-    """The commonest first, with how many have it unless all do."""
+    """The members' commonest badges, each with a count unless all of them have it."""
     counts = Counter(
         badge
         for member in standing
@@ -63,7 +65,7 @@ def _shared_badges(standing: list[Creature]) -> tuple[Badge, ...]:
 
 
 def _attack_on(aimed: OrderRow, standing: list[Creature]) -> Do:
-    """A volley spreads over those in sight, and one attack picks one member."""
+    """What a tap on a mob does: a volley at all who are in sight, or an attack on one member."""
     if not aimed.volley:
         return (
             do(actions.aim_attacks, aimed.several, aimed.id)
@@ -106,7 +108,7 @@ def _mob_row(
 
 
 def _is_out(creature: Creature, row: OrderRow) -> bool:
-    """Whoever of the party has fallen still needs the GM, and stays in view."""
+    """Whether it is listed under "Out of the fight". A fallen hero stays in the main list."""
     gone = creature.fled or creature.sitting_out
     stays = row.side == "party" and (row.state == "dying" or not gone)
     return bool(row.state) and not (stays or row.acting)
@@ -118,7 +120,7 @@ def _id_of(row: OrderRow | MobRow) -> str:
 
 @lru_cache(maxsize=2 * MAX_CREATURES)
 def _draw_row(row: OrderRow | MobRow) -> Region:
-    """The odds change with every turn and the rest seldom does, so they have their own region."""
+    """A row's region. Its odds are a region inside it, since only they change with every turn."""
     id_ = _id_of(row)
     aside = cached_region(
         f"{id_}-aside",
@@ -205,6 +207,6 @@ def _draw(session: Session, picked: int) -> Region:
 
 
 def draw(session: Session, picked: int) -> Region:
-    """Most taps only move through a roll, so the list is kept until the encounter changes."""
+    """The turn order's region, which is worked out again only when what it shows has changed."""
     view = session.prefers("hide_odds"), picked, session.panes, closed_mobs.unfolded(session)
     return session.cache.get("rows", (session.encounter, view), lambda: _draw(session, picked))

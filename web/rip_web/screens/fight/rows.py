@@ -1,5 +1,7 @@
 """The turn order as it is drawn: a row for each creature."""
 
+from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from rip_core.analysis import landing_chances, percent
@@ -22,17 +24,19 @@ _BADGE_ICONS = {"secret": "eye-off", "poison": "poison"}
 
 
 class Words(NamedTuple):
-    """What a row says of a creature, loudest first."""
+    """The text of a creature's row, with the most urgent first."""
 
     badges: tuple[Badge, ...]
     out: str  # why it cannot act, unless a badge says so
     worst: tuple[str, str] | None  # its worst harm, with the severity
     bleeding: str
-    rest: tuple[str, ...]  # counted on the row, and read out in full
+    rest: tuple[str, ...]  # the row shows how many, and a screen reader reads them all
     gear: str
 
 
 class OrderRow(NamedTuple):
+    """All that `row.html` shows of one creature."""
+
     id: int
     name: str
     side: str
@@ -42,8 +46,8 @@ class OrderRow(NamedTuple):
     state: str  # "dying", "down" or nothing
     acting: bool
     odds: str
-    target: bool
-    volley: int  # a member of the mob that a tap on it would send against it
+    target: bool  # a tap on it attacks it
+    volley: int  # if a tap on it would aim a mob's volley, a member of that mob
     several: int  # the attacker, if a tap on it would aim a turn of several attacks
     enemy: bool  # of whoever is acting
     picked: bool  # under attack, or shown beside the order
@@ -52,7 +56,7 @@ class OrderRow(NamedTuple):
     member: bool = False  # shown under its mob
 
 
-def weapon_of(creature: Creature, encounter: Encounter) -> str:
+def _weapon_text(creature: Creature, encounter: Encounter) -> str:
     if together := gear.attacks_together(encounter, creature):
         return together
     weapon = creature.in_hand(encounter.rules)
@@ -87,12 +91,12 @@ def _words(creature: Creature, encounter: Encounter, seen: Glance) -> Words:
             rest.append(tag.text)
     rest += [badge.text for badge in badges[MOST_BADGES:]]
     armour = [piece.name.lower() for piece in creature.sheet.armour[:1]]
-    kit = " · ".join([weapon_of(creature, encounter), *armour])
+    kit = " · ".join([_weapon_text(creature, encounter), *armour])
     return Words(tuple(badges[:MOST_BADGES]), out, worst, bleeding, tuple(rest), kit)
 
 
 def _all_words(session: Session, seen: dict[int, Glance]) -> dict[int, Words]:
-    """A glance is kept while its creature is unchanged, and so are its words."""
+    """Each creature's words by id, worked out again only where its glance has changed."""
     known: dict[int, tuple[Glance, Words]] = session.cache.get("words", (session.game.id,), dict)
     for creature in session.encounter.creatures:
         who = creature.id
@@ -105,7 +109,7 @@ def _all_words(session: Session, seen: dict[int, Glance]) -> dict[int, Words]:
 
 
 def _with_players_name(words: Words, name: str) -> Words:
-    """Players call a creature by another number where its own would betray a hidden one."""
+    """Adds the number that players see, which differs where the real one would betray a secret."""
     number = split_number(name)[1]  # a badge has no room for the whole name
     badge = Badge(f"Seen as no. {number}" if number else "Seen unnumbered", "eye", "outlined")
     if len(words.badges) < MOST_BADGES:
@@ -113,13 +117,23 @@ def _with_players_name(words: Words, name: str) -> Words:
     return words._replace(rest=(*words.rest, badge.text))
 
 
+@lru_cache(maxsize=256)
+def _percent(numerator: int, denominator: int) -> str:
+    """Cached by its two parts, since a Fraction is slow to hash and to round."""
+    return percent(Fraction(numerator, denominator))
+
+
 def rows(session: Session, picked: int, volley: int) -> list[OrderRow]:
+    """Each creature's row. `volley` is the acting creature if its whole mob attacks with it."""
+    inputs = session.encounter, session.prefers("hide_odds"), session.panes, volley
+    found = session.cache.get("unpicked rows", inputs, lambda: _unpicked_rows(session, volley))
+    return [row._replace(picked=True, picks=False) if row.id == picked else row for row in found]
+
+
+def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
     encounter, seen = session.encounter, glances(session)
     acting = encounter.creature(encounter.acting) if encounter.acting else None
     chances = {} if session.prefers("hide_odds") else landing_chances(encounter)
-    # Like targets share one Fraction, which is slow to hash or round, so each is worded once.
-    shared = {id(chance): chance for chance in chances.values()}
-    odds = {key: percent(chance) for key, chance in shared.items()}
     several = acting.id if acting and gear.attacks_together(encounter, acting) else 0
     casting = {c.sheet.side for c in encounter.creatures if encounter.is_casting(c)}
     words, drawn, found = _all_words(session, seen), looks_of(session), []
@@ -143,13 +157,13 @@ def rows(session: Session, picked: int, volley: int) -> list[OrderRow]:
                 glance.figure,
                 "" if able else "dying" if glance.status.state in ALARMING else "down",
                 acting=creature is acting,
-                odds=odds[id(chances[who])] if enemy and who in chances else "",
+                odds=_percent(*chances[who].as_integer_ratio()) if enemy and who in chances else "",
                 target=acting is not None and creature is not acting,
                 volley=volley if acting and side != acting.sheet.side else 0,
                 several=several if acting and side != acting.sheet.side else 0,
                 enemy=enemy,
-                picked=who == picked,
-                picks=session.panes > 1 and who != picked,
+                picked=False,
+                picks=session.panes > 1,
                 offer=offer,
             )
         )
