@@ -22,7 +22,7 @@ from rip_core.fight.attacks.exchange import (
     is_clumsy,
 )
 from rip_core.fight.attacks.planning import Plan, plan
-from rip_core.fight.attacks.resolving import blows, hit_of, notices, trade_blows
+from rip_core.fight.attacks.resolving import exchange_of, hit_of, notices, roll_exchange
 from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.fight.state.scene import Scene
 from rip_core.rules import Rules, default_rules
@@ -42,6 +42,8 @@ class AttackOdds(NamedTuple):
 
 
 class DefenceOdds(NamedTuple):
+    """The chances that a defence stops a hit, and that it costs the next action."""
+
     stops: Fraction
     loses_action: Fraction
 
@@ -58,7 +60,7 @@ def attack_odds(encounter: Encounter, attack: Attack, answers: Given = NOTHING_G
     """All the ways that an attack can end, given any dice that are already known."""
     attack = understood(encounter, attack)
     scene, planned = _planned(encounter, attack)
-    trade = blows(scene, attack, planned)
+    trade = exchange_of(scene, attack, planned)
     if attack.attacker_notices:
         trade = partial(_if_noticed, scene, attack, planned)
     miss, stopped, lands = shares_of(outcomes_of(scene, trade, answers))
@@ -78,13 +80,13 @@ def defence_odds(
     """Each defence on offer, best first, given that the attack hits."""
     attack = understood(encounter, attack)
     scene, planned = _planned(encounter, attack)
-    # This compares defences still to be rolled, so one that has been rolled says nothing.
+    # The defences are compared before either is rolled, so ignore any die already given for one.
     known = answers and {key: answers[key] for key in answers if not key.startswith(f"{_DEFENCE}:")}
     odds = {}
     for guard in planned.guards:
-        trade = blows(scene, attack, planned, only=guard)
+        trade = exchange_of(scene, attack, planned, only=guard)
         outcomes = outcomes_of(scene, trade, known)
-        odds[guard.kind] = _weighed(
+        odds[guard.kind] = _defence_odds_of(
             outcomes_of(scene, trade) if [*outcomes] == [MISS] else outcomes
         )
     return odds
@@ -93,15 +95,18 @@ def defence_odds(
 def choice_odds(
     rules: Rules, choice: DefenceChoice
 ) -> dict[Literal["parry", "dodge"], DefenceOdds]:
-    """Each defence, best first, against the hit that a command has stopped to ask about."""
+    """The odds of each defence on offer, best first, when a command asks which to use."""
     scene = BaseScene(rules, 0, Enumerator(), logging=False)
     against = partial(defend, scene, 0, attack=choice.attack, ranged=choice.ranged)
-    return {g.kind: _weighed(outcomes_of(scene, partial(against, g))) for g in choice.guards}
+    return {
+        g.kind: _defence_odds_of(outcomes_of(scene, partial(against, g))) for g in choice.guards
+    }
 
 
 def outcomes_of(
     scene: BaseScene, rule: Callable[[], Outcome], answers: Given = NOTHING_GIVEN
 ) -> dict[Outcome, int]:
+    """The number of ways to get each outcome of a rule that rolls an attack or a defence."""
     return count_ways(scene, rule, answers, {_DEFENCE: partial(is_clumsy, scene.rules)})
 
 
@@ -123,14 +128,14 @@ def harm_odds(
     if not landing:
         return {}
     rule = partial(scene.model.grade, scene, target, target.body, hit)
-    alike = {PLACE.id: scene.model.shelter(target.sheet, hit)}
+    alike = {PLACE.id: scene.model.place_key(target.sheet, hit)}
     ways: dict[Grade, int] = count_ways(scene, rule, answers, alike)
     whole *= sum(ways.values())
     return {grade: Fraction(landing * ways[grade], whole) for grade in sorted(ways, key=_gravity)}
 
 
-def _weighed(outcomes: dict[Outcome, int]) -> DefenceOdds:
-    """A defence's odds, given a hit."""
+def _defence_odds_of(outcomes: dict[Outcome, int]) -> DefenceOdds:
+    """A defence's odds, given that the attack hits."""
     whole = stopped = off_balance = 0
     for end, ways in outcomes.items():
         whole += ways * (end is not MISS)
@@ -140,7 +145,7 @@ def _weighed(outcomes: dict[Outcome, int]) -> DefenceOdds:
 
 
 def scene_of(encounter: Encounter, *concerned: int) -> Scene:
-    """A scene of these and the acting creature alone, since each one costs time to set up."""
+    """A scene with only these creatures and the acting one, since each takes time to set up."""
     cast = {encounter.acting, *concerned}
     creatures = tuple([creature for creature in encounter.creatures if creature.id in cast])
     return Scene(encounter._replace(creatures=creatures), Enumerator(), logging=False)
@@ -153,8 +158,9 @@ def _planned(encounter: Encounter, attack: Attack) -> tuple[Scene, Plan]:
 
 def _if_noticed(scene: Scene, attack: Attack, planned: Plan) -> Outcome:
     seen = notices(scene, planned.attacker.id, attack.flips)
-    return trade_blows(scene, attack, planned) if seen else MISS
+    return roll_exchange(scene, attack, planned) if seen else MISS
 
 
 def _gravity(grade: Grade) -> int:
+    """A sort key that puts the mildest harm first."""
     return grade if isinstance(grade, int) else _RANKS.get(grade, -1)

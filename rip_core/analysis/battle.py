@@ -1,11 +1,9 @@
-"""A scene under tactics: who is still fighting, and what the acting creature does."""
+"""A fight played by tactics: who is still fighting, and what the acting creature does."""
 
-from functools import lru_cache
 from typing import Literal
 
 from rip_core.analysis.powers import best_power
 from rip_core.analysis.tactics import Tactics
-from rip_core.damage.model import Status
 from rip_core.fight import mobs
 from rip_core.fight.attacks.arsenal import attacks_of, uses_left
 from rip_core.fight.commands import (
@@ -25,15 +23,15 @@ from rip_core.fight.groups import morale
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
-from rip_core.rules import Rules
-from rip_core.rules.terms import SIDES, Place, Side
+from rip_core.rules import Rules, Sheet
+from rip_core.rules.terms import SIDES, Side
 
 _DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
     "parry or dodge": "best",
     "always dodge": "dodge",
     "never defend": "none",
 }
-_PASS, _FLEE = NextTurn(), Flee()
+_PASS, _FLEE, _LOAD = NextTurn(), Flee(), Load()
 _OTHERS_JOIN: dict[str, Side] = {
     "help the party": "party",
     "help the foes": "foes",
@@ -41,63 +39,43 @@ _OTHERS_JOIN: dict[str, Side] = {
 }
 
 
-@lru_cache(maxsize=1_024)  # a forecast orders the same few attacks thousands of times
-def _order(
-    target: int, weapon: int | None, defence: Literal["best", "dodge", "none"], place: Place | None
-) -> Attack:
-    return Attack(target, weapon=weapon, defence=defence, place=place)
-
-
-def in_action(status: Status) -> bool:
-    """Whether a creature can attack with no rule against it."""
-    return status.able and not status.warning and status.arms > 0
-
-
-def _is_stolid(creature: Creature, rules: Rules) -> bool:
+def _prefers_no_defence(creature: Creature, rules: Rules) -> bool:
+    """Whether it is tough and cannot parry, so that a blow costs it less than a dodge."""
     sheet = creature.sheet
     hardy = sheet.traits.half_damage or sheet.traits.tough
     return bool(hardy) and not (sheet.specialist or sheet.shield or creature.in_hand(rules).parries)
 
 
-def _monsters_in(scene: Scene, tactics: Tactics) -> tuple[set[int], set[int]]:
-    """Who has more than one plain attack, and who is better off taking a blow than dodging it."""
-    everyone, picks = scene.creatures.values(), _DEFENCES[tactics.defence] == "best"
-    armed = {
-        c.id
-        for c in everyone
-        if c.sheet.powers or any(weapon.per_turn or weapon.needs for weapon in c.sheet.weapons)
-    }
-    return armed, {c.id for c in everyone if picks and _is_stolid(c, scene.rules)}
-
-
-def _has_chores(creature: Creature, rules: Rules) -> bool:
-    """Whether a weapon of its could need a turn before an attack."""
-    return any(w.two_hands or w.load_turns or w.spell for w in creature.weapons(rules))
+def _has_special_attacks(sheet: Sheet) -> bool:
+    """Whether it has powers, several attacks a turn, or weapons that are lost with a limb."""
+    return bool(sheet.powers) or any(weapon.per_turn or weapon.needs for weapon in sheet.weapons)
 
 
 class _Team:
-    """Those who fight for one side."""
+    """Those who fight for one side. Each list is in turn order."""
 
     __slots__ = ("breaks_with", "enemies", "fighters", "members", "side")
 
     def __init__(self, side: Side) -> None:
         self.side = side
         self.members: list[int] = []
-        self.fighters: list[int] = []  # the members in action. Each list is in turn order.
+        self.fighters: list[int] = []  # the members in action
         self.enemies: list[int] = []
-        self.breaks_with = -1  # this many fighters left
+        self.breaks_with = -1  # it flees with this many fighters left
 
 
 class Battle:
     """Picks commands from the state alone, with no dice and no memory of earlier turns."""
 
     def __init__(self, scene: Scene, tactics: Tactics) -> None:
-        self._targeting = tactics.targeting
-        self._aims = tactics.weak_spots
-        self._monsters, self._stolid = _monsters_in(scene, tactics)
-        self._fussy = {c.id for c in scene.creatures.values() if _has_chores(c, scene.rules)}
+        self._targeting, self._aims = tactics.targeting, tactics.weak_spots
         self._defence = _DEFENCES[tactics.defence]
-        self._on: dict[int, Command] = {}  # the plain attack on each target so far
+        everyone, rules = scene.creatures.values(), scene.rules
+        self._monsters = {c.id for c in everyone if _has_special_attacks(c.sheet)}
+        self._casters = {c.id for c in everyone if any(w.spell for w in c.weapons(rules))}
+        picks = self._defence == "best"
+        self._not_defending = {c.id for c in everyone if picks and _prefers_no_defence(c, rules)}
+        self._attacks: dict[int, Attack] = {}  # the plain attack on each target so far
         teams = {side: _Team(side) for side in SIDES}
         self._teams = [*teams.values()]
         self._team_of: dict[int, _Team] = {}  # bystanders are left out
@@ -114,17 +92,17 @@ class Battle:
                 teams[side].breaks_with = len(teams[side].members) * (100 - at) // 100
         self.scene = scene
         self.fallen: set[int] = set()  # out of action at any time, other than by fleeing
-        self._at_first = {who for who in self._team_of if self._fights(who)}, self.fallen
+        self._at_first = {who for who in self._team_of if self._in_action(who)}, self.fallen
         self.start_over(scene)
 
     def start_over(self, scene: Scene) -> None:
-        """Take up a scene that stands as the first did."""
+        """Begin again with another copy of the scene that this battle was made from."""
         self.scene = scene
         self._fighting, self.fallen = map(set, self._at_first)
-        self.shaken = True  # someone has fallen since morale was last looked at
-        self._stirred = set(scene.order)  # whose state morale has yet to look at
+        self.morale_may_be_due = True  # someone has fallen or risen since it was last checked
+        self._able_when_checked: set[int] | None = None
         scene.assessed.clear()
-        self._muster()
+        self._line_up()
 
     def command(self) -> Command:
         """What the acting creature does, in a fight that is not yet decided."""
@@ -132,28 +110,25 @@ class Battle:
         who = scene.acting
         if who not in self._team_of:
             return _PASS
-        team = self._team_of[who]
-        if len(team.fighters) <= team.breaks_with and mobs.has_morale(scene[who].sheet):
+        team, creature = self._team_of[who], scene.creatures[who]
+        if len(team.fighters) <= team.breaks_with and mobs.has_morale(creature.sheet):
             return _FLEE
         if who not in self._fighting:
             return _PASS
-        if scene.marked:
-            for condition in scene[who].conditions:
+        if scene.any_conditions:
+            for condition in creature.conditions:
                 if kind_of(condition.name, scene.rules).takes_a_turn:
                     return ShakeOff()
-        if who in self._monsters and (command := self._monstrous(who, team)):
+        if who in self._monsters and (command := self._special_attack(who, team)):
             return command
-        if who in self._fussy and (chore := self._chore(scene[who])) is not None:
-            return chore
-        if self._aims or self._stolid:
-            return self._attack(who, team)
+        may_be_unready = creature.unloaded or who in self._casters or scene.statuses[who].arms < 2
+        if may_be_unready and (command := self._ready_weapon(creature)):
+            return command
         target = self._target(who, team)
-        if target not in self._on:
-            self._on[target] = _order(target, None, self._defence, None)
-        return self._on[target]
+        return self._attacks.get(target) or self._attack_on(target)
 
-    def _chore(self, creature: Creature) -> Command | None:
-        """What must be done about the weapon in hand."""
+    def _ready_weapon(self, creature: Creature) -> Command | None:
+        """The drawing, loading or casting that must come before an attack, if any."""
         scene = self.scene
         weapon = creature.in_hand(scene.rules)
         if weapon.two_hands and scene.statuses[creature.id].arms < 2:
@@ -161,22 +136,21 @@ class Battle:
             spare = next((at for at, other in weapons if not other.two_hands), None)
             return _PASS if spare is None else Draw(spare)
         if weapon.load_turns and weapon.name in creature.unloaded:
-            return Load()
+            return _LOAD
         return Cast(weapon.name) if weapon.spell and not creature.spell else None
 
-    def _attack(self, who: int, team: _Team, weapon: int | None = None) -> Attack:
-        target = self._target(who, team)
+    def _attack_on(self, target: int) -> Attack:
         place = self.scene.creatures[target].sheet.weak_spot if self._aims else None
-        defence = "none" if target in self._stolid else self._defence
-        return _order(target, weapon, defence, place)
+        defence = "none" if target in self._not_defending else self._defence
+        attack = self._attacks[target] = Attack(target, defence=defence, place=place)
+        return attack
 
-    def _monstrous(self, who: int, team: _Team) -> Command | None:
+    def _special_attack(self, who: int, team: _Team) -> Command | None:
         """A power, else several attacks, else another weapon if the one in hand is lost."""
         scene = self.scene
         creature, status = scene.creatures[who], scene.statuses[who]
-        enemies = team.enemies
-        first = enemies.index(self._target(who, team))
-        enemies = enemies[first:] + enemies[:first]
+        first = team.enemies.index(self._target(who, team))
+        enemies = team.enemies[first:] + team.enemies[:first]
         if not creature.spell and (use := best_power(scene, who, enemies)):
             return use._replace(dodges=self._defence != "none")
         if attacks := len(attacks_of(creature.sheet, status)):
@@ -186,7 +160,7 @@ class Battle:
             return None
         weapons = enumerate(creature.weapons(scene.rules))
         left = (at for at, weapon in weapons if uses_left(weapon, creature.sheet, status))
-        return self._attack(who, team, next(left, None))
+        return self._attack_on(enemies[0])._replace(weapon=next(left, None))
 
     def play(self, command: Command) -> None:
         """Perform a command, and keep count of who is left."""
@@ -194,53 +168,50 @@ class Battle:
         if self.scene.assessed:
             self._recount()
 
-    def test_morale(self, groups: list[mobs.Mob], important: list[int]) -> None:
-        """Take every test that someone's fall has brought on."""
+    def test_morale(self, groups: list[mobs.Mob], leaders: list[int]) -> None:
+        """Take every test of morale that is due."""
         scene = self.scene
-        while self.shaken and not self.decided:
-            self.shaken = False
-            # Nothing new can be due to a mob unless a member's state is new, or a leader's.
-            stirred = self._stirred
-            led = not stirred.isdisjoint(important)
-            news = groups if led else [mob for mob in groups if not stirred.isdisjoint(mob.members)]
-            due = mobs.calls(news, important, scene.creatures, scene.able)
-            if call := next(due, None):
+        while self.morale_may_be_due and not self.decided:
+            # Nothing new can be due to a mob unless a member or a leader has fallen or risen.
+            affected = groups
+            if self._able_when_checked is not None:
+                changed = self._able_when_checked ^ scene.able
+                if changed.isdisjoint(leaders):
+                    affected = [mob for mob in groups if not changed.isdisjoint(mob.members)]
+            if call := next(mobs.calls(affected, leaders, scene.creatures, scene.able), None):
                 morale.meet(scene, call)
                 morale.take_test(scene, call.mob)
                 settle_turn(scene)
                 self._recount()
-                self.shaken = True
             else:
-                stirred.clear()
+                self.morale_may_be_due, self._able_when_checked = False, scene.able.copy()
 
-    def _fights(self, who: int) -> bool:
-        """Whether a creature is in action. One that is not is noted as fallen."""
+    def _in_action(self, who: int) -> bool:
+        """Whether a creature can attack with no rule against it. If not, it is noted as fallen."""
         status = self.scene.statuses[who]
-        if in_action(status):
+        if status.able and not status.warning and status.arms > 0:
             return True
         if status.state != "fled":
             self.fallen.add(who)
         return False
 
     def _recount(self) -> None:
-        """Look at each status that is new."""
+        """Update the teams for each creature whose status has changed."""
         assessed, fighting = self.scene.assessed, self._fighting
         for who in assessed:
-            if who in self._team_of and self._fights(who) != (who in fighting):
-                self.shaken = True
+            if who in self._team_of and self._in_action(who) != (who in fighting):
+                self.morale_may_be_due = True
                 if who in fighting:
                     self._drop(who)
                 else:
                     fighting.add(who)
-                    self._muster()
-        self._stirred |= assessed
+                    self._line_up()
         assessed.clear()
 
-    def _muster(self) -> None:
-        """Line up those in action, as each side sees them."""
-        fights = self._fighting.__contains__
+    def _line_up(self) -> None:
+        """Work out every team's fighters and enemies, and whether the fight is decided."""
         for team in self._teams:
-            team.fighters = [*filter(fights, team.members)]
+            team.fighters = [who for who in team.members if who in self._fighting]
         party, foes, others = self._teams
         party.enemies = foes.fighters + others.fighters
         foes.enemies = party.fighters + others.fighters
@@ -253,7 +224,7 @@ class Battle:
         self._fighting.remove(who)
         own.fighters.remove(who)
         if not own.fighters:
-            self._muster()
+            self._line_up()
             return
         for team in self._teams:
             if team is not own:

@@ -1,4 +1,4 @@
-"""The exact odds of a test, a healer's try, and a soul staying."""
+"""The exact odds of a test, of an attempt at aid, and of a soul staying."""
 
 from fractions import Fraction
 
@@ -53,7 +53,7 @@ def care_odds(rules: Rules, care: Care) -> Fraction:
 
 
 def soul_odds(encounter: Encounter, who: int | str, sunrises: int) -> list[Fraction]:
-    """The chance that a soul is there after each coming sunrise. The living die now, for this."""
+    """The chance that the soul is still there after each sunrise. A living creature dies now."""
     creature = encounter.creature(who)
     scene = Scene(encounter._replace(creatures=(creature,)), Enumerator(), logging=False)
     stays = chance(scene, lambda: soul_stays(scene, creature.id))

@@ -14,8 +14,8 @@ from rip_core.dice import Answer, Answers, Dice, Question, Rolled, Throw, Topic,
 T = TypeVar("T", bound=Hashable)
 Given = Mapping[str, Rolled | Answer]
 NOTHING_GIVEN: Given = MappingProxyType({})
-# By topic, all that a rule reads of an answer, besides whether it makes the roll's need.
-# Answers that agree on it need only one run.
+# By topic, a key function for answers. Answers with equal keys, which also agree on whether they
+# make the roll's need, lead to the same result, so the rule is run for only one of them.
 Likeness = Mapping[str, Callable[[Any], Hashable]]
 NONE_ALIKE: Likeness = MappingProxyType({})
 Weights = Sequence[tuple[Answer, int]]
@@ -24,7 +24,7 @@ _WEIGHT = itemgetter(1)
 
 
 class Enumerator:
-    """Dice that answer as `replay` says, then with each roll's first answer, noting the others."""
+    """Dice that give the answers in `replay`, then each roll's first, listing those in `forks`."""
 
     asked: Sequence[tuple[Question, Rolled]] = ()
     action = ""
@@ -48,7 +48,7 @@ class Enumerator:
 
 
 def _merged(weights: Weights, likeness: Callable[[Any], Hashable], need: int) -> Weights:
-    """One answer to stand for all that are alike."""
+    """The weights, with each group of alike answers merged into one of them."""
     merged: dict[Hashable, tuple[Answer, int]] = {}
     for answer, weight in weights:
         key = likeness(answer), need and int(answer) >= need
@@ -85,9 +85,9 @@ def count_ways(
     given: Given = NOTHING_GIVEN,
     likeness: Likeness = NONE_ALIKE,
 ) -> dict[T, int]:
-    """Weigh each result of a rule that rolls on `scene` and changes nothing there.
+    """The number of ways to get each result of a rule that rolls on `scene` and changes nothing.
 
-    A rule may return the rest of itself as a `partial`, so that its start is not run again.
+    A rule may return a `partial` for its remaining rolls, so that its first part is not run again.
     """
     scene.dice = dice = Enumerator(likeness)
     forks, partly_known = dice.forks, bool(given)
@@ -131,6 +131,6 @@ def count_ways(
 
 
 def chance(scene: BaseScene, rule: Callable[[], bool]) -> Fraction:
-    """The chance that a rule says yes."""
+    """The chance that a rule returns True."""
     ways = count_ways(scene, rule)
     return Fraction(ways.get(True, 0), sum(ways.values()))

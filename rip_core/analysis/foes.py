@@ -11,7 +11,7 @@ from rip_core.rules.events import Event
 from rip_core.rules.terms import Side
 from rip_core.work import Work, at_once
 
-# A party that is busy for a long time must not hand the whole evening to the tactics.
+# Limits for when no party member gets a turn for a long time.
 MAX_ROUNDS = 20
 MAX_COMMANDS = 1_000
 NOT_THE_PARTY: tuple[Side, ...] = ("foes", "others")
@@ -31,10 +31,10 @@ def playing_foes(
     *,
     heroes_roll: bool = False,
 ) -> Work[tuple[Encounter, tuple[Event, ...]]]:
-    """Play these sides, and these allies of any side, until another's turn or the fight's end.
+    """Play the turns of these sides and allies, until someone else's turn or the fight's end.
 
-    Like `apply`, it raises `Unanswered` if `dice` lacks a value, and can then be run again.
-    It asks those with `own_dice` for their defence, and with `heroes_roll` all who `rolls_own`.
+    Like `apply`, it raises `Unanswered` if `dice` lacks a value, and can then be run again. Targets
+    with `own_dice` are asked for their defence, and with `heroes_roll` so is any who `rolls_own`.
     """
     scene = Scene(encounter, dice)
     battle = Battle(scene, tactics)

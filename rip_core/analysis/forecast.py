@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rip_core.analysis.battle import Battle
-from rip_core.analysis.rehearsal import Rehearsal
+from rip_core.analysis.forecast_scene import ForecastScene
 from rip_core.analysis.shares import Share, share
 from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
 from rip_core.fight import Creature, Encounter, mobs
@@ -27,6 +27,8 @@ LEFT_OUT = (
 
 
 class HeroOutlook(NamedTuple):
+    """How often one party member came to harm."""
+
     id: int
     name: str
     wounded: Share  # hurt when the fight ends
@@ -35,6 +37,8 @@ class HeroOutlook(NamedTuple):
 
 
 class Outlook(NamedTuple):
+    """How the simulated fights have ended so far."""
+
     fights: int
     wins: dict[Side, Share]
     unfinished: Share  # nobody won
@@ -45,7 +49,7 @@ class Outlook(NamedTuple):
 
 
 class _Hero:
-    """The number of fights in which each thing has befallen a hero."""
+    """Counts the fights in which one hero was wounded, down or dying."""
 
     def __init__(self, creature: Creature) -> None:
         self.id, self.name, self.alive = creature.id, creature.name, not creature.death
@@ -53,7 +57,7 @@ class _Hero:
 
 
 class Forecast:
-    """The same seed gives the same fights, however the work is sliced."""
+    """Simulates an encounter. A seed gives the same fights, however the work is sliced."""
 
     def __init__(
         self, encounter: Encounter, tactics: Tactics = USUAL_TACTICS, seed: int = 0
@@ -108,7 +112,7 @@ class Forecast:
         )
 
     def _fight_for_ever(self) -> Iterator[int]:
-        """Pauses after each piece of work, giving its cost in attacks."""
+        """Simulate fight after fight. Yields the cost, in attacks, of each piece of work."""
         first = self._start.round
         everyone = 1 + len(self._start.creatures) // CREATURES_AN_ATTACK
         battle, limit = Battle(self._start, self._tactics), first + MAX_ROUNDS
@@ -121,7 +125,7 @@ class Forecast:
                 last = scene.round
                 try:
                     battle.play(battle.command())
-                    if battle.shaken and self._mobs:
+                    if battle.morale_may_be_due and self._mobs:
                         battle.test_morale(self._mobs, self._leaders)
                 except Refusal:  # with wound effects off, a body can run out of room for wounds
                     break
@@ -150,9 +154,9 @@ class Forecast:
 
 
 def _opening(encounter: Encounter, seed: int) -> Scene:
-    """A fight that has been ended starts again from the top of the order."""
+    """The scene that every fight starts from. An ended fight starts again from the top."""
     if not encounter.over:
-        return Rehearsal(encounter, seed)
-    scene = Rehearsal(encounter._replace(over=False, begun=False), seed)
+        return ForecastScene(encounter, seed)
+    scene = ForecastScene(encounter._replace(over=False, begun=False), seed)
     settle_turn(scene)
     return scene

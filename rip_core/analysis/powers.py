@@ -17,7 +17,7 @@ from rip_core.rules import Power
 
 
 def best_power(scene: Scene, who: int, enemies: list[int]) -> UsePower | None:
-    """The first that is ready and can affect someone, on as many as it takes."""
+    """A use of the first power that is ready and can affect an enemy, on as many as it reaches."""
     user = scene.creatures[who]
     for at, power in enumerate(user.sheet.powers):
         if not powers.hindrances(scene, user, power):
@@ -51,7 +51,7 @@ def power_odds(encounter: Encounter, use: UsePower) -> dict[int, AttackOdds]:
     for who in use.targets:
         target = scene[who]
         shot = powers.aim(scene, user.id, power, who, dodges=use.dodges)
-        pools = powers.pools_of(scene, power, who, shot)
+        pools = powers.reach_key(scene, power, who, shot)
         if pools not in known:
             reach = partial(powers.reach, scene, user.id, power, who, shot)
             known[pools] = shares_of(outcomes_of(scene, reach))
@@ -63,7 +63,7 @@ def power_odds(encounter: Encounter, use: UsePower) -> dict[int, AttackOdds]:
 
 
 def power_warnings(encounter: Encounter, use: UsePower) -> list[str]:
-    """What the rules hold against using a power so. They never block it."""
+    """The rules' objections to this use of a power. They warn, and never block it."""
     use = understood(encounter, use)
     scene = Scene(encounter, Enumerator(), logging=False)
     user = scene[use.user or scene.acting]

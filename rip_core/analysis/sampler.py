@@ -1,4 +1,4 @@
-"""Dice for the forecast: seeded, and answering without keeping any record."""
+"""The forecast's dice: seeded, and keeping no record of what was asked."""
 
 from bisect import bisect
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ Wheel = tuple[list[Answer], list[float]]
 
 
 class Sampler:
-    """Draws from the weights that exact odds branch on, so any throw costs one random number."""
+    """Draws each roll from the weights that exact odds use, with one random number."""
 
     asked: Sequence[tuple[Question, Rolled]] = ()
     action = ""

@@ -1,4 +1,4 @@
-"""Chances as people read them, and how far a sampled one can be trusted."""
+"""Chances as percentages, and the margin of error of a sampled one."""
 
 from fractions import Fraction
 from math import floor, sqrt
@@ -15,7 +15,7 @@ class Share(NamedTuple):
 
 
 def share(count: int, fights: int) -> Share:
-    """The margin reaches the further end of the 95% Wilson interval, so it is never 0."""
+    """`count` out of `fights`. The margin reaches the far end of the 95% Wilson interval."""
     if not fights:
         return Share(0.0, 1.0)
     value, pull = count / fights, Z * Z / fights

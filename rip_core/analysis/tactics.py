@@ -20,11 +20,11 @@ _DEFENCE = {
 
 
 class Tactics(NamedTuple):
-    """A side breaks once that percentage of it is out of action. 0 is never."""
+    """How the forecast plays everyone. A side flees once its `breaks_at` percentage is out."""
 
     targeting: Literal["spread out", "pair off", "gang up", "finish the hurt"] = "spread out"
     defence: Literal["parry or dodge", "always dodge", "never defend"] = "parry or dodge"
-    foes_break_at: Percent = 75
+    foes_break_at: Percent = 75  # 0 is never
     party_breaks_at: Percent = 0
     others: Literal["stay out", "help the party", "help the foes", "fight everyone"] = "stay out"
     weak_spots: bool = False  # known, and aimed at

@@ -16,11 +16,13 @@ from rip_core.rules.terms import ModelId
 
 COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24)  # the last stands for any more
 FIGHTS = 40
-GLANCE = 8  # enough, if they all end the same way
+FIRST_FIGHTS = 8  # enough, if they all end the same way
 LEVELS = ((1, "Dire"), (2, "Fierce"), (4, "Serious"), (8, "Modest"), (COUNTS[-1], "Slight"))
 
 
 class Threat(NamedTuple):
+    """A foe's rating."""
+
     takes: int  # against this many, the sample heroes win half their fights at most
 
     @property
@@ -34,19 +36,20 @@ class Threat(NamedTuple):
 
 
 def against_heroes(sheet: Sheet, count: int, model: ModelId) -> Encounter:
+    """An encounter of the four sample heroes against `count` of a foe."""
     heroes = [Group(c.sheet) for c in sample().creatures if c.sheet.side == "party"]
     groups = AddGroups((*heroes, Group(sheet._replace(side="foes"), count)))
     return apply(new_encounter(sheet.name, model), groups, Answers())[0]
 
 
 def measure_threat(sheet: Sheet, model: ModelId) -> Threat:
-    """Any sheet's threat, from 160 fights at most."""
+    """Measure any sheet's threat by forecasts, of 160 fights at most."""
 
     def wins(count: int) -> bool:
         forecast = Forecast(against_heroes(sheet, count, model))
-        won = forecast.run(GLANCE).wins["party"].value
+        won = forecast.run(FIRST_FIGHTS).wins["party"].value
         if 0 < won < 1:
-            won = forecast.run(FIGHTS - GLANCE).wins["party"].value
+            won = forecast.run(FIGHTS - FIRST_FIGHTS).wins["party"].value
         return won <= 0.5  # a fight that the heroes cannot finish is not won
 
     return Threat(COUNTS[bisect_left(COUNTS[:-1], True, key=wins)])
@@ -64,8 +67,8 @@ def _measured() -> dict[str, list[int]]:
 
 
 def fingerprint() -> int:
-    """Changes with any foe's figures, and with the course of a few seeded fights of each."""
+    """A checksum of the foes and a few seeded fights, to tell when the stored threats are stale."""
     foes = [foe.sheet for foe in bestiary()]
     ends = [Forecast(against_heroes(foe, 2, model)).run(2) for foe in foes for model in MODELS]
-    told = [(end.rounds, [hero.down.value for hero in end.heroes]) for end in ends]
-    return crc32(repr(([foe.figures for foe in bestiary()], told)).encode())
+    results = [(end.rounds, [hero.down.value for hero in end.heroes]) for end in ends]
+    return crc32(repr(([foe.figures for foe in bestiary()], results)).encode())

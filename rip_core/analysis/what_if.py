@@ -16,7 +16,7 @@ _NUMBER = re.compile(r" [0-9]+$")
 
 
 class WhatIf:
-    """A change. Its encounter is built when first asked for, since most are only ever listed."""
+    """One change to an encounter. The changed encounter is built when it is first read."""
 
     def __init__(self, id: str, label: str, build: Callable[[], Encounter]) -> None:  # noqa: A002
         self.id = id
@@ -33,11 +33,7 @@ class WhatIf:
 
 def what_ifs(encounter: Encounter) -> list[WhatIf]:
     """One foe more or fewer of each kind, then fighting skill up or down."""
-    present = [
-        creature
-        for creature in encounter.creatures
-        if not (creature.death or creature.fled or creature.sitting_out)
-    ]
+    present = [creature for creature in encounter.creatures if creature.is_present]
     foes = [creature for creature in present if creature.sheet.side == "foes"]
     party = [creature for creature in present if creature.sheet.side == "party"]
     found = list(_numbers(encounter, foes))
@@ -89,7 +85,7 @@ def _with_training(encounter: Encounter, group: set[int], levels: int) -> Encoun
 
 
 def _trained(sheet: Sheet, levels: int) -> Sheet:
-    """The sheet with melee, which defends, and the skill of each weapon moved."""
+    """The sheet with melee, which defends, and each weapon's skill changed by `levels`."""
     skills = {skill.name.lower(): skill for skill in sheet.skills}
     for name in ("melee", *map(sheet.skill_for, sheet.weapons)):
         level = min(MAX_SKILL, max(0, sheet.skill(name) + levels))

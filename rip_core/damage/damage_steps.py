@@ -11,23 +11,24 @@ from rip_core.rules.terms import MAX_TOTAL
 
 
 def step_dice(rules: Rules, step: int) -> Notation:
+    """The dice of a damage step."""
     if step <= len(rules.steps):
         return parse(rules.steps[step - 1].dice)
     repeats = -((len(rules.steps) - step) // rules.high_step_span)
     rest = rules.steps[step - repeats * rules.high_step_span - 1].dice
-    return _heaped(rules.high_step_dice, repeats, rest)
+    return _beyond_table(rules.high_step_dice, repeats, rest)
 
 
 @lru_cache(maxsize=64)
-def _heaped(added: str, repeats: int, rest: str) -> Notation:
-    """The dice of a step beyond the table, added for as long as they stay within the limits."""
+def _beyond_table(added: str, repeats: int, rest: str) -> Notation:
+    """The dice of a damage step beyond the table. Dice are added only up to the limits."""
     more, dice = parse(added), parse(rest)
     for _ in range(repeats):
-        heap = Notation(more.groups + dice.groups, more.bonus + dice.bonus)
-        count = sum(group.dice for group in heap.groups)
-        if count > MAX_DICE or max(heap.highest, -heap.lowest) > MAX_TOTAL:
+        larger = Notation(more.groups + dice.groups, more.bonus + dice.bonus)
+        count = sum(group.dice for group in larger.groups)
+        if count > MAX_DICE or max(larger.highest, -larger.lowest) > MAX_TOTAL:
             break
-        dice = heap
+        dice = larger
     return dice
 
 

@@ -11,7 +11,7 @@ from rip_core.dice import Topic
 from rip_core.messages import Catalogue, reasons
 from rip_core.rules import Blow, Refusal, Rules, Sheet
 from rip_core.rules.events import Penalty
-from rip_core.rules.records import Within
+from rip_core.rules.records import Within, fields_except
 from rip_core.rules.terms import AfflictionKind, Count, Figure, Flips, Id, Label, Level, Place, Who
 
 B = TypeVar("B")
@@ -23,7 +23,7 @@ Healing = tuple[tuple[str, int], ...]  # what is on the mend, and the seconds un
 
 
 class Status(NamedTuple):
-    """All that turns, attacks and the clock may know about a body."""
+    """What the rules of turns, attacks and the clock know about a body, in any damage model."""
 
     state: str = "standing"
     able: bool = True  # can act and react
@@ -57,36 +57,35 @@ class Hit:
     defence: str = ""  # the one that failed to stop it
     modifiers: Sequence[Modifier] = ()  # of the attack roll
     subdue: bool = False
-    force: Hashable = field(init=False)  # all that `Model.measure` may read, other than to log it
+    force: Hashable = field(init=False)  # the fields that decide how bad it is, as a cache key
 
     def __post_init__(self) -> None:
-        self.force = (
-            self.blow,
-            self.strength,
-            self.penetration_lost,
-            self.aim,
-            self.place,
-            self.percent,
-        )
+        self.force = _FORCE(self)
 
     @property
     def about(self) -> str:
-        """What its dice are said to be for, unless it is an attacker's blow."""
+        """The label for its dice: the hazard's name, or nothing for an attacker's blow."""
         return "" if self.by else self.source
 
     def report(
         self, scene: BaseScene, who: Someone, outcome: str, severity: str = "", **facts: Any
     ) -> None:
-        """Log what the blow did. The outcome is one that `messages.health.landed` was given."""
+        """Log what the blow did. `outcome` must be one that the model's messages list."""
         if scene.logging:
             kind = "hit" if self.by else "harm"
             facts.update(self.facts(), severity=severity)
             scene.report(kind, outcome, who, self.by, tone=severity, **facts)
 
     def facts(self) -> dict[str, Any]:
-        """What the log keeps of a blow, whether it lands or not."""
+        """The facts that the log keeps of a blow, whether it lands or not."""
         penalties = tuple(Penalty(m.id, m.dice) for m in self.modifiers if m.dice < 0)
         return {"source": self.source, "defence": self.defence, "penalties": penalties}
+
+
+# `Model.measure` reads these only for the log, if at all.
+_FORCE = fields_except(
+    Hit, "source", "by", "poison", "poison_strength", "defence", "modifiers", "force"
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -156,7 +155,7 @@ class Tag(NamedTuple):
 
 
 class Signs(NamedTuple):
-    """A body at a glance."""
+    """What the screens show of a body."""
 
     tags: tuple[Tag, ...] = ()
     figure: tuple[tuple[Place, str], ...] = ()  # the tone of each hurt place
@@ -175,7 +174,7 @@ class Hurt(NamedTuple):
 
 
 class Edit(NamedTuple, Generic[B]):
-    """What one of a model's own commands makes of a body, and the event that says so."""
+    """The result of one of a model's own commands: the new body, and the event to report."""
 
     body: B
     outcome: str
@@ -195,9 +194,10 @@ class Exposure(NamedTuple):
 
 
 class Model(NamedTuple, Generic[B]):
-    """A body is a frozen record with `doom`, the cause of a death it has met, and `care`.
+    """The functions of one damage model, whose type of body is `B`.
 
-    Its `reshaped(plan)` moves its harm to the places of another body plan.
+    A body is a frozen record with `care`, `doom` (the cause of death, once it has met one) and
+    `reshaped(plan)`, which moves its harm to the places of another body plan.
     """
 
     name: str
@@ -217,24 +217,22 @@ class Model(NamedTuple, Generic[B]):
     aid_minutes: Callable[[Rules], int]
     tend: Callable[[BaseScene, Someone, B, Care | None], B]
     spare: Callable[[BaseScene, Someone, B], B]  # stop just short of death
-    refit: Callable[
-        [BaseScene, Someone, B, Sheet, Rules], B
-    ]  # after that sheet or those rules change
+    refit: Callable[[BaseScene, Someone, B, Sheet, Rules], B]  # given the old sheet and rules
     regenerate: Callable[[BaseScene, Someone, B, bool], B]  # the flag: a minute out of a fight
     signs: Callable[[B, Sheet, Rules, int], Signs]
     hurts: Callable[[B, Sheet, Rules], tuple[Hurt, ...]]
     messages: Catalogue  # for the events that only this model reports
     overrides: type | UnionType  # its own commands, each with `who` and `edit`
-    # All that `grade` reads of a place, so that odds try only one of several that are alike.
-    shelter: Callable[[Sheet, Hit], Callable[[Place], Hashable]] = lambda _sheet, _hit: str
-    # A change of body that is sure to change its signs, so that they need not be compared.
-    obvious: Callable[[B, B], bool] = lambda _before, _after: False
+    # A key that is equal for places that `grade` treats alike, so that odds try only one of them.
+    place_key: Callable[[Sheet, Hit], Callable[[Place], Hashable]] = lambda _sheet, _hit: str
+    # A quick test that the second body is more hurt. If it fails, their signs are compared.
+    surely_hurt: Callable[[B, B], bool] = lambda _before, _after: False
     penalties: tuple[str, ...] = ()  # the id of every modifier that its statuses can hold
     healing: Callable[[B, Rules, int], Healing] = lambda _body, _rules, _now: ()
     dressings: Callable[[B, Rules], tuple[Dressing, ...]] = lambda _body, _rules: ()
     dress: Callable[[BaseScene, Someone, B, Dressing], B] = lambda _scene, _who, body, _item: body
     expose: Callable[[BaseScene, Someone, B, Exposure], B] | None = None
-    # A `Care` or a `Job` under changed rules.
+    # Brings a `Care` or a `Job` from the old house rules to the new.
     follow: Callable[[Any, Rules, Rules], Any] = lambda help_, _old, _new: help_
 
     def does_not_apply(self) -> Refusal:
@@ -242,18 +240,19 @@ class Model(NamedTuple, Generic[B]):
 
 
 def gm_dice(scene: BaseScene, dice: int) -> int:
-    """Dice that the GM adds to a test, or takes from it."""
+    """Log the dice that the GM adds to a test or takes from it, and return them."""
     if dice:
         scene.why("test", reasons.GMS_DICE, dice=dice)
     return dice
 
 
 def healers_step(scene: BaseScene, _body: object, job: Job) -> int:
+    """The pool step of a healer's test for a job."""
     return scene.pool_step(job.healer, "healing", job.flips) + gm_dice(scene, job.dice)
 
 
 def helped(scene: BaseScene, job: Job, topic: Topic, need: int, rule: str, about: str) -> bool:
-    """Whether a healer's try works."""
+    """Roll a healer's attempt at a job, and return whether it works."""
     if not job.healer:
         scene.why("override", reasons.AID_GRANTED, label=topic.label)
         return True

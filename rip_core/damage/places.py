@@ -19,7 +19,7 @@ Faces: TypeAlias = tuple["str | Faces", ...]  # each of a d6's faces is a place,
 
 
 def part_name(place: Place) -> str:
-    """A place as progressive damage calls it."""
+    """A place's name in progressive damage."""
     return "abdomen" if place == "vitals" else place
 
 
@@ -80,6 +80,7 @@ def _humanoid(rows: tuple[PlaceRow, ...], *, progressive: bool) -> Faces:
 
 
 def _shared(places: tuple[str, ...]) -> "str | Faces":
+    """A place, or a further d6 whose faces are shared among several."""
     if len(places) == 1:
         return places[0]
     return tuple([places[face * len(places) // 6] for face in range(6)])
@@ -103,11 +104,12 @@ def _chart(rows: tuple[PlaceRow, ...], shift: int, body: str, *, progressive: bo
 def chart(
     rules: Rules, aim: int = 0, body: str = HUMANOID.id, *, progressive: bool = False
 ) -> PlaceChart:
+    """The chart of places for a body plan, shifted for aiming high or low."""
     return _chart(rules.places, aim * rules.aim_shift, body, progressive=progressive)
 
 
 def where(scene: BaseScene, who: Someone, hit: Hit, *, progressive: bool = False) -> Place:
-    """The place that the hit names, or the nearest that this body has, or else a rolled one."""
+    """Where a hit lands: the place aimed at, or this body's nearest to it, or else a rolled one."""
     plan = who.sheet.plan
     if hit.place or len(plan.places) == 1:
         place = plan.nearest(hit.place or "torso")

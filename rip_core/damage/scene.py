@@ -15,6 +15,8 @@ PASS_OR_FAIL = ("pass", "fail")
 
 
 class Someone(Protocol):
+    """What a damage model knows of a creature, apart from its body."""
+
     @property
     def id(self) -> int: ...
     @property
@@ -57,38 +59,38 @@ class BaseScene:
         self._rolls_reported = 0
 
     def pool_step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
-        """The step of a creature's test, penalties included. Only a scene has creatures."""
+        """The pool step of a creature's test, with penalties. Only a `Scene` has creatures."""
         raise NotImplementedError
 
     def level(self, who: int, skill: str) -> int:
-        """The level of a creature's skill, as its state leaves it."""
+        """The level of a creature's skill, halved if it is in shock."""
         raise NotImplementedError
 
     def recall(self, key: Hashable, rule: Callable[..., T], *arguments: object) -> T:
-        """Run a rule that changes nothing. The forecast remembers its results under `key`.
+        """Run a rule that changes nothing. The forecast's scene caches its result under `key`.
 
-        The key names the rule, and holds all that it reads apart from the house rules. The rule
-        must not itself recall.
+        The key must name the rule and hold all that it reads, apart from the house rules, as
+        `test_forecast_keys.py` checks. The rule must not itself call `recall`.
         """
         return rule(*arguments)
 
     def token(self, key: Hashable) -> Hashable:
-        """A stand-in for a long key or part of one, which the forecast is quicker to look up."""
+        """A stand-in for a long cache key, which the forecast's scene looks up more quickly."""
         return key
 
     def begin_action(self, *name: object) -> None:
-        """Key the dice that follow to this part of the command."""
+        """Add this name to the keys of the dice that follow, as one part of the command."""
         if self.logging:
             self.dice.action = ".".join(map(str, name))
 
     def involve(self, *creatures: Someone) -> None:
-        """Stamp the events that follow with those whose action this is, until the next action."""
+        """Record these creatures as involved in the events that follow, until the next call."""
         self.involved = creatures
 
     def test(
         self, topic: Topic, who: int, step: int, need: int, rule: str, about: str = ""
     ) -> bool:
-        """Roll a pool against a target, unless the GM calls it."""
+        """Roll a pool and return whether it makes `need`. The GM may give the result instead."""
         kept = self.dice.roll(topic, who, pool(step), need, about)
         if isinstance(kept, str):
             self.why("override", reasons.TEST_CALLED, label=topic.label, answer=kept)
@@ -98,7 +100,7 @@ class BaseScene:
         return kept >= need
 
     def stop_for(self, who: Someone) -> None:
-        """End a skip here, unless it is only an extra's news."""
+        """Make a skip stop here for the GM, unless this is about an extra outside the party."""
         self.needs_gm |= who.sheet.side == "party" or not who.sheet.extra
 
     def why(self, rule: str, reason: str, /, **figures: object) -> None:
@@ -143,13 +145,13 @@ class BaseScene:
         self.pass_over()
 
     def pass_over(self) -> None:
-        """Keep the rolls and reasons since the last event out of the log: nothing came of them."""
+        """Leave the rolls and reasons since the last event out of the log."""
         self._rolls_reported = len(self.dice.asked)
         self.reasons = []
 
 
 def _with_readers(event: Event, concerned: tuple[Someone, ...]) -> Event:
-    """An allowed event is for all players, or for the one whose hero alone is out of sight."""
+    """Make an event public, or else readable by the player whose hidden hero keeps it secret."""
     visible = {someone.id for someone in concerned if not someone.hidden}
     if is_in_sight(event, visible):
         return event._replace(public=True)

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Timer(NamedTuple):
-    """Something due at a moment. With its whole span, that also says how far along it is."""
+    """Something due at a moment. `span` is its whole length, from which progress follows."""
 
     due: Moment
     span: Annotated[int, Within(MINUTE, 10**12)]  # the clock would crawl through shorter ones
@@ -31,17 +31,19 @@ def start(now: int, span: int) -> Timer:
 
 
 def paced(timer: Timer | None, now: int, span: int) -> Timer:
-    """A timer at a new pace that keeps the progress made, or a new one."""
+    """The timer with a new span and the same share done, or a new timer if there is none."""
     if timer is None:
         return start(now, span)
     return Timer(now + max(1, (timer.due - now) * span // timer.span), span)
 
 
-_NO_TIMER = Timer(NEVER, NEVER)
-
-
 def earliest(timers: Iterable[Timer | None]) -> int:
-    return min(filter(None, (_NO_TIMER, *timers))).due
+    """When the first of these is due, or `NEVER`."""
+    due = NEVER
+    for timer in timers:
+        if timer and timer.due < due:
+            due = timer.due
+    return due
 
 
 def delayed(record: T, seconds: int) -> T:

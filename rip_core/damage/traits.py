@@ -1,4 +1,4 @@
-"""What a creature's traits make of a blow, in the terms that all damage models share."""
+"""How a creature's traits change a blow, in every damage model."""
 
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.dice import Topic
@@ -13,13 +13,13 @@ REGENERATION = Topic("regeneration", "Regeneration", follows=True)
 
 
 def harm_by_kind(blow: Blow) -> str:
-    """A blow's harm in RIP, where acid, gas and the like borrow the burning table."""
+    """A blow's kind of harm in RIP, where acid, gas and the like use the burning table."""
     typed = HARM_OF_TYPE.get(blow.type, blow.type)
     return typed if blow.kind in BURNING and typed not in KINDS else blow.kind
 
 
 def harm_by_type(blow: Blow) -> str:
-    """A blow's harm in WikiRPS. The kind says more of a bullet, or where no type was given."""
+    """A blow's kind of harm in WikiRPS: by its type, but for bullets and the default type."""
     if blow.type == "bash" or (blow.type, blow.kind) == ("pierce", "firearm"):
         return blow.kind
     return HARM_OF_TYPE.get(blow.type, blow.type)
@@ -36,6 +36,7 @@ def immunity(sheet: Sheet, harm: str) -> str:
 
 
 def is_immune(scene: BaseScene, who: Someone, harm: str) -> bool:
+    """Whether a kind of harm does nothing to a creature. If so, the reason is logged."""
     if rule := immunity(who.sheet, harm):
         scene.why(rule, reasons.IMMUNE, who=who.sheet.name, harm=harm)
     return bool(rule)
@@ -64,7 +65,7 @@ def hardened(scene: BaseScene, who: Someone, figure: int, *, weak: bool, unit: i
 def damage_taken(
     scene: BaseScene, who: Someone, blow: Blow, damage: int, *, weak: bool, unit: int = 1
 ) -> int:
-    """WikiRPS's net damage or points, after every trait."""
+    """WikiRPS's net damage or points, after immunity, vulnerability and toughness."""
     if who.sheet.traits == NO_TRAITS:
         return damage
     harm = harm_by_type(blow)

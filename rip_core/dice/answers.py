@@ -1,4 +1,4 @@
-"""Dice for play: answers already given, then the app's own rolls, then a question."""
+"""Dice for play: they use answers already given, then the app's own rolls, and then ask."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping

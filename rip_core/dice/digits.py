@@ -1,4 +1,4 @@
-"""Digits and signs as any keyboard types them."""
+"""Reads digits and signs as any keyboard types them."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""RIP's ladder of d6 pools, on which a step names the rung."""
+"""RIP's pools of d6. A pool step says how many are rolled, and which one is kept."""
 
 from functools import cache
 

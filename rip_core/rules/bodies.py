@@ -28,7 +28,7 @@ class BodyPlan(NamedTuple):
         return next((own for own in self.places if ANATOMY[own].like == like), "torso")
 
     def lamed_by(self, useless: Iterable[str]) -> bool:
-        """Whether these places, one for each wound, take a second leg of four or more."""
+        """Whether it has lost two of four or more legs. `useless` has a place for each wound."""
         legs = [place for place in useless if place in LEGS] if self.legs >= 4 else []
         return len(set(legs)) > 1 or (len(legs) > 1 and ANATOMY[legs[0]].several)
 

@@ -62,7 +62,7 @@ class Facts(NamedTuple):
 
 
 class Event(NamedTuple):
-    """One with no kind is text alone, as in a log of format 1."""
+    """One entry of the log. In a log of format 1 it has only text, and no kind."""
 
     text: str
     at: int

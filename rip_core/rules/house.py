@@ -16,7 +16,7 @@ NAMED_TABLES = ("condition_list", "medicine", "weapons", "armour", "hazards")
 
 
 def playable(rules: Rules) -> Rules:
-    """The rules, or a `Refusal` whose place is the setting at fault."""
+    """Check the rules and return them, or raise a `Refusal` that names the setting at fault."""
     rules = checked(rules)
     check_tables(rules)
     return rules

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from rip_core.rules.equipment import Armour, Blow, Power, Weapon
 from rip_core.rules.names import marked, name_key
+from rip_core.rules.records import fields_except
 from rip_core.rules.rulebook import LISTS, UNARMED, Rules, default_rules
 from rip_core.rules.sheet import Sheet
 from rip_core.rules.tables import ConditionKind
@@ -28,14 +29,14 @@ _ID_IN_JSON = re.compile(r', ?"listed": ?"(?:[^"\\]|\\.)*"')
 _LIKENESSES: tuple[Callable[[Any], object], ...] = (
     lambda row: row,
     lambda row: getattr(row, "listed", "") or row,
-    lambda row: row[0],
-    lambda row: (row._replace(listed="") if "listed" in row._fields else row)[1:],
+    lambda row: getattr(row, row._fields[0]),  # its name
+    lambda row: fields_except(type(row), row._fields[0], "listed")(row),  # its figures
     lambda _: None,  # a guess
 )
 
 
 def successors(old: Sequence[Any], new: Sequence[Any], *, guess: bool = False) -> dict[int, int]:
-    """Each old position's new one: of an equal record, else the same id, name or figures.
+    """Map each old position to the new one with an equal record, or the same id, name or figures.
 
     A record's first field is its name. With `guess`, those left over are paired off in order.
     """
@@ -89,12 +90,12 @@ def _with_row_ids(rows: tuple[ListItem, ...], before: tuple[ListItem, ...]) -> t
 
 
 def without_ids(json_text: str) -> str:
-    """The text as it was written before rows had ids, so that stored checksums still match."""
+    """JSON without the rows' ids, as it was before they had any, so that stored checksums match."""
     return _ID_IN_JSON.sub("", json_text)
 
 
 def revised(new: Rules, old: Rules) -> Rules:
-    """Rules as the GM has edited them, with ids, and with listed riders following a rename."""
+    """The edited rules, with an id on every row, and with riders following a renamed condition."""
     new = with_row_ids(new, old)
     names = renamed_conditions(old, new)
     if not names or new.weapons != old.weapons:
@@ -158,7 +159,7 @@ def _strength(item: Weapon | Armour) -> object:
 
 
 def _followed(item: Gear, was: Gear, now: Gear) -> Gear:
-    """The item after its row has changed. One with its own name and strength is home-made."""
+    """The item after its row has changed. One with both its own name and strength is left alone."""
     if item.name != was.name and _strength(item) != _strength(was):
         return item
     followed = _with_own_fields(item, was, now)._replace(listed=now.listed)
@@ -173,7 +174,7 @@ def _with_own_fields(item: Carried, was: Carried, now: Carried) -> Carried:
 
 
 def _with_own_blow(blow: Blow, was: Blow, now: Blow) -> Blow:
-    """A figure means something else in another kind of blow, so those are not mixed."""
+    """The blow after its row has changed. Figures are not mixed across kinds of blow."""
     if blow == was or blow.kind == was.kind == now.kind:
         return _with_own_fields(blow, was, now)
     return blow
@@ -192,7 +193,7 @@ def relisted(sheet: Sheet, old: Rules, new: Rules) -> Sheet:
 
 
 def _with_same_skill(sheet: Sheet, was: Weapon, now: Weapon) -> Weapon:
-    """A long bow is still shot with the skill "bow" once the list calls it a yew."""
+    """The renamed weapon, still used with the skill that was named after its old name."""
     if now.name == was.name:
         return now
     skill = sheet.skill_for(was)
@@ -204,7 +205,7 @@ def _rows_for(item: Gear, rules: Rules) -> tuple[Gear, ...]:
 
 
 def relisted_item(item: Gear, old: Rules, new: Rules) -> Gear:
-    """A weapon or a piece of armour as the `new` rules list it. One that they lack stays."""
+    """A weapon or a piece of armour as the `new` rules list it. One that they lack is unchanged."""
     was = None
     if _rows_for(item, old) != _rows_for(item, new):
         # One that an earlier release left behind still has the default figures.
@@ -218,7 +219,7 @@ def relisted_item(item: Gear, old: Rules, new: Rules) -> Gear:
 
 
 def to_library(sheet: Sheet, rules: Rules) -> Sheet:
-    """A sheet as the library keeps it: under the default lists, so that it suits any house."""
+    """A sheet with its gear under the default lists, as the library keeps it."""
 
     def kept(item: Gear) -> Gear:
         row = _row_of(item, _rows_for(item, rules))

@@ -225,9 +225,10 @@ def write(record: object) -> Any:
 
 
 def checked(record: T) -> T:
-    """A record made in code, held to the same limits as a stored one."""
+    """Check a record made in code against the same limits as a stored one, and return a copy."""
     return read(write(record), type(record))
 
 
 def data_file(name: str) -> dict[str, Any]:
+    """The contents of a TOML file in `rip_core/data`."""
     return tomllib.loads((pkgutil.get_data("rip_core", f"data/{name}.toml") or b"").decode())

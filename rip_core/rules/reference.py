@@ -1,4 +1,4 @@
-"""Each rule in words, with its mark, and the settings that it rests on."""
+"""The rules reference: each rule's text, where it comes from, and its settings."""
 
 from functools import cache
 from string import Formatter
@@ -64,6 +64,6 @@ def is_changed(rules: Rules, setting: str) -> bool:
 
 
 def mark_of(rule: str, rules: Rules) -> Mark:
-    """A rule's mark. Once the GM has changed its figures, it is no longer the book's."""
+    """Where a rule comes from: "book", "source" or, once the GM has changed it, "house"."""
     changed = any(is_changed(rules, setting.name) for setting in settings_of(rule))
     return "house" if changed else reference()[rule].mark

@@ -81,7 +81,7 @@ class Rules(NamedTuple):
     sunrise_hour: Annotated[int, Within(0, 23)]
     extras_have_souls: bool
 
-    steps: Annotated[tuple[tables.StepRow, ...], Rows]
+    steps: Annotated[tuple[tables.DamageStepRow, ...], Rows]
     high_step_dice: DiceText
     high_step_span: Annotated[int, Within(1, 13)]
     vitality: Span
@@ -133,7 +133,7 @@ class Rules(NamedTuple):
 
 
 def default_rules(edition: int = EDITION) -> Rules:
-    """The defaults. Editions have only added to each other, so each reads as the latest."""
+    """The default rules. Later editions only add fields, so every edition gives the latest."""
     if not 1 <= edition <= EDITION:
         raise Refusal(f"must be from 1 to {EDITION}", "edition")
     return _latest()

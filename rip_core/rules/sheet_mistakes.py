@@ -1,4 +1,4 @@
-"""Entries that the rules would ignore. They are refused when typed, but stored ones still load."""
+"""Values on a sheet that the rules would ignore. Typed ones are refused; stored ones load."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def _mistakes(record: object, place: str) -> Iterator[Mistake]:
 
 
 def _repeats(sheet: Sheet, place: str) -> Iterator[Mistake]:
-    """A test finds a skill or an attribute by name alone, so one name can serve only once."""
+    """Skills and attributes that share a name, of which a test could find only one."""
     taken = {
         name: f"{name.title()} has a field of its own. Set it there." for name in BASIC_ATTRIBUTES
     }

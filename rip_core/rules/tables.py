@@ -76,7 +76,7 @@ class HealingRow(NamedTuple):
     herbs: Figure
 
 
-class StepRow(NamedTuple):
+class DamageStepRow(NamedTuple):
     step: DamageStep
     dice: DiceText
 
@@ -143,7 +143,7 @@ Band = TypeVar("Band", bound=_Banded)
 
 
 def band(rows: Sequence[Band], result: int) -> Band:
-    """The row that holds a result. The last row runs on for ever."""
+    """The row whose range holds a result. The last row also takes anything higher."""
     for row in rows:
         if result <= row.high:
             return row

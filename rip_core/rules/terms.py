@@ -64,7 +64,7 @@ def _plain(text: str) -> None:
 
 
 def _of_a_creature(_id: int) -> None:
-    """Limits nothing. It tells a creature's id from any other."""
+    """A marker that tells a creature's id from any other. It checks nothing."""
 
 
 Id = Annotated[int, Within(0, 10**9)]

@@ -1,4 +1,4 @@
-"""Numbers and times as the table says them."""
+"""Numbers, times and names as text for people to read."""
 
 from rip_core.rules.terms import DAY, HOUR, MINUTE, YEAR
 
@@ -50,6 +50,7 @@ def moment(now: int) -> str:
 
 
 def sentence(text: str) -> str:
+    """The text with a capital first letter."""
     return text[:1].upper() + text[1:]
 
 

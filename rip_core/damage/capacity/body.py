@@ -1,4 +1,4 @@
-"""What has been decided about a body under progressive damage."""
+"""A body in progressive damage, as it is stored."""
 
 from typing import Annotated, Any, NamedTuple
 
@@ -17,7 +17,7 @@ PARTS: tuple[Place, ...] = tuple(place for place in ANATOMY if place != "neck") 
 
 
 def armour_points(sheet: Sheet, rules: Rules, place: Place) -> int:
-    """What the best piece on a place adds to it when whole."""
+    """The points that the best piece of armour on a place adds to it, when undamaged."""
     best = 0
     for piece in sheet.armour:
         if is_covered(place, piece.covers):
@@ -63,6 +63,9 @@ class Part(NamedTuple):
         return max(0, armour_points(sheet, rules, self.place) - self.armour_spent)
 
     def at_half(self, sheet: Sheet, rules: Rules) -> bool:
+        """Whether it has lost half of its capacity, which brings shock."""
+        if 2 * (self.loss + self.armour_spent) < self.capacity:
+            return False
         armour = 0 if rules.half_of == "body alone" else armour_points(sheet, rules, self.place)
         lost = self.loss + min(armour, self.armour_spent)
         return self.loss > 0 and 2 * lost >= self.capacity + armour
@@ -82,7 +85,7 @@ class Capacities(NamedTuple):
     doom: Phrase = ""
 
     def reshaped(self, plan: BodyPlan) -> "Capacities":
-        """Where two places become one the worse counts. A lost limb with no counterpart is gone."""
+        """The body on another plan. Where places merge the worse counts. Lost limbs may go."""
         critical = self.critical and as_part(plan.nearest(self.critical))
         body = self._replace(parts=(), critical=critical)
         for part in sorted(self.parts, key=lambda part: -part.left):
@@ -112,12 +115,13 @@ class Capacities(NamedTuple):
         return max([part.loss for part in self.parts if not part.stump], default=0)
 
     def shocked(self) -> "Capacities":
-        """In shock. Limbs that were already lost have no part in a new one."""
+        """The body in shock. Limbs that were already lost do not count towards a new shock."""
         if self.shock:
             return self
-        parts = tuple(part._replace(stump=part.gone) for part in self.parts)
+        parts = tuple([p if p.stump == p.gone else p._replace(stump=p.gone) for p in self.parts])
         return self._replace(shock=True, parts=parts)
 
     @property
     def mending(self) -> tuple[Part, ...]:
+        """The hurt parts that can heal."""
         return tuple(part for part in self.parts if part.loss and not part.destroyed)

@@ -1,4 +1,4 @@
-"""What a stored progressive body must satisfy."""
+"""Checks a stored body in progressive damage."""
 
 from rip_core.damage.capacity.body import PARTS, Capacities
 from rip_core.rules.consistency import check_distinct, require

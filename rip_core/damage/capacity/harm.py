@@ -41,7 +41,7 @@ def _points_at(scene: BaseScene, who: Someone, hit: Hit, place: Place | None) ->
 
 
 def grade(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> partial[int]:
-    """Only a weak spot makes the points depend on the place."""
+    """A function that rolls a hit's points. The place is rolled only if there is a weak spot."""
     place = where(scene, who, hit, progressive=True) if who.sheet.weak_spot else None
     return _points_at(scene, who, hit, place)
 
@@ -63,14 +63,13 @@ def suffer(
     part = part._replace(loss=part.loss + reached, armour_spent=part.armour_spent + absorbed)
     if hit.subdue and reached and (part.left <= 0 or part.at_half(who.sheet, scene.rules)):
         return _knocked_out(scene, who, body, hit, part), False
-    if absorbed:
+    if absorbed and scene.logging:
         scene.why("points", messages.ARMOUR_TAKES, absorbed=absorbed, points=points)
     if not reached:
         hit.report(scene, who, "absorbed", amount=points, **part.facts)
         return body.with_part(part), False
     if scene.logging:
         scene.why("capacity", messages.LOSS, part=part.name, loss=part.loss, capacity=part.capacity)
-    if scene.logging:
         left = max(0, part.left)
         hit.report(scene, who, "part hurt", tone_of(part), amount=reached, left=left, **part.facts)
     return struck(scene, who, body, part), False
@@ -79,7 +78,7 @@ def suffer(
 def _knocked_out(
     scene: BaseScene, who: Someone, body: Capacities, hit: Hit, part: Part
 ) -> Capacities:
-    """A blow to subdue stops short of shock, which would go on to drain the place."""
+    """Knock out with a subduing blow, whose loss stops just short of shock."""
     before = body.part(part.place).loss
     part = part._replace(loss=max(before, min(part.loss, part.capacity - 1)))
     while part.loss > before and part.at_half(who.sheet, scene.rules):
@@ -93,22 +92,23 @@ def struck(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> Capa
     """Take a place's new loss, with the shock and depletion that it brings."""
     body = body.with_part(part)
     if part.left <= 0 or part.at_half(who.sheet, scene.rules):
-        if not body.shock and (part.left > 0 or part.place in LIMBS):
+        if scene.logging and not body.shock and (part.left > 0 or part.place in LIMBS):
             scene.why("half", messages.HALF_LOST, part=part.name)
             if who.sheet.traits.bloodless:
                 scene.why("bloodless", messages.NO_DRAIN)
             else:
                 scene.why("shock", messages.SHOCK, points=DRAIN)
             scene.report("state", "shock", who, tone="crippled")
-        body = body.shocked()._replace(unconscious=body.unconscious or part.place == "head")
-        body = draining(scene, who, body)
+        if part.place == "head":
+            body = body._replace(unconscious=True)
+        body = draining(scene, who, body.shocked())
     if part.left <= 0:
         body = _depleted(scene, who, body, part)
     return scheduled(scene, body)
 
 
 def draining(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
-    """Run a drain on exactly the places that shock is eating."""
+    """Start a drain on each place at half in a body in shock, and stop any other."""
     bleeds = body.shock and not who.sheet.traits.bloodless
     for part in body.parts:
         drains = bleeds and part.left > 0 and part.at_half(who.sheet, scene.rules)
@@ -121,11 +121,12 @@ def draining(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
 def refit(
     scene: BaseScene, who: Someone, body: Capacities, _sheet: Sheet, _rules: Rules
 ) -> Capacities:
-    """Other armour changes what is half."""
+    """Apply a changed sheet or changed rules. Other armour changes which places are at half."""
     return scheduled(scene, draining(scene, who, body))
 
 
 def drain(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
+    """Take the points of each drain that is due."""
     for part in body.parts:
         if part.drain and part.drain.due <= scene.now:
             loss = min(part.capacity, part.loss + DRAIN)
@@ -159,6 +160,7 @@ def regenerate(scene: BaseScene, who: Someone, body: Capacities, resting: bool) 
 
 
 def _depleted(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> Capacities:
+    """Apply what happens when a place has no capacity left: a lost limb, critical, or death."""
     rules = scene.rules
     part = part._replace(drain=None)
     scene.why("depleted", messages.DEPLETED, part=part.name, left=part.left)

@@ -30,7 +30,7 @@ def method(rules: Rules, name: str) -> MedicineRow:
 
 
 def followed(help_: Help, old: Rules, new: Rules) -> Help:
-    """Care or a job, by the same medical skill under changed rules."""
+    """Care or a job, with its medical skill matched to the new house rules' list."""
     if not help_.method or old.medicine == new.medicine:
         return help_
     moved = successors(old.medicine, new.medicine, guess=True)
@@ -58,6 +58,7 @@ def suggested_cr(row: MedicineRow, body: Capacities) -> int:
 
 
 def check(scene: BaseScene, topic: Topic, healer: int, bonus: int, cr: int, patient: str) -> bool:
+    """Roll the healer's d10 and bonus against the GM's d10 and the CR."""
     about = f"{patient}, bonus {signed(bonus)} against CR {cr}" if scene.logging else ""
     rolled = scene.dice.roll(topic, healer, D10, 0, about)
     if isinstance(rolled, str):
@@ -124,7 +125,7 @@ def aid(scene: BaseScene, who: Someone, body: Capacities, job: Job) -> Capacitie
 
 
 def spare(scene: BaseScene, _who: Someone, body: Capacities) -> Capacities:
-    """Stable, with any place past its limit back at 0."""
+    """Stabilise the body, and bring any place that is past its limit back to 0."""
     for part in body.parts:
         if part.left < 0:
             body = body._replace(critical=body.critical or part.place)
@@ -139,7 +140,7 @@ def tend(scene: BaseScene, who: Someone, body: Capacities, care: Care | None) ->
 
 
 def _warned(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
-    """Say so if the care that a body is getting can do it no good."""
+    """Report a warning if the body's care can do it no good, and return the body."""
     if not body.care or not body.mending or body.day:
         return body
     if body.shock:
@@ -154,7 +155,7 @@ def _warned(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
 
 
 def scheduled(scene: BaseScene, body: Capacities) -> Capacities:
-    """Run the day of care only while it can do some good."""
+    """Start the timer for a day of care if care can do some good, or else stop it."""
     healing = body.care and body.mending and not body.shock
     if healing and body.care and body.critical:
         cr = method(scene.rules, body.care.method).critical
@@ -170,6 +171,7 @@ def daily_check(scene: BaseScene, care: Care, roller: int, patient: str = "") ->
 
 
 def nurse(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
+    """Apply a day of care, if one is due."""
     if not (body.day and body.day.due <= scene.now):
         return body
     care = body.care or Care()

@@ -34,7 +34,7 @@ MESSAGES: Catalogue = {
     },
 }
 
-# The lines that say why
+# Reasons, shown under an event
 POINTS = "A roll of {rolled} × {each} = {points} points"
 ARMOUR_TAKES = "Armour takes {absorbed} of {points}"
 LOSS = "The {part} has lost {loss} of its {capacity}"

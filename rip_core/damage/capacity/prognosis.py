@@ -24,6 +24,6 @@ def awaits_care(body: Capacities, part: Part) -> bool:
 
 
 def healing(body: Capacities, rules: Rules, now: int) -> Healing:
-    """If every day of care is a good one."""
+    """The seconds until each place is whole, if every day of care succeeds."""
     days = ((p.name, days_of_care(body, p, rules)) for p in body.parts if not p.destroyed)
     return tuple((what, body.day.due_after(n) - now) for what, n in days if n and body.day)

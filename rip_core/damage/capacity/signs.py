@@ -1,4 +1,4 @@
-"""What a progressive body's record means now: its status, and its signs."""
+"""The status and the shown signs of a body in progressive damage."""
 
 from functools import lru_cache
 

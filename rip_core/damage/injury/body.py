@@ -36,6 +36,7 @@ class Injuries(NamedTuple):
         return self  # injury has no place
 
     def to(self, ability: Ability) -> Injury:
+        """The injury to an ability, which has 0 points if there is none."""
         for injury in self.injuries:
             if injury.ability == ability:
                 return injury
@@ -43,6 +44,7 @@ class Injuries(NamedTuple):
 
 
 def score(sheet: Sheet, rules: Rules, ability: Ability) -> int:
+    """A creature's vitality, health or will, or the house default if its sheet has none."""
     level: int = getattr(sheet, ability) or getattr(rules, ability)
     return level
 
@@ -66,25 +68,26 @@ def _ladder(rows: tuple[ConditionRow, ...], ability: Ability) -> tuple[Condition
 
 
 def condition(injury: Injury, sheet: Sheet, rules: Rules) -> ConditionRow | None:
-    ability, points, _ = injury
-    return _reach(rules.conditions, ability, points, score(sheet, rules, ability))[0]
+    """The row of the conditions table that an injury reaches, if any."""
+    level = score(sheet, rules, injury.ability)
+    row, _ = _row_reached(rules.conditions, injury.ability, injury.points, level)
+    return row
 
 
 @lru_cache(maxsize=1_024)
-def _reach(
+def _row_reached(
     conditions: tuple[ConditionRow, ...], ability: Ability, points: int, level: int
-) -> tuple[ConditionRow | None, Injury, bool, bool]:
-    """The row that so many points reach, the injury, and whether it is dying, or dead."""
+) -> tuple[ConditionRow | None, Injury]:
+    """The row that so many points reach, and the injury, which for will has a ceiling."""
     rows = _ladder(conditions, ability)
     if rows[-1].name == OVERWHELMED:
         points = min(points, threshold(rows[-1], level))
     row = next((row for row in reversed(rows) if points >= threshold(row, level)), None)
-    effect = row.effect if row else ""
-    return row, Injury(ability, points), effect == "dying" and row != rows[-1], effect == "dead"
+    return row, Injury(ability, points)
 
 
 def refit(scene: BaseScene, who: Someone, body: Injuries, sheet: Sheet, rules: Rules) -> Injuries:
-    """The same injuries against another vitality may start or stop someone dying, or kill."""
+    """Apply a changed sheet or changed rules, which may start or stop someone dying, or kill."""
     for injury in body.injuries:
         rows = condition(injury, sheet, rules), condition(injury, who.sheet, scene.rules)
         before, now = (_EFFECTS.index(row.effect) if row else 0 for row in rows)
@@ -102,20 +105,20 @@ def injured(
     *,
     worse: bool = False,
 ) -> Injuries:
-    """Set one injury. Only a worsening starts someone dying, so the stabilised never relapse."""
+    """Set one injury. Only a worse one starts someone dying, so a stabilised body stays stable."""
     rules, sheet, old = scene.rules, who.sheet, body.to(ability)
-    _, new, sinking, fatal = _reach(rules.conditions, ability, points, score(sheet, rules, ability))
-    before, rest, care, doom = body[:]
-    if sinking and not sheet.traits.bloodless:
+    row, new = _row_reached(rules.conditions, ability, points, score(sheet, rules, ability))
+    effect, doom = row.effect if row else "", body.doom
+    if effect == "dying" and row != rules.conditions[-1] and not sheet.traits.bloodless:
         starts = not old.dying and (worse or new.points > old.points)
         new = Injury(ability, new.points, timers.start(scene.now, MINUTE) if starts else old.dying)
-    elif fatal and (worse or new.points > old.points):
+    elif effect == "dead" and (worse or new.points > old.points):
         doom = "injuries" if ability == "vitality" else "failing health"
     injuries = [new] if points else []
-    for other in before:
+    for other in body.injuries:
         if other is not old:
             injuries = sorted([*injuries, other], key=_order)
-    return tuple.__new__(Injuries, (tuple(injuries), _rest(scene, injuries, rest), care, doom))
+    return Injuries(tuple(injuries), _rest(scene, injuries, body.rest), body.care, doom)
 
 
 def _order(injury: Injury) -> int:
@@ -130,4 +133,5 @@ def _rest(scene: BaseScene, injuries: Sequence[Injury], begun: Timer | None) -> 
 
 
 def resting(scene: BaseScene, body: Injuries) -> Injuries:
+    """The body with its day of rest running, if it is hurt and not dying."""
     return body._replace(rest=_rest(scene, body.injuries, body.rest))

@@ -1,4 +1,4 @@
-"""What stored injuries must satisfy."""
+"""Checks a stored body in basic and standard damage."""
 
 from rip_core.damage.injury.body import Injuries
 from rip_core.rules.consistency import check_distinct

@@ -1,4 +1,4 @@
-"""A hit: from gross to net, and on to the injury."""
+"""A hit in basic and standard damage: the gross roll, less reductions, added to the injury."""
 
 from functools import partial
 
@@ -61,6 +61,7 @@ def grade(scene: BaseScene, who: Someone, body: Injuries, hit: Hit, *, typed: bo
 def _subdued(
     scene: BaseScene, who: Someone, body: Injuries, hit: Hit, rolled: partial[int], typed: bool
 ) -> int:
+    """The net damage of a subduing blow, which at most knocks out."""
     net = rolled()
     ability = _type_row(scene.rules, hit).strikes if typed else "vitality"
     for row in ladder(scene.rules, ability):

@@ -6,7 +6,7 @@ from rip_core.messages.health import landed
 _FIGURES = "Net {amount}: injury {level} against {ability} {limit}."
 
 MESSAGES: Catalogue = {
-    # The change of state that follows a blow that fells names the condition, so the blow does not.
+    # A blow that fells does not name the condition, since the next event does.
     **landed(
         {
             "injured": Message("{condition}.", _FIGURES),
@@ -18,7 +18,7 @@ MESSAGES: Catalogue = {
     "override": {"injury": "The injury to {who}’s {ability} is set to {level}."},
 }
 
-# The lines that say why
+# Reasons, shown under an event
 REDUCTION = (
     "{type:title} strikes {ability}, reduced by armour {armour} ({share} counts) + "
     "resistance {resisted}"

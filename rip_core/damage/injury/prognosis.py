@@ -10,12 +10,13 @@ def heals_daily(body: Injuries, rules: Rules) -> int:
 
 
 def whole_at(body: Injuries, injury: Injury, rules: Rules) -> int | None:
+    """When an injury will have healed, or None if it is not healing."""
     days = -(-injury.points // heals_daily(body, rules))
     return body.rest.due_after(days) if body.rest else None
 
 
 def is_stable(injury: Injury, sheet: Sheet, rules: Rules) -> bool:
-    """Bad enough to kill, but no longer getting worse."""
+    """Whether an injury is bad enough to kill, but no longer getting worse."""
     row = condition(injury, sheet, rules)
     return bool(row and row.effect == "dying" and not injury.dying)
 

@@ -1,4 +1,4 @@
-"""What injuries mean now: a status for the rules, and signs for people."""
+"""The status and the shown signs of a body in basic and standard damage."""
 
 from functools import lru_cache
 from itertools import repeat
@@ -21,10 +21,9 @@ def tone_of(row: ConditionRow | None) -> str:
 
 
 def status(body: Injuries, sheet: Sheet, rules: Rules, _stress: bool) -> Status:
-    injuries, rest = body[:2]
     rows: tuple[ConditionRow, ...] = ()
-    due, dying = rest.due if rest else timers.NEVER, False
-    for injury in injuries:
+    due, dying = body.rest.due if body.rest else timers.NEVER, False
+    for injury in body.injuries:
         if row := condition(injury, sheet, rules):
             rows += (row,)
         if injury.dying:

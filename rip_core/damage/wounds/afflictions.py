@@ -44,13 +44,13 @@ def pace_of(rules: Rules, affliction: Affliction) -> int:
 
 
 def with_pace(rules: Rules, affliction: Affliction, hours: int) -> Affliction:
-    """Remember a pace of growth, for when the treatment stops."""
+    """The affliction with its hours to grow a point stored, for when treatment stops."""
     usual = hours == growth_hours(rules, affliction.kind)
     return affliction._replace(hours=None if usual else hours)
 
 
 def refit(scene: BaseScene, who: Someone, body: Wounds, sheet: Sheet, rules: Rules) -> Wounds:
-    """A lower constitution or a harsher table can make a rating fatal."""
+    """Apply a changed sheet or changed rules, which can make a rating fatal."""
     if who.sheet.traits.bloodless and not sheet.traits.bloodless:
         dry = (wound._replace(bleeding=0, drip=None) for wound in body.wounds)
         return body.with_wound(*dry)._replace(blood=0, new_blood=None, afflictions=())
@@ -66,9 +66,10 @@ def lose_blood(scene: BaseScene, who: Someone, body: Wounds, points: int) -> Wou
     if not points:
         return body
     sheet, rules = who.sheet, scene.rules
-    before = blood_rating(body, sheet, rules)
-    body = body._replace(blood=body.blood + points, new_blood=None)
-    after = blood_rating(body, sheet, rules)
+    earlier, body = body, body._replace(blood=body.blood + points, new_blood=None)
+    if not (after := blood_rating(body, sheet, rules)):
+        return body
+    before = blood_rating(earlier, sheet, rules)
     if scene.logging and weakness(rules, before) != weakness(rules, after):
         scene.why(
             "blood",
@@ -107,7 +108,7 @@ def poison(
     dose: int = 0,
     hours: int | None = None,
 ) -> Wounds:
-    """Add a poison, whose rating comes in as its strength."""
+    """Roll a poison's rating and add it. `new.rating` holds the poison's strength."""
     if _shrugs_off(scene, who, new):
         return body
     strength = new.rating

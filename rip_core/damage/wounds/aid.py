@@ -17,7 +17,7 @@ TREAT = Topic("treat", "Treating the infection", words=PASS_OR_FAIL)
 
 
 def needs(body: Wounds, _now: int) -> tuple[Need, ...]:
-    """Open wounds first, the deadliest leading."""
+    """The jobs that a body needs: binding first, the deadliest wound leading."""
     if body.doom:
         return ()
     open_wounds = [wound for wound in body.wounds if wound.bleeding or wound.dying]
@@ -79,7 +79,7 @@ def treated(scene: BaseScene, who: Someone, body: Wounds, affliction: Affliction
 
 
 def tend(scene: BaseScene, who: Someone, body: Wounds, care: Care | None) -> Wounds:
-    """Change the care. Herbs are spent apart from this, across all patients."""
+    """Change who cares for a body. Herbs are spent separately, across all patients."""
     for wound in body.wounds:
         if care and care.skill < (skill := pace.healing_row(scene.rules, wound).skill):
             _explain(scene, wound)
@@ -88,7 +88,7 @@ def tend(scene: BaseScene, who: Someone, body: Wounds, care: Care | None) -> Wou
 
 
 def dressings(body: Wounds, rules: Rules) -> tuple[Dressing, ...]:
-    """The wounds that the carer is up to, and that lack only their herbs."""
+    """The wounds that the carer is skilled enough to tend, and that still lack their herbs."""
     return tuple(
         Dressing(wound.id, row.herbs, RANK[wound.severity])
         for wound in body.wounds

@@ -1,9 +1,9 @@
-"""What has been decided about a RIP body. Penalties are derived from it, never stored."""
+"""A body in RIP wounds, as it is stored. Penalties are derived from it."""
 
 from typing import Annotated, Any, NamedTuple
 
 from rip_core.damage.model import Care
-from rip_core.damage.timers import Timer, start
+from rip_core.damage.timers import Timer
 from rip_core.rules import Refusal
 from rip_core.rules.bodies import LIMBS, BodyPlan
 from rip_core.rules.records import Length
@@ -67,18 +67,8 @@ class Wound(NamedTuple):
     def tended(self) -> bool:
         return bool(self.healing and not self.infection)
 
-    def dealt(self, number: int, source: str, now: int) -> "Wound":
-        """A new wound like this one, with its timers starting now."""
-        drip, dying, herbs, healing, infection, dripped = self[9:]
-        # By position, since every blow that wounds makes one.
-        return tuple.__new__(Wound, (
-            number, self.place, self.severity, source, *self[4:9],
-            drip and start(now, drip.span), dying and start(now, dying.span), herbs,
-            healing and start(now, healing.span), infection and start(now, infection.span), dripped,
-        ))  # fmt: skip
-
     def moved(self, place: Place) -> "Wound":
-        """The same wound on another body, where it may no longer be on a limb."""
+        """The wound at another place, without a limb's effects if that is no limb."""
         if place != self.place and place not in LIMBS and self.effect in (*MAIMING, "slowed"):
             return self._replace(place=place, effect="down" if self.down else "nothing more")
         return self._replace(place=place)
@@ -136,6 +126,7 @@ class Wounds(NamedTuple):
         raise Refusal("That affliction is no longer there.")
 
     def with_wound(self, *wounds: Wound) -> "Wounds":
+        """The body with these wounds in place of those with the same ids."""
         if not wounds:
             return self
         new = {wound.id: wound for wound in wounds}
@@ -150,7 +141,7 @@ class Wounds(NamedTuple):
         )
 
     def with_affliction(self, *afflictions: Affliction) -> "Wounds":
-        """Replace afflictions. At rating 0 one ends."""
+        """The body with these in place of its afflictions of the same ids. Rating 0 ends one."""
         if not afflictions:
             return self
         new = {affliction.id: affliction for affliction in afflictions}

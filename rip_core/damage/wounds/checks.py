@@ -1,4 +1,4 @@
-"""What a stored RIP body must satisfy."""
+"""Checks a stored body in RIP wounds."""
 
 from rip_core.damage.wounds.body import Wounds
 from rip_core.rules.consistency import check_ids, require

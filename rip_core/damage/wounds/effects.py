@@ -31,7 +31,7 @@ def effect_of(rules: Rules, severity: Severity, place: Place) -> Effect:
 
 
 def graded(scene: BaseScene, who: Someone, wound: Wound) -> Wound:
-    """The wound with the effects that its place and severity have, short of any test."""
+    """The wound with the effects of its place and severity, before any test."""
     rules = scene.rules
     effect = effect_of(rules, wound.severity, counted_as(who.sheet, wound.place))
     # The second such leg brings it down, which `signs.status` works out.
@@ -77,11 +77,11 @@ def suffer(
         raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most. Remove some first.")
     burn = hit.blow.kind in BURNING
     sheet, traits = who.sheet, who.sheet.traits
-    read = (
+    key = (
         "wound", measure.grade, measure.place, measure.bleed, burn, hit.subdue,
         sheet.extra, sheet.body_plan, traits.no_vitals, traits.bloodless,
     )  # fmt: skip
-    wound = scene.recall(read, _new_wound, scene, who, measure, burn, hit.subdue)
+    wound = scene.recall(key, _new_wound, scene, who, measure, burn, hit.subdue)
     effect, bleed = wound.effect, wound.bleed
     stunned = effect == "loses next action"
     if effect == "dead":
@@ -94,7 +94,7 @@ def suffer(
         return body, stunned
 
     last_id = body.last_id + 1
-    wound = wound.dealt(last_id, hit.source, scene.now)
+    wound = _dealt(wound, last_id, hit.source, scene.now)
     if scene.logging:
         outcome = "scarred" if wound.scars else "wounded"
         hit.report(scene, who, outcome, bleed=bleed, armour=measure.armour, **wound.facts)
@@ -105,14 +105,15 @@ def suffer(
         body = afflictions.poison(
             scene, who, body, Affliction(0, "poison", hit.poison, hit.poison_strength)
         )
-    if _must_test(scene, who, body, earlier, wound) and not stays_up(scene, who):
+    tested = not wound.down and _must_test(scene, who, body, earlier, wound)
+    if tested and not stays_up(scene, who):
         body = _fainted(scene, body)
     # The wound has its own timers, but blood lost to a burn starts to come back at once.
     return pace.retimed(scene, body) if burn else body, stunned
 
 
 def _new_wound(scene: BaseScene, who: Someone, measure: Measure, burn: bool, subdue: bool) -> Wound:
-    """A wound with its effects, bleeding and timers. A recalled one may be of another time."""
+    """A wound with its effects, bleeding and timers. The forecast may reuse it at a later time."""
     wound = graded(scene, who, Wound(0, measure.place, cast("Severity", measure.grade), "", burn))
     if subdue and wound.effect in ("dying", "dead"):
         wound = wound._replace(effect="down", dying=None)
@@ -123,7 +124,29 @@ def _new_wound(scene: BaseScene, who: Someone, measure: Measure, burn: bool, sub
     return pace.healing(scene, wound, None)
 
 
+def _dealt(like: Wound, number: int, source: str, now: int) -> Wound:
+    """A wound like one from `_new_wound`, with its id and source, and its timers starting now."""
+    drip, dying, healing, infection = like.drip, like.dying, like.healing, like.infection
+    return Wound(
+        number,
+        like.place,
+        like.severity,
+        source,
+        like.burn,
+        like.effect,
+        like.down,
+        like.bleed,
+        like.bleeding,
+        drip and timers.start(now, drip.span),
+        dying and timers.start(now, dying.span),
+        like.herbs,
+        healing and timers.start(now, healing.span),
+        infection and timers.start(now, infection.span),
+    )
+
+
 def stays_up(scene: BaseScene, who: Someone) -> bool:
+    """Roll the constitution test to stay standing."""
     passed = scene.test(STAY_UP, who.id, who.sheet.constitution, scene.rules.down_target, "down")
     if passed:
         scene.report("state", "stayed up", who)
@@ -162,9 +185,7 @@ def _roll_bleed(scene: BaseScene, who: Someone, least: int, most: int) -> int:
 def _must_test(
     scene: BaseScene, who: Someone, body: Wounds, earlier: tuple[Wound, ...], wound: Wound
 ) -> bool:
-    """Whether the wound asks for constitution, of a body that is otherwise still standing."""
-    if wound.down:
-        return False
+    """Whether the wound calls for a constitution test, in a body that is still standing."""
     rules = scene.rules
     second = (
         earlier

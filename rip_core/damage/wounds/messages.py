@@ -72,7 +72,7 @@ MESSAGES: Catalogue = {
     },
 }
 
-# The lines that say why
+# Reasons, shown under an event
 STRENGTH = "{source}: damage {damage} with strength {strength:signed} is {total}"
 THROUGH = "{percent}% gets through the parry: damage {damage}"
 RESULT = "Damage {damage} + d3 rolled {rolled} = {result}"

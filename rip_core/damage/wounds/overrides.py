@@ -105,7 +105,7 @@ class SetBlood(BaseCommand):
 
 
 class SetAffliction(BaseCommand):
-    """Rating 0 ends it."""
+    """Change an affliction. Rating 0 ends it."""
 
     who: Who
     affliction: Id

@@ -1,4 +1,4 @@
-"""How fast things mend under the care that a body is getting."""
+"""How fast wounds and afflictions heal under the care that a body is getting."""
 
 from rip_core.damage import timers
 from rip_core.damage.model import Care
@@ -20,6 +20,7 @@ def is_tended(rules: Rules, wound: Wound, care: Care | None) -> bool:
 
 
 def shed_span(rules: Rules, care: Care | None) -> int:
+    """The seconds it takes to recover one point of an affliction or of lost blood."""
     nursed = care and care.skill and care.supplies
     return (rules.shed_days if nursed else rules.shed_days_alone) * DAY
 
@@ -46,12 +47,13 @@ def retimed(scene: BaseScene, body: Wounds, *, care_changed: bool = False) -> Wo
 
 
 def repaced(scene: BaseScene, body: Wounds, wound: Wound) -> Wound:
-    """One changed wound, healing at the pace that it now has."""
+    """A changed wound with its timers set again. An infected one does not heal."""
     infected = any(affliction.wound == wound.id for affliction in body.afflictions)
     return wound if infected else healing(scene, wound, body.care)
 
 
 def healing(scene: BaseScene, wound: Wound, care: Care | None) -> Wound:
+    """The wound with its healing and infection timers set for this care."""
     rules = scene.rules
     row = healing_row(rules, wound)
     span = row.days * DAY * (rules.burn_factor if wound.burn else 1)

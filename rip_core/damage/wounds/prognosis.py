@@ -26,16 +26,17 @@ def fatal_at(affliction: Affliction, rules: Rules) -> int | None:
 
 
 def untended(body: Wounds, rules: Rules) -> int:
-    """How many wounds the present care does not reach."""
+    """How many wounds are not being tended."""
     return sum(not pace.is_tended(rules, wound, body.care) for wound in body.wounds)
 
 
 def herbs_wanted(body: Wounds, rules: Rules) -> int:
-    """To dress every wound, given a carer who is up to it."""
+    """The herbs to dress every wound, given a skilled enough carer."""
     return sum(pace.healing_row(rules, wound).herbs for wound in body.wounds if not wound.herbs)
 
 
 def herbs_needed(body: Wounds, rules: Rules) -> int:
+    """The herbs to dress the wounds that the present carer can tend."""
     return sum(dressing.herbs for dressing in aid.dressings(body, rules))
 
 

@@ -1,4 +1,4 @@
-"""What time does to a RIP body, in the clock's order."""
+"""What time does to a body in RIP wounds."""
 
 from rip_core.damage.model import Care
 from rip_core.damage.scene import BaseScene, Someone
@@ -12,13 +12,13 @@ DAILY_TREATMENT = aid.TREAT._replace(follows=True, assumed_low=True)
 
 
 def advance(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
-    for step in (_bleed, _sicken, _mend, _heal, _fester, _come_round, _succumb):
-        body = step(scene, who, body)
+    for stage in (_bleed, _worsen, _recover, _heal, _infect, _come_round, _succumb):
+        body = stage(scene, who, body)
     return pace.retimed(scene, body)
 
 
 def spare(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
-    """Halt whatever has killed. Other troubles run on, and ask again in their turn."""
+    """Undo just enough for the body to live. Its other harm goes on, and may yet kill it."""
     limit = afflictions.highest_survivable(scene.rules)
     bled_out = afflictions.blood_rating(body, who.sheet, scene.rules) > limit
     for wound in body.wounds:
@@ -50,7 +50,7 @@ def _bleed(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
     return body.with_wound(*changed)
 
 
-def _sicken(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
+def _worsen(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
     changed = []
     for old in body.afflictions:
         new = old
@@ -71,14 +71,14 @@ def _sicken(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
 
 
 def _treats(scene: BaseScene, who: Someone, care: Care, infection: Affliction) -> bool:
-    """The carer's daily try."""
+    """Roll the carer's daily attempt to treat an infection."""
     scene.begin_action(scene.now, who.id, infection.id)
     step = scene.pool_step(care.healer, "healing") if care.healer else care.skill - 1
     need, about = scene.rules.infection_target, f"{who.sheet.name}’s {infection.name}"
     return scene.test(DAILY_TREATMENT, care.healer or who.id, step, need, "infection", about)
 
 
-def _mend(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
+def _recover(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
     changed = []
     for old in body.afflictions:
         if old.shedding and old.shedding.due <= scene.now:
@@ -111,7 +111,7 @@ def _heal(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
     return body
 
 
-def _fester(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
+def _infect(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
     rules, changed = scene.rules, []
     for wound in body.wounds:
         if wound.infection and wound.infection.due <= scene.now:

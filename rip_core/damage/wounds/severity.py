@@ -39,22 +39,23 @@ _Through = tuple[Place, bool, str, int, str]
 
 
 def counted_as(sheet: Sheet, place: Place) -> Place:
+    """The place as the wound tables see it. With no vitals, those and the neck are torso."""
     return "torso" if sheet.traits.no_vitals and place in ("vitals", "neck") else place
 
 
-def shelter(sheet: Sheet, hit: Hit) -> Callable[[Place], Hashable]:
-    """All that the severity of a blow owes to each place."""
+def place_key(sheet: Sheet, hit: Hit) -> Callable[[Place], Hashable]:
+    """A key that is equal for places where a blow would be equally severe."""
     weak_spot, spiked = sheet.weak_spot, hit.blow.short_spike
     if hit.blow.kind in traits.BURNING:
         return partial(eq, weak_spot)
     armour = [piece.covers for piece in sheet.armour]
 
-    def owed(place: Place) -> Hashable:
+    def key(place: Place) -> Hashable:
         counted = counted_as(sheet, place)
         covered = map(is_covered, repeat(counted), armour)
         return place == weak_spot, spiked and counted in LIMBS, *covered
 
-    return owed
+    return key
 
 
 def grade(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Grade | partial[Grade]:
@@ -161,6 +162,7 @@ def _regions_covered(armour: tuple[Armour, ...], body: str, lightning: bool) -> 
 
 
 def _past_cover(scene: BaseScene, sheet: Sheet, hit: Hit, damage: int) -> int:
+    """The damage of a burn, less what the regions covered by armour take off."""
     regions = _regions_covered(sheet.armour, sheet.body_plan, hit.blow.kind == "lightning")
     taken = scene.rules.burn_cover[regions].takes_off
     if scene.logging:

@@ -1,10 +1,10 @@
-"""What a RIP body's record means now: its status for the rules, and its signs for people."""
+"""The status and the shown signs of a body in RIP wounds."""
 
 from functools import lru_cache
 
 from rip_core.damage.model import Hurt, Signs, Status, Tag
 from rip_core.damage.scene import Modifier
-from rip_core.damage.timers import NEVER, Timer, earliest
+from rip_core.damage.timers import Timer, earliest
 from rip_core.damage.wounds.afflictions import BLOOD_LOSS, blood_rating, weakness
 from rip_core.damage.wounds.body import MAIMING, Affliction, Wounds
 from rip_core.rules import Rules, Sheet
@@ -20,24 +20,21 @@ def _for_players(affliction: Affliction) -> str:
 
 
 def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
-    # Every wound comes through here after every blow, and unpacking beats reading by name.
-    wounds, afflictions, blood, new_blood, faint, lost = body[:6]
-    state = "down" if faint else "standing"
-    running: list[Timer | None] = [faint, new_blood]
-    maimed, worst = lost, -1
-    for wound in wounds:
-        place, severity, _, _, effect, down, _, _, drip, dying, _, healing, infection = wound[1:14]
-        running += drip, dying, healing, infection
-        if RANK[severity] > worst:
-            worst = RANK[severity]
-        if effect in MAIMING:
-            maimed += (place,)
-        if down and state != "dying":
-            state = "dying" if dying else "down"
-    if state == "standing" and maimed != lost and sheet.plan.lamed_by(maimed):
+    state = "down" if body.faint else "standing"
+    running: list[Timer | None] = [body.faint, body.new_blood]
+    maimed, worst = body.lost, -1
+    for wound in body.wounds:
+        running += wound.drip, wound.dying, wound.healing, wound.infection
+        if (rank := RANK[wound.severity]) > worst:
+            worst = rank
+        if wound.effect in MAIMING:
+            maimed += (wound.place,)
+        if wound.down and state != "dying":
+            state = "dying" if wound.dying else "down"
+    if state == "standing" and maimed and maimed != body.lost and sheet.plan.lamed_by(maimed):
         state = "down"
-    name, rating, for_players = BLOOD_LOSS, blood and blood_rating(body, sheet, rules), ""
-    for affliction in afflictions:
+    name, rating, for_players = BLOOD_LOSS, body.blood and blood_rating(body, sheet, rules), ""
+    for affliction in body.afflictions:
         running += (affliction.growth, affliction.shedding, affliction.next_try)
         if affliction.rating > rating:
             name, rating, for_players = affliction.name, affliction.rating, _for_players(affliction)
@@ -51,24 +48,42 @@ def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
             warning = "too feeble for exertion"
         elif row.effect in ("unconscious", "fatal") and state != "dying":
             state = "unconscious"
-    able, halved, hurt = state == "standing", False, bool(wounds or afflictions or blood)
-    on_attacks = _wounded(rules.wounded_dice) if worst >= RANK[rules.wounded_from] else ()
-    arms = len(_ARMS.difference(maimed) if maimed else _ARMS)
-    # By position and without its constructor, which takes a third of the time.
-    return tuple.__new__(Status, (
-        state, able, penalties, on_attacks, halved, warning, arms, maimed, sheet.strength, hurt,
-        earliest(running), -NEVER, 1 + len(running) // 16,
-    ))  # fmt: skip
+    wounded = rules.wounded_dice if worst >= RANK[rules.wounded_from] else 0
+    hurt = bool(body.wounds or body.afflictions or body.blood)
+    due, upkeep = earliest(running), 1 + len(running) // 16
+    return _status(state, penalties, wounded, warning, maimed, sheet.strength, hurt, due, upkeep)
+
+
+@lru_cache(maxsize=1_024)  # many bodies come to the same status
+def _status(
+    state: str,
+    penalties: tuple[Modifier, ...],
+    wounded: int,
+    warning: str,
+    maimed: tuple[Place, ...],
+    might: int,
+    hurt: bool,
+    due: int,
+    upkeep: int,
+) -> Status:
+    return Status(
+        state,
+        able=state == "standing",
+        penalties=penalties,
+        attack_penalties=(Modifier("wounded", "Wounded", -wounded, "wounded"),) if wounded else (),
+        warning=warning,
+        arms=len(_ARMS.difference(maimed)),
+        useless=maimed,
+        might=might,
+        hurt=hurt,
+        due=due,
+        upkeep=upkeep,
+    )
 
 
 @lru_cache(maxsize=256)
 def _weakened(cause: str, dice: int, for_players: str) -> tuple[Modifier, ...]:
     return (Modifier("weakness", sentence(cause), -dice, "weakness-dice", for_players),)
-
-
-@lru_cache
-def _wounded(dice: int) -> tuple[Modifier, ...]:
-    return (Modifier("wounded", "Wounded", -dice, "wounded"),) if dice else ()
 
 
 def hurts(body: Wounds, _sheet: Sheet, _rules: Rules) -> tuple[Hurt, ...]:

@@ -8,7 +8,7 @@ from rip_core.rules.names import name_key
 
 
 def uses_left(item: Weapon | Power, sheet: Sheet, status: Status, uses: int = 1) -> int:
-    """So many uses, less the share of each place that it is tied to and has lost."""
+    """How many of its `uses` a weapon or power keeps, after losing places that it `needs`."""
     if not (item.needs and status.useless):
         return uses
     whole = sum(sheet.plan.nearest(place) not in status.useless for place in item.needs)
@@ -30,6 +30,7 @@ def flies(sheet: Sheet, status: Status) -> bool:
 
 
 def rounds_left(creature: Creature, power: Power, now: int, cycle: int) -> int:
+    """The rounds until a power has recharged, or 0. `cycle` is the seconds in a round."""
     for name, ready in creature.recharging:
         if name_key(name) == name_key(power.name):
             return max(0, min(power.recharge, -((now - ready) // cycle)))

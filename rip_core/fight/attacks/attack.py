@@ -1,12 +1,13 @@
 """An attack as the GM orders it. `planning` works out its pools, and `resolving` rolls them."""
 
+from dataclasses import fields
 from functools import cached_property
 from typing import Annotated, Literal
 
 from rip_core.fight.attacks.exchange import HITS_ON
 from rip_core.fight.state.encounter import Choice
 from rip_core.rules import Weapon
-from rip_core.rules.records import BaseCommand, Within, fields_except
+from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.terms import Face, Flips, Label, Level, Place, Who
 
 
@@ -35,8 +36,14 @@ class Attack(BaseCommand):
 
     @cached_property
     def manner(self) -> tuple[object, ...]:
-        """Every field except who attacks whom. Used in cache keys."""
-        return _MANNER(self)
+        """The fields that are not at their defaults, less who attacks whom. Part of a cache key."""
+        return tuple(
+            [
+                (name, getattr(self, name))
+                for name, usual in _DEFAULTS
+                if getattr(self, name) != usual
+            ]
+        )
 
 
-_MANNER = fields_except(Attack, "target", "attacker")
+_DEFAULTS = [(f.name, f.default) for f in fields(Attack) if f.name not in ("target", "attacker")]

@@ -1,9 +1,9 @@
-"""What the rules hold against an attack. They warn, and never block."""
+"""The rules' objections to an attack. They warn, and never block it."""
 
 from rip_core.fight.attacks.arsenal import flies, uses_left
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.planning import Plan, changes_weapon, parries_with
-from rip_core.fight.conditions import counters
+from rip_core.fight.attacks.powers import none_left
 from rip_core.fight.state.encounter import state_of
 from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
@@ -12,7 +12,7 @@ from rip_core.messages import reasons
 def warnings(scene: Scene, attack: Attack, plan: Plan) -> list[str]:
     attacker, target, weapon = plan.attacker, plan.target, plan.weapon
     status, theirs = scene.statuses[attacker.id], scene.statuses[target.id]
-    cast = attacker.spell and attacker.spell_to_aim in (None, plan.grip[0])
+    cast = attacker.spell and attacker.spell_to_aim in (None, plan.weapon_index)
     found = [
         (not status.able, state_of(attacker, status)),
         (bool(status.warning), f"{attacker.name} is {status.warning}."),
@@ -28,8 +28,8 @@ def warnings(scene: Scene, attack: Attack, plan: Plan) -> list[str]:
         found.append((not (attack.snap or attack.free), "The spell just cast will be lost."))
     if name := scene.stopped_by(attacker.id):
         found.append((True, f"{name}: {attacker.name} cannot act or react."))
-    if weapon.spends and (stock := counters.find(scene, attacker.id, weapon.spends)):
-        found.append((not stock[1].left, f"{stock[1].name}: none left."))
+    if weapon.spends and (lack := none_left(scene, attacker.id, weapon.spends)):
+        found.append((True, lack))
     if attack.defence in ("parry", "dodge") and not plan.guard:
         barring = (bar.label for bar in plan.bars if bar.id not in attack.flips)
         found += [(True, f"{label}: {target.name} cannot {attack.defence}.") for label in barring]

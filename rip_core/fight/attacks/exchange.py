@@ -1,4 +1,4 @@
-"""Does it land? One attack roll against at most one defence roll."""
+"""One attack roll against at most one defence roll."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -21,7 +21,7 @@ DEFENCES = {
 
 
 class Guard(NamedTuple):
-    """A defence that is open to a creature."""
+    """A parry or a dodge that a creature can make, with its pool step."""
 
     kind: Literal["parry", "dodge"]
     step: int
@@ -31,7 +31,7 @@ class Guard(NamedTuple):
 
 
 class DefenceChoice(NamedTuple):
-    """The defences open against a hit, as a throw, so that the app can pick the best unasked."""
+    """The defences on offer against a hit. It is a `Throw`, so that the app can pick the best."""
 
     guards: tuple[Guard, ...]  # best first
     attacker: int
@@ -51,6 +51,8 @@ class DefenceChoice(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Outcome:
+    """How an attack roll and its defence ended. Equal outcomes are the same object."""
+
     result: Literal["miss", "stopped", "lands"]
     defence: str = ""  # the one that was rolled
     off_balance: bool = False  # a dodge has cost the next action
@@ -77,6 +79,7 @@ def exchange(
     need: int = HITS_ON,
     choices: tuple[Guard, ...] = (),
 ) -> Outcome:
+    """Roll an attack, then any defence. With `choices`, the target is asked which defence."""
     attack = scene.dice.roll(ATTACK, attacker, pool(step), need)
     if attack == "on target":
         scene.why("override", reasons.ATTACK_CALLED, answer="hit")
@@ -104,6 +107,7 @@ def exchange(
 
 
 def defend_as_asked(scene: BaseScene, who: int, choice: DefenceChoice) -> Outcome:
+    """Ask which defence to use, and roll it."""
     answer = scene.dice.roll(CHOOSE, who, choice)
     for chosen in choice.guards:
         if chosen.kind == answer:
@@ -112,15 +116,17 @@ def defend_as_asked(scene: BaseScene, who: int, choice: DefenceChoice) -> Outcom
 
 
 def defence_need(attack: int, *, ranged: bool) -> int:
+    """The die that stops an attack that kept this one."""
     return STOPS_A_SHOT if ranged else attack
 
 
 def is_clumsy(rules: Rules, kept: int) -> bool:
-    """All that `defend` reads of its die, besides whether it makes its need."""
+    """Whether a dodge that kept this die costs the next action. Odds group dice by it."""
     return kept < rules.dodge_keeps_on
 
 
 def defend(scene: BaseScene, who: int, guard: Guard, attack: int, *, ranged: bool) -> Outcome:
+    """Roll one defence against an attack's kept die."""
     rules = scene.rules
     need = defence_need(attack, ranged=ranged)
     topic = DEFENCES[guard.kind]

@@ -12,11 +12,12 @@ _DEFENCE = DEFENCES["parry"].id
 
 
 def defence_of(target: Creature) -> Literal["ask", "best"]:
+    """The `defence` of an attack on this target: "ask" if its player rolls, or else "best"."""
     return "ask" if target.rolls_own else "best"
 
 
 def app_rolls(encounter: Encounter) -> Callable[[Question], bool]:
-    """For `Answers`: every roll but those heroes' defences and their tests to resist."""
+    """A `rolls` filter for `Answers`: all but those heroes' defences and their tests to resist."""
     own = {creature.id for creature in encounter.creatures if creature.rolls_own}
     return lambda question: (
         not (question.who in own and (is_defence(question) or question.topic.id == RESIST.id))

@@ -41,13 +41,14 @@ class Plan(NamedTuple):
 
     attacker: Creature
     target: Creature
-    grip: tuple[int, int]  # the weapon and the blow, by position
+    weapon_index: int  # among the attacker's weapons
+    blow_index: int  # among the weapon's blows
     weapon: Weapon
     blow: Blow
     skill: str
-    base: int
-    by_rule: list[Modifier]
-    active: list[Modifier]
+    base: int  # the pool step before modifiers
+    by_rule: list[Modifier]  # those that the rules apply
+    active: list[Modifier]  # those in force once the GM has switched any
     step: int
     guards: list[Guard]  # best first
     guard: Guard | None
@@ -71,20 +72,22 @@ def optional_modifiers(rules: Rules, weapon: Weapon) -> list[Modifier]:
 
 
 def plan(scene: Scene, attack: Attack) -> Plan:
+    """Work out an attack's weapon, pool step and defences. It changes nothing."""
     rules = scene.rules
     attacker, target = scene[attack.attacker or scene.acting], scene[attack.target]
-    grip = attacker.weapon, attacker.blow if attack.blow is None else attack.blow
+    weapon_index = attacker.weapon
+    blow_index = attacker.blow if attack.blow is None else attack.blow
     weapon = attacker.in_hand(rules)
     chosen = attack.weapon
     if chosen is None and attacker.spell and not attack.snap:
         chosen = attacker.spell_to_aim
     if chosen is not None and chosen != attacker.weapon:
-        grip = chosen, attack.blow or 0
+        weapon_index, blow_index = chosen, attack.blow or 0
         weapon = attacker.weapon_at(chosen, rules)
     if attack.improvised:
-        grip, weapon = (attacker.weapon, attack.blow or 0), attack.improvised
-    if grip[1] >= len(weapon.blows):
-        grip = grip[0], 0
+        weapon_index, blow_index, weapon = attacker.weapon, attack.blow or 0, attack.improvised
+    if blow_index >= len(weapon.blows):
+        blow_index = 0
 
     status = scene.statuses[attacker.id]
     by_rule = [*status.attack_penalties, *status.penalties]
@@ -109,9 +112,7 @@ def plan(scene: Scene, attack: Attack) -> Plan:
             by_rule.append(distant)
             if distant.id not in flips:  # long range counts once
                 flips, far = tuple(flip for flip in flips if flip != "far"), True
-    for_target = 0
-    for modifier in by_rule[own:]:
-        for_target += modifier.dice
+    for_target = sum([modifier.dice for modifier in by_rule[own:]])
     active = by_rule
     if attack.flips or attack.dice:
         active = [m for m in by_rule if m.id not in attack.flips]
@@ -123,9 +124,7 @@ def plan(scene: Scene, attack: Attack) -> Plan:
         if attack.skill
         else scene.level(attacker.id, skill) - 1
     )
-    step = base
-    for modifier in active:
-        step += modifier.dice
+    step = base + sum([modifier.dice for modifier in active])
 
     guards = _guards(scene, attack, target, weapon)
     bars: tuple[Modifier, ...] = ()
@@ -135,13 +134,14 @@ def plan(scene: Scene, attack: Attack) -> Plan:
             if bar.id not in flips:
                 guards = [g for g in guards if stops == "dodging" and g.kind != "dodge"]
     guard = _chosen(guards, attack.defence)
-    if guard and guard.kind == "dodge" and attack.defence == "best" and _stands_fast(target):
+    if guard and guard.kind == "dodge" and attack.defence == "best" and _avoids_dodging(target):
         guard = next((other for other in guards if other.kind == "parry"), None)
-    blow = weapon.blows[grip[1]]
+    blow = weapon.blows[blow_index]
     return Plan(
         attacker,
         target,
-        grip,
+        weapon_index,
+        blow_index,
         weapon,
         blow,
         skill,
@@ -157,13 +157,13 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     )
 
 
-def incoming(scene: Scene, plan: Plan) -> Hashable:
-    """All that a default attack's `guard` and `for_target` owe to the attacker."""
+def attacker_key(scene: Scene, plan: Plan) -> Hashable:
+    """What of the attacker decides a default attack's `guard` and `for_target`. A cache key."""
     return plan.weapon.ranged, plan.weapon.ignores_shields, scene.effects.get(plan.attacker.id)
 
 
-def key_of(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable:
-    """All that `plan` reads. A recalled plan may be of two others, who stood as these two do."""
+def plan_key(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable:
+    """A cache key for `plan`. A cached plan may name two other creatures with the same stances."""
     known = scene.stances.get
     return (
         attack.manner,
@@ -173,6 +173,7 @@ def key_of(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable
 
 
 def _on_target(scene: Scene, target: int, weapon: Weapon) -> list[Modifier]:
+    """The dice that the target's conditions give to or take from an attack."""
     return [
         effects.modifier(kind, dice, effects.TARGETS)
         for kind in scene.effects.get(target, ())
@@ -186,7 +187,7 @@ def _long_range(scene: Scene, *pair: int) -> Modifier | None:
 
 
 def _bars(scene: Scene, attacker: int, target: int) -> dict[Modifier, str]:
-    """Each condition that forbids the target a defence, and what it stops."""
+    """Each condition that forbids the target a defence, with what it stops."""
     bars: dict[Modifier, str] = {
         effects.modifier(kind, 0, GUARD + effects.OWN): kind.stops
         for kind in scene.effects.get(target, ())
@@ -197,15 +198,15 @@ def _bars(scene: Scene, attacker: int, target: int) -> dict[Modifier, str]:
 
 
 def changes_weapon(plan: Plan, rules: Rules) -> bool:
-    """Whether it takes another weapon in hand. A spell, a punch or a claw does not."""
-    other = plan.grip[0] != plan.attacker.weapon
+    """Whether the attack takes another weapon in hand. A spell, a punch or a claw does not."""
+    other = plan.weapon_index != plan.attacker.weapon
     return other and not (
         plan.weapon.spell or plan.weapon.per_turn or plan.weapon == rules.bare_hands
     )
 
 
-def _stands_fast(creature: Creature) -> bool:
-    """A dodge would cost it a whole turn of several attacks, so it makes none unless told to."""
+def _avoids_dodging(creature: Creature) -> bool:
+    """Whether it dodges only when told to, because a dodge could cost it several attacks."""
     for weapon in creature.sheet.weapons:
         if weapon.per_turn:
             return not creature.sheet.specialist
@@ -260,6 +261,7 @@ def _melee_step(scene: Scene, who: int) -> int:
 
 
 def _on_any_defence(scene: Scene, target: Creature) -> tuple[Modifier, ...]:
+    """The modifiers to both a parry and a dodge."""
     found = scene.statuses[target.id].penalties
     if target.id in scene.effects:
         found += effects.modifiers(scene.effects[target.id], "defence")
@@ -286,7 +288,7 @@ def _guard(
     flips: tuple[str, ...],
     dice: int,
 ) -> Guard:
-    """A defence with all that it gains or loses, once the GM has had a say."""
+    """A defence with its pool step, after the GM's switched modifiers and extra dice."""
     for modifier in modifiers:
         if modifier.id not in flips:
             dice += modifier.dice

@@ -15,7 +15,7 @@ from rip_core.fight.attacks.exchange import (
     defend_as_asked,
     exchange,
 )
-from rip_core.fight.attacks.planning import Plan, key_of, plain_dodge, plan
+from rip_core.fight.attacks.planning import Plan, plain_dodge, plan, plan_key
 from rip_core.fight.conditions import counters
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
@@ -33,17 +33,19 @@ def power_at(creature: Creature, position: int) -> Power:
     return creature.sheet.powers[position]
 
 
+def none_left(scene: Scene, who: int, counter: str) -> str:
+    """A warning if the counter that a creature would spend is empty, and otherwise nothing."""
+    _, found = counters.find(scene, who, counter) or (0, None)
+    return f"{found.name}: none left." if found and not found.left else ""
+
+
 def hindrances(scene: Scene, user: Creature, power: Power) -> list[str]:
-    """Why a power should not be used now. They warn, and never block."""
+    """Warnings that a power cannot be used now. They never block it."""
     found = []
     if rounds := rounds_left(user, power, scene.now, scene.rules.cycle_seconds):
         found.append(reasons.RECHARGING.format(name=power.name, rounds=rounds))
-    if (
-        power.spends
-        and (stock := counters.find(scene, user.id, power.spends))
-        and not stock[1].left
-    ):
-        found.append(f"{stock[1].name}: none left.")
+    if power.spends and (lack := none_left(scene, user.id, power.spends)):
+        found.append(lack)
     if not uses_left(power, user.sheet, scene.statuses[user.id]):
         found.append(reasons.LOST_WITH_PLACE.format(who=user.name, name=power.name))
     return found
@@ -60,17 +62,18 @@ def ready_among(scene: Scene, creatures: Iterable[int], name: str) -> dict[int, 
 
 
 def aim(scene: Scene, user: int, power: Power, target: int, *, dodges: bool) -> Shot:
+    """Work out the attack roll, if the power needs one, and the target's dodge, if it has one."""
     dodges = dodges and power.dodged and target in scene.able
     if not power.skill:
         return None, plain_dodge(scene, user, scene[target]) if dodges else None
     weapon = Weapon(power.name, (power.blow or Blow(),), power.skill, ranged=True)
     attack = Attack(target, user, defence="dodge" if dodges else "none", improvised=weapon)
-    planned = scene.recall(("shot", key_of(scene, attack, user, target)), plan, scene, attack)
+    planned = scene.recall(("shot", plan_key(scene, attack, user, target)), plan, scene, attack)
     return planned, planned.guard
 
 
-def pools_of(scene: Scene, power: Power, target: int, shot: Shot) -> Hashable:
-    """All that `reach` owes to the target, when nobody is asked."""
+def reach_key(scene: Scene, power: Power, target: int, shot: Shot) -> Hashable:
+    """The target's pools that decide whether a power affects it. Used as a cache key."""
     planned, dodge = shot
     tested = power.avoid and not power.dodged
     return (
@@ -83,7 +86,7 @@ def pools_of(scene: Scene, power: Power, target: int, shot: Shot) -> Hashable:
 def reach(
     scene: Scene, user: int, power: Power, target: int, shot: Shot, *, asks: bool = False
 ) -> Outcome:
-    """Roll whatever stands between a power and a target. It changes nothing."""
+    """Roll the attack, dodge or test that decides whether a power lands. It changes nothing."""
     outcome, (planned, dodge) = UNDEFENDED, shot
     choices = (dodge,) if dodge and asks and scene[target].rolls_own else ()
     if planned:
@@ -104,6 +107,7 @@ def reach(
 def strike(
     scene: Scene, user: Creature, power: Power, target: int, *, dodges: bool, asks: bool
 ) -> None:
+    """Use a power on one target, and apply what it does."""
     scene.why("powers", reasons.POWER, name=power.name)
     shot = aim(scene, user.id, power, target, dodges=dodges)
     outcome = reach(scene, user.id, power, target, shot, asks=asks)
@@ -116,9 +120,9 @@ def strike(
         else:
             scene.report("power", "struck", scene[target], user, source=power.name)
             if power.rider:
-                riders.ride(scene, target, power.rider, power.name)
+                riders.apply_rider(scene, target, power.rider, power.name)
         if power.condition and scene[target].is_present:
-            riders.lay(scene, target, power.condition)
+            riders.set_condition(scene, target, power.condition)
     if outcome.off_balance and scene.statuses[target].able:
         activities.foil(scene, target, "reaction", reasons.FOILED_BY_DODGE)
         scene.why("dodge-cost", reasons.DODGE_COST, need=scene.rules.dodge_keeps_on)

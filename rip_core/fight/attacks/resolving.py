@@ -1,4 +1,4 @@
-"""The rolling of a planned attack, and all that follows from its dice."""
+"""Rolls a planned attack, and applies the result."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,21 +8,22 @@ from rip_core.damage.scene import Modifier
 from rip_core.dice import USUAL_TARGET
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import NOTICE, Guard, Outcome, exchange
-from rip_core.fight.attacks.planning import Plan, changes_weapon, key_of, plan
+from rip_core.fight.attacks.planning import Plan, changes_weapon, plan, plan_key
 from rip_core.fight.attacks.riders import inflict_with
 from rip_core.fight.conditions import conditions, counters
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
-from rip_core.rules import Blow, Refusal, Rules
+from rip_core.rules import Refusal, Rules
 
 _STOPPED_BY = {"parry": "parried", "dodge": "dodged"}
 
 
 def hit_of(scene: Scene, attack: Attack, plan: Plan, percent: int = 100, defence: str = "") -> Hit:
+    """The hit that a planned attack deals if it lands."""
     weapon, attacker, subdue = plan.weapon, plan.attacker, attack.subdue
     return Hit(
-        _blunted(plan.blow) if subdue else plan.blow,
+        plan.blow._replace(kind="blunt") if subdue else plan.blow,
         weapon.name,
         attacker,
         0 if weapon.ranged else attacker.sheet.strength,
@@ -38,26 +39,22 @@ def hit_of(scene: Scene, attack: Attack, plan: Plan, percent: int = 100, defence
     )
 
 
-def _blunted(blow: Blow) -> Blow:
-    return blow._replace(kind="blunt")
-
-
-def blows(
+def exchange_of(
     scene: Scene, attack: Attack, plan: Plan, only: Guard | None = None
 ) -> Callable[[], Outcome]:
-    """The exchange, ready to be rolled any number of times, perhaps with just one defence open."""
+    """A function that rolls the attack and its defence. With `only`, that is the one defence."""
     guard, guards = (only, [only]) if only else (plan.guard, plan.guards)
     choices = tuple(guards) if attack.defence == "ask" else ()
     pair, ranged = (plan.attacker.id, plan.target.id), plan.weapon.ranged
     return partial(exchange, scene, *pair, plan.step, guard, ranged, attack.hits_on, choices)
 
 
-def trade_blows(scene: Scene, attack: Attack, plan: Plan) -> Outcome:
-    return blows(scene, attack, plan)()
+def roll_exchange(scene: Scene, attack: Attack, plan: Plan) -> Outcome:
+    return exchange_of(scene, attack, plan)()
 
 
 def notices(scene: Scene, who: int, flips: tuple[str, ...]) -> bool:
-    """An awareness test before a reaction."""
+    """Roll the awareness test that a reaction needs, and return whether it passed."""
     seen = scene.test(
         NOTICE, who, scene.pool_step(who, "awareness", flips), USUAL_TARGET, "awareness"
     )
@@ -66,56 +63,60 @@ def notices(scene: Scene, who: int, flips: tuple[str, ...]) -> bool:
     return seen
 
 
-class _Swing:
-    """A plan, with what follows from it whatever the dice. A forecast makes each one once."""
+class _Prepared:
+    """An attack's plan, with what follows from it whatever the dice. The forecast caches it."""
 
-    __slots__ = ("free", "hits", "notices", "plan", "pools", "rider", "spell", "spends", "wielded")
+    __slots__ = (
+        "changes", "exchange_key", "free", "hits", "notices", "plan", "rider", "spell", "spends",
+    )  # fmt: skip
 
     def __init__(self, scene: Scene, attack: Attack) -> None:
         self.plan = planned = plan(scene, attack)
         weapon = planned.weapon
         self.rider, self.spends, self.spell = weapon.rider, weapon.spends, weapon.spell
         self.free, self.notices = attack.free or attack.snap, attack.attacker_notices
-        self.wielded = {} if attack.improvised else _wielded(planned, scene.rules)
-        guards = planned.guards if attack.defence == "ask" else filter(None, [planned.guard])
+        self.changes = {} if attack.improvised else _attacker_changes(planned, scene.rules)
+        asks = attack.defence == "ask"
+        guards = planned.guards if asks else filter(None, [planned.guard])
         defences = [(guard.kind, guard.step, guard.notice) for guard in guards]
-        self.pools = scene.token(
-            ("exchange", planned.step, weapon.ranged, attack.hits_on, *defences)
+        self.exchange_key = scene.token(
+            ("exchange", planned.step, weapon.ranged, attack.hits_on, asks, *defences)
         )
         self.hits: dict[Outcome, Hit] = {}  # each is made when it is first needed
 
 
 def resolve(scene: Scene, attack: Attack) -> None:
+    """Make an attack, and end the attacker's turn unless the attack is free."""
     who, whom = attack.attacker or scene.acting, attack.target
-    swing = scene.recall(key_of(scene, attack, who, whom), _Swing, scene, attack)
+    prepared = scene.recall(plan_key(scene, attack, who, whom), _Prepared, scene, attack)
     attacker = scene.creatures[who]
     if who == whom:
         raise Refusal("A creature cannot attack itself. Use Harm for that.")
     if scene.logging:
         scene.involve(attacker, scene.creatures[whom])
-    if swing.notices and not notices(scene, who, attack.flips):
+    if prepared.notices and not notices(scene, who, attack.flips):
         return
     if attacker.work:
         activities.foil(scene, who, "continuous", reasons.FOILED_BY_ATTACK)
     if scene.logging:
-        _explain_attack(scene, attack, swing.plan)
-    outcome = scene.recall(swing.pools, trade_blows, scene, attack, swing.plan)
-    if swing.wielded:
-        scene.change(who, **swing.wielded)
+        _explain_attack(scene, attack, prepared.plan)
+    outcome = scene.recall(prepared.exchange_key, roll_exchange, scene, attack, prepared.plan)
+    if prepared.changes:
+        scene.change(who, **prepared.changes)
     if outcome.defence:
-        _meet_defence(scene, attack, swing, whom, outcome)
+        _after_defence(scene, attack, prepared, whom, outcome)
     elif outcome.result == "lands":
-        _land(scene, attack, swing, whom, outcome)
+        _land(scene, attack, prepared, whom, outcome)
     elif scene.logging:
-        facts = hit_of(scene, attack, swing.plan).facts()
-        scene.report("attack", "missed", swing.plan.target, attacker, **facts)
-    if swing.spends:
-        counters.spend(scene, who, swing.spends)
-    if scene.marked and attacker.conditions:
+        facts = hit_of(scene, attack, prepared.plan).facts()
+        scene.report("attack", "missed", prepared.plan.target, attacker, **facts)
+    if prepared.spends:
+        counters.spend(scene, who, prepared.spends)
+    if scene.any_conditions and attacker.conditions:
         conditions.end_by_attacking(scene, who)
 
-    free = swing.free
-    if swing.spell:
+    free = prepared.free
+    if prepared.spell:
         if scene.instant == who:
             scene.instant = 0
         elif attacker.spell:  # it was cast earlier
@@ -126,11 +127,11 @@ def resolve(scene: Scene, attack: Attack) -> None:
         turns.spend_lost_action(scene)
 
 
-def _land(scene: Scene, attack: Attack, swing: _Swing, who: int, outcome: Outcome) -> None:
-    if outcome not in swing.hits:
+def _land(scene: Scene, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome) -> None:
+    if outcome not in prepared.hits:
         percent = scene.rules.through_percent if outcome.result == "stopped" else 100
-        swing.hits[outcome] = hit_of(scene, attack, swing.plan, percent, outcome.defence)
-    inflict_with(scene, who, swing.hits[outcome], swing.rider)
+        prepared.hits[outcome] = hit_of(scene, attack, prepared.plan, percent, outcome.defence)
+    inflict_with(scene, who, prepared.hits[outcome], prepared.rider)
 
 
 def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:
@@ -142,9 +143,10 @@ def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:
             scene.why(bar.rule, reasons.BARS_DEFENCE, label=bar.label)
 
 
-def _wielded(plan: Plan, rules: Rules) -> dict[str, object]:
+def _attacker_changes(plan: Plan, rules: Rules) -> dict[str, object]:
     """The attacker's new fields: the weapon used is now the one in hand, and a shot empties it."""
-    attacker, weapon, (position, blow) = plan.attacker, plan.weapon, plan.grip
+    attacker, weapon = plan.attacker, plan.weapon
+    position, blow = plan.weapon_index, plan.blow_index
     fields: dict[str, object] = {}
     if blow != attacker.blow if position == attacker.weapon else changes_weapon(plan, rules):
         fields.update(weapon=position, blow=blow)
@@ -155,12 +157,14 @@ def _wielded(plan: Plan, rules: Rules) -> dict[str, object]:
     return fields
 
 
-def _meet_defence(scene: Scene, attack: Attack, swing: _Swing, who: int, outcome: Outcome) -> None:
-    """What a defence costs, and the blow if it gets past."""
+def _after_defence(
+    scene: Scene, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome
+) -> None:
+    """Apply what a defence costs the defender, and the blow if it was not stopped."""
     rules, target, defence = scene.rules, scene.creatures[who], outcome.defence
     stopped = outcome.result == "stopped"
     if scene.logging:
-        _report_defence(scene, attack, swing.plan, defence, stopped=stopped)
+        _report_defence(scene, attack, prepared.plan, defence, stopped=stopped)
     if rules.repeat_defence_dice:
         scene.change(who, defences=target.defences + 1)
     parry = defence == "parry"
@@ -170,7 +174,7 @@ def _meet_defence(scene: Scene, attack: Attack, swing: _Swing, who: int, outcome
     else:
         foiled = None
     if not stopped or (parry and attack.through):
-        _land(scene, attack, swing, who, outcome)
+        _land(scene, attack, prepared, who, outcome)
     if foiled and who in scene.able:
         rule = "failed-parry" if parry and not stopped else "reaction"
         scene.why(rule, reasons.FOILED_BY_DEFENCE, defence=defence)

@@ -10,7 +10,7 @@ from rip_core.fight.conditions import conditions
 from rip_core.fight.conditions.effects import Condition, kind_of
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import settle
-from rip_core.fight.health.harm import inflict, shows
+from rip_core.fight.health.harm import inflict, is_new_harm
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
@@ -22,12 +22,13 @@ RESIST = Topic("resist", "Test", words=PASS_OR_FAIL)
 
 
 def passes(scene: Scene, who: int, test: str, rule: str, against: str) -> bool:
+    """Roll a test to resist a rider or a power, and return whether it passed."""
     topic = RESIST._replace(label=sentence(test))
     return scene.test(topic, who, scene.pool_step(who, test), USUAL_TARGET, rule, against)
 
 
-def lay(scene: Scene, who: int, name: str) -> None:
-    """Set a condition, with its usual end."""
+def set_condition(scene: Scene, who: int, name: str) -> None:
+    """Set a condition for its usual number of rounds."""
     kind = kind_of(name, scene.rules)
     conditions.put(scene, who, Condition(kind.name, kind.rounds or None))
 
@@ -36,17 +37,17 @@ def inflict_with(scene: Scene, who: int, hit: Hit, rider: Rider | None) -> None:
     """Deal a blow, and its coating and rider if the blow wounds."""
     before = scene.creatures[who]
     inflict(scene, who, hit)
-    if (rider or hit.poison) and not hit.subdue and shows(scene, before, scene[who].body):
+    if (rider or hit.poison) and not hit.subdue and is_new_harm(scene, before, scene[who].body):
         place = _place_wounded(scene, before)
         # A model with afflictions has already added the coating, along with the wound.
         if hit.poison and not scene.model.expose:
-            ride(scene, who, coating(hit.poison, hit.poison_strength), hit.source, place)
+            apply_rider(scene, who, coating(hit.poison, hit.poison_strength), hit.source, place)
         if rider:
-            ride(scene, who, rider, hit.source, place)
+            apply_rider(scene, who, rider, hit.source, place)
 
 
 def _place_wounded(scene: Scene, before: Creature) -> str:
-    """Where a creature is worse off than `before`, or "" in a model without places."""
+    """The place that has been hurt since `before`. Empty in a model without places."""
     earlier, now = (
         scene.model.hurts(body, before.sheet, scene.rules)
         for body in (before.body, scene[before.id].body)
@@ -56,17 +57,18 @@ def _place_wounded(scene: Scene, before: Creature) -> str:
 
 
 def coating(poison: str, strength: int) -> Rider:
-    """A weapon's coating, as the rider that it is in WikiRPS."""
+    """The rider that a weapon's coating counts as in the WikiRPS models."""
     return Rider("poison", poison, min(max(1, strength), MAX_STEP))
 
 
 def further_hit(rider: Rider, place: str = "") -> Hit:
-    """What a poison or a disease does in a model that has no afflictions."""
+    """The hit that a poison or a disease deals in a model that has no afflictions."""
     blow = Blow(type=cast("DamageType", rider.kind), step=rider.strength)
     return Hit(blow, rider.name, place=place or None)
 
 
-def ride(scene: Scene, who: int, rider: Rider, source: str, place: str = "") -> None:
+def apply_rider(scene: Scene, who: int, rider: Rider, source: str, place: str = "") -> None:
+    """Apply a poison, disease or condition, unless the victim passes its test."""
     creature = scene[who]
     if creature.death:
         return
@@ -74,7 +76,7 @@ def ride(scene: Scene, who: int, rider: Rider, source: str, place: str = "") -> 
     if rider.test and passes(scene, who, rider.test, "riders", rider.name):
         scene.report("power", "resisted", creature, source=source)
     elif rider.kind == "condition":
-        lay(scene, who, rider.name)
+        set_condition(scene, who, rider.name)
     elif expose := scene.model.expose:
         met = Exposure(rider.kind, rider.strength, rider.name)
         ill = expose(scene, creature, creature.body, met)

@@ -37,7 +37,7 @@ def _store(scene: Scene, who: int, conditions: Conditions) -> None:
 
 
 def _holders(scene: Scene) -> Iterator[int]:
-    if scene.marked:
+    if scene.any_conditions:
         yield from [who for who in scene.order if who in scene.effects and scene[who].conditions]
     if scene.circumstances:
         yield FIGHT

@@ -21,6 +21,7 @@ def is_needed(scene: Scene, job: Job) -> bool:
 
 
 def do(scene: Scene, job: Job) -> None:
+    """Make one attempt at a job, if the patient still needs it."""
     if is_needed(scene, job):
         patient = scene[job.patient]
         scene.begin_action(*job.need)
@@ -42,7 +43,7 @@ def add_jobs(scene: Scene, healer: int, jobs: Iterable[Job]) -> None:
 
 
 def reassess(scene: Scene, who: int) -> None:
-    """After a change other than by time, set afresh the jobs that a creature gives or gets."""
+    """Work out again the pool or CR of each job that a changed creature gives or gets."""
     for healer in scene.healers:
         if (work := scene[healer].work) and work.jobs:
             jobs = (_fixed(scene, j) if who in (healer, j.patient) else j for j in work.jobs)
@@ -66,7 +67,7 @@ def take_on(scene: Scene, healer: int, jobs: tuple[Job, ...], timer: timers.Time
 
 
 def next_job_done(scene: Scene, healers: Iterable[int]) -> int | None:
-    """When the first of these healers' present jobs ends, if any of them is at work."""
+    """When the first of these healers' present jobs ends, or None if none is at work."""
     works = (scene[healer].work for healer in healers)
     return min((work.timer.due for work in works if work and work.timer), default=None)
 
@@ -83,7 +84,7 @@ def finish_job(scene: Scene, healer: int) -> None:
 
 
 def _after(scene: Scene, tried: Job, *rest: Job) -> tuple[Job, ...]:
-    """A failed try is made again: at once for a patient in danger, and otherwise last."""
+    """The queue after an attempt. A failed one is retried next if urgent, and otherwise last."""
     if not (tried.retries and tried.task in ("bind", "stabilise") and is_needed(scene, tried)):
         return rest
     again = tried._replace(retries=tried.retries - 1)

@@ -32,7 +32,7 @@ def sunrise_timer(scene: Scene) -> timers.Timer:
 def settle(scene: Scene, who: int, body: Any, *, hurt: bool = False) -> None:
     """Give a creature its changed body, and deal with any fall, death or recovery.
 
-    Being `hurt` anew ends the GM's ruling that it stands.
+    `hurt` says that the change is new harm, which ends the GM's ruling that it stands.
     """
     before, was = scene[who], scene.statuses[who]
     dead, ruled_up = before.death, before.ruled == "up"
@@ -56,7 +56,7 @@ def settle(scene: Scene, who: int, body: Any, *, hurt: bool = False) -> None:
 
 
 def report_change(scene: Scene, who: int, was: Status) -> None:
-    """Report a change of state, and have anyone who has fallen drop everything."""
+    """Report a change of state. A creature that has fallen stops all that it was doing."""
     now = scene.statuses[who]
     if scene.logging and now.state != was.state:
         if now.able:
@@ -71,11 +71,11 @@ def report_change(scene: Scene, who: int, was: Status) -> None:
 
 
 def drop_everything(scene: Scene, who: int) -> None:
-    """Whoever falls or leaves stops working, holding and caring for others."""
-    creature = scene[who]
+    """End a creature's activity, held turn, spell and care of others, as when it falls."""
+    creature = scene.creatures[who]
     if creature.work or creature.holding or creature.loses_action or creature.spell:
         scene.change(who, work=None, holding=False, loses_action=False, spell="")
-    if not scene.tended:
+    if not scene.any_care:
         return
     for patient in [
         c for c in scene.creatures.values() if c.body.care and c.body.care.healer == who
@@ -88,15 +88,16 @@ def drop_everything(scene: Scene, who: int) -> None:
 
 
 def refit(scene: Scene, who: int, was: Status, sheet: Sheet, rules: Rules) -> None:
-    """Hold the harm that a creature has taken against its sheet and the rules, now changed."""
+    """Apply a changed sheet or changed rules to a creature's harm, given the old ones."""
     creature = scene[who]
     if not creature.death:
         body = scene.model.refit(scene, creature, creature.body, sheet, rules)
-        scene.statuses[who] = was  # so that the news is what the change has done in all
+        scene.statuses[who] = was  # so that the report covers the whole change
         settle(scene, who, body)
 
 
 def _meet_fate(scene: Scene, who: int, cause: str) -> None:
+    """Decide whether a body that has met a cause of death dies. For all but extras, ask the GM."""
     creature = scene[who]
     scene.stop_for(creature)
     scene.begin_action()
@@ -135,7 +136,7 @@ def die(scene: Scene, who: int, cause: str) -> None:
 
 
 def revive(scene: Scene, who: int, body: Any) -> None:
-    """Back to life. The body's timers go on from where death stopped them."""
+    """Bring a dead creature back to life. Its timers go on from where death stopped them."""
     creature = scene[who]
     if creature.death:
         body = timers.delayed(body, scene.now - creature.death.at)
@@ -150,6 +151,7 @@ def _live_again(scene: Scene, who: int, body: Any) -> None:
 
 
 def soul_stays(scene: Scene, who: int) -> bool:
+    """Roll for a dead creature's soul, and return whether it stays."""
     rolled = int(scene.dice.roll(SOUL, who, pool(0), SOUL_LEAVES_ON + 1))
     scene.why("soul", reasons.SOUL, rolled=rolled, leaves_on=SOUL_LEAVES_ON)
     return rolled > SOUL_LEAVES_ON

@@ -11,32 +11,34 @@ from rip_core.messages import reasons
 
 
 def inflict(scene: Scene, who: int, hit: Hit) -> None:
+    """Deal a hit to a creature, with any fall, death, lost action or interruption."""
     creature = scene[who]
     if creature.death and scene.statuses[who].recoverable_until < scene.now:
         hit.report(scene, creature, "dead already")
         return
     model, before = scene.model, creature.body
-    read = "measure", id(creature.sheet), hit.force, hit.subdue and before
-    measure = scene.recall(read, model.measure, scene, creature, before, hit)
+    key = "measure", id(creature.sheet), hit.force, hit.subdue and before
+    measure = scene.recall(key, model.measure, scene, creature, before, hit)
     body, stunned = model.suffer(scene, creature, before, hit, measure)
-    minded = scene.healers or creature.work or creature.ruled == "up"
-    shaken = shows(scene, creature, body) if minded else False
+    # Finding out is slow, and only a healer's job, an activity or a ruling depends on it.
+    matters = scene.healers or creature.work or creature.ruled == "up"
+    hurt = is_new_harm(scene, creature, body) if matters else False
     if body != before:
-        settle(scene, who, body, hurt=shaken)
-    if shaken:
+        settle(scene, who, body, hurt=hurt)
+    if hurt:
         aid.reassess(scene, who)
-    if (shaken or stunned) and who in scene.able:
+    if (hurt or stunned) and who in scene.able:
         if stunned:
             scene.why("effects", reasons.STUNNED)
             activities.take_next_action(scene, who)
         activities.ask_if_interrupted(scene, who, reasons.FOILED_BY_WOUND)
 
 
-def shows(scene: Scene, creature: Creature, body: Body) -> bool:
-    """Whether a hit has hurt the body, and not only its armour."""
+def is_new_harm(scene: Scene, creature: Creature, body: Body) -> bool:
+    """Whether `body` is more hurt than the creature's own. Worn armour does not count."""
     if body is creature.body:
         return False
-    if scene.model.obvious(creature.body, body):
+    if scene.model.surely_hurt(creature.body, body):
         return True
     signs, rest = scene.model.signs, (creature.sheet, scene.rules, scene.now)
     return signs(body, *rest) != signs(creature.body, *rest)

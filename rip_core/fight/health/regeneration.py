@@ -7,7 +7,7 @@ from rip_core.rules.events import Event
 
 
 def regenerate(scene: Scene, who: int, *, resting: bool = False) -> bool:
-    """Says whether anything healed. A postponed turn starts twice, and counts once."""
+    """Regenerate, at most once a turn, and return whether anything healed."""
     creature = scene[who]
     if creature.death or not scene.statuses[who].hurt:
         return False
@@ -23,7 +23,7 @@ def regenerate(scene: Scene, who: int, *, resting: bool = False) -> bool:
 
 
 def sum_up_regeneration(scene: Scene, first: int) -> None:
-    """Of the events from `first` on, leave one for all that each creature has regenerated."""
+    """Merge each creature's regeneration events, from index `first` on, into one."""
     kept: list[Event] = []
     positions: dict[tuple[int, ...], int] = {}
     for event in scene.events[first:]:

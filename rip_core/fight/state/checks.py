@@ -1,4 +1,4 @@
-"""What types and ranges cannot say: that the parts of an encounter agree with each other."""
+"""Checks that the parts of an encounter agree, which types and ranges alone cannot."""
 
 from collections.abc import Container, Iterator
 from typing import Any
@@ -83,7 +83,7 @@ def _check_work(creature: Creature, here: set[int], place: str) -> None:
 
 
 def _check_timers(creature: Creature, now: int, place: str) -> None:
-    """The clock would run an overdue timer over and over to catch up."""
+    """Refuse overdue timers, which the clock would run over and over to catch up."""
     death = creature.death
     stopped = death.at if death else now  # a body's timers stop at its death
     require(-LATEST <= stopped <= now, "must be in the past", f"{place}.death.at")

@@ -49,6 +49,8 @@ class Activity(NamedTuple):
 
 
 class Death(NamedTuple):
+    """How and when a creature died, and where its soul is."""
+
     cause: Phrase
     at: Moment
     soul: Literal["none", "here", "gone"] = "none"
@@ -93,12 +95,12 @@ class Creature(NamedTuple):
         return self.sheet.name
 
     def in_mob(self, mob: int) -> "Creature":
-        """With this mob's id. If it has that already, the same object, so that caches hold."""
+        """The creature in this mob. It is the same object if nothing changes, so caches hold."""
         return self if self.mob == mob else self._replace(mob=mob)
 
     @property
     def is_free(self) -> bool:
-        """Whether nothing will use up its next turn."""
+        """Whether its next turn is not already taken by an activity or a lost action."""
         work = self.work
         return not (self.loses_action or (work and (work.timer or work.done < work.turns)))
 
@@ -114,7 +116,7 @@ class Creature(NamedTuple):
         return not (self.death or self.fled or self.sitting_out)
 
     def weapons(self, rules: Rules) -> tuple[Weapon, ...]:
-        """What it carries, then bare hands."""
+        """The weapons that it carries, then bare hands."""
         carried, hands = self.sheet.weapons, rules.bare_hands
         return carried if hands in carried else (*carried, hands)
 
@@ -131,7 +133,7 @@ class Creature(NamedTuple):
 
     @property
     def spell_to_aim(self) -> int | None:
-        """The position of the weapon that is the spell just cast. An unnamed spell is any."""
+        """The position of the weapon for the spell just cast. An unnamed spell matches any."""
         spells = [at for at, weapon in enumerate(self.sheet.weapons) if weapon.spell]
         if self.spell != UNNAMED_SPELL:
             cast = name_key(self.spell)
@@ -140,7 +142,7 @@ class Creature(NamedTuple):
 
 
 class StartingState(NamedTuple):
-    """How a creature was set up. The fields are a creature's."""
+    """The fields of a creature that a restart restores."""
 
     id: Id
     body: Body
@@ -155,7 +157,7 @@ class StartingState(NamedTuple):
 
 
 class SetUp(NamedTuple):
-    """The moment before the first turn, with each creature that was not simply fresh."""
+    """The fight just before its first turn. It lists only the creatures that were not fresh."""
 
     now: Moment = NOON
     herbs_spent: Count = 0
@@ -220,6 +222,7 @@ class Encounter(NamedTuple):
         return overlaid(status, kinds) if (kinds := self.effects_on(creature)) else status
 
     def effects_on(self, creature: Creature) -> tuple[ConditionKind, ...]:
+        """The rows of the condition list that apply to a creature."""
         if not (creature.conditions or self.circumstances):
             return ()
         conditions = lying_on(creature.sheet, creature.conditions, self.circumstances)
@@ -254,7 +257,7 @@ LATEST_STATUSES: dict[int, tuple[Creature, Rules, ModelId, bool, Status]] = {}
 
 
 def latest_status(creature: Creature, model: ModelId, rules: Rules, stress: bool) -> Status:
-    """As `status_of`, but derived only once for the many whom a command leaves as they were."""
+    """As `status_of`, but cached for a creature that is the same object as last time."""
     if latest := LATEST_STATUSES.get(creature.id):
         same, its_rules, its_model, its_stress, status = latest
         if same is creature and its_rules is rules and its_model == model and its_stress == stress:

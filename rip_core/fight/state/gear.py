@@ -1,4 +1,4 @@
-"""Following what creatures carry, hold and are under, through a new sheet or new rules."""
+"""Keeps what creatures carry, hold and suffer in line with a new sheet or new house rules."""
 
 from collections.abc import Mapping
 
@@ -44,7 +44,7 @@ def refitted(creature: Creature, sheet: Sheet, rules: Rules) -> Creature:
 
 
 def refitted_set_up(encounter: Encounter, sheets: Mapping[int, Sheet]) -> SetUp | None:
-    """The set-up, where creatures hold and have loaded the same weapons on their new sheets."""
+    """The set-up, with its weapons in hand and unloaded weapons matched to new sheets."""
     if encounter.set_up is None:
         return None
     states, old = [], {creature.id: creature.sheet for creature in encounter.creatures}
@@ -59,9 +59,9 @@ def refitted_set_up(encounter: Encounter, sheets: Mapping[int, Sheet]) -> SetUp 
 
 
 def under_rules(encounter: Encounter, rules: Rules) -> Encounter:
-    """The encounter under other house rules, with all that is listed following its list.
+    """The encounter under other house rules, with listed gear and conditions following their rows.
 
-    It rolls nothing and leaves harm as it is. `SetRules` also holds that against the new figures.
+    It rolls nothing and leaves harm as it is. `SetRules` also applies the new rules to that harm.
     """
     old, follow = encounter.rules, MODELS[encounter.model].follow
     if rules == old:
@@ -91,7 +91,7 @@ def under_rules(encounter: Encounter, rules: Rules) -> Encounter:
 
 
 def _renamed(conditions: Conditions, names: NewNames) -> Conditions:
-    """Under their new names. Where a made-up one already has that name, the later one stays."""
+    """Conditions under their new names. Where two then share a name, the later one stays."""
     if not names:
         return conditions
     renamed = (c._replace(name=names.get(name_key(c.name), c.name)) for c in conditions)

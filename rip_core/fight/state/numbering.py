@@ -11,12 +11,13 @@ LONGEST_STEM = 72  # leaves a name room for its number
 
 
 def split_number(name: str) -> tuple[str, int]:
+    """ "Orc 3" gives ("Orc", 3). A name with no number gives 0."""
     numbered = _NUMBERED.fullmatch(name)
     return (numbered[1], int(numbered[2])) if numbered else (name, 0)
 
 
 def commonest_stem(names: Iterable[str]) -> str:
-    """What most of these are called, without the number."""
+    """The most common of these names, without its number."""
     return Counter(split_number(name)[0] for name in names).most_common(1)[0][0]
 
 

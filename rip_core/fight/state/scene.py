@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Hashable
 from heapq import heappush
-from operator import attrgetter
 from typing import Any, Self
 
 from rip_core.damage import MESSAGES, MODELS, Body
@@ -16,25 +15,62 @@ from rip_core.fight.state.encounter import Creature, Encounter, latest_status, s
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
+from rip_core.rules.records import fields_except
 from rip_core.rules.tables import ConditionKind
 
-_BODILY = frozenset(("body", "sheet", "death", "fled", "sitting_out", "ruled", "conditions"))
 _AVERAGE_UNLESS_LISTED = ("awareness", "will")
-# Whatever an attack's plan reads of a creature or its status belongs here.
-_HELD = frozenset(("weapon", "blow", "unloaded", "spell", "defences"))
-_NOTED = _BODILY | _HELD | {"work"}
-_HOLDING = attrgetter(*_HELD)
-_FITNESS = attrgetter("able", "penalties", "attack_penalties", "skills_halved", "arms", "might")
+_FIELD_INDEX = {name: at for at, name in enumerate(Creature._fields)}
+# A change to one of these fields of a creature can change its status.
+_BEHIND_STATUS = frozenset(("body", "sheet", "death", "fled", "sitting_out", "ruled", "conditions"))
+# An attack's plan reads these through the status, or not at all. Any other field is in `stance`.
+_NOT_IN_STANCE = _BEHIND_STATUS | {
+    "id", "work", "loses_action", "holding", "hidden", "lasting", "counters", "alone", "own_dice",
+    "morale_met", "recharging", "regenerated_at", "mob", "followers",
+}  # fmt: skip
+_CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
+_STATUS_KEY = fields_except(
+    Status, "state", "warning", "useless", "hurt", "due", "recoverable_until", "upkeep"
+)
+
+
+def _changed(creature: Creature, fields: dict[str, Any]) -> Creature:
+    """As `_replace`, which would visit all 26 fields and take a tenth of a forecast's time."""
+    values: list[Any] = list(creature)
+    for name, value in fields.items():
+        values[_FIELD_INDEX[name]] = value
+    return Creature._make(values)
 
 
 class Scene(BaseScene):
-    """The encounter it was made from is never touched, so a command can always run again."""
+    """A working copy of an encounter. The original never changes, so a command can run again."""
 
     __slots__ = (
-        "_model_id", "_source", "able", "acting", "agenda", "assessed", "begun", "circumstances",
-        "counters", "creatures", "due", "effects", "expiring", "healers", "instant", "marked",
-        "model", "order", "over", "regenerating", "skip_until", "stances", "statuses", "stopped",
-        "tended", "waiting",
+        "_model_id",
+        "_source",
+        "able",
+        "acting",
+        "agenda",
+        "any_care",
+        "any_conditions",
+        "assessed",
+        "begun",
+        "circumstances",
+        "counters",
+        "creatures",
+        "due",
+        "effects",
+        "expiring",
+        "healers",
+        "instant",
+        "model",
+        "order",
+        "over",
+        "regenerating",
+        "skip_until",
+        "stances",
+        "statuses",
+        "stopped",
+        "waiting",
     )  # fmt: skip
     messages = MESSAGES
 
@@ -60,21 +96,23 @@ class Scene(BaseScene):
         self.expiring: set[int] = set()  # those with a condition that has no round left
         self.statuses: dict[int, Status] = {}
         self.able: set[int] = set()  # those whose status says so
-        self.stances: dict[int, Hashable] = {}  # each is dropped when it may have changed
+        self.stances: dict[int, Hashable] = {}  # caches `stance`
         self.regenerating = frozenset(
             c.id for c in encounter.creatures if c.sheet.traits.regenerates
         )
-        self.assessed: set[int] = set()  # gains everyone whose status is derived anew
-        self.marked = False  # someone has had a condition of their own
-        self.tended = False  # someone has been under care
-        self.healers: set[int] = set()  # holds everyone who is giving aid
-        self.due: dict[int, int] = {}
+        self.assessed: set[int] = set()  # those whose status has been worked out again
+        self.any_conditions = False  # someone has had a condition of their own
+        self.any_care = False  # someone has been under care
+        self.healers: set[int] = set()  # those who give aid, or have given it
+        self.due: dict[int, int] = {}  # each creature's next timer
         self.agenda: list[tuple[int, int]] = []  # a heap; entries that differ from `due` are stale
         for creature in encounter.creatures:
-            self._note(creature, latest_status(creature, self._model_id, self.rules, not self.over))
+            self._note_status(
+                creature, latest_status(creature, self._model_id, self.rules, not self.over)
+            )
 
     def branch(self) -> Self:
-        """A copy to play on with the same dice, which saves deriving every status again."""
+        """An independent copy that shares the dice. It is quicker than making a new scene."""
         other = object.__new__(type(self))
         for name in _SHARED:
             setattr(other, name, getattr(self, name))
@@ -83,6 +121,7 @@ class Scene(BaseScene):
         return other
 
     def encounter(self) -> Encounter:
+        """The scene as a frozen encounter."""
         return self._source._replace(
             creatures=tuple(self.creatures[who] for who in self.order),
             acting=self.acting,
@@ -111,22 +150,21 @@ class Scene(BaseScene):
             raise Refusal(missing) from None
 
     def change(self, who: int, **fields: Any) -> Creature:
-        creature = self.creatures[who] = self[who]._replace(**fields)
-        if _NOTED.isdisjoint(fields):
-            return creature
-        if not _BODILY.isdisjoint(fields):
+        """Change a creature's fields, and update all that is derived from them."""
+        creature = self.creatures[who] = _changed(self[who], fields)
+        if not _BEHIND_STATUS.isdisjoint(fields):
             self._assess(creature)
         elif "work" in fields:
             self.schedule(creature)
-        if not _HELD.isdisjoint(fields):
+        if not _NOT_IN_STANCE.issuperset(fields):
             self.stances.pop(who, None)
         if "sheet" in fields and creature.sheet.traits.regenerates != (who in self.regenerating):
             self.regenerating ^= {who}
         return creature
 
     def set_body(self, who: int, body: Body) -> Creature:
-        """As `change`, for the commonest change of all."""
-        creature = self.creatures[who] = self.creatures[who]._replace(body=body)
+        """As `change(who, body=body)`, without checking which fields changed."""
+        creature = self.creatures[who] = _changed(self.creatures[who], {"body": body})
         self._assess(creature)
         return creature
 
@@ -135,30 +173,33 @@ class Scene(BaseScene):
         before = self[who]
         if [c.name for c in conditions] == [c.name for c in before.conditions]:
             self.creatures[who] = before._replace(conditions=conditions)
-            self._watch(who, conditions)
+            self._note_conditions(who, conditions)
         else:
             self.change(who, conditions=conditions)
 
-    def _watch(self, who: int, conditions: effects.Conditions) -> None:
-        self.marked = self.marked or bool(conditions)
+    def _note_conditions(self, who: int, conditions: effects.Conditions) -> None:
+        """Keep `any_conditions` and `expiring` up to date."""
+        self.any_conditions = self.any_conditions or bool(conditions)
         self.expiring.discard(who)
         for condition in conditions:
             if condition.rounds == 0:
                 self.expiring.add(who)
 
     def _assess(self, creature: Creature) -> None:
-        self._note(creature, status_of(creature, self._model_id, self.rules, stress=not self.over))
+        self._note_status(
+            creature, status_of(creature, self._model_id, self.rules, stress=not self.over)
+        )
 
-    def _note(self, creature: Creature, status: Status) -> None:
+    def _note_status(self, creature: Creature, status: Status) -> None:
         """Bring all that is derived from a creature up to date."""
         who, own = creature.id, creature.conditions
         if own or who in self.expiring:
-            self._watch(who, own)
+            self._note_conditions(who, own)
         if own or self.circumstances:
             sheet = creature.sheet
             lying = effects.lying_on(sheet, own, self.circumstances)
-            read = "effects", id(sheet), lying
-            kinds = self.recall(read, effects.in_effect, sheet, lying, self.rules)
+            key = "effects", id(sheet), lying
+            kinds = self.recall(key, effects.in_effect, sheet, lying, self.rules)
             self.effects[who], self.stopped[who] = kinds, effects.stopped_by(kinds)
             status = effects.overlaid(status, kinds)
         elif who in self.effects:
@@ -171,14 +212,15 @@ class Scene(BaseScene):
         self.stances.pop(who, None)
         self.assessed.add(who)
         if creature.body.care:
-            self.tended = True
+            self.any_care = True
         self.schedule(creature)
 
     def stance(self, who: int) -> Hashable:
-        """Part of a key for `recall`: the same for all who would attack and defend alike."""
+        """A cache key that is equal for creatures who would attack and defend alike."""
         creature, status = self[who], self.statuses[who]
-        read = id(creature.sheet), _HOLDING(creature), _FITNESS(status), self.effects.get(who)
-        stance = self.stances[who] = self.token(read)
+        effects_on_it = self.effects.get(who)
+        key = id(creature.sheet), _CREATURE_KEY(creature), _STATUS_KEY(status), effects_on_it
+        stance = self.stances[who] = self.token(key)
         return stance
 
     def set_circumstances(self, circumstances: effects.Conditions) -> None:
@@ -187,7 +229,7 @@ class Scene(BaseScene):
             self._assess(creature)
 
     def keep_secret(self, first: int) -> None:
-        """Keep the events from this one on from the players."""
+        """Hide the events from index `first` on from the players."""
         self.events[first:] = [event.kept_secret() for event in self.events[first:]]
 
     def stopped_by(self, who: int) -> str:
@@ -205,6 +247,7 @@ class Scene(BaseScene):
         return found
 
     def schedule(self, creature: Creature) -> None:
+        """Put the next moment at which something is due for a creature on the agenda."""
         who, work, death = creature.id, creature.work, creature.death
         status = self.statuses[who]
         due = status.due
@@ -223,7 +266,7 @@ class Scene(BaseScene):
         return level // 2 if self.statuses[who].skills_halved else level
 
     def base_pool_step(self, who: int, name: str) -> int:
-        """The step of an attribute or a skill. An attribute that is not listed is +0."""
+        """An attribute's or a skill's pool step, before penalties. An unlisted attribute is 0."""
         sheet = self[who].sheet
         level = sheet.attribute(name)
         if level is not None:
@@ -240,7 +283,7 @@ class Scene(BaseScene):
         return base + sum(modifier.dice for modifier in penalties)
 
     def explain(self, who: int, skill: str, base: int, modifiers: list[Modifier]) -> None:
-        """Say how a pool was arrived at."""
+        """Log how a pool step was worked out."""
         if self.logging:
             sheet = self[who].sheet
             if self.statuses[who].skills_halved and sheet.attribute(skill) is None:

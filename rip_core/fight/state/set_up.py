@@ -11,7 +11,7 @@ _NOT_HARM = ("id", "hidden", "conditions", "counters", *_ALWAYS_KEPT)
 
 
 def set_up_of(encounter: Encounter) -> SetUp | None:
-    """None if everyone is fresh, at noon on the first day."""
+    """The encounter as a set-up. None if everyone is fresh, at noon on the first day."""
     fresh = MODELS[encounter.model].fresh
     states = (
         StartingState(*(getattr(creature, field) for field in StartingState._fields))
@@ -25,7 +25,7 @@ def set_up_of(encounter: Encounter) -> SetUp | None:
 
 
 def creatures_as_set_up(encounter: Encounter) -> tuple[Creature, ...]:
-    """Those who are here now. Whoever has joined since is fresh."""
+    """The present creatures as they were set up. Any who have joined since are fresh."""
     fresh = MODELS[encounter.model].fresh
     states = {state.id: state for state in (encounter.set_up or SetUp()).creatures}
     here = {0, *(creature.id for creature in encounter.creatures)}
@@ -46,12 +46,12 @@ def _fields(creature: Creature, names: tuple[str, ...]) -> dict[str, Any]:
 
 
 def unharmed(creature: Creature, model: ModelId) -> Creature:
-    """With a fresh body and nothing under way. What is not harm stays."""
+    """The creature with a fresh body and no activity. It keeps its conditions and counters."""
     return Creature(body=MODELS[model].fresh, **_fields(creature, _NOT_HARM))
 
 
 def rested(encounter: Encounter) -> tuple[SetUp, tuple[Creature, ...]]:
-    """Everyone unhurt and under no condition, with circumstances and counters as set up."""
+    """A set-up and creatures with no harm or conditions. Circumstances and counters restart."""
     started = encounter.begun or encounter.over
     start = (encounter.set_up if started else set_up_of(encounter)) or SetUp()
     stocks = {state.id: state.counters for state in start.creatures}

@@ -12,6 +12,7 @@ from rip_core.messages import reasons
 
 
 def end_turn(scene: Scene) -> None:
+    """End the acting creature's turn, and start the next."""
     if scene.over:
         return
     if scene.acting and scene.creatures[scene.acting].spell:
@@ -23,7 +24,7 @@ def end_turn(scene: Scene) -> None:
 
 
 def drop_spell(scene: Scene, who: int) -> None:
-    """A spell that was cast and never aimed is lost."""
+    """Lose a spell that was cast and never aimed."""
     if (caster := scene.creatures.get(who)) and caster.spell:
         if caster.spell_to_aim is not None:
             scene.report("spell", "unaimed", caster, name=caster.spell)
@@ -52,11 +53,12 @@ def pass_on(scene: Scene) -> None:
 
 
 def _next_free(scene: Scene) -> bool:
+    """Start the waiting turns until one is free to act, and return whether one was."""
     while scene.waiting:
         who = scene.waiting.popleft()
         if who in scene.regenerating:
             regenerate(scene, who)
-        if affected := scene.marked and who in scene.effects:
+        if affected := scene.any_conditions and who in scene.effects:
             start_turn(scene, who)
         if who in scene.able and _begin_turn(scene, who):
             scene.acting = who
@@ -69,9 +71,8 @@ def _next_free(scene: Scene) -> bool:
 def _begin_turn(scene: Scene, who: int) -> bool:
     """Start a turn, and say whether the creature is free to use it."""
     creature = scene.creatures[who]
-    busy, _, loses_action, holding, defences = creature[6:11]  # quicker than by name
-    if holding or defences:
-        if holding:
+    if creature.holding or creature.defences:
+        if creature.holding:
             scene.why("hold", reasons.HOLD_LAPSES)
             scene.report("turn", "lapsed", creature)
         scene.change(who, holding=False, followers=(), defences=0)
@@ -80,8 +81,9 @@ def _begin_turn(scene: Scene, who: int) -> bool:
         secret = not conditions.is_open(scene, who, name)
         scene.report("condition", "no action", creature, tone="stunned", secret=secret, name=name)
         return False
-    if not (busy or loses_action):
+    if not (creature.work or creature.loses_action):
         return True
+    busy, loses_action = creature.work, creature.loses_action
     if busy and not busy.timer and busy.done >= busy.turns:
         activities.finish(scene, who)
         busy = None
@@ -102,7 +104,7 @@ def lose_action(scene: Scene, who: int) -> None:
 
 
 def spend_lost_action(scene: Scene) -> None:
-    """A creature knocked off balance on its own turn loses that very action."""
+    """End the turn of an acting creature that has just lost its action."""
     if scene.acting and scene[scene.acting].loses_action:
         lose_action(scene, scene.acting)
         end_turn(scene)

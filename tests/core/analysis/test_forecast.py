@@ -6,7 +6,7 @@ import pytest
 
 from rip_core.analysis import Forecast, Tactics, attack_odds, landing_chances, what_ifs
 from rip_core.analysis.enumerator import count_ways
-from rip_core.analysis.rehearsal import Rehearsal
+from rip_core.analysis.forecast_scene import ForecastScene
 from rip_core.analysis.sampler import Sampler
 from rip_core.analysis.shares import share
 from rip_core.dice import InOrder
@@ -113,12 +113,12 @@ def test_what_a_forecast_remembers_changes_no_fight(model, monkeypatch):
         return scene.dice.learn(key, None, rule, *arguments)
 
     remembering = outlooks()
-    monkeypatch.setattr(Rehearsal, "recall", run_anew)
+    monkeypatch.setattr(ForecastScene, "recall", run_anew)
     assert outlooks() == remembering
 
 
 def test_a_recalled_rule_keeps_its_exact_odds():
-    scene = Rehearsal(meet(), seed=0)
+    scene = ForecastScene(meet(), seed=0)
     evenly = iter([(at + 0.5) / 432 for at in range(432)] * 2)
     scene.dice.random = evenly.__next__
     rule = partial(exchange, scene, 1, 2, 1, Guard("dodge", 0), False)

@@ -229,13 +229,15 @@ def _weapon_menu(encounter: Encounter, attack: Attack, planned: Plan) -> Menu:
             (str(b), f"As {blow_name(made_up, blow, encounter).lower()}")
             for b, blow in enumerate(made_up.blows)
         ]
-        return Menu("Weapon", "blow", str(planned.grip[1]), ways, on=True)
+        return Menu("Weapon", "blow", str(planned.blow_index), ways, on=True)
     grips = [
         (f"{w},{b}", blow_name(weapon, blow, encounter))
         for w, weapon in enumerate(planned.attacker.weapons(encounter.rules))
         for b, blow in enumerate(weapon.blows)
     ]
-    return Menu("Weapon", "weapon,blow", "{},{}".format(*planned.grip), grips, on=True)
+    return Menu(
+        "Weapon", "weapon,blow", f"{planned.weapon_index},{planned.blow_index}", grips, on=True
+    )
 
 
 def _rare_menus(encounter: Encounter, attack: Attack, planned: Plan) -> list[Menu]:

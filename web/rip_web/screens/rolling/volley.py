@@ -139,7 +139,7 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
     context = {
         "targets": [(aim(target), looks[target.members[0]]) for target in targets],
         "weapons": [
-            Button(each.name, changed(volley._replace(weapon=at)), on=at == plans[0].grip[0])
+            Button(each.name, changed(volley._replace(weapon=at)), on=at == plans[0].weapon_index)
             for at, each in enumerate(member.weapons(encounter.rules))
         ],
         "modifiers": modifiers(encounter, plans, volley, changed),

@@ -1,4 +1,4 @@
-"""The forecast's scene, which runs a pure rule only once for each way that its dice fall."""
+"""The forecast's scene, which caches the results of rules that change nothing."""
 
 from bisect import bisect
 from collections.abc import Callable, Hashable
@@ -11,17 +11,17 @@ from rip_core.fight.state.scene import Scene
 from rip_core.rules import Sheet
 
 T = TypeVar("T")
-MOST_LEARNT = 10_000  # results, which take up to 9 MB
+MAX_CACHED = 10_000  # results, which take up to 9 MB
 
 
 class _Results:
-    """What a rule gives for each slice of the range from 0 to 1. None is not yet known."""
+    """A rule's known results, by the slice of 0 to 1 that its random number fell in."""
 
     __slots__ = ("ends", "found")
 
     def __init__(self) -> None:
         self.ends: list[float] = []
-        self.found: list[Any] = [None]
+        self.found: list[Any] = [None]  # None where the result is not yet known
 
     def add(self, low: float, high: float, result: object) -> None:
         at = bisect(self.ends, low)
@@ -29,26 +29,27 @@ class _Results:
         self.found[at:at] = None, result
 
 
-class _Learner(Sampler):
-    """Dice that can read all of a rule's rolls from one random number.
+class _CachingDice(Sampler):
+    """Dice that hold the cache, and read all the rolls of a cached rule from one random number.
 
-    Each roll shares out among its answers the slice that the rolls before it have left. Every
-    number in the last slice would give the same rolls, and so the same result.
+    Each roll divides the slice that earlier rolls have left among its own answers. Every number in
+    the final slice would give the same rolls, and so the same result.
     """
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.known: dict[Hashable, Any] = {}
         self.learning = False
-        self._learnt = 0
+        self._cached = 0
         self._drawn: float | None = None
         self._slice = 0.0, 1.0
 
     def learn(
         self, key: Hashable, drawn: float | None, rule: Callable[..., T], *arguments: object
     ) -> T:
-        self._learnt += 1
-        if not self._learnt % MOST_LEARNT:
+        """Run a rule and cache its result. `drawn` is its random number, if it has one yet."""
+        self._cached += 1
+        if not self._cached % MAX_CACHED:
             self.known.clear()
         self.learning, self._drawn, self._slice = True, drawn, (0.0, 1.0)
         try:
@@ -77,16 +78,16 @@ class _Learner(Sampler):
         return answers[at]
 
 
-class Rehearsal(Scene):
-    """What it remembers changes no fight. Its rules and sheets must never change."""
+class ForecastScene(Scene):
+    """A scene whose `recall` caches results. Its house rules and sheets must never change."""
 
     __slots__ = ()
-    dice: _Learner
+    dice: _CachingDice
 
     def __init__(self, encounter: Encounter, seed: int) -> None:
-        super().__init__(_sharing_sheets(encounter), _Learner(seed), logging=False)
+        super().__init__(_sharing_sheets(encounter), _CachingDice(seed), logging=False)
         for who in self.order:
-            self.stance(who)  # for every branch to start with
+            self.stance(who)  # worked out once, for every fight to start with
 
     def recall(self, key: Hashable, rule: Callable[..., T], *arguments: object) -> T:
         dice, drawn = self.dice, None
@@ -104,7 +105,10 @@ class Rehearsal(Scene):
 
 
 def _sharing_sheets(encounter: Encounter) -> Encounter:
-    """No rule reads a name, so what is learnt about one goblin can serve for them all."""
+    """Give creatures that differ only in name one sheet, so that they share cached results."""
     sheets: dict[object, Sheet] = {}
-    alike = (c._replace(sheet=sheets.setdefault(c.sheet[1:], c.sheet)) for c in encounter.creatures)
+    alike = (
+        c._replace(sheet=sheets.setdefault(c.sheet._replace(name=""), c.sheet))
+        for c in encounter.creatures
+    )
     return encounter._replace(creatures=tuple(alike))

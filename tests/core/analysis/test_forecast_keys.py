@@ -1,0 +1,156 @@
+"""The forecast remembers what rules gave under cache keys. It must still play as `apply` does.
+
+A rule that reads something missing from its key gets a result that was worked out for another
+creature or another moment, and plain `apply` then disagrees with the forecast on the same dice.
+"""
+
+from contextlib import suppress
+from itertools import cycle
+from operator import attrgetter
+from random import Random
+
+import pytest
+
+from rip_core.analysis import Tactics
+from rip_core.analysis.battle import Battle
+from rip_core.analysis.forecast_scene import ForecastScene
+from rip_core.damage import model as model_module
+from rip_core.dice import Answers, Rolled
+from rip_core.fight import apply, bestiary, sample
+from rip_core.fight.commands import SetCircumstance, SetCondition
+from rip_core.fight.state import scene as scene_module
+from rip_core.rules import Refusal
+from tests.core.analysis.duels import MODELS, after, meet
+from tests.core.playing import random_dice, random_encounter
+
+WARMING_FIGHTS = 12  # these fill the cache, so that most of the checked fight comes from it
+MOST_COMMANDS = 120
+TACTICS = (
+    Tactics(others="fight everyone"),
+    Tactics("gang up", "always dodge", 0, others="fight everyone", weak_spots=True),
+    Tactics("finish the hurt", weak_spots=True),
+)
+
+
+class RecordingScene(ForecastScene):
+    """Lists in `dice.rolls` every roll, including those behind a remembered result."""
+
+    __slots__ = ()
+
+    def load(self, encounter):
+        dice, roll = self.dice, self.dice.roll
+        dice.rolls = []
+
+        def recorded(topic, who, throw, *more):
+            answer = roll(topic, who, throw, *more)
+            dice.rolls.append((topic.id, throw.weights, answer))
+            return answer
+
+        dice.roll = recorded
+        super().load(encounter)
+
+    def recall(self, key, rule, *arguments):
+        rolls = self.dice.rolls
+        first = len(rolls)
+        result, rolls[first:] = super().recall(key, lambda: (rule(*arguments), rolls[first:]))
+        return result
+
+
+class SameRolls(Answers):
+    """Gives recorded rolls back, and checks that each is asked for with the same dice."""
+
+    def __init__(self, rolls):
+        super().__init__()
+        self.left = list(rolls)
+
+    def _answer(self, question):
+        if question.throw is None:
+            return Rolled(question.options[0])
+        assert self.left, f"Only `apply` rolls {question.key}."
+        topic, weights, answer = self.left.pop(0)
+        assert (question.topic.id, question.throw.weights) == (topic, weights)
+        return Rolled(answer)
+
+
+def state(encounter):
+    """Without what only `apply` keeps. The forecast's alike creatures share one name."""
+    creatures = [c._replace(sheet=c.sheet._replace(name="")) for c in encounter.creatures]
+    return encounter._replace(creatures=creatures, set_up=None)
+
+
+def commands(start, battle):
+    """Plays one fight, giving each command once it has been played, with its rolls."""
+    battle.start_over(start.branch())
+    with suppress(Refusal):
+        for _ in range(MOST_COMMANDS):
+            if battle.decided:
+                return
+            start.dice.rolls.clear()
+            battle.play(command := battle.command())
+            yield command, start.dice.rolls
+
+
+def check(encounter, tactics):
+    """Gives the number of commands that were compared."""
+    start = RecordingScene(encounter, seed=0)
+    battle, compared = Battle(start, tactics), 0
+    for _ in range(WARMING_FIGHTS):
+        list(commands(start, battle))
+    for command, rolls in commands(start, battle):
+        dice = SameRolls(rolls)
+        encounter, _ = apply(encounter, command, dice)
+        assert not dice.left
+        assert state(battle.scene.encounter()) == state(encounter)
+        compared += 1
+    return compared
+
+
+def fights(model):
+    """The whole bestiary in pairs, half of it under conditions, then states of random play."""
+    rng = Random(model)
+    party = [one.sheet for one in sample().creatures if one.sheet.side == "party"]
+    foes = [foe.sheet for foe in bestiary()]
+    conditions = cycle(row.name for row in sample().rules.condition_list)
+    for at in range(0, len(foes), 4):
+        fight = meet(*party * 3, *foes[at : at + 4] * 2, model=model, repeat_defence_dice=at % 3)
+        if at % 8:
+            fight = after(fight, SetCircumstance("Dark", rounds=2))
+            for creature in rng.sample(fight.creatures, 6):
+                command = SetCondition((creature.id,), next(conditions))
+                fight = after(fight, command, random_dice(rng))
+        yield fight
+    for seed in range(4):
+        if not (fight := random_encounter(seed, model, 30)).over:
+            yield fight
+
+
+def check_all(model):
+    return sum(map(check, fights(model), cycle(TACTICS)))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_forecast_plays_as_apply_does(model):
+    assert check_all(model) > 500
+
+
+class FieldNames:
+    """A stand-in for a record, on which a key function gives the names of the fields it reads."""
+
+    def __getattr__(self, name):
+        return name
+
+
+@pytest.mark.parametrize(
+    ("module", "key", "field"),
+    [
+        (scene_module, "_CREATURE_KEY", "defences"),
+        (scene_module, "_STATUS_KEY", "attack_penalties"),
+        (model_module, "_FORCE", "blow"),
+    ],
+)
+def test_a_field_dropped_from_a_key_is_noticed(module, key, field, monkeypatch):
+    names = list(getattr(module, key)(FieldNames()))
+    names.remove(field)
+    monkeypatch.setattr(module, key, attrgetter(*names))
+    with pytest.raises(AssertionError):
+        check_all("rip")
