@@ -3,7 +3,7 @@
 from random import Random
 from time import time
 
-from rip_core.dice import Answers, Topic
+from rip_core.dice import Answers, Question, Rolled, Topic
 from rip_core.fight import apply, new_encounter, ready_foes
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetModel
 from rip_web.storage import Game, Repository, Roll
@@ -17,10 +17,10 @@ class FirstRuling(Answers):
 
 
 class _Lenient(Answers):
-    """Rolls everything, and makes the last ruling on offer."""
+    """Rolls everything, and makes the last ruling on offer. Both are recorded, for a replay."""
 
-    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
-        return options[-1]
+    def _answer(self, question: Question) -> Rolled:
+        return super()._answer(question) if question.throw else Rolled(question.options[-1])
 
 
 def long_fight(repository: Repository, creatures: int, log_lines: int, seed: int) -> Game:

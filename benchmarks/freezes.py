@@ -23,7 +23,8 @@ from rip_web.screens.log.revising import revise_dialog
 from rip_web.storage import Game, Repository
 from tests.browser.driving import wait_ready
 
-TARGET_MS = 200
+TARGET_MS = 200  # for any task at the usual size, and for one with no cover painted at any size
+COVERED_TARGET_MS = 1_000  # at the limits
 # Sends an action in a task of its own, and waits until its page has been painted. An action that
 # ends in "…" is that of the first control which starts so.
 TIMED = """async ([action, file]) => {
@@ -37,15 +38,20 @@ TIMED = """async ([action, file]) => {
     observer.observe({ type: "longtask" });
     const start = performance.now();
     ripPage.send({ do: action }, upload);
-    do await new Promise(requestAnimationFrame);
-    while (document.getElementById("working"));
+    let covered = Infinity;
+    do {
+        await new Promise(requestAnimationFrame);
+        if (document.querySelector("#working .dialog"))
+            covered = Math.min(covered, performance.now());
+    } while (document.getElementById("working"));
     await pause(0);
     const total = performance.now() - start;
     await pause(300);
     observer.disconnect();
     const alert = document.querySelector("#notices .danger, .dialog > .danger");
     if (alert) throw new Error(`${action}: ${alert.textContent}`);
-    return [total, Math.max(0, ...tasks.map((task) => task.duration))];
+    const longest = (some) => Math.max(0, ...some.map((task) => task.duration));
+    return [total, longest(tasks), longest(tasks.filter((task) => task.startTime < covered))];
 }"""
 
 
@@ -58,7 +64,8 @@ class Size(NamedTuple):
     back: int  # how many entries ago the changed die is
 
 
-SIZES = Size(12, 200, 20, 4, 200, 5), Size(100, 5_000, 200, 100, 20_000, 95)
+USUAL = Size(100, 2_000, 30, 30, 2_000, 20)
+LIMITS = Size(490, 5_000, 200, 300, 20_000, 95)  # eight heroes join the horde, of 500 at most
 
 
 class Tap(NamedTuple):
@@ -108,12 +115,13 @@ def _a_die(game: Game, back: int) -> tuple[int, str]:
 
 
 def visits(size: Size) -> Iterator[Visit]:
-    storage, game = stocked(*size[:3])
+    storage, _ = stocked(size.creatures, size.lines, size.encounters)
     backup = _file(App(Repository(dict(storage), time), ""), "back-up")
+    yield Visit(storage, [Tap("Back up", "back-up")])
+    storage, game = stocked(size.creatures, size.lines, 1)  # a full store drops its undo deltas
     yield Visit(
         storage,
         [
-            Tap("Back up", "back-up"),
             Tap("", f"open-encounter?game={game.id}"),
             Tap("Share a fight, with its QR code", "show?dialog=share&part=1"),
             Tap("Export the log", do(ACTIONS["export-log"])),
@@ -169,7 +177,7 @@ def measure(phone: BrowserContext, url: str, size: Size) -> dict[str, list[float
         page.evaluate(
             "items => { localStorage.clear(); Object.assign(localStorage, items) }", storage
         )
-        page.evaluate("localStorage['rip-table:stamp'] = Date.now()")  # or the journal is replayed
+        page.evaluate("localStorage['rip-table:stamp'] = Date.now()")  # skips the write-ahead copy
         page.goto(f"{url}#/start")
         wait_ready(page)
         for name, *sent in taps:
@@ -182,18 +190,16 @@ def measure(phone: BrowserContext, url: str, size: Size) -> dict[str, list[float
 def main() -> None:
     with hosted_site() as host, sync_playwright() as playwright, new_phone(playwright) as phone:
         first_visit(phone, host.url).close()
-        columns = [measure(phone, host.url, size) for size in SIZES]
-    print(f"Milliseconds with the CPU slowed {SLOWDOWN} times: in all (and the longest task).")
-    print(f"The target for a task is {TARGET_MS}.\n")
-    for name, size in zip(("Small", "Large"), SIZES, strict=True):
-        print(f"{name}: {size}")
-    print("\n| Work | Small | Large |\n|---|---:|---:|")
-    for name in columns[0]:
-        pairs = (column[name] for column in columns)
-        cells = (
-            f"{total:,.0f} ({f'{task:,.0f}' if task else 'under 50'})" for total, task in pairs
-        )
-        print(f"| {name} | {' | '.join(cells)} |")
+        usual, limits = (measure(phone, host.url, size) for size in (USUAL, LIMITS))
+    print(f"Milliseconds with the CPU slowed {SLOWDOWN} times. A task under 50 counts as 0.\n")
+    print(f"Usual: {USUAL}\nLimits: {LIMITS}\n")
+    print(
+        f"| Work | Usual, in all | Longest task (target {TARGET_MS}) | At the limits, in all "
+        f"| Longest task ({COVERED_TARGET_MS:,}) | Longest before the cover ({TARGET_MS}) |"
+    )
+    print("|---|---:|---:|---:|---:|---:|")
+    for name, (total, longest, _) in usual.items():
+        print(f"| {name} | {' | '.join(f'{ms:,.0f}' for ms in (total, longest, *limits[name]))} |")
 
 
 if __name__ == "__main__":

@@ -35,18 +35,18 @@ class Library(NamedTuple):
 
 
 Item = Sheet | Party | Weapon | Armour
-Entries = dict[str, Item]
+ItemsById = dict[str, Item]
 KINDS: dict[type, str] = {Sheet: "creatures", Party: "parties", Weapon: "weapons", Armour: "armour"}
 
 
-def by_kind(entries: Entries) -> Library:
+def by_kind(entries: ItemsById) -> Library:
     groups: list[Any] = [tuple(i for i in entries.values() if type(i) is kind) for kind in KINDS]
     return Library(*groups)
 
 
-def with_ids(items: Iterable[tuple[str, Item]]) -> Entries:
+def with_ids(items: Iterable[tuple[str, Item]]) -> ItemsById:
     """Index items by id. A missing id is derived from the name, so every device gives the same."""
-    entries: Entries = {}
+    entries: ItemsById = {}
     for given, item in items:
         entry = given or f"{crc32(utf8(KINDS[type(item)] + item.name)):08x}"
         entries[f"{entry[:20]}n{len(entries)}" if entry in entries else entry] = item
@@ -54,12 +54,12 @@ def with_ids(items: Iterable[tuple[str, Item]]) -> Entries:
 
 
 @cache
-def starters() -> Entries:
+def starters() -> ItemsById:
     """What a new library holds."""
     return with_ids(("", sheet) for sheet in starter_foes())
 
 
-def write_library(entries: Entries) -> Data:
+def write_library(entries: ItemsById) -> Data:
     data: Data = {kind: [] for kind in KINDS.values()}
     for entry, item in entries.items():
         if isinstance(item, Party):
@@ -70,7 +70,7 @@ def write_library(entries: Entries) -> Data:
     return data
 
 
-def read_library(data: object) -> Entries:
+def read_library(data: object) -> ItemsById:
     found: list[tuple[str, Item]] = []
     for kind, key in KINDS.items():
         found += read_each(as_record(data).get(key), key, partial(_read_item, kind), MAX_ENTRIES)

@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 import pytest
 
-from rip_core.fight.commands import Attack, Harm, NextTurn, SetHerbs, Skip, Volley
+from rip_core.fight.commands import AddCreatures, Attack, Harm, NextTurn, SetHerbs, Skip, Volley
 from rip_core.rules import YEAR
 from rip_core.rules.events import Event
 from rip_core.saves.packing import pack
 from rip_web.app import navigation
+from rip_web.app.dispatch import App
 from rip_web.app.registry import do
 from rip_web.rolls import play
 from rip_web.rolls.play import OVERTAKEN
@@ -171,6 +172,22 @@ def test_cancelling_what_a_page_waits_for_goes_back_to_the_last_page():
     other = Tab(sliced=True)
     assert "Reading the link" in other.post(f"begin?at=%23{link.partition('#')[2]}").progress
     assert other.send(CANCEL).fragment == "#/start"
+
+
+@pytest.mark.parametrize("action", ["show?dialog=share", "export"])
+def test_the_cover_is_painted_ahead_of_a_long_step_and_only_then(action):
+    tab = Tab()
+    tab.send("sample")
+    patient = App(tab.session.repository, "https://table.test/", slice_seconds=3600)
+    patient.handle({"do": f"begin?at={quote(tab.frame.fragment)}"})
+    assert not patient.handle({"do": action}).progress
+    play.start(tab.session, AddCreatures(tab.session.encounter.creature(GOBLIN).sheet, 150))
+    frame = patient.handle({"do": action})
+    assert (frame.cover_now, bool(frame.progress), frame.download) == (True, True, None)
+    while frame.progress:
+        frame = patient.handle({"do": "idle"})
+    assert frame.download if action == "export" else frame.fragment.endswith("dialog=share")
+    assert not frame.cover_now
 
 
 def test_a_sliced_backup_is_the_same_file(backup):

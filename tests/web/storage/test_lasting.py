@@ -9,7 +9,8 @@ from rip_core.campaign import commands as k
 from rip_core.campaign import sample_campaign
 from rip_core.fight.commands import SetHerbs
 from rip_core.rules import Refusal
-from rip_core.saves import MAX_BYTES, read_file, to_file
+from rip_core.saves import MAX_BYTES, files, read_file, to_file
+from rip_core.saves.text import dump
 from rip_web.storage import room
 from rip_web.storage.log import LOST
 from tests.web.screens.test_two_devices import link_of, press, preview
@@ -18,7 +19,8 @@ from tests.web.storage.test_campaign_storage import do
 from tests.web.tab import Tab
 
 
-def test_two_weekly_campaigns_outlast_a_small_phone():
+def test_two_weekly_campaigns_outlast_a_small_phone(monkeypatch):
+    monkeypatch.setattr(files, "dump_indented", dump)  # indenting 48 files only takes time
     outcome = years.simulate(years.Size(weeks=12, characters=290_000, library=5, taps=10))
     [(week, notice)] = outcome.notices
     assert (notice, week < outcome.first_cut) == (room.NEARLY_FULL, True)

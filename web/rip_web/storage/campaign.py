@@ -55,9 +55,13 @@ class LogChange(NamedTuple):
     added: list[str]  # in their place
     aside: list[str]  # all those of the tables that are set aside
 
+    def count_new(self) -> int:
+        """How many entries the log gains that it does not have already."""
+        return len({*map(without_mark, self.added)} - {*map(without_mark, self.removed)})
+
 
 class CampaignGame(Game):
-    """An open campaign. `encounter` is its table, and one undo history headers every part."""
+    """An open campaign. `encounter` is its table, and one undo history covers every part."""
 
     def __init__(
         self, store: Store, game: str, record: Record, now: Snapshot, text: str, codec: PartCodec
@@ -86,29 +90,21 @@ class CampaignGame(Game):
         if isinstance(state, Encounter) or state.set_aside == self.campaign.set_aside:
             super().commit(state, events, roll)
         else:  # a table is swapped or discarded, and its log entries go with it
-            _, log = self._sort_log(state, state, ())
+            _, log = self.sort_log(state, state, ())
             self.take(self._table_change(state, log, events, write_roll(roll) if roll else ""))
 
     def merge(self, theirs: Campaign, log: Sequence[LogChunk] = ()) -> bool:
         """Merge another copy with the usual choices and save it. Say whether anything changed."""
         merged = campaigns.merge(self.campaign, theirs).campaign
-        return self.take_merge(self.prepare_merge(merged, theirs, unpack_log(log)))
+        return self.take_merge(self.prepare_merge(*self.sort_log(merged, theirs, unpack_log(log))))
 
-    def prepare_merge(
-        self, merged: Campaign, theirs: Campaign, entries: Sequence[str], library: str = ""
-    ) -> PreparedMerge:
-        """Work out how to save a merge. `entries` are their log, and `library` is its delta."""
-        merged, log = self._sort_log(merged, theirs, entries)
+    def prepare_merge(self, merged: Campaign, log: LogChange, library: str = "") -> PreparedMerge:
+        """Work out how to save what `sort_log` gave. `library` is the library's undo delta."""
         same_log = not (log.removed or log.added) and log.aside == self._aside()
         if same_log and not library and parts_of(merged) == parts_of(self.campaign):
             return PreparedMerge(merged, None)
         change = self._table_change(merged, log, [news(merged, "merged")], library=library)
         return PreparedMerge(merged, change)
-
-    def count_new_entries(self, merged: Campaign, theirs: Campaign, entries: Sequence[str]) -> int:
-        """How many entries of the other copy's log a merge would add to this one's."""
-        _, change = self._sort_log(merged, theirs, entries)
-        return len({*map(without_mark, change.added)} - {*map(without_mark, change.removed)})
 
     def room_needed(self, merge: PreparedMerge) -> int:
         """The characters that a merge needs in storage, before what it replaces can go."""
@@ -116,9 +112,8 @@ class CampaignGame(Game):
             return 0
         _, groups = self._pack_parts(merge.change.now)
         record = sum(map(len, (*merge.change.now.lines.values(), merge.change.log.packed_tail)))
-        return record + sum(
-            len(text or "") for key, text in groups.items() if CHUNK + PART_GROUP in key
-        )
+        new_groups = (text or "" for key, text in groups.items() if CHUNK + PART_GROUP in key)
+        return record + sum(map(len, new_groups))
 
     def take_merge(self, merge: PreparedMerge) -> bool:
         """Save a merge as one undo delta, and say whether anything changed."""
@@ -204,15 +199,18 @@ class CampaignGame(Game):
         else:
             merged = campaigns.merge(theirs, ours, [PLAY]).campaign
         self._load(record, now, text)
-        self.take_merge(self.prepare_merge(merged, ours, entries))
+        self.take_merge(self.prepare_merge(*self.sort_log(merged, ours, entries)))
         if len(merged.set_aside) > max(len(ours.set_aside), len(theirs.set_aside)):
             self._store.notify(BOTH_PLAYED)
         return True
 
-    def _sort_log(
+    def sort_log(
         self, state: Campaign, theirs: Campaign, entries: Sequence[str]
     ) -> tuple[Campaign, LogChange]:
-        """Settle which segments led to a state's tables, and how the log changes to match."""
+        """Work out how the log changes for `state`, given another copy and its log's entries.
+
+        The state comes back too, as this may add segments to those that led to its tables.
+        """
         self._log.forget_dropped()
         stored_log = self._log.entries()
         ours, aside, same_table = stored_log, self._aside(), play_id(theirs) == play_id(state)
@@ -259,13 +257,13 @@ class CampaignGame(Game):
     def _next_time(self, state: Campaign, *entries: str) -> int:
         """The time for a new entry: now, or just after the latest that any device has given."""
         known = (mark_of(entry).time for entry in (*self._log.tail[-1:], *entries))
-        return max(
-            int(self._store.clock() * 1000), max((log_merging.last_time(state.play), *known)) + 1
-        )
+        latest = max((log_merging.last_time(state.play), *known))
+        return max(int(self._store.clock() * 1000), latest + 1)
 
     def _marked(
         self, start: Snapshot, state: State, commands: Sequence[Played]
     ) -> tuple[State, list[LogMark]]:
+        """Mark each command's log entry, and record its segment in the state."""
         versions, before = self.campaign.versions, self._campaign(start)
         if isinstance(state, Encounter):
             [(roll, events)] = commands
@@ -277,7 +275,7 @@ class CampaignGame(Game):
             prepares = len(commands) > 1 and roll and isinstance(roll.command, CampaignCommand)
             marks.append(LogMark(time + at, self._segment if is_play and not prepares else ""))
             led_here = log_merging.extended(led_here, marks[-1])
-        # A changed die runs from before any stamps made since.
+        # A changed die starts from an older state, which lacks the stamps made since.
         return state._replace(play=state.play._replace(runs=led_here), versions=versions), marks
 
     def _record(self) -> Record:
@@ -324,6 +322,7 @@ class CampaignGame(Game):
             self.save({})
 
     def _campaign(self, snapshot: Snapshot) -> Campaign:
+        """Decode a snapshot, reusing all that it shares with the last one decoded."""
         if self._latest and self._latest[0] is snapshot:
             return self._latest[1]
         if self._latest and without_play(self._latest[0].parts) == without_play(snapshot.parts):

@@ -120,9 +120,9 @@ def comparing(
         yield before_step(rough_size(game.campaign))
         merged, conflicts, _ = _merge_campaign(game.campaign, theirs, choices)
         yield (at + 0.5) / len(campaigns)
-        entries = game.count_new_entries(merged, theirs, unpack_log(log))
+        _, log_change = game.sort_log(merged, theirs, unpack_log(log))
         ends = taken_apart(game.campaign), taken_apart(merged)
-        found.append(Difference(theirs.id, *ends, conflicts, entries))
+        found.append(Difference(theirs.id, *ends, conflicts, log_change.count_new()))
     if library := merge_library(repository, delivery, choices):
         after = dict(library.copy.parts)
         found.append(Difference(LIBRARY, repository.entries(), after, library.conflicts))
@@ -167,8 +167,9 @@ def planning(repository: Repository, delivery: Delivery, choices: Choices = ()) 
             yield before_step(rough_size(game.campaign))
             merged = _merge_campaign(game.campaign, theirs, choices).campaign
             yield (at + 0.5) / len(delivery.games)
-            entries = unpack_log(sent.log)
-            prepared = game.prepare_merge(merged, theirs, entries, "" if merges else library_delta)
+            merged, log_change = game.sort_log(merged, theirs, unpack_log(sent.log))
+            yield share
+            prepared = game.prepare_merge(merged, log_change, "" if merges else library_delta)
             merges[theirs.id] = game, prepared
             room_needed += game.room_needed(prepared)
     yield 1

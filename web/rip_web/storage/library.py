@@ -9,7 +9,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.names import reading_order
 from rip_core.rules.records import write
 from rip_core.saves.campaigns import read_library_copy, write_library_copy
-from rip_core.saves.library import KINDS, Entries, Item, merge_libraries, starters
+from rip_core.saves.library import KINDS, Item, ItemsById, merge_libraries, starters
 from rip_core.saves.reading import Data, read
 from rip_core.saves.text import dump, parse
 from rip_web.storage import keys
@@ -55,7 +55,7 @@ class Document(Generic[T]):
 
 class StoredLibrary(NamedTuple):
     lineage: Lineage | None  # None until it is first saved
-    entries: Entries
+    entries: ItemsById
     versions: Versions
 
 
@@ -71,16 +71,16 @@ class LibraryStore:
     def __init__(self, store: Store) -> None:
         self.document = Document(store, keys.LIBRARY, "library", _read)
         # This tab's last change: its revision, and the entries before and after.
-        self._edit: tuple[int, Entries, Entries] = (0, {}, {})
+        self._edit: tuple[int, ItemsById, ItemsById] = (0, {}, {})
 
-    def entries(self) -> Entries:
+    def entries(self) -> ItemsById:
         lineage, entries, _ = self._stored()
         revision, before, after = self._edit
         if lineage and lineage.skips(revision):  # both tabs wrote at once, and ours was overwritten
             return self._change(entries, before.keys(), after)
         return entries
 
-    def save(self, entries: Entries, without: Sequence[str] = ()) -> None:
+    def save(self, entries: ItemsById, without: Sequence[str] = ()) -> None:
         """Add or replace some entries and remove others, as one change."""
         self._change(self.entries(), without, entries)
 
@@ -147,8 +147,8 @@ class LibraryStore:
             self._change(old, old.keys() - copy.parts.keys(), new, copy.versions)
 
     def _change(
-        self, old: Entries, without: Iterable[str], new: Entries, versions: Versions = ()
-    ) -> Entries:
+        self, old: ItemsById, without: Iterable[str], new: ItemsById, versions: Versions = ()
+    ) -> ItemsById:
         before = {entry: old[entry] for entry in (*without, *new) if entry in old}
         kept = {entry: item for entry, item in old.items() if entry not in before} | new
         entries = dict(sorted(kept.items(), key=lambda pair: _place(pair[1])))

@@ -130,7 +130,7 @@ def tells_of(entry: str, news: str) -> bool:
 def mark_format_2(
     merged: Campaign, copy: Campaign, log: Sequence[str], other_log: Sequence[str]
 ) -> tuple[Campaign, list[str]]:
-    """LogMark the unmarked entries that only `copy` has since its last merge, as of its table."""
+    """Mark the unmarked entries that only `copy` has since its last merge, as of its table."""
     old = [entry for entry in log if not mark_of(entry).time]
     since = max((at + 1 for at, entry in enumerate(old) if tells_of(entry, "merged")), default=0)
     others = set(map(without_mark, other_log))

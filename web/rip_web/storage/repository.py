@@ -11,7 +11,7 @@ from rip_core.rules import DAY, Refusal, Rules, default_rules
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import marked, name_key
 from rip_core.saves import Newer, forms, library
-from rip_core.saves.library import Entries, Item, Library
+from rip_core.saves.library import Item, ItemsById, Library
 from rip_core.saves.packing import MAX_INFLATED, unpack
 from rip_core.saves.reading import as_record
 from rip_core.saves.text import dump, parse
@@ -68,11 +68,11 @@ class Repository:
     def library(self) -> Library:
         return library.by_kind(self.entries())
 
-    def entries(self) -> Entries:
+    def entries(self) -> ItemsById:
         """The library by id."""
         return self.library_store.entries()
 
-    def save_entries(self, entries: Entries, without: Sequence[str] = ()) -> None:
+    def save_entries(self, entries: ItemsById, without: Sequence[str] = ()) -> None:
         """Add or replace some entries and remove others, as one change."""
         self.library_store.save(entries, without)
 

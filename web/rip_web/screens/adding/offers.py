@@ -9,7 +9,7 @@ from rip_core.fight.foes import STARTERS, is_old_starter, starter_foes
 from rip_core.rules import Sheet
 from rip_core.rules.names import matches, name_key
 from rip_core.rules.terms import ModelId
-from rip_core.saves.library import Entries
+from rip_core.saves.library import ItemsById
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.ui.library.filters import Filters, foes_found
@@ -31,7 +31,7 @@ def _is_own(sheet: Sheet) -> bool:
     return not (sheet.name in STARTERS and (sheet in starter_foes() or is_old_starter(sheet)))
 
 
-def _found(entries: Entries, filters: Filters, model: ModelId) -> list[Offer]:
+def _found(entries: ItemsById, filters: Filters, model: ModelId) -> list[Offer]:
     own = {e: item for e, item in entries.items() if isinstance(item, Sheet) and _is_own(item)}
     taken = {name_key(sheet.name) for sheet in own.values()}  # these hide the bestiary's
     found = {name_key(foe.name): (foe, threat) for foe, threat in foes_found(filters, model)}

@@ -145,6 +145,9 @@ def _change(key: str, was: Any, now: Any, rules: Rules) -> tuple[Described, str]
 
 
 def _differ(was: Any, now: Any) -> bool:
+    """Whether two states of a part count as different. Fingerprints are slow, so they go last."""
+    if not (was and now) or was == now:
+        return bool(was != now)
     return bool(getattr(was, "fingerprint", was) != getattr(now, "fingerprint", now))
 
 
