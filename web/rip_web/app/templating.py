@@ -25,6 +25,13 @@ from rip_web.ui.throws import thrown
 # The site's bundle puts a loader of compiled templates here before anything renders.
 loader: BaseLoader | None = None
 _PLAIN = {str, Markup, int, bool, NoneType, Look}
+# The macros that every template has, by name. Each of these files can use only those before it.
+_SHARED_MACROS = {
+    "marks": "ui/marks.html",
+    "controls": "ui/controls.html",
+    "frame": "ui/frame.html",
+    "forms": "ui/fields.html",
+}
 
 
 class _Context(Context):
@@ -105,6 +112,8 @@ def environment() -> Environment:
         thrown=thrown,
         withheld=withheld,
     )
+    for name, template in _SHARED_MACROS.items():
+        jinja.globals[name] = jinja.get_template(template).module
     return jinja
 
 
