@@ -19,7 +19,10 @@ function parse(html) {
 
 const findRegion = (parent, id) => parent.querySelector(`#${CSS.escape(id)}`);
 
-/** Makes `element` like `next`, but leaves the regions inside it as they are. */
+/**
+ * Makes `element` like `next`, but leaves the regions inside it as they are. The placeholder of a
+ * new region stays in the page until `apply` fills it.
+ */
 function morph(element, next, morphStyle = "outerHTML") {
   const standIns = new Set();
   for (const placeholder of next.querySelectorAll("template")) {
@@ -52,6 +55,7 @@ function deactivate(node) {
   return isKept;
 }
 
+/** Shows a hidden main screen again, scrolled to the top as a new one would be. */
 function reactivate(screen) {
   screen.classList.remove("inactive");
   // Ahead of any scrolling that `show` asks for.
@@ -74,6 +78,7 @@ function redraw(element, html) {
   return element;
 }
 
+/** Applies an update to a region and to those inside it, and returns the region's element. */
 function apply(element, { html, inner }) {
   if (html !== null && html !== drawnFrom.get(element)) element = redraw(element, html);
   for (const update of inner) {
@@ -84,6 +89,7 @@ function apply(element, { html, inner }) {
   return element;
 }
 
+/** Draws these held-back items now. */
 function release(items) {
   for (const item of items) {
     const update = heldBack.get(item);
@@ -130,7 +136,9 @@ export function patch(update) {
   if (!findRegion(app, update.id)) morphContents(app, `<template id="${update.id}"></template>`);
   apply(findRegion(app, update.id), update);
   for (const region of altered) {
-    if (region.isConnected && drawnFrom.has(region)) redraw(region, drawnFrom.get(region));
+    const isShown = region.isConnected && !region.closest(".inactive");
+    if (isShown && drawnFrom.has(region)) redraw(region, drawnFrom.get(region));
+    else drawnFrom.delete(region);
   }
   altered.clear();
   holdBackItems();
