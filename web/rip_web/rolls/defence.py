@@ -11,7 +11,7 @@ from rip_core.fight.attacks.planning import plan
 from rip_core.fight.commands import Attack
 from rip_core.fight.turns.turn_use import actor_of
 from rip_core.rules import Refusal
-from rip_web.app.session import Session
+from rip_web.app.table_session import TableSession
 from rip_web.rolls.trial import Asked, Trial, current, origin
 from rip_web.storage.pending import Roll
 
@@ -101,7 +101,7 @@ def dice_thrown(roll: Roll | None) -> dict[str, Rolled] | None:
     return roll and {key: a for key, a in roll.answers.items() if not key.startswith(CHOOSE.id)}
 
 
-def asked_choice(session: Session) -> Defence | None:
+def asked_choice(session: TableSession) -> Defence | None:
     """The open defence, if it is one whose choice and die are asked for together."""
     roll, trial, _ = current(session)
     defence = open_defence(origin(session, roll), roll, trial)

@@ -200,11 +200,12 @@ def accept_revision(session: Session, entry: int, changes: str, shown: int) -> N
     past, revision = _history_from(session, entry), _revision(session, entry, _read(changes))
     if revision.need:
         raise Refusal("A new die is needed first.")
-    session.long_work.run("Changing the die", _accepting(session, past, revision))
+    accepting = play.rewinding(session, history.accepting(game, past, revision))
+    session.long_work.run("Changing the die", accepting)
+    session.long_work.afterwards(lambda: _accepted(session))
 
 
-def _accepting(session: Session, past: Past, revision: Revision) -> Work[None]:
-    yield from play.rewinding(session, history.accepting(session.game, past, revision))
+def _accepted(session: Session) -> None:
     session.forms.forget_dialogs(session.game.id)
     session.show("")
     session.say("The die is changed. Undo takes it all back.")

@@ -1,5 +1,6 @@
 """The start screen: a welcome on the first visit, and later the stored games."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rip_core import campaign as campaigns
@@ -10,7 +11,7 @@ from rip_core.rules import Refusal, default_rules
 from rip_core.rules.lists import relisted
 from rip_core.rules.terms import Label, ModelId, Name
 from rip_core.saves.library import Party
-from rip_core.work import Work, at_once
+from rip_core.work import Work, finish
 from rip_web.app import navigation
 from rip_web.app.registry import View, action, dialog, do, screen
 from rip_web.app.routes import Route
@@ -18,7 +19,7 @@ from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
 from rip_web.forms.form import Choices
 from rip_web.rolls import play
-from rip_web.storage import Unreadable
+from rip_web.storage import Game, Unreadable
 from rip_web.ui.search import Search
 
 SHOWN = 30
@@ -146,23 +147,30 @@ def make_campaign(session: Session, game: str) -> None:
     session.say("This is now a campaign. Its party goes on from fight to fight.")
 
 
-def _opening(session: Session, game: str, then: str = "") -> Work[bool]:
+def _reading(
+    session: Session, game: str, work: Work[Game], then: Callable[[Game], object]
+) -> Work[bool]:
+    """Pass the game that `work` reads to `then`. A damaged one is shown instead, giving False."""
     try:
-        session.play((yield from session.repository.opening(game)))
+        then((yield from work))
     except Unreadable:
         session.route = Route("damaged", topic=game)
         return False
-    if then:
-        session.show(then)
     return True
 
 
-_open = at_once(_opening)
+def _open(session: Session, game: str) -> bool:
+    return finish(_reading(session, game, session.repository.opening(game), session.play))
 
 
 @action
 def open_encounter(session: Session, game: str, then: str = "") -> None:
-    session.long_work.run("Opening", _opening(session, game, then))
+    def show(opened: Game) -> None:
+        session.play(opened)
+        session.show(then or session.route.dialog)
+
+    opening = session.repository.opening(game)
+    session.long_work.run("Opening", _reading(session, game, opening, show))
 
 
 @dialog
@@ -187,16 +195,12 @@ def encounter_dialog(session: Session, game: str) -> View:
 
 @action
 def copy_encounter(session: Session, game: str) -> None:
-    session.long_work.run("Making a copy", _copying(session, game))
-
-
-def _copying(session: Session, game: str) -> Work[None]:
-    try:
-        made = yield from session.repository.copying(game)
+    def tell(made: Game) -> None:
         session.say(f"Made “{made.state.name}”.")
         session.show("")
-    except Unreadable:
-        session.route = Route("damaged", topic=game)
+
+    copying = session.repository.copying(game)
+    session.long_work.run("Making a copy", _reading(session, game, copying, tell))
 
 
 @action
