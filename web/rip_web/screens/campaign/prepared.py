@@ -1,6 +1,5 @@
 """Listing, making and starting prepared fights. The usual creature screens edit the open one."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -15,44 +14,36 @@ from rip_core.campaign.commands import (
 )
 from rip_core.fight import Creature
 from rip_core.rules.names import marked
-from rip_core.rules.terms import MAX_CREATURES, Name
+from rip_core.rules.terms import Name
+from rip_web.app.regions import Region, cached_region
 from rip_web.app.registry import View, action, actions, dialog, do, screen, screens
 from rip_web.app.routes import Route
 from rip_web.app.session import Session
-from rip_web.app.templating import render
 from rip_web.forms.dialogs import form_dialog, run_form
 from rip_web.rolls import play
 from rip_web.ui.campaign import fights
 from rip_web.ui.campaign.companions import companions
 from rip_web.ui.campaign.difficulties import estimates
 from rip_web.ui.conditions.wording import circumstances
-from rip_web.ui.creatures.glances import glances
-from rip_web.ui.looks import Look, looks
+from rip_web.ui.creatures.glances import glances, looks_of
 
 
 class FightName(NamedTuple):
     name: Name = "New fight"
 
 
-@lru_cache(maxsize=MAX_CREATURES)
-def _place(creature: Creature, look: Look, note: str, *, hero: bool, out: bool) -> Markup:
-    context = {"c": creature, "look": look, "note": note, "hero": hero, "out": out}
-    return render("screens/campaign/place.html", context)
-
-
 def _places(session: Session, away: set[int]) -> Markup:
     """The HTML of the open prepared fight's turn order. `away` are those who sit it out."""
-    creatures, seen = session.encounter.creatures, glances(session)
-    drawn, heroes = looks(creatures), {hero.id for hero in session.campaign.party}
+    seen, looks = glances(session), looks_of(session)
+    heroes = {hero.id for hero in session.campaign.party}
 
-    def note(creature: Creature) -> str:
-        tags = seen[creature.id].labels
-        ally = ["Ally"] * (creature.sheet.side == "party")
-        return " · ".join((*ally, *tags, *(held.name for held in creature.conditions)))
+    def place(creature: Creature) -> Region:
+        who, ally = creature.id, ["Ally"] * (creature.sheet.side == "party")
+        note = " · ".join((*ally, *seen[who].labels, *(held.name for held in creature.conditions)))
+        about = {"look": looks[who], "note": note, "hero": who in heroes, "out": who in away}
+        return cached_region("", "screens/campaign/place.html", c=creature, **about)
 
-    return Markup().join(
-        _place(c, drawn[c.id], note(c), hero=c.id in heroes, out=c.id in away) for c in creatures
-    )
+    return Markup().join(map(place, session.encounter.creatures))
 
 
 @screen("party")
@@ -67,14 +58,13 @@ def prepared_screen(session: Session) -> View:
     campaign, draft = session.campaign, session.encounter
     fight = campaign.fight(session.route.fight)
     away = campaign.absent_from(fight)
-    played = fights.times_played(session)[fight.id]
     context = {
         "fight": fight,
         "estimate": estimates(session, [fight])[0],
         "places": session.cache.get("places", (draft, away), lambda: _places(session, away)),
         "joining": [c.name for c in companions(session) if not (c.id in away or c.death)],
         "around": circumstances(draft),
-        "played": played,
+        "played": fights.times_played(session)[fight.id],
         "being_fought": "" if campaign.table.over else campaign.table.name,
     }
     back = do(screens.party)

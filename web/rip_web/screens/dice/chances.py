@@ -31,16 +31,11 @@ def chart(session: Session, spread: Spread, rolled: int | None, roll_number: int
     runs = bands(spread)
     # A roll in a tail that is left out is marked at that end.
     marked = None if rolled is None else min(max(rolled, runs[0][0][0]), runs[-1][0][-1])
-    bars = [
-        bar._replace(
-            tone="" if total is None else _tone(run, total),
-            flag=f"Rolled {rolled}".replace("-", "−")
-            if marked is not None and marked in run
-            else "",
-            do=do(read_total, run[0]),
-        )
-        for run, bar in runs
-    ]
+    bars = []
+    for run, bar in runs:
+        tone = "" if total is None else "now" if total in run else "reached" * (run[0] > total)
+        flag = f"Rolled {rolled}".replace("-", "−") if marked is not None and marked in run else ""
+        bars.append(bar._replace(tone=tone, flag=flag, do=do(read_total, run[0])))
     context: Context = {"spread": spread, "bars": bars, "form": form, "total": total}
     if total is None:
         return context | {"less": None, "more": None}
@@ -53,10 +48,6 @@ def chart(session: Session, spread: Spread, rolled: int | None, roll_number: int
         "less": do(read_total, less) if less < total else None,
         "more": do(read_total, more) if more > total else None,
     }
-
-
-def _tone(run: range, total: int) -> str:
-    return "now" if total in run else "reached" if run[0] > total else ""
 
 
 @action

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from rip_core.analysis import chance_to_pass
 from rip_core.damage.scene import BaseScene
@@ -49,14 +49,14 @@ class Die(NamedTuple):
 class PastRoll(NamedTuple):
     """A roll in the stored history. Those stored by 1.0 have `pips` in place of `sides`."""
 
-    number: int
     label: str
     value: int
     faces: Sequence[int]
-    verdict: str = ""
-    pips: bool = False
     sides: Sequence[int] = ()
     dropped: Sequence[int] = ()  # indexes into `faces`
+    verdict: str = ""
+    number: int = 0
+    pips: bool = False
 
     @property
     def dice(self) -> list[Die]:
@@ -64,19 +64,11 @@ class PastRoll(NamedTuple):
         return [Die(face, sides[at], at in self.dropped) for at, face in enumerate(self.faces)]
 
 
-def _rolls(session: Session) -> list[PastRoll]:
-    return [PastRoll(**roll) for roll in session.repository.setting("rolls", [])]
-
-
-def _mode(topic: str) -> str:
-    return topic if topic in MODES else "test"
-
-
 def _test(session: Session, form: Form[TestForm]) -> tuple[int, int]:
     """The pool step and the target number of the test in the form."""
     typed = build(TestForm, form.values)
     pool_step = POOL_STEPS.get(typed.level, 0) + typed.dice
-    if _mode(session.route.topic) == "opposed":
+    if session.route.topic == "opposed":
         against = POOL_STEPS.get(typed.against, 0)
         return opposed_step(pool_step, against), session.rules.opposed_target
     return pool_step, int(typed.target)
@@ -106,16 +98,11 @@ def _face_bars(pool_step: int, need: int) -> list[Bar]:
     ]
 
 
-def _meanings(need: int) -> list[tuple[str, int, bool]]:
-    """The dice pad's captions: a label, how many faces it spans, and whether they succeed."""
-    found = ("Failure", need - 1, False), ("Success", 7 - need, True)
-    return [meaning for meaning in found if meaning[1]]
-
-
 @screen("dice")
 def dice_screen(session: Session, topic: str = "") -> View:
-    mode = _mode(topic)
-    rolls, odds = _rolls(session), not session.prefers("hide_odds")
+    mode = topic if topic in MODES else "test"
+    rolls = [PastRoll(**roll) for roll in session.repository.setting("rolls", [])]
+    odds = not session.prefers("hide_odds")
     context: Context = {
         "modes": [(label, do(dice_screen, name), name == mode) for name, label in MODES.items()],
         "mode": mode,
@@ -130,13 +117,14 @@ def dice_screen(session: Session, topic: str = "") -> View:
     else:
         testing = session.forms.open("test dice", TestForm())
         pool_step, need = _test(session, testing)
+        captions = ("Failure", need - 1, False), ("Success", 7 - need, True)
         context |= {
             "form": testing,
             "levels": [(name, name.capitalize().replace("-", "−")) for name in POOL_STEPS],
             "pool": describe_pool(pool_step),
             "need": need,
             "kept_faces": [do(roll_test, face) for face in range(1, 7)],
-            "meanings": _meanings(need),
+            "meanings": [(label, faces, good) for label, faces, good in captions if faces],
             "kept_bars": _face_bars(pool_step, need),
             "chance": chance_to_pass(pool_step, need),
         }
@@ -148,11 +136,13 @@ def _dropped(faces: Sequence[int], kept: list[int]) -> list[int]:
     return [at for at, face in enumerate(faces) if faces[: at + 1].count(face) > kept.count(face)]
 
 
-def _record(session: Session, **roll: Any) -> None:
+def _record(session: Session, roll: PastRoll) -> None:
+    """Number a roll, put it first in the history, and announce it."""
     rolls = session.repository.setting("rolls", [])
-    number = rolls[0]["number"] + 1 if rolls else 1
-    session.repository.set_setting("rolls", [roll | {"number": number}, *rolls[: REMEMBERED - 1]])
-    session.message.announcement = f"{roll['label']}: {roll['value']}. {roll['verdict']}"
+    stored = roll._replace(number=rolls[0]["number"] + 1 if rolls else 1)._asdict()
+    del stored["pips"]
+    session.repository.set_setting("rolls", [stored, *rolls[: REMEMBERED - 1]])
+    session.message.announcement = f"{roll.label}: {roll.value}. {roll.verdict}"
 
 
 @action
@@ -162,15 +152,9 @@ def roll_test(session: Session, kept: int = 0) -> None:
     passed = BaseScene(session.rules, 0, dice, logging=False).test(TEST, 0, pool_step, need, "test")
     value, faces = dice.asked[0][1]
     label = f"{describe_pool(pool_step).capitalize()}, for {need}+"
-    _record(
-        session,
-        label=label,
-        value=value,
-        faces=list(faces or [value]),
-        sides=[6] * len(faces or [value]),
-        dropped=_dropped(faces, [int(value)]),
-        verdict="Success" if passed else "Failure",
-    )
+    shown, dropped = list(faces or [int(value)]), _dropped(faces, [int(value)])
+    verdict = "Success" if passed else "Failure"
+    _record(session, PastRoll(label, int(value), shown, [6] * len(shown), dropped, verdict))
 
 
 @action
@@ -189,12 +173,4 @@ def roll_typed(session: Session, text: str = "") -> None:
         own = list(faces[len(sides) :][: group.dice])
         dropped += [len(sides) + at for at in _dropped(own, group.kept(own))]
         sides += [group.sides] * group.dice
-    _record(
-        session,
-        label=str(dice),
-        value=value,
-        faces=list(faces),
-        sides=sides,
-        dropped=dropped,
-        verdict="",
-    )
+    _record(session, PastRoll(str(dice), value, list(faces), sides, dropped))

@@ -1,7 +1,6 @@
 """The dialog that rearranges the turn order. A closed mob moves as one."""
 
 from itertools import groupby
-from typing import NamedTuple
 
 from rip_core.fight.commands import Reorder, ReorderTogether
 from rip_web.app.registry import View, action, dialog
@@ -11,19 +10,14 @@ from rip_web.ui.closed_mobs import closed_by_member
 from rip_web.ui.looks import looks
 
 
-class OrderItem(NamedTuple):
-    name: str
-    who: tuple[int, ...]
-
-
-def _items(session: Session) -> list[OrderItem]:
-    """The turn order, with adjacent members of a closed mob joined into one item."""
+def _items(session: Session) -> list[tuple[str, tuple[int, ...]]]:
+    """The turn order as (name, ids), with adjacent members of a closed mob joined into one item."""
     closed = closed_by_member(session)
     items = []
     for _, run in groupby(session.encounter.creatures, lambda c: closed.get(c.id) or c.id):
         first, *others = run
         name = closed[first.id].title if others else first.name
-        items.append(OrderItem(name, (first.id, *(other.id for other in others))))
+        items.append((name, (first.id, *(other.id for other in others))))
     return items
 
 
@@ -36,9 +30,9 @@ def order_dialog(session: Session) -> View:
 @action
 def move_in_order(session: Session, who: int, position: int) -> None:
     """Move the item that holds `who` to a position among the items, counted from 0."""
-    items = _items(session)
-    movers = next((item.who for item in items if who in item.who), (who,))
-    others = [item for item in items if who not in item.who]
-    at = sum(len(item.who) for item in others[: max(0, position)])
+    items = [ids for _, ids in _items(session)]
+    movers = next((ids for ids in items if who in ids), (who,))
+    others = [ids for ids in items if who not in ids]
+    at = sum(map(len, others[: max(0, position)]))
     play.start(session, ReorderTogether(movers, at) if len(movers) > 1 else Reorder(who, at))
     session.long_work.afterwards(lambda: session.show(session.route.dialog or "order"))

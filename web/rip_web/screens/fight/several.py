@@ -31,8 +31,8 @@ def several_dialog(session: Session, among: str = "") -> View:
         ("eye", "Reveal", do(flag_several, "hidden"))
         if hidden
         else ("eye-off", "Hide", do(flag_several, "hidden", on=True)),
-        ("afraid", "Rout", do(rout_several)),
-        ("trash-2", "Remove", do(remove_several)),
+        ("afraid", "Rout", do(run_for_several, "rout")),
+        ("trash-2", "Remove", do(run_for_several, "remove")),
     ]
     if any(creature.alone for creature in chosen):
         buttons.append(("users", "Put back in the mob", do(flag_several, "alone")))
@@ -40,7 +40,7 @@ def several_dialog(session: Session, among: str = "") -> View:
         buttons.append(("user-minus", "Take out of the mob", do(flag_several, "alone", on=True)))
     is_a_mob = any(who == set(mob.members) for mob in mobs(encounter.creatures))
     if len(who) > 1 and len({creature.sheet.side for creature in chosen}) == 1 and not is_a_mob:
-        buttons.append(("users", "Make a mob", do(form_mob)))
+        buttons.append(("users", "Make a mob", do(run_for_several, "form-mob")))
     sides = [picking.chip(side.title(), ids, who) for side, ids in picking.sides(encounter).items()]
     context = {
         "form": form,
@@ -83,15 +83,6 @@ def flag_several(session: Session, flag: Literal["hidden", "alone"], *, on: bool
 
 
 @action
-def form_mob(session: Session) -> None:
-    run_form(session, FormMob(picking.required(session)))
-
-
-@action
-def rout_several(session: Session) -> None:
-    run_form(session, Rout(picking.required(session)))
-
-
-@action
-def remove_several(session: Session) -> None:
-    run_form(session, Remove(picking.required(session)))
+def run_for_several(session: Session, command: Literal["form-mob", "rout", "remove"]) -> None:
+    kind = {"form-mob": FormMob, "rout": Rout, "remove": Remove}[command]
+    run_form(session, kind(picking.required(session)))

@@ -45,7 +45,7 @@ def turn_of(session: Session) -> Turn:
     roll = session.game.pending
     if roll and not left_over_by(roll, encounter):
         return _half_done(session, roll.command)
-    seen = glances(session)
+    seen, resuming = glances(session), _resume_and_drop(session)
     if encounter.over:
         party = [c for c in encounter.creatures if c.sheet.side == "party" and not c.death]
         hurt = sum(seen[c.id].status.hurt for c in party)
@@ -55,17 +55,13 @@ def turn_of(session: Session) -> Turn:
     able = {c.sheet.side for c in encounter.creatures if seen[c.id].status.able}
     if encounter.begun and len(able) < min(2, len(sides)):
         title = "Only one side is standing" if able else "Nobody can act"
-        return Turn(
-            title, "", (*half_done_buttons(session), Button("End the fight", do(actions.end_fight)))
-        )
+        return Turn(title, "", (*resuming, Button("End the fight", do(actions.end_fight))))
     if not encounter.acting:
-        return Turn(
-            "Nobody is free to act", "Next turn starts a new round.", half_done_buttons(session)
-        )
+        return Turn("Nobody is free to act", "Next turn starts a new round.", resuming)
     acting = encounter.creature(encounter.acting)
     members = acting_as_one(session)
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
-    shortcuts = [*half_done_buttons(session), *turn.shortcuts]
+    shortcuts = [*resuming, *turn.shortcuts]
     played = "party" in able and (acting.sheet.side != "party" or acting.sheet.extra)
     if played:
         shortcuts.append(Button(f"Play the {_WHOSE[acting.sheet.side]} turns", do(play_foes)))
@@ -79,15 +75,13 @@ def turn_of(session: Session) -> Turn:
 
 def _half_done(session: Session, command: AnyCommand) -> Turn:
     """The dock while a roll is unfinished. Resume takes the place of Next turn."""
-    resume, drop = half_done_buttons(session)
+    resume, drop = _resume_and_drop(session)
     name = ""
     with suppress(Refusal):  # another tab may have removed a creature that it names
         name = prompts.name_of_roll(session.encounter, command)
     note = f"{name}. Its dice are kept." if name else "Its dice are kept."
-    shortcuts = drop, Button("Next turn", use_turn(session, NextTurn()))
-    return Turn(
-        "A roll is half done", note, shortcuts[: 1 if session.encounter.over else 2], main=resume
-    )
+    passing = [Button("Next turn", use_turn(session, NextTurn()))] * (not session.encounter.over)
+    return Turn("A roll is half done", note, (drop, *passing), main=resume)
 
 
 def _renumbered_warning(session: Session) -> str:
@@ -150,10 +144,8 @@ def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> 
     ]
     if weapon.name in acting.unloaded:
         shortcuts.append(Button("Load", use_turn(session, Load())))
-    shortcuts += (
-        Button("Volley", do(dialogs.volley, acting.id)),
-        *_power_buttons(encounter, acting),
-    )
+    shortcuts.append(Button("Volley", do(dialogs.volley, acting.id)))
+    shortcuts += _power_buttons(encounter, acting)
     shortcuts.append(Button("Move", use_turn(session, Move())))
     weapons = gear.attacks_together(encounter, acting) or weapon.name
     note = f"{len(members)} × {weapons.lower()}. Tap a target."
@@ -205,11 +197,11 @@ def play_foes(session: Session) -> None:
     play.start(session, PlayFoes(tactics(session), allies))
 
 
-def half_done_buttons(session: Session) -> tuple[Button, ...]:
+def _resume_and_drop(session: Session) -> tuple[Button, ...]:
     """The Resume and Drop buttons, if a roll is unfinished."""
     half_done = session.game.pending
     if half_done is None:
         return ()
-    who = left_over_by(half_done, session.game.encounter)
+    who = left_over_by(half_done, session.table)
     label = f"Resume {who.name}’s roll" if who else "Resume"
     return Button(label, do(actions.resume)), Button("Drop it", do(actions.cancel))

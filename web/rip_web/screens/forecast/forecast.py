@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from time import perf_counter
-from typing import NamedTuple
 
 from rip_core.analysis import LEFT_OUT, Forecast, Tactics, what_ifs
-from rip_core.analysis.forecast import HeroOutlook, Outlook
-from rip_core.campaign import Difficulty, difficulty
+from rip_core.analysis.forecast import Outlook
+from rip_core.campaign import difficulty
 from rip_core.campaign.difficulty import if_started
 from rip_core.fight import Encounter
 from rip_core.rules.records import write
-from rip_web.app.registry import View, action, dialog, do, screen, screens
+from rip_web.app.registry import Context, View, action, dialog, do, screen, screens
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
 from rip_web.ui.charts import Bar
+from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.forecast.running import REDRAW_SECONDS, fight_for_a_slice, tactics
-from rip_web.ui.looks import looks
 
 FIGHTS = 2_000
 FEWEST_SHOWN = 30
@@ -39,10 +38,6 @@ class Comparison:
     @property
     def fights(self) -> int:
         return min(forecast.fights for forecast in self.forecasts.values())
-
-    @property
-    def has_enough_fights(self) -> bool:
-        return self.fights >= (1 if self.stopped else FEWEST_SHOWN)
 
     @property
     def running(self) -> bool:
@@ -87,19 +82,15 @@ def _rounds(counts: dict[int, int]) -> list[Bar]:
     ]
 
 
-class Case(NamedTuple):
+def _case(label: str, outlook: Outlook) -> Context:
     """One forecast's results, ready for the template."""
-
-    label: str
-    outlook: Outlook
-    verdict: Difficulty
-    rounds: list[Bar]
-    heroes: dict[int, HeroOutlook]
-
-
-def _case(label: str, outlook: Outlook) -> Case:
-    heroes = {hero.id: hero for hero in outlook.heroes}
-    return Case(label, outlook, difficulty(outlook), _rounds(outlook.rounds), heroes)
+    return {
+        "label": label,
+        "outlook": outlook,
+        "verdict": difficulty(outlook),
+        "rounds": _rounds(outlook.rounds),
+        "heroes": {hero.id: hero for hero in outlook.heroes},
+    }
 
 
 @screen("fight")
@@ -112,11 +103,9 @@ def forecast_screen(session: Session) -> View:
         session.background = comparison.work(session) if comparison.running else None
         context |= {
             "comparison": comparison,
-            "enough": comparison.has_enough_fights,
+            "enough": comparison.fights >= (1 if comparison.stopped else FEWEST_SHOWN),
             "cases": [_case(label, one.result()) for label, one in comparison.forecasts.items()],
-            "looks": session.cache.get(
-                "forecast looks", (encounter,), lambda: looks(encounter.creatures)
-            ),
+            "looks": looks_of(session),
             "what_if": session.route.topic,
             "tactics": tactics(session).in_words(),
             "most_heroes": MOST_HEROES if comparison.fights else FIRST_HEROES,

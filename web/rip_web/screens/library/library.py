@@ -61,14 +61,6 @@ def _save(session: Session, item: Item, entry: str = "") -> None:
     _offer_undo(session, f"{item.name} is in the library.")
 
 
-def _name_clash(session: Session, item: Item, entry: str = "") -> str | None:
-    """The id of another item with this name. None if an edit leaves the name unchanged."""
-    was = session.repository.entries().get(entry)
-    if was and name_key(was.name) == name_key(item.name):
-        return None
-    return session.repository.namesake(item)
-
-
 def _renamed(session: Session, item: Item) -> Item:
     """The item, with a number added to make its name unique."""
     numbered = (item._replace(name=marked(item.name, str(number))) for number in count(2))
@@ -89,7 +81,9 @@ def _item_to_save(session: Session, who: int, form: str) -> Item:
 def _save_or_ask(session: Session, who: int, form: str, entry: str) -> None:
     """Save an item, or ask first if that would overwrite a different one of the same name."""
     item = _item_to_save(session, who, form)
-    other = _name_clash(session, item, entry)
+    was = session.repository.entries().get(entry)
+    keeps_its_name = was and name_key(was.name) == name_key(item.name)
+    other = None if keeps_its_name else session.repository.namesake(item)
     if other and (entry or _item(session, other) != item):
         show(session, "replace", who=str(who), form=form, entry=entry)
     else:

@@ -3,16 +3,15 @@
 The changes so far are in the dialog's address, so nothing is stored until they are accepted.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
 from rip_core.damage.places import PlaceChart
 from rip_core.dice import Answer, Answers, Notation, Question, Rolled
 from rip_core.dice.digits import whole_number
-from rip_core.fight import Encounter
 from rip_core.fight.attacks.exchange import DefenceChoice
-from rip_core.fight.replay import Need, Replayed, Revision
+from rip_core.fight.replay import Need, Revision
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.rules.wording import sentence
@@ -22,7 +21,7 @@ from rip_web.app import navigation
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
-from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.forms.dialogs import Button, choice_dialog, named
 from rip_web.rolls import play, prompts
 from rip_web.rolls.trial import needs_no_asking
 from rip_web.storage import past as history
@@ -87,16 +86,13 @@ def _original_answers(past: Past) -> list[tuple[Question, Rolled]]:
     return dice.asked
 
 
-def _name(encounter: Encounter, who: int) -> str:
-    return next((creature.name for creature in encounter.creatures if creature.id == who), "")
-
-
 def _dice_view(past: Past, entry: int) -> View:
     """The first page of the dialog, which lists the entry's dice."""
     groups: dict[str, list[Button]] = {}
+    names = dict(named(past.table.creatures))
     headings = {"": ""}  # for each action of a long command, the name of its actor
     for question, rolled in _original_answers(past):
-        who, part = _name(past.table, question.who), question.key.partition("@")[2]
+        who, part = names.get(question.who, ""), question.key.partition("@")[2]
         heading = headings.setdefault(part.partition(":")[0], who)
         label, link = prompts.answered(question, rolled), do(revise_dialog, entry, question.key)
         groups.setdefault(heading, []).append(Button(label, link, who))
@@ -107,7 +103,8 @@ def _dice_view(past: Past, entry: int) -> View:
 def _answer_controls(question: Question, give: Callable[[Answer], Do]) -> dict[str, object]:
     throw = question.throw
     words = [Button(label, give(word)) for word, label in prompts.words(question)]
-    values = sorted({value for value, _ in throw.weights}, key=_sort_key) if throw else []
+    possible = {value for value, _ in throw.weights} if throw else set()
+    values = sorted(possible, key=lambda v: (v, "") if isinstance(v, int) else (0, v))
     if isinstance(throw, DefenceChoice):
         values = [*(guard.kind for guard in throw.guards), "none"]
     if isinstance(throw, Notation) and prompts.keeps_one_face(throw):
@@ -123,22 +120,14 @@ def _answer_controls(question: Question, give: Callable[[Answer], Do]) -> dict[s
     return {"words": buttons + words if buttons[1:] else words}
 
 
-def _sort_key(value: Answer) -> tuple[int, str]:
-    return (value, "") if isinstance(value, int) else (0, value)
-
-
 def _question(past: Past, entry: int, changes: str, need: Need) -> dict[str, object]:
-    question = need.question
+    question, names = need.question, dict(named(past.table.creatures))
     pick = (entry, changes, need.step, question.key)
     return {
-        "prompt": prompts.prompt(question, _name(past.table, question.who) or "The GM"),
+        "prompt": prompts.prompt(question, names.get(question.who, "The GM")),
         "pick": do(revise_to, *pick),
         **_answer_controls(question, lambda value: do(revise_to, *pick, str(value))),
     }
-
-
-def _differences(steps: Iterable[Replayed]) -> list[Replayed]:
-    return [step for step in steps if step.fate != "same" or step.rolled]
 
 
 @dialog
@@ -155,16 +144,15 @@ def revise_dialog(session: Session, entry: int, key: str = "", changes: str = ""
         return _dice_view(past, entry)
     need = revision.need if revision else Need(entry, old[0])
     rolling_all = dump(write(wanted._replace(rolling_all=True)))
+    needs_a_die = revision and need and need.question.throw
     steps = revision.steps if revision else ()
+    differences = [step for step in steps if step.fate != "same" or step.rolled]
     context = {
         "told": () if revision else session.game.log(1, session.game.log_length - entry)[0],
-        "differences": _differences(steps),
-        "same": len(steps) - len(_differences(steps)),
+        "differences": differences,
+        "same": len(steps) - len(differences),
         "ask": need and _question(past, entry, changes, need),
-        "roll_all": revision
-        and need
-        and need.question.throw
-        and do(revise_dialog, entry, key, rolling_all),
+        "roll_all": do(revise_dialog, entry, key, rolling_all) if needs_a_die else None,
         "back": do(revise_dialog, entry, key if revision else ""),
         "accept": do(accept_revision, entry, changes, session.game.revision),
     }
@@ -181,14 +169,9 @@ def revise_to(
     wanted, number = _read(changes), whole_number(value)
     if value:
         change = Change(step, key, Rolled(value if number is None else number))
-        wanted = wanted._replace(given=(*wanted.given, change))
-        navigation.show(
-            session,
-            "revise",
-            entry=str(entry),
-            key=wanted.given[0].key,
-            changes=dump(write(wanted)),
-        )
+        given = (*wanted.given, change)
+        changes = dump(write(wanted._replace(given=given)))
+        navigation.show(session, "revise", entry=str(entry), key=given[0].key, changes=changes)
 
 
 @action

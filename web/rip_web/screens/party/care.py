@@ -21,8 +21,7 @@ from rip_web.damage_views.view import joined
 from rip_web.forms.dialogs import named, run_form
 from rip_web.forms.form import Form, build
 from rip_web.ui.aid import job_key
-from rip_web.ui.creatures.glances import glances
-from rip_web.ui.looks import looks
+from rip_web.ui.creatures.glances import glances, looks_of
 
 JOBS_WITH_ODDS = 20
 Keys = Annotated[tuple[Label, ...], Length(MAX_JOBS)]
@@ -79,14 +78,6 @@ def _job(key: str, form: AidForm, encounter: Encounter) -> Job:
     )
 
 
-def _odds(session: Session, job: Job) -> str:
-    if not job.healer:
-        return ""
-    encounter = session.encounter
-    chance = "" if session.prefers("hide_odds") else percent(aid_odds(encounter, job))
-    return joined(VIEWS[encounter.model].aid_note(encounter, job), chance)
-
-
 def _danger(call: Call, now: int, done_at: int) -> str:
     """The patient's next danger and when it comes, with a warning if that is before `done_at`."""
     if call.peril is None:
@@ -119,13 +110,16 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
     except Refusal:
         typed = initial._replace(healer=int(form["healer"]))
     minutes = MODELS[encounter.model].aid_minutes(encounter.rules)
-    jobs, done_at, drawn = [], encounter.now, looks(encounter.creatures)
+    jobs, done_at, drawn = [], encounter.now, looks_of(session)
     for at, key in enumerate(form["queue"]):
         patient, need, _ = call = calls[key]
         done_at += minutes * MINUTE * (key in typed.jobs and bool(typed.healer))
         danger = _danger(call, encounter.now, done_at if key in typed.jobs else 0)
-        # Odds take time to work out, so only the first jobs show them.
-        odds = _odds(session, _job(key, typed, encounter)) if at < JOBS_WITH_ODDS else ""
+        odds = ""
+        if typed.healer and at < JOBS_WITH_ODDS:  # odds take time to work out
+            job = _job(key, typed, encounter)
+            chance = "" if session.prefers("hide_odds") else percent(aid_odds(encounter, job))
+            odds = joined(VIEWS[encounter.model].aid_note(encounter, job), chance)
         label = f"{need.task.title()} {patient.name}: {need.label}"
         jobs.append((key, drawn[patient.id], label, danger, odds))
     like = Job(0, "bind", healer=typed.healer, method=typed.method)

@@ -1,34 +1,130 @@
-"""The Party tab, which is also a campaign's home screen."""
+"""The Party tab, with the heroes' portraits and the patients. It is a campaign's home screen."""
 
-from rip_core.campaign import Campaign
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from rip_core.campaign import CarePlan, care_plan
+from rip_core.damage.model import Status, Tag
+from rip_core.fight import Creature, Encounter
 from rip_core.fight.health.death import next_sunrise
-from rip_core.rules.wording import brief_span, moment
-from rip_web.app.registry import View, screen
+from rip_core.fight.turns.lookahead import peril, urgency
+from rip_core.rules import Refusal
+from rip_core.rules.terms import Place
+from rip_core.rules.wording import brief_span, moment, sentence
+from rip_web.app.registry import Context, View, action, screen
 from rip_web.app.session import Session
+from rip_web.app.templating import render
 from rip_web.damage_views import VIEWS
-from rip_web.screens.party import ending, heroes, patients
+from rip_web.rolls import play
+from rip_web.screens.party import ending
+from rip_web.screens.party.care import usual_method
 from rip_web.ui.aid import job_key
-from rip_web.ui.campaign import companions, fights, news
+from rip_web.ui.campaign import companions, fights
 from rip_web.ui.conditions import counters
+from rip_web.ui.conditions.wording import Badge, brief
+from rip_web.ui.creatures.card import entries
+from rip_web.ui.creatures.glances import Glance, glances, looks_of
+from rip_web.ui.log import log
+from rip_web.ui.looks import Look, looks
+from rip_web.ui.paging import page_of
+
+PATIENTS_SHOWN = 20
+NO_FIGHT_YET = "Each fight and rest is noted here"
 
 
-def _last_time(campaign: Campaign) -> str:
-    last = next(reversed(campaign.ended_fights), None)
-    return f"Last time: {last.notes or last.name}" if last else "Each fight and rest is noted here"
+class Hero(NamedTuple):
+    id: int
+    name: str
+    look: Look
+    figure: tuple[tuple[Place, str], ...]
+    worst: Tag | None
+    note: str
+    dies_in: int | None
+    dead: bool
+    badges: tuple[Badge, ...]
+
+
+def _hero(encounter: Encounter, creature: Creature, glance: Glance, look: Look) -> Hero:
+    status = glance.status
+    # Show a wound in preference to blood loss.
+    tags = [] if creature.death else sorted(glance.signs, key=lambda tag: tag.tone == "blood")
+    worst = tags[0] if tags else None
+    if not status.able and not (worst and worst.state == status.state):
+        note = sentence(status.state)
+    elif tags:
+        note = f"and {len(tags) - 1} more" * (len(tags) > 1)
+    else:
+        note = "Hurt" if status.hurt else "Unhurt"
+    danger = None if creature.death else peril(encounter, creature)
+    dies_in = danger.at - encounter.now if danger and danger.tone == "dead" else None
+    dead = bool(creature.death)
+    badges = () if dead else tuple(map(brief, creature.conditions))
+    return Hero(creature.id, creature.name, look, glance.figure, worst, note, dies_in, dead, badges)
+
+
+def _portraits(session: Session) -> Markup:
+    """The portraits' HTML, in the order the heroes joined, so the turn order never moves them."""
+    encounter = session.encounter
+
+    def make() -> Markup:
+        party = {c.id: c for c in encounter.creatures if c.sheet.side == "party"}
+        seen, drawn = glances(session), looks(party.values())
+        heroes = [_hero(encounter, party[who], seen[who], look) for who, look in drawn.items()]
+        return render("screens/party/heroes.html", {"heroes": heroes}) if heroes else Markup()
+
+    return session.cache.get("heroes", (encounter,), make)
+
+
+def _needs_watching(creature: Creature, status: Status, now: int) -> bool:
+    if creature.death:
+        return creature.death.soul == "here" or status.recoverable_until >= now
+    return status.hurt
+
+
+def _patients(session: Session, page: int) -> Context:
+    """One page of the hurt heroes and companions: heroes first, then by who dies soonest."""
+    encounter, seen = session.encounter, glances(session)
+    foes = {foe.id for foe in companions.leaving(session)}
+    hurt = [
+        c
+        for c in encounter.creatures
+        if c.id not in foes and _needs_watching(c, seen[c.id].status, encounter.now)
+    ]
+    perils = {creature.id: peril(encounter, creature) for creature in hurt}
+    hurt.sort(key=lambda c: (c.sheet.side != "party", urgency(perils[c.id])))
+    on_page, page, last = page_of(hurt, page, PATIENTS_SHOWN)
+    shown = [(c, seen[c.id].status, perils[c.id], entries(session, c)) for c in on_page]
+    return {"looks": looks_of(session), "patients": shown, "page": page, "last": last}
+
+
+def _care_plan(session: Session) -> CarePlan:
+    """What "Look after the party" would do now."""
+    others = tuple(companion.id for companion in companions.companions(session))
+    given = session.encounter, usual_method(session), others, ending.allies(session)
+    return session.cache.get("care plan", given, lambda: care_plan(*given))
+
+
+@action
+def look_after(session: Session) -> None:
+    if (command := _care_plan(session).command) is None:
+        raise Refusal("There is nothing more to do for the party now.")
+    play.start(session, command)
 
 
 @screen("party")
 def party_screen(session: Session, topic: int = 0) -> View:
     encounter = session.encounter
     campaign = session.campaign if session.in_campaign else None
+    last = next(reversed(campaign.ended_fights), None) if campaign else None
     in_aftermath = encounter.over and not session.between_fights
     context = {
         "encounter": encounter,
         "game": session.game.id,
         "campaign": campaign,
-        "last_time": campaign and _last_time(campaign),
+        "last_time": f"Last time: {last.notes or last.name}" if last else NO_FIGHT_YET,
         "fights": campaign and fights.listed(session, fights.FEW),
-        "heroes": heroes.draw(session),
+        "heroes": _portraits(session),
         "counters": counters.draw(encounter),
         "stock": VIEWS[encounter.model].stock(encounter),
         "in_aftermath": in_aftermath,
@@ -36,10 +132,10 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "allies": in_aftermath and ending.allies(session),
         "companions": campaign and companions.listed(session),
         "between_fights": session.between_fights,
-        "plan": patients.plan(session) if encounter.over else None,
+        "plan": _care_plan(session) if encounter.over else None,
         "job_key": job_key,
     }
-    context |= patients.listed(session, topic) | news.last_result(session)
+    context |= _patients(session, topic) | log.last_news(session)
     sunrise = brief_span(next_sunrise(encounter.now, encounter.rules) - encounter.now)
     when = f"{moment(encounter.now)} · sunrise in {sunrise}"
     if in_aftermath:

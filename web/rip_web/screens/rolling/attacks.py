@@ -1,7 +1,6 @@
 """The dialog for a creature with several attacks a turn, each at its own target."""
 
 from itertools import cycle, islice
-from typing import NamedTuple
 
 from rip_core.analysis import attack_odds
 from rip_core.dice import Answers
@@ -15,7 +14,7 @@ from rip_core.fight.state.scene import Scene
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
 from rip_web.app.navigation import show
-from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.registry import Context, View, action, dialog, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
@@ -24,15 +23,6 @@ from rip_web.screens.rolling import volley
 from rip_web.screens.rolling.odds import Share, how_stopped, shares_of
 from rip_web.screens.rolling.volley import AttackChoices
 from rip_web.storage.record import try_read
-
-
-class AttackLine(NamedTuple):
-    """One attack in the dialog, with a button for each possible target."""
-
-    weapon: str
-    targets: list[Button]
-    bar: tuple[Share, ...]
-    alone: Do  # makes this attack alone, asking for each die
 
 
 def _target_names(
@@ -48,17 +38,6 @@ def _target_names(
     return found | {who: encounter.creature(who).name for who in aimed if who not in found}
 
 
-def _with_targets(
-    encounter: Encounter, attacker: Creature, draft: AttackChoices, count: int
-) -> AttackChoices:
-    """Give each of `count` attacks a target: those chosen if any remain, or else the enemies."""
-    there = {creature.id for creature in encounter.creatures} - {attacker.id}
-    targets = [who for who in draft.targets if who in there] or _target_names(
-        encounter, attacker, ()
-    )
-    return draft._replace(targets=tuple(islice(cycle(targets), count)))
-
-
 @dialog
 def attacks_dialog(
     session: Session, who: int, draft: str = "", *, weak_spots: bool = False
@@ -66,9 +45,12 @@ def attacks_dialog(
     encounter = session.encounter
     attacker = encounter.creature(who)
     title, weapons = f"{attacker.name} attacks", attacks_of(attacker.sheet, encounter.status(who))
-    aimed = _with_targets(
-        encounter, attacker, try_read(draft, AttackChoices) or AttackChoices(), len(weapons)
-    )
+    aimed = try_read(draft, AttackChoices) or AttackChoices()
+    # Every attack gets a target: the chosen ones if any remain, or else the enemies.
+    there = {creature.id for creature in encounter.creatures} - {who}
+    chosen = [one for one in aimed.targets if one in there]
+    in_turn = cycle(chosen or _target_names(encounter, attacker, ()))
+    aimed = aimed._replace(targets=tuple(islice(in_turn, len(weapons))))
     if not aimed.targets:
         lack = "There is nobody to attack." if weapons else "None of its several attacks is left."
         return choice_dialog(title, {}, warning=lack)
@@ -87,7 +69,7 @@ def attacks_dialog(
     def changed(to: AttackChoices, *, weak: bool = weak_spots) -> Do:
         return do(attacks_dialog, who, dump(write(to)), weak_spots=weak)
 
-    def line(at: int, attack: Attack) -> AttackLine:
+    def line(at: int, attack: Attack) -> Context:
         if shows_odds and attack not in bars:
             bars[attack] = shares_of(attack_odds(encounter, attack), how_stopped(plans[at]))
         before, after = aimed.targets[:at], aimed.targets[at + 1 :]
@@ -95,7 +77,8 @@ def attacks_dialog(
         targets = [Button(choices[one], links[one], on=one == attack.target) for one in choices]
         # When they are rolled one by one, only the last attack ends the turn.
         alone = do(Attack(attack.target, who, attack.weapon, free=bool(after)))
-        return AttackLine(plans[at].weapon.name, targets, bars[attack] if shows_odds else (), alone)
+        bar = bars[attack] if shows_odds else ()
+        return {"weapon": plans[at].weapon.name, "targets": targets, "bar": bar, "alone": alone}
 
     modifiers = volley.modifiers(encounter, plans, aimed, changed)
     if any(spots.values()):

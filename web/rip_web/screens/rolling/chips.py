@@ -92,7 +92,7 @@ def defend(session: Session, key: str, kind: str) -> None:
         play.proceed(session, defended(current(session)[0], defence, kind))
 
 
-def blow_name(weapon: Weapon, blow: Blow, encounter: Encounter) -> str:
+def _blow_name(weapon: Weapon, blow: Blow, encounter: Encounter) -> str:
     way = VIEWS[encounter.model].blow_name(blow)
     return f"{weapon.name}, {way}" if len(weapon.blows) > 1 else weapon.name
 
@@ -226,12 +226,12 @@ def optional_for(encounter: Encounter, planned: Plan, flips: tuple[str, ...]) ->
 def _weapon_menu(encounter: Encounter, attack: Attack, planned: Plan) -> Menu:
     if made_up := attack.improvised:
         ways = [
-            (str(b), f"As {blow_name(made_up, blow, encounter).lower()}")
+            (str(b), f"As {_blow_name(made_up, blow, encounter).lower()}")
             for b, blow in enumerate(made_up.blows)
         ]
         return Menu("Weapon", "blow", str(planned.blow_index), ways, on=True)
     grips = [
-        (f"{w},{b}", blow_name(weapon, blow, encounter))
+        (f"{w},{b}", _blow_name(weapon, blow, encounter))
         for w, weapon in enumerate(planned.attacker.weapons(encounter.rules))
         for b, blow in enumerate(weapon.blows)
     ]

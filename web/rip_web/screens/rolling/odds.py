@@ -1,7 +1,6 @@
 """The bar that shows an attack's odds."""
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from rip_core.analysis import attack_odds, percent
 from rip_core.analysis.attacks import AttackOdds, harm_odds, scene_of
@@ -13,14 +12,9 @@ from rip_core.rules.wording import sentence
 from rip_web.rolls.trial import Trial
 
 Share = tuple[str, float, str]  # label, fraction of the bar, and colour
+Outcome = tuple[str, Fraction, str]  # the same, with the exact chance and the bare label
 HARM_TOPICS = ("place", "wound", "damage")
 DAMAGE_BANDS = ("damaged", "crippled", "disabled", "blasted")
-
-
-class Outcome(NamedTuple):
-    label: str
-    chance: Fraction
-    tone: str
 
 
 def odds_bar(
@@ -51,16 +45,15 @@ def how_stopped(planned: Plan) -> str:
 
 def shares_of(odds: AttackOdds, stopped: str) -> tuple[Share, ...]:
     """Turn odds into the bar's labelled shares, without the impossible outcomes."""
-    outcomes = [Outcome("Miss", odds.miss, "miss"), Outcome(stopped, odds.stopped, "defended")]
+    outcomes = [("Miss", odds.miss, "miss"), (stopped, odds.stopped, "defended")]
     outcomes += [
-        Outcome(sentence(grade), chance, "harmless" if grade == "no wound" else grade)
+        (sentence(grade), chance, "harmless" if grade == "no wound" else grade)
         for grade, chance in odds.harm.items()
         if isinstance(grade, str)
     ]
-    outcomes += [Outcome("Works", odds.lands, "damaged")] * (not odds.harm)
-    outcomes += _damage_bands(
-        {grade: chance for grade, chance in odds.harm.items() if isinstance(grade, int)}
-    )
+    outcomes += [("Works", odds.lands, "damaged")] * (not odds.harm)
+    amounts = {grade: chance for grade, chance in odds.harm.items() if isinstance(grade, int)}
+    outcomes += _damage_bands(amounts)
     return tuple(
         (f"{label} {percent(chance)}", float(chance), tone)
         for label, chance, tone in outcomes
@@ -70,12 +63,12 @@ def shares_of(odds: AttackOdds, stopped: str) -> tuple[Share, ...]:
 
 def _damage_bands(harm: dict[int, Fraction]) -> list[Outcome]:
     """Group amounts of damage into few enough bands to fit a phone."""
-    outcomes = [Outcome("No harm", harm.pop(0, Fraction(0)), "harmless")]
+    outcomes = [("No harm", harm.pop(0, Fraction(0)), "harmless")]
     amounts = list(harm)
     width = -(-len(amounts) // len(DAMAGE_BANDS)) or 1
     for tone, at in zip(DAMAGE_BANDS, range(0, len(amounts), width), strict=False):
         band = amounts[at : at + width]
         label = f"{band[0]}–{band[-1]}:" if band[1:] else f"{band[0]}:"
         chance = sum((harm[n] for n in band), Fraction(0))
-        outcomes.append(Outcome(label if at else f"Damage {label}", chance, tone))
+        outcomes.append((label if at else f"Damage {label}", chance, tone))
     return outcomes

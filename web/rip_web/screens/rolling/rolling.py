@@ -196,19 +196,17 @@ def _given_by_hand(encounter: Encounter, trial: Trial, own: Defence | None) -> l
 def take_back_answer(session: Session) -> None:
     """Take back the last answer that the GM gave, with what the app rolled after it."""
     half_done, trial, _question = current(session)
-    half_done = half_done._replace(rolling_all=False)
     if is_played_by_app(half_done.command):  # the other attacks keep their dice
         last = _given_by_hand(origin(session, half_done), trial, asked_choice(session))[-1:]
         kept = {key: rolled for key, rolled in half_done.answers.items() if key not in last}
-        play.wait(session, half_done._replace(answers=kept))
-        return
-    asked = list(trial.asked)
-    while asked:
-        question, rolled = asked.pop()
-        if not (question.topic.follows and rolled.faces):
-            break
-    kept = {question.key: rolled for question, rolled in asked}
-    play.wait(session, half_done._replace(answers=kept))
+    else:
+        asked = list(trial.asked)
+        while asked:
+            question, rolled = asked.pop()
+            if not (question.topic.follows and rolled.faces):
+                break
+        kept = {question.key: rolled for question, rolled in asked}
+    play.wait(session, half_done._replace(answers=kept, rolling_all=False))
 
 
 @action

@@ -68,14 +68,6 @@ def _sections(rules: Rules) -> dict[str, list[Setting]]:
     return {name: found for name, found in sections.items() if found or name == CHANGED}
 
 
-def _by_rule(listed: list[Setting]) -> dict[Rule, list[Setting]]:
-    """Group settings by their rule, so that the rule's text is shown once."""
-    found: dict[Rule, list[Setting]] = {}
-    for setting in listed:
-        found.setdefault(reference()[setting.rule], []).append(setting)
-    return found
-
-
 def _default_in_words(form: Form[Rules], name: str) -> str:
     """A setting's default value as its control shows it, or "" for a table."""
     value = getattr(default_rules(), name)
@@ -96,6 +88,9 @@ def house_screen(session: Session, topic: str = "") -> View:
     sections = _sections(rules)
     changed = {setting.name for setting in sections[CHANGED]}
     section = topic if topic in sections else ARGUED
+    by_rule: dict[Rule, list[Setting]] = {}  # so that a rule's text is shown once
+    for setting in sections[section]:
+        by_rule.setdefault(reference()[setting.rule], []).append(setting)
     form = session.forms.open(_settings_form(session), rules, resumes=False)
     context = {
         "form": form,
@@ -107,7 +102,7 @@ def house_screen(session: Session, topic: str = "") -> View:
         "chosen": topic in sections,
         "groups": [
             (rule.title, rule.wording(rules), mark_of(rule.id, rules), found)
-            for rule, found in _by_rule(sections[section]).items()
+            for rule, found in by_rule.items()
         ],
         "rules": rules._asdict(),
         "changed": {name: _default_in_words(form, name) for name in changed},
@@ -136,19 +131,15 @@ def _set(session: Session, rules: Rules) -> None:
         session.forms.forget(name)
 
 
-def _read(session: Session, form: Form[Rules], name: str) -> Rules:
-    """The rules with only this setting taken from the form, so errors elsewhere do not block it."""
-    with form.showing_refusals():
-        rules = playable(build(Rules, plain(session.encounter.rules) | {name: form[name]}))
-        refuse_new_mistakes(rules, session.encounter.rules)
-    return rules
-
-
 @action
 def set_rule(session: Session, name: str = "") -> None:
-    form = session.forms.submitted
+    """Take only this setting from the form, so that errors elsewhere in it do not block it."""
+    form, before = session.forms.submitted, session.encounter.rules
     if name:
-        _set(session, _read(session, form, name))
+        with form.showing_refusals():
+            rules = playable(build(Rules, plain(before) | {name: form[name]}))
+            refuse_new_mistakes(rules, before)
+        _set(session, rules)
 
 
 @action

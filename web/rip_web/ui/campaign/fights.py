@@ -1,14 +1,13 @@
 """The list of prepared fights, each with how hard it would be."""
 
 from collections import Counter
-from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from rip_core.campaign import Difficulty, PreparedFight
+from rip_web.app.regions import cached_region
 from rip_web.app.session import Session
-from rip_web.app.templating import render
 from rip_web.ui.campaign.difficulties import estimates
 from rip_web.ui.looks import Look, look_of
 from rip_web.ui.paging import page_of
@@ -50,11 +49,6 @@ def is_on(session: Session, fight: str) -> bool:
     return session.campaign.play.entry.fight == fight and not session.campaign.table.over
 
 
-@lru_cache(maxsize=2 * PAGE)
-def _draw(row: FightRow) -> Markup:
-    return render("ui/campaign/fight-row.html", {"row": row})
-
-
 def listed(session: Session, size: int, page: int = 0) -> FightList:
     """One page of the prepared fights, with the unplayed ones first."""
     played, everything = times_played(session), session.campaign.fights
@@ -73,4 +67,5 @@ def listed(session: Session, size: int, page: int = 0) -> FightList:
         )
         for fight, estimate in zip(shown, estimates(session, shown), strict=True)
     )
-    return FightList(Markup().join(map(_draw, rows)), len(everything), page, last)
+    drawn = (cached_region("", "ui/campaign/fight-row.html", row=row) for row in rows)
+    return FightList(Markup().join(drawn), len(everything), page, last)

@@ -8,6 +8,8 @@ from rip_core.analysis import percent, soul_odds
 from rip_core.damage import MODELS
 from rip_core.damage.model import Need, Status
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.conditions.effects import kind_of
+from rip_core.rules.names import name_key
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_web.app.registry import DIALOGS, Context, dialogs, do
 from rip_web.app.session import Session
@@ -16,11 +18,10 @@ from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import CardLine
 from rip_web.forms.dialogs import Button
 from rip_web.ui.aid import job_key
-from rip_web.ui.conditions import card as conditions
+from rip_web.ui.conditions import counters, wording
 from rip_web.ui.creatures import gear
-from rip_web.ui.creatures.glances import activities, glances
+from rip_web.ui.creatures.glances import activities, glances, looks_of
 from rip_web.ui.creatures.traits import traits_of, weak_place
-from rip_web.ui.looks import looks
 
 SUNRISES = 5
 
@@ -36,9 +37,7 @@ def _death_and_lasting_harm(session: Session, creature: Creature) -> list[CardLi
     """The lines for death, the soul and lasting harm, under any damage model."""
     who, found = creature.id, []
     if death := creature.death:
-        raising = Button(
-            "Raise", do(DIALOGS["raise"], who=who)
-        )  # `dialogs.raise` is not valid Python
+        raising = Button("Raise", do(DIALOGS["raise"], who=who))  # `raise` is a keyword
         cause = f"{sentence(death.cause)} · {moment(death.at)}"
         found.append(CardLine("Dead", "", cause, buttons=(raising,), icon="skeleton"))
         if death.soul == "here":
@@ -91,6 +90,30 @@ def entries(session: Session, creature: Creature) -> list[CardLine]:
     return [*_death_and_lasting_harm(session, creature), *helped, *_care(encounter, creature)]
 
 
+def _conditions_and_counters(encounter: Encounter, creature: Creature) -> Markup:
+    shared = encounter.counters if creature.sheet.side == "party" else ()
+    counted = {"", *(name_key(counter.name) for counter in (*creature.counters, *shared))}
+    spent = (
+        item.spends for items in (creature.sheet.weapons, creature.sheet.powers) for item in items
+    )
+    shown = {
+        "who": creature.id,
+        "conditions": [
+            (
+                held,
+                wording.name_of(held.name, secret=held.secret),
+                text,
+                wording.icon_of(held.name, secret=held.secret),
+                wording.effects(kind_of(held.name, encounter.rules)),
+            )
+            for held, text in wording.in_full(encounter, creature)
+        ],
+        "uncounted": next((name for name in spent if name_key(name) not in counted), ""),
+        "counters": counters.draw(encounter, creature.id),
+    }
+    return render("ui/conditions/card.html", shown)
+
+
 def rank(creature: Creature) -> str:
     return f"{creature.sheet.side.title()} · {'Extra' if creature.sheet.extra else 'Important'}"
 
@@ -104,7 +127,7 @@ def context(session: Session, creature: Creature) -> Context:
     return {
         "creature": creature,
         "rank": rank(creature),
-        "look": looks(encounter.creatures)[creature.id],
+        "look": looks_of(session)[creature.id],
         "status": status,
         "dying": any(entry.fatal for entry in found),
         "activities": [text for text, _ in activities(creature, encounter) if status.able],
@@ -119,7 +142,7 @@ def context(session: Session, creature: Creature) -> Context:
         "powers": gear.powers(encounter, creature),
         "can_use": status.able and not (session.route.fight or encounter.over),
         "entries": found,
-        "conditions": conditions.draw(encounter, creature),
+        "conditions": _conditions_and_counters(encounter, creature),
         "attacks": gear.attacks(encounter, creature),
         "protection": gear.protection(encounter, creature),
     }

@@ -103,9 +103,10 @@ def effect_of(encounter: Encounter, power: Power) -> str:
 
 
 def powers(encounter: Encounter, creature: Creature) -> list[PowerLine]:
-    def line(power: Power) -> PowerLine:
-        wait = ready_in(encounter, creature.id, power)
-        stock = power.spends and counters.find(scene, creature.id, power.spends)
+    found = []
+    for power in creature.sheet.powers:
+        wait, who = ready_in(encounter, creature.id, power), creature.id
+        stock = power.spends and counters.find(scene_of(encounter, who), who, power.spends)
         state = ""
         if not uses_left(power, creature.sheet, encounter.status_of(creature)):
             state = "Lost to a wound"
@@ -113,20 +114,10 @@ def powers(encounter: Encounter, creature: Creature) -> list[PowerLine]:
             state = "None left"
         elif wait:
             state = f"Ready in {plural(wait, 'round')}"
-        return PowerLine(
-            power.name,
-            "flame" if power.blow else "sparkles",
-            effect_of(encounter, power),
-            state or "Ready",
-            not state,
-            power.recharge - wait,
-            power.recharge,
-        )
-
-    if not creature.sheet.powers:
-        return []
-    scene = scene_of(encounter, creature.id)
-    return [line(power) for power in creature.sheet.powers]
+        icon, effect = "flame" if power.blow else "sparkles", effect_of(encounter, power)
+        charge = power.recharge - wait, power.recharge
+        found.append(PowerLine(power.name, icon, effect, state or "Ready", not state, *charge))
+    return found
 
 
 def in_words(figures: Figures) -> str:

@@ -7,6 +7,8 @@ from rip_web.app.session import Session
 
 PAGE = 25
 RECENT = 10
+ATTACKS = {"attack", "hit", "power"}
+NEWS = {"aid", "care", "test", "harm", "affliction", "healing", "death", "clock"}
 
 
 def _entry(name: str, number: int, events: tuple[Event, ...]) -> Region:
@@ -26,3 +28,12 @@ def last_result(session: Session) -> Context:
     game = session.game
     rolled = any(event.rolls for event in game.last_events)
     return {"events": game.last_events, "changeable": rolled or game.last_command is not None}
+
+
+def last_news(session: Session) -> Context:
+    """The last result if it is of care, a test, harm or time. In a fight, attacks are left out."""
+    result = last_result(session)
+    kinds = {event.kind for event in result["events"]}
+    rolled = any(event.rolls for event in result["events"])
+    is_news = (rolled or kinds & NEWS) and (session.between_fights or not kinds & ATTACKS)
+    return result if is_news else result | {"events": ()}

@@ -2,22 +2,25 @@
 
 from typing import Any, Literal
 
-from rip_core.fight.commands import AddCreatures
+from rip_core.fight.commands import AddCreatures, EditCreature
 from rip_core.rules import Refusal, Sheet, Skill, Weapon, default_rules, lists
 from rip_core.rules.names import name_key
 from rip_core.rules.sheet import BASIC_ATTRIBUTES
 from rip_core.rules.terms import DAMAGE_CLASSES, DAMAGE_TYPES, ModelId
 from rip_core.rules.traits import SWITCHES
-from rip_web.app.registry import View, action, do
+from rip_web.app.registry import Context, View, action, do
 from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
 from rip_web.forms.dialogs import submit
-from rip_web.forms.form import Form, plain
+from rip_web.forms.form import Form, build, plain
 from rip_web.forms.form_lists import NEW_ROWS
-from rip_web.ui.sheet_form.look_choices import look_choices
+from rip_web.ui.creatures.traits import traits_of
+from rip_web.ui.looks import HERO_COLOURS, Look, look_in, look_of
+from rip_web.ui.pictures import EMBLEMS, FOE_EMBLEMS, HERO_EMBLEMS
 
 # "Start from the library" keeps these fields if the GM has changed them.
 OWN_FIELDS = ("name", "side", "extra", "notes")
+LOOK_FOLD = "look"
 
 
 def _gear_choices(session: Session, kind: str) -> tuple[Any, ...]:
@@ -29,12 +32,44 @@ def _gear_choices(session: Session, kind: str) -> tuple[Any, ...]:
     )
 
 
+def _as_typed(form: Form[Any]) -> Sheet:
+    """The sheet as typed or, while that is invalid, the original with the typed look."""
+    typed = form["sheet"]
+    try:
+        return build(Sheet, typed | {"name": typed["name"].strip() or "?"})
+    except Refusal:
+        began: Sheet = form.initial.sheet
+        return began._replace(side=typed["side"], emblem=typed["emblem"], colour=typed["colour"])
+
+
+def _look(session: Session, record: object, sheet: Sheet) -> Look:
+    if not isinstance(record, (AddCreatures, EditCreature)):
+        return look_of(sheet)
+    who = record.who if isinstance(record, EditCreature) else session.encounter.last_id + 1
+    return look_in(session.encounter.creatures, who, sheet)
+
+
+def _look_choices(session: Session, form: Form[Any], sheet: Sheet) -> Context:
+    """The preview of the creature's look and, if they are unfolded, the emblems and colours."""
+    look = _look(session, form.initial, sheet)
+    emblems, colours = [], []
+    if form.unfolded == LOOK_FOLD:
+        automatic = _look(session, form.initial, sheet._replace(emblem="", colour=""))
+        names = ("", *(EMBLEMS if look.colour else FOE_EMBLEMS + HERO_EMBLEMS))
+        emblems = [(name, look._replace(emblem=name or automatic.emblem)) for name in names]
+        names = ("", *HERO_COLOURS) if look.colour else ()
+        colours = [(name, look._replace(colour=name or automatic.colour)) for name in names]
+    return {"look": look, "look_fold": LOOK_FOLD, "emblems": emblems, "colours": colours}
+
+
 def sheet_form(
     session: Session, title: str, record: object, model: ModelId | None, **more: object
 ) -> View:
     """The form for any record that has a `sheet`."""
     form = session.dialog_form(record, resumes=isinstance(record, AddCreatures))
-    context = look_choices(session, form) | {
+    sheet = _as_typed(form)
+    context = _look_choices(session, form, sheet) | {
+        "traits": [trait.words.lower() for trait in traits_of(sheet)],
         "reads": sheet_fields(model),
         "form": form,
         "weapons": _gear_choices(session, "weapons"),
