@@ -5,7 +5,9 @@ import re
 import pytest
 
 from rip_site.assets import sprite
-from rip_web.app.templating import environment
+from rip_web import screens
+from rip_web.app.registry import View
+from rip_web.app.templating import environment, render
 from rip_web.ui.looks import Look
 
 HOSTILE = '"><i onclick=x>'
@@ -13,6 +15,7 @@ HOSTILE = '"><i onclick=x>'
 
 @pytest.fixture(scope="module")
 def ui():
+    screens.load()
     jinja = environment()
     names = ("marks", "controls", "frame")
     modules = (vars(jinja.get_template(f"ui/{name}.html").module) for name in names)
@@ -25,6 +28,7 @@ def labels(html):
 
 def every_part(ui, text):
     look, wounds = Look("sword", "woad"), {"left leg": "crippled", "head": "disabled"}
+    dialog = {"id": text, "form": text, "notice": None, "body": text}
     return [
         ui["brand"](),
         ui["emblem"](look),
@@ -46,12 +50,12 @@ def every_part(ui, text):
         ui["places"]({"head": text}, wounds, {"head": text}),
         ui["swatches"](text, text, [(text, look)], text),
         ui["bar"](text, text),
-        ui["tabs"]([(text, "users", text)], text),
+        render("ui/tabs.html", {"tabs": [("party", text, "users")], "current": "party"}),
         ui["heading"](text),
         ui["prompt"](text, text),
         *(ui["notice"](text, kind) for kind in ("", "toast", "danger")),
         ui["empty"]("users", text, text),
-        ui["dialog"]("name", text, text, caller=str),
+        render("ui/dialog.html", dialog | {"view": View(text, "", {}, text)}),
     ]
 
 
