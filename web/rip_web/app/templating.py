@@ -14,6 +14,7 @@ from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 from rip_core.analysis import percent
+from rip_core.campaign import commands as campaign_commands
 from rip_core.fight import commands, said_once
 from rip_core.rules import wording
 from rip_web.app import registry
@@ -107,6 +108,7 @@ def environment() -> Environment:
         dialogs=registry.dialogs,
         screens=registry.screens,
         commands=commands,
+        campaign_commands=campaign_commands,
         said_once=said_once,
         summed_up=summed_up,
         thrown=thrown,

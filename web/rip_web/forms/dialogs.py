@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, get_args
 
+from rip_core.campaign.commands import CampaignCommand
 from rip_core.fight import Command, Creature
 from rip_core.rules import Refusal
 from rip_web.app.registry import View, action, do
@@ -11,7 +12,7 @@ from rip_web.app.session import Session
 from rip_web.forms.form import Choices, build
 from rip_web.rolls import play
 
-COMMANDS = {command.__name__: command for command in get_args(Command)}
+COMMANDS = {command.__name__: command for command in get_args(Command | CampaignCommand)}
 
 
 class Button(NamedTuple):

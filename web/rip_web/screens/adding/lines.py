@@ -33,8 +33,7 @@ class Lines(NamedTuple):
     threat: Label = ""
 
 
-def _entries(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
-    """Parse the typed stat lines."""
+def _parsed_lines(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
     library, text = session.repository.entries(), form["text"]
     # "Foes" is the default anyway, and forcing it would turn a library hero into a foe.
     side = None if form["side"] == "foes" else form["side"]
@@ -58,7 +57,7 @@ def _balanced(
     session: Session, form: Form[Lines]
 ) -> tuple[tuple[Entry, ...], BalanceSearch | None]:
     """The parsed lines, with the foes' counts from any balance search so far, and that search."""
-    entries = _entries(session, form)
+    entries = _parsed_lines(session, form)
     if not (form["grade"] and any(entry.sheet.side == "foes" for entry in entries)):
         return entries, None
     search = search_for(session, _groups(entries), form["grade"])
@@ -129,7 +128,7 @@ def add_line(session: Session, name: str, entry: str = "") -> None:
 def mend_line(session: Session, at: int, words: str, *, skip: bool = False) -> None:
     """Replace the unrecognised `words` at offset `at` with the suggestion, or delete them."""
     form = session.forms.submitted
-    for mark in (mark for entry in _entries(session, form) for mark in entry.marks):
+    for mark in (mark for entry in _parsed_lines(session, form) for mark in entry.marks):
         if (mark.start, preview.shortened(mark.text)) == (at, words):
             form["text"] = mended(form["text"], mark, "" if skip else mark.suggestion)
             return

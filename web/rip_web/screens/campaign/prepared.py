@@ -9,7 +9,6 @@ from rip_core.campaign.commands import (
     NewFight,
     RemoveFight,
     SetFightNotes,
-    SetSittingOut,
     StartFight,
 )
 from rip_core.fight import Creature
@@ -35,13 +34,13 @@ class FightName(NamedTuple):
 def _places(session: Session, away: set[int]) -> Markup:
     """The HTML of the open prepared fight's turn order. `away` are those who sit it out."""
     seen, looks = glances(session), looks_of(session)
-    heroes = {hero.id for hero in session.campaign.party}
+    fight, heroes = session.route.fight, {hero.id for hero in session.campaign.party}
 
     def place(creature: Creature) -> Region:
         who, ally = creature.id, ["Ally"] * (creature.sheet.side == "party")
         note = " · ".join((*ally, *seen[who].labels, *(held.name for held in creature.conditions)))
         about = {"look": looks[who], "note": note, "hero": who in heroes, "out": who in away}
-        return cached_region("", "screens/campaign/place.html", c=creature, **about)
+        return cached_region("", "screens/campaign/place.html", c=creature, fight=fight, **about)
 
     return Markup().join(map(place, session.encounter.creatures))
 
@@ -61,7 +60,9 @@ def prepared_screen(session: Session) -> View:
     context = {
         "fight": fight,
         "estimate": estimates(session, [fight])[0],
-        "places": session.cache.get("places", (draft, away), lambda: _places(session, away)),
+        "places": session.cache.get(
+            "places", (fight.id, draft, away), lambda: _places(session, away)
+        ),
         "joining": [c.name for c in companions(session) if not (c.id in away or c.death)],
         "around": circumstances(draft),
         "played": fights.times_played(session)[fight.id],
@@ -91,12 +92,6 @@ def start_unprepared(session: Session) -> None:
     if session.campaign.table.over:
         play.start(session, StartFight())
     session.go("fight")
-
-
-@action
-def leave_out(session: Session, who: int, *, out: bool = False) -> None:
-    """Have a hero sit the open prepared fight out, or take part again."""
-    play.start(session, SetSittingOut(session.route.fight, who, out))
 
 
 @dialog

@@ -13,7 +13,7 @@ from rip_web.forms.dialogs import Button, run_form
 from rip_web.rolls import play
 from rip_web.ui.conditions import wording
 from rip_web.ui.picking import picking
-from rip_web.ui.picking.picking import Chip, Targets
+from rip_web.ui.picking.picking import Targets
 
 _SPANS = {MINUTE: (1, 2, 5, 10, 30), HOUR: (1, 2, 4, 8, 12), DAY: (1, 2, 3, 7, 30)}
 LENGTHS: dict[str, tuple[int | None, int | None]] = {  # rounds and seconds
@@ -54,8 +54,8 @@ def conditions_dialog(session: Session, among: str = "") -> View:
     encounter = session.encounter
     form = session.dialog_form(ConditionForm(picking.split_ids(among)))
     who, side = picking.ticked(encounter, form), form["side"]
-    wide = [Chip("Everyone", do(select_side), not (who or side))]
-    wide += [Chip(s.title(), do(select_side, s), s == side) for s in picking.sides(encounter)]
+    wide = [Button("Everyone", do(select_side), on=not (who or side))]
+    wide += [Button(s.title(), do(select_side, s), on=s == side) for s in picking.sides(encounter)]
     in_play = [*encounter.circumstances, *(h for c in encounter.creatures for h in c.conditions)]
     kinds = dict.fromkeys(encounter.rules.condition_list)
     kinds |= dict.fromkeys(kind_of(held.name, encounter.rules) for held in in_play)

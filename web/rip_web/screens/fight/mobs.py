@@ -30,12 +30,11 @@ def morale_test(session: Session) -> MoraleTest | None:
     encounter = session.encounter
     if not by_member(session):
         return None
-    for mob, cause in session.cache.get("morale", (encounter,), lambda: morale_due(encounter)):
-        why = (
-            "Half are out" if cause == HALF_OUT else f"{encounter.creature(cause).name} has fallen"
-        )
-        return MoraleTest(mob.title, why, mob.members[0], cause)
-    return None
+    if not (due := session.cache.get("morale", (encounter,), lambda: morale_due(encounter))):
+        return None
+    mob, cause = due[0]
+    why = "Half are out" if cause == HALF_OUT else f"{encounter.creature(cause).name} has fallen"
+    return MoraleTest(mob.title, why, mob.members[0], cause)
 
 
 @action

@@ -32,31 +32,22 @@ class Finding:
         self._session, self._rest = session, enumerate(session.game.search(*query))
         self.found: list[Region] = []
         self.wanted, self.ended = log.PAGE, False
-        for _ in range(FIRST_SLICES):
-            self._read()
+        list(self.read(FIRST_SLICES))
 
     @property
     def running(self) -> bool:
         return not self.ended and len(self.found) < self.wanted
 
-    def _read(self) -> None:
-        if self.running:
-            read = list(islice(self._rest, SLICE))
-            self.found += (
-                log.entries(self._session, 1, skip, "found") for skip, entry in read if entry
-            )
-            self.ended = len(read) < SLICE
-
-    def work(self) -> Iterator[bool]:
-        """Background work that reads more of the log. It ends with a redraw, which restarts it."""
-        for _ in range(SLICES_A_DRAW):
-            if self._session.route.screen != "search":
-                return
+    def read(self, slices: int) -> Iterator[None]:
+        """Read up to this many more slices of the log, yielding after each."""
+        for _ in range(slices):
             if not self.running:
-                break
-            self._read()
-            yield False
-        yield True
+                return
+            read = list(islice(self._rest, SLICE))
+            matching = (skip for skip, entry in read if entry)
+            self.found += (log.entries(self._session, 1, skip, "found") for skip in matching)
+            self.ended = len(read) < SLICE
+            yield
 
 
 def _finding(session: Session, query: Query) -> Finding:
@@ -82,7 +73,7 @@ def search_screen(session: Session) -> View:
         query = Query()
     finding = None if query == Query() else _finding(session, query)
     if finding and finding.running:
-        session.background = finding.work()
+        session.background = session.work_while_at(session.route, finding.read(SLICES_A_DRAW))
     context = {
         "form": form,
         "cast": [(0, "Everyone"), *_creature_choices(session)],

@@ -1,17 +1,17 @@
-"""The main menu, and the list of keyboard shortcuts."""
+"""The main menu, and its own small dialogs: names, the damage model and keyboard shortcuts."""
 
 from typing import get_args
 
+from rip_core.campaign.commands import RenameCampaign
 from rip_core.damage import MODELS
-from rip_core.fight.commands import Rename
+from rip_core.fight.commands import Rename, SetModel
 from rip_web.app.navigation import prefer, set_theme
 from rip_web.app.registry import View, actions, dialog, dialogs, do, screens
 from rip_web.app.routes import Do
 from rip_web.app.session import Session, Theme
-from rip_web.forms.dialogs import Button
+from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
 
 MenuItem = tuple[str, str, Do]  # an icon, a label and an action
-THEMES: tuple[Theme, ...] = get_args(Theme)
 KEYS = {
     ("1–6",): "The die that was rolled",
     ("Enter",): "Roll it all, or Next turn",
@@ -29,7 +29,7 @@ def _fight_items(session: Session) -> list[MenuItem]:
     usual = [
         ("arrow-up-down", "Change the order", do(dialogs.order)),
         ("chart-no-axes-column", "Forecast", do(screens.forecast)),
-        ("pencil", "Rename", do(dialogs.rename)),
+        ("pencil", "Rename", do(rename_dialog)),
     ]
     if fight := session.route.fight:
         return [
@@ -41,11 +41,10 @@ def _fight_items(session: Session) -> list[MenuItem]:
         show = Rename(session.encounter.name, shown=True)
         usual.append(("eye", "Show the players its name", do(show)))
     if not session.encounter.over:
-        return [*usual, ("flag", "End the fight", do(actions.end_fight))]
-    return [
-        *usual,
-        *[("flag", "Prisoners and pursuers", do(dialogs.keep_foes))] * session.in_campaign,
-    ]
+        usual.append(("flag", "End the fight", do(actions.end_fight)))
+    elif session.in_campaign:
+        usual.append(("flag", "Prisoners and pursuers", do(dialogs.keep_foes)))
+    return usual
 
 
 def _game_groups(session: Session) -> dict[str, list[MenuItem]]:
@@ -53,7 +52,7 @@ def _game_groups(session: Session) -> dict[str, list[MenuItem]]:
     if session.route.fight:
         return {}
     rules = [
-        ("shield-half", "Damage model", do(dialogs.model)),
+        ("shield-half", "Damage model", do(model_dialog)),
         ("sliders-horizontal", "House rules", do(screens.house)),
         ("book-open", "Rules", do(screens.rules)),
     ]
@@ -63,7 +62,7 @@ def _game_groups(session: Session) -> dict[str, list[MenuItem]]:
     own = [
         ("users", "Heroes", do(dialogs.roster)),
         ("scroll-text", "Journal", do(screens.journal)),
-        ("pencil", "Rename campaign", do(dialogs.rename_campaign)),
+        ("pencil", "Rename campaign", do(rename_campaign_dialog)),
     ]
     return {"This campaign": [*own, *rules]}
 
@@ -94,9 +93,37 @@ def menu_dialog(session: Session) -> View:
             "I roll bleeds and tests too", do(prefer, "roll_everything", on=not by_hand), on=by_hand
         ),
     ]
-    themes = [(name.title(), do(set_theme, name), name == session.theme) for name in THEMES]
+    themes = [
+        (name.title(), do(set_theme, name), name == session.theme) for name in get_args(Theme)
+    ]
     context = {"groups": groups, "switches": switches, "themes": themes}
     return View("Menu", "screens/menu/menu.html", context, MODELS[session.encounter.model].name)
+
+
+@dialog
+def rename_dialog(session: Session) -> View:
+    encounter, labels = session.encounter, {"name": "Name"}
+    if not session.route.fight:  # a prepared fight always starts with its name secret
+        labels["shown"] = "The players see this name"
+    return form_dialog(session, "Rename", Rename(encounter.name, encounter.name_shown), labels)
+
+
+@dialog
+def model_dialog(session: Session) -> View:
+    buttons = [
+        Button(model.name, do(SetModel(model=key)), model.summary)
+        for key, model in MODELS.items()
+        if key != session.encounter.model
+    ]
+    hint = f"Now: {MODELS[session.encounter.model].name}."
+    warning = "Changing the model wipes every wound and death. Undo brings them back."
+    return choice_dialog("Damage model", {"": buttons}, hint, warning)
+
+
+@dialog
+def rename_campaign_dialog(session: Session) -> View:
+    record = RenameCampaign(session.campaign.name)
+    return form_dialog(session, "Rename campaign", record, {"name": "Name"})
 
 
 @dialog

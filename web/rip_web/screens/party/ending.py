@@ -1,11 +1,10 @@
 """Ending a fight, and what becomes of the foes."""
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from rip_core.campaign.commands import LeaveFight
 from rip_core.campaign.records import Ids
-from rip_core.fight import Creature
 from rip_core.fight.commands import EndFight
 from rip_web.app.registry import View, action, dialog
 from rip_web.app.session import Session
@@ -14,8 +13,6 @@ from rip_web.forms.form import Form
 from rip_web.rolls import play
 from rip_web.ui.campaign.companions import leaving
 from rip_web.ui.creatures.glances import glances
-
-Fate = Literal["dead", "down", "fled", "standing"]
 
 
 class Kept(NamedTuple):
@@ -29,20 +26,18 @@ def allies(session: Session) -> tuple[int, ...]:
     return session.campaign.play.allies if session.in_campaign else ()
 
 
-def fates(session: Session) -> dict[int, Fate]:
-    seen = glances(session)
-
-    def fate(foe: Creature) -> Fate:
-        if foe.death:
-            return "dead"
-        return "fled" if foe.fled else "standing" if seen[foe.id].status.able else "down"
-
-    return {foe.id: fate(foe) for foe in leaving(session)}
+def _fates(session: Session) -> dict[int, str]:
+    """By id, whether each foe that is left behind is dead, fled, standing or down."""
+    seen, found = glances(session), {}
+    for foe in leaving(session):
+        if_here = "standing" if seen[foe.id].status.able else "down"
+        found[foe.id] = "dead" if foe.death else "fled" if foe.fled else if_here
+    return found
 
 
 def tally(session: Session) -> str:
     """How the foes ended up, such as "4 down, 1 dead, 1 fled"."""
-    return ", ".join(f"{n} {fate}" for fate, n in Counter(fates(session).values()).most_common())
+    return ", ".join(f"{n} {fate}" for fate, n in Counter(_fates(session).values()).most_common())
 
 
 @action
@@ -60,7 +55,7 @@ def move_on(session: Session) -> None:
 
 @dialog
 def keep_foes_dialog(session: Session) -> View:
-    fate, friends = fates(session), map(session.encounter.creature, allies(session))
+    fate, friends = _fates(session), map(session.encounter.creature, allies(session))
     context = {
         "form": session.dialog_form(Kept()),
         "foes": [(c.id, f"{c.name}, {fate[c.id]}") for c in leaving(session) if not c.death],

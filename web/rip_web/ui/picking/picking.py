@@ -1,7 +1,7 @@
 """Chips that tick creatures in a form's `targets`: one by one, or a mob or a side at once."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple, get_args
+from typing import Annotated, Any, get_args
 
 from rip_core.fight import Encounter
 from rip_core.fight.mobs import mobs
@@ -9,18 +9,12 @@ from rip_core.rules import Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.terms import MAX_CREATURES, Id, Side
 from rip_web.app.registry import action, do
-from rip_web.app.routes import Do
 from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button
 from rip_web.forms.form import Form, parsed
 
 Targets = Annotated[tuple[Id, ...], Length(MAX_CREATURES)]
 SIDES: tuple[Side, ...] = get_args(Side)
-
-
-class Chip(NamedTuple):
-    label: str
-    do: Do
-    on: bool
 
 
 def join_ids(ids: Iterable[int]) -> str:
@@ -52,23 +46,22 @@ def sides(encounter: Encounter) -> dict[Side, list[int]]:
     return {side: members for side, members in found.items() if members}
 
 
-def chip(label: str, ids: list[int], chosen: set[int]) -> Chip:
-    return Chip(label, do(tick, join_ids(ids)), chosen.issuperset(ids))
+def chip(label: str, ids: list[int], chosen: set[int]) -> Button:
+    return Button(label, do(tick, join_ids(ids)), on=chosen.issuperset(ids))
 
 
-def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> list[Chip]:
+def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> list[Button]:
     """Chips for mobs and lone creatures, then mob members. `absent` adds the dead and fled."""
     names = {c.id: c.name for c in encounter.creatures if absent or c.is_present or c.id in chosen}
     mob_of = {who: mob for mob in mobs(encounter.creatures) for who in mob.members}
-    first: dict[int, Chip] = {}
+    first: dict[int, Button] = {}
     members = []
     for who, name in names.items():
         if mob := mob_of.get(who):
             members.append(chip(name, [who], chosen))
             if mob.members[0] not in first:
-                first[mob.members[0]] = chip(
-                    mob.title, [m for m in mob.members if m in names], chosen
-                )
+                listed = [member for member in mob.members if member in names]
+                first[mob.members[0]] = chip(mob.title, listed, chosen)
         else:
             first[who] = chip(name, [who], chosen)
     return [*first.values(), *members]
