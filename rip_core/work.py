@@ -28,7 +28,7 @@ def finish(work: Work[T]) -> T:
 
 
 def at_once(begin: Callable[P, Work[T]]) -> Callable[P, T]:
-    """The same function, for a caller that has no need to pause."""
+    """Wrap a function that returns `Work` as one that runs it to its end."""
     return lambda *args, **more: finish(begin(*args, **more))
 
 

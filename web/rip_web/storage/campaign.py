@@ -334,7 +334,7 @@ class CampaignGame(Game):
 
 
 def _names(entry: LogEntry, who: int, name: str) -> bool:
-    """Whether an entry gives this id this name, or none."""
+    """Whether an entry calls the creature `who` by this name, or does not name it at all."""
     named = (dict(zip(e.who, (e.facts.who, e.facts.other), strict=False)) for e in entry)
     given = {names.get(who) for names in named} - {None, ""}
     return not given or name in given

@@ -18,8 +18,17 @@ from rip_core.dice.questions import Rng
 from rip_core.fight import Encounter
 from rip_core.fight.replay import Given, Revision, Step, revising
 from rip_core.rules import Refusal
-from rip_core.work import Work, finish
-from rip_web.storage.game import Change, Game, Played, State, run_table, running, table_of
+from rip_core.work import Work, before_step, finish
+from rip_web.storage.game import (
+    Change,
+    Game,
+    Played,
+    State,
+    rough_size,
+    run_table,
+    running,
+    table_of,
+)
 from rip_web.storage.log import entries_in
 from rip_web.storage.pending import MAX_ANSWERS, Roll, read_roll
 from rip_web.storage.record import Lines
@@ -51,6 +60,7 @@ def tracing(game: Game, entry: int) -> Work[Past]:
         raise Refusal("That entry is no longer in the log.")
     if count > MAX_ENTRIES:
         raise Refusal(TOO_OLD)
+    yield before_step(rough_size(game.encounter))
     way, rolls = _rolls_since(game, count)
     start = game.state_at(way)
     try:
