@@ -108,9 +108,9 @@ class Battle:
         """What the acting creature does, in a fight that is not yet decided."""
         scene = self.scene
         who = scene.acting
-        if who not in self._team_of:
+        if not (team := self._team_of.get(who)):
             return _PASS
-        team, creature = self._team_of[who], scene.creatures[who]
+        creature = scene.creatures[who]
         if len(team.fighters) <= team.breaks_with and mobs.has_morale(creature.sheet):
             return _FLEE
         if who not in self._fighting:

@@ -15,6 +15,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.terms import SIDES, Side
 
 MAX_ROUNDS = 100
+TURNS_A_PAUSE = 10
 CREATURES_AN_ATTACK = 10  # going through this many creatures takes about as long as one attack
 LEFT_OUT = (
     "Distance, movement and flight. Cover and surprise count only if they are set as conditions.",
@@ -124,14 +125,22 @@ class Forecast:
             while not battle.decided and scene.round < limit:
                 last = scene.round
                 try:
-                    battle.play(battle.command())
-                    if battle.morale_may_be_due and self._mobs:
-                        battle.test_morale(self._mobs, self._leaders)
+                    turns = self._play_turns(battle)
                 except Refusal:  # with wound effects off, a body can run out of room for wounds
                     break
-                yield 1 if scene.round == last else everyone
+                yield turns if scene.round == last else turns - 1 + everyone
             self._record(battle, last - first + 1)
             yield everyone
+
+    def _play_turns(self, battle: Battle) -> int:
+        """Play a few turns of one round, and return how many."""
+        scene, this_round, turns = battle.scene, battle.scene.round, 0
+        while turns < TURNS_A_PAUSE and scene.round == this_round and not battle.decided:
+            battle.play(battle.command())
+            if battle.morale_may_be_due and self._mobs:
+                battle.test_morale(self._mobs, self._leaders)
+            turns += 1
+        return turns
 
     def _record(self, battle: Battle, rounds: int) -> None:
         self.fights += 1

@@ -1,9 +1,9 @@
 """The chance of landing an attack on each creature, which the page asks for after every tap."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from rip_core.analysis.attacks import outcomes_of, scene_of, shares_of
 from rip_core.fight.attacks.attack import Attack
@@ -19,12 +19,14 @@ _SHEET_LESS_NAME = fields_except(Sheet, "name")
 _CREATURE_LESS_SHEET = fields_except(Creature, "id", "sheet")
 
 
-class _Target(NamedTuple):
+@dataclass(slots=True)
+class _Target:
     """What a target contributes to the odds of one kind of attack, whoever makes it."""
 
     creature: Creature
     dice: int  # that the attack gains
     guard: Guard | None
+    defence: Hashable  # the guard's kind and pool step, as a cache key
 
 
 class _Cache:
@@ -60,12 +62,12 @@ def landing_chances(encounter: Encounter) -> dict[int, Fraction]:
     chances, known = {}, _CACHE.chances
     for creature in present:
         target = targets[creature.id]
-        step, guard = own + target.dice, target.guard
-        pools = step, ranged, guard and (guard.kind, guard.step)
-        if pools not in known:
-            trade = partial(exchange, scene, 0, 0, step, guard, ranged)
-            *_, known[pools] = shares_of(outcomes_of(scene, trade))
-        chances[creature.id] = known[pools]
+        pools = own + target.dice, ranged, target.defence
+        if (chance := known.get(pools)) is None:
+            roll = partial(exchange, scene, 0, 0, own + target.dice, target.guard, ranged)
+            *_, chance = shares_of(outcomes_of(scene, roll))
+            known[pools] = chance
+        chances[creature.id] = chance
     return chances
 
 
@@ -85,6 +87,9 @@ def _targets(
     scene = scene_of(encounter, *(group[0].id for group in alike.values()))
     for group in alike.values():
         planned = plan(scene, _default_attack(group[0].id))
+        dice, guard = planned.for_target, planned.guard
         for creature in group:
-            targets[creature.id] = _Target(creature, planned.for_target, planned.guard)
+            targets[creature.id] = _Target(
+                creature, dice, guard, guard and (guard.kind, guard.step)
+            )
     return targets

@@ -1,7 +1,7 @@
 """Prepares a command's arguments: turns creatures' names into ids, and checks modifiers' names."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from types import GenericAlias, UnionType
 from typing import Any, TypeVar, cast
 
@@ -24,11 +24,9 @@ Reader = Callable[[Encounter, Any], object]
 
 def understood(encounter: Encounter, record: R) -> R:
     """A command, a job or care, with an id wherever it had a creature's name."""
-    kind = type(record)
-    for field, annotation in kind.__annotations__.items():
-        given = getattr(record, field)
-        # A command's class holds its defaults, which name nobody.
-        if given is getattr(kind, field, _REQUIRED) or not (reader := _reader(annotation)):
+    kind: type = type(record)
+    for field, default, reader in _readers(kind):
+        if (given := getattr(record, field)) is default:
             continue
         try:
             meant = reader(encounter, given)
@@ -37,6 +35,16 @@ def understood(encounter: Encounter, record: R) -> R:
         if meant != given:
             record = cast("Any", record)._replace(**{field: meant})
     return record
+
+
+@cache
+def _readers(kind: type) -> list[tuple[str, object, Reader]]:
+    """The fields that can hold a name or a modifier, each with a command's default for it."""
+    return [
+        (field, getattr(kind, field, _REQUIRED), reader)
+        for field, annotation in kind.__annotations__.items()
+        if (reader := _reader(annotation))
+    ]
 
 
 def _reader(annotation: Any) -> Reader | None:

@@ -65,8 +65,14 @@ def refit(scene: BaseScene, who: Someone, body: Wounds, sheet: Sheet, rules: Rul
 def lose_blood(scene: BaseScene, who: Someone, body: Wounds, points: int) -> Wounds:
     if not points:
         return body
+    return after_blood_loss(
+        scene, who, body, body._replace(blood=body.blood + points, new_blood=None)
+    )
+
+
+def after_blood_loss(scene: BaseScene, who: Someone, earlier: Wounds, body: Wounds) -> Wounds:
+    """Apply and report the weakness of a body that has lost more blood than it had `earlier`."""
     sheet, rules = who.sheet, scene.rules
-    earlier, body = body, body._replace(blood=body.blood + points, new_blood=None)
     if not (after := blood_rating(body, sheet, rules)):
         return body
     before = blood_rating(earlier, sheet, rules)

@@ -98,9 +98,14 @@ def suffer(
     if scene.logging:
         outcome = "scarred" if wound.scars else "wounded"
         hit.report(scene, who, outcome, bleed=bleed, armour=measure.armour, **wound.facts)
-    body = body._replace(wounds=(*earlier, wound), last_id=last_id)
+    wounds = (*earlier, wound)
     if bleed and scene.rules.blood_loss:
-        body = afflictions.lose_blood(scene, who, body, bleed)
+        bled = body._replace(
+            wounds=wounds, last_id=last_id, blood=body.blood + bleed, new_blood=None
+        )
+        body = afflictions.after_blood_loss(scene, who, body, bled)
+    else:
+        body = body._replace(wounds=wounds, last_id=last_id)
     if hit.poison:
         body = afflictions.poison(
             scene, who, body, Affliction(0, "poison", hit.poison, hit.poison_strength)

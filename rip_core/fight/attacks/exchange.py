@@ -1,5 +1,6 @@
 """One attack roll against at most one defence roll."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -108,11 +109,16 @@ def exchange(
 
 def defend_as_asked(scene: BaseScene, who: int, choice: DefenceChoice) -> Outcome:
     """Ask which defence to use, and roll it."""
-    answer = scene.dice.roll(CHOOSE, who, choice)
-    for chosen in choice.guards:
-        if chosen.kind == answer:
-            return defend(scene, who, chosen, choice.attack, ranged=choice.ranged)
-    return UNDEFENDED
+    guard = chosen_guard(choice.guards, scene.dice.roll(CHOOSE, who, choice))
+    return defend(scene, who, guard, choice.attack, ranged=choice.ranged) if guard else UNDEFENDED
+
+
+def chosen_guard(guards: Iterable[Guard], defence: object) -> Guard | None:
+    """The defence of that kind among those on offer. "best" and "ask" take the first."""
+    for guard in guards:
+        if defence in (guard.kind, "best", "ask"):
+            return guard
+    return None
 
 
 def defence_need(attack: int, *, ranged: bool) -> int:

@@ -1,10 +1,10 @@
 """Heroes whose players roll their own defences, while the app rolls the rest."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, cast
 
-from rip_core.dice import Answer, Question
-from rip_core.fight.attacks.exchange import CHOOSE, DEFENCES
+from rip_core.dice import Answer, Question, pool
+from rip_core.fight.attacks.exchange import CHOOSE, DEFENCES, DefenceChoice, defence_need
 from rip_core.fight.attacks.riders import RESIST
 from rip_core.fight.state.encounter import Creature, Encounter
 
@@ -29,11 +29,23 @@ def is_defence(question: Question) -> bool:
     return question.topic.id in (CHOOSE.id, _DEFENCE)
 
 
+def defence_die(choice: Question, defence: str) -> Question:
+    """The question that the rules ask next, once a choice of defence is answered with this one."""
+    offer = cast("DefenceChoice", choice.throw)
+    [step] = [guard.step for guard in offer.guards if guard.kind == defence]
+    need = defence_need(offer.attack, ranged=offer.ranged)
+    return Question(_die_key(choice), DEFENCES[defence], choice.who, pool(step), need)
+
+
 def defence_answers(
     choice: Question, defence: str, kept: Answer | None = None
 ) -> dict[str, Answer]:
     """The answers to a choice of defence and to its die, so that one tap can give both."""
     answers: dict[str, Answer] = {choice.key: defence}
     if kept is not None and defence != "none":
-        answers[_DEFENCE + choice.key.removeprefix(CHOOSE.id)] = kept
+        answers[_die_key(choice)] = kept
     return answers
+
+
+def _die_key(choice: Question) -> str:
+    return _DEFENCE + choice.key.removeprefix(CHOOSE.id)

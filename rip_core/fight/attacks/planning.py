@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from rip_core.damage.scene import Modifier
 from rip_core.fight.attacks.attack import Attack
-from rip_core.fight.attacks.exchange import Guard
+from rip_core.fight.attacks.exchange import Guard, chosen_guard
 from rip_core.fight.conditions import effects
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
@@ -112,7 +112,7 @@ def plan(scene: Scene, attack: Attack) -> Plan:
             by_rule.append(distant)
             if distant.id not in flips:  # long range counts once
                 flips, far = tuple(flip for flip in flips if flip != "far"), True
-    for_target = sum([modifier.dice for modifier in by_rule[own:]])
+    for_target = _dice_of(by_rule[own:])
     active = by_rule
     if attack.flips or attack.dice:
         active = [m for m in by_rule if m.id not in attack.flips]
@@ -124,7 +124,7 @@ def plan(scene: Scene, attack: Attack) -> Plan:
         if attack.skill
         else scene.level(attacker.id, skill) - 1
     )
-    step = base + sum([modifier.dice for modifier in active])
+    step = base + _dice_of(active)
 
     guards = _guards(scene, attack, target, weapon)
     bars: tuple[Modifier, ...] = ()
@@ -133,9 +133,9 @@ def plan(scene: Scene, attack: Attack) -> Plan:
             bars += (bar,)
             if bar.id not in flips:
                 guards = [g for g in guards if stops == "dodging" and g.kind != "dodge"]
-    guard = _chosen(guards, attack.defence)
+    guard = chosen_guard(guards, attack.defence)
     if guard and guard.kind == "dodge" and attack.defence == "best" and _avoids_dodging(target):
-        guard = next((other for other in guards if other.kind == "parry"), None)
+        guard = chosen_guard(guards, "parry")
     blow = weapon.blows[blow_index]
     return Plan(
         attacker,
@@ -155,6 +155,10 @@ def plan(scene: Scene, attack: Attack) -> Plan:
         far,
         for_target,
     )
+
+
+def _dice_of(modifiers: list[Modifier]) -> int:
+    return sum([modifier.dice for modifier in modifiers]) if modifiers else 0
 
 
 def attacker_key(scene: Scene, plan: Plan) -> Hashable:
@@ -211,13 +215,6 @@ def _avoids_dodging(creature: Creature) -> bool:
         if weapon.per_turn:
             return not creature.sheet.specialist
     return False
-
-
-def _chosen(guards: list[Guard], defence: str) -> Guard | None:
-    for guard in guards:
-        if defence in ("best", "ask") or defence == guard.kind:
-            return guard
-    return None
 
 
 def _guards(scene: Scene, attack: Attack, target: Creature, weapon: Weapon) -> list[Guard]:

@@ -128,10 +128,12 @@ def resolve(scene: Scene, attack: Attack) -> None:
 
 
 def _land(scene: Scene, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome) -> None:
-    if outcome not in prepared.hits:
+    if not (hit := prepared.hits.get(outcome)):
         percent = scene.rules.through_percent if outcome.result == "stopped" else 100
-        prepared.hits[outcome] = hit_of(scene, attack, prepared.plan, percent, outcome.defence)
-    inflict_with(scene, who, prepared.hits[outcome], prepared.rider)
+        hit = prepared.hits[outcome] = hit_of(
+            scene, attack, prepared.plan, percent, outcome.defence
+        )
+    inflict_with(scene, who, hit, prepared.rider)
 
 
 def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:

@@ -29,12 +29,15 @@ def sunrise_timer(scene: Scene) -> timers.Timer:
     return timers.Timer(next_sunrise(scene.now, scene.rules), DAY)
 
 
-def settle(scene: Scene, who: int, body: Any, *, hurt: bool = False) -> None:
+def settle(
+    scene: Scene, who: int, body: Any, hurt: bool = False, was: Status | None = None
+) -> None:
     """Give a creature its changed body, and deal with any fall, death or recovery.
 
-    `hurt` says that the change is new harm, which ends the GM's ruling that it stands.
+    `hurt` says that the change is new harm, which ends the GM's ruling that it stands. `was` is
+    the status to report a change from, if that is not its present one.
     """
-    before, was = scene[who], scene.statuses[who]
+    before, was = scene.creatures[who], was or scene.statuses[who]
     dead, ruled_up = before.death, before.ruled == "up"
     if dead and before.body.doom and not body.doom:
         _live_again(scene, who, body)
@@ -51,7 +54,7 @@ def settle(scene: Scene, who: int, body: Any, *, hurt: bool = False) -> None:
         # Once the body can stand by itself the ruling is spent, and will not outlast a new harm.
         if scene.model.status(body, before.sheet, scene.rules, False).able:
             scene.change(who, ruled="")
-    else:
+    elif scene.statuses[who] is not was:
         report_change(scene, who, was)
 
 
@@ -92,8 +95,7 @@ def refit(scene: Scene, who: int, was: Status, sheet: Sheet, rules: Rules) -> No
     creature = scene[who]
     if not creature.death:
         body = scene.model.refit(scene, creature, creature.body, sheet, rules)
-        scene.statuses[who] = was  # so that the report covers the whole change
-        settle(scene, who, body)
+        settle(scene, who, body, was=was)
 
 
 def _meet_fate(scene: Scene, who: int, cause: str) -> None:

@@ -163,9 +163,11 @@ class Scene(BaseScene):
         return creature
 
     def set_body(self, who: int, body: Body) -> Creature:
-        """As `change(who, body=body)`, without checking which fields changed."""
+        """As `change(who, body=body)`, but quicker. A further wound often changes no status."""
         creature = self.creatures[who] = _changed(self.creatures[who], {"body": body})
-        self._assess(creature)
+        status = status_of(creature, self._model_id, self.rules, stress=not self.over)
+        if status is not self.statuses[who] or body.care:
+            self._note_status(creature, status)
         return creature
 
     def set_conditions(self, who: int, conditions: effects.Conditions) -> None:

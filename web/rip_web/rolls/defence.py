@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, cast
 
 from rip_core.analysis.attacks import scene_of
 from rip_core.dice import Notation, Question, Rolled, pool
-from rip_core.fight import Encounter, defence_answers
-from rip_core.fight.attacks.exchange import ATTACK, CHOOSE, DEFENCES, DefenceChoice, defence_need
+from rip_core.fight import Encounter
+from rip_core.fight.attacks.exchange import ATTACK, CHOOSE, DEFENCES, DefenceChoice
+from rip_core.fight.attacks.own_dice import defence_die
 from rip_core.fight.attacks.planning import plan
 from rip_core.fight.commands import Attack
 from rip_core.fight.turns.turn_use import actor_of
@@ -55,8 +56,8 @@ def open_defence(encounter: Encounter, roll: Roll, trial: Trial) -> Defence | No
     choice = choice_behind(question, trial.asked)
     if choice and isinstance(offer := choice.throw, DefenceChoice):
         dice = _in_order({guard.kind: pool(guard.step) for guard in offer.guards})
-        kind, need = kind or offer.guards[0].kind, defence_need(offer.attack, ranged=offer.ranged)
-        die = choice._replace(topic=DEFENCES[kind], throw=dice[kind], need=need)
+        kind = kind or offer.guards[0].kind
+        die = defence_die(choice, kind)._replace(key=choice.key)
         return Defence(die, offer.attacker, offer.attack, dice, kind, choice)
     if not (kind and isinstance(question.throw, Notation)):
         return None
@@ -85,10 +86,11 @@ def defended(roll: Roll, defence: Defence, kind: str = "", die: Rolled | None = 
     picked, command = kind or defence.chosen, roll.command
     if picked not in (*defence.dice, "none") or (die and not defence.die.accepts(die.value)):
         raise Refusal("That defence is not open to them.")
-    answers = {defence.key: die} if die and picked != "none" else {}
+    answers = {}
+    if die and picked != "none":
+        answers[defence_die(defence.choice, picked).key if defence.choice else defence.key] = die
     if defence.choice:
-        keys = defence_answers(defence.choice, picked, die and die.value)
-        answers = (dict.fromkeys(keys, die) if die else {}) | {defence.key: Rolled(picked)}
+        answers = {defence.key: Rolled(picked), **answers}
     elif kind and isinstance(command, Attack):
         command = command._replace(defence=cast("Any", kind))
     elif kind == "none":
