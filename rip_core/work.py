@@ -6,6 +6,7 @@ a function that returns one ends in -ing, as `applying` does.
 """
 
 from collections.abc import Callable, Generator, Sequence
+from functools import wraps
 from typing import ParamSpec, TypeVar
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ def finish(work: Work[T]) -> T:
 
 def at_once(begin: Callable[P, Work[T]]) -> Callable[P, T]:
     """Wrap a function that returns `Work` as one that runs it to its end."""
-    return lambda *args, **more: finish(begin(*args, **more))
+    return wraps(begin)(lambda *args, **more: finish(begin(*args, **more)))
 
 
 def before_step(size: int, share: float = 0) -> float:
