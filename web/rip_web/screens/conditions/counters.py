@@ -12,7 +12,6 @@ from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, form_dialog, run_form
 from rip_web.rolls import play
-from rip_web.ui.conditions.counters import counters_of
 
 
 class CounterForm(NamedTuple):
@@ -21,9 +20,8 @@ class CounterForm(NamedTuple):
 
 
 def _left(encounter: Encounter, who: int, name: str) -> int | None:
-    return next(
-        (c.left for c in counters_of(encounter, who) if name_key(c.name) == name_key(name)), None
-    )
+    counters = encounter.creature(who).counters if who else encounter.counters
+    return next((c.left for c in counters if name_key(c.name) == name_key(name)), None)
 
 
 @dialog

@@ -1,7 +1,6 @@
 """One creature's screen, and the dialog that edits its sheet."""
 
 from rip_core.fight.commands import EditCreature
-from rip_core.rules.events import Event
 from rip_web.app.registry import SCREENS, View, action, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import run_form
@@ -14,17 +13,13 @@ LOG_SEARCHED = 60
 LOG_SHOWN = 3
 
 
-def _recent_harm(session: Session, who: int) -> list[Event]:
-    """The latest events that harmed a creature and have reasons to show."""
-    events = reversed(session.game.events(LOG_SEARCHED))
-    return [e for e in events if e.who[:1] == (who,) and e.tone and e.why][:LOG_SHOWN]
-
-
 @screen("fight")
 def creature_screen(session: Session, topic: int) -> View:
     creature = session.encounter.creature(topic)
-    context = card.context(session, creature) | {"story": _recent_harm(session, creature.id)}
-    context |= log.last_result(session)
+    latest = reversed(session.game.events(LOG_SEARCHED))
+    harm = [event for event in latest if event.who[:1] == (topic,) and event.tone and event.why]
+    context = card.context(session, creature) | log.last_result(session)
+    context["story"] = harm[:LOG_SHOWN]
     context["concerned"] = bool(session.message.announcement) or any(
         creature.id in (*event.who, *(roll.who for roll in event.rolls))
         for event in session.game.last_events

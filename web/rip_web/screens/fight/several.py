@@ -3,12 +3,12 @@
 from typing import Literal, NamedTuple
 
 from rip_core.fight.commands import FormMob, GroupTest, Remove, Rout, SetFlags
-from rip_core.fight.mobs import mobs
 from rip_core.rules.wording import plural
 from rip_web.app.navigation import show
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog, run_form
+from rip_web.ui.closed_mobs import by_member
 from rip_web.ui.picking import picking
 from rip_web.ui.picking.picking import Targets
 
@@ -19,7 +19,7 @@ class Selection(NamedTuple):
 
 @dialog
 def several_dialog(session: Session, among: str = "") -> View:
-    encounter = session.encounter
+    encounter, mob_of = session.encounter, by_member(session)
     form = session.dialog_form(Selection(picking.split_ids(among)))
     who = set(picking.ticked(encounter, form))
     chosen = [creature for creature in encounter.creatures if creature.id in who]
@@ -36,9 +36,9 @@ def several_dialog(session: Session, among: str = "") -> View:
     ]
     if any(creature.alone for creature in chosen):
         buttons.append(("users", "Put back in the mob", do(flag_several, "alone")))
-    elif any(who.intersection(mob.members) for mob in mobs(encounter.creatures)):
+    elif who & mob_of.keys():
         buttons.append(("user-minus", "Take out of the mob", do(flag_several, "alone", on=True)))
-    is_a_mob = any(who == set(mob.members) for mob in mobs(encounter.creatures))
+    is_a_mob = any(who == set(mob.members) for mob in mob_of.values())
     if len(who) > 1 and len({creature.sheet.side for creature in chosen}) == 1 and not is_a_mob:
         buttons.append(("users", "Make a mob", do(run_for_several, "form-mob")))
     sides = [picking.chip(side.title(), ids, who) for side, ids in picking.sides(encounter).items()]
@@ -77,7 +77,7 @@ def open_for_several(session: Session, to: Literal["harm", "group-test", "condit
 def flag_several(session: Session, flag: Literal["hidden", "alone"], *, on: bool = False) -> None:
     who = picking.required(session)
     if flag == "alone":
-        in_mobs = {member for mob in mobs(session.encounter.creatures) for member in mob.members}
+        in_mobs = by_member(session)
         who = tuple(m for m in who if (m in in_mobs if on else session.encounter.creature(m).alone))
     run_form(session, SetFlags(who, flag, on))
 

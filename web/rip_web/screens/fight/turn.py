@@ -42,10 +42,14 @@ class Turn(NamedTuple):
 def turn_of(session: Session) -> Turn:
     """The dock's content for the present state of the fight."""
     encounter = session.encounter
-    roll = session.game.pending
-    if roll and not left_over_by(roll, encounter):
-        return _half_done(session, roll.command)
-    seen, resuming = glances(session), _resume_and_drop(session)
+    resuming: tuple[Button, ...] = ()
+    if roll := session.game.pending:
+        roller = left_over_by(roll, session.table)
+        label = f"Resume {roller.name}’s roll" if roller else "Resume"
+        resuming = Button(label, do(actions.resume)), Button("Drop it", do(actions.cancel))
+        if not roller:
+            return _half_done(session, roll.command, *resuming)
+    seen = glances(session)
     if encounter.over:
         party = [c for c in encounter.creatures if c.sheet.side == "party" and not c.death]
         hurt = sum(seen[c.id].status.hurt for c in party)
@@ -73,13 +77,12 @@ def turn_of(session: Session) -> Turn:
     return turn._replace(shortcuts=tuple(shortcuts), warning=warning)
 
 
-def _half_done(session: Session, command: AnyCommand) -> Turn:
+def _half_done(session: Session, command: AnyCommand, resume: Button, drop: Button) -> Turn:
     """The dock while a roll is unfinished. Resume takes the place of Next turn."""
-    resume, drop = _resume_and_drop(session)
-    name = ""
+    note = "Its dice are kept."
     with suppress(Refusal):  # another tab may have removed a creature that it names
         name = prompts.name_of_roll(session.encounter, command)
-    note = f"{name}. Its dice are kept." if name else "Its dice are kept."
+        note = f"{name}. {note}" if name else note
     passing = [Button("Next turn", use_turn(session, NextTurn()))] * (not session.encounter.over)
     return Turn("A roll is half done", note, (drop, *passing), main=resume)
 
@@ -195,13 +198,3 @@ def play_foes(session: Session) -> None:
     if any(creature.id == encounter.acting for creature in party):
         allies = tuple(c.id for c in party if c.sheet.extra or c.id == encounter.acting)
     play.start(session, PlayFoes(tactics(session), allies))
-
-
-def _resume_and_drop(session: Session) -> tuple[Button, ...]:
-    """The Resume and Drop buttons, if a roll is unfinished."""
-    half_done = session.game.pending
-    if half_done is None:
-        return ()
-    who = left_over_by(half_done, session.table)
-    label = f"Resume {who.name}’s roll" if who else "Resume"
-    return Button(label, do(actions.resume)), Button("Drop it", do(actions.cancel))

@@ -1,6 +1,7 @@
 """The Forecast screen: runs simulated fights between taps, and shows the results so far."""
 
 from collections.abc import Iterator
+from math import inf
 from time import perf_counter
 
 from rip_core.analysis import LEFT_OUT, Forecast, Tactics, what_ifs
@@ -46,16 +47,12 @@ class Comparison:
     def _advance(self, attacks: int) -> None:
         min(self.forecasts.values(), key=lambda forecast: forecast.fights).advance(attacks)
 
-    def work(self, session: Session) -> Iterator[bool]:
-        """Run fights in slices, and yield True once a redraw is due. The redraw restarts it."""
-        redraw = perf_counter() + REDRAW_SECONDS
-        while session.route.screen == "forecast":
-            # Drawing gets a slice of its own, so that neither holds up a tap for long.
-            if not self.running or (perf_counter() > redraw and not session.route.dialog):
-                yield True
-                return
+    def improve(self, seconds: float) -> Iterator[None]:
+        """Run simulated fights for this long at most, yielding after each slice."""
+        end = perf_counter() + seconds
+        while self.running and perf_counter() <= end:
             fight_for_a_slice(self._advance, lambda: self.running)
-            yield False
+            yield
 
 
 def _comparison(session: Session) -> Comparison:
@@ -100,7 +97,9 @@ def forecast_screen(session: Session) -> View:
     context: dict[str, object] = {"ready": sides >= {"party", "foes"}}
     if context["ready"]:
         comparison = _comparison(session)
-        session.background = comparison.work(session) if comparison.running else None
+        slices = comparison.improve(inf if session.route.dialog else REDRAW_SECONDS)
+        work = session.work_while_at(session.route, slices)
+        session.background = work if comparison.running else None
         context |= {
             "comparison": comparison,
             "enough": comparison.fights >= (1 if comparison.stopped else FEWEST_SHOWN),

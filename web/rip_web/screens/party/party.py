@@ -7,6 +7,7 @@ from markupsafe import Markup
 from rip_core.campaign import CarePlan, care_plan
 from rip_core.damage.model import Status, Tag
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.conditions.counters import PARTY
 from rip_core.fight.health.death import next_sunrise
 from rip_core.fight.turns.lookahead import peril, urgency
 from rip_core.rules import Refusal
@@ -21,9 +22,8 @@ from rip_web.screens.party import ending
 from rip_web.screens.party.care import usual_method
 from rip_web.ui.aid import job_key
 from rip_web.ui.campaign import companions, fights
-from rip_web.ui.conditions import counters
 from rip_web.ui.conditions.wording import Badge, brief
-from rip_web.ui.creatures.card import entries
+from rip_web.ui.creatures.card import counter_list, entries
 from rip_web.ui.creatures.glances import Glance, glances, looks_of
 from rip_web.ui.log import log
 from rip_web.ui.looks import Look, looks
@@ -125,7 +125,7 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "last_time": f"Last time: {last.notes or last.name}" if last else NO_FIGHT_YET,
         "fights": campaign and fights.listed(session, fights.FEW),
         "heroes": _portraits(session),
-        "counters": counters.draw(encounter),
+        "counters": counter_list(PARTY, encounter.counters),
         "stock": VIEWS[encounter.model].stock(encounter),
         "in_aftermath": in_aftermath,
         "foes": ending.tally(session) if in_aftermath else "",

@@ -14,6 +14,7 @@ from rip_web.damage_views import sheet_fields
 from rip_web.forms.form import Form, build, plain
 from rip_web.rolls import play
 
+SETTINGS_FORM = "house {}"  # each game has its own
 ARGUED = "Most argued over"
 CHANGED = "Changed"
 GEAR = {
@@ -78,10 +79,6 @@ def _default_in_words(form: Form[Rules], name: str) -> str:
     return dict(form.field(name).choices).get(str(value), str(value))
 
 
-def _settings_form(session: Session) -> str:
-    return f"house {session.game.id}"
-
-
 @screen()
 def house_screen(session: Session, topic: str = "") -> View:
     rules = session.encounter.rules
@@ -91,7 +88,7 @@ def house_screen(session: Session, topic: str = "") -> View:
     by_rule: dict[Rule, list[Setting]] = {}  # so that a rule's text is shown once
     for setting in sections[section]:
         by_rule.setdefault(reference()[setting.rule], []).append(setting)
-    form = session.forms.open(_settings_form(session), rules, resumes=False)
+    form = session.forms.open(SETTINGS_FORM.format(session.game.id), rules, resumes=False)
     context = {
         "form": form,
         "gear": GEAR,
@@ -116,12 +113,12 @@ def house_screen(session: Session, topic: str = "") -> View:
 
 @action
 def house_section(session: Session, value: str = "") -> None:
-    session.forms.forget(_settings_form(session))
+    session.forms.forget(SETTINGS_FORM.format(session.game.id))
     session.go("house", value)
 
 
 def _set(session: Session, rules: Rules) -> None:
-    forms = session.dialog_form_name, _settings_form(session)
+    forms = session.dialog_form_name, SETTINGS_FORM.format(session.game.id)
     if rules == session.encounter.rules:
         session.show("")
     else:

@@ -13,6 +13,7 @@ from rip_web.app.session import Session
 from rip_web.screens.rules.house import GEAR, MOST_COLUMNS, column_name, house_screen, table_dialog
 from rip_web.ui.search import Search
 
+SEARCH_FORM = "find rule {}"  # each topic has its own
 PHONE_COLUMNS = 5
 PHONE_CHARACTERS = 48
 
@@ -107,14 +108,10 @@ def _change(rule: Rule) -> Do | None:
     return do(house_screen, rule.section) if found else None
 
 
-def _search_form(topic: str) -> str:
-    return f"find rule {topic}"
-
-
 @screen()
 def rules_screen(session: Session, topic: str = "") -> View:
     rules = session.rules
-    form = session.forms.open(_search_form(topic), Search())
+    form = session.forms.open(SEARCH_FORM.format(topic), Search())
     search = Search(form["text"])
     sections = Counter(rule.section for rule in reference().values())
     asked = reference().get(topic)
@@ -151,5 +148,5 @@ def rules_screen(session: Session, topic: str = "") -> View:
 @action
 def rules_section(session: Session, section: str = "") -> None:
     """Open a section with no search left over from an earlier visit."""
-    session.forms.forget(_search_form(section))
+    session.forms.forget(SEARCH_FORM.format(section))
     session.go("rules", section)

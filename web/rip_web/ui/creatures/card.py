@@ -10,6 +10,7 @@ from rip_core.damage.model import Need, Status
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.conditions.effects import kind_of
 from rip_core.rules.names import name_key
+from rip_core.rules.sheet import Counters
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_web.app.registry import DIALOGS, Context, dialogs, do
 from rip_web.app.session import Session
@@ -18,7 +19,7 @@ from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import CardLine
 from rip_web.forms.dialogs import Button
 from rip_web.ui.aid import job_key
-from rip_web.ui.conditions import counters, wording
+from rip_web.ui.conditions import wording
 from rip_web.ui.creatures import gear
 from rip_web.ui.creatures.glances import activities, glances, looks_of
 from rip_web.ui.creatures.traits import traits_of, weak_place
@@ -90,6 +91,11 @@ def entries(session: Session, creature: Creature) -> list[CardLine]:
     return [*_death_and_lasting_harm(session, creature), *helped, *_care(encounter, creature)]
 
 
+def counter_list(who: int, counters: Counters) -> Markup:
+    """A stepper for each counter. The party's list also has a button to add one."""
+    return render("ui/conditions/counters.html", {"who": who, "counters": counters})
+
+
 def _conditions_and_counters(encounter: Encounter, creature: Creature) -> Markup:
     shared = encounter.counters if creature.sheet.side == "party" else ()
     counted = {"", *(name_key(counter.name) for counter in (*creature.counters, *shared))}
@@ -109,7 +115,7 @@ def _conditions_and_counters(encounter: Encounter, creature: Creature) -> Markup
             for held, text in wording.in_full(encounter, creature)
         ],
         "uncounted": next((name for name in spent if name_key(name) not in counted), ""),
-        "counters": counters.draw(encounter, creature.id),
+        "counters": counter_list(creature.id, creature.counters),
     }
     return render("ui/conditions/card.html", shown)
 
