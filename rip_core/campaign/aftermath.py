@@ -165,8 +165,7 @@ def care_plan(
     `allies` give and get first aid but no daily care, since they will not stay with the party.
     """
     before = Scene(encounter, Answers())
-    visits, trial = _first_aid(before, method)
-    jobs = tuple(_job(healer, call, method) for healer, call, _ in visits)
+    visits, jobs, trial = _first_aid(before, method)
 
     # One who only comes round by a lucky roll is not counted on.
     healers = [h for h in _healers(trial) if before.statuses[h.id].able and h.id not in allies]
@@ -197,8 +196,8 @@ def _job(healer: Creature, call: Call, method: str) -> Job:
     return Job(call.patient.id, need.task, need.item, healer.id, method=method, retries=RETRIES)
 
 
-def _first_aid(before: Scene, method: str) -> tuple[tuple[Visit, ...], Scene]:
-    """The visits to make, and the scene after a trial of them.
+def _first_aid(before: Scene, method: str) -> tuple[tuple[Visit, ...], tuple[Job, ...], Scene]:
+    """The visits to make, their jobs, and the scene after a trial of them.
 
     A job whose healer would fall before doing it is given to another, and the trial is run again.
     """
@@ -210,7 +209,7 @@ def _first_aid(before: Scene, method: str) -> tuple[tuple[Visit, ...], Scene]:
         finish(_giving_first_aid(trial, jobs))
         dropped = {job for job in jobs if aid.is_needed(trial, job) and not trial[job.healer].work}
         if not dropped:
-            return visits, trial
+            return visits, jobs, trial
         ruled_out |= dropped
 
 

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from rip_core import fight as fights
 from rip_core.campaign import house_rules, prepared, recording
 from rip_core.campaign.aftermath import LookAfter, looking_after
-from rip_core.campaign.corrections import with_correction
 from rip_core.campaign.parts import OTHER_VERSIONS, PLAY, SET_ASIDE, put_together, taken_apart
 from rip_core.campaign.records import (
     OPEN,
@@ -25,21 +23,8 @@ from rip_core.campaign.records import (
 from rip_core.damage import Override
 from rip_core.dice import Dice
 from rip_core.fight import Command, Creature, Encounter
+from rip_core.fight import commands as at_table
 from rip_core.fight.arguments import understood
-from rip_core.fight.commands import (
-    AddCreatures,
-    AddGroups,
-    CopyCreature,
-    EditCreature,
-    EndFight,
-    Remove,
-    RemoveCreature,
-    Restart,
-    SetRules,
-    Skip,
-    outcome,
-)
-from rip_core.fight.commands import applying as applying_to_table
 from rip_core.fight.commands.roster import join, leave, leave_behind
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
@@ -57,21 +42,16 @@ Result = tuple[Campaign, tuple[Event, ...]]
 Some = Annotated[tuple[Who, ...], Length(MAX_CREATURES)]
 
 
-def news(campaign: Campaign, what: str, name: str = "") -> Event:
-    """An event about the campaign itself, with `what` as its outcome."""
-    event = Event("", campaign.table.now, kind="campaign", outcome=what, facts=Facts(name=name))
-    return worded(event._replace(public=is_allowed(event)), MESSAGES)
-
-
-def _event_about(campaign: Campaign, what: str, who: Creature) -> Event:
-    event = news(campaign, what)
-    public = event.public and not who.hidden
-    return worded(event._replace(public=public, who=(who.id,), facts=Facts(who.name)), MESSAGES)
+def news(campaign: Campaign, what: str, name: str = "", who: Creature | None = None) -> Event:
+    """An event of the campaign, with `what` as its outcome. It may be about a creature."""
+    facts, ids = (Facts(who.name), (who.id,)) if who else (Facts(name=name), ())
+    event = Event("", campaign.table.now, who=ids, kind="campaign", outcome=what, facts=facts)
+    return worded(event._replace(public=is_allowed(event) and not (who and who.hidden)), MESSAGES)
 
 
 def _result_of(campaign: Campaign, scene: Scene, first: Event) -> Result:
     settle_turn(scene)
-    table, events = outcome(scene, campaign.table)
+    table, events = at_table.outcome(scene, campaign.table)
     return recording.after_play(campaign, table, events), (first, *events)
 
 
@@ -101,9 +81,7 @@ class AddFight(BaseCommand):
     def run(self, campaign: Campaign, _: Dice) -> Result:
         fight = prepared.for_any_party(self.fight)
         here = {other.id: other for other in campaign.fights}
-        if fight.id in here:
-            if prepared.for_any_party(here[fight.id]) == fight:
-                return campaign, ()
+        if fight.id in here and prepared.for_any_party(here[fight.id]) != fight:
             fight = other_version(fight)
         if fight.id in here:
             return campaign, ()
@@ -125,7 +103,7 @@ class Prepare(BaseCommand):
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
         before = prepared.draft(campaign, self.fight)
-        after, events = fights.apply(before, self.command, dice)
+        after, events = at_table.apply(before, self.command, dice)
         if after == before:
             return campaign, ()
         heroes = {hero.id for hero in campaign.party}
@@ -214,8 +192,8 @@ class StartFight(BaseCommand):
         fight = campaign.fight(self.fight) if self.fight else unprepared
         play, first_id = campaign.play, campaign.table.last_id + 1
         if not self.fight:  # foes who have turned up between fights are the ones to be fought
-            peaceful = (w for w in play.bystanders if not _is_live_foe(play.table.creature(w)))
-            play = play._replace(bystanders=tuple(peaceful))
+            foes = {c.id for c in play.table.creatures if c.sheet.side == "foes" and not c.death}
+            play = play._replace(bystanders=tuple(w for w in play.bystanders if w not in foes))
         table = prepared.staged(campaign._replace(play=play), fight, self.sitting_out)
         unseen = (*campaign.table.never_seen, *table.never_seen)[-MAX_CREATURES:]
         table = table._replace(never_seen=unseen)
@@ -225,10 +203,6 @@ class StartFight(BaseCommand):
         )
         campaign = recording.next_entry(campaign, play, fighting=True, fight=self.fight)
         return campaign, (news(campaign, "fight started", fight.name), *events)
-
-
-def _is_live_foe(creature: Creature) -> bool:
-    return creature.sheet.side == "foes" and not creature.death
 
 
 class LeaveFight(BaseCommand):
@@ -245,7 +219,7 @@ class LeaveFight(BaseCommand):
             raise Refusal("No fight is on the table.")
         ending: tuple[Event, ...] = ()
         if not campaign.table.over:
-            campaign, ending = apply(campaign, EndFight(), dice)
+            campaign, ending = apply(campaign, at_table.EndFight(), dice)
         scene = Scene(campaign.table, dice)
         kept = {scene[who].id for who in (*self.prisoners, *self.pursuers)}
         if any(campaign.play.is_hero(scene[who]) for who in kept):
@@ -302,20 +276,19 @@ class SitOut(BaseCommand):
             return campaign, ()
         who = scene.change(self.who, sitting_out=self.out, holding=False)
         what = "sat out" if self.out else "stepped back in"
-        return _result_of(campaign, scene, _event_about(campaign, what, who))
+        return _result_of(campaign, scene, news(campaign, what, who=who))
 
     def _of_the_next_fight(self, campaign: Campaign) -> Result:
         play, who = campaign.play, campaign.table.creature(self.who)
         if (who.id in (*play.prisoners, *play.bystanders)) == self.out:
             return campaign, ()
+        others = {*play.bystanders} - {who.id}
         play = play._replace(
             prisoners=tuple(other for other in play.prisoners if other != who.id),
-            bystanders=tuple(
-                {*play.bystanders} | {who.id} if self.out else {*play.bystanders} - {who.id}
-            ),
+            bystanders=(*others, who.id) if self.out else tuple(others),
         )
         after = recording.after_play(campaign._replace(play=play), play.table)
-        return after, (_event_about(campaign, "stands by" if self.out else "will fight", who),)
+        return after, (news(campaign, "stands by" if self.out else "will fight", who=who),)
 
 
 class Retire(BaseCommand):
@@ -332,7 +305,7 @@ class Retire(BaseCommand):
         scene = Scene(table, dice)
         leave(scene, [hero.id])
         campaign = campaign._replace(retired=retired)
-        return _result_of(campaign, scene, _event_about(campaign, "retired", hero))
+        return _result_of(campaign, scene, news(campaign, "retired", who=hero))
 
 
 class Rejoin(BaseCommand):
@@ -349,7 +322,7 @@ class Rejoin(BaseCommand):
         join(scene, [hero._replace(fled=False, sitting_out=False)], len(scene.order))
         play = campaign.play._replace(heroes=(*campaign.play.heroes, HeroKey(hero.id, retired.key)))
         campaign = campaign._replace(play=play, retired=without(campaign.retired, retired))
-        return _result_of(campaign, scene, _event_about(campaign, "rejoined", hero))
+        return _result_of(campaign, scene, news(campaign, "rejoined", who=hero))
 
 
 class SetJournalNotes(BaseCommand):
@@ -465,14 +438,14 @@ def applying(
         after, events = checked(understood(campaign.table, command)).run(campaign, dice)
         return after, () if after == campaign else events
     in_aftermath = campaign.in_fight and campaign.table.over
-    if in_aftermath and isinstance(command, Skip) and checked(command).seconds >= HOUR:
+    if in_aftermath and isinstance(command, at_table.Skip) and checked(command).seconds >= HOUR:
         campaign, leaving = LeaveFight().run(campaign, dice)  # nobody rests among the fallen
         campaign, events = yield from applying(campaign, command, dice)
         return campaign, (*leaving, *events)
     if isinstance(command, LookAfter):
         table, events = yield from looking_after(campaign.table, command, dice)
     else:
-        table, events = yield from applying_to_table(campaign.table, command, dice)
+        table, events = yield from at_table.applying(campaign.table, command, dice)
     return played(campaign, command, table, events), events
 
 
@@ -480,26 +453,26 @@ def played(
     campaign: Campaign, command: object, table: Encounter, events: Sequence[Event]
 ) -> Campaign:
     """The campaign after a command that was run on its table alone, and gave this table."""
-    if isinstance(command, Restart) and not (command.as_set_up and campaign.in_fight):
+    if isinstance(command, at_table.Restart) and not (command.as_set_up and campaign.in_fight):
         raise Refusal("That would wipe the party’s wounds and clock. Restart a fight as set up.")
     if table == campaign.table:
         return campaign
     if _is_writing(campaign, command, table):
         return recording.after_writing(campaign, table)
-    if isinstance(command, Skip):
+    if isinstance(command, at_table.Skip):
         campaign = recording.before_resting(campaign, command.seconds)
     elif isinstance(command, Override):
-        campaign = with_correction(campaign, table, command.who)
+        campaign = recording.with_correction(campaign, table, command.who)
     return recording.after_play(campaign, table, events)
 
 
 def _is_writing(campaign: Campaign, command: object, table: Encounter) -> bool:
     """Whether a command edits the house rules, a hero's sheet or the list of heroes."""
     before, heroes = campaign.table, dict(campaign.play.heroes)
-    if isinstance(command, EditCreature):
+    if isinstance(command, at_table.EditCreature):
         return before.creature(command.who).id in heroes
-    if isinstance(command, AddCreatures | AddGroups | CopyCreature):
+    if isinstance(command, at_table.AddCreatures | at_table.AddGroups | at_table.CopyCreature):
         return all(c.sheet.side == "party" for c in table.creatures if c.id > before.last_id)
-    if isinstance(command, RemoveCreature | Remove) and not campaign.in_fight:
+    if isinstance(command, at_table.RemoveCreature | at_table.Remove) and not campaign.in_fight:
         return {c.id for c in before.creatures} - {c.id for c in table.creatures} <= heroes.keys()
-    return isinstance(command, SetRules)
+    return isinstance(command, at_table.SetRules)

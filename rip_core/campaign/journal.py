@@ -52,7 +52,9 @@ def told(entry: JournalEntry, *, secrets: bool = True) -> list[str]:
             h._replace(secret=False) for h in entry.happenings if h.kind != "unbeaten"
         )
     else:  # even a pair is counted, since two numbers could have a gap between them
-        happenings = grouped((_for_players(h) for h in entry.happenings if not h.secret), least=2)
+        seen = (h for h in entry.happenings if not h.secret)
+        named = (h._replace(name=h.known_as or split_number(h.name)[0]) for h in seen)
+        happenings = grouped(named, least=2)
     lines: defaultdict[tuple[str, object], list[Happening]] = defaultdict(list)
     for each in happenings:
         about = None if each.kind in _OF_FOES else each.who or each.name
@@ -65,10 +67,6 @@ def told(entry: JournalEntry, *, secrets: bool = True) -> list[str]:
             alike if key[0] in _OF_FOES else alike[-1:]
         )
     return [_sentence(line, what, about) for (line, what, _), about in subjects.items()]
-
-
-def _for_players(happening: Happening) -> Happening:
-    return happening._replace(name=happening.known_as or split_number(happening.name)[0])
 
 
 def _template_for(alike: list[Happening]) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """Merges two copies of one campaign."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from rip_core.campaign import format_2, lineage
@@ -19,15 +19,7 @@ from rip_core.campaign.parts import (
     put_together,
     taken_apart,
 )
-from rip_core.campaign.records import (
-    LISTS,
-    Campaign,
-    HeroKey,
-    PreparedFight,
-    Written,
-    digest,
-    in_order,
-)
+from rip_core.campaign.records import LISTS, Campaign, PreparedFight, Written, digest, in_order
 from rip_core.messages import campaign as words
 from rip_core.rules import Refusal
 
@@ -65,7 +57,7 @@ def from_parts(campaign: str, parts: Mapping[str, Any], versions: Versions) -> C
 
 def stamped(campaign: Campaign) -> Campaign:
     """The campaign with its versions up to date, for sending. The sender must keep this too."""
-    return campaign._replace(versions=lineage.stamped(_copy(campaign)).versions)
+    return campaign._replace(versions=_stamped_parts(campaign).versions)
 
 
 def usual_choices(ours: Campaign, theirs: Campaign) -> tuple[str, ...]:
@@ -82,7 +74,7 @@ def merge(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None)
     if ours.id != theirs.id:
         raise Refusal("These are two different campaigns.")
     take = usual_choices(ours, theirs) if take is None else take
-    own, other = lineage.stamped(_copy(ours)), lineage.stamped(_copy(theirs))
+    own, other = _stamped_parts(ours), _stamped_parts(theirs)
     (parts, versions), conflicts = lineage.merge_parts(
         own._replace(versions=format_2.with_deletions(own.versions, other.versions)),
         other._replace(versions=format_2.with_deletions(other.versions, own.versions)),
@@ -93,8 +85,10 @@ def merge(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None)
     # A hero may have been removed in the course of play that is now set aside.
     both_played = any(conflict.part == PLAY for conflict in conflicts)
     merged = put_together(ours._replace(versions=versions), parts, last_id, keep_heroes=both_played)
-    merged = _with_reused_ids_marked(merged, (*ours.play.heroes, *theirs.play.heroes))
-    merged = stamped(merged)
+    ids = {key: who for who, key in merged.play.heroes}
+    heroes = (*ours.play.heroes, *theirs.play.heroes)
+    marks = {lineage.marker(f"{_REUSED}{who}") for who, key in heroes if ids.get(key, who) != who}
+    merged = stamped(merged._replace(versions=tuple({*merged.versions, *marks})))
     was, now = parts_of(ours), parts_of(merged)
     return Merge(merged, conflicts, tuple(key for key in was | now if was.get(key) != now.get(key)))
 
@@ -121,14 +115,8 @@ def is_ambiguous(campaign: Campaign, who: int) -> bool:
     return any(part.startswith(SET_ASIDE) or part == f"{_REUSED}{who}" for part in parts)
 
 
-def _with_reused_ids_marked(merged: Campaign, heroes: Iterable[HeroKey]) -> Campaign:
-    ids = {key: who for who, key in merged.play.heroes}
-    marks = {lineage.marker(f"{_REUSED}{who}") for who, key in heroes if ids.get(key, who) != who}
-    return merged._replace(versions=tuple({*merged.versions, *marks}))
-
-
-def _copy(campaign: Campaign) -> Copy[Any]:
-    return Copy(taken_apart(campaign), campaign.versions)
+def _stamped_parts(campaign: Campaign) -> Copy[Any]:
+    return lineage.stamped(Copy(taken_apart(campaign), campaign.versions))
 
 
 def _kept(key: str, part: Any) -> tuple[str, Any]:

@@ -31,7 +31,6 @@ from rip_core.fight.state.gear import refitted, under_rules
 from rip_core.fight.turns.lookahead import CalmDice
 from rip_core.rules import Refusal, Rules, Sheet, default_rules
 from rip_core.rules.lists import relisted
-from rip_core.rules.names import name_key
 
 # The keys of parts. Any other is a kind and an id, such as "fights:1a2b" or "rule:cycle_seconds".
 NAME, PLAY = "name", "play"
@@ -210,12 +209,15 @@ def _with_sheets(campaign: Campaign, sheets: Mapping[str, Written]) -> Campaign:
         _retired_with(hero, changed.pop(hero.key)) if hero.key in changed else hero
         for hero in campaign.retired
     )
-    if retired != campaign.retired:
-        campaign = campaign._replace(retired=retired)
+    campaign = campaign._replace(retired=retired)
     # Those who are here come first, since a rename may free a name that a newcomer has.
     for key in sorted(changed, key=lambda key: HERO + key not in present):
         campaign = _with_sheet(campaign, key, changed[key])
-    return _named_apart(campaign, changed)
+    for who in [hero.id for hero in campaign.play.heroes if hero.key in changed]:
+        table = campaign.table
+        others = table._replace(creatures=tuple(c for c in table.creatures if c.id != who))
+        campaign = _with_hero(campaign, table, *named_apart([table.creature(who)], others))
+    return campaign
 
 
 def _retired_with(retired: RetiredHero, written: Written) -> RetiredHero:
@@ -242,7 +244,7 @@ def _with_sheet(campaign: Campaign, key: str, written: Written) -> Campaign:
             edit = EditCreature(who, sheet._replace(name=table.creature(who).name))
             table, _ = apply(table, edit, _SparingDice())
     hero = refitted(table.creature(who), sheet, table.rules)
-    return recording.after_writing(campaign, _changed(table, hero))
+    return _with_hero(campaign, table, hero)
 
 
 def _with_newcomer(table: Encounter, add: AddCreatures) -> Encounter:
@@ -260,17 +262,6 @@ def _companion_called(play: Play, name: str) -> int:
     return next((c.id for c in play.table.creatures if c.id in free and c.name == name), 0)
 
 
-def _named_apart(campaign: Campaign, keys: Iterable[str]) -> Campaign:
-    """Number any of these heroes whose name another creature has."""
-    for who in [hero.id for hero in campaign.play.heroes if hero.key in keys]:
-        table, hero = campaign.table, campaign.table.creature(who)
-        others = tuple(creature for creature in table.creatures if creature.id != who)
-        if name_key(hero.name) in {name_key(other.name) for other in others}:
-            [hero] = named_apart([hero], table._replace(creatures=others))
-            campaign = recording.after_writing(campaign, _changed(table, hero))
-    return campaign
-
-
-def _changed(table: Encounter, creature: Creature) -> Encounter:
-    creatures = tuple(creature if c.id == creature.id else c for c in table.creatures)
-    return table._replace(creatures=creatures)
+def _with_hero(campaign: Campaign, table: Encounter, hero: Creature) -> Campaign:
+    creatures = tuple(hero if c.id == hero.id else c for c in table.creatures)
+    return recording.after_writing(campaign, table._replace(creatures=creatures))

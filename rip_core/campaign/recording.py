@@ -3,7 +3,14 @@
 from collections.abc import Container, Iterable, Sequence
 from itertools import count
 
-from rip_core.campaign.happenings import Happening, Standing, grouped, standing, with_players_names
+from rip_core.campaign.happenings import (
+    Happening,
+    Standing,
+    grouped,
+    hurt_by,
+    standing,
+    with_players_names,
+)
 from rip_core.campaign.records import (
     BETWEEN_FIGHTS,
     REST,
@@ -16,7 +23,9 @@ from rip_core.campaign.records import (
     digest,
     in_order,
     play_id,
+    replaced,
 )
+from rip_core.damage.model import Hurt
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules import HOUR
@@ -147,12 +156,9 @@ def _with_table(campaign: Campaign, table: Encounter, events: Sequence[Event]) -
         else:  # nothing has happened that the new time would put on another day
             entry = entry._replace(start=table.now, clock_moved=0)
     if table.model != before.table.model:  # every body starts afresh, which is no healing
-        play = play._replace(began=tuple(map(_unhurt, play.began)))
+        unhurt = (Standing(was.id, was.in_party, prisoner=was.prisoner) for was in play.began)
+        play = play._replace(began=tuple(unhurt))
     return play._replace(entry=_dated(entry, table))
-
-
-def _unhurt(was: Standing) -> Standing:
-    return Standing(was.id, was.in_party, prisoner=was.prisoner)
 
 
 def _with_roles(before: Play, table: Encounter) -> Play:
@@ -226,3 +232,49 @@ def _with_members(members: tuple[Member, ...], gone: Iterable[Creature]) -> tupl
                 continue
         runs.append(Member(creature.id, creature.name))
     return tuple(runs[-MAX_CREATURES:])
+
+
+def with_correction(campaign: Campaign, table: Encounter, who: int | str) -> Campaign:
+    """Prepare the journal for `table`, in which the GM has edited a body by hand.
+
+    Until the party has rested, editing harm from the last entry corrects that entry.
+    """
+    play, hero = campaign.play, campaign.table.creature(who)
+    facts = [entry for entry in campaign.journal if entry.kind != "note"]
+    was = next((each for each in play.began if each.id == hero.id), None)
+    if campaign.in_fight or play.entry.seconds >= HOUR or not (facts and was):
+        return campaign
+    if any(aside.shared >= len(facts) for aside in campaign.set_aside):
+        return campaign  # the entry is another table's too
+    entry, corrected = facts[-1], was
+    before, after = (
+        {hurt.key: hurt for hurt in standing(each, each.creature(hero.id)).hurts}
+        for each in (campaign.table, table)
+    )
+    for old in was.hurts:
+        if (new := after.get(old.key)) != before.get(old.key):
+            entry, corrected = _replace_hurt(entry, corrected, hero, old, new)
+    began = tuple(corrected if each == was else each for each in play.began)
+    return campaign._replace(
+        play=play._replace(began=began), journal=replaced(campaign.journal, entry)
+    )
+
+
+def _replace_hurt(
+    entry: JournalEntry, was: Standing, hero: Creature, old: Hurt, new: Hurt | None
+) -> tuple[JournalEntry, Standing]:
+    """Replace `old` with `new` in the entry and the hero's standing, if the entry records `old`."""
+    told = next((each for each in entry.happenings if _tells_of(each, hero, old)), None)
+    if not told:
+        return entry, was
+    hurts = tuple(filter(None, (new if hurt == old else hurt for hurt in was.hurts)))
+    # Two wounds alike are told once, so the line stays while either is there.
+    stays = any(_tells_of(told, hero, hurt) for hurt in hurts)
+    happenings = [each for each in entry.happenings if stays or each != told]
+    if new:
+        happenings.insert(entry.happenings.index(told), hurt_by(told, new))
+    return entry._replace(happenings=grouped(happenings)), was._replace(hurts=hurts)
+
+
+def _tells_of(happening: Happening, hero: Creature, hurt: Hurt) -> bool:
+    return happening.who == hero.id and hurt_by(happening, hurt) == happening

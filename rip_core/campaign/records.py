@@ -153,21 +153,20 @@ class Play(NamedTuple):
 
     def happenings_of(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
         """What has happened to these creatures of the table since the entry opened."""
-        return with_players_names(self.table, self._changes(creatures))
-
-    def _changes(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
+        found: list[Happening] = []
         began, apart = {was.id: was for was in self.began}, {*self.prisoners, *self.bystanders}
         for creature in creatures:
             was, is_hero = began.get(creature.id) or Standing(creature.id), self.is_hero(creature)
             if is_hero != was.in_party:
                 kind: Literal["joined", "retired"] = "joined" if is_hero else "retired"
-                yield Happening(kind, creature.id, creature.name, secret=creature.hidden)
+                found.append(Happening(kind, creature.id, creature.name, secret=creature.hidden))
             if is_hero:
-                yield from of_hero(self.table, creature, was)
+                found += of_hero(self.table, creature, was)
             else:
                 fights = self.entry.kind == "fight" and creature.id not in apart
                 enemy = fights and creature.sheet.side == "foes"
-                yield from of_other(self.table, creature, was, enemy=enemy)
+                found += of_other(self.table, creature, was, enemy=enemy)
+        return with_players_names(self.table, found)
 
     def entry_so_far(self) -> JournalEntry:
         """The open entry, as it would read if it ended now."""

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from rip_core.fight.conditions.effects import Condition, kind_of
 from rip_core.fight.state.encounter import Creature, Encounter
-from rip_core.messages.conditions import time_left
 from rip_core.rules import Rules
+from rip_core.rules.wording import plural, span
 
 
 class Badge(NamedTuple):
@@ -28,8 +28,11 @@ def badges(encounter: Encounter, creature: Creature | None = None) -> list[Badge
 
 def _badge(condition: Condition, rules: Rules) -> Badge:
     kind = kind_of(condition.name, rules)
-    left = time_left(condition.rounds, condition.seconds)
-    if not left and kind.ended_by == "a test":
-        left = f"{kind.test or 'will'} {kind.test_needs}+"
+    if condition.rounds is not None:
+        left = plural(condition.rounds, "round") if condition.rounds else "this turn"
+    elif condition.seconds:
+        left = span(condition.seconds)
+    else:
+        left = f"{kind.test or 'will'} {kind.test_needs}+" if kind.ended_by == "a test" else ""
     action = kind.ended_by if kind.takes_a_turn else ""
     return Badge(condition.name, left, condition.secret, condition.side, action)

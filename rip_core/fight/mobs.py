@@ -9,7 +9,9 @@ from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.fight.state.numbering import commonest_stem, kind_key
 from rip_core.rules import Refusal, Sheet
 from rip_core.rules.name_counts import in_plural
+from rip_core.rules.records import fields_except
 
+_SHEET_LESS_NAME = fields_except(Sheet, "name")
 HALF_OUT = 0  # a cause of morale. Any other is the id of whoever has fallen.
 
 
@@ -31,7 +33,7 @@ class MoraleCall(NamedTuple):
 
 def likeness(creature: Creature) -> object:
     """Equal for creatures whose sheets differ only in the number after the name."""
-    return kind_key(creature.name), creature.sheet[1:]
+    return kind_key(creature.name), _SHEET_LESS_NAME(creature.sheet)
 
 
 def grouped_by_likeness(creatures: Iterable[Creature]) -> tuple[Creature, ...]:

@@ -172,11 +172,7 @@ def _check_sense(old: Encounter, new: Encounter, command: object) -> None:
     for who in needed:
         if old.status(who).able and not new.status(who).able:
             raise Refusal(state_of(new.creature(who), new.status(who)))
-    _check_items(old, new, command)
-
-
-def _check_items(old: Encounter, new: Encounter, command: object) -> None:
-    """Refuse a command whose wound or affliction id now belongs to a different one."""
+    # A wound's or an affliction's id may now belong to a different one.
     named = [(job.patient, job.item) for job in command.jobs] if isinstance(command, c.Aid) else []
     if isinstance(command, Override):
         named = [(command.who, getattr(command, "wound", 0) or getattr(command, "affliction", 0))]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from rip_core.rules.events import Event
@@ -38,15 +39,14 @@ class Victim(NamedTuple):
     @property
     def aside(self) -> str:
         """The text for the GM alone: the figures, and what cannot be seen, such as a poison."""
-        said = [
-            words
-            for attack in self.attacks
-            for event in attack
-            for words in (
-                "" if event.kind in _BLOWS + _SEEN_TO_FOLLOW else event.text,
-                _labelled_aside(event) if self.attacks[1:] else event.aside,
-            )
-        ]
+        said = []
+        for event in chain(*self.attacks):
+            if event.kind not in _BLOWS + _SEEN_TO_FOLLOW:
+                said.append(event.text)
+            # Of several blows, each one's figures are led by its place or its defence.
+            label = event.facts.defence if event.kind == "attack" else event.facts.place
+            is_labelled = self.attacks[1:] and label and event.aside and event.kind in _BLOWS
+            said.append(f"{sentence(label)}: {event.aside}" if is_labelled else event.aside)
         return " ".join(filter(None, said))
 
     @property
@@ -54,13 +54,6 @@ class Victim(NamedTuple):
         """The number of attacks in words, such as "4 arrows". Other harm is not counted."""
         blows = [attack[0] for attack in self.attacks if attack[0].kind != "harm"]
         return plural(len(blows), _common_noun(blows)) if blows else ""
-
-
-def _labelled_aside(event: Event) -> str:
-    """A blow's figures, led by its place or its defence, to tell them from another blow's."""
-    label = event.facts.place if event.kind != "attack" else event.facts.defence
-    is_labelled = label and event.aside and event.kind in _BLOWS
-    return f"{sentence(label)}: {event.aside}" if is_labelled else event.aside
 
 
 class Summary(NamedTuple):
@@ -74,11 +67,9 @@ def by_victim(events: Iterable[Event]) -> Summary:
     latest: list[Event] = []
     rest, powers = [], set()
     for event in events:
-        if (event.kind, event.outcome) == ("power", "used"):
+        if is_power := (event.kind, event.outcome) == ("power", "used"):
             powers.add((event.who, event.facts.source))
-            latest = []
-            rest.append(event)
-        elif event.kind == "harm" and not event.public:  # a secret fire is not for reading aloud
+        if is_power or (event.kind == "harm" and not event.public):  # such as a secret fire
             latest = []
             rest.append(event)
         elif latest and gets_through(event, latest[0]):
@@ -198,20 +189,14 @@ def _number(count: int) -> str:
     return _NUMBERS[count - 1] if count <= len(_NUMBERS) else str(count)
 
 
-def _repeats(count: int) -> str:
-    return f",{_times(count)}" if count > 1 else ""
-
-
 def _times(count: int) -> str:
     return {1: "", 2: " twice"}.get(count, f" {_number(count)} times")
 
 
-def _noun(weapon: str) -> str:
-    return next((shot for end, shot in _MISSILES if name_key(weapon).endswith(end)), "attack")
-
-
 def _common_noun(blows: Sequence[Event]) -> str:
-    nouns = {_noun(blow.facts.source) for blow in blows}
+    """The missile's name, such as "arrow", if all the blows share it. Otherwise "attack"."""
+    weapons = {name_key(blow.facts.source) for blow in blows}
+    nouns = {next((shot for end, shot in _MISSILES if w.endswith(end)), "attack") for w in weapons}
     return nouns.pop() if len(nouns) == 1 else "attack"
 
 
@@ -267,7 +252,7 @@ def _results(hits: Sequence[Event]) -> list[TonedText]:
     listed = [
         part
         for result, count in results.items()
-        for part in (("; ", ""), result, (_repeats(count), ""))
+        for part in (("; ", ""), result, (f",{_times(count)}" if count > 1 else "", ""))
     ]
     return [*listed[1:], (".", "")]
 

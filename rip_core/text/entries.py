@@ -10,7 +10,6 @@ from rip_core.rules.name_counts import count_in, find_count, is_plural
 from rip_core.rules.records import Refusal
 from rip_core.rules.sheet import Sheet
 from rip_core.rules.terms import MAX_CREATURES, Side
-from rip_core.text.changes import Change
 from rip_core.text.grammar import parse, suggestion
 from rip_core.text.marks import (
     CONTRADICTS,
@@ -23,9 +22,9 @@ from rip_core.text.marks import (
 )
 from rip_core.text.names import UNNAMED, Name, read_name
 from rip_core.text.parts import TextPart
-from rip_core.text.passages import Passage, Passages
+from rip_core.text.passages import Passage, passages_in
 from rip_core.text.rows import MOST_PARTS, TextRow, is_custom, rejoined
-from rip_core.text.sheets import build
+from rip_core.text.sheets import Change, build
 from rip_core.text.vocabulary import Vocabulary, default_vocabulary
 
 MAX_TEXT = 100_000
@@ -68,7 +67,7 @@ class Reader:
     ) -> None:
         self._vocabulary, self._side, self._roll = vocabulary, side, roll
         self._rolled: dict[tuple[str, int], int] = {}
-        self._passages = Passages(vocabulary)
+        self._passages: dict[str, Passage] = {}
 
     def read(self, text: str) -> tuple[Entry, ...]:
         if len(text) > MAX_TEXT or len(text.encode(errors="replace")) > MAX_TEXT:
@@ -76,21 +75,20 @@ class Reader:
         if sum(bool(line.strip()) for line in text.splitlines()) > MAX_LINES:
             raise Refusal(TOO_MANY_LINES)
         found, total, row_number, seen = [], 0, 0, Counter[str]()
-        for start, passage in self._passages.of(text):
+        for start, passage in passages_in(text, self._vocabulary, self._passages):
             for row in passage.rows:
-                is_next = not passage.header and _is_numbered(row, row_number + 1)
-                row_number = row_number + 1 if is_next else 0
-                name = self._name(row._replace(copies=None) if row_number else row)
+                # The count before a name may be a row number, as in "1: Ogre", "2: Orc".
+                copies = row.copies.text if row.copies else ""
+                is_next = copies == str(row_number + 1) and not is_plural(row.name.text)
+                row_number = row_number + 1 if is_next and not passage.header else 0
+                known = default_vocabulary() if is_custom(row.parts) else self._vocabulary
+                name = read_name(row.name.text, known, None if row_number else count_in(copies))
                 count = self._count(name, seen)
                 if (total := total + count) > MAX_CREATURES:
                     raise Refusal(TOO_MANY)
                 found.append((start, passage, row, name, count))
         # Everything is counted before any sheet is built, so that a refusal is quick.
         return tuple(self._entry(*each) for each in found)
-
-    def _name(self, row: TextRow) -> Name:
-        known = default_vocabulary() if is_custom(row.parts) else self._vocabulary
-        return read_name(row.name.text, known, row.copies and count_in(row.copies.text))
 
     def _count(self, name: Name, seen: Counter[str]) -> int:
         """How many creatures a name stands for. `seen` counts each dice expression so far."""
@@ -128,13 +126,6 @@ def read_line(line: str) -> Entry:
     return entry
 
 
-def _is_numbered(row: TextRow, number: int) -> bool:
-    """Whether the count before a name is really this row number, as in "1: Ogre", "2: Orc"."""
-    return (
-        row.copies is not None and row.copies.text == str(number) and not is_plural(row.name.text)
-    )
-
-
 def _at_most(parts: tuple[TextPart, ...]) -> tuple[TextPart, ...]:
     """The parts, with all beyond `MOST_PARTS` joined into one that will not be understood."""
     if len(parts) <= MOST_PARTS:
@@ -165,15 +156,13 @@ def _read(
             else:
                 said.append((words, change))
     changes = tuple(change for _, change in said)
-    sheet, hidden, problems = build(_starting_sheet(name, changes, side), changes, vocabulary)
+    sheet, problems = build(_starting_sheet(name, changes, side), changes, vocabulary)
     marks += (_mark(said[at][0], reason, vocabulary) for at, reason in problems.items())
     if not (name.base or marks or said or notes):
         marks.append(_mark(parts[0], UNKNOWN_CREATURE, vocabulary))
-    entry = Entry(
-        sheet,
-        marks=tuple(sorted(set(marks), key=lambda m: (m.start, m.end, m.reason))),
-        hidden=hidden,
-    )
+    marks = sorted(set(marks), key=lambda mark: (mark.start, mark.end, mark.reason))
+    hidden = next((change.value for change in changes if change.field == "hidden"), False)
+    entry = Entry(sheet, marks=tuple(marks), hidden=hidden)
     asides = (change.value for change in changes if change.field in ("aside", "alternative"))
     notes = (sheet.notes, *asides, *notes, ", ".join(entry.unread))
     return entry._replace(sheet=sheet._replace(notes="\n".join(filter(None, notes))[:MAX_NOTES]))

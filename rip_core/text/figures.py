@@ -6,9 +6,10 @@ from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Rider
 from rip_core.rules.terms import DAMAGE_TYPES, KINDS
 from rip_core.rules.traits import HARM_OF_TYPE
-from rip_core.text.changes import Change, Changes
+from rip_core.text.parts import is_quoted
+from rip_core.text.sheets import Change, Changes
 from rip_core.text.vocabulary import PLACES, Vocabulary
-from rip_core.text.words import Words, is_quoted, key, keyed, spelt
+from rip_core.text.words import Words, key, keyed, spelt
 
 Fields = dict[str, Any]
 

@@ -7,10 +7,11 @@ from typing import Any
 from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Armour, Blow, Power, Rider, Weapon
 from rip_core.rules.name_counts import find_count, in_singular, is_plural
-from rip_core.text.changes import Change, Changes, fits
 from rip_core.text.figures import Fields, Figure, figures
+from rip_core.text.parts import is_quoted
+from rip_core.text.sheets import Change, Changes, fits
 from rip_core.text.vocabulary import Vocabulary, usual_blow
-from rip_core.text.words import CONJUNCTIONS, Words, is_quoted, spelt
+from rip_core.text.words import CONJUNCTIONS, Words, spelt
 
 Gear = Weapon | Armour | Power
 

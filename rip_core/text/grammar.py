@@ -13,9 +13,10 @@ from rip_core.rules.equipment import Weapon
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Attribute, Counter, Resistance, Skill
 from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES
 from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE
-from rip_core.text.changes import Change, Changes
 from rip_core.text.figures import place
 from rip_core.text.gear import gear
+from rip_core.text.parts import is_quoted
+from rip_core.text.sheets import Change, Changes
 from rip_core.text.vocabulary import (
     ATTRIBUTES,
     FILLERS,
@@ -25,7 +26,7 @@ from rip_core.text.vocabulary import (
     SKILLS,
     Vocabulary,
 )
-from rip_core.text.words import CONJUNCTIONS, Words, is_quoted, key, spelt
+from rip_core.text.words import CONJUNCTIONS, Words, key, spelt
 
 LONGEST_PART = 2_000
 _FREE_TEXT = re.compile(r"(?is)(notes?|emblem|colou?r)\s*+:\s*+(.+?)\.?")
@@ -41,7 +42,7 @@ _YES, _NO = ("yes", "y", "true", "x", "✓", "1"), ("no", "n", "false", "none", 
 def parse(text: str, vocabulary: Vocabulary) -> tuple[Change, ...] | None:
     """What a part says, or None if it is not understood."""
     if found := _FREE_TEXT.fullmatch(text):
-        return (_free_text(key(found[1]), found[2])._replace(end=len(text)),)
+        return (Change(*_free_text(key(found[1]), found[2]), end=len(text), made_up=True),)
     if len(text) > LONGEST_PART:
         return None
     words = Words(text)
@@ -67,22 +68,20 @@ def suggestion(text: str, vocabulary: Vocabulary) -> str:
     return meant if changes and not any(change.made_up for change in changes) else ""
 
 
-def _free_text(label: str, text: str) -> Change:
+def _free_text(label: str, text: str) -> tuple[str, str]:
+    """The field and the value for an emblem, a colour or a note."""
     if not label.startswith("note"):
-        return Change("emblem" if label == "emblem" else "colour", spelt(text), made_up=True)
-    if is_quoted(text):
-        return Change("notes", spelt(text), made_up=True)
-    return Change("aside", " ".join(text.split()), made_up=True)
+        return "emblem" if label == "emblem" else "colour", spelt(text)
+    return ("notes", spelt(text)) if is_quoted(text) else ("aside", " ".join(text.split()))
 
 
 def _under_a_heading(words: Words, vocabulary: Vocabulary) -> Changes | None:
     """`Gear: sword`. With no colon, the heading must name what follows: `Weapons sword`."""
     if not (heading := words.take(*HEADINGS)):
         return None
-    if words.take(":"):
-        return _clauses(words, vocabulary)
-    changes = _clauses(words, vocabulary)
-    return changes if changes and key(changes[0].field).startswith(key(heading)) else None
+    has_colon, changes = words.take(":"), _clauses(words, vocabulary)
+    names_it = changes and key(changes[0].field).startswith(key(heading))
+    return changes if has_colon or names_it else None
 
 
 def _clauses(words: Words, vocabulary: Vocabulary) -> Changes | None:
@@ -118,7 +117,7 @@ def _clause(words: Words, vocabulary: Vocabulary) -> Changes | None:
         # Only a number ends a clause by itself: "large shield" is not "large, shield".
         if changes and (
             words.next in ("", "or", *CONJUNCTIONS)
-            or (words.last_kind == "number" and words.at_space and words.next_kind == "word")
+            or (words.last.isdecimal() and words.at_space and words.next_kind == "word")
         ):
             start, end = words.span(first)
             return [c if c.end else c._replace(start=start, end=end) for c in changes]

@@ -8,8 +8,9 @@ from rip_core.dice import Notation
 from rip_core.rules.name_counts import Count, count_in, find_count, in_singular, is_plural
 from rip_core.rules.sheet import Sheet
 from rip_core.text.marks import BAD_NAME, MAY_BE_COUNT, NO_COUNT, NO_NAME
+from rip_core.text.parts import is_quoted
 from rip_core.text.vocabulary import LONGEST_NAME, Vocabulary
-from rip_core.text.words import is_quoted, key, spelt
+from rip_core.text.words import key, spelt
 
 UNNAMED = "Creature"
 _VAGUE_COUNT = re.compile(

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from rip_core.rules.name_counts import count_in, is_plural
 from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE
 from rip_core.text.grammar import has_heading, parse
-from rip_core.text.lines import Line
 from rip_core.text.marks import HEADING, MAY_BE_COUNT, Mark
 from rip_core.text.names import read_name
-from rip_core.text.parts import QUOTED, TextPart
+from rip_core.text.parts import QUOTED, Line, TextPart
 from rip_core.text.vocabulary import CUSTOM, LONGEST_NAME, Vocabulary
 
 MOST_PARTS = 300  # more than the fullest sheet has
@@ -106,38 +105,35 @@ def _has_inner_colon(part: TextPart, vocabulary: Vocabulary) -> bool:
 def rows_of(paragraph: Opening, vocabulary: Vocabulary) -> Iterator[TextRow]:
     """A row for each kind of creature that a paragraph names."""
     names, parts, has_colon = paragraph
-    if len(names) == 1 and parts and has_colon and _is_bare_count(names[0]):
-        first, *others = rows_of(opening(parts, vocabulary), vocabulary)  # "3: Goblin"
-        yield from (first._replace(copies=names[0]), *others)
-        return
-    if len(names) == 1 and has_colon and _is_heading(names[0], parts, vocabulary):
-        first, *others = rows_of(opening(parts, vocabulary), vocabulary)
-        heading = Mark(names[0].text, names[0].start, parts[0].start, HEADING)
-        yield from (first._replace(marks=(heading,)), *others)
-        return
+    if len(names) == 1 and parts and has_colon:
+        [label] = names
+        is_count = count_in(label.text) is not None and not label.text.isalpha()  # "3: Goblin"
+        if is_count or _is_heading(label, parts, vocabulary):
+            first, *rest = rows_of(opening(parts, vocabulary), vocabulary)
+            heading = Mark(label.text, label.start, parts[0].start, HEADING)
+            yield first._replace(copies=label) if is_count else first._replace(marks=(heading,))
+            yield from rest
+            return
     creatures = [_creatures_in(name, vocabulary) for name in names]
     if all(creatures):
         names = [creature for some in creatures for creature in some]
     else:
         names, parts = _one_name(names, parts, vocabulary)
-    if not has_colon:
-        yield from _rows_in_list(names, parts, vocabulary)
-        return
-    for name in names:
-        yield _row(name, parts, vocabulary)
-
-
-def _is_bare_count(name: TextPart) -> bool:
-    return count_in(name.text) is not None and not name.text.isalpha()
+    own: list[TextPart] = []
+    for part in parts:  # a list with no colon may go on to other creatures: "3 orcs, axe, 2 wolves"
+        is_own = has_colon or len(own) > MOST_PARTS or is_understood(part, vocabulary)
+        others = [] if is_own else _creatures_in(part, vocabulary)
+        if others and _starts_another(others[0], names[-1], own, vocabulary):
+            yield from (_row(name, own, vocabulary) for name in names)
+            names, own = others, []
+        else:
+            own.append(part)
+    yield from (_row(name, own, vocabulary) for name in names)
 
 
 def _is_heading(name: TextPart, parts: list[TextPart], vocabulary: Vocabulary) -> bool:
     """Whether a name is only a heading, as "Room 3" is in "Room 3: 2 skeletons, a zombie"."""
-    if (
-        not parts
-        or parse(parts[0].text, vocabulary)
-        or read_name(name.text, vocabulary).is_creature
-    ):
+    if parse(parts[0].text, vocabulary) or read_name(name.text, vocabulary).is_creature:
         return False
     lists = (_creatures_in(part, vocabulary) for part in parts)
     return all(some and read_name(some[0].text, vocabulary).base for some in lists)
@@ -175,22 +171,6 @@ def _one_name(
         ", ".join(name.text for name in names[:end]), names[0].start, names[end - 1].end
     )
     return [name], names[end:] + parts
-
-
-def _rows_in_list(
-    names: list[TextPart], parts: list[TextPart], vocabulary: Vocabulary
-) -> Iterator[TextRow]:
-    """The rows of a list with no colon, such as "3 orcs, axe, 2 wolves"."""
-    own: list[TextPart] = []
-    for part in parts:
-        is_own = len(own) > MOST_PARTS or is_understood(part, vocabulary)
-        others = [] if is_own else _creatures_in(part, vocabulary)
-        if others and _starts_another(others[0], names[-1], own, vocabulary):
-            yield from (_row(name, own, vocabulary) for name in names)
-            names, own = others, []
-        else:
-            own.append(part)
-    yield from (_row(name, own, vocabulary) for name in names)
 
 
 def _starts_another(

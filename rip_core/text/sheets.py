@@ -1,21 +1,15 @@
-"""Builds a sheet from the changes that its parts make, and finds the changes that are invalid."""
+"""The changes that a stat line's parts make, and the sheet that is built from them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
 from rip_core.rules.bodies import BODY_PLANS
 from rip_core.rules.equipment import Weapon
+from rip_core.rules.records import Refusal, read, write
 from rip_core.rules.sheet import Sheet
 from rip_core.rules.traits import Traits
-from rip_core.text.changes import Change, fits
-from rip_core.text.marks import (
-    CONTRADICTS,
-    NO_ROOM,
-    NO_SUCH_PLACE,
-    NOT_UNDERSTOOD,
-    UNKNOWN_CONDITION,
-    UNKNOWN_SKILL,
-)
+from rip_core.text import marks
 from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.words import key
 
@@ -26,14 +20,44 @@ _HARMS = ("immune", "vulnerable")
 _RECORDS = {field: record for record in (Sheet, Traits) for field in record._fields}
 
 
-class Built(NamedTuple):
-    sheet: Sheet
-    hidden: bool
-    problems: dict[int, str]  # a mark's reason, by the position of the change
+class Change(NamedTuple):
+    """One thing that a part says, between `start` and `end` in that part's text.
+
+    `field` is a field of a sheet or of its traits. For a list, `value` is one more entry, or None
+    to empty it. The other fields are:
+
+    | `base` | The sheet to start from, or None for a blank one |
+    | `hidden` | Whether the creature arrives hidden |
+    | `aside`, `alternative` | Text for the notes |
+    | `place`, `test`, `condition` | A name that gear refers to, which is checked |
+    | `unread` | A figure in brackets that is not understood |
+    """
+
+    field: str
+    value: Any = None
+    start: int = 0
+    end: int = 0
+    made_up: bool = False  # it holds a made-up name, such as a new weapon's name
+    forced: bool = False  # in quotes, or after a word such as "skill", so it is not checked
 
 
-def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Built:
-    """Apply the changes to a starting sheet. Invalid ones are skipped, and listed in `problems`."""
+Changes = list[Change]
+
+
+@lru_cache(maxsize=1_024)
+def fits(record: Any, field: str, value: object) -> bool:
+    """Whether a value is within the limits of a record's field."""
+    try:
+        read(write(value), record.__annotations__[field])
+    except Refusal:
+        return False
+    return True
+
+
+def build(
+    start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary
+) -> tuple[Sheet, dict[int, str]]:
+    """Apply the valid changes to a sheet. Also gives the reason to mark any, by position."""
     problems = _refused(changes)
     said = {change.field: change.value for at, change in enumerate(changes) if at not in problems}
     places, missing = BODY_PLANS[said.get("body_plan", start.body_plan)].places, set()
@@ -41,15 +65,16 @@ def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Bu
         is_place = change.field in ("place", "weak_spot") and not change.forced
         # A formless body has one place, so there is no doubt which is meant.
         if is_place and change.value not in places and len(places) > 1:
-            problems[at] = NO_SUCH_PLACE
+            problems[at] = marks.NO_SUCH_PLACE
             missing.add(change.value)
     fields = start._asdict() | start.traits._asdict()
     fields |= {field: () for field in GEAR_FIELDS if field in said}
     for at, change in enumerate(changes):
         if at not in problems and change.field in _RECORDS:
             value = _new_value(fields[change.field], change, missing)
-            if isinstance(value, tuple) and len(value) > _max_length(change.field):
-                problems[at] = NO_ROOM
+            limits = get_args(_RECORDS[change.field].__annotations__[change.field])
+            if isinstance(value, tuple) and len(value) > limits[1].high:
+                problems[at] = marks.NO_ROOM
             else:
                 fields[change.field] = value
     if "weapons" in said:
@@ -57,13 +82,7 @@ def build(start: Sheet, changes: Sequence[Change], vocabulary: Vocabulary) -> Bu
         fields["weapons"] = _with_attacks_each(fields["weapons"], alone)
     fields["traits"] = Traits(*map(fields.pop, Traits._fields))
     sheet = Sheet(**fields)
-    unknown = _unknown_names(changes, sheet, vocabulary)
-    return Built(sheet, said.get("hidden", False), unknown | problems)
-
-
-def _max_length(field: str) -> int:
-    length: int = get_args(_RECORDS[field].__annotations__[field])[1].high
-    return length
+    return sheet, _unknown_names(changes, sheet, vocabulary) | problems
 
 
 def _refused(changes: Sequence[Change]) -> dict[int, str]:
@@ -72,11 +91,11 @@ def _refused(changes: Sequence[Change]) -> dict[int, str]:
     claims: dict[object, object] = {}
     for at, change in enumerate(changes):
         if change.field == "unread" or not _is_in_range(change):
-            problems[at] = NOT_UNDERSTOOD
+            problems[at] = marks.NOT_UNDERSTOOD
         elif change.field in _RECORDS or change.field in ("base", "hidden"):
             subject, claim = _claim(change)
             if claims.setdefault(subject, claim) != claim:
-                problems[at] = CONTRADICTS
+                problems[at] = marks.CONTRADICTS
     return problems
 
 
@@ -143,9 +162,9 @@ def _unknown_names(
             continue
         if change.field in ("skills", "attributes") and change.made_up:
             if key(change.value.name) not in used:
-                unknown[at] = UNKNOWN_SKILL
+                unknown[at] = marks.UNKNOWN_SKILL
         elif change.field == "test" and key(change.value) not in had | vocabulary.skills:
-            unknown[at] = UNKNOWN_SKILL
+            unknown[at] = marks.UNKNOWN_SKILL
         elif change.field == "condition" and key(change.value) not in vocabulary.conditions:
-            unknown[at] = UNKNOWN_CONDITION
+            unknown[at] = marks.UNKNOWN_CONDITION
     return unknown

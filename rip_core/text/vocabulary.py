@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from typing import TypeVar, get_args
 
 from rip_core.rules.bodies import ANATOMY, BODY_PLANS
@@ -12,7 +12,8 @@ from rip_core.rules.rulebook import Rules, default_rules
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
 from rip_core.rules.terms import ABILITIES, SIDES, DamageType, Kind
 from rip_core.rules.traits import SWITCHES, Size
-from rip_core.text.words import is_quoted, key, keyed, spelt
+from rip_core.text.parts import is_quoted
+from rip_core.text.words import key, keyed, spelt
 
 T = TypeVar("T")
 Listed = Weapon | Armour
@@ -111,7 +112,7 @@ class Vocabulary:
         skills: Iterable[str] = (),
     ) -> None:
         sheets = dict(creatures)
-        self._creature_names = list(sheets)
+        self._creature_names = tuple(sheets)
         self.creatures_by_key = _with_plurals(sheets)
         self.gear_by_key = _with_plurals(_gear_by_name(rules, gear))
         weapons = (item for item in self.gear_by_key.values() if isinstance(item, Weapon))
@@ -119,6 +120,8 @@ class Vocabulary:
         self.skills = set(map(key, (*LEVELS, *skills, *tests, *(w.skill for w in weapons))))
         self.conditions = keyed({kind.listed: kind.name for kind in rules.condition_list})
         self.conditions |= keyed({kind.name: kind.name for kind in rules.condition_list})
+        items = (item.name.lower() for item in self.gear_by_key.values())
+        self._part_words = (*_PHRASES, *items, *(w for w in LEVELS if len(w) > 3), "weak spot")
         self._after_commas = tuple(
             name.partition(",")[2] for name in self.gear_by_key if "," in name
         )
@@ -143,21 +146,11 @@ class Vocabulary:
 
     def part_meant(self, typed: str) -> str:
         """The known word that is one typo away, or ""."""
-        return _nearest(typed, self._part_typos)
+        return _nearest(typed, self._part_words)
 
     def creature_meant(self, typed: str) -> str:
         """The creature's name that is one typo away, or ""."""
-        return _nearest(typed, self._creature_typos)
-
-    @cached_property
-    def _part_typos(self) -> dict[str, str]:
-        gear = (item.name.lower() for item in self.gear_by_key.values())
-        levels = (name for name in LEVELS if len(name) > 3)
-        return _by_typo_key((*_PHRASES, *gear, *levels, "weak spot"))
-
-    @cached_property
-    def _creature_typos(self) -> dict[str, str]:
-        return _by_typo_key(self._creature_names)
+        return _nearest(typed, self._creature_names)
 
 
 @cache
@@ -198,10 +191,11 @@ def _typo_keys(word: str) -> list[str]:
     return [letters, *(letters[:at] + letters[at + 1 :] for at in range(len(letters)))]
 
 
-def _by_typo_key(words: Iterable[str]) -> dict[str, str]:
-    return {typo: word for word in reversed(list(words)) for typo in _typo_keys(word)}
+@lru_cache(maxsize=4)
+def _by_typo_key(words: tuple[str, ...]) -> dict[str, str]:
+    return {typo: word for word in reversed(words) for typo in _typo_keys(word)}
 
 
-def _nearest(typed: str, words: dict[str, str]) -> str:
-    keys = _typo_keys(typed) if len(typed) <= LONGEST_NAME else []
-    return next((words[typo] for typo in keys if typo in words), "")
+def _nearest(typed: str, words: tuple[str, ...]) -> str:
+    keys, known = _typo_keys(typed) if len(typed) <= LONGEST_NAME else [], _by_typo_key(words)
+    return next((known[typo] for typo in keys if typo in known), "")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from rip_core.rules.names import unaccented
-from rip_core.text.parts import QUOTED, plain
+from rip_core.text.parts import QUOTED, is_quoted, plain
 
 T = TypeVar("T")
 
@@ -42,8 +42,9 @@ class Words:
         return self._tokens[self.at].lastgroup if self.next else None
 
     @property
-    def last_kind(self) -> str | None:
-        return self._tokens[self.at - 1].lastgroup if self.at else None
+    def last(self) -> str:
+        """The token just before the cursor, or nothing at the start."""
+        return self._words[self.at - 1]
 
     @property
     def at_space(self) -> bool:
@@ -87,14 +88,11 @@ class Words:
         if self.next_kind == "quoted":
             self.at += 1
             return self.since(first)
-        while self.next_kind == "word" and (self.next not in stops or self._after_hyphen()):
+        while self.next_kind == "word" and (self.next not in stops or self.last == "-"):
             self.at += 1
             if not self.at_space and self.take("-") and self.next_kind != "word":
                 self.at -= 1
         return self.since(first)
-
-    def _after_hyphen(self) -> bool:
-        return self.at > 0 and self._tokens[self.at - 1][0] == "-"
 
     def phrase(self, meanings: Mapping[str, T]) -> T | None:
         """The meaning of the longest run of tokens whose `key` is in a table."""
@@ -116,10 +114,6 @@ def key(text: str) -> str:
 def keyed(meanings: dict[str, T]) -> dict[str, T]:
     """The same table, with each phrase replaced by its `key`."""
     return {key(phrase): meaning for phrase, meaning in meanings.items()}
-
-
-def is_quoted(text: str) -> bool:
-    return text.startswith('"') and bool(re.fullmatch(QUOTED, text))
 
 
 def spelt(text: str, *, capital: bool = False) -> str:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from rip_core.rules.name_counts import count_in, find_count, is_plural
 from rip_core.text.grammar import has_heading, parse
-from rip_core.text.lines import Line, lines_in
-from rip_core.text.parts import QUOTED, TextPart
+from rip_core.text.parts import QUOTED, Line, TextPart, lines_in
 from rip_core.text.rows import is_new_creature
 from rip_core.text.vocabulary import Vocabulary
 
@@ -98,7 +97,8 @@ def _belong_together(run: list[Piece], vocabulary: Vocabulary) -> bool:
     """Whether pieces on lines that follow one another are one part or one name."""
     texts, may_be_name = [piece.text for piece in run], run[0].may_be_name
     first, last, joined = texts[0], texts[-1].rstrip(": -"), " ".join(texts)
-    if len(texts) == 2 and _lacks_its_noun(first, vocabulary) and _is_bare_plural(last):
+    is_bare_plural = last[:1].isalpha() and is_plural(last) and find_count(last)[1] is None
+    if len(texts) == 2 and is_bare_plural and _lacks_its_noun(first, vocabulary):
         return True
     if first.isdigit():
         return False
@@ -127,7 +127,3 @@ def _lacks_its_noun(text: str, vocabulary: Vocabulary) -> bool:
         return count_in(text) is not None
     is_whole = is_plural(name) or vocabulary.creature(name) or parse(text, vocabulary)
     return count != 1 and text.endswith(name) and not is_whole
-
-
-def _is_bare_plural(text: str) -> bool:
-    return text[:1].isalpha() and is_plural(text) and find_count(text)[1] is None

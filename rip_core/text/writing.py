@@ -1,5 +1,6 @@
 """Writes a sheet as the stat line that reads back to it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ from rip_core.text.figures import FLAGS, NAMES, NUMBERS
 from rip_core.text.gear import Gear
 from rip_core.text.grammar import has_heading, parse
 from rip_core.text.names import Name, read_name
-from rip_core.text.parts import as_part
+from rip_core.text.parts import TextPart
 from rip_core.text.rows import opening, rows_of
 from rip_core.text.vocabulary import (
     CUSTOM,
@@ -28,10 +29,11 @@ def write_line(sheet: Sheet, vocabulary: Vocabulary) -> str:
     parts = list(_parts(sheet))
     name = written(sheet.name, capital=True)
     found = read_name(name, vocabulary)
-    line = as_part(f"{name}: extra")  # any part will do
-    rows = [row.name.text for row in rows_of(opening([line], vocabulary), vocabulary)]
+    line = f"{name}: extra"  # any part will do
+    paragraph = opening([TextPart(line, 0, len(line))], vocabulary)
+    rows = [row.name.text for row in rows_of(paragraph, vocabulary)]
     # "Three orcs" would be counted, and "Armour" or "Notes" would go on from the line above.
-    if found._replace(base=None) != Name(sheet.name) or rows != [name] or has_heading(line.text):
+    if found._replace(base=None) != Name(sheet.name) or rows != [name] or has_heading(line):
         name = quoted(sheet.name)
     elif found.base:
         parts.insert(0, CUSTOM)
@@ -92,10 +94,10 @@ def _item(item: Gear, sheet: Sheet, *, alone: bool = False) -> str:
     """The shortest form that reads back the same."""
     times = f" x{item.per_turn}" if isinstance(item, Weapon) and item.per_turn else ""
     extra = ["alone"] * (alone and not times)
-    row = default_vocabulary().gear(getattr(item, "listed", ""))
-    row = (
-        row if row and type(row) is type(item) and row.listed == item._asdict()["listed"] else None
-    )
+    listed = getattr(item, "listed", "")
+    row = default_vocabulary().gear(listed)
+    if not (row and type(row) is type(item) and row.listed == listed):
+        row = None
     if not row and not isinstance(item, Power):
         item = item._replace(listed="")  # another table's list has no row with this house's id
     based = [f"as {row.name.lower()}"] if row and row.name != item.name else []
@@ -156,9 +158,7 @@ def _blow(blow: Blow, *, in_full: bool) -> str:
     words += [blow.type] * (in_full or blow.type != usual.type)
     words += [f"step {blow.step}"] * (in_full or blow.step != usual.step)
     if blow.dice:
-        simple = (
-            blow.dice.isascii() and blow.dice.replace("+", "").isalnum() and blow.dice.islower()
-        )
+        simple = re.fullmatch(r"[a-z0-9+]+", blow.dice) and blow.dice.islower()
         words.append(f"dice {blow.dice if simple else quoted(blow.dice)}")
     return " ".join(words + ["spike"] * blow.short_spike)
 

@@ -8,11 +8,6 @@ from rip_core.fight.state.numbering import kind_key, split_number
 UNNAMED_FIGHT = "A fight"
 
 
-def shown_name(encounter: Encounter) -> str:
-    """The fight's name if the GM has shown it, and otherwise "A fight"."""
-    return encounter.name if encounter.name_shown else UNNAMED_FIGHT
-
-
 def renumbered(encounter: Encounter) -> dict[int, str]:
     """By id, the players' name for each creature whose own number would betray a hidden one.
 

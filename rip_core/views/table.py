@@ -17,7 +17,7 @@ from rip_core.rules.events import Event
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_core.views.allowed import may_know_work
 from rip_core.views.log import lines
-from rip_core.views.names import renumbered, shown_name
+from rip_core.views.names import UNNAMED_FIGHT, renumbered
 from rip_core.views.records import MAX_TAGS, PlayerView, Row, Spot, Words
 
 Looks = Callable[[Iterable[Creature]], Mapping[int, tuple[str, ...]]]  # by id: emblem, then colour
@@ -57,8 +57,10 @@ def project(
     if viewer:
         encounter = _with_each(encounter, lambda c: c._replace(hidden=c.hidden and c.id != viewer))
     names = renumbered(encounter)
-    if names:
-        encounter = _with_each(encounter, lambda c: _renamed(c, names.get(c.id, c.name)))
+    encounter = _with_each(
+        encounter,
+        lambda c: c._replace(sheet=c.sheet._replace(name=names[c.id])) if c.id in names else c,
+    )
     encounter, ahead = _without_hidden(_without_secrets(encounter))
     seen = {creature.id: creature for creature in encounter.creatures}
     statuses = {who: encounter.status_of(creature) for who, creature in seen.items()}
@@ -66,22 +68,18 @@ def project(
     free = {who for who in seen if statuses[who].able and encounter.gets_turn(seen[who])}
     up_next = next((who for who in coming if who in free), 0)
     mob_of = {who: n for n, mob in enumerate(mobs(seen.values()), 1) for who in mob.members}
-    rows = tuple(
-        _row(encounter, seen[who], statuses[who], up_next)._replace(mob=mob_of.get(who, 0))
-        for who in seen
-    )
-    if looks:
-        drawn = looks(map(_without_abilities, seen.values()))
-        rows = tuple(
-            row._replace(emblem=drawn[who][0], colour=drawn[who][1])
-            for who, row in zip(seen, rows, strict=True)
-        )
+    drawn = looks(map(_without_abilities, seen.values())) if looks else {}
+    rows = []
+    for who, creature in seen.items():
+        emblem, colour, *_ = drawn.get(who, ("", ""))
+        row = _row(encounter, creature, statuses[who], up_next)
+        rows.append(row._replace(mob=mob_of.get(who, 0), emblem=emblem, colour=colour))
     log = lines((*events, *ahead), set(seen), names, mob_of, viewer)
     time = moment(encounter.now)
     around = tuple(f"{sentence(b.side)}: {b.text}" if b.side else b.text for b in badges(encounter))
-    name = shown_name(encounter)
+    name = encounter.name if encounter.name_shown else UNNAMED_FIGHT
     view = PlayerView(
-        name, encounter.round, time, encounter.over, encounter.model, rows, log, around
+        name, encounter.round, time, encounter.over, encounter.model, tuple(rows), log, around
     )
     return Projection(view, encounter)
 
@@ -102,12 +100,6 @@ def own_view(projection: Projection, who: int) -> OwnView:
 
 def _with_each(encounter: Encounter, change: Callable[[Creature], Creature]) -> Encounter:
     return encounter._replace(creatures=tuple(map(change, encounter.creatures)))
-
-
-def _renamed(creature: Creature, name: str) -> Creature:
-    if name == creature.name:
-        return creature
-    return creature._replace(sheet=creature.sheet._replace(name=name))
 
 
 def _without_abilities(creature: Creature) -> Creature:
@@ -171,9 +163,8 @@ def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int)
     row = row._replace(body_plan=sheet.body_plan)
     tags = _doing(encounter, creature)
     if sheet.side != "party":
-        if signs.looks not in (Signs().looks, status.state) and not (
-            creature.death or creature.fled
-        ):
+        is_gone = creature.death or creature.fled
+        if signs.looks not in (Signs().looks, status.state) and not is_gone:
             tags.append(Words(sentence(signs.looks), "damaged"))
         return row._replace(tags=tuple(tags))
     # The tone of a disguised tag would tell what it is, and its repeats would count the causes.
@@ -191,25 +182,20 @@ def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int)
 
 
 def _doing(encounter: Encounter, creature: Creature) -> list[Words]:
-    held = () if creature.death or creature.fled else badges(encounter, creature)
-    return _activity(creature) + [Words(badge.text, "warning") for badge in held]
-
-
-def _activity(creature: Creature) -> list[Words]:
+    """The tags for a creature's activity and conditions."""
     doing = []
     if work := creature.work:
         known = may_know_work(creature.sheet.side, work.kind)
         doing.append(sentence(work.doing if known else work.kind))
     doing += ["Holding"] * creature.holding + ["Loses next action"] * creature.loses_action
-    return [Words(text) for text in doing]
+    held = () if creature.death or creature.fled else badges(encounter, creature)
+    return [*map(Words, doing), *(Words(badge.text, "warning") for badge in held)]
 
 
 def _penalties(status: Status) -> tuple[str, ...]:
-    return (
-        *(f"{m.for_players or m.label}: {dice_change(m.dice)}" for m in status.penalties),
-        *(
-            f"{m.for_players or m.label}: {dice_change(m.dice)} to attack"
-            for m in status.attack_penalties
-        ),
-        *["Skills halved"] * status.skills_halved,
+    dice = (
+        f"{m.for_players or m.label}: {dice_change(m.dice)}{use}"
+        for use, penalties in (("", status.penalties), (" to attack", status.attack_penalties))
+        for m in penalties
     )
+    return (*dice, *["Skills halved"] * status.skills_halved)

@@ -1,8 +1,10 @@
 """Every change to an encounter is one of these commands, run by `apply`."""
 
-# Every command that is imported here is public.
+# `__all__` is derived from `Command`, which the linters cannot see.
 # mypy: implicit-reexport
 # ruff: noqa: F401
+
+from typing import get_args
 
 from rip_core.damage import (
     Override,
@@ -60,7 +62,6 @@ from rip_core.fight.commands.order import (
     SideFirst,
     StepIn,
 )
-from rip_core.fight.commands.overrides import overrule
 from rip_core.fight.commands.roster import (
     AddCreatures,
     AddGroups,
@@ -69,7 +70,7 @@ from rip_core.fight.commands.roster import (
     Group,
     RemoveCreature,
 )
-from rip_core.fight.commands.states import SetFlag, SetLasting, SetSoul, SetState
+from rip_core.fight.commands.states import SetFlag, SetLasting, SetSoul, SetState, overrule
 from rip_core.fight.commands.together import (
     FormMob,
     PassTurns,
@@ -108,6 +109,8 @@ Command = (
     | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together
 )  # fmt: skip
 tag_by_class(Command)
+__all__ = ["Command", "Group", "apply", "applying", "perform"]
+__all__ += [kind.__name__ for kind in get_args(Command)]
 # These report no events if they change nothing.
 _EDITS = EditCreature | Override | Rename | SetHerbs | SetLasting | SetRules | SetTime
 

@@ -22,12 +22,12 @@ def _tidied(name: str) -> str:
     return " ".join(name.split())
 
 
-def _ordered(scene: Scene, order: "SetCondition | SetCircumstance") -> Condition:
-    kind = kind_of(_tidied(order.name), scene.rules)
-    if order.rounds and order.seconds:
+def _condition_of(scene: Scene, command: "SetCondition | SetCircumstance") -> Condition:
+    kind = kind_of(_tidied(command.name), scene.rules)
+    if command.rounds and command.seconds:
         raise Refusal("Give rounds or a time, and not both.")
-    rounds = kind.rounds if order.rounds is None and not order.seconds else order.rounds
-    return Condition(kind.name, rounds or None, order.seconds, order.secret)
+    rounds = kind.rounds if command.rounds is None and not command.seconds else command.rounds
+    return Condition(kind.name, rounds or None, command.seconds, command.secret)
 
 
 class SetCondition(BaseCommand):
@@ -41,7 +41,7 @@ class SetCondition(BaseCommand):
 
     def run(self, scene: Scene) -> None:
         who = [scene[one].id for one in dict.fromkeys(self.who)]
-        conditions.put_on_all(scene, who, _ordered(scene, self))
+        conditions.put_on_all(scene, who, _condition_of(scene, self))
 
 
 class SetCircumstance(BaseCommand):
@@ -54,7 +54,7 @@ class SetCircumstance(BaseCommand):
     secret: bool = False
 
     def run(self, scene: Scene) -> None:
-        condition, kind = _ordered(scene, self), kind_of(self.name, scene.rules)
+        condition, kind = _condition_of(scene, self), kind_of(self.name, scene.rules)
         if kind.ended_by == "time" and not (kind.fire or kind.then_leaves):
             conditions.put(scene, conditions.FIGHT, condition._replace(side=self.side))
             return
@@ -63,8 +63,8 @@ class SetCircumstance(BaseCommand):
         conditions.put_on_all(scene, who, condition)  # each ends it for itself
 
 
-def _is_meant(held: Condition, order: "EndCondition | EndCircumstance") -> bool:
-    return name_key(held.name) == name_key(order.name) and order.secret in (None, held.secret)
+def _is_meant(held: Condition, command: "EndCondition | EndCircumstance") -> bool:
+    return name_key(held.name) == name_key(command.name) and command.secret in (None, held.secret)
 
 
 class EndCondition(BaseCommand):

@@ -1,6 +1,7 @@
 """Commands about whose turn it is, and the order of turns."""
 
 from collections import deque
+from collections.abc import Iterable
 from typing import Annotated
 
 from rip_core.fight.groups import membership
@@ -128,13 +129,21 @@ class Reorder(BaseCommand):
     position: Annotated[int, Within(0, MAX_CREATURES)]
 
     def run(self, scene: Scene) -> None:
-        creature = scene[self.who]
-        scene.order.remove(self.who)
-        scene.order.insert(self.position, self.who)
+        reorder(scene, [self.who], self.position)
         membership.leave_if_apart(scene, self.who)
-        turns.stop_following(scene, self.who)
-        turns.sort_waiting(scene)
-        scene.report("order", "moved", creature, level=scene.order.index(self.who) + 1)
+
+
+def reorder(scene: Scene, creatures: Iterable[int], position: int) -> None:
+    """Move creatures to a position in the order, keeping their order among themselves."""
+    everyone = {scene[who].id for who in creatures}
+    movers = [who for who in scene.order if who in everyone]
+    scene.order = [who for who in scene.order if who not in everyone]
+    at = min(position, len(scene.order))
+    scene.order[at:at] = movers
+    for who in movers:
+        turns.stop_following(scene, who)
+        scene.report("order", "moved", scene[who], level=at + 1)
+    turns.sort_waiting(scene)
 
 
 class SideFirst(BaseCommand):

@@ -91,9 +91,7 @@ class AddCreatures(BaseCommand):
         made_under = scene.rules if self.as_given else default_rules()
         sheet = relisted(self.sheet, made_under, scene.rules)
         names = labels(taken_names(encounter), sheet.name, self.copies)
-        newcomers = _fresh(
-            scene, sheet, enumerate(names, encounter.last_id + 1), hidden=self.hidden
-        )
+        newcomers = _fresh(scene, sheet, names, encounter.last_id, hidden=self.hidden)
         position = scene.order.index(scene[self.before].id) if self.before else len(scene.order)
         join(scene, newcomers, position)
         _announce(scene, newcomers)
@@ -126,9 +124,7 @@ class AddGroups(BaseCommand):
             listed = sheet if self.as_given else relisted(sheet, default_rules(), scene.rules)
             names = labels(taken[kind_key(sheet.name)], sheet.name, copies)
             taken[kind_key(sheet.name)] += names
-            arrivals.append(
-                _fresh(scene, listed, enumerate(names, last_id + 1), hidden=hidden or self.hidden)
-            )
+            arrivals.append(_fresh(scene, listed, names, last_id, hidden=hidden or self.hidden))
             last_id += copies
         join(scene, [creature for group in arrivals for creature in group], len(scene.order))
         for group in arrivals:
@@ -136,12 +132,12 @@ class AddGroups(BaseCommand):
 
 
 def _fresh(
-    scene: Scene, sheet: Sheet, named: Iterable[tuple[int, str]], *, hidden: bool
+    scene: Scene, sheet: Sheet, names: list[str], last_id: int, *, hidden: bool
 ) -> list[Creature]:
     body = scene.model.fresh
     return [
         Creature(who, sheet._replace(name=name), body, hidden=hidden, counters=sheet.counters)
-        for who, name in named
+        for who, name in enumerate(names, last_id + 1)
     ]
 
 
@@ -161,14 +157,6 @@ class CopyCreature(BaseCommand):
         last = max(at for at, who in enumerate(scene.order) if kind_key(scene[who].name) == kind)
         before = scene.order[last + 1] if last + 1 < len(scene.order) else 0
         AddCreatures(original.sheet, 1, before, original.hidden, as_given=True).run(scene)
-
-
-def _check_rename(scene: Scene, creature: Creature, name: str) -> None:
-    # Namesakes that were stored as such can still be edited in other ways.
-    if (key := name_key(name)) != name_key(creature.name):
-        for other in scene.creatures.values():
-            if name_key(other.name) == key:
-                raise Refusal(f"Another creature is already called “{other.name}”.", "sheet.name")
 
 
 def _update_care(scene: Scene, healer: Creature) -> None:
@@ -194,10 +182,13 @@ class EditCreature(BaseCommand):
         old, was = scene[self.who], scene.statuses[self.who]
         if self.sheet == old.sheet:
             return
-        _check_rename(scene, old, self.sheet.name)
+        # Namesakes that were stored as such can still be edited in other ways.
+        for other in scene.creatures.values():
+            if name_key(other.name) == name_key(self.sheet.name) != name_key(old.name):
+                raise Refusal(f"Another creature is already called “{other.name}”.", "sheet.name")
         refuse_new_mistakes(self, old.sheet)
         if self.sheet.name != old.name:
-            _note_unseen(scene, [old])
+            _note_unseen(scene, [self.who])
         scene.reload(set_up=refitted_set_up(scene.encounter(), {self.who: self.sheet}))
         creature = refitted(old, self.sheet, scene.rules)
         scene.change(self.who, **creature._asdict())
@@ -222,9 +213,9 @@ class RemoveCreature(BaseCommand):
         remove(scene, [self.who])
 
 
-def _note_unseen(scene: Scene, creatures: Iterable[Creature]) -> None:
+def _note_unseen(scene: Scene, creatures: Iterable[int]) -> None:
     """Remember the names that hidden creatures give up, so that players see no gap for them."""
-    if names := [creature.name for creature in creatures if creature.hidden]:
+    if names := [scene[who].name for who in creatures if scene[who].hidden]:
         scene.reload(never_seen=(*scene.encounter().never_seen, *names)[-MAX_CREATURES:])
 
 
@@ -240,7 +231,7 @@ def _still_unseen(encounter: Encounter, newcomers: Iterable[Creature]) -> tuple[
 
 def leave_behind(scene: Scene, leaving: list[int]) -> None:
     """Take creatures off the table between fights, and reset the morale of those who stay."""
-    _note_unseen(scene, [scene[who] for who in leaving])
+    _note_unseen(scene, leaving)
     leave(scene, leaving)
     kinds = {kind_key(creature.name) for creature in scene.creatures.values()}
     unseen = tuple(name for name in scene.encounter().never_seen if kind_key(name) in kinds)
@@ -254,5 +245,5 @@ def remove(scene: Scene, leaving: list[int]) -> None:
         scene.report("roster", "removed", scene[who])
     if numbered := [scene[who].name for who in leaving if split_number(scene[who].name)[1]]:
         scene.reload(retired=(*scene.encounter().retired, *numbered)[-MAX_CREATURES:])
-    _note_unseen(scene, [scene[who] for who in leaving])
+    _note_unseen(scene, leaving)
     leave(scene, leaving)

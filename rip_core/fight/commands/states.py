@@ -1,9 +1,10 @@
-"""Commands with which the GM sets a creature's state, under any damage model."""
+"""Commands with which the GM sets a creature's state, or edits its body by hand."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+from rip_core.damage import timers
 from rip_core.fight.groups import membership
-from rip_core.fight.health import death
+from rip_core.fight.health import aid, death
 from rip_core.fight.state.encounter import MAX_LASTING
 from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
@@ -95,3 +96,24 @@ class SetLasting(BaseCommand):
 
     def run(self, scene: Scene) -> None:
         scene.report("override", "lasting harm", scene.change(self.who, lasting=self.lasting))
+
+
+def overrule(scene: Scene, command: Any) -> None:
+    """Run a damage model's own command, and work out whether the creature falls, rises or dies."""
+    applies = isinstance(command, scene.model.overrides)
+    if not applies:
+        raise scene.model.does_not_apply()
+    creature = scene[command.who]
+    # A dead body's timers stopped at its death, so they are brought up to now for the edit.
+    stopped_for = scene.now - creature.death.at if creature.death else 0
+    body, outcome, facts, worse = command.edit(
+        scene, creature, timers.delayed(creature.body, stopped_for)
+    )
+    scene.why("override", reasons.GMS_WORD)
+    scene.report("override", outcome, creature, **facts)
+    if creature.death:
+        # The dead come back only when the GM raises them.
+        body = timers.delayed(body, -stopped_for)._replace(doom=creature.body.doom)
+    if body != creature.body:
+        death.settle(scene, creature.id, body, hurt=worse)
+        aid.reassess(scene, creature.id)

@@ -7,7 +7,7 @@ from typing import Annotated
 from rip_core.fight.commands.actions import Begin, Cast, Draw, Load, Move
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.conditions import ShakeOff
-from rip_core.fight.commands.order import Hold, NextTurn, Postpone, step_in
+from rip_core.fight.commands.order import Hold, NextTurn, Postpone, reorder, step_in
 from rip_core.fight.groups import membership
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
@@ -136,15 +136,7 @@ class ReorderTogether(BaseCommand):
     position: Annotated[int, Within(0, MAX_CREATURES)]
 
     def run(self, scene: Scene) -> None:
-        everyone = {scene[who].id for who in self.who}
-        movers = [who for who in scene.order if who in everyone]
-        scene.order = [who for who in scene.order if who not in everyone]
-        at = min(self.position, len(scene.order))
-        scene.order[at:at] = movers
-        for who in movers:
-            turns.stop_following(scene, who)
-            scene.report("order", "moved", scene[who], level=at + 1)
-        turns.sort_waiting(scene)
+        reorder(scene, self.who, self.position)
 
 
 class FormMob(BaseCommand):

@@ -41,10 +41,12 @@ class SetTime(BaseCommand):
     now: Time
 
     def run(self, scene: Scene) -> None:
-        creatures = scene.encounter().creatures
         shift = self.now - scene.now
         until = scene.skip_until and scene.skip_until + shift
-        shifted = tuple(_shifted(creature, shift) for creature in creatures)
+        delayed = (timers.delayed(creature, shift) for creature in scene.encounter().creatures)
+        shifted = tuple(
+            c._replace(death=c.death and c.death._replace(at=c.death.at + shift)) for c in delayed
+        )
         scene.reload(now=self.now, skip_until=until, creatures=shifted)
         _await_sunrise(scene)
         scene.report("clock", "set", level=self.now)
@@ -56,12 +58,6 @@ def _await_sunrise(scene: Scene) -> None:
         death = scene[who].death
         if death and death.sunrise:
             scene.change(who, death=death._replace(sunrise=sunrise_timer(scene)))
-
-
-def _shifted(creature: Creature, seconds: int) -> Creature:
-    creature = timers.delayed(creature, seconds)
-    death = creature.death
-    return creature._replace(death=death and death._replace(at=death.at + seconds))
 
 
 class Rename(BaseCommand):

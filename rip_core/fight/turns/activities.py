@@ -64,13 +64,10 @@ def foil(scene: Scene, who: int, rule: str, reason: str) -> None:
 
 def ask_if_interrupted(scene: Scene, who: int, reason: str) -> None:
     """Ask the GM whether a creature's continuous action, if it has one, is interrupted."""
-    work = scene[who].work
-    if (
-        work
-        and scene.dice.rule(INTERRUPT, who, ("interrupted", "carries on"), work.doing)
-        == "interrupted"
-    ):
-        foil(scene, who, "completion", reason)
+    if work := scene[who].work:
+        ruling = scene.dice.rule(INTERRUPT, who, ("interrupted", "carries on"), work.doing)
+        if ruling == "interrupted":
+            foil(scene, who, "completion", reason)
 
 
 def take_next_action(scene: Scene, who: int) -> None:

@@ -39,7 +39,7 @@ class CalmDice:
         return options[0]
 
 
-class _Lookout(BaseScene):
+class _PredictionScene(BaseScene):
     messages = MESSAGES
 
     def pool_step(self, *_: Any, **__: Any) -> int:
@@ -90,7 +90,7 @@ def _calls(encounter: Encounter, patient: Creature) -> Iterator[Call]:
         danger = peril(encounter, patient)
         yield from (Call(patient, need, danger) for need in needs if need.task == "recover")
         return
-    scene = _Lookout(encounter.rules, encounter.now, CalmDice(), logging=False)
+    scene = _PredictionScene(encounter.rules, encounter.now, CalmDice(), logging=False)
 
     def helped(state: Creature, need: Need) -> Creature:
         job = Job(patient.id, need.task, need.item)
@@ -127,7 +127,7 @@ def ahead(encounter: Encounter, creature: Creature) -> list[Coming]:
 @lru_cache(maxsize=1_024)
 def _course(model_id: ModelId, rules: Rules, who: int, sheet: Sheet, body: Any) -> list[Coming]:
     model, creature = MODELS[model_id], Creature(who, sheet, body)
-    scene = _Lookout(rules, 0, CalmDice())
+    scene = _PredictionScene(rules, 0, CalmDice())
     status = model.status(body, sheet, rules, False)
     for _ in range(max(FEWEST_STEPS, MAX_STEPS // status.upkeep)):
         if status.due == NEVER:

@@ -1,0 +1,138 @@
+"""The sentences for a fight's events, apart from those about `health`."""
+
+from rip_core.messages.catalogue import Catalogue, Message
+
+
+def _counted(text: str) -> Message:
+    return Message(text, "Turn {level} of {limit}.", lambda facts: facts.limit > 1)
+
+
+def _lasting(text: str) -> Message:
+    return Message(text, "For {left:rounds}.", lambda facts: facts.left)
+
+
+MESSAGES: Catalogue = {
+    "power": {
+        "used": "{who} uses *{source:common}*.",
+        "missed": "{other}’s {source:common} misses {who}.",
+        "dodged": "{who} dodges the {source:common}.",
+        "resisted": "{who} resists the {source:common}.",
+        "struck": "{other}’s {source:common} strikes {who}.",
+    },
+    "attack": {
+        "missed": "{other} misses {who}.",
+        "parried": "{who} parries {other}.",
+        "dodged": "{who} dodges {other}.",
+    },
+    "action": {
+        "moved": "{who} moves.",
+        "drew": "{who} switches to {name}.",
+        "emptied hands": "{who} switches to bare hands.",
+        "fled": "{who} flees.",
+    },
+    "work": {
+        "started": _counted("{who} starts {doing}."),
+        "continued": _counted("{who} is still {doing}."),
+        "finished": "{who} finishes {doing}.",
+        "stopped": "{who} stops {doing}.",
+    },
+    "spell": {
+        "cast": "{who} casts {name}.",
+        "unaimed": "{who} lets {name} go unaimed.",
+        "countered": "{who} counters {other}’s spell.",
+        "not countered": "{who} fails to counter {other}’s spell.",
+    },
+    "test": {
+        "passed": "{who} passes the {name} test.",
+        "failed": "{who} fails the {name} test.",
+        "won": "{who} passes the {name} test against {other}.",
+        "lost": "{who} fails the {name} test against {other}.",
+        "unaware": "{who} does not see it in time.",
+    },
+    "morale": {"held": "The {name} mob holds.", "broke": "The {name} mob *breaks*."},
+    "gear": {
+        "held": "{who} now holds {name}.",
+        "put away": "{who} now holds bare hands.",
+        "loaded": "{who}’s {name} is loaded.",
+        "unloaded": "{who}’s {name} is empty.",
+    },
+    "condition": {
+        "set": _lasting("{who} is *{name}*."),
+        "stays": "{who} is still {name}.",
+        "ended": "{who} is no longer {name}.",
+        "standing up": "{who} stands up.",
+        "putting it out": "{who} puts out the fire.",
+        "no action": "{who} is {name}, and loses this action.",
+        "left": "{who} leaves the fight.",
+    },
+    "circumstance": {
+        "set": _lasting("For everyone: *{name}*."),
+        "set for a side": _lasting("For the {side}: *{name}*."),
+        "ended": "No longer {name}.",
+        "ended for a side": "For the {side}: no longer {name}.",
+    },
+    "counter": {
+        "set": "{who}’s {name}: {left}.",
+        "empty": "{who} is out of {name}.",
+        "removed": "{who} no longer counts {name}.",
+        "party set": "The party’s {name}: {left}.",
+        "party empty": "The party is out of {name}.",
+        "party removed": "The party no longer counts {name}.",
+    },
+    "turn": {
+        "ended": "{who}’s turn ends.",
+        "round ended": "The round ends.",
+        "held": "{who} holds.",
+        "stepped in": "{who} steps in.",
+        "lapsed": "{who}’s held turn lapses.",
+        "given": "The turn goes to {who}.",
+        "no attack": "{who} cannot attack.",
+        "lost": "{who} loses this action.",
+        "next lost": "{who} loses the next action.",
+        "next kept": "{who} keeps the next action.",
+    },
+    "order": {
+        "postponed": "{who} will go after {other}.",
+        "moved": "{who} is now number {level} in the order.",
+        "party first": "The party goes first.",
+        "foes first": "The foes go first.",
+        "others first": "The others go first.",
+    },
+    "roster": {
+        "joined": "{who} joins.",
+        "several joined": "{who} to {other} join.",
+        "party arrived": "The party arrives.",  # only in old logs
+        "edited": "{who}’s sheet is changed.",
+        "removed": "{who} is removed.",
+        "hidden": "{who} is hidden from the players.",
+        "out of its mob": "{who} is taken out of the mob.",
+        "back in its mob": "{who} is back in the mob.",
+        "in a new mob": "{who} is in a new mob.",
+        "player rolls": "{who}’s player rolls the defences.",
+        "app rolls": "The app rolls {who}’s defences.",
+        "revealed": "{who} is revealed.",
+    },
+    "clock": {
+        "passed": Message(
+            "Time passes: {amount:span}.",
+            "The clock stopped with {left:span} to go.",
+            lambda facts: facts.left,
+        ),
+        "set": "The clock is set to {level:moment}.",
+    },
+    "encounter": {
+        "ended": "The fight is over.",
+        "restarted": "The fight starts over.",
+        "next fight": Message("A new fight begins.", "It is “{name}”."),  # only in old logs
+        "renamed": "The encounter is now called “{name}”.",
+        "name shown": "The players now see the fight’s name.",
+        "name kept secret": "The players no longer see the fight’s name.",
+        "herbs set": "Herbs in stock: {level}.",
+    },
+    "rules": {
+        "unchanged": "No house rules change.",
+        "one changed": "A house rule changes: “{name}”.",
+        "several changed": "{amount} house rules change.",
+        "model switched": "Play switches to {name}, and everyone is unhurt.",
+    },
+}
