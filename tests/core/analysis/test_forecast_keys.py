@@ -17,10 +17,11 @@ from rip_core.analysis.forecast_scene import ForecastScene
 from rip_core.damage import model as model_module
 from rip_core.dice import Answers, Rolled
 from rip_core.fight import apply, bestiary, sample
-from rip_core.fight.commands import SetCircumstance, SetCondition
+from rip_core.fight.commands import Harm, SetCircumstance, SetCondition
 from rip_core.fight.state import scene as scene_module
-from rip_core.rules import Refusal
-from tests.core.analysis.duels import MODELS, after, meet
+from rip_core.rules import Blow, Refusal, Weapon
+from rip_core.rules.sheet import Counter
+from tests.core.analysis.duels import MODELS, after, hero, meet
 from tests.core.playing import random_dice, random_encounter
 
 WARMING_FIGHTS = 12  # these fill the cache, so that most of the checked fight comes from it
@@ -105,9 +106,38 @@ def check(encounter, tactics):
     return compared
 
 
+def twins(model, rng):
+    """Creatures with one sheet a side, who differ at random in what they hold and have suffered."""
+    blows = (Blow("blunt", 0, step=1), Blow("cut", 1, step=3))
+    weapons = (
+        Weapon("Pole", blows),
+        Weapon("Sling", blows, ranged=True, load_turns=1, parries=False),
+        Weapon("Dart", blows, ranged=True, load_turns=1),
+        Weapon("Bolt", blows, spell=True, parries=False),
+    )
+    ours = hero()._replace(weapons=weapons, shield=True)
+    fight = meet(*[ours, ours._replace(name="Foe", side="foes")] * 10, model=model)
+    for who in rng.sample(range(1, 21), 6):
+        harm = Harm((who,), Blow("cut", 5, dice="25"), place="left arm")
+        fight = after(fight, harm, Answers(rng=rng)) if model in ("rip", "progressive") else fight
+
+    def varied(creature):
+        return creature._replace(
+            weapon=rng.randrange(4),
+            blow=rng.randrange(2),
+            unloaded=rng.choice(((), ("Sling",), ("Dart",))),
+            spell=rng.choice(("", "", "Bolt")),
+            hidden=rng.random() < 0.3,
+            counters=rng.choice(((), (Counter("Stones", 2),))),
+        )
+
+    return fight._replace(creatures=tuple(map(varied, fight.creatures)))
+
+
 def fights(model):
-    """The whole bestiary in pairs, half of it under conditions, then states of random play."""
+    """Twins, the whole bestiary with half of it under conditions, and states of random play."""
     rng = Random(model)
+    yield from (twins(model, rng) for _ in TACTICS)
     party = [one.sheet for one in sample().creatures if one.sheet.side == "party"]
     foes = [foe.sheet for foe in bestiary()]
     conditions = cycle(row.name for row in sample().rules.condition_list)
@@ -143,7 +173,8 @@ class FieldNames:
 @pytest.mark.parametrize(
     ("module", "key", "field"),
     [
-        (scene_module, "_CREATURE_KEY", "defences"),
+        (scene_module, "_CREATURE_KEY", "weapon"),
+        (scene_module, "_CREATURE_KEY", "unloaded"),
         (scene_module, "_STATUS_KEY", "attack_penalties"),
         (model_module, "_FORCE", "blow"),
     ],
