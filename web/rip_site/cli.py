@@ -23,9 +23,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
     try:
         if options.command == "build":
-            _build(options.out)
+            began = time.monotonic()
+            site.build(options.out, say)
+            say(f"Built {options.out} in {time.monotonic() - began:.1f} s")
         else:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up then too.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stop as on Ctrl+C.
             with contextlib.suppress(KeyboardInterrupt):
                 _serve(options.port, lan=options.lan)
     except (BuildError, OSError) as error:
@@ -45,12 +47,6 @@ def _parser() -> argparse.ArgumentParser:
         "--lan", action="store_true", help="serve your whole network too, with a relay"
     )
     return parser
-
-
-def _build(out: Path) -> None:
-    began = time.monotonic()
-    site.build(out, say)
-    say(f"Built {out} in {time.monotonic() - began:.1f} s")
 
 
 def _serve(port: int, *, lan: bool) -> None:

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Self
+from typing import IO
 
 from rip_site import BuildError, cache, npm
 
@@ -16,8 +16,7 @@ INSIDE = Path(__file__).parent / "inside"
 
 @dataclass(frozen=True)
 class Source:
-    path: str
-    """Where the module lies in its archive, such as `json/decoder.py`."""
+    path: str  # in its archive, such as "json/decoder.py"
     text: str
 
     @property
@@ -30,8 +29,7 @@ class Module:
     source: Source
     bytecode: bytes
     imports: list[str]
-    frozen: bool
-    """Whether the interpreter has this module built in, and so needs no file for it."""
+    frozen: bool  # the interpreter has it built in, and so needs no file for it
 
 
 class Compiler(ExitStack):
@@ -42,9 +40,6 @@ class Compiler(ExitStack):
         scripts = [(INSIDE / name).read_bytes() for name in ("compile.mjs", "compile.py")]
         self.version = cache.digest(npm.PYODIDE.sha512, *scripts)
         self._folder = cache.folder(f"bytecode/{self.version}")
-
-    def __enter__(self) -> Self:
-        return self
 
     def compile(self, source: Source) -> Module:
         request = json.dumps({**vars(source), "name": source.name})
@@ -73,7 +68,6 @@ class Compiler(ExitStack):
             [npm.tool("node"), script, npm.PYODIDE.fetch(), snapshot],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            bufsize=-1,
         )
         self.enter_context(node)
         assert node.stdin

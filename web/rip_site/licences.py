@@ -1,6 +1,5 @@
 """The licences of the third-party software, fonts and icons that the site carries."""
 
-from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -21,13 +20,8 @@ ARTISTS = {
 }
 
 
-@dataclass(frozen=True)
-class Credit:
-    title: str
-    licence: str
-
-
-def works() -> list[Credit]:
+def works() -> dict[str, str]:
+    """The text of each work's licence, by the work's title."""
     # Pyodide's package holds no licence files, so those are kept here.
     texts = {
         f"PyScript {npm.PYSCRIPT.version}": npm.PYSCRIPT.fetch() / "LICENSE",
@@ -43,8 +37,12 @@ def works() -> list[Credit]:
         "Instrument Sans": npm.INSTRUMENT_SANS.fetch() / "LICENSE",
         f"Lucide {npm.LUCIDE.version}": npm.LUCIDE.fetch() / "LICENSE",
     }
-    fetched = [Credit(title, path.read_text("utf-8")) for title, path in texts.items()]
-    return fetched + [_installed(name) for name in DISTRIBUTIONS]
+    found = {title: path.read_text("utf-8") for title, path in texts.items()}
+    for name in DISTRIBUTIONS:
+        package = distribution(name)
+        licence = next(file for file in package.files or () if file.name.startswith("LICENSE"))
+        found[f"{name} {package.version}"] = licence.read_text("utf-8")
+    return found
 
 
 def artists() -> dict[str, list[str]]:
@@ -55,9 +53,3 @@ def artists() -> dict[str, list[str]]:
             raise BuildError(f"Add {author}, who drew {name}, to ARTISTS in rip_site/licences.py.")
         made.setdefault(ARTISTS[author], []).append(original)
     return made
-
-
-def _installed(name: str) -> Credit:
-    package = distribution(name)
-    licence = next(file for file in package.files or () if file.name.startswith("LICENSE"))
-    return Credit(f"{name} {package.version}", licence.read_text("utf-8"))

@@ -29,9 +29,12 @@ class Package:
         """The folder that holds the package, which is downloaded if need be."""
         if not self.home.exists():
             with tempfile.TemporaryDirectory(dir=self.home.parent) as scratch:
-                unpacked = _unpack(self._download(Path(scratch)))
+                with tarfile.open(self._download(Path(scratch))) as archive:
+                    # An attribute, because early releases of Python 3.11 have no `filter` argument.
+                    archive.extraction_filter = getattr(tarfile, "data_filter", None)
+                    archive.extractall(scratch)
                 try:
-                    unpacked.rename(self.home)
+                    Path(scratch, "package").rename(self.home)
                 except OSError:
                     if not self.home.exists():  # Otherwise another build got there first.
                         raise
@@ -132,11 +135,3 @@ def tool(name: str) -> str:
             f"`{name}` is not on PATH. Install Node.js 20 or later, with npm, and build again."
         )
     return path
-
-
-def _unpack(tarball: Path) -> Path:
-    with tarfile.open(tarball) as archive:
-        # Set as an attribute because early releases of Python 3.11 have no `filter` argument.
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)
-        archive.extractall(tarball.parent)
-    return tarball.parent / "package"

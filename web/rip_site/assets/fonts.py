@@ -31,8 +31,7 @@ FEATURES = ("kern", "lnum", "tnum")
 class Font:
     name: str
     content: bytes
-    rule: str
-    """Its @font-face, for a style sheet in the same folder."""
+    rule: str  # its @font-face, for a style sheet in the same folder
 
 
 def fonts(ranges: Mapping[str, str] = RANGES) -> list[Font]:

@@ -1,4 +1,4 @@
-"""A small static host for a built site, with the types, compression and caching of a good one."""
+"""A small static host for a built site, with content types, compression and caching."""
 
 import gzip
 import os
@@ -64,7 +64,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_head()
 
     def log_message(self, *_: Any, **__: Any) -> None:
-        """Keep quiet."""
+        """Do not print a line for each request."""
 
     def send_head(self) -> bytes:
         """Send the headers, and return the body that belongs with them."""

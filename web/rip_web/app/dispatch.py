@@ -13,7 +13,7 @@ from rip_web.app import drawing, navigation
 from rip_web.app.long_work import LongWork, NotReady
 from rip_web.app.regions import Region
 from rip_web.app.registry import ACTIONS, call, do
-from rip_web.app.routes import Params, Route, split
+from rip_web.app.routes import Route, split
 from rip_web.app.session import Download, MessageState, Notice, Session
 from rip_web.app.templating import render
 from rip_web.forms.form import Form, Typed
@@ -31,7 +31,7 @@ FAULT_AFTER = "That action was taken and is kept, but something went wrong after
 
 
 class Message(TypedDict, total=False):
-    """What the page sends: an action with its arguments, and the fields of any form round it."""
+    """What the page sends: an action with its arguments, and the fields of the form it is in."""
 
     do: str
     form: str
@@ -47,7 +47,7 @@ class Frame(NamedTuple):
     title: str = ""
     fragment: str = ""
     history: str = "replace"  # or "push", or "close" for a dialog's own entry
-    remember: bool = False  # fit to show on the next visit, before Python is up
+    remember: bool = False  # the next visit may show this page while Python starts
     announcement: str = ""
     download: Download | None = None
     busy: bool = False  # wants an "idle" message soon
@@ -123,7 +123,7 @@ class App:
 
     @property
     def _can_cancel(self) -> bool:
-        """Never on a players' screen, where it could take back a die or show the GM's page."""
+        """Whether to offer Cancel. Never to players: it could undo a die or show the GM's page."""
         work = self._work
         return work.unfinished and work.can_cancel and not self.session.route.for_players
 
@@ -134,6 +134,7 @@ class App:
         return render("ui/working.html", context)
 
     def _while_working(self, message: Message) -> Frame:
+        """Answer a message that arrives during long work: go on, cancel, queue it or drop it."""
         name, _ = split(message.get("do", ""))
         if name == "idle" and self._reply:
             return self._go_on(self._reply)
@@ -158,23 +159,27 @@ class App:
 
     def _replying(self, message: Message, upload: bytes) -> Reply:
         session = self.session
-        name, params = split(message.get("do", ""))
+        name, _ = split(message.get("do", ""))
         session.message = MessageState(upload)
         before = self._shown if self._work.unfinished else session.route
         store = session.repository.store
-        edits = store.edits
+        edits, game, old_id = store.edits, session.open_game, session.route.game
         try:
             if name == "idle":
                 if not self._work_in_background():
                     return Frame()
             elif name == "live":
-                if unchanged := (yield from self._handling_live_event(message.get("news", {}))):
+                if unchanged := self._live_event(message.get("news", {})):
                     return unchanged
+                self._acting = True
+                with self._showing_refusals(None):
+                    yield from self._waiting()  # a player's die may have started long work
+                self._follow_fork(game, old_id)
             elif name == "typed":
                 self._keep_typing(message)
                 return Frame()
             else:
-                yield from self._act(name, params, message)
+                yield from self._act(message)
             frame = yield from self._drawing(before if name not in ("visit", "begin") else None)
         except Exception:  # noqa: BLE001 - the GM keeps the last good state, and is told
             self._work.drop()
@@ -219,17 +224,6 @@ class App:
         except Exception:  # noqa: BLE001 - live play must never get in the GM's way
             return Frame(fault=traceback.format_exc())
 
-    def _handling_live_event(self, event: LiveEvent) -> Generator[None, None, Frame | None]:
-        """Like `_live_event`, but waits for any long work that a player's die starts."""
-        game, old_id = self.session.open_game, self.session.route.game
-        if unchanged := self._live_event(event):
-            return unchanged
-        self._acting = True
-        with self._showing_refusals(None):
-            yield from self._waiting()
-        self._follow_fork(game, old_id)
-        return None
-
     def _follow_fork(self, game: Game | None, old_id: str) -> None:
         """Follow the game to its new id, which it gets after a clash with another tab."""
         session = self.session
@@ -255,8 +249,10 @@ class App:
             if not (form and form.refusal is refusal):
                 self.session.notice = Notice(refusal.in_words(), alert=True)
 
-    def _act(self, name: str, params: Params, message: Message) -> Iterator[None]:
+    def _act(self, message: Message) -> Iterator[None]:
+        """Run the message's action, and then open whatever the new route names."""
         session = self.session
+        name, params = split(message.get("do", ""))
         if name not in ("refresh", CANCEL):
             session.notice = None
         if self._work.unfinished:

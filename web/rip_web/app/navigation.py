@@ -73,9 +73,9 @@ def hold_back_untried_roll(session: Session) -> None:
 def note_drawn_roll(session: Session) -> None:
     """Record that the open roll was drawn without hanging."""
     if pending := _shown_roll(session):
-        given = session.open_game, pending  # only on a change, as with the route
+        inputs = session.open_game, pending  # so that it is stored only when it changes
         session.cache.get(
-            "drawn roll", given, lambda: session.repository.set_setting("drawn roll", pending)
+            "drawn roll", inputs, lambda: session.repository.set_setting("drawn roll", pending)
         )
 
 
@@ -113,7 +113,7 @@ def _first_route(session: Session) -> Route:
 
 
 def remember_route(session: Session) -> bool:
-    """Store where the next visit should open. Returns whether it may first show this page."""
+    """Store where the next visit should open. Returns whether it may show this page at once."""
     route = session.route
     if route.screen in NOT_REOPENED:
         return False
@@ -143,15 +143,15 @@ def begin(session: Session, at: str = "") -> None:
 @action
 def visit(session: Session, at: str = "") -> None:
     """Back, Forward, or a link opened in this tab."""
-    play.set_aside(session, lambda: _visit(session, Route.parse(at)))
 
+    def arrive() -> None:
+        # However the players' view was reached, only the GM's gesture leaves it.
+        if session.route.screen != "players":
+            session.route = Route.parse(at)
+        if session.route.screen == "players":
+            _hold_on_players_view(session)
 
-def _visit(session: Session, route: Route) -> None:
-    # However the players' view was reached, only the GM's gesture leaves it.
-    if session.route.screen != "players":
-        session.route = route
-    if session.route.screen == "players":
-        _hold_on_players_view(session)
+    play.set_aside(session, arrive)
 
 
 @action

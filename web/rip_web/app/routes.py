@@ -1,6 +1,7 @@
 """Where the GM is: a screen, perhaps with a dialog over it. It lives in the address's fragment."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple, NewType
 from urllib.parse import parse_qsl, urlencode
 
@@ -9,17 +10,10 @@ Do = NewType("Do", str)  # what a control sends; only `registry.do` makes one
 PREPARING = ("prepared", "creature", "forecast", "library", "rules")
 
 
-class Params(dict[str, str]):
-    """The arguments of an action or a dialog. A missing one reads as empty."""
-
-    def __missing__(self, key: str) -> str:
-        return ""
-
-
-def split(text: str) -> tuple[str, Params]:
-    """Read "name?key=value"."""
+def split(text: str) -> tuple[str, dict[str, str]]:
+    """Split "name?key=value" into the name and its arguments. A missing one reads as empty."""
     name, _, query = text.partition("?")
-    return name, Params(parse_qsl(query, keep_blank_values=True))
+    return name, defaultdict(str, parse_qsl(query, keep_blank_values=True))
 
 
 class Route(NamedTuple):

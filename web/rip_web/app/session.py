@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from rip_core.campaign import Campaign, draft
 from rip_core.fight import Encounter
@@ -105,8 +105,7 @@ class Session(TableSession):
         """This tab's one instance of a class in which a screen keeps its own state."""
         if kind not in self._screen_states:
             self._screen_states[kind] = kind()
-        state: R = self._screen_states[kind]
-        return state
+        return cast("R", self._screen_states[kind])
 
     def answers(self) -> dict[str, str]:
         """The GM's choices on this screen. They are dropped when another screen or topic asks."""

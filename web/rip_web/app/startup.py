@@ -99,14 +99,13 @@ def play_taps(taps: tuple[Tap, ...]) -> Iterator[Frame]:
 
 def warm_up_when_idle() -> Iterator[bool]:
     """Play `FIRST_TAPS` one at a time. Even after a snapshot, this has the browser compile wasm."""
-    for _ in play_taps(FIRST_TAPS):
-        yield False
+    return (False for _ in play_taps(FIRST_TAPS))
 
 
 def warm_up() -> None:
     """Load and cache everything that is worth holding in the memory snapshot."""
-    for _ in (*play_taps(FIRST_TAPS), *play_taps(SNAPSHOT_TAPS)):
-        pass
+    for taps in (FIRST_TAPS, SNAPSHOT_TAPS):
+        list(play_taps(taps))
     registry.read_signatures()
     for record in (Encounter, *get_args(Command)):
         converter.get_structure_hook(record)

@@ -1,7 +1,5 @@
 """Basic and standard damage on screen: a gauge for each ability, and the dialog that sets it."""
 
-from functools import partial
-
 from rip_core.damage import injury
 from rip_core.damage.damage_steps import blow_dice
 from rip_core.damage.injury import Injuries, Injury, prognosis
@@ -27,6 +25,8 @@ from rip_web.damage_views.view import (
 )
 from rip_web.forms.dialogs import Button, form_dialog
 
+_INJURED = {"basic": ABILITIES[:1], "standard": ABILITIES}  # the abilities that take injury
+
 
 @dialog
 def injury_dialog(session: Session, who: int, ability: Ability = "vitality") -> View:
@@ -48,8 +48,8 @@ def _gauge(encounter: Encounter, creature: Creature, ability: Ability) -> Gauge:
     return Gauge(ability, hurt.points, score, tone, rungs, do(injury_dialog, creature.id, ability))
 
 
-def _picture(abilities: tuple[Ability, ...], encounter: Encounter, creature: Creature) -> Picture:
-    return Picture(gauges=tuple(_gauge(encounter, creature, ability) for ability in abilities))
+def _picture(encounter: Encounter, creature: Creature) -> Picture:
+    return Picture(gauges=tuple(_gauge(encounter, creature, a) for a in _INJURED[encounter.model]))
 
 
 def _entry(encounter: Encounter, creature: Creature, body: Injuries, hurt: Injury) -> CardLine:
@@ -76,7 +76,8 @@ def _entries(encounter: Encounter, creature: Creature, _odds: bool) -> list[Card
     return [_entry(encounter, creature, body, hurt) for hurt in body.injuries]
 
 
-def _overrides(abilities: tuple[Ability, ...], _: Encounter, creature: Creature) -> list[Button]:
+def _overrides(encounter: Encounter, creature: Creature) -> list[Button]:
+    abilities = _INJURED[encounter.model]
     return [Button(f"Set injury to {a}", do(injury_dialog, creature.id, a)) for a in abilities]
 
 
@@ -90,17 +91,15 @@ FIELDS = SheetFields(
 )
 
 BASIC = DamageView(
-    picture=partial(_picture, ABILITIES[:1]),
+    picture=_picture,
     entries=_entries,
-    overrides=partial(_overrides, ABILITIES[:1]),
+    overrides=_overrides,
     fields=FIELDS._replace(creature={"vitality": "Vitality (0 is usual)"}),
     blow_figures=blow_figures,
     armour_figures=lambda _rules, piece: {"Reduction": piece.reduction},
     places=lambda sheet: {sheet.weak_spot: sheet.weak_spot} if sheet.weak_spot else {},
 )
 STANDARD = BASIC._replace(
-    picture=partial(_picture, ABILITIES),
-    overrides=partial(_overrides, ABILITIES),
     fields=FIELDS._replace(
         blow={"type": "Type", **FIELDS.blow},
         creature={

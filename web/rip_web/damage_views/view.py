@@ -27,7 +27,7 @@ class CardLine(NamedTuple):
     edit: Do | None = None
     buttons: tuple[Button, ...] = ()
     item: int | None = None  # offer the aid that this wound or affliction needs
-    wants_care: bool = False  # failing such aid, offer daily care
+    wants_care: bool = False  # offer daily care, if there is no such aid
     icon: str = ""  # shown in place of the severity marks
     fatal: bool = False  # it is dying of this
 
@@ -37,7 +37,7 @@ class Spot(NamedTuple):
 
     place: str
     do: Do
-    note: str = ""  # in place of the severity
+    note: str = ""  # shown in place of the severity
 
 
 class Rung(NamedTuple):
@@ -45,7 +45,7 @@ class Rung(NamedTuple):
 
     name: str
     least: int
-    filled: float  # how much of the way from the rung before
+    filled: float  # from 0 to 1: how far the injury has got from the rung before
     tone: str
 
 

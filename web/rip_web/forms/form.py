@@ -5,7 +5,8 @@ limits come from the record's annotations, so a form can never accept what a sav
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -179,7 +180,7 @@ class Form(Generic[R]):
         self.initial = initial
         self._record: type = type(initial)
         self.saved: dict[str, Any] = plain(initial)
-        self.values: dict[str, Any] = plain(initial)
+        self.values: Any = plain(initial)
         self.left: dict[str, Any] = {}  # typed when it was last open; a button puts it back
         self.picked: list[object] = []  # stored records that were copied into it
         self.filled: dict[str, Any] = {}  # the values that those records filled in
@@ -187,17 +188,11 @@ class Form(Generic[R]):
         self.unfolded = ""  # the path of the one list entry that shows its fields
 
     def __getitem__(self, path: str) -> Any:
-        value: Any = self.values
-        for segment in _segments(path):
-            value = value[segment]
-        return value
+        return reduce(getitem, _segments(path), self.values)
 
     def __setitem__(self, path: str, value: object) -> None:
         *parents, last = _segments(path)
-        holder: Any = self.values
-        for segment in parents:
-            holder = holder[segment]
-        holder[last] = value
+        reduce(getitem, parents, self.values)[last] = value
 
     def rebase(self, initial: R) -> None:
         """Follow a change to the saved record, as by another tab, keeping what was typed."""
@@ -207,7 +202,9 @@ class Form(Generic[R]):
     def take(self, typed: Typed) -> None:
         """Set the fields that the page has sent."""
         for path, value in typed.items():
-            if not self._same_ticks(path, value):
+            # Ticked boxes arrive in the page's order, so a new order alone is no change.
+            item = shape_at(self._record, f"{path}[0]").base if isinstance(value, list) else None
+            if not (get_origin(item) is Literal and set(value) == set(self[path])):
                 self[path] = value
 
     def nudge(self, path: str, by: int) -> None:
@@ -217,14 +214,6 @@ class Form(Generic[R]):
         if within and number is not None:
             self[path] = min(within.high, max(within.low, number + by))
             self.refusal = None
-
-    def _same_ticks(self, path: str, value: str | list[str]) -> bool:
-        """Whether the same boxes are ticked. They arrive in the page's order, which may differ."""
-        return (
-            isinstance(value, list)
-            and get_origin(shape_at(self._record, f"{path}[0]").base) is Literal
-            and set(value) == set(self[path])
-        )
 
     def holds_other(self, path: str, value: object) -> bool:
         """Whether a field holds something other than this value or a blank."""

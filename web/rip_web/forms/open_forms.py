@@ -1,17 +1,38 @@
-"""The forms that a tab has open, or had open lately, with what was typed in each."""
+"""The forms that a tab has open, or had open lately, with what was typed in each.
+
+What was typed and not sent is also stored, since phones drop background tabs.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
 
 from rip_core.rules import Refusal
-from rip_web.forms import unsent
+from rip_core.saves.text import dump
 from rip_web.forms.form import Form, Typed
-from rip_web.forms.unsent import TypedFields
 from rip_web.storage import Repository
 
 R = TypeVar("R")
 LASTING_DIALOGS = ("add", "edit", "kept", "table")  # what is typed in these outlives a command
+SETTING = "draft"
+MOST_FORMS = 12
+MOST_CHARACTERS = 30_000  # in all: a stray paste must not crowd the undo history out of the store
+Fields = dict[str, Any]
+
+
+class TypedFields(NamedTuple):
+    typed: Fields  # only the fields that were changed
+    checksum: int  # of what those fields held before
+    closed: bool  # its form has been closed since
+
+    def fits(self, saved: Fields) -> bool:
+        """Whether the values that it was typed over are still the saved ones."""
+        return self.typed.keys() <= saved.keys() and self.checksum == _checksum(self.typed, saved)
+
+
+def _checksum(typed: Fields, saved: Fields) -> int:
+    return crc32(dump([saved.get(name) for name in typed]).encode())
 
 
 class OpenForms:
@@ -59,7 +80,7 @@ class OpenForms:
             if earlier:
                 self._bring_back(form, earlier, at_once=resumes and in_dialog)
         self.by_name[name] = form
-        if len(self.by_name) > unsent.MOST_FORMS:
+        if len(self.by_name) > MOST_FORMS:
             del self.by_name[next(iter(self.by_name))]
         return form
 
@@ -83,15 +104,15 @@ class OpenForms:
         for name, in_dialog in before.items():
             if name not in self._on_new_page and name in self.by_name:
                 fields = _unsent(self.by_name[name], closed=True) if in_dialog else None
-                unsent.store(self._repository, name, fields)
+                self._write(name, fields)
 
     def store(self, form: Form[Any]) -> None:
         """Store what is typed in a form, so that it survives a reload."""
-        unsent.store(self._repository, form.name, _unsent(form, closed=False))
+        self._write(form.name, _unsent(form, closed=False))
 
     def forget(self, name: str) -> None:
         self.by_name.pop(name, None)
-        unsent.store(self._repository, name, None)
+        self._write(name, None)
 
     def forget_dialogs(self, game_id: str) -> None:
         """Drop a game's half-filled dialogs, which a command has made out of date."""
@@ -101,11 +122,33 @@ class OpenForms:
                 self.forget(name)
 
     def _stored(self) -> dict[str, TypedFields]:
-        return unsent.stored(self._repository)
+        """The unsent fields by form name, oldest first."""
+        found = {}
+        match self._repository.setting(SETTING, None):
+            case [str(name), dict(saved), dict(typed)]:  # format 1 began with room for one
+                found[name] = TypedFields(typed, _checksum(typed, saved), closed=False)
+            case dict(forms):
+                for name, raw in forms.items():
+                    match raw:
+                        case [dict(typed), int(checksum), bool(closed)]:
+                            found[name] = TypedFields(typed, checksum, closed)
+        return found
+
+    def _write(self, name: str, fields: TypedFields | None) -> None:
+        """Store one form's unsent fields, or remove them if `fields` is None."""
+        forms = self._stored()
+        if forms.pop(name, None) == fields or len(dump(fields)) > MOST_CHARACTERS:
+            return
+        if fields:
+            forms[name] = fields
+        while len(forms) > MOST_FORMS or len(dump(forms)) > MOST_CHARACTERS:
+            del forms[next(iter(forms))]
+        self._repository.set_setting(SETTING, forms)
 
 
 def _unsent(form: Form[Any], *, closed: bool) -> TypedFields | None:
     """What is typed in a form or, failing that, what it offers to put back."""
-    if typed := form.changes():
-        return TypedFields.of(typed, form.saved, closed=closed)
-    return TypedFields.of(form.left, form.saved, closed=True) if form.left else None
+    changes = form.changes()
+    if typed := changes or form.left:
+        return TypedFields(typed, _checksum(typed, form.saved), closed or not changes)
+    return None

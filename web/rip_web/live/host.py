@@ -1,7 +1,7 @@
 """Keeps the phones in step with the open game, and takes their taps."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from rip_core.dice import Rolled
 from rip_core.fight import Encounter
@@ -10,8 +10,7 @@ from rip_web.app.routes import Do, split
 from rip_web.app.session import Session
 from rip_web.app.table_session import LiveStatus
 from rip_web.live import seating, views
-from rip_web.live.offers import GiveDie, Leave, PickDefence, Sit
-from rip_web.live.views import UNSEATED, SeatView
+from rip_web.live.views import UNSEATED, GiveDie, Leave, PickDefence, SeatView, Sit
 from rip_web.rolls import play
 from rip_web.rolls.defence import dice_thrown
 from rip_web.rolls.owner import seat_asked
@@ -46,13 +45,6 @@ class LiveUpdate(TypedDict, total=False):
     seats: dict[str, str]  # by phone
 
 
-class GameVersion(NamedTuple):
-    """A state of the game, and the secret behind its tokens. Other states' tokens are ignored."""
-
-    state: tuple[object, ...] = ()
-    secret: str = ""
-
-
 def _state_of(game: Game) -> tuple[object, ...]:
     return game.encounter, dice_thrown(game.pending), game.log_length
 
@@ -63,11 +55,12 @@ class LiveHost:
     def __init__(self, session: Session) -> None:
         self._session, self._store = session, session.repository.store
         self._channel: Channel | None = None
-        self._version = GameVersion()
+        self._state: tuple[object, ...] = ()  # of the game
+        self._secret = ""  # new for each state, so that the tokens of older ones are ignored
         self._view_inputs: tuple[object, ...] = ()  # of the latest views, finished or not
         self._drawing: Iterator[None] | None = None
         self._views: dict[str, SeatView] = {}
-        self._views_secret = ""  # of the version that they show
+        self._views_secret = ""  # of the state that they show
         self._seats: dict[str, str] = {}  # by phone
         self._unsent: LiveUpdate = {}
         self._last_seated: tuple[str, Encounter | None] = "", None  # a game, and its state then
@@ -86,12 +79,11 @@ class LiveHost:
         if not was or was.seed != channel.seed:
             state = "connecting" if claim else "elsewhere"
             session.live = LiveStatus(state, may_sleep=session.live.may_sleep)
-        if (now := _state_of(game)) != self._version.state:
-            self._version = GameVersion(now, new_secret())
+        if (now := _state_of(game)) != self._state:
+            self._state, self._secret = now, new_secret()
         self._note_connected(channel)
-        if (
-            inputs := (self._version, game.pending, session.live.heroes, channel)
-        ) != self._view_inputs:
+        inputs = self._secret, game.pending, session.live.heroes, channel
+        if inputs != self._view_inputs:
             self._view_inputs, self._drawing = inputs, self._draw_views(channel)
         unsent, self._unsent = self._unsent, {}
         return unsent | {
@@ -121,7 +113,10 @@ class LiveHost:
         if "state" in event:
             session.live = before._replace(state=event["state"], phones=frozenset(event["phones"]))
         if "awake" in event:
-            self._note_wake_lock(held=event["awake"])
+            session.live = session.live._replace(may_sleep=not event["awake"])
+            if session.live.may_sleep and not self._warned_of_sleep:
+                self._warned_of_sleep = True
+                self._tell_gm(MAY_SLEEP)
         answered = "tap" in event and self._handle_tap(channel, event["phone"], event["tap"])
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
         now = session.live
@@ -131,12 +126,6 @@ class LiveHost:
     @property
     def _dialog_is_open(self) -> bool:
         return split(self._session.route.dialog)[0] == "live"
-
-    def _note_wake_lock(self, *, held: bool) -> None:
-        self._session.live = self._session.live._replace(may_sleep=not held)
-        if not (held or self._warned_of_sleep):
-            self._warned_of_sleep = True
-            self._tell_gm(MAY_SLEEP)
 
     def _reseated(self, game: Game) -> Channel | None:
         """The game's channel, with its seats brought up to date even while it is not live."""
@@ -151,8 +140,8 @@ class LiveHost:
 
     def _note_connected(self, channel: Channel) -> None:
         status = self._session.live
-        heroes = seating.connected_heroes(channel, status.phones)
-        self._session.live = status._replace(heroes=heroes)
+        held = frozenset(seat.hero for seat in channel.seats if seat.phone in status.phones)
+        self._session.live = status._replace(heroes=held - {WATCHING})
 
     def _tell_gm(self, text: str, label: str = "", action: Do | None = None) -> None:
         """Show a notice, unless it would replace a warning or the Live dialog says the same."""
@@ -172,7 +161,7 @@ class LiveHost:
 
     def _draw_views(self, channel: Channel) -> Iterator[None]:
         """Draw the views a slice at a time. They are sent together, so no seat gets an old one."""
-        session, version = self._session, self._version
+        session, secret = self._session, self._secret
         common = views.common_part(session)
         yield
         held = {seat.hero for seat in channel.seats}
@@ -185,10 +174,10 @@ class LiveHost:
             if hero.id in held and hero.sheet.side == "party":
                 yield
                 seen = views.common_part(session, hero.id) if hero.hidden else common
-                view = views.for_hero(session, seen, channel, hero.id, asked, version.secret)
+                view = views.for_hero(session, seen, channel, hero.id, asked, secret)
                 drawn[str(hero.id)] = view
         sent = {seat: view.html for seat, view in self._views.items()}
-        self._views, self._views_secret = drawn, version.secret
+        self._views, self._views_secret = drawn, secret
         self._seats = {s.phone: str(s.hero) for s in channel.seats if str(s.hero) in drawn}
         self._unsent = {
             "views": {seat: v.html for seat, v in drawn.items() if v.html != sent.get(seat)},
@@ -229,5 +218,5 @@ class LiveHost:
         """Whether the question that was drawn still stands, and is still this phone's."""
         game = self._session.game
         game.refresh()
-        current = GameVersion(_state_of(game), self._views_secret) == self._version
+        current = _state_of(game) == self._state and self._views_secret == self._secret
         return current and channel.holder(int(seat)) == phone

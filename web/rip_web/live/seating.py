@@ -1,11 +1,7 @@
 """Keeps each phone with its own hero while the game changes."""
 
 from rip_core.fight import Encounter
-from rip_web.storage.channels import WATCHING, Channel, Seat
-
-
-def _names(encounter: Encounter) -> dict[int, str]:
-    return {creature.id: creature.name for creature in encounter.creatures}
+from rip_web.storage.channels import Channel, Seat
 
 
 def reseated(channel: Channel, before: Encounter | None, now: Encounter) -> Channel:
@@ -14,7 +10,8 @@ def reseated(channel: Channel, before: Encounter | None, now: Encounter) -> Chan
     Undo or a merge can give a hero's id to a new creature. So a seat holds the name too, and is
     dropped if its id is now another's. The seat of an absent hero waits for it to come back.
     """
-    names, earlier = _names(now), _names(before) if before else {}
+    names = {c.id: c.name for c in now.creatures}
+    earlier = {c.id: c.name for c in before.creatures} if before else {}
     party = {c.name: c.id for c in now.creatures if c.sheet.side == "party"}
 
     def renumbered(seat: Seat) -> Seat:
@@ -32,8 +29,3 @@ def reseated(channel: Channel, before: Encounter | None, now: Encounter) -> Chan
         return tuple(seat._replace(name=names.get(seat.hero, seat.name)) for seat in held)
 
     return channel._replace(seats=followed(channel.seats), requests=followed(channel.requests))
-
-
-def connected_heroes(channel: Channel, phones: frozenset[str]) -> frozenset[int]:
-    """The heroes that these phones hold."""
-    return frozenset(seat.hero for seat in channel.seats if seat.phone in phones) - {WATCHING}

@@ -1,4 +1,4 @@
-"""Draws each seat's view, from the players' projection and the open question."""
+"""Draws each seat's view, and lists what its buttons offer."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -13,7 +13,6 @@ from rip_core.views.table import Projection, own_view
 from rip_web.app.registry import Context
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import render
-from rip_web.live.offers import GiveDie, Leave, Offer, PickDefence, Sit
 from rip_web.rolls import prompts
 from rip_web.rolls.defence import Defence
 from rip_web.rolls.meanings import meanings
@@ -25,6 +24,32 @@ from rip_web.storage.channels import WATCHING, Channel
 
 UNSEATED = ""  # the seat of a phone that has picked none
 LATEST = 3  # outcomes shown during several attacks
+
+
+class Sit(NamedTuple):
+    """Take a free hero, or ask the GM for one whose phone is away."""
+
+    hero: int
+
+
+class Leave(NamedTuple):
+    """Give up the seat."""
+
+
+class PickDefence(NamedTuple):
+    key: str  # of the open defence
+    defence: str  # "parry", "dodge" or "none"
+
+
+class GiveDie(NamedTuple):
+    """The die of whichever defence is chosen when it arrives, as it may precede the next view."""
+
+    key: str
+    kept: int | None = None  # None asks the app to roll
+
+
+# What a phone may ask for. Each offer is sent as a token, and a tap only names a token.
+Offer = Sit | Leave | PickDefence | GiveDie
 
 
 class SeatView(NamedTuple):

@@ -17,12 +17,12 @@ GM = 0
 def owner(session: TableSession, roll: Roll, question: Question, asked: Asked) -> int:
     """The id of the hero whose phone is asked this question, or else `GM`."""
     connected = question.who in session.live.heroes
-    return _owner_if_connected(session, roll, question, asked) if connected else GM
+    return question.who if connected and _is_for_player(session, roll, question, asked) else GM
 
 
-def _owner_if_connected(session: TableSession, roll: Roll, question: Question, asked: Asked) -> int:
+def _is_for_player(session: TableSession, roll: Roll, question: Question, asked: Asked) -> bool:
     if not is_defence(question) or roll.changing or isinstance(roll.command, Prepare):
-        return GM
+        return False
     encounter = session.table
     hero, choice = encounter.creature(question.who), choice_behind(question, asked)
     if choice and isinstance(choice.throw, DefenceChoice):
@@ -31,7 +31,7 @@ def _owner_if_connected(session: TableSession, roll: Roll, question: Question, a
         attacker = actor_of(roll.command, encounter.acting)
     # To be asked at all would be a sign of a hidden attacker.
     in_sight = attacker and not encounter.creature(attacker).hidden
-    return hero.id if in_sight and hero.rolls_own and hero.sheet.side == "party" else GM
+    return bool(in_sight) and hero.rolls_own and hero.sheet.side == "party"
 
 
 def seat_asked(session: TableSession) -> Defence | None:
@@ -40,6 +40,5 @@ def seat_asked(session: TableSession) -> Defence | None:
         roll, trial, question = current(session)
     except Refusal:
         return None
-    if _owner_if_connected(session, roll, question, trial.asked) == GM:
-        return None
-    return open_defence(session.table, roll, trial)
+    for_player = _is_for_player(session, roll, question, trial.asked)
+    return open_defence(session.table, roll, trial) if for_player else None

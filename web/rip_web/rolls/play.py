@@ -6,6 +6,7 @@ command again from the unchanged encounter.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from rip_core.campaign.commands import Prepare
 from rip_core.dice import Question, Rolled
@@ -24,13 +25,11 @@ from rip_core.rules import Refusal
 from rip_core.work import Work
 from rip_web.app.session import Session
 from rip_web.rolls.defence import defended
-from rip_web.rolls.dock import DockState
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import (
     RESUMING,
     AppRolls,
     Asked,
-    Trial,
     attempting,
     current,
     is_played_by_app,
@@ -52,6 +51,14 @@ _TITLES: dict[type, str] = {
     Volley: "Playing the volley",
     PlayFoes: "Playing the foes",
 }
+
+
+@dataclass
+class DockState:
+    """What the GM has unfolded in the dock, or picked beside it. Starting a roll resets it."""
+
+    more_chips: bool = False  # every modifier is shown, and not only the likely ones
+    picked: tuple[int, object] = 0, None  # who is shown beside the order, and during which turn
 
 
 def start(session: Session, command: AnyCommand, *, rolling_all: bool = False) -> None:
@@ -103,8 +110,9 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
         if session.long_work.in_steps and trial.result and len(trial.result[1]) > _MANY_EVENTS:
             yield 1  # so that saving them has a slice to itself
     if trial.result is None:
-        # When changing one die, the later ones wait their turn.
-        wait(session, roll._replace(answers=roll.answers | trial.answers), trial)
+        # Old answers that were not reached are kept, as after one die has been changed.
+        wait(session, roll._replace(answers=roll.answers | trial.answers))
+        remember(session, trial)
         return
     before, (state, events) = session.table, trial.result
     if events or state != session.game.state:
@@ -150,11 +158,9 @@ def _leads_back(command: AnyCommand) -> bool:
     return reacts or isinstance(command, Counterspell | GiveTurn | StepIn | StepInTogether)
 
 
-def wait(session: Session, roll: Roll, trial: Trial | None = None) -> None:
+def wait(session: Session, roll: Roll) -> None:
     """Store a roll that needs an answer, and ask for it."""
     session.game.set_pending(roll)
-    if trial:
-        remember(session, trial)
     session.show("roll")
 
 
@@ -214,7 +220,7 @@ def _kept_and_ended(
 def _resuming(
     session: Session, stack: Stack, before: Encounter, cause: AnyCommand | None = None
 ) -> Work[None]:
-    """After a change, take up the latest roll that can go on, and tell of any that is off."""
+    """After a change, resume the latest roll that can go on, and report any that has ended."""
     now = session.table
     kept, ended = _kept_and_ended(stack, before, now, cause)
     for _, reason in ended:
@@ -281,6 +287,6 @@ def rewinding(
 
 
 def rewind(session: Session, said: str, *, back: bool) -> None:
-    """Undo, or else redo."""
+    """Undo if `back`, or else redo, and announce `said`."""
     work = rewinding(session, session.game.retracing(back=back), said, forward=not back)
     session.long_work.run("Undoing" if back else "Redoing", work)

@@ -58,7 +58,9 @@ def carried_over(
     if actor := actor_of(command, turn.who):
         _check_actor(actor, before, now)
     if isinstance(command, Attack):
-        _check_target(command.target, before, now)
+        target = now.creature(command.target)
+        if target.fled and not any(one.id == target.id and one.fled for one in before.creatures):
+            raise Refusal(f"{target.name} has fled.")
     if not _is_part_of(command, turn):
         if isinstance(command, Attack) or (now.round, now.acting) == (turn.round, turn.who):
             return roll._replace(turn=turn)
@@ -77,12 +79,6 @@ def carried_over(
     if unused and isinstance(command, Attack) and now.round == turn.round:
         return roll._replace(turn=turn._replace(passed=True))
     raise Refusal(f"{creature.name}’s turn is over.")
-
-
-def _check_target(who: int, before: Encounter, now: Encounter) -> None:
-    target = now.creature(who)
-    if target.fled and not any(one.id == who and one.fled for one in before.creatures):
-        raise Refusal(f"{target.name} has fled.")
 
 
 def _check_actor(who: int, before: Encounter, now: Encounter) -> None:

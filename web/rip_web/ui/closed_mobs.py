@@ -1,6 +1,5 @@
 """Which mobs the GM has opened. A closed mob is one row, and takes its turn as one."""
 
-from rip_core.fight import Encounter
 from rip_core.fight.commands import Postpone, Together
 from rip_core.fight.commands.together import TurnAction
 from rip_core.fight.mobs import Mob, acting_together, mobs
@@ -10,9 +9,9 @@ from rip_web.app.session import Session
 def by_member(session: Session) -> dict[int, Mob]:
     """The mob of each creature that is in one."""
     creatures = session.encounter.creatures
-    given = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
+    inputs = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
     return session.cache.get(
-        "mobs", given, lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
+        "mobs", inputs, lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
     )
 
 
@@ -55,12 +54,9 @@ def for_whoever_acts(session: Session, action: TurnAction) -> Together | TurnAct
     """The action for the whole of a closed mob, or else for the acting creature."""
     members = acting_as_one(session)
     if members and isinstance(action, Postpone):
-        members += _have_acted(session.encounter, by_member(session)[members[0]])
+        # Members whose turn this round is past go with the rest to the later place.
+        encounter, mob = session.encounter, by_member(session)[members[0]]
+        due = {encounter.acting, *encounter.waiting}
+        past = (one for one in encounter.creatures if one.id in mob.members and one.id not in due)
+        members += tuple(one.id for one in past if not one.holding)
     return Together(members, action) if members else action
-
-
-def _have_acted(encounter: Encounter, mob: Mob) -> tuple[int, ...]:
-    """The members whose turn this round is past. They go with the rest to a later place."""
-    due = {encounter.acting, *encounter.waiting}
-    past = (one for one in encounter.creatures if one.id in mob.members and one.id not in due)
-    return tuple(one.id for one in past if not one.holding)

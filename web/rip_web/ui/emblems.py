@@ -21,7 +21,8 @@ _NATURAL_WEAPONS = frozenset({"bite", "claw", "claws", "fangs"})
 def default_emblem(sheet: Sheet) -> str:
     """The emblem that its name suggests, or else its magic or healing, or its first weapon."""
     plain = "sword" if sheet.side == "party" else "fighter"
-    return _named_in(sheet.name) or _by_skill(sheet) or _by_weapon(sheet) or plain
+    by_weapon = weapon_emblem(sheet.weapons[0]) if sheet.weapons else ""
+    return _named_in(sheet.name) or _by_skill(sheet) or by_weapon or plain
 
 
 def _named_in(name: str) -> str:
@@ -45,10 +46,6 @@ def _by_skill(sheet: Sheet) -> str:
     needed = max(1, sheet.skill("melee"), sheet.skill("ranged"))
     skill = max(_BY_SKILL, key=sheet.skill)
     return _BY_SKILL[skill] if sheet.skill(skill) >= needed else ""
-
-
-def _by_weapon(sheet: Sheet) -> str:
-    return weapon_emblem(sheet.weapons[0]) if sheet.weapons else ""
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""How each creature is told from the others: its emblem, its figure, and a hero's colour."""
+"""What tells each creature apart: its emblem, its figure, and a hero's colour."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from rip_core.rules.sheet import Sheet
 from rip_web.ui.emblems import default_emblem
 from rip_web.ui.pictures import EMBLEMS
 
-# Neighbours are unlike, since they are handed out in order.
+# They are handed out in order, so each is unlike the one before.
 HERO_COLOURS = ("woad", "moss", "iris", "heather", "frost", "peat", "pine", "slate")
 
 

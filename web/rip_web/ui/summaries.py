@@ -1,4 +1,4 @@
-"""Long results made short enough to read aloud."""
+"""Results as they are read aloud: shortened, and marked if they hold a secret."""
 
 from rip_core.fight import said_once
 from rip_core.messages.victims import Summary, Victim, by_victim, landing

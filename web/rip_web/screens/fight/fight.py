@@ -11,7 +11,6 @@ from rip_web.app.routes import split
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
-from rip_web.rolls.dock import DockState
 from rip_web.screens.fight import listing, mobs
 from rip_web.screens.fight.between import between_fights
 from rip_web.screens.fight.turn import next_to_act, turn_of
@@ -50,7 +49,7 @@ def _this_turn(session: Session) -> object:
 
 def _picked(session: Session) -> int:
     """The creature that the GM has picked in this turn, or else the one under attack, or 0."""
-    who, during = session.screen_state(DockState).picked
+    who, during = session.screen_state(play.DockState).picked
     if not (session.panes > 1 and during == _this_turn(session)):
         command = session.game.pending.command if session.game.pending else None
         who = command.target if isinstance(command, Attack) else 0
@@ -138,7 +137,7 @@ def pick(session: Session, who: int) -> None:
     session.message.announcement = (
         f"{session.encounter.creature(who).name} is shown beside the order."
     )
-    session.screen_state(DockState).picked = who, _this_turn(session)
+    session.screen_state(play.DockState).picked = who, _this_turn(session)
 
 
 @action

@@ -19,7 +19,6 @@ from rip_web.app.session import Session
 from rip_web.forms.form import Form
 from rip_web.rolls import play, prompts
 from rip_web.rolls.defence import Defence, asked_choice, defended
-from rip_web.rolls.dock import DockState
 from rip_web.rolls.meanings import meanings
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import Trial, current, for_all, is_played_by_app, origin
@@ -115,7 +114,7 @@ def roll_dialog(session: Session) -> View:
         "words": prompts.words(question),
         "for_all": prompts.others_to_rule_on(encounter, command, question),
         "asked": () if many else trial.asked[-3:],
-        "unfolded": session.screen_state(DockState).more_chips,
+        "unfolded": session.screen_state(play.DockState).more_chips,
         "picker": picker,
         "meanings": picker.faces and meanings(encounter, command, trial, question, picker.totals),
         "setup": setup,
@@ -227,5 +226,5 @@ def set_aside(session: Session) -> None:
 
 @action
 def more_chips(session: Session) -> None:
-    dock = session.screen_state(DockState)
+    dock = session.screen_state(play.DockState)
     dock.more_chips = not dock.more_chips
