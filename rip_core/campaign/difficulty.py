@@ -10,7 +10,6 @@ from rip_core.campaign.commands import LeaveFight
 from rip_core.campaign.records import Campaign
 from rip_core.dice import Answers
 from rip_core.fight import Encounter
-from rip_core.messages.campaign import HERO_DIES, NOBODY_WINS, PARTY_LOSES
 
 ENOUGH_FIGHTS = 400  # within 5 points, 19 times in 20
 GRADES = (("Deadly", 0.40), ("Hard", 0.15), ("Fair", 0.05), ("Easy", 0.0))
@@ -58,14 +57,15 @@ def risk(outlook: Outlook) -> float:
 
 def difficulty(outlook: Outlook) -> Difficulty:
     """Grade a forecast by the chance of a death, or of defeat if that gives a worse grade."""
-    death = outlook.death.value
-    grade = _grade(risk(outlook))
-    chance, words = (death, HERO_DIES) if _grade(death) == grade else (risk(outlook), PARTY_LOSES)
+    chance, what = risk(outlook), "the party loses"
+    grade = _grade(chance)
+    if _grade(outlook.death.value) == grade:
+        chance, what = outlook.death.value, "a hero dies"
     if outlook.unfinished.value > 0.5 and grade != GRADES[0][0]:
-        grade, chance, words = "Stalemate", outlook.unfinished.value, NOBODY_WINS
+        grade, chance, what = "Stalemate", outlook.unfinished.value, "nobody wins"
     # A sample cannot show that something is impossible or certain.
     shown = percent(min(max(chance, 0.001), 0.999))
-    return Difficulty(grade, chance, words.format(chance=shown))
+    return Difficulty(grade, chance, f"{what} in {shown}")
 
 
 def _grade(chance: float) -> str:

@@ -7,7 +7,6 @@ from typing import get_args
 from rip_core.campaign.happenings import Happening, HappeningKind, grouped
 from rip_core.campaign.records import BETWEEN_FIGHTS, REST, Campaign, JournalEntry
 from rip_core.fight.state.numbering import split_number
-from rip_core.messages import campaign as words
 from rip_core.messages.phrases import with_and
 from rip_core.rules import HOUR
 from rip_core.rules.events import Event
@@ -16,6 +15,22 @@ from rip_core.rules.names import matches, reading_order
 from rip_core.rules.wording import as_common_noun, moment, plural, rounded_span
 from rip_core.views.names import UNNAMED_FIGHT
 
+# Lines of the journal, by the kind of happening. `what` lists the harm.
+_LINES = {
+    "joined": "{who} joined the party.",
+    "hurt": "{who} {was} hurt: {what}.",
+    "afflicted": "{who} suffered from {what}.",
+    "fell": "{who} went down.",
+    "beaten": "Beaten: {who}.",
+    "fled": "{who} fled.",
+    "unbeaten": "Left standing: {who}.",
+    "survived": "{who} barely survived.",
+    "died": "{who} died.",
+    "revived": "{who} came back to life.",
+    "mended": "{who} healed: {what}.",
+    "recovered": "{who} recovered.",
+    "retired": "{who} left the party.",
+}
 # Format 2 could list both a death and a revival, which keep their own order.
 _RANK = {kind: at for at, kind in enumerate(get_args(HappeningKind))}
 _RANK["revived"] = _RANK["died"]
@@ -73,9 +88,10 @@ def _template_for(alike: list[Happening]) -> tuple[str, str]:
     """The sentence template for happenings of one kind, and the harm to list in it."""
     kind = alike[0].kind
     if kind == "hurt" and not any(h.place for h in alike):  # "crippled" needs a place
-        return words.HURT if all(h.severity == "damaged" for h in alike) else words.BADLY_HURT, ""
+        is_slight = all(h.severity == "damaged" for h in alike)
+        return "{who} {was} hurt." if is_slight else "{who} {was} badly hurt.", ""
     harms = (h.affliction or f"{h.severity} {h.place}".strip() for h in alike)
-    return words.JOURNAL[kind], ", ".join(dict.fromkeys(harms))
+    return _LINES[kind], ", ".join(dict.fromkeys(harms))
 
 
 def _sentence(line: str, what: str, subjects: list[Happening]) -> str:
@@ -104,15 +120,14 @@ def recap(campaign: Campaign, since: str = "") -> str:
     for entry in entries[max(starts, default=0) :]:
         lines = told(entry, secrets=False)
         if entry.id == under_way:
-            lines.append(words.STILL_FIGHTING)
+            lines.append("The fight is still on.")
         elif not lines and entry.kind == "rest" and entry.seconds >= HOUR:
-            lines.append(words.RESTED)
+            lines.append("The party rested.")
         # A heading with nothing under it would show that something is kept back.
         if lines or entry.kind == "fight":
             parts.append("\n".join((heading(entry, secrets=False), *lines)))
-    now = words.NOW.format(moment=moment(campaign.table.now))
-    opening = words.LAST_TIME.format(name=campaign.name)
-    return "\n\n".join((opening, *(parts or [words.NOTHING_YET]), now))
+    story = "\n\n".join(parts) or "Nothing has happened yet."
+    return f"Last time, in {campaign.name}…\n\n{story}\n\nIt is now {moment(campaign.table.now)}."
 
 
 def is_sought(events: Iterable[Event], search: str = "", who: int = 0) -> bool:

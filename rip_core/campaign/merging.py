@@ -20,7 +20,6 @@ from rip_core.campaign.parts import (
     taken_apart,
 )
 from rip_core.campaign.records import LISTS, Campaign, PreparedFight, Written, digest, in_order
-from rip_core.messages import campaign as words
 from rip_core.rules import Refusal
 
 __all__ = [
@@ -131,4 +130,6 @@ def _kept(key: str, part: Any) -> tuple[str, Any]:
             return OTHER_VERSIONS + part.id, part
         case Note():
             return NOTE + digest(key, part.text), part
-    return NOTE + digest(key, part), Note(words.OTHER_NAME.format(name=part), 0, 0)
+    return NOTE + digest(key, part), Note(
+        f"Another copy of this campaign was called “{part}”.", 0, 0
+    )

@@ -52,7 +52,7 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
     check_room_for(table, len(fight.foes.creatures))
     foes = _shifted(adapted(fight.foes, table), table.last_id)
     here = [c._replace(sitting_out=c.id in away, fled=False) for c in table.creatures]
-    places = _filled(fight, [c for c in here if c.sheet.side == "party"])
+    places = _heroes_before(fight, [c for c in here if c.sheet.side == "party"])
     order: list[Creature] = []
     for foe in named_apart(foes.creatures, table):
         order += (*places[foe.id - table.last_id], foe)
@@ -65,7 +65,7 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
     return scene.encounter()
 
 
-def _filled(fight: PreparedFight, party: list[Creature]) -> defaultdict[int, list[Creature]]:
+def _heroes_before(fight: PreparedFight, party: list[Creature]) -> defaultdict[int, list[Creature]]:
     """The heroes who go before each foe, by its id. Any without a place follow the last place."""
     known = {place.hero for place in fight.places}
     own = {hero.id: hero for hero in party if hero.id in known}

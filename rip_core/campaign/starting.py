@@ -8,7 +8,7 @@ from rip_core.campaign.records import Campaign, added
 from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply, new_encounter, sample
 from rip_core.fight.commands import AddCreatures, Restart
-from rip_core.fight.samples import peopled
+from rip_core.fight.samples import with_creatures
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.records import data_file, read
 from rip_core.rules.terms import Code, ModelId
@@ -47,7 +47,7 @@ def sample_campaign(campaign: str, model: ModelId = "rip", rules: Rules | None =
     start = new_campaign(campaign, data["name"], model, rules, heroes)
     start = start.with_table(start.table._replace(herbs=data["herbs"]))
     for entry in data["fights"]:
-        foes = peopled(prepared.empty_like(start.table, entry["name"]), entry["creatures"])
+        foes = with_creatures(prepared.empty_like(start.table, entry["name"]), entry["creatures"])
         fight = prepared.prepared_from(foes, entry["id"])._replace(notes=entry["notes"])
         start = start._replace(fights=added(start.fights, fight))
     return stamped(start)

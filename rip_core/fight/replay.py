@@ -16,6 +16,7 @@ from rip_core.work import Work, at_once
 
 Given = Mapping[str, Rolled | Answer]
 Events = tuple[Event, ...]
+Fate = Literal["same", "different", "dropped", "passed"]
 Run = Callable[[Encounter, Any, Dice], tuple[Encounter, Events]]
 
 
@@ -31,7 +32,7 @@ class Replayed(NamedTuple):
     """The result of replaying a step. A "passed" one is a new turn, which was ended unused."""
 
     step: Step  # with the answers that it now takes; a passed turn has the next step's id
-    fate: Literal["same", "different", "dropped", "passed"]
+    fate: Fate
     was: Events = ()
     now: Events = ()
     reason: str = ""  # why it is dropped
@@ -113,9 +114,8 @@ def revising(
         except Refusal as refusal:
             replayed.append(Replayed(step, "dropped", was, reason=refusal.in_words()))
         else:
-            same = _told(was) == _told(now)
             again = step._replace(answers=dice.used)
-            fate: Literal["same", "different"] = "same" if same else "different"
+            fate: Fate = "same" if _outcomes(was) == _outcomes(now) else "different"
             replayed += (*passed, Replayed(again, fate, was, now, rolled=tuple(dice.fresh)))
         old = old_after
     return Revision(new, tuple(replayed))
@@ -124,7 +124,7 @@ def revising(
 revise = at_once(revising)
 
 
-def _told(events: Events) -> list[object]:
+def _outcomes(events: Events) -> list[object]:
     # A wound's id only counts the wounds before it.
     return [(e.kind, e.outcome, e.who, e.facts._replace(item=0)) for e in events]
 
@@ -177,11 +177,11 @@ def _check_sense(old: Encounter, new: Encounter, command: object) -> None:
     if isinstance(command, Override):
         named = [(command.who, getattr(command, "wound", 0) or getattr(command, "affliction", 0))]
     for who, item in named:
-        if item and _marks(old, who, item) != _marks(new, who, item):
+        if item and _identity(old, who, item) != _identity(new, who, item):
             raise Refusal(f"{old.creature(who).name} no longer has that hurt.")
 
 
-def _marks(encounter: Encounter, who: int, item: int) -> list[object]:
+def _identity(encounter: Encounter, who: int, item: int) -> list[object]:
     """The fields that identify a wound or an affliction, whatever its severity."""
     body = encounter.creature(who).body
     items = (*getattr(body, "wounds", ()), *getattr(body, "afflictions", ()))

@@ -28,13 +28,12 @@ def sample(model: ModelId = "rip", rules: Rules | None = None) -> Encounter:
     """A fight that is ready to play. RIP's is four heroes against six goblins."""
     data = data_file("samples")[model]
     encounter = new_encounter(data["name"], model, rules)._replace(herbs=data.get("herbs", 0))
-    return peopled(encounter, data["creatures"])
+    return with_creatures(encounter, data["creatures"])
 
 
-def peopled(encounter: Encounter, entries: list[dict[str, Any]]) -> Encounter:
+def with_creatures(encounter: Encounter, entries: list[dict[str, Any]]) -> Encounter:
     """The encounter with creatures added from entries in the data files."""
     for entry in entries:
-        encounter, _ = apply(
-            encounter, AddCreatures(_sheet(entry), entry.get("count", 1)), Answers()
-        )
+        add = AddCreatures(_sheet(entry), entry.get("count", 1))
+        encounter, _ = apply(encounter, add, Answers())
     return encounter

@@ -26,31 +26,3 @@ MESSAGES: Catalogue = {
         "table discarded": "A table that was set aside is discarded.",
     },
 }
-
-# Lines of the journal, by the kind of happening. `what` lists the harm.
-JOURNAL = {
-    "joined": "{who} joined the party.",
-    "hurt": "{who} {was} hurt: {what}.",
-    "afflicted": "{who} suffered from {what}.",
-    "fell": "{who} went down.",
-    "beaten": "Beaten: {who}.",
-    "fled": "{who} fled.",
-    "unbeaten": "Left standing: {who}.",
-    "survived": "{who} barely survived.",
-    "died": "{who} died.",
-    "revived": "{who} came back to life.",
-    "mended": "{who} healed: {what}.",
-    "recovered": "{who} recovered.",
-    "retired": "{who} left the party.",
-}
-HURT = "{who} {was} hurt."
-BADLY_HURT = "{who} {was} badly hurt."
-OTHER_NAME = "Another copy of this campaign was called “{name}”."
-LAST_TIME = "Last time, in {name}…"
-STILL_FIGHTING = "The fight is still on."
-RESTED = "The party rested."
-NOTHING_YET = "Nothing has happened yet."
-NOW = "It is now {moment}."
-HERO_DIES = "a hero dies in {chance}"
-PARTY_LOSES = "the party loses in {chance}"
-NOBODY_WINS = "nobody wins in {chance}"

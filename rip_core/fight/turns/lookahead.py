@@ -13,7 +13,7 @@ from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.terms import ModelId
 
-FEWEST_STEPS, MAX_STEPS = 20, 150
+FEWEST_TIMERS, MAX_TIMERS = 20, 150  # that one prediction runs
 MOST_WEIGHED = 6  # of one patient's needs; each takes a look ahead
 
 
@@ -129,7 +129,7 @@ def _course(model_id: ModelId, rules: Rules, who: int, sheet: Sheet, body: Any) 
     model, creature = MODELS[model_id], Creature(who, sheet, body)
     scene = _PredictionScene(rules, 0, CalmDice())
     status = model.status(body, sheet, rules, False)
-    for _ in range(max(FEWEST_STEPS, MAX_STEPS // status.upkeep)):
+    for _ in range(max(FEWEST_TIMERS, MAX_TIMERS // status.upkeep)):
         if status.due == NEVER:
             break
         scene.now = status.due
