@@ -54,6 +54,6 @@ def test_random_use_meets_no_fault_and_loses_nothing(seed):
             at = tab.frame.fragment * tab.session.in_campaign  # or it opens on the party
             before, tab = tab, Tab(storage, seed + turn, at, panes=tab.session.panes)
             if game := before.session.open_game:
-                assert tab.session.encounter == game.encounter
+                assert tab.session.table == game.encounter
                 assert tab.session.game.pending == game.pending
                 assert tab.frame.fragment == before.frame.fragment
