@@ -49,6 +49,7 @@ SPILLS = """() => [...document.querySelectorAll(
 
 SMALL_CONTROLS = """least => [...document.querySelectorAll(
         ":is(.bar, #order, .result, .dock, .tabs, .portrait) :is(button, select, summary)")]
+    .filter(control => !control.closest(".inactive"))
     .filter(control => getComputedStyle(control).clipPath !== "inset(50%)")
     .filter(control => {
         const { width, height } = control.getBoundingClientRect();

@@ -11,7 +11,7 @@ from tests.browser.engines import firefox, webkit
 marked = "performance.getEntriesByName('{}').length".format
 # A die's button is named by its picture. In mid-roll only the dock is meant.
 TAP = """name => [...(document.getElementById("roll") ?? document)
-        .querySelectorAll("button:not([inert] *)")]
+        .querySelectorAll("button:not([inert] *, .inactive *)")]
     .find(button => (button.getAttribute("aria-label")
         || button.textContent.trim()
         || button.querySelector("[aria-label]")?.getAttribute("aria-label"))?.startsWith(name))

@@ -182,7 +182,7 @@ def monsters(page):
     do(page, "cancel", "run?is=GiveTurn&who=5")
     yield from _dialogs(page, "attacks?who=5", "power?who=5&power=0&among=1 2 3")
     yield from _screens(page, "creature?topic=5")
-    page.locator(".portrait [data-do*=vitals]").click()
+    page.locator(".portrait [data-do*=vitals]:not(.inactive *)").click()
     assert whereabouts(page)[1] == "wound"
     do(page, "show?dialog=edit&who=5")
     page.get_by_role("button", name="Body, traits and powers").click()
