@@ -1,6 +1,5 @@
 """Writes docs/rules.md from the data files: python -m rip_site.rules_doc > docs/rules.md"""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
@@ -56,22 +55,17 @@ def _table(rows: tuple[Any, ...]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _paragraphs() -> Iterator[str]:
-    rules = default_rules()
-    yield INTRO
-    for section, entries in groupby(reference().values(), lambda rule: rule.section):
-        yield f"## {section}"
-        for rule in entries:
-            yield f"**{rule.title}** [{rule.mark}]. {rule.wording(rules)}"
-            if rule.id in ("weapons", "hazards"):
-                yield "A blow gives RIP's damage/penetration, then WikiRPS's type and step."
-            for setting in settings_of(rule.id):
-                if isinstance(rows := getattr(rules, setting.name), tuple):
-                    yield _table(rows)
-
-
 def page() -> str:
-    return "\n\n".join(_paragraphs()) + "\n"
+    rules, parts = default_rules(), [INTRO]
+    for section, entries in groupby(reference().values(), lambda rule: rule.section):
+        parts.append(f"## {section}")
+        for rule in entries:
+            parts.append(f"**{rule.title}** [{rule.mark}]. {rule.wording(rules)}")
+            if rule.id in ("weapons", "hazards"):
+                parts.append("A blow gives RIP's damage/penetration, then WikiRPS's type and step.")
+            values = (getattr(rules, setting.name) for setting in settings_of(rule.id))
+            parts += (_table(rows) for rows in values if isinstance(rows, tuple))
+    return "\n\n".join(parts) + "\n"
 
 
 if __name__ == "__main__":

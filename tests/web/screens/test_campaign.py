@@ -126,7 +126,7 @@ def test_preparing_touches_neither_the_table_nor_the_players_nor_a_half_done_rol
     tap(tab, "Add creature", "Full sheet").submit(sheet__name="Lurker")
     tap(tab, "Library", "Add Wolf", "Back", "Lurker")
     assert "Preparing." in words(tab)
-    assert tab.session.table == table != tab.session.draft
+    assert tab.session.table == table != tab.session.encounter
     tab.send(wound(tab.session.route.topic, "torso", "damaged"))
     tap(tab, "Back", "Order", "Foes first", "Done", "Notes").submit(notes="A trap")
     assert (tab.session.game.encounter, tab.session.game.pending.answers) == (table, dice)

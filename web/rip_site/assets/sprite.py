@@ -85,7 +85,7 @@ def _game_icons() -> Iterator[Element]:
 
 
 def _bodies() -> Iterator[Element]:
-    """A symbol for each whole body, and one for each of its places to lay over it."""
+    """A symbol for each whole body, and for each of its places an outline and a weak spot."""
     figures = {body.get("id"): body for body in _read(sources.folder("rip_web") / "ui/figures.svg")}
     drawing = {"fill-rule": "evenodd", "vector-effect": "non-scaling-stroke"}
     for name in PICTURES["bodies"]:
@@ -95,14 +95,11 @@ def _bodies() -> Iterator[Element]:
         places = {place.attrib["id"]: place.attrib["d"] for place in figures[name]}
         for part, outline in {name: "".join(places.values()), **places}.items():
             yield _symbol(f"body-{part}", box, outline, drawing)
-        yield from (_weak_spot(place, box) for place in figures[name])
-
-
-def _weak_spot(place: Element, box: str) -> Element:
-    x, y = map(int, place.attrib["data-middle"].split())
-    symbol = Element("symbol", id=f"weak-{place.attrib['id']}", viewBox=box)
-    SubElement(symbol, "use", href="#weak-spot", x=str(x), y=str(y))
-    return symbol
+        for place in figures[name]:
+            x, y = place.attrib["data-middle"].split()
+            weak_spot = Element("symbol", id=f"weak-{place.attrib['id']}", viewBox=box)
+            SubElement(weak_spot, "use", href="#weak-spot", x=x, y=y)
+            yield weak_spot
 
 
 def _symbol(name: str, box: str, outline: str, drawing: dict[str, str]) -> Element:

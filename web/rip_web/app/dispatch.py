@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from math import inf
 from random import Random, SystemRandom
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 from rip_core.rules import Refusal
 from rip_web import screens
@@ -116,8 +116,7 @@ class App:
         try:
             next(reply)
         except StopIteration as end:
-            frame: Frame = end.value
-            return frame
+            return cast("Frame", end.value)
         self._reply = reply
         return Frame()
 

@@ -63,18 +63,13 @@ class Session(TableSession):
         self._screen_states: dict[type, Any] = {}
 
     @property
-    def draft(self) -> Encounter | None:
-        """The prepared fight that the address names, as an encounter to edit."""
+    def encounter(self) -> Encounter:
+        """What the GM's screen is about: the prepared fight being edited, or else the table."""
         if not (fight := self.route.fight):
-            return None
+            return self.table
         campaign = self.campaign
         inputs = campaign.fight(fight), campaign.table
         return self.cache.get("draft", inputs, lambda: draft(campaign, fight))
-
-    @property
-    def encounter(self) -> Encounter:
-        """What the GM's screen is about: the draft if one is open, or else the table."""
-        return self.draft or self.table
 
     @property
     def in_campaign(self) -> bool:

@@ -21,7 +21,6 @@ from rip_web.damage_views.view import (
     DamageView,
     FormField,
     Picture,
-    Spot,
     body_of,
     joined,
     until,
@@ -40,16 +39,13 @@ def part_dialog(session: Session, who: int, place: Place = "head") -> View:
 
 
 def _picture(encounter: Encounter, creature: Creature) -> Picture:
-    def spot(part: Part) -> Spot:
+    body, taps, notes = body_of(creature, Capacities), {}, {}
+    for place in parts_of(creature.sheet.plan):
+        part = body.part(place)
         left = part.left + part.armour_left(creature.sheet, encounter.rules)
-        edit = do(part_dialog, creature.id, part.place)
-        return Spot(part.place, edit, "Lost" if part.gone else f"{left}%")
-
-    body = body_of(creature, Capacities)
-    return Picture(
-        tuple(spot(body.part(place)) for place in parts_of(creature.sheet.plan)),
-        hint="Tap a place to set it.",
-    )
+        taps[part.place] = do(part_dialog, creature.id, part.place)
+        notes[part.place] = "Lost" if part.gone else f"{left}%"
+    return Picture(taps, notes, hint="Tap a place to set it.")
 
 
 def _part(encounter: Encounter, creature: Creature, body: Capacities, part: Part) -> CardLine:

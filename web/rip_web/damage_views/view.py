@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from rip_core.damage.model import Care, Job
 from rip_core.fight import Creature, Encounter
 from rip_core.rules import Armour, Blow, Refusal, Rules, Sheet
+from rip_core.rules.terms import Place
 from rip_core.rules.wording import rounded_span, sentence, signed
 from rip_web.app.routes import Do
 from rip_web.forms.dialogs import Button
@@ -32,14 +33,6 @@ class CardLine(NamedTuple):
     fatal: bool = False  # it is dying of this
 
 
-class Spot(NamedTuple):
-    """A place on the figure, as a button."""
-
-    place: str
-    do: Do
-    note: str = ""  # shown in place of the severity
-
-
 class Rung(NamedTuple):
     """One condition on a gauge, reached at `least` points of injury."""
 
@@ -63,7 +56,8 @@ class Gauge(NamedTuple):
 class Picture(NamedTuple):
     """How a card draws a body: as a figure with places, or as gauges."""
 
-    spots: tuple[Spot, ...] = ()
+    taps: Mapping[Place, Do] = {}  # what a tap on each place of the figure does
+    notes: Mapping[Place, str] = {}  # shown at a place instead of its severity
     gauges: tuple[Gauge, ...] = ()
     hint: str = ""
 

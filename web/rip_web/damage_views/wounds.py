@@ -24,7 +24,6 @@ from rip_web.damage_views.view import (
     FormField,
     Picture,
     SheetFields,
-    Spot,
     body_of,
     joined,
     until,
@@ -113,12 +112,9 @@ def herbs_dialog(session: Session) -> View:
 
 
 def _picture(_encounter: Encounter, creature: Creature) -> Picture:
-    lost = body_of(creature, Wounds).lost
-    spots = tuple(
-        Spot(place, do(wound_dialog, creature.id, place), "Lost" * (place in lost))
-        for place in creature.sheet.plan.places
-    )
-    return Picture(spots, hint="Tap a place to add or change a wound.")
+    taps = {place: do(wound_dialog, creature.id, place) for place in creature.sheet.plan.places}
+    notes = {place: "Lost" for place in body_of(creature, Wounds).lost if place in taps}
+    return Picture(taps, notes, hint="Tap a place to add or change a wound.")
 
 
 def _wound(encounter: Encounter, creature: Creature, wound: Wound) -> CardLine:

@@ -24,20 +24,15 @@ _NEW_PARTS = {"blow": Blow(), "rider": Rider("poison", "Venom")}
 
 
 @action
-def add_row(session: Session, path: str) -> None:
+def add_row(session: Session, path: str, *, unfolded: bool = False) -> None:
     """Add to a list in a form: a blank entry where there is one, or else a copy of the last."""
-    rows = session.forms.submitted[path]
-    blank = NEW_ROWS.get(path.rpartition(".")[2])
+    form = session.forms.submitted
+    rows, blank = form[path], NEW_ROWS.get(path.rpartition(".")[2])
     if blank is not None or rows:
         rows.append(plain(blank) if blank is not None else deepcopy(rows[-1]))
-    session.forms.submitted.refusal = None
-
-
-@action
-def add_unfolded(session: Session, path: str) -> None:
-    add_row(session, path)
-    form = session.forms.submitted
-    form.unfolded = f"{path}[{len(form[path]) - 1}]"
+    if unfolded:
+        form.unfolded = f"{path}[{len(rows) - 1}]"
+    form.refusal = None
 
 
 @action

@@ -1,6 +1,7 @@
 """Draws each seat's view, and lists what its buttons offer."""
 
 from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -82,24 +83,17 @@ def common_part(session: TableSession, viewer: int = 0) -> CommonPart:
     return session.cache.get(f"live {viewer}", (game.encounter, game.last_events), make)
 
 
-def _offering(offers: dict[str, Offer], secret: str) -> Callable[[str, Offer], str]:
-    """A function that adds to `offers`, and returns the new offer's token.
-
-    Tokens are opaque, since a gap in the ids would betray a hidden creature.
-    """
-
-    def offer(name: str, what: Offer) -> str:
-        token = sha256(f"{secret} {name}".encode()).hexdigest()[:20]
-        offers[token] = what
-        return token
-
-    return offer
+def _offer(offers: dict[str, Offer], secret: str, name: str, what: Offer) -> str:
+    """Add to `offers`, and return the token. An id would not do: a gap betrays a hidden foe."""
+    token = sha256(f"{secret} {name}".encode()).hexdigest()[:20]
+    offers[token] = what
+    return token
 
 
 def for_newcomers(common: CommonPart, channel: Channel, connected: frozenset[int]) -> SeatView:
     """The view of a phone that has yet to pick a hero."""
     offers: dict[str, Offer] = {}
-    offer = _offering(offers, channel.seed)
+    offer = partial(_offer, offers, channel.seed)
 
     def button(who: int, seen: Seen) -> tuple[Seen, str | None, str]:
         if who in connected:
@@ -119,7 +113,7 @@ def for_newcomers(common: CommonPart, channel: Channel, connected: frozenset[int
 
 def for_watchers(common: CommonPart, channel: Channel) -> SeatView:
     offers: dict[str, Offer] = {}
-    context = {"heroes": None, "leave": _offering(offers, channel.seed)("leave", Leave())}
+    context = {"heroes": None, "leave": _offer(offers, channel.seed, "leave", Leave())}
     return SeatView(render("live/table.html", common.context | context), offers)
 
 
@@ -135,14 +129,15 @@ def for_hero(
     offers: dict[str, Offer] = {}
     question = Markup()
     if asked and asked.hero == who:
-        question = _question(session, common, asked, _offering(offers, f"{secret} {asked.key}"))
+        offer = partial(_offer, offers, f"{secret} {asked.key}")
+        question = _question(session, common, asked, offer)
     own = own_view(common.projection, who)
     if session.table.creature(who).hidden:
         own = own._replace(conditions=("Hidden", *own.conditions))
     context = {
         "me": common.party[who],
         "own": own,
-        "leave": _offering(offers, channel.seed)("leave", Leave()),
+        "leave": _offer(offers, channel.seed, "leave", Leave()),
         "question": question,
         "so_far": _outcomes_so_far(session, common, who),
     }

@@ -66,16 +66,12 @@ def open_defence(encounter: Encounter, roll: Roll, trial: Trial) -> Defence | No
         guards = plan(scene_of(encounter, command.attacker, command.target), command).guards
         dice = _in_order({guard.kind: pool(guard.step) for guard in guards})
     attacker = actor_of(command, encounter.acting)
-    return Defence(question, attacker, _attack_die(trial.asked), dice, kind)
+    kept = next((rolled.value for ask, rolled in reversed(trial.asked) if ask.topic == ATTACK), 0)
+    return Defence(question, attacker, kept if isinstance(kept, int) else 0, dice, kind)
 
 
 def _in_order(dice: dict[str, Notation]) -> dict[str, Notation]:
     return {kind: dice[kind] for kind in DEFENCES if kind in dice}
-
-
-def _attack_die(asked: Asked) -> int:
-    kept = next((rolled.value for ask, rolled in reversed(asked) if ask.topic == ATTACK), 0)
-    return kept if isinstance(kept, int) else 0
 
 
 def defended(roll: Roll, defence: Defence, kind: str = "", die: Rolled | None = None) -> Roll:

@@ -28,17 +28,12 @@ def look_of(sheet: Sheet) -> Look:
     return Look(emblem, colour, sheet.body_plan)
 
 
-def looks(creatures: Iterable[Creature]) -> dict[int, Look]:
-    """Everyone's look by id. Colours are given in id order, so a newcomer changes nobody's."""
-    return _looks({creature.id: creature.sheet for creature in creatures})
+def looks(creatures: Iterable[Creature], edited: Mapping[int, Sheet] = {}) -> dict[int, Look]:
+    """Everyone's look by id. Colours are given in id order, so a newcomer changes nobody's.
 
-
-def look_in(creatures: Iterable[Creature], who: int, sheet: Sheet) -> Look:
-    """The look that a creature, old or new, would have with this sheet."""
-    return _looks({creature.id: creature.sheet for creature in creatures} | {who: sheet})[who]
-
-
-def _looks(sheets: Mapping[int, Sheet]) -> dict[int, Look]:
+    `edited` has sheets that are not saved yet, by the id of an old or a new creature.
+    """
+    sheets = {**{creature.id: creature.sheet for creature in creatures}, **edited}
     found: dict[int, Look] = {}
     taken: list[str] = []
     for who in sorted(sheets):

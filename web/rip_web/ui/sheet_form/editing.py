@@ -15,7 +15,7 @@ from rip_web.forms.dialogs import submit
 from rip_web.forms.form import Form, build, plain
 from rip_web.forms.form_lists import NEW_ROWS
 from rip_web.ui.creatures.traits import traits_of
-from rip_web.ui.looks import HERO_COLOURS, Look, look_in, look_of
+from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
 from rip_web.ui.pictures import EMBLEMS, FOE_EMBLEMS, HERO_EMBLEMS
 
 # "Start from the library" keeps these fields if the GM has changed them.
@@ -46,7 +46,7 @@ def _look(session: Session, record: object, sheet: Sheet) -> Look:
     if not isinstance(record, (AddCreatures, EditCreature)):
         return look_of(sheet)
     who = record.who if isinstance(record, EditCreature) else session.encounter.last_id + 1
-    return look_in(session.encounter.creatures, who, sheet)
+    return looks(session.encounter.creatures, {who: sheet})[who]
 
 
 def _look_choices(session: Session, form: Form[Any], sheet: Sheet) -> Context:
