@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
+from functools import cache
 from operator import attrgetter
 from typing import (
     Annotated,
@@ -141,6 +142,7 @@ def _one_of(kind: object) -> Hook:
     return one_of
 
 
+@cache
 def _record(kind: Any) -> Hook:
     detailed = forbid_extra_keys = True
     hook = namedtuple_dict_structure_factory(
@@ -149,6 +151,7 @@ def _record(kind: Any) -> Hook:
     return _expect((dict,), "a record", hook)
 
 
+@cache
 def _without_defaults(kind: Any) -> Callable[[Any], Any]:
     omit_if_default = True
     return namedtuple_dict_unstructure_factory(kind, converter, omit_if_default, **_STORED_AS)

@@ -20,14 +20,14 @@ from rip_core.campaign.records import (
     Written,
     in_order,
 )
-from rip_core.fight import Encounter
+from rip_core.fight import Creature, Encounter
+from rip_core.fight.mobs import grouped_by_likeness
 from rip_core.rules import Refusal, Rules
 from rip_core.rules.consistency import check_distinct, require
 from rip_core.rules.records import write
 from rip_core.rules.terms import Code
 from rip_core.saves.forms import read_encounter, read_rules, write_encounter, write_rules
 from rip_core.saves.library import MAX_ENTRIES, Item, read_library, write_library
-from rip_core.saves.mobs import with_inferred_mobs
 from rip_core.saves.reading import Data, as_record, inside, read, read_each
 
 
@@ -66,7 +66,7 @@ def read_part(data: object, kind: Any) -> Any:
     part = kind(**_read_fields(as_record(data), kind))
     _check(part)
     if kind is PreparedFight and "mobs" not in as_record(data)["foes"]:
-        return with_inferred_mobs(part)
+        return _with_inferred_mobs(part)
     return part
 
 
@@ -178,3 +178,15 @@ def read_fight(data: object) -> PreparedFight:
     with inside("fight"):
         fight: PreparedFight = read_part(as_record(data).get("fight"), PreparedFight)
     return fight
+
+
+def _with_inferred_mobs(fight: PreparedFight) -> PreparedFight:
+    """Give mobs to a prepared fight of format 2: alike neighbours with no hero between them."""
+    after_a_hero = {place.before for place in fight.places}
+    groups: list[list[Creature]] = [[]]
+    for foe in fight.foes.creatures:
+        if foe.id in after_a_hero:
+            groups.append([])
+        groups[-1].append(foe)
+    foes = tuple(foe for group in groups for foe in grouped_by_likeness(group))
+    return fight._replace(foes=fight.foes._replace(creatures=foes))

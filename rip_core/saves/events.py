@@ -9,6 +9,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Shown, Why
 from rip_core.rules.records import read, write
 from rip_core.rules.terms import Mark
+from rip_core.saves.reading import as_list
 
 _MARKS = get_args(Mark)
 
@@ -19,13 +20,13 @@ def write_event(event: Event) -> list[Any]:
 
 
 def read_events(stored: object) -> tuple[Event, ...]:
-    return tuple(map(_read_event, _list(stored)))
+    return tuple(map(_read_event, as_list(stored)))
 
 
 def _read_event(stored: object) -> Event:
     fields = _named(stored, Event._fields)
-    why = _list(fields.pop("why", []))
-    fields["rolls"] = [_named(row, Shown._fields) for row in _list(fields.get("rolls", []))]
+    why = as_list(fields.pop("why", []))
+    fields["rolls"] = [_named(row, Shown._fields) for row in as_list(fields.get("rolls", []))]
     return read(fields, Event)._replace(why=tuple(map(_read_why, why)))
 
 
@@ -41,12 +42,6 @@ def _named(row: object, columns: tuple[str, ...]) -> dict[str, Any]:
     """A stored row by field name. Format 1 stored names, and a row may lack its last columns."""
     if isinstance(row, dict):
         return dict(row)
-    if len(cells := _list(row)) > len(columns):
+    if len(cells := as_list(row)) > len(columns):
         raise Refusal("is too long")
     return dict(zip(columns, cells, strict=False))
-
-
-def _list(value: object) -> list[Any]:
-    if not isinstance(value, list):
-        raise Refusal("must be a list")
-    return value

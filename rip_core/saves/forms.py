@@ -1,22 +1,24 @@
 """The stored form of rules, sheets, creatures and encounters, as plain data."""
 
-from functools import cache
+import json
+from functools import cache, lru_cache
+from itertools import zip_longest
 from typing import TypeVar
 
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.mobs import grouped_by_likeness
 from rip_core.fight.state.checks import check_encounter
 from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon, default_rules
+from rip_core.rules.consistency import require
 from rip_core.rules.house import check_tables
 from rip_core.rules.lists import identified, with_row_ids
 from rip_core.rules.records import write
-from rip_core.rules.terms import MAX_CREATURES
-from rip_core.saves.mobs import read_mobs, write_mobs
+from rip_core.rules.terms import MAX_CREATURES, Id
 from rip_core.saves.reading import Data, as_record, inside, read, read_each
 from rip_core.saves.versions import check_version
 
 Owner = TypeVar("Owner", Sheet, Rules)
 GEAR = ("weapons", "armour")
-_SHEETS_CACHED = 500
 GEAR_EDITION = 1  # equipment given by name alone is this edition's, whatever the house rules
 
 
@@ -81,13 +83,10 @@ def read_rules(data: object) -> Rules:
     rules = _with_listed_gear(read(write(usual) | changes, Rules), as_record(data))
     check_tables(rules)
     rules = with_row_ids(rules)
-    return _with_level_bonuses(rules) if number == 1 else rules
-
-
-def _with_level_bonuses(rules: Rules) -> Rules:
-    """Give edition 1's medical skills a level bonus: a fifth of the daily rate, as is usual."""
-    rows = (row._replace(level_bonus=min(99, row.heals // 5)) for row in rules.medicine)
-    return rules._replace(medicine=tuple(rows))
+    if number == 1:  # its medical skills had no level bonus: give a fifth of the daily rate
+        rows = (row._replace(level_bonus=min(99, row.heals // 5)) for row in rules.medicine)
+        return rules._replace(medicine=tuple(rows))
+    return rules
 
 
 def write_sheet(sheet: Sheet) -> Data:
@@ -104,52 +103,59 @@ def write_creature(creature: Creature) -> Data:
     return data
 
 
-_sheet_cache: dict[str, Sheet] = {}
-
-
-def _read_unnamed_sheet(fields: Data) -> Sheet:
-    """Read a sheet without its name and side. Many creatures share one, so it is cached."""
-    unnamed = fields | {"name": "?", "side": "foes"}
-    key = repr(unnamed)  # unlike ==, it tells true from 1
-    if key not in _sheet_cache:
-        if len(_sheet_cache) == _SHEETS_CACHED:
-            _sheet_cache.clear()
-        _sheet_cache[key] = read_sheet(unnamed)
-    return _sheet_cache[key]
+@lru_cache(maxsize=500)
+def _read_shared_sheet(text: str) -> Sheet:
+    """Read a sheet from JSON. Many creatures differ only in name and side, so it is cached."""
+    return read_sheet(json.loads(text))
 
 
 def read_creature(data: object) -> Creature:
     fields = as_record(data)
     with inside("sheet"):
         sheet = as_record(fields.get("sheet"))
-        unnamed = _read_unnamed_sheet(sheet)
+        unnamed = _read_shared_sheet(json.dumps(sheet | {"name": "?", "side": "foes"}))
     own = {key: sheet[key] for key in ("name", "side") if key in sheet}
     creature = read(fields | {"sheet": own}, Creature)
     named = unnamed._replace(name=creature.sheet.name, side=creature.sheet.side)
     return creature._replace(sheet=named)
 
 
+def _write_mobs(creatures: tuple[Creature, ...]) -> list[int]:
+    """The id of each creature's mob, in turn order, up to the last creature that is in one."""
+    ids = [creature.mob for creature in creatures]
+    while ids and not ids[-1]:
+        ids.pop()
+    return ids
+
+
+def _read_mobs(data: object, creatures: tuple[Creature, ...]) -> tuple[Creature, ...]:
+    """The creatures, each with its mob. Formats 1 and 2 had no list: alike neighbours are one."""
+    if data is None:
+        return grouped_by_likeness(creatures)
+    ids = read(data, tuple[Id, ...])
+    require(len(ids) <= len(creatures), "must not have more entries than there are creatures", "")
+    return tuple(one.in_mob(mob or 0) for one, mob in zip_longest(creatures, ids))
+
+
 def write_fields(encounter: Encounter) -> Data:
-    """All of an encounter but its rules and creatures."""
+    """All of an encounter but its rules and creatures. An undo delta restores these as a whole."""
     defaults = Encounter._field_defaults
     return {
         key: write(value)
         for key, value in encounter._asdict().items()
         if key not in ("rules", "creatures") and value != defaults.get(key)
-    } | {"mobs": write_mobs(encounter.creatures)}
+    } | {"mobs": _write_mobs(encounter.creatures)}
 
 
 def read_fields(data: Data, rules: Rules, creatures: tuple[Creature, ...]) -> Encounter:
     kinds = Encounter.__annotations__
-    if "name" not in data:
-        raise Refusal("is missing", "name")
+    require("name" in data, "is missing", "name")
     with inside("mobs"):
-        creatures = read_mobs(data.get("mobs"), creatures)
+        creatures = _read_mobs(data.get("mobs"), creatures)
     fields = {}
     for key, value in data.items():
         with inside(key[:80]):
-            if key not in kinds and key != "mobs":
-                raise Refusal("is not part of an encounter")
+            require(key in kinds or key == "mobs", "is not part of an encounter", "")
             if key not in ("rules", "creatures", "mobs"):
                 fields[key] = read(value, kinds[key])
     creatures = tuple(_with_gear_ids(creature, rules) for creature in creatures)

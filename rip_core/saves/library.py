@@ -5,7 +5,7 @@ Each item has an id, which backups and links keep.
 
 from collections.abc import Collection, Iterable
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from rip_core.campaign.lineage import Copy, Merged, merge_parts
@@ -37,11 +37,6 @@ class Library(NamedTuple):
 Item = Sheet | Party | Weapon | Armour
 ItemsById = dict[str, Item]
 KINDS: dict[type, str] = {Sheet: "creatures", Party: "parties", Weapon: "weapons", Armour: "armour"}
-
-
-def by_kind(entries: ItemsById) -> Library:
-    groups: list[Any] = [tuple(i for i in entries.values() if type(i) is kind) for kind in KINDS]
-    return Library(*groups)
 
 
 def with_ids(items: Iterable[tuple[str, Item]]) -> ItemsById:
@@ -83,13 +78,9 @@ def _read_item(kind: type[Item], data: object) -> tuple[str, Item]:
     with inside("id"):
         given = read(fields.pop("id"), Code) if "id" in fields else ""
     if kind is Party:
-        return given, _read_party(fields)
+        sheets = read_each(fields.get("sheets"), "sheets", read_sheet, MAX_CREATURES)
+        return given, read(fields | {"sheets": []}, Party)._replace(sheets=sheets)
     return given, read_sheet(fields) if kind is Sheet else read(fields, kind)
-
-
-def _read_party(fields: Data) -> Party:
-    sheets = read_each(fields.get("sheets"), "sheets", read_sheet, MAX_CREATURES)
-    return read(fields | {"sheets": []}, Party)._replace(sheets=sheets)
 
 
 def merge_libraries(

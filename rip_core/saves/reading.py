@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import inf
 from typing import Any, TypeVar
 
 from rip_core.rules import Refusal, records
@@ -57,7 +58,7 @@ def as_record(data: object) -> Data:
     return data
 
 
-def as_list(data: object, place: str, most: int) -> list[Any]:
+def as_list(data: object, place: str = "", most: float = inf) -> list[Any]:
     if not isinstance(data, list):
         raise Refusal("must be a list", place)
     if len(data) > most:

@@ -47,11 +47,6 @@ class LongWork:
         self._deadline = perf_counter() + self._slice
         self.in_steps &= self.unfinished
 
-    def end_slice(self) -> None:
-        """Make the work stop at its next pause, so that the next step has a slice to itself."""
-        if isfinite(self._slice):
-            self._deadline = 0.0
-
     def run(self, title: str, work: Work[object]) -> None:
         """Do it now, as far as the slice allows. What must follow it goes in `afterwards`."""
         if self._running:
@@ -83,7 +78,8 @@ class LongWork:
                     self.in_steps, self.share = True, max(self.share, share)
                     if share == LONG_STEP and not self.cover_now:
                         self.cover_now = True
-                        self.end_slice()
+                        if isfinite(self._slice):  # stop here, so that the cover is painted first
+                            self._deadline = 0.0
                     if self.time_is_up:
                         self.has_paused = True
                         return

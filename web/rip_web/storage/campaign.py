@@ -80,18 +80,14 @@ class CampaignGame(Game):
 
     @property
     def campaign(self) -> Campaign:
-        return self._campaign(self._now)
-
-    @property
-    def state(self) -> Campaign:
-        return self.campaign
+        return self._state(self._now)
 
     def commit(self, state: State, events: Sequence[Event], roll: Roll | None) -> None:
         if isinstance(state, Encounter) or state.set_aside == self.campaign.set_aside:
             super().commit(state, events, roll)
         else:  # a table is swapped or discarded, and its log entries go with it
             _, log = self.sort_log(state, state, ())
-            self.take(self._table_change(state, log, events, write_roll(roll) if roll else ""))
+            self.take(self._table_change(state, log, events, write_roll(roll)))
 
     def merge(self, theirs: Campaign, log: Sequence[LogChunk] = ()) -> bool:
         """Merge another copy with the usual choices and save it. Say whether anything changed."""
@@ -264,7 +260,7 @@ class CampaignGame(Game):
         self, start: Snapshot, state: State, commands: Sequence[Played]
     ) -> tuple[State, list[LogMark]]:
         """Mark each command's log entry, and record its segment in the state."""
-        versions, before = self.campaign.versions, self._campaign(start)
+        versions, before = self.campaign.versions, self._state(start)
         if isinstance(state, Encounter):
             [(roll, events)] = commands
             state = played(before, roll and roll.command, state, events)
@@ -283,14 +279,11 @@ class CampaignGame(Game):
         summary = record.header.summary._replace(name=campaign.name, campaign=campaign.id)
         return record._replace(
             header=record.header._replace(summary=summary),
-            campaign=campaign_parts.write_index(self._groups, self._now.parts[PLAY]),
+            campaign=f"{','.join(self._groups)} {self._now.parts[PLAY]}",
         )
 
     def _decoded(self, record: Record) -> Snapshot:
         return campaign_parts.with_parts(self._store, self.id, record, super()._decoded(record))
-
-    def _state(self, snapshot: Snapshot) -> Campaign:
-        return self._campaign(snapshot)
 
     def _encoded(self, state: State, aside: str | None = None) -> Snapshot:
         campaign = cast("Campaign", state)
@@ -307,7 +300,7 @@ class CampaignGame(Game):
 
     def _upgraded(self, snapshot: Snapshot) -> Snapshot:
         """Reading upgrades a format 2 campaign. Return a snapshot whose lines match the result."""
-        campaign = self._campaign(snapshot)
+        campaign = self._state(snapshot)
         same_versions = self._codec.read(VERSIONS, snapshot.parts[VERSIONS]) == campaign.versions
         if same_versions and snapshot.parts[PLAY] == campaign_parts.write_play(campaign.play):
             return snapshot
@@ -321,7 +314,7 @@ class CampaignGame(Game):
             self._now = self._encoded(campaign)
             self.save({})
 
-    def _campaign(self, snapshot: Snapshot) -> Campaign:
+    def _state(self, snapshot: Snapshot) -> Campaign:
         """Decode a snapshot, reusing all that it shares with the last one decoded."""
         if self._latest and self._latest[0] is snapshot:
             return self._latest[1]

@@ -4,7 +4,7 @@ A group is named by its content, so an edit writes only the group that holds wha
 """
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
@@ -121,11 +121,6 @@ def group_changes(store: Store, game: str, groups: dict[str, str]) -> Changes:
 
 def group_names(record: Record) -> list[str]:
     return record.campaign.partition(" ")[0].split(",")
-
-
-def write_index(names: Sequence[str], play: str) -> str:
-    """A record's `campaign` line."""
-    return f"{','.join(names)} {play}"
 
 
 def with_parts(store: Store, game: str, record: Record, table: Snapshot) -> Snapshot:

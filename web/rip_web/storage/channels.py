@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from random import SystemRandom
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length, read, write
@@ -90,17 +90,13 @@ def new_secret() -> str:
 @lru_cache(maxsize=1)
 def _read(text: str | None) -> tuple[Channel, ...]:
     try:
-        return read(_from_format_2(parse(text or "{}")), Stored).channels
+        stored = parse(text or "{}")
+        for channel in stored.get("channels", ()):
+            if seed := channel.pop("replaces", ""):  # format 2 kept only the last revoked link
+                channel["revoked"] = [{"seed": seed, "relay": channel["relay"]}]
+        return read(stored, Stored).channels
     except (Refusal, AttributeError, KeyError, TypeError):  # damaged, so the GM goes live afresh
         return ()
-
-
-def _from_format_2(stored: Any) -> Any:
-    """Format 2 kept only the seed of the last revoked link, whether or not its relay was told."""
-    for channel in stored.get("channels", ()):
-        if seed := channel.pop("replaces", ""):
-            channel["revoked"] = [{"seed": seed, "relay": channel["relay"]}]
-    return stored
 
 
 def every(store: Store) -> tuple[Channel, ...]:

@@ -73,16 +73,14 @@ def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | PreparedF
     with inside("house_rules"):
         written = content.get("house_rules")
         rules = None if written is None else forms.read_rules(written)
-    games, faults = yield from _reading_games(content.get("encounters"))
+    games, faults = yield from _reading_games(as_list(content.get("encounters"), "encounters"))
     if faults and not games:
         raise faults[0]
     return Delivery(tuple(games), library, rules, tuple(faults), is_backup=True)
 
 
-def _reading_games(listed: object) -> Work[tuple[list[DeliveredGame], list[Refusal]]]:
+def _reading_games(listed: list[Any]) -> Work[tuple[list[DeliveredGame], list[Refusal]]]:
     """A backup's readable games, and the fault of each other one."""
-    if not isinstance(listed, list):
-        raise Refusal("must be a list", "encounters")
     games, faults, room = [], [], MAX_INFLATED
     for at, game in enumerate(listed):
         yield at / len(listed)

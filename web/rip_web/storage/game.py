@@ -140,7 +140,7 @@ class Game:
     @property
     def state(self) -> State:
         """All that a command can change."""
-        return self.encounter
+        return self._state(self._now)
 
     @property
     def revision(self) -> int:
@@ -158,7 +158,7 @@ class Game:
 
     def running(self, command: AnyCommand, dice: Dice, *, changing: bool = False) -> Work[Result]:
         """Run a command without saving its result. `changing` runs it in place of the last."""
-        return running(self._state(self._origin(changing=changing)), command, dice)
+        return running(self._state(self._ran_from() if changing else self._now), command, dice)
 
     def state_at(self, way: Lines) -> State:
         """An earlier state, by the lines of the deltas that lead back to it."""
@@ -174,15 +174,15 @@ class Game:
     def commit(self, state: State, events: Sequence[Event], roll: Roll | None) -> None:
         """Save the result of a command, with its log entry, as one undo delta."""
         changing = bool(roll and roll.changing)
-        state, [mark] = self._marked(self._origin(changing=changing), state, [(roll, events)])
+        start = self._ran_from() if changing else self._now
+        state, [mark] = self._marked(start, state, [(roll, events)])
         was, now = self._now, self._encoded(state)
         text, kept = fitted_entry(events)
         entry = with_mark(text, mark)
         label = said_once(events)[0].text if events else "A change"
-        move = write_roll(roll) if roll else ""
-        delta = Delta(label, now.changes_to(was), was.changes_to(now), entry, move)
+        delta = Delta(label, now.changes_to(was), was.changes_to(now), entry, write_roll(roll))
         if changing and (last := self._nearest(self._history.undo)):
-            delta = delta._replace(replaces=last.entry, origin=now.changes_to(self._ran_from()))
+            delta = delta._replace(replaces=last.entry, origin=now.changes_to(start))
         self.take(self._new_change(now, delta)._replace(entry=(entry, kept)))
 
     def replacement(
@@ -198,9 +198,9 @@ class Game:
             now.changes_to(was),
             was.changes_to(now),
             "\n".join(map(with_mark, entries, marks)),
-            replaces="\n".join([*islice(self._log.backwards(0), count)][::-1]),
+            replaces="\n".join([*islice(self._log.backwards(), count)][::-1]),
             origin=now.changes_to(origin),
-            moves=tuple(write_roll(roll) if roll else "" for roll, _ in played),
+            moves=tuple(write_roll(roll) for roll, _ in played),
         )
         return self._new_change(now, delta)
 
@@ -315,7 +315,7 @@ class Game:
 
     def search(self, words: str = "", who: int = 0) -> Iterator[LogEntry | None]:
         """Yield each log entry that matches, newest first, and None for each that does not."""
-        for entry in map(read_entry, self._log.backwards(0)):
+        for entry in map(read_entry, self._log.backwards()):
             yield entry if is_sought(entry, words, who) else None
 
     def refresh(self) -> None:
@@ -349,7 +349,7 @@ class Game:
 
     def _entries_for_players(self) -> Iterator[str]:
         """The entries that the players' view may draw on, newest first."""
-        return self._log.backwards(0)
+        return self._log.backwards()
 
     def _record(self) -> Record:
         summary, log = stored.summarise(self.id, self.encounter, self._changed), self._log
@@ -379,22 +379,17 @@ class Game:
 
     def _nearest(self, deltas: tuple[int, ...]) -> Delta | None:
         """The last of these deltas. None if there is none, or it was dropped or is damaged."""
-        text = self._delta_text(deltas)
-        last_text, last = self._last_delta or ("", None)
-        if not text:
+        if not (text := self._delta_text(deltas)):
             return None
+        last_text, last = self._last_delta or ("", None)
         return last if text == last_text else read_delta(text)
 
     def _delta_text(self, deltas: tuple[int, ...]) -> str:
         return (self._deltas.get(deltas[-1]) or self._get(DELTA, deltas[-1])) if deltas else ""
 
-    def _origin(self, *, changing: bool) -> Snapshot:
-        return self._ran_from() if changing else self._now
-
     def _ran_from(self) -> Snapshot:
         delta = self._nearest(self._history.undo)
-        way = {} if delta is None else delta.back if delta.origin is None else delta.origin
-        return self._now.patched(way)
+        return self._now.patched(delta.to_start if delta else {})
 
     def _change_to(self, now: Snapshot, history: History, out: str, into: str) -> Change:
         """The change to a state, which takes the entries `out` from the log and adds `into`."""

@@ -12,6 +12,7 @@ from rip_core.campaign.merging import Merge, merge, usual_choices
 from rip_core.campaign.parts import taken_apart
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
+from rip_core.rules.records import write
 from rip_core.rules.wording import plural
 from rip_core.saves.library import Item
 from rip_core.saves.packing import MAX_INFLATED
@@ -48,7 +49,7 @@ class Plan(NamedTuple):
 
     delivery: Delivery
     library: Copy[Item] | None
-    library_delta: str  # empty if the first merge's undo holds it
+    library_delta: str  # for `LibraryStore.retrace`; empty if the first merge's undo holds it
     merges: dict[str, tuple[CampaignGame, PreparedMerge]]  # by the campaign's id
     new: list[DeliveredGame]  # the one-off encounters that are not here
     lost: int  # entries of their logs that cannot be read
@@ -60,13 +61,12 @@ class Delivered(NamedTuple):
     said: str  # in words, for the GM
     game: CampaignGame | None  # the first campaign that was merged or, failing that, delivered
     merged: bool
-    library_delta: str  # for `LibraryStore.retrace`, if no campaign's undo holds it
 
 
 def find(repository: Repository, encounter: Encounter) -> tuple[str | None, str | None]:
     """The ids of a game that is in this very state, and of one that was when it was received."""
     catalogue = repository.catalogue
-    same = catalogue.holding(encounter, catalogue.headers())
+    same = catalogue.holding(encounter, catalogue.summaries())
     return same, catalogue.led_to(fingerprint(encounter))
 
 
@@ -98,12 +98,9 @@ def add_as_sent(repository: Repository, sent: Encounter) -> str:
 def basis(repository: Repository, delivery: Delivery) -> tuple[object, ...]:
     """All the stored data that a delivery merges with, to compare later and notice a change."""
     ids, catalogue = {theirs.id for theirs, _ in campaigns_in(delivery)}, repository.catalogue
-    games = (header.summary.id for header in catalogue.headers() if header.summary.campaign in ids)
-    return (
-        repository.entries(),
-        repository.library_store.document.load(),
-        *map(catalogue.text, games),
-    )
+    games = (summary.id for summary in catalogue.summaries() if summary.campaign in ids)
+    library = repository.library_store
+    return library.entries(), library.document.load(), *map(catalogue.text, games)
 
 
 def comparing(
@@ -117,6 +114,10 @@ def comparing(
             entries = sum(chunk.entries for chunk in log)
             found.append(Difference(theirs.id, {}, taken_apart(theirs), (), entries))
             continue
+        # Writing each kind of record is slow the first time, so that is spread over short steps.
+        for record in (theirs.table.rules, theirs.table.creatures[:1]):
+            write(record)
+            yield at / len(campaigns)
         yield before_step(rough_size(game.campaign))
         merged, conflicts, _ = _merge_campaign(game.campaign, theirs, choices)
         yield (at + 0.5) / len(campaigns)
@@ -149,19 +150,21 @@ def planning(repository: Repository, delivery: Delivery, choices: Choices = ()) 
 
     It starts again if another tab meanwhile writes what it has read.
     """
-    before, headers = basis(repository, delivery), repository.catalogue.headers()
+    before, here = basis(repository, delivery), repository.catalogue.summaries()
     library = merge_library(repository, delivery, choices)
     library_delta = repository.library_store.delta_to(library.copy) if library else ""
     merges: dict[str, tuple[CampaignGame, PreparedMerge]] = {}
-    new, lost, room_needed = [], _LostEntries(), 0
+    new, room_needed, lost, log_to_check = [], 0, 0, MAX_INFLATED
     for at, sent in enumerate(delivery.games):
         theirs, share = sent.state, at / len(delivery.games)
         yield before_step(rough_size(theirs, sent.log), share)
         if isinstance(theirs, Encounter):
-            if not repository.catalogue.holding(theirs, headers):
+            if not repository.catalogue.holding(theirs, here):
                 new.append(sent)
                 for chunk in sent.log:
-                    lost.count_in(chunk)
+                    if log_to_check >= 0:
+                        bad, size = _check_chunk(chunk)
+                        lost, log_to_check = lost + bad, log_to_check - size
                     yield share
         elif game := repository.find_campaign(theirs.id):
             yield before_step(rough_size(game.campaign))
@@ -178,21 +181,14 @@ def planning(repository: Repository, delivery: Delivery, choices: Choices = ()) 
     if room_needed and not repository.store.has_room_for(room_needed + len(library_delta)):
         raise Refusal(NO_ROOM)
     alone = "" if merges else library_delta
-    return Plan(delivery, library and library.copy, alone, merges, new, lost.count)
+    return Plan(delivery, library and library.copy, alone, merges, new, lost)
 
 
-class _LostEntries:
-    """Counts the log entries that cannot be read, in the first `MAX_INFLATED` of log."""
-
-    def __init__(self) -> None:
-        self.count, self._room = 0, MAX_INFLATED
-
-    def count_in(self, chunk: LogChunk) -> None:
-        if self._room >= 0:
-            lines = read_chunk(chunk.packed, chunk.entries)
-            bad = sum(read_entry(line) is LOST for line in lines)
-            self.count += bad
-            self._room -= len(chunk.packed) * MOST_INFLATION if bad else sum(map(len, lines))
+def _check_chunk(chunk: LogChunk) -> tuple[int, int]:
+    """How many of its entries cannot be read, and how many characters it may have unpacked to."""
+    lines = read_chunk(chunk.packed, chunk.entries)
+    bad = sum(read_entry(line) is LOST for line in lines)
+    return bad, len(chunk.packed) * MOST_INFLATION if bad else sum(map(len, lines))
 
 
 def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
@@ -239,7 +235,7 @@ def delivering(repository: Repository, plan: Plan) -> Work[Delivered]:
     if pauses:
         repository.note_restoring(on=False)
     first = next(iter(merged + games), None)
-    return Delivered(" ".join(said), first, bool(merged), plan.library_delta)
+    return Delivered(" ".join(said), first, bool(merged))
 
 
 def _restore(repository: Repository, game: DeliveredGame) -> Game:

@@ -151,7 +151,8 @@ class LibraryStore:
     ) -> ItemsById:
         before = {entry: old[entry] for entry in (*without, *new) if entry in old}
         kept = {entry: item for entry, item in old.items() if entry not in before} | new
-        entries = dict(sorted(kept.items(), key=lambda pair: _place(pair[1])))
+        places = {e: ([*KINDS].index(type(i)), reading_order(i.name)) for e, i in kept.items()}
+        entries = {entry: kept[entry] for entry in sorted(kept, key=places.__getitem__)}
         own = self._stored()
         lineage = (own.lineage or Lineage()).next()
         written = write_library_copy(Copy(entries, versions or own.versions))
@@ -161,11 +162,6 @@ class LibraryStore:
         if before or new:
             self._edit = lineage.revision, before, new
         return entries
-
-
-def _place(item: Item) -> tuple[object, ...]:
-    """The key that sorts a library: by kind, then by name."""
-    return [*KINDS].index(type(item)), reading_order(item.name)
 
 
 def _only(copy: Copy[Item], entries: Collection[str]) -> Copy[Item]:

@@ -150,8 +150,7 @@ class Log:
 
     def entries(self) -> list[str]:
         """Every entry, oldest first."""
-        chunks = [read_chunk(self._fetch(number), entries) for number, entries in self.chunks]
-        return [entry for chunk in (*chunks, self.tail) for entry in chunk]
+        return [*self.backwards()][::-1]
 
     def __len__(self) -> int:
         return len(self.tail) + sum(entries for _, entries in self.chunks)
@@ -179,9 +178,8 @@ class Log:
         closed, self.tail = self.tail, (entry,)
         number = max(number, self.chunks[-1][0] + 1) if self.chunks else number
         self.chunks += ((number, len(closed)),)
-        return {
-            number: ready if ready and size > _MOST_REPACKED else pack("\n".join(closed), TIGHT)
-        }
+        stays_packed = ready and size > _MOST_REPACKED
+        return {number: ready if stays_packed else pack("\n".join(closed), TIGHT)}
 
     def _pop(self, count: int) -> Chunks:
         """Take out the last entries, and name the chunks that this reopens or empties."""
@@ -194,7 +192,7 @@ class Log:
             self.tail, self.packed_tail = self.tail[:-count], ""
         return gone
 
-    def backwards(self, skip: int) -> Iterator[str]:
+    def backwards(self, skip: int = 0) -> Iterator[str]:
         """The entries, newest first, after the first `skip`. Chunks are read as needed."""
         yield from self.tail[::-1][skip:]
         skip -= len(self.tail)

@@ -12,7 +12,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from random import getrandbits
-from typing import NamedTuple
 
 from rip_core.campaign import Campaign, play_id
 from rip_core.campaign.records import Play
@@ -21,13 +20,6 @@ from rip_web.storage.log import LogMark, mark_of, read_entry, with_mark, without
 SEGMENTS_KEPT = 30
 MAX_ASIDE = 2_000  # entries, of all the tables that are set aside
 _LAST_PLACE = 10**9  # a marked format 2 entry has its place for a time, which is below any clock's
-
-
-class SortedEntries(NamedTuple):
-    """Entries, oldest first."""
-
-    log: list[str]
-    aside: list[str]  # of the tables that are set aside
 
 
 def new_segment() -> str:
@@ -49,8 +41,8 @@ def extended(segments: tuple[str, ...], mark: LogMark) -> tuple[str, ...]:
 
 def sort_entries(
     campaign: Campaign, shown: Sequence[str], aside: Sequence[str], *, swapped: bool = False
-) -> SortedEntries:
-    """Give each entry to the table that it belongs to. Those of no table are left out.
+) -> tuple[list[str], list[str]]:
+    """The entries of the table in play, and those of the tables set aside. Others are left out.
 
     Of two entries with one time, the earlier in `shown` stays first. An entry older than
     the segments that a table remembers stays where it is, unless the table was just `swapped` in.
@@ -66,7 +58,7 @@ def sort_entries(
     for at, latest in enumerate(accumulate(times[: len(shown)], max)):
         if entries[at] == "lost":
             times[at] = latest
-    found = SortedEntries([], [])
+    in_play, set_aside = [], []
     for at in sorted(range(len(entries)), key=times.__getitem__):
         time, segment = marks[at]
         of_another = any(time <= other.get(segment, -1) for other in others)
@@ -76,10 +68,10 @@ def sort_entries(
         if not segment or (
             time <= ends[segment] if segment in ends else time < forgotten and may_be_ours
         ):
-            found.log.append(entries[at])
+            in_play.append(entries[at])
         elif of_another or time < forgotten_by_others:
-            found.aside.append(entries[at])
-    return found._replace(aside=found.aside[-MAX_ASIDE:])
+            set_aside.append(entries[at])
+    return in_play, set_aside[-MAX_ASIDE:]
 
 
 def _ends(play: Play) -> dict[str, int]:

@@ -33,10 +33,8 @@ def shared_campaign(
     repository: Repository, game: CampaignGame, *, with_library: bool = True
 ) -> SharedCampaign:
     """Stamp what is to be sent to another device, as a link or a file."""
-    campaign = game.for_sharing()
-    return SharedCampaign(
-        campaign, repository.library_store.for_sharing() if with_library else None
-    )
+    campaign, library = game.for_sharing(), repository.library_store
+    return SharedCampaign(campaign, library.for_sharing() if with_library else None)
 
 
 def campaign_file(repository: Repository, game: CampaignGame, *, with_library: bool = True) -> str:
@@ -75,7 +73,7 @@ def backing_up(repository: Repository) -> Work[tuple[str, float]]:
     aside = [key for key in store.names() if key.startswith(keys.SET_ASIDE)]
     documents = repository.library_store.document, repository.rules
     aside += [document.key for document in documents if document.load() is None]
-    games, ids = [], [header.summary.id for header in catalogue.headers()]
+    games, ids = [], [summary.id for summary in catalogue.summaries()]
     for at, game in enumerate(ids):
         share = at / len(ids) / 2  # the logs take the other half
         yield share
@@ -106,6 +104,7 @@ def backing_up(repository: Repository) -> Work[tuple[str, float]]:
 
 
 def _saved(repository: Repository, game: str) -> _Saved:
+    """Read the game again, as another tab may have changed it during a pause."""
     record = read_record(repository.catalogue.text(game))
     if record.campaign and isinstance(opened := repository.open(game), CampaignGame):
         return _written(game, record, opened.for_sharing(), opened.packed_log())

@@ -38,8 +38,6 @@ TOO_OLD = (
     f"That is too far back. A die can be changed in the last {MAX_ENTRIES} entries of the log."
 )
 NO_UNDO = "That is too far back: Undo no longer reaches it."
-_NEW_TABLE = DiscardTable | LeaveFight | StartFight | SwapTable
-_NEW_PARTY = Rejoin | Retire | SitOut
 
 
 class Past(NamedTuple):
@@ -94,16 +92,16 @@ def _rolls_since(game: Game, count: int) -> tuple[Lines, list[Roll]]:
                 raise Refusal(f"A later step cannot be played again: {delta.label}")
             rolls.append(roll)
         if len(rolls) >= count:
-            return way | (delta.back if delta.origin is None else delta.origin), rolls[::-1]
+            return way | delta.to_start, rolls[::-1]
         replaced = max(0, replaced - len(written)) + len(entries_in(delta.replaces))
         way |= delta.back
     raise Refusal(NO_UNDO)
 
 
 def _check_replayable(roll: Roll) -> None:
-    if isinstance(roll.command, _NEW_TABLE):
+    if isinstance(roll.command, DiscardTable | LeaveFight | StartFight | SwapTable):
         raise Refusal("A fight has been started or left since, so that die stands.")
-    if isinstance(roll.command, _NEW_PARTY):
+    if isinstance(roll.command, Rejoin | Retire | SitOut):
         raise Refusal("The party has changed since, so that die stands.")
     if len(roll.answers) > MAX_ANSWERS:
         raise Refusal(f"A step since then took over {MAX_ANSWERS} dice, too many to play again.")

@@ -54,8 +54,8 @@ class Roll(NamedTuple):
     rolling_all: bool = False  # the app throws every die that the GM would be asked for
 
 
-def write_roll(roll: Roll) -> str:
-    return dump(write(roll))
+def write_roll(roll: Roll | None) -> str:
+    return dump(write(roll)) if roll else ""
 
 
 @lru_cache(maxsize=2)

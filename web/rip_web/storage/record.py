@@ -119,7 +119,7 @@ class Record(NamedTuple):
     chunks: tuple[tuple[int, int], ...]  # each one's number, and how many entries it has
     tail: str  # the newest log entries, packed
     lines: list[str]  # the encounter
-    campaign: str = ""  # the names of its part groups, and the rest of its `Play`
+    campaign: str = ""  # the names of its part groups, a space, and the rest of its `Play`
 
 
 def summarise(game: str, encounter: Encounter, changed: float) -> Summary:
@@ -214,6 +214,11 @@ class Delta(NamedTuple):
     origin: Lines | None = None  # the lines that lead back to where the first of them ran from
     moves: tuple[str, ...] = ()  # in place of `move`, for each entry of a changed earlier die
     library: str = ""  # what a merge did to the library
+
+    @property
+    def to_start(self) -> Lines:
+        """The lines that lead back to the state that its first command ran from."""
+        return self.back if self.origin is None else self.origin
 
 
 def write_delta(delta: Delta) -> str:

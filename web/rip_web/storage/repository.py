@@ -10,8 +10,8 @@ from rip_core.fight import Encounter
 from rip_core.rules import DAY, Refusal, Rules, default_rules
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import marked, name_key
-from rip_core.saves import Newer, forms, library
-from rip_core.saves.library import Item, ItemsById, Library
+from rip_core.saves import Newer, forms
+from rip_core.saves.library import KINDS, Item, ItemsById, Library, with_ids
 from rip_core.saves.packing import MAX_INFLATED, unpack
 from rip_core.saves.reading import as_record
 from rip_core.saves.text import dump, parse
@@ -66,7 +66,10 @@ class Repository:
         self.rules.save(rules and forms.write_rules(rules))
 
     def library(self) -> Library:
-        return library.by_kind(self.entries())
+        """The library by kind."""
+        items = self.entries().values()
+        groups: list[Any] = [tuple(i for i in items if type(i) is kind) for kind in KINDS]
+        return Library(*groups)
 
     def entries(self) -> ItemsById:
         """The library by id."""
@@ -87,22 +90,16 @@ class Repository:
 
     def entry_id(self, item: Item) -> str:
         """An id for a new entry. It follows the name, so that two devices give the same one."""
-        [entry] = library.with_ids([("", item)])
+        [entry] = with_ids([("", item)])
         return self.store.new_id() if entry in self.entries() else entry
 
     def undo_library(self) -> None:
         self.library_store.undo()
 
     def listing(self) -> list[Summary]:
-        """The games, newest first, including those that cannot be read."""
+        """The games, newest first, even unreadable ones. Copies of one campaign are merged."""
         self.store.retry()
-        summaries = [header.summary for header in self.catalogue.headers()]
-        if self._merge_duplicates(summaries):
-            return [header.summary for header in self.catalogue.headers()]
-        return summaries
-
-    def _merge_duplicates(self, summaries: list[Summary]) -> bool:
-        """Merge any second copy of a campaign into the newest, and say whether there was one."""
+        summaries = self.catalogue.summaries()
         newest = {summary.campaign: summary.id for summary in reversed(summaries)}
         duplicates = [s for s in summaries if s.campaign and s.id != newest[s.campaign]]
         for duplicate in duplicates:
@@ -112,7 +109,7 @@ class Repository:
                     game.merge(other.campaign, other.packed_log())
                     if game.saved:
                         self.store.erase(duplicate.id)
-        return bool(duplicates)
+        return self.catalogue.summaries() if duplicates else summaries
 
     def add(self, encounter: Encounter) -> Game:
         game = self.keep(encounter)
@@ -140,7 +137,7 @@ class Repository:
 
     def find_campaign(self, campaign: str) -> CampaignGame | None:
         """Open the game that holds the campaign with this id, if a readable one does."""
-        for summary in (header.summary for header in self.catalogue.headers()):
+        for summary in self.catalogue.summaries():
             with suppress(Unreadable):
                 if summary.campaign == campaign:
                     return cast("CampaignGame", self.open(summary.id))
@@ -215,7 +212,7 @@ class Repository:
         since = done or self.store.value(keys.FIRST_KEPT, 0.0)
         if not since or self.store.clock() - since < BACKUP_DAYS * DAY:
             return False
-        changes = (header.summary.changed for header in self.catalogue.headers())
+        changes = (summary.changed for summary in self.catalogue.summaries())
         return bool(max([self.store.value(keys.LIBRARY_CHANGED, 0.0), *changes]) > done)
 
     def note_restoring(self, *, on: bool) -> None:
@@ -279,6 +276,9 @@ class Catalogue:
         headers = [header or self.header(game) for (game, _), header in self._read.items()]
         return sorted(headers, key=lambda c: (c.summary.changed, c.summary.id), reverse=True)
 
+    def summaries(self) -> list[Summary]:
+        return [header.summary for header in self.headers()]
+
     def header(self, game: str) -> Header:
         for part in (RECORD, SPARE):
             if header := _header_of(game, second_line(self.text(game, part))):
@@ -311,12 +311,10 @@ class Catalogue:
         record = record or stored.read_record(self.text(game))
         return Log(self._store, lambda: game, record).packed_log()
 
-    def holding(self, encounter: Encounter, headers: list[Header]) -> str | None:
+    def holding(self, encounter: Encounter, summaries: list[Summary]) -> str | None:
         """The id of a game in this very state. Its text may differ, if another release wrote it."""
         for wanted in (encounter, as_restored(encounter)):
-            for summary in (
-                header.summary for header in headers if header.summary.name == wanted.name
-            ):
+            for summary in (each for each in summaries if each.name == wanted.name):
                 alike = summary == stored.summarise(summary.id, wanted, summary.changed)
                 if alike and (state := self.state(summary.id)) and state[1] == wanted:
                     return summary.id

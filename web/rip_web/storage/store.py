@@ -169,7 +169,7 @@ class Store:
             self._bases.setdefault(owner, base)
         self.waiting.setdefault(owner, {}).update(changes)
         if not self._flush(owner) and changes.get(mark):
-            self._evict(owner)  # there is no room even to mark it as deleted
+            self._evicted = self.erase(owner)  # there is no room even to mark it as deleted
 
     def value(self, key: str, default: Any) -> Any:
         """A small JSON value. One of another type than its default counts as not set."""
@@ -378,7 +378,7 @@ class Store:
         """Remove an expendable value, unless it is the spare copy of something damaged."""
         game, part = split_key(key)
         if part == DELETED:
-            self._evict(game)
+            self._evicted = self.erase(game)
         elif part == SPARE and is_part_group(key):
             if self.get(key.replace(f":{SPARE}:", f":{CHUNK}:")) in (None, self.get(key)):
                 self._put(key, None)
@@ -397,6 +397,3 @@ class Store:
             self.set_value(keys.WARNED, lasting)
         elif lasting < warned // 2:
             self.write({keys.WARNED: None})
-
-    def _evict(self, game: str) -> None:
-        self._evicted = self.erase(game)

@@ -58,7 +58,7 @@ def relay_dialog(session: Session) -> View:
 
 @dialog
 def live_dialog(session: Session) -> View:
-    channel, on_air = _channel(session), session.live
+    channel, live = _channel(session), session.live
     if not channel.on:
         raise Refusal("Go live first.")
     # Players look at this dialog to scan its code, so it lists no hero that they have never had.
@@ -71,8 +71,8 @@ def live_dialog(session: Session) -> View:
     link = f"{folder}/live.html#{channel.fragment}" if channel.fragment else ""
     drawn = looks(party)
     context = {
-        "state": STATES[on_air.state or "connecting"].format(relay=relays.host_of(channel.relay)),
-        "on_air": on_air,
+        "state": STATES[live.state or "connecting"].format(relay=relays.host_of(channel.relay)),
+        "live": live,
         "link": link,
         "code": qr_code_once_painted(session, link) if link else None,
         "local": any(map(relays.is_this_device, (session.address, channel.relay))),
@@ -80,8 +80,8 @@ def live_dialog(session: Session) -> View:
             (hero.id, hero.name, drawn[hero.id], channel.holder(hero.id), channel.asker(hero.id))
             for hero in party
         ],
-        "watching": len(on_air.phones - {channel.holder(hero.id) for hero in party}),
-        "may_sleep": MAY_SLEEP if on_air.may_sleep else "",
+        "watching": len(live.phones - {channel.holder(hero.id) for hero in party}),
+        "may_sleep": MAY_SLEEP if live.may_sleep else "",
         "revoke": do(revoke_link, channel.fragment[-8:]),
     }
     return View("Live", "screens/sharing/live.html", context)
@@ -103,11 +103,10 @@ def use_relay(session: Session, address: str = "") -> None:
         raise form.refuse("relay", refusal.reason) from None
     old = _stored(session)
     if old and old.relay == relay:
-        _save(session, old._replace(on=True))
+        channel = old._replace(on=True)
     else:
-        _save(
-            session, old.replaced(relay) if old else Channel(session.game.id, new_secret(), relay)
-        )
+        channel = old.replaced(relay) if old else Channel(session.game.id, new_secret(), relay)
+    _save(session, channel)
     session.forms.forget(form.name)
     session.show("live")
 

@@ -31,10 +31,8 @@ def only_adds(session: Session, delivery: Delivery) -> bool:
     """Whether it has no campaign, and would change no library entry that is here."""
     if campaigns_in(delivery):
         return False
-    merged, before = (
-        incoming.merge_library(session.repository, delivery),
-        session.repository.entries(),
-    )
+    merged = incoming.merge_library(session.repository, delivery)
+    before = session.repository.entries()
     return not merged or (not merged.conflicts and before.items() <= merged.copy.parts.items())
 
 
@@ -82,11 +80,11 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
     work.stage("Restoring" if delivery.is_backup else "Bringing it in", can_cancel=False)
     aside = {each.id for game, _ in plan.merges.values() for each in game.campaign.set_aside}
     rolling = [game for game, _ in plan.merges.values() if game.pending]
-    said, game, merged, library_delta = yield from incoming.delivering(repository, plan)
+    said, game, merged = yield from incoming.delivering(repository, plan)
     if any(not each.pending for each in rolling):
         said += " The roll that was half done is dropped."
     received = session.screen_state(Received)
-    received.opened_file, received.library_delta = None, library_delta
+    received.opened_file, received.library_delta = None, plan.library_delta
     if game and (merged or not delivery.is_backup):
         session.play(game)
         if merged and not game.encounter.over:
@@ -97,7 +95,7 @@ def delivering(session: Session, delivery: Delivery) -> Work[None]:
         session.say(f"{said} A table is set aside.", "See it", do(set_aside_dialog))
     elif merged:
         session.say(said, "Take it back", do(actions.undo))
-    elif library_delta:
+    elif plan.library_delta:
         session.say(said, "Put the library back", do(put_library_back))
     else:
         session.say(said)

@@ -1,18 +1,21 @@
 """What the players see. These screens are given the players' projection and nothing else."""
 
-from itertools import cycle
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import cycle, groupby
 from typing import Any, NamedTuple
 
 from rip_core.fight import new_encounter
+from rip_core.fight.state.numbering import commonest_stem, kind_key
 from rip_core.rules import Sheet
+from rip_core.rules.name_counts import in_plural
 from rip_core.rules.wording import sentence
 from rip_core.saves import PlayerView
-from rip_core.views.records import Row
+from rip_core.views.records import Row, Words
 from rip_core.views.table import Projection, player_view, project
 from rip_web.app.registry import View, screen
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import environment
-from rip_web.screens.sharing.mobs import grouped
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
 
 PUBLIC_ENTRIES = 60  # enough to fill the view, even if some are of creatures hidden since
@@ -34,11 +37,46 @@ class Seen(NamedTuple):
         return " · ".join(map(sentence, said)) or "Unhurt"
 
 
+def _grouped(rows: Iterable[Row]) -> list[Row]:
+    """The rows with each mob's members folded into one. Each of the party keeps its own."""
+    groups: defaultdict[object, list[Row]] = defaultdict(list)
+    for run, (_, alike) in enumerate(groupby(rows, _likeness)):
+        for row in alike:
+            # An older link names no mobs, and there namesakes who stand together are one.
+            mob = ("run", run) if row.mob is None else row.mob
+            groups[mob if mob and row.side != "party" else object()].append(row)
+    return [_as_one(members) for members in groups.values()]
+
+
+def _likeness(row: Row) -> object:
+    return kind_key(row.name), row.side, row.state == "sitting out"
+
+
+def _as_one(members: list[Row]) -> Row:
+    if len(members) == 1:
+        return members[0]
+    standing = [row for row in members if row.state == "standing"]
+    counts = Counter(tag.text for row in standing for tag in row.tags)
+    said = [f"{len(standing)} of {len(members)} standing"] * bool(standing)
+    said += [
+        text if n == len(standing) else f"{n} {text.lower()}" for text, n in counts.most_common(3)
+    ]
+    acting = any(row.acting for row in members)
+    have_fled = all(row.state == "fled" for row in members)
+    return members[0]._replace(
+        name=in_plural(commonest_stem(row.name for row in members)),
+        acting=acting,
+        next=any(row.next for row in members) and not acting,
+        state="standing" if standing else f"all {len(members)} {'fled' if have_fled else 'out'}",
+        tags=(Words(" · ".join(said)),) if said else (),
+    )
+
+
 def _everyone(view: PlayerView) -> list[Seen]:
     """Give each row a look. A link may name looks that this release lacks, or name none."""
     spare = cycle(HERO_COLOURS)
     everyone = []
-    for row in grouped(view.rows):
+    for row in _grouped(view.rows):
         colour = row.colour or (next(spare) if row.side == "party" else "")
         sheet = Sheet(
             row.name, side=row.side, emblem=row.emblem, colour=colour, body_plan=row.body_plan

@@ -3,8 +3,10 @@
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rip_core.campaign import PreparedFight
+from rip_core.campaign import PreparedFight, new_campaign
+from rip_core.campaign.commands import AddFight
 from rip_core.damage import MODELS
+from rip_core.dice import Answers
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length
@@ -13,11 +15,12 @@ from rip_core.saves import LinkPart, PlayerView, SharedCampaign, join_link, miss
 from rip_core.saves.envelope import seal, unseal
 from rip_core.saves.link_parts import MAX_LINK_PARTS
 from rip_core.saves.links import Linked
-from rip_core.work import Work, before_step
+from rip_core.work import Work, before_step, finish
 from rip_web.app.registry import Context, View, action, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
-from rip_web.screens.sharing import lone_fight, merging, players
+from rip_web.rolls import play
+from rip_web.screens.sharing import merging, players
 from rip_web.screens.sharing.received import Received
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
@@ -25,6 +28,7 @@ from rip_web.ui.looks import looks
 
 PREVIEWED = 60  # creatures
 _INFLATION = 5  # characters of JSON that one character of a link stands for
+NEW = "new"  # in place of a game's id: a new campaign
 READING = "Reading the link"
 SCANNED = "scanned parts"  # a setting, since a phone opens each code in a new tab
 
@@ -147,8 +151,7 @@ def _preview(session: Session) -> View:
     if isinstance(found, Delivery):
         return merging.preview(session, found)
     if isinstance(found, PreparedFight):
-        context = _creatures(found.foes) | lone_fight.preview(session, found)
-        return View(found.name, "screens/sharing/lone-fight.html", context, "A prepared fight")
+        return _preview_fight(session, found)
     same, played_on = incoming.find(session.repository, found)
     context = _creatures(found) | {
         "house_rules": [s.label for s in settings().values() if is_changed(found.rules, s.name)],
@@ -157,6 +160,23 @@ def _preview(session: Session) -> View:
     }
     subtitle = "Someone shared this encounter"
     return View(found.name, "screens/sharing/preview.html", context, subtitle)
+
+
+def _preview_fight(session: Session, fight: PreparedFight) -> View:
+    campaigns = {s.id: s for s in session.repository.listing() if s.campaign}
+    into = campaigns.get(session.answers().get("into") or next(iter(campaigns), NEW))
+    context = _creatures(fight.foes) | {
+        "fight": fight,
+        "campaigns": campaigns.values(),
+        "into": into,
+        "other_model": bool(into and into.model != fight.foes.model),
+    }
+    return View(fight.name, "screens/sharing/lone-fight.html", context, "A prepared fight")
+
+
+@action
+def pick_campaign(session: Session, game: str = NEW) -> None:
+    session.answers()["into"] = game
 
 
 def _creatures(encounter: Encounter) -> Context:
@@ -180,4 +200,22 @@ def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
     elif isinstance(found, Delivery):
         session.long_work.run("Bringing it in", merging.delivering(session, found))
     elif isinstance(found, PreparedFight):
-        session.long_work.run("Bringing it in", lone_fight.adding(session, found, into))
+        session.long_work.run("Bringing it in", _adding_fight(session, found, into))
+
+
+def _adding_fight(session: Session, fight: PreparedFight, into: str) -> Work[None]:
+    """Add the fight to the game `into` or, if that is empty, to a new campaign."""
+    repository = session.repository
+    if into:
+        game = yield from repository.opening(into)
+        game.refresh()
+    else:
+        model, rules = fight.foes.model, repository.house_rules()
+        new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
+        game = repository.add_campaign(new)
+    _, events = finish(game.running(AddFight(fight), Answers()))
+    session.screen_state(Received).opened_file = None
+    session.play(game)
+    if events:
+        play.start(session, AddFight(fight))
+    session.say(events[0].text if events else f"“{fight.name}” is already in this campaign.")

@@ -62,15 +62,6 @@ def qr_code_once_painted(session: Session, link: str) -> Code | None:
     return made[0] if made else None
 
 
-def _split(address: str, payload: str) -> list[str]:
-    """The link as addresses that each fit one QR code, or none if they would be too many."""
-    try:
-        parts = split_link(payload, max(PART_SIZE // 2, PART_SIZE - len(address) - 1))
-    except Refusal:
-        return []
-    return [f"{address}#{part}" for part in parts if part]
-
-
 def _sends_library(session: Session) -> bool:
     return session.repository.setting(SENDS_LIBRARY, True) is True
 
@@ -118,7 +109,12 @@ def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
         except TooBigForLink:
             return "", []
         yield 0.9
-        return f"{session.address}#{payload}", _split(session.address, payload)
+        link, room = f"{session.address}#{payload}", PART_SIZE - len(session.address) - 1
+        try:
+            parts = split_link(payload, max(PART_SIZE // 2, room))
+        except Refusal:  # too many codes
+            return link, []
+        return link, [f"{session.address}#{part}" for part in parts]
 
     game = session.game
     library = (
