@@ -82,6 +82,7 @@ def _read_fields(data: Data, kind: Any) -> Data:
 
 
 def _check(part: object) -> None:
+    """Refuse a part whose fields contradict each other."""
     if isinstance(part, PreparedFight):
         creatures = part.foes.creatures
         require(not (part.foes.begun or part.foes.over), "must not have begun", "foes")

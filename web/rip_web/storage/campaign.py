@@ -73,7 +73,7 @@ class CampaignGame(Game):
 
     def _load(self, record: Record, now: Snapshot, text: str) -> None:
         super()._load(record, self._upgraded(now), text)
-        self._groups = campaign_parts.group_names(record)
+        self._groups = record.campaign.partition(" ")[0]  # their names, with commas between
         self._saved_parts = without_play(now.parts) if record.campaign else {}
         self._segment = log_merging.new_segment()
         self._remember_state()
@@ -167,10 +167,10 @@ class CampaignGame(Game):
         if grown:
             self._store.trim()
 
-    def _pack_parts(self, snapshot: Snapshot) -> tuple[list[str], Changes]:
+    def _pack_parts(self, snapshot: Snapshot) -> tuple[str, Changes]:
         """The names of a snapshot's groups, and the writes that store them."""
         groups = campaign_parts.pack_groups(without_play(snapshot.parts))
-        return [*groups], campaign_parts.group_changes(self._store, self.id, groups)
+        return ",".join(groups), campaign_parts.group_changes(self._store, self.id, groups)
 
     def _remember_state(self) -> None:
         self._recent_states[self._history.revision] = self._now
@@ -187,8 +187,7 @@ class CampaignGame(Game):
         except Refusal:
             return False
         shared = self._recent_states.keys() & {*record.history.earlier, record.history.revision}
-        entries = [*self._aside(), *self._log.entries()]
-        entries = [entry for entry in entries if mark_of(entry).time]
+        entries = [entry for entry in self._aside() + self._log.entries() if mark_of(entry).time]
         if shared:
             then = PartCodec().decode(self._recent_states[max(shared)])
             merged = merge_from(then, theirs, ours).campaign
@@ -279,7 +278,7 @@ class CampaignGame(Game):
         summary = record.header.summary._replace(name=campaign.name, campaign=campaign.id)
         return record._replace(
             header=record.header._replace(summary=summary),
-            campaign=f"{','.join(self._groups)} {self._now.parts[PLAY]}",
+            campaign=f"{self._groups} {self._now.parts[PLAY]}",
         )
 
     def _decoded(self, record: Record) -> Snapshot:

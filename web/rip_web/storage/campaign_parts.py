@@ -119,14 +119,10 @@ def group_changes(store: Store, game: str, groups: dict[str, str]) -> Changes:
     return changes
 
 
-def group_names(record: Record) -> list[str]:
-    return record.campaign.partition(" ")[0].split(",")
-
-
 def with_parts(store: Store, game: str, record: Record, table: Snapshot) -> Snapshot:
     """A campaign's table, with the lines of its other parts."""
-    rows = (row.partition(" ") for name in group_names(record) for row in _rows(store, game, name))
-    play = record.campaign.partition(" ")[2]
+    groups, _, play = record.campaign.partition(" ")
+    rows = (row.partition(" ") for name in groups.split(",") for row in _rows(store, game, name))
     return table._replace(parts={key: line for key, _, line in rows} | {PLAY: play})
 
 

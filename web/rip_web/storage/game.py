@@ -61,7 +61,7 @@ Played = tuple[Roll | None, Sequence[Event]]  # a command with its answers, and 
 
 
 class Change(NamedTuple):
-    """A change of state that is ready to save. `Game.take` makes it."""
+    """A change of state that is worked out but not saved. `Game.take` applies and saves it."""
 
     now: Snapshot
     history: History
@@ -217,7 +217,7 @@ class Game:
         return change._replace(writes=deltas | change.writes, delta=(packed, delta))
 
     def take(self, change: Change) -> None:
-        """Make a change that was prepared from the present state, and save it."""
+        """Apply a change that was prepared from the present state, and save it."""
         self._now, self._history, self._log = change.now, change.history, change.log
         self.pending, self._changed = None, self._store.clock()
         if change.delta:
@@ -246,7 +246,7 @@ class Game:
         return change._replace(library=(delta.library, back) if delta.library else None)
 
     def retrace(self, change: Change | None) -> None:
-        """Make the change or, with none, only drop the roll in progress."""
+        """Apply an undo, a redo or a changed die. With no change, drop the roll in progress."""
         if change:
             self.take(change)
         elif self.pending:

@@ -75,6 +75,7 @@ def sort_entries(
 
 
 def _ends(play: Play) -> dict[str, int]:
+    """The time of the last entry of each segment that led to a table."""
     return {mark.segment: mark.time for mark in map(LogMark.read, play.runs)}
 
 

@@ -93,9 +93,6 @@ class Repository:
         [entry] = with_ids([("", item)])
         return self.store.new_id() if entry in self.entries() else entry
 
-    def undo_library(self) -> None:
-        self.library_store.undo()
-
     def listing(self) -> list[Summary]:
         """The games, newest first, even unreadable ones. Copies of one campaign are merged."""
         self.store.retry()

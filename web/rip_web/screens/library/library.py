@@ -200,7 +200,7 @@ def discard(session: Session, entry: str) -> None:
 @action
 def library_back(session: Session) -> None:
     """Undo the last change to the library."""
-    session.repository.undo_library()
+    session.repository.library_store.undo()
 
 
 @action

@@ -78,11 +78,8 @@ def _damage(session: Session) -> Unreadable:
 
 @screen()
 def damaged_screen(session: Session) -> View:
-    return View(
-        "Cannot open",
-        "screens/sharing/damaged.html",
-        {"damage": _damage(session), "id": session.route.topic},
-    )
+    context = {"damage": _damage(session), "id": session.route.topic}
+    return View("Cannot open", "screens/sharing/damaged.html", context)
 
 
 @action

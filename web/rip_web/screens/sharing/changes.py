@@ -155,16 +155,6 @@ def _journal(parts: dict[str, Any]) -> dict[str, JournalEntry]:
     return {entry.id: entry for entry in parts[PLAY].journal} if PLAY in parts else {}
 
 
-def _offers(difference: Difference, sent: Campaign, choices: Choices, rules: Rules) -> list[Offer]:
-    of, before, after, *_ = difference
-    return [
-        Offer(part, _described(fight, rules), (of, part) in choices)
-        for fight in sent.fights
-        if (part := FIGHTS + fight.id) not in before
-        and (part not in after or (of, part) in choices)
-    ]
-
-
 def section(
     difference: Difference, sent: Campaign | None, choices: Choices, rules: Rules
 ) -> Section:
@@ -172,7 +162,12 @@ def section(
     of, before, after, conflicts, log_entries = difference
     clashes = [_clash(conflict, difference, choices, rules) for conflict in conflicts]
     clashes.sort(key=lambda clash: clash.part != PLAY)
-    offers = _offers(difference, sent, choices, rules) if sent else []
+    offers = [
+        Offer(part, _described(fight, rules), (of, part) in choices)
+        for fight in (sent.fights if sent else ())
+        if (part := FIGHTS + fight.id) not in before
+        and (part not in after or (of, part) in choices)
+    ]
     told = {conflict.part for conflict in conflicts} | {offer.part for offer in offers}
     # What a card above sets aside needs no row of its own.
     versions = [v for c in conflicts for v in (c.ours, c.theirs) if isinstance(v, Line | Written)]

@@ -1,8 +1,10 @@
 """The preview of a campaign or a backup, the GM's choices, and the merge."""
 
+from dataclasses import dataclass
+
 from rip_core.campaign.commands import DiscardTable, DiscardVersion, SwapTable, SwapVersion, subject
 from rip_core.campaign.parts import PLAY, SET_ASIDE, taken_apart
-from rip_core.campaign.records import Written
+from rip_core.campaign.records import PreparedFight, Written
 from rip_core.work import Work
 from rip_web.app.registry import View, action, actions, dialog, do
 from rip_web.app.routes import Route
@@ -10,12 +12,19 @@ from rip_web.app.session import Session
 from rip_web.rolls import play
 from rip_web.screens.sharing import changes
 from rip_web.screens.sharing.differences import differences
-from rip_web.screens.sharing.received import Received
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, campaigns_in
 from rip_web.storage.incoming import LIBRARY, OUR_TABLE
 
 CHOSEN, LEFT_OUT = "chosen", "left out"
+
+
+@dataclass
+class Received:
+    """What a tab remembers of the last file or link that it was given."""
+
+    opened_file: Delivery | PreparedFight | None = None  # while it is previewed
+    library_delta: str = ""  # the undo delta of a change to the library alone
 
 
 def _as_chosen(session: Session, delivery: Delivery) -> tuple[Delivery, list[tuple[str, str]]]:

@@ -1,5 +1,6 @@
 """Links and files on their way in: pasted, scanned or opened, then previewed, then taken."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
@@ -21,7 +22,6 @@ from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
 from rip_web.rolls import play
 from rip_web.screens.sharing import merging, players
-from rip_web.screens.sharing.received import Received
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.looks import looks
@@ -81,7 +81,7 @@ def _restoring(session: Session, file: bytes) -> Work[None]:
     elif isinstance(sent, Delivery) and merging.only_adds(session, sent):
         yield from merging.delivering(session, sent)
     else:
-        session.screen_state(Received).opened_file = sent
+        session.screen_state(merging.Received).opened_file = sent
         session.go("file", session.repository.store.new_id())
 
 
@@ -97,18 +97,18 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
     """The parts of this link that any tab has seen, by their payloads."""
     found = {}
     for payload in session.repository.setting(SCANNED, []):
-        try:
+        with suppress(Refusal):
             part = _read_part(str(payload))
-        except Refusal:
-            continue
-        if isinstance(part, LinkPart) and part.link == own.link and part.number != own.number:
-            found[payload] = part
+            if isinstance(part, LinkPart) and part.link == own.link and part.number != own.number:
+                found[payload] = part
     return found | {session.route.topic: own}
 
 
 def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFight | Incomplete:
     """What the link in the address, or the opened file, holds."""
-    if session.route.screen == "file" and (opened := session.screen_state(Received).opened_file):
+    if session.route.screen == "file" and (
+        opened := session.screen_state(merging.Received).opened_file
+    ):
         return opened
     payload = session.route.topic if session.route.screen == "link" else ""
     found = session.cache.wait_for(READING, (payload,), lambda: _reading(payload))
@@ -214,7 +214,7 @@ def _adding_fight(session: Session, fight: PreparedFight, into: str) -> Work[Non
         new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
         game = repository.add_campaign(new)
     _, events = finish(game.running(AddFight(fight), Answers()))
-    session.screen_state(Received).opened_file = None
+    session.screen_state(merging.Received).opened_file = None
     session.play(game)
     if events:
         play.start(session, AddFight(fight))
