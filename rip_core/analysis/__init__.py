@@ -1,34 +1,22 @@
 """Exact odds and the fight forecast. Both run the rules of play, with other dice."""
 
-from rip_core.analysis.attacks import (
-    AttackOdds,
-    DefenceOdds,
-    attack_odds,
-    chance_to_land,
-    choice_odds,
-    defence_odds,
-)
+from rip_core.analysis.attacks import attack_odds, chance_to_land, choice_odds, defence_odds
 from rip_core.analysis.checks import aid_odds, care_odds, chance_to_pass, question_odds, soul_odds
 from rip_core.analysis.foes import next_command, play_foes
-from rip_core.analysis.forecast import LEFT_OUT, Forecast, HeroOutlook, Outlook
+from rip_core.analysis.forecast import LEFT_OUT, Forecast, Outlook
 from rip_core.analysis.landing import landing_chances
 from rip_core.analysis.powers import power_odds, power_warnings
 from rip_core.analysis.shares import Share, percent
 from rip_core.analysis.tactics import Tactics
-from rip_core.analysis.threat import Threat, measure_threat, threat_of
-from rip_core.analysis.what_if import WhatIf, what_ifs
+from rip_core.analysis.threat import measure_threat, threat_of
+from rip_core.analysis.what_if import what_ifs
 
 __all__ = [
     "LEFT_OUT",
-    "AttackOdds",
-    "DefenceOdds",
     "Forecast",
-    "HeroOutlook",
     "Outlook",
     "Share",
     "Tactics",
-    "Threat",
-    "WhatIf",
     "aid_odds",
     "attack_odds",
     "care_odds",

@@ -59,7 +59,8 @@ def chance_to_land(attack_step: int, defence_step: int | None, ranged: bool = Fa
 def attack_odds(encounter: Encounter, attack: Attack, answers: Given = NOTHING_GIVEN) -> AttackOdds:
     """All the ways that an attack can end, given any dice that are already known."""
     attack = understood(encounter, attack)
-    scene, planned = _planned(encounter, attack)
+    scene = scene_of(encounter, attack.attacker, attack.target)
+    planned = plan(scene, attack)
     trade = exchange_of(scene, attack, planned)
     if attack.attacker_notices:
         trade = partial(_if_noticed, scene, attack, planned)
@@ -79,7 +80,8 @@ def defence_odds(
 ) -> dict[Literal["parry", "dodge"], DefenceOdds]:
     """Each defence on offer, best first, given that the attack hits."""
     attack = understood(encounter, attack)
-    scene, planned = _planned(encounter, attack)
+    scene = scene_of(encounter, attack.attacker, attack.target)
+    planned = plan(scene, attack)
     # The defences are compared before either is rolled, so ignore any die already given for one.
     known = answers and {key: answers[key] for key in answers if not key.startswith(f"{_DEFENCE}:")}
     odds = {}
@@ -149,11 +151,6 @@ def scene_of(encounter: Encounter, *concerned: int) -> Scene:
     cast = {encounter.acting, *concerned}
     creatures = tuple([creature for creature in encounter.creatures if creature.id in cast])
     return Scene(encounter._replace(creatures=creatures), Enumerator(), logging=False)
-
-
-def _planned(encounter: Encounter, attack: Attack) -> tuple[Scene, Plan]:
-    scene = scene_of(encounter, attack.attacker, attack.target)
-    return scene, plan(scene, attack)
 
 
 def _if_noticed(scene: Scene, attack: Attack, planned: Plan) -> Outcome:

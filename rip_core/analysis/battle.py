@@ -23,7 +23,7 @@ from rip_core.fight.groups import morale
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
-from rip_core.rules import Rules, Sheet
+from rip_core.rules import Rules
 from rip_core.rules.terms import SIDES, Side
 
 _DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
@@ -46,11 +46,6 @@ def _prefers_no_defence(creature: Creature, rules: Rules) -> bool:
     return bool(hardy) and not (sheet.specialist or sheet.shield or creature.in_hand(rules).parries)
 
 
-def _has_special_attacks(sheet: Sheet) -> bool:
-    """Whether it has powers, several attacks a turn, or weapons that are lost with a limb."""
-    return bool(sheet.powers) or any(weapon.per_turn or weapon.needs for weapon in sheet.weapons)
-
-
 class _Team:
     """Those who fight for one side. Each list is in turn order."""
 
@@ -71,7 +66,11 @@ class Battle:
         self._targeting, self._aims = tactics.targeting, tactics.weak_spots
         self._defence = _DEFENCES[tactics.defence]
         everyone, rules = scene.creatures.values(), scene.rules
-        self._monsters = {c.id for c in everyone if _has_special_attacks(c.sheet)}
+        self._monsters = {  # with powers, several attacks a turn, or weapons lost with a limb
+            c.id
+            for c in everyone
+            if c.sheet.powers or any(w.per_turn or w.needs for w in c.sheet.weapons)
+        }
         self._casters = {c.id for c in everyone if any(w.spell for w in c.weapons(rules))}
         picks = self._defence == "best"
         self._not_defending = {c.id for c in everyone if picks and _prefers_no_defence(c, rules)}

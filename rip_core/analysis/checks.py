@@ -17,7 +17,7 @@ from rip_core.rules import MINUTE, Rules, default_rules
 
 
 def chance_to_pass(step: int, need: int = USUAL_TARGET) -> Fraction:
-    """The chance that a test at this step keeps `need` or more."""
+    """The chance that a test at this pool step keeps `need` or more."""
     scene = BaseScene(default_rules(), 0, Enumerator(), logging=False)
     return chance(scene, lambda: scene.test(TEST, 0, step, need, "test"))
 

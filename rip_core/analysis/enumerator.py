@@ -23,11 +23,18 @@ _FROM_THE_START: Weights = ((0, 1),)  # one run, with no answer to replay
 _WEIGHT = itemgetter(1)
 
 
-class Enumerator:
-    """Dice that give the answers in `replay`, then each roll's first, listing those in `forks`."""
+class Unattended:
+    """A base for dice with no GM: they keep no record, and a ruling takes its first option."""
 
     asked: Sequence[tuple[Question, Rolled]] = ()
     action = ""
+
+    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
+        return options[0]
+
+
+class Enumerator(Unattended):
+    """Dice that give the answers in `replay`, then each roll's first, listing those in `forks`."""
 
     def __init__(self, likeness: Likeness = NONE_ALIKE) -> None:
         self.replay: Iterator[Answer] = iter(())
@@ -43,9 +50,6 @@ class Enumerator:
         self.forks.append(weights)
         return weights[0][0]
 
-    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
-        return options[0]
-
 
 def _merged(weights: Weights, likeness: Callable[[Any], Hashable], need: int) -> Weights:
     """The weights, with each group of alike answers merged into one of them."""
@@ -56,11 +60,8 @@ def _merged(weights: Weights, likeness: Callable[[Any], Hashable], need: int) ->
     return [*merged.values()]
 
 
-class _PartlyKnown:
+class _PartlyKnown(Unattended):
     """Dice for one run: the answers already given, and other dice for the rest."""
-
-    asked: Sequence[tuple[Question, Rolled]] = ()
-    action = ""
 
     def __init__(self, given: Given, rest: Dice) -> None:
         self._known = Answers(given)
@@ -74,9 +75,6 @@ class _PartlyKnown:
             except Unanswered:
                 pass
         return self._rest.roll(topic, who, throw, need, about)
-
-    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
-        return self._rest.rule(topic, who, options, about)
 
 
 def count_ways(

@@ -8,8 +8,7 @@ from rip_core.analysis.battle import Battle
 from rip_core.analysis.forecast_scene import ForecastScene
 from rip_core.analysis.shares import Share, share
 from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
-from rip_core.fight import Creature, Encounter, mobs
-from rip_core.fight.state.scene import Scene
+from rip_core.fight import Encounter, mobs
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules import Refusal
 from rip_core.rules.terms import SIDES, Side
@@ -17,6 +16,7 @@ from rip_core.rules.terms import SIDES, Side
 MAX_ROUNDS = 100
 TURNS_A_PAUSE = 10
 CREATURES_AN_ATTACK = 10  # going through this many creatures takes about as long as one attack
+_HARMS = ("wounded", "down", "dying")  # counted for each hero, as in `HeroOutlook`
 LEFT_OUT = (
     "Distance, movement and flight. Cover and surprise count only if they are set as conditions.",
     "Held turns, snap shots, counterspells, and spells that are not weapons.",
@@ -49,14 +49,6 @@ class Outlook(NamedTuple):
     death: Share = share(0, 0)  # a hero dies, or is left dying in a fight that is not won
 
 
-class _Hero:
-    """Counts the fights in which one hero was wounded, down or dying."""
-
-    def __init__(self, creature: Creature) -> None:
-        self.id, self.name, self.alive = creature.id, creature.name, not creature.death
-        self.wounded = self.down = self.dying = 0
-
-
 class Forecast:
     """Simulates an encounter. A seed gives the same fights, however the work is sliced."""
 
@@ -65,10 +57,13 @@ class Forecast:
     ) -> None:
         self.fights = 0
         self._tactics = tactics
-        self._start = _opening(encounter, seed)
-        self._heroes = [
-            _Hero(c) for c in encounter.creatures if c.sheet.side == "party" and not c.sitting_out
-        ]
+        if encounter.over:  # an ended fight starts again from the top
+            self._start = ForecastScene(encounter._replace(over=False, begun=False), seed)
+            settle_turn(self._start)
+        else:
+            self._start = ForecastScene(encounter, seed)
+        present = (c for c in encounter.creatures if not c.sitting_out)
+        self._heroes = [(c, dict.fromkeys(_HARMS, 0)) for c in present if c.sheet.side == "party"]
         self._mobs = mobs.mobs(encounter.creatures)
         self._leaders = mobs.leaders(encounter.creatures, self._mobs)
         self._wins: Counter[Side | None] = Counter()
@@ -100,14 +95,8 @@ class Forecast:
             dict(sorted(self._rounds.items())),
             sum(rounds * count for rounds, count in self._rounds.items()) / won if won else 0.0,
             tuple(
-                HeroOutlook(
-                    hero.id,
-                    hero.name,
-                    share(hero.wounded, fights),
-                    share(hero.down, fights),
-                    share(hero.dying, fights),
-                )
-                for hero in self._heroes
+                HeroOutlook(hero.id, hero.name, *(share(counts[harm], fights) for harm in _HARMS))
+                for hero, counts in self._heroes
             ),
             share(self._deaths, fights),
         )
@@ -152,20 +141,11 @@ class Forecast:
             self._wins[None] += 1
         fatal = ("dead",) if standing == ["party"] else ("dead", "dying")
         lost = False
-        for hero in self._heroes:
+        for hero, counts in self._heroes:
             status = battle.scene.statuses[hero.id]
             state = status.state
-            hero.wounded += status.hurt
-            hero.down += hero.id in battle.fallen
-            hero.dying += state in ("dying", "dead")
-            lost = lost or (hero.alive and state in fatal)
+            counts["wounded"] += status.hurt
+            counts["down"] += hero.id in battle.fallen
+            counts["dying"] += state in ("dying", "dead")
+            lost = lost or (state in fatal and not hero.death)
         self._deaths += lost
-
-
-def _opening(encounter: Encounter, seed: int) -> Scene:
-    """The scene that every fight starts from. An ended fight starts again from the top."""
-    if not encounter.over:
-        return ForecastScene(encounter, seed)
-    scene = ForecastScene(encounter._replace(over=False, begun=False), seed)
-    settle_turn(scene)
-    return scene

@@ -87,9 +87,8 @@ def _targets(
     scene = scene_of(encounter, *(group[0].id for group in alike.values()))
     for group in alike.values():
         planned = plan(scene, _default_attack(group[0].id))
-        dice, guard = planned.for_target, planned.guard
+        guard = planned.guard
+        defence = guard and (guard.kind, guard.step)
         for creature in group:
-            targets[creature.id] = _Target(
-                creature, dice, guard, guard and (guard.kind, guard.step)
-            )
+            targets[creature.id] = _Target(creature, planned.for_target, guard, defence)
     return targets

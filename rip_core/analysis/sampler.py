@@ -1,20 +1,17 @@
 """The forecast's dice: seeded, and keeping no record of what was asked."""
 
 from bisect import bisect
-from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 
-from rip_core.dice import Answer, Question, Rolled, Throw, Topic
+from rip_core.analysis.enumerator import Unattended
+from rip_core.dice import Answer, Throw, Topic
 
 Wheel = tuple[list[Answer], list[float]]
 
 
-class Sampler:
+class Sampler(Unattended):
     """Draws each roll from the weights that exact odds use, with one random number."""
-
-    asked: Sequence[tuple[Question, Rolled]] = ()
-    action = ""
 
     def __init__(self, seed: int) -> None:
         self.random = Random(seed).random
@@ -31,6 +28,3 @@ class Sampler:
     def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
         answers, ends = self.wheel(throw)
         return answers[bisect(ends, self.random())]
-
-    def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
-        return options[0]

@@ -18,6 +18,7 @@ COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24)  # the last stands for any more
 FIGHTS = 40
 FIRST_FIGHTS = 8  # enough, if they all end the same way
 LEVELS = ((1, "Dire"), (2, "Fierce"), (4, "Serious"), (8, "Modest"), (COUNTS[-1], "Slight"))
+_cached_file = cache(data_file)
 
 
 class Threat(NamedTuple):
@@ -57,13 +58,7 @@ def measure_threat(sheet: Sheet, model: ModelId) -> Threat:
 
 def threat_of(name: str, model: ModelId) -> Threat:
     """A bestiary foe's threat under the default rules, as measured ahead of time."""
-    return Threat(_measured()[name][list(MODELS).index(model)])
-
-
-@cache
-def _measured() -> dict[str, list[int]]:
-    measured: dict[str, list[int]] = data_file("threats")["takes"]
-    return measured
+    return Threat(_cached_file("threats")["takes"][name][list(MODELS).index(model)])
 
 
 def fingerprint() -> int:

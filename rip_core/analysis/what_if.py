@@ -68,20 +68,15 @@ def _after(encounter: Encounter, command: Command) -> Encounter:
 
 
 def _skills(encounter: Encounter, key: str, whose: str, group: list[Creature]) -> Iterator[WhatIf]:
+    def with_training(levels: int) -> Encounter:
+        trained = {c.id: c._replace(sheet=_trained(c.sheet, levels)) for c in group}
+        creatures = (trained.get(creature.id, creature) for creature in encounter.creatures)
+        return encounter._replace(creatures=tuple(creatures))
+
     for word, levels in (("up", 1), ("down", -1)):
         if any(_trained(creature.sheet, levels) != creature.sheet for creature in group):
-            build = partial(_with_training, encounter, {creature.id for creature in group}, levels)
+            build = partial(with_training, levels)
             yield WhatIf(f"{word}-{key}", f"{whose} fighting skill {word} 1", build)
-
-
-def _with_training(encounter: Encounter, group: set[int], levels: int) -> Encounter:
-    creatures = (
-        creature._replace(sheet=_trained(creature.sheet, levels))
-        if creature.id in group
-        else creature
-        for creature in encounter.creatures
-    )
-    return encounter._replace(creatures=tuple(creatures))
 
 
 def _trained(sheet: Sheet, levels: int) -> Sheet:

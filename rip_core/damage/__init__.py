@@ -6,7 +6,7 @@ from rip_core.damage.capacity import PROGRESSIVE, Capacities
 from rip_core.damage.capacity.overrides import Override as CapacitiesOverride
 from rip_core.damage.capacity.overrides import RepairArmour, SetPart, SetShock
 from rip_core.damage.injury import BASIC, STANDARD, Injuries
-from rip_core.damage.injury.overrides import SetInjury
+from rip_core.damage.injury.harm import SetInjury
 from rip_core.damage.model import Model
 from rip_core.damage.wounds import RIP, Wounds
 from rip_core.damage.wounds.overrides import Override as WoundsOverride

@@ -11,7 +11,6 @@ from rip_core.rules.terms import MAX_TOTAL
 
 
 def step_dice(rules: Rules, step: int) -> Notation:
-    """The dice of a damage step."""
     if step <= len(rules.steps):
         return parse(rules.steps[step - 1].dice)
     repeats = -((len(rules.steps) - step) // rules.high_step_span)

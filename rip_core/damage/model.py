@@ -19,7 +19,7 @@ Task = Literal["bind", "diagnose", "treat", "stabilise", "recover"]
 Bonus = Annotated[int, Within(-99, 99)]
 Attempt = Callable[[], bool]  # rolls for a job, and says whether it works
 Grade = str | int  # a severity, or the damage that counts
-Healing = tuple[tuple[str, int], ...]  # what is on the mend, and the seconds until it is whole
+Healing = tuple[tuple[str, int], ...]  # what is healing, and the seconds that it still needs
 
 
 class Status(NamedTuple):
@@ -33,7 +33,7 @@ class Status(NamedTuple):
     warning: str = ""  # against attacking, to follow the creature's name and "is"
     arms: int = 2
     useless: tuple[Place, ...] = ()  # limbs that are lost, or past use for now
-    might: int = 99  # what a weapon's least strength is held against
+    might: int = 99  # the strength that is compared with a weapon's least strength
     hurt: bool = False
     due: int = NEVER
     recoverable_until: int = -NEVER
@@ -109,7 +109,7 @@ class Care(NamedTuple):
 
 
 class Job(NamedTuple):
-    """One try at helping a patient. With healer 0 it is done at once, on the GM's word."""
+    """One attempt at helping a patient. With healer 0 it succeeds at once, without a roll."""
 
     patient: Who
     task: Task
@@ -121,7 +121,7 @@ class Job(NamedTuple):
     bonus: Bonus | None = None  # None takes it from the healer's skill
     cr: Figure | None = None  # None takes the suggested one
     retries: Figure = 0  # of binding or stabilising
-    fixed: Annotated[int, Within(-99, 99)] | None = None  # the step or CR when it was ordered
+    fixed: Annotated[int, Within(-99, 99)] | None = None  # pool step or CR, when last shown
 
     @property
     def need(self) -> tuple[int, Task, int]:
@@ -134,7 +134,7 @@ class Need(NamedTuple):
     task: Task
     label: str
     item: int = 0
-    gravity: int = 0  # orders needs that threaten no life
+    gravity: int = 0  # sorts needs that are not fatal: the highest is the most urgent
 
 
 class Dressing(NamedTuple):

@@ -79,7 +79,7 @@ def _humanoid(rows: tuple[PlaceRow, ...], *, progressive: bool) -> Faces:
     return tuple(second if place == "again" else place for place in first)
 
 
-def _shared(places: tuple[str, ...]) -> "str | Faces":
+def _face(places: tuple[str, ...]) -> "str | Faces":
     """A place, or a further d6 whose faces are shared among several."""
     if len(places) == 1:
         return places[0]
@@ -88,7 +88,7 @@ def _shared(places: tuple[str, ...]) -> "str | Faces":
 
 # Only the humanoid's chart is a house rule.
 _FACES = {
-    plan.id: tuple(map(_shared, plan.chart or (plan.places,) * 6)) for plan in BODY_PLANS.values()
+    plan.id: tuple(map(_face, plan.chart or (plan.places,) * 6)) for plan in BODY_PLANS.values()
 }
 
 

@@ -10,14 +10,14 @@ D6 = Notation((Group(1, 6, 1),))
 
 @cache
 def pool(step: int) -> Notation:
-    """The dice for a step: one d6, and one more for each step away from 0."""
+    """The dice for a pool step: one d6, and one more for each step away from 0."""
     if abs(step) >= MAX_DICE:
         raise ValueError(f"A step of {step} is too many dice: {MAX_DICE} at most.")
     return Notation((Group(abs(step) + 1, 6, 1, highest=step > 0),)) if step else D6
 
 
 def opposed_step(acting: int, opposing: int) -> int:
-    """The step that the acting side rolls, given each side's own step."""
+    """The pool step that the acting side rolls, given each side's own."""
     return acting - opposing
 
 

@@ -10,7 +10,7 @@ class Anatomy(NamedTuple):
     """What a place is, on whatever body."""
 
     role: Literal["vital", "torso", "arm", "leg", "wing", "tail"]
-    like: str  # the place on a humanoid that it answers to
+    like: str  # its counterpart on a humanoid
     several: bool = False  # it stands for more than one limb
 
 

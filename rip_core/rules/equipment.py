@@ -18,14 +18,14 @@ from rip_core.rules.terms import (
 
 
 class Blow(NamedTuple):
-    """One way to do harm. RIP reads the first three figures, and WikiRPS the rest."""
+    """One way to do harm. `type`, `step` and `dice` are for WikiRPS, and the rest for RIP."""
 
     kind: Kind = "blunt"
     damage: Figure = 0
     penetration: Figure = 0
     type: DamageType = "bash"
     step: DamageStep = 2
-    dice: OptionalDice = ""  # rolled in place of the step's dice
+    dice: OptionalDice = ""  # rolled in place of the damage step's dice
     short_spike: bool = False
 
 
@@ -34,7 +34,7 @@ class Rider(NamedTuple):
 
     kind: Literal["poison", "disease", "condition"]
     name: Name
-    strength: Annotated[int, Within(1, 60)] = 3  # of a poison or disease; its step in WikiRPS
+    strength: Annotated[int, Within(1, 60)] = 3  # of a poison or disease; a WikiRPS damage step
     test: Label = ""  # a skill or attribute
 
 
@@ -53,7 +53,7 @@ class Weapon(NamedTuple):
     poison: Label = ""  # what it is coated with
     poison_strength: Figure = 0
     spends: Label = ""  # the counter that each attack takes one from
-    per_turn: Annotated[int, Within(0, 8)] = 0  # its share of a turn of several attacks
+    per_turn: Annotated[int, Within(0, 8)] = 0  # its attacks in a turn of several
     needs: Places = ()  # it is lost with these places
     rider: Rider | None = None
     listed: Label = ""  # the id of its row in the house list; see `lists.py`

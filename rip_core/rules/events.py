@@ -57,7 +57,7 @@ class Facts(NamedTuple):
     level: int = 0  # where a rating, an injury or a count now stands
     limit: int = 0  # what the level is held against
     left: int = 0
-    side: str = ""  # that a circumstance lies on
+    side: str = ""  # that a circumstance affects
     armour: str = ""  # the metal piece that an edge or a point did not get through
 
 
@@ -77,7 +77,7 @@ class Event(NamedTuple):
     outcome: str = ""
     facts: Facts = Facts()
     stress: tuple[int, ...] = ()  # where the text's stressed words start and end
-    involved: tuple[int, ...] = ()  # the ids of those whose action it came of, named or not
+    involved: tuple[int, ...] = ()  # the ids of all in the action that caused it, named or not
     only_for: int = 0  # a hidden hero, whose own player may read it though it is not public
 
     def kept_secret(self) -> "Event":

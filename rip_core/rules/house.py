@@ -26,7 +26,9 @@ def check_tables(rules: Rules) -> None:
     for name in (*WOUND_TABLES, "weakness"):
         _check_bands(name, getattr(rules, name))
     for name in WOUND_TABLES:
-        _check_bleeds(name, getattr(rules, name))
+        for row in getattr(rules, name):
+            if row.least_bleed > row.most_bleed:
+                raise Refusal(f"has a least bleed above the most, in the row from {row.low}", name)
     for name in FIXED_TABLES:
         wanted = _keys(getattr(default_rules(), name))
         if _keys(getattr(rules, name)) != wanted:
@@ -56,9 +58,3 @@ def _check_bands(name: str, rows: Sequence[WoundRow | WeaknessRow]) -> None:
         if row.low <= covered:
             raise Refusal(f"has an overlap: two rows cover {row.low}", name)
         covered = row.high
-
-
-def _check_bleeds(name: str, rows: Sequence[WoundRow]) -> None:
-    for row in rows:
-        if row.least_bleed > row.most_bleed:
-            raise Refusal(f"has a least bleed above the most, in the row from {row.low}", name)

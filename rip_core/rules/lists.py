@@ -154,13 +154,10 @@ def _figures(item: Gear) -> Gear:
     return item._replace(name="", listed="", **usual)
 
 
-def _strength(item: Weapon | Armour) -> object:
-    return item.blows if isinstance(item, Weapon) else (item.stop, item.padding, item.reduction)
-
-
 def _followed(item: Gear, was: Gear, now: Gear) -> Gear:
-    """The item after its row has changed. One with both its own name and strength is left alone."""
-    if item.name != was.name and _strength(item) != _strength(was):
+    """The item after its row has changed. One with its own name and figures is left alone."""
+    fields = ("blows",) if isinstance(item, Weapon) else ("stop", "padding", "reduction")
+    if item.name != was.name and any(getattr(item, f) != getattr(was, f) for f in fields):
         return item
     followed = _with_own_fields(item, was, now)._replace(listed=now.listed)
     if isinstance(item, Weapon) and len(item.blows) == len(was.blows) == len(now.blows):

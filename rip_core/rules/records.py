@@ -49,15 +49,15 @@ class Refusal(ValueError):
 
     def in_words(self) -> str:
         """For the screen: `creatures[2].sheet.strength` reads "Creature 3, strength"."""
-        steps = [
+        words = [
             f"{word.removesuffix('s')} {int(at) + 1}" if at else word
             for name, at in re.findall(r"(\w+)(?:\[(\d+)\])?", self.place)
             if (word := _FIELD_WORDS.get(name, name))
         ]
-        if not steps:
+        if not words:
             return self.reason
         stop = "" if self.reason.endswith((".", "?")) else "."
-        return f"{', '.join(steps).replace('_', ' ').capitalize()}: {self.reason}{stop}"
+        return f"{', '.join(words).replace('_', ' ').capitalize()}: {self.reason}{stop}"
 
 
 class Within(NamedTuple):
@@ -162,10 +162,6 @@ def _command(kind: Any) -> Hook:
     return _expect((dict,), "a record", hook)
 
 
-def _command_without_defaults(kind: Any) -> Callable[[Any], Any]:
-    return make_dict_unstructure_fn(kind, converter, _cattrs_omit_if_default=True)
-
-
 def _made_with(origin: object) -> Callable[[Any], bool]:
     return lambda kind: get_origin(kind) is origin
 
@@ -184,7 +180,10 @@ converter.register_structure_hook_factory(_made_with(tuple), _list)
 converter.register_structure_hook_factory(is_namedtuple, _record)
 converter.register_unstructure_hook_factory(is_namedtuple, _without_defaults)
 converter.register_structure_hook_factory(is_dataclass, _command)
-converter.register_unstructure_hook_factory(is_dataclass, _command_without_defaults)
+converter.register_unstructure_hook_factory(
+    is_dataclass,
+    lambda kind: make_dict_unstructure_fn(kind, converter, _cattrs_omit_if_default=True),
+)
 
 
 def tag_by_class(union: Any) -> None:

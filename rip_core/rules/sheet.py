@@ -64,7 +64,7 @@ class Sheet(NamedTuple):
     body_plan: BodyPlanId = "humanoid"
     traits: Traits = NO_TRAITS
     powers: Annotated[tuple[Power, ...], Length(12)] = ()
-    counters: Counters = ()  # what it joins a fight with
+    counters: Counters = ()  # the amounts that it starts a fight with
 
     @property
     def plan(self) -> BodyPlan:

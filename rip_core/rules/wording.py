@@ -30,9 +30,9 @@ def span(seconds: int) -> str:
 
 def rounded_span(seconds: int) -> str:
     """A length of time as people say it: "21 days", and not "20 days 23 hours"."""
-    for least, step in ((3 * DAY, DAY), (DAY, 6 * HOUR), (HOUR, 5 * MINUTE)):
+    for least, unit in ((3 * DAY, DAY), (DAY, 6 * HOUR), (HOUR, 5 * MINUTE)):
         if seconds >= least:
-            return span(round(seconds / step) * step)
+            return span(round(seconds / unit) * unit)
     return span(seconds)
 
 

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from rip_core.damage.capacity import checks, harm, medicine, messages, overrides, prognosis, signs
-from rip_core.damage.capacity.body import Capacities, Part
+from rip_core.damage.capacity import harm, medicine, messages, overrides, prognosis, signs
+from rip_core.damage.capacity.body import Capacities, Part, check
 from rip_core.damage.model import Model
 
 PROGRESSIVE = Model(
     name="Progressive damage",
     summary="Seven places lose capacity. Shock drains them until someone stops it.",
     fresh=Capacities(),
-    check=checks.check,
+    check=check,
     status=signs.status,
     measure=harm.measure,
     grade=harm.grade,

@@ -7,6 +7,7 @@ from rip_core.damage.places import as_part, part_name
 from rip_core.damage.timers import Timer
 from rip_core.rules import Armour, Rules, Sheet
 from rip_core.rules.bodies import ANATOMY, LIMBS, BodyPlan, is_covered
+from rip_core.rules.consistency import check_distinct, require
 from rip_core.rules.records import Length, Within
 from rip_core.rules.terms import Count, Phrase, Place
 
@@ -125,3 +126,11 @@ class Capacities(NamedTuple):
     def mending(self) -> tuple[Part, ...]:
         """The hurt parts that can heal."""
         return tuple(part for part in self.parts if part.loss and not part.destroyed)
+
+
+def check(body: Capacities) -> None:
+    """Refuse a stored body whose parts disagree."""
+    check_distinct([part.place for part in body.parts], "parts[{}].place")
+    require(body.critical in (None, *PARTS), "cannot be the neck", "critical")
+    for at, part in enumerate(body.parts):
+        require(part.place in PARTS, "cannot be the neck", f"parts[{at}].place")

@@ -89,7 +89,7 @@ def _knocked_out(
 
 
 def struck(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> Capacities:
-    """Take a place's new loss, with the shock and depletion that it brings."""
+    """The body with a place's new loss, and the shock and depletion that it brings."""
     body = body.with_part(part)
     if part.left <= 0 or part.at_half(who.sheet, scene.rules):
         if scene.logging and not body.shock and (part.left > 0 or part.place in LIMBS):

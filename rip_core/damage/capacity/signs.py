@@ -53,10 +53,10 @@ def _status(
 
 
 def hurts(body: Capacities, _sheet: Sheet, _rules: Rules) -> tuple[Hurt, ...]:
-    return tuple(Hurt(p.place, _in_words(p), p.loss, p.name) for p in body.parts if p.loss)
+    return tuple(Hurt(p.place, _severity(p), p.loss, p.name) for p in body.parts if p.loss)
 
 
-def _in_words(part: Part) -> str:
+def _severity(part: Part) -> str:
     return "lost" if part.gone else "badly wounded" if 2 * part.loss >= part.capacity else "wounded"
 
 

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from rip_core.damage.injury import checks, harm, messages, prognosis, recovery, signs
+from rip_core.damage.injury import harm, messages, prognosis, recovery, signs
 from rip_core.damage.injury.body import (
-    OVERWHELMED,
     Injuries,
     Injury,
+    check,
     condition,
     injured,
     ladder,
@@ -14,22 +14,19 @@ from rip_core.damage.injury.body import (
     score,
     threshold,
 )
-from rip_core.damage.injury.harm import DAMAGE
-from rip_core.damage.injury.overrides import SetInjury
-from rip_core.damage.injury.recovery import STABILISE
 from rip_core.damage.injury.signs import tone_of
 from rip_core.damage.model import Model, healers_step
 
 __all__ = [
-    "BASIC", "DAMAGE", "OVERWHELMED", "STABILISE", "STANDARD", "Injuries", "Injury", "condition",
-    "injured", "ladder", "score", "threshold", "tone_of",
+    "BASIC", "STANDARD", "Injuries", "Injury", "condition", "injured", "ladder", "score",
+    "threshold", "tone_of",
 ]  # fmt: skip
 
 BASIC = Model(
     name="Basic damage",
     summary="Damage adds to one injury, measured against vitality.",
     fresh=Injuries(),
-    check=checks.check,
+    check=check,
     status=signs.status,
     measure=partial(harm.measure, typed=False),
     grade=partial(harm.grade, typed=False),
@@ -44,7 +41,7 @@ BASIC = Model(
     spare=recovery.spare,
     refit=refit,
     regenerate=recovery.regenerate,
-    overrides=SetInjury,
+    overrides=harm.SetInjury,
     signs=signs.signs,
     hurts=signs.hurts,
     healing=prognosis.healing,
@@ -56,5 +53,5 @@ STANDARD = BASIC._replace(
     summary="Thirteen types of damage strike vitality, health or will.",
     measure=partial(harm.measure, typed=True),
     grade=partial(harm.grade, typed=True),
-    suffer=lambda scene, who, body, hit, measure: harm.suffer(scene, who, body, hit, measure, True),
+    suffer=partial(harm.suffer, typed=True),
 )

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated, NamedTuple, get_args
+from typing import Annotated, NamedTuple
 
 from rip_core.damage import timers
 from rip_core.damage.model import Care
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.timers import Timer
 from rip_core.rules import DAY, MINUTE, BodyPlan, Rules, Sheet
+from rip_core.rules.consistency import check_distinct
 from rip_core.rules.records import Length
 from rip_core.rules.tables import ConditionRow
-from rip_core.rules.terms import Ability, Count, Phrase
+from rip_core.rules.terms import ABILITIES, Ability, Count, Phrase
 
 OVERWHELMED = "overwhelmed"
 _EFFECTS = ("nothing more", "unconscious", "dying", "dead")
@@ -23,7 +24,7 @@ class Injury(NamedTuple):
     dying: Timer | None = None
 
 
-_UNHURT = {ability: Injury(ability, 0) for ability in get_args(Ability)}
+_UNHURT = {ability: Injury(ability, 0) for ability in ABILITIES}
 
 
 class Injuries(NamedTuple):
@@ -117,21 +118,18 @@ def injured(
     injuries = [new] if points else []
     for other in body.injuries:
         if other is not old:
-            injuries = sorted([*injuries, other], key=_order)
-    return Injuries(tuple(injuries), _rest(scene, injuries, body.rest), body.care, doom)
+            injuries = sorted([*injuries, other], key=lambda i: ABILITIES.index(i.ability))
+    return Injuries(tuple(injuries), rest_timer(scene, injuries, body.rest), body.care, doom)
 
 
-def _order(injury: Injury) -> int:
-    return ("vitality", "health", "will").index(injury.ability)
-
-
-def _rest(scene: BaseScene, injuries: Sequence[Injury], begun: Timer | None) -> Timer | None:
+def rest_timer(scene: BaseScene, injuries: Sequence[Injury], begun: Timer | None) -> Timer | None:
+    """The day of rest, which runs while a body is hurt and not dying."""
     for injury in injuries:
         if injury.dying:
             return None
     return (begun or timers.start(scene.now, DAY)) if injuries else None
 
 
-def resting(scene: BaseScene, body: Injuries) -> Injuries:
-    """The body with its day of rest running, if it is hurt and not dying."""
-    return body._replace(rest=_rest(scene, body.injuries, body.rest))
+def check(body: Injuries) -> None:
+    """Refuse a stored body whose parts disagree."""
+    check_distinct([injury.ability for injury in body.injuries], "injuries[{}].ability")

@@ -1,4 +1,4 @@
-"""A hit in basic and standard damage: the gross roll, less reductions, added to the injury."""
+"""New injury: a hit's gross roll less its reductions, or an amount that the GM sets."""
 
 from functools import partial
 
@@ -6,13 +6,14 @@ from rip_core.damage.damage_steps import blow_dice, roll_damage
 from rip_core.damage.injury import messages
 from rip_core.damage.injury.body import Injuries, condition, injured, ladder, score, threshold
 from rip_core.damage.injury.signs import tone_of
-from rip_core.damage.model import Hit, Measure
+from rip_core.damage.model import Edit, Hit, Measure
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.traits import damage_taken, is_weak_spot
 from rip_core.dice import Notation, Topic, amount
 from rip_core.rules import Rules, Sheet
+from rip_core.rules.records import BaseCommand
 from rip_core.rules.tables import TypeRow
-from rip_core.rules.terms import DAMAGE_TYPES
+from rip_core.rules.terms import DAMAGE_TYPES, Ability, Points, Who
 
 DAMAGE = Topic("damage", "Damage", amounts=("gross", "net"))
 _OUTCOMES = {"nothing more": "injured", "dead": "mortal blow"}
@@ -113,3 +114,15 @@ def suffer(
             scene, who, outcome, tone_of(row), ability=ability, condition=row.name, **figures
         )
     return body, False
+
+
+class SetInjury(BaseCommand):
+    who: Who
+    ability: Ability
+    points: Points
+
+    def edit(self, scene: BaseScene, creature: Someone, body: Injuries) -> Edit[Injuries]:
+        worse = self.points > body.to(self.ability).points
+        body = injured(scene, creature, body, self.ability, self.points)
+        points = body.to(self.ability).points
+        return Edit(body, "injury", {"ability": self.ability, "level": points}, worse)

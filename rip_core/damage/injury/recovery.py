@@ -3,7 +3,7 @@
 from functools import partial
 
 from rip_core.damage.injury import messages
-from rip_core.damage.injury.body import Injuries, injured, ladder, resting, score, threshold
+from rip_core.damage.injury.body import Injuries, injured, ladder, rest_timer, score, threshold
 from rip_core.damage.injury.prognosis import heals_daily
 from rip_core.damage.model import Attempt, Job, Need, helped
 from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Someone
@@ -49,8 +49,9 @@ def needs(body: Injuries, _now: int) -> tuple[Need, ...]:
     return (Need("stabilise", "Dying"),) if dying else ()
 
 
-def _stable(body: Injuries) -> Injuries:
-    return body._replace(injuries=tuple(injury._replace(dying=None) for injury in body.injuries))
+def _stabilised(scene: BaseScene, body: Injuries) -> Injuries:
+    injuries = tuple(injury._replace(dying=None) for injury in body.injuries)
+    return body._replace(injuries=injuries, rest=rest_timer(scene, injuries, body.rest))
 
 
 def attempt(scene: BaseScene, who: Someone, _body: Injuries, job: Job) -> Attempt:
@@ -59,12 +60,11 @@ def attempt(scene: BaseScene, who: Someone, _body: Injuries, job: Job) -> Attemp
 
 
 def aid(scene: BaseScene, who: Someone, body: Injuries, job: Job) -> Injuries:
-    works = attempt(scene, who, body, job)
-    if not works():
+    if not attempt(scene, who, body, job)():
         scene.report("aid", "still dying", who)
         return body
     scene.report("aid", "stabilised", who, tone="good")
-    return resting(scene, _stable(body))
+    return _stabilised(scene, body)
 
 
 def spare(scene: BaseScene, who: Someone, body: Injuries) -> Injuries:
@@ -73,4 +73,4 @@ def spare(scene: BaseScene, who: Someone, body: Injuries) -> Injuries:
         rows = ladder(scene.rules, injury.ability)
         limits = [threshold(row, level) - 1 for row in rows if row.effect == "dead"]
         body = injured(scene, who, body, injury.ability, min([injury.points, *limits]))
-    return resting(scene, _stable(body)._replace(doom=""))
+    return _stabilised(scene, body._replace(doom=""))

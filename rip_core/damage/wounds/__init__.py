@@ -4,24 +4,22 @@ from rip_core.damage.model import Model, healers_step
 from rip_core.damage.wounds import (
     afflictions,
     aid,
-    checks,
     effects,
     messages,
     overrides,
     pace,
     prognosis,
     recovery,
-    regeneration,
     severity,
     signs,
 )
-from rip_core.damage.wounds.body import Affliction, Wound, Wounds
+from rip_core.damage.wounds.body import Affliction, Wound, Wounds, check
 
 RIP = Model(
     name="RIP wounds",
     summary="Each wound has a place and a severity. No hit points.",
     fresh=Wounds(),
-    check=checks.check,
+    check=check,
     status=signs.status,
     measure=severity.measure,
     grade=severity.grade,
@@ -36,7 +34,7 @@ RIP = Model(
     tend=aid.tend,
     spare=recovery.spare,
     refit=lambda scene, *rest: pace.retimed(scene, afflictions.refit(scene, *rest)),
-    regenerate=regeneration.regenerate,
+    regenerate=recovery.regenerate,
     signs=signs.signs,
     hurts=signs.hurts,
     surely_hurt=lambda before, after: len(after.wounds) > len(before.wounds),

@@ -28,12 +28,12 @@ def blood_rating(body: Wounds, sheet: Sheet, rules: Rules) -> int:
 
 
 def highest_survivable(rules: Rules) -> int:
+    """The highest rating of an affliction or of blood loss that does not kill."""
     return min((row.low - 1 for row in rules.weakness if row.effect == "fatal"), default=10**9)
 
 
 def growth_hours(rules: Rules, kind: AfflictionKind) -> int:
-    hours: int = getattr(rules, f"{kind}_hours")
-    return hours
+    return int(getattr(rules, f"{kind}_hours"))
 
 
 def pace_of(rules: Rules, affliction: Affliction) -> int:
@@ -169,17 +169,14 @@ def afflict(
         body = body._replace(afflictions=(*body.afflictions, new), last_id=new.id)
     row = band(scene.rules.weakness, new.rating)
     scene.why("weakness", messages.WEAKNESS, rating=new.rating, condition=row.name)
-    outcome, place = "added to" if same else _onset(new), ""
+    onset = new.kind if new.name == new.kind else f"named {new.kind}"
+    outcome, place = "added to" if same else onset, ""
     if new.wound:
         outcome, place = "infection", body.wound(new.wound).place
     scene.report(
         "affliction", outcome, who, tone="poison", place=place, condition=row.name, **new.facts
     )
     return body._replace(doom=new.name) if row.effect == "fatal" and not body.doom else body
-
-
-def _onset(affliction: Affliction) -> str:
-    return affliction.kind if affliction.name == affliction.kind else f"named {affliction.kind}"
 
 
 def _identity(affliction: Affliction) -> tuple[str, str, int]:

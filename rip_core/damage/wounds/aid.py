@@ -43,22 +43,22 @@ def attempt(scene: BaseScene, who: Someone, body: Wounds, job: Job) -> Attempt:
 
 
 def aid(scene: BaseScene, who: Someone, body: Wounds, job: Job) -> Wounds:
-    works = attempt(scene, who, body, job)
+    worked = attempt(scene, who, body, job)()
     if job.task == "bind":
         wound = body.wound(job.item)
-        if not works():
+        if not worked:
             scene.report("aid", "not bound", who, **wound.facts)
             return body
         scene.report("aid", "bound", who, tone="good", **wound.facts)
         return pace.retimed(scene, body.with_wound(bound(wound)))
     affliction = body.affliction(job.item)
     if job.task == "diagnose":
-        if not works():
+        if not worked:
             scene.report("aid", "not diagnosed", who)
             return body
         scene.report("aid", "diagnosed", who, **affliction.facts)
         return body.with_affliction(affliction._replace(diagnosed=True))
-    if not works():
+    if not worked:
         scene.report("aid", "not treated", who, **affliction.facts)
         # That was today's try, so a carer's next comes a whole day later.
         return pace.retimed(scene, body.with_affliction(affliction._replace(next_try=None)))
@@ -66,6 +66,7 @@ def aid(scene: BaseScene, who: Someone, body: Wounds, job: Job) -> Wounds:
 
 
 def bound(wound: Wound) -> Wound:
+    """The wound once it is bound: no longer bleeding or fatal."""
     return wound._replace(bleeding=0, drip=None, dying=None)
 
 

@@ -6,6 +6,7 @@ from rip_core.damage.model import Care
 from rip_core.damage.timers import Timer
 from rip_core.rules import Refusal
 from rip_core.rules.bodies import LIMBS, BodyPlan
+from rip_core.rules.consistency import check_ids, require
 from rip_core.rules.records import Length
 from rip_core.rules.tables import Effect
 from rip_core.rules.terms import (
@@ -85,7 +86,7 @@ class Affliction(NamedTuple):
     diagnosed: bool = False
     wound: Id = 0  # the wound that it infects
     next_try: Timer | None = None  # the carer's daily test against an infection
-    hours: Points | None = None  # its pace of growth before treatment, if not the usual one
+    hours: Points | None = None  # to grow a point before treatment, if not the usual number
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -147,3 +148,12 @@ class Wounds(NamedTuple):
         new = {affliction.id: affliction for affliction in afflictions}
         changed = (new.get(a.id, a) for a in self.afflictions)
         return self._replace(afflictions=tuple(a for a in changed if a.rating))
+
+
+def check(body: Wounds) -> None:
+    """Refuse a stored body whose parts disagree."""
+    wounds = [wound.id for wound in body.wounds]
+    check_ids({"wounds": wounds, "afflictions": [a.id for a in body.afflictions]}, body.last_id)
+    for at, affliction in enumerate(body.afflictions):
+        found = not affliction.wound or affliction.wound in wounds
+        require(found, "names a wound that is not there", f"afflictions[{at}].wound")

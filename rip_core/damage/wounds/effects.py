@@ -94,7 +94,7 @@ def suffer(
         return body, stunned
 
     last_id = body.last_id + 1
-    wound = _dealt(wound, last_id, hit.source, scene.now)
+    wound = _started(wound, last_id, hit.source, scene.now)
     if scene.logging:
         outcome = "scarred" if wound.scars else "wounded"
         hit.report(scene, who, outcome, bleed=bleed, armour=measure.armour, **wound.facts)
@@ -129,7 +129,7 @@ def _new_wound(scene: BaseScene, who: Someone, measure: Measure, burn: bool, sub
     return pace.healing(scene, wound, None)
 
 
-def _dealt(like: Wound, number: int, source: str, now: int) -> Wound:
+def _started(like: Wound, number: int, source: str, now: int) -> Wound:
     """A wound like one from `_new_wound`, with its id and source, and its timers starting now."""
     drip, dying, healing, infection = like.drip, like.dying, like.healing, like.infection
     return Wound(

@@ -57,7 +57,7 @@ class SetWound(BaseCommand):
 
 
 class RemoveWound(BaseCommand):
-    """Take a wound away with all that came of it: its lost blood, its faint and its infection."""
+    """Take a wound away with all that it caused: its lost blood, its faint and its infection."""
 
     who: Who
     wound: Id

@@ -3,7 +3,7 @@
 from rip_core.damage import timers
 from rip_core.damage.model import Care
 from rip_core.damage.scene import BaseScene
-from rip_core.damage.wounds.body import Affliction, Wound, Wounds
+from rip_core.damage.wounds.body import Wound, Wounds
 from rip_core.rules import DAY, Rules
 from rip_core.rules.tables import HealingRow
 from rip_core.rules.terms import RANK
@@ -36,7 +36,14 @@ def retimed(scene: BaseScene, body: Wounds, *, care_changed: bool = False) -> Wo
         due = (w for w in body.wounds if w.id not in infected and (care_changed or not w.healing))
         body = body.with_wound(*(healing(scene, wound, body.care) for wound in due))
     if body.afflictions:
-        treated = (_treatment(scene, a, body.care, care_changed) for a in body.afflictions)
+        treated = []
+        for affliction in body.afflictions:
+            shedding, next_try = affliction.shedding, None
+            if shedding and care_changed:
+                shedding = timers.paced(shedding, scene.now, shed_span(scene.rules, body.care))
+            if body.care and affliction.wound and not shedding:
+                next_try = affliction.next_try or timers.start(scene.now, DAY)
+            treated.append(affliction._replace(shedding=shedding, next_try=next_try))
         body = body._replace(afflictions=tuple(treated))
     new_blood = body.new_blood
     if bleeding or not body.blood:
@@ -62,18 +69,3 @@ def healing(scene: BaseScene, wound: Wound, care: Care | None) -> Wound:
         span *= UNTENDED_FACTOR
         infection = wound.infection or timers.start(scene.now, rules.infection_days * DAY)
     return wound._replace(healing=timers.paced(wound.healing, scene.now, span), infection=infection)
-
-
-def _treatment(
-    scene: BaseScene,
-    affliction: Affliction,
-    care: Care | None,
-    care_changed: bool,
-) -> Affliction:
-    shedding = affliction.shedding
-    if shedding and care_changed:
-        shedding = timers.paced(shedding, scene.now, shed_span(scene.rules, care))
-    next_try = None
-    if care and affliction.wound and not shedding:
-        next_try = affliction.next_try or timers.start(scene.now, DAY)
-    return affliction._replace(shedding=shedding, next_try=next_try)

@@ -1,4 +1,4 @@
-"""Where a RIP body is heading if nothing changes. Moments are None for what is not coming."""
+"""Where a RIP body is heading if nothing changes. A time is None if it will never come."""
 
 from rip_core.damage.model import Healing
 from rip_core.damage.wounds import aid, pace

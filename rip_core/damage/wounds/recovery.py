@@ -1,14 +1,18 @@
-"""What time does to a body in RIP wounds."""
+"""What time and regeneration do to a body in RIP wounds."""
 
 from rip_core.damage.model import Care
 from rip_core.damage.scene import BaseScene, Someone
-from rip_core.damage.traits import immunity
+from rip_core.damage.traits import REGENERATION, immunity
 from rip_core.damage.wounds import afflictions, aid, effects, messages, pace
 from rip_core.damage.wounds.body import Affliction, Wounds
 from rip_core.dice import Topic, pool
+from rip_core.dice.pools import D6
+from rip_core.messages import reasons
+from rip_core.rules.terms import RANK, SEVERITIES
 
 INFECTION = Topic("infection", "Infection", follows=True, secret=True)
 DAILY_TREATMENT = aid.TREAT._replace(follows=True, assumed_low=True)
+CLOSES_ON = 5  # the least on a d6 that regenerates a wound
 
 
 def advance(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
@@ -152,3 +156,31 @@ def _succumb(scene: BaseScene, _who: Someone, body: Wounds) -> Wounds:
             scene.why("dying", messages.NOT_BOUND, place=wound.place)
             return body._replace(doom=wound.cause)
     return body
+
+
+def regenerate(scene: BaseScene, who: Someone, body: Wounds, resting: bool) -> Wounds:
+    """Lighten the worst wound that is not a burn."""
+    wounds = [wound for wound in body.wounds if not wound.burn]
+    if not wounds:
+        return body
+    if resting:
+        scene.why("regenerates", reasons.REGENERATES_AT_REST)
+    else:
+        rolled = int(scene.dice.roll(REGENERATION, who.id, D6, CLOSES_ON))
+        if rolled < CLOSES_ON:
+            scene.pass_over()
+            return body
+        scene.why("regenerates", messages.REGENERATES, rolled=rolled, need=CLOSES_ON)
+    wound = max(wounds, key=lambda wound: RANK[wound.severity])
+    lighter = SEVERITIES[RANK[wound.severity] - 1]
+    if lighter == "stunned":
+        body, outcome = body.without_wound(wound.id), "wound healed"
+    else:
+        dying = wound.dying
+        wound = effects.graded(scene, who, aid.bound(wound)._replace(severity=lighter))
+        wound = wound._replace(dying=dying if wound.dying else None)
+        body, outcome = body.with_wound(pace.repaced(scene, body, wound)), "wound closing"
+    scene.report("healing", outcome, who, tone="good", **wound.facts)
+    if all(RANK[other.severity] < RANK["crippled"] for other in body.wounds):
+        body = body._replace(faint=None)
+    return pace.retimed(scene, body)

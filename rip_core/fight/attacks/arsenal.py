@@ -16,7 +16,7 @@ def uses_left(item: Weapon | Power, sheet: Sheet, status: Status, uses: int = 1)
 
 
 def attacks_of(sheet: Sheet, status: Status) -> list[int]:
-    """The position of the weapon for each attack of a turn of several. Empty for most."""
+    """The position of the weapon for each attack of a turn of several. Empty if it has only one."""
     return [
         at
         for at, weapon in enumerate(sheet.weapons)

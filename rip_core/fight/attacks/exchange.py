@@ -28,7 +28,7 @@ class Guard(NamedTuple):
     step: int
     base: int = 0
     modifiers: tuple[Modifier, ...] = ()  # all that apply by rule, switched off or not
-    notice: int | None = None  # the step of an awareness test to pass first
+    notice: int | None = None  # the pool step of an awareness test to pass first
 
 
 class DefenceChoice(NamedTuple):

@@ -134,7 +134,9 @@ def plan(scene: Scene, attack: Attack) -> Plan:
             if bar.id not in flips:
                 guards = [g for g in guards if stops == "dodging" and g.kind != "dodge"]
     guard = chosen_guard(guards, attack.defence)
-    if guard and guard.kind == "dodge" and attack.defence == "best" and _avoids_dodging(target):
+    dodges = guard and guard.kind == "dodge" and attack.defence == "best"
+    # A dodge could cost a creature its several attacks, so it dodges only when told to.
+    if dodges and not target.sheet.specialist and any(w.per_turn for w in target.sheet.weapons):
         guard = chosen_guard(guards, "parry")
     blow = weapon.blows[blow_index]
     return Plan(
@@ -162,7 +164,7 @@ def _dice_of(modifiers: list[Modifier]) -> int:
 
 
 def attacker_key(scene: Scene, plan: Plan) -> Hashable:
-    """What of the attacker decides a default attack's `guard` and `for_target`. A cache key."""
+    """A cache key: all about the attacker that a default attack's `guard` and `for_target` read."""
     return plan.weapon.ranged, plan.weapon.ignores_shields, scene.effects.get(plan.attacker.id)
 
 
@@ -209,14 +211,6 @@ def changes_weapon(plan: Plan, rules: Rules) -> bool:
     )
 
 
-def _avoids_dodging(creature: Creature) -> bool:
-    """Whether it dodges only when told to, because a dodge could cost it several attacks."""
-    for weapon in creature.sheet.weapons:
-        if weapon.per_turn:
-            return not creature.sheet.specialist
-    return False
-
-
 def _guards(scene: Scene, attack: Attack, target: Creature, weapon: Weapon) -> list[Guard]:
     """The defences that the rules allow, best first. The GM may name a parry regardless."""
     rules, sheet = scene.rules, target.sheet
@@ -232,7 +226,7 @@ def _guards(scene: Scene, attack: Attack, target: Creature, weapon: Weapon) -> l
             if GUARD + m.id not in attack.flips
         )
 
-    melee = _melee_step(scene, target.id)
+    melee = scene.level(target.id, "melee") - 1
     dodge = _guard("dodge", melee, _on_dodge(sheet, shared), notice, flips, attack.defence_dice)
     held = target.in_hand(rules)
     armed, shielded = parries_with(scene, target, weapon)
@@ -250,11 +244,7 @@ def plain_dodge(scene: Scene, attacker: int, target: Creature) -> Guard | None:
     if scene.effects and _bars(scene, attacker, target.id):
         return None
     modifiers = _on_dodge(target.sheet, _on_any_defence(scene, target))
-    return _guard("dodge", _melee_step(scene, target.id), modifiers, None, (), 0)
-
-
-def _melee_step(scene: Scene, who: int) -> int:
-    return scene.level(who, "melee") - 1
+    return _guard("dodge", scene.level(target.id, "melee") - 1, modifiers, None, (), 0)
 
 
 def _on_any_defence(scene: Scene, target: Creature) -> tuple[Modifier, ...]:
@@ -262,7 +252,7 @@ def _on_any_defence(scene: Scene, target: Creature) -> tuple[Modifier, ...]:
     found = scene.statuses[target.id].penalties
     if target.id in scene.effects:
         found += effects.modifiers(scene.effects[target.id], "defence")
-    shared = tuple(map(_on_guard, found)) if found else ()
+    shared = tuple([Modifier(GUARD + m.id, m.label, m.dice, m.rule) for m in found])
     if target.defences and (each := scene.rules.repeat_defence_dice):
         shared += (AGAIN._replace(dice=max(-10, -target.defences * each)),)
     return shared
@@ -270,10 +260,6 @@ def _on_any_defence(scene: Scene, target: Creature) -> tuple[Modifier, ...]:
 
 def _on_dodge(sheet: Sheet, shared: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
     return shared if sheet.specialist and sheet.unburdened else (DODGING, *shared)
-
-
-def _on_guard(penalty: Modifier) -> Modifier:
-    return Modifier(GUARD + penalty.id, penalty.label, penalty.dice, penalty.rule)
 
 
 @lru_cache(maxsize=1_024)  # a forecast meets the same few defences thousands of times

@@ -43,7 +43,7 @@ def add_jobs(scene: Scene, healer: int, jobs: Iterable[Job]) -> None:
 
 
 def reassess(scene: Scene, who: int) -> None:
-    """Work out again the pool or CR of each job that a changed creature gives or gets."""
+    """Work out again the pool or CR of each job whose healer or patient has changed."""
     for healer in scene.healers:
         if (work := scene[healer].work) and work.jobs:
             jobs = (_fixed(scene, j) if who in (healer, j.patient) else j for j in work.jobs)

@@ -51,7 +51,7 @@ def settle(
     elif body.doom:
         _meet_fate(scene, who, body.doom)
     elif ruled_up and not hurt:
-        # Once the body can stand by itself the ruling is spent, and will not outlast a new harm.
+        # The ruling is no longer needed once the body can stand by itself.
         if scene.model.status(body, before.sheet, scene.rules, False).able:
             scene.change(who, ruled="")
     elif scene.statuses[who] is not was:

@@ -17,9 +17,9 @@ def regenerate(scene: Scene, who: int, *, resting: bool = False) -> bool:
         scene.change(who, regenerated_at=scene.now)
         scene.begin_action("regenerate", scene.round, who)
     body = scene.model.regenerate(scene, creature, creature.body, resting)
-    if body != creature.body:
+    if healed := bool(body != creature.body):
         settle(scene, who, body)
-    return bool(body != creature.body)
+    return healed
 
 
 def sum_up_regeneration(scene: Scene, first: int) -> None:

@@ -1,6 +1,6 @@
 """Checks that the parts of an encounter agree, which types and ranges alone cannot."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from rip_core.damage import MODELS
@@ -16,7 +16,7 @@ LATEST = 10**13
 
 
 def check_room(encounter: Encounter) -> None:
-    """Refuse play that has come to the end of what a save can hold."""
+    """Refuse an encounter whose clock, round or ids have reached what a save can hold."""
     if encounter.now > LATEST:
         raise Refusal("The clock can go no further. Set it to an earlier day.")
     if encounter.round > MOST:
@@ -55,7 +55,7 @@ def _check_state(encounter: Encounter) -> None:
         _check_timers(creature, encounter.now, place)
 
 
-def _check_present(who: int, here: Container[int], place: str) -> None:
+def _check_present(who: int, here: set[int], place: str) -> None:
     if who not in here:
         raise Refusal(f"names creature {who}, which is not in this encounter", place)
 

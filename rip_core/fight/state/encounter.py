@@ -74,7 +74,7 @@ class Creature(NamedTuple):
     loses_action: bool = False
     holding: bool = False
     defences: Count = 0
-    ruled: Literal["", "up", "down"] = ""  # the GM's word, over whatever the body says
+    ruled: Literal["", "up", "down"] = ""  # the GM's ruling, which overrides the body's state
     fled: bool = False
     hidden: bool = False
     death: Death | None = None
@@ -83,10 +83,10 @@ class Creature(NamedTuple):
     counters: Counters = ()
     alone: bool = False  # taken out of its mob, which it can be put back in
     own_dice: bool | None = None  # its player rolls its defences; None until the GM says
-    morale_met: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of tests taken
+    morale_met: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of morale tests
     recharging: Annotated[tuple[Recharge, ...], Length(12)] = ()
     regenerated_at: Moment | None = None
-    sitting_out: bool = False  # elsewhere for this fight, though its body keeps to the clock
+    sitting_out: bool = False  # elsewhere for this fight, though its body's timers still run
     mob: Who = 0  # its mob's id, which comes from the same counter as creatures' ids; 0 is none
     followers: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # go after it, while it holds
 
@@ -191,21 +191,18 @@ class Encounter(NamedTuple):
 
     def creature(self, who: int | str) -> Creature:
         """A creature by id, or by its name as people read it."""
-        if isinstance(who, str):
-            return self._called(who)
-        for creature in self.creatures:
-            if creature.id == who:
-                return creature
-        raise Refusal("That creature is not in this encounter.")
-
-    def _called(self, name: str) -> Creature:
-        key = name_key(name)
+        if not isinstance(who, str):
+            for creature in self.creatures:
+                if creature.id == who:
+                    return creature
+            raise Refusal("That creature is not in this encounter.")
+        key = name_key(who)
         found = [creature for creature in self.creatures if name_key(creature.name) == key]
         if not found:
-            raise Refusal(f"Nobody in this encounter is called “{name}”.")
+            raise Refusal(f"Nobody in this encounter is called “{who}”.")
         if len(found) > 1:
             ids = ", ".join(str(creature.id) for creature in found)
-            raise Refusal(f"More than one creature is called “{name}”. Give an id: {ids}.")
+            raise Refusal(f"More than one creature is called “{who}”. Give an id: {ids}.")
         return found[0]
 
     def is_casting(self, creature: Creature) -> bool:
@@ -248,7 +245,7 @@ def new_encounter(name: str, model: ModelId = "rip", rules: Rules | None = None)
 
 
 def state_of(creature: Creature, status: Status) -> str:
-    """A creature's state as a sentence."""
+    """A creature's state as a sentence, such as "Orc is down"."""
     return f"{creature.name} {'has' if status.state == 'fled' else 'is'} {status.state}."
 
 
@@ -270,7 +267,7 @@ def latest_status(creature: Creature, model: ModelId, rules: Rules, stress: bool
 
 
 def status_of(creature: Creature, model: ModelId, rules: Rules, *, stress: bool) -> Status:
-    """The body's status, overlaid with death, flight and the GM's word."""
+    """The body's status, overlaid with death, flight and the GM's ruling."""
     status = MODELS[model].status(creature.body, creature.sheet, rules, stress)
     if creature.death:
         return status._replace(state="dead", able=False, due=NEVER)

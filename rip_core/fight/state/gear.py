@@ -47,14 +47,12 @@ def refitted_set_up(encounter: Encounter, sheets: Mapping[int, Sheet]) -> SetUp 
     """The set-up, with its weapons in hand and unloaded weapons matched to new sheets."""
     if encounter.set_up is None:
         return None
-    states, old = [], {creature.id: creature.sheet for creature in encounter.creatures}
-    for state in encounter.set_up.creatures:
+    states, old = [*encounter.set_up.creatures], {c.id: c.sheet for c in encounter.creatures}
+    for at, state in enumerate(states):
         if state.id in sheets:
             was = Creature(sheet=old[state.id], **state._asdict())
             now = refitted(was, sheets[state.id], encounter.rules)
-            states.append(state._replace(body=now.body, weapon=now.weapon, unloaded=now.unloaded))
-        else:
-            states.append(state)
+            states[at] = state._replace(body=now.body, weapon=now.weapon, unloaded=now.unloaded)
     return encounter.set_up._replace(creatures=tuple(states))
 
 
