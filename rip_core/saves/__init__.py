@@ -5,17 +5,15 @@ from rip_core.saves.files import file_name, from_file, log_text, read_file, to_f
 from rip_core.saves.link_parts import LinkPart, join_link, missing_parts, split_link
 from rip_core.saves.links import from_link, read_link, to_link, to_players_link
 from rip_core.saves.stat_lines import Entry, Mark, from_text, to_text
-from rip_core.saves.text import MAX_BYTES, MAX_NESTING
+from rip_core.saves.text import MAX_BYTES
 from rip_core.saves.versions import VERSION, Newer
-from rip_core.views.records import Line, PlayerView, Row
+from rip_core.views.records import PlayerView, Row
 from rip_core.views.table import player_view
 
 __all__ = [
     "MAX_BYTES",
-    "MAX_NESTING",
     "VERSION",
     "Entry",
-    "Line",
     "LinkPart",
     "Mark",
     "Newer",

@@ -48,8 +48,12 @@ def test_every_shipped_module_imports(site, in_runtime):
 
 
 def test_the_cores_tests_pass_in_the_shipped_runtime(site, in_runtime):
-    # Two long random tests take half the time, and their files' other tests reach the same imports.
-    chosen = "not merging_is_the_same and not damaged_input_is_refused_or_playable"
+    # The long random tests take most of the time, and the other tests reach the same imports.
+    long = (
+        "merging_is_the_same", "damaged_input_is_refused_or_playable", "in_random_play",
+        "after_any_play", "test_forecast_keys", "any_exchanges", "test_any_line",
+    )  # fmt: skip
+    chosen = " and ".join(f"not {name}" for name in long)
     status, output = in_runtime(site, "run_tests", trim.STUB, "/project/tests/core", "-k", chosen)
     assert status == 0, output
     assert " passed" in output

@@ -11,8 +11,6 @@ from rip_core.rules.consistency import check_distinct, require
 from rip_core.rules.records import Length, Within
 from rip_core.rules.terms import Count, Phrase, Place
 
-__all__ = ["FULL", "PARTS", "Capacities", "Part", "armour_points", "part_name", "piece_points"]
-
 FULL = 100
 PARTS: tuple[Place, ...] = tuple(place for place in ANATOMY if place != "neck")  # of any body
 

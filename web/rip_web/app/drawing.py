@@ -49,7 +49,7 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
     if route.fight and route.screen != "prepared":
         view, tab = view._replace(back=do(SCREENS["prepared"])), tab and "party"
     roll: Region | str = ""
-    if dialog and split(route.dialog)[0] == "roll":
+    if dialog and route.dialog_name == "roll":
         if dialog.context["progress"]:  # many attacks take the whole of a phone's screen
             view = dialog
         else:
@@ -86,7 +86,7 @@ def _moment(session: Session) -> Region:
 
 
 def _draw_dialog(session: Session, dialog: View) -> Region:
-    id_ = f"dialog-{split(session.route.dialog)[0]}"
+    id_ = f"dialog-{session.route.dialog_name}"
     context = {"id": id_, "view": dialog, "body": _body(dialog), "notice": session.notice}
     return region(id_, "ui/dialog.html", context | {"form": session.dialog_form_name})
 
@@ -115,7 +115,7 @@ def _pane(session: Session, view: View) -> Region:
     route = session.route
     # A new topic gets a new element, scrolled to the top.
     id_ = f"pane-{route.screen}-{crc32(route.topic.encode())}"
-    keep = route.screen in KEPT_SCREENS and not route.topic and split(route.dialog)[0] != "roll"
+    keep = route.screen in KEPT_SCREENS and not route.topic and route.dialog_name != "roll"
     return wrapped(id_, {"class": "screen", "data-keep": "" if keep else None}, _body(view))
 
 

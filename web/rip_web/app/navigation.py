@@ -5,7 +5,7 @@ from zlib import crc32
 
 from rip_core.work import Work
 from rip_web.app.registry import ACTIONS, SCREENS, TABS, action, do
-from rip_web.app.routes import Route, split
+from rip_web.app.routes import Route
 from rip_web.app.session import Notice, Session, Theme
 from rip_web.app.table_session import Preference
 from rip_web.rolls import play
@@ -82,7 +82,7 @@ def note_drawn_roll(session: Session) -> None:
 def _shown_roll(session: Session) -> int:
     """A checksum of the roll in the dock, or 0 if none is shown."""
     game = session.open_game
-    if game and game.pending and split(session.route.dialog)[0] == "roll":
+    if game and game.pending and session.route.dialog_name == "roll":
         return crc32(write_roll(game.pending).encode())
     return 0
 

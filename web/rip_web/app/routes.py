@@ -24,6 +24,10 @@ class Route(NamedTuple):
     fight: str = ""  # the id of the prepared fight being edited
 
     @property
+    def dialog_name(self) -> str:
+        return split(self.dialog)[0]
+
+    @property
     def for_players(self) -> bool:
         return self.screen in ("players", "tv")
 

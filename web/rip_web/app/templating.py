@@ -32,6 +32,7 @@ _SHARED_MACROS = {
     "controls": "ui/controls.html",
     "frame": "ui/frame.html",
     "forms": "ui/fields.html",
+    "told": "ui/log/events.html",
 }
 
 

@@ -2,11 +2,11 @@
 
 from rip_core.analysis import care_odds, percent
 from rip_core.damage.capacity import Capacities, Part, prognosis
-from rip_core.damage.capacity.body import armour_points, part_name, piece_points
+from rip_core.damage.capacity.body import armour_points, piece_points
 from rip_core.damage.capacity.medicine import bonus_for, method, needs, suggested_cr
 from rip_core.damage.capacity.signs import tone_of
 from rip_core.damage.model import Care, Job
-from rip_core.damage.places import parts_of
+from rip_core.damage.places import part_name, parts_of
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import RepairArmour, SetPart, SetShock

@@ -6,7 +6,7 @@ from typing import TypedDict
 from rip_core.dice import Rolled
 from rip_core.fight import Encounter
 from rip_web.app.registry import do
-from rip_web.app.routes import Do, split
+from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.app.table_session import LiveStatus
 from rip_web.live import seating, views
@@ -125,7 +125,7 @@ class LiveHost:
 
     @property
     def _dialog_is_open(self) -> bool:
-        return split(self._session.route.dialog)[0] == "live"
+        return self._session.route.dialog_name == "live"
 
     def _reseated(self, game: Game) -> Channel | None:
         """The game's channel, with its seats brought up to date even while it is not live."""

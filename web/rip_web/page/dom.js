@@ -16,3 +16,10 @@ export function announce(text) {
   const line = Object.assign(document.createElement("p"), { textContent: text });
   document.getElementById("announcer").replaceChildren(line);
 }
+
+/** Runs `act`, and gives undefined if storage is full or blocked. Python reports that. */
+export function tryStorage(act) {
+  try {
+    return act();
+  } catch {}
+}

@@ -1,5 +1,5 @@
 // Stores the last screen, so that the next visit can show it while Python starts.
-import { app, SCRIPT_URL } from "./dom.js";
+import { app, SCRIPT_URL, tryStorage } from "./dom.js";
 import { matchTheme } from "./theme.js";
 
 export const SCREEN_KEY = "rip-table:screen";
@@ -18,22 +18,15 @@ function store() {
   if (!unstored) return;
   const { fragment, getHtml } = unstored;
   unstored = null;
-  try {
+  tryStorage(() => {
     localStorage.removeItem(SCREEN_KEY);
     localStorage.setItem(SCREEN_KEY, `${SCRIPT_URL}\n${fragment}\n${getHtml()}`);
-  } catch {
-    // Python reports storage that is full or blocked.
-  }
+  });
 }
 
 /** Shows the stored screen, if this build drew it and the address asks for no other. */
 export function showLastScreen() {
-  let stored = "";
-  try {
-    stored = localStorage.getItem(SCREEN_KEY) ?? "";
-  } catch {
-    // As above.
-  }
+  const stored = tryStorage(() => localStorage.getItem(SCREEN_KEY)) ?? "";
   const [build, fragment] = stored.split("\n", 2);
   if (build === SCRIPT_URL && (!location.hash || location.hash === fragment)) {
     app.innerHTML = stored.slice(build.length + fragment.length + 2);

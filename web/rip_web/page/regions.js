@@ -60,7 +60,7 @@ function reactivate(screen) {
   screen.classList.remove("inactive");
   // Ahead of any scrolling that `show` asks for.
   requestAnimationFrame(() => {
-    for (const pane of screen.querySelectorAll(".scroll")) pane.scrollTop = 0;
+    for (const pane of [screen, ...screen.querySelectorAll(".scroll")]) pane.scrollTop = 0;
   });
 }
 

@@ -6,10 +6,12 @@ import { keepAwake } from "./wake-lock.js";
 
 let opener = null; // what had the focus before a dialog opened
 
+const actingForPlayers = () => $("[data-follow] [aria-current]");
+
 const whereabouts = () => ({
   screen: `${$("main")?.id} ${$("main")?.dataset.screen}`,
   prompt: openPrompt()?.id,
-  acting: $("#rows")?.dataset.acting,
+  acting: $("#rows")?.dataset.acting ?? actingForPlayers()?.id,
 });
 
 export function show(update) {
@@ -60,7 +62,10 @@ function scrollToRows(...names) {
 }
 
 // The dock names the actor, so where not all fit, the first targets matter more than the acting row.
-const scrollToTargets = () => scrollToRows("lastEnemy", "acting", "firstEnemy");
+function scrollToTargets() {
+  scrollToRows("lastEnemy", "acting", "firstEnemy");
+  actingForPlayers()?.scrollIntoView({ block: "nearest" });
+}
 
 // The list has shrunk, and with large text the dock itself may scroll.
 function scrollToRoll() {

@@ -7,7 +7,6 @@ from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
 from rip_web.app.regions import Region, cached_region, region
 from rip_web.app.registry import Context, View, action, actions, do, screen
-from rip_web.app.routes import split
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
@@ -117,7 +116,7 @@ def fight_screen(session: Session) -> View:
         desk=desk,
         setting_up=not (encounter.begun or encounter.over),
     )
-    rolling = split(session.route.dialog)[0] == "roll"
+    rolling = session.route.dialog_name == "roll"
     context = {
         "desk": desk,
         "strip": "" if in_bar else tools,

@@ -20,7 +20,7 @@ from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import joined
 from rip_web.forms.dialogs import named, run_form
 from rip_web.forms.form import Form, build
-from rip_web.ui.aid import job_key
+from rip_web.ui.creatures.card import job_key
 from rip_web.ui.creatures.glances import glances, looks_of
 
 JOBS_WITH_ODDS = 20

@@ -20,10 +20,9 @@ from rip_web.damage_views import VIEWS
 from rip_web.rolls import play
 from rip_web.screens.party import ending
 from rip_web.screens.party.care import usual_method
-from rip_web.ui.aid import job_key
 from rip_web.ui.campaign import companions, fights
 from rip_web.ui.conditions.wording import Badge, brief
-from rip_web.ui.creatures.card import counter_list, entries
+from rip_web.ui.creatures.card import counter_list, entries, job_key
 from rip_web.ui.creatures.glances import Glance, glances, looks_of
 from rip_web.ui.log import log
 from rip_web.ui.looks import Look, looks

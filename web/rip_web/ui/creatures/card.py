@@ -18,7 +18,6 @@ from rip_web.app.templating import render
 from rip_web.damage_views import VIEWS
 from rip_web.damage_views.view import CardLine
 from rip_web.forms.dialogs import Button
-from rip_web.ui.aid import job_key
 from rip_web.ui.conditions import wording
 from rip_web.ui.creatures import gear
 from rip_web.ui.creatures.glances import activities, glances, looks_of
@@ -157,3 +156,8 @@ def context(session: Session, creature: Creature) -> Context:
 def summary(session: Session, creature: Creature) -> Markup:
     """The card under its own heading, for the pane beside the order."""
     return render("ui/creatures/summary.html", context(session, creature))
+
+
+def job_key(patient: Creature, need: Need) -> str:
+    """How a link or a form refers to one job of first aid."""
+    return f"{patient.id}.{need.task}.{need.item}"
