@@ -1,6 +1,6 @@
 """The lines of the log that players get."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 
 from rip_core.damage import MESSAGES as FIGHT_MESSAGES
@@ -38,7 +38,7 @@ def lines(
         return (event.who and mobs.get(event.who[0])) or event.who[:1]
 
     seen = (e for e in reversed(events) if e.is_for(viewer) and is_in_sight(e, in_sight))
-    told = _one_line_a_blow(_reworded(event, in_sight, names) for event in seen)
+    told = _one_line_a_blow(seen, lambda event: _reworded(event, in_sight, names))
     runs = (list(run) for _, run in groupby(told, subject))
     said = (event for run in runs for event in reversed(said_once(run[::-1])))
     return tuple(Line(event.text, event.tone, _rolls(event)) for event in islice(said, LINES))
@@ -59,19 +59,23 @@ def _reworded(event: Event, visible: set[int], names: Mapping[int, str]) -> Even
     return event._replace(text=with_its_weapon(event)) if is_one_of_several(event) else event
 
 
-def _one_line_a_blow(newest_first: Iterable[Event]) -> Iterator[Event]:
-    """Join each parry and the damage that got through it into one line."""
+def _one_line_a_blow(
+    newest_first: Iterable[Event], reword: Callable[[Event], Event]
+) -> Iterator[Event]:
+    """The events reworded, with each parry and the damage that got through it as one line."""
     later = None
     for event in newest_first:
+        # Asked before rewording, which drops the roll of a defence that the GM called.
         if later and gets_through(later, event):
-            text = "".join(words for words, _ in through_a_parry(later))
-            later = later._replace(text=text, rolls=event.rolls + later.rolls)
+            hit, later = reword(later), None
+            text = "".join(words for words, _ in through_a_parry(hit))
+            yield hit._replace(text=text, rolls=reword(event).rolls + hit.rolls)
             continue
         if later:
-            yield later
+            yield reword(later)
         later = event
     if later:
-        yield later
+        yield reword(later)
 
 
 def _rolls(event: Event) -> tuple[Roll, ...]:

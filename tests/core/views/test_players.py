@@ -226,3 +226,12 @@ def test_a_blow_that_gets_through_a_parry_is_one_line():
     [blow] = [line for line in seen(table).log if "Ann" in line.text]
     assert blow.text.startswith("Bo parries Ann’s sword, but some of the blow gets through: ")
     assert [roll.value for roll in blow.rolls] == [5, 5]
+
+
+def test_a_hit_that_the_gm_calls_is_not_joined_to_the_parry_before_it():
+    table = four()
+    swing = Attack(BO, ANN, defence="parry", free=True)
+    table.run(swing, ByTopic(attack=5, defence=5))
+    table.run(swing, ByTopic(attack=5, defence="lands", place="torso", wound="stunned"))
+    blows = [line.text for line in seen(table).log if "Ann" in line.text]
+    assert blows == ["Ann hits Bo: Stunned by a blow to the torso.", "Bo parries Ann."]
