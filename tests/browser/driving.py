@@ -13,9 +13,12 @@ CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 class _Counting(Handler):
     def send_head(self):
+        asked, prefix = self.path, self.server.prefix
+        self.path = "/" + asked.removeprefix(prefix) if asked.startswith(prefix) else "/elsewhere"
         body = super().send_head()
+        self.path = asked
         if self.command == "GET":
-            self.server.sent.append((self.path, len(body)))
+            self.server.sent.append((asked, len(body)))
         return body
 
 
@@ -23,7 +26,9 @@ class Host(Server):
     """Serves a site under a sub-path, as GitHub Pages does, and lists what it sent."""
 
     def __init__(self, root, port=0, prefix="/games/rip/"):
-        super().__init__(root, port=port, prefix=prefix)
+        super().__init__(root, port=port)
+        self.prefix = prefix
+        self.url += prefix.removeprefix("/")
         self.RequestHandlerClass = _Counting
         self.sent = []
 

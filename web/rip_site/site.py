@@ -197,10 +197,11 @@ def _root() -> dict[str, bytes]:
 def _not_found() -> bytes:
     """It is shown at any depth of path, so it holds its own styles, allowed by their hash."""
     style = styles.pages()
+    sha256 = base64.b64encode(hashlib.sha256(style).digest()).decode()
     return _render(
         "404.html",
         style=style.decode(),
-        sha256=base64.b64encode(hashlib.sha256(style).digest()).decode(),
+        policy=f"{POLICY}; style-src 'sha256-{sha256}'",
         tombstone=tostring(sprite.tombstone(), "unicode"),
     )
 

@@ -54,20 +54,18 @@ function keepPictures(view) {
   view.querySelector(".sprite")?.remove();
 }
 
-// A question that takes another's place cannot be answered at once, by a tap meant for the first.
-function rest() {
-  clearTimeout(resting);
-  document.body.dataset.resting = true;
-  resting = setTimeout(() => delete document.body.dataset.resting, NEXT_QUESTION_MS);
-}
-
 function show(html) {
   const [before, asked] = [acting()?.textContent, question()];
   const view = DOMPurify.sanitize(html, HARMLESS);
   keepPictures(view);
   Idiomorph.morph(app, [...view.childNodes], { morphStyle: "innerHTML" });
   if (acting()?.textContent !== before) acting()?.scrollIntoView({ block: "center" });
-  if (asked && question() && question() !== asked) rest();
+  // A question that takes another's place cannot be answered at once, by a tap meant for the first.
+  if (asked && question() && question() !== asked) {
+    clearTimeout(resting);
+    document.body.dataset.resting = true;
+    resting = setTimeout(() => delete document.body.dataset.resting, NEXT_QUESTION_MS);
+  }
   document.body.dataset.shown = true;
   if (!shown) performance.mark("rip:ready");
   shown = true;
@@ -105,23 +103,19 @@ function startWorker() {
   order("join", { fragment: location.hash.slice(1).toLowerCase(), device });
 }
 
-function join() {
-  startWorker();
-  app.addEventListener("click", (click) => {
-    const control = click.target.closest("button[data-do]");
-    const early = document.body.dataset.resting && control?.closest("#question");
-    if (control && !early) order("tap", { action: control.dataset.do });
-  });
-  addEventListener("online", () => order("wake"));
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) return;
-    order("wake");
-    keepAwake();
-  });
-  // Safari grants it only after a tap.
-  addEventListener("click", keepAwake);
+startWorker();
+app.addEventListener("click", (click) => {
+  const control = click.target.closest("button[data-do]");
+  const early = document.body.dataset.resting && control?.closest("#question");
+  if (control && !early) order("tap", { action: control.dataset.do });
+});
+addEventListener("online", () => order("wake"));
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  order("wake");
   keepAwake();
-}
-
+});
+// Safari grants it only after a tap.
+addEventListener("click", keepAwake);
+keepAwake();
 addEventListener("hashchange", () => location.reload());
-join();

@@ -30,17 +30,14 @@ KEEP_FROM_BYTES = 500_000
 
 
 class Server(ThreadingHTTPServer):
-    """Serves the folder `root` under the path `prefix`. Port 0 takes any free one."""
+    """Serves the folder `root`. Port 0 takes any free one."""
 
     request_queue_size = 64
 
-    def __init__(
-        self, root: Path, host: str = "127.0.0.1", port: int = 0, prefix: str = "/"
-    ) -> None:
+    def __init__(self, root: Path, host: str = "127.0.0.1", port: int = 0) -> None:
         super().__init__((host, port), Handler)
         self.root = root
-        self.prefix = prefix
-        self.url = f"http://127.0.0.1:{self.server_port}{prefix}"
+        self.url = f"http://127.0.0.1:{self.server_port}/"
         self.brotli: dict[bytes, bytes] = {}
 
     def prepare_brotli(self) -> None:
@@ -90,9 +87,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def _find(self, root: Path) -> Path | None:
         path = unquote(urlsplit(self.path).path)
-        if not path.startswith(self.server.prefix) or "\0" in path:
+        if "\0" in path:
             return None
-        file = (root / (path.removeprefix(self.server.prefix) or "index.html")).resolve()
+        file = (root / (path.removeprefix("/") or "index.html")).resolve()
         # Unlike Path.is_file, this allows for a name too long, as when a link has lost its "#".
         return file if root in file.parents and os.path.isfile(file) else None  # noqa: PTH113
 

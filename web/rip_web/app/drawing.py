@@ -4,7 +4,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from rip_core.rules import Refusal
-from rip_web.app.regions import Region, cached_region, fragment, joined, region, wrapped
+from rip_web.app.regions import Region, cached_region, joined, region, wrapped
 from rip_web.app.registry import DIALOGS, SCREENS, TABS, View, call, do
 from rip_web.app.routes import split
 from rip_web.app.session import Session
@@ -31,7 +31,7 @@ def page(session: Session) -> tuple[str, Region]:
 
 def last_resort(session: Session) -> Region:
     """The page for when no screen can be drawn."""
-    return _root("system", fragment("ui/fault.html", {"notice": session.notice}))
+    return _root("system", region("", "ui/fault.html", {"notice": session.notice}))
 
 
 def _root(theme: str, body: Region) -> Region:
@@ -120,7 +120,7 @@ def _pane(session: Session, view: View) -> Region:
 
 
 def _body(view: View) -> Region:
-    return fragment(view.template, view.context)
+    return region("", view.template, view.context)
 
 
 def _screen(session: Session) -> View:

@@ -53,11 +53,6 @@ def cached_region(id_: str, template: str, **inputs: Hashable) -> Region:
     return _holding(id_, _render_once(template, **values), inner)
 
 
-def fragment(template: str, context: Mapping[str, object]) -> Region:
-    """Render a template that has no outer element of its own, but may print regions."""
-    return region("", template, context)
-
-
 def wrapped(id_: str, attributes: Mapping[str, str | None], inside: Region) -> Region:
     """A `div` round a fragment. An attribute whose value is None is left out."""
     given = {"id": id_, **attributes}.items()

@@ -12,7 +12,7 @@ from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import form_dialog
 from rip_web.rolls import play
-from rip_web.ui.paging import page_of
+from rip_web.ui.long_lists import page_of
 
 PAGE = 15
 

@@ -17,7 +17,7 @@ from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
 from rip_web.screens.library.bestiary import bestiary_view, foe_named
 from rip_web.ui.library.cards import card_of
-from rip_web.ui.search import Search
+from rip_web.ui.long_lists import Search
 from rip_web.ui.sheet_form import editing
 
 KINDS = {"creatures": "Creatures", "weapons": "Weapons", "armour": "Armour"}

@@ -25,8 +25,8 @@ from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures.card import counter_list, entries, job_key
 from rip_web.ui.creatures.glances import Glance, glances, looks_of
 from rip_web.ui.log import log
+from rip_web.ui.long_lists import page_of
 from rip_web.ui.looks import Look, looks
-from rip_web.ui.paging import page_of
 
 PATIENTS_SHOWN = 20
 NO_FIGHT_YET = "Each fight and rest is noted here"

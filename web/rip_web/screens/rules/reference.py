@@ -11,7 +11,7 @@ from rip_web.app.registry import View, action, do, screen
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.screens.rules.house import GEAR, MOST_COLUMNS, column_name, house_screen, table_dialog
-from rip_web.ui.search import Search
+from rip_web.ui.long_lists import Search
 
 SEARCH_FORM = "find rule {}"  # each topic has its own
 PHONE_COLUMNS = 5

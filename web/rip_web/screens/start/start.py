@@ -20,7 +20,7 @@ from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
 from rip_web.forms.form import Choices
 from rip_web.rolls import play
 from rip_web.storage import Game, Unreadable
-from rip_web.ui.search import Search
+from rip_web.ui.long_lists import Search
 
 SHOWN = 30
 FEW = 4  # with no more games than this, there is no search box

@@ -9,8 +9,8 @@ from rip_core.campaign import Difficulty, PreparedFight
 from rip_web.app.regions import cached_region
 from rip_web.app.session import Session
 from rip_web.ui.campaign.difficulties import estimates
+from rip_web.ui.long_lists import page_of
 from rip_web.ui.looks import Look, look_of
-from rip_web.ui.paging import page_of
 
 FEW, PAGE = 6, 25
 

@@ -1,9 +1,19 @@
-"""Splitting a long list into pages."""
+"""Searching a long list, and splitting it into pages."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+from rip_core.rules.names import matches
+from rip_core.rules.terms import Label
 
 T = TypeVar("T")
+
+
+class Search(NamedTuple):
+    text: Label = ""
+
+    def finds(self, text: str) -> bool:
+        return not self.text or matches(self.text, text)
 
 
 def page_of(items: Sequence[T], page: int, size: int) -> tuple[Sequence[T], int, int]:
