@@ -1,5 +1,6 @@
 """What a new wound does: bleeding, going down, dying."""
 
+from operator import attrgetter
 from typing import cast
 
 from rip_core.damage import timers
@@ -12,6 +13,7 @@ from rip_core.damage.wounds.severity import NO_WOUND, counted_as
 from rip_core.dice import Topic, amount, parse
 from rip_core.rules import MINUTE, Refusal, Rules
 from rip_core.rules.bodies import LEGS, LIMBS
+from rip_core.rules.records import fields_except
 from rip_core.rules.tables import Effect
 from rip_core.rules.terms import RANK, Place, Severity
 
@@ -19,6 +21,9 @@ BLEED = Topic("bleed", "Bleed die", amounts=("bleed",), follows=True)
 STAY_UP = Topic("stay-up", "Constitution", words=PASS_OR_FAIL, follows=True)
 FELLING = ("down", "lost and down", "dying", "dead")
 MAX_BLEED = 99
+# What `_new_wound` reads. Naming no more of the sheet lets most creatures share its results.
+_MEASURE_KEY = fields_except(Measure, "armour")
+_SHEET_KEY = attrgetter("extra", "body_plan", "traits.no_vitals", "traits.bloodless")
 
 
 def effect_of(rules: Rules, severity: Severity, place: Place) -> Effect:
@@ -76,11 +81,7 @@ def suffer(
     if len(earlier) >= MAX_WOUNDS:
         raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most. Remove some first.")
     burn = hit.blow.kind in BURNING
-    sheet, traits = who.sheet, who.sheet.traits
-    key = (
-        "wound", measure.grade, measure.place, measure.bleed, burn, hit.subdue,
-        sheet.extra, sheet.body_plan, traits.no_vitals, traits.bloodless,
-    )  # fmt: skip
+    key = "wound", _MEASURE_KEY(measure), _SHEET_KEY(who.sheet), burn, hit.subdue
     wound = scene.recall(key, _new_wound, scene, who, measure, burn, hit.subdue)
     effect, bleed = wound.effect, wound.bleed
     stunned = effect == "loses next action"
@@ -132,21 +133,13 @@ def _new_wound(scene: BaseScene, who: Someone, measure: Measure, burn: bool, sub
 def _started(like: Wound, number: int, source: str, now: int) -> Wound:
     """A wound like one from `_new_wound`, with its id and source, and its timers starting now."""
     drip, dying, healing, infection = like.drip, like.dying, like.healing, like.infection
-    return Wound(
-        number,
-        like.place,
-        like.severity,
-        source,
-        like.burn,
-        like.effect,
-        like.down,
-        like.bleed,
-        like.bleeding,
-        drip and timers.start(now, drip.span),
-        dying and timers.start(now, dying.span),
-        like.herbs,
-        healing and timers.start(now, healing.span),
-        infection and timers.start(now, infection.span),
+    return like._replace(
+        id=number,
+        source=source,
+        drip=drip and timers.start(now, drip.span),
+        dying=dying and timers.start(now, dying.span),
+        healing=healing and timers.start(now, healing.span),
+        infection=infection and timers.start(now, infection.span),
     )
 
 

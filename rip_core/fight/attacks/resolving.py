@@ -1,6 +1,5 @@
 """Rolls a planned attack, and applies the result."""
 
-from collections.abc import Callable
 from functools import partial
 
 from rip_core.damage.model import Hit
@@ -41,7 +40,7 @@ def hit_of(scene: Scene, attack: Attack, plan: Plan, percent: int = 100, defence
 
 def exchange_of(
     scene: Scene, attack: Attack, plan: Plan, only: Guard | None = None
-) -> Callable[[], Outcome]:
+) -> partial[Outcome]:
     """A function that rolls the attack and its defence. With `only`, that is the one defence."""
     guard, guards = (only, [only]) if only else (plan.guard, plan.guards)
     choices = tuple(guards) if attack.defence == "ask" else ()
@@ -76,12 +75,8 @@ class _Prepared:
         self.rider, self.spends, self.spell = weapon.rider, weapon.spends, weapon.spell
         self.free, self.notices = attack.free or attack.snap, attack.attacker_notices
         self.changes = {} if attack.improvised else _attacker_changes(planned, scene.rules)
-        asks = attack.defence == "ask"
-        guards = planned.guards if asks else filter(None, [planned.guard])
-        defences = [(guard.kind, guard.step, guard.notice) for guard in guards]
-        self.exchange_key = scene.token(
-            ("exchange", planned.step, weapon.ranged, attack.hits_on, asks, *defences)
-        )
+        _scene, _attacker, _target, *terms = exchange_of(scene, attack, planned).args
+        self.exchange_key = scene.token(("exchange", *terms))
         self.hits: dict[Outcome, Hit] = {}  # each is made when it is first needed
 
 

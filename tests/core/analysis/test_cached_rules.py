@@ -1,0 +1,147 @@
+"""A rule that the forecast caches must read nothing that its cache key lacks.
+
+Every field that such a rule reads is noted here, whether or not it varies in these fights.
+If a test fails, put the field in the rule's key, or say below why it cannot change the result.
+"""
+
+from collections import defaultdict
+from functools import cache
+from operator import attrgetter
+
+import pytest
+
+from rip_core.analysis.battle import Battle
+from rip_core.analysis.forecast_scene import ForecastScene
+from rip_core.damage import model
+from rip_core.damage.model import Hit, Measure, Status
+from rip_core.damage.wounds import effects
+from rip_core.fight.state import scene
+from rip_core.fight.state.encounter import Creature
+from rip_core.rules import Sheet, Traits
+from tests.core.analysis.duels import MODELS
+from tests.core.analysis.test_forecast_keys import TACTICS, fights
+
+WATCHED = {
+    **{kind: kind.__annotations__ for kind in (Creature, Status, Hit, Measure, Sheet, Traits)},
+    ForecastScene: scene.FIELDS,
+}
+
+
+def named(kind, *fields):
+    return {f"{kind.__name__}.{field}" for field in fields}
+
+
+def read_by(key, kind):
+    """The fields that a key function reads, with those of any `Traits` on the way."""
+    found = set()
+
+    class Spy:
+        def __init__(self, kind):
+            self.kind = kind
+
+        def __getattr__(self, name):
+            found.update(named(self.kind, name))
+            return Spy(Traits)
+
+    key(Spy(kind))
+    return found
+
+
+def keyed():
+    """By rule, the fields that its key holds or that cannot change its result."""
+    always = named(ForecastScene, "rules", "dice", "logging", "model")
+    always |= named(Creature, "id", "sheet")  # an id only says whose dice they are
+    one_sheet = named(Sheet, *WATCHED[Sheet]) | named(Traits, *WATCHED[Traits])  # by `id(sheet)`
+    stances = (
+        read_by(scene._CREATURE_KEY, Creature)
+        | read_by(scene._STATUS_KEY, Status)
+        | named(ForecastScene, "acting", "creatures", "statuses", "effects", "able")
+        | one_sheet
+    )
+    return {
+        "_Prepared": always | stances,
+        "plan": always | stances,
+        "roll_exchange": always,
+        "in_effect": always | one_sheet,
+        # The source, and whether anyone dealt it, only label its dice.
+        "measure": always | one_sheet | read_by(model._FORCE, Hit) | named(Hit, "by", "source"),
+        "_new_wound": always
+        | read_by(effects._MEASURE_KEY, Measure)
+        | read_by(effects._SHEET_KEY, Sheet)
+        | named(ForecastScene, "now"),  # `_started` starts its timers again
+    }
+
+
+@cache
+def reads():
+    """By rule, the fields that it reads in the first turns of many fights."""
+    found, running = defaultdict(set), []
+
+    def watch(kind, name):
+        field, [label] = getattr(kind, name), named(kind, name)
+
+        def get(record):
+            if running:
+                running[-1].add(label)
+            return field.__get__(record)
+
+        patch.setattr(kind, name, property(get, field.__set__))
+
+    class Watched(ForecastScene):
+        __slots__ = ()
+
+        def recall(self, key, rule, *arguments):
+            def watched():
+                running.append(found[getattr(rule, "func", rule).__name__])
+                try:
+                    return rule(*arguments)
+                finally:
+                    running.pop()
+
+            return super().recall(key, watched)
+
+    starts = [Watched(fight, seed=0) for name in MODELS for fight in fights(name)]
+    with pytest.MonkeyPatch.context() as patch:
+        for kind, names in WATCHED.items():
+            for name in names:
+                watch(kind, name)
+        for at, start in enumerate(starts):
+            battle = Battle(start, TACTICS[at % len(TACTICS)])
+            for _ in range(40):
+                if not battle.decided:
+                    battle.play(battle.command())
+    for fields in found.values():
+        if "ForecastScene.able" in fields:  # that set follows each status
+            fields.add("Status.able")
+    return found
+
+
+def unkeyed():
+    held = keyed()
+    return {rule: extra for rule, read in reads().items() if (extra := read - held[rule])}
+
+
+def test_a_cached_rule_reads_only_what_its_key_holds():
+    assert reads().keys() == keyed().keys()
+    assert unkeyed() == {}
+
+
+@pytest.mark.parametrize(
+    ("module", "key", "kind", "fields"),
+    [
+        (scene, "_CREATURE_KEY", Creature, ("weapon", "blow", "unloaded", "defences")),
+        (scene, "_STATUS_KEY", Status, ("able", "arms", "might", "penalties", "skills_halved")),
+        (model, "_FORCE", Hit, ("aim", "place", "penetration_lost", "percent", "strength")),
+        (effects, "_MEASURE_KEY", Measure, ("grade", "place", "bleed")),
+        (effects, "_SHEET_KEY", Sheet, ("extra", "body_plan")),
+    ],
+)
+def test_a_field_dropped_from_a_key_is_named(module, key, kind, fields, monkeypatch):
+    reads()
+    whole = [
+        name for name in WATCHED[kind] if named(kind, name) <= read_by(vars(module)[key], kind)
+    ]
+    for field in fields:
+        rest = [name for name in whole if name != field]
+        monkeypatch.setattr(module, key, attrgetter(*rest))
+        assert named(kind, field) <= set().union(*unkeyed().values())
