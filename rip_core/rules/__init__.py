@@ -6,6 +6,7 @@ from rip_core.rules.records import Refusal
 from rip_core.rules.rulebook import EDITION, Rules, default_rules
 from rip_core.rules.sheet import Attribute, Resistance, Sheet, Skill
 from rip_core.rules.terms import DAY, HOUR, MINUTE, YEAR
+from rip_core.rules.things import Thing
 from rip_core.rules.traits import Traits
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Rules",
     "Sheet",
     "Skill",
+    "Thing",
     "Traits",
     "Weapon",
     "default_rules",

@@ -7,7 +7,8 @@ from rip_core.rules.bodies import BODY_PLANS, BodyPlan
 from rip_core.rules.equipment import Armour, Power, Weapon
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within
-from rip_core.rules.terms import BodyPlanId, Figure, Label, Level, Name, Notes, Place, Points, Side
+from rip_core.rules.terms import BodyPlanId, Figure, Label, Level, Name, Notes, Place, Side
+from rip_core.rules.things import Pack
 from rip_core.rules.traits import NO_TRAITS, Traits
 
 BASIC_ATTRIBUTES = ("strength", "constitution")  # every sheet has a field for each
@@ -27,17 +28,6 @@ class Attribute(NamedTuple):
 class Resistance(NamedTuple):
     name: Name  # a damage type or class
     points: Figure
-
-
-class Counter(NamedTuple):
-    """A named number, such as arrows."""
-
-    name: Name
-    left: Points = 0
-
-
-MAX_COUNTERS = 20
-Counters = Annotated[tuple[Counter, ...], Length(MAX_COUNTERS)]
 
 
 class Sheet(NamedTuple):
@@ -64,7 +54,7 @@ class Sheet(NamedTuple):
     body_plan: BodyPlanId = "humanoid"
     traits: Traits = NO_TRAITS
     powers: Annotated[tuple[Power, ...], Length(12)] = ()
-    counters: Counters = ()  # the amounts that it starts a fight with
+    counters: Pack = ()  # the things that it starts with
 
     @property
     def plan(self) -> BodyPlan:

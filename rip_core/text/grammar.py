@@ -10,8 +10,9 @@ import re
 from functools import lru_cache
 
 from rip_core.rules.equipment import Weapon
-from rip_core.rules.sheet import BASIC_ATTRIBUTES, Attribute, Counter, Resistance, Skill
+from rip_core.rules.sheet import BASIC_ATTRIBUTES, Attribute, Resistance, Skill
 from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES
+from rip_core.rules.things import Thing
 from rip_core.rules.traits import HARM_KINDS, HARM_OF_TYPE
 from rip_core.text.figures import place
 from rip_core.text.gear import gear
@@ -195,7 +196,7 @@ def _labelled_level(words: Words, _: Vocabulary) -> Changes | None:
     name = spelt(typed)
     signed = -number if sign in ("-", "joined") else number
     if kind == "counter":
-        return [Change("counters", Counter(name, signed))]
+        return [Change("counters", Thing(name, signed))]
     if kind.startswith("resist"):
         is_harm = is_quoted(typed) or name in (*DAMAGE_TYPES, *DAMAGE_CLASSES)
         return [Change("resistances", Resistance(name, signed))] if is_harm else None
@@ -233,7 +234,7 @@ def _level(words: Words, vocabulary: Vocabulary) -> Changes | None:
 def _stock(words: Words, _: Vocabulary) -> Changes | None:
     """`20 arrows`."""
     number, name = words.number(), words.take(*_STOCKS)
-    return [Change("counters", Counter(name, number))] if name and number is not None else None
+    return [Change("counters", Thing(name, number))] if name and number is not None else None
 
 
 def _base(words: Words, vocabulary: Vocabulary) -> Changes | None:

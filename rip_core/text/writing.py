@@ -68,7 +68,7 @@ def _parts(sheet: Sheet) -> Iterator[str]:
     yield from (field for field in SHEET_SWITCHES if getattr(sheet, field))
     if sheet.soul is not None:
         yield "soul" if sheet.soul else "no soul"
-    yield from (f"counter {written(name)} {left}" for name, left in sheet.counters)
+    yield from (f"counter {written(name)} {left}" for name, left, *_ in sheet.counters)
     yield from (
         f"{f}: {written(text)}" for f in ("emblem", "colour") if (text := getattr(sheet, f))
     )

@@ -16,7 +16,7 @@ from rip_core.fight.attacks.exchange import (
     exchange,
 )
 from rip_core.fight.attacks.planning import Plan, plain_dodge, plan, plan_key
-from rip_core.fight.conditions import counters
+from rip_core.fight.packs import things
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities
@@ -35,7 +35,7 @@ def power_at(creature: Creature, position: int) -> Power:
 
 def none_left(scene: Scene, who: int, counter: str) -> str:
     """A warning if the counter that a creature would spend is empty, and otherwise nothing."""
-    _, found = counters.find(scene, who, counter) or (0, None)
+    _, found = things.find(scene, who, counter) or (0, None)
     return f"{found.name}: none left." if found and not found.left else ""
 
 

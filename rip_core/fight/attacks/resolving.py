@@ -9,7 +9,8 @@ from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import NOTICE, Guard, Outcome, exchange
 from rip_core.fight.attacks.planning import Plan, changes_weapon, plan, plan_key
 from rip_core.fight.attacks.riders import inflict_with
-from rip_core.fight.conditions import conditions, counters
+from rip_core.fight.conditions import conditions
+from rip_core.fight.packs import things
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
@@ -106,7 +107,7 @@ def resolve(scene: Scene, attack: Attack) -> None:
         facts = hit_of(scene, attack, prepared.plan).facts()
         scene.report("attack", "missed", prepared.plan.target, attacker, **facts)
     if prepared.spends:
-        counters.spend(scene, who, prepared.spends)
+        things.spend(scene, who, prepared.spends)
     if scene.any_conditions and attacker.conditions:
         conditions.end_by_attacking(scene, who)
 

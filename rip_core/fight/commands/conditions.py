@@ -3,8 +3,9 @@
 from typing import Annotated, Literal
 
 from rip_core.fight.commands.care import Several
-from rip_core.fight.conditions import conditions, counters
+from rip_core.fight.conditions import conditions
 from rip_core.fight.conditions.effects import Condition, Seconds, kind_of
+from rip_core.fight.packs import things
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
 from rip_core.messages import reasons
@@ -118,9 +119,9 @@ class SetCounter(BaseCommand):
 
     def run(self, scene: Scene) -> None:
         name = _tidied(self.name)
-        counters.put(scene, self.who, name, self.left)
+        things.put(scene, self.who, name, self.left)
         outcome = "removed" if self.left is None else "set"
-        counters.report(scene, self.who, outcome, name, self.left or 0)
+        things.report(scene, self.who, outcome, name, self.left or 0)
 
 
 class Spend(BaseCommand):
@@ -131,6 +132,6 @@ class Spend(BaseCommand):
     amount: Points = 1
 
     def run(self, scene: Scene) -> None:
-        if not counters.find(scene, self.who, self.name):
+        if not things.find(scene, self.who, self.name):
             raise Refusal(f"There is no counter called “{self.name}”.")
-        counters.spend(scene, self.who, self.name, self.amount, quietly=False)
+        things.spend(scene, self.who, self.name, self.amount, quietly=False)

@@ -10,7 +10,8 @@ from rip_core.fight.attacks.own_dice import defence_of
 from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.together import SharedTargets, bring_forward
-from rip_core.fight.conditions import conditions, counters
+from rip_core.fight.conditions import conditions
+from rip_core.fight.packs import things
 from rip_core.fight.state.encounter import Choice, Creature, Recharge
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
@@ -127,7 +128,7 @@ class UsePower(BaseCommand):
             others = {old.name: old for old in user.recharging if old.name in names}
             scene.change(user.id, recharging=(*others.values(), ready))
         if power.spends:
-            counters.spend(scene, user.id, power.spends)
+            things.spend(scene, user.id, power.spends)
         if user.conditions:
             conditions.end_by_attacking(scene, user.id)
         if user.id == scene.acting and not self.free:

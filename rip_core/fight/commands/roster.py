@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
-from rip_core.fight.conditions import counters
 from rip_core.fight.groups import membership, morale
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import drop_everything, refit, settle
+from rip_core.fight.packs import things
 from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.fight.state.gear import refitted, refitted_set_up
 from rip_core.fight.state.numbering import LONGEST_STEM, kind_key, split_number
@@ -192,13 +192,13 @@ class EditCreature(BaseCommand):
         scene.reload(set_up=refitted_set_up(scene.encounter(), {self.who: self.sheet}))
         creature = refitted(old, self.sheet, scene.rules)
         scene.change(self.who, **creature._asdict())
-        kept = {name_key(name) for name, _ in self.sheet.counters}
-        for name, _ in old.sheet.counters:
+        kept = {name_key(name) for name, *_ in self.sheet.counters}
+        for name, *_ in old.sheet.counters:
             if name_key(name) not in kept:
-                counters.put(scene, self.who, name, None)
-        for name, left in self.sheet.counters:
-            if (name, left) not in old.sheet.counters:
-                counters.put(scene, self.who, name, left)
+                things.put(scene, self.who, name, None)
+        for thing in self.sheet.counters:
+            if thing not in old.sheet.counters:
+                things.put(scene, self.who, thing.name, thing.left)
         scene.report("roster", "edited", creature)
         refit(scene, self.who, was, old.sheet, scene.rules)
         aid.reassess(scene, self.who)

@@ -1,1 +1,1 @@
-"""Conditions, circumstances and counters: setting them, their effects and their end."""
+"""Conditions and circumstances: setting them, their effects and their end."""

@@ -11,7 +11,6 @@ from rip_core.rules import HOUR, Refusal, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.lists import with_row_ids
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within, read
-from rip_core.rules.sheet import Counters
 from rip_core.rules.tables import ConditionKind
 from rip_core.rules.terms import (
     MAX_CREATURES,
@@ -24,6 +23,7 @@ from rip_core.rules.terms import (
     Phrase,
     Who,
 )
+from rip_core.rules.things import Pack
 
 NOON = 12 * HOUR
 MAX_JOBS = 500
@@ -80,7 +80,7 @@ class Creature(NamedTuple):
     death: Death | None = None
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)] = ()
     conditions: Conditions = ()
-    counters: Counters = ()
+    counters: Pack = ()
     alone: bool = False  # taken out of its mob, which it can be put back in
     own_dice: bool | None = None  # its player rolls its defences; None until the GM says
     morale_met: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of morale tests
@@ -153,7 +153,7 @@ class StartingState(NamedTuple):
     death: Death | None = None
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)] = ()
     conditions: Conditions = ()
-    counters: Counters = ()
+    counters: Pack = ()
 
 
 class SetUp(NamedTuple):
@@ -163,7 +163,7 @@ class SetUp(NamedTuple):
     herbs_spent: Count = 0
     creatures: Annotated[tuple[StartingState, ...], Length(MAX_CREATURES)] = ()
     circumstances: Conditions = ()
-    counters: Counters = ()
+    counters: Pack = ()
 
 
 class Encounter(NamedTuple):
@@ -185,7 +185,7 @@ class Encounter(NamedTuple):
     instant: Id = 0  # who has just cast an instant spell
     set_up: SetUp | None = None
     circumstances: Conditions = ()
-    counters: Counters = ()  # the party's
+    counters: Pack = ()  # the party's
     name_shown: bool = True  # to the players
     never_seen: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # removed while hidden
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from heapq import heappop
 
+from rip_core.damage.timers import NEVER
 from rip_core.fight.conditions import conditions
 from rip_core.fight.health.aid import finish_job
-from rip_core.fight.health.death import roll_soul, settle
+from rip_core.fight.health.death import next_sunrise, roll_soul, settle
 from rip_core.fight.health.regeneration import regenerate, sum_up_regeneration
 from rip_core.fight.state.scene import Scene
-from rip_core.fight.turns import activities
+from rip_core.fight.turns import activities, sunrise
 from rip_core.messages import reasons
 from rip_core.rules import MINUTE
 from rip_core.work import Work
@@ -24,13 +25,22 @@ def run(scene: Scene, until: int) -> None:
 
 
 def _running(scene: Scene, until: int, *, stoppable: bool) -> Iterator[None]:
-    """Run each timer that is due by `until`, pausing after each creature.
+    """Run each timer and sunrise that is due by `until`, pausing after each creature.
 
     It stops early after `MAX_HAPPENINGS` or, if `stoppable`, when the GM is needed.
     """
     budget = MAX_HAPPENINGS
-    while scene.agenda and scene.agenda[0][0] <= until:
-        due = _take_due(scene)
+    while True:
+        moment = scene.agenda[0][0] if scene.agenda else NEVER
+        dawn = next_sunrise(scene.now, scene.rules)
+        if dawn <= min(moment, until) and sunrise.is_due(scene):
+            scene.now = moment = dawn
+            sunrise.run(scene)
+            budget -= 1
+            yield
+        elif moment > until:
+            break
+        due = _take_due(scene, moment)
         for who in due:
             finish_job(scene, who)
         yield from _advance(scene, due)
@@ -98,9 +108,8 @@ def _advance(scene: Scene, due: list[int]) -> Iterator[None]:
         settle(scene, who, scene[who].body)
 
 
-def _take_due(scene: Scene) -> list[int]:
-    """Move to the next moment on the agenda, and take off it everyone due then."""
-    moment = scene.agenda[0][0]
+def _take_due(scene: Scene, moment: int) -> list[int]:
+    """Move to a moment, and take off the agenda everyone due then."""
     due = []
     while scene.agenda and scene.agenda[0][0] == moment:
         _, who = heappop(scene.agenda)

@@ -20,7 +20,7 @@ from rip_core.fight import apply, bestiary, sample
 from rip_core.fight.commands import Harm, SetCircumstance, SetCondition
 from rip_core.fight.state import scene as scene_module
 from rip_core.rules import Blow, Refusal, Weapon
-from rip_core.rules.sheet import Counter
+from rip_core.rules.things import Thing
 from tests.core.analysis.duels import MODELS, after, hero, meet
 from tests.core.playing import random_dice, random_encounter
 
@@ -128,7 +128,7 @@ def twins(model, rng):
             unloaded=rng.choice(((), ("Sling",), ("Dart",))),
             spell=rng.choice(("", "", "Bolt")),
             hidden=rng.random() < 0.3,
-            counters=rng.choice(((), (Counter("Stones", 2),))),
+            counters=rng.choice(((), (Thing("Stones", 2),))),
         )
 
     return fight._replace(creatures=tuple(map(varied, fight.creatures)))

@@ -24,7 +24,7 @@ from rip_core.dice import Answers, Unanswered
 from rip_core.fight import Care, sample
 from rip_core.fight import commands as c
 from rip_core.rules import DAY, Refusal, Sheet
-from rip_core.rules.sheet import Counter
+from rip_core.rules.things import Thing
 from rip_core.saves import read_file, to_file
 from tests.core.playing import MODEL_IDS, random_command, random_dice
 
@@ -230,7 +230,7 @@ def test_random_play_always_saves_and_opens(model):
 
 
 def test_supplies_stay_with_the_party_from_fight_to_fight(road):
-    rations = (Counter("Rations", 9),)
+    rations = (Thing("Rations", 9),)
     road = road.with_table(road.table._replace(counters=rations))
     road = run(road, k.Prepare("wells", cut("Mule thief 1")), k.StartFight("wells"), k.LeaveFight())
     assert (road.table.counters, road.fight("wells").foes.counters) == (rations, ())

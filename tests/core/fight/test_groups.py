@@ -15,6 +15,7 @@ from rip_core.fight.mobs import mobs
 from rip_core.fight.state.scene import Scene
 from rip_core.messages import by_victim
 from rip_core.rules import DAY, Armour, Blow, Weapon
+from rip_core.rules.things import Thing
 from tests.core.playing import MODEL_IDS
 from tests.core.table import ANN, BO, ByTopic, Table, person
 
@@ -211,4 +212,4 @@ def test_a_weapon_spends_a_counter_and_warns_at_0(owner):
     scene = Scene(table.encounter, Answers())
     assert "Darts: none left." in warnings(scene, attack, plan(scene, attack))
     table.do(c.Restart())
-    assert (table[ANN] if owner else table.encounter).counters == (("Darts", 2),)
+    assert (table[ANN] if owner else table.encounter).counters == (Thing("Darts", 2),)

@@ -9,6 +9,7 @@ from rip_core.fight import apply, new_encounter, ready_foes, sample
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.rules import Blow, Refusal, Sheet, Skill, default_rules
 from rip_core.rules.records import checked
+from rip_core.rules.things import Thing
 from rip_core.saves import from_text, to_text
 from rip_core.saves.stat_lines import LineReader
 from tests.core.playing import MODEL_IDS, NAMES
@@ -159,7 +160,7 @@ def test_one_command_adds_them_all():
     assert [c.name for c in fight.creatures][5:] == [
         "Orc 6", "Captain Ugluz", "Cave wyrm", "Brann", "Orc 7", "Orc 8", "Soldier",
     ]  # fmt: skip
-    assert (len(events), fight.creature("Soldier").counters) == (6, (("grenades", 1),))
+    assert (len(events), fight.creature("Soldier").counters) == (6, (Thing("grenades", 1),))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetCondition, SetFlag, SetState
 from rip_core.rules.name_counts import in_plural
+from rip_core.rules.things import Thing
 from rip_web.rolls import play
 from tests.web.tab import Tab
 
@@ -233,7 +234,7 @@ def test_a_weapon_spends_its_counter_and_the_dock_warns_at_none():
 def test_the_party_has_counters_too():
     tab = tap(fight(), "Party", "Count torches")
     tab.submit(name="torches", left="3")
-    assert tap(tab, "Less: torches").session.encounter.counters == (("torches", 2),)
+    assert tap(tab, "Less: torches").session.encounter.counters == (Thing("torches", 2),)
     assert not tap(tab, "Torches", "Stop counting").session.encounter.counters
 
 
@@ -241,7 +242,7 @@ def test_a_campaign_keeps_its_party_s_counters():
     tab = tap(Tab(), "Try a sample campaign", "Count torches")
     tab.submit(name="rope", left="3")
     tap(tab, "More: rope")
-    assert ("rope", 4) in Tab(tab.storage).session.encounter.counters
+    assert Thing("rope", 4) in Tab(tab.storage).session.encounter.counters
 
 
 def test_heroes_roll_their_own_defence_until_the_gm_says_otherwise():

@@ -7,6 +7,7 @@ import pytest
 from rip_core.fight import ready_foes
 from rip_core.fight.commands import AddCreatures
 from rip_core.rules import BODY_PLANS, Rider, Sheet, Traits
+from rip_core.rules.things import Thing
 from rip_core.saves import player_view
 from rip_site.assets import sprite
 from rip_web.rolls import play as playing
@@ -174,7 +175,7 @@ def test_a_monster_is_made_on_the_sheet():
     assert made.sheet.weapons[0].per_turn == 2
     assert made.sheet.weapons[0].rider == Rider("poison", "Venom")
     assert (made.sheet.powers[0].blow, made.sheet.powers[0].condition) == (None, "Prone")
-    assert made.counters == (("fury", 3),)
+    assert made.counters == (Thing("fury", 3),)
     tab.send(f"show?dialog=edit&who={who}")
     tab.press(starting(tab, "Body, traits and powers")[0])
     tap(tab, "Remove counter 1")

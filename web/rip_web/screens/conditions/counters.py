@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rip_core.fight import Encounter
 from rip_core.fight.commands import SetCounter, Spend
-from rip_core.fight.conditions.counters import PARTY
+from rip_core.fight.packs.things import PARTY
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import Name, Points

@@ -7,7 +7,7 @@ from rip_core.analysis.attacks import scene_of
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.fight.commands import Load, Move, NextTurn, SetFlag, ShakeOff
-from rip_core.fight.conditions import counters
+from rip_core.fight.packs import things
 from rip_core.rules import Refusal
 from rip_core.views.names import renumbered
 from rip_web.app.registry import View, action, actions, dialog, dialogs, do
@@ -164,7 +164,7 @@ def whose(session: Session) -> str:
 def _ammunition_warning(encounter: Encounter, acting: Creature) -> str:
     """A warning if the weapon in hand spends a counter that is at zero."""
     name = acting.in_hand(encounter.rules).spends
-    found = name and counters.find(scene_of(encounter, acting.id), acting.id, name)
+    found = name and things.find(scene_of(encounter, acting.id), acting.id, name)
     return f"{acting.name} is out of {found[1].name}." if found and not found[1].left else ""
 
 

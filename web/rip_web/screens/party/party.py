@@ -7,8 +7,8 @@ from markupsafe import Markup
 from rip_core.campaign import CarePlan, care_plan
 from rip_core.damage.model import Status, Tag
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.conditions.counters import PARTY
 from rip_core.fight.health.death import next_sunrise
+from rip_core.fight.packs.things import PARTY
 from rip_core.fight.turns.lookahead import peril, urgency
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Place

@@ -158,7 +158,7 @@ def _facts(line: Line, shared: int) -> dict[str, str]:
         "foes": f"{plural(sum(1 for _ in foes), 'foe')} standing" * (play.entry.kind == "fight"),
         "turn": f"{table.creature(table.acting).name} to act" if table.acting else "",
         "herbs": plural(table.herbs, "herb"),
-        "supplies": ", ".join(f"{name} {left}" for name, left in table.counters),
+        "supplies": ", ".join(f"{name} {left}" for name, left, *_ in table.counters),
         "prisoners": _named(table, play.prisoners, "held prisoner"),
         "bystanders": _named(table, play.bystanders, "standing by"),
     }
@@ -179,5 +179,5 @@ def _hero(table: Encounter, hero: Creature) -> str:
     if not hero.death:
         words += (tag.text.lower() for tag in signs.tags)
         words += (badge.name.lower() for badge in badges(table, hero))
-        words += (f"{name.lower()} {left}" for name, left in hero.counters)
+        words += (f"{name.lower()} {left}" for name, left, *_ in hero.counters)
     return f"{hero.name}: {', '.join(words) or 'unhurt'}"

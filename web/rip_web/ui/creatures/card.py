@@ -10,7 +10,7 @@ from rip_core.damage.model import Need, Status
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.conditions.effects import kind_of
 from rip_core.rules.names import name_key
-from rip_core.rules.sheet import Counters
+from rip_core.rules.things import Pack
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_web.app.registry import DIALOGS, Context, dialogs, do
 from rip_web.app.session import Session
@@ -90,7 +90,7 @@ def entries(session: Session, creature: Creature) -> list[CardLine]:
     return [*_death_and_lasting_harm(session, creature), *helped, *_care(encounter, creature)]
 
 
-def counter_list(who: int, counters: Counters) -> Markup:
+def counter_list(who: int, counters: Pack) -> Markup:
     """A stepper for each counter. The party's list also has a button to add one."""
     return render("ui/conditions/counters.html", {"who": who, "counters": counters})
 

@@ -7,7 +7,7 @@ from rip_core.analysis.attacks import scene_of
 from rip_core.dice.pools import describe_pool
 from rip_core.fight import Creature, Encounter, ready_in, several_attacks
 from rip_core.fight.attacks.arsenal import attacks_of, uses_left
-from rip_core.fight.conditions import counters
+from rip_core.fight.packs import things
 from rip_core.rules import Armour, Power, Rider, Weapon
 from rip_core.rules.bodies import HUMANOID, BodyPlan, is_covered
 from rip_core.rules.wording import plural, sentence
@@ -106,7 +106,7 @@ def powers(encounter: Encounter, creature: Creature) -> list[PowerLine]:
     found = []
     for power in creature.sheet.powers:
         wait, who = ready_in(encounter, creature.id, power), creature.id
-        stock = power.spends and counters.find(scene_of(encounter, who), who, power.spends)
+        stock = power.spends and things.find(scene_of(encounter, who), who, power.spends)
         state = ""
         if not uses_left(power, creature.sheet, encounter.status_of(creature)):
             state = "Lost to a wound"

@@ -4,16 +4,16 @@ from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
-from rip_core.rules.sheet import MAX_COUNTERS, Counter, Counters
+from rip_core.rules.things import MAX_THINGS, Pack, Thing
 
 PARTY = 0  # in place of a creature's id
 
 
-def _held_by(scene: Scene, who: int) -> Counters:
+def _held_by(scene: Scene, who: int) -> Pack:
     return scene[who].counters if who else scene.counters
 
 
-def find(scene: Scene, who: int, name: str) -> tuple[int, Counter] | None:
+def find(scene: Scene, who: int, name: str) -> tuple[int, Thing] | None:
     """The counter that a creature would spend, and its owner: itself, or else its `PARTY`."""
     for owner in (who, PARTY) if who and scene[who].sheet.side == "party" else (who,):
         for counter in _held_by(scene, owner):
@@ -29,9 +29,9 @@ def put(scene: Scene, who: int, name: str, left: int | None) -> None:
     if left is None:
         named.pop(key, None)
     else:
-        named[key] = named.get(key, Counter(name))._replace(left=left)
-    if len(named) > MAX_COUNTERS:
-        raise Refusal(f"There can be {MAX_COUNTERS} counters at most. Remove one first.")
+        named[key] = named.get(key, Thing(name))._replace(left=left)
+    if len(named) > MAX_THINGS:
+        raise Refusal(f"A pack holds {MAX_THINGS} kinds of thing at most. Remove one first.")
     if who:
         scene.change(who, counters=tuple(named.values()))
     else:

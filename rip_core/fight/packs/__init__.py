@@ -1,0 +1,1 @@
+"""Things in packs: counting, moving and using them, spoils, and food on the road."""

@@ -1,0 +1,28 @@
+"""What happens at every sunrise."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rip_core.fight.state.scene import Scene
+
+
+class SunriseRule(NamedTuple):
+    """`is_due` is false while `run` would change nothing, so that a skip can leap over years."""
+
+    is_due: Callable[[Scene], bool]
+    run: Callable[[Scene], None]
+
+
+RULES: tuple[SunriseRule, ...] = ()
+
+
+def is_due(scene: Scene) -> bool:
+    """Whether the next sunrise will change anything."""
+    return any(rule.is_due(scene) for rule in RULES)
+
+
+def run(scene: Scene) -> None:
+    scene.begin_action(scene.now, "sunrise")
+    for rule in RULES:
+        if rule.is_due(scene):
+            rule.run(scene)
