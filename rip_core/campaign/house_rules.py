@@ -17,6 +17,8 @@ from rip_core.rules.records import checked
 from rip_core.rules.reference import settings
 
 RULE = "rule:"
+_EDITION = RULE + "edition"
+_EDITION_WITHOUT_PART = 2  # its campaigns were stored with no part for their edition
 _LISTS = ("weapons", "armour", "condition_list", "hazards")
 _key_of = lru_cache(maxsize=1_000)(digest)
 
@@ -39,7 +41,7 @@ def _rows(rules: Rules, setting: str) -> dict[str, Any]:
 
 def _own_order(rules: Rules, setting: str) -> tuple[str, ...]:
     """The keys of a list's rows, if any was moved. New rows at the end are left out."""
-    keys, usual = [*_rows(rules, setting)], _rows(default_rules(), setting)
+    keys, usual = [*_rows(rules, setting)], _rows(rules.usual, setting)
     while keys and keys[-1] not in usual:
         keys.pop()
     return () if keys == [key for key in usual if key in keys] else tuple(keys)
@@ -58,10 +60,10 @@ def value_in(rules: Rules, part: str) -> Any:
 def title(written: Written) -> str:
     """The name that the GM sees for a setting, or for a row of a list."""
     setting, row = _setting_and_row(written.part)
-    label = settings()[setting].label
+    label = settings()[setting].label if setting != "edition" else "Edition of the rules"
     if not row:
         return f"{label}: the order" if setting in _LISTS else label
-    found = value_in(written.rules, written.part) or value_in(default_rules(), written.part)
+    found = value_in(written.rules, written.part) or value_in(written.rules.usual, written.part)
     return f"{label}: {found.name}" if found else label
 
 
@@ -75,7 +77,7 @@ def _values(rules: Rules) -> dict[str, Any]:
 
 def taken_apart(rules: Rules, known: Collection[str]) -> Iterator[Written]:
     """The parts that are not the default, and any `known` ones that were changed back to it."""
-    values, usual = _values(rules), _values(default_rules())
+    values, usual = _values(rules), _values(rules.usual) | {_EDITION: _EDITION_WITHOUT_PART}
     for part in usual | values:
         if values.get(part) != usual.get(part) or part in known:
             yield Written(digest(part, values.get(part)), part, rules)
@@ -85,8 +87,9 @@ def put_together(parts: Iterable[Written], present: Rules) -> Rules:
     """The default rules with these parts. A list that they leave as in `present` stays as it is."""
     by_key = {written.part: written for written in parts}
     changes = {s: getattr(w.rules, s) for s in Rules._fields if (w := by_key.get(RULE + s))}
-    changes |= {setting: _list(setting, by_key, present) for setting in _LISTS}
-    rules = default_rules()._replace(**changes)
+    usual = default_rules(changes.get("edition", _EDITION_WITHOUT_PART))
+    changes |= {setting: _list(setting, by_key, usual, present) for setting in _LISTS}
+    rules = usual._replace(**changes)
     if rules == present:
         return present
     # A weapon's rider names a condition, which the other device may have renamed.
@@ -95,7 +98,7 @@ def put_together(parts: Iterable[Written], present: Rules) -> Rules:
             edited = written.rules._replace(condition_list=rules.condition_list)
             by_key[part] = written._replace(rules=revised(edited, written.rules))
     try:
-        return checked(rules._replace(weapons=_list("weapons", by_key, present)))
+        return checked(rules._replace(weapons=_list("weapons", by_key, usual, present)))
     except Refusal as refusal:
         raise Refusal(
             f"The two copies’ house rules do not fit together ({refusal}). "
@@ -103,8 +106,10 @@ def put_together(parts: Iterable[Written], present: Rules) -> Rules:
         ) from refusal
 
 
-def _list(setting: str, parts: Mapping[str, Written], present: Rules) -> tuple[Any, ...]:
-    rows, added = _rows(default_rules(), setting), []
+def _list(
+    setting: str, parts: Mapping[str, Written], usual: Rules, present: Rules
+) -> tuple[Any, ...]:
+    rows, added = _rows(usual, setting), []
     for part, written in parts.items():
         of, key = _setting_and_row(part)
         if of != setting or not key:

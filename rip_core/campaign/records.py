@@ -22,6 +22,7 @@ from rip_core.campaign.happenings import (
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
+from rip_core.rules.editions import without_additions
 from rip_core.rules.lists import without_ids
 from rip_core.rules.records import Length, Within, write
 from rip_core.rules.terms import MAX_CREATURES, Code, Count, Id, Label, Moment, Name, Notes
@@ -344,7 +345,7 @@ def without(parts: tuple[Numbered, ...], gone: Numbered) -> tuple[Numbered, ...]
 
 def digest(*contents: object) -> str:
     """A short hash of records. It is the same on every device, so it can serve as an id."""
-    text = without_ids(json.dumps([write(part) for part in contents]))
+    text = without_ids(without_additions(json.dumps([write(part) for part in contents])))
     # Format 2 recorded no mobs, and its digests must still match. See `_formed_mobs`.
     text = re.sub(r', "mob": \d+', "", text)
     return sha256(text.encode()).hexdigest()[:12]

@@ -5,7 +5,7 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from rip_core.rules.records import data_file
-from rip_core.rules.rulebook import Rules, default_rules
+from rip_core.rules.rulebook import Rules
 from rip_core.rules.terms import Mark
 from rip_core.rules.wording import plural
 
@@ -60,7 +60,7 @@ def settings_of(rule: str) -> tuple[Setting, ...]:
 
 
 def is_changed(rules: Rules, setting: str) -> bool:
-    return bool(getattr(rules, setting) != getattr(default_rules(), setting))
+    return bool(getattr(rules, setting) != getattr(rules.usual, setting))
 
 
 def mark_of(rule: str, rules: Rules) -> Mark:

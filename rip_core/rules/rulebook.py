@@ -8,7 +8,7 @@ from rip_core.rules.equipment import Armour, Hazard, Weapon
 from rip_core.rules.records import Length, Refusal, Within, data_file, read
 from rip_core.rules.terms import DiceText, Face, Figure, Loss, Severity, Span
 
-EDITION = 2
+EDITION = 3
 UNARMED = "Unarmed"
 LISTS = ("weapons", "armour", "condition_list")  # their rows have ids
 Rows = Length(30, 1)
@@ -112,6 +112,13 @@ class Rules(NamedTuple):
     morale_target: Face
     aimed_dice: Loss
 
+    edition: Annotated[int, Within(2, EDITION)] = 2  # whose defaults these were made from
+
+    @property
+    def usual(self) -> "Rules":
+        """These rules' edition, with nothing changed."""
+        return default_rules(self.edition)
+
     @property
     def bare_hands(self) -> Weapon:
         """The list's Unarmed, under whatever name, or else the usual one."""
@@ -133,15 +140,21 @@ class Rules(NamedTuple):
 
 
 def default_rules(edition: int = EDITION) -> Rules:
-    """The default rules. Later editions only add fields, so every edition gives the latest."""
+    """The default rules of an edition. Edition 2 only added to the first, so it stands for both."""
     if not 1 <= edition <= EDITION:
         raise Refusal(f"must be from 1 to {EDITION}", "edition")
-    return _latest()
+    return _defaults(max(2, edition))
 
 
 @cache
-def _latest() -> Rules:
-    data = data_file("edition-1") | data_file("edition-2")
+def _defaults(edition: int) -> Rules:
+    new = dict(data_file("edition-3"))
+    added, earlier = new.pop("add"), new.pop("earlier")
+    data = data_file("edition-1") | data_file("edition-2") | new
+    data["edition"] = edition
+    data |= {name: data[name] + rows for name, rows in added.items()}
+    if edition < EDITION:
+        data |= earlier
     for name in LISTS:
         data[name] = [row | {"listed": row["name"]} for row in data[name]]
     return read(data, Rules)

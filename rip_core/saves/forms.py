@@ -67,11 +67,11 @@ def _with_listed_gear(owner: Owner, data: Data) -> Owner:
 
 def write_rules(rules: Rules) -> Data:
     """The edition, and each setting that differs from it."""
-    usual = default_rules()
+    usual = rules.usual
     if rules == usual:
-        return {"edition": EDITION}
+        return {"edition": rules.edition}
     changes = {k: v for k, v in write(rules).items() if getattr(rules, k) != getattr(usual, k)}
-    return {"edition": EDITION, **_with_gear_named(changes, rules)}
+    return {"edition": rules.edition, **_with_gear_named(changes, rules)}
 
 
 def read_rules(data: object) -> Rules:

@@ -14,6 +14,7 @@ from rip_core.fight import commands as c
 from rip_core.fight.commands.care import Several
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Refusal, Rules, Sheet
 from rip_core.rules.records import Length, Within
+from rip_core.rules.reference import settings
 from rip_core.rules.terms import PLACES, DiceText, OptionalDice
 
 MODEL_IDS = ("rip", "basic", "standard", "progressive")
@@ -92,7 +93,7 @@ def _record(kind, rng, /, **fields):
 
 def random_rules(rules, rng):
     """The rules with a few numbers or table cells changed. They may not be playable."""
-    for name in rng.sample(Rules._fields, rng.randint(1, 6)):
+    for name in rng.sample([*settings()], rng.randint(1, 6)):
         value = getattr(rules, name)
         if isinstance(value, tuple):
             at = rng.randrange(len(value))

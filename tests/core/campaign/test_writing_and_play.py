@@ -8,7 +8,8 @@ import pytest
 from rip_core.campaign import commands as k
 from rip_core.campaign import merge, play_id, recap, sample_campaign, stamped, told
 from rip_core.fight import commands as c
-from rip_core.rules import HOUR, Sheet
+from rip_core.rules import HOUR, Sheet, default_rules
+from rip_core.rules.editions import with_new_defaults
 from rip_core.rules.sheet import Skill
 from rip_core.saves import read_file, read_link, to_file
 from tests.core.campaign.test_campaign import cut, every_model, names, run
@@ -231,7 +232,7 @@ def test_all_that_one_copy_changed_or_deleted_in_format_2_reaches_the_other():
         assert party(merged) == ["Brann", "Isa", "Kit", "Wren"]
         assert merged.table.creature("Brann").sheet.strength == 3
         assert merged.table.creature("Isa").sheet.skill("melee") == 5
-        assert merged.table.rules == ROAD.table.rules
+        assert merged.table.rules == default_rules(2)
         assert [entry.notes for entry in merged.entries] == ["", "Carried on", ""]
         assert "wells" not in recap(merged, merged.journal[0].id)
 
@@ -241,3 +242,12 @@ def test_a_hero_whom_format_2_left_in_the_party_and_retired_exists_once():
     assert (party(campaign), campaign.retired) == (party(ROAD), ())
     swapped = run(campaign, k.SwapTable(campaign.set_aside[0].id))
     assert ("Odo" in party(swapped), swapped.retired[0].hero.name) == (False, "Odo")
+
+
+def test_new_defaults_taken_on_one_device_merge_with_a_house_rule_from_the_other():
+    start = format_2_copy("start")
+    assert start.table.rules.edition == 2
+    upgraded = run(start, c.SetRules(with_new_defaults(start.table.rules)))
+    for merged in both_ways(upgraded, run(start, house(start, cycle_seconds=9))):
+        assert merged.table.rules == with_new_defaults(start.table.rules._replace(cycle_seconds=9))
+        assert merged.table.rules.edition == 3

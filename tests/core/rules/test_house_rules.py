@@ -6,7 +6,8 @@ from rip_core.damage.model import Care, Job
 from rip_core.dice import Answers
 from rip_core.fight import apply
 from rip_core.fight import commands as c
-from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Rules, Sheet, default_rules
+from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Sheet, default_rules
+from rip_core.rules.reference import settings
 from tests.core.table import ANN, BO, ByTopic, Table, person
 
 RULES = default_rules()
@@ -381,7 +382,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("setting", Rules._fields)
+@pytest.mark.parametrize("setting", settings())
 def test_a_house_rule_changes_play(setting):
     model, value, probe, usual, changed = CASES[setting]
     assert usual != changed
@@ -389,7 +390,7 @@ def test_a_house_rule_changes_play(setting):
     assert probe(Table(ARCHER, FENCER, model=model, **{setting: value})) == changed
 
 
-@pytest.mark.parametrize("setting", Rules._fields)
+@pytest.mark.parametrize("setting", settings())
 def test_a_house_rule_leaves_past_wounds_and_events_alone(setting):
     model, value, *_ = CASES[setting]
     table = Table(ARCHER, FENCER, model=model)

@@ -68,7 +68,7 @@ def test_the_sample_is_four_heroes_against_six_goblins():
 
 
 def test_every_setting_has_a_label_and_a_rule_that_speaks_of_it():
-    assert sorted(settings()) == sorted(Rules._fields)
+    assert sorted([*settings(), "edition"]) == sorted(Rules._fields)
     for name, setting in settings().items():
         is_table = isinstance(getattr(RULES, name), tuple)
         assert is_table or "{" + name in reference()[setting.rule].text

@@ -89,7 +89,7 @@ class Session(TableSession):
     @property
     def rules(self) -> Rules:
         """The open game's house rules, or the default ones if no game is open."""
-        return self.table.rules if self.open_game else self.repository.house_rules()
+        return self.table.rules if self.open_game else self.repository.new_game_rules()
 
     @property
     def theme(self) -> Theme:

@@ -8,6 +8,7 @@ from typing import Any, cast
 from rip_core.campaign import Campaign, campaign_from
 from rip_core.fight import Encounter
 from rip_core.rules import DAY, Refusal, Rules, default_rules
+from rip_core.rules.editions import with_new_defaults
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import marked, name_key
 from rip_core.saves import Newer, forms
@@ -59,8 +60,12 @@ class Repository:
         self.store.set_value(keys.SETTING + name, value)
 
     def house_rules(self) -> Rules:
-        """The rules for new encounters."""
+        """The house rules that the GM has kept for new games."""
         return self.rules.load() or default_rules()
+
+    def new_game_rules(self) -> Rules:
+        """The kept house rules, in the latest edition."""
+        return with_new_defaults(self.house_rules())
 
     def save_house_rules(self, rules: Rules | None) -> None:
         self.rules.save(rules and forms.write_rules(rules))

@@ -5,6 +5,7 @@ from typing import Any
 
 from rip_core.fight.commands import SetRules
 from rip_core.rules import Refusal, Rules, default_rules
+from rip_core.rules.editions import with_new_defaults
 from rip_core.rules.house import FIXED_TABLES, playable
 from rip_core.rules.reference import Rule, Setting, is_changed, mark_of, reference, settings
 from rip_core.rules.sheet_mistakes import refuse_new_mistakes
@@ -69,14 +70,24 @@ def _sections(rules: Rules) -> dict[str, list[Setting]]:
     return {name: found for name, found in sections.items() if found or name == CHANGED}
 
 
-def _default_in_words(form: Form[Rules], name: str) -> str:
-    """A setting's default value as its control shows it, or "" for a table."""
-    value = getattr(default_rules(), name)
+def _in_words(form: Form[Rules], rules: Rules, name: str) -> str:
+    """A setting's value as its control shows it, or "" for a table."""
+    value = getattr(rules, name)
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, tuple):
         return ""
     return dict(form.field(name).choices).get(str(value), str(value))
+
+
+def _new_defaults(form: Form[Rules], rules: Rules) -> list[tuple[str, str]]:
+    """The label and new value of each setting that the latest edition would change."""
+    latest = with_new_defaults(rules)
+    return [
+        (setting.label, _in_words(form, latest, name))
+        for name, setting in settings().items()
+        if getattr(latest, name) != getattr(rules, name)
+    ]
 
 
 @screen()
@@ -102,8 +113,9 @@ def house_screen(session: Session, topic: str = "") -> View:
             for rule, found in by_rule.items()
         ],
         "rules": rules._asdict(),
-        "changed": {name: _default_in_words(form, name) for name in changed},
-        "is_default": rules == session.repository.house_rules(),
+        "changed": {name: _in_words(form, rules.usual, name) for name in changed},
+        "new_defaults": _new_defaults(form, rules),
+        "is_default": with_new_defaults(rules) == session.repository.new_game_rules(),
     }
     back = do(house_section) if topic in sections else None
     return View(
@@ -142,10 +154,15 @@ def set_rule(session: Session, name: str = "") -> None:
 @action
 def reset_rule(session: Session, name: str = "") -> None:
     """Reset one setting or, with no name, all."""
-    rules = default_rules()
+    rules = session.encounter.rules.usual
     if name:
         rules = session.encounter.rules._replace(**{name: getattr(rules, name)})
     _set(session, rules)
+
+
+@action
+def use_new_defaults(session: Session) -> None:
+    _set(session, with_new_defaults(session.encounter.rules))
 
 
 @action

@@ -17,7 +17,7 @@ from rip_core.campaign.parts import (
     Revealed,
 )
 from rip_core.campaign.records import Play, Written
-from rip_core.rules import Rules, default_rules
+from rip_core.rules import Rules
 from rip_core.rules.wording import moment, plural
 from rip_web.damage_views.view import joined
 from rip_web.screens.sharing.differences import differences, excerpt, stage
@@ -130,8 +130,8 @@ def _clash(
 
 def _change(key: str, was: Any, now: Any, rules: Rules) -> tuple[Described, str]:
     what = _described(now or was, rules)
-    if key.startswith(RULE) and not was and value_in(default_rules(), key) is not None:
-        was = now._replace(rules=default_rules())
+    if key.startswith(RULE) and not was and value_in(rules.usual, key) is not None:
+        was = now._replace(rules=rules.usual)
     if key.startswith(RULE) and now and value_in(now.rules, key) is None:
         now = None
     if was and now and isinstance(now, Written):

@@ -210,7 +210,7 @@ def _adding_fight(session: Session, fight: PreparedFight, into: str) -> Work[Non
         game = yield from repository.opening(into)
         game.refresh()
     else:
-        model, rules = fight.foes.model, repository.house_rules()
+        model, rules = fight.foes.model, repository.new_game_rules()
         new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
         game = repository.add_campaign(new)
     _, events = finish(game.running(AddFight(fight), Answers()))

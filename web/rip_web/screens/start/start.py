@@ -59,13 +59,15 @@ def start_screen(session: Session) -> View:
 
 @action
 def sample(session: Session, model: ModelId = "rip") -> None:
-    session.play(session.repository.add(samples.sample(model, session.repository.house_rules())))
+    session.play(session.repository.add(samples.sample(model, session.repository.new_game_rules())))
 
 
 @action
 def sample_campaign(session: Session, model: ModelId = "rip") -> None:
     repository = session.repository
-    campaign = campaigns.sample_campaign(repository.store.new_id(), model, repository.house_rules())
+    campaign = campaigns.sample_campaign(
+        repository.store.new_id(), model, repository.new_game_rules()
+    )
     session.play(repository.add_campaign(campaign))
 
 
@@ -92,7 +94,7 @@ def new_dialog(session: Session) -> View:
 @action
 def create(session: Session) -> None:
     name, model = session.forms.submitted.read()
-    encounter = new_encounter(name, model, session.repository.house_rules())
+    encounter = new_encounter(name, model, session.repository.new_game_rules())
     session.play(session.repository.add(encounter._replace(name_shown=False)))
     session.forms.forget(session.forms.submitted.name)
 
@@ -129,7 +131,7 @@ def create_campaign(session: Session) -> None:
     repository, party = session.repository, _stored_parties(session).get(entry)
     if entry and party is None:
         raise Refusal("That party is no longer in the library.")
-    rules = repository.house_rules()
+    rules = repository.new_game_rules()
     heroes = (relisted(sheet, default_rules(), rules) for sheet in (party.sheets if party else ()))
     campaign = campaigns.new_campaign(repository.store.new_id(), name, model, rules, heroes)
     session.play(repository.add_campaign(campaign))
