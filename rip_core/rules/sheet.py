@@ -55,6 +55,7 @@ class Sheet(NamedTuple):
     traits: Traits = NO_TRAITS
     powers: Annotated[tuple[Power, ...], Length(12)] = ()
     counters: Pack = ()  # the things that it starts with
+    figure: Label = ""  # how a humanoid is drawn; left empty, a hero's goes by its armour
 
     @property
     def plan(self) -> BodyPlan:

@@ -30,9 +30,9 @@ from rip_core.text.vocabulary import (
 from rip_core.text.words import CONJUNCTIONS, Words, key, spelt
 
 LONGEST_PART = 2_000
-_FREE_TEXT = re.compile(r"(?is)(notes?|emblem|colou?r)\s*+:\s*+(.+?)\.?")
+_FREE_TEXT = re.compile(r"(?is)(notes?|emblem|figure|colou?r)\s*+:\s*+(.+?)\.?")
 _LABELLED = re.compile(
-    rf"(?i)({'|'.join(HEADINGS)}|notes?|emblem|colou?r|power|weak[ -]*spot"
+    rf"(?i)({'|'.join(HEADINGS)}|notes?|emblem|figure|colou?r|power|weak[ -]*spot"
     r"|melee|ranged|strength|constitution|vitality) *:"
 )
 _STOCKS = ("arrows", "bolts", "bullets", "rounds", "grenades", "charges", "mana", "torches")
@@ -70,9 +70,9 @@ def suggestion(text: str, vocabulary: Vocabulary) -> str:
 
 
 def _free_text(label: str, text: str) -> tuple[str, str]:
-    """The field and the value for an emblem, a colour or a note."""
+    """The field and the value for an emblem, a colour, a figure or a note."""
     if not label.startswith("note"):
-        return "emblem" if label == "emblem" else "colour", spelt(text)
+        return label.replace("color", "colour"), spelt(text)
     return ("notes", spelt(text)) if is_quoted(text) else ("aside", " ".join(text.split()))
 
 

@@ -69,9 +69,8 @@ def _parts(sheet: Sheet) -> Iterator[str]:
     if sheet.soul is not None:
         yield "soul" if sheet.soul else "no soul"
     yield from (f"counter {written(name)} {left}" for name, left, *_ in sheet.counters)
-    yield from (
-        f"{f}: {written(text)}" for f in ("emblem", "colour") if (text := getattr(sheet, f))
-    )
+    look = ("emblem", "colour", "figure")
+    yield from (f"{f}: {written(text)}" for f in look if (text := getattr(sheet, f)))
     if sheet.notes:
         yield f"notes: {quoted(sheet.notes)}"
 

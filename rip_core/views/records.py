@@ -56,6 +56,7 @@ class Row(NamedTuple):
     colour: Label = ""
     body_plan: BodyPlanId = "humanoid"
     mob: Count | None = None  # counted among the mobs in sight; 0 is none, and None an older link
+    drawn_as: Label = ""  # a humanoid's build and dress
 
 
 class Line(NamedTuple):

@@ -20,7 +20,8 @@ from rip_core.views.log import lines
 from rip_core.views.names import UNNAMED_FIGHT, renumbered
 from rip_core.views.records import MAX_TAGS, PlayerView, Row, Spot, Words
 
-Looks = Callable[[Iterable[Creature]], Mapping[int, tuple[str, ...]]]  # by id: emblem, then colour
+# By id: the emblem, the colour, the body plan and the figure.
+Looks = Callable[[Iterable[Creature]], Mapping[int, tuple[str, str, str, str]]]
 
 
 class Projection(NamedTuple):
@@ -71,9 +72,10 @@ def project(
     drawn = looks(map(_without_abilities, seen.values())) if looks else {}
     rows = []
     for who, creature in seen.items():
-        emblem, colour, *_ = drawn.get(who, ("", ""))
+        emblem, colour, _, figure = drawn.get(who, ("", "", "", ""))
         row = _row(encounter, creature, statuses[who], up_next)
-        rows.append(row._replace(mob=mob_of.get(who, 0), emblem=emblem, colour=colour))
+        row = row._replace(emblem=emblem, colour=colour, drawn_as=figure)
+        rows.append(row._replace(mob=mob_of.get(who, 0)))
     log = lines((*events, *ahead), set(seen), names, mob_of, viewer)
     time = moment(encounter.now)
     around = tuple(f"{sentence(b.side)}: {b.text}" if b.side else b.text for b in badges(encounter))

@@ -4,12 +4,14 @@ import pytest
 
 from rip_core.fight import bestiary
 from rip_core.fight.state.encounter import Creature
+from rip_core.rules import default_rules
+from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Weapon
 from rip_core.rules.sheet import Sheet, Skill
 from rip_core.saves.forms import read_sheet, write_sheet
-from rip_site.assets import styles
+from rip_site.assets import sprite, styles
 from rip_web.ui.emblems import default_emblem
-from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
+from rip_web.ui.looks import FIGURES, HERO_COLOURS, Look, look_of, looks
 from rip_web.ui.pictures import EMBLEMS, PICTURES
 
 
@@ -86,9 +88,35 @@ def test_colours_outlast_newcomers_a_new_order_and_one_who_leaves():
     assert colours(*party[1:]).items() <= colours(*party).items()
 
 
+@pytest.mark.parametrize(
+    ("armour", "more", "drawing"),
+    [
+        ("Plate", {}, "humanoid"),
+        ("Chain", {"skills": (Skill("magic", 2),)}, "mail"),
+        ("Helmet", {}, "light"),
+        ("Leather", {"skills": (Skill("magic", 1),)}, "robed"),
+        ("Fur", {"strength": 2}, "brawny"),
+        ("Chain", {"figure": "robed"}, "robed"),
+        ("Chain", {"figure": "robed", "body_plan": "bird"}, "bird"),
+        ("Chain", {"side": "foes"}, "humanoid"),
+    ],
+)
+def test_a_hero_is_drawn_by_their_armour_unless_they_pick(armour, more, drawing):
+    worn = tuple(piece for piece in default_rules().armour if piece.name == armour)
+    assert look_of(Sheet("Ann", "party", armour=worn)._replace(**more)).drawing == drawing
+
+
+def test_every_figure_has_a_humanoids_places():
+    pictures = sprite.markup()
+    for figure in FIGURES:
+        drawing = Look("sword", figure=figure).drawing
+        for place in HUMANOID.places:
+            assert f'id="body-{drawing}-{place.replace(" ", "-")}"' in pictures
+
+
 def test_a_chosen_look_is_saved_and_wins():
-    sheet = Sheet("Wolf", "party", emblem="lyre", colour="peat")
-    assert look_of(read_sheet(write_sheet(sheet))) == Look("lyre", "peat")
+    sheet = Sheet("Wolf", "party", emblem="lyre", colour="peat", figure="stout")
+    assert look_of(read_sheet(write_sheet(sheet))) == Look("lyre", "peat", figure="stout")
 
 
 def test_a_choice_moves_only_a_later_hero_who_had_that_colour():
@@ -97,7 +125,9 @@ def test_a_choice_moves_only_a_later_hero_who_had_that_colour():
 
 
 def test_an_unknown_emblem_or_colour_is_passed_over():
-    assert looks([hero(2, emblem="herbs", colour="sheet")]) == {2: Look("sword", "moss")}
+    assert looks([hero(2, emblem="herbs", colour="sheet", figure="bird")]) == {
+        2: Look("sword", "moss", figure="light")
+    }
 
 
 def test_every_foe_of_the_bestiary_has_an_emblem_that_ships():

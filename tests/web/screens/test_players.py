@@ -34,6 +34,13 @@ def test_a_hidden_hero_takes_no_colour_from_the_others():
     assert seen_looks(hidden) == seen_looks(after(*both, RemoveCreature(1))) == [("bow", "moss")]
 
 
+def test_players_see_each_hero_with_the_figure_that_the_gm_sees():
+    tab = Tab()
+    tab.send("sample")
+    page = tab.send("go?to=players").html
+    assert all(f'"#body-{figure}"' in page for figure in ("mail", "light", "robed"))
+
+
 def test_a_foes_emblem_does_not_tell_that_it_casts():
     encounter = after(AddCreatures(WREN._replace(side="foes")))
     assert looks(encounter.creatures)[1].emblem == "staff"

@@ -30,6 +30,20 @@ def test_gear_is_one_tap_away_and_every_other_setting_is_in_a_section():
     assert {name for name in settings() if f'id="set-{name}"' not in pages} == gear
 
 
+def test_two_minutes_head_the_reference_and_follow_the_house_rules_and_the_model():
+    tab = opened("house-section?value=Turns")
+    tab.enter(control(tab, "name", "cycle_seconds"), "6")
+    tab.send("go?to=rules")
+    tab.send(leads(tab, "rules-section")[0])
+    assert "A turn is 6 seconds." in tab.page.text
+    assert "From Damaged on, your attacks lose 1 die." in tab.page.text
+    for model, words in ("basic", "usually 20"), ("standard", "health"), ("progressive", "shock"):
+        tab.send(f"sample?model={model}")
+        tab.send("go?to=rules")
+        assert words in tab.page.text
+        assert "Damaged" not in tab.page.text
+
+
 def test_a_change_is_listed_with_its_usual_value_and_can_be_reset():
     tab = opened("house-section?value=Turns")
     tab.enter(control(tab, "name", "cycle_seconds"), "6")

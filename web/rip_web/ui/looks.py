@@ -11,21 +11,44 @@ from rip_web.ui.pictures import EMBLEMS
 
 # They are handed out in order, so each is unlike the one before.
 HERO_COLOURS = ("woad", "moss", "iris", "heather", "frost", "peat", "pine", "slate")
+PLATE = "plate"  # the figure of the humanoid body plan itself
+FIGURES = (PLATE, "mail", "stout", "light", "brawny", "robed")
+_PLATE_STOP = 2  # metal that stops less is drawn as mail
+_BRAWNY_STRENGTH = 2
 
 
 class Look(NamedTuple):
     emblem: str
     colour: str = ""  # only heroes have one
     body: str = HUMANOID.id
+    figure: str = PLATE  # how a humanoid is built and dressed
+
+    @property
+    def drawing(self) -> str:
+        """The name of its picture in figures.svg."""
+        return self.figure if self.body == HUMANOID.id and self.figure != PLATE else self.body
+
+
+def _default_figure(sheet: Sheet) -> str:
+    """A hero is drawn by the armour on their torso or, with no metal there, by their gifts."""
+    stops = [piece.stop for piece in sheet.armour if piece.metal and "torso" in piece.covers]
+    if sheet.side != "party":
+        return PLATE
+    if stops:
+        return PLATE if max(stops) >= _PLATE_STOP else "mail"
+    if sheet.skill("magic"):
+        return "robed"
+    return "brawny" if sheet.strength >= _BRAWNY_STRENGTH else "light"
 
 
 def look_of(sheet: Sheet) -> Look:
-    """A lone sheet's look. An emblem or colour that this release lacks gets the default."""
+    """A lone sheet's look. An emblem, colour or figure that this release lacks gets the default."""
     emblem = sheet.emblem if sheet.emblem in EMBLEMS else default_emblem(sheet)
+    figure = sheet.figure if sheet.figure in FIGURES else _default_figure(sheet)
     if sheet.side != "party":
-        return Look(emblem, body=sheet.body_plan)
+        return Look(emblem, "", sheet.body_plan, figure)
     colour = sheet.colour if sheet.colour in HERO_COLOURS else HERO_COLOURS[0]
-    return Look(emblem, colour, sheet.body_plan)
+    return Look(emblem, colour, sheet.body_plan, figure)
 
 
 def looks(creatures: Iterable[Creature], edited: Mapping[int, Sheet] = {}) -> dict[int, Look]:

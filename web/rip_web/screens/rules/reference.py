@@ -14,6 +14,7 @@ from rip_web.screens.rules.house import GEAR, MOST_COLUMNS, column_name, house_s
 from rip_web.ui.long_lists import Search
 
 SEARCH_FORM = "find rule {}"  # each topic has its own
+PRIMER = "RIP in two minutes"
 PHONE_COLUMNS = 5
 PHONE_CHARACTERS = 48
 
@@ -110,10 +111,10 @@ def _change(rule: Rule) -> Do | None:
 
 @screen()
 def rules_screen(session: Session, topic: str = "") -> View:
-    rules = session.rules
+    rules, model = session.rules, session.encounter.model if session.open_game else "rip"
     form = session.forms.open(SEARCH_FORM.format(topic), Search())
     search = Search(form["text"])
-    sections = Counter(rule.section for rule in reference().values())
+    sections = {PRIMER: 0, **Counter(rule.section for rule in reference().values())}
     asked = reference().get(topic)
     chosen = bool(asked) or topic in sections
     section = asked.section if asked else topic if chosen else next(iter(sections))
@@ -129,6 +130,7 @@ def rules_screen(session: Session, topic: str = "") -> View:
         "section": section,
         "chosen": chosen,
         "asked": asked,
+        "primer": (rules, model) if section == PRIMER and not search.text.strip() else None,
         "found": [
             (
                 rule,

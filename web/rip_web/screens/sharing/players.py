@@ -81,7 +81,7 @@ def _everyone(view: PlayerView) -> list[Seen]:
         sheet = Sheet(
             row.name, side=row.side, emblem=row.emblem, colour=colour, body_plan=row.body_plan
         )
-        everyone.append(Seen(row, look_of(sheet)))
+        everyone.append(Seen(row, look_of(sheet._replace(figure=row.drawn_as))))
     return everyone
 
 
