@@ -130,7 +130,9 @@ def harm_odds(
     if not landing:
         return {}
     rule = partial(scene.model.grade, scene, target, target.body, hit)
-    alike = {PLACE.id: scene.model.place_key(target.sheet, hit)}
+    place_key = scene.model.place_key(target.sheet, hit)
+    fresh = scene.model.fresh_wounds(target.body, target.sheet, scene.rules, scene.now)
+    alike = {PLACE.id: (lambda at: (place_key(at), fresh.get(at))) if fresh else place_key}
     ways: dict[Grade, int] = count_ways(scene, rule, answers, alike)
     whole *= sum(ways.values())
     return {grade: Fraction(landing * ways[grade], whole) for grade in sorted(ways, key=_gravity)}

@@ -5,6 +5,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from rip_core.analysis import Forecast, Tactics
+from rip_core.analysis.forecast import MAX_ROUNDS
 from rip_core.analysis.tactics import USUAL_TACTICS
 from rip_core.campaign.difficulty import ENOUGH_FIGHTS, GRADES, Difficulty, difficulty, risk
 from rip_core.dice import Answers
@@ -15,6 +16,7 @@ from rip_core.rules.terms import MAX_CREATURES
 
 MOST_FOES = 100
 FIRST_LOOK, CLOSER_LOOK = 15, 60  # fights
+LONG = 8  # rounds
 SLICE = 40  # attacks
 DEADLIEST = 0.7  # the top of the worst grade, as something to aim at
 
@@ -32,6 +34,7 @@ class Balancer:
     """Searches for the number of foes that gives a grade. One seed always gives one answer.
 
     Extras are added in turn. An important foe stays single, unless all the foes are important.
+    Of the numbers tried that give the grade, it takes the one with the shortest fight.
     """
 
     def __init__(
@@ -84,9 +87,11 @@ class Balancer:
             return None
         return self._balance(min(found, key=self._distance))
 
-    def _distance(self, total: int) -> tuple[bool, float, int]:
-        off = self._risk(total) - self._aim
-        return not self._balance(total).fits, abs(off), total if off > 0 else -total
+    def _distance(self, total: int) -> tuple[bool, int, float, int]:
+        """A sort key: those that fit the grade, then the shortest, then the nearest to the aim."""
+        off, found = self._risk(total) - self._aim, self._balance(total)
+        rounds = (found.difficulty.rounds or MAX_ROUNDS) if found.fits else 0
+        return not found.fits, rounds, abs(off), total if off > 0 else -total
 
     def _balance(self, total: int) -> Balance:
         outlook = self._tried[total].result()
@@ -143,3 +148,13 @@ class Balancer:
                     high -= 1
                 elif high < self._most and self._risk(high) <= self._aim:
                     high += 1
+        yield from self._shorten(min(max(least, high - 1), high, key=self._distance))
+
+    def _shorten(self, total: int) -> Iterator[None]:
+        """While the fight is long, try fewer foes, for as long as that is better."""
+        while (found := self._balance(total)).fits and found.difficulty.rounds >= LONG:
+            fewer = max(len(self._foes), total * 3 // 4)
+            yield from self._fight(fewer, ENOUGH_FIGHTS)
+            if self._distance(fewer) >= self._distance(total):
+                return
+            total = fewer

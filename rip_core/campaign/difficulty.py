@@ -10,6 +10,7 @@ from rip_core.campaign.commands import LeaveFight
 from rip_core.campaign.records import Campaign
 from rip_core.dice import Answers
 from rip_core.fight import Encounter
+from rip_core.rules.wording import plural
 
 ENOUGH_FIGHTS = 400  # within 5 points, 19 times in 20
 GRADES = (("Deadly", 0.40), ("Hard", 0.15), ("Fair", 0.05), ("Easy", 0.0))
@@ -21,6 +22,16 @@ class Difficulty(NamedTuple):
     grade: str
     chance: float
     reason: str  # "a hero dies in 18%"
+    rounds: int = 0  # that the fight takes on average, or 0 if it seldom ends
+
+    @property
+    def length(self) -> str:
+        return f"about {plural(self.rounds, 'round')}" if self.rounds else ""
+
+    @property
+    def headline(self) -> str:
+        """The grade and how long the fight takes, such as "Fair, about 5 rounds"."""
+        return f"{self.grade}, {self.length}" if self.rounds else self.grade
 
     @property
     def text(self) -> str:
@@ -65,7 +76,8 @@ def difficulty(outlook: Outlook) -> Difficulty:
         grade, chance, what = "Stalemate", outlook.unfinished.value, "nobody wins"
     # A sample cannot show that something is impossible or certain.
     shown = percent(min(max(chance, 0.001), 0.999))
-    return Difficulty(grade, chance, f"{what} in {shown}")
+    rounds = round(outlook.mean_rounds) if outlook.unfinished.value <= 0.5 else 0
+    return Difficulty(grade, chance, f"{what} in {shown}", rounds)
 
 
 def _grade(chance: float) -> str:

@@ -96,6 +96,7 @@ class Measure:
     place: Place = "torso"
     bleed: tuple[int, int] = (0, 0)
     armour: str = ""  # as in `Facts`
+    given: bool = False  # the GM named the grade
 
 
 class Care(NamedTuple):
@@ -225,6 +226,8 @@ class Model(NamedTuple, Generic[B]):
     overrides: type | UnionType  # its own commands, each with `who` and `edit`
     # A key that is equal for places that `grade` treats alike, so that odds try only one of them.
     place_key: Callable[[Sheet, Hit], Callable[[Place], Hashable]] = lambda _sheet, _hit: str
+    # By place, the recent wounds that would make another blow there worse, at a given moment.
+    fresh_wounds: Callable[[B, Sheet, Rules, int], Mapping[Place, int]] = lambda *_: {}
     # A quick test that the second body is more hurt. If it fails, their signs are compared.
     surely_hurt: Callable[[B, B], bool] = lambda _before, _after: False
     penalties: tuple[str, ...] = ()  # the id of every modifier that its statuses can hold

@@ -25,6 +25,12 @@ class Timer(NamedTuple):
         return self.due + (times - 1) * self.span
 
 
+class Stamp(NamedTuple):
+    """When something happened. Unlike a bare moment, it is moved by `delayed`."""
+
+    at: Moment
+
+
 @lru_cache(maxsize=1_024)  # finding one is quicker than making one
 def start(now: int, span: int) -> Timer:
     return Timer(now + span, span)
@@ -47,9 +53,11 @@ def earliest(timers: Iterable[Timer | None]) -> int:
 
 
 def delayed(record: T, seconds: int) -> T:
-    """A copy of any record with every timer in it moved, as if that time had not passed."""
+    """A copy of any record with its timers and stamps moved, as if that time had not passed."""
     if isinstance(record, Timer):
         return record._replace(due=record.due + seconds)
+    if isinstance(record, Stamp):
+        return record._replace(at=record.at + seconds)
     if isinstance(record, tuple):
         make: Any = getattr(record, "_make", tuple)
         moved: T = make(delayed(part, seconds) for part in record)

@@ -48,6 +48,8 @@ class Rules(NamedTuple):
     blunt: WoundTable
     short_spikes: WoundTable
     bleed_dice: DiceText
+    hit_again: bool
+    hit_again_minutes: Span
     burn_cover: Annotated[tuple[tables.CoverRow, ...], Rows]
     wound_effects: bool
     effects: Annotated[tuple[tables.EffectRow, ...], Rows]

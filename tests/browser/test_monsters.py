@@ -13,7 +13,7 @@ def test_a_party_and_a_dragon_are_one_paste_and_the_dragon_breathes(gm):
     gm.new_encounter("The kiln").tap("Add creature").fill(Creatures=PASTE).tap("Use fur")
     expect(gm.field("Creatures")).to_have_value(PASTE.replace("furr", "fur"))
     gm.dialog.get_by_role("radio", name="Deadly").check()
-    gm.shows("Deadly:", within=gm.dialog).tap("Add 5 creatures")
+    gm.shows("Deadly, about", within=gm.dialog).tap("Add 5 creatures")
     assert gm.names() == ["Dragon", "Brann", "Isa", "Odo", "Wren"]
 
     gm.tap("Fire breath", "Brann", "Isa", "Odo", "Roll it all")

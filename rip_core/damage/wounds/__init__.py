@@ -24,6 +24,7 @@ RIP = Model(
     measure=severity.measure,
     grade=severity.grade,
     place_key=severity.place_key,
+    fresh_wounds=severity.fresh_wounds,
     suffer=effects.suffer,
     advance=recovery.advance,
     needs=aid.needs,

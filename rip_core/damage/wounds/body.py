@@ -3,7 +3,7 @@
 from typing import Annotated, Any, NamedTuple
 
 from rip_core.damage.model import Care
-from rip_core.damage.timers import Timer
+from rip_core.damage.timers import Stamp, Timer
 from rip_core.rules import Refusal
 from rip_core.rules.bodies import LIMBS, BodyPlan
 from rip_core.rules.consistency import check_ids, require
@@ -45,6 +45,7 @@ class Wound(NamedTuple):
     healing: Timer | None = None  # None while infected
     infection: Timer | None = None  # None while tended or infected
     dripped: Count = 0  # points lost since the first
+    taken: Stamp | None = None  # None in a wound from before this was kept
 
     @property
     def name(self) -> str:

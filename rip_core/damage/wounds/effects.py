@@ -9,7 +9,7 @@ from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Someone
 from rip_core.damage.traits import BURNING
 from rip_core.damage.wounds import afflictions, messages, pace, signs
 from rip_core.damage.wounds.body import MAX_WOUNDS, Affliction, Wound, Wounds
-from rip_core.damage.wounds.severity import NO_WOUND, counted_as
+from rip_core.damage.wounds.severity import NO_WOUND, counted_as, hit_again
 from rip_core.dice import Topic, amount, parse
 from rip_core.rules import MINUTE, Refusal, Rules
 from rip_core.rules.bodies import LEGS, LIMBS
@@ -22,7 +22,7 @@ STAY_UP = Topic("stay-up", "Constitution", words=PASS_OR_FAIL, follows=True)
 FELLING = ("down", "lost and down", "dying", "dead")
 MAX_BLEED = 99
 # What `_new_wound` reads. Naming no more of the sheet lets most creatures share its results.
-_MEASURE_KEY = fields_except(Measure, "armour")
+_MEASURE_KEY = fields_except(Measure, "armour", "given")
 _SHEET_KEY = attrgetter("extra", "body_plan", "traits.no_vitals", "traits.bloodless")
 
 
@@ -73,11 +73,12 @@ def suffer(
     if measure.grade == NO_WOUND:
         hit.report(scene, who, "no wound", place=measure.place, armour=measure.armour)
         return body, False
+    if earlier := body.wounds:
+        measure = hit_again(scene, body, measure)
     if measure.grade == "stunned" and who.sheet.traits.mindless:
         scene.why("mindless", messages.NOT_STUNNED)
         hit.report(scene, who, "no wound", place=measure.place)
         return body, False
-    earlier = body.wounds
     if len(earlier) >= MAX_WOUNDS:
         raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most. Remove some first.")
     burn = hit.blow.kind in BURNING
@@ -136,6 +137,7 @@ def _started(like: Wound, number: int, source: str, now: int) -> Wound:
     return like._replace(
         id=number,
         source=source,
+        taken=timers.Stamp(now),
         drip=drip and timers.start(now, drip.span),
         dying=dying and timers.start(now, dying.span),
         healing=healing and timers.start(now, healing.span),

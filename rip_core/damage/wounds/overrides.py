@@ -31,7 +31,7 @@ class SetWound(BaseCommand):
         elif len(body.wounds) >= MAX_WOUNDS:
             raise Refusal(f"A creature can carry {MAX_WOUNDS} wounds at most.")
         else:
-            old = Wound(body.last_id + 1, self.place, "stunned")
+            old = Wound(body.last_id + 1, self.place, "stunned", taken=timers.Stamp(scene.now))
             body = body._replace(wounds=(*body.wounds, old), last_id=old.id)
         if self.bleeding > old.bleeding and creature.sheet.traits.bloodless:
             raise Refusal(f"{creature.sheet.name} is bloodless, and cannot bleed.", "bleeding")

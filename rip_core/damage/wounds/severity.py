@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 from itertools import product, repeat, starmap
 from operator import eq
+from typing import cast
 
 from rip_core.damage import traits
 from rip_core.damage.model import Grade, Hit, Measure
@@ -13,11 +14,12 @@ from rip_core.damage.wounds import messages
 from rip_core.damage.wounds.body import Wounds
 from rip_core.dice import Topic, amount, parse
 from rip_core.messages import reasons
-from rip_core.rules import Armour, Sheet
+from rip_core.rules import MINUTE, Armour, Rules, Sheet
 from rip_core.rules.bodies import ANATOMY, BODY_PLANS, LIMBS, is_covered
 from rip_core.rules.tables import WoundRow, band
-from rip_core.rules.terms import SEVERITIES, Place
+from rip_core.rules.terms import RANK, SEVERITIES, Place, Severity
 from rip_core.rules.traits import NO_TRAITS
+from rip_core.rules.wording import plural
 
 NO_WOUND = "no wound"
 WOUND = Topic("wound", "Wound die", words=(NO_WOUND, *SEVERITIES), amounts=("result",))
@@ -58,19 +60,49 @@ def place_key(sheet: Sheet, hit: Hit) -> Callable[[Place], Hashable]:
     return key
 
 
-def grade(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Grade | partial[Grade]:
-    if hit.blow.kind in traits.BURNING and not who.sheet.traits.weak_spot:  # as bad in any place
-        return _graded(scene, who, hit, _through_armour(scene, who, hit, "torso"))
+def fresh_wounds(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> dict[Place, int]:
+    """By place, the number of wounds that make a blow there worse."""
+    counts = {p: _fresh_at(counted_as(sheet, p), body, rules, now) for p in sheet.plan.places}
+    return {place: count for place, count in counts.items() if count}
+
+
+def _fresh_at(place: Place, body: Wounds, rules: Rules, now: int) -> int:
+    count, since = 0, now - rules.hit_again_minutes * MINUTE
+    for wound in body.wounds if rules.hit_again else ():
+        if wound.place == place and wound.taken and wound.taken.at > since:
+            count += 1
+    return count
+
+
+def hit_again(scene: BaseScene, body: Wounds, measure: Measure) -> Measure:
+    """The measure, one severity worse for each fresh wound in its place."""
+    wounds = _fresh_at(measure.place, body, scene.rules, scene.now)
+    if not wounds or measure.given or measure.grade in (NO_WOUND, SEVERITIES[-1]):
+        return measure
+    severity, place = cast("Severity", measure.grade), measure.place
+    worse = SEVERITIES[min(RANK[severity] + wounds, len(SEVERITIES) - 1)]
+    if scene.logging:
+        figures = {"severity": severity, "worse": worse, "wounds": plural(wounds, "fresh wound")}
+        scene.why("hit-again", messages.HIT_AGAIN, place=place, **figures)
+    return Measure(worse, place, measure.bleed, measure.armour)
+
+
+def grade(scene: BaseScene, who: Someone, body: Wounds, hit: Hit) -> Grade | partial[Grade]:
+    if hit.blow.kind in traits.BURNING and not (who.sheet.traits.weak_spot or body.wounds):
+        blow = _through_armour(scene, who, hit, "torso")  # it is as bad in any place
+        return _graded(scene, who, body, hit, blow)
     blow = _through_armour(scene, who, hit, where(scene, who, hit))
-    return partial(_graded, scene, who, hit, blow)
+    return partial(_graded, scene, who, body, hit, blow)
 
 
 def measure(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Measure:
+    """What the tables give. `hit_again` is left to `suffer`, so the forecast can cache this."""
     return _rolled(scene, who, hit, _through_armour(scene, who, hit, where(scene, who, hit)))
 
 
-def _graded(scene: BaseScene, who: Someone, hit: Hit, blow: _Through) -> Grade:
-    return _rolled(scene, who, hit, blow).grade
+def _graded(scene: BaseScene, who: Someone, body: Wounds, hit: Hit, blow: _Through) -> Grade:
+    rolled = _rolled(scene, who, hit, blow)
+    return (hit_again(scene, body, rolled) if body.wounds else rolled).grade
 
 
 def _through_armour(scene: BaseScene, who: Someone, hit: Hit, place: Place) -> _Through:
@@ -116,7 +148,7 @@ def _rolled(scene: BaseScene, who: Someone, hit: Hit, blow: _Through) -> Measure
         if answer in WOUND.words:
             bleeds = [(r.least_bleed, r.most_bleed) for r in rows if r.severity == answer]
             worst = rows[-1].least_bleed, rows[-1].most_bleed
-            return Measure(answer, place, bleeds[0] if bleeds else worst)
+            return Measure(answer, place, bleeds[0] if bleeds else worst, given=True)
         result = amount(answer)
     if who.sheet.traits != NO_TRAITS:
         result = _after_traits(scene, who, hit, result, weak=weak)

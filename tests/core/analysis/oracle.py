@@ -66,8 +66,19 @@ def severity(table, result):
     return SEVERITY[TABLES[table][min(result, 9) - 1]] if result > 0 else "no wound"
 
 
-def wound(kind, damage, penetration, armour, spike=False, aim=0):
-    """The severity of a RIP blow that has landed. `damage` includes strength."""
+def worse(grade, steps):
+    ladder = [*SEVERITY.values()]
+    return grade if grade == "no wound" else ladder[min(ladder.index(grade) + steps, 4)]
+
+
+def wound(kind, damage, penetration, armour, spike=False, aim=0, fresh=()):
+    """The severity of a RIP blow that has landed. `damage` includes strength.
+
+    `fresh` has the place of each recent wound. Those on a limb are on the left one.
+    """
+
+    def again(where, left, die):
+        return worse(grade(where, die), fresh.count(where) * (left or where not in LIMBS))
 
     def grade(where, die):
         table = "spike" if spike and kind == "pierce" and where in LIMBS else kind
@@ -80,7 +91,7 @@ def wound(kind, damage, penetration, armour, spike=False, aim=0):
                 return severity(table, die + damage - max(0, padding - (penetration - stop)))
         return severity(table, die + damage)
 
-    return combine(grade, place(aim), d3)
+    return combine(again, place(aim), Die([True, False]) if fresh else True, d3)
 
 
 def burn(kind, damage, armour):

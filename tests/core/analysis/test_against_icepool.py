@@ -8,7 +8,7 @@ import pytest
 from rip_core.analysis import aid_odds, attack_odds, chance_to_land, chance_to_pass, defence_odds
 from rip_core.damage.model import Job
 from rip_core.dice import InOrder
-from rip_core.fight.commands import Attack, Harm
+from rip_core.fight.commands import Attack, Harm, SetWound
 from rip_core.rules import Blow, Resistance, Weapon
 from rip_core.rules.terms import DAMAGE_TYPES
 from tests.core.analysis import oracle
@@ -89,6 +89,27 @@ def test_burns(armour):
     for kind, damage in product(("fire", "cold", "lightning"), range(14)):
         harm = oracle.burn(kind, damage, armour)
         assert strike("rip", Blow(kind, damage), armour) == expected(harm), (kind, damage)
+
+
+@pytest.mark.parametrize("armour", SUITS)
+def test_hit_again(armour):
+    places = ("left arm", "left arm", "torso", "left leg", "left leg", "left leg")
+    fresh = [place.removeprefix("left ") for place in places]
+    burnt = oracle.burn("fire", 3, armour)
+    again = icepool.map(
+        lambda grade, at, left: oracle.worse(grade, fresh.count(at) * (left or at == "torso")),
+        burnt,
+        oracle.place(),
+        icepool.Die([True, False]),
+    )
+    harms = {Blow("fire", 3): again}
+    for kind, damage in product(("cut", "blunt"), (0, 2, 6)):
+        harms[Blow(kind, damage)] = oracle.wound(kind, damage, 0, armour, fresh=fresh)
+    for blow, harm in harms.items():
+        encounter = meet(hero(2, Weapon("Thing", (blow,))), foe(1, "Sword", armour))
+        for place in places:
+            encounter = after(encounter, SetWound(2, 0, place, "damaged"))
+        assert attack_odds(encounter, Attack(2))[:3] == expected(harm), blow
 
 
 @pytest.mark.parametrize("armour", SUITS)

@@ -219,6 +219,18 @@ RIP = {
     "blunt": (cells("blunt", 0, severity="damaged"), severity("blunt"), "stunned", "damaged"),
     "short_spikes": (RULES.piercing, severity("pierce", 5, spike=True), "crippled", "disabled"),
     "bleed_dice": ("d4", dice_for(c.Harm((ANN,), Blow("cut")), "head", 1), "d6", "d4"),
+    "hit_again": (
+        False,
+        play(wound("left arm", "damaged"), see=severity("cut")),
+        "crippled",
+        "damaged",
+    ),
+    "hit_again_minutes": (
+        5,
+        play(wound("left arm", "damaged"), wait(10 * MINUTE), see=severity("cut")),
+        "crippled",
+        "damaged",
+    ),
     "burn_cover": (
         cells("burn_cover", 2, takes_off=1),
         play(wear("Fur"), see=severity("fire", 3)),

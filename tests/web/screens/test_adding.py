@@ -267,7 +267,7 @@ def test_balancing_adds_the_number_that_it_shows(prepared, monkeypatch):
     tap(tab, *([first_fight(tab)] if prepared else []), "Add creature")
     heroes = "" if prepared else "Ada: party, melee 3, sword, chain\n"
     idle(typed(tab, text=f"{heroes}Giant rat", grade="Deadly"))
-    assert "Deadly:" in tab.page.text.rpartition("Balance it for me")[2]
+    assert "Deadly, about " in tab.page.text.rpartition("Balance it for me")[2]
     count = int(next(c["text"] for c in tab.page.controls if "data-sends" in c).split()[1])
     tap(tab, f"Add {count} creatures")
     fight = tab.session.campaign.fights[0].foes if prepared else tab.session.encounter

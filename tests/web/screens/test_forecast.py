@@ -48,3 +48,13 @@ def test_back_leads_to_the_fight():
     tab.send("go?to=forecast")
     tab.press(next(control for control in tab.page.controls if control.get("aria-label") == "Back"))
     assert tab.session.route.screen == "fight"
+
+
+def test_a_grade_says_how_long_unless_the_fight_seldom_ends():
+    def headline(unfinished, rounds):
+        wins = {"party": Share(1 - unfinished, 0)}
+        return difficulty(Outlook(100, wins, Share(unfinished, 0), {}, rounds, ())).headline
+
+    assert headline(0, 4.6) == "Easy, about 5 rounds"
+    assert headline(0, 1.2) == "Easy, about 1 round"
+    assert headline(0.8, 40) == "Stalemate"

@@ -23,6 +23,7 @@ from rip_web.forms.dialogs import Button
 from rip_web.forms.form import build, plain
 from rip_web.rolls import play
 from rip_web.rolls.defence import Defence, asked_choice, defended
+from rip_web.rolls.hit_again import hit_again_notes
 from rip_web.rolls.trial import Trial, current
 from rip_web.screens.rolling.odds import HARM_TOPICS, Share, odds_bar
 from rip_web.storage.pending import Roll
@@ -211,6 +212,10 @@ def _attack_options(
         shown = shown._replace(warnings=tuple(warnings(scene, attack, planned)))
     if shown.stage != "defence" and topic != "place":
         shown = shown._replace(traits=against_harm(planned.target.sheet))
+    picked = next((r.value for q, r in trial.asked if q.topic.id == "place"), attack.place)
+    for place, note in hit_again_notes(encounter, planned.target).items():
+        if place == picked and shown.stage != "defence":
+            shown = shown._replace(traits=(Trait(note, "blood", "hit-again"), *shown.traits))
     if show_odds:
         shown = shown._replace(bar=odds_bar(encounter, attack, planned, trial))
     return shown

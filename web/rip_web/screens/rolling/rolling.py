@@ -19,6 +19,7 @@ from rip_web.app.session import Session
 from rip_web.forms.form import Form
 from rip_web.rolls import play, prompts
 from rip_web.rolls.defence import Defence, asked_choice, defended
+from rip_web.rolls.hit_again import hit_again_notes
 from rip_web.rolls.meanings import meanings
 from rip_web.rolls.owner import GM, owner, seat_asked
 from rip_web.rolls.trial import Trial, current, for_all, is_played_by_app, origin
@@ -55,10 +56,13 @@ def _answer_input(session: Session, encounter: Encounter, question: Question) ->
     throw, key = question.throw, question.key
     if isinstance(throw, PlaceChart):
         struck = next((c for c in encounter.creatures if c.id == question.who), None)
+        notes = prompts.faces_of_places(throw)
+        for place, note in hit_again_notes(encounter, struck).items() if struck else ():
+            notes[place] = f"{notes[place]} · {note}" if place in notes else note
         return AnswerInput(
             "place",
             places={place: do(answer, key, word=place) for place in throw.places},
-            notes=prompts.faces_of_places(throw),
+            notes=notes,
             wounds=dict(glance(struck, encounter).figure) if struck else {},
             weak_spot=weak_place(struck.sheet, encounter.model) if struck else None,
         )
