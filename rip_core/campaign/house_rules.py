@@ -19,7 +19,7 @@ from rip_core.rules.reference import settings
 RULE = "rule:"
 _EDITION = RULE + "edition"
 _EDITION_WITHOUT_PART = 2  # its campaigns were stored with no part for their edition
-_LISTS = ("weapons", "armour", "condition_list", "hazards")
+_LISTS = ("weapons", "armour", "condition_list", "hazards", "spells")
 _key_of = lru_cache(maxsize=1_000)(digest)
 
 
@@ -92,13 +92,14 @@ def put_together(parts: Iterable[Written], present: Rules) -> Rules:
     rules = usual._replace(**changes)
     if rules == present:
         return present
-    # A weapon's rider names a condition, which the other device may have renamed.
+    # A spell or a weapon's rider names a condition, which the other device may have renamed.
     for part, written in by_key.items():
-        if part.startswith(f"{RULE}weapons:"):
+        if part.startswith((f"{RULE}weapons:", f"{RULE}spells:")):
             edited = written.rules._replace(condition_list=rules.condition_list)
             by_key[part] = written._replace(rules=revised(edited, written.rules))
     try:
-        return checked(rules._replace(weapons=_list("weapons", by_key, usual, present)))
+        weapons, spells = (_list(each, by_key, usual, present) for each in ("weapons", "spells"))
+        return checked(rules._replace(weapons=weapons, spells=spells))
     except Refusal as refusal:
         raise Refusal(
             f"The two copies’ house rules do not fit together ({refusal}). "

@@ -5,6 +5,7 @@ from rip_core.rules.equipment import Armour, Blow, Hazard, Power, Rider, Weapon
 from rip_core.rules.records import Refusal
 from rip_core.rules.rulebook import EDITION, Rules, default_rules
 from rip_core.rules.sheet import Attribute, Resistance, Sheet, Skill
+from rip_core.rules.spells import MAGICS, Spell
 from rip_core.rules.terms import DAY, HOUR, MINUTE, YEAR
 from rip_core.rules.things import Thing
 from rip_core.rules.traits import Traits
@@ -14,6 +15,7 @@ __all__ = [
     "DAY",
     "EDITION",
     "HOUR",
+    "MAGICS",
     "MINUTE",
     "YEAR",
     "Armour",
@@ -28,6 +30,7 @@ __all__ = [
     "Rules",
     "Sheet",
     "Skill",
+    "Spell",
     "Thing",
     "Traits",
     "Weapon",

@@ -1,8 +1,8 @@
-"""Keeping listed things in line with the house lists: weapons, armour and conditions.
+"""Keeping listed things in line with the house lists: weapons, armour, conditions and spells.
 
 Each row of a list has an id, `listed`, which no edit changes. A carried item has its row's id, and
-follows the row in every field where the two agreed. A condition is referred to by its
-name, which changes wherever it is used.
+follows the row in every field where the two agreed. A condition or a spell is referred to
+by its name, which changes wherever it is used.
 """
 
 import re
@@ -15,11 +15,14 @@ from rip_core.rules.names import marked, name_key
 from rip_core.rules.records import fields_except
 from rip_core.rules.rulebook import LISTS, UNARMED, Rules, default_rules
 from rip_core.rules.sheet import Sheet
+from rip_core.rules.spells import Spell
 from rip_core.rules.tables import ConditionKind
+from rip_core.rules.things import Pack
 
 Gear = TypeVar("Gear", Weapon, Armour)
 Carried = TypeVar("Carried", Weapon, Armour, Blow)
-ListItem = TypeVar("ListItem", Weapon, Armour, ConditionKind)
+ListItem = TypeVar("ListItem", Weapon, Armour, ConditionKind, Spell)
+Named = TypeVar("Named", ConditionKind, Spell)
 Inflicting = TypeVar("Inflicting", Weapon, Power)
 NewNames = Mapping[str, str]  # by the `name_key` of the old name
 
@@ -95,23 +98,47 @@ def without_ids(json_text: str) -> str:
 
 
 def revised(new: Rules, old: Rules) -> Rules:
-    """The edited rules, with an id on every row, and with riders following a renamed condition."""
+    """The edited rules, with an id on every row, and following any renamed condition."""
     new = with_row_ids(new, old)
     names = renamed_conditions(old, new)
-    if not names or new.weapons != old.weapons:
-        return new
-    return new._replace(weapons=tuple(_renamed(weapon, names) for weapon in new.weapons))
+    if names and new.weapons == old.weapons:
+        new = new._replace(weapons=tuple(_renamed(weapon, names) for weapon in new.weapons))
+    if names and new.spells == old.spells:
+        spells = (
+            s._replace(condition=new_name(s.condition, names), ends=new_name(s.ends, names))
+            for s in new.spells
+        )
+        new = new._replace(spells=tuple(spells))
+    return new
 
 
 def renamed_conditions(old: Rules, new: Rules) -> NewNames:
     """The name that each renamed condition now has."""
-    if old.condition_list == new.condition_list:
+    return _renamed_rows(old.condition_list, new.condition_list)
+
+
+def renamed_spells(old: Rules, new: Rules) -> NewNames:
+    """The name that each renamed spell now has."""
+    return _renamed_rows(old.spells, new.spells)
+
+
+def new_name(name: str, names: NewNames) -> str:
+    return names.get(name_key(name), name)
+
+
+def with_new_uses(pack: Pack, spells: NewNames) -> Pack:
+    """The pack, with each thing's use following a renamed spell."""
+    return tuple(thing._replace(use=new_name(thing.use, spells)) for thing in pack)
+
+
+def _renamed_rows(old: tuple[Named, ...], new: tuple[Named, ...]) -> NewNames:
+    if old == new:
         return {}
-    now = {row.listed: row.name for row in new.condition_list}
+    now = {row.listed: row.name for row in new}
     # A name that was not on the old list may still be the one that a row started with.
     ids = {name_key(listed): listed for listed in now}
-    ids |= {name_key(row.name): row.listed for row in (*new.condition_list, *old.condition_list)}
-    same = {name_key(row.name) for row in old.condition_list if row.name == now.get(row.listed)}
+    ids |= {name_key(row.name): row.listed for row in (*new, *old)}
+    same = {name_key(row.name) for row in old if row.name == now.get(row.listed)}
     return {key: now[row] for key, row in ids.items() if row in now and key not in same}
 
 
@@ -179,6 +206,9 @@ def _with_own_blow(blow: Blow, was: Blow, now: Blow) -> Blow:
 
 def relisted(sheet: Sheet, old: Rules, new: Rules) -> Sheet:
     """A sheet that was made under the `old` rules, with listed things as the `new` have them."""
+    if names := renamed_spells(old, new):
+        spells = dict.fromkeys(new_name(name, names) for name in sheet.spells)
+        sheet = sheet._replace(spells=tuple(spells), counters=with_new_uses(sheet.counters, names))
     return sheet._replace(
         weapons=tuple(
             _with_same_skill(sheet, weapon, relisted_item(weapon, old, new))

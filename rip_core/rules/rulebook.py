@@ -5,12 +5,14 @@ from typing import Annotated, Literal, NamedTuple
 
 from rip_core.rules import tables
 from rip_core.rules.equipment import Armour, Hazard, Weapon
+from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Refusal, Within, data_file, read
+from rip_core.rules.spells import Spell
 from rip_core.rules.terms import DiceText, Face, Figure, Loss, Severity, Span
 
 EDITION = 3
 UNARMED = "Unarmed"
-LISTS = ("weapons", "armour", "condition_list")  # their rows have ids
+LISTS = ("weapons", "armour", "condition_list", "spells")  # their rows have ids
 Rows = Length(30, 1)
 WoundTable = Annotated[tuple[tables.WoundRow, ...], Rows]
 
@@ -114,6 +116,16 @@ class Rules(NamedTuple):
     morale_target: Face
     aimed_dice: Loss
 
+    spells: Annotated[tuple[Spell, ...], Length(120)]
+    spell_target: Face
+    spells_cost_mana: bool
+    mana_per_level: Figure
+    mana_back_percent: Annotated[int, Within(0, 100)]
+    mend_dice: DiceText
+    mend_hours: Span
+    call_back_dice: Annotated[int, Within(1, 9)]
+    call_back_target: Face
+
     edition: Annotated[int, Within(2, EDITION)] = 2  # whose defaults these were made from
 
     @property
@@ -136,6 +148,11 @@ class Rules(NamedTuple):
     def piece(self, name: str) -> Armour:
         """A piece of armour from the list, by name."""
         return {piece.name.lower(): piece for piece in self.armour}[name.lower()]
+
+    def spell(self, name: str) -> Spell | None:
+        """The spell of this name, if the spellbook has one."""
+        key = name_key(name)
+        return next((spell for spell in self.spells if name_key(spell.name) == key), None)
 
     def __repr__(self) -> str:
         return "<Rules>"  # in full, the tables would bury whatever holds them

@@ -7,6 +7,7 @@ from rip_core.rules.bodies import BODY_PLANS, BodyPlan
 from rip_core.rules.equipment import Armour, Power, Weapon
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within
+from rip_core.rules.spells import MAX_KNOWN
 from rip_core.rules.terms import BodyPlanId, Figure, Label, Level, Name, Notes, Place, Side
 from rip_core.rules.things import Pack
 from rip_core.rules.traits import NO_TRAITS, Traits
@@ -56,6 +57,7 @@ class Sheet(NamedTuple):
     powers: Annotated[tuple[Power, ...], Length(12)] = ()
     counters: Pack = ()  # the things that it starts with
     figure: Label = ""  # how a humanoid is drawn; left empty, a hero's goes by its armour
+    spells: Annotated[tuple[Name, ...], Length(MAX_KNOWN)] = ()  # by their names in the spellbook
 
     @property
     def plan(self) -> BodyPlan:

@@ -225,6 +225,7 @@ class House:
             "weapons": {"blows": cutting(number), "least_strength": number},
             "armour": {"stop": number, "reduction": 2 * number},
             "condition_list": {"attack": -number},
+            "spells": {"mana": number},
         }[kind]
 
     def expected(self, sheet, rules):
@@ -248,6 +249,7 @@ class House:
         return sheet._replace(
             weapons=tuple(map(weapon, sheet.weapons)),
             armour=tuple(now["armour"].get(piece.name, piece) for piece in sheet.armour),
+            spells=tuple(now["spells"][name].name for name in sheet.spells),
             powers=tuple(
                 inflicting(power._replace(condition=names.get(power.condition, "")))
                 for power in sheet.powers
