@@ -15,11 +15,11 @@ from rip_core.views.names import renumbered
 MAX_HAPPENINGS = 300
 # In the order in which they are told.
 HappeningKind = Literal[
-    "joined", "hurt", "afflicted", "fell", "beaten", "fled", "unbeaten", "survived", "died",
-    "revived", "mended", "recovered", "retired",
+    "joined", "hurt", "afflicted", "fell", "beaten", "fled", "surrendered", "unbeaten", "survived",
+    "died", "revived", "mended", "recovered", "retired",
 ]  # fmt: skip
-State = Literal["up", "down", "dead", "fled"]
-_COUNTED = ("joined", "fell", "beaten", "fled", "unbeaten", "died")
+State = Literal["up", "down", "dead", "fled", "surrendered"]
+_COUNTED = ("joined", "fell", "beaten", "fled", "surrendered", "unbeaten", "died")
 _MINOR = ("hurt", "afflicted", "mended")
 _CLOSE_CALL = "Lasting harm from "  # how a creature's record of surviving its death starts
 
@@ -61,6 +61,8 @@ def _state(table: Encounter, creature: Creature) -> State:
         return "dead"
     if creature.fled:
         return "fled"
+    if creature.surrendered:
+        return "surrendered"
     present = creature._replace(sitting_out=False) if creature.sitting_out else creature
     return "up" if table.status_of(present).able else "down"
 
@@ -111,7 +113,12 @@ def _change(was: State, now: State) -> HappeningKind | None:
     """The happening that a change of state is, if it is one."""
     if now == was:
         return None
-    kinds: dict[State, HappeningKind] = {"down": "fell", "dead": "died", "fled": "fled"}
+    kinds: dict[State, HappeningKind] = {
+        "down": "fell",
+        "dead": "died",
+        "fled": "fled",
+        "surrendered": "surrendered",
+    }
     return "revived" if was == "dead" else kinds.get(now)
 
 

@@ -23,6 +23,7 @@ _LINES = {
     "fell": "{who} went down.",
     "beaten": "Beaten: {who}.",
     "fled": "{who} fled.",
+    "surrendered": "{who} surrendered.",
     "unbeaten": "Left standing: {who}.",
     "survived": "{who} barely survived.",
     "died": "{who} died.",

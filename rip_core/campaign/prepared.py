@@ -9,6 +9,7 @@ from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Restart, SetModel, SetTime
 from rip_core.fight.commands.roster import check_room_for, labels, leave, taken_names
+from rip_core.fight.state.encounter import starting_zone
 from rip_core.fight.state.gear import under_rules
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
@@ -51,7 +52,13 @@ def staged(campaign: Campaign, fight: PreparedFight, sitting_out: Sequence[int] 
 def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Encounter:
     check_room_for(table, len(fight.foes.creatures))
     foes = _shifted(adapted(fight.foes, table), table.last_id)
-    here = [c._replace(sitting_out=c.id in away, fled=False) for c in table.creatures]
+    here = [
+        c._replace(
+            sitting_out=c.id in away, fled=False, surrendered=False,
+            zone=starting_zone(c.sheet.side, foes.zones),
+        )
+        for c in table.creatures
+    ]  # fmt: skip
     places = _heroes_before(fight, [c for c in here if c.sheet.side == "party"])
     order: list[Creature] = []
     for foe in named_apart(foes.creatures, table):
@@ -66,16 +73,19 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
 
 
 def _heroes_before(fight: PreparedFight, party: list[Creature]) -> defaultdict[int, list[Creature]]:
-    """The heroes who go before each foe, by its id. Any without a place follow the last place."""
+    """The heroes who go before each foe, by its id, each in the zone of its place.
+
+    Any without a place follow the last place.
+    """
     known = {place.hero for place in fight.places}
     own = {hero.id: hero for hero in party if hero.id in known}
     others = iter([hero for hero in party if hero.id not in known])
     places: defaultdict[int, list[Creature]] = defaultdict(list)
-    before = next((foe.id for foe in fight.foes.creatures), 0)
-    for before, who in fight.places:
+    before, zone = next((foe.id for foe in fight.foes.creatures), 0), 0
+    for before, who, zone in fight.places:
         if hero := own.pop(who, None) or next(others, None):
-            places[before].append(hero)
-    places[before] += others
+            places[before].append(hero._replace(zone=zone))
+    places[before] += (hero._replace(zone=zone) for hero in others)
     return places
 
 
@@ -99,7 +109,7 @@ def prepared_from(encounter: Encounter, fight: str) -> PreparedFight:
 
 def for_any_party(fight: PreparedFight) -> PreparedFight:
     """The fight without its ties to one campaign's heroes, so that another can use it."""
-    places = tuple(PartyPlace(place.before) for place in fight.places)
+    places = tuple(place._replace(hero=0) for place in fight.places)
     return fight._replace(places=places, number=0, sitting_out=(), heroes=())
 
 
@@ -110,7 +120,7 @@ def undrafted(
     places, before = [], 0
     for creature in reversed(encounter.creatures):
         if creature.id in heroes:
-            places.append(PartyPlace(before, creature.id))
+            places.append(PartyPlace(before, creature.id, creature.zone))
         else:
             before = creature.id - last_id
     foes = _shifted(_without(encounter, heroes)._replace(**_UNPLAYED), -last_id)

@@ -40,7 +40,7 @@ def at_rest(table: Encounter) -> Encounter:
         BETWEEN_FIGHTS,
         table.rules,
         table.model,
-        table.creatures,
+        tuple(c._replace(zone=0) if c.zone else c for c in table.creatures),
         round=0,
         over=True,
         now=table.now,
@@ -204,7 +204,8 @@ def _with_departures(before: Play, play: Play) -> Play:
     gone = [creature for creature in table.creatures if creature.id not in here]
     ran = []
     if play.table.over and not table.over:
-        ran = [c for c in table.creatures if c.fled and c.sheet.side == "party" and c.id in here]
+        ran = [c for c in table.creatures if c.fled or c.surrendered]
+        ran = [c for c in ran if c.sheet.side == "party" and c.id in here]
     if not (gone or ran):
         return play
     in_party = {was.id for was in before.began if was.in_party}
@@ -212,7 +213,7 @@ def _with_departures(before: Play, play: Play) -> Play:
     happenings = (
         *entry.happenings,
         *(happening for happening in before.happenings_of(gone) if happening.kind != "joined"),
-        *(happening for happening in before.happenings_of(ran) if happening.kind == "fled"),
+        *(each for each in before.happenings_of(ran) if each.kind in ("fled", "surrendered")),
         *with_players_names(
             table, (Happening("retired", c.id, c.name, secret=c.hidden) for c in left)
         ),

@@ -20,6 +20,7 @@ from rip_core.campaign.happenings import (
     with_players_names,
 )
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.state.encounter import ZoneIndex
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
 from rip_core.rules.editions import without_additions
@@ -49,6 +50,7 @@ class PartyPlace(NamedTuple):
 
     before: Id = 0  # the foe that comes next; 0 is the end
     hero: Id = 0  # 0, or one who has gone, leaves it to any hero
+    zone: ZoneIndex = 0
 
 
 class PreparedFight(NamedTuple):
@@ -75,7 +77,7 @@ class PreparedFight(NamedTuple):
         ids = {key: who for who, key in heroes}
         now = {who: ids.get(key, 0) for who, key in self.heroes}
         return self._replace(
-            places=tuple(PartyPlace(before, now.get(who, who)) for before, who in self.places),
+            places=tuple(p._replace(hero=now.get(p.hero, p.hero)) for p in self.places),
             sitting_out=tuple(filter(None, (now.get(who, who) for who in self.sitting_out))),
             heroes=heroes,
         )

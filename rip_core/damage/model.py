@@ -34,6 +34,7 @@ class Status(NamedTuple):
     arms: int = 2
     useless: tuple[Place, ...] = ()  # limbs that are lost, or past use for now
     might: int = 99  # the strength that is compared with a weapon's least strength
+    half_speed: bool = False
     hurt: bool = False
     due: int = NEVER
     recoverable_until: int = -NEVER

@@ -8,8 +8,11 @@ from rip_core.fight.foes import Foe, bestiary, find_foes, foe_kinds, ready_foes
 from rip_core.fight.groups.shared_news import said_once
 from rip_core.fight.mobs import morale_due, pick_member
 from rip_core.fight.samples import sample
-from rip_core.fight.state.encounter import Creature, Encounter, new_encounter
+from rip_core.fight.state.encounter import Creature, Encounter, Zone, new_encounter
 from rip_core.fight.turns.paused import Paused
+from rip_core.fight.zones.layout import ready_layouts, zones_line
+from rip_core.fight.zones.reach import Reach, reaches, run_ends
+from rip_core.text.zones import split_zones
 
 __all__ = [
     "Care",
@@ -19,6 +22,8 @@ __all__ = [
     "Foe",
     "Job",
     "Paused",
+    "Reach",
+    "Zone",
     "app_rolls",
     "apply",
     "bestiary",
@@ -28,9 +33,14 @@ __all__ = [
     "morale_due",
     "new_encounter",
     "pick_member",
+    "reaches",
     "ready_foes",
     "ready_in",
+    "ready_layouts",
+    "run_ends",
     "said_once",
     "sample",
     "several_attacks",
+    "split_zones",
+    "zones_line",
 ]

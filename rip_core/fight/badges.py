@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rip_core.fight.conditions.effects import Condition, kind_of
-from rip_core.fight.state.encounter import Creature, Encounter
+from rip_core.fight.state.encounter import Creature, Encounter, Zone
 from rip_core.rules import Rules
 from rip_core.rules.wording import plural, span
 
@@ -20,10 +20,16 @@ class Badge(NamedTuple):
         return f"{self.name}, {self.left}" if self.left else self.name
 
 
-def badges(encounter: Encounter, creature: Creature | None = None) -> list[Badge]:
-    """A creature's own conditions, or with no creature the circumstances."""
-    held = creature.conditions if creature else encounter.circumstances
+def badges(encounter: Encounter, holder: Creature | Zone | None = None) -> list[Badge]:
+    """A creature's or a zone's own conditions, or with neither the circumstances."""
+    held = holder.conditions if holder else encounter.circumstances
     return [_badge(condition, encounter.rules) for condition in held]
+
+
+def zone_notes(encounter: Encounter, zone: Zone) -> tuple[str, ...]:
+    """What sets a zone apart, such as "Narrow 2" and "Dark, 3 rounds"."""
+    ground = ["Rough"] * zone.rough + [f"Narrow {zone.narrow}"] * bool(zone.narrow)
+    return (*ground, *(badge.text for badge in badges(encounter, zone)))
 
 
 def _badge(condition: Condition, rules: Rules) -> Badge:

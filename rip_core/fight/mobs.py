@@ -88,13 +88,15 @@ def acting_together(encounter: Encounter, mob: Mob) -> tuple[int, ...]:
 
 
 def pick_member(encounter: Encounter, members: Iterable[int | str]) -> int:
-    """The member to aim an attack on a mob at: still fighting, in sight, and hurt if any is."""
+    """The member of a mob to attack: still fighting, in sight, near, and hurt if any is."""
 
-    def unlikeliness(creature: Creature) -> tuple[bool, ...]:
+    def unlikeliness(creature: Creature) -> tuple[int, ...]:
         status = encounter.status_of(creature)
-        return not creature.is_present, not status.able, creature.hidden, not status.hurt
+        away = abs(creature.zone - start)
+        return not creature.is_present, not status.able, creature.hidden, away, not status.hurt
 
     by_id: dict[int | str, Creature] = {creature.id: creature for creature in encounter.creatures}
+    start = by_id[encounter.acting].zone if encounter.acting else 0
     found = (by_id.get(who) or encounter.creature(who) for who in members)
     others = [creature for creature in found if creature.id != encounter.acting]
     if not others:

@@ -29,6 +29,14 @@ MESSAGES: Catalogue = {
         "drew": "{who} switches to {name}.",
         "emptied hands": "{who} switches to bare hands.",
         "fled": "{who} flees.",
+        "surrendered": "{who} *surrenders*.",
+    },
+    "zone": {
+        "moved": "{who} moves to {zone}.",
+        "ran": "{who} runs to {zone}.",
+        "placed": "{who} is now at {zone}.",
+        "laid out": "The zones are: {name}.",
+        "cleared": "The fight has no zones now.",
     },
     "work": {
         "started": _counted("{who} starts {doing}."),
@@ -70,6 +78,8 @@ MESSAGES: Catalogue = {
         "set for a side": _lasting("For the {side}: *{name}*."),
         "ended": "No longer {name}.",
         "ended for a side": "For the {side}: no longer {name}.",
+        "set on a zone": _lasting("At {zone}: *{name}*."),
+        "ended on a zone": "At {zone}: no longer {name}.",
     },
     "counter": {
         "set": "{who}’s {name}: {left}.",
@@ -87,6 +97,7 @@ MESSAGES: Catalogue = {
         "lapsed": "{who}’s held turn lapses.",
         "given": "The turn goes to {who}.",
         "no attack": "{who} cannot attack.",
+        "no room": "{who} has no room to strike.",
         "lost": "{who} loses this action.",
         "next lost": "{who} loses the next action.",
         "next kept": "{who} keeps the next action.",

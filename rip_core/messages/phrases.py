@@ -32,6 +32,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "signed": signed,
     "span": span,
     "title": str.title,
+    "zones": lambda count: plural(count, "zone"),
 }
 
 

@@ -15,6 +15,12 @@ PLURALS: Catalogue = {
         "drew": "{who} switch to {name}.",
         "emptied hands": "{who} switch to bare hands.",
         "fled": "{who} flee.",
+        "surrendered": "{who} *surrender*.",
+    },
+    "zone": {
+        "moved": "{who} move to {zone}.",
+        "ran": "{who} run to {zone}.",
+        "placed": "{who} are now at {zone}.",
     },
     "condition": {
         "set": "{who} are *{name}*.",
@@ -47,6 +53,7 @@ PLURALS: Catalogue = {
         "stepped in": "{who} step in.",
         "lapsed": "The held turns of {who} lapse.",
         "no attack": "{who} cannot attack.",
+        "no room": "{who} have no room to strike.",
         "lost": "{who} lose this action.",
         "next lost": "{who} lose the next action.",
         "next kept": "{who} keep the next action.",

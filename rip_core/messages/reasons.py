@@ -53,6 +53,16 @@ HOLD_LAPSES = "The old place has come round"
 POSTPONE = "Whoever postpones moves later"
 CLOCK = "From {start:moment} to {end:moment}"
 
+# Zones
+RUN = "A run goes {zones:zones}"
+MOVE_WITH_ACTION = "A move with a strike or a draw goes {zones:zones}"
+STOPPED_BY = "{who} stands in the way"
+ROUGH = "Entering a rough zone counts as {zones}"
+NARROW = "At {zone}, {abreast} of a side can strike in a round"
+PAST_RANGE = "The target is {distance:zones} away, and the range is {range}"
+OUT_OF_REACH = "The target is {away}, but the GM allows it"
+CANNOT_FLEE = "Whoever breaks and cannot flee surrenders"
+
 # Continuous actions
 WORK_STARTS = "It fills the time until {who}’s next turn"
 WORK_ENDS = "It ends just before the turn, which is then free"

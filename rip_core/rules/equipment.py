@@ -57,6 +57,7 @@ class Weapon(NamedTuple):
     needs: Places = ()  # it is lost with these places
     rider: Rider | None = None
     listed: Label = ""  # the id of its row in the house list; see `lists.py`
+    range: Figure = 0  # in zones; 0 takes it from the house rules
 
 
 class Power(NamedTuple):

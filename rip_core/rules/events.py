@@ -59,6 +59,7 @@ class Facts(NamedTuple):
     left: int = 0
     side: str = ""  # that a circumstance affects
     armour: str = ""  # the metal piece that an edge or a point did not get through
+    zone: str = ""  # the name of the one that is entered, or that a condition lies on
 
 
 class Event(NamedTuple):

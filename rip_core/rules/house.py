@@ -12,7 +12,7 @@ from rip_core.rules.tables import WeaknessRow, WoundRow
 WOUND_TABLES = ("piercing", "burning", "firearm", "cutting", "blunt", "short_spikes")
 # These have one row for each face, severity, step or type, named in the first column.
 FIXED_TABLES = ("places", "burn_cover", "effects", "healing", "steps", "types")
-NAMED_TABLES = ("condition_list", "medicine", "weapons", "armour", "hazards", "spells")
+NAMED_TABLES = ("condition_list", "medicine", "weapons", "armour", "hazards", "spells", "ranges")
 
 
 def playable(rules: Rules) -> Rules:

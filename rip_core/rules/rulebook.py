@@ -125,6 +125,15 @@ class Rules(NamedTuple):
     mend_hours: Span
     call_back_dice: Annotated[int, Within(1, 9)]
     call_back_target: Face
+    move_zones: Annotated[int, Within(0, 7)]
+    run_zones: Annotated[int, Within(1, 7)]
+    fast_factor: Annotated[int, Within(1, 7)]
+    rough_zones: Annotated[int, Within(1, 7)]
+    ranges: Annotated[tuple[tables.RangeRow, ...], Length(60)]
+    usual_range: Annotated[int, Within(1, 99)]
+    reach_factor: Annotated[int, Within(1, 7)]
+    fast_target_zones: Annotated[int, Within(1, 8)]
+    trapped_surrender: bool
 
     edition: Annotated[int, Within(2, EDITION)] = 2  # whose defaults these were made from
 

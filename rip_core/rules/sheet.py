@@ -58,6 +58,7 @@ class Sheet(NamedTuple):
     counters: Pack = ()  # the things that it starts with
     figure: Label = ""  # how a humanoid is drawn; left empty, a hero's goes by its armour
     spells: Annotated[tuple[Name, ...], Length(MAX_KNOWN)] = ()  # by their names in the spellbook
+    mounted: bool = False  # it arrives under the condition Mounted
 
     @property
     def plan(self) -> BodyPlan:

@@ -105,6 +105,11 @@ class MedicineRow(NamedTuple):
     level_bonus: Figure = 0  # to the check, for each level of healing
 
 
+class RangeRow(NamedTuple):
+    weapon: Name
+    zones: Edge
+
+
 class ConditionKind(NamedTuple):
     """A row of the list of conditions and circumstances. The first six figures are dice."""
 
@@ -126,6 +131,7 @@ class ConditionKind(NamedTuple):
     test: Label = ""
     test_needs: Face = 4
     then_leaves: bool = False
+    speed: Literal["usual", "fast", "half"] = "usual"  # between zones
     listed: Label = ""  # the row's id; see `lists.py`
 
     @property

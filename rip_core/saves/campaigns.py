@@ -88,6 +88,8 @@ def _check(part: object) -> None:
         require(not (part.foes.begun or part.foes.over), "must not have begun", "foes")
         foes = {0, *(creature.id for creature in creatures)}
         require(all(p.before in foes for p in part.places), "must name its own foes", "places")
+        zones = max(1, len(part.foes.zones))
+        require(all(p.zone < zones for p in part.places), "must be in its own zones", "places")
     elif isinstance(part, RetiredHero):
         require(len(part.alone.creatures) == 1, "must hold one hero", "alone")
         _check_code(part.key, "key")

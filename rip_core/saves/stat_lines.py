@@ -40,7 +40,10 @@ def _vocabulary_of(items: tuple[Any, ...], rules: Rules) -> Vocabulary:
 
 
 class LineReader(Reader):
-    """Reads a text again and again as it is typed, working out only the lines that change."""
+    """Reads a text again and again as it is typed, working out only the lines that change.
+
+    Given the names of a fight's `zones`, it marks an `at` that names any other.
+    """
 
     def __init__(
         self,
@@ -48,8 +51,9 @@ class LineReader(Reader):
         side: Side | None = None,
         rules: Rules | None = None,
         roll: Roll = average,
+        zones: Iterable[str] | None = None,
     ) -> None:
-        super().__init__(_vocabulary(library, rules or default_rules()), side, roll)
+        super().__init__(_vocabulary(library, rules or default_rules()), side, roll, zones)
 
 
 def from_text(
@@ -67,6 +71,8 @@ def from_text(
     return LineReader(library, side, rules, roll).read(text)
 
 
-def to_text(sheet: Sheet, library: Iterable[object] = ()) -> str:
+def to_text(sheet: Sheet, library: Iterable[object] = (), zone: str = "") -> str:
     """One line that `from_text` reads back to this sheet, even beside a namesake in the library."""
-    return write_line(identified(sheet, default_rules()), _vocabulary(library, default_rules()))
+    return write_line(
+        identified(sheet, default_rules()), _vocabulary(library, default_rules()), zone
+    )

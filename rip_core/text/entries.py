@@ -1,7 +1,7 @@
 """Reads a text of stat lines or spreadsheet rows into creatures, with marks for the GM."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from rip_core.text.marks import (
     CONTRADICTS,
     LEFT_OUT,
     MAY_BE_COUNT,
+    NO_SUCH_ZONE,
     NOT_UNDERSTOOD,
     UNKNOWN_CREATURE,
     UNKNOWN_SKILL,
@@ -26,6 +27,7 @@ from rip_core.text.passages import Passage, passages_in
 from rip_core.text.rows import MOST_PARTS, TextRow, is_custom, rejoined
 from rip_core.text.sheets import Change, build
 from rip_core.text.vocabulary import Vocabulary, default_vocabulary
+from rip_core.text.zones import zone_key
 
 MAX_TEXT = 100_000
 MAX_LINES = 10 * MAX_CREATURES
@@ -47,6 +49,7 @@ class Entry(NamedTuple):
     end: int = 0
     hidden: bool = False
     dice: str = ""  # what the count was rolled on
+    zone: str = ""  # as in `at ridge`
 
     @property
     def unread(self) -> tuple[str, ...]:
@@ -63,9 +66,14 @@ class Reader:
     """Reads a text again and again as it is typed. Dice that stay in it are rolled only once."""
 
     def __init__(
-        self, vocabulary: Vocabulary, side: Side | None = None, roll: Roll = average
+        self,
+        vocabulary: Vocabulary,
+        side: Side | None = None,
+        roll: Roll = average,
+        zones: Iterable[str] | None = None,
     ) -> None:
         self._vocabulary, self._side, self._roll = vocabulary, side, roll
+        self._zones = None if zones is None else frozenset(map(zone_key, zones))
         self._rolled: dict[tuple[str, int], int] = {}
         self._passages: dict[str, Passage] = {}
 
@@ -111,13 +119,13 @@ class Reader:
         # Counted from the name, a row that has only moved is found in the cache.
         origin = row.name.start
         moved = tuple(TextPart(p.text, p.start - origin, p.end - origin) for p in parts)
-        entry = _read(name, moved, row.notes, self._vocabulary, self._side)
+        entry = _read(name, moved, row.notes, self._vocabulary, self._side, self._zones)
         marks = [mark.moved(*as_typed(mark.start, mark.end)) for mark in row.marks]
         marks += (m.moved(*as_typed(origin + m.start, origin + m.end)) for m in entry.marks)
         everything = (*parts, row.copies or row.name)
         span = as_typed(min(p.start for p in everything), max(p.end for p in everything))
         dice = str(name.copies) if isinstance(name.copies, Notation) else ""
-        return Entry(entry.sheet, count, tuple(marks), *span, entry.hidden, dice)
+        return Entry(entry.sheet, count, tuple(marks), *span, entry.hidden, dice, entry.zone)
 
 
 def read_line(line: str) -> Entry:
@@ -141,6 +149,7 @@ def _read(
     notes: tuple[str, ...],
     vocabulary: Vocabulary,
     side: Side | None,
+    zones: frozenset[str] | None,
 ) -> Entry:
     """Build a row's sheet and marks. The first of the parts is its name."""
     marks = [_mark(parts[0], name.problem, vocabulary)] if name.problem else []
@@ -153,6 +162,10 @@ def _read(
             words = part.cut(change.start, change.end)
             if change.field == "base" and change.value and name.base not in (None, change.value):
                 marks.append(_mark(words, CONTRADICTS, vocabulary))
+            elif (
+                change.field == "zone" and zones is not None and zone_key(change.value) not in zones
+            ):
+                marks.append(_mark(words, NO_SUCH_ZONE, vocabulary))
             else:
                 said.append((words, change))
     changes = tuple(change for _, change in said)
@@ -162,7 +175,8 @@ def _read(
         marks.append(_mark(parts[0], UNKNOWN_CREATURE, vocabulary))
     marks = sorted(set(marks), key=lambda mark: (mark.start, mark.end, mark.reason))
     hidden = next((change.value for change in changes if change.field == "hidden"), False)
-    entry = Entry(sheet, marks=tuple(marks), hidden=hidden)
+    zone = next((change.value for change in changes if change.field == "zone"), "")
+    entry = Entry(sheet, marks=tuple(marks), zone=zone, hidden=hidden)
     asides = (change.value for change in changes if change.field in ("aside", "alternative"))
     notes = (sheet.notes, *asides, *notes, ", ".join(entry.unread))
     return entry._replace(sheet=sheet._replace(notes="\n".join(filter(None, notes))[:MAX_NOTES]))

@@ -20,7 +20,7 @@ FLAGS = {
 }  # fmt: skip
 NUMBERS = {
     "load_turns": "load", "least_strength": "least strength", "reduction": "reduction",
-    "recharge": "recharge", "targets": "targets",
+    "recharge": "recharge", "targets": "targets", "range": "range",
 }  # fmt: skip
 NAMES = {"skill": "skill", "spends": "spends", "avoid": "avoid", "condition": "sets"}
 # Words that stand for several fields. Any of those can still be given beside them.

@@ -1,7 +1,8 @@
 """The grammar of one part of a stat line, which is what stands between two commas.
 
     part   = [heading ":"] clause (joint clause)*
-    clause = filler* (weak spot | harms | phrase | level | stock | gear | creature) ["or" clause]
+    clause = filler* item ["or" clause]
+    item   = weak spot | harms | phrase | zone | level | stock | gear | creature
 
 A part is understood whole or not at all.
 """
@@ -237,6 +238,12 @@ def _stock(words: Words, _: Vocabulary) -> Changes | None:
     return [Change("counters", Thing(name, number))] if name and number is not None else None
 
 
+def _zone(words: Words, _: Vocabulary) -> Changes | None:
+    """`at ridge`."""
+    typed = words.take("at") and words.skip_until("or", "(", ":", *CONJUNCTIONS)
+    return [Change("zone", spelt(typed, capital=True), made_up=True)] if typed else None
+
+
 def _base(words: Words, vocabulary: Vocabulary) -> Changes | None:
     """A creature to start from: `Vask: battle mage`."""
     make_sheet = words.phrase(vocabulary.creatures_by_key)
@@ -265,4 +272,15 @@ def _has_a_meaning(word: str, vocabulary: Vocabulary) -> bool:
 
 
 # The first that fits is taken.
-_RULES = (_weak_spot, _harms, _phrase, _labelled_level, _level, _stock, gear, _base, _new_level)
+_RULES = (
+    _weak_spot,
+    _harms,
+    _phrase,
+    _zone,
+    _labelled_level,
+    _level,
+    _stock,
+    gear,
+    _base,
+    _new_level,
+)

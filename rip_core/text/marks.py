@@ -9,8 +9,9 @@ NOT_UNDERSTOOD = "is not understood"
 CONTRADICTS = "contradicts an earlier part"
 NO_SUCH_PLACE = "names a place that this body lacks"
 NO_ROOM = "is more than a sheet holds"
+NO_SUCH_ZONE = "names a zone that this fight lacks"
 BAD_NAME = "is not understood as a name and a count"
-LEFT_OUT = (NOT_UNDERSTOOD, CONTRADICTS, NO_SUCH_PLACE, NO_ROOM, BAD_NAME)
+LEFT_OUT = (NOT_UNDERSTOOD, CONTRADICTS, NO_SUCH_PLACE, NO_SUCH_ZONE, NO_ROOM, BAD_NAME)
 # These are taken as typed:
 UNKNOWN_CREATURE = "is not in the bestiary or your library"
 UNKNOWN_SKILL = "names a skill that nobody knows"

@@ -28,6 +28,7 @@ class Change(NamedTuple):
 
     | `base` | The sheet to start from, or None for a blank one |
     | `hidden` | Whether the creature arrives hidden |
+    | `zone` | The name of the zone where it arrives |
     | `aside`, `alternative` | Text for the notes |
     | `place`, `test`, `condition` | A name that gear refers to, which is checked |
     | `unread` | A figure in brackets that is not understood |
@@ -92,7 +93,7 @@ def _refused(changes: Sequence[Change]) -> dict[int, str]:
     for at, change in enumerate(changes):
         if change.field == "unread" or not _is_in_range(change):
             problems[at] = marks.NOT_UNDERSTOOD
-        elif change.field in _RECORDS or change.field in ("base", "hidden"):
+        elif change.field in _RECORDS or change.field in ("base", "hidden", "zone"):
             subject, claim = _claim(change)
             if claims.setdefault(subject, claim) != claim:
                 problems[at] = marks.CONTRADICTS

@@ -20,7 +20,7 @@ Listed = Weapon | Armour
 
 LONGEST_NAME = 80
 CUSTOM = "custom"  # starts from a blank sheet, whatever the name
-SHEET_SWITCHES = ("extra", "shield", "specialist", "unburdened")
+SHEET_SWITCHES = ("extra", "shield", "specialist", "unburdened", "mounted")
 SKILLS = (
     "melee", "ranged", "magic", "healing", "awareness", "bow", "crossbow", "stealth", "throwing",
 )  # fmt: skip
@@ -61,7 +61,7 @@ _SYNONYMS = {
     "foe": "foes", "enemy": "foes", "hero": "party", "pc": "party", "other": "others",
     "neutral": "others", "extras": "extra", "bat": "bird", "quadruped": "four-legged",
     "flies": "flying", "regeneration": "regenerates", "darkvision": "sees in the dark",
-    "shields": "shield",
+    "shields": "shield", "on horseback": "mounted",
 }  # fmt: skip
 PHRASES = keyed(_PHRASES | {word: _PHRASES[phrase] for word, phrase in _SYNONYMS.items()})
 PHRASES |= {

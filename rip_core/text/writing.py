@@ -24,9 +24,9 @@ from rip_core.text.vocabulary import (
 from rip_core.text.words import quoted, written
 
 
-def write_line(sheet: Sheet, vocabulary: Vocabulary) -> str:
+def write_line(sheet: Sheet, vocabulary: Vocabulary, zone: str = "") -> str:
     """A sheet's stat line. It reads back the same even if the vocabulary has that name too."""
-    parts = list(_parts(sheet))
+    parts = [f"at {written(zone, capital=True)}"] * bool(zone) + list(_parts(sheet))
     name = written(sheet.name, capital=True)
     found = read_name(name, vocabulary)
     line = f"{name}: extra"  # any part will do

@@ -24,12 +24,15 @@ _ACTIONS = {
     "hit": _BLOWS,
     "harm": _BLOWS,
     "power": ("used", "missed", "dodged", "resisted", "struck"),
-    "action": ("moved", "drew", "emptied hands", "fled"),
+    "action": ("moved", "drew", "emptied hands", "fled", "surrendered"),
+    "zone": ("moved", "ran"),
     "spell": ("countered", "not countered"),
     "test": ("unaware",),
     "condition": ("stays", "standing up", "putting it out", "no action"),
-    "circumstance": ("set", "set for a side", "ended", "ended for a side"),
-    "turn": ("ended", "round ended", "held", "stepped in", "lapsed", "no attack"),
+    "circumstance": (
+        "set", "set for a side", "set on a zone", "ended", "ended for a side", "ended on a zone",
+    ),
+    "turn": ("ended", "round ended", "held", "stepped in", "lapsed", "no attack", "no room"),
     "order": ("postponed",),
     "aid": (
         "started", "started on several", "started on self", "stabilised", "not stabilised",

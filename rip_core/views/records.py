@@ -3,6 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from rip_core.fight.conditions.effects import MAX_CONDITIONS
+from rip_core.fight.state.encounter import MAX_ZONES, ZoneIndex
 from rip_core.rules.bodies import ANATOMY
 from rip_core.rules.records import Length
 from rip_core.rules.terms import (
@@ -57,6 +58,14 @@ class Row(NamedTuple):
     body_plan: BodyPlanId = "humanoid"
     mob: Count | None = None  # counted among the mobs in sight; 0 is none, and None an older link
     drawn_as: Label = ""  # a humanoid's build and dress
+    zone: ZoneIndex = 0
+
+
+class ShownZone(NamedTuple):
+    """One zone, as players see it."""
+
+    name: Name
+    notes: Annotated[tuple[Phrase, ...], Length(MAX_TAGS)] = ()  # "Narrow 2", "In cover"
 
 
 class Line(NamedTuple):
@@ -76,3 +85,4 @@ class PlayerView(NamedTuple):
     rows: Annotated[tuple[Row, ...], Length(MAX_CREATURES)]
     log: Annotated[tuple[Line, ...], Length(LINES)]  # newest first
     circumstances: Annotated[tuple[Phrase, ...], Length(MAX_CONDITIONS)] = ()
+    zones: Annotated[tuple[ShownZone, ...], Length(MAX_ZONES)] = ()

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from rip_core.damage import MODELS, timers
 from rip_core.damage.model import Healing, Signs, Status
 from rip_core.dice import Answers, Unanswered
-from rip_core.fight import Creature, Encounter
-from rip_core.fight.badges import badges
+from rip_core.fight import Creature, Encounter, Zone
+from rip_core.fight.badges import badges, zone_notes
 from rip_core.fight.commands.roster import leave
 from rip_core.fight.conditions.effects import Conditions
 from rip_core.fight.mobs import mobs
@@ -18,7 +18,7 @@ from rip_core.rules.wording import dice_change, moment, sentence
 from rip_core.views.allowed import may_know_work
 from rip_core.views.log import lines
 from rip_core.views.names import UNNAMED_FIGHT, renumbered
-from rip_core.views.records import MAX_TAGS, PlayerView, Row, Spot, Words
+from rip_core.views.records import MAX_TAGS, PlayerView, Row, ShownZone, Spot, Words
 
 # By id: the emblem, the colour, the body plan and the figure.
 Looks = Callable[[Iterable[Creature]], Mapping[int, tuple[str, str, str, str]]]
@@ -83,7 +83,8 @@ def project(
     view = PlayerView(
         name, encounter.round, time, encounter.over, encounter.model, tuple(rows), log, around
     )
-    return Projection(view, encounter)
+    zones = tuple(ShownZone(zone.name, zone_notes(encounter, zone)) for zone in encounter.zones)
+    return Projection(view._replace(zones=zones), encounter)
 
 
 def own_view(projection: Projection, who: int) -> OwnView:
@@ -117,11 +118,13 @@ def _open(conditions: Conditions) -> Conditions:
 
 def _without_secrets(encounter: Encounter) -> Encounter:
     """The encounter as it would be with no secret conditions."""
-    held = (encounter.circumstances, *(creature.conditions for creature in encounter.creatures))
+    holders: tuple[Creature | Zone, ...] = (*encounter.creatures, *encounter.zones)
+    held = (encounter.circumstances, *(each.conditions for each in holders))
     if not any(condition.secret for conditions in held for condition in conditions):
         return encounter
     encounter = _with_each(encounter, lambda c: c._replace(conditions=_open(c.conditions)))
-    encounter = encounter._replace(circumstances=_open(encounter.circumstances))
+    zones = tuple(zone._replace(conditions=_open(zone.conditions)) for zone in encounter.zones)
+    encounter = encounter._replace(circumstances=_open(encounter.circumstances), zones=zones)
     if encounter.begun:
         return encounter
     scene = Scene(encounter, Answers())
@@ -162,7 +165,7 @@ def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int)
     signs = MODELS[encounter.model].signs(creature.body, sheet, encounter.rules, encounter.now)
     acting = creature.id == encounter.acting
     row = Row(sheet.name, sheet.side, acting, creature.id == up_next and not acting, status.state)
-    row = row._replace(body_plan=sheet.body_plan)
+    row = row._replace(body_plan=sheet.body_plan, zone=creature.zone)
     tags = _doing(encounter, creature)
     if sheet.side != "party":
         is_gone = creature.death or creature.fled

@@ -24,11 +24,16 @@ FLIPS = (
     "position", "unfamiliar", "far", "fast", "wounded", "weakness", "condition", "weak",
     "guard-small", "guard-dodging", "guard-weakness", "guard-again",
 )  # fmt: skip
+ZONES = (
+    "A", "far bank", "Bridge (narrow 1)", "Marsh (rough, dark)", "Ridge (in cover)", "李 (burning)",
+    '"A&B <x>" (held, eerie)', "Pit (helpless)",
+)  # fmt: skip
 SPANS = (1, 4, MINUTE, 5 * MINUTE, HOUR, DAY, 7 * DAY, 60 * DAY)
 # How much likelier than the rest these are, so that fights get somewhere between resets.
 COMMON = {c.Attack: 14, c.Harm: 8, c.Skip: 8, c.NextTurn: 5, c.Aid: 5, c.Tend: 3, c.SetRules: 2}
 COMMON |= {c.SetCondition: 4, c.Volley: 2}
-RARE = (c.Restart, c.SetModel, c.EndFight, c.Remove, c.Rout)
+COMMON |= {c.SetZones: 2, c.SetZone: 2, c.Run: 2}
+RARE = (c.Restart, c.SetModel, c.EndFight, c.Remove, c.Rout, c.Surrender)
 KINDS = get_args(Command)
 WEIGHTS = [0.25 if kind in RARE else COMMON.get(kind, 1) for kind in KINDS]
 _signature = cache(signature)
@@ -161,6 +166,9 @@ def random_command(encounter, rng):
         method = rng.choice(encounter.rules.medicine).skill
         return _record(Care, rng, healer=healer(), method=method) if rng.random() < 0.9 else None
 
+    def zone():
+        return rng.choice(encounter.zones).name if encounter.zones else "A"
+
     holding = [creature.id for creature in creatures if creature.holding]
     who = rng.choice(holding) if kind is c.StepIn and holding else someone()
     makers = {
@@ -179,13 +187,15 @@ def random_command(encounter, rng):
         "jobs": jobs,
         "care": care,
         "flips": flips,
+        "zone": lambda: zone() if kind in (c.Run, c.SetZone) or rng.random() < 0.3 else "",
         **dict.fromkeys(("after", "caster"), someone),
         **dict.fromkeys(("attacker", "against", "before"), maybe),
         **dict.fromkeys(("targets", "patients", "attackers"), several),
     }
     if kind in (c.SetCondition, c.SetCircumstance, c.EndCondition, c.EndCircumstance):
         listed = [row.name for row in encounter.rules.condition_list]
-        lying = [each.name for each in encounter.circumstances] * 9
+        on_zones = [each for one in encounter.zones for each in one.conditions]
+        lying = [each.name for each in (*encounter.circumstances, *on_zones)] * 9
         makers["name"] = lambda: rng.choice([*listed, *lying, "Orc"])
     if kind in (c.SetCounter, c.Spend):
         makers.update(name=lambda: "bow", who=lambda: rng.choice((0, 1)))
@@ -194,6 +204,10 @@ def random_command(encounter, rng):
         makers["attackers"] = lambda: (encounter.acting, *several())
     if kind in (c.Together, c.PassTurns) and rng.random() < 0.8:
         makers["who"] = lambda: (encounter.acting, *several())
+    if kind is c.SetZones:
+        makers["names"] = lambda: tuple(rng.sample(ZONES, rng.choice((0, 1, 2, 3, 4, 4, 5, 8))))
+    if kind is c.Together and encounter.zones and rng.random() < 0.3:
+        makers["action"] = lambda: c.Run(zone())
     if kind is c.StepInTogether:
         makers["who"] = lambda: (*holding, someone())
     if kind is c.AddGroups:

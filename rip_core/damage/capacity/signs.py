@@ -46,6 +46,7 @@ def _status(
         warning="in shock and can make no offensive move" if shock else "",
         arms=len(ARMS) - sum(map(ARMS.count, gone)),
         useless=gone,
+        half_speed=any(leg in gone for leg in LEGS),
         hurt=hurt,
         due=due,
         recoverable_until=recoverable_until,

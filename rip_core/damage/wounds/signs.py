@@ -1,5 +1,6 @@
 """The status and the shown signs of a body in RIP wounds."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rip_core.damage.model import Hurt, Signs, Status, Tag
@@ -12,7 +13,7 @@ from rip_core.rules.bodies import ARMS, LEGS, WINGS
 from rip_core.rules.terms import RANK, Place
 from rip_core.rules.wording import sentence, span
 
-_ARMS = frozenset(ARMS)
+_ARMS, _LEGS = frozenset(ARMS), frozenset(LEGS)
 
 
 def _for_players(affliction: Affliction) -> str:
@@ -51,7 +52,18 @@ def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
     wounded = rules.wounded_dice if worst >= RANK[rules.wounded_from] else 0
     hurt = bool(body.wounds or body.afflictions or body.blood)
     due, upkeep = earliest(running), 1 + len(running) // 16
-    return _status(state, penalties, wounded, warning, maimed, sheet.strength, hurt, due, upkeep)
+    slow = _limps(body, maimed) or _flies_slowly(body, sheet, maimed)
+    might = sheet.strength
+    return _status(state, penalties, wounded, warning, maimed, might, slow, hurt, due, upkeep)
+
+
+def _limps(body: Wounds, maimed: Sequence[Place]) -> bool:
+    return "slowed" in [wound.effect for wound in body.wounds] or not _LEGS.isdisjoint(maimed)
+
+
+def _flies_slowly(body: Wounds, sheet: Sheet, maimed: Sequence[Place]) -> bool:
+    flies = sheet.traits.flying and not any(wing in maimed for wing in WINGS)
+    return flies and any(w.place in WINGS and w.severity == "crippled" for w in body.wounds)
 
 
 @lru_cache(maxsize=1_024)  # many bodies come to the same status
@@ -62,6 +74,7 @@ def _status(
     warning: str,
     maimed: tuple[Place, ...],
     might: int,
+    half_speed: bool,
     hurt: bool,
     due: int,
     upkeep: int,
@@ -75,6 +88,7 @@ def _status(
         arms=len(_ARMS.difference(maimed)),
         useless=maimed,
         might=might,
+        half_speed=half_speed,
         hurt=hurt,
         due=due,
         upkeep=upkeep,
@@ -98,7 +112,7 @@ def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
     wounds = sorted(body.wounds, key=lambda wound: -RANK[wound.severity])
     lost = [*body.lost, *(wound.place for wound in wounds if wound.effect == "lost and down")]
     maimed = [*lost, *(wound.place for wound in wounds if wound.effect == "useless")]
-    limping = any(w.effect == "slowed" for w in wounds) or any(leg in maimed for leg in LEGS)
+    limping = _limps(body, maimed)
     seen = [(wound.name, str(wound.severity)) for wound in wounds]
     seen += [(f"No {place}", "blasted") for place in dict.fromkeys(lost)]
     seen += [(sentence(f"{w.place} useless"), "disabled") for w in wounds if w.effect == "useless"]
@@ -106,7 +120,7 @@ def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
         seen.append(("Half speed", "crippled"))
     if sheet.traits.flying and any(wing in maimed for wing in WINGS):
         seen.append(("Cannot fly", "disabled"))
-    elif sheet.traits.flying and any(w.place in WINGS and w.severity == "crippled" for w in wounds):
+    elif _flies_slowly(body, sheet, maimed):
         seen.append(("Flies at half speed", "crippled"))
     if bleeding := sum(wound.bleeding for wound in wounds):
         seen.append((f"Bleeding {bleeding}", "blood"))

@@ -6,6 +6,7 @@ from rip_core.fight.attacks.planning import Plan, changes_weapon, parries_with
 from rip_core.fight.attacks.powers import none_left
 from rip_core.fight.state.encounter import state_of
 from rip_core.fight.state.scene import Scene
+from rip_core.fight.zones.reach import distance_warnings
 from rip_core.messages import reasons
 
 
@@ -22,7 +23,7 @@ def warnings(scene: Scene, attack: Attack, plan: Plan) -> list[str]:
         (attack.snap and not weapon.load_turns, "A snap shot needs a loaded bow or crossbow."),
         (status.arms < 1 + weapon.two_hands, f"{attacker.name} lacks the arms for this weapon."),
         (attacker.sheet.side == target.sheet.side, f"{target.name} is on the same side."),
-        (bool(target.death or target.fled or target.sitting_out), state_of(target, theirs)),
+        (target.surrendered or not target.is_present, state_of(target, theirs)),
     ]
     if attacker.spell and not weapon.spell and attacker.spell_to_aim is not None:
         found.append((not (attack.snap or attack.free), "The spell just cast will be lost."))
@@ -46,4 +47,5 @@ def warnings(scene: Scene, attack: Attack, plan: Plan) -> list[str]:
     if plan.guard and target.work:
         risk = "A parry stops" if plan.guard.kind == "parry" else "A dodge may stop"
         found.append((True, f"{risk} {target.name} {target.work.doing}."))
-    return [text for applies, text in found if applies]
+    by_distance = distance_warnings(scene, attacker.id, [target.id], weapon)
+    return by_distance + [text for applies, text in found if applies]

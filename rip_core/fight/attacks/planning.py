@@ -10,6 +10,8 @@ from rip_core.fight.attacks.exchange import Guard, chosen_guard
 from rip_core.fight.conditions import effects
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
+from rip_core.fight.zones.movement import is_engaged
+from rip_core.fight.zones.reach import is_long, range_of
 from rip_core.rules import Blow, Rules, Sheet, Weapon
 
 GUARD = "guard-"  # starts the id of each modifier to the defence
@@ -91,32 +93,48 @@ def plan(scene: Scene, attack: Attack) -> Plan:
 
     status = scene.statuses[attacker.id]
     by_rule = [*status.attack_penalties, *status.penalties]
+    for_zone = 0  # the dice that the attacker gains by leaving its zone for the target's
+    if scene.zones and not weapon.ranged:
+        scene = _after_closing(scene, attacker, target)
+        status, at_first = scene.statuses[attacker.id], _dice_of(by_rule)
+        by_rule = [*status.attack_penalties, *status.penalties]
+        for_zone = _dice_of(by_rule) - at_first
     if status.might < weapon.least_strength and rules.weak_dice:
         by_rule.append(Modifier("weak", "Too heavy", -rules.weak_dice, "weak"))
     if attack.snap and rules.snap_dice:
         by_rule.append(Modifier("snap", "Snap shot", -rules.snap_dice, "snap"))
     if attack.place and rules.aimed_dice:
         by_rule.append(Modifier("aimed", "Aiming at a place", -rules.aimed_dice, "aimed"))
-    flips, far = attack.flips, weapon.ranged and "far" in attack.flips
+    flips, far = attack.flips, False
+    counted = []  # the optional modifiers that a rule has given already, since each counts once
     own = len(by_rule)
     traits = target.sheet.traits
     if weapon.ranged and traits.size in SIZE_DICE:
         by_rule.append(Modifier("size", f"Target: {traits.size}", SIZE_DICE[traits.size], "size"))
     if traits.fast:
         by_rule.append(QUICK)
-        if QUICK.id not in flips:  # speed counts once
-            flips = tuple(flip for flip in flips if flip != "fast")
+        if QUICK.id not in flips:
+            counted.append("fast")
     if scene.effects:
         by_rule += _on_target(scene, target.id, weapon)
         if weapon.ranged and (distant := _long_range(scene, attacker.id, target.id)):
             by_rule.append(distant)
-            if distant.id not in flips:  # long range counts once
-                flips, far = tuple(flip for flip in flips if flip != "far"), True
-    for_target = _dice_of(by_rule[own:])
+            if distant.id not in flips:
+                counted.append("far")
+                far = True
+    if scene.zones and weapon.ranged:
+        settled = [m for m in _by_distance(scene, attacker, target, weapon) if m.id not in counted]
+        by_rule += settled
+        counted += [modifier.id for modifier in settled]
+        far = far or any(m.id == "far" and m.id not in flips for m in settled)
+    if flips:
+        far = far or (weapon.ranged and "far" in flips and "far" not in counted)
+    for_target = for_zone + _dice_of(by_rule[own:])
     active = by_rule
     if attack.flips or attack.dice:
         active = [m for m in by_rule if m.id not in attack.flips]
-        active += [m for m in optional_modifiers(rules, weapon) if m.id in flips]
+        optional = optional_modifiers(rules, weapon)
+        active += [m for m in optional if m.id in flips and m.id not in counted]
         active += [Modifier("gm", "The GM", attack.dice, "test")] * bool(attack.dice)
     skill = attack.skill or attacker.sheet.skill_for(weapon)
     base = (
@@ -159,13 +177,39 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     )
 
 
+def _after_closing(scene: Scene, attacker: Creature, target: Creature) -> Scene:
+    """The scene with a melee attacker under the conditions of the zone in which it will strike."""
+    if scene.zone_conditions(attacker.id) == scene.zone_conditions(target.id):
+        return scene
+    arrived = scene.branch()
+    arrived.change(attacker.id, zone=target.zone)
+    return arrived
+
+
+def _by_distance(
+    scene: Scene, attacker: Creature, target: Creature, weapon: Weapon
+) -> list[Modifier]:
+    """Those of the optional modifiers to a shot that the zones settle."""
+    applies = {
+        "far": is_long(abs(attacker.zone - target.zone), weapon, scene.rules),
+        "fast": target.zones_moved >= scene.rules.fast_target_zones,
+        "position": is_engaged(scene, attacker.id),
+    }
+    return [m for m in optional_modifiers(scene.rules, weapon) if applies.get(m.id)]
+
+
 def _dice_of(modifiers: list[Modifier]) -> int:
     return sum([modifier.dice for modifier in modifiers]) if modifiers else 0
 
 
 def attacker_key(scene: Scene, plan: Plan) -> Hashable:
     """A cache key: all about the attacker that a default attack's `guard` and `for_target` read."""
-    return plan.weapon.ranged, plan.weapon.ignores_shields, scene.effects.get(plan.attacker.id)
+    attacker, weapon = plan.attacker, plan.weapon
+    place = scene.zones and (
+        scene.zones, attacker.zone, is_engaged(scene, attacker.id), range_of(weapon, scene.rules),
+        attacker.conditions, attacker.sheet.side, attacker.sheet.traits,
+    )  # fmt: skip
+    return weapon.ranged, weapon.ignores_shields, scene.effects.get(attacker.id), place
 
 
 def plan_key(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable:
@@ -175,6 +219,7 @@ def plan_key(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashab
         attack.manner,
         known(attacker) or scene.stance(attacker),
         known(target) or scene.stance(target),
+        scene.zones and (is_engaged(scene, attacker), scene.zones, scene[attacker].conditions),
     )
 
 

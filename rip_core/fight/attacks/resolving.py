@@ -13,8 +13,10 @@ from rip_core.fight.conditions import conditions
 from rip_core.fight.packs import things
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
+from rip_core.fight.zones import movement
+from rip_core.fight.zones.reach import range_of, reach
 from rip_core.messages import reasons
-from rip_core.rules import Refusal, Rules
+from rip_core.rules import Refusal, Rules, Weapon
 
 _STOPPED_BY = {"parry": "parried", "dodge": "dodged"}
 
@@ -94,6 +96,7 @@ def resolve(scene: Scene, attack: Attack) -> None:
         return
     if attacker.work:
         activities.foil(scene, who, "continuous", reasons.FOILED_BY_ATTACK)
+    moved = close_in(scene, who, whom, prepared.plan.weapon) if scene.zones else 0
     if scene.logging:
         _explain_attack(scene, attack, prepared.plan)
     outcome = scene.recall(prepared.exchange_key, roll_exchange, scene, attack, prepared.plan)
@@ -118,9 +121,21 @@ def resolve(scene: Scene, attack: Attack) -> None:
         elif attacker.spell:  # it was cast earlier
             free = True
     if who == scene.acting and not free:
-        turns.end_turn(scene)
+        turns.end_turn(scene, moved)
     else:
         turns.spend_lost_action(scene)
+
+
+def close_in(scene: Scene, who: int, target: int, weapon: Weapon) -> int:
+    """Bring a melee attacker to its target's zone, however far. Gives the zones crossed."""
+    zone, moved = scene[target].zone, 0
+    if scene.logging and (lies := reach(scene, who, zone, weapon)).turns:
+        scene.why("reach", reasons.OUT_OF_REACH, away=lies.away)
+    if not weapon.ranged:
+        moved = movement.move_to_strike(scene, who, zone)
+        if scene.zones[zone].narrow:
+            scene.change(who, struck_in_round=scene.round)
+    return moved
 
 
 def _land(scene: Scene, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome) -> None:
@@ -134,6 +149,12 @@ def _land(scene: Scene, attack: Attack, prepared: _Prepared, who: int, outcome: 
 
 def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:
     scene.explain(plan.attacker.id, plan.skill, plan.base, plan.active)
+    if plan.far and scene.zones:
+        distance, within = (
+            abs(plan.attacker.zone - plan.target.zone),
+            range_of(plan.weapon, scene.rules),
+        )
+        scene.why("reach", reasons.PAST_RANGE, distance=distance, range=within)
     if attack.subdue:
         scene.why("subdue", reasons.SUBDUE)
     for bar in plan.bars:

@@ -50,6 +50,7 @@ from rip_core.fight.commands.groups import (
     Remove,
     Rout,
     SetFlags,
+    Surrender,
     Volley,
 )
 from rip_core.fight.commands.monsters import AttackAll, UsePower
@@ -88,6 +89,7 @@ from rip_core.fight.commands.whole_encounter import (
     SetTime,
     Skip,
 )
+from rip_core.fight.commands.zones import Run, SetZone, SetZones
 from rip_core.fight.state.checks import check_room
 from rip_core.fight.state.encounter import Encounter
 from rip_core.fight.state.scene import Scene
@@ -107,12 +109,13 @@ Command = (
     | EndCircumstance | EndCondition | SetCircumstance | SetCondition | SetCounter | ShakeOff
     | Spend | GroupTest | Morale | PassTurns | Remove | Rout | SetFlags | Volley
     | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together
+    | Run | SetZone | SetZones | Surrender
 )  # fmt: skip
 tag_by_class(Command)
 __all__ = ["Command", "Group", "apply", "applying", "perform"]
 __all__ += [kind.__name__ for kind in get_args(Command)]
 # These report no events if they change nothing.
-_EDITS = EditCreature | Override | Rename | SetHerbs | SetLasting | SetRules | SetTime
+_EDITS = EditCreature | Override | Rename | SetHerbs | SetLasting | SetRules | SetTime | SetZones
 
 
 def apply(

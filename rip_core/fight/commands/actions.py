@@ -8,6 +8,8 @@ from rip_core.fight.groups.morale import flee
 from rip_core.fight.state.encounter import UNNAMED_SPELL, Activity, Choice, Turns
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
+from rip_core.fight.zones.layout import zone_named
+from rip_core.fight.zones.movement import move_towards
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.records import BaseCommand
@@ -32,7 +34,7 @@ def _opposed(scene: Scene, acting: int, opposing: int) -> int:
 
 
 class Move(BaseCommand):
-    """The acting creature uses its turn to move."""
+    """The acting creature uses its turn to move about. `Run` takes it to another zone."""
 
     def run(self, scene: Scene) -> None:
         scene.why("turn", reasons.MOVE)
@@ -45,6 +47,7 @@ class Draw(BaseCommand):
 
     weapon: Choice
     who: Who = 0
+    zone: Label = ""  # to move towards
 
     def run(self, scene: Scene) -> None:
         weapon = scene[self.who or scene.acting].weapon_at(self.weapon, scene.rules)
@@ -53,10 +56,12 @@ class Draw(BaseCommand):
         if self.who:
             scene.report("gear", "put away" if bare else "held", creature, name=weapon.name)
             return
+        goal = zone_named(scene.zones, self.zone) if self.zone else creature.zone
+        moved = move_towards(scene, creature.id, goal, running=False)
         scene.why("turn", reasons.DRAW)
         outcome = "emptied hands" if bare else "drew"
         scene.report("action", outcome, creature, name=weapon.name)
-        turns.end_turn(scene)
+        turns.end_turn(scene, moved)
 
 
 class Load(BaseCommand):

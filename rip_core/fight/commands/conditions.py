@@ -46,16 +46,22 @@ class SetCondition(BaseCommand):
 
 
 class SetCircumstance(BaseCommand):
-    """A condition on a side, or on the whole fight."""
+    """A condition on a side, on the zone of this name, or on the whole fight."""
 
     name: Name
     side: Literal["", Side] = ""
     rounds: Rounds | None = None
     seconds: Seconds | None = None
     secret: bool = False
+    zone: Label = ""
 
     def run(self, scene: Scene) -> None:
         condition, kind = _condition_of(scene, self), kind_of(self.name, scene.rules)
+        if self.zone:
+            if self.side:
+                raise Refusal("Give a side or a zone, and not both.")
+            conditions.put(scene, self.zone, condition)
+            return
         if kind.ended_by == "time" and not (kind.fire or kind.then_leaves):
             conditions.put(scene, conditions.FIGHT, condition._replace(side=self.side))
             return
@@ -86,11 +92,11 @@ class EndCircumstance(BaseCommand):
     name: Name
     side: Literal["", Side] = ""
     secret: bool | None = None
+    zone: Label = ""
 
     def run(self, scene: Scene) -> None:
-        conditions.end(
-            scene, conditions.FIGHT, lambda held: held.side == self.side and _is_meant(held, self)
-        )
+        holder = self.zone or conditions.FIGHT
+        conditions.end(scene, holder, lambda held: held.side == self.side and _is_meant(held, self))
 
 
 class ShakeOff(BaseCommand):

@@ -7,7 +7,7 @@ from rip_core.fight import mobs
 from rip_core.fight.attacks.arsenal import attacks_of
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.own_dice import defence_of
-from rip_core.fight.attacks.planning import plan
+from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.actions import Cast, Load, Test
 from rip_core.fight.commands.care import Several
@@ -15,10 +15,13 @@ from rip_core.fight.commands.monsters import AttackAll
 from rip_core.fight.commands.roster import remove
 from rip_core.fight.commands.states import SetFlag
 from rip_core.fight.commands.together import SharedTargets, bring_forward
+from rip_core.fight.commands.zones import Run
 from rip_core.fight.groups import morale
 from rip_core.fight.state.encounter import Choice
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
+from rip_core.fight.zones import movement
+from rip_core.fight.zones.reach import has_room, reach
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.records import BaseCommand
@@ -29,7 +32,8 @@ from rip_core.work import Work
 class Volley(BaseCommand):
     """Several creatures attack, sharing out the targets.
 
-    It uses their turns if one of them is acting, and otherwise none.
+    It uses their turns if one of them is acting, and otherwise none. Where there are zones, each
+    goes for the targets that it can reach soonest, and runs towards them if they are too far.
     """
 
     attackers: Several
@@ -58,13 +62,21 @@ class Volley(BaseCommand):
             who = scene.acting if in_turn else queue.popleft()
             members.remove(who)
             scene.begin_action(started, who)
-            shared.times_aimed_at[left[0]] += self._act(scene, who, left[0], in_turn=in_turn)
+            target = self._nearest(scene, who, left) if scene.zones else left[0]
+            shared.times_aimed_at[target] += self._act(scene, who, target, in_turn=in_turn)
             if in_turn and (scene.acting, scene.round) == (who, started):
                 turns.end_turn(scene)
             yield 1 - len(members) / len(self.attackers)
 
+    def _nearest(self, scene: Scene, who: int, targets: list[int]) -> int:
+        """The first of the targets that are soonest reached, and for a melee attack the closest."""
+        weapon = plan(scene, Attack(targets[0], who, self.weapon)).weapon
+        lies = {zone: reach(scene, who, zone, weapon) for zone in range(len(scene.zones))}
+        order = {zone: (its.turns, 0 if weapon.ranged else its.zones) for zone, its in lies.items()}
+        return min(targets, key=lambda target: order[scene[target].zone])
+
     def _act(self, scene: Scene, who: int, target: int, *, in_turn: bool) -> bool:
-        """Attack, or else load, cast or pass. Says whether it was an attack."""
+        """Attack, or else load, cast, move or pass. Says whether it was an attack."""
         options: dict[str, Any] = {"flips": self.flips, "dice": self.dice, "subdue": self.subdue}
         defence = defence_of(scene[target])
         attack = Attack(target, who, self.weapon, defence=defence, free=not in_turn, **options)
@@ -72,6 +84,8 @@ class Volley(BaseCommand):
         fit = not status.warning and status.arms > planned.weapon.two_hands
         uncast = in_turn and planned.weapon.spell and not planned.attacker.spell
         attacks = fit and not uncast and planned.weapon.name not in planned.attacker.unloaded
+        if attacks and in_turn and scene.zones and _only_moves(scene, planned):
+            return False
         if attacks:
             scene.why("volley", reasons.VOLLEY)
             if self.weapon is None and attacks_of(planned.attacker.sheet, status):
@@ -83,6 +97,26 @@ class Volley(BaseCommand):
         else:
             scene.report("turn", "no attack", scene[who])
         return attacks
+
+
+def _only_moves(scene: Scene, planned: Plan) -> bool:
+    """Use the turn to move, if the target is too far or there is no room. Says whether it did."""
+    who, goal, weapon = planned.attacker.id, planned.target.zone, planned.weapon
+    if reach(scene, who, goal, weapon).turns:
+        if movement.held_by(scene, who):
+            scene.report("turn", "no attack", scene[who])
+        else:
+            Run(scene.zones[goal].name).run(scene)
+        return True
+    if weapon.ranged or has_room(scene, who, goal):
+        return False
+    moved = movement.move_towards(scene, who, goal, running=False)
+    scene.why(
+        "narrow", reasons.NARROW, zone=scene.zones[goal].name, abreast=scene.zones[goal].narrow
+    )
+    scene.report("turn", "no room", scene[who])
+    turns.end_turn(scene, moved)
+    return True
 
 
 class GroupTest(BaseCommand):
@@ -130,6 +164,18 @@ class Rout(BaseCommand):
             raise Refusal("None of them can flee.")
         for who in able:
             morale.flee(scene, who)
+
+
+class Surrender(BaseCommand):
+    """All of these creatures who are standing give up, which takes them out of the fight."""
+
+    who: Several
+
+    def run(self, scene: Scene) -> None:
+        if not (able := [who for who in dict.fromkeys(self.who) if scene[who].id in scene.able]):
+            raise Refusal("None of them is left in the fight.")
+        for who in able:
+            morale.surrender(scene, who)
 
 
 class Remove(BaseCommand):

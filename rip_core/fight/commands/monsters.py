@@ -24,7 +24,10 @@ from rip_core.work import Work
 
 
 class AttackAll(BaseCommand):
-    """Make all of a creature's several attacks, cycling through the targets."""
+    """Make all of a creature's several attacks, cycling through the targets.
+
+    It moves once, so its melee attacks all fall in the zone of the first of them.
+    """
 
     targets: Several
     attacker: Who = 0
@@ -44,10 +47,13 @@ class AttackAll(BaseCommand):
         down = {who for who in self.targets if scene[who].id not in scene.able}
         started = scene.round, scene.acting
         in_turn = attacker.id == scene.acting
+        targets = self.targets
         for count, weapon in enumerate(weapons):
-            target = self._target(scene, count, down)
+            target = self._target(scene, targets, count, down)
             if not target or (in_turn and (scene.round, scene.acting) != started):
                 break
+            if scene.zones and not attacker.sheet.weapons[weapon].ranged:
+                targets = tuple(who for who in targets if scene[who].zone == target.zone)
             if scene.logging:
                 scene.begin_action(started[0], attacker.id, count)
                 scene.why(SEVERAL_ATTACKS, reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons))
@@ -64,12 +70,14 @@ class AttackAll(BaseCommand):
             )
             resolve(scene, attack)
         if in_turn and (scene.round, scene.acting) == started and not self.free:
-            turns.end_turn(scene)
+            turns.end_turn(scene, abs(scene[attacker.id].zone - attacker.zone))
 
-    def _target(self, scene: Scene, count: int, down: set[int]) -> Creature | None:
+    def _target(
+        self, scene: Scene, targets: tuple[int, ...], count: int, down: set[int]
+    ) -> Creature | None:
         """The target of the attack with this number, or else the next who is still a target."""
-        at = count % len(self.targets)
-        for who in self.targets[at:] + self.targets[:at]:
+        at = count % len(targets)
+        for who in targets[at:] + targets[:at]:
             if who in scene.able or (who in down and not (count and scene[who].death)):
                 return scene[who]
         return None

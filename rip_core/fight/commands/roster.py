@@ -5,21 +5,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
+from rip_core.fight.conditions import conditions
+from rip_core.fight.conditions.effects import starting_conditions
 from rip_core.fight.groups import membership, morale
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import drop_everything, refit, settle
 from rip_core.fight.packs import things
-from rip_core.fight.state.encounter import Creature, Encounter
+from rip_core.fight.state.encounter import Creature, Encounter, starting_zone
 from rip_core.fight.state.gear import refitted, refitted_set_up
 from rip_core.fight.state.numbering import LONGEST_STEM, kind_key, split_number
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
+from rip_core.fight.zones.layout import zone_named
 from rip_core.rules import Refusal, Sheet, default_rules
 from rip_core.rules.lists import relisted
 from rip_core.rules.names import name_key
 from rip_core.rules.records import BaseCommand, Length, Within
 from rip_core.rules.sheet_mistakes import refuse_new_mistakes
-from rip_core.rules.terms import MAX_CREATURES, Who
+from rip_core.rules.terms import MAX_CREATURES, Label, Who
 
 
 def taken_names(encounter: Encounter) -> list[str]:
@@ -85,13 +88,15 @@ class AddCreatures(BaseCommand):
     before: Who = 0  # 0 puts them last
     hidden: bool = False
     as_given: bool = False
+    zone: Label = ""  # by default where their side starts
 
     def run(self, scene: Scene) -> None:
         encounter = scene.encounter()
         made_under = scene.rules if self.as_given else default_rules()
         sheet = relisted(self.sheet, made_under, scene.rules)
         names = labels(taken_names(encounter), sheet.name, self.copies)
-        newcomers = _fresh(scene, sheet, names, encounter.last_id, hidden=self.hidden)
+        group = Group(sheet, self.copies, self.hidden, self.zone)
+        newcomers = _fresh(scene, group, names, encounter.last_id)
         position = scene.order.index(scene[self.before].id) if self.before else len(scene.order)
         join(scene, newcomers, position)
         _announce(scene, newcomers)
@@ -103,6 +108,7 @@ class Group(NamedTuple):
     sheet: Sheet
     copies: Annotated[int, Within(1, MAX_CREATURES)] = 1
     hidden: bool = False
+    zone: Label = ""  # by default where their side starts
 
 
 class AddGroups(BaseCommand):
@@ -120,23 +126,26 @@ class AddGroups(BaseCommand):
         for name in taken_names(encounter):
             taken[kind_key(name)].append(name)
         last_id, arrivals = encounter.last_id, []
-        for sheet, copies, hidden in self.groups:
+        for group in self.groups:
+            sheet, copies = group.sheet, group.copies
             listed = sheet if self.as_given else relisted(sheet, default_rules(), scene.rules)
             names = labels(taken[kind_key(sheet.name)], sheet.name, copies)
             taken[kind_key(sheet.name)] += names
-            arrivals.append(_fresh(scene, listed, names, last_id, hidden=hidden or self.hidden))
+            arriving = group._replace(sheet=listed, hidden=group.hidden or self.hidden)
+            arrivals.append(_fresh(scene, arriving, names, last_id))
             last_id += copies
         join(scene, [creature for group in arrivals for creature in group], len(scene.order))
-        for group in arrivals:
-            _announce(scene, group)
+        for newcomers in arrivals:
+            _announce(scene, newcomers)
 
 
-def _fresh(
-    scene: Scene, sheet: Sheet, names: list[str], last_id: int, *, hidden: bool
-) -> list[Creature]:
-    body = scene.model.fresh
+def _fresh(scene: Scene, group: Group, names: list[str], last_id: int) -> list[Creature]:
+    sheet, zones = group.sheet, scene.zones
+    zone = zone_named(zones, group.zone) if group.zone else starting_zone(sheet.side, zones)
+    held = starting_conditions(sheet, scene.rules)
+    model = Creature(0, sheet, scene.model.fresh, hidden=group.hidden, counters=sheet.counters)
     return [
-        Creature(who, sheet._replace(name=name), body, hidden=hidden, counters=sheet.counters)
+        model._replace(id=who, sheet=sheet._replace(name=name), zone=zone, conditions=held)
         for who, name in enumerate(names, last_id + 1)
     ]
 
@@ -156,7 +165,10 @@ class CopyCreature(BaseCommand):
         kind = kind_key(original.name)
         last = max(at for at, who in enumerate(scene.order) if kind_key(scene[who].name) == kind)
         before = scene.order[last + 1] if last + 1 < len(scene.order) else 0
-        AddCreatures(original.sheet, 1, before, original.hidden, as_given=True).run(scene)
+        zone = scene.zones[original.zone].name if scene.zones else ""
+        AddCreatures(original.sheet, 1, before, original.hidden, as_given=True, zone=zone).run(
+            scene
+        )
 
 
 def _update_care(scene: Scene, healer: Creature) -> None:
@@ -200,6 +212,11 @@ class EditCreature(BaseCommand):
             if thing not in old.sheet.counters:
                 things.put(scene, self.who, thing.name, thing.left)
         scene.report("roster", "edited", creature)
+        if self.sheet.mounted != old.sheet.mounted:
+            for held in starting_conditions(old.sheet, scene.rules):
+                conditions.end_named(scene, self.who, held.name)
+            for held in starting_conditions(self.sheet, scene.rules):
+                conditions.put(scene, self.who, held)
         refit(scene, self.who, was, old.sheet, scene.rules)
         aid.reassess(scene, self.who)
         if self.sheet.skill("healing") != old.sheet.skill("healing"):

@@ -35,7 +35,8 @@ class SetState(BaseCommand):
                 death.die(scene, self.who, "the GM’s ruling")
             return
         death.revive(scene, self.who, creature.body)
-        creature = scene.change(self.who, fled=False, ruled="down" if self.state == "down" else "")
+        ruled = "down" if self.state == "down" else ""
+        creature = scene.change(self.who, fled=False, surrendered=False, ruled=ruled)
         if self.state == "standing" and not scene.statuses[self.who].able:
             scene.change(self.who, ruled="up")
         status = scene.statuses[self.who]

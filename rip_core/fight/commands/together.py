@@ -8,6 +8,7 @@ from rip_core.fight.commands.actions import Begin, Cast, Draw, Load, Move
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.conditions import ShakeOff
 from rip_core.fight.commands.order import Hold, NextTurn, Postpone, reorder, step_in
+from rip_core.fight.commands.zones import Run
 from rip_core.fight.groups import membership
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
@@ -18,7 +19,7 @@ from rip_core.rules.records import BaseCommand, Within, tag_by_class
 from rip_core.rules.terms import MAX_CREATURES, Label
 from rip_core.work import Work
 
-TurnAction = Begin | Cast | Draw | Hold | Load | Move | NextTurn | Postpone | ShakeOff
+TurnAction = Begin | Cast | Draw | Hold | Load | Move | NextTurn | Postpone | Run | ShakeOff
 tag_by_class(TurnAction)
 
 
@@ -92,9 +93,9 @@ def _own_action(
         return None
     at = names.index(weapon.name)
     if member is first:
-        return Draw(action.weapon) if isinstance(action, Draw) else action
+        return action._replace(who=0) if isinstance(action, Draw) else action
     if isinstance(action, Draw):
-        return Draw(at) if member.in_hand(rules).name != weapon.name else None
+        return Draw(at, zone=action.zone) if member.in_hand(rules).name != weapon.name else None
     if weapon.name not in member.unloaded:
         return None
     return Load() if member.in_hand(rules).name == weapon.name else Load(at)

@@ -146,6 +146,7 @@ def _start_over(scene: Scene, set_up: SetUp, creatures: tuple[Creature, ...]) ->
     scene.herbs, scene.herbs_spent = scene.herbs + scene.herbs_spent - kept, kept
     scene.instant = scene.skip_until = 0
     scene.circumstances, scene.counters = set_up.circumstances, set_up.counters or scene.counters
+    scene.zones = set_up.zones or scene.zones
     scene.reload(creatures=creatures, round=1, begun=False, over=False, now=set_up.now, set_up=None)
 
 
@@ -168,5 +169,8 @@ def _after_fight(creature: Creature) -> Creature:
         holding=False,
         defences=0,
         fled=creature.fled and creature.sheet.side != "party",  # heroes who ran come back
+        surrendered=creature.surrendered and creature.sheet.side != "party",
         sitting_out=False,
+        zones_moved=0,
+        struck_in_round=0,
     )

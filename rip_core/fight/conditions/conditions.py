@@ -1,6 +1,6 @@
 """Setting conditions, counting them down, and ending them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rip_core.damage.timers import NEVER
 from rip_core.fight.conditions.effects import (
@@ -15,50 +15,70 @@ from rip_core.fight.health.death import drop_everything
 from rip_core.fight.mobs import same_mob
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities
+from rip_core.fight.zones.layout import zone_named
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
 
 FIGHT = 0  # in place of a creature's id, for circumstances
+Holder = int | str  # a creature's id, the `FIGHT`, or a zone's name
 
 
-def held_by(scene: Scene, who: int) -> Conditions:
-    """A creature's own conditions or, for the `FIGHT`, the circumstances."""
+def _creature_id(who: Holder) -> int:
+    """The id of a holder that is a creature, and otherwise 0."""
+    return 0 if isinstance(who, str) else who
+
+
+def held_by(scene: Scene, who: Holder) -> Conditions:
+    """A creature's or a zone's own conditions or, for the `FIGHT`, the circumstances."""
+    if isinstance(who, str):
+        return scene.zones[zone_named(scene.zones, who)].conditions
     return scene[who].conditions if who else scene.circumstances
 
 
-def _store(scene: Scene, who: int, conditions: Conditions) -> None:
+def _store(scene: Scene, who: Holder, conditions: Conditions) -> None:
     if conditions == held_by(scene, who):
         return
-    if who:
+    if isinstance(who, str):
+        scene.set_zone_conditions(zone_named(scene.zones, who), conditions)
+    elif who:
         scene.set_conditions(who, conditions)
     else:
         scene.set_circumstances(conditions)
 
 
-def _holders(scene: Scene) -> Iterator[int]:
+def _holders(scene: Scene) -> Iterator[Holder]:
     if scene.any_conditions:
         yield from [who for who in scene.order if who in scene.effects and scene[who].conditions]
     if scene.circumstances:
         yield FIGHT
+    if scene.zones:
+        yield from [zone.name for zone in scene.zones if zone.conditions]
 
 
 def is_open(scene: Scene, who: int, name: str) -> bool:
     """Whether the players may know that a creature is under this condition."""
-    lying = lying_on(scene[who].sheet, scene[who].conditions, scene.circumstances)
+    around = scene.circumstances + scene.zone_conditions(who)
+    lying = lying_on(scene[who].sheet, scene[who].conditions, around)
     return any(not c.secret and name_key(c.name) == name_key(name) for c in lying)
 
 
-def _report(scene: Scene, who: int, condition: Condition, outcome: str) -> None:
+def _report(scene: Scene, holder: Holder, condition: Condition, outcome: str) -> None:
     if not scene.logging:
         return
+    who, zone = _creature_id(holder), ""
+    if isinstance(holder, str):
+        outcome, zone = f"{outcome} on a zone", scene.zones[zone_named(scene.zones, holder)].name
+    elif condition.side and not who:
+        outcome = f"{outcome} for a side"
     scene.report(
         "condition" if who else "circumstance",
-        outcome if who or not condition.side else f"{outcome} for a side",
+        outcome,
         scene[who] if who else None,
         secret=condition.secret,
         name=condition.name,
         side=condition.side,
+        zone=zone,
         left=condition.rounds or 0,
         amount=condition.seconds or 0,
     )
@@ -70,12 +90,12 @@ def _length(scene: Scene, condition: Condition) -> int:
     return condition.rounds * scene.rules.cycle_seconds
 
 
-def put(scene: Scene, who: int, new: Condition) -> None:
-    """Set a condition on a creature, or a circumstance on the `FIGHT`.
+def put(scene: Scene, holder: Holder, new: Condition) -> None:
+    """Set a condition on a creature or a zone, or a circumstance on the `FIGHT`.
 
     Setting one twice keeps the later end, but a secret one and an open one are kept apart.
     """
-    kind = kind_of(new.name, scene.rules)
+    who, kind = _creature_id(holder), kind_of(new.name, scene.rules)
     if who and is_immune(scene[who].sheet, kind):
         return
     under_way = scene.begun and not scene.over
@@ -85,7 +105,7 @@ def put(scene: Scene, who: int, new: Condition) -> None:
     if who and under_way and who not in scene.waiting and not counts_now:
         new = new._replace(counted=True)
     kept = []
-    for old in held_by(scene, who):
+    for old in held_by(scene, holder):
         if (name_key(old.name), old.side, old.secret) != (name_key(new.name), new.side, new.secret):
             kept.append(old)
         else:
@@ -93,13 +113,18 @@ def put(scene: Scene, who: int, new: Condition) -> None:
             new = later._replace(counted=old.counted or later.counted)
     if len(kept) >= MAX_CONDITIONS:
         raise Refusal(f"There can be {MAX_CONDITIONS} conditions at once. End one first.")
-    _store(scene, who, (*kept, new))
-    _report(scene, who, new, "set")
+    _store(scene, holder, (*kept, new))
+    _report(scene, holder, new, "set")
     if counts_now:
         count_turn(scene, who)
-    for each in [who] if who else scene.order:
-        if scene.stopped_by(each):
-            _halt(scene, each, loses_turn=takes_turn and each == scene.acting)
+    halt_the_stopped(scene, [who] if who else scene.order, takes_turn=takes_turn)
+
+
+def halt_the_stopped(scene: Scene, creatures: Iterable[int], *, takes_turn: bool = False) -> None:
+    """Halt those of these creatures whom a condition allows no action."""
+    for who in creatures:
+        if scene.stopped_by(who):
+            _halt(scene, who, loses_turn=takes_turn and who == scene.acting)
 
 
 def _halt(scene: Scene, who: int, *, loses_turn: bool) -> None:
@@ -137,13 +162,13 @@ def start_fight(scene: Scene) -> None:
 
 
 def end(
-    scene: Scene, who: int, ends: Callable[[Condition], object], outcome: str = "ended"
+    scene: Scene, holder: Holder, ends: Callable[[Condition], object], outcome: str = "ended"
 ) -> None:
-    """End the conditions that `ends` picks, on a creature or the `FIGHT`, and report each."""
-    held = held_by(scene, who)
-    _store(scene, who, tuple(condition for condition in held if not ends(condition)))
+    """End the conditions that `ends` picks, and report each."""
+    who, held = _creature_id(holder), held_by(scene, holder)
+    _store(scene, holder, tuple(condition for condition in held if not ends(condition)))
     for condition in filter(ends, held):
-        _report(scene, who, condition, outcome)
+        _report(scene, holder, condition, outcome)
         kind = kind_of(condition.name, scene.rules)
         leaves = who and kind.then_leaves and kind not in scene.effects.get(who, ())
         if leaves and scene[who].is_present:
@@ -151,7 +176,7 @@ def end(
             drop_everything(scene, who)
 
 
-def end_named(scene: Scene, who: int, name: str, outcome: str = "ended") -> None:
+def end_named(scene: Scene, who: Holder, name: str, outcome: str = "ended") -> None:
     end(scene, who, lambda condition: name_key(condition.name) == name_key(name), outcome)
 
 
@@ -187,8 +212,9 @@ def end_round(scene: Scene) -> None:
         held = held_by(scene, who)
         if any(c.counted for c in held):
             _store(scene, who, tuple(c._replace(counted=False) for c in held))
-        if any(c.seconds or (not who and c.rounds is not None) for c in held):
-            _count_down(scene, who, 0 if who else 1, scene.rules.cycle_seconds)
+        rounds = 0 if _creature_id(who) else 1  # a creature's go by its turns
+        if any(c.seconds or (rounds and c.rounds is not None) for c in held):
+            _count_down(scene, who, rounds, scene.rules.cycle_seconds)
 
 
 def next_end(scene: Scene) -> int:
@@ -210,7 +236,7 @@ def pass_time(scene: Scene, start: int) -> None:
         _count_down(scene, who, scene.now // cycle - start // cycle, scene.now - start)
 
 
-def _count_down(scene: Scene, who: int, rounds: int, seconds: int) -> None:
+def _count_down(scene: Scene, who: Holder, rounds: int, seconds: int) -> None:
     def runs_out(c: Condition) -> bool:
         by_rounds = rounds and c.rounds is not None and c.rounds <= rounds
         return bool(by_rounds or (c.seconds and c.seconds <= seconds))

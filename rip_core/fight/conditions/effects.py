@@ -15,6 +15,7 @@ from rip_core.rules.terms import MAX_SKIP, Name, Side
 MAX_CONDITIONS = 20
 OWN, TARGETS = "is-", "target-is-"  # these start the id of a condition's modifier
 RULE = "condition-list"
+MOUNTED = "Mounted"
 Seconds = Annotated[int, Within(1, MAX_SKIP)]
 
 
@@ -40,6 +41,14 @@ def kind_of(name: str, rules: Rules) -> ConditionKind:
 @lru_cache(maxsize=8)
 def _by_name(kinds: tuple[ConditionKind, ...]) -> dict[str, ConditionKind]:
     return {name_key(kind.name): kind for kind in kinds}
+
+
+def starting_conditions(sheet: Sheet, rules: Rules) -> Conditions:
+    """What a creature arrives with: Mounted, under whatever name the list gives it."""
+    if not sheet.mounted:
+        return ()
+    names = (kind.name for kind in rules.condition_list if kind.listed == MOUNTED)
+    return (Condition(next(names, MOUNTED)),)
 
 
 def is_immune(sheet: Sheet, kind: ConditionKind) -> bool:

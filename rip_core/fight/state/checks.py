@@ -10,6 +10,7 @@ from rip_core.fight.state.set_up import creatures_as_set_up
 from rip_core.rules import Refusal
 from rip_core.rules.consistency import MOST, check_distinct, check_ids, require
 from rip_core.rules.terms import MAX_SKIP
+from rip_core.text.zones import zone_key
 
 # Well short of what the records allow, so that every timer set from here still fits.
 LATEST = 10**13
@@ -29,6 +30,8 @@ def check_room(encounter: Encounter) -> None:
 def check_encounter(encounter: Encounter) -> None:
     _check_state(encounter)
     if set_up := encounter.set_up:
+        matches = len(set_up.zones) in (0, len(encounter.zones))
+        require(matches, "must be as many as the fight has", "set_up.zones")
         try:
             creatures = creatures_as_set_up(encounter)
             _check_state(encounter._replace(creatures=creatures, now=set_up.now, skip_until=0))
@@ -43,6 +46,8 @@ def _check_state(encounter: Encounter) -> None:
     here = {creature.id for creature in encounter.creatures}
     _check_present(encounter.acting, here | {0}, "acting")
     require(encounter.skip_until - encounter.now <= MAX_SKIP, "is too far off", "skip_until")
+    require(len(encounter.zones) != 1, "must have two entries or more, or none", "zones")
+    check_distinct([zone_key(zone.name) for zone in encounter.zones], "zones[{}].name")
     check_distinct(encounter.waiting, "waiting[{}]")
     for at, who in enumerate(encounter.waiting):
         _check_present(who, here, f"waiting[{at}]")
@@ -50,6 +55,8 @@ def _check_state(encounter: Encounter) -> None:
     for at, creature in enumerate(encounter.creatures):
         place = f"creatures[{at}]"
         require(creature.mob <= encounter.last_id, "must not pass last_id", f"{place}.mob")
+        in_line = creature.zone < max(1, len(encounter.zones))
+        require(in_line, "is not one of the zones", f"{place}.zone")
         _check_body(creature, encounter, here, f"{place}.body")
         _check_work(creature, here, f"{place}.work")
         _check_timers(creature, encounter.now, place)

@@ -1,5 +1,6 @@
 """The whole state of play, as frozen records."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple
 
 from rip_core.damage import MODELS, Body
@@ -15,12 +16,14 @@ from rip_core.rules.tables import ConditionKind
 from rip_core.rules.terms import (
     MAX_CREATURES,
     Count,
+    Figure,
     Id,
     Label,
     ModelId,
     Moment,
     Name,
     Phrase,
+    Side,
     Who,
 )
 from rip_core.rules.things import Pack
@@ -28,9 +31,28 @@ from rip_core.rules.things import Pack
 NOON = 12 * HOUR
 MAX_JOBS = 500
 MAX_LASTING = 20
+MAX_ZONES = 8
 UNNAMED_SPELL = "a spell"
 Turns = Annotated[int, Within(1, 99)]
 Choice = Annotated[int, Within(0, 12)]
+ZoneIndex = Annotated[int, Within(0, MAX_ZONES - 1)]
+
+
+class Zone(NamedTuple):
+    """One stretch of a fight's ground, a move from the next."""
+
+    name: Name
+    rough: bool = False
+    narrow: Figure = 0  # how many of a side can strike here in a round; 0 sets no limit
+    conditions: Conditions = ()  # they lie on whoever is here
+
+
+Zones = Annotated[tuple[Zone, ...], Length(MAX_ZONES)]
+
+
+def starting_zone(side: Side, zones: Sequence[Zone]) -> int:
+    """Where a creature starts unless it is placed: the party first, and everyone else last."""
+    return len(zones) - 1 if zones and side != "party" else 0
 
 
 class Activity(NamedTuple):
@@ -89,6 +111,10 @@ class Creature(NamedTuple):
     sitting_out: bool = False  # elsewhere for this fight, though its body's timers still run
     mob: Who = 0  # its mob's id, which comes from the same counter as creatures' ids; 0 is none
     followers: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # go after it, while it holds
+    zone: ZoneIndex = 0  # a position in the encounter's zones, and 0 if it has none
+    zones_moved: ZoneIndex = 0  # on its last turn
+    struck_in_round: Count = 0  # when it last struck in melee in the narrow zone where it is
+    surrendered: bool = False
 
     @property
     def name(self) -> str:
@@ -154,6 +180,7 @@ class StartingState(NamedTuple):
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)] = ()
     conditions: Conditions = ()
     counters: Pack = ()
+    zone: ZoneIndex | None = None  # None is where its side starts
 
 
 class SetUp(NamedTuple):
@@ -164,6 +191,7 @@ class SetUp(NamedTuple):
     creatures: Annotated[tuple[StartingState, ...], Length(MAX_CREATURES)] = ()
     circumstances: Conditions = ()
     counters: Pack = ()
+    zones: Zones = ()
 
 
 class Encounter(NamedTuple):
@@ -188,6 +216,7 @@ class Encounter(NamedTuple):
     counters: Pack = ()  # the party's
     name_shown: bool = True  # to the players
     never_seen: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # removed while hidden
+    zones: Zones = ()
 
     def creature(self, who: int | str) -> Creature:
         """A creature by id, or by its name as people read it."""
@@ -220,10 +249,14 @@ class Encounter(NamedTuple):
 
     def effects_on(self, creature: Creature) -> tuple[ConditionKind, ...]:
         """The rows of the condition list that apply to a creature."""
-        if not (creature.conditions or self.circumstances):
+        around = self.circumstances + (self.zones[creature.zone].conditions if self.zones else ())
+        if not (creature.conditions or around):
             return ()
-        conditions = lying_on(creature.sheet, creature.conditions, self.circumstances)
+        conditions = lying_on(creature.sheet, creature.conditions, around)
         return in_effect(creature.sheet, conditions, self.rules)
+
+    def can_act(self, creature: Creature) -> bool:
+        return self.status_of(creature).able and not stopped_by(self.effects_on(creature))
 
     def gets_turn(self, creature: Creature) -> bool:
         """Whether neither its work nor a condition will use up its next turn."""
@@ -246,7 +279,8 @@ def new_encounter(name: str, model: ModelId = "rip", rules: Rules | None = None)
 
 def state_of(creature: Creature, status: Status) -> str:
     """A creature's state as a sentence, such as "Orc is down"."""
-    return f"{creature.name} {'has' if status.state == 'fled' else 'is'} {status.state}."
+    verb = "has" if status.state in ("fled", "surrendered") else "is"
+    return f"{creature.name} {verb} {status.state}."
 
 
 # By id, the creature last asked about, what its status was derived under, and that status.
@@ -267,7 +301,7 @@ def latest_status(creature: Creature, model: ModelId, rules: Rules, stress: bool
 
 
 def status_of(creature: Creature, model: ModelId, rules: Rules, *, stress: bool) -> Status:
-    """The body's status, overlaid with death, flight and the GM's ruling."""
+    """The body's status, overlaid with death, flight, surrender and the GM's ruling."""
     status = MODELS[model].status(creature.body, creature.sheet, rules, stress)
     if creature.death:
         return status._replace(state="dead", able=False, due=NEVER)
@@ -275,6 +309,8 @@ def status_of(creature: Creature, model: ModelId, rules: Rules, *, stress: bool)
         return status._replace(state="sitting out", able=False)
     if creature.fled:
         return status._replace(state="fled", able=False)
+    if creature.surrendered and (status.able or creature.ruled == "up"):
+        return status._replace(state="surrendered", able=False)
     if not (ruled := creature.ruled):
         return status
     if ruled == "up":

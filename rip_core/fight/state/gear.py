@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rip_core.damage import MODELS
 from rip_core.fight.conditions.effects import Conditions
-from rip_core.fight.state.encounter import Creature, Encounter, SetUp
+from rip_core.fight.state.encounter import Creature, Encounter, SetUp, Zones
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.lists import NewNames, identified, relisted, renamed_conditions, successors
 from rip_core.rules.names import name_key
@@ -80,12 +80,18 @@ def under_rules(encounter: Encounter, rules: Rules) -> Encounter:
         states = (s._replace(conditions=_renamed(s.conditions, names)) for s in set_up.creatures)
         circumstances = _renamed(set_up.circumstances, names)
         set_up = set_up._replace(creatures=tuple(states), circumstances=circumstances)
+        set_up = set_up._replace(zones=_renamed_on(set_up.zones, names))
     return encounter._replace(
         rules=rules,
         creatures=creatures,
         set_up=set_up,
         circumstances=_renamed(encounter.circumstances, names),
+        zones=_renamed_on(encounter.zones, names),
     )
+
+
+def _renamed_on(zones: Zones, names: NewNames) -> Zones:
+    return tuple(zone._replace(conditions=_renamed(zone.conditions, names)) for zone in zones)
 
 
 def _renamed(conditions: Conditions, names: NewNames) -> Conditions:

@@ -21,11 +21,13 @@ from rip_core.rules.tables import ConditionKind
 _AVERAGE_UNLESS_LISTED = ("awareness", "will")
 _FIELD_INDEX = {name: at for at, name in enumerate(Creature._fields)}
 # A change to one of these fields of a creature can change its status.
-_BEHIND_STATUS = frozenset(("body", "sheet", "death", "fled", "sitting_out", "ruled", "conditions"))
+_BEHIND_STATUS = frozenset(
+    ("body", "sheet", "death", "fled", "surrendered", "sitting_out", "ruled", "conditions", "zone")
+)
 # An attack's plan reads these through the status, or not at all. Any other field is in `stance`.
-_NOT_IN_STANCE = _BEHIND_STATUS | {
+_NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
     "id", "work", "loses_action", "holding", "hidden", "lasting", "counters", "alone", "own_dice",
-    "morale_met", "recharging", "regenerated_at", "mob", "followers",
+    "morale_met", "recharging", "regenerated_at", "mob", "followers", "struck_in_round",
 }  # fmt: skip
 _CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
 _STATUS_KEY = fields_except(
@@ -34,7 +36,7 @@ _STATUS_KEY = fields_except(
 
 
 def _changed(creature: Creature, fields: dict[str, Any]) -> Creature:
-    """As `_replace`, which would visit all 26 fields and take a tenth of a forecast's time."""
+    """As `_replace`, which would visit every field and take a tenth of a forecast's time."""
     values: list[Any] = list(creature)
     for name, value in fields.items():
         values[_FIELD_INDEX[name]] = value
@@ -71,6 +73,7 @@ class Scene(BaseScene):
         "statuses",
         "stopped",
         "waiting",
+        "zones",
     )  # fmt: skip
     messages = MESSAGES
 
@@ -91,6 +94,7 @@ class Scene(BaseScene):
         self.order = [creature.id for creature in encounter.creatures]
         self.creatures = {creature.id: creature for creature in encounter.creatures}
         self.circumstances, self.counters = encounter.circumstances, encounter.counters
+        self.zones = encounter.zones
         self.effects: dict[int, tuple[ConditionKind, ...]] = {}  # of those under any condition
         self.stopped: dict[int, str] = {}  # for the same creatures, what `stopped_by` gives
         self.expiring: set[int] = set()  # those with a condition that has no round left
@@ -101,7 +105,7 @@ class Scene(BaseScene):
             c.id for c in encounter.creatures if c.sheet.traits.regenerates
         )
         self.assessed: set[int] = set()  # those whose status has been worked out again
-        self.any_conditions = False  # someone has had a condition of their own
+        self.any_conditions = False  # someone has had a condition of their own, or of their zone
         self.any_care = False  # someone has been under care
         self.healers: set[int] = set()  # those who give aid, or have given it
         self.due: dict[int, int] = {}  # each creature's next timer
@@ -134,6 +138,7 @@ class Scene(BaseScene):
             herbs_spent=self.herbs_spent,
             circumstances=self.circumstances,
             counters=self.counters,
+            zones=self.zones,
             instant=self.instant if self.instant in self.creatures else 0,
             skip_until=self.skip_until if self.skip_until > self.now else 0,
         )
@@ -197,9 +202,12 @@ class Scene(BaseScene):
         who, own = creature.id, creature.conditions
         if own or who in self.expiring:
             self._note_conditions(who, own)
-        if own or self.circumstances:
+        around = self.circumstances
+        if self.zones and (here := self.zones[creature.zone].conditions):
+            around, self.any_conditions = around + here, True
+        if own or around:
             sheet = creature.sheet
-            lying = effects.lying_on(sheet, own, self.circumstances)
+            lying = effects.lying_on(sheet, own, around)
             key = "effects", id(sheet), lying
             kinds = self.recall(key, effects.in_effect, sheet, lying, self.rules)
             self.effects[who], self.stopped[who] = kinds, effects.stopped_by(kinds)
@@ -229,6 +237,17 @@ class Scene(BaseScene):
         self.circumstances = circumstances
         for creature in self.creatures.values():
             self._assess(creature)
+
+    def set_zone_conditions(self, zone: int, conditions: effects.Conditions) -> None:
+        changed = self.zones[zone]._replace(conditions=conditions)
+        self.zones = (*self.zones[:zone], changed, *self.zones[zone + 1 :])
+        for creature in self.creatures.values():
+            if creature.zone == zone:
+                self._assess(creature)
+
+    def zone_conditions(self, who: int) -> effects.Conditions:
+        """The conditions on the zone where a creature is."""
+        return self.zones[self.creatures[who].zone].conditions if self.zones else ()
 
     def keep_secret(self, first: int) -> None:
         """Hide the events from index `first` on from the players."""

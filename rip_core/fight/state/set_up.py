@@ -3,24 +3,32 @@
 from typing import Any
 
 from rip_core.damage import MODELS
-from rip_core.fight.state.encounter import Creature, Encounter, SetUp, StartingState
+from rip_core.fight.conditions.effects import starting_conditions
+from rip_core.fight.state.encounter import Creature, Encounter, SetUp, StartingState, starting_zone
 from rip_core.rules.terms import ModelId
 
 _ALWAYS_KEPT = ("sheet", "sitting_out", "alone", "own_dice", "mob")
-_NOT_HARM = ("id", "hidden", "conditions", "counters", *_ALWAYS_KEPT)
+_NOT_HARM = ("id", "hidden", "conditions", "counters", "zone", *_ALWAYS_KEPT)
 
 
 def set_up_of(encounter: Encounter) -> SetUp | None:
     """The encounter as a set-up. None if everyone is fresh, at noon on the first day."""
     fresh = MODELS[encounter.model].fresh
     states = (
-        StartingState(*(getattr(creature, field) for field in StartingState._fields))
-        for creature in encounter.creatures
+        StartingState(**_fields(c, StartingState._fields))._replace(
+            zone=None if c.zone == starting_zone(c.sheet.side, encounter.zones) else c.zone
+        )
+        for c in encounter.creatures
     )
-    unusual = tuple(state for state in states if state != StartingState(state.id, fresh))
+    unusual = tuple(
+        state
+        for state, creature in zip(states, encounter.creatures, strict=True)
+        if state != StartingState(state.id, fresh) or creature.sheet.mounted
+    )
     set_up = SetUp(
         encounter.now, encounter.herbs_spent, unusual, encounter.circumstances, encounter.counters
     )
+    set_up = set_up._replace(zones=encounter.zones)
     return None if set_up == SetUp() else set_up
 
 
@@ -32,13 +40,23 @@ def creatures_as_set_up(encounter: Encounter) -> tuple[Creature, ...]:
     creatures = []
     for now in encounter.creatures:
         state = states.get(now.id) or StartingState(
-            now.id, fresh, hidden=now.hidden, counters=now.sheet.counters or now.counters
+            now.id,
+            fresh,
+            hidden=now.hidden,
+            conditions=starting_conditions(now.sheet, encounter.rules),
+            counters=now.sheet.counters or now.counters,
         )
         body = state.body
         if body.care and body.care.healer not in here:
             state = state._replace(body=body._replace(care=body.care._replace(healer=0)))
+        state = state._replace(zone=_first_zone(now, state, encounter))
         creatures.append(Creature(**_fields(now, _ALWAYS_KEPT), **state._asdict()))
     return tuple(creatures)
+
+
+def _first_zone(creature: Creature, state: StartingState | None, encounter: Encounter) -> int:
+    placed = state.zone if state else None
+    return starting_zone(creature.sheet.side, encounter.zones) if placed is None else placed
 
 
 def _fields(creature: Creature, names: tuple[str, ...]) -> dict[str, Any]:
@@ -51,14 +69,19 @@ def unharmed(creature: Creature, model: ModelId) -> Creature:
 
 
 def rested(encounter: Encounter) -> tuple[SetUp, tuple[Creature, ...]]:
-    """A set-up and creatures with no harm or conditions. Circumstances and counters restart."""
+    """A set-up and creatures with no harm or conditions. All else is as it started."""
     started = encounter.begun or encounter.over
     start = (encounter.set_up if started else set_up_of(encounter)) or SetUp()
     stocks = {state.id: state.counters for state in start.creatures}
+    states = {state.id: state for state in start.creatures}
     creatures = tuple(
         unharmed(c, encounter.model)._replace(
-            conditions=(), counters=stocks.get(c.id) or c.counters
+            conditions=starting_conditions(c.sheet, encounter.rules),
+            counters=stocks.get(c.id) or c.counters,
+            zone=_first_zone(c, states.get(c.id), encounter),
         )
         for c in encounter.creatures
     )
-    return SetUp(circumstances=start.circumstances, counters=start.counters), creatures
+    return SetUp(
+        circumstances=start.circumstances, counters=start.counters, zones=start.zones
+    ), creatures

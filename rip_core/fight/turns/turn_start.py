@@ -17,12 +17,14 @@ SHAKE_OFF = Topic("shake-off", "Test", words=PASS_OR_FAIL)
 
 def start_turn(scene: Scene, who: int) -> None:
     """Count down a creature's conditions, deal their damage, and roll the tests that end them."""
-    if not scene[who].conditions:  # circumstances do nothing here
+    if not (scene[who].conditions or scene.zone_conditions(who)):  # circumstances do nothing here
         return
     if scene[who].holding:  # the held turn lapses here
         conditions.end_spent(scene, who)
     fresh = conditions.count_turn(scene, who)
-    for kind in dict.fromkeys(kind_of(condition.name, scene.rules) for condition in fresh):
+    own = [kind_of(condition.name, scene.rules) for condition in fresh]
+    of_zone = [kind_of(condition.name, scene.rules) for condition in scene.zone_conditions(who)]
+    for kind in dict.fromkeys(own + of_zone):
         if kind not in scene.effects.get(who, ()):
             continue
         first, shown = len(scene.events), conditions.is_open(scene, who, kind.name)
@@ -30,7 +32,7 @@ def start_turn(scene: Scene, who: int) -> None:
             scene.begin_action("start", scene.round, who)
             scene.why(RULE, reasons.BURNS, name=kind.name)
             inflict(scene, who, Hit(Blow("fire", kind.fire, 0, "heat", kind.fire_step), "Fire"))
-        if kind.ended_by == "a test" and scene.statuses[who].able:
+        if kind.ended_by == "a test" and kind in own and scene.statuses[who].able:
             scene.begin_action("start", scene.round, who)
             _try_to_end(scene, who, kind)
         if not shown:

@@ -3,7 +3,7 @@
 from rip_core.fight import commands as c
 
 _BY_WHOEVER_ACTS = (
-    c.Begin | c.Cast | c.Hold | c.Load | c.Move | c.NextTurn | c.Postpone | c.ShakeOff
+    c.Begin | c.Cast | c.Hold | c.Load | c.Move | c.NextTurn | c.Postpone | c.Run | c.ShakeOff
 )
 
 

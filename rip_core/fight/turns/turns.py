@@ -11,16 +11,23 @@ from rip_core.fight.turns.turn_start import start_turn
 from rip_core.messages import reasons
 
 
-def end_turn(scene: Scene) -> None:
-    """End the acting creature's turn, and start the next."""
+def end_turn(scene: Scene, zones_moved: int = 0) -> None:
+    """End the acting creature's turn, in which it moved so far, and start the next."""
     if scene.over:
         return
+    if scene.zones and scene.acting:
+        _note_move(scene, scene.acting, zones_moved)
     if scene.acting and scene.creatures[scene.acting].spell:
         drop_spell(scene, scene.acting)
     # A caster whose turn was cut into has still spent its action on the spell that it will aim.
     if scene.instant and not (scene.instant in scene.creatures and scene[scene.instant].spell):
         scene.instant = 0
     pass_on(scene)
+
+
+def _note_move(scene: Scene, who: int, zones: int) -> None:
+    if scene.creatures[who].zones_moved != zones:
+        scene.change(who, zones_moved=zones)
 
 
 def drop_spell(scene: Scene, who: int) -> None:
@@ -44,7 +51,7 @@ def pass_on(scene: Scene) -> None:
                 conditions.end_spent(scene, who)
     if _next_free(scene):
         return
-    if scene.effects or scene.circumstances:
+    if scene.effects or scene.circumstances or scene.zones:
         conditions.end_round(scene)
     scene.round += 1
     clock.run(scene, scene.now + scene.rules.cycle_seconds)
@@ -63,6 +70,8 @@ def _next_free(scene: Scene) -> bool:
         if who in scene.able and _begin_turn(scene, who):
             scene.acting = who
             return True
+        if scene.zones:
+            _note_move(scene, who, 0)
         if affected:
             conditions.end_spent(scene, who)
     return False
@@ -75,6 +84,7 @@ def _begin_turn(scene: Scene, who: int) -> bool:
         if creature.holding:
             scene.why("hold", reasons.HOLD_LAPSES)
             scene.report("turn", "lapsed", creature)
+            _note_move(scene, who, 0)
         scene.change(who, holding=False, followers=(), defences=0)
     if scene.stopped and (name := scene.stopped_by(who)):
         scene.change(who, loses_action=False)

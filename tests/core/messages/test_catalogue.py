@@ -173,6 +173,15 @@ def rare_actions():
     return table.log
 
 
+def rare_moves():
+    table = Table(person("Sword"), person("Sword"), person("Sword"))
+    table.do(c.SetZones(("Door (narrow 1, dark)", "Hall")))
+    table.do(c.EndCircumstance("Dark", zone="Door"))
+    table.do(c.NextTurn())
+    table.do(c.Volley((BO, CY), (ANN,)), 1)
+    return table.log
+
+
 def random_events(seed):
     rng, encounter = Random(seed), sample(MODEL_IDS[seed % len(MODEL_IDS)])
     for _ in range(100):
@@ -183,7 +192,12 @@ def random_events(seed):
 
 def test_play_reaches_every_outcome():
     scripted = chain(
-        rare_events(), rare_afflictions(), rare_wounds(), rare_losses(), rare_actions()
+        rare_events(),
+        rare_afflictions(),
+        rare_wounds(),
+        rare_losses(),
+        rare_actions(),
+        rare_moves(),
     )
     unseen = OUTCOMES - NOT_FROM_PLAY - {(event.kind, event.outcome) for event in scripted}
     for seed in range(MOST_FIGHTS):

@@ -4,7 +4,7 @@ import pytest
 
 from rip_core.damage.model import Care, Job
 from rip_core.dice import Answers
-from rip_core.fight import apply
+from rip_core.fight import apply, reaches
 from rip_core.fight import commands as c
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Sheet, default_rules
 from rip_core.rules.reference import settings
@@ -313,6 +313,37 @@ RIP = {
         lambda table: severity(*table.encounter.rules.hazards[0].blow[:2])(table),
         "damaged",
         "stunned",
+    ),
+}
+
+
+def in_zones(*steps, see, bo="E", line=("A", "B", "C", "D", "E")):
+    return play((c.SetZones(line),), (c.SetZone((BO,), bo),), *steps, see=see)
+
+
+def zone(table):
+    return table[ANN].zone
+
+
+def turns_away(weapon):
+    return lambda table: reaches(table.encounter, ANN, weapon)[table[BO].zone].turns
+
+
+MOUNT, HOLD_FAST = (c.SetCondition((ANN,), "Mounted"),), (c.SetCondition((ANN,), "Held"),)
+RIP |= {
+    "move_zones": (2, in_zones(bo="C", see=turns_away(RULES.weapon("Axe"))), 1, 0),
+    "run_zones": (3, in_zones((c.Run("E"),), see=zone), 2, 3),
+    "fast_factor": (1, in_zones(MOUNT, (c.Run("E"),), see=zone), 4, 2),
+    "rough_zones": (1, in_zones((c.Run("E"),), line=("A", "B (rough)", "E"), see=zone), 1, 2),
+    "ranges": (cells("ranges", 3, zones=4), in_zones(see=step()), -1, 0),
+    "usual_range": (1, in_zones(see=turns_away(RULES.weapon("Fire bolt"))), 0, 1),
+    "reach_factor": (1, in_zones(see=turns_away(None)), 0, 1),
+    "fast_target_zones": (3, in_zones((c.NextTurn(),), (c.Run("C"),), see=step()), -1, 0),
+    "trapped_surrender": (
+        False,
+        play(HOLD_FAST, (c.Morale(ANN), 1), see=state),
+        "surrendered",
+        "fled",
     ),
 }
 STANDARD = {

@@ -1,0 +1,55 @@
+"""Commands about zones: laying them out, running between them, and being put in one."""
+
+from typing import Annotated
+
+from rip_core.fight.commands.actions import Move
+from rip_core.fight.commands.care import Several
+from rip_core.fight.conditions import conditions
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import turns
+from rip_core.fight.zones import movement
+from rip_core.fight.zones.layout import read_zones, with_zones, zone_named
+from rip_core.rules.records import BaseCommand, Length
+from rip_core.rules.terms import Name, Notes
+
+
+class SetZones(BaseCommand):
+    """Lay out the zones, each as in "bridge (narrow 2, dark)". No names takes the zones away.
+
+    Creatures stay in their zones, also in one that is renamed or moved.
+    """
+
+    names: Annotated[tuple[Notes, ...], Length(99)]  # `read_zones` words the real limits
+
+    def run(self, scene: Scene) -> None:
+        zones = read_zones(self.names, scene.rules)
+        scene.load(with_zones(scene.encounter(), zones))
+        names = ", ".join(zone.name for zone in zones)
+        scene.report("zone", "laid out" if zones else "cleared", name=names)
+        conditions.halt_the_stopped(scene, scene.order)
+
+
+class SetZone(BaseCommand):
+    """The GM puts creatures in the zone of this name, using no turn."""
+
+    who: Several
+    zone: Name
+
+    def run(self, scene: Scene) -> None:
+        zone = zone_named(scene.zones, self.zone)
+        for who in self.who:
+            movement.go(scene, who, zone, "placed")
+        conditions.halt_the_stopped(scene, self.who)
+
+
+class Run(BaseCommand):
+    """The acting creature uses its turn to run towards the zone of this name, as far as it can."""
+
+    zone: Name
+
+    def run(self, scene: Scene) -> None:
+        zone = zone_named(scene.zones, self.zone)
+        if zone == scene[scene.acting].zone:
+            Move().run(scene)
+        else:
+            turns.end_turn(scene, movement.move_towards(scene, scene.acting, zone, running=True))

@@ -1,0 +1,1 @@
+"""Distance: the line of zones, moving along it, and what is within reach."""

@@ -1,0 +1,103 @@
+"""Whether an attack can reach a zone, and the rules' objections that come of distance."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from rip_core.dice import Answers
+from rip_core.fight.state.encounter import Encounter
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.zones.movement import move_ends
+from rip_core.rules import Rules, Weapon
+from rip_core.rules.names import name_key
+from rip_core.rules.wording import plural
+
+
+class Reach(NamedTuple):
+    """How a zone lies for one creature's weapon."""
+
+    kind: Literal["here", "move and strike", "in range", "long range", "out of reach"]
+    zones: int = 0  # how far away it is
+    turns: int = 0  # of running, before the attack can be made
+
+    @property
+    def away(self) -> str:
+        return f"{plural(self.turns, 'turn')} away"
+
+
+HERE = Reach("here")
+
+
+def range_of(weapon: Weapon, rules: Rules) -> int:
+    """A ranged weapon's range in zones: its own, or else the table's, or else the usual one."""
+    names = name_key(weapon.listed), name_key(weapon.name)
+    listed = (row.zones for row in rules.ranges if name_key(row.weapon) in names)
+    return weapon.range or next(listed, rules.usual_range)
+
+
+def reach(scene: Scene, who: int, zone: int, weapon: Weapon) -> Reach:
+    """How a zone lies for an attack with this weapon. Without zones, everything is here."""
+    at = scene[who].zone
+    if not (distance := abs(zone - at)):
+        return HERE
+    turns = 0
+    while not _reaches(scene, who, at, zone, weapon):
+        at, turns = move_ends(scene, who, zone, running=True, start=at), turns + 1
+    if turns:
+        return Reach("out of reach", distance, turns)
+    if not weapon.ranged:
+        return Reach("move and strike", distance)
+    return Reach("long range" if is_long(distance, weapon, scene.rules) else "in range", distance)
+
+
+def is_long(distance: int, weapon: Weapon, rules: Rules) -> bool:
+    """Whether a shot over this many zones is past the weapon's range."""
+    return distance > range_of(weapon, rules)
+
+
+def _reaches(scene: Scene, who: int, start: int, zone: int, weapon: Weapon) -> bool:
+    if weapon.ranged:
+        return abs(zone - start) <= range_of(weapon, scene.rules) * scene.rules.reach_factor
+    return move_ends(scene, who, zone, running=False, start=start) == zone
+
+
+def has_room(scene: Scene, who: int, zone: int) -> bool:
+    """Whether a zone is wide enough for this creature to strike there in this round too."""
+    if not (scene.zones and (abreast := scene.zones[zone].narrow)):
+        return True
+    side = scene[who].sheet.side
+    struck = (c for c in scene.creatures.values() if c.struck_in_round == scene.round != 0)
+    return sum(c.zone == zone and c.sheet.side == side and c.id != who for c in struck) < abreast
+
+
+def distance_warnings(scene: Scene, who: int, targets: Iterable[int], weapon: Weapon) -> list[str]:
+    """Warnings about one use of a weapon, a power or a spell on these targets."""
+    by_zone = {scene[target].zone: scene[target] for target in targets}
+    found = ["The targets are not all in one zone."] * (len(by_zone) > 1)
+    for zone, target in by_zone.items():
+        if (lies := reach(scene, who, zone, weapon)).turns:
+            found.append(f"{target.name} is out of reach, {lies.away}.")
+        elif not (weapon.ranged or has_room(scene, who, zone)):
+            name, abreast = scene.zones[zone].name, scene.zones[zone].narrow
+            found.append(f"{name} is narrow: only {abreast} of a side can strike there in a round.")
+    return found
+
+
+def reaches(
+    encounter: Encounter, who: int | str, weapon: Weapon | None = None
+) -> tuple[Reach, ...]:
+    """How each zone lies for a creature's weapon: by default the one that it would attack with."""
+    if not encounter.zones:
+        return ()
+    creature, scene = encounter.creature(who), Scene(encounter, Answers(), logging=False)
+    spell = creature.spell_to_aim if creature.spell else None
+    usual = creature.in_hand(scene.rules) if spell is None else creature.sheet.weapons[spell]
+    zones = range(len(encounter.zones))
+    return tuple(reach(scene, creature.id, zone, weapon or usual) for zone in zones)
+
+
+def run_ends(encounter: Encounter, who: int | str) -> tuple[int, ...]:
+    """For each zone, the one in which a creature's run towards it would end."""
+    if not encounter.zones:
+        return ()
+    runner, scene = encounter.creature(who).id, Scene(encounter, Answers(), logging=False)
+    return tuple(move_ends(scene, runner, zone, running=True) for zone in range(len(scene.zones)))
