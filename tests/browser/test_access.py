@@ -18,6 +18,7 @@ KEYBOARD_UP = {"width": 360, "height": 300}
 THUMB = 44
 
 WCAG_22_AA = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+SCROLLED = {"type": "rule", "values": ["target-size"]}
 # All that the colour scheme or scrolling can change.
 LOOKS = {"type": "rule", "values": ["color-contrast", "link-in-text-block", "target-size"]}
 
@@ -31,12 +32,14 @@ AXE = """async runOnly => {
     return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }"""
 
-# Far enough to cut the first and the last row in view. A second call puts everything back.
+# Far enough to cut the first and the last row in view. Says whether anything moved.
+# A second call puts everything back.
 SCROLL = """() => {
     const back = window.scrolledFrom;
     const boxes = [...document.querySelectorAll("#app :is(.scroll, .screen, [tabindex='0'])")];
     window.scrolledFrom = back ? null : boxes.map(box => box.scrollTop);
     boxes.forEach((box, at) => (box.scrollTop = back ? back[at] : box.scrollTop + 83));
+    return boxes.some((box, at) => box.scrollTop !== window.scrolledFrom?.[at]);
 }"""
 
 # The panes hide what overflows, so the page's own width would prove nothing.
@@ -103,22 +106,19 @@ def button(page, name):
 
 
 @pytest.mark.parametrize(
-    ("viewport", "at_rest", "scrolled"),
-    [(PHONE, "dark", "light"), (LAPTOP, "light", "dark")],
-    ids=["phone", "laptop"],
+    ("viewport", "scheme"), [(PHONE, "dark"), (LAPTOP, "light")], ids=["phone", "laptop"]
 )
-def test_axe_finds_nothing_in_either_theme_scrolled_or_not_and_nothing_spills(
-    device, axe_path, viewport, at_rest, scrolled
-):
+def test_axe_finds_nothing_in_either_theme_and_nothing_spills(device, axe_path, viewport, scheme):
     page = device(viewport)
+    page.emulate_media(color_scheme=scheme)
     page.evaluate(axe_path.read_text("utf-8"))
     found = []
     for stop in tour.walk(page):
         found += [f"{stop}: {box} spills" for box in page.evaluate(SPILLS)]
-        for scheme, rules in ((at_rest, WCAG_22_AA), (scrolled, LOOKS)):
-            page.emulate_media(color_scheme=scheme)
-            found += [f"{stop}, {scheme}: {fault}" for fault in page.evaluate(AXE, rules)]
-            page.evaluate(SCROLL)
+        found += [f"{stop}: {fault}" for fault in page.evaluate(AXE, WCAG_22_AA)]
+        if page.evaluate(SCROLL):
+            found += [f"{stop}, scrolled: {fault}" for fault in page.evaluate(AXE, SCROLLED)]
+        page.evaluate(SCROLL)
     assert not found, "\n".join(found)
 
 

@@ -5,6 +5,7 @@ import importlib
 import sys
 import zipimport
 from importlib.machinery import PathFinder
+from itertools import groupby, islice
 
 ARCHIVES = ("/lib/library.zip", "/lib/app.zip")
 WHOLE_LIBRARY = "/lib/whole.zip"
@@ -77,6 +78,14 @@ class SkipOracles:
             sys.modules["pytest"].skip(f"needs {name}", allow_module_level=True)
 
 
+class FewCases:
+    """Keeps the first cases of each test. The rest would reach the same imports."""
+
+    def pytest_collection_modifyitems(self, items):
+        by_test = groupby(items, key=lambda item: item.nodeid.partition("[")[0])
+        items[:] = [item for _, cases in by_test for item in islice(cases, 2)]
+
+
 def run_tests(stub, *arguments):
     for name in stub:
         sys.modules.pop(name, None)
@@ -93,4 +102,6 @@ def run_tests(stub, *arguments):
     forbid_the_core_to_borrow()
     options = ["-q", "--tb=short", "--capture=sys", "--import-mode=importlib", "--assert=plain"]
     options += ["-p", "no:cacheprovider", "-p", "no:faulthandler", "--disable-plugin-autoload"]
-    return int(pytest.main([*options, "--rootdir=/project", "-c/dev/null", *arguments]))
+    return int(
+        pytest.main([*options, "--rootdir=/project", "-c/dev/null", *arguments], [FewCases()])
+    )

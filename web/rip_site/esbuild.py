@@ -36,7 +36,13 @@ def bundled(
 
 
 def _run(folder: str, *options: str) -> None:
-    command = [npm.tool("node"), str(npm.ESBUILD.fetch() / "bin/esbuild"), *options]
+    # A bundle is done long before optimising esbuild's wasm would pay.
+    command = [
+        npm.tool("node"),
+        "--liftoff-only",
+        str(npm.ESBUILD.fetch() / "bin/esbuild"),
+        *options,
+    ]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
         raise BuildError(f"esbuild could not bundle the scripts.\n{done.stderr}")
