@@ -146,11 +146,11 @@ class Vocabulary:
 
     def part_meant(self, typed: str) -> str:
         """The known word that is one typo away, or ""."""
-        return _nearest(typed, self._part_words)
+        return nearest_word(typed, self._part_words)
 
     def creature_meant(self, typed: str) -> str:
         """The creature's name that is one typo away, or ""."""
-        return _nearest(typed, self._creature_names)
+        return nearest_word(typed, self._creature_names)
 
 
 @cache
@@ -196,6 +196,7 @@ def _by_typo_key(words: tuple[str, ...]) -> dict[str, str]:
     return {typo: word for word in reversed(words) for typo in _typo_keys(word)}
 
 
-def _nearest(typed: str, words: tuple[str, ...]) -> str:
+def nearest_word(typed: str, words: tuple[str, ...]) -> str:
+    """The word of which `typed` is a likely typo, or ""."""
     keys, known = _typo_keys(typed) if len(typed) <= LONGEST_NAME else [], _by_typo_key(words)
     return next((known[typo] for typo in keys if typo in known), "")

@@ -172,6 +172,16 @@ def conditions_and_mobs(page):
     yield from _screens(page, "creature?topic=1")
 
 
+def zones(page):
+    do(page, "sample", "show?dialog=zones")
+    line = f"a, {UNBROKEN} (narrow 2, rough, darc), c, d, e, {ARABIC}, g, ridge (in cover)"
+    page.get_by_role("textbox", name="Zones").fill(line)
+    yield "a line of zones"
+    tap(page, "Use 8 zones")
+    yield "eight zones"
+    yield from _dialogs(page, "zone", "place?among=1", "move-and-draw")
+
+
 def monsters(page):
     _visit(page, "#" + to_link(lair()))
     do(page, "receive", "run?is=SetWound&who=5&wound=0&place=left wing&severity=crippled")
@@ -357,6 +367,7 @@ LEGS = (
     first_visit,
     rip_fight,
     conditions_and_mobs,
+    zones,
     monsters,
     rip_aftermath,
     campaign,

@@ -44,6 +44,9 @@ def test_random_use_meets_no_fault_and_loses_nothing(seed):
             tab.send("unlock")
             model = ("rip", "basic", "standard", "progressive")[seed % 4]
             tab.send(f"sample{'-campaign' * (turn == 200)}?model={model}")
+            if (seed + turn // 100) % 2:
+                tab.send("show?dialog=zones")
+                tab.submit(text="bank, <blink>x</blink> (narrow 1), bog (rough), ridge (in cover)")
         step(tab, rng, trail)
         trail = [*trail[-20:], tab.frame.fragment]
         assert "blink" not in tab.page.tags

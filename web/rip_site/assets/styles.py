@@ -23,6 +23,7 @@ def players() -> bytes:
     root = sources.folder("rip_web")
     shared = [path for path in sorted(root.glob("ui/styles/*.css")) if "fields" not in path.name]
     views = [*root.glob("screens/sharing/players.css"), *root.glob("live/*.css")]
+    views += root.glob("ui/zones/*.css")
     return _join([*shared, *views, RIP_SITE / "live/player.css"])
 
 

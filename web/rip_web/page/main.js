@@ -2,6 +2,7 @@
 import "./double-taps.js";
 import "./gestures.js";
 import "./keys.js";
+import "./zone-dragging.js";
 import { sendEarlyInput } from "./controls.js";
 import { $, announce } from "./dom.js";
 import { holdFileBytes, offerFile } from "./files.js";

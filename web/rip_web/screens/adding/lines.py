@@ -19,6 +19,7 @@ from rip_web.screens.adding.balance import BalanceSearch, search_for
 from rip_web.screens.adding.offers import offers
 from rip_web.screens.adding.sheet import usual_side
 from rip_web.ui.library.filters import filter_choices, filters_in
+from rip_web.ui.underlining import underlined
 
 GRADE_CHOICES = (("", "As typed"), *((grade, grade) for grade, _ in reversed(GRADES)))
 
@@ -38,19 +39,21 @@ def _parsed_lines(session: Session, form: Form[Lines]) -> tuple[Entry, ...]:
     # "Foes" is the default anyway, and forcing it would turn a library hero into a foe.
     side = None if form["side"] == "foes" else form["side"]
 
+    zones = tuple(zone.name for zone in session.encounter.zones)
+
     def new_reader() -> LineReader:
         return LineReader(
-            library.values(), side, session.rules, lambda dice: dice.throw(session.rng)[0]
+            library.values(), side, session.rules, lambda dice: dice.throw(session.rng)[0], zones
         )
 
     # The reader remembers rolled counts, so Add adds what was previewed. Adding resets it.
-    given = library, side, session.rules, form.name, session.encounter.last_id
+    given = library, side, session.rules, zones, form.name, session.encounter.last_id
     reader = session.cache.get("reader", given, new_reader)
     return session.cache.get("entries", (reader, text), lambda: reader.read(text))
 
 
 def _groups(entries: tuple[Entry, ...]) -> tuple[Group, ...]:
-    return tuple(Group(entry.sheet, entry.count, entry.hidden) for entry in entries)
+    return tuple(Group(entry.sheet, entry.count, entry.hidden, entry.zone) for entry in entries)
 
 
 def _balanced(
@@ -84,7 +87,7 @@ def add_dialog(session: Session) -> View:
     context = {
         "form": form,
         "problem": problem,
-        "underlined": preview.underlined(form["text"], entries),
+        "underlined": underlined(form["text"], (mark for one in entries for mark in one.marks)),
         "rows": rows,
         "unshown": len(entries) - len(rows),
         "total": sum(entry.count for entry in entries),

@@ -17,8 +17,6 @@ from rip_web.ui.looks import look_of
 ROWS_SHOWN = 12
 MARKS_SHOWN = 3  # per line; the next appear as these are fixed
 LONGEST_MARK = 40
-# Longer text scrolls in its box, where the underlines would not follow it.
-MOST_CHARACTERS, MOST_LINES = 500, 8
 
 
 class Problem(NamedTuple):
@@ -39,7 +37,7 @@ def _rank(entry: Entry, *, preparing: bool) -> str:
         rank = sentence(sheet.side)
     else:
         rank = "Important" if not sheet.extra else "Extras" if entry.count > 1 else "Extra"
-    return f"{rank}, hidden" if entry.hidden else rank
+    return rank + ", hidden" * entry.hidden + f", at {entry.zone}" * bool(entry.zone)
 
 
 @lru_cache(maxsize=64)
@@ -81,17 +79,3 @@ def rows(entries: Sequence[Entry], *, preparing: bool) -> list[tuple[Markup, lis
         row = _row(entry.sheet, entry.count, entry.dice, _rank(entry, preparing=preparing), unread)
         drawn.append((row, [_problem(mark, entry) for mark in entry.marks[:MARKS_SHOWN]]))
     return drawn
-
-
-def underlined(text: str, entries: Sequence[Entry]) -> Markup | None:
-    """The text with its problems underlined, to lay over the text box. None if it is too long."""
-    if len(text) > MOST_CHARACTERS or text.count("\n") >= MOST_LINES:
-        return None
-    drawn, at = Markup(), 0
-    for mark in (mark for entry in entries for mark in entry.marks):
-        if mark.start >= at:
-            drawn += Markup("{}<u>{}</u>").format(
-                text[at : mark.start], text[mark.start : mark.end]
-            )
-            at = mark.end
-    return drawn + text[at:] + " "

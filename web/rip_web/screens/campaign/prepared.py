@@ -25,6 +25,7 @@ from rip_web.ui.campaign.companions import companions
 from rip_web.ui.campaign.difficulties import estimates
 from rip_web.ui.conditions.wording import circumstances
 from rip_web.ui.creatures.glances import glances, looks_of
+from rip_web.ui.zones.table import prepared_strip
 
 
 class FightName(NamedTuple):
@@ -64,6 +65,7 @@ def prepared_screen(session: Session) -> View:
             "places", (fight.id, draft, away), lambda: _places(session, away)
         ),
         "joining": [c.name for c in companions(session) if not (c.id in away or c.death)],
+        "zones": prepared_strip(draft),
         "around": circumstances(draft),
         "played": fights.times_played(session)[fight.id],
         "being_fought": "" if campaign.table.over else campaign.table.name,

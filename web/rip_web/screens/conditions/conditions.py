@@ -1,4 +1,4 @@
-"""The dialog that sets and ends conditions: on creatures, on a side or on the whole fight."""
+"""The dialog that sets and ends conditions: on creatures, a side, a zone or the whole fight."""
 
 from typing import Literal, NamedTuple
 
@@ -14,6 +14,7 @@ from rip_web.rolls import play
 from rip_web.ui.conditions import wording
 from rip_web.ui.picking import picking
 from rip_web.ui.picking.picking import Targets
+from rip_web.ui.zones.table import endings
 
 _SPANS = {MINUTE: (1, 2, 5, 10, 30), HOUR: (1, 2, 4, 8, 12), DAY: (1, 2, 3, 7, 30)}
 LENGTHS: dict[str, tuple[int | None, int | None]] = {  # rounds and seconds
@@ -25,10 +26,11 @@ LENGTHS: dict[str, tuple[int | None, int | None]] = {  # rounds and seconds
 
 
 class ConditionForm(NamedTuple):
-    """The dialog's fields. With no targets, it sets a circumstance on a side or the fight."""
+    """The dialog's fields. With no targets, it sets one on a side, a zone or the fight."""
 
     targets: Targets = ()
     side: Literal["", Side] = ""
+    zone: Label = ""
     name: Label = ""
     length: Label = next(iter(LENGTHS))
     secret: bool = False
@@ -42,6 +44,8 @@ def _end_buttons(encounter: Encounter, who: tuple[int, ...], side: str) -> list[
         for held in creature.conditions if (creature.id in who if who else on_side) else ():
             holders.setdefault((held.name, held.secret), {})[creature.id] = creature.name
     found = [] if who else [button for button, _ in wording.circumstances(encounter)]
+    if not (who or side):
+        found += [button for zone in encounter.zones for button in endings(encounter, zone)]
     for (name, secret), named in holders.items():
         whose = plural(len(named), "creature") if len(named) > 1 else next(iter(named.values()))
         ends = do(end_condition, name, picking.join_ids(named), secret=secret)
@@ -50,35 +54,44 @@ def _end_buttons(encounter: Encounter, who: tuple[int, ...], side: str) -> list[
 
 
 @dialog
-def conditions_dialog(session: Session, among: str = "") -> View:
+def conditions_dialog(session: Session, among: str = "", zone: str = "") -> View:
     encounter = session.encounter
-    form = session.dialog_form(ConditionForm(picking.split_ids(among)))
+    form = session.dialog_form(ConditionForm(picking.split_ids(among), zone=zone))
     who, side = picking.ticked(encounter, form), form["side"]
-    wide = [Button("Everyone", do(select_side), on=not (who or side))]
+    chosen = next((z for z in encounter.zones if z.name == form["zone"] and not who), None)
+    wide = [Button("Everyone", do(select_side), on=not (who or side or chosen))]
     wide += [Button(s.title(), do(select_side, s), on=s == side) for s in picking.sides(encounter)]
+    zones = [
+        Button(f"At {each.name}", do(select_side, zone=each.name), on=each is chosen)
+        for each in encounter.zones
+    ]
     in_play = [*encounter.circumstances, *(h for c in encounter.creatures for h in c.conditions)]
     kinds = dict.fromkeys(encounter.rules.condition_list)
     kinds |= dict.fromkeys(kind_of(held.name, encounter.rules) for held in in_play)
     context = {
         "form": form,
-        "chips": [] if among else wide + picking.chips(encounter, set(who)),
+        "chips": [] if among or zone else wide + picking.chips(encounter, set(who)),
+        "zones": zones,
         "kinds": [
             (kind.name, wording.icon_of(kind.name), wording.usual_end(kind), wording.effects(kind))
             for kind in kinds
         ],
-        "endings": _end_buttons(encounter, who, side),
+        "endings": endings(encounter, chosen) if chosen else _end_buttons(encounter, who, side),
         "lengths": [(length, length) for length in LENGTHS],
     }
     whom = f"the {side}" if side else "the whole fight"
-    if who:
+    if chosen:
+        whom = f"whoever is at {chosen.name}"
+    elif who:
         whom = plural(len(who), "creature") if len(who) > 1 else encounter.creature(who[0]).name
     return View("Conditions", "screens/conditions/conditions.html", context, f"On {whom}")
 
 
 @action
-def select_side(session: Session, side: Literal["", Side] = "") -> None:
-    """Select a side, or by default the whole fight, in place of any creatures."""
-    session.forms.submitted["targets"], session.forms.submitted["side"] = [], side
+def select_side(session: Session, side: Literal["", Side] = "", zone: str = "") -> None:
+    """Select a side, a zone or by default the whole fight, in place of any creatures."""
+    form = session.forms.submitted
+    form["targets"], form["side"], form["zone"] = [], side, zone
 
 
 @action
@@ -93,7 +106,8 @@ def set_condition(session: Session, name: str = "") -> None:
         who = picking.required(session)
         run_form(session, SetCondition(who, name, rounds, seconds, typed.secret))
     else:
-        run_form(session, SetCircumstance(name, typed.side, rounds, seconds, typed.secret))
+        command = SetCircumstance(name, typed.side, rounds, seconds, typed.secret, typed.zone)
+        run_form(session, command)
 
 
 @action

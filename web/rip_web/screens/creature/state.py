@@ -14,10 +14,11 @@ from rip_core.fight.commands import (
     StopWork,
 )
 from rip_core.rules.terms import Phrase
-from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.registry import View, action, actions, dialog, do
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import Button, choice_dialog, form_dialog, run_form
+from rip_web.ui.zones.table import place_buttons
 
 Flag = Literal["loses_action", "hidden", "loaded", "own_dice", "alone"]
 RULINGS: tuple[Literal["standing", "down", "dead"], ...] = ("standing", "down", "dead")
@@ -58,8 +59,10 @@ def state_dialog(session: Session, who: int) -> View:
     if not death:
         states = [Button(word.title(), do(SetState(who, word))) for word in RULINGS]
         states += [Button("Fled", do(Flee(who=who)))] * (not creature.fled)
+        if encounter.status(who).able:
+            states.append(Button("Surrendered", do(actions.surrender, str(who))))
         states += [Button("As the wounds say", do(SetState(who, "alive")))] * bool(
-            creature.ruled or creature.fled
+            creature.ruled or creature.fled or creature.surrendered
         )
     turn = _switches(creature, encounter)
     if creature.work:
@@ -71,6 +74,7 @@ def state_dialog(session: Session, who: int) -> View:
         "Soul": [
             Button(label, do(SetSoul(who=who, soul=soul))) for soul, label in SOULS.items() if death
         ],
+        "Zone": place_buttons(encounter, (who,)),
         "Turn": turn,
         "In hand": [
             Button(weapon.name, do(Draw(who=who, weapon=at)))

@@ -6,10 +6,8 @@ from rip_core.fight.commands import (
     Begin,
     Cast,
     Counterspell,
-    Draw,
     Flee,
     Load,
-    Move,
     Postpone,
     Test,
 )
@@ -17,7 +15,7 @@ from rip_core.rules.wording import plural
 from rip_web.app.registry import View, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
-from rip_web.screens.fight import mobs
+from rip_web.screens.fight import mobs, zones
 from rip_web.screens.fight.several import group_test_dialog
 from rip_web.screens.fight.turn import play_foes, whose
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
@@ -45,7 +43,7 @@ def act_dialog(session: Session) -> View:
     test = do(group_test_dialog, join_ids(together)) if together else do(test_dialog, creature.id)
     groups = {
         "Takes the turn": [
-            Button("Move", use_turn(session, Move()), "10–20 m"),
+            *zones.ways_to_move(session),
             *loads,
             *(
                 Button(f"Cast {weapon.name}", use_turn(session, Cast(spell=weapon.name)), "1 turn")
@@ -58,13 +56,10 @@ def act_dialog(session: Session) -> View:
                 "Give aid", do(dialogs.aid, healer=creature.id), creature.name if together else ""
             ),
             Button("Flee", do(mobs.flee_together, creature.id) if together else do(Flee())),
+            Button("Surrender", do(mobs.surrender, join_ids(together or [creature.id]))),
             Button("Let the app play on", do(play_foes), "up to another hero’s turn"),
         ],
-        "Draw a weapon": [
-            Button(weapon.name, use_turn(session, Draw(weapon=at)))
-            for at, weapon in weapons
-            if at != creature.weapon
-        ],
+        "Draw a weapon": zones.ways_to_draw(session),
         "Keeps the turn": [
             Button("Go after…", do(postpone_dialog), "moves later for good"),
             Button("Make a test", test),

@@ -10,7 +10,7 @@ from rip_web.app.registry import Context, View, action, actions, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
-from rip_web.screens.fight import listing, mobs
+from rip_web.screens.fight import listing, mobs, zones
 from rip_web.screens.fight.between import between_fights
 from rip_web.screens.fight.turn import next_to_act, turn_of
 from rip_web.storage import Roll
@@ -114,12 +114,14 @@ def fight_screen(session: Session) -> View:
         "screens/fight/tools.html",
         around=circumstances(encounter),
         desk=desk,
+        has_zones=bool(encounter.zones),
         setting_up=not (encounter.begun or encounter.over),
     )
     rolling = session.route.dialog_name == "roll"
     context = {
         "desk": desk,
-        "strip": "" if in_bar else tools,
+        "tools": "" if in_bar else tools,
+        "zones": zones.strip(session) if encounter.zones else "",
         "rows": listing.draw(session, picked),
         "result": _result(session) if desk or not rolling else "",
         "roll": ROLL_HERE,

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from rip_core.fight import Creature
+from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Attack
 from rip_core.fight.mobs import Mob, pick_member
 from rip_core.rules.terms import MAX_CREATURES
@@ -20,6 +20,7 @@ from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures.glances import Glance, glances
 from rip_web.ui.looks import Look
 from rip_web.ui.picking.picking import join_ids
+from rip_web.ui.zones.wording import whereabouts
 
 HOLDING = Badge("Holding")
 SHORT_LIST = 20  # past this many rows, the browser lays out only those near the screen
@@ -45,6 +46,8 @@ class MobRow(NamedTuple):
     picked: bool
     holding: bool
     reactor: int  # a member who may react, if any
+    where: str
+    distance: str
 
 
 def _shared_badges(standing: list[Creature]) -> tuple[Badge, ...]:
@@ -62,6 +65,14 @@ def _shared_badges(standing: list[Creature]) -> tuple[Badge, ...]:
         badge if count == len(standing) else badge._replace(text=f"{count} × {badge.text}")
         for badge, count in counts.most_common(rows.MOST_BADGES)
     )
+
+
+def _where(encounter: Encounter, standing: list[Creature]) -> str:
+    """A mob's zone or, if it is split, how many are in each."""
+    counts = Counter(member.zone for member in standing if encounter.zones)
+    if len(counts) == 1:
+        return whereabouts(encounter.zones[standing[0].zone])
+    return ", ".join(f"{n} at {encounter.zones[at].name}" for at, n in sorted(counts.items()))
 
 
 def _attack_on(aimed: OrderRow, standing: list[Creature]) -> Do:
@@ -104,6 +115,8 @@ def _mob_row(
         picked=not unfolded and any(row.picked for row in own.values()),
         holding="step in" in offers,
         reactor=offers.get("react", 0),
+        where=_where(encounter, standing),
+        distance=aimed.distance,
     )
 
 
@@ -120,7 +133,7 @@ def _id_of(row: OrderRow | MobRow) -> str:
 
 @lru_cache(maxsize=2 * MAX_CREATURES)
 def _draw_row(row: OrderRow | MobRow) -> Region:
-    """A row's region. Its odds are a region inside it, since only they change with every turn."""
+    """A row's region. Its odds and distance change with every turn, so they are a region in it."""
     id_ = _id_of(row)
     aside = cached_region(
         f"{id_}-aside",
@@ -128,9 +141,10 @@ def _draw_row(row: OrderRow | MobRow) -> Region:
         id=f"{id_}-aside",
         acting=row.acting,
         odds=row.odds,
+        distance=row.distance,
         tight=isinstance(row, MobRow) and bool(row.holding or row.reactor),
     )
-    rest = row._replace(odds="", enemy=False)
+    rest = row._replace(odds="", distance="", enemy=False)
     if isinstance(row, MobRow):
         return cached_region(id_, "screens/fight/mob.html", mob=rest, aside=aside)
     return cached_region(id_, "screens/fight/row.html", row=rest, aside=aside)

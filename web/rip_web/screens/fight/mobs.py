@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from rip_core.fight.commands import Morale, Rout, StepInTogether
+from rip_core.fight.commands import Morale, Rout, StepInTogether, Surrender
 from rip_core.fight.commands.together import TurnAction
 from rip_core.fight.mobs import HALF_OUT, morale_due
 from rip_core.rules.records import read
@@ -12,6 +12,7 @@ from rip_web.app.session import Session
 from rip_web.forms.dialogs import run_form
 from rip_web.rolls import play
 from rip_web.ui.closed_mobs import by_member, for_whoever_acts, unfolded
+from rip_web.ui.picking.picking import split_ids
 
 THE_FALLEN = 0  # used like a creature's id, to unfold those who are out of the fight
 
@@ -64,6 +65,11 @@ def submit_turn(session: Session) -> None:
 def flee_together(session: Session, who: int) -> None:
     if who == session.encounter.acting and (mob := by_member(session).get(who)):
         play.start(session, Rout(mob.members))
+
+
+@action
+def surrender(session: Session, among: str) -> None:
+    play.start(session, Surrender(split_ids(among)))
 
 
 @action

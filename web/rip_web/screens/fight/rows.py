@@ -5,17 +5,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rip_core.analysis import landing_chances, percent
-from rip_core.fight import Creature, Encounter
+from rip_core.fight import Creature, Encounter, Reach, reaches
 from rip_core.fight.conditions.effects import stopped_by
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules.terms import SEVERITIES, Place
-from rip_core.rules.wording import brief_span, sentence
+from rip_core.rules.wording import brief_span, plural, sentence
 from rip_core.views.names import renumbered
 from rip_web.app.session import Session
 from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures import gear
 from rip_web.ui.creatures.glances import LOADED, Glance, activities, glances, looks_of
 from rip_web.ui.looks import Look
+from rip_web.ui.zones.wording import whereabouts
 
 ALARMING = ("dying", "critical")
 MOST_BADGES = 2
@@ -53,6 +54,8 @@ class OrderRow(NamedTuple):
     picked: bool  # under attack, or shown beside the order
     picks: bool  # opening it shows it beside the order
     offer: str  # "step in", "react", "leave" or "rejoin" its mob, or nothing
+    where: str  # its zone, if the fight has any
+    distance: str  # how it lies for the acting creature's attack
     member: bool = False  # shown under its mob
 
 
@@ -123,6 +126,12 @@ def _percent(numerator: int, denominator: int) -> str:
     return percent(Fraction(numerator, denominator))
 
 
+def _distance(reach: Reach) -> str:
+    if reach.kind in ("in range", "out of reach"):
+        return plural(reach.zones, "zone") + " away" * bool(reach.turns)
+    return "" if reach.kind == "here" else sentence(reach.kind)
+
+
 def rows(session: Session, picked: int, volley: int) -> list[OrderRow]:
     """Each creature's row. `volley` is the acting creature if its whole mob attacks with it."""
     inputs = session.encounter, session.prefers("hide_odds"), session.panes, volley
@@ -136,12 +145,16 @@ def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
     chances = {} if session.prefers("hide_odds") else landing_chances(encounter)
     several = acting.id if acting and gear.attacks_together(encounter, acting) else 0
     casting = {c.sheet.side for c in encounter.creatures if encounter.is_casting(c)}
+    places = [whereabouts(zone) for zone in encounter.zones]
+    by_zone = reaches(encounter, acting.id) if acting else ()
     words, drawn, found = _all_words(session, seen), looks_of(session), []
     for creature in encounter.creatures:
         who, side, glance = creature.id, creature.sheet.side, seen[creature.id]
         able = glance.status.able
         enemy = acting is not None and side != acting.sheet.side and able
         reacts = (enemy and glance.can_shoot) or (able and glance.can_counter and casting - {side})
+        reach = by_zone[creature.zone] if by_zone and enemy else None
+        has_odds = enemy and who in chances and not (reach and reach.turns)
         offer = "rejoin" * creature.alone
         if creature.holding:
             offer = "step in"
@@ -157,7 +170,7 @@ def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
                 glance.figure,
                 "" if able else "dying" if glance.status.state in ALARMING else "down",
                 acting=creature is acting,
-                odds=_percent(*chances[who].as_integer_ratio()) if enemy and who in chances else "",
+                odds=_percent(*chances[who].as_integer_ratio()) if has_odds else "",
                 target=acting is not None and creature is not acting,
                 volley=volley if acting and side != acting.sheet.side else 0,
                 several=several if acting and side != acting.sheet.side else 0,
@@ -165,6 +178,8 @@ def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
                 picked=False,
                 picks=session.panes > 1,
                 offer=offer,
+                where=places[creature.zone] if places and creature.is_present else "",
+                distance=_distance(reach) if reach else "",
             )
         )
     return found

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from rip_core.fight.commands import FormMob, GroupTest, Remove, Rout, SetFlags
+from rip_core.fight.commands import FormMob, GroupTest, Remove, Rout, SetFlags, Surrender
 from rip_core.rules.wording import plural
 from rip_web.app.navigation import show
 from rip_web.app.registry import View, action, dialog, do
@@ -32,8 +32,11 @@ def several_dialog(session: Session, among: str = "") -> View:
         if hidden
         else ("eye-off", "Hide", do(flag_several, "hidden", on=True)),
         ("afraid", "Rout", do(run_for_several, "rout")),
+        ("flag", "Surrender", do(run_for_several, "surrender")),
         ("trash-2", "Remove", do(run_for_several, "remove")),
     ]
+    if encounter.zones:
+        buttons.append(("map", "Put in a zone", do(open_for_several, "place")))
     if any(creature.alone for creature in chosen):
         buttons.append(("users", "Put back in the mob", do(flag_several, "alone")))
     elif who & mob_of.keys():
@@ -66,7 +69,9 @@ def group_test_dialog(session: Session, among: str) -> View:
 
 
 @action
-def open_for_several(session: Session, to: Literal["harm", "group-test", "conditions"]) -> None:
+def open_for_several(
+    session: Session, to: Literal["harm", "group-test", "conditions", "place"]
+) -> None:
     """Open another dialog with the selected creatures as its targets."""
     among = picking.join_ids(picking.required(session))
     session.forms.forget(session.forms.submitted.name)
@@ -83,6 +88,8 @@ def flag_several(session: Session, flag: Literal["hidden", "alone"], *, on: bool
 
 
 @action
-def run_for_several(session: Session, command: Literal["form-mob", "rout", "remove"]) -> None:
-    kind = {"form-mob": FormMob, "rout": Rout, "remove": Remove}[command]
+def run_for_several(
+    session: Session, command: Literal["form-mob", "rout", "surrender", "remove"]
+) -> None:
+    kind = {"form-mob": FormMob, "rout": Rout, "surrender": Surrender, "remove": Remove}[command]
     run_form(session, kind(picking.required(session)))

@@ -120,9 +120,13 @@ def _power_buttons(encounter: Encounter, acting: Creature) -> list[Button]:
     ]
 
 
+def _what_to_tap(encounter: Encounter) -> str:
+    return "Tap a target or zone." if encounter.zones else "Tap a target."
+
+
 def _own_turn(encounter: Encounter, acting: Creature) -> Turn:
     weapon = acting.in_hand(encounter.rules)
-    note = f"{gear.attacks_together(encounter, acting) or weapon.name}. Tap a target."
+    note = f"{gear.attacks_together(encounter, acting) or weapon.name}. {_what_to_tap(encounter)}"
     shortcuts = [
         Button(_SHAKING_OFF[badge.action], do(ShakeOff(badge.name)))
         for badge in badges(encounter, acting)
@@ -149,9 +153,10 @@ def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> 
         shortcuts.append(Button("Load", use_turn(session, Load())))
     shortcuts.append(Button("Volley", do(dialogs.volley, acting.id)))
     shortcuts += _power_buttons(encounter, acting)
-    shortcuts.append(Button("Move", use_turn(session, Move())))
+    if not encounter.zones:
+        shortcuts.append(Button("Move", use_turn(session, Move())))
     weapons = gear.attacks_together(encounter, acting) or weapon.name
-    note = f"{len(members)} × {weapons.lower()}. Tap a target."
+    note = f"{len(members)} × {weapons.lower()}. {_what_to_tap(encounter)}"
     return Turn(f"{whose(session)} turn", note, tuple(shortcuts), acting.id)
 
 

@@ -16,6 +16,7 @@ from rip_web.forms.dialogs import form_dialog
 from rip_web.ui.charts import Bar
 from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.forecast.running import REDRAW_SECONDS, fight_for_a_slice, tactics
+from rip_web.ui.zones.table import still_strip
 
 FIGHTS = 2_000
 FEWEST_SHOWN = 30
@@ -104,6 +105,7 @@ def forecast_screen(session: Session) -> View:
             "comparison": comparison,
             "enough": comparison.fights >= (1 if comparison.stopped else FEWEST_SHOWN),
             "cases": [_case(label, one.result()) for label, one in comparison.forecasts.items()],
+            "zones": session.cache.get("still zones", (encounter,), lambda: still_strip(encounter)),
             "looks": looks_of(session),
             "what_if": session.route.topic,
             "tactics": tactics(session).in_words(),

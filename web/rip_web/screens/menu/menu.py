@@ -28,6 +28,7 @@ def _fight_items(session: Session) -> list[MenuItem]:
         return []
     usual = [
         ("arrow-up-down", "Change the order", do(dialogs.order)),
+        ("map", "Zones", do(dialogs.zones)),
         ("chart-no-axes-column", "Forecast", do(screens.forecast)),
         ("pencil", "Rename", do(rename_dialog)),
     ]

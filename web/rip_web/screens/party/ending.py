@@ -27,11 +27,13 @@ def allies(session: Session) -> tuple[int, ...]:
 
 
 def _fates(session: Session) -> dict[int, str]:
-    """By id, whether each foe that is left behind is dead, fled, standing or down."""
+    """By id, whether each foe that is left behind is dead, fled, surrendered, standing or down."""
     seen, found = glances(session), {}
     for foe in leaving(session):
-        if_here = "standing" if seen[foe.id].status.able else "down"
-        found[foe.id] = "dead" if foe.death else "fled" if foe.fled else if_here
+        status = seen[foe.id].status
+        if_here = "standing" if status.able else "down"
+        is_named = status.state in ("dead", "fled", "surrendered")
+        found[foe.id] = status.state if is_named else if_here
     return found
 
 

@@ -49,7 +49,8 @@ def attacks_dialog(
     # Every attack gets a target: the chosen ones if any remain, or else the enemies.
     there = {creature.id for creature in encounter.creatures} - {who}
     chosen = [one for one in aimed.targets if one in there]
-    in_turn = cycle(chosen or _target_names(encounter, attacker, ()))
+    enemies = _target_names(encounter, attacker, ())
+    in_turn = cycle(chosen or volley.easiest_to_reach(encounter, who, enemies))
     aimed = aimed._replace(targets=tuple(islice(in_turn, len(weapons))))
     if not aimed.targets:
         lack = "There is nobody to attack." if weapons else "None of its several attacks is left."

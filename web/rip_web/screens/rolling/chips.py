@@ -222,10 +222,13 @@ def _attack_options(
 
 
 def optional_for(encounter: Encounter, planned: Plan, flips: tuple[str, ...]) -> list[Modifier]:
-    """The modifiers that the GM may add, without long range if a circumstance gives it."""
-    given = planned.far and "far" not in flips
-    optional = optional_modifiers(encounter.rules, planned.weapon)
-    return [m for m in optional if not (given and m.id == "far")]
+    """The modifiers that the GM may add, without those that a rule or the zones settle."""
+    settled = {modifier.id for modifier in planned.by_rule}
+    if encounter.zones:
+        settled |= {"far", "fast"}.difference(flips)  # one that is switched on stays in sight
+    elif planned.far and "far" not in flips:
+        settled.add("far")
+    return [m for m in optional_modifiers(encounter.rules, planned.weapon) if m.id not in settled]
 
 
 def _weapon_menu(encounter: Encounter, attack: Attack, planned: Plan) -> Menu:

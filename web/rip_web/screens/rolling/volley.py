@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, NamedTuple
 
 from rip_core.dice import Answers
-from rip_core.fight import Creature, Encounter
+from rip_core.fight import Creature, Encounter, reaches
 from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.commands import Attack, SetFlag, Volley
 from rip_core.fight.mobs import acting_together, mob_of, mobs
 from rip_core.fight.state.encounter import Choice
 from rip_core.fight.state.scene import Scene
+from rip_core.fight.zones.reach import distance_warnings
 from rip_core.rules import Refusal
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.records import Length, write
@@ -26,6 +27,8 @@ from rip_web.screens.rolling import chips
 from rip_web.storage.record import try_read
 from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.picking.picking import split_ids
+
+MOST_WARNINGS = 2
 
 
 class AttackChoices(NamedTuple):
@@ -71,6 +74,18 @@ def targets_of(encounter: Encounter, attacker: Creature) -> list[Target]:
     return list(found.values())
 
 
+def easiest_to_reach(encounter: Encounter, who: int, targets: Iterable[int]) -> list[int]:
+    """Those of the targets whom the weapon in hand reaches best. Without zones, that is all."""
+    by_zone, chosen = reaches(encounter, who), set(targets)
+    effort = {
+        c.id: by_zone and (by_zone[c.zone].turns, by_zone[c.zone].kind not in ("here", "in range"))
+        for c in encounter.creatures
+        if c.id in chosen
+    }
+    least = min(effort.values(), default=())
+    return [target for target in effort if effort[target] == least]
+
+
 def own_dice_switches(creatures: Iterable[Creature]) -> list[Button]:
     """A switch for each hero, for whether its player rolls its defence."""
     return [
@@ -80,9 +95,8 @@ def own_dice_switches(creatures: Iterable[Creature]) -> list[Button]:
     ]
 
 
-def _plans(encounter: Encounter, volley: AttackChoices, ready: list[int]) -> list[Plan]:
+def _plans(scene: Scene, volley: AttackChoices, ready: list[int]) -> list[Plan]:
     """Plan a sample of the volley's attacks that includes every attacker and every target."""
-    scene = Scene(encounter, Answers(), logging=False)
     first, *others = volley.targets or ready
     pairs = [*((who, first) for who in ready), *((ready[0], target) for target in others)]
     return [plan(scene, Attack(target, who, volley.weapon)) for who, target in pairs]
@@ -102,7 +116,7 @@ def modifiers(
 
     by_rule = {m.id: f"{m.label} {signed(m.dice)}" for each in plans for m in each.by_rule}
     by_rule |= {bar.id: chips.ban_name(bar) for each in plans for bar in each.bars}
-    optional = chips.optional_for(encounter, plans[0], ())
+    optional = [m for m in chips.optional_for(encounter, plans[0], ()) if m.id not in by_rule]
     return [
         *(switch(label, modifier, on=True) for modifier, label in by_rule.items()),
         *(switch(f"{m.label} {signed(m.dice)}", m.id, on=False) for m in optional),
@@ -122,9 +136,17 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
     if not ready:
         return choice_dialog("Volley", {}, warning="None of them can attack.")
     usual = [one for target in targets if target.usual for one in target.members]
-    volley = try_read(draft, AttackChoices) or AttackChoices(tuple(usual))
-    plans = _plans(encounter, volley, ready)
+    volley = try_read(draft, AttackChoices) or AttackChoices(
+        tuple(easiest_to_reach(encounter, ready[0], usual))
+    )
+    scene = Scene(encounter, Answers(), logging=False)
+    plans = _plans(scene, volley, ready)
     weapon = plans[0].weapon
+    too_far = dict.fromkeys(
+        text
+        for each in plans
+        for text in distance_warnings(scene, each.attacker.id, [each.target.id], each.weapon)
+    )
 
     def changed(to: AttackChoices) -> Do:
         return do(volley_dialog, who, dump(write(to)))
@@ -145,6 +167,7 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
         "modifiers": modifiers(encounter, plans, volley, changed),
         "own_dice": own_dice_switches(encounter.creatures),
         "asks": any(encounter.creature(one).rolls_own for one in volley.targets),
+        "warnings": list(too_far)[:MOST_WARNINGS],
         "who": who,
         "draft": dump(write(volley)),
     }

@@ -64,7 +64,7 @@ def _of_fights(ours: PreparedFight, theirs: PreparedFight) -> Iterator[Pair]:
         own, other = (len(fight.sitting_out) for fight in (ours, theirs))
         yield f"{own} sitting out", f"{other} {'others ' * (own == other)}sitting out"
     if ours.places != theirs.places:
-        yield "the party in one order", "the party in another order"
+        yield "the party placed one way", "the party placed another way"
 
 
 def _of_values(ours: Any, theirs: Any, about: str = "") -> Iterator[Pair]:

@@ -17,8 +17,10 @@ from rip_web.app.registry import View, screen
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import environment
 from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
+from rip_web.ui.zones.strip import Cell, Occupant, cells
 
 PUBLIC_ENTRIES = 60  # enough to fill the view, even if some are of creatures hidden since
+_GONE = ("dead", "fled", "sitting out")
 
 
 class Seen(NamedTuple):
@@ -37,15 +39,15 @@ class Seen(NamedTuple):
         return " · ".join(map(sentence, said)) or "Unhurt"
 
 
-def _grouped(rows: Iterable[Row]) -> list[Row]:
-    """The rows with each mob's members folded into one. Each of the party keeps its own."""
+def _grouped(rows: Iterable[Row]) -> list[list[Row]]:
+    """The rows with each mob's members in one group. Each of the party is alone in its own."""
     groups: defaultdict[object, list[Row]] = defaultdict(list)
     for run, (_, alike) in enumerate(groupby(rows, _likeness)):
         for row in alike:
             # An older link names no mobs, and there namesakes who stand together are one.
             mob = ("run", run) if row.mob is None else row.mob
             groups[mob if mob and row.side != "party" else object()].append(row)
-    return [_as_one(members) for members in groups.values()]
+    return list(groups.values())
 
 
 def _likeness(row: Row) -> object:
@@ -62,27 +64,51 @@ def _as_one(members: list[Row]) -> Row:
         text if n == len(standing) else f"{n} {text.lower()}" for text, n in counts.most_common(3)
     ]
     acting = any(row.acting for row in members)
-    have_fled = all(row.state == "fled" for row in members)
+    fates = {row.state if row.state in ("fled", "surrendered") else "out" for row in members}
+    fate = "out" if len(fates) > 1 else fates.pop()
     return members[0]._replace(
         name=in_plural(commonest_stem(row.name for row in members)),
         acting=acting,
         next=any(row.next for row in members) and not acting,
-        state="standing" if standing else f"all {len(members)} {'fled' if have_fled else 'out'}",
+        state="standing" if standing else f"all {len(members)} {fate}",
         tags=(Words(" · ".join(said)),) if said else (),
     )
 
 
-def _everyone(view: PlayerView) -> list[Seen]:
+def _with_looks(rows: Iterable[Row]) -> list[Seen]:
     """Give each row a look. A link may name looks that this release lacks, or name none."""
     spare = cycle(HERO_COLOURS)
     everyone = []
-    for row in _grouped(view.rows):
+    for row in rows:
         colour = row.colour or (next(spare) if row.side == "party" else "")
         sheet = Sheet(
             row.name, side=row.side, emblem=row.emblem, colour=colour, body_plan=row.body_plan
         )
         everyone.append(Seen(row, look_of(sheet._replace(figure=row.drawn_as))))
     return everyone
+
+
+def _where(view: PlayerView, members: list[Row]) -> str:
+    """The names of the zones in which any of these stand."""
+    held = {row.zone for row in members if row.state == "standing"}
+    return ", ".join(zone.name for at, zone in enumerate(view.zones) if at in held)
+
+
+def _cells(view: PlayerView) -> tuple[Cell, ...]:
+    occupants = (
+        Occupant(
+            row.zone,
+            row.name,
+            look,
+            hero=row.side == "party",
+            standing=row.state == "standing",
+            acting=row.acting,
+            mob=row.mob,
+        )
+        for row, look in _with_looks(view.rows if view.zones else ())
+        if row.state not in _GONE
+    )
+    return cells([(zone.name, " · ".join(zone.notes)) for zone in view.zones], occupants)
 
 
 def view_of(session: TableSession) -> PlayerView:
@@ -96,13 +122,14 @@ def projection_of(session: TableSession, viewer: int = 0) -> Projection:
 
 
 def page(view: PlayerView, mode: str) -> View:
-    everyone = _everyone(view)
+    groups = _grouped(view.rows)
+    everyone = _with_looks(map(_as_one, groups))
     party = [seen for seen in everyone if seen.row.side == "party"]
     draw: Any = environment().get_template("screens/sharing/seen.html").module
     parts = {
-        "turns": draw.turns(view, everyone),
+        "turns": draw.turns(view, everyone, _cells(view)),
         "party": draw.heroes(party),
-        "order": draw.order(everyone),
+        "order": draw.order(everyone, [_where(view, members) for members in groups]),
         "news": draw.news(view),
     }
     stage = "Fight over" if view.over else f"Round {view.round}"

@@ -25,6 +25,7 @@ from rip_web.screens.sharing import merging, players
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.looks import looks
+from rip_web.ui.zones.table import still_strip
 
 PREVIEWED = 60  # creatures
 _INFLATION = 5  # characters of JSON that one character of a link stands for
@@ -186,6 +187,7 @@ def _creatures(encounter: Encounter) -> Context:
         "shown": [(c, encounter.status(c.id)) for c in encounter.creatures[:PREVIEWED]],
         "more": len(encounter.creatures[PREVIEWED:]),
         "looks": looks(encounter.creatures),
+        "zones": still_strip(encounter),
     }
 
 

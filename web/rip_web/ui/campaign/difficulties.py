@@ -50,7 +50,7 @@ def _estimate(session: Session, fight: PreparedFight) -> Estimate:
             problem = "No heroes to face it"
         return Estimate(lambda: forecast_of(campaign, fight.id, tactics=used), problem)
 
-    given = fight.foes.creatures, fight.foes.circumstances, fight.places, company, away
+    given = fight.foes, fight.places, company, away
     name = f"difficulty {fight.id}"
     return session.cache.get(name, (*given, table.rules, table.model, used), make)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rip_core.fight import Creature, Encounter
+from rip_core.fight import Creature, Encounter, Zone
 from rip_core.fight.badges import badges
 from rip_core.fight.commands import EndCircumstance
 from rip_core.fight.conditions.effects import Condition
@@ -27,6 +27,7 @@ _ICONS = {
     "summoned": "hourglass",
     "dark": "moon",
     "long range": "move-horizontal",
+    "mounted": "horse",
 }
 _DICE = {
     "attack": "{} to attack",
@@ -36,6 +37,7 @@ _DICE = {
     "attacks_on_it": "attacks on it {}",
     "shots_at_it": "ranged attacks on it {}",
 }
+_SPEEDS = {"fast": "goes further among zones", "half": "goes at half speed", "none": "cannot move"}
 _STOPS = {
     "dodging": "no dodge",
     "defending": "no defence",
@@ -68,12 +70,14 @@ def brief(condition: Condition) -> Badge:
     return Badge(", ".join(words), icon, "outlined" * condition.secret)
 
 
-def in_full(encounter: Encounter, creature: Creature | None = None) -> list[tuple[Condition, str]]:
-    """A creature's conditions, or by default the circumstances, each with its full label."""
-    held = creature.conditions if creature else encounter.circumstances
+def in_full(
+    encounter: Encounter, holder: Creature | Zone | None = None
+) -> list[tuple[Condition, str]]:
+    """A creature's or a zone's conditions, or else the circumstances, each with its label."""
+    held = holder.conditions if holder else encounter.circumstances
     return [
         (condition, f"{sentence(b.side)}: " * bool(b.side) + b.text + ", secret" * b.secret)
-        for condition, b in zip(held, badges(encounter, creature), strict=True)
+        for condition, b in zip(held, badges(encounter, holder), strict=True)
     ]
 
 
@@ -86,6 +90,7 @@ def effects(kind: ConditionKind) -> str:
     ]
     others = (
         (kind.stops in _STOPS, _STOPS.get(kind.stops, "")),
+        (kind.speed in _SPEEDS, _SPEEDS.get(kind.speed, "")),
         (kind.unseen, "no defence against its attacks"),
         (kind.long_range, "every ranged attack is at long range"),
         (kind.fire, "fire as each of its turns starts"),

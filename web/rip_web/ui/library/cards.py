@@ -51,7 +51,8 @@ def _creature(sheet: Sheet) -> Card:
 
 def nature(sheet: Sheet) -> list[str]:
     """The creature's body plan, unless it is humanoid, and its traits."""
-    return [*[sheet.body_plan] * (sheet.body_plan != "humanoid"), *sheet.traits.in_words()]
+    body = [sheet.body_plan] * (sheet.body_plan != "humanoid")
+    return [*body, *sheet.traits.in_words(), *["mounted"] * sheet.mounted]
 
 
 def levels(sheet: Sheet) -> list[str]:

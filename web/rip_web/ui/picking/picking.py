@@ -53,17 +53,22 @@ def chip(label: str, ids: list[int], chosen: set[int]) -> Button:
 def chips(encounter: Encounter, chosen: set[int], *, absent: bool = False) -> list[Button]:
     """Chips for mobs and lone creatures, then mob members. `absent` adds the dead and fled."""
     names = {c.id: c.name for c in encounter.creatures if absent or c.is_present or c.id in chosen}
+    return [chip(label, ids, chosen) for label, ids in groups(encounter, names)]
+
+
+def groups(encounter: Encounter, names: dict[int, str]) -> list[tuple[str, list[int]]]:
+    """These creatures as labels with ids: mobs and lone creatures, and then mob members."""
     mob_of = {who: mob for mob in mobs(encounter.creatures) for who in mob.members}
-    first: dict[int, Button] = {}
+    first: dict[int, tuple[str, list[int]]] = {}
     members = []
     for who, name in names.items():
         if mob := mob_of.get(who):
-            members.append(chip(name, [who], chosen))
+            members.append((name, [who]))
             if mob.members[0] not in first:
                 listed = [member for member in mob.members if member in names]
-                first[mob.members[0]] = chip(mob.title, listed, chosen)
+                first[mob.members[0]] = mob.title, listed
         else:
-            first[who] = chip(name, [who], chosen)
+            first[who] = name, [who]
     return [*first.values(), *members]
 
 
@@ -74,4 +79,4 @@ def tick(session: Session, among: str) -> None:
     chosen = set(form["targets"])
     form["targets"] = sorted(chosen - ids if ids <= chosen else chosen | ids)
     if "side" in form.values:
-        form["side"] = ""
+        form["side"] = form["zone"] = ""

@@ -1,0 +1,1 @@
+"""Setting up zones, and putting creatures in them."""

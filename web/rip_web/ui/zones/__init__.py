@@ -1,0 +1,1 @@
+"""The strip of zones, as the GM and the players see it."""
