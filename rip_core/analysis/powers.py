@@ -13,7 +13,8 @@ from rip_core.fight.attacks import powers
 from rip_core.fight.commands import UsePower
 from rip_core.fight.conditions.effects import is_immune, kind_of
 from rip_core.fight.state.scene import Scene
-from rip_core.rules import Power
+from rip_core.fight.zones.reach import distance_warnings
+from rip_core.rules import Power, Weapon
 
 
 def best_power(scene: Scene, who: int, enemies: list[int]) -> UsePower | None:
@@ -70,4 +71,8 @@ def power_warnings(encounter: Encounter, use: UsePower) -> list[str]:
     power = powers.power_at(user, use.power)
     reach = power.targets * (1 + len(use.others))
     crowd = [f"{power.name} reaches {reach} at most."] * (len(set(use.targets)) > reach)
-    return powers.hindrances(scene, user, power) + crowd
+    # Each of several users takes its targets from one zone by itself.
+    aimed = [[who] for who in use.targets] if use.others else [list(use.targets)]
+    ranged = Weapon(power.name, ranged=True)
+    too_far = [text for each in aimed for text in distance_warnings(scene, user.id, each, ranged)]
+    return powers.hindrances(scene, user, power) + crowd + too_far

@@ -229,7 +229,7 @@ class LeaveFight(BaseCommand):
         gone = [c for c in left_behind(campaign) if c.id not in kept]
         leave_behind(scene, [creature.id for creature in gone])
         for who in kept:
-            scene.change(who, fled=False, surrendered=False)
+            scene.change(who, fled=False)
         after, (left, *events) = _result_of(campaign, scene, news(campaign, "fight left"))
         play = after.play
         held = {*play.prisoners, *self.prisoners} - {*self.pursuers}
@@ -321,7 +321,7 @@ class Rejoin(BaseCommand):
             hero = hero._replace(id=table.last_id + 1)
         join(
             scene,
-            [hero._replace(fled=False, surrendered=False, sitting_out=False)],
+            [hero._replace(fled=False, sitting_out=False)],
             len(scene.order),
         )
         play = campaign.play._replace(heroes=(*campaign.play.heroes, HeroKey(hero.id, retired.key)))

@@ -54,11 +54,13 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
     foes = _shifted(adapted(fight.foes, table), table.last_id)
     here = [
         c._replace(
-            sitting_out=c.id in away, fled=False, surrendered=False,
+            sitting_out=c.id in away,
+            fled=False,
+            surrendered=False,
             zone=starting_zone(c.sheet.side, foes.zones),
         )
         for c in table.creatures
-    ]  # fmt: skip
+    ]
     places = _heroes_before(fight, [c for c in here if c.sheet.side == "party"])
     order: list[Creature] = []
     for foe in named_apart(foes.creatures, table):

@@ -35,12 +35,12 @@ from rip_core.rules.terms import MAX_CREATURES
 
 
 def at_rest(table: Encounter) -> Encounter:
-    """The table between fights, with nothing left of the last one's turns or circumstances."""
+    """The table between fights, without the last one's turns, zones and circumstances."""
     return Encounter(
         BETWEEN_FIGHTS,
         table.rules,
         table.model,
-        tuple(c._replace(zone=0) if c.zone else c for c in table.creatures),
+        tuple(c._replace(zone=0, surrendered=False) for c in table.creatures),
         round=0,
         over=True,
         now=table.now,

@@ -1,15 +1,17 @@
 """Reads and writes a line of zones: `near bank, bridge (narrow 2), ridge (in cover)`."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Refusal
-from rip_core.text.parts import TextPart, plain
+from rip_core.text.parts import QUOTED, TextPart, plain
 from rip_core.text.words import Words, key, quoted, spelt, written
 
 _SEPARATORS = (",", ";", "|", "and", "&", "+")
 _EXAMPLE = "“bridge (narrow 2, rough, dark)”"
+_ARROW = re.compile(rf"({QUOTED}|\([^()]*\))|→| (?:-*>|-+|/) ")
 MOST_ABREAST = 99
 
 
@@ -29,22 +31,29 @@ def zone_key(name: str) -> str:
 
 def split_zones(line: str) -> tuple[str, ...]:
     """Each zone of a typed line, with its brackets, as `SetZones` takes them."""
-    text = plain(line)
-    if not _brackets_match(text):
-        raise Refusal(f"A bracket is missing. Write a zone as {_EXAMPLE}.")
+    text = _balanced(line)
+    zones = _parts(text)
+    # Arrows, dashes and slashes part zones only in a line with no comma, as a name may hold one.
+    return zones if len(zones) > 1 else _parts(_ARROW.sub(lambda found: found[1] or ",", text))
+
+
+def _parts(text: str) -> tuple[str, ...]:
     return tuple(part.text for part in TextPart(text, 0, len(text)).split())
 
 
-def _brackets_match(text: str) -> bool:
-    words, brackets = Words(text), ""
+def _balanced(typed: str) -> str:
+    """The plain text, if every bracket in it is closed before the next opens."""
+    words, brackets = Words(plain(typed)), ""
     while words.skip_until("(", ")") or words.next:
         brackets += words.take("(", ")")
-    return not brackets.replace("()", "")
+    if brackets.replace("()", ""):
+        raise Refusal(f"A bracket is missing. Write a zone as {_EXAMPLE}.")
+    return words.text
 
 
 def read_zone(text: str) -> WrittenZone:
     """One zone: its name, and perhaps in brackets `rough`, `narrow 2` and any conditions."""
-    if len(split_zones(text)) > 1:
+    if len(_parts(_balanced(text))) > 1:
         raise Refusal(f"“{text}” is more than one zone. Put a name like that in quotes.")
     words = Words(plain(text))
     name = spelt(words.skip_until("("), capital=True)

@@ -13,20 +13,21 @@ from rip_core.analysis import aid_odds, attack_odds, landing_chances, question_o
 from rip_core.damage.model import Job
 from rip_core.damage.wounds.afflictions import pace_of
 from rip_core.dice import Answers, InOrder, Unanswered
-from rip_core.fight import apply, sample
+from rip_core.fight import apply, sample, split_zones, zones_line
 from rip_core.fight import commands as c
 from rip_core.fight.turns.lookahead import coming, triage
 from rip_core.rules import Refusal
 from rip_core.rules.records import checked
 from rip_core.rules.reference import reference
 from rip_core.saves import from_file, to_file
-from tests.core.playing import MODEL_IDS, NAMES, random_command, random_dice
+from tests.core.playing import MODEL_IDS, NAMES, ZONES, random_command, random_dice
 
 SEEDS = st.integers(0, 2**32)
 RAISE_THE_DEAD = (c.SetState, c.SetModel, c.Restart)
 # These move a turn that has not been used, so it may come up again in the same round.
 DEFER = (c.Hold, c.Postpone, c.StepIn, c.StepInTogether, c.GiveTurn)
 RESET_COUNTS = (c.Restart, c.Skip, c.Aid, c.EndFight, c.EndCondition)
+MOVE_CREATURES = (c.Attack, c.AttackAll, c.Volley, c.Draw, c.Run, c.Together, c.SetZone, c.Restart)
 MOST_QUESTIONS = 12
 
 
@@ -61,6 +62,7 @@ def idle_edits(encounter):
     rules = encounter.rules
     yield from (c.SetRules(rules), c.Rename(encounter.name), c.SetHerbs(encounter.herbs))
     yield c.SetTime(encounter.now)
+    yield c.SetZones(split_zones(zones_line(encounter.zones)))
     for who, sheet, body, *_ in encounter.creatures:
         yield from (c.EditCreature(who, sheet), c.SetLasting(who, encounter.creature(who).lasting))
         if encounter.model == "rip":
@@ -105,9 +107,9 @@ def _chance_as_asked(question):
 
 
 class Play(RuleBasedStateMachine):
-    @initialize(model=st.sampled_from(MODEL_IDS))
-    def sit_down(self, model):
-        self.encounter = sample(model)
+    @initialize(model=st.sampled_from(MODEL_IDS), zones=st.sampled_from((0, 2, 6)))
+    def sit_down(self, model, zones):
+        self.encounter, _ = apply(sample(model), c.SetZones(ZONES[:zones]), Answers())
         self.acted = frozenset()  # who has used this round's turn
         self.counted = frozenset()  # the conditions that have lost a round in this one
         self.snapshots = []
@@ -153,6 +155,16 @@ class Play(RuleBasedStateMachine):
         self.check_the_turn(before, command)
         self.check_the_log(before, command, events)
         self.check_the_countdown(before, command)
+        self.check_the_zones(before, command)
+
+    def check_the_zones(self, before, command):
+        after = self.encounter
+        assert all(one.zone < max(1, len(after.zones)) for one in after.creatures)
+        if isinstance(command, c.SetZones):
+            assert [one.id for one in after.creatures] == [one.id for one in before.creatures]
+        elif not isinstance(command, MOVE_CREATURES):
+            was = {one.id: one.zone for one in before.creatures}
+            assert all(was.get(one.id, one.zone) == one.zone for one in after.creatures)
 
     def check_the_countdown(self, before, command):
         after = self.encounter

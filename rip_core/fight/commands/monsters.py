@@ -15,6 +15,7 @@ from rip_core.fight.packs import things
 from rip_core.fight.state.encounter import Choice, Creature, Recharge
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
+from rip_core.fight.zones.reach import in_one_zone
 from rip_core.messages import reasons
 from rip_core.messages.victims import SEVERAL_ATTACKS
 from rip_core.rules import Power, Refusal
@@ -124,7 +125,7 @@ class UsePower(BaseCommand):
         bring_forward(scene, users)
         while scene.acting in users and scene.round == started:
             own = users.pop(scene.acting)
-            if not (targets := shared.next_up()[: own.targets]):
+            if not (targets := in_one_zone(scene, shared.next_up())[: own.targets]):
                 return
             shared.times_aimed_at.update(targets)
             yield scene[scene.acting], own, targets

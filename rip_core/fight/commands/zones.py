@@ -21,6 +21,10 @@ class SetZones(BaseCommand):
 
     names: Annotated[tuple[Notes, ...], Length(99)]  # `read_zones` words the real limits
 
+    def __post_init__(self) -> None:
+        if isinstance(self.names, str):  # or each letter would be taken for a zone
+            object.__setattr__(self, "names", (self.names,))
+
     def run(self, scene: Scene) -> None:
         zones = read_zones(self.names, scene.rules)
         scene.load(with_zones(scene.encounter(), zones))

@@ -40,7 +40,8 @@ def kind_of(name: str, rules: Rules) -> ConditionKind:
 
 @lru_cache(maxsize=8)
 def _by_name(kinds: tuple[ConditionKind, ...]) -> dict[str, ConditionKind]:
-    return {name_key(kind.name): kind for kind in kinds}
+    # A sheet can ask for Mounted, which a table's own list may lack.
+    return {name_key(kind.name): kind for kind in (ConditionKind(MOUNTED, speed="fast"), *kinds)}
 
 
 def starting_conditions(sheet: Sheet, rules: Rules) -> Conditions:

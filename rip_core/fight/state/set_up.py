@@ -16,13 +16,14 @@ def set_up_of(encounter: Encounter) -> SetUp | None:
     fresh = MODELS[encounter.model].fresh
     states = (
         StartingState(**_fields(c, StartingState._fields))._replace(
-            zone=None if c.zone == starting_zone(c.sheet.side, encounter.zones) else c.zone
+            zone=c.zone if encounter.zones else None
         )
         for c in encounter.creatures
     )
     unusual = tuple(
         state
         for state, creature in zip(states, encounter.creatures, strict=True)
+        # A rider who started on foot must not be taken for one who joined later.
         if state != StartingState(state.id, fresh) or creature.sheet.mounted
     )
     set_up = SetUp(

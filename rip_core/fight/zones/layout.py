@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
-from rip_core.fight.conditions.effects import Condition, kind_of
+from rip_core.fight.conditions.effects import Condition
 from rip_core.fight.state.encounter import MAX_ZONES, Encounter, SetUp, Zone, starting_zone
 from rip_core.rules import Refusal, Rules
 from rip_core.rules.names import name_key
 from rip_core.rules.records import checked, data_file
-from rip_core.text.zones import WrittenZone, read_zone, write_zones, zone_key
+from rip_core.text.zones import WrittenZone, read_zone, split_zones, write_zones, zone_key
 
 
 @cache
@@ -37,7 +37,9 @@ def zone_named(zones: Sequence[Zone], name: str) -> int:
 
 
 def read_zones(texts: Sequence[str], rules: Rules) -> tuple[Zone, ...]:
-    """The zones that these texts describe, one each."""
+    """The zones that these texts describe, one each. A single text is read as a whole line."""
+    if len(texts) == 1:
+        texts = split_zones(texts[0]) or texts
     if len(texts) == 1 or len(texts) > MAX_ZONES:
         raise Refusal(f"A fight has from 2 to {MAX_ZONES} zones, or none. This has {len(texts)}.")
     zones = tuple(_zone(read_zone(text), rules) for text in texts)
@@ -48,8 +50,11 @@ def read_zones(texts: Sequence[str], rules: Rules) -> tuple[Zone, ...]:
 
 
 def _zone(written: WrittenZone, rules: Rules) -> Zone:
-    names = {name_key(name): kind_of(name, rules).name for name in written.conditions}
-    conditions = tuple(map(Condition, names.values()))
+    # "Cover" will do for "In cover".
+    short = {name_key(k.name).removeprefix("in "): k.name for k in rules.condition_list}
+    listed = short | {name_key(kind.name): kind.name for kind in rules.condition_list}
+    names = (listed.get(name_key(name), name) for name in written.conditions)
+    conditions = tuple(map(Condition, dict.fromkeys(names)))
     try:
         return checked(Zone(written.name, written.rough, written.narrow, conditions))
     except Refusal as refusal:

@@ -1,26 +1,24 @@
 """How far a creature can go in a turn, what stops it, and the move itself."""
 
 from rip_core.fight.attacks.arsenal import flies
-from rip_core.fight.state.encounter import Creature, Encounter, Zone
+from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 
 _OPPOSED = {"party": "foes", "foes": "party"}  # the others are in nobody's way
 
 
-def enemies_in(scene: Scene, zone: int, who: int) -> list[Creature]:
-    """A creature's enemies who are in a zone and can act, hidden or not."""
+def enemy_in(scene: Scene, zone: int, who: int, *, hidden: bool = False) -> Creature | None:
+    """An enemy who stands in a creature's way in a zone, or with `hidden` one who lurks there.
+
+    A hidden one hinders nobody, since that would give it away to the players.
+    """
     side = _OPPOSED.get(scene[who].sheet.side)
-    return [
-        other
-        for other in scene.creatures.values()
-        if other.zone == zone and other.sheet.side == side and scene.can_act(other.id)
-    ]
-
-
-def enemy_in(scene: Scene, zone: int, who: int) -> Creature | None:
-    """An enemy who stands in a creature's way in a zone. One who lies hidden does not."""
-    return next((enemy for enemy in enemies_in(scene, zone, who) if not enemy.hidden), None)
+    for other in scene.creatures.values():
+        is_there = other.zone == zone and other.sheet.side == side and other.hidden == hidden
+        if is_there and scene.can_act(other.id):
+            return other
+    return None
 
 
 def in_the_way(encounter: Encounter) -> list[int]:
@@ -87,8 +85,11 @@ def move_towards(scene: Scene, who: int, goal: int, *, running: bool) -> int:
     scene.why("moving", reasons.RUN if running else reasons.MOVE_WITH_ACTION, zones=zones)
     if end != goal and (enemy := enemy_in(scene, end, who)) and not is_flying(scene, who):
         scene.why("in-the-way", reasons.STOPPED_BY, who=enemy.name)
-    elif end != goal and any(z.rough for z in _ahead(scene, scene[who].zone, goal)):
+    elif end != goal and any(scene.zones[zone].rough for zone in _ahead(scene, who, goal)):
         scene.why("in-the-way", reasons.ROUGH, zones=scene.rules.rough_zones)
+    for zone in _ahead(scene, who, end)[:-1] if scene.logging else ():
+        if lurker := enemy_in(scene, zone, who, hidden=True):
+            scene.why("in-the-way", reasons.LURKS, who=lurker.name)
     return go(scene, who, end, "ran" if running else "moved")
 
 
@@ -99,8 +100,10 @@ def move_to_strike(scene: Scene, who: int, zone: int) -> int:
     return go(scene, who, zone, "moved")
 
 
-def _ahead(scene: Scene, start: int, goal: int) -> tuple[Zone, ...]:
-    return scene.zones[start + 1 : goal + 1] if goal > start else scene.zones[goal:start]
+def _ahead(scene: Scene, who: int, goal: int) -> range:
+    """The zones that a creature would enter on its way to `goal`."""
+    step = 1 if goal > scene[who].zone else -1
+    return range(scene[who].zone + step, goal + step, step)
 
 
 def go(scene: Scene, who: int, zone: int, outcome: str) -> int:

@@ -1,6 +1,6 @@
 """Whether an attack can reach a zone, and the rules' objections that come of distance."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from rip_core.dice import Answers
@@ -64,9 +64,18 @@ def has_room(scene: Scene, who: int, zone: int) -> bool:
     """Whether a zone is wide enough for this creature to strike there in this round too."""
     if not (scene.zones and (abreast := scene.zones[zone].narrow)):
         return True
-    side = scene[who].sheet.side
+    own = scene[who]
     struck = (c for c in scene.creatures.values() if c.struck_in_round == scene.round != 0)
-    return sum(c.zone == zone and c.sheet.side == side and c.id != who for c in struck) < abreast
+    beside = (
+        c for c in struck if c.zone == zone and c.sheet.side == own.sheet.side and c is not own
+    )
+    # If a hidden one took the room of one in sight, the players could tell.
+    return sum(own.hidden or not other.hidden for other in beside) < abreast
+
+
+def in_one_zone(scene: Scene, targets: Sequence[int]) -> list[int]:
+    """Those of the targets who share the first one's zone."""
+    return [who for who in targets if scene[who].zone == scene[targets[0]].zone]
 
 
 def distance_warnings(scene: Scene, who: int, targets: Iterable[int], weapon: Weapon) -> list[str]:

@@ -40,6 +40,8 @@ def edited(campaign, rng):
         k.NewFight(word, word),
         k.SetFightNotes(fight, word),
         k.SetFightNotes(fight, word),
+        k.Prepare(fight, c.SetZones((word, "Bridge (narrow 2)", "Ridge")[: rng.randint(2, 3)])),
+        k.Prepare(fight, c.SetZone((rng.randint(1, 4),), "Bridge")),
         k.RemoveFight(fight),
         k.StartFight(fight),
         k.LeaveFight(),
@@ -63,7 +65,7 @@ def content(part):
         case str():
             return part
         case object(foes=foes):
-            return foes.name.split(" (")[0], foes.creatures, part.notes
+            return foes.name.split(" (")[0], foes.creatures, foes.zones, part.notes
         case object(text=text):
             return text.removeprefix("Another copy of this campaign was called “").strip("”.")
     return part.fingerprint

@@ -58,6 +58,7 @@ def _secret_command(table, rng):
     commands = [
         c.SetCondition((anyone.id,), condition, secret=True),
         c.SetCircumstance(condition, rng.choice(("", "party", "foes")), secret=True),
+        *(c.SetCircumstance(condition, secret=True, zone=zone.name) for zone in table.zones[:2]),
         c.Test(anyone.id, MARKER, secret=True),
         c.Afflict((anyone.id,), rng.choice(("poison", "disease")), 3, MARKER),
         c.SetLasting(anyone.id, (MARKER,)),
