@@ -7,6 +7,7 @@ from rip_core.analysis.forecast import LEFT_OUT, Forecast, Outlook
 from rip_core.analysis.landing import landing_chances
 from rip_core.analysis.powers import power_odds, power_warnings
 from rip_core.analysis.shares import Share, percent
+from rip_core.analysis.spells import raise_odds, spell_odds, spell_warnings
 from rip_core.analysis.tactics import Tactics
 from rip_core.analysis.threat import measure_threat, threat_of
 from rip_core.analysis.what_if import what_ifs
@@ -32,7 +33,10 @@ __all__ = [
     "power_odds",
     "power_warnings",
     "question_odds",
+    "raise_odds",
     "soul_odds",
+    "spell_odds",
+    "spell_warnings",
     "threat_of",
     "what_ifs",
 ]

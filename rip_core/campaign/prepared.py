@@ -8,9 +8,10 @@ from rip_core.campaign.records import Campaign, PartyPlace, PreparedFight
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Restart, SetModel, SetTime
-from rip_core.fight.commands.roster import check_room_for, labels, leave, taken_names
+from rip_core.fight.commands.roster import check_room_for, leave
 from rip_core.fight.state.encounter import starting_zone
 from rip_core.fight.state.gear import under_rules
+from rip_core.fight.state.numbering import labels, taken_names
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.names import name_key

@@ -7,14 +7,16 @@ from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
 from rip_core.damage.scene import BaseScene, Modifier, Someone
 from rip_core.damage.timers import NEVER
-from rip_core.dice import Topic
+from rip_core.dice import Topic, parse
 from rip_core.messages import Catalogue, reasons
 from rip_core.rules import Blow, Refusal, Rules, Sheet
 from rip_core.rules.events import Penalty
 from rip_core.rules.records import Within, fields_except
+from rip_core.rules.spells import Cure
 from rip_core.rules.terms import AfflictionKind, Count, Figure, Flips, Id, Label, Level, Place, Who
 
 B = TypeVar("B")
+MENDING = Topic("mending", "Healing")
 Task = Literal["bind", "diagnose", "treat", "stabilise", "recover"]
 Bonus = Annotated[int, Within(-99, 99)]
 Attempt = Callable[[], bool]  # rolls for a job, and says whether it works
@@ -139,6 +141,13 @@ class Need(NamedTuple):
     gravity: int = 0  # sorts needs that are not fatal: the highest is the most urgent
 
 
+class Curable(NamedTuple):
+    """A wound, an injury, a place or an affliction that magic could cure."""
+
+    item: int
+    label: str
+
+
 class Dressing(NamedTuple):
     """A wound under care that still lacks its herbs."""
 
@@ -221,6 +230,8 @@ class Model(NamedTuple, Generic[B]):
     spare: Callable[[BaseScene, Someone, B], B]  # stop just short of death
     refit: Callable[[BaseScene, Someone, B, Sheet, Rules], B]  # given the old sheet and rules
     regenerate: Callable[[BaseScene, Someone, B, bool], B]  # the flag: a minute out of a fight
+    curable: Callable[[B, Cure], tuple[Curable, ...]]  # worst first
+    cure: Callable[[BaseScene, Someone, B, Cure, int], B]  # given a `Curable`'s item
     signs: Callable[[B, Sheet, Rules, int], Signs]
     hurts: Callable[[B, Sheet, Rules], tuple[Hurt, ...]]
     messages: Catalogue  # for the events that only this model reports
@@ -231,6 +242,7 @@ class Model(NamedTuple, Generic[B]):
     fresh_wounds: Callable[[B, Sheet, Rules, int], Mapping[Place, int]] = lambda *_: {}
     # A quick test that the second body is more hurt. If it fails, their signs are compared.
     surely_hurt: Callable[[B, B], bool] = lambda _before, _after: False
+    mends_daily: bool = True  # or else once for each wound
     penalties: tuple[str, ...] = ()  # the id of every modifier that its statuses can hold
     healing: Callable[[B, Rules, int], Healing] = lambda _body, _rules, _now: ()
     dressings: Callable[[B, Rules], tuple[Dressing, ...]] = lambda _body, _rules: ()
@@ -248,6 +260,14 @@ def gm_dice(scene: BaseScene, dice: int) -> int:
     if dice:
         scene.why("test", reasons.GMS_DICE, dice=dice)
     return dice
+
+
+def mending_roll(scene: BaseScene, who: Someone) -> int:
+    """Roll what a cure heals in WikiRPS."""
+    dice = parse(scene.rules.mend_dice)
+    rolled = max(0, int(scene.dice.roll(MENDING, who.id, dice)))
+    scene.why("mending", reasons.MENDS, dice=dice, rolled=rolled)
+    return rolled
 
 
 def healers_step(scene: BaseScene, _body: object, job: Job) -> int:

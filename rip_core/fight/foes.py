@@ -46,6 +46,10 @@ def bestiary() -> tuple[Foe, ...]:
     )
 
 
+def foe_named(name: str) -> Foe | None:
+    return next((foe for foe in bestiary() if name_key(foe.name) == name_key(name)), None)
+
+
 def foe_kinds() -> tuple[str, ...]:
     return tuple(dict.fromkeys(foe.kind for foe in bestiary()))
 

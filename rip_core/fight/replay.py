@@ -8,6 +8,7 @@ from rip_core.dice import Answer, Answers, Dice, Question, Rolled, Unanswered
 from rip_core.dice.questions import Rng
 from rip_core.fight import commands as c
 from rip_core.fight.arguments import understood
+from rip_core.fight.magic.book import ready_strike
 from rip_core.fight.state.encounter import Encounter, state_of
 from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
@@ -169,6 +170,10 @@ def _check_sense(old: Encounter, new: Encounter, command: object) -> None:
         needed = [command.attacker or old.acting, command.target]
     elif isinstance(command, c.Counterspell):
         needed = [command.who, command.caster]
+    if isinstance(command, c.Attack) and command.weapon is None and not command.snap:
+        before, now = old.creature(needed[0]), new.creature(needed[0])
+        if ready_strike(before, old.rules) and not now.spell:
+            raise Refusal(f"{before.name}’s spell is gone.")
     for who in needed:
         if old.status(who).able and not new.status(who).able:
             raise Refusal(state_of(new.creature(who), new.status(who)))

@@ -17,6 +17,7 @@ MESSAGES: Catalogue = {
         "missed": "{other}’s {source:common} misses {who}.",
         "dodged": "{who} dodges the {source:common}.",
         "resisted": "{who} resists the {source:common}.",
+        "resisted a spell": "{who} resists {source}.",
         "struck": "{other}’s {source:common} strikes {who}.",
     },
     "attack": {
@@ -46,9 +47,20 @@ MESSAGES: Catalogue = {
     },
     "spell": {
         "cast": "{who} casts {name}.",
+        "ready": "{who} has {name} ready.",
+        "released": "{who} casts *{name}*.",
+        "fizzled": "{who}’s spell *fizzles*.",
+        "took effect": "{who}’s spell *works*.",
+        "worked": "{name} *works* on {who}.",
+        "no effect": "{name} does nothing to {who}.",
+        "summoned": "*{who}* appears.",
         "unaimed": "{who} lets {name} go unaimed.",
         "countered": "{who} counters {other}’s spell.",
         "not countered": "{who} fails to counter {other}’s spell.",
+    },
+    "mana": {
+        "short": "{who} needs {amount} mana, and has only {left}.",
+        "restored": "{who} regains {amount} mana, and has {left} of {limit}.",
     },
     "test": {
         "passed": "{who} passes the {name} test.",

@@ -56,6 +56,7 @@ MESSAGES: Catalogue = {
     },
     "healing": {
         "complete": "{who} is fully healed.",
+        "mended": Message("{who} is *mended*.", "It heals {amount}."),
         "regenerated": Message("{who} regenerates.", "It heals {amount}."),
     },
     "override": {"lasting harm": "{who}’s lasting harm is changed."},

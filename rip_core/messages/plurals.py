@@ -45,7 +45,11 @@ PLURALS: Catalogue = {
         "back in its mob": "{who} are back in the mob.",
         "in a new mob": "{who} form a mob.",
     },
-    "spell": {"cast": "{who} cast {name}.", "unaimed": "{who} let {name} go unaimed."},
+    "spell": {
+        "cast": "{who} cast {name}.",
+        "ready": "{who} have {name} ready.",
+        "unaimed": "{who} let {name} go unaimed.",
+    },
     "test": {"passed": "{who} pass the {name} test.", "failed": "{who} fail the {name} test."},
     "turn": {
         "ended": "{who} end their turn.",

@@ -64,6 +64,13 @@ PAST_RANGE = "The target is {distance:zones} away, and the range is {range}"
 OUT_OF_REACH = "The target is {away}, but the GM allows it"
 CANNOT_FLEE = "Whoever breaks and cannot flee surrenders"
 
+# Magic
+SPELL = "It is the effect of {name}"
+RITUAL = "The ritual took {seconds:span}"
+MANA_SPENT = "It costs {cost} mana, which leaves {left}"
+MANA_BACK = "Sunrise gives back {percent}% of the missing {missing}, rounded up"
+MENDS = "{dice} gives {rolled}"
+
 # Continuous actions
 WORK_STARTS = "It fills the time until {who}’s next turn"
 WORK_ENDS = "It ends just before the turn, which is then free"
@@ -72,6 +79,7 @@ FOILED_BY_DODGE = "The dodge foils a continuous action"
 FOILED_BY_WOUND = "A wound foils a continuous action"
 FOILED_BY_ATTACK = "Attacking foils a continuous action"
 FOILED_BY_GM = "The GM foils a continuous action"
+FOILED_BY_CASTING = "Casting gives up a continuous action"
 FOILED_BY_COUNTERSPELL = "The counterspell foils a continuous action"
 FOILED_BY_TURN = "Taking the turn foils a continuous action"
 FOILED_BY_AID = "Giving aid foils a continuous action"

@@ -67,7 +67,7 @@ def by_victim(events: Iterable[Event]) -> Summary:
     latest: list[Event] = []
     rest, powers = [], set()
     for event in events:
-        if is_power := (event.kind, event.outcome) == ("power", "used"):
+        if is_power := (event.kind, event.outcome) in (("power", "used"), ("spell", "released")):
             powers.add((event.who, event.facts.source))
         if is_power or (event.kind == "harm" and not event.public):  # such as a secret fire
             latest = []

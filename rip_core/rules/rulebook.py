@@ -1,6 +1,6 @@
 """Every number, table and alternative that play depends on. An encounter carries its own."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 from rip_core.rules import tables
@@ -143,6 +143,12 @@ class Rules(NamedTuple):
         return default_rules(self.edition)
 
     @property
+    def known_conditions(self) -> tuple[tables.ConditionKind, ...]:
+        """The condition list. An earlier edition's own list gains the rows added since."""
+        is_whole = self.edition == EDITION or not self.condition_list
+        return self.condition_list if is_whole else _with_added_rows(self.condition_list)
+
+    @property
     def bare_hands(self) -> Weapon:
         """The list's Unarmed, under whatever name, or else the usual one."""
         for weapon in self.weapons:
@@ -186,3 +192,10 @@ def _defaults(edition: int) -> Rules:
     for name in LISTS:
         data[name] = [row | {"listed": row["name"]} for row in data[name]]
     return read(data, Rules)
+
+
+@lru_cache(maxsize=8)
+def _with_added_rows(own: tuple[tables.ConditionKind, ...]) -> tuple[tables.ConditionKind, ...]:
+    added = default_rules().condition_list[len(data_file("edition-2")["condition_list"]) :]
+    taken = {name_key(name) for row in own for name in (row.name, row.listed)}
+    return (*own, *(row for row in added if name_key(row.name) not in taken))

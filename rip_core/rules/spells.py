@@ -44,6 +44,10 @@ class Spell(NamedTuple):
         return tuple(dict.fromkeys((self.magic, *self.also_needs)))
 
     @property
+    def cure(self) -> Cure | None:
+        return next((cure for cure in get_args(Cure) if cure == self.heals), None)
+
+    @property
     def on_creatures(self) -> bool:
         return self.on not in ("a zone", "nobody")
 

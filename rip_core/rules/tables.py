@@ -123,7 +123,7 @@ class ConditionKind(NamedTuple):
     stops: Literal["nothing", "dodging", "defending", "everything"] = "nothing"
     unseen: bool = False  # there is no defence against its attacks
     long_range: bool = False
-    nature: Literal["plain", "darkness", "fear"] = "plain"  # decides who is immune to it
+    nature: Literal["plain", "darkness", "fear", "light"] = "plain"  # light lifts darkness
     fire: Figure = 0  # RIP's damage, as each turn starts
     fire_step: DamageStep = 4  # the same in WikiRPS
     rounds: Annotated[int, Within(0, 999)] = 0  # 0 sets no limit

@@ -14,6 +14,7 @@ _WORK = ("started", "continued", "finished", "stopped")
 _RESULTS = {
     "state": ("fell", "rose", "stood", "no longer dying", "stayed up", "shock", "out of shock"),
     "death": ("died", "recoverable", "survived", "revived", "revived without a soul"),
+    "spell": ("summoned",),
     "part": ("lost", "depleted"),
     "condition": ("set", "ended", "left"),
     "turn": ("lost", "next lost"),
@@ -23,10 +24,10 @@ _ACTIONS = {
     "attack": ("missed", "parried", "dodged"),
     "hit": _BLOWS,
     "harm": _BLOWS,
-    "power": ("used", "missed", "dodged", "resisted", "struck"),
+    "power": ("used", "missed", "dodged", "resisted", "resisted a spell", "struck"),
     "action": ("moved", "drew", "emptied hands", "fled", "surrendered"),
     "zone": ("moved", "ran"),
-    "spell": ("countered", "not countered"),
+    "spell": ("released", "fizzled", "took effect", "worked", "countered", "not countered"),
     "test": ("unaware",),
     "condition": ("stays", "standing up", "putting it out", "no action"),
     "circumstance": (
@@ -40,7 +41,8 @@ _ACTIONS = {
     ),
     "care": ("tended", "tended by self", "tended by outsider", "ended", "dressed"),
     "healing": (
-        "complete", "all that can heal", "regenerated", "bleeding stopped", "wound healed",
+        "complete", "all that can heal", "regenerated", "mended",
+        "bleeding stopped", "wound healed",
         "wound closing", "blood restored",
     ),
     "clock": ("passed",),
@@ -52,7 +54,8 @@ _ACTIONS = {
 # These name a skill, a spell or a task, which players know only of the party.
 _ACTIONS_OF_THE_PARTY = {
     "test": ("passed", "failed", "won", "lost"),
-    "spell": ("cast", "unaimed"),
+    "spell": ("cast", "ready", "unaimed"),
+    "mana": ("short", "restored"),
     "work": _WORK,
 }
 _PLAIN_TO_SEE = ("loading", "aiding")

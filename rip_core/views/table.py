@@ -106,10 +106,10 @@ def _with_each(encounter: Encounter, change: Callable[[Creature], Creature]) -> 
 
 
 def _without_abilities(creature: Creature) -> Creature:
-    """A foe without its skills and weapons, so that its emblem cannot give them away."""
+    """A foe without its skills, weapons and spells, so that its emblem cannot give them away."""
     if creature.sheet.side == "party":
         return creature
-    return creature._replace(sheet=creature.sheet._replace(skills=(), weapons=()))
+    return creature._replace(sheet=creature.sheet._replace(skills=(), weapons=(), spells=()))
 
 
 def _open(conditions: Conditions) -> Conditions:

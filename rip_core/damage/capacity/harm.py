@@ -4,17 +4,19 @@ from functools import partial
 
 from rip_core.damage import timers, traits
 from rip_core.damage.capacity import messages
-from rip_core.damage.capacity.body import Capacities, Part
+from rip_core.damage.capacity.body import PARTS, Capacities, Part
 from rip_core.damage.capacity.medicine import scheduled
 from rip_core.damage.capacity.signs import tone_of
 from rip_core.damage.damage_steps import blow_dice, roll_damage
-from rip_core.damage.model import Hit, Measure
+from rip_core.damage.model import Curable, Hit, Measure, mending_roll
 from rip_core.damage.places import as_part, where
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.dice import Notation, Topic, amount
 from rip_core.rules import MINUTE, Rules, Sheet
 from rip_core.rules.bodies import LIMBS
+from rip_core.rules.spells import Cure
 from rip_core.rules.terms import Place
+from rip_core.rules.wording import sentence
 
 DAMAGE = Topic("damage", "Damage", amounts=("points",))
 ABDOMEN = Topic("abdomen", "A destroyed abdomen")
@@ -139,19 +141,38 @@ def drain(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
 
 
 def regenerate(scene: BaseScene, who: Someone, body: Capacities, resting: bool) -> Capacities:
-    """Heal the worst place. Shock ends once no place is at half, lost limbs aside."""
+    """Heal the worst place."""
     if body.mending:
         part = min(body.mending, key=lambda part: part.left)
         rolled = traits.regrowth(scene, who, resting=resting)
-        healed = min(part.loss, rolled * scene.rules.points_per_roll)
-        scene.report("healing", "regenerated", who, tone="good", amount=healed, **part.facts)
-        part = part._replace(loss=part.loss - healed)
-        # This can stop a drain but never start one, or a depleted place would run out for ever.
-        drains = part.at_half(who.sheet, scene.rules)
-        body = body.with_part(part._replace(drain=part.drain if drains else None))
+        body = body.with_part(_healed(scene, who, part, rolled, "regenerated"))
+    return _recovered(scene, who, body, "regenerates")
+
+
+def curable(body: Capacities, cure: Cure) -> tuple[Curable, ...]:
+    """The places that can be mended. This model has nothing to treat."""
+    parts = sorted(body.mending, key=lambda part: part.left) if cure == "mend" else ()
+    return tuple(Curable(PARTS.index(part.place) + 1, sentence(part.name)) for part in parts)
+
+
+def cure(scene: BaseScene, who: Someone, body: Capacities, _cure: Cure, item: int) -> Capacities:
+    part = _healed(scene, who, body.part(PARTS[item - 1]), mending_roll(scene, who), "mended")
+    return _recovered(scene, who, body.with_part(part), "mending")
+
+
+def _healed(scene: BaseScene, who: Someone, part: Part, rolled: int, outcome: str) -> Part:
+    healed = min(part.loss, rolled * scene.rules.points_per_roll)
+    scene.report("healing", outcome, who, tone="good", amount=healed, **part.facts)
+    part = part._replace(loss=part.loss - healed)
+    # This can stop a drain but never start one, or a depleted place would run out for ever.
+    return part._replace(drain=part.drain if part.at_half(who.sheet, scene.rules) else None)
+
+
+def _recovered(scene: BaseScene, who: Someone, body: Capacities, rule: str) -> Capacities:
+    """End shock once no place is at half, and critical once none is hurt, lost limbs aside."""
     if not any(part.at_half(who.sheet, scene.rules) for part in body.mending):
         if body.shock:
-            scene.why("regenerates", messages.NO_PLACE_AT_HALF)
+            scene.why(rule, messages.NO_PLACE_AT_HALF)
             scene.report("state", "out of shock", who, tone="good")
         body = body._replace(shock=False, unconscious=False)
     if not any(part.loss and not part.gone for part in body.parts):

@@ -5,10 +5,12 @@ from functools import partial
 from rip_core.damage.injury import messages
 from rip_core.damage.injury.body import Injuries, injured, ladder, rest_timer, score, threshold
 from rip_core.damage.injury.prognosis import heals_daily
-from rip_core.damage.model import Attempt, Job, Need, helped
+from rip_core.damage.model import Attempt, Curable, Job, Need, helped, mending_roll
 from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Someone
 from rip_core.damage.traits import regrowth
 from rip_core.dice import Topic
+from rip_core.rules.spells import Cure
+from rip_core.rules.terms import ABILITIES
 
 STABILISE = Topic("stabilise", "Stabilising", words=PASS_OR_FAIL)
 
@@ -42,6 +44,22 @@ def regenerate(scene: BaseScene, who: Someone, body: Injuries, at_rest: bool) ->
     healed = min(points, regrowth(scene, who, resting=at_rest))
     scene.report("healing", "regenerated", who, tone="good", amount=healed)
     return injured(scene, who, body, "vitality", points - healed)
+
+
+def curable(body: Injuries, cure: Cure) -> tuple[Curable, ...]:
+    """Any injury can be mended. Only one to health, the work of poison or disease, is treated."""
+    injuries = (i for i in body.injuries if cure == "mend" or i.ability == "health")
+    return tuple(
+        Curable(ABILITIES.index(injury.ability) + 1, f"Injury to {injury.ability}")
+        for injury in sorted(injuries, key=lambda injury: (not injury.dying, -injury.points))
+    )
+
+
+def cure(scene: BaseScene, who: Someone, body: Injuries, _cure: Cure, item: int) -> Injuries:
+    ability, points, _ = body.to(ABILITIES[item - 1])
+    healed = min(points, mending_roll(scene, who))
+    scene.report("healing", "mended", who, tone="good", amount=healed, ability=ability)
+    return injured(scene, who, body, ability, points - healed)
 
 
 def needs(body: Injuries, _now: int) -> tuple[Need, ...]:

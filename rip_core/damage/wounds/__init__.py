@@ -4,6 +4,7 @@ from rip_core.damage.model import Model, healers_step
 from rip_core.damage.wounds import (
     afflictions,
     aid,
+    cures,
     effects,
     messages,
     overrides,
@@ -36,6 +37,9 @@ RIP = Model(
     spare=recovery.spare,
     refit=lambda scene, *rest: pace.retimed(scene, afflictions.refit(scene, *rest)),
     regenerate=recovery.regenerate,
+    curable=cures.curable,
+    cure=cures.cure,
+    mends_daily=False,
     signs=signs.signs,
     hurts=signs.hurts,
     surely_hurt=lambda before, after: len(after.wounds) > len(before.wounds),

@@ -46,6 +46,7 @@ class Wound(NamedTuple):
     infection: Timer | None = None  # None while tended or infected
     dripped: Count = 0  # points lost since the first
     taken: Stamp | None = None  # None in a wound from before this was kept
+    mended: bool = False  # by magic, which works once
 
     @property
     def name(self) -> str:
@@ -133,6 +134,12 @@ class Wounds(NamedTuple):
             return self
         new = {wound.id: wound for wound in wounds}
         return self._replace(wounds=tuple([new.get(w.id, w) for w in self.wounds]))
+
+    def marked_by(self, wound: Wound) -> "Wounds":
+        """The body with the lost limb or the scar that outlasts this wound."""
+        lost = self.lost + (wound.place,) * (wound.effect == "lost and down")
+        scars = self.scars + (wound.place,) * wound.scars
+        return self._replace(lost=tuple(dict.fromkeys(lost)), scars=tuple(dict.fromkeys(scars)))
 
     def without_wound(self, wound: int) -> "Wounds":
         return self._replace(

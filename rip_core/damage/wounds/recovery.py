@@ -4,7 +4,7 @@ from rip_core.damage.model import Care
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.traits import REGENERATION, immunity
 from rip_core.damage.wounds import afflictions, aid, effects, messages, pace
-from rip_core.damage.wounds.body import Affliction, Wounds
+from rip_core.damage.wounds.body import Affliction, Wound, Wounds
 from rip_core.dice import Topic, pool
 from rip_core.dice.pools import D6
 from rip_core.messages import reasons
@@ -104,11 +104,7 @@ def _recover(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
 def _heal(scene: BaseScene, who: Someone, body: Wounds) -> Wounds:
     for wound in body.wounds:
         if wound.healing and wound.healing.due <= scene.now:
-            body = body.without_wound(wound.id)
-            if wound.effect == "lost and down" and wound.place not in body.lost:
-                body = body._replace(lost=(*body.lost, wound.place))
-            if wound.scars and wound.place not in body.scars:
-                body = body._replace(scars=(*body.scars, wound.place))
+            body = body.without_wound(wound.id).marked_by(wound)
             reason = messages.TENDED if wound.tended else messages.UNTENDED
             scene.why("healing-times", reason, severity=wound.severity, seconds=wound.healing.span)
             scene.report("healing", "wound healed", who, tone="good", **wound.facts)
@@ -171,7 +167,11 @@ def regenerate(scene: BaseScene, who: Someone, body: Wounds, resting: bool) -> W
             scene.pass_over()
             return body
         scene.why("regenerates", messages.REGENERATES, rolled=rolled, need=CLOSES_ON)
-    wound = max(wounds, key=lambda wound: RANK[wound.severity])
+    return lightened(scene, who, body, max(wounds, key=lambda wound: RANK[wound.severity]))
+
+
+def lightened(scene: BaseScene, who: Someone, body: Wounds, wound: Wound) -> Wounds:
+    """The body with this wound closed, and a severity lighter."""
     lighter = SEVERITIES[RANK[wound.severity] - 1]
     if lighter == "stunned":
         body, outcome = body.without_wound(wound.id), "wound healed"

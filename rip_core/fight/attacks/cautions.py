@@ -25,7 +25,8 @@ def warnings(scene: Scene, attack: Attack, plan: Plan) -> list[str]:
         (attacker.sheet.side == target.sheet.side, f"{target.name} is on the same side."),
         (target.surrendered or not target.is_present, state_of(target, theirs)),
     ]
-    if attacker.spell and not weapon.spell and attacker.spell_to_aim is not None:
+    is_listed = attacker.spell_to_aim is not None or scene.rules.spell(attacker.spell)
+    if attacker.spell and is_listed and not weapon.spell:
         found.append((not (attack.snap or attack.free), "The spell just cast will be lost."))
     if name := scene.stopped_by(attacker.id):
         found.append((True, f"{name}: {attacker.name} cannot act or react."))

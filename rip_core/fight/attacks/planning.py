@@ -8,6 +8,7 @@ from rip_core.damage.scene import Modifier
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import Guard, chosen_guard
 from rip_core.fight.conditions import effects
+from rip_core.fight.magic.book import ready_strike
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.movement import is_engaged
@@ -19,6 +20,7 @@ SMALL = Modifier(GUARD + "small", "Small weapon", -1, "parry")
 DODGING = Modifier(GUARD + "dodging", "Dodging", -1, "dodge")
 AGAIN = Modifier(GUARD + "again", "Defending again", 0, "defence")
 QUICK = Modifier("quick", "Target: fast", -1, "fast")
+NOT_CARRIED = -1  # the `weapon_index` of a ready spell
 SIZE_DICE = {"tiny": -1, "large": 1, "huge": 2}
 
 # Every id that an attack can switch, apart from those of a damage model's penalties.
@@ -83,6 +85,8 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     chosen = attack.weapon
     if chosen is None and attacker.spell and not attack.snap:
         chosen = attacker.spell_to_aim
+        if chosen is None and (strike := ready_strike(attacker, rules)):
+            weapon_index, blow_index, weapon = NOT_CARRIED, 0, strike
     if chosen is not None and chosen != attacker.weapon:
         weapon_index, blow_index = chosen, attack.blow or 0
         weapon = attacker.weapon_at(chosen, rules)

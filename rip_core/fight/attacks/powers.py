@@ -123,6 +123,11 @@ def strike(
                 riders.apply_rider(scene, target, power.rider, power.name)
         if power.condition and scene[target].is_present:
             riders.set_condition(scene, target, power.condition)
+    pay_for_dodge(scene, target, outcome)
+
+
+def pay_for_dodge(scene: Scene, target: int, outcome: Outcome) -> None:
+    """A clumsy dodge costs a creature its work and its next action."""
     if outcome.off_balance and scene.statuses[target].able:
         activities.foil(scene, target, "reaction", reasons.FOILED_BY_DODGE)
         scene.why("dodge-cost", reasons.DODGE_COST, need=scene.rules.dodge_keeps_on)

@@ -25,8 +25,6 @@ from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.actions import (
     Begin,
-    Cast,
-    Counterspell,
     Draw,
     Flee,
     Load,
@@ -71,6 +69,7 @@ from rip_core.fight.commands.roster import (
     Group,
     RemoveCreature,
 )
+from rip_core.fight.commands.spells import Cast, Counterspell, Release
 from rip_core.fight.commands.states import SetFlag, SetLasting, SetSoul, SetState, overrule
 from rip_core.fight.commands.together import (
     FormMob,
@@ -105,7 +104,7 @@ Command = (
     | Draw | EditCreature | EndFight | Flee | GiveTurn | Harm | Hold | Load | Move
     | NextTurn | Override | Postpone | RemoveCreature | Rename | Reorder | Restart | SetFlag
     | SetHerbs | SetLasting | SetModel | SetRules | SetSoul | SetState | SetTime | SideFirst | Skip
-    | StepIn | StopWork | Tend | Test
+    | Release | StepIn | StopWork | Tend | Test
     | EndCircumstance | EndCondition | SetCircumstance | SetCondition | SetCounter | ShakeOff
     | Spend | GroupTest | Morale | PassTurns | Remove | Rout | SetFlags | Volley
     | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together

@@ -1,11 +1,10 @@
-"""What a creature can do with its turn apart from attacking, and its reactions and tests."""
+"""What a creature can do with its turn apart from attacking and casting, and its tests."""
 
 from rip_core.damage.model import gm_dice
 from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic, opposed_step
-from rip_core.fight.attacks.resolving import notices
 from rip_core.fight.groups.morale import flee
-from rip_core.fight.state.encounter import UNNAMED_SPELL, Activity, Choice, Turns
+from rip_core.fight.state.encounter import Activity, Choice, Turns
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.fight.zones.layout import zone_named
@@ -17,17 +16,19 @@ from rip_core.rules.terms import Face, Flips, Label, Level, Name, Who
 from rip_core.rules.wording import sentence
 
 TEST = Topic("test", "Test", words=PASS_OR_FAIL)
-COUNTER = Topic("counter", "Counterspell", words=PASS_OR_FAIL)
 
 
-def _start(scene: Scene, started: Activity) -> None:
-    creature = scene.change(scene.acting, work=started)
+def start_work(scene: Scene, who: int, started: Activity) -> None:
+    """Start a continuous action, which takes the turn of a creature that is acting."""
+    creature = scene.change(who, work=started)
     scene.why("continuous", reasons.WORK_STARTS, who=creature.name)
     activities.report(scene, "started", creature, started)
-    turns.end_turn(scene)
+    if who == scene.acting:
+        turns.end_turn(scene)
 
 
-def _opposed(scene: Scene, acting: int, opposing: int) -> int:
+def opposed(scene: Scene, acting: int, opposing: int) -> int:
+    """The pool step of an opposed test."""
     step = opposed_step(acting, opposing)
     scene.why("opposed", reasons.OPPOSED, acting=acting, opposing=opposing, step=step)
     return step
@@ -76,30 +77,7 @@ class Load(BaseCommand):
             scene.change(scene.acting, weapon=self.weapon, blow=0)
         if not weapon.load_turns:
             raise Refusal(f"{weapon.name} needs no loading.")
-        _start(scene, Activity("loading", weapon.name, weapon.load_turns))
-
-
-class Cast(BaseCommand):
-    """The acting creature starts casting a spell, or with `instant` casts it at once."""
-
-    spell: Label = ""
-    turns: Turns = 1
-    instant: bool = False
-
-    def run(self, scene: Scene) -> None:
-        if not self.instant:
-            _start(scene, Activity("casting", self.spell, self.turns))
-            return
-        if scene.instant != scene.acting:  # only one instant spell can wait to be aimed
-            turns.drop_spell(scene, scene.instant)
-        caster = scene.change(scene.acting, spell=self.spell or UNNAMED_SPELL)
-        scene.why("completion", reasons.INSTANT_SPELL)
-        scene.report("spell", "cast", caster, name=caster.spell)
-        # One that is a weapon has yet to be aimed, and that ends the turn.
-        if not self.spell or caster.spell_to_aim is None:
-            scene.change(caster.id, spell="")
-            turns.end_turn(scene)
-        scene.instant = caster.id
+        start_work(scene, scene.acting, Activity("loading", weapon.name, weapon.load_turns))
 
 
 class Begin(BaseCommand):
@@ -109,7 +87,7 @@ class Begin(BaseCommand):
     turns: Turns = 1
 
     def run(self, scene: Scene) -> None:
-        _start(scene, Activity("working", self.name, self.turns))
+        start_work(scene, scene.acting, Activity("working", self.name, self.turns))
 
 
 class StopWork(BaseCommand):
@@ -130,38 +108,6 @@ class Flee(BaseCommand):
         flee(scene, self.who or scene.acting)
 
 
-class Counterspell(BaseCommand):
-    """`who` tries to stop the spell of `caster`, with an opposed test of magic."""
-
-    who: Who
-    caster: Who
-    flips: Flips = ()
-    dice: Level = 0
-    notices: bool = False  # asks for an awareness test first
-
-    def run(self, scene: Scene) -> None:
-        counterer, caster = scene[self.who], scene[self.caster]
-        if counterer is caster:
-            raise Refusal("Pick someone else’s spell to counter.")
-        scene.involve(counterer, caster)
-        if self.notices and not notices(scene, self.who, self.flips):
-            return
-        own = scene.pool_step(self.who, "magic", self.flips) + gm_dice(scene, self.dice)
-        step = _opposed(scene, own, scene.pool_step(self.caster, "magic"))
-        if scene.test(COUNTER, self.who, step, scene.rules.opposed_target, "counterspell"):
-            casting = caster.work and caster.work.kind == "casting"
-            scene.change(self.caster, spell="", work=None if casting else caster.work)
-            outcome, spent = "countered", scene.instant == self.caster
-        else:
-            outcome, spent = "not countered", False
-        scene.report("spell", outcome, counterer, caster)
-        activities.ask_if_interrupted(scene, self.who, reasons.FOILED_BY_COUNTERSPELL)
-        if spent:
-            scene.instant = 0
-            if caster.spell and self.caster == scene.acting:
-                turns.end_turn(scene)
-
-
 class Test(BaseCommand):
     """A test of any skill or attribute, opposed if `against` names a creature. It takes no turn."""
 
@@ -179,7 +125,7 @@ class Test(BaseCommand):
         step = scene.pool_step(self.who, self.name, self.flips) + gm_dice(scene, self.dice)
         need, rule = USUAL_TARGET, "test"
         if other:
-            step = _opposed(scene, step, scene.pool_step(other.id, self.against_name or self.name))
+            step = opposed(scene, step, scene.pool_step(other.id, self.against_name or self.name))
             need, rule = scene.rules.opposed_target, "opposed-roll"
         topic = TEST._replace(label=sentence(self.name), secret=self.secret)
         passed = scene.test(topic, self.who, step, self.target or need, rule)

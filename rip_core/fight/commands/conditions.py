@@ -56,18 +56,9 @@ class SetCircumstance(BaseCommand):
     zone: Label = ""
 
     def run(self, scene: Scene) -> None:
-        condition, kind = _condition_of(scene, self), kind_of(self.name, scene.rules)
-        if self.zone:
-            if self.side:
-                raise Refusal("Give a side or a zone, and not both.")
-            conditions.put(scene, self.zone, condition)
-            return
-        if kind.ended_by == "time" and not (kind.fire or kind.then_leaves):
-            conditions.put(scene, conditions.FIGHT, condition._replace(side=self.side))
-            return
-        present = [scene[who] for who in scene.order if scene[who].is_present]
-        who = [creature.id for creature in present if self.side in ("", creature.sheet.side)]
-        conditions.put_on_all(scene, who, condition)  # each ends it for itself
+        if self.zone and self.side:
+            raise Refusal("Give a side or a zone, and not both.")
+        conditions.put_around(scene, _condition_of(scene, self)._replace(side=self.side), self.zone)
 
 
 def _is_meant(held: Condition, command: "EndCondition | EndCircumstance") -> bool:

@@ -9,10 +9,11 @@ from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.own_dice import defence_of
 from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.attacks.resolving import resolve
-from rip_core.fight.commands.actions import Cast, Load, Test
+from rip_core.fight.commands.actions import Load, Test
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.monsters import AttackAll
 from rip_core.fight.commands.roster import remove
+from rip_core.fight.commands.spells import Cast
 from rip_core.fight.commands.states import SetFlag
 from rip_core.fight.commands.together import SharedTargets, bring_forward
 from rip_core.fight.commands.zones import Run

@@ -1,8 +1,7 @@
 """Commands that add, edit and remove creatures."""
 
-import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from rip_core.fight.conditions import conditions
@@ -10,10 +9,11 @@ from rip_core.fight.conditions.effects import starting_conditions
 from rip_core.fight.groups import membership, morale
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import drop_everything, refit, settle
+from rip_core.fight.magic import mana
 from rip_core.fight.packs import things
 from rip_core.fight.state.encounter import Creature, Encounter, starting_zone
 from rip_core.fight.state.gear import refitted, refitted_set_up
-from rip_core.fight.state.numbering import LONGEST_STEM, kind_key, split_number
+from rip_core.fight.state.numbering import kind_key, labels, split_number, taken_names
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
 from rip_core.fight.zones.layout import zone_named
@@ -23,23 +23,6 @@ from rip_core.rules.names import name_key
 from rip_core.rules.records import BaseCommand, Length, Within
 from rip_core.rules.sheet_mistakes import refuse_new_mistakes
 from rip_core.rules.terms import MAX_CREATURES, Label, Who
-
-
-def taken_names(encounter: Encounter) -> list[str]:
-    """The names in use, and those of removed creatures, whose numbers are not given out again."""
-    return [*(creature.name for creature in encounter.creatures), *encounter.retired]
-
-
-def labels(taken: Sequence[str], name: str, count: int) -> list[str]:
-    """Names for newcomers, numbered on from any of their kind among those `taken`."""
-    stem, number = split_number(name)
-    kind, keys = kind_key(name), set(map(name_key, taken))
-    used = [split_number(other)[1] for other in taken if kind_key(other) == kind]
-    if count == 1 and name_key(name) not in keys and (number not in used if number else not used):
-        return [name]
-    first = max(number, max(1, *used) + 1 if used else 1)
-    names = (f"{stem[:LONGEST_STEM]} {n}" for n in itertools.count(first))
-    return list(itertools.islice((label for label in names if name_key(label) not in keys), count))
 
 
 def check_room_for(encounter: Encounter, more: int) -> None:
@@ -143,7 +126,8 @@ def _fresh(scene: Scene, group: Group, names: list[str], last_id: int) -> list[C
     sheet, zones = group.sheet, scene.zones
     zone = zone_named(zones, group.zone) if group.zone else starting_zone(sheet.side, zones)
     held = starting_conditions(sheet, scene.rules)
-    model = Creature(0, sheet, scene.model.fresh, hidden=group.hidden, counters=sheet.counters)
+    pack = mana.starting_pack(sheet, scene.rules)
+    model = Creature(0, sheet, scene.model.fresh, hidden=group.hidden, counters=pack)
     return [
         model._replace(id=who, sheet=sheet._replace(name=name), zone=zone, conditions=held)
         for who, name in enumerate(names, last_id + 1)
@@ -211,6 +195,7 @@ class EditCreature(BaseCommand):
         for thing in self.sheet.counters:
             if thing not in old.sheet.counters:
                 things.put(scene, self.who, thing.name, thing.left)
+        mana.follow(scene, self.who, old.sheet, scene.rules)
         scene.report("roster", "edited", creature)
         if self.sheet.mounted != old.sheet.mounted:
             for held in starting_conditions(old.sheet, scene.rules):

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from rip_core.damage import timers
+from rip_core.fight.conditions import conditions
 from rip_core.fight.groups import membership
 from rip_core.fight.health import aid, death
 from rip_core.fight.state.encounter import MAX_LASTING
@@ -118,3 +119,5 @@ def overrule(scene: Scene, command: Any) -> None:
     if body != creature.body:
         death.settle(scene, creature.id, body, hurt=worse)
         aid.reassess(scene, creature.id)
+        if worse:
+            conditions.end_by_hurt(scene, creature.id)

@@ -4,10 +4,11 @@ from collections import Counter, deque
 from collections.abc import Container, Iterable
 from typing import Annotated
 
-from rip_core.fight.commands.actions import Begin, Cast, Draw, Load, Move
+from rip_core.fight.commands.actions import Begin, Draw, Load, Move
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.conditions import ShakeOff
 from rip_core.fight.commands.order import Hold, NextTurn, Postpone, reorder, step_in
+from rip_core.fight.commands.spells import Cast
 from rip_core.fight.commands.zones import Run
 from rip_core.fight.groups import membership
 from rip_core.fight.state.encounter import Creature

@@ -6,6 +6,7 @@ from rip_core.damage import timers
 from rip_core.fight.conditions import conditions
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import refit, sunrise_timer
+from rip_core.fight.magic import mana
 from rip_core.fight.state.encounter import Creature, SetUp
 from rip_core.fight.state.gear import under_rules
 from rip_core.fight.state.scene import Scene
@@ -113,6 +114,7 @@ class SetRules(BaseCommand):
             outcome = "several changed" if changed else "unchanged"
             scene.report("rules", outcome, amount=len(changed))
         for who, was in before.items():
+            mana.follow(scene, who, sheets[who], old)
             refit(scene, who, was, sheets[who], old)
 
 
@@ -151,7 +153,7 @@ def _start_over(scene: Scene, set_up: SetUp, creatures: tuple[Creature, ...]) ->
 
 
 class EndFight(BaseCommand):
-    """End the fight. Weapons are loaded, and every activity stops but giving aid."""
+    """End the fight. Weapons are loaded, and every activity stops but aid and rituals."""
 
     def run(self, scene: Scene) -> None:
         creatures = tuple(map(_after_fight, scene.encounter().creatures))

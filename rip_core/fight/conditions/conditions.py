@@ -151,6 +151,17 @@ def put_on_all(scene: Scene, creatures: Sequence[int], new: Condition) -> None:
         put(scene, who, new._replace(counted=counted))
 
 
+def put_around(scene: Scene, new: Condition, zone: str = "") -> None:
+    """Set a condition on the zone of this name, or else on its side or the whole fight."""
+    kind = kind_of(new.name, scene.rules)
+    if zone or (kind.ended_by == "time" and not (kind.fire or kind.then_leaves)):
+        put(scene, zone or FIGHT, new)
+        return
+    present = [scene[who] for who in scene.order if scene[who].is_present]
+    who = [creature.id for creature in present if new.side in ("", creature.sheet.side)]
+    put_on_all(scene, who, new._replace(side=""))  # each ends it for itself
+
+
 def start_fight(scene: Scene) -> None:
     """Keep the first turn from counting down the acting creature's conditions, or its mob's."""
     first = scene[scene.acting]
@@ -183,6 +194,11 @@ def end_named(scene: Scene, who: Holder, name: str, outcome: str = "ended") -> N
 def end_by_attacking(scene: Scene, who: int) -> None:
     """End the conditions that last only until their creature attacks."""
     end(scene, who, lambda c: kind_of(c.name, scene.rules).ended_by == "attacking")
+
+
+def end_by_hurt(scene: Scene, who: int) -> None:
+    """End the conditions that last only until their creature is hurt."""
+    end(scene, who, lambda condition: condition.until_hurt)
 
 
 def end_spent(scene: Scene, who: int) -> None:

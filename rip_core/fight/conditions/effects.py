@@ -28,6 +28,7 @@ class Condition(NamedTuple):
     secret: bool = False
     counted: bool = False  # its creature's turn has already started this round
     side: Literal["", Side] = ""  # of a circumstance; "" is the whole fight
+    until_hurt: bool = False
 
 
 Conditions = Annotated[tuple[Condition, ...], Length(MAX_CONDITIONS)]
@@ -35,7 +36,7 @@ Conditions = Annotated[tuple[Condition, ...], Length(MAX_CONDITIONS)]
 
 def kind_of(name: str, rules: Rules) -> ConditionKind:
     """The row of the condition list with this name. One that is not listed does nothing."""
-    return _by_name(rules.condition_list).get(name_key(name)) or ConditionKind(name)
+    return _by_name(rules.known_conditions).get(name_key(name)) or ConditionKind(name)
 
 
 @lru_cache(maxsize=8)
@@ -72,7 +73,9 @@ def _kinds(names: tuple[str, ...], listed: tuple[ConditionKind, ...]) -> tuple[C
 
 def in_effect(sheet: Sheet, conditions: Conditions, rules: Rules) -> tuple[ConditionKind, ...]:
     """The listed kinds of these conditions, each once, less any that the creature is immune to."""
-    kinds = _kinds(tuple([condition.name for condition in conditions]), rules.condition_list)
+    kinds = _kinds(tuple([condition.name for condition in conditions]), rules.known_conditions)
+    if any(kind.nature == "light" for kind in kinds):
+        kinds = tuple([kind for kind in kinds if kind.nature != "darkness"])
     return tuple([kind for kind in kinds if not is_immune(sheet, kind)])
 
 

@@ -75,7 +75,7 @@ def next_job_done(scene: Scene, healers: Iterable[int]) -> int | None:
 def finish_job(scene: Scene, healer: int) -> None:
     """End the healer's present job, if it is due."""
     work = scene[healer].work
-    if work and work.timer and work.timer.due <= scene.now:
+    if work and work.jobs and work.timer and work.timer.due <= scene.now:
         jobs = work.jobs if scene.statuses[healer].able else ()
         if jobs:
             do(scene, jobs[0])

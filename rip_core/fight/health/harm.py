@@ -2,6 +2,7 @@
 
 from rip_core.damage import Body
 from rip_core.damage.model import Hit
+from rip_core.fight.conditions import conditions
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import settle
 from rip_core.fight.state.encounter import Creature
@@ -20,13 +21,15 @@ def inflict(scene: Scene, who: int, hit: Hit) -> None:
     key = "measure", id(creature.sheet), hit.force, hit.subdue and before
     measure = scene.recall(key, model.measure, scene, creature, before, hit)
     body, stunned = model.suffer(scene, creature, before, hit, measure)
-    # Finding out is slow, and only a healer's job, an activity or a ruling depends on it.
-    matters = scene.healers or creature.work or creature.ruled == "up"
+    # Finding out is slow, and only a healer's job, work, a condition or a ruling depends on it.
+    matters = scene.healers or creature.work or creature.conditions or creature.ruled == "up"
     hurt = is_new_harm(scene, creature, body) if matters else False
     if body != before:
         settle(scene, who, body, hurt=hurt)
     if hurt:
         aid.reassess(scene, who)
+    if (hurt or stunned) and creature.conditions and scene[who].is_present:
+        conditions.end_by_hurt(scene, who)
     if (hurt or stunned) and who in scene.able:
         if stunned:
             scene.why("effects", reasons.STUNNED)

@@ -82,7 +82,8 @@ def _check_work(creature: Creature, here: set[int], place: str) -> None:
     if work := creature.work:
         aiding = work.kind == "aiding"
         reason = "must have jobs and a timer when aiding, and neither otherwise"
-        require(aiding == bool(work.timer) == bool(work.jobs), reason, place)
+        is_ritual = work.kind == "casting" and not work.jobs
+        require(is_ritual or aiding == bool(work.timer) == bool(work.jobs), reason, place)
         for at, job in enumerate(work.jobs):
             _check_present(job.patient, here, f"{place}.jobs[{at}].patient")
             reason = "must be the creature that does the job"

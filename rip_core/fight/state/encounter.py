@@ -55,8 +55,19 @@ def starting_zone(side: Side, zones: Sequence[Zone]) -> int:
     return len(zones) - 1 if zones and side != "party" else 0
 
 
+Targets = Annotated[tuple[Who, ...], Length(MAX_CREATURES)]
+
+
+class Aim(NamedTuple):
+    """What a spell is released on."""
+
+    targets: Targets = ()
+    zone: Label = ""
+    item: Id = 0  # the wound or affliction to cure; 0 is the worst
+
+
 class Activity(NamedTuple):
-    """A continuous action. Giving aid runs by the clock, and the rest by turns."""
+    """A continuous action. Aid and rituals run by the clock, and the rest by turns."""
 
     kind: Literal["loading", "casting", "working", "aiding"]
     name: Label = ""
@@ -64,6 +75,7 @@ class Activity(NamedTuple):
     done: Turns = 1
     jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS)] = ()
     timer: Timer | None = None
+    aim: Aim = Aim()  # of a ritual
 
     @property
     def doing(self) -> str:
@@ -92,7 +104,7 @@ class Creature(NamedTuple):
     blow: Choice = 0
     unloaded: Annotated[tuple[Name, ...], Length(13)] = ()
     work: Activity | None = None
-    spell: Label = ""  # just cast, and free to aim this turn
+    spell: Label = ""  # cast, and ready to be released
     loses_action: bool = False
     holding: bool = False
     defences: Count = 0
@@ -115,6 +127,7 @@ class Creature(NamedTuple):
     zones_moved: ZoneIndex = 0  # on its last turn
     struck_in_round: Count = 0  # when it last struck in melee in the narrow zone where it is
     surrendered: bool = False
+    mended: Timer | None = None  # runs until a WikiRPS body can be mended again
 
     @property
     def name(self) -> str:
@@ -159,7 +172,7 @@ class Creature(NamedTuple):
 
     @property
     def spell_to_aim(self) -> int | None:
-        """The position of the weapon for the spell just cast. An unnamed spell matches any."""
+        """The position of the ready spell, if it is stored as a weapon. No name matches any."""
         spells = [at for at, weapon in enumerate(self.sheet.weapons) if weapon.spell]
         if self.spell != UNNAMED_SPELL:
             cast = name_key(self.spell)

@@ -6,7 +6,16 @@ from rip_core.damage import MODELS
 from rip_core.fight.conditions.effects import Conditions
 from rip_core.fight.state.encounter import Creature, Encounter, SetUp, Zones
 from rip_core.rules import Rules, Sheet
-from rip_core.rules.lists import NewNames, identified, relisted, renamed_conditions, successors
+from rip_core.rules.lists import (
+    NewNames,
+    identified,
+    new_name,
+    relisted,
+    renamed_conditions,
+    renamed_spells,
+    successors,
+    with_new_uses,
+)
 from rip_core.rules.names import name_key
 
 
@@ -64,12 +73,16 @@ def under_rules(encounter: Encounter, rules: Rules) -> Encounter:
     old, follow = encounter.rules, MODELS[encounter.model].follow
     if rules == old:
         return encounter
-    names = renamed_conditions(old, rules)
+    names, spells = renamed_conditions(old, rules), renamed_spells(old, rules)
 
     def followed(creature: Creature) -> Creature:
         creature = refitted(creature, relisted(creature.sheet, old, rules), rules)
         body, work = creature.body, creature.work
+        if work and work.kind == "casting":
+            work = work._replace(name=new_name(work.name, spells))
         return creature._replace(
+            spell=new_name(creature.spell, spells),
+            counters=with_new_uses(creature.counters, spells),
             conditions=_renamed(creature.conditions, names),
             body=body._replace(care=follow(body.care, old, rules)) if body.care else body,
             work=work and work._replace(jobs=tuple(follow(job, old, rules) for job in work.jobs)),
@@ -85,6 +98,7 @@ def under_rules(encounter: Encounter, rules: Rules) -> Encounter:
         rules=rules,
         creatures=creatures,
         set_up=set_up,
+        counters=with_new_uses(encounter.counters, spells),
         circumstances=_renamed(encounter.circumstances, names),
         zones=_renamed_on(encounter.zones, names),
     )
@@ -98,5 +112,5 @@ def _renamed(conditions: Conditions, names: NewNames) -> Conditions:
     """Conditions under their new names. Where two then share a name, the later one stays."""
     if not names:
         return conditions
-    renamed = (c._replace(name=names.get(name_key(c.name), c.name)) for c in conditions)
+    renamed = (c._replace(name=new_name(c.name, names)) for c in conditions)
     return tuple({(name_key(c.name), c.side, c.secret): c for c in renamed}.values())

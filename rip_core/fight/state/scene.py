@@ -27,7 +27,7 @@ _BEHIND_STATUS = frozenset(
 # An attack's plan reads these through the status, or not at all. Any other field is in `stance`.
 _NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
     "id", "work", "loses_action", "holding", "hidden", "lasting", "counters", "alone", "own_dice",
-    "morale_met", "recharging", "regenerated_at", "mob", "followers", "struck_in_round",
+    "mended", "morale_met", "recharging", "regenerated_at", "mob", "followers", "struck_in_round",
 }  # fmt: skip
 _CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
 _STATUS_KEY = fields_except(

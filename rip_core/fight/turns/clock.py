@@ -8,6 +8,7 @@ from rip_core.fight.conditions import conditions
 from rip_core.fight.health.aid import finish_job
 from rip_core.fight.health.death import next_sunrise, roll_soul, settle
 from rip_core.fight.health.regeneration import regenerate, sum_up_regeneration
+from rip_core.fight.magic.releasing import finish_ritual
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, sunrise
 from rip_core.messages import reasons
@@ -43,6 +44,7 @@ def _running(scene: Scene, until: int, *, stoppable: bool) -> Iterator[None]:
         due = _take_due(scene, moment)
         for who in due:
             finish_job(scene, who)
+            finish_ritual(scene, who)
         yield from _advance(scene, due)
         for who in due:
             roll_soul(scene, who)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rip_core.fight.magic import mana
 from rip_core.fight.state.scene import Scene
 
 
@@ -13,7 +14,7 @@ class SunriseRule(NamedTuple):
     run: Callable[[Scene], None]
 
 
-RULES: tuple[SunriseRule, ...] = ()
+RULES: tuple[SunriseRule, ...] = (SunriseRule(mana.is_anyone_drained, mana.restore),)
 
 
 def is_due(scene: Scene) -> bool:

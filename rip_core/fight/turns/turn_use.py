@@ -2,17 +2,17 @@
 
 from rip_core.fight import commands as c
 
-_BY_WHOEVER_ACTS = (
-    c.Begin | c.Cast | c.Hold | c.Load | c.Move | c.NextTurn | c.Postpone | c.Run | c.ShakeOff
-)
+_BY_WHOEVER_ACTS = c.Begin | c.Hold | c.Load | c.Move | c.NextTurn | c.Postpone | c.Run | c.ShakeOff
 
 
 def actor_of(command: object, acting: int) -> int:
-    """Who makes an attack or uses a power, while `acting` has the turn. 0 for other commands."""
+    """Who attacks, casts or uses a power, while `acting` has the turn. 0 for other commands."""
     if isinstance(command, c.Attack | c.AttackAll):
         return command.attacker or acting
     if isinstance(command, c.UsePower):
         return command.user or acting
+    if isinstance(command, c.Cast | c.Release):
+        return command.who or acting
     return 0
 
 
@@ -22,7 +22,7 @@ def is_part_of_turn(command: c.Command, acting: int) -> bool:
     The command must give its creatures by id.
     """
     match command:
-        case c.Attack() | c.AttackAll() | c.UsePower():
+        case c.Attack() | c.AttackAll() | c.UsePower() | c.Cast() | c.Release():
             return actor_of(command, acting) == acting
         case c.Volley():
             return acting in command.attackers

@@ -33,7 +33,7 @@ def _note_move(scene: Scene, who: int, zones: int) -> None:
 def drop_spell(scene: Scene, who: int) -> None:
     """Lose a spell that was cast and never aimed."""
     if (caster := scene.creatures.get(who)) and caster.spell:
-        if caster.spell_to_aim is not None:
+        if caster.spell_to_aim is not None or scene.rules.spell(caster.spell):
             scene.report("spell", "unaimed", caster, name=caster.spell)
         scene.change(who, spell="")
 

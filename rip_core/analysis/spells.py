@@ -1,0 +1,123 @@
+"""A spell's exact odds, and the rules' objections to it."""
+
+from fractions import Fraction
+from functools import partial
+from typing import Literal, NamedTuple
+
+from rip_core.analysis.attacks import (
+    AttackOdds,
+    attack_odds,
+    harm_odds,
+    outcomes_of,
+    scene_of,
+    shares_of,
+)
+from rip_core.analysis.enumerator import Enumerator, chance
+from rip_core.damage.model import Hit
+from rip_core.fight import Encounter
+from rip_core.fight.arguments import understood
+from rip_core.fight.commands.spells import Cast, Release, aim_of
+from rip_core.fight.magic import book, casting, releasing
+from rip_core.fight.magic.effects import is_spared, would_affect
+from rip_core.fight.magic.healing import can_raise
+from rip_core.fight.state.encounter import Aim
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import clock
+from rip_core.rules import MINUTE, Refusal, Spell
+
+_NONE, _ALL = Fraction(0), Fraction(1)
+
+
+class RaiseOdds(NamedTuple):
+    """The chances that the soul is there as a ritual ends, and that the dead then live again."""
+
+    soul_stays: Fraction
+    works: Fraction
+
+
+def _spell_of(scene: Scene, release: Release, name: str = "") -> Spell:
+    caster = scene[release.who or scene.acting]
+    if name:
+        return book.spell_named(name, caster.sheet, scene.rules)
+    if spell := book.ready_spell(caster, scene.rules):
+        return spell
+    raise Refusal(f"{caster.name} has no spell ready.")
+
+
+def spell_odds(encounter: Encounter, release: Release, name: str = "") -> dict[int, AttackOdds]:
+    """How the ready spell, or the one of this name, can end for each target. With none, for 0.
+
+    `miss` is missed or fizzled. `stopped` is defended or resisted, or of no use on that target.
+    """
+    release = understood(encounter, release)
+    scene = scene_of(encounter, release.who, *release.targets)
+    spell, aim = _spell_of(scene, release, name), aim_of(scene, release)
+    if spell.strikes:
+        attacks = (release.attack_on(scene, spell, target) for target in aim.targets)
+        return {attack.target: attack_odds(encounter, attack) for attack in attacks}
+    caster = scene[release.who or scene.acting]
+    test = partial(
+        releasing.passes_casting, scene, caster.id, spell, aim, release.flips, release.dice
+    )
+    cast = _ALL if spell.is_resisted else chance(scene, test)
+    odds = {} if aim.targets else {0: AttackOdds(1 - cast, _NONE, {}, cast)}
+    for who in aim.targets:
+        target, lands = scene[who], cast
+        renews = (spell.blow or spell.condition) and not target.death
+        if is_spared(target, spell) or not (renews or would_affect(scene, spell, who)):
+            lands = _NONE
+        elif spell.is_resisted:
+            resist = partial(releasing.resist, scene, caster.id, spell, who, dodges=release.dodges)
+            *_, lands = shares_of(outcomes_of(scene, resist))
+        hit = spell.blow and Hit(spell.blow, spell.name, caster)
+        harm = harm_odds(scene, target, hit, lands) if hit else {}
+        odds[who] = AttackOdds(1 - cast, cast - lands, harm, lands)
+    return odds
+
+
+def raise_odds(encounter: Encounter, cast: Cast) -> RaiseOdds:
+    """The odds of raising a spell's first target, through the soul's rolls until the ritual ends.
+
+    If the caster has begun that ritual already, it counts the time that is left.
+    """
+    cast = understood(encounter, cast)
+    if not cast.targets:
+        raise Refusal("Pick whom to raise.", "targets")
+    scene = scene_of(encounter, cast.who, cast.targets[0])
+    caster, dead, spell = (
+        scene[cast.who or scene.acting],
+        scene[cast.targets[0]],
+        cast.spell_of(scene),
+    )
+    work = caster.work
+    begun = work.timer if work and (work.kind, work.name) == ("casting", spell.name) else None
+    ends = begun.due if begun else scene.now + spell.ritual_minutes * MINUTE
+    alone = Scene(encounter._replace(creatures=(dead,)), Enumerator(), logging=False)
+
+    def soul_stays() -> bool:
+        trial = alone.branch()
+        clock.run(trial, ends - 1)  # a ritual ends ahead of a sunrise in the same second
+        death = trial[dead.id].death
+        return bool(death and death.soul == "here")
+
+    def works(soul: Literal["here", "gone"]) -> Fraction:
+        target = scene.change(dead.id, death=dead.death and dead.death._replace(soul=soul))
+        test = partial(releasing.passes_casting, scene, caster.id, spell, Aim((dead.id,)))
+        return chance(scene, test) if can_raise(target, spell) else _NONE
+
+    if not dead.death or dead.death.soul == "none":
+        return RaiseOdds(_NONE, _NONE)
+    stays = chance(alone, soul_stays)
+    return RaiseOdds(stays, stays * works("here") + (1 - stays) * works("gone"))
+
+
+def spell_warnings(encounter: Encounter, command: Cast | Release) -> list[str]:
+    """The rules' objections to beginning or releasing a spell. They warn, and never block it."""
+    command = understood(encounter, command)
+    scene = Scene(encounter, Enumerator(), logging=False)
+    who, aim = command.who or scene.acting, aim_of(scene, command)
+    if isinstance(command, Release):
+        return casting.aiming_warnings(scene, who, _spell_of(scene, command), aim)
+    spell = command.spell_of(scene)
+    beginning = casting.casting_warnings(scene, who, spell)
+    return beginning + casting.aiming_warnings(scene, who, spell, aim)

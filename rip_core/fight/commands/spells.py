@@ -1,0 +1,193 @@
+"""Beginning a spell, releasing it, and countering it."""
+
+from rip_core.damage import timers
+from rip_core.damage.model import gm_dice
+from rip_core.damage.scene import PASS_OR_FAIL
+from rip_core.dice import Topic
+from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.own_dice import defence_of
+from rip_core.fight.attacks.resolving import notices, resolve
+from rip_core.fight.commands.actions import opposed, start_work
+from rip_core.fight.conditions import conditions
+from rip_core.fight.magic import book, mana
+from rip_core.fight.magic.releasing import release
+from rip_core.fight.state.encounter import Activity, Aim, Creature, Targets, Turns, state_of
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities, turns
+from rip_core.fight.zones.layout import zone_named
+from rip_core.messages import reasons
+from rip_core.rules import MINUTE, Refusal, Spell
+from rip_core.rules.records import BaseCommand
+from rip_core.rules.terms import Flips, Id, Label, Level, Who
+
+COUNTER = Topic("counter", "Counterspell", words=PASS_OR_FAIL)
+
+
+def aim_of(scene: Scene, command: "Cast | Release") -> Aim:
+    """The targets, zone and item of a command, each of which must be there."""
+    targets = tuple(dict.fromkeys(scene[who].id for who in command.targets))
+    zone = command.zone and scene.zones[zone_named(scene.zones, command.zone)].name
+    return Aim(targets, zone, command.item)
+
+
+def _able_caster(scene: Scene, who: int) -> Creature:
+    caster = scene[who or scene.acting]
+    if caster.id not in scene.able:
+        raise Refusal(state_of(caster, scene.statuses[caster.id]))
+    return caster
+
+
+class Cast(BaseCommand):
+    """Begin a spell, and pay its mana. A name that is not in the spellbook will do.
+
+    `turns` or `instant` replaces its casting time. A ritual takes its `targets`, `zone` and `item`
+    here, as for `Release`. So may a spell that is ready at once, which is then released too.
+    """
+
+    spell: Label = ""
+    turns: Turns | None = None
+    instant: bool = False
+    who: Who = 0  # by default the acting creature
+    targets: Targets = ()
+    zone: Label = ""
+    item: Id = 0
+
+    def run(self, scene: Scene) -> None:
+        caster, aim = _able_caster(scene, self.who), aim_of(scene, self)
+        spell = self.spell_of(scene)
+        at_once = not spell.ritual_minutes and (spell.is_instant or scene.over)
+        is_aimed = bool(aim.targets or aim.zone)
+        if is_aimed and not (at_once or spell.ritual_minutes):
+            raise Refusal(f"{spell.name} is aimed once it is ready.")
+        scene.involve(caster)
+        activities.foil(scene, caster.id, "continuous", reasons.FOILED_BY_CASTING)
+        turns.drop_spell(scene, caster.id)
+        mana.spend(scene, caster.id, spell)
+        name = spell.name if self.spell else ""
+        if spell.ritual_minutes:
+            timer = timers.start(scene.now, spell.ritual_minutes * MINUTE)
+            start_work(scene, caster.id, Activity("casting", name, timer=timer, aim=aim))
+        elif not at_once:
+            start_work(scene, caster.id, Activity("casting", name, spell.turns))
+        else:
+            self._cast_at_once(scene, caster, spell, is_aimed=is_aimed)
+
+    def spell_of(self, scene: Scene) -> Spell:
+        """The spell that is meant, with any casting time that the GM has given."""
+        spell = book.spell_named(self.spell, scene[self.who or scene.acting].sheet, scene.rules)
+        if self.instant or self.turns:
+            return spell._replace(turns=0 if self.instant else self.turns or 1, ritual_minutes=0)
+        return spell
+
+    def _cast_at_once(
+        self, scene: Scene, caster: Creature, spell: Spell, *, is_aimed: bool
+    ) -> None:
+        who = caster.id
+        if scene.instant != who:  # only one instant spell can wait to be released
+            turns.drop_spell(scene, scene.instant)
+        scene.change(who, spell=spell.name)
+        scene.why("completion", reasons.INSTANT_SPELL)
+        known = (each.name for each in book.known_spells(caster.sheet, scene.rules))
+        if self.instant and not is_aimed and spell.name not in known:  # the GM says what it does
+            scene.report("spell", "cast", scene.change(who, spell=""), name=spell.name)
+            if who == scene.acting:
+                turns.end_turn(scene)
+        elif not is_aimed:
+            scene.report("spell", "ready", caster, name=spell.name)
+        scene.instant = 0 if scene.over else who
+        if is_aimed:
+            Release(self.targets, self.zone, who, item=self.item).run(scene)
+
+
+class Release(BaseCommand):
+    """Let a ready spell go, on its targets or on the zone of this name.
+
+    It takes the turn only if the spell was instant. `flips` and `dice` are for the caster's roll.
+    """
+
+    targets: Targets = ()
+    zone: Label = ""
+    who: Who = 0  # by default the acting creature
+    dodges: bool = True  # these two are as for `UsePower`
+    asks: bool = False
+    item: Id = 0  # the wound or affliction to cure; 0 is the worst
+    flips: Flips = ()
+    dice: Level = 0
+
+    def run(self, scene: Scene) -> None:
+        caster, aim = _able_caster(scene, self.who), aim_of(scene, self)
+        if not (spell := book.ready_spell(caster, scene.rules)):
+            raise Refusal(f"{caster.name} has no spell ready.")
+        if spell.on_creatures and not aim.targets:
+            raise Refusal(f"Pick a target for {spell.name}.")
+        who, takes_turn = caster.id, scene.instant == caster.id == scene.acting
+        started = scene.round, scene.acting
+        scene.change(who, spell="")
+        if scene.instant == who:
+            scene.instant = 0
+        if spell.strikes:
+            for target in aim.targets:
+                scene.begin_action(scene.now, who, target)
+                resolve(scene, self.attack_on(scene, spell, target))
+        else:
+            if spell.on == "enemies" and caster.conditions:
+                conditions.end_by_attacking(scene, who)
+            options = {"dodges": self.dodges, "asks": self.asks}
+            release(scene, who, spell, aim, flips=self.flips, dice=self.dice, **options)
+        if takes_turn and (scene.round, scene.acting) == started:
+            turns.end_turn(scene)
+        else:
+            turns.spend_lost_action(scene)
+
+    def attack_on(self, scene: Scene, spell: Spell, target: int) -> Attack:
+        """The attack that a spell which strikes makes on one target."""
+        caster = scene[self.who or scene.acting]
+        defence = defence_of(scene[target]) if self.asks else "best"
+        return Attack(
+            target,
+            caster.id,
+            defence=defence if self.dodges else "none",
+            flips=self.flips,
+            dice=self.dice,
+            free=True,
+            improvised=book.as_weapon(caster.sheet, spell),
+        )
+
+
+class Counterspell(BaseCommand):
+    """`who` tries to stop the spell of `caster`, with an opposed test of their levels in it."""
+
+    who: Who
+    caster: Who
+    flips: Flips = ()
+    dice: Level = 0
+    notices: bool = False  # asks for an awareness test first
+
+    def run(self, scene: Scene) -> None:
+        counterer, caster = scene[self.who], scene[self.caster]
+        if counterer is caster:
+            raise Refusal("Pick someone else’s spell to counter.")
+        scene.involve(counterer, caster)
+        if self.notices and not notices(scene, self.who, self.flips):
+            return
+        casting = caster.work if caster.work and caster.work.kind == "casting" else None
+        name = casting.name if casting else caster.spell
+        is_listed = book.is_listed(name, caster.sheet, scene.rules)
+        spell = book.spell_named(name, caster.sheet, scene.rules)
+        mine, theirs = (
+            book.casting_skill(c.sheet, spell) if is_listed else book.MAGIC
+            for c in (counterer, caster)
+        )
+        own = scene.pool_step(self.who, mine, self.flips) + gm_dice(scene, self.dice)
+        step = opposed(scene, own, scene.pool_step(self.caster, theirs))
+        if scene.test(COUNTER, self.who, step, scene.rules.opposed_target, "counterspell"):
+            scene.change(self.caster, spell="", work=None if casting else caster.work)
+            outcome, spent = "countered", scene.instant == self.caster
+        else:
+            outcome, spent = "not countered", False
+        scene.report("spell", outcome, counterer, caster)
+        activities.ask_if_interrupted(scene, self.who, reasons.FOILED_BY_COUNTERSPELL)
+        if spent:
+            scene.instant = 0
+            if caster.spell and self.caster == scene.acting:
+                turns.end_turn(scene)

@@ -1,0 +1,1 @@
+"""Spells: who knows them, what they cost, and what they do."""

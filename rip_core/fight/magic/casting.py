@@ -1,0 +1,81 @@
+"""What the GM should know before a spell: who could counter it, and what the rules object to."""
+
+from rip_core.fight.conditions.effects import kind_of, stopped_by
+from rip_core.fight.magic import mana
+from rip_core.fight.magic.book import MAGIC, as_weapon, caster_level, is_listed, known_spells
+from rip_core.fight.magic.effects import has_effect, is_spared, would_affect
+from rip_core.fight.state.encounter import Aim, Creature, Encounter
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.zones.layout import zone_named
+from rip_core.fight.zones.reach import distance_warnings
+from rip_core.rules import MAGICS, Sheet, Spell
+from rip_core.rules.wording import plural
+
+_SOULS = {"gone": "{}’s soul has gone.", "none": "{} has no soul to raise."}
+
+
+def counterers(encounter: Encounter, caster: int | str) -> list[Creature]:
+    """The caster's standing enemies who have magic. Anyone else who sees it may try, unskilled."""
+    casting = encounter.creature(caster)
+    return [
+        creature
+        for creature in encounter.creatures
+        if creature.sheet.side != casting.sheet.side
+        and _has_magic(creature.sheet)
+        and not casting.hidden
+        and encounter.status_of(creature).able
+        and not stopped_by(encounter.effects_on(creature))
+    ]
+
+
+def _has_magic(sheet: Sheet) -> bool:
+    return any(map(sheet.skill, (MAGIC, *MAGICS)))
+
+
+def casting_warnings(scene: Scene, who: int, spell: Spell) -> list[str]:
+    """Warnings against beginning a spell. They never block it."""
+    caster, rules = scene[who], scene.rules
+    found = [f"This stops {caster.name} {caster.work.doing}."] if caster.work else []
+    if not is_listed(spell.name, caster.sheet, rules):
+        return found
+    if spell not in known_spells(caster.sheet, rules):
+        found.append(f"{caster.name} does not know {spell.name}.")
+    if (level := caster_level(caster.sheet, spell)) < spell.level:
+        found.append(f"{spell.name} needs level {spell.level}, and {caster.name} has {level}.")
+    if not mana.can_afford(caster, spell, rules):
+        left = mana.mana_left(caster, rules)
+        found.append(f"{spell.name} costs {spell.mana} mana, and {caster.name} has {left}.")
+    if spell.condition and not kind_of(spell.condition, rules).listed:
+        found.append(f"{spell.condition} is not in the list of conditions, so it changes no dice.")
+    return found
+
+
+def aiming_warnings(scene: Scene, who: int, spell: Spell, aim: Aim) -> list[str]:
+    """Warnings about a spell's targets or its zone. They never block it."""
+    crowded = spell.on_creatures and len(aim.targets) > spell.targets
+    found = [f"{spell.name} reaches {spell.targets} at most."] * crowded
+    if scene.zones and not scene.over:
+        found += _distance_warnings(scene, who, spell, aim)
+    useless = (target for target in aim.targets if not would_affect(scene, spell, target))
+    return found + [_why_useless(scene[target], spell) for target in useless]
+
+
+def _distance_warnings(scene: Scene, who: int, spell: Spell, aim: Aim) -> list[str]:
+    if spell.strikes:
+        return distance_warnings(scene, who, aim.targets, as_weapon(scene[who].sheet, spell))
+    zones = {scene[target].zone for target in aim.targets}
+    if aim.zone:
+        zones.add(zone_named(scene.zones, aim.zone))
+    reach = plural(spell.range, "zone") if spell.range else "only the caster’s own zone"
+    found = ["The targets are not all in one zone."] * (len(zones) > 1)
+    if any(abs(zone - scene[who].zone) > spell.range for zone in zones):
+        found.append(f"That is out of range: {spell.name} reaches {reach}.")
+    return found
+
+
+def _why_useless(target: Creature, spell: Spell) -> str:
+    if is_spared(target, spell):
+        return f"{target.name} is mindless."
+    if target.death and spell.on == "the dead" and has_effect(spell):
+        return _SOULS.get(target.death.soul, "{} is dead.").format(target.name)
+    return f"{spell.name} would do nothing to {target.name}."
