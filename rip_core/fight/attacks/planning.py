@@ -14,7 +14,9 @@ from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.movement import is_engaged
 from rip_core.fight.zones.reach import is_long, range_of
 from rip_core.rules import Blow, Rules, Sheet, Weapon
+from rip_core.rules.tables import ConditionKind
 
+Kinds = tuple[ConditionKind, ...]
 GUARD = "guard-"  # starts the id of each modifier to the defence
 SMALL = Modifier(GUARD + "small", "Small weapon", -1, "parry")
 DODGING = Modifier(GUARD + "dodging", "Dodging", -1, "dodge")
@@ -62,7 +64,7 @@ class Plan(NamedTuple):
 
 
 def optional_modifiers(rules: Rules, weapon: Weapon) -> list[Modifier]:
-    """The modifiers that only the GM can judge."""
+    """The modifiers that the GM may add. Zones settle some of them for a shot."""
     options = [
         Modifier("position", "Poor position", -rules.position_dice, "attack-dice"),
         Modifier("unfamiliar", "Unfamiliar", -rules.unfamiliar_dice, "attack-dice"),
@@ -97,49 +99,27 @@ def plan(scene: Scene, attack: Attack) -> Plan:
 
     status = scene.statuses[attacker.id]
     by_rule = [*status.attack_penalties, *status.penalties]
-    for_zone = 0  # the dice that the attacker gains by leaving its zone for the target's
-    if scene.zones and not weapon.ranged:
-        scene = _after_closing(scene, attacker, target)
-        status, at_first = scene.statuses[attacker.id], _dice_of(by_rule)
-        by_rule = [*status.attack_penalties, *status.penalties]
-        for_zone = _dice_of(by_rule) - at_first
+    under, for_zone = scene.effects.get(attacker.id, ()), 0
+    if attacker.zone != target.zone and not weapon.ranged:  # it strikes once it has moved
+        under, before_moving = _effects_on_arrival(scene, attacker, target), _dice_of(by_rule)
+        by_rule = [modifier for modifier in by_rule if modifier.rule != effects.RULE]
+        by_rule += effects.modifiers(under, "attack") + effects.modifiers(under, "every_roll")
+        for_zone = _dice_of(by_rule) - before_moving
     if status.might < weapon.least_strength and rules.weak_dice:
         by_rule.append(Modifier("weak", "Too heavy", -rules.weak_dice, "weak"))
     if attack.snap and rules.snap_dice:
         by_rule.append(Modifier("snap", "Snap shot", -rules.snap_dice, "snap"))
     if attack.place and rules.aimed_dice:
         by_rule.append(Modifier("aimed", "Aiming at a place", -rules.aimed_dice, "aimed"))
-    flips, far = attack.flips, False
-    counted = []  # the optional modifiers that a rule has given already, since each counts once
-    own = len(by_rule)
-    traits = target.sheet.traits
-    if weapon.ranged and traits.size in SIZE_DICE:
-        by_rule.append(Modifier("size", f"Target: {traits.size}", SIZE_DICE[traits.size], "size"))
-    if traits.fast:
-        by_rule.append(QUICK)
-        if QUICK.id not in flips:
-            counted.append("fast")
-    if scene.effects:
-        by_rule += _on_target(scene, target.id, weapon)
-        if weapon.ranged and (distant := _long_range(scene, attacker.id, target.id)):
-            by_rule.append(distant)
-            if distant.id not in flips:
-                counted.append("far")
-                far = True
-    if scene.zones and weapon.ranged:
-        settled = [m for m in _by_distance(scene, attacker, target, weapon) if m.id not in counted]
-        by_rule += settled
-        counted += [modifier.id for modifier in settled]
-        far = far or any(m.id == "far" and m.id not in flips for m in settled)
-    if flips:
-        far = far or (weapon.ranged and "far" in flips and "far" not in counted)
-    for_target = for_zone + _dice_of(by_rule[own:])
-    active = by_rule
-    if attack.flips or attack.dice:
-        active = [m for m in by_rule if m.id not in attack.flips]
-        optional = optional_modifiers(rules, weapon)
-        active += [m for m in optional if m.id in flips and m.id not in counted]
+    flips = attack.flips
+    of_target, counted, far = _for_target(scene, attacker, target, weapon, flips)
+    active = by_rule = by_rule + of_target
+    for_target = for_zone + _dice_of(of_target)
+    if flips or attack.dice:
+        optional = [m for m in optional_modifiers(rules, weapon) if m.id not in counted]
+        active = [m for m in by_rule if m.id not in flips] + [m for m in optional if m.id in flips]
         active += [Modifier("gm", "The GM", attack.dice, "test")] * bool(attack.dice)
+        far = far or any(modifier.id == "far" for modifier in active)
     skill = attack.skill or attacker.sheet.skill_for(weapon)
     base = (
         scene.base_pool_step(attacker.id, skill)
@@ -150,8 +130,8 @@ def plan(scene: Scene, attack: Attack) -> Plan:
 
     guards = _guards(scene, attack, target, weapon)
     bars: tuple[Modifier, ...] = ()
-    if scene.effects:
-        for bar, stops in _bars(scene, attacker.id, target.id).items():
+    if scene.effects or under:
+        for bar, stops in _bars(scene, under, target.id).items():
             bars += (bar,)
             if bar.id not in flips:
                 guards = [g for g in guards if stops == "dodging" and g.kind != "dodge"]
@@ -181,13 +161,40 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     )
 
 
-def _after_closing(scene: Scene, attacker: Creature, target: Creature) -> Scene:
-    """The scene with a melee attacker under the conditions of the zone in which it will strike."""
-    if scene.zone_conditions(attacker.id) == scene.zone_conditions(target.id):
-        return scene
-    arrived = scene.branch()
-    arrived.change(attacker.id, zone=target.zone)
-    return arrived
+def _effects_on_arrival(scene: Scene, attacker: Creature, target: Creature) -> Kinds:
+    """The conditions that would be in effect on an attacker in its target's zone."""
+    around = scene.circumstances + scene.zone_conditions(target.id)
+    lying = effects.lying_on(attacker.sheet, attacker.conditions, around)
+    return effects.in_effect(attacker.sheet, lying, scene.rules)
+
+
+def _for_target(
+    scene: Scene, attacker: Creature, target: Creature, weapon: Weapon, flips: tuple[str, ...]
+) -> tuple[list[Modifier], list[str], bool]:
+    """The modifiers that depend on the target.
+
+    Also gives the ids of the optional modifiers that they stand for, since each counts once, and
+    whether the attack is at long range.
+    """
+    found, counted, far, traits = [], [], False, target.sheet.traits
+    if weapon.ranged and traits.size in SIZE_DICE:
+        found.append(Modifier("size", f"Target: {traits.size}", SIZE_DICE[traits.size], "size"))
+    if traits.fast:
+        found.append(QUICK)
+        if QUICK.id not in flips:
+            counted.append("fast")
+    if scene.effects:
+        found += _on_target(scene, target.id, weapon)
+        if weapon.ranged and (distant := _long_range(scene, attacker.id, target.id)):
+            found.append(distant)
+            if far := distant.id not in flips:
+                counted.append("far")
+    if scene.zones and weapon.ranged:
+        settled = [m for m in _by_distance(scene, attacker, target, weapon) if m.id not in counted]
+        found += settled
+        counted += [modifier.id for modifier in settled]
+        far = far or any(m.id == "far" and m.id not in flips for m in settled)
+    return found, counted, far
 
 
 def _by_distance(
@@ -241,14 +248,14 @@ def _long_range(scene: Scene, *pair: int) -> Modifier | None:
     return next((effects.modifier(kind, -scene.rules.long_range_dice) for kind in kinds), None)
 
 
-def _bars(scene: Scene, attacker: int, target: int) -> dict[Modifier, str]:
+def _bars(scene: Scene, on_attacker: Kinds, target: int) -> dict[Modifier, str]:
     """Each condition that forbids the target a defence, with what it stops."""
     bars: dict[Modifier, str] = {
         effects.modifier(kind, 0, GUARD + effects.OWN): kind.stops
         for kind in scene.effects.get(target, ())
         if kind.stops != "nothing"
     }
-    unseen = (kind for kind in scene.effects.get(attacker, ()) if kind.unseen)
+    unseen = (kind for kind in on_attacker if kind.unseen)
     return bars | {effects.modifier(kind, 0): "defending" for kind in unseen}
 
 
@@ -290,7 +297,7 @@ def _guards(scene: Scene, attack: Attack, target: Creature, weapon: Weapon) -> l
 
 def plain_dodge(scene: Scene, attacker: int, target: Creature) -> Guard | None:
     """The dodge against something that needs no attack roll, unless a condition forbids it."""
-    if scene.effects and _bars(scene, attacker, target.id):
+    if scene.effects and _bars(scene, scene.effects.get(attacker, ()), target.id):
         return None
     modifiers = _on_dodge(target.sheet, _on_any_defence(scene, target))
     return _guard("dodge", scene.level(target.id, "melee") - 1, modifiers, None, (), 0)
