@@ -52,17 +52,20 @@ def status(body: Wounds, sheet: Sheet, rules: Rules, stress: bool) -> Status:
     wounded = rules.wounded_dice if worst >= RANK[rules.wounded_from] else 0
     hurt = bool(body.wounds or body.afflictions or body.blood)
     due, upkeep = earliest(running), 1 + len(running) // 16
-    slow = _limps(body, maimed) or _flies_slowly(body, sheet, maimed)
+    slow = _limps(body, maimed) or (sheet.traits.flying and _flies_slowly(body, maimed))
     might = sheet.strength
     return _status(state, penalties, wounded, warning, maimed, might, slow, hurt, due, upkeep)
 
 
 def _limps(body: Wounds, maimed: Sequence[Place]) -> bool:
-    return "slowed" in [wound.effect for wound in body.wounds] or not _LEGS.isdisjoint(maimed)
+    for wound in body.wounds:
+        if wound.effect == "slowed":
+            return True
+    return not _LEGS.isdisjoint(maimed)
 
 
-def _flies_slowly(body: Wounds, sheet: Sheet, maimed: Sequence[Place]) -> bool:
-    flies = sheet.traits.flying and not any(wing in maimed for wing in WINGS)
+def _flies_slowly(body: Wounds, maimed: Sequence[Place]) -> bool:
+    flies = not any(wing in maimed for wing in WINGS)
     return flies and any(w.place in WINGS and w.severity == "crippled" for w in body.wounds)
 
 
@@ -120,7 +123,7 @@ def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
         seen.append(("Half speed", "crippled"))
     if sheet.traits.flying and any(wing in maimed for wing in WINGS):
         seen.append(("Cannot fly", "disabled"))
-    elif _flies_slowly(body, sheet, maimed):
+    elif sheet.traits.flying and _flies_slowly(body, maimed):
         seen.append(("Flies at half speed", "crippled"))
     if bleeding := sum(wound.bleeding for wound in wounds):
         seen.append((f"Bleeding {bleeding}", "blood"))

@@ -29,7 +29,7 @@ def _creature_id(who: Holder) -> int:
     return 0 if isinstance(who, str) else who
 
 
-def held_by(scene: Scene, who: Holder) -> Conditions:
+def conditions_on(scene: Scene, who: Holder) -> Conditions:
     """A creature's or a zone's own conditions or, for the `FIGHT`, the circumstances."""
     if isinstance(who, str):
         return scene.zones[zone_named(scene.zones, who)].conditions
@@ -37,7 +37,7 @@ def held_by(scene: Scene, who: Holder) -> Conditions:
 
 
 def _store(scene: Scene, who: Holder, conditions: Conditions) -> None:
-    if conditions == held_by(scene, who):
+    if conditions == conditions_on(scene, who):
         return
     if isinstance(who, str):
         scene.set_zone_conditions(zone_named(scene.zones, who), conditions)
@@ -105,7 +105,7 @@ def put(scene: Scene, holder: Holder, new: Condition) -> None:
     if who and under_way and who not in scene.waiting and not counts_now:
         new = new._replace(counted=True)
     kept = []
-    for old in held_by(scene, holder):
+    for old in conditions_on(scene, holder):
         if (name_key(old.name), old.side, old.secret) != (name_key(new.name), new.side, new.secret):
             kept.append(old)
         else:
@@ -176,7 +176,7 @@ def end(
     scene: Scene, holder: Holder, ends: Callable[[Condition], object], outcome: str = "ended"
 ) -> None:
     """End the conditions that `ends` picks, and report each."""
-    who, held = _creature_id(holder), held_by(scene, holder)
+    who, held = _creature_id(holder), conditions_on(scene, holder)
     _store(scene, holder, tuple(condition for condition in held if not ends(condition)))
     for condition in filter(ends, held):
         _report(scene, holder, condition, outcome)
@@ -225,7 +225,7 @@ def count_turn(scene: Scene, who: int) -> list[Condition]:
 def end_round(scene: Scene) -> None:
     """Count down circumstances and timed conditions, and let each turn count again."""
     for who in _holders(scene):
-        held = held_by(scene, who)
+        held = conditions_on(scene, who)
         if any(c.counted for c in held):
             _store(scene, who, tuple(c._replace(counted=False) for c in held))
         rounds = 0 if _creature_id(who) else 1  # a creature's go by its turns
@@ -237,7 +237,7 @@ def next_end(scene: Scene) -> int:
     """When the first condition would run out, if time were skipped."""
     cycle, soonest = scene.rules.cycle_seconds, NEVER
     for who in _holders(scene):
-        for condition in held_by(scene, who):
+        for condition in conditions_on(scene, who):
             if condition.seconds:
                 soonest = min(soonest, scene.now + condition.seconds)
             if condition.rounds is not None:
@@ -257,12 +257,12 @@ def _count_down(scene: Scene, who: Holder, rounds: int, seconds: int) -> None:
         by_rounds = rounds and c.rounds is not None and c.rounds <= rounds
         return bool(by_rounds or (c.seconds and c.seconds <= seconds))
 
-    if any(map(runs_out, held_by(scene, who))):
+    if any(map(runs_out, conditions_on(scene, who))):
         scene.why("countdown", reasons.TIME_IS_UP)
         end(scene, who, runs_out)
     left = (
         c._replace(rounds=c.rounds and c.rounds - rounds, seconds=c.seconds and c.seconds - seconds)
-        for c in held_by(scene, who)
+        for c in conditions_on(scene, who)
     )
     _store(scene, who, tuple(left))
 
@@ -271,4 +271,4 @@ def end_with_fight(scene: Scene) -> None:
     """End the conditions that only a turn could end, since there will be no more turns."""
     for who in _holders(scene):
         end(scene, who, lambda c: c.rounds == 0 or kind_of(c.name, scene.rules).ended_by != "time")
-        _store(scene, who, tuple(c._replace(counted=False) for c in held_by(scene, who)))
+        _store(scene, who, tuple(c._replace(counted=False) for c in conditions_on(scene, who)))

@@ -31,7 +31,15 @@ _NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
 }  # fmt: skip
 _CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
 _STATUS_KEY = fields_except(
-    Status, "state", "warning", "useless", "hurt", "due", "recoverable_until", "upkeep"
+    Status,
+    "state",
+    "warning",
+    "useless",
+    "half_speed",
+    "hurt",
+    "due",
+    "recoverable_until",
+    "upkeep",
 )
 
 
