@@ -8,7 +8,7 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Care
 from rip_core.fight import Encounter, apply, new_encounter
 from rip_core.fight.commands import AddCreatures, EndFight, Harm, Skip, Tend
-from rip_core.rules import YEAR, Sheet
+from rip_core.rules import YEAR, Sheet, Thing
 from rip_core.rules.terms import MAX_CREATURES, ModelId
 
 SIZES = (100, 1_000)
@@ -16,7 +16,7 @@ SIZES = (100, 1_000)
 
 def battlefield(model: ModelId, size: int, rng: Random) -> Encounter:
     """Everyone has met a hazard or more, and every other survivor is tended."""
-    encounter = new_encounter("Battlefield", model)._replace(herbs=9_999)
+    encounter = new_encounter("Battlefield", model)._replace(counters=(Thing("herbs", 9_999),))
 
     def do(command: AddCreatures | EndFight | Harm | Tend) -> None:
         nonlocal encounter

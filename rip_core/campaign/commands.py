@@ -27,10 +27,11 @@ from rip_core.fight import commands as at_table
 from rip_core.fight.arguments import understood
 from rip_core.fight.commands.roster import join, leave, leave_behind
 from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.set_up import with_present_packs
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.messages import worded
 from rip_core.messages.campaign import MESSAGES
-from rip_core.rules import HOUR, Refusal
+from rip_core.rules import DAY, HOUR, Refusal
 from rip_core.rules.events import Event, Facts
 from rip_core.rules.names import marked
 from rip_core.rules.records import BaseCommand, Length, checked, tag_by_class
@@ -131,7 +132,7 @@ def _campaign_owned(draft: Encounter, heroes: set[int]) -> tuple[object, ...]:
         for c in draft.creatures
         if c.id in heroes
     }
-    return party, draft.now, draft.herbs, draft.counters, draft.rules, draft.model, draft.over
+    return party, draft.now, draft.counters, draft.rules, draft.model, draft.over
 
 
 class SetFightNotes(BaseCommand):
@@ -304,6 +305,8 @@ class Retire(BaseCommand):
         retired = added(campaign.retired, RetiredHero(digest(key, alone.now), alone, key=key))
         scene = Scene(table, dice)
         leave(scene, [hero.id])
+        if table.set_up and table.set_up.packs_pinned:  # a restart cannot fetch what they took
+            scene.reload(set_up=with_present_packs(scene.encounter()))
         campaign = campaign._replace(retired=retired)
         return _result_of(campaign, scene, news(campaign, "retired", who=hero))
 
@@ -324,6 +327,8 @@ class Rejoin(BaseCommand):
             [hero._replace(fled=False, sitting_out=False)],
             len(scene.order),
         )
+        if campaign.in_fight and (hero.counters != hero.sheet.counters or hero.gear_moves):
+            scene.reload(set_up=with_present_packs(scene.encounter()))
         play = campaign.play._replace(heroes=(*campaign.play.heroes, HeroKey(hero.id, retired.key)))
         campaign = campaign._replace(play=play, retired=without(campaign.retired, retired))
         return _result_of(campaign, scene, news(campaign, "rejoined", who=hero))
@@ -442,7 +447,7 @@ def applying(
         after, events = checked(understood(campaign.table, command)).run(campaign, dice)
         return after, () if after == campaign else events
     in_aftermath = campaign.in_fight and campaign.table.over
-    if in_aftermath and isinstance(command, at_table.Skip) and checked(command).seconds >= HOUR:
+    if in_aftermath and _time_asked_for(command) >= HOUR:
         campaign, leaving = LeaveFight().run(campaign, dice)  # nobody rests among the fallen
         campaign, events = yield from applying(campaign, command, dice)
         return campaign, (*leaving, *events)
@@ -463,18 +468,26 @@ def played(
         return campaign
     if _is_writing(campaign, command, table):
         return recording.after_writing(campaign, table)
-    if isinstance(command, at_table.Skip):
-        campaign = recording.before_resting(campaign, command.seconds)
+    if seconds := _time_asked_for(command):
+        campaign = recording.before_resting(campaign, seconds)
     elif isinstance(command, Override):
         campaign = recording.with_correction(campaign, table, command.who)
     return recording.after_play(campaign, table, events)
+
+
+def _time_asked_for(command: object) -> int:
+    """The seconds that a skip or a rest is meant to take at least, and 0 for any other command."""
+    if isinstance(command, at_table.Skip):
+        return checked(command).seconds
+    return DAY if isinstance(command, at_table.Rest) else 0
 
 
 def _is_writing(campaign: Campaign, command: object, table: Encounter) -> bool:
     """Whether a command edits the house rules, a hero's sheet or the list of heroes."""
     before, heroes = campaign.table, dict(campaign.play.heroes)
     if isinstance(command, at_table.EditCreature):
-        return before.creature(command.who).id in heroes
+        was, now = before.creature(command.who), table.creature(before.creature(command.who).id)
+        return was.id in heroes and was.gear_moves == now.gear_moves  # such gear belongs to play
     if isinstance(command, at_table.AddCreatures | at_table.AddGroups | at_table.CopyCreature):
         return all(c.sheet.side == "party" for c in table.creatures if c.id > before.last_id)
     if isinstance(command, at_table.RemoveCreature | at_table.Remove) and not campaign.in_fight:

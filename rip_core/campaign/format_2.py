@@ -21,6 +21,9 @@ from rip_core.campaign.records import (
     Version,
     digest,
 )
+from rip_core.fight import Encounter
+from rip_core.rules.records import write
+from rip_core.rules.things import HERBS
 
 _COMMANDS_A_ROUND = 10  # format 2 did not count them
 
@@ -90,7 +93,7 @@ def _set_aside(aside: SetAside, campaign: Campaign, old: Campaign) -> SetAside:
 def _versions(campaign: Campaign, old: Campaign) -> Versions:
     then: dict[str, Any] = {"name": old.name, PLAY: old.play}
     then |= {f"{kind}:{part.id}": part for kind in LISTS for part in getattr(old, kind)}
-    then = {key: _AsStored(digest(part)) for key, part in then.items()}
+    then = {key: _AsStored(digest(_as_written(part))) for key, part in then.items()}
     stamps = {v.part: v.stamps for v in lineage.stamped(lineage.Copy(then, old.versions)).versions}
     parts = taken_apart(campaign)
     versions = {
@@ -109,6 +112,25 @@ def _versions(campaign: Campaign, old: Campaign) -> Versions:
             source = stamps.get(part.replace(NOTE, "journal:", 1), stamps[PLAY])
             versions[part] = lineage.inherited(part, now, source)
     return lineage.stamped(lineage.Copy(parts, tuple(versions.values()))).versions
+
+
+def with_herbs_apart(table: dict[str, Any]) -> dict[str, Any]:
+    """A written encounter as formats 1 and 2 had it, for their checksums: herbs were no thing."""
+    pack = table.get("counters", [])
+    herbs = sum(thing.get("left", 0) for thing in pack if thing["name"] == HERBS)
+    apart = {HERBS: herbs, "counters": [thing for thing in pack if thing["name"] != HERBS]}
+    order = [*Encounter._fields]
+    order.insert(order.index("herbs_spent"), HERBS)
+    fields = table | apart
+    return {key: fields[key] for key in order if key in fields and (key not in apart or apart[key])}
+
+
+def _as_written(part: object) -> Any:
+    data = write(part)
+    play = data["play"] if isinstance(part, SetAside) else data
+    if isinstance(part, Play | SetAside):
+        play["table"] = with_herbs_apart(play["table"])
+    return data
 
 
 class _AsStored(NamedTuple):

@@ -9,14 +9,14 @@ from rip_core.damage.model import Hurt
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.state.numbering import kind_key, split_number
 from rip_core.rules.records import Length
-from rip_core.rules.terms import Count, Id, Label, Name
+from rip_core.rules.terms import Count, Id, Label, Name, Phrase
 from rip_core.views.names import renumbered
 
 MAX_HAPPENINGS = 300
 # In the order in which they are told.
 HappeningKind = Literal[
     "joined", "hurt", "afflicted", "fell", "beaten", "fled", "surrendered", "unbeaten", "survived",
-    "died", "revived", "mended", "recovered", "retired",
+    "died", "revived", "gained", "mended", "recovered", "retired",
 ]  # fmt: skip
 State = Literal["up", "down", "dead", "fled", "surrendered"]
 _COUNTED = ("joined", "fell", "beaten", "fled", "surrendered", "unbeaten", "died")
@@ -36,6 +36,7 @@ class Happening(NamedTuple):
     secret: bool = False
     number: Count = 1  # of creatures, all of the kind that `name` gives
     known_as: Label = ""  # the players' name for it, if its name ends in a number
+    thing: Phrase = ""  # what was gained, with its count
 
 
 class Standing(NamedTuple):
@@ -107,6 +108,16 @@ def of_other(
         kind = "unbeaten"
     if kind:
         yield Happening(kind, creature.id, creature.name, secret=creature.hidden)
+
+
+def of_gains(table: Encounter) -> Iterator[Happening]:
+    """What the party has gained. A hero who has since left the table is not named."""
+    here = {creature.id: creature for creature in table.creatures}
+    for thing, who in table.gains:
+        about = Happening("gained", 0, "The party", thing=thing.counted)
+        if hero := here.get(who):
+            about = about._replace(who=who, name=hero.name, secret=hero.hidden)
+        yield about
 
 
 def _change(was: State, now: State) -> HappeningKind | None:

@@ -15,7 +15,7 @@ from rip_core.rules.names import matches, reading_order
 from rip_core.rules.wording import as_common_noun, moment, plural, rounded_span
 from rip_core.views.names import UNNAMED_FIGHT
 
-# Lines of the journal, by the kind of happening. `what` lists the harm.
+# Lines of the journal, by the kind of happening. `what` lists the harm, or the things.
 _LINES = {
     "joined": "{who} joined the party.",
     "hurt": "{who} {was} hurt: {what}.",
@@ -28,6 +28,7 @@ _LINES = {
     "survived": "{who} barely survived.",
     "died": "{who} died.",
     "revived": "{who} came back to life.",
+    "gained": "{who} gained: {what}.",
     "mended": "{who} healed: {what}.",
     "recovered": "{who} recovered.",
     "retired": "{who} left the party.",
@@ -86,12 +87,12 @@ def told(entry: JournalEntry, *, secrets: bool = True) -> list[str]:
 
 
 def _template_for(alike: list[Happening]) -> tuple[str, str]:
-    """The sentence template for happenings of one kind, and the harm to list in it."""
+    """The sentence template for happenings of one kind, and the harm or things to list in it."""
     kind = alike[0].kind
     if kind == "hurt" and not any(h.place for h in alike):  # "crippled" needs a place
         is_slight = all(h.severity == "damaged" for h in alike)
         return "{who} {was} hurt." if is_slight else "{who} {was} badly hurt.", ""
-    harms = (h.affliction or f"{h.severity} {h.place}".strip() for h in alike)
+    harms = (h.affliction or h.thing or f"{h.severity} {h.place}".strip() for h in alike)
     return _LINES[kind], ", ".join(dict.fromkeys(harms))
 
 

@@ -27,7 +27,7 @@ from rip_core.campaign.records import (
 from rip_core.dice import Topic
 from rip_core.fight import Command, Creature, Encounter, apply
 from rip_core.fight.commands import AddCreatures, EditCreature, RemoveCreature, SetRules
-from rip_core.fight.state.gear import refitted, under_rules
+from rip_core.fight.state.gear import rewritten, under_rules, written_sheet
 from rip_core.fight.turns.lookahead import CalmDice
 from rip_core.rules import Refusal, Rules, Sheet, default_rules
 from rip_core.rules.lists import relisted
@@ -123,7 +123,7 @@ def _sheets(campaign: Campaign) -> Iterator[Written]:
 
 def _written_sheet(key: str, hero: Creature, rules: Rules) -> Written:
     """A hero's sheet as a part. Its id ignores listed gear's figures, which follow the list."""
-    sheet = hero.sheet
+    sheet = written_sheet(hero)
     usual, rows = relisted(sheet, rules, default_rules()), (*rules.weapons, *rules.armour)
     pairs: Iterable[Any] = zip(
         (*sheet.weapons, *sheet.armour), (*usual.weapons, *usual.armour), strict=True
@@ -222,7 +222,7 @@ def _with_sheets(campaign: Campaign, sheets: Mapping[str, Written]) -> Campaign:
 
 def _retired_with(retired: RetiredHero, written: Written) -> RetiredHero:
     alone = under_rules(retired.alone, written.rules)
-    hero = refitted(alone.creatures[0], written.sheet or retired.hero.sheet, written.rules)
+    hero = rewritten(alone.creatures[0], cast("Sheet", written.sheet), written.rules)
     return retired._replace(alone=alone._replace(creatures=(hero,)))
 
 
@@ -238,13 +238,15 @@ def _with_sheet(campaign: Campaign, key: str, written: Written) -> Campaign:
         campaign = campaign._replace(play=play._replace(heroes=heroes, frozen_id=play_id(campaign)))
     if who > table.last_id:
         table = _with_newcomer(table, AddCreatures(sheet, hidden=written.hidden, as_given=True))
-    else:
-        # The other device has accepted this sheet, so it is taken even if an edit would not be.
-        with suppress(Refusal):
-            edit = EditCreature(who, sheet._replace(name=table.creature(who).name))
-            table, _ = apply(table, edit, _SparingDice())
-    hero = refitted(table.creature(who), sheet, table.rules)
-    return _with_hero(campaign, table, hero)
+    before = table.creature(who)
+    geared = rewritten(before, sheet, table.rules).sheet
+    # The other device has accepted this sheet, so it is taken even if an edit would not be.
+    with suppress(Refusal):
+        table, _ = apply(
+            table, EditCreature(who, geared._replace(name=before.name)), _SparingDice()
+        )
+    hero = table.creature(who)._replace(gear_moves=before.gear_moves)
+    return _with_hero(campaign, table, rewritten(hero, sheet, table.rules))
 
 
 def _with_newcomer(table: Encounter, add: AddCreatures) -> Encounter:

@@ -19,8 +19,8 @@ from rip_core.rules.terms import Who
 
 # What belongs to the table alone. Any other field, such as a circumstance, is the fight's own.
 _OF_THE_TABLE = (
-    "acting", "waiting", "round", "begun", "over", "herbs", "herbs_spent", "skip_until", "instant",
-    "set_up", "counters",
+    "acting", "waiting", "round", "begun", "over", "herbs_spent", "skip_until", "instant",
+    "set_up", "counters", "gains",
 )  # fmt: skip
 _UNPLAYED: dict[str, Any] = {field: Encounter._field_defaults[field] for field in _OF_THE_TABLE}
 
@@ -67,9 +67,7 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
     for foe in named_apart(foes.creatures, table):
         order += (*places[foe.id - table.last_id], foe)
     order += (*places[0], *(c for c in here if c.sheet.side != "party"))
-    start = foes._replace(**_UNPLAYED)._replace(
-        creatures=tuple(order), herbs=table.herbs, counters=table.counters
-    )
+    start = foes._replace(**_UNPLAYED)._replace(creatures=tuple(order), counters=table.counters)
     scene = Scene(start, Answers(), logging=False)
     settle_turn(scene)
     return scene.encounter()

@@ -44,7 +44,6 @@ def at_rest(table: Encounter) -> Encounter:
         round=0,
         over=True,
         now=table.now,
-        herbs=table.herbs,
         counters=table.counters,
         last_id=table.last_id,
         never_seen=table.never_seen,
@@ -75,6 +74,7 @@ def next_entry(campaign: Campaign, play: Play, *, fighting: bool, fight: str = "
     entry = _blank_entry(new, play.table, last.number + 1, fighting=fighting)
     notes = "".join(other.notes for other in journal if other.id == new)
     play = play._replace(entry=entry._replace(fight=fight, notes=notes), began=standings(play))
+    play = play._replace(table=play.table._replace(gains=()))
     journal = tuple(other for other in journal if other.id != new)
     return campaign._replace(play=_with_command_counted(play), journal=journal)
 

@@ -15,6 +15,7 @@ from rip_core.campaign.happenings import (
     Happening,
     Standing,
     grouped,
+    of_gains,
     of_hero,
     of_other,
     with_players_names,
@@ -173,7 +174,8 @@ class Play(NamedTuple):
 
     def entry_so_far(self) -> JournalEntry:
         """The open entry, as it would read if it ended now."""
-        derived = self.happenings_of(self.table.creatures)
+        gains = with_players_names(self.table, of_gains(self.table))
+        derived = (*self.happenings_of(self.table.creatures), *gains)
         return self.entry._replace(happenings=grouped((*self.entry.happenings, *derived)))
 
 

@@ -12,6 +12,7 @@ from rip_core.fight.samples import with_creatures
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.records import data_file, read
 from rip_core.rules.terms import Code, ModelId
+from rip_core.rules.things import HERBS, Thing, with_count
 
 
 def new_campaign(
@@ -23,6 +24,7 @@ def new_campaign(
 ) -> Campaign:
     """A campaign with this party and no fights. `campaign` is its id."""
     table = new_encounter(name, model, rules)
+    table = table._replace(counters=with_count((), HERBS, table.rules.starting_herbs or None))
     for sheet in party:
         table, _ = apply(table, AddCreatures(sheet._replace(side="party")), Answers())
     return campaign_from(table, campaign)
@@ -45,7 +47,7 @@ def sample_campaign(campaign: str, model: ModelId = "rip", rules: Rules | None =
     data = data_file("samples")["campaign"]
     heroes = (c.sheet for c in sample().creatures if c.sheet.side == "party")
     start = new_campaign(campaign, data["name"], model, rules, heroes)
-    start = start.with_table(start.table._replace(herbs=data["herbs"]))
+    start = start.with_table(start.table._replace(counters=(Thing(HERBS, data["herbs"]),)))
     for entry in data["fights"]:
         foes = with_creatures(prepared.empty_like(start.table, entry["name"]), entry["creatures"])
         fight = prepared.prepared_from(foes, entry["id"])._replace(notes=entry["notes"])

@@ -146,6 +146,7 @@ class Curable(NamedTuple):
 
     item: int
     label: str
+    kind: str = ""  # of an affliction
 
 
 class Dressing(NamedTuple):
@@ -232,6 +233,8 @@ class Model(NamedTuple, Generic[B]):
     regenerate: Callable[[BaseScene, Someone, B, bool], B]  # the flag: a minute out of a fight
     curable: Callable[[B, Cure], tuple[Curable, ...]]  # worst first
     cure: Callable[[BaseScene, Someone, B, Cure, int], B]  # given a `Curable`'s item
+    # A sunrise with no food puts recovery back a day. The flag: it has been long enough for famine.
+    starve: Callable[[BaseScene, Someone, B, bool], B]
     signs: Callable[[B, Sheet, Rules, int], Signs]
     hurts: Callable[[B, Sheet, Rules], tuple[Hurt, ...]]
     messages: Catalogue  # for the events that only this model reports
@@ -246,7 +249,9 @@ class Model(NamedTuple, Generic[B]):
     penalties: tuple[str, ...] = ()  # the id of every modifier that its statuses can hold
     healing: Callable[[B, Rules, int], Healing] = lambda _body, _rules, _now: ()
     dressings: Callable[[B, Rules], tuple[Dressing, ...]] = lambda _body, _rules: ()
-    dress: Callable[[BaseScene, Someone, B, Dressing], B] = lambda _scene, _who, body, _item: body
+    # Given the herbs at hand. If they are too few, it warns and changes nothing.
+    dress: Callable[[BaseScene, Someone, B, Dressing, int], B] = lambda _scene, _who, body, *_: body
+    feed: Callable[[BaseScene, Someone, B], B] = lambda _scene, _who, body: body
     expose: Callable[[BaseScene, Someone, B, Exposure], B] | None = None
     # Brings a `Care` or a `Job` from the old house rules to the new.
     follow: Callable[[Any, Rules, Rules], Any] = lambda help_, _old, _new: help_

@@ -39,7 +39,7 @@ class BaseScene:
     """The working state of one command. With `logging` off, no text is ever formatted."""
 
     __slots__ = (
-        "_rolls_reported", "dice", "events", "herbs", "herbs_spent", "involved", "logging",
+        "_rolls_reported", "dice", "events", "involved", "logging",
         "needs_gm", "now", "reasons", "round", "rules",
     )  # fmt: skip
     messages = COMMON  # a scene that logs what a damage model does needs its messages too
@@ -51,7 +51,6 @@ class BaseScene:
         dice.action = ""
         self.logging = logging
         self.round = 0
-        self.herbs = self.herbs_spent = 0
         self.needs_gm = False  # something happened that a skip should stop at
         self.events: list[Event] = []
         self.reasons: list[Why] = []

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from rip_core.rules.records import Within
-from rip_core.rules.terms import MINUTE, Moment
+from rip_core.rules.terms import DAY, MINUTE, Moment
 
 NEVER = 10**15
 T = TypeVar("T")
@@ -41,6 +41,10 @@ def paced(timer: Timer | None, now: int, span: int) -> Timer:
     if timer is None:
         return start(now, span)
     return Timer(now + max(1, (timer.due - now) * span // timer.span), span)
+
+
+def a_day_later(timer: Timer | None) -> Timer | None:
+    return timer and timer._replace(due=timer.due + DAY)
 
 
 def earliest(timers: Iterable[Timer | None]) -> int:

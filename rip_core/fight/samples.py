@@ -9,6 +9,7 @@ from rip_core.fight.state.encounter import Encounter, new_encounter
 from rip_core.rules import Rules, Sheet, default_rules
 from rip_core.rules.records import data_file, read, write
 from rip_core.rules.terms import ModelId
+from rip_core.rules.things import HERBS, with_count
 
 
 def _sheet(entry: dict[str, Any]) -> Sheet:
@@ -27,7 +28,8 @@ def _sheet(entry: dict[str, Any]) -> Sheet:
 def sample(model: ModelId = "rip", rules: Rules | None = None) -> Encounter:
     """A fight that is ready to play. RIP's is four heroes against six goblins."""
     data = data_file("samples")[model]
-    encounter = new_encounter(data["name"], model, rules)._replace(herbs=data.get("herbs", 0))
+    encounter = new_encounter(data["name"], model, rules)
+    encounter = encounter._replace(counters=with_count((), HERBS, data.get("herbs")))
     return with_creatures(encounter, data["creatures"])
 
 

@@ -28,6 +28,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "moment": moment,
     "or none": lambda count: str(count or "none"),
     "pool": describe_pool,
+    "rations": lambda count: plural(count, "ration"),
     "rounds": lambda count: plural(count, "round"),
     "signed": signed,
     "span": span,

@@ -32,6 +32,11 @@ PLURALS: Catalogue = {
         "cost a turn": "{who} were *{name}*, and did not act in round {level}.",
         "left": "{who} leave the fight.",
     },
+    "food": {
+        "hungry": "{who} go *without food*.",
+        "starving": "{who} are *starving*.",
+        "fed": "{who} eat again.",
+    },
     "order": {
         "postponed": "{who} will go after {other}.",
         "moved": "{who} now start at number {level} in the order.",

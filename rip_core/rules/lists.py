@@ -126,11 +126,6 @@ def new_name(name: str, names: NewNames) -> str:
     return names.get(name_key(name), name)
 
 
-def with_new_uses(pack: Pack, spells: NewNames) -> Pack:
-    """The pack, with each thing's use following a renamed spell."""
-    return tuple(thing._replace(use=new_name(thing.use, spells)) for thing in pack)
-
-
 def _renamed_rows(old: tuple[Named, ...], new: tuple[Named, ...]) -> NewNames:
     if old == new:
         return {}
@@ -208,14 +203,28 @@ def relisted(sheet: Sheet, old: Rules, new: Rules) -> Sheet:
     """A sheet that was made under the `old` rules, with listed things as the `new` have them."""
     if names := renamed_spells(old, new):
         spells = dict.fromkeys(new_name(name, names) for name in sheet.spells)
-        sheet = sheet._replace(spells=tuple(spells), counters=with_new_uses(sheet.counters, names))
+        sheet = sheet._replace(spells=tuple(spells))
     return sheet._replace(
         weapons=tuple(
             _with_same_skill(sheet, weapon, relisted_item(weapon, old, new))
             for weapon in sheet.weapons
         ),
         armour=tuple(relisted_item(piece, old, new) for piece in sheet.armour),
+        counters=relisted_things(sheet.counters, old, new),
         powers=tuple(_renamed(power, renamed_conditions(old, new)) for power in sheet.powers),
+    )
+
+
+def relisted_things(pack: Pack, old: Rules, new: Rules) -> Pack:
+    """A pack with its weapons, armour and uses as the `new` rules list them."""
+    spells = renamed_spells(old, new) if pack else {}
+    return tuple(
+        thing._replace(
+            use=new_name(thing.spell, spells) if name_key(thing.spell) in spells else thing.use,
+            weapon=thing.weapon and relisted_item(thing.weapon, old, new),
+            armour=thing.armour and relisted_item(thing.armour, old, new),
+        )
+        for thing in pack
     )
 
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from rip_core.rules.records import Refusal
+
 # Letters that Unicode does not take apart into a plain one and an accent, and curly quotes.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "’": "'"}
@@ -38,6 +40,13 @@ def _respelt(text: str) -> str:
 def reading_order(name: str) -> tuple[str, str]:
     """A sort key that puts "Ärger" among the As, and "Orc 2" before "Orc 10"."""
     return re.sub("[0-9]+", lambda number: number[0].zfill(12), unaccented(name)), name
+
+
+def tidied(name: str) -> str:
+    """A command's `name` with single spaces. It must have more than spaces."""
+    if not name.split():
+        raise Refusal("must not be empty", "name")
+    return " ".join(name.split())
 
 
 def marked(name: str, mark: str) -> str:

@@ -135,6 +135,14 @@ class Rules(NamedTuple):
     fast_target_zones: Annotated[int, Within(1, 8)]
     trapped_surrender: bool
 
+    eats_rations: bool
+    famine_sunrises: Span
+    famine_injury: Figure
+    famine_points: Figure
+    gather_target: Face
+    gather_dice: DiceText
+    starting_herbs: Figure
+
     edition: Annotated[int, Within(2, EDITION)] = 2  # whose defaults these were made from
 
     @property

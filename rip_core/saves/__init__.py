@@ -4,7 +4,7 @@ from rip_core.saves.campaigns import SharedCampaign
 from rip_core.saves.files import file_name, from_file, log_text, read_file, to_file
 from rip_core.saves.link_parts import LinkPart, join_link, missing_parts, split_link
 from rip_core.saves.links import from_link, read_link, to_link, to_players_link
-from rip_core.saves.stat_lines import Entry, Mark, from_text, to_text
+from rip_core.saves.stat_lines import Entry, Mark, ThingList, from_text, things_from_text, to_text
 from rip_core.saves.text import MAX_BYTES
 from rip_core.saves.versions import VERSION, Newer
 from rip_core.views.records import PlayerView, Row
@@ -20,6 +20,7 @@ __all__ = [
     "PlayerView",
     "Row",
     "SharedCampaign",
+    "ThingList",
     "file_name",
     "from_file",
     "from_link",
@@ -31,6 +32,7 @@ __all__ = [
     "read_file",
     "read_link",
     "split_link",
+    "things_from_text",
     "to_file",
     "to_link",
     "to_players_link",

@@ -13,7 +13,8 @@ from rip_core.rules.consistency import require
 from rip_core.rules.house import check_tables
 from rip_core.rules.lists import identified, with_row_ids
 from rip_core.rules.records import write
-from rip_core.rules.terms import MAX_CREATURES, Id
+from rip_core.rules.terms import MAX_CREATURES, Count, Id
+from rip_core.rules.things import HERBS, MOST_OF_A_THING, count_of, with_count
 from rip_core.saves.reading import Data, as_record, inside, read, read_each
 from rip_core.saves.versions import check_version
 
@@ -155,9 +156,13 @@ def read_fields(data: Data, rules: Rules, creatures: tuple[Creature, ...]) -> En
     fields = {}
     for key, value in data.items():
         with inside(key[:80]):
-            require(key in kinds or key == "mobs", "is not part of an encounter", "")
+            require(key in (*kinds, "mobs", HERBS), "is not part of an encounter", "")
             if key not in ("rules", "creatures", "mobs"):
-                fields[key] = read(value, kinds[key])
+                fields[key] = read(value, kinds.get(key, Count))
+    if herbs := fields.pop(HERBS, 0):  # formats 1 and 2 kept them apart from the party's pack
+        pack = fields.get("counters", ())
+        herbs = min(MOST_OF_A_THING, herbs + count_of(pack, HERBS))
+        fields["counters"] = with_count(pack, HERBS, herbs)
     creatures = tuple(_with_gear_ids(creature, rules) for creature in creatures)
     return Encounter(rules=rules, creatures=creatures, **fields)
 

@@ -10,10 +10,11 @@ from rip_core.rules.lists import from_library, identified, relisted_item
 from rip_core.rules.terms import Side
 from rip_core.text.entries import Entry, Reader, Roll, average
 from rip_core.text.marks import Mark
+from rip_core.text.things import ThingList, read_things
 from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.writing import write_line
 
-__all__ = ["Entry", "LineReader", "Mark", "from_text", "to_text"]
+__all__ = ["Entry", "LineReader", "Mark", "ThingList", "from_text", "things_from_text", "to_text"]
 
 
 def _vocabulary(library: Iterable[object], rules: Rules) -> Vocabulary:
@@ -69,6 +70,13 @@ def from_text(
     `side` is for lines that name none, and `roll` gives the total of a count such as `1d4`.
     """
     return LineReader(library, side, rules, roll).read(text)
+
+
+def things_from_text(
+    text: str, library: Iterable[object] = (), rules: Rules | None = None
+) -> ThingList:
+    """The things in a bare list, such as "40 silver, healing draught, long bow"."""
+    return read_things(text, _vocabulary(library, rules or default_rules()))
 
 
 def to_text(sheet: Sheet, library: Iterable[object] = (), zone: str = "") -> str:

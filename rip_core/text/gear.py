@@ -18,7 +18,7 @@ Gear = Weapon | Armour | Power
 _LISTS = {Weapon: "weapons", Armour: "armour", Power: "powers"}
 _OF_A_POWER = {"power", "avoid", "recharge", "condition", "targets"}
 _NAME_ENDS = ("(", "or", *CONJUNCTIONS)
-_HIDES = re.compile(r"(?i)\b(hide|skin|scales?|shell|carapace|chitin|plating|bark|feathers)$")
+HIDES = re.compile(r"(?i)\b(hide|skin|scales?|shell|carapace|chitin|plating|bark|feathers)$")
 _NOT_A_NAME = re.compile(r'[:",;)]|(?<!\S)[+-]?\d+\s')
 
 
@@ -98,7 +98,7 @@ def _starting_item(
         return None, True
     if "kind" in fields["blow"]:
         return Weapon(name), True
-    return (Armour(name, HUMANOID.places) if _HIDES.search(name) else Armour(name)), True
+    return (Armour(name, HUMANOID.places) if HIDES.search(name) else Armour(name)), True
 
 
 def _with_figures(item: Any, said: list[Figure], *, is_new: bool) -> tuple[Gear, Changes]:

@@ -2,7 +2,7 @@
 
     part   = [heading ":"] clause (joint clause)*
     clause = filler* item ["or" clause]
-    item   = weak spot | harms | phrase | zone | level | stock | gear | creature
+    item   = weak spot | harms | phrase | zone | level | gear | creature | thing
 
 A part is understood whole or not at all.
 """
@@ -19,6 +19,7 @@ from rip_core.text.figures import place
 from rip_core.text.gear import gear
 from rip_core.text.parts import is_quoted
 from rip_core.text.sheets import Change, Changes
+from rip_core.text.things import LABEL, common_names, thing
 from rip_core.text.vocabulary import (
     ATTRIBUTES,
     FILLERS,
@@ -27,16 +28,16 @@ from rip_core.text.vocabulary import (
     PHRASES,
     SKILLS,
     Vocabulary,
+    nearest_word,
 )
 from rip_core.text.words import CONJUNCTIONS, Words, key, spelt
 
 LONGEST_PART = 2_000
 _FREE_TEXT = re.compile(r"(?is)(notes?|emblem|figure|colou?r)\s*+:\s*+(.+?)\.?")
 _LABELLED = re.compile(
-    rf"(?i)({'|'.join(HEADINGS)}|notes?|emblem|figure|colou?r|power|weak[ -]*spot"
+    rf"(?i)({'|'.join(HEADINGS)}|{LABEL}|notes?|emblem|figure|colou?r|power|weak[ -]*spot"
     r"|melee|ranged|strength|constitution|vitality) *:"
 )
-_STOCKS = ("arrows", "bolts", "bullets", "rounds", "grenades", "charges", "mana", "torches")
 _YES, _NO = ("yes", "y", "true", "x", "✓", "1"), ("no", "n", "false", "none", "0")
 
 
@@ -62,10 +63,15 @@ def has_heading(text: str) -> bool:
 
 def suggestion(text: str, vocabulary: Vocabulary) -> str:
     """The part with its likely typo corrected, or ""."""
-    word, rest = re.split(r"(?=[\d(+:]|-\d)|$", text[:LONGEST_PART], maxsplit=1)
-    if not (close := vocabulary.part_meant(word)) or key(close) == key(word):
+    count = text[: len(text) - len(text.lstrip("0123456789 "))]
+    word, rest = re.split(r"(?=[\d(+:]|-\d)|$", text[len(count) : LONGEST_PART], maxsplit=1)
+    close = "" if count else vocabulary.part_meant(word)
+    close = close or nearest_word(word, tuple(common_names().values()))
+    if count and not close and parse(f"{LABEL}: {text}", vocabulary):
+        return f"{LABEL}: {text}"
+    if not close or key(close) == key(word):
         return ""
-    meant = close + word[len(word.rstrip()) :] + rest
+    meant = count + close + word[len(word.rstrip()) :] + rest
     changes = parse(meant, vocabulary)
     return meant if changes and not any(change.made_up for change in changes) else ""
 
@@ -232,12 +238,6 @@ def _level(words: Words, vocabulary: Vocabulary) -> Changes | None:
     return [Change(name, attribute.value.level) if is_field else attribute]
 
 
-def _stock(words: Words, _: Vocabulary) -> Changes | None:
-    """`20 arrows`."""
-    number, name = words.number(), words.take(*_STOCKS)
-    return [Change("counters", Thing(name, number))] if name and number is not None else None
-
-
 def _zone(words: Words, _: Vocabulary) -> Changes | None:
     """`at ridge`."""
     typed = words.take("at") and words.skip_until("or", "(", ":", *CONJUNCTIONS)
@@ -267,7 +267,7 @@ def _new_level(words: Words, vocabulary: Vocabulary) -> Changes | None:
 
 
 def _has_a_meaning(word: str, vocabulary: Vocabulary) -> bool:
-    is_fixed = word in (*HEADINGS, *_STOCKS) or key(word) in PHRASES or key(word) in LEVELS
+    is_fixed = word in (*HEADINGS, LABEL, "spare") or key(word) in PHRASES or key(word) in LEVELS
     return len(word) < 2 or is_fixed or bool(vocabulary.gear(word) or vocabulary.creature(word))
 
 
@@ -279,8 +279,8 @@ _RULES = (
     _zone,
     _labelled_level,
     _level,
-    _stock,
     gear,
     _base,
+    thing,
     _new_level,
 )

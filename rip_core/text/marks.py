@@ -16,6 +16,7 @@ LEFT_OUT = (NOT_UNDERSTOOD, CONTRADICTS, NO_SUCH_PLACE, NO_SUCH_ZONE, NO_ROOM, B
 UNKNOWN_CREATURE = "is not in the bestiary or your library"
 UNKNOWN_SKILL = "names a skill that nobody knows"
 UNKNOWN_CONDITION = "names a condition that is not listed"
+TYPO = "may be misspelt"
 NO_NAME = "stands in for a missing name"
 NO_COUNT = "does not say how many"
 ROW_NUMBERS = "is read as the count, but may be row numbers"

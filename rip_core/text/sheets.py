@@ -8,6 +8,7 @@ from rip_core.rules.bodies import BODY_PLANS
 from rip_core.rules.equipment import Weapon
 from rip_core.rules.records import Refusal, read, write
 from rip_core.rules.sheet import Sheet
+from rip_core.rules.things import thing_key
 from rip_core.rules.traits import Traits
 from rip_core.text import marks
 from rip_core.text.vocabulary import Vocabulary
@@ -109,20 +110,25 @@ def _is_in_range(change: Change) -> bool:
     )
 
 
+def _row_key(field: str, name: str) -> str:
+    return thing_key(name) if field == "counters" else key(name)
+
+
 def _claim(change: Change) -> tuple[object, object]:
     """What a change is about, and what it says of that."""
     field, value = change.field, change.value
     if field in GEAR_FIELDS:
         return field, value is None  # only "no weapons" contradicts a weapon
     if field in _NAMED_ROWS:
-        return (field, key(value.name)), value._replace(name="")
+        return (field, _row_key(field, value.name)), value._replace(name="")
     return (field, value) if field in _HARMS else field, value
 
 
 def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:
     field, new = change.field, change.value
     if field in _NAMED_ROWS:
-        return (*(row for row in old if key(row.name) != key(new.name)), new)
+        name = _row_key(field, new.name)
+        return (*(row for row in old if _row_key(field, row.name) != name), new)
     if field in _HARMS:
         return tuple(dict.fromkeys((*old, new)))
     if field not in GEAR_FIELDS:

@@ -111,7 +111,7 @@ class Vocabulary:
         creatures: Iterable[tuple[str, Callable[[], Sheet]]] = (),
         skills: Iterable[str] = (),
     ) -> None:
-        sheets = dict(creatures)
+        self.rules, sheets = rules, dict(creatures)
         self._creature_names = tuple(sheets)
         self.creatures_by_key = _with_plurals(sheets)
         self.gear_by_key = _with_plurals(_gear_by_name(rules, gear))

@@ -8,12 +8,14 @@ from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Armour, Blow, Power, Rider, Weapon
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
 from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES
+from rip_core.rules.things import Thing
 from rip_core.text.figures import FLAGS, NAMES, NUMBERS
 from rip_core.text.gear import Gear
 from rip_core.text.grammar import has_heading, parse
 from rip_core.text.names import Name, read_name
 from rip_core.text.parts import TextPart
 from rip_core.text.rows import opening, rows_of
+from rip_core.text.things import LABEL
 from rip_core.text.vocabulary import (
     CUSTOM,
     SHEET_SWITCHES,
@@ -68,7 +70,7 @@ def _parts(sheet: Sheet) -> Iterator[str]:
     yield from (field for field in SHEET_SWITCHES if getattr(sheet, field))
     if sheet.soul is not None:
         yield "soul" if sheet.soul else "no soul"
-    yield from (f"counter {written(name)} {left}" for name, left, *_ in sheet.counters)
+    yield from (_thing(thing, sheet) for thing in sheet.counters)
     look = ("emblem", "colour", "figure")
     yield from (f"{f}: {written(text)}" for f in look if (text := getattr(sheet, f)))
     if sheet.notes:
@@ -87,6 +89,24 @@ def _level(kind: str, row: tuple[str, int], level: str) -> str:
     read, is_known = _read_back(f"{name} {level}")
     is_same = is_known and type(read) is type(row) and read == row
     return f"{name} {level}" if is_same else f"{kind} {name} {level}"
+
+
+def _thing(thing: Thing, sheet: Sheet) -> str:
+    """The shortest form that reads back the same."""
+    texts = {"use": thing.use, "treats": thing.treats, "note": thing.note}
+    details = ", ".join(f"{label} {quoted(text)}" for label, text in texts.items() if text)
+    details = details and f" ({details})"
+    count = f"{thing.left} " * (thing.left != 1)
+    names = (
+        f"{count}{thing.name}",
+        f"1 {thing.name}",
+        f"{count}spare {thing.counted.removeprefix(count)}",
+    )
+    for text in (f"{name}{details}" for name in (*names, f"{LABEL}: {count}{written(thing.name)}")):
+        if _read_back(text)[0] == thing and len(TextPart(text, 0, len(text)).split()) == 1:
+            return text
+    gear = " and".join(f" as {_item(item, sheet)}" for item in (thing.weapon, thing.armour) if item)
+    return f"{LABEL}: {thing.left} {quoted(thing.name)}{details}{gear}"
 
 
 def _item(item: Gear, sheet: Sheet, *, alone: bool = False) -> str:

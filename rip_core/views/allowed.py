@@ -46,17 +46,20 @@ _ACTIONS = {
         "wound closing", "blood restored",
     ),
     "clock": ("passed",),
+    "thing": ("party gained",),
+    "food": ("hungry", "starving", "fed", "gathered", "none gathered"),
     "encounter": ("ended", "restarted", "herbs set"),
     "campaign": (
         "fight started", "fight left", "sat out", "stepped back in", "retired", "rejoined",
     ),
 }  # fmt: skip
-# These name a skill, a spell or a task, which players know only of the party.
+# These name a skill, a spell, a task or a thing, which players know only of the party.
 _ACTIONS_OF_THE_PARTY = {
     "test": ("passed", "failed", "won", "lost"),
     "spell": ("cast", "ready", "unaimed"),
     "mana": ("short", "restored"),
     "work": _WORK,
+    "thing": ("gained", "given", "packed", "unpacked", "taken up", "put on", "stowed", "used"),
 }
 _PLAIN_TO_SEE = ("loading", "aiding")
 

@@ -10,6 +10,7 @@ from rip_core.campaign import sample_campaign
 from rip_core.dice import Answers
 from rip_core.fight import apply, new_encounter, ready_foes, sample
 from rip_core.fight.commands import AddCreatures
+from rip_core.rules import Thing
 from rip_core.saves import split_link, to_file, to_link
 from rip_web.app.routes import Route, split
 from tests.browser.driving import wait_for_work
@@ -262,7 +263,10 @@ def campaign(page):
     yield from _dialogs(page, "share", f"share?kind=fight&fight={fight}")
     sent = sample_campaign("sent")
     for herbs in (1, 2):
-        _visit(page, "#" + to_link(sent.with_table(sent.table._replace(herbs=herbs))))
+        _visit(
+            page,
+            "#" + to_link(sent.with_table(sent.table._replace(counters=(Thing("herbs", herbs),)))),
+        )
         yield f"campaign link {herbs}"
         do(page, "receive")
     yield from _dialogs(page, "set-aside")

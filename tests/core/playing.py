@@ -12,10 +12,13 @@ from rip_core.dice import Answers, Rolled
 from rip_core.fight import Command, apply, ready_foes, sample
 from rip_core.fight import commands as c
 from rip_core.fight.commands.care import Several
-from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Refusal, Rules, Sheet
+from rip_core.fight.packs.spoils import spoils
+from rip_core.fight.state.equipped import gear_of
+from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Refusal, Rules, Sheet, Thing
 from rip_core.rules.records import Length, Within
 from rip_core.rules.reference import settings
 from rip_core.rules.terms import PLACES, DiceText, OptionalDice
+from rip_core.saves import things_from_text
 
 MODEL_IDS = ("rip", "basic", "standard", "progressive")
 NAMES = ("Väinö", "李", "سيف", "🐉", "A&B <x> #%+", "{who} {0}", "Orc", "Orc 2", "bow", "W" * 80)
@@ -28,6 +31,9 @@ ZONES = (
     "A", "far bank", "Bridge (narrow 1)", "Marsh (rough, dark)", "Ridge (in cover)", "李 (burning)",
     '"A&B <x>" (held, eerie)', "Pit (helpless)",
 )  # fmt: skip
+THINGS = things_from_text(
+    "rope, 5 rations, 3 herbs, antidote, 2 healing draughts, 2 long bows, chain, shield"
+).things
 SPANS = (1, 4, MINUTE, 5 * MINUTE, HOUR, DAY, 7 * DAY, 60 * DAY)
 # How much likelier than the rest these are, so that fights get somewhere between resets.
 COMMON = {c.Attack: 14, c.Harm: 8, c.Skip: 8, c.NextTurn: 5, c.Aid: 5, c.Tend: 3, c.SetRules: 2}
@@ -123,6 +129,27 @@ def random_sheet(rules, rng):
     )
 
 
+def _about_things(encounter, kind, rng):
+    """Makers for the fields of a command about things, which mostly name one that is there."""
+    packs = {0: encounter.counters} | {one.id: one.counters for one in encounter.creatures}
+    party = [0, *(one.id for one in encounter.creatures if one.sheet.side == "party")]
+    if kind is c.Stow:
+        packs = {one.id: gear_of(one.sheet) for one in encounter.creatures}
+    elif kind is c.TakeSpoils:
+        packs = {rng.choice(party): [Thing(""), *(spoil.thing for spoil in spoils(encounter))]}
+    held = [(who, thing) for who, pack in packs.items() for thing in pack]
+    who, thing = rng.choice(held or [(0, Thing("rope"))])
+    if kind in (c.AddThings, c.SetTreasure) or (kind is c.Equip and not who):
+        who = rng.choice(party)
+    return {
+        "who": lambda: who,
+        "name": lambda: thing.name,
+        "to": lambda: rng.choice(party),
+        "amount": lambda: rng.choice((None, 1, 2)),
+        "things": lambda: (*rng.sample(THINGS, 2), *[_record(Thing, rng)] * (rng.random() < 0.3)),
+    }
+
+
 def random_command(encounter, rng):
     """A command of any kind. Most make sense in this encounter, and the rest are refused."""
     kind = rng.choices(KINDS, WEIGHTS)[0]
@@ -133,6 +160,9 @@ def random_command(encounter, rng):
 
     def maybe():
         return someone() if rng.random() < 0.35 else 0
+
+    def maybe_one():
+        return rng.random() < 0.3
 
     def several():
         return tuple(someone() for _ in range(rng.randint(1, 3)))
@@ -200,6 +230,14 @@ def random_command(encounter, rng):
     if kind in (c.SetCounter, c.Spend):
         makers.update(name=lambda: "bow", who=lambda: rng.choice((0, 1)))
         makers["left"] = lambda: rng.choice((None, 0, 1, 5))
+    if kind in (c.EditThing, c.Equip, c.Give, c.Stow, c.TakeSpoils, c.AddThings, c.SetTreasure):
+        makers.update(_about_things(encounter, kind, rng))
+    if kind is c.UseThing:
+        makers.update(name=lambda: rng.choice(("antidote", "healing draught")), who=maybe)
+    if kind is c.Rest:
+        makers.update(herbs=lambda: (someone(),) * maybe_one(), tend=lambda: None)
+        makers.update(rations=lambda: (someone(),) * maybe_one())
+        makers["days"] = lambda: rng.choice((None, 1, 1, 4))
     if kind is c.Volley and rng.random() < 0.7:
         makers["attackers"] = lambda: (encounter.acting, *several())
     if kind in (c.Together, c.PassTurns) and rng.random() < 0.8:

@@ -6,7 +6,7 @@ from rip_core.damage.model import Job
 from rip_core.dice import Answers, InOrder, Rolled, Unanswered
 from rip_core.fight import apply, new_encounter
 from rip_core.fight.commands import AddCreatures, Aid, Harm, SetRules, Skip
-from rip_core.rules import Blow, Sheet, Skill, default_rules
+from rip_core.rules import Blow, Sheet, Skill, Thing, default_rules
 
 ANN, BO, CY, DI = 1, 2, 3, 4  # the ids of the first four creatures
 NAMES = ("Ann", "Bo", "Cy", "Di")
@@ -45,7 +45,9 @@ class Table:
     """Ann is of the party, and the rest are foes. Other keywords are house rules."""
 
     def __init__(self, *sheets, model="rip", herbs=0, **house):
-        self.encounter = new_encounter("Test", model)._replace(herbs=herbs)
+        self.encounter = new_encounter("Test", model)._replace(
+            counters=(Thing("herbs", herbs),) if herbs else ()
+        )
         self.log = []
         for name, sheet in zip(NAMES, sheets or (person(),), strict=False):
             side = "party" if name == "Ann" else sheet.side

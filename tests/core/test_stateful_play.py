@@ -206,7 +206,8 @@ class Play(RuleBasedStateMachine):
                 assert hidden.isdisjoint(event.who)
                 words = re.sub("|".join(map(re.escape, names)), "", event.text)
                 assert not re.search(r"GM|soul|poison", words)
-                assert not (event.who and re.search(r"\d", words))
+                counts_things = event.kind in ("thing", "food")  # of the party's, which are open
+                assert counts_things or not (event.who and re.search(r"\d", words))
 
     @precondition(lambda self: self.snapshots)
     @rule(steps=st.integers(1, 5))

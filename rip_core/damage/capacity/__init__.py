@@ -30,6 +30,7 @@ PROGRESSIVE = Model(
     cure=harm.cure,
     overrides=overrides.Override,
     follow=medicine.followed,
+    starve=harm.starve,
     signs=signs.signs,
     hurts=signs.hurts,
     healing=prognosis.healing,

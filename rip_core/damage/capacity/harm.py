@@ -140,6 +140,13 @@ def drain(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
     return body
 
 
+def starve(scene: BaseScene, who: Someone, body: Capacities, famished: bool) -> Capacities:
+    if famished and scene.rules.famine_points:
+        torso = body.part("torso")
+        body = struck(scene, who, body, torso._replace(loss=torso.loss + scene.rules.famine_points))
+    return body._replace(day=timers.a_day_later(body.day))
+
+
 def regenerate(scene: BaseScene, who: Someone, body: Capacities, resting: bool) -> Capacities:
     """Heal the worst place."""
     if body.mending:

@@ -44,6 +44,7 @@ BASIC = Model(
     curable=recovery.curable,
     cure=recovery.cure,
     overrides=harm.SetInjury,
+    starve=partial(recovery.starve, ability="vitality"),
     signs=signs.signs,
     hurts=signs.hurts,
     healing=prognosis.healing,
@@ -56,4 +57,5 @@ STANDARD = BASIC._replace(
     measure=partial(harm.measure, typed=True),
     grade=partial(harm.grade, typed=True),
     suffer=partial(harm.suffer, typed=True),
+    starve=partial(recovery.starve, ability="health"),
 )

@@ -7,10 +7,11 @@ from rip_core.damage.injury.body import Injuries, injured, ladder, rest_timer, s
 from rip_core.damage.injury.prognosis import heals_daily
 from rip_core.damage.model import Attempt, Curable, Job, Need, helped, mending_roll
 from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Someone
+from rip_core.damage.timers import a_day_later
 from rip_core.damage.traits import regrowth
 from rip_core.dice import Topic
 from rip_core.rules.spells import Cure
-from rip_core.rules.terms import ABILITIES
+from rip_core.rules.terms import ABILITIES, Ability
 
 STABILISE = Topic("stabilise", "Stabilising", words=PASS_OR_FAIL)
 
@@ -60,6 +61,15 @@ def cure(scene: BaseScene, who: Someone, body: Injuries, _cure: Cure, item: int)
     healed = min(points, mending_roll(scene, who))
     scene.report("healing", "mended", who, tone="good", amount=healed, ability=ability)
     return injured(scene, who, body, ability, points - healed)
+
+
+def starve(
+    scene: BaseScene, who: Someone, body: Injuries, famished: bool, ability: Ability
+) -> Injuries:
+    if famished and scene.rules.famine_injury:
+        points = body.to(ability).points + scene.rules.famine_injury
+        body = injured(scene, who, body, ability, points)
+    return body._replace(rest=a_day_later(body.rest))
 
 
 def needs(body: Injuries, _now: int) -> tuple[Need, ...]:

@@ -99,22 +99,20 @@ def dressings(body: Wounds, rules: Rules) -> tuple[Dressing, ...]:
     )
 
 
-def dress(scene: BaseScene, who: Someone, body: Wounds, dressing: Dressing) -> Wounds:
+def dress(scene: BaseScene, who: Someone, body: Wounds, dressing: Dressing, herbs: int) -> Wounds:
     wound = body.wound(dressing.item)
     _explain(scene, wound)
-    if scene.herbs < dressing.herbs:
+    if herbs < dressing.herbs:
         scene.report(
             "care",
             "lacks herbs",
             who,
             tone="warning",
             amount=dressing.herbs,
-            left=scene.herbs,
+            left=herbs,
             **wound.facts,
         )
         return body
-    scene.herbs -= dressing.herbs
-    scene.herbs_spent += dressing.herbs
     scene.report("care", "dressed", who, amount=dressing.herbs, **wound.facts)
     return body.with_wound(pace.repaced(scene, body, wound._replace(herbs=True)))
 

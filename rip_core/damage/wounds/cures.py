@@ -11,7 +11,7 @@ from rip_core.rules.terms import RANK
 def curable(body: Wounds, cure: Cure) -> tuple[Curable, ...]:
     if cure == "treat":
         worst_first = sorted(body.afflictions, key=lambda affliction: -affliction.rating)
-        return tuple(Curable(a.id, a.name) for a in worst_first if not a.shedding)
+        return tuple(Curable(a.id, a.name, a.kind) for a in worst_first if not a.shedding)
     wounds = sorted(body.wounds, key=lambda wound: (not wound.dying, -RANK[wound.severity]))
     return tuple(Curable(wound.id, wound.name) for wound in wounds if not wound.mended)
 

@@ -38,9 +38,7 @@ from rip_core.fight.commands.conditions import (
     EndCondition,
     SetCircumstance,
     SetCondition,
-    SetCounter,
     ShakeOff,
-    Spend,
 )
 from rip_core.fight.commands.groups import (
     GroupTest,
@@ -61,6 +59,20 @@ from rip_core.fight.commands.order import (
     SideFirst,
     StepIn,
 )
+from rip_core.fight.commands.packs import (
+    AddThings,
+    EditThing,
+    Equip,
+    Give,
+    SetCounter,
+    SetHerbs,
+    SetTreasure,
+    Spend,
+    Stow,
+    TakeSpoils,
+    UseThing,
+)
+from rip_core.fight.commands.resting import Rest
 from rip_core.fight.commands.roster import (
     AddCreatures,
     AddGroups,
@@ -82,7 +94,6 @@ from rip_core.fight.commands.whole_encounter import (
     EndFight,
     Rename,
     Restart,
-    SetHerbs,
     SetModel,
     SetRules,
     SetTime,
@@ -107,6 +118,7 @@ Command = (
     | Release | StepIn | StopWork | Tend | Test
     | EndCircumstance | EndCondition | SetCircumstance | SetCondition | SetCounter | ShakeOff
     | Spend | GroupTest | Morale | PassTurns | Remove | Rout | SetFlags | Volley
+    | AddThings | EditThing | Equip | Give | Rest | SetTreasure | Stow | TakeSpoils | UseThing
     | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together
     | Run | SetZone | SetZones | Surrender
 )  # fmt: skip
@@ -114,7 +126,17 @@ tag_by_class(Command)
 __all__ = ["Command", "Group", "apply", "applying", "perform"]
 __all__ += [kind.__name__ for kind in get_args(Command)]
 # These report no events if they change nothing.
-_EDITS = EditCreature | Override | Rename | SetHerbs | SetLasting | SetRules | SetTime | SetZones
+_EDITS = (
+    EditCreature
+    | EditThing
+    | Override
+    | Rename
+    | SetHerbs
+    | SetLasting
+    | SetRules
+    | SetTime
+    | SetZones
+)
 
 
 def apply(

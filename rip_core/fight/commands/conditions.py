@@ -1,30 +1,23 @@
-"""Commands about conditions, circumstances and counters."""
+"""Commands about conditions and circumstances."""
 
 from typing import Annotated, Literal
 
 from rip_core.fight.commands.care import Several
 from rip_core.fight.conditions import conditions
 from rip_core.fight.conditions.effects import Condition, Seconds, kind_of
-from rip_core.fight.packs import things
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
-from rip_core.rules.names import name_key
+from rip_core.rules.names import name_key, tidied
 from rip_core.rules.records import BaseCommand, Within
-from rip_core.rules.terms import Label, Name, Points, Side, Who
+from rip_core.rules.terms import Label, Name, Side
 
 Rounds = Annotated[int, Within(0, 999)]  # 0 sets no limit
 
 
-def _tidied(name: str) -> str:
-    if not name.split():
-        raise Refusal("must not be empty", "name")
-    return " ".join(name.split())
-
-
 def _condition_of(scene: Scene, command: "SetCondition | SetCircumstance") -> Condition:
-    kind = kind_of(_tidied(command.name), scene.rules)
+    kind = kind_of(tidied(command.name), scene.rules)
     if command.rounds and command.seconds:
         raise Refusal("Give rounds or a time, and not both.")
     rounds = kind.rounds if command.rounds is None and not command.seconds else command.rounds
@@ -105,30 +98,3 @@ class ShakeOff(BaseCommand):
                 turns.end_turn(scene)
                 return
         raise Refusal(f"{creature.name} has no such condition that a turn can end.")
-
-
-class SetCounter(BaseCommand):
-    """Set a creature's counter, or with no `who` the party's. None takes it away."""
-
-    name: Name
-    left: Points | None
-    who: Who = 0
-
-    def run(self, scene: Scene) -> None:
-        name = _tidied(self.name)
-        things.put(scene, self.who, name, self.left)
-        outcome = "removed" if self.left is None else "set"
-        things.report(scene, self.who, outcome, name, self.left or 0)
-
-
-class Spend(BaseCommand):
-    """Take from a creature's counter, or else from the party's."""
-
-    name: Name
-    who: Who = 0
-    amount: Points = 1
-
-    def run(self, scene: Scene) -> None:
-        if not things.find(scene, self.who, self.name):
-            raise Refusal(f"There is no counter called “{self.name}”.")
-        things.spend(scene, self.who, self.name, self.amount, quietly=False)

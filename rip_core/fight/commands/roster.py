@@ -23,6 +23,7 @@ from rip_core.rules.names import name_key
 from rip_core.rules.records import BaseCommand, Length, Within
 from rip_core.rules.sheet_mistakes import refuse_new_mistakes
 from rip_core.rules.terms import MAX_CREATURES, Label, Who
+from rip_core.rules.things import named, replaced
 
 
 def check_room_for(encounter: Encounter, more: int) -> None:
@@ -194,7 +195,8 @@ class EditCreature(BaseCommand):
                 things.put(scene, self.who, name, None)
         for thing in self.sheet.counters:
             if thing not in old.sheet.counters:
-                things.put(scene, self.who, thing.name, thing.left)
+                pack = scene[self.who].counters
+                scene.change(self.who, counters=replaced(pack, named(pack, thing.name), thing))
         mana.follow(scene, self.who, old.sheet, scene.rules)
         scene.report("roster", "edited", creature)
         if self.sheet.mounted != old.sheet.mounted:

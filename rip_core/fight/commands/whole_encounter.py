@@ -1,23 +1,28 @@
-"""Commands about the encounter as a whole: its name, clock, herbs and rules, and its end."""
+"""Commands about the encounter as a whole: its name, clock and rules, and its end."""
 
 from typing import Annotated
 
 from rip_core.damage import timers
 from rip_core.fight.conditions import conditions
-from rip_core.fight.health import aid
 from rip_core.fight.health.death import refit, sunrise_timer
 from rip_core.fight.magic import mana
 from rip_core.fight.state.encounter import Creature, SetUp
 from rip_core.fight.state.gear import under_rules
 from rip_core.fight.state.scene import Scene
-from rip_core.fight.state.set_up import creatures_as_set_up, rested, unharmed
+from rip_core.fight.state.set_up import (
+    creatures_as_set_up,
+    party_pack_as_set_up,
+    rested,
+    unharmed,
+    with_present_packs,
+)
 from rip_core.fight.turns import clock
 from rip_core.rules import YEAR, Rules
 from rip_core.rules.house import check_tables
 from rip_core.rules.lists import revised
 from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.reference import settings
-from rip_core.rules.terms import MAX_SKIP, ModelId, Name, Points
+from rip_core.rules.terms import MAX_SKIP, ModelId, Name
 from rip_core.work import Work
 
 Time = Annotated[int, Within(0, 100_000 * YEAR)]
@@ -77,20 +82,6 @@ class Rename(BaseCommand):
             scene.report("encounter", "name shown" if shown else "name kept secret")
 
 
-class SetHerbs(BaseCommand):
-    """Set the stock of herbs. Any new ones are spent at once on patients who lack them."""
-
-    herbs: Points
-
-    def run(self, scene: Scene) -> None:
-        before = scene.herbs
-        if self.herbs != before:
-            scene.herbs, scene.herbs_spent = self.herbs, 0
-        scene.report("encounter", "herbs set", level=self.herbs)
-        if self.herbs > before:
-            aid.spend_herbs(scene, scene.order)
-
-
 class SetRules(BaseCommand):
     """Change the house rules from now on. Listed gear and conditions follow their lists."""
 
@@ -126,6 +117,10 @@ class SetModel(BaseCommand):
     def run(self, scene: Scene) -> None:
         creatures = tuple(unharmed(c, self.model) for c in scene.encounter().creatures)
         scene.reload(model=self.model, creatures=creatures, set_up=None)
+        if (scene.begun or scene.over) and any(
+            c.counters or c.sheet.counters or c.gear_moves for c in creatures
+        ):
+            scene.reload(set_up=with_present_packs(scene.encounter()))
         scene.report("rules", "model switched", name=scene.model.name)
 
 
@@ -144,10 +139,12 @@ class Restart(BaseCommand):
 
 
 def _start_over(scene: Scene, set_up: SetUp, creatures: tuple[Creature, ...]) -> None:
-    kept = min(scene.herbs_spent, set_up.herbs_spent)
-    scene.herbs, scene.herbs_spent = scene.herbs + scene.herbs_spent - kept, kept
+    scene.counters = party_pack_as_set_up(scene.encounter(), set_up)
+    scene.herbs_spent = min(scene.herbs_spent, set_up.herbs_spent)
+    treasure = set_up.treasure if set_up.packs_pinned else scene.encounter().treasure
+    scene.reload(treasure=treasure, gains=())
     scene.instant = scene.skip_until = 0
-    scene.circumstances, scene.counters = set_up.circumstances, set_up.counters or scene.counters
+    scene.circumstances = set_up.circumstances
     scene.zones = set_up.zones or scene.zones
     scene.reload(creatures=creatures, round=1, begun=False, over=False, now=set_up.now, set_up=None)
 

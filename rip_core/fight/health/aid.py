@@ -10,6 +10,7 @@ from rip_core.fight.state.encounter import MAX_JOBS, Activity
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.lookahead import peril, urgency
 from rip_core.rules import MINUTE
+from rip_core.rules.things import HERBS, with_count
 
 
 def is_needed(scene: Scene, job: Job) -> bool:
@@ -91,7 +92,7 @@ def _after(scene: Scene, tried: Job, *rest: Job) -> tuple[Job, ...]:
     return (again, *rest) if peril(scene.encounter(), scene[tried.patient]) else (*rest, again)
 
 
-def spend_herbs(scene: Scene, patients: Iterable[int]) -> None:
+def spend_herbs(scene: Scene, patients: Iterable[int], *, warns: bool = True) -> None:
     """Dress the worst wounds first, whoever has them. Among equals the party comes first."""
     wanted = [
         (who, dressing)
@@ -100,4 +101,9 @@ def spend_herbs(scene: Scene, patients: Iterable[int]) -> None:
     ]
     wanted.sort(key=lambda pair: (-pair[1].gravity, scene[pair[0]].sheet.side != "party"))
     for who, dressing in wanted:
-        scene.change(who, body=scene.model.dress(scene, scene[who], scene[who].body, dressing))
+        patient, herbs = scene[who], scene.herbs
+        if warns or dressing.herbs <= herbs:
+            scene.change(who, body=scene.model.dress(scene, patient, patient.body, dressing, herbs))
+        if 0 < dressing.herbs <= herbs:
+            scene.counters = with_count(scene.counters, HERBS, herbs - dressing.herbs)
+            scene.herbs_spent += dressing.herbs

@@ -1,57 +1,163 @@
-"""Named numbers on a creature or the party, such as arrows."""
+"""Changes the packs of creatures and of the party, and moves gear between pack and hand."""
 
+from rip_core.fight.health.death import refit
+from rip_core.fight.state import equipped
+from rip_core.fight.state.encounter import MAX_GAINS, Creature, Encounter, Gain
+from rip_core.fight.state.gear import with_gear_moves
 from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.set_up import with_packs_pinned
 from rip_core.messages import reasons
-from rip_core.rules import Refusal
-from rip_core.rules.names import name_key
-from rip_core.rules.things import MAX_THINGS, Pack, Thing
+from rip_core.rules import Refusal, Sheet
+from rip_core.rules.lists import successors
+from rip_core.rules.rulebook import UNARMED
+from rip_core.rules.things import (
+    MANA,
+    MOST_OF_A_THING,
+    RATIONS,
+    Pack,
+    Thing,
+    named,
+    replaced,
+    shown,
+    with_count,
+    with_more,
+)
+from rip_core.text.gear import HIDES
 
 PARTY = 0  # in place of a creature's id
 
 
-def _held_by(scene: Scene, who: int) -> Pack:
-    return scene[who].counters if who else scene.counters
+def pack_of(table: Scene | Encounter, who: int) -> Pack:
+    if not who:
+        return table.counters
+    return (table[who] if isinstance(table, Scene) else table.creature(who)).counters
+
+
+def set_pack(scene: Scene, who: int, pack: Pack) -> None:
+    if who:
+        scene.change(who, counters=pack)
+    else:
+        scene.counters = pack
+
+
+def _owners(creature: Creature) -> tuple[int, ...]:
+    """Whose packs a creature draws on: its own, and then its party's."""
+    return (creature.id, PARTY) if creature.sheet.side == "party" else (creature.id,)
 
 
 def find(scene: Scene, who: int, name: str) -> tuple[int, Thing] | None:
-    """The counter that a creature would spend, and its owner: itself, or else its `PARTY`."""
-    for owner in (who, PARTY) if who and scene[who].sheet.side == "party" else (who,):
-        for counter in _held_by(scene, owner):
-            if name_key(counter.name) == name_key(name):
-                return owner, counter
+    """The thing that a creature would spend, and its owner: itself, or else its `PARTY`."""
+    for owner in _owners(scene[who]) if who else (PARTY,):
+        if thing := named(pack_of(scene, owner), name):
+            return owner, thing
     return None
 
 
+def within_reach(table: Scene | Encounter, creature: Creature) -> list[tuple[int, Thing]]:
+    """All that a creature has any of, in its own pack and then in its party's, with the owner."""
+    return [(who, t) for who in _owners(creature) for t in shown(pack_of(table, who)) if t.left]
+
+
+def held(table: Scene | Encounter, who: int, name: str) -> Thing:
+    """A thing in one pack, which must be there."""
+    if thing := named(pack_of(table, who), name):
+        return thing
+    raise Refusal(f"There is nothing called “{name}” in that pack.", "name")
+
+
 def put(scene: Scene, who: int, name: str, left: int | None) -> None:
-    """Set a counter, or with None take it away."""
-    named = {name_key(counter.name): counter for counter in _held_by(scene, who)}
-    key = name_key(name)
-    if left is None:
-        named.pop(key, None)
-    else:
-        named[key] = named.get(key, Thing(name))._replace(left=left)
-    if len(named) > MAX_THINGS:
-        raise Refusal(f"A pack holds {MAX_THINGS} kinds of thing at most. Remove one first.")
-    if who:
-        scene.change(who, counters=tuple(named.values()))
-    else:
-        scene.counters = tuple(named.values())
+    """Set a thing's count, or with None take it away."""
+    set_pack(scene, who, with_count(pack_of(scene, who), name, left))
+
+
+def add(scene: Scene, who: int, thing: Thing) -> None:
+    set_pack(scene, who, with_more(pack_of(scene, who), thing))
+
+
+def take(scene: Scene, who: int, name: str, amount: int | None = None) -> Thing:
+    """Take some of a thing out of a pack, or else all of it, and return what was taken."""
+    thing = held(scene, who, name)
+    if thing.is_called(MANA):
+        raise Refusal("Mana is no thing, and stays with its caster.")
+    amount = thing.left if amount is None else amount
+    if not 0 < amount <= thing.left:
+        raise Refusal(f"That pack has too few: {thing.counted}.")
+    # Food is counted for as long as the party's pack lists rations.
+    stays = amount < thing.left or (not who and thing.is_called(RATIONS))
+    rest = thing._replace(left=thing.left - amount) if stays else None
+    set_pack(scene, who, replaced(pack_of(scene, who), thing, rest))
+    return thing._replace(left=amount)
 
 
 def report(scene: Scene, who: int, outcome: str, name: str, left: int = 0) -> None:
-    """Report a change to a creature's counter, or to the `PARTY`'s."""
+    """Report a new count in a creature's pack, or in the `PARTY`'s."""
     tone = "warning" if outcome == "empty" else ""
     creature, outcome = (scene[who], outcome) if who else (None, f"party {outcome}")
     scene.report("counter", outcome, creature, tone=tone, name=name, left=left)
 
 
 def spend(scene: Scene, who: int, name: str, amount: int = 1, *, quietly: bool = True) -> None:
-    """Take from a counter, if there is one. At 0 it warns, but never refuses."""
+    """Take from a thing's count, if it is listed. At 0 it warns, but never refuses."""
     if found := find(scene, who, name):
-        owner, counter = found
-        left = max(0, counter.left - amount)
-        put(scene, owner, name, left)
+        owner, thing = found
+        left = max(0, thing.left - amount)
+        set_pack(scene, owner, replaced(pack_of(scene, owner), thing, thing._replace(left=left)))
         if not left:
-            scene.why("counters", reasons.NONE_LEFT, name=counter.name)
+            scene.why("counters", reasons.NONE_LEFT, name=thing.name)
         if not (left and quietly):
-            report(scene, owner, "set" if left else "empty", counter.name, left)
+            report(scene, owner, "set" if left else "empty", thing.name, left)
+
+
+def before_moving(scene: Scene) -> None:
+    """Call before anything changes hands, so that a restart neither loses nor doubles it."""
+    if scene.begun or (scene.over and scene.round):  # between fights there is none to restart
+        scene.reload(set_up=with_packs_pinned(scene.encounter()))
+
+
+def note_gain(scene: Scene, who: int, thing: Thing) -> None:
+    """Record for the journal that the party or one of its members has gained something."""
+    if (who and scene[who].sheet.side != "party") or not thing.left or thing.is_called(MANA):
+        return
+    gains = [*scene.encounter().gains]
+    for at, (earlier, owner) in enumerate(gains):
+        if (earlier.likeness, owner) == (thing.likeness, who):
+            left = min(MOST_OF_A_THING, earlier.left + thing.left)
+            gains[at] = Gain(earlier._replace(left=left), who)
+            break
+    else:
+        gains.append(Gain(thing, who))
+    scene.reload(gains=tuple(gains[-MAX_GAINS:]))
+
+
+def removable_gear(sheet: Sheet) -> list[Thing]:
+    """A sheet's gear that can leave it, which claws, hides and spells cannot."""
+
+    def is_removable(thing: Thing) -> bool:
+        if weapon := thing.weapon:
+            is_made = weapon.listed or weapon.parries or weapon.ranged
+            return bool(is_made) and not weapon.spell and weapon.listed != UNARMED
+        return not (thing.armour and HIDES.search(thing.name))
+
+    return [*filter(is_removable, equipped.gear_of(sheet))] if sheet.body_plan == "humanoid" else []
+
+
+def equip(scene: Scene, who: int, thing: Thing) -> None:
+    """Put one piece of gear on a creature's sheet. A weapon is then the one in hand."""
+    creature, thing = scene[who], equipped.on_a_sheet(thing)
+    if not equipped.has_room(equipped.gear_of(creature.sheet), thing):
+        raise Refusal(f"{creature.name} has no room for another {thing.counted}.")
+    _set_gear_moves(scene, who, equipped.after_taking(creature.gear_moves, thing))
+    if thing.weapon:
+        scene.change(who, weapon=successors([thing.weapon], scene[who].sheet.weapons)[0], blow=0)
+
+
+def unequip(scene: Scene, who: int, thing: Thing) -> None:
+    """Take one of its `removable_gear` off a creature's sheet."""
+    creature = scene[who]
+    _set_gear_moves(scene, who, equipped.after_stowing(creature.gear_moves, creature.sheet, thing))
+
+
+def _set_gear_moves(scene: Scene, who: int, moves: equipped.GearMoves) -> None:
+    old, was = scene[who], scene.statuses[who]
+    scene.change(who, **with_gear_moves(old, moves, scene.rules)._asdict())
+    refit(scene, who, was, old.sheet, scene.rules)

@@ -7,6 +7,7 @@ from rip_core.damage import MODELS, Body
 from rip_core.damage.model import Job, Status
 from rip_core.damage.timers import NEVER, Timer
 from rip_core.fight.conditions.effects import Conditions, in_effect, lying_on, overlaid, stopped_by
+from rip_core.fight.state.equipped import GearMoves
 from rip_core.messages.phrases import doing
 from rip_core.rules import HOUR, Refusal, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.lists import with_row_ids
@@ -26,11 +27,12 @@ from rip_core.rules.terms import (
     Side,
     Who,
 )
-from rip_core.rules.things import Pack
+from rip_core.rules.things import HERBS, Pack, Thing, count_of
 
 NOON = 12 * HOUR
 MAX_JOBS = 500
 MAX_LASTING = 20
+MAX_GAINS = 200
 MAX_ZONES = 8
 UNNAMED_SPELL = "a spell"
 Turns = Annotated[int, Within(1, 99)]
@@ -115,6 +117,8 @@ class Creature(NamedTuple):
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)] = ()
     conditions: Conditions = ()
     counters: Pack = ()
+    gear_moves: GearMoves = ()
+    hunger: Count = 0  # sunrises since it last ate, while food is counted
     alone: bool = False  # taken out of its mob, which it can be put back in
     own_dice: bool | None = None  # its player rolls its defences; None until the GM says
     morale_met: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # causes of morale tests
@@ -194,6 +198,15 @@ class StartingState(NamedTuple):
     conditions: Conditions = ()
     counters: Pack = ()
     zone: ZoneIndex | None = None  # None is where its side starts
+    gear_moves: GearMoves = ()
+    hunger: Count = 0
+
+
+class Gain(NamedTuple):
+    """Something that a hero has gained, or with no `who` the party."""
+
+    thing: Thing
+    who: Id = 0
 
 
 class SetUp(NamedTuple):
@@ -203,7 +216,9 @@ class SetUp(NamedTuple):
     herbs_spent: Count = 0
     creatures: Annotated[tuple[StartingState, ...], Length(MAX_CREATURES)] = ()
     circumstances: Conditions = ()
-    counters: Pack = ()
+    counters: Pack = ()  # without the herbs, unless `packs_pinned`
+    packs_pinned: bool = False  # a restart restores every pack exactly, and the treasure
+    treasure: Pack = ()
     zones: Zones = ()
 
 
@@ -218,7 +233,6 @@ class Encounter(NamedTuple):
     begun: bool = False  # until then, whoever is first in the order acts
     over: bool = False
     now: Moment = NOON  # seconds from the midnight before day 1
-    herbs: Count = 0
     herbs_spent: Count = 0  # in this fight, for a restart to give back
     last_id: Id = 0
     retired: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # numbers not to reuse
@@ -229,7 +243,13 @@ class Encounter(NamedTuple):
     counters: Pack = ()  # the party's
     name_shown: bool = True  # to the players
     never_seen: Annotated[tuple[Name, ...], Length(MAX_CREATURES)] = ()  # removed while hidden
+    treasure: Pack = ()  # still on offer among the spoils
+    gains: Annotated[tuple[Gain, ...], Length(MAX_GAINS)] = ()  # in this fight or rest
     zones: Zones = ()
+
+    @property
+    def herbs(self) -> int:
+        return count_of(self.counters, HERBS)
 
     def creature(self, who: int | str) -> Creature:
         """A creature by id, or by its name as people read it."""

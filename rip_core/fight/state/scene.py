@@ -17,6 +17,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
 from rip_core.rules.records import fields_except
 from rip_core.rules.tables import ConditionKind
+from rip_core.rules.things import HERBS, count_of
 
 _AVERAGE_UNLESS_LISTED = ("awareness", "will")
 _FIELD_INDEX = {name: at for at, name in enumerate(Creature._fields)}
@@ -28,6 +29,7 @@ _BEHIND_STATUS = frozenset(
 _NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
     "id", "work", "loses_action", "holding", "hidden", "lasting", "counters", "alone", "own_dice",
     "mended", "morale_met", "recharging", "regenerated_at", "mob", "followers", "struck_in_round",
+    "gear_moves", "hunger",
 }  # fmt: skip
 _CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
 _STATUS_KEY = fields_except(
@@ -71,6 +73,7 @@ class Scene(BaseScene):
         "effects",
         "expiring",
         "healers",
+        "herbs_spent",
         "instant",
         "model",
         "order",
@@ -92,7 +95,7 @@ class Scene(BaseScene):
     def load(self, encounter: Encounter) -> None:
         """Start over from an encounter, keeping the dice and the log."""
         self._source = encounter
-        self.rules, self.now, self.herbs = encounter.rules, encounter.now, encounter.herbs
+        self.rules, self.now = encounter.rules, encounter.now
         self.round, self.begun, self.over = encounter.round, encounter.begun, encounter.over
         self.herbs_spent, self.instant = encounter.herbs_spent, encounter.instant
         self.skip_until = encounter.skip_until
@@ -142,7 +145,6 @@ class Scene(BaseScene):
             begun=self.begun,
             over=self.over,
             now=self.now,
-            herbs=self.herbs,
             herbs_spent=self.herbs_spent,
             circumstances=self.circumstances,
             counters=self.counters,
@@ -150,6 +152,10 @@ class Scene(BaseScene):
             instant=self.instant if self.instant in self.creatures else 0,
             skip_until=self.skip_until if self.skip_until > self.now else 0,
         )
+
+    @property
+    def herbs(self) -> int:
+        return count_of(self.counters, HERBS)
 
     def reload(self, **fields: Any) -> None:
         """Change the encounter as a whole, and derive everything afresh."""

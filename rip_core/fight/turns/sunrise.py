@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rip_core.fight.magic import mana
+from rip_core.fight.packs import food
 from rip_core.fight.state.scene import Scene
 
 
@@ -14,7 +15,10 @@ class SunriseRule(NamedTuple):
     run: Callable[[Scene], None]
 
 
-RULES: tuple[SunriseRule, ...] = (SunriseRule(mana.is_anyone_drained, mana.restore),)
+RULES = (
+    SunriseRule(food.is_meal_due, food.eat),
+    SunriseRule(mana.is_anyone_drained, mana.restore),
+)
 
 
 def is_due(scene: Scene) -> bool:

@@ -6,12 +6,12 @@ _BY_WHOEVER_ACTS = c.Begin | c.Hold | c.Load | c.Move | c.NextTurn | c.Postpone 
 
 
 def actor_of(command: object, acting: int) -> int:
-    """Who attacks, casts or uses a power, while `acting` has the turn. 0 for other commands."""
+    """Who attacks, casts or uses a power or a thing, while `acting` has the turn, or else 0."""
     if isinstance(command, c.Attack | c.AttackAll):
         return command.attacker or acting
     if isinstance(command, c.UsePower):
         return command.user or acting
-    if isinstance(command, c.Cast | c.Release):
+    if isinstance(command, c.Cast | c.Release | c.UseThing):
         return command.who or acting
     return 0
 
@@ -22,7 +22,7 @@ def is_part_of_turn(command: c.Command, acting: int) -> bool:
     The command must give its creatures by id.
     """
     match command:
-        case c.Attack() | c.AttackAll() | c.UsePower() | c.Cast() | c.Release():
+        case c.Attack() | c.AttackAll() | c.UsePower() | c.Cast() | c.Release() | c.UseThing():
             return actor_of(command, acting) == acting
         case c.Volley():
             return acting in command.attackers

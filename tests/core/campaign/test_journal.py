@@ -225,7 +225,7 @@ def test_each_line_agrees_with_the_state_after_any_play_and_corrections(model):
             assert road.journal[:kept] == before.journal[:kept]
             if road.play.entry.id != before.play.entry.id:
                 start, has_left = road.table, False
-                if isinstance(command, c.Skip):
+                if isinstance(command, c.Skip | c.Rest):
                     start = before.table
             elif isinstance(command, c.SetModel) and road.table.model != before.table.model:
                 has_left = True  # every body has been replaced

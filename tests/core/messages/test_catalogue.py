@@ -15,7 +15,7 @@ from rip_core.fight.turns.lookahead import coming
 from rip_core.messages import combined, worded
 from rip_core.rules import DAY, HOUR, Power, Refusal, Traits
 from rip_core.rules.events import Event, Facts
-from tests.core.playing import MODEL_IDS, random_command, random_dice
+from tests.core.playing import MODEL_IDS, THINGS, random_command, random_dice
 from tests.core.table import ANN, BO, CY, DI, ByTopic, Table, person
 
 OUTCOMES = {(kind, outcome) for kind in MESSAGES for outcome in MESSAGES[kind]}
@@ -182,6 +182,20 @@ def rare_moves():
     return table.log
 
 
+def rare_days():
+    table = Table(person(), model="basic")
+    for command in (c.SetCounter("rations", 0), c.SetTreasure(()), c.AddThings(THINGS, ANN)):
+        table.do(command)
+    for command in (c.Equip("chain", ANN), c.Equip("shield", ANN), c.Give("rope", ANN)):
+        table.do(command)
+    table.do(c.UseThing("antidote"))
+    table.wait(9 * DAY)
+    for dice in (["fail"], ["pass", 3]):
+        table.do(c.Rest(1, rations=(ANN,), stops=False), *dice)
+    table.wait(DAY)
+    return table.log
+
+
 def random_events(seed):
     rng, encounter = Random(seed), sample(MODEL_IDS[seed % len(MODEL_IDS)])
     for _ in range(100):
@@ -197,6 +211,7 @@ def test_play_reaches_every_outcome():
         rare_wounds(),
         rare_losses(),
         rare_actions(),
+        rare_days(),
         rare_moves(),
     )
     unseen = OUTCOMES - NOT_FROM_PLAY - {(event.kind, event.outcome) for event in scripted}

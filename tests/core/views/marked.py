@@ -49,7 +49,8 @@ def _tells_a_secret(command):
     diagnoses = getattr(command, "diagnosed", False) or any(
         job.task == "diagnose" for job in getattr(command, "jobs", ())
     )
-    return reveals or diagnoses or isinstance(command, c.Rename | c.SetRules)
+    moves_things = isinstance(command, c.Give | c.TakeSpoils)  # a foe's, perhaps, to the party
+    return reveals or diagnoses or moves_things or isinstance(command, c.Rename | c.SetRules)
 
 
 def _secret_command(table, rng):

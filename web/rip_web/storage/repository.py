@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Any, cast
 
 from rip_core.campaign import Campaign, campaign_from
+from rip_core.campaign.format_2 import with_herbs_apart
 from rip_core.fight import Encounter
 from rip_core.rules import DAY, Refusal, Rules, default_rules
 from rip_core.rules.editions import with_new_defaults
@@ -347,5 +348,5 @@ def digest(*lines: str) -> str:
 def fingerprint(encounter: Encounter) -> str:
     """A digest of an encounter, made as in format 1 so that an old link still finds its game."""
     fields, rules, *creatures = map(without_ids, stored.encode(encounter).in_order())
-    fields = dump({key: value for key, value in as_record(parse(fields)).items() if key != "mobs"})
+    fields = dump(with_herbs_apart(as_record(parse(fields))))  # which also leaves out the mobs
     return digest(fields, dump(parse(rules) | {"edition": 1}), *creatures)

@@ -1,0 +1,295 @@
+"""Commands about things: counting, adding, giving, wearing, using and taking them as spoils."""
+
+from typing import Annotated
+
+from rip_core.fight.health import aid
+from rip_core.fight.magic import effects
+from rip_core.fight.packs import spoils, things, using
+from rip_core.fight.packs.things import PARTY
+from rip_core.fight.state.encounter import Targets, state_of
+from rip_core.fight.state.scene import Scene
+from rip_core.fight.turns import activities, turns
+from rip_core.messages import reasons
+from rip_core.rules import Refusal
+from rip_core.rules.lists import relisted_things
+from rip_core.rules.names import tidied
+from rip_core.rules.records import BaseCommand, Length, Within
+from rip_core.rules.rulebook import default_rules
+from rip_core.rules.terms import Label, Name, Points, Who
+from rip_core.rules.things import (
+    HERBS,
+    MAX_THINGS,
+    MOST_OF_A_THING,
+    Pack,
+    Thing,
+    listed,
+    named,
+    replaced,
+    with_more,
+)
+
+Amount = Annotated[int, Within(1, MOST_OF_A_THING)]
+
+
+def _after_editing(scene: Scene, herbs_before: int) -> None:
+    """Once the GM has set the party's herbs, a restart gives back none that were spent earlier."""
+    if scene.herbs != herbs_before:
+        scene.herbs_spent = 0
+    _use_new_herbs(scene, herbs_before)
+
+
+def _use_new_herbs(scene: Scene, before: int) -> None:
+    if scene.herbs > before:
+        aid.spend_herbs(scene, scene.order)
+
+
+def _report_gain(scene: Scene, who: int, gained: str) -> None:
+    if who:
+        scene.report("thing", "gained", scene[who], name=gained)
+    else:
+        scene.report("thing", "party gained", name=gained)
+
+
+class SetCounter(BaseCommand):
+    """Set a thing's count in a creature's pack, or with no `who` the party's. None removes it."""
+
+    name: Name
+    left: Points | None
+    who: Who = 0
+
+    def run(self, scene: Scene) -> None:
+        name, herbs = tidied(self.name), scene.herbs
+        things.put(scene, self.who, name, self.left)
+        outcome = "removed" if self.left is None else "set"
+        things.report(scene, self.who, outcome, name, self.left or 0)
+        _after_editing(scene, herbs)
+
+
+class SetHerbs(BaseCommand):
+    """Set the herbs in the party's pack. New ones are spent at once on patients who lack them."""
+
+    herbs: Points
+
+    def run(self, scene: Scene) -> None:
+        before = scene.herbs
+        if self.herbs != before:
+            things.put(scene, PARTY, HERBS, self.herbs)
+        scene.report("encounter", "herbs set", level=self.herbs)
+        _after_editing(scene, before)
+
+
+class Spend(BaseCommand):
+    """Take from a thing's count in a creature's pack, or else in the party's."""
+
+    name: Name
+    who: Who = 0
+    amount: Points = 1
+
+    def run(self, scene: Scene) -> None:
+        if not things.find(scene, self.who, self.name):
+            raise Refusal(f"There is nothing called “{self.name}” to spend.")
+        herbs = scene.herbs
+        things.spend(scene, self.who, self.name, self.amount, quietly=False)
+        scene.herbs_spent += herbs - scene.herbs
+
+
+class AddThings(BaseCommand):
+    """Put things in a creature's pack, or with no `who` in the party's."""
+
+    things: Annotated[tuple[Thing, ...], Length(MAX_THINGS, 1)]
+    who: Who = 0
+    as_given: bool = False  # as for `AddCreatures`
+
+    def run(self, scene: Scene) -> None:
+        herbs, made_under = scene.herbs, scene.rules if self.as_given else default_rules()
+        for thing in relisted_things(self.things, made_under, scene.rules):
+            things.add(scene, self.who, thing._replace(name=tidied(thing.name)))
+            things.note_gain(scene, self.who, thing)
+        _report_gain(scene, self.who, listed(self.things))
+        _after_editing(scene, herbs)
+
+
+class EditThing(BaseCommand):
+    """Replace the thing of this name in a creature's pack, or with no `who` in the party's."""
+
+    name: Name
+    thing: Thing
+    who: Who = 0
+
+    def run(self, scene: Scene) -> None:
+        pack, herbs = things.pack_of(scene, self.who), scene.herbs
+        old, new = things.held(scene, self.who, self.name), self.thing
+        new = new._replace(name=tidied(new.name))
+        if named(pack, new.name) not in (None, old):
+            raise Refusal(f"That pack already has something called “{new.name}”.", "name")
+        things.set_pack(scene, self.who, replaced(pack, old, new))
+        things.report(scene, self.who, "set", new.name, new.left)
+        _after_editing(scene, herbs)
+
+
+class Give(BaseCommand):
+    """Move a thing from one pack to another, by default all of it. 0 is the party's pack."""
+
+    name: Name
+    who: Who = 0
+    to: Who = 0
+    amount: Amount | None = None
+
+    def run(self, scene: Scene) -> None:
+        if self.who == self.to:
+            raise Refusal("It is in that pack already.", "to")
+        herbs = scene.herbs
+        things.before_moving(scene)
+        thing = things.take(scene, self.who, self.name, self.amount)
+        things.add(scene, self.to, thing)
+        outcome = "given" if self.who and self.to else "packed" if self.who else "unpacked"
+        concerned = (scene[who] for who in (self.who, self.to) if who)
+        scene.report("thing", outcome, *concerned, name=thing.counted)
+        _use_new_herbs(scene, herbs)
+
+
+class Equip(BaseCommand):
+    """Take a weapon, armour or a shield out of one's own pack or the party's. It takes no turn.
+
+    Armour takes the place of any that covers the same places, which goes in the pack.
+    """
+
+    name: Name
+    who: Who
+    from_party: bool = False  # even if its own pack has one
+
+    def run(self, scene: Scene) -> None:
+        creature = scene[self.who]
+        in_own = named(creature.counters, self.name) and not self.from_party
+        owner = self.who if in_own or creature.sheet.side != "party" else PARTY
+        if not things.held(scene, owner, self.name).is_gear:
+            raise Refusal(f"“{self.name}” is not a weapon, armour or a shield.", "name")
+        things.before_moving(scene)
+        thing = things.take(scene, owner, self.name, 1)
+        covered = {*thing.armour.covers} if thing.armour else set()
+        for worn in things.removable_gear(creature.sheet):
+            if worn.armour and covered & {*worn.armour.covers}:
+                _stow(scene, self.who, worn)
+        _equip(scene, self.who, thing)
+
+
+def _equip(scene: Scene, who: int, thing: Thing) -> None:
+    things.equip(scene, who, thing)
+    scene.report("thing", "put on" if thing.armour else "taken up", scene[who], name=thing.counted)
+
+
+def _stow(scene: Scene, who: int, thing: Thing) -> None:
+    things.unequip(scene, who, thing)
+    things.add(scene, who, thing)
+    scene.report("thing", "stowed", scene[who], name=thing.counted)
+
+
+class Stow(BaseCommand):
+    """Move a weapon, armour or a shield from a creature's sheet to its pack. It takes no turn."""
+
+    name: Name
+    who: Who
+
+    def run(self, scene: Scene) -> None:
+        creature = scene[self.who]
+        if not (thing := named(tuple(things.removable_gear(creature.sheet)), self.name)):
+            raise Refusal(f"{creature.name} has no “{self.name}” to put away.", "name")
+        things.before_moving(scene)
+        _stow(scene, self.who, thing)
+
+
+class SetTreasure(BaseCommand):
+    """Set the things that the fight's end offers, beside what its foes have."""
+
+    things: Pack
+    as_given: bool = False  # as for `AddCreatures`
+
+    def run(self, scene: Scene) -> None:
+        treasure: Pack = ()
+        made_under = scene.rules if self.as_given else default_rules()
+        for thing in relisted_things(self.things, made_under, scene.rules):
+            treasure = with_more(treasure, thing)
+        scene.reload(treasure=treasure)
+        scene.report("thing", "treasure set" if treasure else "no treasure", name=listed(treasure))
+
+
+class TakeSpoils(BaseCommand):
+    """Give one of the spoils to a hero, or with no `who` to the party. With no `name`, give all.
+
+    A hero gets a single piece of gear or thing with a use, unless there is an `amount`. Gear that
+    is better than the hero's own takes its place.
+    """
+
+    name: Label = ""
+    who: Who = 0
+    amount: Amount | None = None
+
+    def run(self, scene: Scene) -> None:
+        offered, herbs = spoils.spoils(scene.encounter()), scene.herbs
+        wanted = [spoil for spoil in offered if not self.name or spoil.thing.is_called(self.name)]
+        if not wanted:
+            raise Refusal("That is not among the spoils." if self.name else "There are no spoils.")
+        if self.who and scene[self.who].sheet.side != "party":
+            raise Refusal(f"{scene[self.who].name} is not in the party.", "who")
+        things.before_moving(scene)
+        taken = []
+        for spoil in wanted:
+            thing = spoil.thing
+            is_single = self.who and self.name and (thing.is_gear or thing.spell)
+            amount = min(thing.left, self.amount or (1 if is_single else thing.left))
+            spoils.remove(scene, spoil, amount)
+            taken.append(thing._replace(left=amount))
+            things.note_gain(scene, self.who, taken[-1])
+        _report_gain(scene, self.who, listed(taken))
+        for thing in taken:
+            self._receive(scene, thing)
+        _use_new_herbs(scene, herbs)
+
+    def _receive(self, scene: Scene, thing: Thing) -> None:
+        is_for_use = self.who and thing.left == 1
+        if is_for_use and (
+            upgrade := spoils.upgrade_for(scene.encounter(), scene[self.who], thing)
+        ):
+            if upgrade.replaces:
+                _stow(scene, self.who, upgrade.replaces)
+            _equip(scene, self.who, thing)
+        else:
+            things.add(scene, self.who, thing)
+
+
+class UseThing(BaseCommand):
+    """Spend one thing with a use, from one's own pack or else the party's. It takes a turn.
+
+    With no `targets` it is used on oneself, or on a `zone` if its spell is.
+    """
+
+    name: Name
+    targets: Targets = ()
+    who: Who = 0  # by default the acting creature
+    zone: Label = ""
+
+    def run(self, scene: Scene) -> None:
+        user, started = scene[self.who or scene.acting], (scene.round, scene.acting)
+        if user.id not in scene.able:
+            raise Refusal(state_of(user, scene.statuses[user.id]))
+        owners = {thing: owner for owner, thing in using.usable(scene, user)}
+        thing = named(tuple(owners), self.name)
+        if not (thing and (spell := using.spell_of(thing, scene.rules))):
+            raise Refusal(f"{user.name} has no “{self.name}” to use.", "name")
+        targets = [scene[who] for who in dict.fromkeys(self.targets)]
+        if spell.on_creatures and not targets and spell.on != "allies":
+            raise Refusal(f"Pick a target for the {thing.name}.", "targets")
+        scene.involve(user, *targets)
+        activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_USING)
+        one = things.take(scene, owners[thing], thing.name, 1)
+        scene.why("using", reasons.USE, name=spell.name)
+        scene.report("thing", "used", user, name=one.counted)
+        for target in targets or [user] * spell.on_creatures:
+            scene.begin_action(target.id)
+            using.take_effect(scene, thing, spell, user.id, target.id)
+        if not (targets or spell.on_creatures):
+            effects.take_effect(scene, spell, user.id, zone=self.zone)
+        if user.id == scene.acting and (scene.round, scene.acting) == started:
+            turns.end_turn(scene)
+        elif scene.begun and not scene.over and user.id in scene.able:
+            activities.take_next_action(scene, user.id)
