@@ -59,4 +59,4 @@ def test_longbowmen_shoot_while_a_swordsman_crosses_the_bridge(gm):
     gm.told("Hilda runs to Far bank.").tap("Load", "Load", "Load")
     gm.shows("Move and strike", within=gm.row("Longbowman 1"))
     gm.target("Longbowman 1").tap(1).told("Hilda moves to Ridge.", "misses")
-    expect(chips_on(gm.target("Hilda"))).to_have_text(["Poor position −1"])
+    expect(chips_on(gm.target("Hilda"))).to_have_text(["Target: In cover −1", "Poor position −1"])

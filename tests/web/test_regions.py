@@ -57,6 +57,9 @@ def random_pages(seed, taps):
         if turn % 100 == 0 or not tab.session.open_game or tab.session.route.for_players:
             tab.send("unlock")
             tab.send(rng.choice(["sample", "sample?model=basic", "sample-campaign"]))
+            if turn == 100:
+                tab.send("show?dialog=zones")
+                tab.submit(text="bank, bridge (narrow 2), ridge (in cover)")
         elif rng.random() < 0.12:
             tab.send(f"go?to={rng.choice(['fight', *drawing.KEPT_SCREENS])}")
         else:
@@ -71,7 +74,8 @@ def test_a_page_of_kept_regions_is_the_page_drawn_afresh(seed):
         browser.patch(changes(tab.frame.page, shown))
         shown = tab.frame.page
         assert browser.whole() == tab.frame.html
-        if not tab.session.background:  # or the page shows how far that has got
+        # Otherwise the page shows how far some work has got, or that it was stopped.
+        if not (tab.session.background or tab.session.route.screen == "forecast"):
             assert browser.whole() == drawn_afresh(tab)
 
 

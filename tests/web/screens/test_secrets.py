@@ -7,8 +7,9 @@ from random import Random
 
 import pytest
 
+from rip_core.campaign.commands import Prepare, StartFight
 from rip_core.fight import ready_foes
-from rip_core.fight.commands import SetCondition, SetFlag, Volley
+from rip_core.fight.commands import SetCircumstance, SetCondition, SetFlag, SetZones, Volley
 from rip_core.rules import Refusal
 from rip_core.saves import from_link, to_link
 from tests.core.playing import MODEL_IDS
@@ -33,6 +34,9 @@ def at_the_table(model, rng):
     phones = [tab.join(hero.name, hero.name) for hero in heroes]
     tab.join("watcher", "Just watch")
     run(tab, SetFlag(heroes[0].id, "hidden", on=True))
+    run(tab, Prepare("f1", SetZones(("Hall", "Stair (narrow 2)"))))
+    run(tab, Prepare("f1", SetCircumstance(f"{MARKER} Dark", secret=True, zone="Stair")))
+    run(tab, StartFight("f1"))
     return tab, phones
 
 
@@ -121,11 +125,15 @@ def test_no_marker_is_shown_to_players_in_random_play(model):
     rng, met = Random(model), Counter()
     tab, phones = at_the_table(model, rng)
     window = second_window(tab)
+    # Whatever the dice bring later, one phone is asked for a defence.
+    run(tab, Volley(_foes_in_sight(tab), (tab.session.campaign.party[1].id,), dice=6))
     for step in range(STEPS):
-        take_a_step(tab, rng)
+        if step:
+            take_a_step(tab, rng)
         is_asked = any(phone.token("Roll for me") for phone in phones)
         met.update(half_done=bool(tab.session.game.pending), secret=MARKER in tab.frame.html)
         texts = [shown(window.send("refresh")), *tab.views.values()]
+        met.update(zones='aria-label="Zones"' in texts[0])
         if is_asked or step % 10 == 0:
             texts += [*while_locked(tab, phones), *tab.views.values()]
             met.update(answered=is_asked)
@@ -133,4 +141,4 @@ def test_no_marker_is_shown_to_players_in_random_play(model):
             texts += through_the_link(tab)
         for text in filter(None, texts):
             assert not re.findall(f".{{0,80}}{MARKER}.{{0,80}}", text, re.IGNORECASE)
-    assert len(+met) == 3, met
+    assert len(+met) == 4, met

@@ -1,7 +1,6 @@
 """Zones, by the buttons that a GM taps, and as the players see them."""
 
 import re
-from html import unescape
 
 import pytest
 
@@ -27,7 +26,10 @@ BRANN, ISA, ARCHER = 1, 2, 9
 def strip(html, label="Zones"):
     """What a screen reader says of each zone."""
     group = re.search(f'role="group"\\s+aria-label="{label}">(.*?)</div>', html, re.DOTALL)
-    return group and [unescape(said) for said in re.findall('aria-label="(.*?)"', group[1])]
+    if not group:
+        return None
+    said = re.sub('(?s)<span class="zone-tokens.*?(?=<small)', "", group[1])
+    return [words(button) for button in re.findall("(?s)<button.*?</button>", said)]
 
 
 def zones_of(tab, *who):
@@ -59,7 +61,7 @@ def test_a_fight_without_zones_has_no_sign_of_them():
 def test_a_ready_layout_takes_four_taps_and_a_run_one(model):
     tab = tap(fight(model), "Menu", "Zones", "Bridge", "Use 4 zones")
     runner = tab.session.encounter.acting
-    assert strip(tab.frame.html)[1] == "Bridge. Narrow 2. Nobody. Run to Bridge"
+    assert strip(tab.frame.html)[1] == "Bridge Narrow 2 Here: nobody. Run to Bridge"
     tap(tab, "Bridge")
     assert zones_of(tab, runner) == {"Bridge"}
     assert tab.session.encounter.acting != runner
@@ -110,6 +112,14 @@ def test_a_volley_is_aimed_at_those_in_reach_and_warns_of_others():
     assert "Brann is out of reach" in tap(tab, "Brann").page.text
 
 
+def test_a_half_done_attack_keeps_its_die_while_its_target_is_put_elsewhere():
+    tab = tap(given(fight(), BRIDGE, NextTurn()), "Goblin shaman", "6")
+    tab.send("put-in-zone?zone=Bridge&among=10")
+    assert zones_of(tab, 10) == {"Bridge"}
+    tap(tab, "Resume")
+    assert "Goblin shaman, roll your" in tab.page.text
+
+
 def test_a_move_can_go_with_drawing_a_weapon():
     tab = tap(given(fight(), BRIDGE), "Other action", "Move and draw")
     assert "Move to Far bank" not in tab.page.text
@@ -135,7 +145,7 @@ def test_a_stat_line_says_where_its_creatures_arrive_and_a_wrong_zone_is_marked(
 
 def test_a_condition_on_a_zone_is_set_shown_and_ended():
     tab = tap(given(fight(), BRIDGE), ADD, "At Near bank", "Dark")
-    assert strip(tab.frame.html)[0].startswith("Near bank. Dark")
+    assert strip(tab.frame.html)[0].startswith("Near bank Dark")
     assert not tab.session.encounter.circumstances
     tap(tab, "Near bank", "End Dark")
     assert not tab.session.encounter.zones[0].conditions
@@ -169,7 +179,7 @@ def test_a_bad_line_is_refused_and_kept(line, reason):
 def test_a_misspelt_condition_is_marked_and_mended():
     tab = type_line(tap(fight(), "Menu", "Zones"), "darc wood, cave (darc)")
     assert "darc wood, cave (<u>darc</u>)" in tab.frame.html
-    assert strip(tap(tab, "Use dark").frame.html, "Understood")[1].startswith("Cave. Dark. 4 Gob")
+    assert strip(tap(tab, "Use dark").frame.html, "Understood")[1].startswith("Cave Dark")
     assert "<u>" not in tab.frame.html
 
 
@@ -194,7 +204,7 @@ def test_a_prepared_fight_keeps_its_zones_and_who_is_where():
 
 def test_a_links_preview_shows_the_zones():
     link = to_link(given(fight(), BRIDGE).session.encounter)
-    assert strip(Tab(at=f"#{link}").frame.html)[0] == "Near bank. Brann, Isa, Odo, Wren"
+    assert strip(Tab(at=f"#{link}").frame.html)[0] == "Near bank Here: Brann, Isa, Odo, Wren."
 
 
 def test_a_crowd_is_counted_where_its_emblems_do_not_fit():
@@ -209,7 +219,7 @@ def test_players_see_the_zones_as_if_what_is_hidden_were_not_there():
     run(tab, BRIDGE)
     before = phone.html, second_window(tab).frame.html
     assert strip(before[0]) == strip(before[1])
-    assert strip(before[0])[3] == "Ridge. In cover. 4 Goblins, Goblin archer, Goblin shaman"
+    assert strip(before[0])[3] == "Ridge In cover Here: 4 Goblins, Goblin archer, Goblin shaman."
     assert "Goblin archer Ridge · Unhurt" in phone.text
     run(tab, AddCreatures(Sheet("Troll"), hidden=True, zone="Bridge"))
     run(tab, SetZone((tab.session.encounter.creature("Troll").id,), "Far bank"))

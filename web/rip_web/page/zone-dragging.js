@@ -30,6 +30,7 @@ function startDrag(start) {
     if (zone !== from) zone?.classList.add("drop-here");
   };
   const follow = (event) => {
+    if (event.pointerId !== start.pointerId) return;
     const [right, down] = [event.x - start.x, event.y - start.y];
     hasDragged ||= Math.hypot(right, down) > TAP_PIXELS;
     if (!hasDragged) return;
@@ -38,6 +39,7 @@ function startDrag(start) {
     markTarget(zoneAt(event));
   };
   const drop = (event) => {
+    if (event.pointerId !== start.pointerId) return;
     const to = event.type === "pointerup" && $(".drop-here");
     listening.abort();
     markTarget(null);

@@ -65,7 +65,7 @@ def prepared_screen(session: Session) -> View:
             "places", (fight.id, draft, away), lambda: _places(session, away)
         ),
         "joining": [c.name for c in companions(session) if not (c.id in away or c.death)],
-        "zones": prepared_strip(draft),
+        "zones": prepared_strip(session),
         "around": circumstances(draft),
         "played": fights.times_played(session)[fight.id],
         "being_fought": "" if campaign.table.over else campaign.table.name,

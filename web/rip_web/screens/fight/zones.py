@@ -30,7 +30,7 @@ def _draw(session: Session) -> Region:
         else (do(dialogs.zone, zone.name), "Open it")
         for at, zone in enumerate(zones)
     ]
-    return table.draggable_strip("zones", session.encounter, taps)
+    return table.draggable_strip(session, "zones", taps)
 
 
 def strip(session: Session) -> Region:

@@ -18,6 +18,7 @@ from rip_core.text.zones import read_zone
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, run_form
+from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.underlining import underlined
 from rip_web.ui.zones import table
 
@@ -53,7 +54,7 @@ def zones_dialog(session: Session) -> View:
         "underlined": underlined(text, marks),
         "doubts": marks,
         "problem": problem,
-        "cells": table.cells_of(preview) if preview else (),
+        "cells": table.cells_of(preview, looks_of(session)) if preview else (),
         "had_zones": bool(encounter.zones),
         "layouts": [
             Button(name, do(type_zones, line), on=line == text)

@@ -8,6 +8,7 @@ from rip_web.app.registry import View, dialog, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.screens.zones.editing import zones_dialog
+from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.picking import picking
 from rip_web.ui.zones import table
 
@@ -29,9 +30,10 @@ def zone_dialog(session: Session, name: str = "") -> View:
         return zones_dialog(session)
     at = next((at for at, zone in enumerate(encounter.zones) if zone.name == name), 0)
     zone, here = encounter.zones[at], {c.id for c in encounter.creatures if c.zone == at}
+    cells = table.cells_of(encounter, looks_of(session))
     context = {
         "zone": zone,
-        "cells": [c._replace(current=n == at) for n, c in enumerate(table.cells_of(encounter))],
+        "cells": [cell._replace(current=n == at) for n, cell in enumerate(cells)],
         "taps": [(do(zone_dialog, each.name), "") for each in encounter.zones],
         "chips": [
             Button(

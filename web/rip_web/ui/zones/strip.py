@@ -80,8 +80,8 @@ def _cell(name: str, note: str, occupants: list[Occupant]) -> Cell:
 
 def cells(zones: Sequence[tuple[str, str]], occupants: Iterable[Occupant]) -> tuple[Cell, ...]:
     """A cell for each zone, given as its name and note. Of the fallen, only heroes are shown."""
-    shown = [one for one in occupants if one.standing or one.hero]
-    return tuple(
-        _cell(name, note, [one for one in shown if one.zone == at])
-        for at, (name, note) in enumerate(zones)
-    )
+    by_zone = defaultdict(list)
+    for one in occupants:
+        if one.standing or one.hero:
+            by_zone[one.zone].append(one)
+    return tuple(_cell(name, note, by_zone[at]) for at, (name, note) in enumerate(zones))

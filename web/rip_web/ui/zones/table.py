@@ -1,6 +1,6 @@
 """The zones as the GM sees them, with hidden creatures and secret conditions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rip_core.fight import Encounter, Zone
 from rip_core.fight.badges import zone_notes
@@ -12,15 +12,16 @@ from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
 from rip_web.ui.conditions.wording import in_full
-from rip_web.ui.looks import looks
+from rip_web.ui.creatures.glances import looks_of
+from rip_web.ui.looks import Look, looks
 from rip_web.ui.picking.picking import join_ids, split_ids
 from rip_web.ui.zones.strip import Cell, Occupant, cells
 
 _STRIP = "ui/zones/region.html"
 
 
-def cells_of(encounter: Encounter) -> tuple[Cell, ...]:
-    drawn = looks(encounter.creatures)
+def cells_of(encounter: Encounter, drawn: Mapping[int, Look], acting: int = 0) -> tuple[Cell, ...]:
+    """A cell for each zone. `drawn` has each creature's look by id, and `acting` marks its zone."""
     occupants = (
         Occupant(
             creature.zone,
@@ -28,7 +29,7 @@ def cells_of(encounter: Encounter) -> tuple[Cell, ...]:
             drawn[creature.id],
             hero=creature.sheet.side == "party",
             standing=encounter.status_of(creature).able,
-            acting=creature.id == encounter.acting,
+            acting=creature.id == acting,
             mob=creature.mob and not creature.alone and (creature.mob, creature.sheet.side),
             hidden=creature.hidden,
             id=creature.id,
@@ -44,20 +45,23 @@ def cells_of(encounter: Encounter) -> tuple[Cell, ...]:
 
 def still_strip(encounter: Encounter) -> Region | str:
     """The strip only to look at, or nothing if there are no zones."""
-    return cached_region("", _STRIP, cells=cells_of(encounter)) if encounter.zones else ""
+    if not encounter.zones:
+        return ""
+    return cached_region("", _STRIP, cells=cells_of(encounter, looks(encounter.creatures)))
 
 
-def draggable_strip(id_: str, encounter: Encounter, taps: Iterable[tuple[Do, str]]) -> Region:
+def draggable_strip(session: Session, id_: str, taps: Iterable[tuple[Do, str]]) -> Region:
     """The strip with an action and its words for each zone, and tokens that can be dragged."""
-    drops = tuple(do(put_in_zone, zone.name) for zone in encounter.zones)
-    shown = cells_of(encounter)
+    drops = tuple(do(put_in_zone, zone.name) for zone in session.encounter.zones)
+    acting = 0 if session.route.fight else session.encounter.acting
+    shown = cells_of(session.encounter, looks_of(session), acting)
     return cached_region(id_, _STRIP, id=id_, cells=shown, taps=tuple(taps), drops=drops)
 
 
-def prepared_strip(draft: Encounter) -> Region | str:
+def prepared_strip(session: Session) -> Region | str:
     """The strip of a prepared fight, where a tap opens a zone. Nothing if there are no zones."""
-    taps = [(do(dialogs.zone, zone.name), "Open it") for zone in draft.zones]
-    return draggable_strip("prepared-zones", draft._replace(acting=0), taps) if taps else ""
+    taps = [(do(dialogs.zone, zone.name), "Open it") for zone in session.encounter.zones]
+    return draggable_strip(session, "prepared-zones", taps) if taps else ""
 
 
 def place_buttons(encounter: Encounter, who: tuple[int, ...]) -> list[Button]:
