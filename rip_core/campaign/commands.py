@@ -22,7 +22,7 @@ from rip_core.campaign.records import (
 )
 from rip_core.damage import Override
 from rip_core.dice import Dice
-from rip_core.fight import Command, Creature, Encounter
+from rip_core.fight import Command, Creature, Encounter, said_once
 from rip_core.fight import commands as at_table
 from rip_core.fight.arguments import understood
 from rip_core.fight.commands.roster import join, leave, leave_behind
@@ -115,7 +115,10 @@ class Prepare(BaseCommand):
         fight = campaign.fight(self.fight).for_party(campaign.play.heroes)
         fight = prepared.undrafted(fight, after, heroes, campaign.table.last_id)
         # None of this has happened at the table, and a draft's ids will be someone else's.
-        secret = (event.kept_secret()._replace(who=(), involved=(), round=0) for event in events)
+        secret = (
+            event.kept_secret()._replace(who=(), involved=(), round=0)
+            for event in said_once(events)
+        )
         changed, said = _with_fight(campaign, fight)
         return changed, (*said, *secret)
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from rip_core.dice import Answers
 from rip_core.fight.state.encounter import Encounter
 from rip_core.fight.state.scene import Scene
-from rip_core.fight.zones.movement import move_ends
+from rip_core.fight.zones.movement import in_the_way, move_ends
 from rip_core.rules import Rules, Weapon
 from rip_core.rules.names import name_key
 from rip_core.rules.wording import plural
@@ -91,13 +91,21 @@ def distance_warnings(scene: Scene, who: int, targets: Iterable[int], weapon: We
     return found
 
 
+def _scene_for(encounter: Encounter, who: int) -> Scene:
+    """A scene with only this creature and those in the way, since each takes time to set up."""
+    cast = {who, *in_the_way(encounter)}
+    creatures = tuple(creature for creature in encounter.creatures if creature.id in cast)
+    return Scene(encounter._replace(creatures=creatures), Answers(), logging=False)
+
+
 def reaches(
     encounter: Encounter, who: int | str, weapon: Weapon | None = None
 ) -> tuple[Reach, ...]:
     """How each zone lies for a creature's weapon: by default the one that it would attack with."""
     if not encounter.zones:
         return ()
-    creature, scene = encounter.creature(who), Scene(encounter, Answers(), logging=False)
+    creature = encounter.creature(who)
+    scene = _scene_for(encounter, creature.id)
     spell = creature.spell_to_aim if creature.spell else None
     usual = creature.in_hand(scene.rules) if spell is None else creature.sheet.weapons[spell]
     zones = range(len(encounter.zones))
@@ -108,5 +116,6 @@ def run_ends(encounter: Encounter, who: int | str) -> tuple[int, ...]:
     """For each zone, the one in which a creature's run towards it would end."""
     if not encounter.zones:
         return ()
-    runner, scene = encounter.creature(who).id, Scene(encounter, Answers(), logging=False)
+    runner = encounter.creature(who).id
+    scene = _scene_for(encounter, runner)
     return tuple(move_ends(scene, runner, zone, running=True) for zone in range(len(scene.zones)))

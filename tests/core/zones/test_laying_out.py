@@ -237,6 +237,12 @@ def test_a_prepared_fight_keeps_its_zones_and_places_through_links_and_merges():
     assert from_link(to_link(table)) == table
 
 
+def test_placing_a_mob_in_a_prepared_fight_is_said_once():
+    state = run(prepared(), k.Prepare("f1", c.AddCreatures(SWORD._replace(name="Guard"), 2)))
+    place = k.Prepare("f1", c.SetZone(("Guard 1", "Guard 2"), "Bridge"))
+    assert campaign.apply(state, place, Answers())[1][-1].text == "2 guards are now at Bridge."
+
+
 def test_zones_stay_behind_with_the_fight_and_the_journal_tells_of_a_surrender():
     state = run(prepared(), k.StartFight("f1"), c.Run("Ridge"), c.Surrender(("Maul",)))
     state = run(state, k.LeaveFight(prisoners=(state.table.creature("Maul").id,)))
