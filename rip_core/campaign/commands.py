@@ -20,6 +20,7 @@ from rip_core.campaign.records import (
     replaced,
     without,
 )
+from rip_core.campaign.travelling import AddHero
 from rip_core.damage import Override
 from rip_core.dice import Dice
 from rip_core.fight import Command, Creature, Encounter, said_once
@@ -428,7 +429,7 @@ def subject(written: Written) -> str:
 
 
 CampaignCommand = (
-    AddFight | DiscardTable | DiscardVersion | LeaveFight | NewFight | Prepare | Rejoin
+    AddFight | AddHero | DiscardTable | DiscardVersion | LeaveFight | NewFight | Prepare | Rejoin
     | RemoveFight | RenameCampaign | Retire | SetFightNotes | SetJournalNotes | SetSittingOut
     | ShowFightName | SitOut | StartFight | SwapTable | SwapVersion
 )  # fmt: skip
@@ -488,7 +489,9 @@ def _time_asked_for(command: object) -> int:
 def _is_writing(campaign: Campaign, command: object, table: Encounter) -> bool:
     """Whether a command edits the house rules, a hero's sheet or the list of heroes."""
     before, heroes = campaign.table, dict(campaign.play.heroes)
-    if isinstance(command, at_table.EditCreature):
+    if isinstance(command, at_table.GivePoints):
+        return all(before.creature(who).id in heroes for who in command.who)
+    if isinstance(command, at_table.EditCreature | at_table.Advance):
         was, now = before.creature(command.who), table.creature(before.creature(command.who).id)
         return was.id in heroes and was.gear_moves == now.gear_moves  # such gear belongs to play
     if isinstance(command, at_table.AddCreatures | at_table.AddGroups | at_table.CopyCreature):

@@ -8,6 +8,8 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Hurt
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.state.numbering import kind_key, split_number
+from rip_core.heroes.progress import gains
+from rip_core.rules import Sheet
 from rip_core.rules.records import Length
 from rip_core.rules.terms import Count, Id, Label, Name, Phrase
 from rip_core.views.names import renumbered
@@ -16,7 +18,7 @@ MAX_HAPPENINGS = 300
 # In the order in which they are told.
 HappeningKind = Literal[
     "joined", "hurt", "afflicted", "fell", "beaten", "fled", "surrendered", "unbeaten", "survived",
-    "died", "revived", "gained", "mended", "recovered", "retired",
+    "died", "revived", "gained", "mended", "recovered", "earned", "advanced", "learnt", "retired",
 ]  # fmt: skip
 State = Literal["up", "down", "dead", "fled", "surrendered"]
 _COUNTED = ("joined", "fell", "beaten", "fled", "surrendered", "unbeaten", "died")
@@ -36,7 +38,7 @@ class Happening(NamedTuple):
     secret: bool = False
     number: Count = 1  # of creatures, all of the kind that `name` gives
     known_as: Label = ""  # the players' name for it, if its name ends in a number
-    thing: Phrase = ""  # what was gained, with its count
+    gain: Phrase = ""  # the thing gained, the points earned, the level reached or the spell learnt
 
 
 class Standing(NamedTuple):
@@ -48,6 +50,7 @@ class Standing(NamedTuple):
     hurts: Annotated[tuple[Hurt, ...], Length(1_000)] = ()
     close_calls: Count = 0
     prisoner: bool = False
+    progress: Sheet | None = None  # kept only once the sheet has grown since
 
 
 def standing(table: Encounter, creature: Creature) -> Standing:
@@ -87,6 +90,9 @@ def of_hero(table: Encounter, hero: Creature, was: Standing) -> Iterator[Happeni
                 yield about._replace(kind="recovered")
     if kind := _change(was.state, now.state):
         yield about._replace(kind=kind)
+    if was.progress:
+        for growth, gain in gains(was.progress, hero.sheet, table.rules):
+            yield about._replace(kind=growth, gain=gain)
 
 
 def hurt_by(about: Happening, hurt: Hurt) -> Happening:
@@ -114,7 +120,7 @@ def of_gains(table: Encounter) -> Iterator[Happening]:
     """What the party has gained. A hero who has since left the table is not named."""
     here = {creature.id: creature for creature in table.creatures}
     for thing, who in table.gains:
-        about = Happening("gained", 0, "The party", thing=thing.counted)
+        about = Happening("gained", 0, "The party", gain=thing.counted)
         if hero := here.get(who):
             about = about._replace(who=who, name=hero.name, secret=hero.hidden)
         yield about

@@ -31,6 +31,9 @@ _LINES = {
     "gained": "{who} gained: {what}.",
     "mended": "{who} healed: {what}.",
     "recovered": "{who} recovered.",
+    "earned": "{who} earned {what}.",
+    "advanced": "{who} advanced to {what}.",
+    "learnt": "{who} learnt {what}.",
     "retired": "{who} left the party.",
 }
 # Format 2 could list both a death and a revival, which keep their own order.
@@ -92,7 +95,7 @@ def _template_for(alike: list[Happening]) -> tuple[str, str]:
     if kind == "hurt" and not any(h.place for h in alike):  # "crippled" needs a place
         is_slight = all(h.severity == "damaged" for h in alike)
         return "{who} {was} hurt." if is_slight else "{who} {was} badly hurt.", ""
-    harms = (h.affliction or h.thing or f"{h.severity} {h.place}".strip() for h in alike)
+    harms = (h.gain or h.affliction or f"{h.severity} {h.place}".strip() for h in alike)
     return _LINES[kind], ", ".join(dict.fromkeys(harms))
 
 

@@ -1,12 +1,13 @@
 """Splits a campaign into the parts that merge separately, and puts it together again.
 
-Play is one part. So is each sheet, house rule and note, though a `Campaign` keeps those in its
-table and its journal.
+Play is one part. So is each sheet, earned point, house rule and note, though a `Campaign` keeps
+those in its table and its journal.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import takewhile
+from itertools import starmap, takewhile
 from typing import Any, NamedTuple, cast
 
 from rip_core.campaign import house_rules, recording
@@ -31,12 +32,13 @@ from rip_core.fight.state.gear import rewritten, under_rules, written_sheet
 from rip_core.fight.turns.lookahead import CalmDice
 from rip_core.rules import Refusal, Rules, Sheet, default_rules
 from rip_core.rules.lists import relisted
+from rip_core.rules.sheet import MAX_EARNED
 
 # The keys of parts. Any other is a kind and an id, such as "fights:1a2b" or "rule:cycle_seconds".
 NAME, PLAY = "name", "play"
 FORMAT = "format"  # it never changes, and format 2 has no version of it
 HERO, NOTE = "hero:", "note:"
-REVEALED = "revealed:"
+REVEALED, POINT = "revealed:", "point:"
 FIGHTS, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
 Parts = Mapping[str, Any]
 _WEIGHT_OF_A_FINISHED_ROUND = 30
@@ -89,6 +91,16 @@ class Revealed(NamedTuple):
     fingerprint: str = "revealed"
 
 
+class Point(NamedTuple):
+    """One of the points that a hero has earned, under the hero's key and its own number.
+
+    All have one fingerprint, so the same point given on two devices is given once.
+    """
+
+    hero: str
+    fingerprint: str = "point"
+
+
 def line_of(campaign: Campaign) -> Line:
     play = campaign.play._replace(entry=campaign.play.entry.facts_only())
     facts = (entry.facts_only() for entry in campaign.journal if entry.kind != "note")
@@ -101,6 +113,8 @@ def taken_apart(campaign: Campaign) -> dict[str, Any]:
     parts: dict[str, Any] = {FORMAT: "3", NAME: campaign.name, PLAY: line}
     rules = house_rules.taken_apart(campaign.table.rules, {v.part for v in campaign.versions})
     parts |= {written.part: written for written in (*_sheets(campaign), *rules)}
+    for key, hero, _ in _heroes(campaign):
+        parts |= {f"{POINT}{key}.{at}": Point(hero.name) for at in range(hero.sheet.earned)}
     parts |= {FIGHTS + fight.id: fight for fight in campaign.fights}
     for entry in (*campaign.journal, campaign.play.entry):
         if entry.notes:
@@ -113,17 +127,22 @@ def taken_apart(campaign: Campaign) -> dict[str, Any]:
     return parts | {OTHER_VERSIONS + other.id: other for other in campaign.other_versions}
 
 
-def _sheets(campaign: Campaign) -> Iterator[Written]:
+def _heroes(campaign: Campaign) -> Iterator[tuple[str, Creature, Rules]]:
+    """Each hero, retired or not, with their key and the rules that their sheet is under."""
     table = campaign.table
     for who, key in campaign.play.heroes:
-        yield _written_sheet(key, table.creature(who), table.rules)
+        yield key, table.creature(who), table.rules
     for retired in campaign.retired:
-        yield _written_sheet(retired.key, retired.hero, retired.alone.rules)
+        yield retired.key, retired.hero, retired.alone.rules
+
+
+def _sheets(campaign: Campaign) -> Iterator[Written]:
+    return starmap(_written_sheet, _heroes(campaign))
 
 
 def _written_sheet(key: str, hero: Creature, rules: Rules) -> Written:
     """A hero's sheet as a part. Its id ignores listed gear's figures, which follow the list."""
-    sheet = written_sheet(hero)
+    sheet = written_sheet(hero)._replace(earned=0)  # its points are parts of their own
     usual, rows = relisted(sheet, rules, default_rules()), (*rules.weapons, *rules.armour)
     pairs: Iterable[Any] = zip(
         (*sheet.weapons, *sheet.armour), (*usual.weapons, *usual.armour), strict=True
@@ -168,7 +187,8 @@ def put_together(
     for who, key in () if keep_heroes else campaign.play.heroes:
         if key not in sheets:
             campaign = _after(campaign, RemoveCreature(who))
-    return _with_journal_writing(_with_sheets(campaign, sheets), parts)
+    earned = Counter(point.partition(".")[0] for point in _of_kind(parts, POINT))
+    return _with_journal_writing(_with_sheets(campaign, sheets, earned), parts)
 
 
 def _set_aside(aside: Line, in_play: Line) -> SetAside:
@@ -202,9 +222,16 @@ def _after(campaign: Campaign, command: Command) -> Campaign:
     return recording.after_writing(campaign, apply(campaign.table, command, _SparingDice())[0])
 
 
-def _with_sheets(campaign: Campaign, sheets: Mapping[str, Written]) -> Campaign:
+def _with_sheets(
+    campaign: Campaign, sheets: Mapping[str, Written], earned: Counter[str]
+) -> Campaign:
     present = {written.part: written.id for written in _sheets(campaign)}
-    changed = {key: new for key, new in sheets.items() if present.get(new.part) != new.id}
+    had = {key: hero.sheet.earned for key, hero, _ in _heroes(campaign)}
+    changed = {
+        key: new._replace(sheet=new.sheet._replace(earned=min(MAX_EARNED, earned[key])))
+        for key, new in sheets.items()
+        if new.sheet and (present.get(new.part), had.get(key)) != (new.id, earned[key])
+    }
     retired = tuple(
         _retired_with(hero, changed.pop(hero.key)) if hero.key in changed else hero
         for hero in campaign.retired

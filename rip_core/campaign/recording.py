@@ -28,6 +28,7 @@ from rip_core.campaign.records import (
 from rip_core.damage.model import Hurt
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.state.numbering import split_number
+from rip_core.heroes.progress import progress_of
 from rip_core.rules import HOUR
 from rip_core.rules.events import Event
 from rip_core.rules.names import name_key
@@ -146,7 +147,7 @@ def _with_table(campaign: Campaign, table: Encounter, events: Sequence[Event]) -
     before = campaign.play
     play = _with_roles(before, table)
     play = play._replace(heroes=hero_keys(play, [hero.key for hero in campaign.retired]))
-    play = _with_departures(before, _with_new_heroes(before, play))
+    play = _with_departures(before, _with_new_heroes(before, _with_progress(before, play)))
     entry, outcomes = play.entry, {(event.kind, event.outcome) for event in events}
     if ("encounter", "restarted") in outcomes:
         entry = entry._replace(happenings=(), clock_moved=0)
@@ -156,7 +157,7 @@ def _with_table(campaign: Campaign, table: Encounter, events: Sequence[Event]) -
         else:  # nothing has happened that the new time would put on another day
             entry = entry._replace(start=table.now, clock_moved=0)
     if table.model != before.table.model:  # every body starts afresh, which is no healing
-        unhurt = (Standing(was.id, was.in_party, prisoner=was.prisoner) for was in play.began)
+        unhurt = (was._replace(state="up", hurts=(), close_calls=0) for was in play.began)
         play = play._replace(began=tuple(unhurt))
     return play._replace(entry=_dated(entry, table))
 
@@ -180,6 +181,18 @@ def _with_roles(before: Play, table: Encounter) -> Play:
         bystanders=tuple(sorted(bystanders - prisoners)),
         allies=tuple(who for who in before.allies if who in friends),
     )
+
+
+def _with_progress(before: Play, play: Play) -> Play:
+    """Record where a hero's sheet stood as the entry opened, while it differs from that."""
+    old = {c.id: c.sheet for c in before.table.creatures if before.is_hero(c)}
+    new = {c.id: c.sheet for c in play.table.creatures if old.get(c.id, c.sheet) is not c.sheet}
+
+    def with_start(was: Standing) -> Standing:
+        start = was.progress or progress_of(old[was.id])
+        return was._replace(progress=None if start == progress_of(new[was.id]) else start)
+
+    return play._replace(began=tuple(with_start(s) if s.id in new else s for s in play.began))
 
 
 def _with_new_heroes(before: Play, play: Play) -> Play:

@@ -143,6 +143,12 @@ MESSAGES: Catalogue = {
         "foes first": "The foes go first.",
         "others first": "The others go first.",
     },
+    "growth": {
+        "earned": "{who} earns {name}.",
+        "taken back": "{who} gives back {name}.",
+        "advanced": "{who} advances to *{name}*.",
+        "advanced on credit": "{who} advances to *{name}*, which is over the budget.",
+    },
     "roster": {
         "joined": "{who} joins.",
         "several joined": "{who} to {other} join.",

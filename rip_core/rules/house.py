@@ -11,8 +11,13 @@ from rip_core.rules.tables import WeaknessRow, WoundRow
 
 WOUND_TABLES = ("piercing", "burning", "firearm", "cutting", "blunt", "short_spikes")
 # These have one row for each face, severity, step or type, named in the first column.
-FIXED_TABLES = ("places", "burn_cover", "effects", "healing", "steps", "types")
-NAMED_TABLES = ("condition_list", "medicine", "weapons", "armour", "hazards", "spells", "ranges")
+FIXED_TABLES = (
+    "places", "burn_cover", "effects", "healing", "steps", "types", "attribute_costs",
+    "skill_costs",
+)  # fmt: skip
+NAMED_TABLES = (
+    "condition_list", "medicine", "weapons", "armour", "hazards", "spells", "ranges", "skill_list",
+)  # fmt: skip
 
 
 def playable(rules: Rules) -> Rules:

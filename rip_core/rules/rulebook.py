@@ -112,6 +112,15 @@ class Rules(NamedTuple):
     armour: Annotated[tuple[Armour, ...], Length(30)]
     hazards: Annotated[tuple[Hazard, ...], Length(30, 1)]
 
+    hero_points: Figure
+    least_skill_points: Figure
+    attribute_costs: Annotated[tuple[tables.AttributeCostRow, ...], Rows]
+    skill_costs: Annotated[tuple[tables.SkillCostRow, ...], Rows]
+    magic_cost: Figure
+    skill_list: Annotated[tuple[tables.SkillRow, ...], Length(40, 1)]
+    spells_per_level: Figure
+    evening_points: Annotated[int, Within(1, 99)]
+
     condition_list: Annotated[tuple[tables.ConditionKind, ...], Length(60, 1)]
     morale_target: Face
     aimed_dice: Loss

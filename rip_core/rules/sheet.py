@@ -1,5 +1,6 @@
 """A creature's character sheet: what it is, apart from what has happened to it."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
@@ -13,6 +14,8 @@ from rip_core.rules.things import Pack
 from rip_core.rules.traits import NO_TRAITS, Traits
 
 BASIC_ATTRIBUTES = ("strength", "constitution")  # every sheet has a field for each
+AVERAGE_UNLESS_LISTED = ("awareness", "will")
+MAX_EARNED = 999
 Score = Annotated[int, Within(0, 999)]  # 0 takes the house default
 
 
@@ -52,6 +55,10 @@ class Sheet(NamedTuple):
     notes: Notes = ""
     emblem: Label = ""  # left empty, this and the colour are picked when it is drawn
     colour: Label = ""
+    calling: Label = ""  # the ready hero that it started from, such as "Mage"
+    earned: Annotated[int, Within(0, MAX_EARNED)] = (
+        0  # a hero's points from adventures, spent or not
+    )
     body_plan: BodyPlanId = "humanoid"
     traits: Traits = NO_TRAITS
     powers: Annotated[tuple[Power, ...], Length(12)] = ()
@@ -83,6 +90,17 @@ class Sheet(NamedTuple):
         for attribute in self.attributes:
             levels[name_key(attribute.name)] = attribute.level
         return levels.get(name_key(name))
+
+    def pool_step(self, name: str, skill: int | None = None, average: Iterable[str] = ()) -> int:
+        """An attribute's or a skill's pool step. `skill` replaces the level, as when it is halved.
+
+        Awareness, will and the names in `average` are one die for a sheet that lacks them.
+        """
+        if (level := self.attribute(name)) is not None:
+            return level
+        if own := self.skill(name):
+            return (own if skill is None else skill) - 1
+        return 0 if name_key(name) in map(name_key, (*AVERAGE_UNLESS_LISTED, *average)) else -1
 
 
 # Every attack looks up several skills by name, and a forecast makes thousands of attacks.

@@ -154,3 +154,20 @@ def band(rows: Sequence[Band], result: int) -> Band:
         if result <= row.high:
             return row
     return rows[-1]
+
+
+class SkillRow(NamedTuple):
+    name: Name
+    kind: Literal["attribute", "melee", "primary", "secondary"] = "secondary"
+
+
+class AttributeCostRow(NamedTuple):
+    level: Shift
+    cost: Annotated[int, Within(-99, 99)]
+
+
+class SkillCostRow(NamedTuple):
+    level: Edge
+    melee: Figure
+    primary: Figure
+    secondary_halves: Figure  # in half points

@@ -14,6 +14,16 @@ def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if abs(count) == 1 else many or one + 's'}"
 
 
+def with_half(number: float) -> str:
+    """A whole or half number: "3", "½", "−13½"."""
+    whole, half = divmod(round(abs(number) * 2), 2)
+    return "−" * (number < 0) + (str(whole) if whole or not half else "") + "½" * half
+
+
+def in_points(number: float) -> str:
+    return f"{with_half(number)} {'point' if 0 < abs(number) <= 1 else 'points'}"
+
+
 def dice_change(dice: int) -> str:
     return f"{signed(dice)} {'die' if abs(dice) == 1 else 'dice'}"
 

@@ -1,8 +1,9 @@
-"""An encounter, a campaign, a prepared fight or the players' view, as the fragment of a link."""
+"""An encounter, a campaign, a prepared fight, a hero or the players' view, as a link's fragment."""
 
 from collections.abc import Callable
 
 from rip_core.campaign import Campaign, PreparedFight
+from rip_core.campaign.travelling import Traveller
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
@@ -10,27 +11,39 @@ from rip_core.saves import campaigns
 from rip_core.saves.campaigns import SharedCampaign
 from rip_core.saves.compression import TooBigForLink, compress, decompress
 from rip_core.saves.envelope import MAX_SEALED, seal, unseal
-from rip_core.saves.forms import read_encounter, write_encounter
+from rip_core.saves.forms import read_encounter, read_sheet, write_encounter, write_sheet
 from rip_core.saves.link_parts import PART, LinkPart, read_link_part
-from rip_core.saves.reading import read
+from rip_core.saves.reading import as_record, inside, read
 from rip_core.views.records import PlayerView
 
-ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT = "e", "p", "c", "f"
-Linked = Encounter | PlayerView | SharedCampaign | PreparedFight | LinkPart
+ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT, HERO = "e", "p", "c", "f", "h"
+Linked = Encounter | PlayerView | SharedCampaign | PreparedFight | Traveller | LinkPart
+
+
+def _read_traveller(data: object) -> Traveller:
+    fields = as_record(data)
+    with inside("sheet"):
+        sheet = read_sheet(fields.get("sheet"))
+    return read(fields | {"sheet": {"name": sheet.name}}, Traveller)._replace(sheet=sheet)
+
+
 _READERS: dict[str, Callable[[object], Linked]] = {
     ENCOUNTER: read_encounter,
     PLAYERS: lambda data: read(data, PlayerView),
     CAMPAIGN: campaigns.read_shared_campaign,
     FIGHT: campaigns.read_fight,
+    HERO: _read_traveller,
 }
 
 
-def to_link(encounter: Encounter | Campaign | SharedCampaign | PreparedFight) -> str:
+def to_link(encounter: Encounter | Campaign | SharedCampaign | PreparedFight | Traveller) -> str:
     """The payload that goes after the # of the app's address."""
     if isinstance(encounter, Encounter):
         return _payload(ENCOUNTER, write_encounter(encounter))
     if isinstance(encounter, PreparedFight):
         return _payload(FIGHT, campaigns.write_fight(encounter))
+    if isinstance(encounter, Traveller):
+        return _payload(HERO, write(encounter) | {"sheet": write_sheet(encounter.sheet)})
     return _payload(CAMPAIGN, campaigns.write_shared_campaign(encounter))
 
 
@@ -42,7 +55,7 @@ def from_link(text: str) -> Encounter | PlayerView:
     """As `read_link`, but it refuses anything other than an encounter or the players' view."""
     found = read_link(text)
     if not isinstance(found, Encounter | PlayerView):
-        raise Refusal("This link is of a campaign or a part of one, not of one encounter.")
+        raise Refusal("This link is of a campaign, a part of one or a hero, not of one encounter.")
     return found
 
 

@@ -5,6 +5,7 @@ from functools import cache, lru_cache, partial
 from typing import Any
 
 from rip_core.fight.foes import Foe, bestiary, is_old_starter
+from rip_core.heroes import Calling, callings
 from rip_core.rules import Armour, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.lists import from_library, identified, relisted_item
 from rip_core.rules.terms import Side
@@ -28,10 +29,11 @@ def _vocabulary_of(items: tuple[Any, ...], rules: Rules) -> Vocabulary:
     gear = [item for item in items if not isinstance(item, Sheet)]
 
     @cache
-    def under_house_rules(creature: Foe | Sheet) -> Sheet:
-        return from_library(creature.sheet if isinstance(creature, Foe) else creature, rules)
+    def under_house_rules(creature: Calling | Foe | Sheet) -> Sheet:
+        return from_library(creature if isinstance(creature, Sheet) else creature.sheet, rules)
 
-    creatures: tuple[Foe | Sheet, ...] = (*bestiary(), *sheets)
+    heroes = (c._replace(name=word) for c in callings() for word in (c.name, *c.also))
+    creatures: tuple[Calling | Foe | Sheet, ...] = (*heroes, *bestiary(), *sheets)
     return Vocabulary(
         rules,
         [relisted_item(item, default_rules(), rules) for item in gear],
@@ -66,8 +68,9 @@ def from_text(
 ) -> tuple[Entry, ...]:
     """The creatures in stat lines or spreadsheet rows. Only too much text is refused.
 
-    The library's sheets, weapons and armour come before the bestiary and the lists in `rules`.
-    `side` is for lines that name none, and `roll` gives the total of a count such as `1d4`.
+    The library's sheets, weapons and armour come before the bestiary, the ready heroes and the
+    lists in `rules`. `side` is for lines that name none, and `roll` gives the total of a count
+    such as `1d4`.
     """
     return LineReader(library, side, rules, roll).read(text)
 

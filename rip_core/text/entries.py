@@ -185,10 +185,14 @@ def _read(
 def _starting_sheet(name: Name, changes: Sequence[Change], side: Side | None) -> Sheet:
     bases = [change.value for change in changes if change.field == "base"]
     start = bases[0] if bases else name.base
+    side_said = next((change.value for change in changes if change.field == "side"), side)
+    is_mob = name.copies not in (None, 1) and side_said != "party"
+    # "Hilda: fighter" is a hero. "3 archers" are foes, and "Archer: bow 1" is the GM's own.
+    if start and start.name == start.calling and (is_mob or not bases):
+        has_figures = not bases and any(c.field in ("skills", "weapons") for c in changes)
+        start = None if has_figures else start._replace(side="foes", extra=is_mob)
     if start is None:
-        side_said = next((change.value for change in changes if change.field == "side"), side)
-        is_mob = name.copies not in (None, 1) and side_said != "party" and not bases
-        start = Sheet(name.name, extra=is_mob)
+        start = Sheet(name.name, extra=is_mob and not bases)
     return start._replace(name=name.name, side=side or start.side)
 
 

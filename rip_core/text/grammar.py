@@ -33,9 +33,9 @@ from rip_core.text.vocabulary import (
 from rip_core.text.words import CONJUNCTIONS, Words, key, spelt
 
 LONGEST_PART = 2_000
-_FREE_TEXT = re.compile(r"(?is)(notes?|emblem|figure|colou?r)\s*+:\s*+(.+?)\.?")
+_FREE_TEXT = re.compile(r"(?is)(notes?|emblem|figure|calling|colou?r)\s*+:\s*+(.+?)\.?")
 _LABELLED = re.compile(
-    rf"(?i)({'|'.join(HEADINGS)}|{LABEL}|notes?|emblem|figure|colou?r|power|weak[ -]*spot"
+    rf"(?i)({'|'.join(HEADINGS)}|{LABEL}|notes?|emblem|figure|calling|colou?r|power|weak[ -]*spot"
     r"|melee|ranged|strength|constitution|vitality) *:"
 )
 _YES, _NO = ("yes", "y", "true", "x", "✓", "1"), ("no", "n", "false", "none", "0")
@@ -77,7 +77,7 @@ def suggestion(text: str, vocabulary: Vocabulary) -> str:
 
 
 def _free_text(label: str, text: str) -> tuple[str, str]:
-    """The field and the value for an emblem, a colour, a figure or a note."""
+    """The field and the value for an emblem, a colour, a figure, a calling or a note."""
     if not label.startswith("note"):
         return label.replace("color", "colour"), spelt(text)
     return ("notes", spelt(text)) if is_quoted(text) else ("aside", " ".join(text.split()))

@@ -27,7 +27,7 @@ SKILLS = (
 ATTRIBUTES = (
     *BASIC_ATTRIBUTES, "will", "agility", "dexterity", "intelligence", "charisma", "wisdom",
 )  # fmt: skip
-LEVELS = {name: name for name in (*SKILLS, *ATTRIBUTES, *ABILITIES, "tough")} | {
+LEVELS = {name: name for name in (*SKILLS, *ATTRIBUTES, *ABILITIES, "tough", "earned")} | {
     "str": "strength", "con": "constitution", "endurance": "constitution", "end": "constitution",
     "hp": "vitality", "hitpoints": "vitality", "toughness": "tough",
 }  # fmt: skip
@@ -117,6 +117,7 @@ class Vocabulary:
         self.gear_by_key = _with_plurals(_gear_by_name(rules, gear))
         weapons = (item for item in self.gear_by_key.values() if isinstance(item, Weapon))
         tests = (kind.test for kind in rules.condition_list)
+        skills = (*skills, *(row.name for row in rules.skill_list))
         self.skills = set(map(key, (*LEVELS, *skills, *tests, *(w.skill for w in weapons))))
         self.conditions = keyed({kind.listed: kind.name for kind in rules.condition_list})
         self.conditions |= keyed({kind.name: kind.name for kind in rules.condition_list})

@@ -57,7 +57,7 @@ def _parts(sheet: Sheet) -> Iterator[str]:
         yield _level("attribute", attribute, f"{attribute.level:+}")
     for skill in sheet.skills:
         yield _level("skill", skill, str(skill.level))
-    yield from (f"{name} {n}" for name in ABILITIES if (n := getattr(sheet, name)))
+    yield from (f"{name} {n}" for name in (*ABILITIES, "earned") if (n := getattr(sheet, name)))
     for name, points in sheet.resistances:
         listed = name in (*DAMAGE_TYPES, *DAMAGE_CLASSES)
         yield f"resists {name if listed else quoted(name)} {points}"
@@ -71,7 +71,7 @@ def _parts(sheet: Sheet) -> Iterator[str]:
     if sheet.soul is not None:
         yield "soul" if sheet.soul else "no soul"
     yield from (_thing(thing, sheet) for thing in sheet.counters)
-    look = ("emblem", "colour", "figure")
+    look = ("emblem", "colour", "figure", "calling")
     yield from (f"{f}: {written(text)}" for f in look if (text := getattr(sheet, f)))
     if sheet.notes:
         yield f"notes: {quoted(sheet.notes)}"

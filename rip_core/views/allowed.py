@@ -60,6 +60,7 @@ _ACTIONS_OF_THE_PARTY = {
     "mana": ("short", "restored"),
     "work": _WORK,
     "thing": ("gained", "given", "packed", "unpacked", "taken up", "put on", "stowed", "used"),
+    "growth": ("earned", "taken back", "advanced", "advanced on credit"),
 }
 _PLAIN_TO_SEE = ("loading", "aiding")
 

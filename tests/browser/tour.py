@@ -7,9 +7,11 @@ as the buttons do, and enters the dice that decide where it goes next.
 from urllib.parse import quote
 
 from rip_core.campaign import sample_campaign
+from rip_core.campaign.travelling import Traveller
 from rip_core.dice import Answers
 from rip_core.fight import apply, new_encounter, ready_foes, sample
 from rip_core.fight.commands import AddCreatures
+from rip_core.heroes import ready_heroes
 from rip_core.rules import Thing
 from rip_core.saves import split_link, to_file, to_link
 from rip_web.app.routes import Route, split
@@ -241,7 +243,8 @@ def campaign(page):
     yield from _dialogs(page, "new-campaign")
     do(page, "sample-campaign")
     yield "party"
-    yield from _screens(page, "fight", "fights", "journal")
+    yield from _screens(page, "fight", "fights", "journal", "sheets")
+    yield from _dialogs(page, "ready?calling=Mage", "points", "advance?who=1", "send-hero?who=1")
     fight = sample_campaign("tour").fights[0].id
     do(page, f"open-fight?fight={fight}")
     yield "prepared"
@@ -280,6 +283,8 @@ def campaign(page):
     yield "a file"
     _visit(page, "#" + to_link(sent.fights[0]))
     yield "a prepared fight's link"
+    _visit(page, "#" + to_link(Traveller(ready_heroes()[2])))
+    yield "a hero's link"
 
 
 def wiki_models(page):

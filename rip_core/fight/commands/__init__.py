@@ -49,6 +49,7 @@ from rip_core.fight.commands.groups import (
     Surrender,
     Volley,
 )
+from rip_core.fight.commands.growing import Advance, GivePoints
 from rip_core.fight.commands.monsters import AttackAll, UsePower
 from rip_core.fight.commands.order import (
     GiveTurn,
@@ -119,6 +120,7 @@ Command = (
     | EndCircumstance | EndCondition | SetCircumstance | SetCondition | SetCounter | ShakeOff
     | Spend | GroupTest | Morale | PassTurns | Remove | Rout | SetFlags | Volley
     | AddThings | EditThing | Equip | Give | Rest | SetTreasure | Stow | TakeSpoils | UseThing
+    | Advance | GivePoints
     | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together
     | Run | SetZone | SetZones | Surrender
 )  # fmt: skip

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
+from rip_core.damage.model import Status
 from rip_core.fight.conditions import conditions
 from rip_core.fight.conditions.effects import starting_conditions
 from rip_core.fight.groups import membership, morale
@@ -204,10 +205,15 @@ class EditCreature(BaseCommand):
                 conditions.end_named(scene, self.who, held.name)
             for held in starting_conditions(self.sheet, scene.rules):
                 conditions.put(scene, self.who, held)
-        refit(scene, self.who, was, old.sheet, scene.rules)
-        aid.reassess(scene, self.who)
-        if self.sheet.skill("healing") != old.sheet.skill("healing"):
-            _update_care(scene, scene[self.who])
+        follow_new_sheet(scene, old, was)
+
+
+def follow_new_sheet(scene: Scene, old: Creature, was: Status) -> None:
+    """Apply a creature's changed sheet to its harm, and to the aid and care that it gives."""
+    refit(scene, old.id, was, old.sheet, scene.rules)
+    aid.reassess(scene, old.id)
+    if scene[old.id].sheet.skill("healing") != old.sheet.skill("healing"):
+        _update_care(scene, scene[old.id])
 
 
 class RemoveCreature(BaseCommand):

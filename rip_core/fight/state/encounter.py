@@ -27,7 +27,7 @@ from rip_core.rules.terms import (
     Side,
     Who,
 )
-from rip_core.rules.things import HERBS, Pack, Thing, count_of
+from rip_core.rules.things import HERBS, MANA, Pack, Thing, count_of, shown
 
 NOON = 12 * HOUR
 MAX_JOBS = 500
@@ -136,6 +136,12 @@ class Creature(NamedTuple):
     @property
     def name(self) -> str:
         return self.sheet.name
+
+    @property
+    def sheet_with_pack(self) -> Sheet:
+        """Its sheet for use elsewhere, which starts with what it carries now and with full mana."""
+        mana = (thing for thing in self.sheet.counters if thing.is_called(MANA))
+        return self.sheet._replace(counters=(*shown(self.counters), *mana))
 
     def in_mob(self, mob: int) -> "Creature":
         """The creature in this mob. It is the same object if nothing changes, so caches hold."""

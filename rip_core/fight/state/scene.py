@@ -19,7 +19,6 @@ from rip_core.rules.records import fields_except
 from rip_core.rules.tables import ConditionKind
 from rip_core.rules.things import HERBS, count_of
 
-_AVERAGE_UNLESS_LISTED = ("awareness", "will")
 _FIELD_INDEX = {name: at for at, name in enumerate(Creature._fields)}
 # A change to one of these fields of a creature can change its status.
 _BEHIND_STATUS = frozenset(
@@ -303,13 +302,8 @@ class Scene(BaseScene):
     def base_pool_step(self, who: int, name: str) -> int:
         """An attribute's or a skill's pool step, before penalties. An unlisted attribute is 0."""
         sheet = self[who].sheet
-        level = sheet.attribute(name)
-        if level is not None:
-            return level
-        tested = (*_AVERAGE_UNLESS_LISTED, *(kind.test for kind in self.effects.get(who, ())))
-        if not sheet.skill(name) and name_key(name) in map(name_key, tested):
-            return 0
-        return self.level(who, name) - 1
+        tested = (kind.test for kind in self.effects.get(who, ()))
+        return sheet.pool_step(name, self.level(who, name), tested)
 
     def pool_step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
         base = self.base_pool_step(who, skill)

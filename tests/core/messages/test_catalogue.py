@@ -196,6 +196,13 @@ def rare_days():
     return table.log
 
 
+def rare_growth():
+    table = Table(person())
+    for points in (2, -1):
+        table.do(c.GivePoints((ANN,), points))
+    return table.log
+
+
 def random_events(seed):
     rng, encounter = Random(seed), sample(MODEL_IDS[seed % len(MODEL_IDS)])
     for _ in range(100):
@@ -213,6 +220,7 @@ def test_play_reaches_every_outcome():
         rare_actions(),
         rare_days(),
         rare_moves(),
+        rare_growth(),
     )
     unseen = OUTCOMES - NOT_FROM_PLAY - {(event.kind, event.outcome) for event in scripted}
     for seed in range(MOST_FIGHTS):

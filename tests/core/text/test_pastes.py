@@ -285,7 +285,7 @@ def test_a_weak_spot_must_be_on_the_body_that_the_line_gives():
     ("text", "words", "reason"),
     [
         ("3 zorbs.", "3 zorbs", marks.UNKNOWN_CREATURE),
-        ("Reaver: riding 2", "riding 2", marks.UNKNOWN_SKILL),
+        ("Reaver: juggling 2", "juggling 2", marks.UNKNOWN_SKILL),
         ("Reaver: gaze (avoid wil, sets Held)", "avoid wil", marks.UNKNOWN_SKILL),
         ("Reaver: bite (inflicts Hled)", "inflicts Hled", marks.UNKNOWN_CONDITION),
         ("orcs", "orcs", marks.NO_COUNT), ("2-5 orcs", "2-5 orcs", marks.NO_COUNT),
@@ -299,9 +299,13 @@ def test_doubts_are_marked(text, words, reason):
 
 
 def test_a_skill_is_known_from_the_library_or_the_creatures_own_gear():
-    rider = Sheet("Ada", skills=(Skill("riding", 2),))
-    assert from_text("Ada: riding 2")[0].sheet == rider
-    assert one("Bo: riding 2", library=[rider]).skills == one(to_text(rider)).skills == rider.skills
+    juggler = Sheet("Ada", skills=(Skill("juggling", 2),))
+    assert from_text("Ada: juggling 2")[0].sheet == juggler
+    assert (
+        one("Bo: juggling 2", library=[juggler]).skills
+        == one(to_text(juggler)).skills
+        == juggler.skills
+    )
     assert one("Bo: whip 2, whip (cut 0/0)").skills == (Skill("whip", 2),)
 
 

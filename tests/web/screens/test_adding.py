@@ -84,10 +84,10 @@ def test_a_suggestion_and_a_skip_change_only_their_own_words():
 
 
 def test_blank_creatures_and_unknown_skills_are_shown_as_such():
-    tab = adding("# Tonight\n3 gobblins\nReaver: **riding** 2, sword\nBo: party, hidden")
+    tab = adding("# Tonight\n3 gobblins\nReaver: **juggling** 2, sword\nBo: party, hidden")
     text = " ".join(tab.page.text.split())
     assert "“Tonight” is not in the bestiary or your library" in text
-    assert "“riding 2” names a skill that nobody knows" in text
+    assert "“juggling 2” names a skill that nobody knows" in text
     assert "Party, hidden Blank Unskilled · Unarmed" in text
     tap(tab, "Use Goblin", "Skip", "Add 5 creatures")
     assert [(c.name.split()[0], c.hidden) for c in newcomers(tab)] == [

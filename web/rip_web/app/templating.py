@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from rip_core.analysis import percent
 from rip_core.campaign import commands as campaign_commands
+from rip_core.dice.pools import describe_pool
 from rip_core.fight import commands, said_once
 from rip_core.rules import wording
 from rip_web.app import registry
@@ -90,7 +91,9 @@ def environment() -> Environment:
     jinja.filters.update(
         by_moment=lambda events: groupby(events, lambda e: (e.round, wording.moment(e.at))),
         date=lambda seconds: time.strftime("%d %b", time.localtime(seconds)).lstrip("0"),
+        in_points=wording.in_points,
         on_body=on_body,
+        pool_words=describe_pool,
         percent=percent,
         # A sample can never show that something is impossible or certain.
         seen=lambda share: percent(min(0.999, max(0.001, share))),

@@ -26,6 +26,7 @@ const BROWSER_ACTIONS = {
     box.value = [box.value.trimEnd(), text].filter(Boolean).join("\n");
     box.dispatchEvent(new Event("input", { bubbles: true }));
   },
+  print: () => print(),
   send: () => navigator.share({ url: $("#link").value }).catch(() => {}),
   window: (button) => open(button.dataset.url, "rip-table-players", "popup,width=960,height=600"),
   update: updateApp,

@@ -4,6 +4,7 @@ from rip_core.dice import Notation
 from rip_core.dice.digits import whole_number
 from rip_core.fight import bestiary
 from rip_core.fight.commands import AddCreatures
+from rip_core.heroes import ready_hero, with_level
 from rip_core.rules.name_counts import split_count
 from rip_core.rules.terms import Side
 from rip_web.app.registry import View, action, dialog, do
@@ -19,15 +20,18 @@ def usual_side(session: Session) -> Side:
 
 
 @dialog
-def add_sheet_dialog(session: Session) -> View:
+def add_sheet_dialog(session: Session, calling: str = "", name: str = "") -> View:
+    """The form for a new creature. With a `calling`, it starts as that ready hero."""
     encounter = session.encounter
     places = [(who, f"Before {name}") for who, name in named(encounter.creatures)]
     sheet = blank_sheet(session)
-    if usual_side(session) == "party":
-        sheet = sheet._replace(side="party", extra=False)
+    if calling:
+        sheet = ready_hero(calling, session.rules)._replace(name=name)
+    elif usual_side(session) == "party":
+        sheet = with_level(sheet._replace(side="party", extra=False), "agility", 0, session.rules)
     return sheet_form(
         session,
-        "New creature",
+        f"New {calling.lower() or 'creature'}",
         AddCreatures(sheet, as_given=True),
         encounter.model,
         adding=True,

@@ -20,4 +20,4 @@ def roster_dialog(session: Session) -> View:
 
 @action
 def add_hero(session: Session) -> None:
-    session.go("party", dialog="add")
+    session.go("party", dialog="ready")

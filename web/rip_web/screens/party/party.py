@@ -24,6 +24,8 @@ from rip_web.ui.campaign import companions, fights
 from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures.card import counter_list, entries, job_key
 from rip_web.ui.creatures.glances import Glance, glances, looks_of
+from rip_web.ui.heroes.points import earned_to_spend
+from rip_web.ui.heroes.ready import calling_tiles
 from rip_web.ui.log import log
 from rip_web.ui.long_lists import page_of
 from rip_web.ui.looks import Look, looks
@@ -59,6 +61,8 @@ def _hero(encounter: Encounter, creature: Creature, glance: Glance, look: Look) 
     dies_in = danger.at - encounter.now if danger and danger.tone == "dead" else None
     dead = bool(creature.death)
     badges = () if dead else tuple(map(brief, creature.conditions))
+    if not dead and (points := earned_to_spend(creature.sheet, encounter.rules)):
+        badges += (Badge(points, "sparkles", "now"),)
     return Hero(creature.id, creature.name, look, glance.figure, worst, note, dies_in, dead, badges)
 
 
@@ -124,6 +128,7 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "last_time": f"Last time: {last.notes or last.name}" if last else NO_FIGHT_YET,
         "fights": campaign and fights.listed(session, fights.FEW),
         "heroes": _portraits(session),
+        "callings": calling_tiles(),
         "counters": counter_list(PARTY, encounter.counters),
         "stock": VIEWS[encounter.model].stock(encounter),
         "in_aftermath": in_aftermath,

@@ -28,6 +28,7 @@ COLUMNS = {
     "low": "From",
     "high": "To",
     "face": "d6",
+    "secondary_halves": "Secondary, in half points",
     "percent": "From %",
     "regions": "Regions covered",
     "group": "Class",

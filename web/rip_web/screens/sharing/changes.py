@@ -14,6 +14,7 @@ from rip_core.campaign.parts import (
     SET_ASIDE,
     Line,
     Note,
+    Point,
     Revealed,
 )
 from rip_core.campaign.records import Play, Written
@@ -100,6 +101,8 @@ def _described(part: Any, rules: Rules) -> Described:
             return Described("feather", f"A note of {moment(max(0, part.at))}", excerpt(part.text))
         case Revealed():
             return Described("feather", part.name, "Its name in the recap")
+        case Point():
+            return Described("sparkles", part.hero, "A point earned")
         case Written(sheet=None):
             return Described("book-open", subject(part), "A house rule")
         case Written():

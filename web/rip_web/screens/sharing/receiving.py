@@ -6,12 +6,15 @@ from typing import Annotated, NamedTuple
 
 from rip_core.campaign import PreparedFight, new_campaign
 from rip_core.campaign.commands import AddFight
+from rip_core.campaign.travelling import AddHero, Traveller
 from rip_core.damage import MODELS
 from rip_core.dice import Answers
 from rip_core.fight import Encounter
+from rip_core.heroes import cautions, points, ratings
 from rip_core.rules import Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.reference import is_changed, settings
+from rip_core.rules.terms import ModelId
 from rip_core.saves import LinkPart, PlayerView, SharedCampaign, join_link, missing_parts, read_link
 from rip_core.saves.envelope import seal, unseal
 from rip_core.saves.link_parts import MAX_LINK_PARTS
@@ -24,7 +27,7 @@ from rip_web.rolls import play
 from rip_web.screens.sharing import merging, players
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
-from rip_web.ui.looks import looks
+from rip_web.ui.looks import look_of, looks
 from rip_web.ui.zones.table import still_strip
 
 PREVIEWED = 60  # creatures
@@ -105,7 +108,9 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
     return found | {session.route.topic: own}
 
 
-def _arrived(session: Session) -> Encounter | PlayerView | Delivery | PreparedFight | Incomplete:
+def _arrived(
+    session: Session,
+) -> Encounter | PlayerView | Delivery | PreparedFight | Traveller | Incomplete:
     """What the link in the address, or the opened file, holds."""
     if session.route.screen == "file" and (
         opened := session.screen_state(merging.Received).opened_file
@@ -153,6 +158,8 @@ def _preview(session: Session) -> View:
         return merging.preview(session, found)
     if isinstance(found, PreparedFight):
         return _preview_fight(session, found)
+    if isinstance(found, Traveller):
+        return _preview_hero(session, found)
     same, played_on = incoming.find(session.repository, found)
     context = _creatures(found) | {
         "house_rules": [s.label for s in settings().values() if is_changed(found.rules, s.name)],
@@ -163,15 +170,31 @@ def _preview(session: Session) -> View:
     return View(found.name, "screens/sharing/preview.html", context, subtitle)
 
 
-def _preview_fight(session: Session, fight: PreparedFight) -> View:
+def _destinations(session: Session) -> Context:
+    """The stored campaigns, and the one that is picked. With none picked, a new one is made."""
     campaigns = {s.id: s for s in session.repository.listing() if s.campaign}
     into = campaigns.get(session.answers().get("into") or next(iter(campaigns), NEW))
-    context = _creatures(fight.foes) | {
-        "fight": fight,
-        "campaigns": campaigns.values(),
-        "into": into,
-        "other_model": bool(into and into.model != fight.foes.model),
+    return {"campaigns": campaigns.values(), "into": into}
+
+
+def _preview_hero(session: Session, hero: Traveller) -> View:
+    sheet, rules = hero.sheet._replace(side="party"), session.repository.new_game_rules()
+    gear = (item.name for items in (sheet.weapons, sheet.armour, sheet.counters) for item in items)
+    context = _destinations(session) | {
+        "look": look_of(sheet),
+        "cost": points(sheet, rules),
+        "ratings": ratings(sheet, rules),
+        "cautions": cautions(sheet, rules),
+        "carried": [*sheet.spells, *gear],
+        "brings": [row.name for rows in (hero.spells, hero.conditions) for row in rows],
     }
+    return View(sheet.name, "screens/sharing/lone-hero.html", context, sheet.calling or "A hero")
+
+
+def _preview_fight(session: Session, fight: PreparedFight) -> View:
+    context = _creatures(fight.foes) | _destinations(session)
+    context["fight"] = fight
+    context["other_model"] = bool(context["into"] and context["into"].model != fight.foes.model)
     return View(fight.name, "screens/sharing/lone-fight.html", context, "A prepared fight")
 
 
@@ -193,7 +216,7 @@ def _creatures(encounter: Encounter) -> Context:
 
 @action
 def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
-    """Take what is previewed. A prepared fight goes `into` a game, or else a new campaign."""
+    """Take what is previewed. A fight or a hero goes `into` a game, or else a new campaign."""
     if session.route.screen not in ("link", "file"):  # a second tap
         return
     found = _arrived(session)
@@ -202,22 +225,30 @@ def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
     elif isinstance(found, Delivery):
         session.long_work.run("Bringing it in", merging.delivering(session, found))
     elif isinstance(found, PreparedFight):
-        session.long_work.run("Bringing it in", _adding_fight(session, found, into))
+        session.long_work.run(
+            "Bringing it in", _adding(session, AddFight(found), into, found.foes.model)
+        )
+    elif isinstance(found, Traveller):
+        session.long_work.run("Bringing it in", _adding(session, AddHero(found), into))
 
 
-def _adding_fight(session: Session, fight: PreparedFight, into: str) -> Work[None]:
-    """Add the fight to the game `into` or, if that is empty, to a new campaign."""
+def _adding(
+    session: Session, add: AddFight | AddHero, into: str, model: ModelId = "rip"
+) -> Work[None]:
+    """Add to the game `into` or, if that is empty, to a new campaign with this damage model."""
     repository = session.repository
     if into:
         game = yield from repository.opening(into)
         game.refresh()
     else:
-        model, rules = fight.foes.model, repository.new_game_rules()
+        rules = repository.new_game_rules()
         new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
         game = repository.add_campaign(new)
-    _, events = finish(game.running(AddFight(fight), Answers()))
+    _, events = finish(game.running(add, Answers()))
     session.screen_state(merging.Received).opened_file = None
     session.play(game)
     if events:
-        play.start(session, AddFight(fight))
-    session.say(events[0].text if events else f"“{fight.name}” is already in this campaign.")
+        play.start(session, add)
+        session.say(events[0].text)
+    elif isinstance(add, AddFight):
+        session.say(f"“{add.fight.name}” is already in this campaign.")

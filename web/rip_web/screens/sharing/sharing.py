@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rip_core.campaign import PreparedFight
+from rip_core.campaign.travelling import traveller
 from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply
 from rip_core.fight.commands import Restart
@@ -99,6 +100,16 @@ def _readying(session: Session, *, campaign: bool) -> Work[None]:
         yield 0.5
 
 
+def _addresses(session: Session, payload: str) -> tuple[str, list[str]]:
+    """A payload's whole link, and a link for each of its QR codes, unless those are too many."""
+    link, room = f"{session.address}#{payload}", PART_SIZE - len(session.address) - 1
+    try:
+        parts = split_link(payload, max(PART_SIZE // 2, room))
+    except Refusal:
+        return link, []
+    return link, [f"{session.address}#{part}" for part in parts]
+
+
 def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
     """The link, and its parts for QR codes. Both are empty for what is too big for a link."""
 
@@ -109,12 +120,7 @@ def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
         except TooBigForLink:
             return "", []
         yield 0.9
-        link, room = f"{session.address}#{payload}", PART_SIZE - len(session.address) - 1
-        try:
-            parts = split_link(payload, max(PART_SIZE // 2, room))
-        except Refusal:  # too many codes
-            return link, []
-        return link, [f"{session.address}#{part}" for part in parts]
+        return _addresses(session, payload)
 
     game = session.game
     library = (
@@ -167,6 +173,16 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
         else 0,
     }
     return View("Share", "screens/sharing/share.html", context)
+
+
+@dialog
+def send_hero_dialog(session: Session, who: int, part: int = 1) -> View:
+    hero = traveller(session.encounter.creature(who), session.rules)
+    link, parts = _addresses(session, to_link(hero))
+    part = min(len(parts), max(1, part))
+    code = qr_code_once_painted(session, parts[part - 1]) if parts else None
+    context = {"who": who, "link": link, "code": code, "part": part, "parts": len(parts)}
+    return View(f"Send {hero.sheet.name}", "screens/sharing/send-hero.html", context)
 
 
 @action

@@ -22,6 +22,8 @@ from rip_web.ui.conditions import wording
 from rip_web.ui.creatures import gear
 from rip_web.ui.creatures.glances import activities, glances, looks_of
 from rip_web.ui.creatures.traits import traits_of, weak_place
+from rip_web.ui.heroes.points import is_hero
+from rip_web.ui.heroes.rolls import roll_buttons
 
 SUNRISES = 5
 
@@ -120,7 +122,9 @@ def _conditions_and_counters(encounter: Encounter, creature: Creature) -> Markup
 
 
 def rank(creature: Creature) -> str:
-    return f"{creature.sheet.side.title()} · {'Extra' if creature.sheet.extra else 'Important'}"
+    sheet = creature.sheet
+    kind = "Extra" if sheet.extra else sentence(sheet.calling) or "Important"
+    return f"{sheet.side.title()} · {kind}"
 
 
 def context(session: Session, creature: Creature) -> Context:
@@ -134,6 +138,7 @@ def context(session: Session, creature: Creature) -> Context:
         "rank": rank(creature),
         "look": looks_of(session)[creature.id],
         "status": status,
+        "hero_rolls": roll_buttons(encounter, creature) if is_hero(creature.sheet) else "",
         "dying": any(entry.fatal for entry in found),
         "activities": [text for text, _ in activities(creature, encounter) if status.able],
         "wounds": {place: "blasted" if tone == "lost" else tone for place, tone in seen.figure},

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from rip_core.fight.commands import AddCreatures, EditCreature
 from rip_core.rules import Refusal, Sheet, Skill, Weapon, default_rules, lists
+from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.names import name_key
 from rip_core.rules.sheet import BASIC_ATTRIBUTES
 from rip_core.rules.terms import DAMAGE_CLASSES, DAMAGE_TYPES, ModelId
@@ -15,8 +16,10 @@ from rip_web.forms.dialogs import submit
 from rip_web.forms.form import Form, build, plain
 from rip_web.forms.form_lists import NEW_ROWS
 from rip_web.ui.creatures.traits import traits_of
-from rip_web.ui.looks import HERO_COLOURS, Look, look_of, looks
+from rip_web.ui.heroes.points import is_hero
+from rip_web.ui.looks import FIGURES, HERO_COLOURS, Look, look_of, looks
 from rip_web.ui.pictures import EMBLEMS, FOE_EMBLEMS, HERO_EMBLEMS
+from rip_web.ui.sheet_form.levels import levels_context
 
 # "Start from the library" keeps these fields if the GM has changed them.
 OWN_FIELDS = ("name", "side", "extra", "notes")
@@ -39,7 +42,8 @@ def _as_typed(form: Form[Any]) -> Sheet:
         return build(Sheet, typed | {"name": typed["name"].strip() or "?"})
     except Refusal:
         began: Sheet = form.initial.sheet
-        return began._replace(side=typed["side"], emblem=typed["emblem"], colour=typed["colour"])
+        look = {field: typed[field] for field in ("side", "emblem", "colour", "figure")}
+        return began._replace(**look, extra=typed["extra"] in (True, "1"))
 
 
 def _look(session: Session, record: object, sheet: Sheet) -> Look:
@@ -50,16 +54,20 @@ def _look(session: Session, record: object, sheet: Sheet) -> Look:
 
 
 def _look_choices(session: Session, form: Form[Any], sheet: Sheet) -> Context:
-    """The preview of the creature's look and, if they are unfolded, the emblems and colours."""
+    """The preview of the creature's look and, if they are unfolded, the choices for it."""
     look = _look(session, form.initial, sheet)
-    emblems, colours = [], []
+    emblems, colours, figures = [], [], {}
     if form.unfolded == LOOK_FOLD:
         automatic = _look(session, form.initial, sheet._replace(emblem="", colour=""))
         names = ("", *(EMBLEMS if look.colour else FOE_EMBLEMS + HERO_EMBLEMS))
         emblems = [(name, look._replace(emblem=name or automatic.emblem)) for name in names]
         names = ("", *HERO_COLOURS) if look.colour else ()
         colours = [(name, look._replace(colour=name or automatic.colour)) for name in names]
-    return {"look": look, "look_fold": LOOK_FOLD, "emblems": emblems, "colours": colours}
+        if look.body == HUMANOID.id:
+            usual = look_of(sheet._replace(figure="")).figure
+            figures = {name: look._replace(figure=name or usual) for name in ("", *FIGURES)}
+    choices = {"emblems": emblems, "colours": colours, "figures": figures}
+    return {"look": look, "look_fold": LOOK_FOLD} | choices
 
 
 def sheet_form(
@@ -76,6 +84,7 @@ def sheet_form(
         "armour": _gear_choices(session, "armour"),
         "resistible": [(word, word.title()) for word in (*DAMAGE_CLASSES, *DAMAGE_TYPES)],
         "switches": {name: words.capitalize() for name, words in SWITCHES.items()},
+        "hero": levels_context(session, form) if is_hero(sheet) else None,
         "adding": False,
         "sends": do(submit),
     }

@@ -1,0 +1,49 @@
+"""Commands that give heroes points, and spend them."""
+
+from typing import Annotated
+
+from rip_core.fight.commands.care import Several
+from rip_core.fight.commands.roster import follow_new_sheet
+from rip_core.fight.state.scene import Scene
+from rip_core.heroes.steps import step_up
+from rip_core.rules import Refusal
+from rip_core.rules.records import BaseCommand, Within, checked
+from rip_core.rules.sheet import MAX_EARNED
+from rip_core.rules.terms import Name, Who
+from rip_core.rules.wording import in_points
+
+
+class GivePoints(BaseCommand):
+    """Give each of these heroes points or, with a negative number, take some back."""
+
+    who: Several
+    points: Annotated[int, Within(-99, 99)] = 1
+
+    def run(self, scene: Scene) -> None:
+        for who in dict.fromkeys(self.who):
+            sheet = scene[who].sheet
+            if sheet.side != "party":
+                raise Refusal(f"{sheet.name} is not in the party, and has no budget.")
+            earned = min(MAX_EARNED, max(0, sheet.earned + self.points))
+            if change := earned - sheet.earned:
+                hero = scene.change(who, sheet=sheet._replace(earned=earned))
+                outcome = "earned" if change > 0 else "taken back"
+                scene.report("growth", outcome, hero, name=in_points(abs(change)))
+
+
+class Advance(BaseCommand):
+    """Raise an attribute or a skill by a level. With too few points, the hero owes the rest."""
+
+    who: Who
+    name: Name
+
+    def run(self, scene: Scene) -> None:
+        old, was = scene[self.who], scene.statuses[self.who]
+        step = step_up(old.sheet, self.name, scene.rules)
+        try:
+            hero = scene.change(self.who, sheet=checked(step.sheet))
+        except Refusal:
+            raise Refusal(f"A sheet has no room for {step.rating}.") from None
+        outcome = "advanced" if step.affordable else "advanced on credit"
+        scene.report("growth", outcome, hero, name=str(step.rating))
+        follow_new_sheet(scene, old, was)

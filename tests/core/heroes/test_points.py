@@ -1,0 +1,118 @@
+"""What heroes cost, the warnings, and the ready heroes."""
+
+import pytest
+
+from rip_core.heroes import callings, cautions, next_steps, points, points_left, ready_heroes
+from rip_core.heroes.steps import step_up
+from rip_core.rules import default_rules
+from rip_core.saves import from_text, to_text
+
+RULES = default_rules()
+
+
+def sheet(figures):
+    [entry] = from_text(f"Hilda: party, {figures}")
+    assert not entry.marks
+    return entry.sheet
+
+
+def test_example_9_a_hero_of_13_and_a_half_points():
+    figures = "strength +2, will -1, melee 2, bow 1, stealth 1, riding 1, tracking 2"
+    assert points(sheet(figures)) == 13.5
+
+
+def test_example_10_raising_melee_from_2_to_3_costs_6():
+    assert step_up(sheet("melee 2"), "Melee", RULES).cost == 6
+
+
+@pytest.mark.parametrize(
+    ("figures", "costs"),
+    [
+        ("constitution {:+}", {-3: -6, -2: -4, -1: -2, 0: 0, 1: 2, 2: 6, 3: 10}),
+        ("attribute awareness {:+}", {-1: -2, 1: 2, 2: 6}),
+        ("awareness {}", {0: 0, 1: 0, 2: 2, 3: 6}),
+        ("melee {}", {1: 2, 2: 6, 3: 12, 4: 18}),
+        ("Sleight of Hand {}", {1: 1, 2: 4, 3: 9}),
+        ("magic {}", {0: 0, 1: 4, 2: 7, 3: 12}),
+        ("lore {}", {1: 0.5, 2: 1, 3: 3}),
+        ("skill juggling {}", {1: 0.5, 2: 1, 3: 3}),
+    ],
+)
+def test_each_level_costs_what_the_table_says(figures, costs):
+    assert {level: points(sheet(figures.format(level))) for level in costs} == costs
+
+
+def test_costs_are_house_rules():
+    lore_is_primary = tuple(
+        row._replace(kind="primary") if row.name == "lore" else row for row in RULES.skill_list
+    )
+    house = RULES._replace(magic_cost=5, hero_points=12, skill_list=lore_is_primary)
+    hero = sheet("magic 1, lore 2, earned 1")
+    assert (points(hero, house), points_left(hero, house)) == (10, 3)
+
+
+@pytest.mark.parametrize(
+    ("figures", "caution"),
+    [
+        ("strength +2, will +2, agility +2, bow 2, lore 1, riding 1", "This is 3 points over"),
+        ("strength +2, melee 1", "At least 5 points should go on skills."),
+        ("melee 2, bow 2, lore 1", "fewer skills at level 1 than at level 2"),
+        ("melee 3, lore 1", "fewer skills at level 2 than at level 3"),
+    ],
+)
+def test_a_broken_rule_gets_one_warning(figures, caution):
+    [found] = cautions(sheet(figures), RULES)
+    assert caution in found
+
+
+def test_a_caster_knows_two_spells_for_each_level():
+    caster = sheet("magic 1, melee 1, bow 1, stealth 1")
+    assert not cautions(caster._replace(spells=("Light", "Ward")), RULES)
+    too_many = caster._replace(spells=("Light", "Ward", "Dread"))
+    assert cautions(too_many, RULES) == ["Magic 1 allows 2 spells."]
+
+
+def test_ready_heroes_are_legal_equipped_and_each_best_at_something_else():
+    heroes = ready_heroes()
+    assert len(heroes) >= 8
+    for hero in heroes:
+        assert (points(hero), cautions(hero, RULES), hero.side) == (20, [], "party")
+        assert hero.weapons
+        assert all(weapon.least_strength <= hero.strength for weapon in hero.weapons)
+        assert all(RULES.spell(name).level <= hero.skill("magic") for name in hero.spells)
+    best = {frozenset(row for row in hero.skills if row.level > 1) for hero in heroes}
+    assert len(best) == len(heroes)
+
+
+def test_a_legal_step_costs_what_it_says_and_breaks_no_rule():
+    for hero in (hero._replace(earned=3) for hero in ready_heroes()):
+        legal = [step for step in next_steps(hero, RULES) if step.is_legal]
+        assert legal
+        for step in legal:
+            assert not cautions(step.sheet, RULES)
+            assert points_left(step.sheet, RULES) == 3 - step.cost >= 0
+
+
+@pytest.mark.parametrize("calling", callings(), ids=lambda calling: calling.name)
+def test_every_word_for_a_ready_hero_works_in_a_stat_line(calling):
+    for word in (calling.name, *calling.also):
+        [entry] = from_text(f"Hilda: {word.lower()}")
+        assert (entry.sheet, entry.marks) == (
+            calling.sheet._replace(name="Hilda", calling=word),
+            (),
+        )
+
+
+def test_a_heros_stat_line_keeps_the_calling_and_the_points_earned():
+    hero = ready_heroes()[0]._replace(earned=4)
+    assert from_text(to_text(hero))[0].sheet == hero
+
+
+def test_only_a_named_one_joins_the_party():
+    text = "3 thieves\nwizard\nVask: mage, foes\nMira: mage, melee 2\nArcher: ranged 1, short bow"
+    thieves, wizard, vask, mira, archer = (entry.sheet for entry in from_text(text))
+    assert (thieves.side, thieves.extra, thieves.skill("stealth")) == ("foes", True, 2)
+    assert (wizard.name, wizard.side, vask.side) == ("Wizard", "foes", "foes")
+    assert (mira.side, mira.skill("melee"), mira.skill("magic")) == ("party", 2, 2)
+    assert (archer.skills, archer.armour) == ((("ranged", 1),), ())
+    assert from_text("cleric", side="party")[0].sheet.side == "party"

@@ -1,0 +1,1 @@
+"""Heroes: picking ready ones, giving and spending points, and printing their sheets."""

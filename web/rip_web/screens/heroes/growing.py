@@ -1,0 +1,50 @@
+"""The dialogs that give heroes points and spend them."""
+
+from rip_core.fight.commands import GivePoints
+from rip_core.heroes import next_steps
+from rip_core.rules import Refusal
+from rip_core.rules.wording import in_points
+from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import form_dialog, named, submit
+from rip_web.ui.heroes.points import left_in_words, the_heroes
+
+
+@dialog
+def points_dialog(session: Session, who: int = 0) -> View:
+    heroes, suggested = the_heroes(session), session.rules.evening_points
+    if not heroes:
+        raise Refusal("There are no heroes yet.")
+    ticked = (who,) if who else tuple(hero.id for hero in heroes if not hero.death)
+    return form_dialog(
+        session,
+        "Give points",
+        GivePoints(ticked, suggested),
+        {"who": "Who", "points": "Points each"},
+        choices={"who": named(heroes)},
+        verb="Give",
+        sends=do(give_points),
+        hint=f"{in_points(suggested)} an evening is usual. A negative number takes some back.",
+    )
+
+
+@action
+def give_points(session: Session) -> None:
+    form = session.forms.submitted
+    if not form["who"]:
+        raise form.refuse("who", "Tick at least one hero.")
+    submit(session)
+
+
+@dialog
+def advance_dialog(session: Session, who: int) -> View:
+    hero = session.encounter.creature(who)
+    # What the hero already has comes before what would be new.
+    steps = sorted(next_steps(hero.sheet, session.rules), key=lambda step: -step.rating.step)
+    context = {
+        "who": who,
+        "within": sorted((s for s in steps if s.affordable), key=lambda step: not step.is_legal),
+        "beyond": sorted((s for s in steps if not s.affordable), key=lambda step: step.cost),
+    }
+    subtitle = left_in_words(hero.sheet, session.rules)
+    return View(f"Advance {hero.name}", "screens/heroes/advance.html", context, subtitle)

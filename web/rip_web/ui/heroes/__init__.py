@@ -1,0 +1,1 @@
+"""What the screens share about heroes: their dice, their points and the ready ones."""

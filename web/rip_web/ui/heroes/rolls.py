@@ -1,0 +1,31 @@
+"""What a hero can roll, for their card."""
+
+from markupsafe import Markup
+
+from rip_core.analysis.attacks import scene_of
+from rip_core.fight import Creature, Encounter
+from rip_core.heroes import Rating, points_left, ratings
+from rip_core.rules.wording import in_points
+from rip_web.app.templating import render
+
+
+def rolls_now(encounter: Encounter, hero: Creature) -> list[Rating]:
+    """A hero's skills and attributes, best first, with the dice that harm and conditions leave."""
+    scene, found = scene_of(encounter, hero.id), ratings(hero.sheet, encounter.rules)
+    found.sort(key=lambda rating: (-rating.step, rating.is_attribute))
+    return [
+        rating._replace(step=scene.pool_step(hero.id, rating.name))
+        for rating in found
+        if rating.level or rating.is_attribute
+    ]
+
+
+def roll_buttons(encounter: Encounter, hero: Creature) -> Markup:
+    """A button that tests each skill and attribute, under one that spends any points left."""
+    left = points_left(hero.sheet, encounter.rules)
+    context = {
+        "who": hero.id,
+        "rolls": rolls_now(encounter, hero),
+        "to_spend": in_points(left) if left > 0 else "",
+    }
+    return render("ui/heroes/rolls.html", context)
