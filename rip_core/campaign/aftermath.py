@@ -1,10 +1,11 @@
-"""“Look after the party”: one command for first aid and daily care, and the plan that foretells it.
+"""“Look after the party”: one command for first aid, healing spells and daily care, and its plan.
 
 The plan is read from a trial run of the command itself, so the two cannot disagree.
 """
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Annotated, NamedTuple
 
 from rip_core.analysis import aid_odds
@@ -15,32 +16,37 @@ from rip_core.damage.scene import BaseScene
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Answer, Answers, Dice, Throw, Topic
 from rip_core.fight import Care, Creature, Encounter, Job
-from rip_core.fight.commands import Aid, outcome, perform
+from rip_core.fight.commands import Aid, Cast, outcome, perform
 from rip_core.fight.commands.care import set_care
 from rip_core.fight.health import aid
+from rip_core.fight.magic.book import caster_level, known_spells
+from rip_core.fight.magic.healing import curable
+from rip_core.fight.magic.mana import can_afford, cost_of
 from rip_core.fight.state.encounter import MAX_JOBS
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import clock
-from rip_core.fight.turns.lookahead import Call, CalmDice, Coming, ahead, triage, urgency
+from rip_core.fight.turns.lookahead import Call, CalmDice, Coming, ahead, peril, triage, urgency
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.messages import worded
-from rip_core.rules import MINUTE
+from rip_core.rules import MINUTE, Spell
 from rip_core.rules.events import Event
 from rip_core.rules.records import BaseCommand, Length, checked
 from rip_core.work import Work, at_once, finish
 
 RETRIES = 9
+MAX_CASTS = 20
 URGENT = ("bind", "stabilise", "recover")
 GRAVE = ("down", "blasted", "dead")  # tones of events, mildest first
 WORSENING = ("blood", "poison", *GRAVE)
 
 
 class LookAfter(BaseCommand):
-    """Do the jobs, put the patients in care, then dress the wounds of every hero who is in care."""
+    """Do the jobs, cast the spells, start the care, and dress the wounds of all in care."""
 
     jobs: Annotated[tuple[Job, ...], Length(MAX_JOBS)] = ()
     patients: Ids = ()
     care: Care = Care()
+    casts: Annotated[tuple[Cast, ...], Length(MAX_CASTS)] = ()
 
 
 class Visit(NamedTuple):
@@ -49,6 +55,20 @@ class Visit(NamedTuple):
     healer: Creature
     call: Call
     done_at: int  # if every first try works
+
+
+class Casting(NamedTuple):
+    """One spell that mends or treats."""
+
+    caster: Creature
+    spell: Spell
+    patient: Creature
+    ill: str  # the wound or affliction
+    mana: int
+
+    @property
+    def command(self) -> Cast:
+        return Cast(self.spell.name, who=self.caster.id, targets=(self.patient.id,))
 
 
 class Nursing(NamedTuple):
@@ -76,6 +96,7 @@ class CarePlan(NamedTuple):
     nursing: tuple[Nursing, ...] = ()
     warnings: tuple[Event, ...] = ()  # what the care will lack, such as skill or herbs
     dangers: tuple[Danger, ...] = ()  # the worst first
+    castings: tuple[Casting, ...] = ()
 
     @property
     def patients(self) -> tuple[Creature, ...]:
@@ -92,6 +113,8 @@ def looking_after(
     """Run a plan's command, on a campaign's table or in a one-off encounter."""
     scene, command = Scene(encounter, dice), checked(command)
     yield from _giving_first_aid(scene, command.jobs)
+    for cast in command.casts:
+        yield from _casting(scene, cast)
     _nurse(scene, command)
     return outcome(scene, encounter)
 
@@ -109,6 +132,27 @@ def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:
     while due := aid.next_job_done(scene, healers):
         yield from clock.skipping(scene, due)
     clock.report_time(scene, start)
+
+
+def _casting(scene: Scene, cast: Cast) -> Work[None]:
+    """Cast a spell and wait for it, unless the dice since the plan have made it a bad idea."""
+    start, spell = scene.now, cast.spell_of(scene)
+    if all(_is_worth_casting(scene, cast.who, spell, patient) for patient in cast.targets):
+        perform(scene, cast)
+        while due := aid.next_job_done(scene, [cast.who]):
+            yield from clock.skipping(scene, due)
+        clock.report_time(scene, start)
+
+
+def _is_worth_casting(scene: Scene, who: int, spell: Spell, patient: int) -> bool:
+    """Whether the caster can, the patient would gain, and no hero would be lost meanwhile."""
+    caster, ends = scene[who], scene.now + spell.ritual_minutes * MINUTE
+    can = who in scene.able and not caster.work and can_afford(caster, spell, scene.rules)
+    if not (can and spell.cure and curable(scene[patient], scene.model, scene.now, spell.cure)):
+        return False
+    encounter = scene.encounter()
+    perils = (peril(encounter, hero) for hero in _party(scene))
+    return not any(coming and coming.at <= ends for coming in perils)
 
 
 def _nurse(scene: Scene, command: LookAfter) -> None:
@@ -158,14 +202,18 @@ def care_plan(
     method: str = "",
     companions: Collection[int] = (),
     allies: Collection[int] = (),
+    *,
+    magic: bool = True,
 ) -> CarePlan:
     """Plan the party's care. `method` is the medical skill, in progressive damage.
 
     `companions`, such as prisoners, get no care from it, but their dangers are listed too.
     `allies` give and get first aid but no daily care, since they will not stay with the party.
+    Without `magic`, nobody spends mana on mending and treating.
     """
     before = Scene(encounter, Answers())
     visits, jobs, trial = _first_aid(before, method)
+    castings = tuple(islice(_castings(trial, allies), MAX_CASTS)) if magic and before.over else ()
 
     # One who only comes round by a lucky roll is not counted on.
     healers = [h for h in _healers(trial) if before.statuses[h.id].able and h.id not in allies]
@@ -175,6 +223,7 @@ def care_plan(
         living = (hero.id for hero in _party(trial) if not (hero.death or hero.id in allies))
         gaining = (w for w in living if _would_gain(before, w, care) or _would_gain(trial, w, care))
         command = LookAfter(jobs, tuple(gaining), care)
+    command = command._replace(casts=tuple(casting.command for casting in castings))
     _nurse(trial, command)
 
     watched = {hero.id for hero in _party(before)} | set(companions)
@@ -182,12 +231,13 @@ def care_plan(
     warnings = {e.text: e for e in trial.events if e.tone == "warning" and e.who[0] in watched}
     dangers = sorted(_dangers(trial, watched), key=lambda danger: urgency(danger.coming))
     return CarePlan(
-        command if visits or nursing else None,
+        command if visits or castings or nursing else None,
         visits,
         carer,
         nursing,
         tuple(warnings.values()),
         tuple(dangers),
+        castings,
     )
 
 
@@ -238,6 +288,36 @@ def _visits(scene: Scene, method: str, ruled_out: set[Job]) -> tuple[Visit, ...]
     return tuple(visits)
 
 
+def _castings(trial: Scene, allies: Collection[int]) -> Iterator[Casting]:
+    """Cast the party's healing spells in the trial, for as long as any is worth casting."""
+    while casting := next(_possible_castings(trial, allies), None):
+        finish(_casting(trial, casting.command))
+        yield casting
+
+
+def _possible_castings(scene: Scene, allies: Collection[int]) -> Iterator[Casting]:
+    """Treating comes before mending, and the fallen and the slowest to heal before the rest."""
+    known = [
+        (spell, spell.cure, caster)
+        for caster in _party(scene)
+        for spell in known_spells(caster.sheet, scene.rules)
+        if spell.cure and caster_level(caster.sheet, spell) >= spell.level
+    ]
+    known.sort(key=lambda each: (each[1] != "treat", -caster_level(each[2].sheet, each[0])))
+    patients = [hero for hero in _party(scene) if known and hero.id not in allies]
+    patients.sort(key=lambda hero: (hero.id in scene.able, -_time_to_heal(scene, hero.body)))
+    for spell, cure, caster in known:
+        for patient in patients:
+            if _is_worth_casting(scene, caster.id, spell, patient.id):
+                worst, *_ = curable(patient, scene.model, scene.now, cure)
+                yield Casting(caster, spell, patient, worst.label, cost_of(spell, scene.rules))
+
+
+def _time_to_heal(scene: Scene, body: object) -> int:
+    healing = scene.model.healing(body, scene.rules, scene.now)
+    return max((seconds for _, seconds in healing), default=NEVER)
+
+
 def _would_gain(scene: Scene, who: int, care: Care) -> bool:
     """Whether this care would heal a patient sooner, or as soon and in better hands."""
     patient = scene[who]
@@ -245,14 +325,10 @@ def _would_gain(scene: Scene, who: int, care: Care) -> bool:
         return False
     if not (present := patient.body.care):
         return True
-
-    def time_to_heal(body: object) -> int:
-        healing = scene.model.healing(body, scene.rules, scene.now)
-        return max((seconds for _, seconds in healing), default=NEVER)
-
     unlogged = BaseScene(scene.rules, scene.now, Answers(), logging=False)
     moved = scene.model.tend(unlogged, patient, patient.body, _with_present_supplies(care, patient))
-    return (time_to_heal(moved), -care.skill) < (time_to_heal(patient.body), -present.skill)
+    was, would_be = _time_to_heal(scene, patient.body), _time_to_heal(scene, moved)
+    return (would_be, -care.skill) < (was, -present.skill)
 
 
 def _nursing(trial: Scene, command: LookAfter) -> tuple[Nursing, ...]:

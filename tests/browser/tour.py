@@ -331,6 +331,13 @@ def reference(page):
     yield "typed dice"
 
 
+def spells(page):
+    do(page, "sample", "run?is=GiveTurn&who=4", "teach?who=4&name=Thunderclap")
+    yield from _dialogs(page, "teach?who=4", "new-spell?who=4")
+    do(page, "start-spell?who=4&name=Thunderclap", "aim-spell?among=5 6")
+    yield "a spell being aimed"
+
+
 def long_names(page):
     _visit(page, "#" + to_link(crowd()))
     yield "preview"
@@ -382,6 +389,7 @@ LEGS = (
     campaign,
     wiki_models,
     reference,
+    spells,
     long_names,
     troubles,
 )

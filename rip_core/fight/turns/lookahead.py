@@ -60,7 +60,16 @@ class Call(NamedTuple):
 def coming(encounter: Encounter) -> list[Coming]:
     """Every turn for the better or the worse that time will bring, soonest first."""
     found = (item for creature in encounter.creatures for item in ahead(encounter, creature))
-    return sorted(found, key=lambda item: item.at)
+    return sorted((*found, *rituals(encounter)), key=lambda item: item.at)
+
+
+def rituals(encounter: Encounter) -> list[Coming]:
+    """The end of each ritual that is under way."""
+    return [
+        Coming(work.timer.due, caster.id, f"{caster.name} finishes {work.doing}", "good")
+        for caster in encounter.creatures
+        if (work := caster.work) and work.kind == "casting" and work.timer
+    ]
 
 
 def peril(encounter: Encounter, creature: Creature) -> Coming | None:

@@ -44,7 +44,7 @@ def test_every_body_is_drawn_with_shapes_that_exist(model):
     shapes = set(re.findall(r' id="([^"]+)"', sprite.markup()))
     for body, plan in BODY_PLANS.items():
         sheet = Sheet("Thing", "party", body_plan=body, traits=Traits(weak_spot=plan.places[-1]))
-        tab, who = facing(sheet, model, acts=False)
+        tab, who = facing(sheet._replace(figure="plate"), model, acts=False)
         for screen in ("fight", "party", f"creature&topic={who}", "players"):
             used = set(re.findall(r'href="#([^"]+)"', tab.send(f"go?to={screen}").html))
             assert f"body-{body}" in used

@@ -25,7 +25,7 @@ def leads(tab, start):
 def test_gear_is_one_tap_away_and_every_other_setting_is_in_a_section():
     tab = opened("go?to=house")
     gear = {lead.rpartition("=")[2] for lead in leads(tab, "show?dialog=table")}
-    assert gear == {"weapons", "armour", "hazards"}
+    assert gear == {"weapons", "armour", "hazards", "spells"}
     pages = "".join(tab.send(section).html for section in leads(tab, "house-section"))
     assert {name for name in settings() if f'id="set-{name}"' not in pages} == gear
 

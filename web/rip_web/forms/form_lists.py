@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from rip_core.rules import Armour, Attribute, Blow, Power, Resistance, Rider, Skill, Weapon
+from rip_core.rules import Armour, Attribute, Blow, Power, Resistance, Rider, Skill, Spell, Weapon
 from rip_core.rules.things import Thing
 from rip_web.app.registry import action
 from rip_web.app.session import Session
@@ -18,6 +18,7 @@ NEW_ROWS: dict[str, object] = {
     "powers": Power(
         "Breath", Blow("fire", 5, type="heat", step=7), targets=3, avoid="dodge", recharge=3
     ),
+    "spells": Spell("New spell"),
     "counters": Thing("", 3),
 }
 _NEW_PARTS = {"blow": Blow(), "rider": Rider("poison", "Venom")}

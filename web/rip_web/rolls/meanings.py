@@ -6,6 +6,7 @@ from rip_core.analysis import attack_odds
 from rip_core.dice import Question, Rolled
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.exchange import ATTACK, DEFENCES, NOTICE
+from rip_core.fight.attacks.riders import RESIST
 from rip_core.fight.commands import Attack
 from rip_core.rules.wording import sentence
 from rip_web.rolls.trial import Trial
@@ -24,7 +25,8 @@ def meanings(
 ) -> list[Meaning]:
     """The outcome of each face, with neighbouring faces of the same outcome joined."""
     if question.need:
-        words = _FAILURE_AND_SUCCESS.get(question.topic, ("Fails", "Works"))
+        usual = ("Fails", "Resists" if question.topic.id == RESIST.id else "Works")
+        words = _FAILURE_AND_SUCCESS.get(question.topic, usual)
         each = [(words[face >= question.need], face >= question.need) for face in faces]
     elif isinstance(command, Attack) and question.topic.id == "wound":
         given = (trial.answers | {question.key: Rolled(face)} for face in faces)

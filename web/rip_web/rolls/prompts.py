@@ -3,18 +3,22 @@
 from itertools import groupby
 from typing import NamedTuple
 
+from rip_core.campaign.aftermath import LookAfter
 from rip_core.damage.places import Faces, PlaceChart
 from rip_core.dice import Notation, Question, Rolled
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.exchange import DefenceChoice
 from rip_core.fight.attacks.powers import power_at
+from rip_core.fight.attacks.riders import RESIST
 from rip_core.fight.commands import (
     Attack,
     AttackAll,
+    Cast,
     Counterspell,
     GroupTest,
     Harm,
     Morale,
+    Release,
     Skip,
     Test,
     UsePower,
@@ -37,6 +41,7 @@ _WORDS = {
     "test": "Constitution test",
     "survives": "Survives",
 }
+_RESISTING = {"pass": "Resists", "fail": "Does not resist"}
 _TITLES = {
     "attack": "{who}, roll to hit",
     "defence": "{who}, roll your {roll}",
@@ -72,6 +77,13 @@ def name_of_roll(encounter: Encounter, command: object) -> str:
     match command:
         case Attack():
             return f"{name(command.attacker)} attacks {name(command.target)}"
+        case Cast():
+            return f"{name(command.who)}: {command.spell}"
+        case Release():
+            caster = encounter.creature(command.who or encounter.acting)
+            return f"{caster.name}: {caster.spell}"
+        case LookAfter():
+            return "Looking after the party"
         case Counterspell():
             return f"{name(command.who)} counters {name(command.caster)}"
         case Test():
@@ -141,8 +153,9 @@ def prompt(question: Question, who: str) -> Prompt:
 
 def words(question: Question) -> list[tuple[str, str]]:
     """The answers that are not dice, with their labels."""
+    labels = _WORDS | _RESISTING if question.topic.id == RESIST.id else _WORDS
     return [
-        (word, _WORDS.get(word, sentence(word)))
+        (word, labels.get(word, sentence(word)))
         for word in question.options or question.topic.words
     ]
 

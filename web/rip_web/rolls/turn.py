@@ -89,5 +89,5 @@ def _check_actor(who: int, before: Encounter, now: Encounter) -> None:
         raise Refusal(state_of(actor, status))
     if (name := stopped_by(now.effects_on(actor))) and not stopped_by(before.effects_on(was)):
         raise Refusal(f"{name}: {actor.name} cannot act.")
-    if was.spell_to_aim is not None and not actor.spell:
+    if was.spell and not actor.spell:
         raise Refusal("The spell is gone.")

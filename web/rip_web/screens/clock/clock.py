@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from rip_core.fight.commands import SetTime, Skip
 from rip_core.fight.health.death import next_sunrise
-from rip_core.fight.turns.lookahead import Coming, coming
+from rip_core.fight.turns.lookahead import Coming, coming, rituals
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR
 from rip_core.rules.records import Within
 from rip_core.rules.terms import MAX_SKIP
@@ -68,6 +68,8 @@ def time_screen(session: Session) -> View:
         "A day": DAY,
         "A week": 7 * DAY,
     }
+    if ends := [ritual.at - now for ritual in rituals(encounter)]:
+        spans["The ritual"] = min(ends)
     # If not all fit, keep important creatures before extras, and then deaths before the rest.
     shown = sorted(ahead, key=lambda item: (item.who not in important, item.tone != "dead"))[:SHOWN]
     context = log.last_result(session) | {

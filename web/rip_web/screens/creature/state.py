@@ -18,6 +18,7 @@ from rip_web.app.registry import View, action, actions, dialog, do
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import Button, choice_dialog, form_dialog, run_form
+from rip_web.ui.spells.listing import raising
 from rip_web.ui.zones.table import place_buttons
 
 Flag = Literal["loses_action", "hidden", "loaded", "own_dice", "alone"]
@@ -103,7 +104,9 @@ def raise_dialog(session: Session, who: int) -> View:
             "The soul has left for good. No mortal magic brings it back, though dark, nature and"
             " force magic together have a very slim chance."
         )
-    return choice_dialog(f"Raise {creature.name}", {"": buttons}, warning=warning)
+    spells = raising(session.encounter, creature, show_odds=not session.prefers("hide_odds"))
+    groups = {"By a spell": spells, "On the GM’s word": buttons}
+    return choice_dialog(f"Raise {creature.name}", groups, warning=warning)
 
 
 @dialog

@@ -4,7 +4,6 @@ from rip_core.fight import Creature
 from rip_core.fight.commands import (
     Attack,
     Begin,
-    Cast,
     Counterspell,
     Flee,
     Load,
@@ -45,12 +44,7 @@ def act_dialog(session: Session) -> View:
         "Takes the turn": [
             *zones.ways_to_move(session),
             *loads,
-            *(
-                Button(f"Cast {weapon.name}", use_turn(session, Cast(spell=weapon.name)), "1 turn")
-                for _, weapon in weapons
-                if weapon.spell
-            ),
-            Button("Cast a spell", do(cast_dialog)),
+            Button("Cast a spell", do(dialogs.cast, creature.id)),
             Button("Something else", do(begin_dialog), "over one turn or more"),
             Button(
                 "Give aid", do(dialogs.aid, healer=creature.id), creature.name if together else ""
@@ -66,16 +60,6 @@ def act_dialog(session: Session) -> View:
         ],
     }
     return choice_dialog(f"{whose(session)} action", groups)
-
-
-@dialog
-def cast_dialog(session: Session) -> View:
-    labels = {"spell": "Spell", "turns": "Turns to cast", "instant": "Instant"}
-    hint = (
-        "Unless it is instant, the spell is ready just before the caster’s turn, and can be foiled."
-    )
-    sends = do(mobs.submit_turn)
-    return form_dialog(session, "Cast a spell", Cast(), labels, verb="Cast", sends=sends, hint=hint)
 
 
 @dialog

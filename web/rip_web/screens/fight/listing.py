@@ -76,7 +76,9 @@ def _where(encounter: Encounter, standing: list[Creature]) -> str:
 
 
 def _attack_on(aimed: OrderRow, standing: list[Creature]) -> Do:
-    """What a tap on a mob does: a volley at all who are in sight, or an attack on one member."""
+    """What a tap on a mob does: a spell, a volley at all in sight, or an attack on one."""
+    if aimed.aims_spell:
+        return do(actions.aim_spell, join_ids(creature.id for creature in standing))
     if not aimed.volley:
         return (
             do(actions.aim_attacks, aimed.several, aimed.id)

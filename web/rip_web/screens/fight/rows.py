@@ -12,6 +12,7 @@ from rip_core.rules.terms import SEVERITIES, Place
 from rip_core.rules.wording import brief_span, plural, sentence
 from rip_core.views.names import renumbered
 from rip_web.app.session import Session
+from rip_web.screens.fight import spells
 from rip_web.ui.conditions.wording import Badge, brief
 from rip_web.ui.creatures import gear
 from rip_web.ui.creatures.glances import LOADED, Glance, activities, glances, looks_of
@@ -56,6 +57,7 @@ class OrderRow(NamedTuple):
     offer: str  # "step in", "react", "leave" or "rejoin" its mob, or nothing
     where: str  # its zone, if the fight has any
     distance: str  # how it lies for the acting creature's attack
+    aims_spell: bool  # a tap on it aims the acting creature's ready spell
     member: bool = False  # shown under its mob
 
 
@@ -142,11 +144,13 @@ def rows(session: Session, picked: int, volley: int) -> list[OrderRow]:
 def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
     encounter, seen = session.encounter, glances(session)
     acting = encounter.creature(encounter.acting) if encounter.acting else None
-    chances = {} if session.prefers("hide_odds") else landing_chances(encounter)
+    spell, chances = spells.being_aimed(encounter), {}
+    if not session.prefers("hide_odds"):
+        chances = spells.chances(encounter, spell) if spell else landing_chances(encounter)
     several = acting.id if acting and gear.attacks_together(encounter, acting) else 0
     casting = {c.sheet.side for c in encounter.creatures if encounter.is_casting(c)}
     places = [whereabouts(zone) for zone in encounter.zones]
-    by_zone = reaches(encounter, acting.id) if acting else ()
+    by_zone = reaches(encounter, acting.id) if acting and not spell else ()
     words, drawn, found = _all_words(session, seen), looks_of(session), []
     for creature in encounter.creatures:
         who, side, glance = creature.id, creature.sheet.side, seen[creature.id]
@@ -171,7 +175,7 @@ def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
                 "" if able else "dying" if glance.status.state in ALARMING else "down",
                 acting=creature is acting,
                 odds=_percent(*chances[who].as_integer_ratio()) if has_odds else "",
-                target=acting is not None and creature is not acting,
+                target=acting is not None and (creature is not acting or bool(spell)),
                 volley=volley if acting and side != acting.sheet.side else 0,
                 several=several if acting and side != acting.sheet.side else 0,
                 enemy=enemy,
@@ -180,6 +184,7 @@ def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
                 offer=offer,
                 where=places[creature.zone] if places and creature.is_present else "",
                 distance=_distance(reach) if reach else "",
+                aims_spell=bool(spell),
             )
         )
     return found

@@ -15,7 +15,7 @@ from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play, prompts
 from rip_web.rolls.turn import left_over_by
-from rip_web.screens.fight import mobs
+from rip_web.screens.fight import mobs, spells
 from rip_web.storage.pending import AnyCommand, PlayFoes
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 from rip_web.ui.creatures import gear
@@ -65,7 +65,8 @@ def turn_of(session: Session) -> Turn:
     acting = encounter.creature(encounter.acting)
     members = acting_as_one(session)
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
-    shortcuts = [*resuming, *turn.shortcuts]
+    shortcuts = [*resuming, *spells.shortcuts(encounter, acting), *turn.shortcuts]
+    shortcuts += spells.counterspells(encounter)
     played = "party" in able and (acting.sheet.side != "party" or acting.sheet.extra)
     if played:
         shortcuts.append(Button(f"Play the {_WHOSE[acting.sheet.side]} turns", do(play_foes)))
@@ -74,7 +75,8 @@ def turn_of(session: Session) -> Turn:
     if played:
         shortcuts.append(Button("Who rolls", do(who_rolls_dialog)))
     warning = _ammunition_warning(encounter, acting) or _renumbered_warning(session)
-    return turn._replace(shortcuts=tuple(shortcuts), warning=warning)
+    note = spells.ready_note(encounter, acting) or turn.note
+    return turn._replace(note=note, shortcuts=tuple(shortcuts), warning=warning)
 
 
 def _half_done(session: Session, command: AnyCommand, resume: Button, drop: Button) -> Turn:
@@ -126,7 +128,8 @@ def _what_to_tap(encounter: Encounter) -> str:
 
 def _own_turn(encounter: Encounter, acting: Creature) -> Turn:
     weapon = acting.in_hand(encounter.rules)
-    note = f"{gear.attacks_together(encounter, acting) or weapon.name}. {_what_to_tap(encounter)}"
+    armed = gear.attacks_together(encounter, acting) or weapon.name
+    note = f"{armed}{spells.mana_note(encounter, acting)}. {_what_to_tap(encounter)}"
     shortcuts = [
         Button(_SHAKING_OFF[badge.action], do(ShakeOff(badge.name)))
         for badge in badges(encounter, acting)
@@ -135,9 +138,7 @@ def _own_turn(encounter: Encounter, acting: Creature) -> Turn:
     shortcuts += _power_buttons(encounter, acting)
     if not weapon.per_turn and (label := gear.all_attacks(encounter, acting)):
         shortcuts.append(Button(label, do(dialogs.attacks, acting.id)))
-    if acting.spell_to_aim is not None:
-        note = f"{acting.sheet.weapons[acting.spell_to_aim].name} is ready to aim."
-    elif weapon.name in acting.unloaded:
+    if weapon.name in acting.unloaded:
         note = f"{weapon.name} is empty."
         shortcuts.append(Button("Load", do(Load())))
     return Turn(f"{acting.name}’s turn", note, tuple(shortcuts), acting.id)

@@ -8,6 +8,7 @@ from rip_web.app.regions import Region
 from rip_web.app.registry import View, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
+from rip_web.screens.fight import spells
 from rip_web.ui.closed_mobs import unfolded
 from rip_web.ui.rolling.turn_actions import use_turn
 from rip_web.ui.zones import table
@@ -30,6 +31,8 @@ def _draw(session: Session) -> Region:
         else (do(dialogs.zone, zone.name), "Open it")
         for at, zone in enumerate(zones)
     ]
+    if spell := spells.being_aimed(session.encounter):
+        taps = [(do(spells.aim_spell, zone=z.name), f"Aim {spell.name} there") for z in zones]
     return table.draggable_strip(session, "zones", taps)
 
 

@@ -29,6 +29,7 @@ from rip_web.ui.heroes.ready import calling_tiles
 from rip_web.ui.log import log
 from rip_web.ui.long_lists import page_of
 from rip_web.ui.looks import Look, looks
+from rip_web.ui.spells import listing
 
 PATIENTS_SHOWN = 20
 NO_FIGHT_YET = "Each fight and rest is noted here"
@@ -101,16 +102,16 @@ def _patients(session: Session, page: int) -> Context:
     return {"looks": looks_of(session), "patients": shown, "page": page, "last": last}
 
 
-def _care_plan(session: Session) -> CarePlan:
+def _care_plan(session: Session, *, magic: bool = True) -> CarePlan:
     """What "Look after the party" would do now."""
     others = tuple(companion.id for companion in companions.companions(session))
     given = session.encounter, usual_method(session), others, ending.allies(session)
-    return session.cache.get("care plan", given, lambda: care_plan(*given))
+    return session.cache.get("care plan", (given, magic), lambda: care_plan(*given, magic=magic))
 
 
 @action
-def look_after(session: Session) -> None:
-    if (command := _care_plan(session).command) is None:
+def look_after(session: Session, *, magic: bool = True) -> None:
+    if (command := _care_plan(session, magic=magic).command) is None:
         raise Refusal("There is nothing more to do for the party now.")
     play.start(session, command)
 
@@ -138,6 +139,7 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "between_fights": session.between_fights,
         "plan": _care_plan(session) if encounter.over else None,
         "job_key": job_key,
+        "magic": listing.on_party_screen(encounter),
     }
     context |= _patients(session, topic) | log.last_news(session)
     sunrise = brief_span(next_sunrise(encounter.now, encounter.rules) - encounter.now)

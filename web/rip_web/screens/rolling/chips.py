@@ -11,8 +11,10 @@ from rip_core.dice import Question
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.exchange import DefenceChoice
-from rip_core.fight.attacks.planning import Plan, optional_modifiers, plan
-from rip_core.fight.commands import Attack, Counterspell, GroupTest, Test
+from rip_core.fight.attacks.planning import NOT_CARRIED, Plan, optional_modifiers, plan
+from rip_core.fight.commands import Attack, Counterspell, GroupTest, Release, Test
+from rip_core.fight.magic.book import ready_strike
+from rip_core.fight.magic.releasing import CASTING
 from rip_core.rules import Blow, Rules, Sheet, Weapon
 from rip_core.rules.wording import dice_change, signed
 from rip_web.app.registry import action, do
@@ -163,6 +165,10 @@ def options_for(encounter: Encounter, roll: Roll, trial: Trial, *, show_odds: bo
         return RollOptions()
     if isinstance(command, Attack):
         return _attack_options(encounter, command, trial, question, show_odds=show_odds)
+    if isinstance(command, Release) and question.topic == CASTING:
+        penalties = scene_of(encounter, question.who).penalties(question.who, "magic")
+        switches = _switches(penalties, command.flips, on=True)
+        return RollOptions(chips=(*switches, *_more_dice("dice", command.dice)))
     if isinstance(command, Test | GroupTest | Counterspell) and question.topic.id in _TESTS:
         skill = "magic" if isinstance(command, Counterspell) else command.name
         penalties = scene_of(encounter, question.who).penalties(question.who, skill)
@@ -243,9 +249,12 @@ def _weapon_menu(encounter: Encounter, attack: Attack, planned: Plan) -> Menu:
         for w, weapon in enumerate(planned.attacker.weapons(encounter.rules))
         for b, blow in enumerate(weapon.blows)
     ]
-    return Menu(
-        "Weapon", "weapon,blow", f"{planned.weapon_index},{planned.blow_index}", grips, on=True
-    )
+    chosen = f"{planned.weapon_index},{planned.blow_index}"
+    strike = ready_strike(planned.attacker, encounter.rules)
+    if strike and planned.attacker.spell_to_aim is None:
+        grips.insert(0, (",", strike.name))  # with no weapon named, the ready spell is used
+        chosen = "," if planned.weapon_index == NOT_CARRIED else chosen
+    return Menu("Weapon", "weapon,blow", chosen, grips, on=True)
 
 
 def _rare_menus(encounter: Encounter, attack: Attack, planned: Plan) -> list[Menu]:

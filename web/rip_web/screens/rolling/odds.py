@@ -43,9 +43,9 @@ def how_stopped(planned: Plan) -> str:
     return "Parried" if planned.guard and planned.guard.kind == "parry" else "Dodged"
 
 
-def shares_of(odds: AttackOdds, stopped: str) -> tuple[Share, ...]:
+def shares_of(odds: AttackOdds, stopped: str, missed: str = "Miss") -> tuple[Share, ...]:
     """Turn odds into the bar's labelled shares, without the impossible outcomes."""
-    outcomes = [("Miss", odds.miss, "miss"), (stopped, odds.stopped, "defended")]
+    outcomes = [(missed, odds.miss, "miss"), (stopped, odds.stopped, "defended")]
     outcomes += [
         (sentence(grade), chance, "harmless" if grade == "no wound" else grade)
         for grade, chance in odds.harm.items()

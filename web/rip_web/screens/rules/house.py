@@ -14,6 +14,7 @@ from rip_web.app.session import Session
 from rip_web.damage_views import sheet_fields
 from rip_web.forms.form import Form, build, plain
 from rip_web.rolls import play
+from rip_web.screens.rules.spellbook import condition_choices
 
 SETTINGS_FORM = "house {}"  # each game has its own
 ARGUED = "Most argued over"
@@ -22,6 +23,7 @@ GEAR = {
     "weapons": ("Weapons", "swords"),
     "armour": ("Armour", "shield-half"),
     "hazards": ("Hazards", "flame"),
+    "spells": ("Spells", "sparkles"),
 }
 MOST_COLUMNS = 7  # a table with more is shown as a list of named entries
 COLUMNS = {
@@ -192,6 +194,7 @@ def table_dialog(session: Session, name: str = "") -> View:
     form = session.dialog_form(rules)
     context = {
         "reads": sheet_fields(None),
+        "conditions": condition_choices(rules),
         "form": form,
         "name": name,
         "columns": {field: column_name(field) for field in rows[0]._fields if field != "listed"},

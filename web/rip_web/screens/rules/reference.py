@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rip_core.rules import Armour, Blow, Hazard, Rules, Weapon
-from rip_core.rules.reference import Rule, mark_of, reference, settings_of
+from rip_core.rules.reference import Rule, mark_of, reference, settings, settings_of
+from rip_core.rules.terms import ModelId
 from rip_core.rules.wording import sentence
 from rip_web.app.registry import View, action, do, screen
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
+from rip_web.damage_views.view import joined
 from rip_web.screens.rules.house import GEAR, MOST_COLUMNS, column_name, house_screen, table_dialog
 from rip_web.ui.long_lists import Search
+from rip_web.ui.spells import wording
 
 SEARCH_FORM = "find rule {}"  # each topic has its own
 PRIMER = "RIP in two minutes"
@@ -43,7 +46,7 @@ def _cells(row: Any, *, last: bool) -> dict[str, object]:
     """One row of a rules table as the reference shows it, by column heading."""
     match row:
         case Weapon():
-            traits = ("ranged", "small", "two_hands", "ignores_shields", "spell")
+            traits = ("ranged", "small", "two_hands", "ignores_shields")
             notes = [trait.replace("_", " ") for trait in traits if getattr(row, trait)]
             notes += [f"loads in {row.load_turns}"] * bool(row.load_turns)
             notes += [f"strength {row.least_strength:+}"] * (row.least_strength > -10)
@@ -84,20 +87,35 @@ def _unusual(row: Any) -> str:
     return sentence(told or "only a reminder")
 
 
-def _tables(rule: Rule, rules: Rules) -> list[Table]:
+def _spellbook(rules: Rules, model: ModelId) -> list[Table]:
+    """A table for each magic."""
+    rows: dict[str, list[list[object]]] = {}
+    for spell in sorted(rules.spells, key=lambda spell: (spell.magic, spell.level)):
+        facts = joined(wording.level(spell), wording.cost(spell, rules))
+        effect = wording.effect(spell, rules, model)
+        does = f"{spell.text} {effect}." if effect else spell.text
+        rows.setdefault(sentence(spell.magic), []).append([spell.name, facts, does])
+    return [Table(magic, [magic, "Takes", "Does"], found) for magic, found in rows.items()]
+
+
+def _tables(rule: Rule, rules: Rules, model: ModelId) -> list[Table]:
+    if rule.id == settings()["spells"].rule:
+        return _spellbook(rules, model)
     tables = []
     for setting in settings_of(rule.id):
         rows = getattr(rules, setting.name)
         if isinstance(rows, tuple) and rows:
-            cells = [_cells(row, last=row is rows[-1]) for row in rows]
+            shown = (row for row in rows if not (isinstance(row, Weapon) and row.spell))
+            cells = [_cells(row, last=row is rows[-1]) for row in shown]
             tables.append(
                 Table(setting.label, list(cells[0]), [list(row.values()) for row in cells])
             )
     return tables
 
 
-def _full_text(rule: Rule, rules: Rules) -> str:
-    cells = [str(cell) for table in _tables(rule, rules) for row in table.rows for cell in row]
+def _full_text(rule: Rule, rules: Rules, model: ModelId) -> str:
+    tables = _tables(rule, rules, model)
+    cells = [str(cell) for table in tables for row in table.rows for cell in row]
     return " ".join((rule.section, rule.title, rule.wording(rules), *cells))
 
 
@@ -119,7 +137,9 @@ def rules_screen(session: Session, topic: str = "") -> View:
     chosen = bool(asked) or topic in sections
     section = asked.section if asked else topic if chosen else next(iter(sections))
     if search.text.strip():
-        found = [rule for rule in reference().values() if search.finds(_full_text(rule, rules))]
+        found = [
+            rule for rule in reference().values() if search.finds(_full_text(rule, rules, model))
+        ]
     else:
         found = [rule for rule in reference().values() if rule.section == section]
         found.sort(key=lambda rule: rule is not asked)
@@ -136,7 +156,7 @@ def rules_screen(session: Session, topic: str = "") -> View:
                 rule,
                 rule.wording(rules),
                 mark_of(rule.id, rules),
-                _tables(rule, rules),
+                _tables(rule, rules, model),
                 _change(rule) if session.open_game else None,
             )
             for rule in found

@@ -24,6 +24,7 @@ from rip_web.ui.creatures.glances import activities, glances, looks_of
 from rip_web.ui.creatures.traits import traits_of, weak_place
 from rip_web.ui.heroes.points import is_hero
 from rip_web.ui.heroes.rolls import roll_buttons
+from rip_web.ui.spells import listing
 
 SUNRISES = 5
 
@@ -153,6 +154,7 @@ def context(session: Session, creature: Creature) -> Context:
         "can_use": status.able and not (session.route.fight or encounter.over),
         "entries": found,
         "conditions": _conditions_and_counters(encounter, creature),
+        "spells": listing.on_card(encounter, creature),
         "attacks": gear.attacks(encounter, creature),
         "protection": gear.protection(encounter, creature),
     }

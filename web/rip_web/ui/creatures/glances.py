@@ -36,7 +36,7 @@ def activities(creature: Creature, encounter: Encounter) -> list[tuple[str, str]
     elif weapon.load_turns:
         tags.append(("Empty", "warning") if weapon.name in creature.unloaded else (LOADED, "busy"))
     flags = (
-        (creature.spell, "Spell ready", "busy"),
+        (creature.spell, f"{sentence(creature.spell)} ready", "busy"),
         (creature.holding, "Holding", "busy"),
         (creature.loses_action, "Loses next action", "stunned"),
         (weapon.poison, "Coated", "poison"),

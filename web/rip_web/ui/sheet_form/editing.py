@@ -31,7 +31,7 @@ def _gear_choices(session: Session, kind: str) -> tuple[Any, ...]:
     rules, own = session.rules, getattr(session.repository.library(), kind)
     return (
         *(lists.relisted_item(item, default_rules(), rules) for item in own),
-        *getattr(rules, kind),
+        *(item for item in getattr(rules, kind) if not getattr(item, "spell", False)),
     )
 
 

@@ -1,0 +1,83 @@
+"""Spells on the fight screen: the dock's shortcuts, and the spell that a tap would aim."""
+
+from fractions import Fraction
+
+from rip_core.analysis import spell_odds
+from rip_core.fight import Creature, Encounter
+from rip_core.fight.commands import Counterspell, Release
+from rip_core.fight.magic.book import known_spells, ready_spell
+from rip_core.fight.magic.casting import counterers
+from rip_core.fight.magic.mana import mana_of
+from rip_core.rules import Spell
+from rip_core.rules.wording import sentence
+from rip_web.app.registry import action, actions, do
+from rip_web.app.session import Session
+from rip_web.forms.dialogs import Button
+
+MOST_COUNTERERS = 3
+
+
+def being_aimed(encounter: Encounter) -> Spell | None:
+    """The acting creature's ready spell, if a tap aims it. A bolt is aimed as any attack is."""
+    acting = encounter.creature(encounter.acting) if encounter.acting else None
+    spell = acting and ready_spell(acting, encounter.rules)
+    if not spell or spell.on == "nobody" or (spell.strikes and spell.targets == 1):
+        return None
+    return spell
+
+
+def chances(encounter: Encounter, spell: Spell) -> dict[int, Fraction]:
+    """By id, the chance that the spell being aimed works on each of the caster's enemies."""
+    if spell.on != "enemies":
+        return {}
+    side = encounter.creature(encounter.acting).sheet.side
+    enemies = tuple(c.id for c in encounter.creatures if c.sheet.side != side and c.is_present)
+    return {who: odds.lands for who, odds in spell_odds(encounter, Release(enemies)).items()}
+
+
+@action
+def aim_spell(session: Session, among: str = "", zone: str = "") -> None:
+    """Aim the acting creature's ready spell at the creatures or the zone that were tapped."""
+    encounter = session.encounter
+    if spell := being_aimed(encounter):  # otherwise a repeated tap came after it had gone
+        actions.open_spell(session, encounter.acting, spell.name, among, zone)
+
+
+def ready_note(encounter: Encounter, acting: Creature) -> str:
+    """What the dock says while the acting creature has a spell ready, or else nothing."""
+    if not (spell := ready_spell(acting, encounter.rules)):
+        return ""
+    on_zone = spell.on == "a zone" and encounter.zones
+    tap = "" if spell.on == "nobody" else " Tap a zone." if on_zone else " Tap a target."
+    return f"{sentence(spell.name)} is ready.{tap}"
+
+
+def mana_note(encounter: Encounter, acting: Creature) -> str:
+    mana = acting.sheet.spells and mana_of(acting, encounter.rules)
+    return f", {mana.left} mana" if mana else ""
+
+
+def shortcuts(encounter: Encounter, acting: Creature) -> list[Button]:
+    """The spell that is ready, or else each known one that is quick enough for a fight."""
+    rules = encounter.rules
+    if ready := ready_spell(acting, rules):
+        return [Button(f"Release {ready.name}", do(actions.open_spell, acting.id, ready.name))]
+    return [
+        Button(spell.name, do(actions.open_spell, acting.id, spell.name))
+        for spell in known_spells(acting.sheet, rules)
+        if not spell.ritual_minutes
+    ]
+
+
+def counterspells(encounter: Encounter) -> list[Button]:
+    """A button for each of the first few who could counter a spell that is under way."""
+    casters = [creature for creature in encounter.creatures if encounter.is_casting(creature)]
+    several = len(casters) > 1
+    pairs = [(one, c) for c in casters[:MOST_COUNTERERS] for one in counterers(encounter, c.id)]
+    return [
+        Button(
+            f"Let {one.name} counter{f' {caster.name}' * several}",
+            do(Counterspell(one.id, caster.id)),
+        )
+        for one, caster in pairs[:MOST_COUNTERERS]
+    ]
