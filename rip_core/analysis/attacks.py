@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from rip_core.analysis.enumerator import NOTHING_GIVEN, Enumerator, Given, count_ways
-from rip_core.damage.model import Grade, Hit
+from rip_core.damage.model import B, Grade, Hit, Model
 from rip_core.damage.places import PLACE
 from rip_core.damage.scene import BaseScene
 from rip_core.fight.arguments import understood
@@ -130,13 +130,24 @@ def harm_odds(
     landing, whole = dealt.as_integer_ratio()
     if not landing:
         return {}
-    rule = partial(scene.model.grade, scene, target, target.body, hit)
-    place_key = scene.model.place_key(target.sheet, hit)
-    fresh = scene.model.fresh_wounds(target.body, target.sheet, scene.rules, scene.now)
-    alike = {PLACE.id: (lambda at: (place_key(at), fresh.get(at))) if fresh else place_key}
-    ways: dict[Grade, int] = count_ways(scene, rule, answers, alike)
+    ways = grade_ways(scene, scene.model, target, target.body, hit, answers)
     whole *= sum(ways.values())
     return {grade: Fraction(landing * ways[grade], whole) for grade in sorted(ways, key=_gravity)}
+
+
+def grade_ways(
+    scene: BaseScene,
+    model: Model[B],
+    target: Creature,
+    body: B,
+    hit: Hit,
+    answers: Given = NOTHING_GIVEN,
+) -> dict[Grade, int]:
+    """The number of ways for a hit that lands on a body to do each grade of harm."""
+    place_key = model.place_key(target.sheet, hit)
+    fresh = model.fresh_wounds(body, target.sheet, scene.rules, scene.now)
+    alike = {PLACE.id: (lambda at: (place_key(at), fresh.get(at))) if fresh else place_key}
+    return count_ways(scene, partial(model.grade, scene, target, body, hit), answers, alike)
 
 
 def _defence_odds_of(outcomes: dict[Outcome, int]) -> DefenceOdds:

@@ -1,37 +1,19 @@
 """A fight played by tactics: who is still fighting, and what the acting creature does."""
 
-from typing import Literal
-
-from rip_core.analysis.powers import best_power
+from rip_core.analysis import closing
+from rip_core.analysis.offence import Offence
+from rip_core.analysis.spell_choice import Sides
 from rip_core.analysis.tactics import Tactics
 from rip_core.fight import mobs
-from rip_core.fight.attacks.arsenal import attacks_of, uses_left
-from rip_core.fight.commands import (
-    Attack,
-    AttackAll,
-    Cast,
-    Command,
-    Draw,
-    Flee,
-    Load,
-    NextTurn,
-    ShakeOff,
-    perform,
-)
+from rip_core.fight.commands import Command, Flee, NextTurn, ShakeOff, Surrender, perform
 from rip_core.fight.conditions.effects import kind_of
 from rip_core.fight.groups import morale
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
-from rip_core.rules import Rules
 from rip_core.rules.terms import SIDES, Side
 
-_DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
-    "parry or dodge": "best",
-    "always dodge": "dodge",
-    "never defend": "none",
-}
-_PASS, _FLEE, _LOAD = NextTurn(), Flee(), Load()
+_PASS, _FLEE = NextTurn(), Flee()
 _OTHERS_JOIN: dict[str, Side] = {
     "help the party": "party",
     "help the foes": "foes",
@@ -39,23 +21,21 @@ _OTHERS_JOIN: dict[str, Side] = {
 }
 
 
-def _prefers_no_defence(creature: Creature, rules: Rules) -> bool:
-    """Whether it is tough and cannot parry, so that a blow costs it less than a dodge."""
-    sheet = creature.sheet
-    hardy = sheet.traits.half_damage or sheet.traits.tough
-    return bool(hardy) and not (sheet.specialist or sheet.shield or creature.in_hand(rules).parries)
+def _sleeps(creature: Creature) -> bool:
+    return bool(creature.conditions) and any(held.until_hurt for held in creature.conditions)
 
 
 class _Team:
     """Those who fight for one side. Each list is in turn order."""
 
-    __slots__ = ("breaks_with", "enemies", "fighters", "members", "side")
+    __slots__ = ("breaks_with", "enemies", "fighters", "members", "side", "targets")
 
     def __init__(self, side: Side) -> None:
         self.side = side
         self.members: list[int] = []
         self.fighters: list[int] = []  # the members in action
         self.enemies: list[int] = []
+        self.targets: dict[int, list[int]] = {}  # caches `Battle._targets`, by zone
         self.breaks_with = -1  # it flees with this many fighters left
 
 
@@ -63,18 +43,8 @@ class Battle:
     """Picks commands from the state alone, with no dice and no memory of earlier turns."""
 
     def __init__(self, scene: Scene, tactics: Tactics) -> None:
-        self._targeting, self._aims = tactics.targeting, tactics.weak_spots
-        self._defence = _DEFENCES[tactics.defence]
-        everyone, rules = scene.creatures.values(), scene.rules
-        self._monsters = {  # with powers, several attacks a turn, or weapons lost with a limb
-            c.id
-            for c in everyone
-            if c.sheet.powers or any(w.per_turn or w.needs for w in c.sheet.weapons)
-        }
-        self._casters = {c.id for c in everyone if any(w.spell for w in c.weapons(rules))}
-        picks = self._defence == "best"
-        self._not_defending = {c.id for c in everyone if picks and _prefers_no_defence(c, rules)}
-        self._attacks: dict[int, Attack] = {}  # the plain attack on each target so far
+        self._targeting = tactics.targeting
+        self._offence = Offence(scene, tactics, self._sides)
         teams = {side: _Team(side) for side in SIDES}
         self._teams = [*teams.values()]
         self._team_of: dict[int, _Team] = {}  # bystanders are left out
@@ -90,7 +60,7 @@ class Battle:
             if at:
                 teams[side].breaks_with = len(teams[side].members) * (100 - at) // 100
         self.scene = scene
-        self.fallen: set[int] = set()  # out of action at any time, other than by fleeing
+        self.fallen: set[int] = set()  # out of action at any time, other than by giving up
         self._at_first = {who for who in self._team_of if self._in_action(who)}, self.fallen
         self.start_over(scene)
 
@@ -111,55 +81,24 @@ class Battle:
             return _PASS
         creature = scene.creatures[who]
         if len(team.fighters) <= team.breaks_with and mobs.has_morale(creature.sheet):
-            return _FLEE
+            return Surrender((who,)) if morale.is_trapped(scene, who) else _FLEE
         if who not in self._fighting:
             return _PASS
         if scene.any_conditions:
             for condition in creature.conditions:
                 if kind_of(condition.name, scene.rules).takes_a_turn:
                     return ShakeOff()
-        if who in self._monsters and (command := self._special_attack(who, team)):
-            return command
-        may_be_unready = creature.unloaded or who in self._casters or scene.statuses[who].arms < 2
-        if may_be_unready and (command := self._ready_weapon(creature)):
-            return command
-        target = self._target(who, team)
-        return self._attacks.get(target) or self._attack_on(target)
+        enemies = team.targets.get(creature.zone) or self._targets(team, creature.zone)
+        target = self._target(who, team, enemies, scene.round)
+        return self._offence.command(scene, creature, target)
 
-    def _ready_weapon(self, creature: Creature) -> Command | None:
-        """The drawing, loading or casting that must come before an attack, if any."""
+    def _sides(self, rounds_on: int) -> Sides:
+        """The acting creature's targets as of a later round, with its enemies and friends."""
         scene = self.scene
-        weapon = creature.in_hand(scene.rules)
-        if weapon.two_hands and scene.statuses[creature.id].arms < 2:
-            weapons = enumerate(creature.weapons(scene.rules))
-            spare = next((at for at, other in weapons if not other.two_hands), None)
-            return _PASS if spare is None else Draw(spare)
-        if weapon.load_turns and weapon.name in creature.unloaded:
-            return _LOAD
-        return Cast(weapon.name) if weapon.spell and not creature.spell else None
-
-    def _attack_on(self, target: int) -> Attack:
-        place = self.scene.creatures[target].sheet.weak_spot if self._aims else None
-        defence = "none" if target in self._not_defending else self._defence
-        attack = self._attacks[target] = Attack(target, defence=defence, place=place)
-        return attack
-
-    def _special_attack(self, who: int, team: _Team) -> Command | None:
-        """A power, else several attacks, else another weapon if the one in hand is lost."""
-        scene = self.scene
-        creature, status = scene.creatures[who], scene.statuses[who]
-        first = team.enemies.index(self._target(who, team))
-        enemies = team.enemies[first:] + team.enemies[:first]
-        if not creature.spell and (use := best_power(scene, who, enemies)):
-            return use._replace(dodges=self._defence != "none")
-        if attacks := len(attacks_of(creature.sheet, status)):
-            spread = attacks if self._targeting == "spread out" else 1
-            return AttackAll(tuple(enemies[:spread]), defence=self._defence, weak_spots=self._aims)
-        if uses_left(creature.in_hand(scene.rules), creature.sheet, status):
-            return None
-        weapons = enumerate(creature.weapons(scene.rules))
-        left = (at for at, weapon in weapons if uses_left(weapon, creature.sheet, status))
-        return self._attack_on(enemies[0])._replace(weapon=next(left, None))
+        who, team = scene.acting, self._team_of[scene.acting]
+        targets = team.targets[scene.creatures[who].zone]
+        first = targets.index(self._target(who, team, targets, scene.round + rounds_on))
+        return Sides(targets[first:] + targets[:first], team.enemies, team.fighters)
 
     def play(self, command: Command) -> None:
         """Perform a command, and keep count of who is left."""
@@ -190,7 +129,7 @@ class Battle:
         status = self.scene.statuses[who]
         if status.able and not status.warning and status.arms > 0:
             return True
-        if status.state != "fled":
+        if status.state not in ("fled", "surrendered"):
             self.fallen.add(who)
         return False
 
@@ -206,11 +145,15 @@ class Battle:
                     fighting.add(who)
                     self._line_up()
         assessed.clear()
+        if self.scene.zones or self.scene.any_conditions:
+            for team in self._teams:
+                team.targets.clear()
 
     def _line_up(self) -> None:
         """Work out every team's fighters and enemies, and whether the fight is decided."""
         for team in self._teams:
             team.fighters = [who for who in team.members if who in self._fighting]
+            team.targets.clear()
         party, foes, others = self._teams
         party.enemies = foes.fighters + others.fighters
         foes.enemies = party.fighters + others.fighters
@@ -229,13 +172,21 @@ class Battle:
             if team is not own:
                 team.enemies.remove(who)
 
-    def _target(self, who: int, team: _Team) -> int:
-        enemies, targeting = team.enemies, self._targeting
+    def _targets(self, team: _Team, zone: int) -> list[int]:
+        """The nearest of a team's enemies. Those whom a blow would wake are left for last."""
+        scene, enemies = self.scene, team.enemies
+        if scene.any_conditions:
+            enemies = [who for who in enemies if not _sleeps(scene.creatures[who])] or enemies
+        team.targets[zone] = closing.nearest(scene, zone, enemies) if scene.zones else enemies
+        return team.targets[zone]
+
+    def _target(self, who: int, team: _Team, enemies: list[int], in_round: int) -> int:
+        targeting = self._targeting
         if targeting == "finish the hurt":
             for enemy in enemies:
                 if self.scene.statuses[enemy].hurt:
                     return enemy
         elif targeting == "gang up":
             return enemies[0]
-        moved = 0 if targeting == "pair off" else self.scene.round - 1
+        moved = 0 if targeting == "pair off" else in_round - 1
         return enemies[(team.fighters.index(who) + moved) % len(enemies)]

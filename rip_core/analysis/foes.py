@@ -4,7 +4,7 @@ from rip_core.analysis.battle import Battle
 from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
 from rip_core.dice import Answers, Dice
 from rip_core.fight import Command, Encounter
-from rip_core.fight.commands import Attack, UsePower, outcome
+from rip_core.fight.commands import Attack, Release, UsePower, outcome
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.paused import pausing
 from rip_core.rules.events import Event
@@ -48,7 +48,7 @@ def playing_foes(
                 target = scene[command.target]
                 if target.rolls_own if heroes_roll else target.own_dice:
                     command = command._replace(defence="ask")
-            elif isinstance(command, UsePower):
+            elif isinstance(command, UsePower | Release):
                 command = command._replace(asks=heroes_roll)
             scene.begin_action(scene.round, scene.acting)
             battle.play(command)

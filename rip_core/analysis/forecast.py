@@ -18,8 +18,9 @@ TURNS_A_PAUSE = 10
 CREATURES_AN_ATTACK = 10  # going through this many creatures takes about as long as one attack
 _HARMS = ("wounded", "down", "dying")  # counted for each hero, as in `HeroOutlook`
 LEFT_OUT = (
-    "Distance, movement and flight. Cover and surprise count only if they are set as conditions.",
-    "Held turns, snap shots, counterspells, and spells that are not weapons.",
+    "Distance, unless the fight has zones. Nobody backs away, seeks cover or flies out of reach.",
+    "Cover and surprise, unless they are set as conditions.",
+    "Held turns, snap shots, counterspells, rituals, summoning and things from a pack.",
     "Running out of arrows or of things to throw.",
     "Binding and stabilising, unless already under way.",
     "Whatever comes after the fight, such as bleeding to death or a poison growing.",
@@ -33,7 +34,7 @@ class HeroOutlook(NamedTuple):
     id: int
     name: str
     wounded: Share  # hurt when the fight ends
-    down: Share  # out of action at some time, other than by fleeing
+    down: Share  # out of action at some time, other than by giving up
     dying: Share  # dying or dead when the fight ends
 
 
@@ -57,6 +58,9 @@ class Forecast:
     ) -> None:
         self.fights = 0
         self._tactics = tactics
+        if encounter.zones:  # the hidden are in nobody's way, but they too will come out to fight
+            seen = (creature._replace(hidden=False) for creature in encounter.creatures)
+            encounter = encounter._replace(creatures=tuple(seen))
         if encounter.over:  # an ended fight starts again from the top
             self._start = ForecastScene(encounter._replace(over=False, begun=False), seed)
             settle_turn(self._start)

@@ -7,13 +7,13 @@ from rip_core.analysis.attacks import AttackOdds, harm_odds, outcomes_of, scene_
 from rip_core.analysis.enumerator import Enumerator
 from rip_core.damage.model import Hit
 from rip_core.damage.traits import harm_by_type, immunity
-from rip_core.fight import Encounter
+from rip_core.fight import Creature, Encounter
 from rip_core.fight.arguments import understood
 from rip_core.fight.attacks import powers
 from rip_core.fight.commands import UsePower
 from rip_core.fight.conditions.effects import is_immune, kind_of
 from rip_core.fight.state.scene import Scene
-from rip_core.fight.zones.reach import distance_warnings
+from rip_core.fight.zones.reach import distance_warnings, is_out_of_reach
 from rip_core.rules import Power, Weapon
 
 
@@ -21,13 +21,18 @@ def best_power(scene: Scene, who: int, enemies: list[int]) -> UsePower | None:
     """A use of the first power that is ready and can affect an enemy, on as many as it reaches."""
     user = scene.creatures[who]
     for at, power in enumerate(user.sheet.powers):
-        if not powers.hindrances(scene, user, power):
+        if not powers.hindrances(scene, user, power) and _reaches(scene, user, power, enemies[0]):
             targets = [enemy for enemy in enemies if _affects(scene, power, enemy)]
             # One that is always ready is kept for crowds, or nothing else would ever be used.
             limited = power.recharge or power.spends or not user.sheet.weapons
             if targets and (limited or len(targets) >= min(2, power.targets)):
                 return UsePower(tuple(targets[: power.targets]), at)
     return None
+
+
+def _reaches(scene: Scene, user: Creature, power: Power, target: int) -> bool:
+    distance = abs(user.zone - scene[target].zone)
+    return not (distance and is_out_of_reach(distance, Weapon(power.name), scene.rules))
 
 
 def _affects(scene: Scene, power: Power, who: int) -> bool:

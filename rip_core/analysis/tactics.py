@@ -32,9 +32,11 @@ class Tactics(NamedTuple):
     def in_words(self) -> list[str]:
         return [
             _TARGETING[self.targeting],
-            "Nobody attacks a creature that is out of action: down, fled or unable to attack.",
-            "Everyone uses the weapon in hand, and draws another only on losing an arm for it.",
-            "An empty weapon is loaded again. A spell is cast for one turn, then aimed.",
+            "Nobody attacks a creature that is out of action: down, gone or unable to attack.",
+            "Everyone uses the attack or spell with the best odds, and loads or draws as needed.",
+            "With zones, fighters close on the nearest enemy, and shooters keep shooting.",
+            "Whoever is caught with a bow or a thrown weapon draws a blade.",
+            "Casters spend mana, and mend nobody. Sleepers are attacked last.",
             "Whoever is prone or burning uses a turn to stand up or put it out.",
             "Several attacks are spread over the enemy. A power is used when it is ready.",
             "Everyone aims at a weak spot." if self.weak_spots else "Nobody aims at a weak spot.",
@@ -42,6 +44,7 @@ class Tactics(NamedTuple):
             _breaking("The foes flee", "The foes never flee as a side.", self.foes_break_at),
             _breaking("The party flees", "The party never flees.", self.party_breaks_at),
             "In the forecast a mob also tests its morale, and flees if that fails.",
+            "Whoever would flee but cannot get away surrenders.",
             f"Creatures on neither side {self.others}.",
         ]
 

@@ -35,12 +35,13 @@ class Balancer:
 
     Extras are added in turn. An important foe stays single, unless all the foes are important.
     Of the numbers tried that give the grade, it takes the one with the shortest fight.
+    A foe given as a `Group` keeps its zone.
     """
 
     def __init__(
         self,
         encounter: Encounter,
-        foes: Sequence[Sheet],
+        foes: Sequence[Sheet | Group],
         grade: str,
         tactics: Tactics = USUAL_TACTICS,
         seed: int = 0,
@@ -56,7 +57,8 @@ class Balancer:
         if not any(encounter.status_of(hero).able for hero in heroes):
             raise Refusal("Nobody in the party can fight.")
         self._encounter, self._tactics, self._seed = encounter, tactics, seed
-        self._foes = [foe._replace(side="foes") for foe in foes]
+        groups = (foe if isinstance(foe, Group) else Group(foe) for foe in foes)
+        self._foes = [group._replace(sheet=group.sheet._replace(side="foes")) for group in groups]
         self._aim = aims[self._grade]
         self._most = max(len(foes), min(MOST_FOES, MAX_CREATURES - len(encounter.creatures)))
         self._tried: dict[int, Forecast] = {}  # by the number of foes
@@ -99,11 +101,12 @@ class Balancer:
         return Balance(self._groups(total), graded, outlook.fights, graded.grade == self._grade)
 
     def _groups(self, total: int) -> tuple[Group, ...]:
-        growing = [at for at, foe in enumerate(self._foes) if foe.extra] or range(len(self._foes))
+        extras = [at for at, foe in enumerate(self._foes) if foe.sheet.extra]
+        growing = extras or range(len(self._foes))
         counts = [1] * len(self._foes)
         for added in range(total - len(counts)):
             counts[growing[added % len(growing)]] += 1
-        return tuple(map(Group, self._foes, counts))
+        return tuple(foe._replace(copies=n) for foe, n in zip(self._foes, counts, strict=True))
 
     def _forecast(self, total: int) -> Forecast:
         if total not in self._tried:

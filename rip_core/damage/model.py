@@ -220,6 +220,8 @@ class Model(NamedTuple, Generic[B]):
     measure: Callable[[BaseScene, Someone, B, Hit], Measure]  # reads the body only to subdue
     # The part of `measure` that odds need. It may return the rest of itself, as a `partial`.
     grade: Callable[[BaseScene, Someone, B, Hit], Grade | Callable[[], Grade]]
+    # Roughly how far a grade of harm goes towards taking an unhurt creature out, from 0 to 1.
+    worth: Callable[[Sheet, Rules, Grade], float]
     suffer: Callable[[BaseScene, Someone, B, Hit, Measure], tuple[B, bool]]  # the flag: stunned
     advance: Callable[[BaseScene, Someone, B], B]  # run everything due now
     needs: Callable[[B, int], tuple[Need, ...]]

@@ -15,6 +15,7 @@ PROGRESSIVE = Model(
     measure=harm.measure,
     grade=harm.grade,
     place_key=lambda sheet, _hit: partial(harm.is_weak_part, sheet),
+    worth=harm.worth,
     suffer=harm.suffer,
     advance=lambda scene, who, body: medicine.nurse(scene, who, harm.drain(scene, who, body)),
     needs=medicine.needs,

@@ -4,11 +4,11 @@ from functools import partial
 
 from rip_core.damage import timers, traits
 from rip_core.damage.capacity import messages
-from rip_core.damage.capacity.body import PARTS, Capacities, Part
+from rip_core.damage.capacity.body import FULL, PARTS, Capacities, Part, armour_points
 from rip_core.damage.capacity.medicine import scheduled
 from rip_core.damage.capacity.signs import tone_of
 from rip_core.damage.damage_steps import blow_dice, roll_damage
-from rip_core.damage.model import Curable, Hit, Measure, mending_roll
+from rip_core.damage.model import Curable, Grade, Hit, Measure, mending_roll
 from rip_core.damage.places import as_part, where
 from rip_core.damage.scene import BaseScene, Someone
 from rip_core.dice import Notation, Topic, amount
@@ -46,6 +46,11 @@ def grade(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> partia
     """A function that rolls a hit's points. The place is rolled only if there is a weak spot."""
     place = where(scene, who, hit, progressive=True) if who.sheet.weak_spot else None
     return _points_at(scene, who, hit, place)
+
+
+def worth(sheet: Sheet, rules: Rules, points: Grade) -> float:
+    """The points as a share of the torso's capacity and armour."""
+    return min(1, int(points) / (FULL + armour_points(sheet, rules, "torso")))
 
 
 def measure(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> Measure:

@@ -30,6 +30,7 @@ BASIC = Model(
     status=signs.status,
     measure=partial(harm.measure, typed=False),
     grade=partial(harm.grade, typed=False),
+    worth=lambda sheet, rules, net: min(1, int(net) / score(sheet, rules, "vitality")),
     suffer=harm.suffer,
     advance=recovery.advance,
     needs=recovery.needs,

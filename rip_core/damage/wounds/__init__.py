@@ -25,6 +25,7 @@ RIP = Model(
     status=signs.status,
     measure=severity.measure,
     grade=severity.grade,
+    worth=severity.worth,
     place_key=severity.place_key,
     fresh_wounds=severity.fresh_wounds,
     suffer=effects.suffer,

@@ -62,7 +62,8 @@ def place_key(sheet: Sheet, hit: Hit) -> Callable[[Place], Hashable]:
 
 def fresh_wounds(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> dict[Place, int]:
     """By place, the number of wounds that make a blow there worse."""
-    counts = {p: _fresh_at(counted_as(sheet, p), body, rules, now) for p in sheet.plan.places}
+    places = sheet.plan.places if body.wounds else ()
+    counts = {place: _fresh_at(counted_as(sheet, place), body, rules, now) for place in places}
     return {place: count for place, count in counts.items() if count}
 
 
@@ -93,6 +94,14 @@ def grade(scene: BaseScene, who: Someone, body: Wounds, hit: Hit) -> Grade | par
         return _graded(scene, who, body, hit, blow)
     blow = _through_armour(scene, who, hit, where(scene, who, hit))
     return partial(_graded, scene, who, body, hit, blow)
+
+
+def worth(sheet: Sheet, rules: Rules, severity: Grade) -> float:
+    """1 for a severity that usually fells this creature, and half as much for each one below."""
+    if severity == NO_WOUND or (severity == "stunned" and sheet.traits.mindless):
+        return 0
+    fells = rules.extras_drop_at if sheet.extra else "disabled"
+    return min(1, 2.0 ** (RANK[cast("Severity", severity)] - RANK[fells]))
 
 
 def measure(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Measure:

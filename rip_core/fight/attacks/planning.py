@@ -230,7 +230,13 @@ def plan_key(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashab
         attack.manner,
         known(attacker) or scene.stance(attacker),
         known(target) or scene.stance(target),
-        scene.zones and (is_engaged(scene, attacker), scene.zones, scene[attacker].conditions),
+        scene.zones
+        and (
+            is_engaged(scene, attacker),
+            scene.zones,
+            scene.circumstances,
+            scene[attacker].conditions,
+        ),
     )
 
 

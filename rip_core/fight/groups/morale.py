@@ -62,9 +62,14 @@ def take_test(scene: Scene, mob: Mob) -> None:
             break_off(scene, member)
 
 
+def is_trapped(scene: Scene, who: int) -> bool:
+    """Whether a creature that gives up the fight has to surrender."""
+    return scene.rules.trapped_surrender and cannot_flee(scene, who)
+
+
 def break_off(scene: Scene, who: int) -> None:
     """A creature whose morale has failed flees if it can, and otherwise surrenders."""
-    if scene.rules.trapped_surrender and cannot_flee(scene, who):
+    if is_trapped(scene, who):
         scene.why("surrender", reasons.CANNOT_FLEE)
         surrender(scene, who)
     elif scene.can_act(who):

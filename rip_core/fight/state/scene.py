@@ -35,7 +35,6 @@ _STATUS_KEY = fields_except(
     Status,
     "state",
     "warning",
-    "useless",
     "half_speed",
     "hurt",
     "due",

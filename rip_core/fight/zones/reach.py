@@ -54,9 +54,14 @@ def is_long(distance: int, weapon: Weapon, rules: Rules) -> bool:
     return distance > range_of(weapon, rules)
 
 
+def is_out_of_reach(distance: int, weapon: Weapon, rules: Rules) -> bool:
+    """Whether a shot over this many zones is past even long range."""
+    return distance > range_of(weapon, rules) * rules.reach_factor
+
+
 def _reaches(scene: Scene, who: int, start: int, zone: int, weapon: Weapon) -> bool:
     if weapon.ranged:
-        return abs(zone - start) <= range_of(weapon, scene.rules) * scene.rules.reach_factor
+        return not is_out_of_reach(abs(zone - start), weapon, scene.rules)
     return move_ends(scene, who, zone, running=False, start=start) == zone
 
 

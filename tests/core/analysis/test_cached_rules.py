@@ -57,10 +57,17 @@ def keyed():
         | read_by(scene._STATUS_KEY, Status)
         | named(ForecastScene, "acting", "creatures", "statuses", "effects", "able")
         | one_sheet
+        | named(ForecastScene, "zones", "circumstances")
+        | named(Creature, "conditions")  # the attacker's, where there are zones
+        | named(ForecastScene, "stopped")  # with the next, decides whether it is engaged
+        | named(Creature, "hidden")
     )
+    own_hits = named(Hit, *WATCHED[Hit]) | named(Measure, *WATCHED[Measure])  # it makes them itself
     return {
         "_Prepared": always | stances,
         "plan": always | stances,
+        "ranked": always | stances | own_hits,
+        "_harm": always | stances | own_hits,
         "roll_exchange": always,
         "in_effect": always | one_sheet,
         # The source, and whether anyone dealt it, only label its dice.
@@ -87,18 +94,19 @@ def reads():
 
         patch.setattr(kind, name, property(get, field.__set__))
 
+    def noting(fields, rule, *arguments):
+        running.append(fields)
+        try:
+            return rule(*arguments)
+        finally:
+            running.pop()
+
     class Watched(ForecastScene):
         __slots__ = ()
 
         def recall(self, key, rule, *arguments):
-            def watched():
-                running.append(found[getattr(rule, "func", rule).__name__])
-                try:
-                    return rule(*arguments)
-                finally:
-                    running.pop()
-
-            return super().recall(key, watched)
+            fields = found[getattr(rule, "func", rule).__name__]
+            return super().recall(key, noting, fields, rule, *arguments)
 
     starts = [Watched(fight, seed=0) for name in MODELS for fight in fights(name)]
     with pytest.MonkeyPatch.context() as patch:

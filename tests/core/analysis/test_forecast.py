@@ -62,7 +62,7 @@ def test_dying_follows_the_place_chart(model, fatal):
 
 def test_the_first_round_agrees_with_the_bar():
     duel = meet(hero(2), foe(1, FEATHER, ["Chain"], extra=True))
-    harm = attack_odds(duel, Attack(2)).harm
+    harm = attack_odds(duel, Attack(2, blow=1)).harm  # the point, which goes through chain
     assert agrees(share(Forecast(duel).run(1_000).rounds[1], 1_000), harm["crippled"])
 
 

@@ -17,8 +17,9 @@ from rip_core.analysis.forecast_scene import ForecastScene
 from rip_core.damage import model as model_module
 from rip_core.dice import Answers, Rolled
 from rip_core.fight import apply, bestiary, sample
-from rip_core.fight.commands import Harm, SetCircumstance, SetCondition
+from rip_core.fight.commands import Harm, SetCircumstance, SetCondition, SetZone, SetZones
 from rip_core.fight.state import scene as scene_module
+from rip_core.fight.state.scene import Scene
 from rip_core.rules import Blow, Refusal, Weapon
 from rip_core.rules.things import Thing
 from tests.core.analysis.duels import MODELS, after, hero, meet
@@ -98,6 +99,8 @@ def check(encounter, tactics):
     for _ in range(WARMING_FIGHTS):
         list(commands(start, battle))
     for command, rolls in commands(start, battle):
+        if not compared % 8:  # a battle that remembers nothing picks the same
+            assert Battle(Scene(encounter, Answers(), logging=False), tactics).command() == command
         dice = SameRolls(rolls)
         encounter, _ = apply(encounter, command, dice)
         assert not dice.left
@@ -113,7 +116,7 @@ def twins(model, rng):
         Weapon("Pole", blows),
         Weapon("Sling", blows, ranged=True, load_turns=1, parries=False),
         Weapon("Dart", blows, ranged=True, load_turns=1),
-        Weapon("Bolt", blows, spell=True, parries=False),
+        Weapon("Bolt", blows[:1], spell=True, parries=False),
     )
     ours = hero()._replace(weapons=weapons, shield=True)
     fight = meet(*[ours, ours._replace(name="Foe", side="foes")] * 10, model=model)
@@ -134,10 +137,31 @@ def twins(model, rng):
     return fight._replace(creatures=tuple(map(varied, fight.creatures)))
 
 
+def scattered(fight, rng):
+    """The fight across zones of every kind, with a few creatures placed at random."""
+    names = "camp (dark)", "ford (rough)", "gate (narrow 1)", "yard", "wall (in cover)"
+    fight = after(fight, SetZones(names))
+    for creature in rng.sample(fight.creatures, 8):
+        fight = after(fight, SetZone((creature.id,), rng.choice(fight.zones).name))
+    return fight
+
+
+def casters(model, rng):
+    """Two sides who know a part of the spellbook each."""
+    book = [spell.name for spell in sample().rules.spells]
+    mages = [
+        hero(3, "Staff")._replace(side=side, spells=tuple(rng.sample(book, 6)))
+        for side in ("party", "foes") * 4
+    ]
+    return after(meet(*mages * 2, model=model), SetCircumstance("Dark", rounds=3))
+
+
 def fights(model):
-    """Twins, the whole bestiary with half of it under conditions, and states of random play."""
+    """Twins, the whole bestiary with some of it in zones or under conditions, and random play."""
     rng = Random(model)
     yield from (twins(model, rng) for _ in TACTICS)
+    yield from (scattered(twins(model, rng), rng), scattered(casters(model, rng), rng))
+    yield casters(model, rng)
     party = [one.sheet for one in sample().creatures if one.sheet.side == "party"]
     foes = [foe.sheet for foe in bestiary()]
     conditions = cycle(row.name for row in sample().rules.condition_list)
@@ -148,7 +172,7 @@ def fights(model):
             for creature in rng.sample(fight.creatures, 6):
                 command = SetCondition((creature.id,), next(conditions))
                 fight = after(fight, command, random_dice(rng))
-        yield fight
+        yield fight if at % 3 else scattered(fight, rng)
     for seed in range(4):
         if not (fight := random_encounter(seed, model, 30)).over:
             yield fight

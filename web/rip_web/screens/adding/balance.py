@@ -44,7 +44,7 @@ class BalanceSearch:
 
 def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> BalanceSearch:
     """The search for how many of these foes to add. Groups of other sides keep their counts."""
-    foes = tuple(group.sheet for group in groups if group.sheet.side == "foes")
+    foes = tuple(group._replace(copies=1) for group in groups if group.sheet.side == "foes")
     rest = tuple(group for group in groups if group.sheet.side != "foes")
     encounter, fight = session.encounter, session.route.fight
     campaign, used = session.campaign if fight else None, tactics(session)

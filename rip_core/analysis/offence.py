@@ -1,0 +1,139 @@
+"""How the tactics go for a target: with a spell, a power, several attacks or a weapon."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from rip_core.analysis import closing
+from rip_core.analysis.powers import best_power
+from rip_core.analysis.spell_choice import Sides, best_use, fighting_spells, is_for_fighting
+from rip_core.analysis.tactics import Tactics
+from rip_core.analysis.weapons import Option, has_a_choice, ranked
+from rip_core.analysis.worth import Odds
+from rip_core.fight.attacks.arsenal import attacks_of
+from rip_core.fight.attacks.planning import plan_key
+from rip_core.fight.commands import Attack, AttackAll, Cast, Command, Draw, Load, Release
+from rip_core.fight.magic.book import ready_spell
+from rip_core.fight.magic.mana import cost_of, mana_left
+from rip_core.fight.state.encounter import Creature
+from rip_core.fight.state.scene import Scene
+from rip_core.rules import Rules
+
+_DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
+    "parry or dodge": "best",
+    "always dodge": "dodge",
+    "never defend": "none",
+}
+_LOAD = Load()
+
+
+def _prefers_no_defence(creature: Creature, rules: Rules) -> bool:
+    """Whether it is tough and cannot parry, so that a blow costs it less than a dodge."""
+    sheet = creature.sheet
+    hardy = sheet.traits.half_damage or sheet.traits.tough
+    return bool(hardy) and not (sheet.specialist or sheet.shield or creature.in_hand(rules).parries)
+
+
+class Offence:
+    """Picks the acting creature's command, once its target is known.
+
+    `sides` gives the acting creature's targets and friends, so many rounds from now.
+    """
+
+    def __init__(self, scene: Scene, tactics: Tactics, sides: Callable[[int], Sides]) -> None:
+        everyone, rules = scene.creatures.values(), scene.rules
+        self._tactics, self._sides, self._odds = tactics, sides, Odds(scene)
+        self._defence = _DEFENCES[tactics.defence]
+        self._attacks = {c.id: self._attack_on(c, rules) for c in everyone}  # the plain one on each
+        self._with_weapon: dict[tuple[int, int, int], Attack] = {}
+        self._spells = {c.id: fighting_spells(c.sheet, rules) for c in everyone}
+        self._monsters = {
+            c.id for c in everyone if c.sheet.powers or any(w.per_turn for w in c.sheet.weapons)
+        }
+        self._without_choice = {
+            c.id for c in everyone if not (scene.zones or self._spells[c.id] or has_a_choice(c))
+        }
+
+    def _attack_on(self, target: Creature, rules: Rules) -> Attack:
+        takes_it = self._defence == "best" and _prefers_no_defence(target, rules)
+        place = target.sheet.weak_spot if self._tactics.weak_spots else None
+        return Attack(target.id, defence="none" if takes_it else self._defence, place=place)
+
+    def command(self, scene: Scene, creature: Creature, target: int) -> Command:
+        who = creature.id
+        if creature.spell and (command := self._release(scene, creature)):
+            return command
+        if who in self._monsters and (command := self._special_attack(scene, creature)):
+            return command
+        attack = self._attacks[target]
+        if who in self._without_choice and not creature.unloaded and scene.statuses[who].arms > 1:
+            return attack
+        options = self._options(scene, attack)
+        if self._spells[who] and (command := self._cast(scene, creature, options[0].worth)):
+            return command
+        option = self._worth_drawing(scene, options) if options[0].draws else options[0]
+        return self._use(scene, creature, option, attack)
+
+    def _options(self, scene: Scene, attack: Attack) -> tuple[Option, ...]:
+        who = scene.acting
+        away = closing.turns_away(scene, who, attack.target) if scene.zones else 0
+        key = "weapons", away, plan_key(scene, attack, who, attack.target)
+        return scene.recall(key, ranked, scene, self._odds, attack, away)
+
+    def _worth_drawing(self, scene: Scene, options: tuple[Option, ...]) -> Option:
+        """The best weapon, unless next round's target would have it put away again unused."""
+        later = self._options(scene, self._attacks[self._sides(1).targets[0]])
+        if later[0].position == options[0].position:
+            return options[0]
+        return next((option for option in options if not option.draws), options[0])
+
+    def _use(self, scene: Scene, creature: Creature, option: Option, attack: Attack) -> Command:
+        """The attack with this weapon, or the drawing, loading or moving that must come first."""
+        position, weapon, draws, blow, _ = option
+        if draws:
+            closes = scene.zones and not weapon.ranged
+            zone = scene.zones[scene[attack.target].zone].name if closes else ""
+            return Draw(position, zone=zone)
+        if weapon.name in creature.unloaded and weapon.load_turns:
+            return _LOAD
+        if scene.zones and (move := closing.approach(scene, creature.id, attack.target, weapon)):
+            return move
+        if position == creature.weapon and blow == creature.blow:
+            return attack
+        if (key := (attack.target, position, blow)) not in self._with_weapon:
+            self._with_weapon[key] = attack._replace(weapon=position, blow=blow)
+        return self._with_weapon[key]
+
+    def _cast(self, scene: Scene, creature: Creature, to_beat: float) -> Cast | None:
+        """The best spell that a caster can pay for, if that is worth more than its weapon."""
+        mana, sides, best = mana_left(creature, scene.rules), self._sides(0), None
+        for spell in self._spells[creature.id]:
+            if cost_of(spell, scene.rules) <= mana:
+                use = best_use(scene, self._odds, spell, sides, self._attacks)
+                if use and use.worth > to_beat:
+                    best, to_beat = spell, use.worth
+        return Cast(best.name) if best else None
+
+    def _release(self, scene: Scene, creature: Creature) -> Command | None:
+        """The release of a ready spell, unless it could do no good."""
+        spell = ready_spell(creature, scene.rules)
+        if not (spell and is_for_fighting(spell)):
+            return None
+        if not (use := best_use(scene, self._odds, spell, self._sides(0), self._attacks)):
+            return None
+        if spell.strikes and len(use.targets) == 1:
+            return self._attacks[use.targets[0]]
+        return Release(use.targets, use.zone, dodges=self._defence != "none")
+
+    def _special_attack(self, scene: Scene, creature: Creature) -> Command | None:
+        """A power, or else several attacks."""
+        who, targets = creature.id, self._sides(0).targets
+        if not creature.spell and (use := best_power(scene, who, targets)):
+            return use._replace(dodges=self._defence != "none")
+        if not (attacks := attacks_of(creature.sheet, scene.statuses[who])):
+            return None
+        weapon = creature.sheet.weapons[attacks[0]]
+        if scene.zones and (move := closing.approach(scene, who, targets[0], weapon)):
+            return move
+        spread = len(attacks) if self._tactics.targeting == "spread out" else 1
+        aims = self._tactics.weak_spots
+        return AttackAll(tuple(targets[:spread]), defence=self._defence, weak_spots=aims)
