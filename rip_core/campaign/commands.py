@@ -258,7 +258,7 @@ def left_behind(campaign: Campaign) -> list[Creature]:
         for c in play.table.creatures
         if not play.is_hero(c)
         and c.id not in staying
-        and (c.sheet.side == "foes" or c.id >= play.first_id)
+        and (c.sheet.side == "foes" or c.summoned or c.id >= play.first_id)
     ]
 
 

@@ -153,7 +153,8 @@ class Play(NamedTuple):
     runs: Annotated[tuple[Code, ...], Length(200)] = ()  # ids by which storage ties a log to it
 
     def is_hero(self, creature: Creature) -> bool:
-        return creature.sheet.side == "party" and creature.id not in self.allies
+        is_guest = creature.id in self.allies or creature.summoned
+        return creature.sheet.side == "party" and not is_guest
 
     def happenings_of(self, creatures: Iterable[Creature]) -> Iterator[Happening]:
         """What has happened to these creatures of the table since the entry opened."""

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from rip_core.rules import Refusal, Sheet, Traits
+from rip_core.rules import Refusal, Sheet, Traits, default_rules
 from rip_core.rules.names import matches, name_key
 from rip_core.rules.records import data_file
 from rip_core.text.entries import read_line
@@ -74,11 +74,15 @@ def starter_foes() -> tuple[Sheet, ...]:
 
 
 def is_old_starter(sheet: object) -> bool:
-    """Whether it is a starter as format 1 stored it, untouched, with no body or traits."""
+    """Whether it is a starter as an earlier format stored it, untouched.
+
+    Its spells were weapons then, and in format 1 it had no body or traits.
+    """
     if not isinstance(sheet, Sheet) or sheet.name not in STARTERS:
         return False
     now = starter_foes()[STARTERS.index(sheet.name)]
-    return sheet == now._replace(emblem="", body_plan="humanoid", traits=Traits())
+    then = now._replace(spells=(), weapons=(*map(default_rules().weapon, now.spells), *now.weapons))
+    return sheet in (then, then._replace(emblem="", body_plan="humanoid", traits=Traits()))
 
 
 def ready_foes() -> tuple[Sheet, ...]:

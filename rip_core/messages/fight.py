@@ -59,8 +59,8 @@ MESSAGES: Catalogue = {
         "not countered": "{who} fails to counter {other}’s spell.",
     },
     "mana": {
-        "short": "{who} needs {amount} mana, and has only {left}.",
-        "restored": "{who} regains {amount} mana, and has {left} of {limit}.",
+        "short": Message("{who} runs out of mana.", "The spell costs {amount}, with {left} left."),
+        "restored": Message("{who} regains mana.", "That makes {left} of {limit}."),
     },
     "test": {
         "passed": "{who} passes the {name} test.",

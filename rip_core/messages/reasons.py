@@ -46,7 +46,7 @@ REGENERATES_AT_REST = "Out of a fight, regeneration works each minute with no ro
 # Turns
 MOVE = "A move is 10–20 m"
 DRAW = "Drawing a weapon takes the turn, with a move"
-INSTANT_SPELL = "A spell marked instant is cast at once"
+INSTANT_SPELL = "An instant spell, or any between fights, is ready at once"
 HOLD = "The turn can be taken between any two others"
 STEP_IN = "The held turn is taken here, and the place is kept"
 HOLD_LAPSES = "The old place has come round"

@@ -2,7 +2,7 @@
 
     part   = [heading ":"] clause (joint clause)*
     clause = filler* item ["or" clause]
-    item   = weak spot | harms | phrase | zone | level | gear | creature | thing
+    item   = weak spot | harms | phrase | zone | level | spell | gear | creature | thing
 
 A part is understood whole or not at all.
 """
@@ -244,6 +244,19 @@ def _zone(words: Words, _: Vocabulary) -> Changes | None:
     return [Change("zone", spelt(typed, capital=True), made_up=True)] if typed else None
 
 
+def _spell(words: Words, vocabulary: Vocabulary) -> Changes | None:
+    """`sleep`, from the spellbook, or `spell rain of frogs` for any name."""
+    first = words.at
+    if name := words.phrase(vocabulary.spells):
+        item = vocabulary.gear(words.since(first))
+        is_gear = item and not (isinstance(item, Weapon) and item.spell)
+        return None if is_gear else [Change("spells", name)]
+    if not (words.take("spell") and (typed := words.name(*CONJUNCTIONS))):
+        return None
+    listed = not is_quoted(typed) and vocabulary.spells.get(key(typed))
+    return [Change("spells", listed or spelt(typed, capital=True), forced=True)]
+
+
 def _base(words: Words, vocabulary: Vocabulary) -> Changes | None:
     """A creature to start from: `Vask: battle mage`."""
     make_sheet = words.phrase(vocabulary.creatures_by_key)
@@ -279,6 +292,7 @@ _RULES = (
     _zone,
     _labelled_level,
     _level,
+    _spell,
     gear,
     _base,
     thing,

@@ -17,7 +17,7 @@ from rip_core.text.words import key
 MOST_ATTACKS = 8
 GEAR_FIELDS = ("weapons", "armour", "powers")  # a line's list replaces the starting sheet's
 _NAMED_ROWS = ("skills", "attributes", "resistances", "counters")
-_HARMS = ("immune", "vulnerable")
+_WORD_LISTS = ("immune", "vulnerable", "spells")  # a line adds to the starting sheet's
 _RECORDS = {field: record for record in (Sheet, Traits) for field in record._fields}
 
 
@@ -106,7 +106,7 @@ def _is_in_range(change: Change) -> bool:
     if not record or value is None:
         return True
     return fits(
-        record, field, (value,) if field in (*GEAR_FIELDS, *_NAMED_ROWS, *_HARMS) else value
+        record, field, (value,) if field in (*GEAR_FIELDS, *_NAMED_ROWS, *_WORD_LISTS) else value
     )
 
 
@@ -121,7 +121,7 @@ def _claim(change: Change) -> tuple[object, object]:
         return field, value is None  # only "no weapons" contradicts a weapon
     if field in _NAMED_ROWS:
         return (field, _row_key(field, value.name)), value._replace(name="")
-    return (field, value) if field in _HARMS else field, value
+    return (field, value) if field in _WORD_LISTS else field, value
 
 
 def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:
@@ -129,8 +129,8 @@ def _new_value(old: Any, change: Change, missing_places: set[str]) -> object:
     if field in _NAMED_ROWS:
         name = _row_key(field, new.name)
         return (*(row for row in old if _row_key(field, row.name) != name), new)
-    if field in _HARMS:
-        return tuple(dict.fromkeys((*old, new)))
+    if field in _WORD_LISTS:
+        return () if new is None else tuple(dict.fromkeys((*old, new)))
     if field not in GEAR_FIELDS:
         return new
     if new is None:

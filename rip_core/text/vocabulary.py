@@ -10,6 +10,7 @@ from rip_core.rules.equipment import Armour, Blow, Weapon
 from rip_core.rules.name_counts import possible_plurals
 from rip_core.rules.rulebook import Rules, default_rules
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
+from rip_core.rules.spells import MAGICS
 from rip_core.rules.terms import ABILITIES, SIDES, DamageType, Kind
 from rip_core.rules.traits import SWITCHES, Size
 from rip_core.text.parts import is_quoted
@@ -23,6 +24,7 @@ CUSTOM = "custom"  # starts from a blank sheet, whatever the name
 SHEET_SWITCHES = ("extra", "shield", "specialist", "unburdened", "mounted")
 SKILLS = (
     "melee", "ranged", "magic", "healing", "awareness", "bow", "crossbow", "stealth", "throwing",
+    *MAGICS,
 )  # fmt: skip
 ATTRIBUTES = (
     *BASIC_ATTRIBUTES, "will", "agility", "dexterity", "intelligence", "charisma", "wisdom",
@@ -35,7 +37,7 @@ PLACES = keyed({place: place for place in ANATOMY} | {"abdomen": "vitals", "mass
 HEADINGS = (
     "skill", "skills", "attribute", "attributes", "stats", "weapon", "weapons", "attack", "attacks",
     "armour", "armor", "gear", "equipment", "trait", "traits", "special", "powers", "body", "size",
-    "side", "type", "race",
+    "side", "type", "race", "spell", "spells",
 )  # fmt: skip
 FILLERS = (
     "a", "an", "the", "and", "with", "also", "all", "each", "he", "she", "it", "they", "is", "are",
@@ -72,7 +74,7 @@ PHRASES |= {
 }
 PHRASES |= {
     key(phrase): (field, None)
-    for field in ("weapons", "armour", "powers")
+    for field in ("weapons", "armour", "powers", "spells")
     for word in (field, field.removesuffix("s"))
     for phrase in (f"no {word}", f"{word}: none")
 }
@@ -99,7 +101,7 @@ def usual_blow(kind: Kind, damage: int, penetration: int = 0) -> Blow:
 
 
 class Vocabulary:
-    """The gear, creatures, skills and conditions that stat lines may name.
+    """The gear, spells, creatures, skills and conditions that stat lines may name.
 
     A creature's sheet is made only when a line names it.
     """
@@ -121,8 +123,11 @@ class Vocabulary:
         self.skills = set(map(key, (*LEVELS, *skills, *tests, *(w.skill for w in weapons))))
         self.conditions = keyed({kind.listed: kind.name for kind in rules.condition_list})
         self.conditions |= keyed({kind.name: kind.name for kind in rules.condition_list})
+        self.spells = keyed({spell.listed: spell.name for spell in rules.spells})
+        self.spells |= keyed({spell.name: spell.name for spell in rules.spells})
         items = (item.name.lower() for item in self.gear_by_key.values())
-        self._part_words = (*_PHRASES, *items, *(w for w in LEVELS if len(w) > 3), "weak spot")
+        spells, levels = map(str.lower, self.spells.values()), (w for w in LEVELS if len(w) > 3)
+        self._part_words = (*_PHRASES, *items, *levels, "weak spot", *spells)
         self._after_commas = tuple(
             name.partition(",")[2] for name in self.gear_by_key if "," in name
         )

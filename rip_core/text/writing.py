@@ -65,6 +65,7 @@ def _parts(sheet: Sheet) -> Iterator[str]:
     for at, weapon in enumerate(sheet.weapons):
         again = any(earlier.name == weapon.name for earlier in sheet.weapons[:at])
         yield _item(weapon, sheet, alone=again or (several and not weapon.ranged))
+    yield from map(_spell, sheet.spells)
     yield from (_item(power, sheet) for power in sheet.powers)
     yield from (_item(piece, sheet) for piece in sheet.armour)
     yield from (field for field in SHEET_SWITCHES if getattr(sheet, field))
@@ -82,6 +83,13 @@ def _read_back(text: str) -> tuple[Any, bool]:
     changes = parse(text, default_vocabulary()) or ()
     said = [change for change in changes if change.field not in ("place", "test", "condition")]
     return (said[0].value, not said[0].made_up) if len(said) == 1 else (None, False)
+
+
+def _spell(name: str) -> str:
+    """A spell by its name alone, unless another table could read that as something else."""
+    changes = parse(name.lower(), default_vocabulary()) or ()
+    is_listed = [(change.field, change.value) for change in changes] == [("spells", name)]
+    return name.lower() if is_listed else f"spell {quoted(name)}"
 
 
 def _level(kind: str, row: tuple[str, int], level: str) -> str:

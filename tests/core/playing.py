@@ -38,6 +38,7 @@ SPANS = (1, 4, MINUTE, 5 * MINUTE, HOUR, DAY, 7 * DAY, 60 * DAY)
 # How much likelier than the rest these are, so that fights get somewhere between resets.
 COMMON = {c.Attack: 14, c.Harm: 8, c.Skip: 8, c.NextTurn: 5, c.Aid: 5, c.Tend: 3, c.SetRules: 2}
 COMMON |= {c.SetCondition: 4, c.Volley: 2}
+COMMON |= {c.Cast: 4, c.Release: 4}
 COMMON |= {c.SetZones: 2, c.SetZone: 2, c.Run: 2}
 RARE = (c.Restart, c.SetModel, c.EndFight, c.Remove, c.Rout, c.Surrender)
 KINDS = get_args(Command)
@@ -126,6 +127,7 @@ def random_sheet(rules, rng):
         side=rng.choice(("party", "foes", "others")),
         extra=rng.random() < 0.4,
         weapons=tuple(rng.sample(rules.weapons, rng.randrange(3))),
+        spells=tuple(spell.name for spell in rng.sample(rules.spells, rng.randrange(3))),
     )
 
 
@@ -252,6 +254,15 @@ def random_command(encounter, rng):
         makers["groups"] = lambda: tuple(
             c.Group(random_sheet(encounter.rules, rng), rng.choice((1, 2))) for _ in range(2)
         )
+    if kind is c.Cast and rng.random() < 0.8:
+        spell = rng.choice(encounter.rules.spells)
+        aimed = spell.ritual_minutes or (spell.is_instant and rng.random() < 0.5)
+        dead = tuple(one.id for one in creatures if one.death and spell.on == "the dead")
+        return c.Cast(spell.name, who=maybe(), targets=(dead[:1] or several()) if aimed else ())
+    if kind is c.Release:
+        ready = [one.id for one in creatures if one.spell]
+        makers["who"] = lambda: rng.choice(ready) if ready else 0
+        makers["targets"] = lambda: several() if rng.random() < 0.8 else ()
     if kind is c.UsePower:
         users = [one.id for one in creatures if one.sheet.powers]
         makers["user"] = lambda: rng.choice(users) if users else maybe()

@@ -9,11 +9,18 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from rip_core.analysis import aid_odds, attack_odds, landing_chances, question_odds
+from rip_core.analysis import (
+    aid_odds,
+    attack_odds,
+    landing_chances,
+    question_odds,
+    spell_odds,
+    spell_warnings,
+)
 from rip_core.damage.model import Job
 from rip_core.damage.wounds.afflictions import pace_of
 from rip_core.dice import Answers, InOrder, Unanswered
-from rip_core.fight import apply, sample, split_zones, zones_line
+from rip_core.fight import apply, mana_of, sample, split_zones, zones_line
 from rip_core.fight import commands as c
 from rip_core.fight.turns.lookahead import coming, triage
 from rip_core.rules import Refusal
@@ -28,6 +35,7 @@ RAISE_THE_DEAD = (c.SetState, c.SetModel, c.Restart)
 DEFER = (c.Hold, c.Postpone, c.StepIn, c.StepInTogether, c.GiveTurn)
 RESET_COUNTS = (c.Restart, c.Skip, c.Aid, c.EndFight, c.EndCondition)
 MOVE_CREATURES = (c.Attack, c.AttackAll, c.Volley, c.Draw, c.Run, c.Together, c.SetZone, c.Restart)
+SET_MANA = (c.EditCreature, c.SetRules, c.Restart)
 MOST_QUESTIONS = 12
 
 
@@ -151,11 +159,37 @@ class Play(RuleBasedStateMachine):
         self.encounter = after
         arrived = {one.id for one in after.creatures} - {one.id for one in before.creatures}
         assert min(arrived, default=after.last_id + 1) > before.last_id <= after.last_id
-        self.check_the_dead(before, command)
+        self.check_the_dead(before, command, events)
         self.check_the_turn(before, command)
         self.check_the_log(before, command, events)
         self.check_the_countdown(before, command)
         self.check_the_zones(before, command)
+        self.check_the_mana(before, command, events)
+
+    def check_the_mana(self, before, command, events):
+        """Only casting spends it, and only a sunrise gives it back, up to its full amount."""
+        after = self.encounter
+        had = {one.id: mana_of(one, before.rules) for one in before.creatures}
+        rested = {event.who[0] for event in events if event.outcome == "restored"}
+        for creature in () if isinstance(command, SET_MANA) else after.creatures:
+            was, now = had.get(creature.id), mana_of(creature, after.rules)
+            if was and now.left < was.left:
+                assert isinstance(command, c.Cast | c.Together | c.Volley)
+            elif was and now.left > was.left:
+                assert creature.id in rested
+                assert now.left <= now.full
+
+    @rule(seed=SEEDS)
+    def cast_and_release(self, seed):
+        rng = Random(seed)
+        if caster := self.encounter.acting:
+            spell = rng.choice(self.encounter.rules.spells)
+            targets = tuple(one.id for one in rng.choices(self.encounter.creatures, k=2))
+            cast = c.Cast(spell.name, instant=True, targets=targets)
+            odds = spell_odds(self.encounter, c.Release(targets, who=caster), spell.name)
+            assert all(each.miss + each.stopped + each.lands == 1 for each in odds.values())
+            spell_warnings(self.encounter, cast)
+            self.command(cast, random_dice(rng))
 
     def check_the_zones(self, before, command):
         after = self.encounter
@@ -178,12 +212,14 @@ class Play(RuleBasedStateMachine):
             assert rounds <= turned + (key not in self.counted)
         self.counted = frozenset() if turned else self.counted | lost.keys()
 
-    def check_the_dead(self, before, command):
+    def check_the_dead(self, before, command, events):
+        spells = (before.rules.spell(e.facts.name) for e in events if e.outcome == "released")
+        raised = any(spell and spell.heals in ("raise", "call back") for spell in spells)
         dead = {creature.id for creature in before.creatures if creature.death}
         for creature in self.encounter.creatures:
             if creature.id in dead and not creature.death:
                 recoverable = before.status(creature.id).recoverable_until >= before.now
-                assert recoverable or isinstance(command, RAISE_THE_DEAD)
+                assert raised or recoverable or isinstance(command, RAISE_THE_DEAD)
 
     def check_the_turn(self, before, command):
         after = self.encounter

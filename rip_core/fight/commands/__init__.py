@@ -81,6 +81,7 @@ from rip_core.fight.commands.roster import (
     EditCreature,
     Group,
     RemoveCreature,
+    dismiss_summoned,
 )
 from rip_core.fight.commands.spells import Cast, Counterspell, Release
 from rip_core.fight.commands.states import SetFlag, SetLasting, SetSoul, SetState, overrule
@@ -158,6 +159,7 @@ def applying(
     scene = Scene(encounter, dice)
     with pausing(scene):
         yield from _start(scene, checked(understood(encounter, command))) or ()
+        dismiss_summoned(scene)
         settle_turn(scene)
     after, events = outcome(scene, encounter)
     return after, () if isinstance(command, _EDITS) and after == encounter else events

@@ -65,6 +65,13 @@ def leave(scene: Scene, leaving: Iterable[int]) -> None:
             scene.change(healer.id, work=healer.work._replace(jobs=jobs) if jobs else None)
 
 
+def dismiss_summoned(scene: Scene) -> None:
+    """Between fights, take the summoned who have left or died off the table."""
+    summoned = (creature for creature in scene.creatures.values() if creature.summoned)
+    if scene.over and (gone := [creature.id for creature in summoned if not creature.is_present]):
+        leave(scene, gone)
+
+
 class AddCreatures(BaseCommand):
     """Add copies of a sheet. Default gear takes the house lists' figures, unless `as_given`."""
 

@@ -86,7 +86,7 @@ class Cast(BaseCommand):
         if scene.instant != who:  # only one instant spell can wait to be released
             turns.drop_spell(scene, scene.instant)
         scene.change(who, spell=spell.name)
-        scene.why("completion", reasons.INSTANT_SPELL)
+        scene.why("casting", reasons.INSTANT_SPELL)
         known = (each.name for each in book.known_spells(caster.sheet, scene.rules))
         if self.instant and not is_aimed and spell.name not in known:  # the GM says what it does
             scene.report("spell", "cast", scene.change(who, spell=""), name=spell.name)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from rip_core.damage import timers
+from rip_core.fight.commands.roster import leave
 from rip_core.fight.conditions import conditions
 from rip_core.fight.health.death import refit, sunrise_timer
 from rip_core.fight.magic import mana
@@ -135,6 +136,9 @@ class Restart(BaseCommand):
             _start_over(scene, *rested(encounter))
         elif encounter.begun or encounter.over:
             _start_over(scene, encounter.set_up or SetUp(), creatures_as_set_up(encounter))
+        if encounter.begun or encounter.over:
+            mana.restart(scene, encounter.set_up or SetUp())
+        leave(scene, [who for who in scene.order if scene[who].summoned])
         scene.report("encounter", "restarted")
 
 
@@ -160,6 +164,7 @@ class EndFight(BaseCommand):
 
 
 def _after_fight(creature: Creature) -> Creature:
+    comes_back = creature.sheet.side == "party" and not creature.summoned
     return creature._replace(
         work=creature.work if creature.work and creature.work.timer else None,
         unloaded=(),
@@ -167,7 +172,7 @@ def _after_fight(creature: Creature) -> Creature:
         loses_action=False,
         holding=False,
         defences=0,
-        fled=creature.fled and creature.sheet.side != "party",  # heroes who ran come back
+        fled=creature.fled and not comes_back,
         surrendered=creature.surrendered and creature.sheet.side != "party",
         sitting_out=False,
         zones_moved=0,

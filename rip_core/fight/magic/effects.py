@@ -124,6 +124,7 @@ def _summon(scene: Scene, spell: Spell, user: int) -> None:
         scene.model.fresh,
         counters=sheet.counters,
         zone=summoner.zone,
+        summoned=True,
     )
     scene.reload(
         creatures=(*encounter.creatures, creature),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rip_core.fight.magic.book import MAGIC
 from rip_core.fight.packs import things
-from rip_core.fight.state.encounter import Creature
+from rip_core.fight.state.encounter import Creature, SetUp
 from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Rules, Sheet, Spell
@@ -64,6 +64,15 @@ def follow(scene: Scene, who: int, sheet: Sheet, rules: Rules) -> None:
         left = _counted(creature.counters)
         kept = full if left is None else min(full, max(0, left + full - was))
         things.put(scene, who, MANA, kept if full else None)
+
+
+def restart(scene: Scene, set_up: SetUp) -> None:
+    """Give each caster the mana that it was set up with, or else all of it, and never more."""
+    amounts = {state.id: _counted(state.counters) for state in set_up.creatures}
+    for who in scene.order:
+        if scene.rules.spells_cost_mana and (full := full_mana(scene[who].sheet, scene.rules)):
+            had = amounts.get(who)
+            things.put(scene, who, MANA, full if had is None else min(had, full))
 
 
 def spend(scene: Scene, who: int, spell: Spell) -> None:

@@ -132,6 +132,7 @@ class Creature(NamedTuple):
     struck_in_round: Count = 0  # when it last struck in melee in the narrow zone where it is
     surrendered: bool = False
     mended: Timer | None = None  # runs until a WikiRPS body can be mended again
+    summoned: bool = False  # by a spell, so it never joins the party
 
     @property
     def name(self) -> str:

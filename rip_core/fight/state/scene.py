@@ -28,7 +28,7 @@ _BEHIND_STATUS = frozenset(
 _NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
     "id", "work", "loses_action", "holding", "hidden", "lasting", "counters", "alone", "own_dice",
     "mended", "morale_met", "recharging", "regenerated_at", "mob", "followers", "struck_in_round",
-    "gear_moves", "hunger",
+    "gear_moves", "hunger", "summoned",
 }  # fmt: skip
 _CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
 _STATUS_KEY = fields_except(

@@ -16,7 +16,7 @@ from rip_core.fight.state.gear import with_gear_moves
 from rip_core.rules.terms import ModelId
 from rip_core.rules.things import HERBS, Pack, with_count
 
-_ALWAYS_KEPT = ("sheet", "sitting_out", "alone", "own_dice", "mob")
+_ALWAYS_KEPT = ("sheet", "sitting_out", "alone", "own_dice", "mob", "summoned")
 _NOT_HARM = ("id", "hidden", "conditions", "counters", "gear_moves", "zone", *_ALWAYS_KEPT)
 
 

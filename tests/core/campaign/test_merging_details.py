@@ -42,7 +42,7 @@ def with_weapons(campaign, *weapons):
     return run(campaign, house(campaign, weapons=(*campaign.table.rules.weapons, *weapons)))
 
 
-@pytest.mark.parametrize("setting", ["weapons", "armour", "condition_list", "hazards"])
+@pytest.mark.parametrize("setting", ["weapons", "armour", "condition_list", "hazards", "spells"])
 def test_different_rows_of_a_list_are_different_things(setting):
     first, second, third, *rest = getattr(RULES, setting)
     laptop = run(ROAD, house(ROAD, **{setting: (first, second._replace(name="Own"), third, *rest)}))

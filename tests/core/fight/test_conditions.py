@@ -186,7 +186,7 @@ def test_players_get_the_open_ones_and_no_trace_of_a_secret_one(name):
         table.run(c.NextTurn(), ByTopic(place="torso", wound="stunned", shake_off=1))
     assert {event.kind for event in table.log if event.public} == {"turn"}
     assert name not in str(player_view(table.encounter, table.log))
-    table.do(c.SetCondition((CY,), name))
+    table.run(c.SetCondition((CY,), name), ByTopic(shake_off=1))
     view = player_view(table.encounter, table.log)
     assert name in str(view.rows[2].tags)
     assert from_link(to_players_link(view)) == view

@@ -203,6 +203,25 @@ def rare_growth():
     return table.log
 
 
+def rare_spells():
+    table = Table(person(magic=1), person(), model="basic")
+    table.do(c.EndFight())
+    table.injure(BO, 9)
+    for name, targets, answers in (
+        ("Mend", (BO,), (6, 7)),
+        ("Mend", (BO,), (6,)),
+        ("Eavesdrop", (BO,), (1,)),
+        ("Dread", (BO,), (6,)),
+        ("Ward", (BO,), (1,)),
+        ("Call wolf", (), (6,)),
+        ("Beast speech", (), (6,)),
+    ):
+        table.do(c.Cast(name, 1, who=ANN))
+        table.do(c.Release(targets, who=ANN), *answers)
+    table.wait(DAY)
+    return table.log
+
+
 def random_events(seed):
     rng, encounter = Random(seed), sample(MODEL_IDS[seed % len(MODEL_IDS)])
     for _ in range(100):
@@ -221,6 +240,7 @@ def test_play_reaches_every_outcome():
         rare_days(),
         rare_moves(),
         rare_growth(),
+        rare_spells(),
     )
     unseen = OUTCOMES - NOT_FROM_PLAY - {(event.kind, event.outcome) for event in scripted}
     for seed in range(MOST_FIGHTS):

@@ -4,7 +4,7 @@ import pytest
 
 from rip_core.damage.model import Care, Job
 from rip_core.dice import Answers
-from rip_core.fight import apply, reaches
+from rip_core.fight import apply, mana_of, reaches
 from rip_core.fight import commands as c
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Sheet, default_rules
 from rip_core.rules.reference import settings
@@ -418,9 +418,54 @@ PROGRESSIVE = {
 }
 
 
+def ritual(name, target=ANN):
+    """Cast a ritual between fights, and wait until its last second."""
+
+    def step(table):
+        table.do(c.EndFight())
+        table.do(c.Cast(name, who=BO, targets=(target,)))
+        table.wait(table[BO].work.timer.span - 1)
+
+    return step
+
+
+def mana(table):
+    return mana_of(table[ANN], table.encounter.rules)
+
+
+def soulless(table):
+    table.run(c.SetState(ANN, "dead"), ByTopic(soul=1))
+
+
+def mended_twice(table):
+    for _ in range(2):
+        play(injure(9), ritual("Mend"), wait(HOUR, casting=6, mending=7), see=state)(table)
+    return injury(table)
+
+
+MAGE = (c.EditCreature(ANN, person(name="Ann", magic=2)),)
+SLEEP, WARD, LAST_SECOND = (c.Cast("Sleep"),), c.Cast("Ward", targets=(ANN,)), c.Skip(1)
+CALL_BACK = soulless, ritual("Call back")
+MAGIC = {
+    "spells": (
+        (RULES.spell("Sleep")._replace(mana=1),),
+        play(MAGE, SLEEP, see=mana),
+        (7, 10),
+        (9, 10),
+    ),
+    "spell_target": (5, need(WARD), 4, 5),
+    "spells_cost_mana": (False, play(MAGE, SLEEP, see=mana), (7, 10), None),
+    "mana_per_level": (3, play(MAGE, see=mana), (10, 10), (6, 6)),
+    "mana_back_percent": (100, play(MAGE, SLEEP, wait(DAY), see=mana), (9, 10), (10, 10)),
+    "mend_dice": ("d4", play(injure(9), ritual("Mend"), see=dice_for(LAST_SECOND, 6)), "2d6", "d4"),
+    "mend_hours": (1, mended_twice, ("vitality", 11), ("vitality", 4)),
+    "call_back_dice": (2, play(*CALL_BACK, see=dice_for(LAST_SECOND)), "3d6kl1", "2d6kl1"),
+    "call_back_target": (5, play(*CALL_BACK, see=need(LAST_SECOND)), 6, 5),
+}
+
 CASES = {
     name: (model, *case)
-    for model, cases in (("rip", RIP), ("standard", STANDARD), ("progressive", PROGRESSIVE))
+    for model, cases in (("rip", RIP), ("standard", STANDARD | MAGIC), ("progressive", PROGRESSIVE))
     for name, case in cases.items()
 }
 

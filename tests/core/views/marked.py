@@ -5,9 +5,12 @@ from rip_core.campaign.commands import LeaveFight, NewFight, Prepare, SetFightNo
 from rip_core.dice import Answers
 from rip_core.fight import commands as c
 from rip_core.fight import sample
+from rip_core.rules.things import MANA, Thing
 from tests.core.playing import random_command
 
 MARKER = "xyzzy"
+SECRET_SPELL = f"{MARKER} sleep"
+SECRET_MANA = 7_919
 
 
 def marked_sheet(sheet):
@@ -22,7 +25,13 @@ def marked_sheet(sheet):
         return thing
 
     gear = {key: tuple(map(marked, getattr(sheet, key))) for key in ("weapons", "armour", "powers")}
-    return marked(sheet)._replace(notes=MARKER, **gear)
+    return marked(sheet)._replace(notes=MARKER, spells=(SECRET_SPELL,), **gear)
+
+
+def _caster_in_sight(sheet):
+    return sheet._replace(
+        notes=MARKER, spells=(SECRET_SPELL,), counters=(Thing(MANA, SECRET_MANA),)
+    )
 
 
 def marked_campaign(model, hidden, in_sight):
@@ -31,26 +40,30 @@ def marked_campaign(model, hidden, in_sight):
     state = campaign.new_campaign("c1", "The North", model=model, party=party)
     rules = state.table.rules
     secret = tuple(kind._replace(name=f"{MARKER} {kind.name}") for kind in rules.condition_list)
+    spells = (*rules.spells, rules.spell("Sleep")._replace(name=SECRET_SPELL, listed=""))
     commands = [
-        c.SetRules(rules._replace(condition_list=rules.condition_list + secret)),
+        c.SetRules(rules._replace(condition_list=rules.condition_list + secret, spells=spells)),
         NewFight("f1", f"The {MARKER} wakes"),
         SetFightNotes("f1", MARKER),
         *(Prepare("f1", c.AddCreatures(marked_sheet(foe), 2, hidden=True)) for foe in hidden),
-        *(Prepare("f1", c.AddCreatures(foe._replace(notes=MARKER))) for foe in in_sight),
+        *(Prepare("f1", c.AddCreatures(_caster_in_sight(foe))) for foe in in_sight),
     ]
     for command in commands:
         state, _ = campaign.apply(state, command, Answers())
     return state
 
 
-def _tells_a_secret(command):
+def _tells_a_secret(command, table):
     """Whether the GM would be showing the players something with this, or an unmarked name."""
     reveals = getattr(command, "flag", "") == "hidden" and not command.on
     diagnoses = getattr(command, "diagnosed", False) or any(
         job.task == "diagnose" for job in getattr(command, "jobs", ())
     )
     moves_things = isinstance(command, c.Give | c.TakeSpoils)  # a foe's, perhaps, to the party
-    return reveals or diagnoses or moves_things or isinstance(command, c.Rename | c.SetRules)
+    ready = (one for one in table.creatures if MARKER in one.spell and not one.hidden)
+    casts = isinstance(command, c.Release) and any(ready)
+    shows = reveals or diagnoses or moves_things or casts
+    return shows or isinstance(command, c.Rename | c.SetRules)
 
 
 def _secret_command(table, rng):
@@ -82,6 +95,7 @@ def _hidden_action(table, rng):
             c.AttackAll((hero.id,), foe.id),
             c.UsePower((hero.id,), rng.randrange(len(foe.sheet.powers) or 1), foe.id),
             c.Volley(alike, (hero.id,)),
+            c.Cast(SECRET_SPELL, instant=True, who=foe.id, targets=(hero.id,) * foe.hidden),
         )
     )
 
@@ -98,8 +112,10 @@ def marked_command(state, rng):
     if luck < 0.6:
         return _secret_command(table, rng)
     if luck < 0.65 and table.acting and table.creature(table.acting).sheet.side != "party":
-        return rng.choice((c.Cast(MARKER, 2), c.Cast(MARKER, instant=True), c.Begin(MARKER)))
+        return rng.choice(
+            (c.Cast(MARKER, 2), c.Cast(MARKER, instant=True), c.Cast(SECRET_SPELL), c.Begin(MARKER))
+        )
     while True:
         command = random_command(table, rng)
-        if not _tells_a_secret(command) and MARKER not in repr(command):
+        if not _tells_a_secret(command, table) and MARKER not in repr(command):
             return command

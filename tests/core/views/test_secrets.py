@@ -1,5 +1,6 @@
 """No secret reaches a player, in any view, link or recap."""
 
+import re
 from contextlib import suppress
 from random import Random
 
@@ -55,7 +56,9 @@ def test_no_marker_reaches_the_players_in_random_play_with_the_whole_bestiary(mo
                     state = campaign.merge(state, laptop).campaign
                 state, events = campaign.apply(state, marked_command(state, rng), random_dice(rng))
                 log += events
-                assert MARKER not in for_players(state, log), events
+                shown = for_players(state, log)
+                assert MARKER not in shown, events
+                assert not re.search(r"\b7,?9[01]\d\b", shown), "A foe’s mana is shown."
         view = player_view(state.table, log)
         assert from_link(to_players_link(view)) == view
         secrets += sum(MARKER in event.text.lower() for event in log)
