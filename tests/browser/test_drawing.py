@@ -65,6 +65,13 @@ FIRST_STALE_PAGE = """async ([seed, taps]) => {
         if (at >= 0) return { shown: shown[at], drawn: drawn[at], after: used.slice(-5) };
     }
 }"""
+FAIL_TO_PATCH_ROWS = """(failures) => {
+    const { escape } = CSS;
+    CSS.escape = (id) => {
+        if (id === "fighting" && failures-- > 0) throw new Error("A bad patch");
+        return escape(id);
+    };
+}"""
 
 
 def host_of_sixty():
@@ -103,3 +110,16 @@ def test_a_long_list_has_no_gap_in_view_and_its_far_end_can_be_used(host):
 def test_after_any_tap_the_patched_page_is_the_whole_page_that_python_drew(host, size):
     host.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
     assert host.page.evaluate(FIRST_STALE_PAGE, [size[0], 50]) is None
+
+
+@pytest.mark.parametrize("failures", [1, 2])
+def test_a_patch_that_throws_leaves_nothing_stale(gm, problems, failures):
+    """The page is drawn afresh at once or, if that fails too, at the next tap."""
+    gm.sample().page.evaluate(FAIL_TO_PATCH_ROWS, failures)
+    gm.tap("Next turn")
+    if failures > 1:
+        gm.page.evaluate("ripPage.send({ do: 'refresh' })")
+    assert gm.acting() == "Isa"
+    assert gm.tap("Next turn").acting() == "Odo"
+    assert problems == ["page: A bad patch"] * failures
+    problems.clear()

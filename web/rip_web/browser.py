@@ -18,10 +18,14 @@ from rip_web.storage.store import StorageBlocked, StorageFull, second_lines, siz
 
 
 class LocalStorage(MutableMapping[str, str]):
-    """The browser's localStorage, through `page/storage.js`, which keeps a write-ahead copy."""
+    """The browser's localStorage, through `page/storage.js`, which keeps a write-ahead copy.
+
+    Each key is read once for a message, since another tab's writes arrive only between messages.
+    """
 
     def __init__(self) -> None:
         self._script, self._functions = window.ripStorage, dict[str, Any]()
+        self.known: dict[str, str | None] = {}
 
     def ask(self, name: str, *arguments: str) -> Any:
         """Call one of the script's functions."""
@@ -33,15 +37,20 @@ class LocalStorage(MutableMapping[str, str]):
             raise (StorageFull if error.name == "QuotaExceededError" else StorageBlocked) from None
 
     def __getitem__(self, key: str) -> str:
-        if not isinstance(value := self.ask("read", key), str):
+        if key not in self.known:
+            read = self.ask("read", key)
+            self.known[key] = read if isinstance(read, str) else None
+        if (value := self.known[key]) is None:
             raise KeyError(key)
         return value
 
     def __setitem__(self, key: str, value: str) -> None:
         self.ask("set", key, value)
+        self.known[key] = value
 
     def __delitem__(self, key: str) -> None:
         self.ask("remove", key)
+        self.known[key] = None
 
     def __iter__(self) -> Iterator[str]:
         names: list[str] = json.loads(self.ask("names"))
@@ -66,12 +75,13 @@ def _sizes(backend: LocalStorage, prefix: str) -> dict[str, int]:
 class Page:
     """Answers the page's script in JSON, with only the regions that it does not show yet."""
 
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, app: App, storage: LocalStorage) -> None:
+        self._app, self._storage = app, storage
         self._shown: Region | None = None
         self._to_remember = Frame()
 
     def handle(self, message: str, upload: Any = None) -> str:
+        self._storage.known.clear()
         frame = self._app.handle(json.loads(message), upload.to_bytes() if upload else b"")
         reply = frame._asdict()
         if file := frame.download:
@@ -81,7 +91,11 @@ class Page:
             reply["page"], self._shown = changes(frame.page, self._shown), frame.page
         if frame.remember:
             self._to_remember = Frame(frame.page)
-        return json.dumps(reply, ensure_ascii=False)
+        return json.dumps(reply)  # as ASCII, which alone Pyodide hands over in one piece
+
+    def forget_shown(self) -> None:
+        """Have the next page sent whole, because the script could not patch the last one in."""
+        self._shown = None
 
     def html_to_remember(self) -> str | None:
         """The whole of the last page that a later visit may show while Python starts."""
@@ -91,15 +105,17 @@ class Page:
 def start() -> None:
     """Make the app, and connect it to the page once the write-ahead copy has been replayed."""
     address = window.location.href.partition("#")[0]
-    app = App(Repository(LocalStorage(), time.time), address, slice_seconds=SLICE_SECONDS)
+    storage = LocalStorage()
+    app = App(Repository(storage, time.time), address, slice_seconds=SLICE_SECONDS)
     app.session.background = warm_up_when_idle()
     if offered := window.document.querySelector("meta[name=relay-port]"):
         app.session.relay_port = int(offered.content)
 
-    page = Page(app)
+    page = Page(app, storage)
 
     def connect() -> None:
-        window.ripPage.connect(create_proxy(page.handle), create_proxy(page.html_to_remember))
+        calls = page.handle, page.html_to_remember, page.forget_shown
+        window.ripPage.connect(*map(create_proxy, calls))
         window.performance.mark("rip:ready")
 
     window.ripStorage.whenReplayed(create_proxy(connect))

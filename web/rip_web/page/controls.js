@@ -4,6 +4,7 @@ import { isConnected, postpone, runPostponed, send } from "./python.js";
 import { markAltered } from "./regions.js";
 
 const LARGEST_UPLOAD = 32e6; // Python refuses far less; this only spares reading a film
+const CLICK_PATIENCE_MS = 50; // a press may end without a click
 
 // Made while Python was starting.
 let earlyTap = null;
@@ -47,6 +48,21 @@ app.addEventListener("click", (event) => {
     tap(control, control.dataset.do);
   }
 });
+
+// A touch gets `:active` only after a pause or as it lifts, in case it is the start of a scroll, and
+// that paint would hold up the tap. Where nothing scrolls, the button is marked at once.
+let pressed = null;
+function markPressed(button) {
+  pressed?.removeAttribute("data-pressed");
+  pressed = button;
+  pressed?.setAttribute("data-pressed", "");
+}
+app.addEventListener("pointerdown", ({ target }) =>
+  markPressed(target.closest(":is(.bar, .dock .buttons, .roll-entry) button")),
+);
+const unmark = () => markPressed(null);
+for (const type of ["click", "pointercancel"]) addEventListener(type, unmark, { capture: true });
+addEventListener("pointerup", () => setTimeout(unmark, CLICK_PATIENCE_MS));
 
 app.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -40,11 +40,11 @@ function present(frame) {
 }
 
 /** Python calls this once it has started. `handle` answers a message with a frame. */
-function start(handle, getHtmlToRemember) {
+function start(handle, getHtmlToRemember, forgetShown) {
   const moment = () => $("[data-moment]")?.dataset.moment;
   const momentShownMeanwhile = moment();
   htmlToRemember = getHtmlToRemember;
-  connect(handle, present);
+  connect(handle, present, forgetShown);
   send({ do: `begin?at=${currentAddress()}` });
   if (window.ripBoot?.updateReady) send({ do: "refresh?update=1" });
   afterWork(() => sendEarlyInput(() => moment() === momentShownMeanwhile));

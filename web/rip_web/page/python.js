@@ -5,16 +5,21 @@ const WIDE = [46, 72].map((rem) => matchMedia(`(min-width: ${rem}rem) and (min-h
 
 let handle = null;
 let present = null;
+let forget = null;
 let postponed = null;
 let painted = null; // resolves once the last page from Python is on the screen
 let idleIsDue = false;
 
-export function connect(handleMessage, presentFrame) {
+export function connect(handleMessage, presentFrame, forgetShown) {
   handle = handleMessage;
   present = presentFrame;
+  forget = forgetShown;
 }
 
 export const isConnected = () => handle !== null;
+
+/** Has Python send the next page whole. */
+export const forgetShownPage = () => forget();
 
 /** Does nothing until Python has started. */
 export function send(message, upload) {

@@ -3,18 +3,27 @@
 import { Idiomorph } from "idiomorph";
 import { app } from "./dom.js";
 import { afterPaint } from "./paint.js";
+import { forgetShownPage, send } from "./python.js";
 
 const FEW_ITEMS = 8; // up to this many changes to long lists are not worth holding back
+const MOST_KEPT = 300; // parsed regions
+const LONGEST_KEPT = 2000; // characters; a longer region seldom comes back
 
 const drawnFrom = new WeakMap(); // the HTML of each region's element
 const altered = new Set(); // regions that no longer match their HTML
 const knownItems = new WeakSet();
 const heldBack = new Map(); // items of long lists, each with any update that it is still to get
+const parsed = new Map(); // by HTML: rows and docks come back as they were, turn after turn
+let isBroken = false; // a patch has thrown, so the page is not what Python believes it to be
 
 function parse(html) {
-  const holder = document.createElement("div");
-  holder.innerHTML = html;
-  return holder;
+  if (!parsed.has(html)) {
+    const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
+    if (html.length > LONGEST_KEPT) return content;
+    if (parsed.size >= MOST_KEPT) parsed.delete(parsed.keys().next().value);
+    parsed.set(html, content);
+  }
+  return parsed.get(html).cloneNode(true);
 }
 
 const findRegion = (parent, id) => parent.querySelector(`#${CSS.escape(id)}`);
@@ -67,7 +76,9 @@ function reactivate(screen) {
 /** Returns the region's element, which is a new one if `element` was only its placeholder. */
 function redraw(element, html) {
   const next = parse(html).firstElementChild;
-  if (next.localName === element.localName) {
+  // A span of plain words has no focus or scroll to lose, and is quicker replaced than patched.
+  const isWords = next.localName === "span" && !next.querySelector(":not(span)");
+  if (next.localName === element.localName && !isWords) {
     morph(element, next);
   } else {
     element.replaceWith(next);
@@ -89,6 +100,19 @@ function apply(element, { html, inner }) {
   return element;
 }
 
+/** Runs `draw`. If that throws, Python is asked for the whole page, but only once in a row. */
+function guarded(draw) {
+  try {
+    draw();
+  } catch (error) {
+    reportError(error);
+    heldBack.clear();
+    forgetShownPage();
+    if (!isBroken) queueMicrotask(() => send({ do: "refresh" }));
+    isBroken = true;
+  }
+}
+
 /** Draws these held-back items now. */
 function release(items) {
   for (const item of items) {
@@ -107,7 +131,7 @@ export function drawItemsInView() {
     const { top, bottom } = item.getBoundingClientRect();
     return bottom > 0 && top < innerHeight;
   });
-  release(inView);
+  guarded(() => release(inView));
   if (inView.length) drawItemsInView(); // items that turn out short bring more into view
 }
 
@@ -121,7 +145,7 @@ function holdBackItems() {
   }
   if (heldBack.size <= FEW_ITEMS) return releaseAll();
   for (const item of added) item.classList.add("held-back");
-  afterPaint().then(releaseAll);
+  afterPaint().then(() => guarded(releaseAll));
 }
 
 /** Has the next patch undo what a script or the GM has changed in `element`, such as its value. */
@@ -132,6 +156,19 @@ export function markAltered(element) {
 
 /** Returns whether it has held back items of a long list. */
 export function patch(update) {
+  guarded(() => (isBroken ? drawAfresh(update) : patchPage(update)));
+  return heldBack.size > 0;
+}
+
+/** `update` is a whole page. Nothing is held back, so that any fault shows now. */
+function drawAfresh(update) {
+  app.replaceChildren();
+  patchPage(update);
+  releaseAll();
+  isBroken = false;
+}
+
+function patchPage(update) {
   releaseAll();
   if (!findRegion(app, update.id)) morphContents(app, `<template id="${update.id}"></template>`);
   apply(findRegion(app, update.id), update);
@@ -142,5 +179,4 @@ export function patch(update) {
   }
   altered.clear();
   holdBackItems();
-  return heldBack.size > 0;
 }

@@ -57,7 +57,7 @@ function restoreFocus(movedOn, opened) {
 function scrollToRows(...names) {
   const ids = $("#rows")?.dataset ?? {};
   for (const name of names) {
-    if (ids[name]) $(`#${ids[name]}`).scrollIntoView({ block: "nearest" });
+    if (ids[name]) $(`#${ids[name]}`)?.scrollIntoView({ block: "nearest" });
   }
 }
 
