@@ -18,7 +18,7 @@ from rip_core.fight import Encounter
 from rip_core.fight.arguments import understood
 from rip_core.fight.commands.spells import Cast, Release, aim_of
 from rip_core.fight.magic import book, casting, releasing
-from rip_core.fight.magic.effects import is_spared, would_affect
+from rip_core.fight.magic.effects import is_wasted
 from rip_core.fight.magic.healing import can_raise
 from rip_core.fight.state.encounter import Aim
 from rip_core.fight.state.scene import Scene
@@ -63,8 +63,7 @@ def spell_odds(encounter: Encounter, release: Release, name: str = "") -> dict[i
     odds = {} if aim.targets else {0: AttackOdds(1 - cast, _NONE, {}, cast)}
     for who in aim.targets:
         target, lands = scene[who], cast
-        renews = (spell.blow or spell.condition) and not target.death
-        if is_spared(target, spell) or not (renews or would_affect(scene, spell, who)):
+        if is_wasted(scene, spell, who):
             lands = _NONE
         elif spell.is_resisted:
             resist = partial(releasing.resist, scene, caster.id, spell, who, dodges=release.dodges)

@@ -40,5 +40,7 @@ def _badge(condition: Condition, rules: Rules) -> Badge:
         left = span(condition.seconds)
     else:
         left = f"{kind.test or 'will'} {kind.test_needs}+" if kind.ended_by == "a test" else ""
+    if condition.until_hurt:
+        left = f"{left} or until hurt".removeprefix(" or ")
     action = kind.ended_by if kind.takes_a_turn else ""
     return Badge(condition.name, left, condition.secret, condition.side, action)

@@ -49,7 +49,7 @@ class Weapon(NamedTuple):
     small: bool = False
     two_hands: bool = False
     ignores_shields: bool = False
-    spell: bool = False
+    spell: bool = False  # a bolt that was stored before the spellbook, or a spell as it strikes
     poison: Label = ""  # what it is coated with
     poison_strength: Figure = 0
     spends: Label = ""  # the counter that each attack takes one from

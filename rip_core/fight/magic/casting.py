@@ -1,6 +1,7 @@
 """What the GM should know before a spell: who could counter it, and what the rules object to."""
 
 from rip_core.fight.conditions.effects import kind_of, stopped_by
+from rip_core.fight.foes import foe_named
 from rip_core.fight.magic import mana
 from rip_core.fight.magic.book import MAGIC, as_weapon, caster_level, is_listed, known_spells
 from rip_core.fight.magic.effects import has_effect, is_spared, would_affect
@@ -47,6 +48,8 @@ def casting_warnings(scene: Scene, who: int, spell: Spell) -> list[str]:
         found.append(f"{spell.name} costs {spell.mana} mana, and {caster.name} has {left}.")
     if spell.condition and not kind_of(spell.condition, rules).listed:
         found.append(f"{spell.condition} is not in the list of conditions, so it changes no dice.")
+    if spell.summons and not foe_named(spell.summons):
+        found.append(f"The bestiary has no {spell.summons} to summon.")
     return found
 
 

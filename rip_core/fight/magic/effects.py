@@ -49,7 +49,7 @@ def is_spared(creature: Creature, spell: Spell) -> bool:
 
 
 def would_affect(scene: Scene, spell: Spell, who: int) -> bool:
-    """Whether a spell that worked would change anything for this creature."""
+    """Whether a spell that worked would bring this creature anything new."""
     creature = scene[who]
     if is_spared(creature, spell):
         return False
@@ -67,6 +67,13 @@ def would_affect(scene: Scene, spell: Spell, who: int) -> bool:
     )
 
 
+def is_wasted(scene: Scene, spell: Spell, who: int) -> bool:
+    """Whether a spell can do nothing to a creature, not even make its condition last longer."""
+    creature, kind = scene[who], kind_of(spell.condition, scene.rules)
+    renews = spell.condition and not (creature.death or is_immune(creature.sheet, kind))
+    return is_spared(creature, spell) or not (renews or would_affect(scene, spell, who))
+
+
 def _condition_of(spell: Spell, rules: Rules) -> Condition:
     kind = kind_of(spell.condition, rules)
     seconds = spell.lasts_minutes * MINUTE
@@ -76,11 +83,9 @@ def _condition_of(spell: Spell, rules: Rules) -> Condition:
 
 def _on_creature(scene: Scene, spell: Spell, user: int, who: int, item: int) -> None:
     creature = scene[who]
-    if not would_affect(scene, spell, who):
-        renews = spell.condition and creature.is_present
-        if is_spared(creature, spell) or not (renews or spell.blow):
-            scene.report("spell", "no effect", creature, scene[user], name=spell.name)
-            return
+    if is_wasted(scene, spell, who):
+        scene.report("spell", "no effect", creature, scene[user], name=spell.name)
+        return
     scene.why("spellbook", reasons.SPELL, name=spell.name)
     if spell.blow:
         inflict(scene, who, Hit(spell.blow, spell.name, scene[user]))
@@ -124,6 +129,7 @@ def _summon(scene: Scene, spell: Spell, user: int) -> None:
         scene.model.fresh,
         counters=sheet.counters,
         zone=summoner.zone,
+        hidden=summoner.hidden,
         summoned=True,
     )
     scene.reload(

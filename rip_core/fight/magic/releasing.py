@@ -6,7 +6,7 @@ from rip_core.dice import Topic
 from rip_core.fight.attacks import powers
 from rip_core.fight.attacks.exchange import Outcome
 from rip_core.fight.magic.book import casting_skill, spell_named
-from rip_core.fight.magic.effects import has_effect, is_spared, take_effect
+from rip_core.fight.magic.effects import has_effect, is_wasted, take_effect
 from rip_core.fight.state.encounter import Aim
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities
@@ -62,7 +62,7 @@ def release(
     else:
         for target in aim.targets:
             scene.begin_action(scene.now, who, target)
-            if spell.is_resisted and not is_spared(scene[target], spell):
+            if spell.is_resisted and not is_wasted(scene, spell, target):
                 outcome = resist(scene, who, spell, target, dodges=dodges, asks=asks)
                 _after_resisting(scene, who, spell, target, outcome, aim.item)
             else:

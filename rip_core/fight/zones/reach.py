@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from rip_core.dice import Answers
+from rip_core.fight.magic.book import ready_strike
 from rip_core.fight.state.encounter import Encounter
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.movement import in_the_way, move_ends
@@ -111,8 +112,7 @@ def reaches(
         return ()
     creature = encounter.creature(who)
     scene = _scene_for(encounter, creature.id)
-    spell = creature.spell_to_aim if creature.spell else None
-    usual = creature.in_hand(scene.rules) if spell is None else creature.sheet.weapons[spell]
+    usual = ready_strike(creature, scene.rules) or creature.in_hand(scene.rules)
     zones = range(len(encounter.zones))
     return tuple(reach(scene, creature.id, zone, weapon or usual) for zone in zones)
 

@@ -8,7 +8,7 @@ from rip_core import campaign
 from rip_core.analysis import attack_odds, raise_odds, soul_odds, spell_odds, spell_warnings
 from rip_core.dice import InOrder
 from rip_core.fight import commands as c
-from rip_core.fight import counterers, known_spells, mana_of
+from rip_core.fight import counterers, known_spells, mana_of, reaches
 from rip_core.fight.replay import Step, revise
 from rip_core.rules import DAY, HOUR, MAGICS, MINUTE, Power, Refusal, Spell, Traits, default_rules
 from rip_core.rules.things import Thing
@@ -202,6 +202,7 @@ def test_sleep_lasts_ten_rounds_or_until_hurt_and_spares_the_mindless(model):
     assert spell_warnings(table.encounter, sleep) == ["Di is mindless."]
     assert spell_odds(table.encounter, sleep)[DI].lands == 0
     assert table.do(sleep, 3, 3)[-1] == "Sleep does nothing to Di."
+    assert "Helpless, 10 rounds or until hurt" in repr(player_view(table.encounter, ()))
     assert "Bo is no longer Helpless." in hurt(table, BO)
     for _ in range(9 * 3):
         table.do(c.NextTurn())
@@ -209,6 +210,12 @@ def test_sleep_lasts_ten_rounds_or_until_hurt_and_spares_the_mindless(model):
     for _ in range(2):
         table.do(c.NextTurn())
     assert conditions(table, CY) == []
+
+
+def test_nobody_rolls_against_a_spell_that_cannot_touch_them():
+    table = ready(Table(MAGE, person(traits=Traits(mindless=True))), "Dread")
+    assert spell_odds(table.encounter, c.Release((BO,)))[BO].lands == 0
+    assert table.do(c.Release((BO,)))[-1] == "Dread does nothing to Bo."
 
 
 def test_a_blow_that_does_no_harm_wakes_nobody_and_a_wound_frees_no_captive():
@@ -272,6 +279,7 @@ def test_range_and_scattered_targets_are_warned_of():
         "That is out of range: Sleep reaches 2 zones.",
     ]
     ready(table, "Fire bolt")
+    assert [each.kind for each in reaches(table.encounter, ANN)][2:] == ["in range", "long range"]
     assert [table.step(c.Release((who,))) for who in (BO, CY)] == [1, 0]
 
 

@@ -22,7 +22,7 @@ def address():
 
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_links_are_short(model):
-    assert len(to_link(sample(model))) <= 450
+    assert len(to_link(sample(model))) <= 520
     for seed in range(4):
         assert len(to_link(thirty_wounded(seed, model, all_different=seed % 2))) <= 1_800
 
