@@ -82,12 +82,22 @@ def test_a_closed_mob_runs_as_one_and_an_open_one_by_members():
     assert "1 at Far bank, 3 at Ridge" in row(tab, "Goblins")
 
 
+def test_a_split_mob_gathers_in_the_zone_of_the_member_who_acts_first():
+    tab = given(fight(), BRIDGE, SetZone(GOBLINS[:1], "Far bank"), *[NextTurn()] * 4)
+    assert zones_of(tap(tab, "Far bank"), *GOBLINS) == {"Far bank"}
+
+
 def test_rows_say_where_and_how_far_and_give_odds_only_within_reach():
     tab = given(fight(), BRIDGE, SetZone((ARCHER,), "Bridge"))
     assert "Near bank · sword" in row(tab, "Brann")
     assert re.search(r"Move and strike \d+%", row(tab, "Goblin archer"))
     assert re.search("3 zones away [^%]*Ridge · in cover[^%]*$", row(tab, "Goblins"))
     assert re.search(r"3 zones \d+%", row(tap(tab, "Next turn"), "Goblins"))
+
+
+def test_a_creatures_screen_gives_ranges_only_where_there_are_zones():
+    assert "Range 3 zones" in tap(given(fight(), BRIDGE), "Open Isa").page.text
+    assert "Range 3" not in tap(fight(), "Open Isa").page.text
 
 
 def test_an_attack_out_of_reach_warns_and_is_still_allowed():
@@ -110,6 +120,16 @@ def test_a_volley_is_aimed_at_those_in_reach_and_warns_of_others():
     assert re.findall(r'aria-pressed="(\w+)"', targets) == ["false", "true", "false", "false"]
     assert "out of reach" not in tab.page.text
     assert "Brann is out of reach" in tap(tab, "Brann").page.text
+
+
+def test_the_app_plays_the_foes_no_further_than_they_can_go():
+    tab = tap(given(fight(), BRIDGE, *[NextTurn()] * 4), "Play the foes’ turns")
+    while tab.session.game.pending:
+        tap(tab, "Roll it all")
+    assert zones_of(tab, *GOBLINS) == {"Bridge"}
+    assert zones_of(tab, ARCHER) == {"Ridge"}
+    assert "4 Goblins" in strip(tab.frame.html)[1]
+    assert zones_of(tap(tab, "Undo"), *GOBLINS) == {"Ridge"}
 
 
 def test_a_half_done_attack_keeps_its_die_while_its_target_is_put_elsewhere():

@@ -34,12 +34,15 @@ class FightName(NamedTuple):
 
 def _places(session: Session, away: set[int]) -> Markup:
     """The HTML of the open prepared fight's turn order. `away` are those who sit it out."""
-    seen, looks = glances(session), looks_of(session)
+    seen, looks, zones = glances(session), looks_of(session), session.encounter.zones
     fight, heroes = session.route.fight, {hero.id for hero in session.campaign.party}
 
     def place(creature: Creature) -> Region:
         who, ally = creature.id, ["Ally"] * (creature.sheet.side == "party")
-        note = " · ".join((*ally, *seen[who].labels, *(held.name for held in creature.conditions)))
+        where = [zones[creature.zone].name] if zones else []
+        note = " · ".join(
+            (*ally, *where, *seen[who].labels, *(held.name for held in creature.conditions))
+        )
         about = {"look": looks[who], "note": note, "hero": who in heroes, "out": who in away}
         return cached_region("", "screens/campaign/place.html", c=creature, fight=fight, **about)
 

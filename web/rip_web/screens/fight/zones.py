@@ -9,18 +9,19 @@ from rip_web.app.registry import View, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.screens.fight import spells
-from rip_web.ui.closed_mobs import unfolded
+from rip_web.ui.closed_mobs import acting_as_one, unfolded
 from rip_web.ui.rolling.turn_actions import use_turn
 from rip_web.ui.zones import table
 
 
 def _runs(session: Session) -> dict[int, int]:
-    """Where a run ends, for each zone but the acting creature's own."""
+    """Where a run ends, for each zone but one that holds all who are acting."""
     encounter = session.encounter
     if not encounter.acting:
         return {}
-    here = encounter.creature(encounter.acting).zone
-    return {at: end for at, end in enumerate(run_ends(encounter, encounter.acting)) if at != here}
+    runners = acting_as_one(session) or (encounter.acting,)
+    held = {creature.zone for creature in encounter.creatures if creature.id in runners}
+    return {at: end for at, end in enumerate(run_ends(encounter, encounter.acting)) if held != {at}}
 
 
 def _draw(session: Session) -> Region:

@@ -8,6 +8,7 @@ from rip_core.dice.pools import describe_pool
 from rip_core.fight import Creature, Encounter, ready_in, several_attacks
 from rip_core.fight.attacks.arsenal import attacks_of, uses_left
 from rip_core.fight.packs import things
+from rip_core.fight.zones.reach import range_of
 from rip_core.rules import Armour, Power, Rider, Weapon
 from rip_core.rules.bodies import HUMANOID, BodyPlan, is_covered
 from rip_core.rules.wording import plural, sentence
@@ -46,6 +47,12 @@ def _rider(rider: Rider | None) -> str:
     return what + f" unless {rider.test}" * bool(rider.test)
 
 
+def _remark(encounter: Encounter, weapon: Weapon) -> str:
+    """Its rider and, in a fight with zones, its range."""
+    zones = range_of(weapon, encounter.rules) if encounter.zones and weapon.ranged else 0
+    return joined(f"range {plural(zones, 'zone')}" if zones else "", _rider(weapon.rider))
+
+
 def _icon(weapon: Weapon) -> str:
     natural = _NATURAL.get(weapon.name.lower().removesuffix("s"))
     return natural or weapon_emblem(weapon) or "swords"
@@ -65,7 +72,7 @@ def attacks(encounter: Encounter, creature: Creature) -> list[WeaponLine]:
             view.blow_figures(rules, blow),
             weapon is held and not weapon.per_turn,
             uses_left(weapon, sheet, status, weapon.per_turn),
-            _rider(weapon.rider) if uses_left(weapon, sheet, status) else "lost to a wound",
+            _remark(encounter, weapon) if uses_left(weapon, sheet, status) else "lost to a wound",
         )
         for weapon in sheet.weapons or (rules.bare_hands,)
         for blow in weapon.blows
