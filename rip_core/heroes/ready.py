@@ -17,7 +17,6 @@ class Calling(NamedTuple):
     emblem: str
     plays: str  # how to play it, in a line
     figures: str  # its stat line, less the name
-    spells: tuple[str, ...] = ()
 
     @property
     def sheet(self) -> Sheet:
@@ -29,7 +28,7 @@ def _sheet(calling: Calling) -> Sheet:
     entry = read_line(f"{calling.name}: party, {calling.figures}")
     if entry.unread:
         raise Refusal(f"“{entry.unread[0]}” is not understood", calling.name)
-    return entry.sheet._replace(emblem=calling.emblem, calling=calling.name, spells=calling.spells)
+    return entry.sheet._replace(emblem=calling.emblem, calling=calling.name)
 
 
 @cache

@@ -118,6 +118,7 @@ class Rules(NamedTuple):
     skill_costs: Annotated[tuple[tables.SkillCostRow, ...], Rows]
     magic_cost: Figure
     skill_list: Annotated[tuple[tables.SkillRow, ...], Length(40, 1)]
+    throw_counts: bool
     spells_per_level: Figure
     evening_points: Annotated[int, Within(1, 99)]
 

@@ -16,6 +16,7 @@ from rip_core.rules.traits import NO_TRAITS, Traits
 BASIC_ATTRIBUTES = ("strength", "constitution")  # every sheet has a field for each
 AVERAGE_UNLESS_LISTED = ("awareness", "will")
 MAX_EARNED = 999
+THROW = "throw"
 Score = Annotated[int, Within(0, 999)]  # 0 takes the house default
 
 
@@ -80,9 +81,14 @@ class Sheet(NamedTuple):
         """The level of a skill, in any letter case. A skill not listed is 0, unskilled."""
         return _level(self.skills, name)
 
-    def skill_for(self, weapon: Weapon) -> str:
-        """A skill named after the weapon ("bow" for a long bow), or else the weapon's own."""
-        return _named_after(self.skills, weapon.name) or weapon.skill
+    def skill_for(self, weapon: Weapon, *, throw_counts: bool = False) -> str:
+        """A skill named after the weapon ("bow" for a long bow), or else the weapon's own.
+
+        With `throw_counts`, a thrown weapon takes "throw" where that is higher.
+        """
+        skill = _named_after(self.skills, weapon.name) or weapon.skill
+        is_thrown = throw_counts and weapon.ranged and name_key(weapon.name).startswith(THROW)
+        return THROW if is_thrown and self.skill(THROW) > self.skill(skill) else skill
 
     def attribute(self, name: str) -> int | None:
         """The level of an attribute, or None if there is none of that name."""

@@ -120,7 +120,7 @@ def plan(scene: Scene, attack: Attack) -> Plan:
         active = [m for m in by_rule if m.id not in flips] + [m for m in optional if m.id in flips]
         active += [Modifier("gm", "The GM", attack.dice, "test")] * bool(attack.dice)
         far = far or any(modifier.id == "far" for modifier in active)
-    skill = attack.skill or attacker.sheet.skill_for(weapon)
+    skill = attack.skill or attacker.sheet.skill_for(weapon, throw_counts=scene.rules.throw_counts)
     base = (
         scene.base_pool_step(attacker.id, skill)
         if attack.skill

@@ -1,10 +1,16 @@
 """What heroes cost, the warnings, and the ready heroes."""
 
+from fractions import Fraction
+
 import pytest
 
+from rip_core.analysis import attack_odds
+from rip_core.dice import Answers
+from rip_core.fight import apply, new_encounter
+from rip_core.fight.commands import AddCreatures, Attack
 from rip_core.heroes import callings, cautions, next_steps, points, points_left, ready_heroes
 from rip_core.heroes.steps import step_up
-from rip_core.rules import default_rules
+from rip_core.rules import Sheet, default_rules
 from rip_core.saves import from_text, to_text
 
 RULES = default_rules()
@@ -104,8 +110,8 @@ def test_every_word_for_a_ready_hero_works_in_a_stat_line(calling):
 
 
 def test_a_heros_stat_line_keeps_the_calling_and_the_points_earned():
-    hero = ready_heroes()[0]._replace(earned=4)
-    assert from_text(to_text(hero))[0].sheet == hero
+    for hero in (hero._replace(earned=4) for hero in ready_heroes()):
+        assert from_text(to_text(hero))[0].sheet == hero
 
 
 def test_only_a_named_one_joins_the_party():
@@ -116,3 +122,11 @@ def test_only_a_named_one_joins_the_party():
     assert (mira.side, mira.skill("melee"), mira.skill("magic")) == ("party", 2, 2)
     assert (archer.skills, archer.armour) == ((("ranged", 1),), ())
     assert from_text("cleric", side="party")[0].sheet.side == "party"
+
+
+@pytest.mark.parametrize(("edition", "hits"), [(3, Fraction(8, 9)), (2, Fraction(4, 9))])
+def test_throw_is_the_skill_for_thrown_weapons_but_not_in_a_stored_game(edition, hits):
+    table = new_encounter("Yard", rules=default_rules(edition))
+    for one in (sheet("throw 2, throwing axe"), Sheet("Post")):
+        table, _ = apply(table, AddCreatures(one), Answers())
+    assert 1 - attack_odds(table, Attack("Post")).miss == hits

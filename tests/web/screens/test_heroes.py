@@ -38,7 +38,7 @@ def test_an_empty_campaign_offers_ready_heroes_and_a_name_outlives_another_pick(
     tab = campaign()
     tap(tab, "Mage")
     tab.enter(named(tab, "Name")[0], "Tam")
-    assert "Bow 3" in tap(tab, "Archer").title()
+    assert "bow 3" in tap(tab, "Archer")
     assert "So far: Tam" in tap(tab, "Add Tam")
     assert (sheet(tab).name, sheet(tab).calling) == ("Tam", "Archer")
     tab.submit(name="Nobody")

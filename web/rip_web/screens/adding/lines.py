@@ -18,6 +18,7 @@ from rip_web.screens.adding import preview
 from rip_web.screens.adding.balance import BalanceSearch, search_for
 from rip_web.screens.adding.offers import offers
 from rip_web.screens.adding.sheet import usual_side
+from rip_web.ui.heroes.points import is_hero
 from rip_web.ui.library.filters import filter_choices, filters_in
 from rip_web.ui.underlining import underlined
 
@@ -140,7 +141,8 @@ def mend_line(session: Session, at: int, words: str, *, skip: bool = False) -> N
 @dialog
 def stat_line_dialog(session: Session, who: int) -> View:
     creature = session.encounter.creature(who)
-    sheet = to_library(creature.sheet, session.rules)
+    sheet = creature.sheet_with_pack if is_hero(creature.sheet) else creature.sheet
+    sheet = to_library(sheet, session.rules)
     line = to_text(sheet, session.repository.entries().values())
     subtitle = "Paste it into Add creature, in any fight."
     return View(creature.name, "screens/adding/stat-line.html", {"line": line}, subtitle)

@@ -5,6 +5,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.magic.book import known_spells
 from rip_core.fight.magic.mana import mana_of
 from rip_core.heroes import callings, ratings
+from rip_core.rules import Spell
 from rip_core.rules.things import shown
 from rip_web.app.registry import Context, View, do, screen, screens
 from rip_web.app.session import Session
@@ -13,6 +14,7 @@ from rip_web.ui.creatures import gear
 from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.creatures.traits import traits_of
 from rip_web.ui.heroes.points import left_in_words, the_heroes
+from rip_web.ui.spells import wording
 
 
 @screen("party")
@@ -21,8 +23,14 @@ def sheets_screen(session: Session, topic: int = 0) -> View:
     heroes = [c for c in the_heroes(session) if c.id == topic or not (topic or c.death)]
     pages = [_page(session, hero) for hero in heroes]
     context = {"pages": pages, "table": session.encounter, "in_words": gear.in_words}
-    subtitle, back = "A page each, with no notes of yours", do(screens.party)
+    subtitle, back = "None has your notes", do(screens.party)
     return View("Sheets to print", "screens/heroes/sheets.html", context, subtitle, back=back)
+
+
+def _effect(spell: Spell, table: Encounter) -> str:
+    """What a spell does by the rules, or else its own words."""
+    has_rule = wording.outcome(spell, table.rules, table.model)
+    return wording.effect(spell, table.rules, table.model) if has_rule else spell.text
 
 
 def _page(session: Session, hero: Creature) -> Context:
@@ -42,7 +50,10 @@ def _page(session: Session, hero: Creature) -> Context:
         "protection": gear.protection(alone, well),
         "traits": [trait.words for trait in traits_of(sheet)],
         "powers": gear.powers(alone, well),
-        "spells": known_spells(sheet, table.rules),
+        "spells": [
+            (spell, wording.cost(spell, table.rules), _effect(spell, table))
+            for spell in known_spells(sheet, table.rules)
+        ],
         "mana": mana_of(well, table.rules),
         "pack": shown(hero.counters),
     }

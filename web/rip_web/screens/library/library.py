@@ -16,6 +16,7 @@ from rip_web.damage_views import sheet_fields
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
 from rip_web.screens.library.bestiary import bestiary_view, foe_named
+from rip_web.ui.heroes.points import is_hero
 from rip_web.ui.library.cards import card_of
 from rip_web.ui.long_lists import Search
 from rip_web.ui.sheet_form import editing
@@ -70,7 +71,8 @@ def _renamed(session: Session, item: Item) -> Item:
 def _item_to_save(session: Session, who: int, form: str) -> Item:
     """The item to save, in stored form: the sheet of creature `who`, or else the form's record."""
     if who:
-        item: Item = session.encounter.creature(who).sheet
+        creature = session.encounter.creature(who)
+        item: Item = creature.sheet_with_pack if is_hero(creature.sheet) else creature.sheet
     elif form in session.forms.by_name:
         (item,) = session.forms.by_name[form].read()
     else:

@@ -15,6 +15,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.records import Length
 from rip_core.rules.reference import is_changed, settings
 from rip_core.rules.terms import ModelId
+from rip_core.rules.things import shown
 from rip_core.saves import LinkPart, PlayerView, SharedCampaign, join_link, missing_parts, read_link
 from rip_core.saves.envelope import seal, unseal
 from rip_core.saves.link_parts import MAX_LINK_PARTS
@@ -179,13 +180,13 @@ def _destinations(session: Session) -> Context:
 
 def _preview_hero(session: Session, hero: Traveller) -> View:
     sheet, rules = hero.sheet._replace(side="party"), session.repository.new_game_rules()
-    gear = (item.name for items in (sheet.weapons, sheet.armour, sheet.counters) for item in items)
+    gear = (item.name.lower() for items in (sheet.weapons, sheet.armour) for item in items)
     context = _destinations(session) | {
         "look": look_of(sheet),
         "cost": points(sheet, rules),
         "ratings": ratings(sheet, rules),
         "cautions": cautions(sheet, rules),
-        "carried": [*sheet.spells, *gear],
+        "carried": [*sheet.spells, *gear, *(thing.counted for thing in shown(sheet.counters))],
         "brings": [row.name for rows in (hero.spells, hero.conditions) for row in rows],
     }
     return View(sheet.name, "screens/sharing/lone-hero.html", context, sheet.calling or "A hero")

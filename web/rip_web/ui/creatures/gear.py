@@ -8,6 +8,7 @@ from rip_core.dice.pools import describe_pool
 from rip_core.fight import Creature, Encounter, ready_in, several_attacks
 from rip_core.fight.attacks.arsenal import attacks_of, uses_left
 from rip_core.fight.packs import things
+from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.reach import range_of
 from rip_core.rules import Armour, Power, Rider, Weapon
 from rip_core.rules.bodies import HUMANOID, BodyPlan, is_covered
@@ -58,6 +59,11 @@ def _icon(weapon: Weapon) -> str:
     return natural or weapon_emblem(weapon) or "swords"
 
 
+def _base_roll(scene: Scene, creature: Creature, weapon: Weapon) -> str:
+    skill = creature.sheet.skill_for(weapon, throw_counts=scene.rules.throw_counts)
+    return sentence(describe_pool(scene.base_pool_step(creature.id, skill)))
+
+
 def attacks(encounter: Encounter, creature: Creature) -> list[WeaponLine]:
     """A line for each blow of each weapon, or for bare hands if there is no weapon."""
     rules, view, sheet = encounter.rules, VIEWS[encounter.model], creature.sheet
@@ -68,7 +74,7 @@ def attacks(encounter: Encounter, creature: Creature) -> list[WeaponLine]:
             weapon.name,
             _icon(weapon),
             view.blow_name(blow),
-            sentence(describe_pool(scene.base_pool_step(creature.id, sheet.skill_for(weapon)))),
+            _base_roll(scene, creature, weapon),
             view.blow_figures(rules, blow),
             weapon is held and not weapon.per_turn,
             uses_left(weapon, sheet, status, weapon.per_turn),

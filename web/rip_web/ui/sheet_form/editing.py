@@ -85,6 +85,7 @@ def sheet_form(
         "resistible": [(word, word.title()) for word in (*DAMAGE_CLASSES, *DAMAGE_TYPES)],
         "switches": {name: words.capitalize() for name, words in SWITCHES.items()},
         "hero": levels_context(session, form) if is_hero(sheet) else None,
+        "on_table": isinstance(record, EditCreature),  # where a hero's pack is on their card
         "adding": False,
         "sends": do(submit),
     }
@@ -143,7 +144,7 @@ def equip(session: Session, kind: Literal["weapons", "armour"], value: str = "")
         gear = form[f"sheet.{kind}"]
         leads = not form.initial.sheet.name and gear == plain(getattr(form.initial.sheet, kind))
         gear.insert(0 if leads else len(gear), plain(item))
-        if isinstance(item, Weapon):
+        if isinstance(item, Weapon) and not is_hero(_as_typed(form)):  # whose skills cost points
             _add_skill(form, item.skill)
 
 
