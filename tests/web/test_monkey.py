@@ -47,6 +47,8 @@ def test_random_use_meets_no_fault_and_loses_nothing(seed):
             if (seed + turn // 100) % 2:
                 tab.send("show?dialog=zones")
                 tab.submit(text="bank, <blink>x</blink> (narrow 1), bog (rough), ridge (in cover)")
+            for spell in rng.sample(tab.session.rules.spells, 4 * (seed % 2)):
+                tab.send(f"teach?who=1&name={quote(spell.name)}")
         step(tab, rng, trail)
         trail = [*trail[-20:], tab.frame.fragment]
         assert "blink" not in tab.page.tags

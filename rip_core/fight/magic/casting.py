@@ -22,14 +22,14 @@ def counterers(encounter: Encounter, caster: int | str) -> list[Creature]:
         creature
         for creature in encounter.creatures
         if creature.sheet.side != casting.sheet.side
-        and _has_magic(creature.sheet)
+        and has_magic(creature.sheet)
         and not casting.hidden
         and encounter.status_of(creature).able
         and not stopped_by(encounter.effects_on(creature))
     ]
 
 
-def _has_magic(sheet: Sheet) -> bool:
+def has_magic(sheet: Sheet) -> bool:
     return any(map(sheet.skill, (MAGIC, *MAGICS)))
 
 

@@ -151,6 +151,26 @@ def test_a_spell_is_taught_in_three_taps_and_taken_away_by_a_fourth():
     assert tab.session.encounter.creature(BRANN).sheet.spells == ()
 
 
+def test_the_sheets_form_picks_spells_from_the_book():
+    tab = play("show?dialog=edit&who=1")
+    for name in ("Spells", "Ward", "Save"):
+        tab.press(
+            next(c for c in reversed(tab.page.controls) if c["text"].strip().startswith(name))
+        )
+    assert tab.session.encounter.creature(BRANN).sheet.spells == ("Ward",)
+
+
+def test_a_mob_of_casters_begins_a_spell_together_and_each_releases_its_own():
+    tab = play()
+    for who in range(GOBLIN, GOBLIN + 4):
+        give_spells(tab, who, "Dread")
+    made_ready(tap(tab, *["Next turn"] * 4), "Dread")
+    assert [mana(tab, who) for who in range(GOBLIN, GOBLIN + 4)] == [13] * 4
+    for who in range(GOBLIN, GOBLIN + 4):
+        assert tab.session.encounter.creature(who).spell == "Dread"
+        tap(tab, "Brann party", "Roll it all", "Next turn")
+
+
 def test_a_new_spell_needs_only_a_name_that_is_free_and_stays_text():
     tab = tap(play(), "Open Wren", "Teach a spell", "New spell")
     tab.submit(spell__name=" sLEEP ")
@@ -177,7 +197,7 @@ def test_the_spellbook_is_changed_in_the_house_rules_and_the_reference_follows()
 
 
 def after_the_fight(*spells, model="rip"):
-    tab = give_spells(play(model=model), ISA, *spells)
+    tab = give_spells(give_spells(play(model=model), WREN), ISA, *spells)
     run(tab, EndFight())
     tab.send("go?to=party")
     return tab

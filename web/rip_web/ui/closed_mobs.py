@@ -1,5 +1,6 @@
 """Which mobs the GM has opened. A closed mob is one row, and takes its turn as one."""
 
+from rip_core.fight import Encounter
 from rip_core.fight.commands import Postpone, Together
 from rip_core.fight.commands.together import TurnAction
 from rip_core.fight.mobs import Mob, acting_together, mobs
@@ -39,7 +40,14 @@ def acting_as_one(session: Session) -> tuple[int, ...]:
     members = session.cache.get(
         "acting together", (encounter,), lambda: acting_together(encounter, mob)
     )
-    return members if len(members) > 1 else ()
+    return members if len(members) > 1 and not _aim_one_by_one(encounter, members) else ()
+
+
+def _aim_one_by_one(encounter: Encounter, members: tuple[int, ...]) -> bool:
+    """Whether any has a spell under way that a volley would not release."""
+    casters = (c for c in encounter.creatures if c.id in members and encounter.is_casting(c))
+    spells = (encounter.rules.spell(c.work.name if c.work else c.spell) for c in casters)
+    return any(spell and not spell.strikes for spell in spells)
 
 
 def acting_name(session: Session) -> str:

@@ -43,9 +43,9 @@ def _rank(entry: Entry, *, preparing: bool) -> str:
 @lru_cache(maxsize=64)
 def _row(sheet: Sheet, count: int, dice: str, rank: str, unread: tuple[str, ...]) -> Markup:
     gear = [*map(attack_name, sheet.weapons), *(power.name for power in sheet.powers)]
-    gear += [piece.name for piece in sheet.armour]
+    gear += [*sheet.spells, *(piece.name for piece in sheet.armour)]
     as_played = sheet._replace(traits=sheet.traits._replace(weak_spot=sheet.weak_spot))
-    is_blank = not (sheet.skills or sheet.weapons or sheet.powers)
+    is_blank = not (sheet.skills or sheet.weapons or sheet.powers or sheet.spells)
     words = [f"rolled on {dice}"] if dice else []
     words += ["unskilled"] * (not sheet.skills) + ["unarmed"] * (not sheet.weapons)
     words += [*nature(as_played), *levels(sheet), *gear, *["shield"] * sheet.shield]

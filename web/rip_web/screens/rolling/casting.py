@@ -25,7 +25,9 @@ def cast_dialog(session: Session, who: int = 0) -> View:
         "named": named(casters),
         "timed": not encounter.over,
     }
-    return View("Cast a spell", "screens/rolling/cast.html", context)
+    return View(
+        "Cast a spell", "screens/rolling/cast.html", context, ", ".join(c.name for c in casters)
+    )
 
 
 @action

@@ -12,7 +12,14 @@ from rip_web.app.registry import View, action, do, screen
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.damage_views.view import joined
-from rip_web.screens.rules.house import GEAR, MOST_COLUMNS, column_name, house_screen, table_dialog
+from rip_web.screens.rules.house import (
+    GEAR,
+    MOST_COLUMNS,
+    column_name,
+    house_screen,
+    shown_rows,
+    table_dialog,
+)
 from rip_web.ui.long_lists import Search
 from rip_web.ui.spells import wording
 
@@ -104,9 +111,8 @@ def _tables(rule: Rule, rules: Rules, model: ModelId) -> list[Table]:
     tables = []
     for setting in settings_of(rule.id):
         rows = getattr(rules, setting.name)
-        if isinstance(rows, tuple) and rows:
-            shown = (row for row in rows if not (isinstance(row, Weapon) and row.spell))
-            cells = [_cells(row, last=row is rows[-1]) for row in shown]
+        if isinstance(rows, tuple) and shown_rows(rules, setting.name):
+            cells = [_cells(row, last=row is rows[-1]) for row in shown_rows(rules, setting.name)]
             tables.append(
                 Table(setting.label, list(cells[0]), [list(row.values()) for row in cells])
             )

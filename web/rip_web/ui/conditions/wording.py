@@ -28,6 +28,11 @@ _ICONS = {
     "dark": "moon",
     "long range": "move-horizontal",
     "mounted": "horse",
+    "under a ward": "shield-half",
+    "behind a wall": "shield-half",
+    "beguiled": "sparkles",
+    "in fog": "wind",
+    "lit": "sun",
 }
 _DICE = {
     "attack": "{} to attack",
@@ -94,6 +99,7 @@ def effects(kind: ConditionKind) -> str:
         (kind.unseen, "no defence against its attacks"),
         (kind.long_range, "every ranged attack is at long range"),
         (kind.fire, "fire as each of its turns starts"),
+        (kind.nature == "light", "lifts the dark"),
         (kind.then_leaves, "it leaves the fight when this ends"),
     )
     return sentence("; ".join(said + [words for applies, words in others if applies]))

@@ -154,6 +154,7 @@ def context(session: Session, creature: Creature) -> Context:
         "can_use": status.able and not (session.route.fight or encounter.over),
         "entries": found,
         "conditions": _conditions_and_counters(encounter, creature),
+        "mana": listing.mana_on_card(creature, encounter.rules),
         "spells": listing.on_card(encounter, creature),
         "attacks": gear.attacks(encounter, creature),
         "protection": gear.protection(encounter, creature),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rip_core.damage import MODELS
 from rip_core.damage.model import Status, Tag
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.magic.casting import has_magic
 from rip_core.fight.state.encounter import status_of
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import sentence
@@ -59,7 +60,7 @@ def glance(creature: Creature, encounter: Encounter) -> Glance:
         shown = (Tag(soul, "secret"),) * (creature.death.soul != "none")
     labels += [tag.text for tag in shown]
     loaded = bool(weapon.load_turns) and weapon.name not in creature.unloaded
-    counters = creature.sheet.skill("magic") > 0
+    counters = has_magic(creature.sheet)
     return Glance(status, tuple(labels), signs.figure, loaded, counters, shown, signs.dead_in)
 
 

@@ -85,6 +85,7 @@ def in_play(sheet: Sheet, rules: Rules, model: ModelId) -> list[tuple[str, str]]
     for power in sheet.powers:
         figures = in_words(view.blow_figures(rules, power.blow)) if power.blow else ""
         facts.append((power.name, joined(figures, power.condition) or "Power"))
+    facts.append(("Spells", ", ".join(sheet.spells)))
     facts += [(piece.name, in_words(view.armour_figures(rules, piece))) for piece in sheet.armour]
     facts += [("Shield", "Carried")] * sheet.shield
     return [(name, sentence(value)) for name, value in facts if value]

@@ -1,5 +1,6 @@
 """The form for a creature's sheet, and the actions that fill it in."""
 
+from functools import partial
 from typing import Any, Literal
 
 from rip_core.fight.commands import AddCreatures, EditCreature
@@ -20,10 +21,12 @@ from rip_web.ui.heroes.points import is_hero
 from rip_web.ui.looks import FIGURES, HERO_COLOURS, Look, look_of, looks
 from rip_web.ui.pictures import EMBLEMS, FOE_EMBLEMS, HERO_EMBLEMS
 from rip_web.ui.sheet_form.levels import levels_context
+from rip_web.ui.spells import listing
 
 # "Start from the library" keeps these fields if the GM has changed them.
 OWN_FIELDS = ("name", "side", "extra", "notes")
 LOOK_FOLD = "look"
+SPELLS = "sheet.spells"
 
 
 def _gear_choices(session: Session, kind: str) -> tuple[Any, ...]:
@@ -70,6 +73,14 @@ def _look_choices(session: Session, form: Form[Any], sheet: Sheet) -> Context:
     return {"look": look, "look_fold": LOOK_FOLD} | choices
 
 
+def _spellbook(session: Session, form: Form[Any], sheet: Sheet) -> str:
+    """The picker of spells, if it is unfolded."""
+    if form.unfolded != SPELLS:
+        return ""
+    typed = sheet._replace(spells=tuple(form[SPELLS]))
+    return listing.picker(typed, session.rules, partial(do, switch_spell))
+
+
 def sheet_form(
     session: Session, title: str, record: object, model: ModelId | None, **more: object
 ) -> View:
@@ -86,6 +97,7 @@ def sheet_form(
         "switches": {name: words.capitalize() for name, words in SWITCHES.items()},
         "hero": levels_context(session, form) if is_hero(sheet) else None,
         "on_table": isinstance(record, EditCreature),  # where a hero's pack is on their card
+        "spellbook": _spellbook(session, form, sheet),
         "adding": False,
         "sends": do(submit),
     }
@@ -146,6 +158,13 @@ def equip(session: Session, kind: Literal["weapons", "armour"], value: str = "")
         gear.insert(0 if leads else len(gear), plain(item))
         if isinstance(item, Weapon) and not is_hero(_as_typed(form)):  # whose skills cost points
             _add_skill(form, item.skill)
+
+
+@action
+def switch_spell(session: Session, name: str) -> None:
+    """Add a spell to the sheet, or take it off."""
+    form = session.forms.submitted
+    form[SPELLS] = list(listing.switched(form[SPELLS], name))
 
 
 def _add_skill(form: Form[Any], skill: str) -> None:

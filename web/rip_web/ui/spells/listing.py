@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from rip_core.analysis import percent, raise_odds
 from rip_core.fight import Creature, Encounter
-from rip_core.fight.commands import Cast
+from rip_core.fight.commands import Cast, SetCounter
 from rip_core.fight.magic.book import caster_level, known_spells
+from rip_core.fight.magic.casting import has_magic
 from rip_core.fight.magic.healing import can_raise
 from rip_core.fight.magic.mana import mana_of
 from rip_core.fight.turns.lookahead import rituals
@@ -51,7 +52,7 @@ def party_casters(encounter: Encounter) -> list[Creature]:
     return [
         hero
         for hero in encounter.creatures
-        if hero.sheet.side == "party" and (hero.sheet.spells or hero.sheet.skill("magic"))
+        if hero.sheet.side == "party" and (hero.sheet.spells or has_magic(hero.sheet))
         if encounter.status_of(hero).able
     ]
 
@@ -66,14 +67,23 @@ def on_party_screen(encounter: Encounter) -> Markup:
     return render("ui/spells/party.html", context)
 
 
-def on_card(encounter: Encounter, creature: Creature) -> Markup:
-    """A caster's mana and spells. A hero who has neither gets only the link to teach one."""
-    sheet = creature.sheet
-    spells, mana = lines(encounter, creature), mana_of(creature, encounter.rules)
-    if not (spells or mana or sheet.side == "party" or sheet.skill("magic")):
+def mana_on_card(creature: Creature, rules: Rules) -> Markup:
+    """A caster's mana, with buttons for one less and one more."""
+    if not (mana := mana_of(creature, rules)):
         return Markup()
-    context = {"who": creature.id, "spells": spells, "mana": mana, "counter": MANA}
-    return render("ui/spells/card.html", context)
+    less, more = (
+        do(SetCounter(MANA, left, creature.id)) if allowed else None
+        for left, allowed in ((mana.left - 1, mana.left), (mana.left + 1, mana.left < mana.full))
+    )
+    return render("ui/spells/mana.html", {"mana": mana, "less": less, "more": more})
+
+
+def on_card(encounter: Encounter, creature: Creature) -> Markup:
+    """A caster's spells. A hero who knows none gets only the link to teach one."""
+    spells = lines(encounter, creature)
+    if not (spells or creature.sheet.side == "party" or has_magic(creature.sheet)):
+        return Markup()
+    return render("ui/spells/card.html", {"who": creature.id, "spells": spells})
 
 
 def raising(encounter: Encounter, dead: Creature, *, show_odds: bool) -> list[Button]:
