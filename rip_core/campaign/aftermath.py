@@ -203,13 +203,13 @@ def care_plan(
     companions: Collection[int] = (),
     allies: Collection[int] = (),
     *,
-    magic: bool = True,
+    magic: bool = False,
 ) -> CarePlan:
     """Plan the party's care. `method` is the medical skill, in progressive damage.
 
     `companions`, such as prisoners, get no care from it, but their dangers are listed too.
     `allies` give and get first aid but no daily care, since they will not stay with the party.
-    Without `magic`, nobody spends mana on mending and treating.
+    With `magic`, those who know a spell that mends or treats cast it while their mana lasts.
     """
     before = Scene(encounter, Answers())
     visits, jobs, trial = _first_aid(before, method)

@@ -40,7 +40,7 @@ def take(gm):
 
     gm.tap("Close").leave().sample().roll_everything_by_hand()
     gm.target("Goblin 1").tap(5, 2, "Left leg…", 2, 4).target("Goblin 2").tap(2)
-    gm.tap("Hold", "Other action", "Cast a spell").fill(Spell="Fire bolt").tap("Cast")
+    gm.tap("Hold", "Fire bolt", "Begin casting")
     gm.target("Odo").tap(5, 2, "Torso…", 3, 3)
     gm.target("Brann").tap(6, 3, "Right arm…", 1, 6)
     fight = shot(gm)

@@ -1,5 +1,6 @@
 """“Look after the party” does what its plan says, and the plan tells of all that will go wrong."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from rip_core.campaign import care_plan, look_after
 from rip_core.dice import Answers
 from rip_core.fight import Care, apply, sample
 from rip_core.fight import commands as c
+from rip_core.fight.magic.mana import mana_left
 from rip_core.rules import DAY, HOUR, Blow, Refusal, Skill
 
 MODELS = ("rip", "basic", "standard", "progressive")
@@ -230,3 +232,25 @@ def test_in_random_play_care_does_as_planned_and_nobody_comes_to_harm_unforetold
             plans, dangers = plans + bool(plan.command), dangers + len(harmed)
     assert plans > 40
     assert dangers > 0
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_in_random_play_healing_spells_cost_no_more_than_planned_and_lose_nobody(model):
+    spent = 0
+    for seed in range(8):
+        rng, table = Random(seed), after_a_fight(model=model)
+        caster = party(table)[-1]
+        taught = caster.sheet._replace(skills=(Skill("magic", 2),), spells=("Mend", "Purge"))
+        for command in (c.EditCreature(caster.id, taught), *(mishap(table, rng) for _ in "abc")):
+            with suppress(Refusal):
+                table, _ = apply(table, command, KindDice(rng.random()))
+        plan = care_plan(table, magic=True)
+        if plan.castings:
+            after, events = look_after(table, plan.command, KindDice(seed))
+            had, has = (mana_left(each.creature(caster.id), table.rules) for each in (table, after))
+            assert had - has <= sum(casting.mana for casting in plan.castings) <= had
+            lost = {event.who[0] for event in events if event.tone in ("dead", "blasted")}
+            foretold = {danger.patient.id for danger in plan.dangers}
+            assert lost & {hero.id for hero in party(table)} <= foretold
+            spent += had - has
+    assert spent

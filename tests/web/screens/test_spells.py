@@ -12,6 +12,7 @@ from rip_core.fight.commands import (
     SetState,
     SetTime,
     SetZones,
+    Skip,
 )
 from rip_core.fight.magic.mana import mana_of
 from rip_core.rules import DAY, HOUR, MINUTE, Skill
@@ -231,7 +232,7 @@ def test_looking_after_the_party_mends_and_is_one_step_to_undo(model):
         tab.send("roll-all")
     before = tab.session.encounter
     assert f"Mend on {before.creature(1).name}" in words(tab)
-    tap(tab, "Look after the party")
+    tap(tab, "With spells")
     give_dice(tab, 6)
     if tab.session.game.pending:
         tap(tab, "Roll it all")
@@ -240,7 +241,7 @@ def test_looking_after_the_party_mends_and_is_one_step_to_undo(model):
     assert tap(tab, "Undo").session.encounter == before
 
 
-def test_looking_after_the_party_purges_first_stops_with_the_mana_and_can_do_without():
+def test_looking_after_the_party_purges_first_stops_with_the_mana_and_casts_only_if_asked():
     tab = after_the_fight("Mend", "Purge")
     for place in ("left arm", "right arm", "left leg", "right leg"):
         tab.send(wound(BRANN, place, "damaged", 0))
@@ -249,9 +250,25 @@ def test_looking_after_the_party_purges_first_stops_with_the_mana_and_can_do_wit
     plan = words(tab)
     assert plan.index("Purge on Wren") < plan.index("Mend on Brann")
     assert plan.count("Mend on Brann") == 3
-    tap(tab, "Without spells")
+    tap(tab, "Look after the party")
     assert tab.session.encounter.creature(BRANN).body.care
     assert mana(tab, ISA) == 15
+    tap(tab, "With spells")
+    give_dice(tab, 6, 6)
+    tab = Tab(tab.storage)
+    give_dice(tab, 1, 6)
+    brann, wren = (tab.session.encounter.creature(who).body for who in (BRANN, WREN))
+    assert (mana(tab, ISA), len(brann.wounds)) == (0, 2)
+    assert wren.afflictions[0].shedding
+
+
+def test_no_ritual_is_offered_while_a_hero_would_die_during_it():
+    tab = after_the_fight("Mend")
+    tab.send(wound(BRANN, "left arm", "damaged"))
+    assert "Mend on Brann" in words(tab)
+    run(tab, Afflict((WREN,), "disease", 9, "Plague", hours=1))
+    run(tab, Skip(55 * MINUTE, stops=False))
+    assert "Mend on" not in words(tab)
 
 
 def test_raise_shows_its_odds_against_a_sunrise_within_the_ritual():

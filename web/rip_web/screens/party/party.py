@@ -5,6 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rip_core.campaign import CarePlan, care_plan
+from rip_core.campaign.aftermath import Casting
 from rip_core.damage.model import Status, Tag
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.health.death import next_sunrise
@@ -102,15 +103,21 @@ def _patients(session: Session, page: int) -> Context:
     return {"looks": looks_of(session), "patients": shown, "page": page, "last": last}
 
 
-def _care_plan(session: Session, *, magic: bool = True) -> CarePlan:
+def _care_plan(session: Session, *, magic: bool = False) -> CarePlan:
     """What "Look after the party" would do now."""
     others = tuple(companion.id for companion in companions.companions(session))
     given = session.encounter, usual_method(session), others, ending.allies(session)
-    return session.cache.get("care plan", (given, magic), lambda: care_plan(*given, magic=magic))
+    return session.cache.get(f"care plan {magic}", given, lambda: care_plan(*given, magic=magic))
+
+
+def _castings(session: Session) -> tuple[Casting, ...]:
+    """The healing spells that could be cast as part of it."""
+    could = session.encounter.over and listing.party_casters(session.encounter)
+    return _care_plan(session, magic=True).castings if could else ()
 
 
 @action
-def look_after(session: Session, *, magic: bool = True) -> None:
+def look_after(session: Session, *, magic: bool = False) -> None:
     if (command := _care_plan(session, magic=magic).command) is None:
         raise Refusal("There is nothing more to do for the party now.")
     play.start(session, command)
@@ -138,6 +145,7 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "companions": campaign and companions.listed(session),
         "between_fights": session.between_fights,
         "plan": _care_plan(session) if encounter.over else None,
+        "castings": _castings(session),
         "job_key": job_key,
         "magic": listing.on_party_screen(encounter),
     }
