@@ -62,9 +62,29 @@ def in_the_dark() -> Encounter:
     return after(heroes_against("Bandit", 14), SetCircumstance("Dark"))
 
 
+def without_spells(model: str) -> Encounter:
+    sheets = (
+        sheet._replace(weapons=tuple(weapon for weapon in sheet.weapons if not weapon.spell))
+        for sheet in of_sample("party") + of_sample("foes")
+    )
+    # The first release's sheets have no list of spells.
+    plain = (sheet._replace(spells=()) if "spells" in Sheet._fields else sheet for sheet in sheets)
+    return after(new_encounter("No spells", model), *map(AddCreatures, plain))
+
+
+def across_zones(creatures: int) -> Encounter:
+    from rip_core.fight.commands import SetZones
+
+    zones = "near bank", "bridge (narrow 2)", "far bank", "ridge (in cover)"
+    return after(crowd(creatures), SetZones(zones))
+
+
 FIGHTS: dict[str, Callable[[], Encounter]] = {
     **{f"Ten creatures, {model}": partial(crowd, 10, model) for model in MODELS},
     **{f"The sample, {model}": partial(sample, model) for model in MODELS[1:]},
+    **{f"Ten who cast nothing, {model}": partial(without_spells, model) for model in MODELS},
+    "Ten creatures across zones": partial(across_zones, 10),
+    "100 creatures across zones": partial(across_zones, 100),
     "A duel": duel,
     "100 creatures": partial(crowd, 100),
     "Wounded heroes": wounded,

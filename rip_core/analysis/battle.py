@@ -6,11 +6,11 @@ from rip_core.analysis.spell_choice import Sides
 from rip_core.analysis.tactics import Tactics
 from rip_core.fight import mobs
 from rip_core.fight.commands import Command, Flee, NextTurn, ShakeOff, Surrender, perform
-from rip_core.fight.conditions.effects import kind_of
 from rip_core.fight.groups import morale
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
+from rip_core.rules.names import name_key
 from rip_core.rules.terms import SIDES, Side
 
 _PASS, _FLEE = NextTurn(), Flee()
@@ -45,6 +45,8 @@ class Battle:
     def __init__(self, scene: Scene, tactics: Tactics) -> None:
         self._targeting = tactics.targeting
         self._offence = Offence(scene, tactics, self._sides)
+        kinds = scene.rules.known_conditions
+        self._to_shake_off = {name_key(kind.name) for kind in kinds if kind.takes_a_turn}
         teams = {side: _Team(side) for side in SIDES}
         self._teams = [*teams.values()]
         self._team_of: dict[int, _Team] = {}  # bystanders are left out
@@ -86,7 +88,7 @@ class Battle:
             return _PASS
         if scene.any_conditions:
             for condition in creature.conditions:
-                if kind_of(condition.name, scene.rules).takes_a_turn:
+                if name_key(condition.name) in self._to_shake_off:
                     return ShakeOff()
         enemies = team.targets.get(creature.zone) or self._targets(team, creature.zone)
         target = self._target(who, team, enemies, scene.round)

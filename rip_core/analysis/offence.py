@@ -5,7 +5,7 @@ from typing import Literal
 
 from rip_core.analysis import closing
 from rip_core.analysis.powers import best_power
-from rip_core.analysis.spell_choice import Sides, best_use, fighting_spells, is_for_fighting
+from rip_core.analysis.spell_choice import Sides, SpellChoice, fighting_spells, is_for_fighting
 from rip_core.analysis.tactics import Tactics
 from rip_core.analysis.weapons import Option, has_a_choice, ranked
 from rip_core.analysis.worth import Odds
@@ -16,7 +16,7 @@ from rip_core.fight.magic.book import ready_spell
 from rip_core.fight.magic.mana import cost_of, mana_left
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.state.scene import Scene
-from rip_core.rules import Rules
+from rip_core.rules import Rules, Spell
 
 _DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
     "parry or dodge": "best",
@@ -105,20 +105,20 @@ class Offence:
 
     def _cast(self, scene: Scene, creature: Creature, to_beat: float) -> Cast | None:
         """The best spell that a caster can pay for, if that is worth more than its weapon."""
-        mana, sides, best = mana_left(creature, scene.rules), self._sides(0), None
-        for spell in self._spells[creature.id]:
-            if cost_of(spell, scene.rules) <= mana:
-                use = best_use(scene, self._odds, spell, sides, self._attacks)
-                if use and use.worth > to_beat:
-                    best, to_beat = spell, use.worth
-        return Cast(best.name) if best else None
+        mana, rules = mana_left(creature, scene.rules), scene.rules
+        spells = [spell for spell in self._spells[creature.id] if cost_of(spell, rules) <= mana]
+        use = spells and self._choice(scene, spells).best(to_beat)
+        return Cast(use.spell.name) if use else None
+
+    def _choice(self, scene: Scene, spells: list[Spell]) -> SpellChoice:
+        return SpellChoice(scene, self._odds, self._attacks, spells, self._sides(0))
 
     def _release(self, scene: Scene, creature: Creature) -> Command | None:
         """The release of a ready spell, unless it could do no good."""
         spell = ready_spell(creature, scene.rules)
         if not (spell and is_for_fighting(spell)):
             return None
-        if not (use := best_use(scene, self._odds, spell, self._sides(0), self._attacks)):
+        if not (use := self._choice(scene, [spell]).best()):
             return None
         if spell.strikes and len(use.targets) == 1:
             return self._attacks[use.targets[0]]

@@ -1,6 +1,7 @@
 """Which spell the tactics cast, and on whom."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rip_core.analysis.worth import WITH_A_RIDER, Odds, burden, per_turn
@@ -30,10 +31,12 @@ class Sides(NamedTuple):
     friends: list[int]  # itself among them
 
 
-class Use(NamedTuple):
-    """The aim of a spell."""
+@dataclass(slots=True)
+class Use:
+    """A spell with its aim."""
 
     worth: float  # a turn
+    spell: Spell
     targets: tuple[int, ...] = ()
     zone: str = ""
 
@@ -49,68 +52,84 @@ def fighting_spells(sheet: Sheet, rules: Rules) -> list[Spell]:
     return [spell for spell in known_spells(sheet, rules) if is_for_fighting(spell)]
 
 
-def best_use(
-    scene: Scene, odds: Odds, spell: Spell, sides: Sides, attacks: Mapping[int, Attack]
-) -> Use | None:
-    """How the acting creature would aim a spell, or None if it could do no good.
+class SpellChoice:
+    """Weighs some spells for the acting creature, in one turn.
 
     `attacks` has the plain attack on each creature, which says how that defends.
     """
-    caster, creatures = scene.creatures[scene.acting], scene.creatures
-    nearest = creatures[sides.targets[0]]
-    under_fire = spell.condition and nearest.in_hand(scene.rules).ranged
 
-    def harm_to(who: int) -> float:
-        attack = attacks[who]
-        lying = creatures[who].conditions, scene.circumstances
-        key = "spell", spell.name, under_fire, lying, plan_key(scene, attack, caster.id, who)
-        return scene.recall(key, _harm, scene, odds, spell, attack, bool(under_fire))
+    def __init__(
+        self,
+        scene: Scene,
+        odds: Odds,
+        attacks: Mapping[int, Attack],
+        spells: list[Spell],
+        sides: Sides,
+    ) -> None:
+        self._scene, self._odds, self._attacks = scene, odds, attacks
+        self._spells, self._sides = spells, sides
+        self._zone, self._nearest = scene[scene.acting].zone, scene[sides.targets[0]]
+        self._under_fire = self._nearest.in_hand(scene.rules).ranged
+        self._key = "spells", self._under_fire, scene.circumstances, *[s.name for s in spells]
+        self._known: dict[int, dict[str, float]] = {}
 
-    targets: tuple[int, ...] = ()
-    zone = ""
-    if spell.on == "enemies":
-        worth, targets = _first_few(sides.targets, harm_to, spell.targets)
-    elif spell.on == "a zone":
-        worth, at = max(
-            (_on_zone(scene, at, sides, harm_to), at) for at in {caster.zone, nearest.zone}
-        )
-        zone = scene.zones[at].name if scene.zones else ""
-    elif spell.on == "allies":
-        near = [who for who in sides.friends if creatures[who].zone == caster.zone]
-        worth, targets = _first_few(near, lambda who: -harm_to(who), spell.targets)
-    else:
-        worth = -harm_to(caster.id)
-    if worth <= 0:
-        return None
-    each = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, scene.rules)
-    return Use(per_turn(worth, each, first=int(not spell.is_instant)), targets, zone)
+    def best(self, to_beat: float = 0) -> Use | None:
+        """The best use of any of the spells, if that is worth more than `to_beat`."""
+        best = None
+        for spell in self._spells:
+            use = self._on_zone(spell) if spell.on == "a zone" else self._on_creatures(spell)
+            if use.worth > to_beat:
+                best, to_beat = use, use.worth
+        return best
+
+    def _on_creatures(self, spell: Spell) -> Use:
+        """The spell on the first enemies whom it would harm, or friends whom it would help."""
+        creatures, sign = self._sides.targets, 1
+        if spell.on != "enemies":
+            everyone, sign = self._scene.creatures, -1
+            friends = self._sides.friends if spell.on_creatures else [self._scene.acting]
+            creatures = [who for who in friends if everyone[who].zone == self._zone]
+        total, found = 0.0, []
+        for who in creatures:
+            if (worth := sign * self._harms(who)[spell.name]) > 0:
+                total += worth
+                found.append(who)
+                if len(found) == spell.targets:
+                    break
+        return Use(total, spell, tuple(found) if spell.on_creatures else ())
+
+    def _on_zone(self, spell: Spell) -> Use:
+        """The spell on the caster's zone or its target's, but never where it would harm a friend."""
+        scene, uses = self._scene, []
+        for at in (self._nearest.zone, self._zone):
+            friends, enemies = (
+                [self._harms(who)[spell.name] for who in side if scene.creatures[who].zone == at]
+                for side in (self._sides.friends, self._sides.enemies)
+            )
+            worth = 0 if any(harm > 0 for harm in friends) else sum(enemies) - sum(friends)
+            uses.append(Use(worth, spell, zone=scene.zones[at].name if scene.zones else ""))
+        return max(uses, key=lambda use: use.worth)
+
+    def _harms(self, who: int) -> dict[str, float]:
+        """By name, each spell's mean harm a turn to one creature. Help is less than 0."""
+        if who not in self._known:
+            scene, attack = self._scene, self._attacks[who]
+            pair = plan_key(scene, attack, scene.acting, who)
+            key = self._key, pair, scene.creatures[who].conditions
+            self._known[who] = scene.recall(key, self._rated, attack)
+        return self._known[who]
+
+    def _rated(self, attack: Attack) -> dict[str, float]:
+        scene, rated = self._scene, {}
+        for spell in self._spells:
+            harm = _harm(scene, self._odds, spell, attack, under_fire=self._under_fire)
+            each = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, scene.rules)
+            rated[spell.name] = per_turn(harm, each, first=int(not spell.is_instant))
+        return rated
 
 
-def _first_few(
-    creatures: Iterable[int], worth_of: Callable[[int], float], most: int
-) -> tuple[float, tuple[int, ...]]:
-    """The first creatures on whom a spell is worth anything, and its worth on them all."""
-    total, found = 0.0, []
-    for who in creatures:
-        if (worth := worth_of(who)) > 0:
-            total += worth
-            found.append(who)
-            if len(found) == most:
-                break
-    return total, tuple(found)
-
-
-def _on_zone(scene: Scene, zone: int, sides: Sides, harm_to: Callable[[int], float]) -> float:
-    """A spell's worth on a zone. It is 0 if it would harm a friend."""
-    friends, enemies = (
-        [harm_to(who) for who in side if scene.creatures[who].zone == zone]
-        for side in (sides.friends, sides.enemies)
-    )
-    return 0 if any(harm > 0 for harm in friends) else sum(enemies) - sum(friends)
-
-
-def _harm(scene: Scene, odds: Odds, spell: Spell, attack: Attack, under_fire: bool) -> float:
-    """The mean harm of the acting creature's spell to one target. Help is less than 0."""
+def _harm(scene: Scene, odds: Odds, spell: Spell, attack: Attack, *, under_fire: bool) -> float:
+    """The mean harm of one casting by the acting creature, to an attack's target."""
     caster, target = scene[scene.acting], scene[attack.target]
     distance = abs(caster.zone - target.zone)
     if is_spared(target, spell):

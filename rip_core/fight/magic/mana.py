@@ -19,7 +19,10 @@ class Mana(NamedTuple):
 
 
 def _counted(pack: Pack) -> int | None:
-    return next((thing.left for thing in pack if name_key(thing.name) == MANA), None)
+    for thing in pack:
+        if name_key(thing.name) == MANA:
+            return thing.left
+    return None
 
 
 def full_mana(sheet: Sheet, rules: Rules) -> int:
@@ -38,7 +41,8 @@ def mana_of(creature: Creature, rules: Rules) -> Mana | None:
 
 
 def mana_left(creature: Creature, rules: Rules) -> int:
-    return (mana_of(creature, rules) or Mana(0, 0)).left
+    left = _counted(creature.counters)
+    return full_mana(creature.sheet, rules) if left is None else left
 
 
 def cost_of(spell: Spell, rules: Rules) -> int:

@@ -31,16 +31,9 @@ _NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
     "gear_moves", "hunger", "summoned",
 }  # fmt: skip
 _CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
-_STATUS_KEY = fields_except(
-    Status,
-    "state",
-    "warning",
-    "half_speed",
-    "hurt",
-    "due",
-    "recoverable_until",
-    "upkeep",
-)
+_NOT_FITNESS = ("hurt", "due", "recoverable_until", "upkeep")  # these change nothing that it can do
+_FITNESS = fields_except(Status, *_NOT_FITNESS)
+_STATUS_KEY = fields_except(Status, "state", "warning", "half_speed", *_NOT_FITNESS)
 
 
 def _changed(creature: Creature, fields: dict[str, Any]) -> Creature:
@@ -183,8 +176,16 @@ class Scene(BaseScene):
         """As `change(who, body=body)`, but quicker. A further wound often changes no status."""
         creature = self.creatures[who] = _changed(self.creatures[who], {"body": body})
         status = status_of(creature, self._model_id, self.rules, stress=not self.over)
-        if status is not self.statuses[who] or body.care:
+        was = self.statuses[who]
+        if (
+            body.care
+            or who in self.effects
+            or (status is not was and _FITNESS(status) != _FITNESS(was))
+        ):
             self._note_status(creature, status)
+        elif status is not was:
+            self.statuses[who] = status
+            self.schedule(creature)
         return creature
 
     def set_conditions(self, who: int, conditions: effects.Conditions) -> None:

@@ -67,7 +67,7 @@ def keyed():
         "_Prepared": always | stances,
         "plan": always | stances,
         "ranked": always | stances | own_hits,
-        "_harm": always | stances | own_hits,
+        "_rated": always | stances | own_hits,
         "roll_exchange": always,
         "in_effect": always | one_sheet,
         # The source, and whether anyone dealt it, only label its dice.
