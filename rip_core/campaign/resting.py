@@ -38,6 +38,7 @@ def rest_plan(encounter: Encounter, care: LookAfter | None = None) -> RestPlan:
     days, larder = (end.now - start.now) // DAY, food.larder(start)
     rations = max(1, days) * larder.eaters if larder else 0
     ids = {hero.id for hero in party}
+    bad = (event for event in events if event.tone in ("warning", *GRAVE))
     return RestPlan(
         Rest(None if is_needed else 1, tend=tend),
         days,
@@ -46,5 +47,5 @@ def rest_plan(encounter: Encounter, care: LookAfter | None = None) -> RestPlan:
         max(0, rations - larder.rations) if larder else 0,
         tuple(hero for hero in party if food.can_gather(start, hero)),
         tuple(c for c in end.creatures if c.id in ids and not c.death and end.status_of(c).hurt),
-        tuple(e for e in events if e.tone in ("warning", *GRAVE) and ids & {*e.who[:1]}),
+        tuple({event.text: event for event in bad if ids & {*event.who[:1]}}.values()),
     )

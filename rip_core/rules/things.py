@@ -54,7 +54,7 @@ class Thing(NamedTuple):
             name = common.one if self.left == 1 else common.many
             return name if self.left == 1 and name != common.many else f"{self.left:,} {name}"
         if self.is_gear:
-            name = as_common_noun(name if self.left == 1 else in_plural(name))
+            name = as_common_noun(name if self.left == 1 or self.armour else in_plural(name))
         if self.left == 1:
             return name
         return f"{self.left:,} {name}" if is_plural(name) else f"{name} ×{self.left:,}"

@@ -17,6 +17,7 @@ from rip_core.rules.terms import (
     Place,
     Side,
 )
+from rip_core.rules.things import MAX_THINGS
 
 LINES = 12
 MAX_TAGS = 40
@@ -42,6 +43,16 @@ class Roll(NamedTuple):
     value: int
 
 
+class Item(NamedTuple):
+    """A thing in one of the party's packs, with its count."""
+
+    text: Phrase
+    note: Phrase = ""
+
+
+Items = Annotated[tuple[Item, ...], Length(MAX_THINGS)]
+
+
 class Row(NamedTuple):
     """One creature, as players see it."""
 
@@ -59,6 +70,7 @@ class Row(NamedTuple):
     mob: Count | None = None  # counted among the mobs in sight; 0 is none, and None an older link
     drawn_as: Label = ""  # a humanoid's build and dress
     zone: ZoneIndex = 0
+    pack: Items = ()  # of the party's members alone
 
 
 class ShownZone(NamedTuple):
@@ -86,3 +98,4 @@ class PlayerView(NamedTuple):
     log: Annotated[tuple[Line, ...], Length(LINES)]  # newest first
     circumstances: Annotated[tuple[Phrase, ...], Length(MAX_CONDITIONS)] = ()
     zones: Annotated[tuple[ShownZone, ...], Length(MAX_ZONES)] = ()
+    pack: Items = ()  # the party's

@@ -14,11 +14,12 @@ from rip_core.fight.mobs import mobs
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.events import Event
+from rip_core.rules.things import Pack, shown
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_core.views.allowed import may_know_work
 from rip_core.views.log import lines
 from rip_core.views.names import UNNAMED_FIGHT, renumbered
-from rip_core.views.records import MAX_TAGS, PlayerView, Row, ShownZone, Spot, Words
+from rip_core.views.records import MAX_TAGS, Item, PlayerView, Row, ShownZone, Spot, Words
 
 # By id: the emblem, the colour, the body plan and the figure.
 Looks = Callable[[Iterable[Creature]], Mapping[int, tuple[str, str, str, str]]]
@@ -84,7 +85,7 @@ def project(
         name, encounter.round, time, encounter.over, encounter.model, tuple(rows), log, around
     )
     zones = tuple(ShownZone(zone.name, zone_notes(encounter, zone)) for zone in encounter.zones)
-    return Projection(view._replace(zones=zones), encounter)
+    return Projection(view._replace(zones=zones, pack=_items(encounter.counters)), encounter)
 
 
 def own_view(projection: Projection, who: int) -> OwnView:
@@ -182,8 +183,13 @@ def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int)
     return row._replace(
         tags=tuple(tags[:MAX_TAGS]),
         figure=tuple(Spot(place, tone) for place, tone in signs.figure),
+        pack=_items(creature.counters),
         penalties=() if creature.death else _penalties(status)[:MAX_TAGS],
     )
+
+
+def _items(pack: Pack) -> tuple[Item, ...]:
+    return tuple(Item(thing.counted, thing.note) for thing in shown(pack))
 
 
 def _doing(encounter: Encounter, creature: Creature) -> list[Words]:

@@ -171,7 +171,7 @@ def conditions_and_mobs(page):
     tap(page, "Open Goblins")
     yield "an open mob, the fallen and morale"
     yield from _dialogs(page, "conditions", "several?among=7 8", "group-test?among=7 8")
-    yield from _dialogs(page, "counter", "who-rolls", "volley?who=7", "revise?entry=1")
+    yield from _dialogs(page, "who-rolls", "volley?who=7", "revise?entry=1")
     yield from _screens(page, "creature?topic=1")
 
 
@@ -228,7 +228,12 @@ def rip_aftermath(page):
     yield "edit, with the emblems unfolded"
     do(page, "run?is=EndFight")
     yield from _screens(page, "time", "party")
-    yield from _dialogs(page, "aid", "tend", "herbs", "skip", "set-time")
+    yield from _dialogs(page, "aid", "tend", "rest", "skip", "set-time")
+    yield from _screens(page, "packs")
+    yield from _dialogs(page, "thing?name=herbs", "edit-thing?name=herbs", "stow?who=1")
+    yield from _dialogs(page, "add-things?text=rope, helaing draught")
+    do(page, "run?is=SetCounter&name=antidote&left=1")
+    yield from _dialogs(page, "use?name=antidote&who=1")
     yield from _dialogs(page, "rename", "model")
     do(page, "go?to=fight")
     yield "fight over"

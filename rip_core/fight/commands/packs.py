@@ -258,7 +258,7 @@ class TakeSpoils(BaseCommand):
 
 
 class UseThing(BaseCommand):
-    """Spend one thing with a use, from one's own pack or else the party's. It takes a turn.
+    """Spend one thing with a use, from one's own pack or else a friend's. It takes a turn.
 
     With no `targets` it is used on oneself, or on a `zone` if its spell is.
     """
@@ -272,7 +272,7 @@ class UseThing(BaseCommand):
         user, started = scene[self.who or scene.acting], (scene.round, scene.acting)
         if user.id not in scene.able:
             raise Refusal(state_of(user, scene.statuses[user.id]))
-        owners = {thing: owner for owner, thing in using.usable(scene, user)}
+        owners = {thing: owner for owner, thing in using.usable(scene.encounter(), user)}
         thing = named(tuple(owners), self.name)
         if not (thing and (spell := using.spell_of(thing, scene.rules))):
             raise Refusal(f"{user.name} has no “{self.name}” to use.", "name")

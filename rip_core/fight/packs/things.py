@@ -2,7 +2,7 @@
 
 from rip_core.fight.health.death import refit
 from rip_core.fight.state import equipped
-from rip_core.fight.state.encounter import MAX_GAINS, Creature, Encounter, Gain
+from rip_core.fight.state.encounter import MAX_GAINS, Encounter, Gain
 from rip_core.fight.state.gear import with_gear_moves
 from rip_core.fight.state.scene import Scene
 from rip_core.fight.state.set_up import with_packs_pinned
@@ -18,7 +18,6 @@ from rip_core.rules.things import (
     Thing,
     named,
     replaced,
-    shown,
     with_count,
     with_more,
 )
@@ -40,22 +39,12 @@ def set_pack(scene: Scene, who: int, pack: Pack) -> None:
         scene.counters = pack
 
 
-def _owners(creature: Creature) -> tuple[int, ...]:
-    """Whose packs a creature draws on: its own, and then its party's."""
-    return (creature.id, PARTY) if creature.sheet.side == "party" else (creature.id,)
-
-
 def find(scene: Scene, who: int, name: str) -> tuple[int, Thing] | None:
     """The thing that a creature would spend, and its owner: itself, or else its `PARTY`."""
-    for owner in _owners(scene[who]) if who else (PARTY,):
+    for owner in (who, PARTY) if who and scene[who].sheet.side == "party" else (who,):
         if thing := named(pack_of(scene, owner), name):
             return owner, thing
     return None
-
-
-def within_reach(table: Scene | Encounter, creature: Creature) -> list[tuple[int, Thing]]:
-    """All that a creature has any of, in its own pack and then in its party's, with the owner."""
-    return [(who, t) for who in _owners(creature) for t in shown(pack_of(table, who)) if t.left]
 
 
 def held(table: Scene | Encounter, who: int, name: str) -> Thing:

@@ -14,10 +14,19 @@ def spell_of(thing: Thing, rules: Rules) -> Spell | None:
     return (rules.spell(thing.spell) or default_rules().spell(thing.spell)) if thing.spell else None
 
 
-def usable(table: Scene | Encounter, creature: Creature) -> list[tuple[int, Thing]]:
+def _within_reach(table: Encounter, creature: Creature) -> list[tuple[int, Thing]]:
+    """The things in its own pack and, for one of the party, in the party's and the fallen's."""
+    owners = [creature.id]
+    if creature.sheet.side == "party":
+        friends = (c for c in table.creatures if c.sheet.side == "party" and c.is_present)
+        owners += (things.PARTY, *(c.id for c in friends if not table.status_of(c).able))
+    return [(who, t) for who in owners for t in things.pack_of(table, who) if t.left]
+
+
+def usable(table: Encounter, creature: Creature) -> list[tuple[int, Thing]]:
     """Each thing with a use that a creature can reach, once, and whose pack it comes from."""
     found: dict[str, tuple[int, Thing]] = {}
-    for owner, thing in things.within_reach(table, creature):
+    for owner, thing in _within_reach(table, creature):
         if spell_of(thing, table.rules):
             found.setdefault(name_key(thing.name), (owner, thing))
     return [*found.values()]
@@ -34,18 +43,18 @@ def _poisons(scene: Scene, thing: Thing, who: int) -> list[int]:
     ]
 
 
-def _is_antidote(thing: Thing, spell: Spell) -> bool:
+def is_antidote(thing: Thing, spell: Spell) -> bool:
     return spell.cure == "treat" and bool(thing.treats or thing.is_called("antidote"))
 
 
 def would_affect(scene: Scene, thing: Thing, spell: Spell, who: int) -> bool:
-    if _is_antidote(thing, spell):
+    if is_antidote(thing, spell):
         return bool(_poisons(scene, thing, who))
     return effects.would_affect(scene, spell, who)
 
 
 def take_effect(scene: Scene, thing: Thing, spell: Spell, user: int, target: int) -> None:
-    if not _is_antidote(thing, spell):
+    if not is_antidote(thing, spell):
         effects.take_effect(scene, spell, user, target)
     elif poisons := _poisons(scene, thing, target):
         effects.take_effect(scene, spell, user, target, item=poisons[0])

@@ -137,10 +137,10 @@ def test_the_party_shows_who_is_dying_and_the_herbs_that_it_will_need():
     shown = words(tab)
     assert "Brann Damaged right arm Isa Unhurt Odo Unhurt Wren Disabled vitals" in shown
     assert "Dying, 5 min" in shown
-    assert "12 herbs The party’s wounds will need 7" in shown
+    assert "12 herbs Wounds need 7 herbs" in shown
     tab.send("show?dialog=tend")
     tab.submit()
-    assert "5 herbs None needed now" in words(tab)
+    assert "The party’s pack 5 herbs Make it" in words(tab)
 
 
 def test_a_party_of_nobody_is_told_what_to_do():

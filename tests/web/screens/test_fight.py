@@ -1,4 +1,4 @@
-"""Conditions, mobs, selections and counters, by the buttons that a GM taps."""
+"""Conditions, mobs, selections and ammunition, by the buttons that a GM taps."""
 
 import re
 from html import unescape
@@ -7,7 +7,6 @@ import pytest
 
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetCondition, SetFlag, SetState
 from rip_core.rules.name_counts import in_plural
-from rip_core.rules.things import Thing
 from rip_web.rolls import play
 from tests.web.tab import Tab
 
@@ -224,25 +223,11 @@ def test_a_weapon_spends_its_counter_and_the_dock_warns_at_none():
         "value"
     ] = "oil"
     tab.submit()
-    tap(tab, "Count oil").submit(left="1")
+    tap(tab, "Add oil").submit(text="1 oil")
     tap(tab, "More: oil", "Less: oil", "Fight", "Goblins", "Roll it all", "Open Brann")
     assert "None left" in tab.page.text
     tap(tab, "Set state", "Give the turn", "Fight")
     assert "Brann is out of oil." in tab.page.text
-
-
-def test_the_party_has_counters_too():
-    tab = tap(fight(), "Party", "Count torches")
-    tab.submit(name="torches", left="3")
-    assert tap(tab, "Less: torches").session.encounter.counters == (Thing("torches", 2),)
-    assert not tap(tab, "Torches", "Stop counting").session.encounter.counters
-
-
-def test_a_campaign_keeps_its_party_s_counters():
-    tab = tap(Tab(), "Try a sample campaign", "Count torches")
-    tab.submit(name="rope", left="3")
-    tap(tab, "More: rope")
-    assert Thing("rope", 4) in Tab(tab.storage).session.encounter.counters
 
 
 def test_heroes_roll_their_own_defence_until_the_gm_says_otherwise():

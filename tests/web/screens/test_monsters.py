@@ -164,7 +164,7 @@ def test_a_monster_is_made_on_the_sheet():
     tab.enter(control(tab, "sheet.traits.weak_spot"), "left wing")
     tab.enter(control(tab, "sheet.traits.flying"))
     tab.enter(control(tab, "sheet.traits.immune", "fire"))
-    tap(tab, "Add counter")
+    tap(tab, "Add thing")
     tab.enter(control(tab, "sheet.counters[0].name"), "fury")
     tap(tab, "Add power")
     tap(tab, "Remove harm")
@@ -178,7 +178,7 @@ def test_a_monster_is_made_on_the_sheet():
     assert made.counters == (Thing("fury", 3),)
     tab.send(f"show?dialog=edit&who={who}")
     tab.press(starting(tab, "Body, traits and powers")[0])
-    tap(tab, "Remove counter 1")
+    tap(tab, "Remove thing 1")
     save(tab)
     assert tab.session.encounter.creature(who).counters == ()
 

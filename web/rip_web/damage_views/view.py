@@ -104,7 +104,7 @@ class DamageView(NamedTuple):
     care_hint: Callable[[Encounter], str] = lambda _encounter: ""
     care_gaps: Callable[[Encounter, Creature], str] = lambda _encounter, _creature: ""
     method: Callable[[Rules, str], str] = lambda _rules, _last: ""  # of aid, given the last used
-    stock: Callable[[Encounter], list[Button]] = lambda _encounter: []
+    herbs_wanted: Callable[[Encounter], int] | None = None  # by the party, if the model uses any
     surprises: str = ""  # how dice can upset the expected course of healing
 
 

@@ -1,4 +1,4 @@
-"""RIP wounds on screen: the card, and the dialogs for wounds, afflictions, blood and herbs."""
+"""RIP wounds on screen: the card, and the dialogs for wounds, afflictions and blood."""
 
 from rip_core.damage.model import Care
 from rip_core.damage.wounds import Affliction, Wound, Wounds, prognosis
@@ -10,7 +10,6 @@ from rip_core.fight.commands import (
     RestoreLimb,
     SetAffliction,
     SetBlood,
-    SetHerbs,
     SetWound,
 )
 from rip_core.rules.terms import RANK, SEVERITIES, Place
@@ -105,12 +104,6 @@ def blood_dialog(session: Session, who: int) -> View:
     return form_dialog(session, f"{creature.name}’s blood", record, {"lost": "Points lost"})
 
 
-@dialog
-def herbs_dialog(session: Session) -> View:
-    record = SetHerbs(session.encounter.herbs)
-    return form_dialog(session, "Herbs", record, {"herbs": "Herbs in stock"})
-
-
 def _picture(_encounter: Encounter, creature: Creature) -> Picture:
     taps = {place: do(wound_dialog, creature.id, place) for place in creature.sheet.plan.places}
     notes = {place: "Lost" for place in body_of(creature, Wounds).lost if place in taps}
@@ -198,7 +191,7 @@ def _care_fields(_encounter: Encounter, care: Care) -> list[FormField]:
 
 def _care_hint(encounter: Encounter) -> str:
     rule = "Each wound takes its herbs once, the worst first, whoever has it."
-    return f"{rule} In stock: {encounter.herbs}."
+    return f"{rule} In the party’s pack: {encounter.herbs}."
 
 
 def _care_gaps(encounter: Encounter, creature: Creature) -> str:
@@ -216,11 +209,9 @@ def _care_gaps(encounter: Encounter, creature: Creature) -> str:
     return f"{plural(untended, 'wound')} untended · {remedy}"
 
 
-def _stock(encounter: Encounter) -> list[Button]:
+def _herbs_wanted(encounter: Encounter) -> int:
     party = (c for c in encounter.creatures if c.sheet.side == "party" and not c.death)
-    needed = sum(prognosis.herbs_wanted(body_of(c, Wounds), encounter.rules) for c in party)
-    note = f"The party’s wounds will need {needed}" if needed else "None needed now"
-    return [Button(plural(encounter.herbs, "herb"), do(herbs_dialog), note)]
+    return sum(prognosis.herbs_wanted(body_of(c, Wounds), encounter.rules) for c in party)
 
 
 RIP = DamageView(
@@ -241,6 +232,6 @@ RIP = DamageView(
     care_fields=_care_fields,
     care_hint=_care_hint,
     care_gaps=_care_gaps,
-    stock=_stock,
+    herbs_wanted=_herbs_wanted,
     surprises="untended wounds can get infected",
 )

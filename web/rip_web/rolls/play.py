@@ -16,6 +16,7 @@ from rip_core.fight.commands import (
     Counterspell,
     GiveTurn,
     NextTurn,
+    Rest,
     Skip,
     StepIn,
     StepInTogether,
@@ -47,6 +48,7 @@ OVERTAKEN = "Another tab changed this meanwhile, so that was not done. Look, and
 Stack = tuple[Interrupted, ...]
 _MANY_EVENTS = 100
 _TITLES: dict[type, str] = {
+    Rest: "Resting",
     Skip: "Letting time pass",
     Volley: "Playing the volley",
     PlayFoes: "Playing the foes",

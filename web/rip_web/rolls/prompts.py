@@ -19,9 +19,11 @@ from rip_core.fight.commands import (
     Harm,
     Morale,
     Release,
+    Rest,
     Skip,
     Test,
     UsePower,
+    UseThing,
     Volley,
 )
 from rip_core.fight.state.numbering import split_number
@@ -102,7 +104,9 @@ def name_of_roll(encounter: Encounter, command: object) -> str:
             return f"{who}: {power_at(user, command.power).name}"
         case Harm():
             return command.source
-        case Skip():
+        case UseThing():
+            return f"{name(command.who)}: {command.name}"
+        case Skip() | Rest():
             return "Time passes"
         case PlayFoes():
             return "The foes’ turns"
@@ -162,7 +166,7 @@ def words(question: Question) -> list[tuple[str, str]]:
 
 def others_to_rule_on(encounter: Encounter, command: object, question: Question) -> str:
     """A phrase such as "all foes" if others may need the same ruling, or else ""."""
-    if not (question.options and isinstance(command, Skip | Harm)):
+    if not (question.options and isinstance(command, Skip | Rest | Harm)):
         return ""
     side = encounter.creature(question.who).sheet.side
     others = (c for c in encounter.creatures if c.sheet.side == side and c.id != question.who)

@@ -4,10 +4,12 @@ from typing import Annotated, Literal, NamedTuple
 
 from rip_core.fight.commands import SetTime, Skip
 from rip_core.fight.health.death import next_sunrise
+from rip_core.fight.packs import food
 from rip_core.fight.turns.lookahead import Coming, coming, rituals
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR
 from rip_core.rules.records import Within
 from rip_core.rules.terms import MAX_SKIP
+from rip_core.rules.wording import plural
 from rip_web.app.registry import View, action, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
@@ -15,6 +17,7 @@ from rip_web.forms.dialogs import form_dialog, run_form
 from rip_web.forms.form import Form
 from rip_web.ui.log import log
 from rip_web.ui.looks import looks
+from rip_web.ui.packs.things import food_left
 
 SHOWN = 12
 UNITS = {
@@ -53,6 +56,13 @@ def _in_brief(ahead: list[Coming]) -> list[Coming]:
     ]
 
 
+def _warning(until: int, deaths: list[Coming], larder: food.Larder | None) -> str:
+    """The worst that a skip to this moment would bring."""
+    if dead := sum(death.at <= until for death in deaths):
+        return plural(dead, "death")
+    return "food runs out" if larder and larder.runs_out <= until else ""
+
+
 @screen("time")
 def time_screen(session: Session) -> View:
     encounter = session.encounter
@@ -60,6 +70,10 @@ def time_screen(session: Session) -> View:
     important = {creature.id for creature in encounter.creatures if not creature.sheet.extra}
     deaths = [item for item in ahead if item.tone == "dead"]
     sunrise = next_sunrise(now, encounter.rules) - now
+    larder, party = (
+        food.larder(encounter),
+        (c for c in encounter.creatures if c.sheet.side == "party"),
+    )
     spans = {
         "A turn": encounter.rules.cycle_seconds,
         "A minute": MINUTE,
@@ -82,8 +96,12 @@ def time_screen(session: Session) -> View:
         "to_go": max(0, encounter.skip_until - now),
         "more": len(ahead) - len(shown),
         "skips": [
-            (label, span, sum(d.at <= now + span for d in deaths)) for label, span in spans.items()
+            (label, span, _warning(now + span, deaths, larder)) for label, span in spans.items()
         ],
+        "larder": larder,
+        "food_left": food_left(encounter),
+        "hungry": [c for c in encounter.creatures if c.hunger and not c.death],
+        "needs_rest": any(food.is_recovering(encounter, c) for c in party),
     }
     return View("Time", "screens/clock/clock.html", context, session.game.state.name)
 

@@ -1,1 +1,1 @@
-"""The dialogs that set conditions, circumstances and counters."""
+"""The dialogs that set conditions and circumstances."""

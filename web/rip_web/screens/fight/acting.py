@@ -19,6 +19,7 @@ from rip_web.screens.fight.several import group_test_dialog
 from rip_web.screens.fight.turn import play_foes, whose
 from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 from rip_web.ui.creatures.glances import glances
+from rip_web.ui.packs.things import ways_to_use
 from rip_web.ui.picking.picking import join_ids
 from rip_web.ui.rolling.turn_actions import use_turn
 
@@ -44,6 +45,7 @@ def act_dialog(session: Session) -> View:
         "Takes the turn": [
             *zones.ways_to_move(session),
             *loads,
+            *ways_to_use(encounter, creature),
             Button("Cast a spell", do(dialogs.cast, creature.id)),
             Button("Something else", do(begin_dialog), "over one turn or more"),
             Button(

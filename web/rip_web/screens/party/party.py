@@ -9,7 +9,7 @@ from rip_core.campaign.aftermath import Casting
 from rip_core.damage.model import Status, Tag
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.health.death import next_sunrise
-from rip_core.fight.packs.things import PARTY
+from rip_core.fight.packs import food
 from rip_core.fight.turns.lookahead import peril, urgency
 from rip_core.rules import Refusal
 from rip_core.rules.terms import Place
@@ -17,19 +17,20 @@ from rip_core.rules.wording import brief_span, moment, sentence
 from rip_web.app.registry import Context, View, action, screen
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.damage_views import VIEWS
 from rip_web.rolls import play
 from rip_web.screens.party import ending
 from rip_web.screens.party.care import usual_method
 from rip_web.ui.campaign import companions, fights
 from rip_web.ui.conditions.wording import Badge, brief
-from rip_web.ui.creatures.card import counter_list, entries, job_key
+from rip_web.ui.creatures.card import entries, job_key
 from rip_web.ui.creatures.glances import Glance, glances, looks_of
 from rip_web.ui.heroes.points import earned_to_spend
 from rip_web.ui.heroes.ready import calling_tiles
 from rip_web.ui.log import log
 from rip_web.ui.long_lists import page_of
 from rip_web.ui.looks import Look, looks
+from rip_web.ui.packs.spoils import spoils_section
+from rip_web.ui.packs.things import food_left, herbs_wanted
 from rip_web.ui.spells import listing
 
 PATIENTS_SHOWN = 20
@@ -65,6 +66,8 @@ def _hero(encounter: Encounter, creature: Creature, glance: Glance, look: Look) 
     badges = () if dead else tuple(map(brief, creature.conditions))
     if not dead and (points := earned_to_spend(creature.sheet, encounter.rules)):
         badges += (Badge(points, "sparkles", "now"),)
+    if creature.hunger and not dead:
+        badges += (Badge("Hungry", "backpack", "warning"),)
     return Hero(creature.id, creature.name, look, glance.figure, worst, note, dies_in, dead, badges)
 
 
@@ -103,6 +106,10 @@ def _patients(session: Session, page: int) -> Context:
     return {"looks": looks_of(session), "patients": shown, "page": page, "last": last}
 
 
+def _supplies(encounter: Encounter) -> str:
+    return " · ".join(filter(None, (herbs_wanted(encounter), food_left(encounter))))
+
+
 def _care_plan(session: Session, *, magic: bool = False) -> CarePlan:
     """What "Look after the party" would do now."""
     others = tuple(companion.id for companion in companions.companions(session))
@@ -128,6 +135,7 @@ def party_screen(session: Session, topic: int = 0) -> View:
     encounter = session.encounter
     campaign = session.campaign if session.in_campaign else None
     last = next(reversed(campaign.ended_fights), None) if campaign else None
+    party = [c for c in encounter.creatures if c.sheet.side == "party"]
     in_aftermath = encounter.over and not session.between_fights
     context = {
         "encounter": encounter,
@@ -137,8 +145,10 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "fights": campaign and fights.listed(session, fights.FEW),
         "heroes": _portraits(session),
         "callings": calling_tiles(),
-        "counters": counter_list(PARTY, encounter.counters),
-        "stock": VIEWS[encounter.model].stock(encounter),
+        "pack": " · ".join(thing.counted for thing in encounter.counters) or "Nothing in it yet",
+        "supplies": _supplies(encounter),
+        "spoils": spoils_section(session) if in_aftermath else "",
+        "needs_rest": encounter.over and any(food.is_recovering(encounter, c) for c in party),
         "in_aftermath": in_aftermath,
         "foes": ending.tally(session) if in_aftermath else "",
         "allies": in_aftermath and ending.allies(session),

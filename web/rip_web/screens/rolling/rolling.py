@@ -8,7 +8,7 @@ from rip_core.damage.places import PlaceChart
 from rip_core.dice import Notation, Question, Rolled
 from rip_core.dice.questions import MAX_AMOUNT
 from rip_core.fight import Encounter, app_rolls
-from rip_core.fight.commands import Skip
+from rip_core.fight.commands import Rest, Skip
 from rip_core.rules import Refusal
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Label, Place
@@ -147,7 +147,7 @@ def answer_all(session: Session, key: str, word: str = "") -> None:
     half_done, _, question = current(session)
     if key == question.key and question.accepts(word):
         ruling = {for_all(origin(session, half_done), question): Rolled(word)}
-        if isinstance(half_done.command, Skip):
+        if isinstance(half_done.command, Skip | Rest):
             half_done = half_done._replace(command=half_done.command._replace(stops=False))
         play.proceed(session, half_done._replace(answers=half_done.answers | ruling))
 

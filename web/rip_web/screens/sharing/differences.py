@@ -12,6 +12,7 @@ from rip_core.damage import MODELS
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.rules.lists import relisted
+from rip_core.rules.things import listed
 from rip_core.rules.wording import moment, plural, sentence
 
 Pair = tuple[str, str]  # of our version, and of theirs
@@ -157,8 +158,7 @@ def _facts(line: Line, shared: int) -> dict[str, str]:
     return facts | {
         "foes": f"{plural(sum(1 for _ in foes), 'foe')} standing" * (play.entry.kind == "fight"),
         "turn": f"{table.creature(table.acting).name} to act" if table.acting else "",
-        "herbs": plural(table.herbs, "herb"),
-        "supplies": ", ".join(f"{name} {left}" for name, left, *_ in table.counters),
+        "pack": listed(table.counters) or "nothing in the party’s pack",
         "prisoners": _named(table, play.prisoners, "held prisoner"),
         "bystanders": _named(table, play.bystanders, "standing by"),
     }
@@ -179,5 +179,5 @@ def _hero(table: Encounter, hero: Creature) -> str:
     if not hero.death:
         words += (tag.text.lower() for tag in signs.tags)
         words += (badge.name.lower() for badge in badges(table, hero))
-        words += (f"{name.lower()} {left}" for name, left, *_ in hero.counters)
+        words += (thing.counted for thing in hero.counters)
     return f"{hero.name}: {', '.join(words) or 'unhurt'}"

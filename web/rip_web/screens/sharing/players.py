@@ -128,7 +128,7 @@ def page(view: PlayerView, mode: str) -> View:
     draw: Any = environment().get_template("screens/sharing/seen.html").module
     parts = {
         "turns": draw.turns(view, everyone, _cells(view)),
-        "party": draw.heroes(party),
+        "party": draw.heroes(party) + draw.packs(view),
         "order": draw.order(everyone, [_where(view, members) for members in groups]),
         "news": draw.news(view),
     }

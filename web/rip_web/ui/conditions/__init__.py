@@ -1,1 +1,1 @@
-"""How conditions and counters are shown."""
+"""How conditions are shown."""

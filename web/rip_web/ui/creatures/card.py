@@ -9,8 +9,6 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Need, Status
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.conditions.effects import kind_of
-from rip_core.rules.names import name_key
-from rip_core.rules.things import Pack
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_web.app.registry import DIALOGS, Context, dialogs, do
 from rip_web.app.session import Session
@@ -24,6 +22,7 @@ from rip_web.ui.creatures.glances import activities, glances, looks_of
 from rip_web.ui.creatures.traits import traits_of, weak_place
 from rip_web.ui.heroes.points import is_hero
 from rip_web.ui.heroes.rolls import roll_buttons
+from rip_web.ui.packs.things import pack_list
 from rip_web.ui.spells import listing
 
 SUNRISES = 5
@@ -93,17 +92,7 @@ def entries(session: Session, creature: Creature) -> list[CardLine]:
     return [*_death_and_lasting_harm(session, creature), *helped, *_care(encounter, creature)]
 
 
-def counter_list(who: int, counters: Pack) -> Markup:
-    """A stepper for each counter. The party's list also has a button to add one."""
-    return render("ui/conditions/counters.html", {"who": who, "counters": counters})
-
-
-def _conditions_and_counters(encounter: Encounter, creature: Creature) -> Markup:
-    shared = encounter.counters if creature.sheet.side == "party" else ()
-    counted = {"", *(name_key(counter.name) for counter in (*creature.counters, *shared))}
-    spent = (
-        item.spends for items in (creature.sheet.weapons, creature.sheet.powers) for item in items
-    )
+def _conditions(encounter: Encounter, creature: Creature) -> Markup:
     shown = {
         "who": creature.id,
         "conditions": [
@@ -116,8 +105,6 @@ def _conditions_and_counters(encounter: Encounter, creature: Creature) -> Markup
             )
             for held, text in wording.in_full(encounter, creature)
         ],
-        "uncounted": next((name for name in spent if name_key(name) not in counted), ""),
-        "counters": counter_list(creature.id, creature.counters),
     }
     return render("ui/conditions/card.html", shown)
 
@@ -153,9 +140,10 @@ def context(session: Session, creature: Creature) -> Context:
         "powers": gear.powers(encounter, creature),
         "can_use": status.able and not (session.route.fight or encounter.over),
         "entries": found,
-        "conditions": _conditions_and_counters(encounter, creature),
+        "conditions": _conditions(encounter, creature),
         "mana": listing.mana_on_card(creature, encounter.rules),
         "spells": listing.on_card(encounter, creature),
+        "pack": pack_list(encounter, creature.id),
         "attacks": gear.attacks(encounter, creature),
         "protection": gear.protection(encounter, creature),
     }

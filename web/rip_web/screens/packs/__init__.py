@@ -1,0 +1,1 @@
+"""The Packs screen, and the dialogs that add, give and use things."""
