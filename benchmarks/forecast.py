@@ -19,7 +19,7 @@ from rip_core.analysis.battle import Battle
 from rip_core.analysis.sampler import Sampler
 from rip_core.fight import Encounter, bestiary, mobs, new_encounter, sample
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules.records import checked
 
 ROUNDS = 7
@@ -49,7 +49,7 @@ def microseconds_an_attack(encounter: Encounter) -> float:
     groups = mobs.mobs(encounter.creatures)
     leaders = mobs.leaders(encounter.creatures, groups)
     while attacks < ATTACKS:
-        battle = Battle(Scene(encounter, dice, logging=False), Tactics())
+        battle = Battle(Board(encounter, dice, logging=False), Tactics())
         while not battle.decided:
             command = battle.command()
             attacks += isinstance(command, Attack)

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from rip_core.analysis.enumerator import NOTHING_GIVEN, Enumerator, Given, count_ways
+from rip_core.damage.board import BaseBoard
 from rip_core.damage.model import B, Grade, Hit, Model
 from rip_core.damage.places import PLACE
-from rip_core.damage.scene import BaseScene
 from rip_core.fight.arguments import understood
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import (
@@ -23,8 +23,8 @@ from rip_core.fight.attacks.exchange import (
 )
 from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.attacks.resolving import exchange_of, hit_of, notices, roll_exchange
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.movement import in_the_way
 from rip_core.rules import Rules, default_rules
 from rip_core.rules.terms import RANK
@@ -52,25 +52,25 @@ class DefenceOdds(NamedTuple):
 def chance_to_land(attack_step: int, defence_step: int | None, ranged: bool = False) -> Fraction:
     """The chance that an attack hits and is not stopped, under the default rules."""
     guard = None if defence_step is None else Guard("parry", defence_step)
-    scene = BaseScene(default_rules(), 0, Enumerator(), logging=False)
-    trade = partial(exchange, scene, 0, 0, attack_step, guard, ranged)
-    return shares_of(outcomes_of(scene, trade))[-1]
+    board = BaseBoard(default_rules(), 0, Enumerator(), logging=False)
+    trade = partial(exchange, board, 0, 0, attack_step, guard, ranged)
+    return shares_of(outcomes_of(board, trade))[-1]
 
 
 def attack_odds(encounter: Encounter, attack: Attack, answers: Given = NOTHING_GIVEN) -> AttackOdds:
     """All the ways that an attack can end, given any dice that are already known."""
     attack = understood(encounter, attack)
-    scene = scene_of(encounter, attack.attacker, attack.target)
-    planned = plan(scene, attack)
-    trade = exchange_of(scene, attack, planned)
+    board = board_of(encounter, attack.attacker, attack.target)
+    planned = plan(board, attack)
+    trade = exchange_of(board, attack, planned)
     if attack.attacker_notices:
-        trade = partial(_if_noticed, scene, attack, planned)
-    miss, stopped, lands = shares_of(outcomes_of(scene, trade, answers))
-    harm = harm_odds(scene, planned.target, hit_of(scene, attack, planned), lands, answers)
+        trade = partial(_if_noticed, board, attack, planned)
+    miss, stopped, lands = shares_of(outcomes_of(board, trade, answers))
+    harm = harm_odds(board, planned.target, hit_of(board, attack, planned), lands, answers)
     if not (attack.through and planned.guard and planned.guard.kind == "parry"):
         return AttackOdds(miss, stopped, harm, lands)
-    through = hit_of(scene, attack, planned, scene.rules.through_percent)
-    for grade, share in harm_odds(scene, planned.target, through, stopped, answers).items():
+    through = hit_of(board, attack, planned, board.rules.through_percent)
+    for grade, share in harm_odds(board, planned.target, through, stopped, answers).items():
         harm[grade] = harm.get(grade, 0) + share
     harm = {grade: harm[grade] for grade in sorted(harm, key=_gravity)}
     return AttackOdds(miss, Fraction(0), harm, lands + stopped)
@@ -81,16 +81,16 @@ def defence_odds(
 ) -> dict[Literal["parry", "dodge"], DefenceOdds]:
     """Each defence on offer, best first, given that the attack hits."""
     attack = understood(encounter, attack)
-    scene = scene_of(encounter, attack.attacker, attack.target)
-    planned = plan(scene, attack)
+    board = board_of(encounter, attack.attacker, attack.target)
+    planned = plan(board, attack)
     # The defences are compared before either is rolled, so ignore any die already given for one.
     known = answers and {key: answers[key] for key in answers if not key.startswith(f"{_DEFENCE}:")}
     odds = {}
     for guard in planned.guards:
-        trade = exchange_of(scene, attack, planned, only=guard)
-        outcomes = outcomes_of(scene, trade, known)
+        trade = exchange_of(board, attack, planned, only=guard)
+        outcomes = outcomes_of(board, trade, known)
         odds[guard.kind] = _defence_odds_of(
-            outcomes_of(scene, trade) if [*outcomes] == [MISS] else outcomes
+            outcomes_of(board, trade) if [*outcomes] == [MISS] else outcomes
         )
     return odds
 
@@ -99,18 +99,18 @@ def choice_odds(
     rules: Rules, choice: DefenceChoice
 ) -> dict[Literal["parry", "dodge"], DefenceOdds]:
     """The odds of each defence on offer, best first, when a command asks which to use."""
-    scene = BaseScene(rules, 0, Enumerator(), logging=False)
-    against = partial(defend, scene, 0, attack=choice.attack, ranged=choice.ranged)
+    board = BaseBoard(rules, 0, Enumerator(), logging=False)
+    against = partial(defend, board, 0, attack=choice.attack, ranged=choice.ranged)
     return {
-        g.kind: _defence_odds_of(outcomes_of(scene, partial(against, g))) for g in choice.guards
+        g.kind: _defence_odds_of(outcomes_of(board, partial(against, g))) for g in choice.guards
     }
 
 
 def outcomes_of(
-    scene: BaseScene, rule: Callable[[], Outcome], answers: Given = NOTHING_GIVEN
+    board: BaseBoard, rule: Callable[[], Outcome], answers: Given = NOTHING_GIVEN
 ) -> dict[Outcome, int]:
     """The number of ways to get each outcome of a rule that rolls an attack or a defence."""
-    return count_ways(scene, rule, answers, {_DEFENCE: partial(is_clumsy, scene.rules)})
+    return count_ways(board, rule, answers, {_DEFENCE: partial(is_clumsy, board.rules)})
 
 
 def shares_of(outcomes: dict[Outcome, int]) -> tuple[Fraction, Fraction, Fraction]:
@@ -124,19 +124,19 @@ def shares_of(outcomes: dict[Outcome, int]) -> tuple[Fraction, Fraction, Fractio
 
 
 def harm_odds(
-    scene: Scene, target: Creature, hit: Hit, dealt: Fraction, answers: Given = NOTHING_GIVEN
+    board: Board, target: Creature, hit: Hit, dealt: Fraction, answers: Given = NOTHING_GIVEN
 ) -> dict[Grade, Fraction]:
     """The chance of each grade of harm, mildest first, from a hit with this chance to be dealt."""
     landing, whole = dealt.as_integer_ratio()
     if not landing:
         return {}
-    ways = grade_ways(scene, scene.model, target, target.body, hit, answers)
+    ways = grade_ways(board, board.model, target, target.body, hit, answers)
     whole *= sum(ways.values())
     return {grade: Fraction(landing * ways[grade], whole) for grade in sorted(ways, key=_gravity)}
 
 
 def grade_ways(
-    scene: BaseScene,
+    board: BaseBoard,
     model: Model[B],
     target: Creature,
     body: B,
@@ -145,9 +145,9 @@ def grade_ways(
 ) -> dict[Grade, int]:
     """The number of ways for a hit that lands on a body to do each grade of harm."""
     place_key = model.place_key(target.sheet, hit)
-    fresh = model.fresh_wounds(body, target.sheet, scene.rules, scene.now)
+    fresh = model.fresh_wounds(body, target.sheet, board.rules, board.now)
     alike = {PLACE.id: (lambda at: (place_key(at), fresh.get(at))) if fresh else place_key}
-    return count_ways(scene, partial(model.grade, scene, target, body, hit), answers, alike)
+    return count_ways(board, partial(model.grade, board, target, body, hit), answers, alike)
 
 
 def _defence_odds_of(outcomes: dict[Outcome, int]) -> DefenceOdds:
@@ -160,18 +160,18 @@ def _defence_odds_of(outcomes: dict[Outcome, int]) -> DefenceOdds:
     return DefenceOdds(Fraction(stopped, whole), Fraction(off_balance, whole))
 
 
-def scene_of(encounter: Encounter, *concerned: int) -> Scene:
-    """A scene with only these creatures and the acting one, since each takes time to set up."""
+def board_of(encounter: Encounter, *concerned: int) -> Board:
+    """A board with only these creatures and the acting one, since each takes time to set up."""
     cast = {encounter.acting, *concerned}
     if encounter.zones:
         cast.update(in_the_way(encounter))
     creatures = tuple([creature for creature in encounter.creatures if creature.id in cast])
-    return Scene(encounter._replace(creatures=creatures), Enumerator(), logging=False)
+    return Board(encounter._replace(creatures=creatures), Enumerator(), logging=False)
 
 
-def _if_noticed(scene: Scene, attack: Attack, planned: Plan) -> Outcome:
-    seen = notices(scene, planned.attacker.id, attack.flips)
-    return roll_exchange(scene, attack, planned) if seen else MISS
+def _if_noticed(board: Board, attack: Attack, planned: Plan) -> Outcome:
+    seen = notices(board, planned.attacker.id, attack.flips)
+    return roll_exchange(board, attack, planned) if seen else MISS
 
 
 def _gravity(grade: Grade) -> int:

@@ -7,8 +7,8 @@ from rip_core.analysis.tactics import Tactics
 from rip_core.fight import mobs
 from rip_core.fight.commands import Command, Flee, NextTurn, ShakeOff, Surrender, perform
 from rip_core.fight.groups import morale
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import SIDES, Side
@@ -42,18 +42,18 @@ class _Team:
 class Battle:
     """Picks commands from the state alone, with no dice and no memory of earlier turns."""
 
-    def __init__(self, scene: Scene, tactics: Tactics) -> None:
+    def __init__(self, board: Board, tactics: Tactics) -> None:
         self._targeting = tactics.targeting
-        self._offence = Offence(scene, tactics, self._sides)
-        kinds = scene.rules.known_conditions
+        self._offence = Offence(board, tactics, self._sides)
+        kinds = board.rules.known_conditions
         self._to_shake_off = {name_key(kind.name) for kind in kinds if kind.takes_a_turn}
         teams = {side: _Team(side) for side in SIDES}
         self._teams = [*teams.values()]
         self._team_of: dict[int, _Team] = {}  # bystanders are left out
-        for who in scene.order:
-            if scene.creatures[who].sitting_out:
+        for who in board.order:
+            if board.creatures[who].sitting_out:
                 continue
-            own = scene.creatures[who].sheet.side
+            own = board.creatures[who].sheet.side
             if side := _OTHERS_JOIN.get(tactics.others) if own == "others" else own:
                 self._team_of[who] = teams[side]
                 teams[side].members.append(who)
@@ -61,74 +61,74 @@ class Battle:
         for side, at in breaks.items():
             if at:
                 teams[side].breaks_with = len(teams[side].members) * (100 - at) // 100
-        self.scene = scene
+        self.board = board
         self.fallen: set[int] = set()  # out of action at any time, other than by giving up
         self._at_first = {who for who in self._team_of if self._in_action(who)}, self.fallen
-        self.start_over(scene)
+        self.start_over(board)
 
-    def start_over(self, scene: Scene) -> None:
-        """Begin again with another copy of the scene that this battle was made from."""
-        self.scene = scene
+    def start_over(self, board: Board) -> None:
+        """Begin again with another copy of the board that this battle was made from."""
+        self.board = board
         self._fighting, self.fallen = map(set, self._at_first)
         self.morale_may_be_due = True  # someone has fallen or risen since it was last checked
         self._able_when_checked: set[int] | None = None
-        scene.assessed.clear()
+        board.assessed.clear()
         self._line_up()
 
     def command(self) -> Command:
         """What the acting creature does, in a fight that is not yet decided."""
-        scene = self.scene
-        who = scene.acting
+        board = self.board
+        who = board.acting
         if not (team := self._team_of.get(who)):
             return _PASS
-        creature = scene.creatures[who]
+        creature = board.creatures[who]
         if len(team.fighters) <= team.breaks_with and mobs.has_morale(creature.sheet):
-            return Surrender((who,)) if morale.is_trapped(scene, who) else _FLEE
+            return Surrender((who,)) if morale.is_trapped(board, who) else _FLEE
         if who not in self._fighting:
             return _PASS
-        if scene.any_conditions:
+        if board.any_conditions:
             for condition in creature.conditions:
                 if name_key(condition.name) in self._to_shake_off:
                     return ShakeOff()
         enemies = team.targets.get(creature.zone) or self._targets(team, creature.zone)
-        target = self._target(who, team, enemies, scene.round)
-        return self._offence.command(scene, creature, target)
+        target = self._target(who, team, enemies, board.round)
+        return self._offence.command(board, creature, target)
 
     def _sides(self, rounds_on: int) -> Sides:
         """The acting creature's targets as of a later round, with its enemies and friends."""
-        scene = self.scene
-        who, team = scene.acting, self._team_of[scene.acting]
-        targets = team.targets[scene.creatures[who].zone]
-        first = targets.index(self._target(who, team, targets, scene.round + rounds_on))
+        board = self.board
+        who, team = board.acting, self._team_of[board.acting]
+        targets = team.targets[board.creatures[who].zone]
+        first = targets.index(self._target(who, team, targets, board.round + rounds_on))
         return Sides(targets[first:] + targets[:first], team.enemies, team.fighters)
 
     def play(self, command: Command) -> None:
         """Perform a command, and keep count of who is left."""
-        perform(self.scene, command)
-        if self.scene.assessed:
+        perform(self.board, command)
+        if self.board.assessed:
             self._recount()
 
     def test_morale(self, groups: list[mobs.Mob], leaders: list[int]) -> None:
         """Take every test of morale that is due."""
-        scene = self.scene
+        board = self.board
         while self.morale_may_be_due and not self.decided:
             # Nothing new can be due to a mob unless a member or a leader has fallen or risen.
             affected = groups
             if self._able_when_checked is not None:
-                changed = self._able_when_checked ^ scene.able
+                changed = self._able_when_checked ^ board.able
                 if changed.isdisjoint(leaders):
                     affected = [mob for mob in groups if not changed.isdisjoint(mob.members)]
-            if call := next(mobs.calls(affected, leaders, scene.creatures, scene.able), None):
-                morale.meet(scene, call)
-                morale.take_test(scene, call.mob)
-                settle_turn(scene)
+            if call := next(mobs.calls(affected, leaders, board.creatures, board.able), None):
+                morale.meet(board, call)
+                morale.take_test(board, call.mob)
+                settle_turn(board)
                 self._recount()
             else:
-                self.morale_may_be_due, self._able_when_checked = False, scene.able.copy()
+                self.morale_may_be_due, self._able_when_checked = False, board.able.copy()
 
     def _in_action(self, who: int) -> bool:
         """Whether a creature can attack with no rule against it. If not, it is noted as fallen."""
-        status = self.scene.statuses[who]
+        status = self.board.statuses[who]
         if status.able and not status.warning and status.arms > 0:
             return True
         if status.state not in ("fled", "surrendered"):
@@ -137,7 +137,7 @@ class Battle:
 
     def _recount(self) -> None:
         """Update the teams for each creature whose status has changed."""
-        assessed, fighting = self.scene.assessed, self._fighting
+        assessed, fighting = self.board.assessed, self._fighting
         for who in assessed:
             if who in self._team_of and self._in_action(who) != (who in fighting):
                 self.morale_may_be_due = True
@@ -147,7 +147,7 @@ class Battle:
                     fighting.add(who)
                     self._line_up()
         assessed.clear()
-        if self.scene.zones or self.scene.any_conditions:
+        if self.board.zones or self.board.any_conditions:
             for team in self._teams:
                 team.targets.clear()
 
@@ -176,17 +176,17 @@ class Battle:
 
     def _targets(self, team: _Team, zone: int) -> list[int]:
         """The nearest of a team's enemies. Those whom a blow would wake are left for last."""
-        scene, enemies = self.scene, team.enemies
-        if scene.any_conditions:
-            enemies = [who for who in enemies if not _sleeps(scene.creatures[who])] or enemies
-        team.targets[zone] = closing.nearest(scene, zone, enemies) if scene.zones else enemies
+        board, enemies = self.board, team.enemies
+        if board.any_conditions:
+            enemies = [who for who in enemies if not _sleeps(board.creatures[who])] or enemies
+        team.targets[zone] = closing.nearest(board, zone, enemies) if board.zones else enemies
         return team.targets[zone]
 
     def _target(self, who: int, team: _Team, enemies: list[int], in_round: int) -> int:
         targeting = self._targeting
         if targeting == "finish the hurt":
             for enemy in enemies:
-                if self.scene.statuses[enemy].hurt:
+                if self.board.statuses[enemy].hurt:
                     return enemy
         elif targeting == "gang up":
             return enemies[0]

@@ -3,23 +3,23 @@
 from fractions import Fraction
 
 from rip_core.analysis.enumerator import Enumerator, chance
+from rip_core.damage.board import BaseBoard
 from rip_core.damage.capacity.medicine import daily_check
 from rip_core.damage.model import Care, Job
-from rip_core.damage.scene import BaseScene
 from rip_core.dice import USUAL_TARGET, Question
 from rip_core.fight.arguments import understood
 from rip_core.fight.commands.actions import TEST
 from rip_core.fight.health.aid import is_needed
 from rip_core.fight.health.death import has_soul, soul_stays
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.rules import MINUTE, Rules, default_rules
 
 
 def chance_to_pass(step: int, need: int = USUAL_TARGET) -> Fraction:
     """The chance that a test at this pool step keeps `need` or more."""
-    scene = BaseScene(default_rules(), 0, Enumerator(), logging=False)
-    return chance(scene, lambda: scene.test(TEST, 0, step, need, "test"))
+    board = BaseBoard(default_rules(), 0, Enumerator(), logging=False)
+    return chance(board, lambda: board.test(TEST, 0, step, need, "test"))
 
 
 def question_odds(question: Question) -> Fraction | None:
@@ -35,28 +35,28 @@ def aid_odds(encounter: Encounter, job: Job) -> Fraction:
     """The chance that a job works. It is 0 if it is not needed, or would end too late."""
     job = understood(encounter, job)
     pair = tuple(c for c in encounter.creatures if c.id in (job.patient, job.healer))
-    scene = Scene(encounter._replace(creatures=pair), Enumerator(), logging=False)
-    patient, model = scene[job.patient], scene.model
+    board = Board(encounter._replace(creatures=pair), Enumerator(), logging=False)
+    patient, model = board[job.patient], board.model
     if job.healer:
-        work = scene[job.healer].work
+        work = board[job.healer].work
         begun = work.timer if work and work.jobs and work.jobs[0].need == job.need else None
-        scene.now = begun.due if begun else scene.now + model.aid_minutes(scene.rules) * MINUTE
-    if not is_needed(scene, job):
+        board.now = begun.due if begun else board.now + model.aid_minutes(board.rules) * MINUTE
+    if not is_needed(board, job):
         return Fraction(0)
-    return chance(scene, model.attempt(scene, patient, patient.body, job))
+    return chance(board, model.attempt(board, patient, patient.body, job))
 
 
 def care_odds(rules: Rules, care: Care) -> Fraction:
     """The chance that a day of this care heals a critical patient, in progressive damage."""
-    scene = BaseScene(rules, 0, Enumerator(), logging=False)
-    return chance(scene, lambda: daily_check(scene, care, 0))
+    board = BaseBoard(rules, 0, Enumerator(), logging=False)
+    return chance(board, lambda: daily_check(board, care, 0))
 
 
 def soul_odds(encounter: Encounter, who: int | str, sunrises: int) -> list[Fraction]:
     """The chance that the soul is still there after each sunrise. A living creature dies now."""
     creature = encounter.creature(who)
-    scene = Scene(encounter._replace(creatures=(creature,)), Enumerator(), logging=False)
-    stays = chance(scene, lambda: soul_stays(scene, creature.id))
+    board = Board(encounter._replace(creatures=(creature,)), Enumerator(), logging=False)
+    stays = chance(board, lambda: soul_stays(board, creature.id))
     death = creature.death
     there = Fraction(death.soul == "here" if death else has_soul(creature.sheet, encounter.rules))
     if not (death and death.sunrise):

@@ -8,7 +8,7 @@ from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from rip_core.damage.scene import BaseScene
+from rip_core.damage.board import BaseBoard
 from rip_core.dice import Answer, Answers, Dice, Question, Rolled, Throw, Topic, Unanswered
 
 T = TypeVar("T", bound=Hashable)
@@ -78,16 +78,16 @@ class _PartlyKnown(Unattended):
 
 
 def count_ways(
-    scene: BaseScene,
+    board: BaseBoard,
     rule: Callable[[], T | Callable[[], T]],
     given: Given = NOTHING_GIVEN,
     likeness: Likeness = NONE_ALIKE,
 ) -> dict[T, int]:
-    """The number of ways to get each result of a rule that rolls on `scene` and changes nothing.
+    """The number of ways to get each result of a rule that rolls on `board` and changes nothing.
 
     A rule may return a `partial` for its remaining rolls, so that its first part is not run again.
     """
-    scene.dice = dice = Enumerator(likeness)
+    board.dice = dice = Enumerator(likeness)
     forks, partly_known = dice.forks, bool(given)
     tally: dict[Any, int] = {}
     whole = 1
@@ -101,7 +101,7 @@ def count_ways(
                 series[-1] = answer
             dice.replay = iter(series)
             if partly_known:
-                scene.dice = _PartlyKnown(given, dice)
+                board.dice = _PartlyKnown(given, dice)
             result = part()
             ways, out_of = ways_before * weight, out_of_before
             if forks:
@@ -128,7 +128,7 @@ def count_ways(
     return tally
 
 
-def chance(scene: BaseScene, rule: Callable[[], bool]) -> Fraction:
+def chance(board: BaseBoard, rule: Callable[[], bool]) -> Fraction:
     """The chance that a rule returns True."""
-    ways = count_ways(scene, rule)
+    ways = count_ways(board, rule)
     return Fraction(ways.get(True, 0), sum(ways.values()))

@@ -5,7 +5,7 @@ from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
 from rip_core.dice import Answers, Dice
 from rip_core.fight import Command, Encounter
 from rip_core.fight.commands import Attack, Release, UsePower, outcome
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns.paused import pausing
 from rip_core.rules.events import Event
 from rip_core.rules.terms import Side
@@ -19,7 +19,7 @@ NOT_THE_PARTY: tuple[Side, ...] = ("foes", "others")
 
 def next_command(encounter: Encounter, tactics: Tactics = USUAL_TACTICS) -> Command | None:
     """What the tactics pick now. None on a party member's turn, or if the fight is decided."""
-    return _pick(Battle(Scene(encounter, Answers(), logging=False), tactics))
+    return _pick(Battle(Board(encounter, Answers(), logging=False), tactics))
 
 
 def playing_foes(
@@ -36,24 +36,24 @@ def playing_foes(
     Like `apply`, it raises `Unanswered` if `dice` lacks a value, and can then be run again. Targets
     with `own_dice` are asked for their defence, and with `heroes_roll` so is any who `rolls_own`.
     """
-    scene = Scene(encounter, dice)
-    battle = Battle(scene, tactics)
+    board = Board(encounter, dice)
+    battle = Battle(board, tactics)
     also = frozenset(encounter.creature(who).id for who in allies)
-    with pausing(scene):
+    with pausing(board):
         for played in range(1, MAX_COMMANDS + 1):
             command = _pick(battle, sides, also)
-            if command is None or scene.round >= encounter.round + MAX_ROUNDS:
+            if command is None or board.round >= encounter.round + MAX_ROUNDS:
                 break
             if isinstance(command, Attack):
-                target = scene[command.target]
+                target = board[command.target]
                 if target.rolls_own if heroes_roll else target.own_dice:
                     command = command._replace(defence="ask")
             elif isinstance(command, UsePower | Release):
                 command = command._replace(asks=heroes_roll)
-            scene.begin_action(scene.round, scene.acting)
+            board.begin_action(board.round, board.acting)
             battle.play(command)
-            yield played / (played + len(scene.waiting) + 1)
-    return outcome(scene, encounter)
+            yield played / (played + len(board.waiting) + 1)
+    return outcome(board, encounter)
 
 
 play_foes = at_once(playing_foes)
@@ -62,8 +62,8 @@ play_foes = at_once(playing_foes)
 def _pick(
     battle: Battle, sides: tuple[Side, ...] = NOT_THE_PARTY, allies: frozenset[int] = frozenset()
 ) -> Command | None:
-    scene = battle.scene
-    played = scene.acting in (0, *allies) or scene[scene.acting].sheet.side in sides
-    if scene.over or battle.decided or not played:
+    board = battle.board
+    played = board.acting in (0, *allies) or board[board.acting].sheet.side in sides
+    if board.over or battle.decided or not played:
         return None
     return battle.command()

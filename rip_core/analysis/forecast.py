@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rip_core.analysis.battle import Battle
-from rip_core.analysis.forecast_scene import ForecastScene
+from rip_core.analysis.forecast_board import ForecastBoard
 from rip_core.analysis.shares import Share, share
 from rip_core.analysis.tactics import USUAL_TACTICS, Tactics
 from rip_core.fight import Encounter, mobs
@@ -62,10 +62,10 @@ class Forecast:
             seen = (creature._replace(hidden=False) for creature in encounter.creatures)
             encounter = encounter._replace(creatures=tuple(seen))
         if encounter.over:  # an ended fight starts again from the top
-            self._start = ForecastScene(encounter._replace(over=False, begun=False), seed)
+            self._start = ForecastBoard(encounter._replace(over=False, begun=False), seed)
             settle_turn(self._start)
         else:
-            self._start = ForecastScene(encounter, seed)
+            self._start = ForecastBoard(encounter, seed)
         present = (c for c in encounter.creatures if not c.sitting_out)
         self._heroes = [(c, dict.fromkeys(_HARMS, 0)) for c in present if c.sheet.side == "party"]
         self._mobs = mobs.mobs(encounter.creatures)
@@ -111,24 +111,24 @@ class Forecast:
         everyone = 1 + len(self._start.creatures) // CREATURES_AN_ATTACK
         battle, limit = Battle(self._start, self._tactics), first + MAX_ROUNDS
         while True:
-            scene = self._start.branch()
-            battle.start_over(scene)
+            board = self._start.branch()
+            battle.start_over(board)
             yield everyone
             last = first - 1
-            while not battle.decided and scene.round < limit:
-                last = scene.round
+            while not battle.decided and board.round < limit:
+                last = board.round
                 try:
                     turns = self._play_turns(battle)
                 except Refusal:  # with wound effects off, a body can run out of room for wounds
                     break
-                yield turns if scene.round == last else turns - 1 + everyone
+                yield turns if board.round == last else turns - 1 + everyone
             self._record(battle, last - first + 1)
             yield everyone
 
     def _play_turns(self, battle: Battle) -> int:
         """Play a few turns of one round, and return how many."""
-        scene, this_round, turns = battle.scene, battle.scene.round, 0
-        while turns < TURNS_A_PAUSE and scene.round == this_round and not battle.decided:
+        board, this_round, turns = battle.board, battle.board.round, 0
+        while turns < TURNS_A_PAUSE and board.round == this_round and not battle.decided:
             battle.play(battle.command())
             if battle.morale_may_be_due and self._mobs:
                 battle.test_morale(self._mobs, self._leaders)
@@ -146,7 +146,7 @@ class Forecast:
         fatal = ("dead",) if standing == ["party"] else ("dead", "dying")
         lost = False
         for hero, counts in self._heroes:
-            status = battle.scene.statuses[hero.id]
+            status = battle.board.statuses[hero.id]
             state = status.state
             counts["wounded"] += status.hurt
             counts["down"] += hero.id in battle.fallen

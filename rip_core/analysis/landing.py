@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
 
-from rip_core.analysis.attacks import outcomes_of, scene_of, shares_of
+from rip_core.analysis.attacks import board_of, outcomes_of, shares_of
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import Guard, exchange
 from rip_core.fight.attacks.planning import attacker_key, plan
@@ -54,18 +54,18 @@ def landing_chances(encounter: Encounter) -> dict[int, Fraction]:
     if not (encounter.acting and present):
         return {}
     _CACHE.clear_if_stale(encounter)
-    scene = scene_of(encounter, present[0].id)
-    first = plan(scene, _default_attack(present[0].id))
+    board = board_of(encounter, present[0].id)
+    first = plan(board, _default_attack(present[0].id))
     own, ranged = first.step - first.for_target, first.weapon.ranged
-    kind = attacker_key(scene, first)
+    kind = attacker_key(board, first)
     targets = _CACHE.targets[kind] = _targets(encounter, present, _CACHE.targets.get(kind, {}))
     chances, known = {}, _CACHE.chances
     for creature in present:
         target = targets[creature.id]
         pools = own + target.dice, ranged, target.defence
         if (chance := known.get(pools)) is None:
-            roll = partial(exchange, scene, 0, 0, own + target.dice, target.guard, ranged)
-            *_, chance = shares_of(outcomes_of(scene, roll))
+            roll = partial(exchange, board, 0, 0, own + target.dice, target.guard, ranged)
+            *_, chance = shares_of(outcomes_of(board, roll))
             known[pools] = chance
         chances[creature.id] = chance
     return chances
@@ -84,9 +84,9 @@ def _targets(
         else:
             key = _SHEET_LESS_NAME(creature.sheet), _CREATURE_LESS_SHEET(creature)
             alike.setdefault(key, []).append(creature)
-    scene = scene_of(encounter, *(group[0].id for group in alike.values()))
+    board = board_of(encounter, *(group[0].id for group in alike.values()))
     for group in alike.values():
-        planned = plan(scene, _default_attack(group[0].id))
+        planned = plan(board, _default_attack(group[0].id))
         guard = planned.guard
         defence = guard and (guard.kind, guard.step)
         for creature in group:

@@ -14,8 +14,8 @@ from rip_core.fight.attacks.planning import plan_key
 from rip_core.fight.commands import Attack, AttackAll, Cast, Command, Draw, Load, Release
 from rip_core.fight.magic.book import ready_spell
 from rip_core.fight.magic.mana import cost_of, mana_left
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.rules import Rules, Spell
 
 _DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
@@ -39,9 +39,9 @@ class Offence:
     `sides` gives the acting creature's targets and friends, so many rounds from now.
     """
 
-    def __init__(self, scene: Scene, tactics: Tactics, sides: Callable[[int], Sides]) -> None:
-        everyone, rules = scene.creatures.values(), scene.rules
-        self._tactics, self._sides, self._odds = tactics, sides, Odds(scene)
+    def __init__(self, board: Board, tactics: Tactics, sides: Callable[[int], Sides]) -> None:
+        everyone, rules = board.creatures.values(), board.rules
+        self._tactics, self._sides, self._odds = tactics, sides, Odds(board)
         self._defence = _DEFENCES[tactics.defence]
         self._attacks = {c.id: self._attack_on(c, rules) for c in everyone}  # the plain one on each
         self._with_weapon: dict[tuple[int, int, int], Attack] = {}
@@ -50,7 +50,7 @@ class Offence:
             c.id for c in everyone if c.sheet.powers or any(w.per_turn for w in c.sheet.weapons)
         }
         self._without_choice = {
-            c.id for c in everyone if not (scene.zones or self._spells[c.id] or has_a_choice(c))
+            c.id for c in everyone if not (board.zones or self._spells[c.id] or has_a_choice(c))
         }
 
     def _attack_on(self, target: Creature, rules: Rules) -> Attack:
@@ -58,44 +58,44 @@ class Offence:
         place = target.sheet.weak_spot if self._tactics.weak_spots else None
         return Attack(target.id, defence="none" if takes_it else self._defence, place=place)
 
-    def command(self, scene: Scene, creature: Creature, target: int) -> Command:
+    def command(self, board: Board, creature: Creature, target: int) -> Command:
         who = creature.id
-        if creature.spell and (command := self._release(scene, creature)):
+        if creature.spell and (command := self._release(board, creature)):
             return command
-        if who in self._monsters and (command := self._special_attack(scene, creature)):
+        if who in self._monsters and (command := self._special_attack(board, creature)):
             return command
         attack = self._attacks[target]
-        if who in self._without_choice and not creature.unloaded and scene.statuses[who].arms > 1:
+        if who in self._without_choice and not creature.unloaded and board.statuses[who].arms > 1:
             return attack
-        options = self._options(scene, attack)
-        if self._spells[who] and (command := self._cast(scene, creature, options[0].worth)):
+        options = self._options(board, attack)
+        if self._spells[who] and (command := self._cast(board, creature, options[0].worth)):
             return command
-        option = self._worth_drawing(scene, options) if options[0].draws else options[0]
-        return self._use(scene, creature, option, attack)
+        option = self._worth_drawing(board, options) if options[0].draws else options[0]
+        return self._use(board, creature, option, attack)
 
-    def _options(self, scene: Scene, attack: Attack) -> tuple[Option, ...]:
-        who = scene.acting
-        away = closing.turns_away(scene, who, attack.target) if scene.zones else 0
-        key = "weapons", away, plan_key(scene, attack, who, attack.target)
-        return scene.recall(key, ranked, scene, self._odds, attack, away)
+    def _options(self, board: Board, attack: Attack) -> tuple[Option, ...]:
+        who = board.acting
+        away = closing.turns_away(board, who, attack.target) if board.zones else 0
+        key = "weapons", away, plan_key(board, attack, who, attack.target)
+        return board.recall(key, ranked, board, self._odds, attack, away)
 
-    def _worth_drawing(self, scene: Scene, options: tuple[Option, ...]) -> Option:
+    def _worth_drawing(self, board: Board, options: tuple[Option, ...]) -> Option:
         """The best weapon, unless next round's target would have it put away again unused."""
-        later = self._options(scene, self._attacks[self._sides(1).targets[0]])
+        later = self._options(board, self._attacks[self._sides(1).targets[0]])
         if later[0].position == options[0].position:
             return options[0]
         return next((option for option in options if not option.draws), options[0])
 
-    def _use(self, scene: Scene, creature: Creature, option: Option, attack: Attack) -> Command:
+    def _use(self, board: Board, creature: Creature, option: Option, attack: Attack) -> Command:
         """The attack with this weapon, or the drawing, loading or moving that must come first."""
         position, weapon, draws, blow, _ = option
         if draws:
-            closes = scene.zones and not weapon.ranged
-            zone = scene.zones[scene[attack.target].zone].name if closes else ""
+            closes = board.zones and not weapon.ranged
+            zone = board.zones[board[attack.target].zone].name if closes else ""
             return Draw(position, zone=zone)
         if weapon.name in creature.unloaded and weapon.load_turns:
             return _LOAD
-        if scene.zones and (move := closing.approach(scene, creature.id, attack.target, weapon)):
+        if board.zones and (move := closing.approach(board, creature.id, attack.target, weapon)):
             return move
         if position == creature.weapon and blow == creature.blow:
             return attack
@@ -103,36 +103,36 @@ class Offence:
             self._with_weapon[key] = attack._replace(weapon=position, blow=blow)
         return self._with_weapon[key]
 
-    def _cast(self, scene: Scene, creature: Creature, to_beat: float) -> Cast | None:
+    def _cast(self, board: Board, creature: Creature, to_beat: float) -> Cast | None:
         """The best spell that a caster can pay for, if that is worth more than its weapon."""
-        mana, rules = mana_left(creature, scene.rules), scene.rules
+        mana, rules = mana_left(creature, board.rules), board.rules
         spells = [spell for spell in self._spells[creature.id] if cost_of(spell, rules) <= mana]
-        use = spells and self._choice(scene, spells).best(to_beat)
+        use = spells and self._choice(board, spells).best(to_beat)
         return Cast(use.spell.name) if use else None
 
-    def _choice(self, scene: Scene, spells: list[Spell]) -> SpellChoice:
-        return SpellChoice(scene, self._odds, self._attacks, spells, self._sides(0))
+    def _choice(self, board: Board, spells: list[Spell]) -> SpellChoice:
+        return SpellChoice(board, self._odds, self._attacks, spells, self._sides(0))
 
-    def _release(self, scene: Scene, creature: Creature) -> Command | None:
+    def _release(self, board: Board, creature: Creature) -> Command | None:
         """The release of a ready spell, unless it could do no good."""
-        spell = ready_spell(creature, scene.rules)
+        spell = ready_spell(creature, board.rules)
         if not (spell and is_for_fighting(spell)):
             return None
-        if not (use := self._choice(scene, [spell]).best()):
+        if not (use := self._choice(board, [spell]).best()):
             return None
         if spell.strikes and len(use.targets) == 1:
             return self._attacks[use.targets[0]]
         return Release(use.targets, use.zone, dodges=self._defence != "none")
 
-    def _special_attack(self, scene: Scene, creature: Creature) -> Command | None:
+    def _special_attack(self, board: Board, creature: Creature) -> Command | None:
         """A power, or else several attacks."""
         who, targets = creature.id, self._sides(0).targets
-        if not creature.spell and (use := best_power(scene, who, targets)):
+        if not creature.spell and (use := best_power(board, who, targets)):
             return use._replace(dodges=self._defence != "none")
-        if not (attacks := attacks_of(creature.sheet, scene.statuses[who])):
+        if not (attacks := attacks_of(creature.sheet, board.statuses[who])):
             return None
         weapon = creature.sheet.weapons[attacks[0]]
-        if scene.zones and (move := closing.approach(scene, who, targets[0], weapon)):
+        if board.zones and (move := closing.approach(board, who, targets[0], weapon)):
             return move
         spread = len(attacks) if self._tactics.targeting == "spread out" else 1
         aims = self._tactics.weak_spots

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from rip_core.analysis.attacks import AttackOdds, harm_odds, outcomes_of, scene_of, shares_of
+from rip_core.analysis.attacks import AttackOdds, board_of, harm_odds, outcomes_of, shares_of
 from rip_core.analysis.enumerator import Enumerator
 from rip_core.damage.model import Hit
 from rip_core.damage.traits import harm_by_type, immunity
@@ -12,17 +12,17 @@ from rip_core.fight.arguments import understood
 from rip_core.fight.attacks import powers
 from rip_core.fight.commands import UsePower
 from rip_core.fight.conditions.effects import is_immune, kind_of
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.zones.reach import distance_warnings, is_out_of_reach
 from rip_core.rules import Power, Weapon
 
 
-def best_power(scene: Scene, who: int, enemies: list[int]) -> UsePower | None:
+def best_power(board: Board, who: int, enemies: list[int]) -> UsePower | None:
     """A use of the first power that is ready and can affect an enemy, on as many as it reaches."""
-    user = scene.creatures[who]
+    user = board.creatures[who]
     for at, power in enumerate(user.sheet.powers):
-        if not powers.hindrances(scene, user, power) and _reaches(scene, user, power, enemies[0]):
-            targets = [enemy for enemy in enemies if _affects(scene, power, enemy)]
+        if not powers.hindrances(board, user, power) and _reaches(board, user, power, enemies[0]):
+            targets = [enemy for enemy in enemies if _affects(board, power, enemy)]
             # One that is always ready is kept for crowds, or nothing else would ever be used.
             limited = power.recharge or power.spends or not user.sheet.weapons
             if targets and (limited or len(targets) >= min(2, power.targets)):
@@ -30,40 +30,40 @@ def best_power(scene: Scene, who: int, enemies: list[int]) -> UsePower | None:
     return None
 
 
-def _reaches(scene: Scene, user: Creature, power: Power, target: int) -> bool:
-    distance = abs(user.zone - scene[target].zone)
-    return not (distance and is_out_of_reach(distance, Weapon(power.name), scene.rules))
+def _reaches(board: Board, user: Creature, power: Power, target: int) -> bool:
+    distance = abs(user.zone - board[target].zone)
+    return not (distance and is_out_of_reach(distance, Weapon(power.name), board.rules))
 
 
-def _affects(scene: Scene, power: Power, who: int) -> bool:
-    sheet = scene.creatures[who].sheet
+def _affects(board: Board, power: Power, who: int) -> bool:
+    sheet = board.creatures[who].sheet
     if power.blow:
         return not immunity(sheet, harm_by_type(power.blow))
     if not power.condition:
         return bool(power.rider)
-    kind = kind_of(power.condition, scene.rules)
-    has = any(condition.name == kind.name for condition in scene.creatures[who].conditions)
+    kind = kind_of(power.condition, board.rules)
+    has = any(condition.name == kind.name for condition in board.creatures[who].conditions)
     return not (has or is_immune(sheet, kind))
 
 
 def power_odds(encounter: Encounter, use: UsePower) -> dict[int, AttackOdds]:
     """How a power can end for each target. `stopped` is dodged or resisted."""
     use = understood(encounter, use)
-    scene = scene_of(encounter, use.user, *use.targets)
-    user = scene[use.user or scene.acting]
+    board = board_of(encounter, use.user, *use.targets)
+    user = board[use.user or board.acting]
     power, odds = powers.power_at(user, use.power), {}
     hit = power.blow and Hit(power.blow, power.name, user)
     known: dict[object, tuple[Fraction, Fraction, Fraction]] = {}
     for who in use.targets:
-        target = scene[who]
-        shot = powers.aim(scene, user.id, power, who, dodges=use.dodges)
-        pools = powers.reach_key(scene, power, who, shot)
+        target = board[who]
+        shot = powers.aim(board, user.id, power, who, dodges=use.dodges)
+        pools = powers.reach_key(board, power, who, shot)
         if pools not in known:
-            reach = partial(powers.reach, scene, user.id, power, who, shot)
-            known[pools] = shares_of(outcomes_of(scene, reach))
+            reach = partial(powers.reach, board, user.id, power, who, shot)
+            known[pools] = shares_of(outcomes_of(board, reach))
         miss, stopped, lands = known[pools]
         odds[who] = AttackOdds(
-            miss, stopped, harm_odds(scene, target, hit, lands) if hit else {}, lands
+            miss, stopped, harm_odds(board, target, hit, lands) if hit else {}, lands
         )
     return odds
 
@@ -71,13 +71,13 @@ def power_odds(encounter: Encounter, use: UsePower) -> dict[int, AttackOdds]:
 def power_warnings(encounter: Encounter, use: UsePower) -> list[str]:
     """The rules' objections to this use of a power. They warn, and never block it."""
     use = understood(encounter, use)
-    scene = Scene(encounter, Enumerator(), logging=False)
-    user = scene[use.user or scene.acting]
+    board = Board(encounter, Enumerator(), logging=False)
+    user = board[use.user or board.acting]
     power = powers.power_at(user, use.power)
     reach = power.targets * (1 + len(use.others))
     crowd = [f"{power.name} reaches {reach} at most."] * (len(set(use.targets)) > reach)
     # Each of several users takes its targets from one zone by itself.
     aimed = [[who] for who in use.targets] if use.others else [list(use.targets)]
     ranged = Weapon(power.name, ranged=True)
-    too_far = [text for each in aimed for text in distance_warnings(scene, user.id, each, ranged)]
-    return powers.hindrances(scene, user, power) + crowd + too_far
+    too_far = [text for each in aimed for text in distance_warnings(board, user.id, each, ranged)]
+    return powers.hindrances(board, user, power) + crowd + too_far

@@ -14,8 +14,8 @@ from rip_core.fight.conditions import effects
 from rip_core.fight.magic.book import as_weapon, casting_skill, known_spells
 from rip_core.fight.magic.effects import is_spared
 from rip_core.fight.magic.mana import cost_of
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.reach import is_out_of_reach
 from rip_core.rules import Power, Rules, Sheet, Spell
 from rip_core.rules.names import name_key
@@ -60,17 +60,17 @@ class SpellChoice:
 
     def __init__(
         self,
-        scene: Scene,
+        board: Board,
         odds: Odds,
         attacks: Mapping[int, Attack],
         spells: list[Spell],
         sides: Sides,
     ) -> None:
-        self._scene, self._odds, self._attacks = scene, odds, attacks
+        self._board, self._odds, self._attacks = board, odds, attacks
         self._spells, self._sides = spells, sides
-        self._zone, self._nearest = scene[scene.acting].zone, scene[sides.targets[0]]
-        self._under_fire = self._nearest.in_hand(scene.rules).ranged
-        self._key = "spells", self._under_fire, scene.circumstances, *[s.name for s in spells]
+        self._zone, self._nearest = board[board.acting].zone, board[sides.targets[0]]
+        self._under_fire = self._nearest.in_hand(board.rules).ranged
+        self._key = "spells", self._under_fire, board.circumstances, *[s.name for s in spells]
         self._known: dict[int, dict[str, float]] = {}
 
     def best(self, to_beat: float = 0) -> Use | None:
@@ -86,8 +86,8 @@ class SpellChoice:
         """The spell on the first enemies whom it would harm, or friends whom it would help."""
         creatures, sign = self._sides.targets, 1
         if spell.on != "enemies":
-            everyone, sign = self._scene.creatures, -1
-            friends = self._sides.friends if spell.on_creatures else [self._scene.acting]
+            everyone, sign = self._board.creatures, -1
+            friends = self._sides.friends if spell.on_creatures else [self._board.acting]
             creatures = [who for who in friends if everyone[who].zone == self._zone]
         total, found = 0.0, []
         for who in creatures:
@@ -100,69 +100,69 @@ class SpellChoice:
 
     def _on_zone(self, spell: Spell) -> Use:
         """The spell on the caster's zone or its target's, but never where it would harm a friend."""
-        scene, uses = self._scene, []
+        board, uses = self._board, []
         for at in (self._nearest.zone, self._zone):
             friends, enemies = (
-                [self._harms(who)[spell.name] for who in side if scene.creatures[who].zone == at]
+                [self._harms(who)[spell.name] for who in side if board.creatures[who].zone == at]
                 for side in (self._sides.friends, self._sides.enemies)
             )
             worth = 0 if any(harm > 0 for harm in friends) else sum(enemies) - sum(friends)
-            uses.append(Use(worth, spell, zone=scene.zones[at].name if scene.zones else ""))
+            uses.append(Use(worth, spell, zone=board.zones[at].name if board.zones else ""))
         return max(uses, key=lambda use: use.worth)
 
     def _harms(self, who: int) -> dict[str, float]:
         """By name, each spell's mean harm a turn to one creature. Help is less than 0."""
         if who not in self._known:
-            scene, attack = self._scene, self._attacks[who]
-            pair = plan_key(scene, attack, scene.acting, who)
-            key = self._key, pair, scene.creatures[who].conditions
-            self._known[who] = scene.recall(key, self._rated, attack)
+            board, attack = self._board, self._attacks[who]
+            pair = plan_key(board, attack, board.acting, who)
+            key = self._key, pair, board.creatures[who].conditions
+            self._known[who] = board.recall(key, self._rated, attack)
         return self._known[who]
 
     def _rated(self, attack: Attack) -> dict[str, float]:
-        scene, rated = self._scene, {}
+        board, rated = self._board, {}
         for spell in self._spells:
-            harm = _harm(scene, self._odds, spell, attack, under_fire=self._under_fire)
-            each = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, scene.rules)
+            harm = _harm(board, self._odds, spell, attack, under_fire=self._under_fire)
+            each = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, board.rules)
             rated[spell.name] = per_turn(harm, each, first=int(not spell.is_instant))
         return rated
 
 
-def _harm(scene: Scene, odds: Odds, spell: Spell, attack: Attack, *, under_fire: bool) -> float:
+def _harm(board: Board, odds: Odds, spell: Spell, attack: Attack, *, under_fire: bool) -> float:
     """The mean harm of one casting by the acting creature, to an attack's target."""
-    caster, target = scene[scene.acting], scene[attack.target]
+    caster, target = board[board.acting], board[attack.target]
     distance = abs(caster.zone - target.zone)
     if is_spared(target, spell):
         return 0
     if spell.strikes:
         weapon = as_weapon(caster.sheet, spell)
-        planned = plan(scene, attack._replace(improvised=weapon))
-        harm = odds.harm(target, hit_of(scene, attack, planned))
+        planned = plan(board, attack._replace(improvised=weapon))
+        harm = odds.harm(target, hit_of(board, attack, planned))
         harm *= odds.lands(planned.step, planned.guard, ranged=True)
-        in_reach = not is_out_of_reach(distance, weapon, scene.rules)
+        in_reach = not is_out_of_reach(distance, weapon, board.rules)
         return in_reach * harm * (WITH_A_RIDER if weapon.rider else 1)
     if distance > spell.range:
         return 0
     harm = odds.harm(target, Hit(spell.blow, spell.name)) if spell.blow else 0
-    harm += _added_burden(scene, spell, target, under_fire=under_fire)
+    harm += _added_burden(board, spell, target, under_fire=under_fire)
     power = Power(spell.name, avoid=spell.avoid)
     if not spell.is_resisted:
-        step = scene.pool_step(caster.id, casting_skill(caster.sheet, spell))
-        return harm * odds.passes(step, scene.rules.spell_target)
+        step = board.pool_step(caster.id, casting_skill(caster.sheet, spell))
+        return harm * odds.passes(step, board.rules.spell_target)
     if not power.dodged:
-        return harm * (1 - odds.passes(scene.pool_step(target.id, spell.avoid)))
-    _, dodge = aim(scene, caster.id, power, target.id, dodges=attack.defence != "none")
+        return harm * (1 - odds.passes(board.pool_step(target.id, spell.avoid)))
+    _, dodge = aim(board, caster.id, power, target.id, dodges=attack.defence != "none")
     return harm * (1 - odds.dodges(dodge))
 
 
-def _added_burden(scene: Scene, spell: Spell, target: Creature, *, under_fire: bool) -> float:
+def _added_burden(board: Board, spell: Spell, target: Creature, *, under_fire: bool) -> float:
     """How much worse off a target would be for the condition that a spell sets or ends."""
     own = [held for held in target.conditions if name_key(held.name) != name_key(spell.ends)]
     own += [effects.Condition(spell.condition)] * bool(spell.condition)
-    around = scene.circumstances + scene.zone_conditions(target.id)
+    around = board.circumstances + board.zone_conditions(target.id)
     lying = effects.lying_on(target.sheet, tuple(own), around)
-    before = set(scene.effects.get(target.id, ()))
-    after = set(effects.in_effect(target.sheet, lying, scene.rules))
+    before = set(board.effects.get(target.id, ()))
+    after = set(effects.in_effect(target.sheet, lying, board.rules))
     gained, lost = (
         sum(burden(kind, spell.lasts_rounds, under_fire=under_fire) for kind in kinds)
         for kinds in (after - before, before - after)

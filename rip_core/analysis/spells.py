@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from rip_core.analysis.attacks import (
     AttackOdds,
     attack_odds,
+    board_of,
     harm_odds,
     outcomes_of,
-    scene_of,
     shares_of,
 )
 from rip_core.analysis.enumerator import Enumerator, chance
@@ -20,8 +20,8 @@ from rip_core.fight.commands.spells import Cast, Release, aim_of
 from rip_core.fight.magic import book, casting, releasing
 from rip_core.fight.magic.effects import is_wasted
 from rip_core.fight.magic.healing import can_raise
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Aim
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import clock
 from rip_core.rules import MINUTE, Refusal, Spell
 
@@ -35,11 +35,11 @@ class RaiseOdds(NamedTuple):
     works: Fraction
 
 
-def _spell_of(scene: Scene, release: Release, name: str = "") -> Spell:
-    caster = scene[release.who or scene.acting]
+def _spell_of(board: Board, release: Release, name: str = "") -> Spell:
+    caster = board[release.who or board.acting]
     if name:
-        return book.spell_named(name, caster.sheet, scene.rules)
-    if spell := book.ready_spell(caster, scene.rules):
+        return book.spell_named(name, caster.sheet, board.rules)
+    if spell := book.ready_spell(caster, board.rules):
         return spell
     raise Refusal(f"{caster.name} has no spell ready.")
 
@@ -50,26 +50,26 @@ def spell_odds(encounter: Encounter, release: Release, name: str = "") -> dict[i
     `miss` is missed or fizzled. `stopped` is defended or resisted, or of no use on that target.
     """
     release = understood(encounter, release)
-    scene = scene_of(encounter, release.who, *release.targets)
-    spell, aim = _spell_of(scene, release, name), aim_of(scene, release)
+    board = board_of(encounter, release.who, *release.targets)
+    spell, aim = _spell_of(board, release, name), aim_of(board, release)
     if spell.strikes:
-        attacks = (release.attack_on(scene, spell, target) for target in aim.targets)
+        attacks = (release.attack_on(board, spell, target) for target in aim.targets)
         return {attack.target: attack_odds(encounter, attack) for attack in attacks}
-    caster = scene[release.who or scene.acting]
+    caster = board[release.who or board.acting]
     test = partial(
-        releasing.passes_casting, scene, caster.id, spell, aim, release.flips, release.dice
+        releasing.passes_casting, board, caster.id, spell, aim, release.flips, release.dice
     )
-    cast = _ALL if spell.is_resisted else chance(scene, test)
+    cast = _ALL if spell.is_resisted else chance(board, test)
     odds = {} if aim.targets else {0: AttackOdds(1 - cast, _NONE, {}, cast)}
     for who in aim.targets:
-        target, lands = scene[who], cast
-        if is_wasted(scene, spell, who):
+        target, lands = board[who], cast
+        if is_wasted(board, spell, who):
             lands = _NONE
         elif spell.is_resisted:
-            resist = partial(releasing.resist, scene, caster.id, spell, who, dodges=release.dodges)
-            *_, lands = shares_of(outcomes_of(scene, resist))
+            resist = partial(releasing.resist, board, caster.id, spell, who, dodges=release.dodges)
+            *_, lands = shares_of(outcomes_of(board, resist))
         hit = spell.blow and Hit(spell.blow, spell.name, caster)
-        harm = harm_odds(scene, target, hit, lands) if hit else {}
+        harm = harm_odds(board, target, hit, lands) if hit else {}
         odds[who] = AttackOdds(1 - cast, cast - lands, harm, lands)
     return odds
 
@@ -82,16 +82,16 @@ def raise_odds(encounter: Encounter, cast: Cast) -> RaiseOdds:
     cast = understood(encounter, cast)
     if not cast.targets:
         raise Refusal("Pick whom to raise.", "targets")
-    scene = scene_of(encounter, cast.who, cast.targets[0])
+    board = board_of(encounter, cast.who, cast.targets[0])
     caster, dead, spell = (
-        scene[cast.who or scene.acting],
-        scene[cast.targets[0]],
-        cast.spell_of(scene),
+        board[cast.who or board.acting],
+        board[cast.targets[0]],
+        cast.spell_of(board),
     )
     work = caster.work
     begun = work.timer if work and (work.kind, work.name) == ("casting", spell.name) else None
-    ends = begun.due if begun else scene.now + spell.ritual_minutes * MINUTE
-    alone = Scene(encounter._replace(creatures=(dead,)), Enumerator(), logging=False)
+    ends = begun.due if begun else board.now + spell.ritual_minutes * MINUTE
+    alone = Board(encounter._replace(creatures=(dead,)), Enumerator(), logging=False)
 
     def soul_stays() -> bool:
         trial = alone.branch()
@@ -100,9 +100,9 @@ def raise_odds(encounter: Encounter, cast: Cast) -> RaiseOdds:
         return bool(death and death.soul == "here")
 
     def works(soul: Literal["here", "gone"]) -> Fraction:
-        target = scene.change(dead.id, death=dead.death and dead.death._replace(soul=soul))
-        test = partial(releasing.passes_casting, scene, caster.id, spell, Aim((dead.id,)))
-        return chance(scene, test) if can_raise(target, spell) else _NONE
+        target = board.change(dead.id, death=dead.death and dead.death._replace(soul=soul))
+        test = partial(releasing.passes_casting, board, caster.id, spell, Aim((dead.id,)))
+        return chance(board, test) if can_raise(target, spell) else _NONE
 
     if not dead.death or dead.death.soul == "none":
         return RaiseOdds(_NONE, _NONE)
@@ -113,10 +113,10 @@ def raise_odds(encounter: Encounter, cast: Cast) -> RaiseOdds:
 def spell_warnings(encounter: Encounter, command: Cast | Release) -> list[str]:
     """The rules' objections to beginning or releasing a spell. They warn, and never block it."""
     command = understood(encounter, command)
-    scene = Scene(encounter, Enumerator(), logging=False)
-    who, aim = command.who or scene.acting, aim_of(scene, command)
+    board = Board(encounter, Enumerator(), logging=False)
+    who, aim = command.who or board.acting, aim_of(board, command)
     if isinstance(command, Release):
-        return casting.aiming_warnings(scene, who, _spell_of(scene, command), aim)
-    spell = command.spell_of(scene)
-    beginning = casting.casting_warnings(scene, who, spell)
-    return beginning + casting.aiming_warnings(scene, who, spell, aim)
+        return casting.aiming_warnings(board, who, _spell_of(board, command), aim)
+    spell = command.spell_of(board)
+    beginning = casting.casting_warnings(board, who, spell)
+    return beginning + casting.aiming_warnings(board, who, spell, aim)

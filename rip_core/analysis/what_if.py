@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from rip_core.analysis.sampler import Sampler
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Command, CopyCreature, RemoveCreature, perform
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules import Sheet, Skill
 from rip_core.rules.terms import MAX_CREATURES
 
@@ -62,9 +62,9 @@ def _numbers(encounter: Encounter, foes: list[Creature]) -> Iterator[WhatIf]:
 
 def _after(encounter: Encounter, command: Command) -> Encounter:
     # Removing the last to act ends the round, and the clock may then want dice.
-    scene = Scene(encounter, Sampler(0), logging=False)
-    perform(scene, command)
-    return scene.encounter()
+    board = Board(encounter, Sampler(0), logging=False)
+    perform(board, command)
+    return board.encounter()
 
 
 def _skills(encounter: Encounter, key: str, whose: str, group: list[Creature]) -> Iterator[WhatIf]:

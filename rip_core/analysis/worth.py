@@ -9,12 +9,12 @@ from functools import partial
 from rip_core.analysis.attacks import grade_ways, outcomes_of, shares_of
 from rip_core.analysis.checks import chance_to_pass
 from rip_core.analysis.enumerator import Enumerator
+from rip_core.damage.board import BaseBoard
 from rip_core.damage.model import Hit
-from rip_core.damage.scene import BaseScene
 from rip_core.dice import USUAL_TARGET
 from rip_core.fight.attacks.exchange import Guard, defence_need, exchange
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.rules.tables import ConditionKind
 
 ATTACKS = 3  # ways to attack are compared over this many, so getting ready must pay by then
@@ -43,17 +43,17 @@ def burden(kind: ConditionKind, rounds: int, *, under_fire: bool) -> float:
 class Odds:
     """Works out exact odds for one fight, each once, and without touching the fight's dice."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._model = scene.model
-        self._scene = BaseScene(scene.rules, scene.now, Enumerator(), logging=False)
+    def __init__(self, board: Board) -> None:
+        self._model = board.model
+        self._board = BaseBoard(board.rules, board.now, Enumerator(), logging=False)
         self._known: dict[Hashable, float] = {}
 
     def lands(self, step: int, guard: Guard | None, *, ranged: bool) -> float:
         """The chance that an attack with this pool step hits and is not stopped."""
         key = step, guard and guard.step, ranged
         if key not in self._known:
-            trade = partial(exchange, self._scene, 0, 0, step, guard, ranged)
-            self._known[key] = float(shares_of(outcomes_of(self._scene, trade))[-1])
+            trade = partial(exchange, self._board, 0, 0, step, guard, ranged)
+            self._known[key] = float(shares_of(outcomes_of(self._board, trade))[-1])
         return self._known[key]
 
     def passes(self, step: int, need: int = USUAL_TARGET) -> float:
@@ -70,8 +70,8 @@ class Odds:
         """The mean worth of a hit that lands on a target, taking that to be unhurt."""
         key = id(target.sheet), hit.force
         if key not in self._known:
-            model, rules = self._model, self._scene.rules
-            ways = grade_ways(self._scene, model, target, model.fresh, hit)
+            model, rules = self._model, self._board.rules
+            ways = grade_ways(self._board, model, target, model.fresh, hit)
             worths = (count * model.worth(target.sheet, rules, g) for g, count in ways.items())
             self._known[key] = sum(worths) / sum(ways.values())
         return self._known[key]

@@ -11,8 +11,8 @@ from typing import Annotated, NamedTuple
 from rip_core.analysis import aid_odds
 from rip_core.campaign.records import Ids
 from rip_core.damage import MESSAGES
+from rip_core.damage.board import BaseBoard
 from rip_core.damage.model import Need
-from rip_core.damage.scene import BaseScene
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Answer, Answers, Dice, Throw, Topic
 from rip_core.fight import Care, Creature, Encounter, Job
@@ -22,8 +22,8 @@ from rip_core.fight.health import aid
 from rip_core.fight.magic.book import caster_level, known_spells
 from rip_core.fight.magic.healing import curable
 from rip_core.fight.magic.mana import can_afford, cost_of
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import MAX_JOBS
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import clock
 from rip_core.fight.turns.lookahead import Call, CalmDice, Coming, ahead, peril, triage, urgency
 from rip_core.fight.turns.turns import settle_turn
@@ -111,62 +111,62 @@ def looking_after(
     encounter: Encounter, command: LookAfter, dice: Dice
 ) -> Work[tuple[Encounter, tuple[Event, ...]]]:
     """Run a plan's command, on a campaign's table or in a one-off encounter."""
-    scene, command = Scene(encounter, dice), checked(command)
-    yield from _giving_first_aid(scene, command.jobs)
+    board, command = Board(encounter, dice), checked(command)
+    yield from _giving_first_aid(board, command.jobs)
     for cast in command.casts:
-        yield from _casting(scene, cast)
-    _nurse(scene, command)
-    return outcome(scene, encounter)
+        yield from _casting(board, cast)
+    _nurse(board, command)
+    return outcome(board, encounter)
 
 
 look_after = at_once(looking_after)
 
 
-def _giving_first_aid(scene: Scene, jobs: tuple[Job, ...]) -> Work[None]:
+def _giving_first_aid(board: Board, jobs: tuple[Job, ...]) -> Work[None]:
     """Wait until all the jobs are done, whatever news comes meanwhile."""
     if not jobs:
         return
-    start = scene.now
-    perform(scene, Aid(jobs))
+    start = board.now
+    perform(board, Aid(jobs))
     healers = {job.healer for job in jobs if job.healer}
-    while due := aid.next_job_done(scene, healers):
-        yield from clock.skipping(scene, due)
-    clock.report_time(scene, start)
+    while due := aid.next_job_done(board, healers):
+        yield from clock.skipping(board, due)
+    clock.report_time(board, start)
 
 
-def _casting(scene: Scene, cast: Cast) -> Work[None]:
+def _casting(board: Board, cast: Cast) -> Work[None]:
     """Cast a spell and wait for it, unless the dice since the plan have made it a bad idea."""
-    start, spell = scene.now, cast.spell_of(scene)
-    if all(_is_worth_casting(scene, cast.who, spell, patient) for patient in cast.targets):
-        perform(scene, cast)
-        while due := aid.next_job_done(scene, [cast.who]):
-            yield from clock.skipping(scene, due)
-        clock.report_time(scene, start)
+    start, spell = board.now, cast.spell_of(board)
+    if all(_is_worth_casting(board, cast.who, spell, patient) for patient in cast.targets):
+        perform(board, cast)
+        while due := aid.next_job_done(board, [cast.who]):
+            yield from clock.skipping(board, due)
+        clock.report_time(board, start)
 
 
-def _is_worth_casting(scene: Scene, who: int, spell: Spell, patient: int) -> bool:
+def _is_worth_casting(board: Board, who: int, spell: Spell, patient: int) -> bool:
     """Whether the caster can, the patient would gain, and no hero would be lost meanwhile."""
-    caster, ends = scene[who], scene.now + spell.ritual_minutes * MINUTE
-    can = who in scene.able and not caster.work and can_afford(caster, spell, scene.rules)
-    if not (can and spell.cure and curable(scene[patient], scene.model, scene.now, spell.cure)):
+    caster, ends = board[who], board.now + spell.ritual_minutes * MINUTE
+    can = who in board.able and not caster.work and can_afford(caster, spell, board.rules)
+    if not (can and spell.cure and curable(board[patient], board.model, board.now, spell.cure)):
         return False
-    encounter = scene.encounter()
-    perils = (peril(encounter, hero) for hero in _party(scene))
+    encounter = board.encounter()
+    perils = (peril(encounter, hero) for hero in _party(board))
     return not any(coming and coming.at <= ends for coming in perils)
 
 
-def _nurse(scene: Scene, command: LookAfter) -> None:
+def _nurse(board: Board, command: LookAfter) -> None:
     """Start the daily care and spend herbs, allowing for anyone who has since died or fallen."""
-    care, able = command.care, [healer.id for healer in _healers(scene)]
+    care, able = command.care, [healer.id for healer in _healers(board)]
     if not able:
         return
     if care.healer not in (0, *able):
         care = care._replace(healer=able[0])
     for who in dict.fromkeys(command.patients):
-        if not scene[who].death:
-            set_care(scene, who, _with_present_supplies(care, scene[who]))
-    aid.spend_herbs(scene, [hero.id for hero in _party(scene) if not hero.death])
-    settle_turn(scene)
+        if not board[who].death:
+            set_care(board, who, _with_present_supplies(care, board[who]))
+    aid.spend_herbs(board, [hero.id for hero in _party(board) if not hero.death])
+    settle_turn(board)
 
 
 def _with_present_supplies(care: Care, patient: Creature) -> Care:
@@ -174,19 +174,19 @@ def _with_present_supplies(care: Care, patient: Creature) -> Care:
     return care._replace(supplies=patient.body.care.supplies) if patient.body.care else care
 
 
-def _party(scene: Scene) -> list[Creature]:
-    return [scene[who] for who in scene.order if scene[who].sheet.side == "party"]
+def _party(board: Board) -> list[Creature]:
+    return [board[who] for who in board.order if board[who].sheet.side == "party"]
 
 
-def _healers(scene: Scene) -> list[Creature]:
+def _healers(board: Board) -> list[Creature]:
     """The heroes who can help, the best first."""
-    able = [hero for hero in _party(scene) if scene.statuses[hero.id].able]
-    return sorted(able, key=lambda hero: _rank(scene, hero))
+    able = [hero for hero in _party(board) if board.statuses[hero.id].able]
+    return sorted(able, key=lambda hero: _rank(board, hero))
 
 
-def _rank(scene: Scene, healer: Creature) -> tuple[int, int]:
+def _rank(board: Board, healer: Creature) -> tuple[int, int]:
     """A sort key: the most skilled first, and of those the least hampered."""
-    penalties = scene.statuses[healer.id].penalties
+    penalties = board.statuses[healer.id].penalties
     return -healer.sheet.skill("healing"), -sum(penalty.dice for penalty in penalties)
 
 
@@ -211,7 +211,7 @@ def care_plan(
     `allies` give and get first aid but no daily care, since they will not stay with the party.
     With `magic`, those who know a spell that mends or treats cast it while their mana lasts.
     """
-    before = Scene(encounter, Answers())
+    before = Board(encounter, Answers())
     visits, jobs, trial = _first_aid(before, method)
     castings = tuple(islice(_castings(trial, allies), MAX_CASTS)) if magic and before.over else ()
 
@@ -246,8 +246,8 @@ def _job(healer: Creature, call: Call, method: str) -> Job:
     return Job(call.patient.id, need.task, need.item, healer.id, method=method, retries=RETRIES)
 
 
-def _first_aid(before: Scene, method: str) -> tuple[tuple[Visit, ...], tuple[Job, ...], Scene]:
-    """The visits to make, their jobs, and the scene after a trial of them.
+def _first_aid(before: Board, method: str) -> tuple[tuple[Visit, ...], tuple[Job, ...], Board]:
+    """The visits to make, their jobs, and the board after a trial of them.
 
     A job whose healer would fall before doing it is given to another, and the trial is run again.
     """
@@ -255,7 +255,7 @@ def _first_aid(before: Scene, method: str) -> tuple[tuple[Visit, ...], tuple[Job
     while True:
         visits = _visits(before, method, ruled_out)
         jobs = tuple(_job(healer, call, method) for healer, call, _ in visits)
-        trial = Scene(before.encounter(), _FirstTriesWork())
+        trial = Board(before.encounter(), _FirstTriesWork())
         finish(_giving_first_aid(trial, jobs))
         dropped = {job for job in jobs if aid.is_needed(trial, job) and not trial[job.healer].work}
         if not dropped:
@@ -263,21 +263,21 @@ def _first_aid(before: Scene, method: str) -> tuple[tuple[Visit, ...], tuple[Job
         ruled_out |= dropped
 
 
-def _visits(scene: Scene, method: str, ruled_out: set[Job]) -> tuple[Visit, ...]:
+def _visits(board: Board, method: str, ruled_out: set[Job]) -> tuple[Visit, ...]:
     """Each job goes to the best healer who would be in time, or else to the first one free.
 
     A healer who has no chance at a job is not given it.
     """
-    encounter, healers = scene.encounter(), _healers(scene)
-    takes = scene.model.aid_minutes(scene.rules) * MINUTE
-    done = {healer.id: scene.now + takes for healer in healers}
+    encounter, healers = board.encounter(), _healers(board)
+    takes = board.model.aid_minutes(board.rules) * MINUTE
+    done = {healer.id: board.now + takes for healer in healers}
 
     def fitness(healer: Creature, call: Call) -> tuple[object, ...]:
         late = bool(call.peril and call.peril.at < done[healer.id])
-        return late, () if late else _rank(scene, healer), done[healer.id]
+        return late, () if late else _rank(board, healer), done[healer.id]
 
     visits: list[Visit] = []
-    for call in triage(encounter._replace(creatures=tuple(_party(scene)))):
+    for call in triage(encounter._replace(creatures=tuple(_party(board)))):
         if call.need.task in URGENT and len(visits) < MAX_JOBS:
             for healer in sorted(healers, key=lambda healer: fitness(healer, call)):
                 job = _job(healer, call, method)
@@ -288,50 +288,50 @@ def _visits(scene: Scene, method: str, ruled_out: set[Job]) -> tuple[Visit, ...]
     return tuple(visits)
 
 
-def _castings(trial: Scene, allies: Collection[int]) -> Iterator[Casting]:
+def _castings(trial: Board, allies: Collection[int]) -> Iterator[Casting]:
     """Cast the party's healing spells in the trial, for as long as any is worth casting."""
     while casting := next(_possible_castings(trial, allies), None):
         finish(_casting(trial, casting.command))
         yield casting
 
 
-def _possible_castings(scene: Scene, allies: Collection[int]) -> Iterator[Casting]:
+def _possible_castings(board: Board, allies: Collection[int]) -> Iterator[Casting]:
     """Treating comes before mending, and the fallen and the slowest to heal before the rest."""
     known = [
         (spell, spell.cure, caster)
-        for caster in _party(scene)
-        for spell in known_spells(caster.sheet, scene.rules)
+        for caster in _party(board)
+        for spell in known_spells(caster.sheet, board.rules)
         if spell.cure and caster_level(caster.sheet, spell) >= spell.level
     ]
     known.sort(key=lambda each: (each[1] != "treat", -caster_level(each[2].sheet, each[0])))
-    patients = [hero for hero in _party(scene) if known and hero.id not in allies]
-    patients.sort(key=lambda hero: (hero.id in scene.able, -_time_to_heal(scene, hero.body)))
+    patients = [hero for hero in _party(board) if known and hero.id not in allies]
+    patients.sort(key=lambda hero: (hero.id in board.able, -_time_to_heal(board, hero.body)))
     for spell, cure, caster in known:
         for patient in patients:
-            if _is_worth_casting(scene, caster.id, spell, patient.id):
-                worst, *_ = curable(patient, scene.model, scene.now, cure)
-                yield Casting(caster, spell, patient, worst.label, cost_of(spell, scene.rules))
+            if _is_worth_casting(board, caster.id, spell, patient.id):
+                worst, *_ = curable(patient, board.model, board.now, cure)
+                yield Casting(caster, spell, patient, worst.label, cost_of(spell, board.rules))
 
 
-def _time_to_heal(scene: Scene, body: object) -> int:
-    healing = scene.model.healing(body, scene.rules, scene.now)
+def _time_to_heal(board: Board, body: object) -> int:
+    healing = board.model.healing(body, board.rules, board.now)
     return max((seconds for _, seconds in healing), default=NEVER)
 
 
-def _would_gain(scene: Scene, who: int, care: Care) -> bool:
+def _would_gain(board: Board, who: int, care: Care) -> bool:
     """Whether this care would heal a patient sooner, or as soon and in better hands."""
-    patient = scene[who]
-    if patient.death or not scene.statuses[who].hurt:
+    patient = board[who]
+    if patient.death or not board.statuses[who].hurt:
         return False
     if not (present := patient.body.care):
         return True
-    unlogged = BaseScene(scene.rules, scene.now, Answers(), logging=False)
-    moved = scene.model.tend(unlogged, patient, patient.body, _with_present_supplies(care, patient))
-    was, would_be = _time_to_heal(scene, patient.body), _time_to_heal(scene, moved)
+    unlogged = BaseBoard(board.rules, board.now, Answers(), logging=False)
+    moved = board.model.tend(unlogged, patient, patient.body, _with_present_supplies(care, patient))
+    was, would_be = _time_to_heal(board, patient.body), _time_to_heal(board, moved)
     return (would_be, -care.skill) < (was, -present.skill)
 
 
-def _nursing(trial: Scene, command: LookAfter) -> tuple[Nursing, ...]:
+def _nursing(trial: Board, command: LookAfter) -> tuple[Nursing, ...]:
     herbs: Counter[int] = Counter()
     for event in trial.events:
         if (event.kind, event.outcome) == ("care", "dressed"):
@@ -346,7 +346,7 @@ def _nursing(trial: Scene, command: LookAfter) -> tuple[Nursing, ...]:
     )
 
 
-def _dangers(trial: Scene, watched: set[int]) -> Iterator[Danger]:
+def _dangers(trial: Board, watched: set[int]) -> Iterator[Danger]:
     """What goes wrong while the jobs are done, and what is still coming after them."""
     everyone = trial.encounter()
     after = everyone._replace(creatures=tuple(c for c in everyone.creatures if c.id in watched))

@@ -27,7 +27,7 @@ from rip_core.fight import Command, Creature, Encounter, said_once
 from rip_core.fight import commands as at_table
 from rip_core.fight.arguments import understood
 from rip_core.fight.commands.roster import join, leave, leave_behind
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.set_up import with_present_packs
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.messages import worded
@@ -51,9 +51,9 @@ def news(campaign: Campaign, what: str, name: str = "", who: Creature | None = N
     return worded(event._replace(public=is_allowed(event) and not (who and who.hidden)), MESSAGES)
 
 
-def _result_of(campaign: Campaign, scene: Scene, first: Event) -> Result:
-    settle_turn(scene)
-    table, events = at_table.outcome(scene, campaign.table)
+def _result_of(campaign: Campaign, board: Board, first: Event) -> Result:
+    settle_turn(board)
+    table, events = at_table.outcome(board, campaign.table)
     return recording.after_play(campaign, table, events), (first, *events)
 
 
@@ -225,17 +225,17 @@ class LeaveFight(BaseCommand):
         ending: tuple[Event, ...] = ()
         if not campaign.table.over:
             campaign, ending = apply(campaign, at_table.EndFight(), dice)
-        scene = Scene(campaign.table, dice)
-        kept = {scene[who].id for who in (*self.prisoners, *self.pursuers)}
-        if any(campaign.play.is_hero(scene[who]) for who in kept):
+        board = Board(campaign.table, dice)
+        kept = {board[who].id for who in (*self.prisoners, *self.pursuers)}
+        if any(campaign.play.is_hero(board[who]) for who in kept):
             raise Refusal("A hero cannot be a prisoner or a pursuer.")
         if any(who in campaign.play.allies for who in self.prisoners):
             raise Refusal("An ally cannot be a prisoner.")
         gone = [c for c in left_behind(campaign) if c.id not in kept]
-        leave_behind(scene, [creature.id for creature in gone])
+        leave_behind(board, [creature.id for creature in gone])
         for who in kept:
-            scene.change(who, fled=False)
-        after, (left, *events) = _result_of(campaign, scene, news(campaign, "fight left"))
+            board.change(who, fled=False)
+        after, (left, *events) = _result_of(campaign, board, news(campaign, "fight left"))
         play = after.play
         held = {*play.prisoners, *self.prisoners} - {*self.pursuers}
         play = play._replace(
@@ -276,12 +276,12 @@ class SitOut(BaseCommand):
             return self._of_the_next_fight(campaign)
         if campaign.table.over:
             raise Refusal("No fight is on.")
-        scene = Scene(campaign.table, dice)
-        if scene[self.who].sitting_out == self.out:
+        board = Board(campaign.table, dice)
+        if board[self.who].sitting_out == self.out:
             return campaign, ()
-        who = scene.change(self.who, sitting_out=self.out, holding=False)
+        who = board.change(self.who, sitting_out=self.out, holding=False)
         what = "sat out" if self.out else "stepped back in"
-        return _result_of(campaign, scene, news(campaign, what, who=who))
+        return _result_of(campaign, board, news(campaign, what, who=who))
 
     def _of_the_next_fight(self, campaign: Campaign) -> Result:
         play, who = campaign.play, campaign.table.creature(self.who)
@@ -303,16 +303,16 @@ class Retire(BaseCommand):
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
         table, hero = campaign.table, _hero(campaign, self.who)
-        apart = Scene(table, dice, logging=False)
+        apart = Board(table, dice, logging=False)
         leave(apart, [who for who in apart.order if who != hero.id])
         alone, key = recording.at_rest(apart.encounter()), dict(campaign.play.heroes)[hero.id]
         retired = added(campaign.retired, RetiredHero(digest(key, alone.now), alone, key=key))
-        scene = Scene(table, dice)
-        leave(scene, [hero.id])
+        board = Board(table, dice)
+        leave(board, [hero.id])
         if table.set_up and table.set_up.packs_pinned:  # a restart cannot fetch what they took
-            scene.reload(set_up=with_present_packs(scene.encounter()))
+            board.reload(set_up=with_present_packs(board.encounter()))
         campaign = campaign._replace(retired=retired)
-        return _result_of(campaign, scene, news(campaign, "retired", who=hero))
+        return _result_of(campaign, board, news(campaign, "retired", who=hero))
 
 
 class Rejoin(BaseCommand):
@@ -322,20 +322,20 @@ class Rejoin(BaseCommand):
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
         retired, table = find(campaign.retired, self.retired, "hero"), campaign.table
-        scene = Scene(table, dice)
+        board = Board(table, dice)
         [hero] = prepared.named_apart(prepared.adapted(retired.alone, table).creatures, table)
-        if hero.id in scene.creatures:  # format 2 could merge in a hero with another's id
+        if hero.id in board.creatures:  # format 2 could merge in a hero with another's id
             hero = hero._replace(id=table.last_id + 1)
         join(
-            scene,
+            board,
             [hero._replace(fled=False, sitting_out=False)],
-            len(scene.order),
+            len(board.order),
         )
         if campaign.in_fight and (hero.counters != hero.sheet.counters or hero.gear_moves):
-            scene.reload(set_up=with_present_packs(scene.encounter()))
+            board.reload(set_up=with_present_packs(board.encounter()))
         play = campaign.play._replace(heroes=(*campaign.play.heroes, HeroKey(hero.id, retired.key)))
         campaign = campaign._replace(play=play, retired=without(campaign.retired, retired))
-        return _result_of(campaign, scene, news(campaign, "rejoined", who=hero))
+        return _result_of(campaign, board, news(campaign, "rejoined", who=hero))
 
 
 class SetJournalNotes(BaseCommand):

@@ -9,10 +9,10 @@ from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Restart, SetModel, SetTime
 from rip_core.fight.commands.roster import check_room_for, leave
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import starting_zone
 from rip_core.fight.state.gear import under_rules
 from rip_core.fight.state.numbering import labels, taken_names
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import Who
@@ -68,9 +68,9 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
         order += (*places[foe.id - table.last_id], foe)
     order += (*places[0], *(c for c in here if c.sheet.side != "party"))
     start = foes._replace(**_UNPLAYED)._replace(creatures=tuple(order), counters=table.counters)
-    scene = Scene(start, Answers(), logging=False)
-    settle_turn(scene)
-    return scene.encounter()
+    board = Board(start, Answers(), logging=False)
+    settle_turn(board)
+    return board.encounter()
 
 
 def _heroes_before(fight: PreparedFight, party: list[Creature]) -> defaultdict[int, list[Creature]]:
@@ -129,9 +129,9 @@ def undrafted(
 
 
 def _without(encounter: Encounter, leaving: Collection[int]) -> Encounter:
-    scene = Scene(encounter, Answers(), logging=False)
-    leave(scene, leaving)
-    return scene.encounter()
+    board = Board(encounter, Answers(), logging=False)
+    leave(board, leaving)
+    return board.encounter()
 
 
 def _shifted(encounter: Encounter, by: int) -> Encounter:

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.model import Hit
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.dice import MAX_DICE, Answer, Notation, Topic, amount, parse
 from rip_core.messages import reasons
 from rip_core.rules import Blow, Rules
@@ -35,23 +35,23 @@ def blow_dice(rules: Rules, blow: Blow) -> Notation:
     return parse(blow.dice) if blow.dice else step_dice(rules, blow.step)
 
 
-def roll_damage(scene: BaseScene, who: Someone, hit: Hit, topic: Topic, dice: Notation) -> Answer:
+def roll_damage(board: BaseBoard, who: Someone, hit: Hit, topic: Topic, dice: Notation) -> Answer:
     """The roll of the blow's dice, or the amount that the GM gave in its place."""
-    total = scene.dice.roll(topic, who.id, dice, 0, hit.about)
+    total = board.dice.roll(topic, who.id, dice, 0, hit.about)
     if isinstance(total, str):
-        scene.why("override", reasons.AMOUNT_GIVEN, answer=total)
+        board.why("override", reasons.AMOUNT_GIVEN, answer=total)
         name = total.partition(" ")[0]
-        return total if name == "net" else f"{name} {_through(scene, hit, amount(total))}"
-    if scene.logging:
+        return total if name == "net" else f"{name} {_through(board, hit, amount(total))}"
+    if board.logging:
         reason = reasons.DAMAGE_DICE if hit.blow.dice else reasons.DAMAGE_STEP
-        scene.why(
+        board.why(
             "damage-steps", reason, source=hit.source, step=hit.blow.step, dice=dice, total=total
         )
-    return max(0, _through(scene, hit, total))
+    return max(0, _through(board, hit, total))
 
 
-def _through(scene: BaseScene, hit: Hit, total: int) -> int:
+def _through(board: BaseBoard, hit: Hit, total: int) -> int:
     if hit.percent < 100:
         total = total * hit.percent // 100
-        scene.why("through", reasons.THROUGH, percent=hit.percent, total=total)
+        board.why("through", reasons.THROUGH, percent=hit.percent, total=total)
     return total

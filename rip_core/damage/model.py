@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from types import UnionType
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 
-from rip_core.damage.scene import BaseScene, Modifier, Someone
+from rip_core.damage.board import BaseBoard, Modifier, Someone
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Topic, parse
 from rip_core.messages import Catalogue, reasons
@@ -71,13 +71,13 @@ class Hit:
         return "" if self.by else self.source
 
     def report(
-        self, scene: BaseScene, who: Someone, outcome: str, severity: str = "", **facts: Any
+        self, board: BaseBoard, who: Someone, outcome: str, severity: str = "", **facts: Any
     ) -> None:
         """Log what the blow did. `outcome` must be one that the model's messages list."""
-        if scene.logging:
+        if board.logging:
             kind = "hit" if self.by else "harm"
             facts.update(self.facts(), severity=severity)
-            scene.report(kind, outcome, who, self.by, tone=severity, **facts)
+            board.report(kind, outcome, who, self.by, tone=severity, **facts)
 
     def facts(self) -> dict[str, Any]:
         """The facts that the log keeps of a blow, whether it lands or not."""
@@ -217,26 +217,26 @@ class Model(NamedTuple, Generic[B]):
     fresh: B
     check: Callable[[B], None]  # refuses a stored body whose parts disagree
     status: Callable[[B, Sheet, Rules, bool], Status]  # the flag: under stress
-    measure: Callable[[BaseScene, Someone, B, Hit], Measure]  # reads the body only to subdue
+    measure: Callable[[BaseBoard, Someone, B, Hit], Measure]  # reads the body only to subdue
     # The part of `measure` that odds need. It may return the rest of itself, as a `partial`.
-    grade: Callable[[BaseScene, Someone, B, Hit], Grade | Callable[[], Grade]]
+    grade: Callable[[BaseBoard, Someone, B, Hit], Grade | Callable[[], Grade]]
     # Roughly how far a grade of harm goes towards taking an unhurt creature out, from 0 to 1.
     worth: Callable[[Sheet, Rules, Grade], float]
-    suffer: Callable[[BaseScene, Someone, B, Hit, Measure], tuple[B, bool]]  # the flag: stunned
-    advance: Callable[[BaseScene, Someone, B], B]  # run everything due now
+    suffer: Callable[[BaseBoard, Someone, B, Hit, Measure], tuple[B, bool]]  # the flag: stunned
+    advance: Callable[[BaseBoard, Someone, B], B]  # run everything due now
     needs: Callable[[B, int], tuple[Need, ...]]
-    aid: Callable[[BaseScene, Someone, B, Job], B]
-    attempt: Callable[[BaseScene, Someone, B, Job], Attempt]  # the part of `aid` that odds need
-    difficulty: Callable[[BaseScene, B, Job], int]  # what a job's `fixed` would be now
+    aid: Callable[[BaseBoard, Someone, B, Job], B]
+    attempt: Callable[[BaseBoard, Someone, B, Job], Attempt]  # the part of `aid` that odds need
+    difficulty: Callable[[BaseBoard, B, Job], int]  # what a job's `fixed` would be now
     aid_minutes: Callable[[Rules], int]
-    tend: Callable[[BaseScene, Someone, B, Care | None], B]
-    spare: Callable[[BaseScene, Someone, B], B]  # stop just short of death
-    refit: Callable[[BaseScene, Someone, B, Sheet, Rules], B]  # given the old sheet and rules
-    regenerate: Callable[[BaseScene, Someone, B, bool], B]  # the flag: a minute out of a fight
+    tend: Callable[[BaseBoard, Someone, B, Care | None], B]
+    spare: Callable[[BaseBoard, Someone, B], B]  # stop just short of death
+    refit: Callable[[BaseBoard, Someone, B, Sheet, Rules], B]  # given the old sheet and rules
+    regenerate: Callable[[BaseBoard, Someone, B, bool], B]  # the flag: a minute out of a fight
     curable: Callable[[B, Cure], tuple[Curable, ...]]  # worst first
-    cure: Callable[[BaseScene, Someone, B, Cure, int], B]  # given a `Curable`'s item
+    cure: Callable[[BaseBoard, Someone, B, Cure, int], B]  # given a `Curable`'s item
     # A sunrise with no food puts recovery back a day. The flag: it has been long enough for famine.
-    starve: Callable[[BaseScene, Someone, B, bool], B]
+    starve: Callable[[BaseBoard, Someone, B, bool], B]
     signs: Callable[[B, Sheet, Rules, int], Signs]
     hurts: Callable[[B, Sheet, Rules], tuple[Hurt, ...]]
     messages: Catalogue  # for the events that only this model reports
@@ -252,9 +252,9 @@ class Model(NamedTuple, Generic[B]):
     healing: Callable[[B, Rules, int], Healing] = lambda _body, _rules, _now: ()
     dressings: Callable[[B, Rules], tuple[Dressing, ...]] = lambda _body, _rules: ()
     # Given the herbs at hand. If they are too few, it warns and changes nothing.
-    dress: Callable[[BaseScene, Someone, B, Dressing, int], B] = lambda _scene, _who, body, *_: body
-    feed: Callable[[BaseScene, Someone, B], B] = lambda _scene, _who, body: body
-    expose: Callable[[BaseScene, Someone, B, Exposure], B] | None = None
+    dress: Callable[[BaseBoard, Someone, B, Dressing, int], B] = lambda _board, _who, body, *_: body
+    feed: Callable[[BaseBoard, Someone, B], B] = lambda _board, _who, body: body
+    expose: Callable[[BaseBoard, Someone, B, Exposure], B] | None = None
     # Brings a `Care` or a `Job` from the old house rules to the new.
     follow: Callable[[Any, Rules, Rules], Any] = lambda help_, _old, _new: help_
 
@@ -262,33 +262,33 @@ class Model(NamedTuple, Generic[B]):
         return Refusal(f"That does not apply with {self.name}.")
 
 
-def gm_dice(scene: BaseScene, dice: int) -> int:
+def gm_dice(board: BaseBoard, dice: int) -> int:
     """Log the dice that the GM adds to a test or takes from it, and return them."""
     if dice:
-        scene.why("test", reasons.GMS_DICE, dice=dice)
+        board.why("test", reasons.GMS_DICE, dice=dice)
     return dice
 
 
-def mending_roll(scene: BaseScene, who: Someone) -> int:
+def mending_roll(board: BaseBoard, who: Someone) -> int:
     """Roll what a cure heals in WikiRPS."""
-    dice = parse(scene.rules.mend_dice)
-    rolled = max(0, int(scene.dice.roll(MENDING, who.id, dice)))
-    scene.why("mending", reasons.MENDS, dice=dice, rolled=rolled)
+    dice = parse(board.rules.mend_dice)
+    rolled = max(0, int(board.dice.roll(MENDING, who.id, dice)))
+    board.why("mending", reasons.MENDS, dice=dice, rolled=rolled)
     return rolled
 
 
-def healers_step(scene: BaseScene, _body: object, job: Job) -> int:
+def healers_step(board: BaseBoard, _body: object, job: Job) -> int:
     """The pool step of a healer's test for a job."""
-    return scene.pool_step(job.healer, "healing", job.flips) + gm_dice(scene, job.dice)
+    return board.pool_step(job.healer, "healing", job.flips) + gm_dice(board, job.dice)
 
 
-def helped(scene: BaseScene, job: Job, topic: Topic, need: int, rule: str, about: str) -> bool:
+def helped(board: BaseBoard, job: Job, topic: Topic, need: int, rule: str, about: str) -> bool:
     """Roll a healer's attempt at a job, and return whether it works."""
     if not job.healer:
-        scene.why("override", reasons.AID_GRANTED, label=topic.label)
+        board.why("override", reasons.AID_GRANTED, label=topic.label)
         return True
-    step = healers_step(scene, None, job)
+    step = healers_step(board, None, job)
     if job.fixed not in (None, step):
         step = job.fixed
-        scene.why("aid", reasons.POOL_KEPT)
-    return scene.test(topic, job.healer, step, need, rule, about)
+        board.why("aid", reasons.POOL_KEPT)
+    return board.test(topic, job.healer, step, need, rule, about)

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import TypeAlias
 
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.model import Hit
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.dice import Topic
 from rip_core.dice.questions import Rng
 from rip_core.messages import reasons
@@ -108,19 +108,19 @@ def chart(
     return _chart(rules.places, aim * rules.aim_shift, body, progressive=progressive)
 
 
-def where(scene: BaseScene, who: Someone, hit: Hit, *, progressive: bool = False) -> Place:
+def where(board: BaseBoard, who: Someone, hit: Hit, *, progressive: bool = False) -> Place:
     """Where a hit lands: the place aimed at, or this body's nearest to it, or else a rolled one."""
     plan = who.sheet.plan
     if hit.place or len(plan.places) == 1:
         place = plan.nearest(hit.place or "torso")
         if hit.place and place != hit.place:
-            scene.why("bodies", reasons.NO_SUCH_PLACE, body=plan.id, named=hit.place, place=place)
+            board.why("bodies", reasons.NO_SUCH_PLACE, body=plan.id, named=hit.place, place=place)
         return as_part(place) if progressive else place
     if hit.aim:
-        scene.why("aim", reasons.AIM, height="high" if hit.aim > 0 else "low")
-    throw = chart(scene.rules, hit.aim, plan.id, progressive=progressive)
-    place = str(scene.dice.roll(PLACE, who.id, throw, 0, hit.about))
-    if scene.logging:
+        board.why("aim", reasons.AIM, height="high" if hit.aim > 0 else "low")
+    throw = chart(board.rules, hit.aim, plan.id, progressive=progressive)
+    place = str(board.dice.roll(PLACE, who.id, throw, 0, hit.about))
+    if board.logging:
         rule = "place" if plan is HUMANOID else "bodies"
-        scene.why(rule, reasons.PLACE, place=part_name(place) if progressive else place)
+        board.why(rule, reasons.PLACE, place=part_name(place) if progressive else place)
     return place

@@ -1,6 +1,6 @@
 """How a creature's traits change a blow, in every damage model."""
 
-from rip_core.damage.scene import BaseScene, Someone
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.dice import Topic
 from rip_core.dice.pools import D6
 from rip_core.messages import reasons
@@ -35,58 +35,58 @@ def immunity(sheet: Sheet, harm: str) -> str:
     return "mindless" if traits.mindless and harm == "overcome" else ""
 
 
-def is_immune(scene: BaseScene, who: Someone, harm: str) -> bool:
+def is_immune(board: BaseBoard, who: Someone, harm: str) -> bool:
     """Whether a kind of harm does nothing to a creature. If so, the reason is logged."""
     if rule := immunity(who.sheet, harm):
-        scene.why(rule, reasons.IMMUNE, who=who.sheet.name, harm=harm)
+        board.why(rule, reasons.IMMUNE, who=who.sheet.name, harm=harm)
     return bool(rule)
 
 
-def hardened(scene: BaseScene, who: Someone, figure: int, *, weak: bool, unit: int = 1) -> int:
+def hardened(board: BaseBoard, who: Someone, figure: int, *, weak: bool, unit: int = 1) -> int:
     """A result, net damage or points after half damage and toughness, unless on a weak spot."""
     traits = who.sheet.traits
     if figure <= 0 or not (traits.half_damage or traits.tough):
         return figure
     if weak:
-        scene.why("weak-spot", reasons.WEAK_SPOT, who=who.sheet.name)
+        board.why("weak-spot", reasons.WEAK_SPOT, who=who.sheet.name)
         return figure
     if traits.half_damage:
-        if scene.logging:
-            scene.why("half-damage", reasons.HALVED, figure=figure, left=figure // 2)
+        if board.logging:
+            board.why("half-damage", reasons.HALVED, figure=figure, left=figure // 2)
         figure //= 2
     if traits.tough:
         left = max(0, figure - traits.tough * unit)
-        if scene.logging:
-            scene.why("tough", reasons.TOUGH, tough=traits.tough, figure=figure, left=left)
+        if board.logging:
+            board.why("tough", reasons.TOUGH, tough=traits.tough, figure=figure, left=left)
         figure = left
     return figure
 
 
 def damage_taken(
-    scene: BaseScene, who: Someone, blow: Blow, damage: int, *, weak: bool, unit: int = 1
+    board: BaseBoard, who: Someone, blow: Blow, damage: int, *, weak: bool, unit: int = 1
 ) -> int:
     """WikiRPS's net damage or points, after immunity, vulnerability and toughness."""
     if who.sheet.traits == NO_TRAITS:
         return damage
     harm = harm_by_type(blow)
-    if is_immune(scene, who, harm):
+    if is_immune(board, who, harm):
         return 0
     if damage and harm in who.sheet.traits.vulnerable:
-        scene.why("immune", reasons.VULNERABLE, harm=harm, figure=damage, left=2 * damage)
+        board.why("immune", reasons.VULNERABLE, harm=harm, figure=damage, left=2 * damage)
         damage *= 2
-    return hardened(scene, who, damage, weak=weak, unit=unit)
+    return hardened(board, who, damage, weak=weak, unit=unit)
 
 
 def is_weak_spot(sheet: Sheet, place: Place | None) -> bool:
     return place is not None and place == sheet.weak_spot
 
 
-def regrowth(scene: BaseScene, who: Someone, *, resting: bool) -> int:
+def regrowth(board: BaseBoard, who: Someone, *, resting: bool) -> int:
     """What WikiRPS regeneration heals: a d6 in a turn, or 3 for each turn of a quiet minute."""
     if resting:
-        healed = 3 * MINUTE // scene.rules.cycle_seconds
-        scene.why("regenerates", reasons.REGENERATES_AT_REST)
+        healed = 3 * MINUTE // board.rules.cycle_seconds
+        board.why("regenerates", reasons.REGENERATES_AT_REST)
         return healed
-    healed = int(scene.dice.roll(REGENERATION, who.id, D6))
-    scene.why("regenerates", reasons.REGENERATES, rolled=healed)
+    healed = int(board.dice.roll(REGENERATION, who.id, D6))
+    board.why("regenerates", reasons.REGENERATES, rolled=healed)
     return healed

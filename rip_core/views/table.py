@@ -11,7 +11,7 @@ from rip_core.fight.badges import badges, zone_notes
 from rip_core.fight.commands.roster import leave
 from rip_core.fight.conditions.effects import Conditions
 from rip_core.fight.mobs import mobs
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules.events import Event
 from rip_core.rules.things import Pack, shown
@@ -128,9 +128,9 @@ def _without_secrets(encounter: Encounter) -> Encounter:
     encounter = encounter._replace(circumstances=_open(encounter.circumstances), zones=zones)
     if encounter.begun:
         return encounter
-    scene = Scene(encounter, Answers())
-    settle_turn(scene)  # who goes first must not tell
-    return scene.encounter()
+    board = Board(encounter, Answers())
+    settle_turn(board)  # who goes first must not tell
+    return board.encounter()
 
 
 def _without_hidden(encounter: Encounter) -> tuple[Encounter, list[Event]]:
@@ -141,24 +141,24 @@ def _without_hidden(encounter: Encounter) -> tuple[Encounter, list[Event]]:
     hidden = [creature.id for creature in encounter.creatures if creature.hidden]
     if not hidden:
         return encounter, []
-    scene = Scene(encounter, Answers())
-    leave(scene, hidden)
-    for creature in list(scene.creatures.values()):
+    board = Board(encounter, Answers())
+    leave(board, hidden)
+    for creature in list(board.creatures.values()):
         if creature.death:  # soul rolls are secret, so they must not hold anything up
-            scene.change(creature.id, death=creature.death._replace(soul="none", sunrise=None))
-    rest = scene.encounter()
-    scene = Scene(rest, Answers())
+            board.change(creature.id, death=creature.death._replace(soul="none", sunrise=None))
+    rest = board.encounter()
+    board = Board(rest, Answers())
     try:
-        settle_turn(scene)
+        settle_turn(board)
     except Unanswered:
         # A roll or a ruling cannot be foretold, so the round turns with the timers held back.
         held = tuple(timers.delayed(one, rest.rules.cycle_seconds) for one in rest.creatures)
-        scene = Scene(rest._replace(creatures=held), Answers())
-        scene.agenda.clear()
-        scene.regenerating = frozenset()
-        scene.rules = rest.rules._replace(condition_list=())  # so that none asks for a roll
-        settle_turn(scene)
-    return scene.encounter(), scene.events
+        board = Board(rest._replace(creatures=held), Answers())
+        board.agenda.clear()
+        board.regenerating = frozenset()
+        board.rules = rest.rules._replace(condition_list=())  # so that none asks for a roll
+        settle_turn(board)
+    return board.encounter(), board.events
 
 
 def _row(encounter: Encounter, creature: Creature, status: Status, up_next: int) -> Row:

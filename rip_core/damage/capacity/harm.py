@@ -3,6 +3,7 @@
 from functools import partial
 
 from rip_core.damage import timers, traits
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.capacity import messages
 from rip_core.damage.capacity.body import FULL, PARTS, Capacities, Part, armour_points
 from rip_core.damage.capacity.medicine import scheduled
@@ -10,7 +11,6 @@ from rip_core.damage.capacity.signs import tone_of
 from rip_core.damage.damage_steps import blow_dice, roll_damage
 from rip_core.damage.model import Curable, Grade, Hit, Measure, mending_roll
 from rip_core.damage.places import as_part, where
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.dice import Notation, Topic, amount
 from rip_core.rules import MINUTE, Rules, Sheet
 from rip_core.rules.bodies import LIMBS
@@ -28,24 +28,24 @@ def is_weak_part(sheet: Sheet, place: Place | None) -> bool:
     return spot is not None and place == as_part(spot)
 
 
-def _points(scene: BaseScene, who: Someone, hit: Hit, dice: Notation, weak: bool) -> int:
-    rolled = roll_damage(scene, who, hit, DAMAGE, dice)
-    each = scene.rules.points_per_roll
+def _points(board: BaseBoard, who: Someone, hit: Hit, dice: Notation, weak: bool) -> int:
+    rolled = roll_damage(board, who, hit, DAMAGE, dice)
+    each = board.rules.points_per_roll
     points = amount(rolled) if isinstance(rolled, str) else rolled * each
-    if scene.logging and isinstance(rolled, int):
-        scene.why("points", messages.POINTS, rolled=rolled, each=each, points=points)
-    return traits.damage_taken(scene, who, hit.blow, points, weak=weak, unit=each)
+    if board.logging and isinstance(rolled, int):
+        board.why("points", messages.POINTS, rolled=rolled, each=each, points=points)
+    return traits.damage_taken(board, who, hit.blow, points, weak=weak, unit=each)
 
 
-def _points_at(scene: BaseScene, who: Someone, hit: Hit, place: Place | None) -> partial[int]:
-    dice, weak = blow_dice(scene.rules, hit.blow), is_weak_part(who.sheet, place)
-    return partial(_points, scene, who, hit, dice, weak)
+def _points_at(board: BaseBoard, who: Someone, hit: Hit, place: Place | None) -> partial[int]:
+    dice, weak = blow_dice(board.rules, hit.blow), is_weak_part(who.sheet, place)
+    return partial(_points, board, who, hit, dice, weak)
 
 
-def grade(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> partial[int]:
+def grade(board: BaseBoard, who: Someone, _body: Capacities, hit: Hit) -> partial[int]:
     """A function that rolls a hit's points. The place is rolled only if there is a weak spot."""
-    place = where(scene, who, hit, progressive=True) if who.sheet.weak_spot else None
-    return _points_at(scene, who, hit, place)
+    place = where(board, who, hit, progressive=True) if who.sheet.weak_spot else None
+    return _points_at(board, who, hit, place)
 
 
 def worth(sheet: Sheet, rules: Rules, points: Grade) -> float:
@@ -53,112 +53,112 @@ def worth(sheet: Sheet, rules: Rules, points: Grade) -> float:
     return min(1, int(points) / (FULL + armour_points(sheet, rules, "torso")))
 
 
-def measure(scene: BaseScene, who: Someone, _body: Capacities, hit: Hit) -> Measure:
-    place = where(scene, who, hit, progressive=True)
-    return Measure(_points_at(scene, who, hit, place)(), place)
+def measure(board: BaseBoard, who: Someone, _body: Capacities, hit: Hit) -> Measure:
+    place = where(board, who, hit, progressive=True)
+    return Measure(_points_at(board, who, hit, place)(), place)
 
 
 def suffer(
-    scene: BaseScene, who: Someone, body: Capacities, hit: Hit, measure: Measure
+    board: BaseBoard, who: Someone, body: Capacities, hit: Hit, measure: Measure
 ) -> tuple[Capacities, bool]:
     part, points = body.part(measure.place), int(measure.grade)
     if part.gone or not points:
-        hit.report(scene, who, "part lost already" if points else "no harm", **part.facts)
+        hit.report(board, who, "part lost already" if points else "no harm", **part.facts)
         return body, False
-    absorbed = min(points, part.armour_left(who.sheet, scene.rules))
+    absorbed = min(points, part.armour_left(who.sheet, board.rules))
     reached = points - absorbed
     part = part._replace(loss=part.loss + reached, armour_spent=part.armour_spent + absorbed)
-    if hit.subdue and reached and (part.left <= 0 or part.at_half(who.sheet, scene.rules)):
-        return _knocked_out(scene, who, body, hit, part), False
-    if absorbed and scene.logging:
-        scene.why("points", messages.ARMOUR_TAKES, absorbed=absorbed, points=points)
+    if hit.subdue and reached and (part.left <= 0 or part.at_half(who.sheet, board.rules)):
+        return _knocked_out(board, who, body, hit, part), False
+    if absorbed and board.logging:
+        board.why("points", messages.ARMOUR_TAKES, absorbed=absorbed, points=points)
     if not reached:
-        hit.report(scene, who, "absorbed", amount=points, **part.facts)
+        hit.report(board, who, "absorbed", amount=points, **part.facts)
         return body.with_part(part), False
-    if scene.logging:
-        scene.why("capacity", messages.LOSS, part=part.name, loss=part.loss, capacity=part.capacity)
+    if board.logging:
+        board.why("capacity", messages.LOSS, part=part.name, loss=part.loss, capacity=part.capacity)
         left = max(0, part.left)
-        hit.report(scene, who, "part hurt", tone_of(part), amount=reached, left=left, **part.facts)
-    return struck(scene, who, body, part), False
+        hit.report(board, who, "part hurt", tone_of(part), amount=reached, left=left, **part.facts)
+    return struck(board, who, body, part), False
 
 
 def _knocked_out(
-    scene: BaseScene, who: Someone, body: Capacities, hit: Hit, part: Part
+    board: BaseBoard, who: Someone, body: Capacities, hit: Hit, part: Part
 ) -> Capacities:
     """Knock out with a subduing blow, whose loss stops just short of shock."""
     before = body.part(part.place).loss
     part = part._replace(loss=max(before, min(part.loss, part.capacity - 1)))
-    while part.loss > before and part.at_half(who.sheet, scene.rules):
+    while part.loss > before and part.at_half(who.sheet, board.rules):
         part = part._replace(loss=part.loss - 1)
     figures = {"amount": part.loss - before, "left": max(0, part.left)}
-    hit.report(scene, who, "part hurt", tone_of(part), **figures, **part.facts)
-    return scheduled(scene, body.with_part(part)._replace(unconscious=True))
+    hit.report(board, who, "part hurt", tone_of(part), **figures, **part.facts)
+    return scheduled(board, body.with_part(part)._replace(unconscious=True))
 
 
-def struck(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> Capacities:
+def struck(board: BaseBoard, who: Someone, body: Capacities, part: Part) -> Capacities:
     """The body with a place's new loss, and the shock and depletion that it brings."""
     body = body.with_part(part)
-    if part.left <= 0 or part.at_half(who.sheet, scene.rules):
-        if scene.logging and not body.shock and (part.left > 0 or part.place in LIMBS):
-            scene.why("half", messages.HALF_LOST, part=part.name)
+    if part.left <= 0 or part.at_half(who.sheet, board.rules):
+        if board.logging and not body.shock and (part.left > 0 or part.place in LIMBS):
+            board.why("half", messages.HALF_LOST, part=part.name)
             if who.sheet.traits.bloodless:
-                scene.why("bloodless", messages.NO_DRAIN)
+                board.why("bloodless", messages.NO_DRAIN)
             else:
-                scene.why("shock", messages.SHOCK, points=DRAIN)
-            scene.report("state", "shock", who, tone="crippled")
+                board.why("shock", messages.SHOCK, points=DRAIN)
+            board.report("state", "shock", who, tone="crippled")
         if part.place == "head":
             body = body._replace(unconscious=True)
-        body = draining(scene, who, body.shocked())
+        body = draining(board, who, body.shocked())
     if part.left <= 0:
-        body = _depleted(scene, who, body, part)
-    return scheduled(scene, body)
+        body = _depleted(board, who, body, part)
+    return scheduled(board, body)
 
 
-def draining(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
+def draining(board: BaseBoard, who: Someone, body: Capacities) -> Capacities:
     """Start a drain on each place at half in a body in shock, and stop any other."""
     bleeds = body.shock and not who.sheet.traits.bloodless
     for part in body.parts:
-        drains = bleeds and part.left > 0 and part.at_half(who.sheet, scene.rules)
-        timer = (part.drain or timers.start(scene.now, MINUTE)) if drains else None
+        drains = bleeds and part.left > 0 and part.at_half(who.sheet, board.rules)
+        timer = (part.drain or timers.start(board.now, MINUTE)) if drains else None
         if timer != part.drain:
             body = body.with_part(part._replace(drain=timer))
     return body
 
 
 def refit(
-    scene: BaseScene, who: Someone, body: Capacities, _sheet: Sheet, _rules: Rules
+    board: BaseBoard, who: Someone, body: Capacities, _sheet: Sheet, _rules: Rules
 ) -> Capacities:
     """Apply a changed sheet or changed rules. Other armour changes which places are at half."""
-    return scheduled(scene, draining(scene, who, body))
+    return scheduled(board, draining(board, who, body))
 
 
-def drain(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
+def drain(board: BaseBoard, who: Someone, body: Capacities) -> Capacities:
     """Take the points of each drain that is due."""
     for part in body.parts:
-        if part.drain and part.drain.due <= scene.now:
+        if part.drain and part.drain.due <= board.now:
             loss = min(part.capacity, part.loss + DRAIN)
             drained = part._replace(loss=loss, drain=part.drain.again())
             body = body.with_part(drained)
             if drained.left <= 0:
-                scene.why("shock", messages.DRAINED, points=DRAIN, part=part.name)
-                body = _depleted(scene, who, body, drained)
+                board.why("shock", messages.DRAINED, points=DRAIN, part=part.name)
+                body = _depleted(board, who, body, drained)
     return body
 
 
-def starve(scene: BaseScene, who: Someone, body: Capacities, famished: bool) -> Capacities:
-    if famished and scene.rules.famine_points:
+def starve(board: BaseBoard, who: Someone, body: Capacities, famished: bool) -> Capacities:
+    if famished and board.rules.famine_points:
         torso = body.part("torso")
-        body = struck(scene, who, body, torso._replace(loss=torso.loss + scene.rules.famine_points))
+        body = struck(board, who, body, torso._replace(loss=torso.loss + board.rules.famine_points))
     return body._replace(day=timers.a_day_later(body.day))
 
 
-def regenerate(scene: BaseScene, who: Someone, body: Capacities, resting: bool) -> Capacities:
+def regenerate(board: BaseBoard, who: Someone, body: Capacities, resting: bool) -> Capacities:
     """Heal the worst place."""
     if body.mending:
         part = min(body.mending, key=lambda part: part.left)
-        rolled = traits.regrowth(scene, who, resting=resting)
-        body = body.with_part(_healed(scene, who, part, rolled, "regenerated"))
-    return _recovered(scene, who, body, "regenerates")
+        rolled = traits.regrowth(board, who, resting=resting)
+        body = body.with_part(_healed(board, who, part, rolled, "regenerated"))
+    return _recovered(board, who, body, "regenerates")
 
 
 def curable(body: Capacities, cure: Cure) -> tuple[Curable, ...]:
@@ -167,58 +167,58 @@ def curable(body: Capacities, cure: Cure) -> tuple[Curable, ...]:
     return tuple(Curable(PARTS.index(part.place) + 1, sentence(part.name)) for part in parts)
 
 
-def cure(scene: BaseScene, who: Someone, body: Capacities, _cure: Cure, item: int) -> Capacities:
-    part = _healed(scene, who, body.part(PARTS[item - 1]), mending_roll(scene, who), "mended")
-    return _recovered(scene, who, body.with_part(part), "mending")
+def cure(board: BaseBoard, who: Someone, body: Capacities, _cure: Cure, item: int) -> Capacities:
+    part = _healed(board, who, body.part(PARTS[item - 1]), mending_roll(board, who), "mended")
+    return _recovered(board, who, body.with_part(part), "mending")
 
 
-def _healed(scene: BaseScene, who: Someone, part: Part, rolled: int, outcome: str) -> Part:
-    healed = min(part.loss, rolled * scene.rules.points_per_roll)
-    scene.report("healing", outcome, who, tone="good", amount=healed, **part.facts)
+def _healed(board: BaseBoard, who: Someone, part: Part, rolled: int, outcome: str) -> Part:
+    healed = min(part.loss, rolled * board.rules.points_per_roll)
+    board.report("healing", outcome, who, tone="good", amount=healed, **part.facts)
     part = part._replace(loss=part.loss - healed)
     # This can stop a drain but never start one, or a depleted place would run out for ever.
-    return part._replace(drain=part.drain if part.at_half(who.sheet, scene.rules) else None)
+    return part._replace(drain=part.drain if part.at_half(who.sheet, board.rules) else None)
 
 
-def _recovered(scene: BaseScene, who: Someone, body: Capacities, rule: str) -> Capacities:
+def _recovered(board: BaseBoard, who: Someone, body: Capacities, rule: str) -> Capacities:
     """End shock once no place is at half, and critical once none is hurt, lost limbs aside."""
-    if not any(part.at_half(who.sheet, scene.rules) for part in body.mending):
+    if not any(part.at_half(who.sheet, board.rules) for part in body.mending):
         if body.shock:
-            scene.why(rule, messages.NO_PLACE_AT_HALF)
-            scene.report("state", "out of shock", who, tone="good")
+            board.why(rule, messages.NO_PLACE_AT_HALF)
+            board.report("state", "out of shock", who, tone="good")
         body = body._replace(shock=False, unconscious=False)
     if not any(part.loss and not part.gone for part in body.parts):
         body = body._replace(critical=None)
-    return scheduled(scene, body)
+    return scheduled(board, body)
 
 
-def _depleted(scene: BaseScene, who: Someone, body: Capacities, part: Part) -> Capacities:
+def _depleted(board: BaseBoard, who: Someone, body: Capacities, part: Part) -> Capacities:
     """Apply what happens when a place has no capacity left: a lost limb, critical, or death."""
-    rules = scene.rules
+    rules = board.rules
     part = part._replace(drain=None)
-    scene.why("depleted", messages.DEPLETED, part=part.name, left=part.left)
+    board.why("depleted", messages.DEPLETED, part=part.name, left=part.left)
     if part.place in LIMBS:
-        scene.report("part", "lost", who, tone="blasted", **part.facts)
+        board.report("part", "lost", who, tone="blasted", **part.facts)
         return body.with_part(part._replace(loss=part.capacity, destroyed=True))
     if part.place == "vitals" and who.sheet.traits.no_vitals:
-        scene.why("no-vitals", messages.NO_VITALS)
-        scene.report("part", "depleted", who, tone="blasted", **part.facts)
+        board.why("no-vitals", messages.NO_VITALS)
+        board.report("part", "depleted", who, tone="blasted", **part.facts)
         return body.with_part(part._replace(loss=part.capacity))
     if part.place == "vitals" and rules.abdomen == "ask the GM":
         asked = not part.destroyed and not body.doom
         part = part._replace(loss=part.capacity, destroyed=True)
         if asked:
-            scene.stop_for(who)
-        if asked and scene.dice.rule(ABDOMEN, who.id, ("critical", "dead")) == "dead":
+            board.stop_for(who)
+        if asked and board.dice.rule(ABDOMEN, who.id, ("critical", "dead")) == "dead":
             return body.with_part(part)._replace(doom="a destroyed abdomen", critical=part.place)
     body = body.with_part(part)
     if part.left == 0:
         if body.critical and not body.doom:  # the first time, "is critical" says it
-            scene.report("part", "depleted", who, tone="blasted", **part.facts)
+            board.report("part", "depleted", who, tone="blasted", **part.facts)
         return body._replace(critical=body.critical or part.place)
     recoverable = None
     if part.left >= -rules.recover_margin:
-        scene.why("margins", messages.RECOVERABLE, margin=rules.recover_margin)
-        window = timers.start(scene.now, rules.recover_minutes * MINUTE)
+        board.why("margins", messages.RECOVERABLE, margin=rules.recover_margin)
+        window = timers.start(board.now, rules.recover_minutes * MINUTE)
         recoverable = body.recoverable if body.doom else window
     return body._replace(doom=f"a destroyed {part.name}", recoverable=recoverable)

@@ -4,10 +4,10 @@ from functools import partial
 from typing import TypeVar
 
 from rip_core.damage import timers
+from rip_core.damage.board import PASS_OR_FAIL, BaseBoard, Someone
 from rip_core.damage.capacity import messages
 from rip_core.damage.capacity.body import FULL, Capacities
 from rip_core.damage.model import Attempt, Care, Job, Need
-from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Someone
 from rip_core.dice import Topic, parse
 from rip_core.messages import reasons
 from rip_core.rules import DAY, Rules
@@ -57,16 +57,16 @@ def suggested_cr(row: MedicineRow, body: Capacities) -> int:
     return row.grave if loss >= GRAVE else row.serious if loss >= SERIOUS else row.light
 
 
-def check(scene: BaseScene, topic: Topic, healer: int, bonus: int, cr: int, patient: str) -> bool:
+def check(board: BaseBoard, topic: Topic, healer: int, bonus: int, cr: int, patient: str) -> bool:
     """Roll the healer's d10 and bonus against the GM's d10 and the CR."""
-    about = f"{patient}, bonus {signed(bonus)} against CR {cr}" if scene.logging else ""
-    rolled = scene.dice.roll(topic, healer, D10, 0, about)
+    about = f"{patient}, bonus {signed(bonus)} against CR {cr}" if board.logging else ""
+    rolled = board.dice.roll(topic, healer, D10, 0, about)
     if isinstance(rolled, str):
-        scene.why("override", messages.CHECK_CALLED, answer=rolled)
+        board.why("override", messages.CHECK_CALLED, answer=rolled)
         return rolled == "pass"
-    against = int(scene.dice.roll(DIFFICULTY, healer, D10, 0, about))
-    if scene.logging:
-        scene.why(
+    against = int(board.dice.roll(DIFFICULTY, healer, D10, 0, about))
+    if board.logging:
+        board.why(
             "check",
             messages.CHECK,
             rolled=rolled,
@@ -88,119 +88,119 @@ def needs(body: Capacities, now: int) -> tuple[Need, ...]:
     return (Need("stabilise", "Shock" if body.shock else "Knocked out", 0, body.worst_loss),)
 
 
-def difficulty(scene: BaseScene, body: Capacities, job: Job) -> int:
-    return suggested_cr(method(scene.rules, job.method), body) if job.cr is None else job.cr
+def difficulty(board: BaseBoard, body: Capacities, job: Job) -> int:
+    return suggested_cr(method(board.rules, job.method), body) if job.cr is None else job.cr
 
 
-def attempt(scene: BaseScene, who: Someone, body: Capacities, job: Job) -> Attempt:
+def attempt(board: BaseBoard, who: Someone, body: Capacities, job: Job) -> Attempt:
     if not job.healer:
         return lambda: True
-    cr = difficulty(scene, body, job) if job.fixed is None else job.fixed
-    bonus = bonus_for(scene.rules, job, scene.level(job.healer, "healing"))
-    return partial(check, scene, CHECK, job.healer, bonus, cr, who.sheet.name)
+    cr = difficulty(board, body, job) if job.fixed is None else job.fixed
+    bonus = bonus_for(board.rules, job, board.level(job.healer, "healing"))
+    return partial(check, board, CHECK, job.healer, bonus, cr, who.sheet.name)
 
 
-def aid(scene: BaseScene, who: Someone, body: Capacities, job: Job) -> Capacities:
-    row, works = method(scene.rules, job.method), attempt(scene, who, body, job)
+def aid(board: BaseBoard, who: Someone, body: Capacities, job: Job) -> Capacities:
+    row, works = method(board.rules, job.method), attempt(board, who, body, job)
     if not works():
         if job.task == "recover":
-            scene.report("aid", "not recovered", who, tone="dead")
+            board.report("aid", "not recovered", who, tone="dead")
             return body._replace(recoverable=None)
-        scene.report("aid", "not stabilised", who)
+        board.report("aid", "not stabilised", who)
         return body
     if not job.healer:
-        scene.why("override", reasons.GMS_WORD)
+        board.why("override", reasons.GMS_WORD)
     if job.task == "recover":
-        scene.why("margins", messages.RECOVERS, method=row.skill)
+        board.why("margins", messages.RECOVERS, method=row.skill)
     else:
         reason = messages.STABILISES if body.shock else messages.WAKES
-        scene.why("stabilised", reason, method=row.skill)
-        scene.report("aid", "stabilised", who, tone="good")
-    if not body.care or method(scene.rules, body.care.method).heals < row.heals:
+        board.why("stabilised", reason, method=row.skill)
+        board.report("aid", "stabilised", who, tone="good")
+    if not body.care or method(board.rules, body.care.method).heals < row.heals:
         care = Care(job.healer, method=row.skill, bonus=job.bonus)
         if job.healer:
-            care = care._replace(skill=scene.level(job.healer, "healing"))
+            care = care._replace(skill=board.level(job.healer, "healing"))
         body = body._replace(care=care)
-    return _warned(scene, who, spare(scene, who, body))
+    return _warned(board, who, spare(board, who, body))
 
 
-def spare(scene: BaseScene, _who: Someone, body: Capacities) -> Capacities:
+def spare(board: BaseBoard, _who: Someone, body: Capacities) -> Capacities:
     """Stabilise the body, and bring any place that is past its limit back to 0."""
     for part in body.parts:
         if part.left < 0:
             body = body._replace(critical=body.critical or part.place)
         body = body.with_part(part._replace(loss=min(part.loss, part.capacity), drain=None))
     return scheduled(
-        scene, body._replace(shock=False, unconscious=False, recoverable=None, doom="")
+        board, body._replace(shock=False, unconscious=False, recoverable=None, doom="")
     )
 
 
-def tend(scene: BaseScene, who: Someone, body: Capacities, care: Care | None) -> Capacities:
-    return _warned(scene, who, scheduled(scene, body._replace(care=care)))
+def tend(board: BaseBoard, who: Someone, body: Capacities, care: Care | None) -> Capacities:
+    return _warned(board, who, scheduled(board, body._replace(care=care)))
 
 
-def _warned(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
+def _warned(board: BaseBoard, who: Someone, body: Capacities) -> Capacities:
     """Report a warning if the body's care can do it no good, and return the body."""
     if not body.care or not body.mending or body.day:
         return body
     if body.shock:
-        scene.why("medicine", messages.STABILISE_FIRST)
-        scene.report("care", "needs stabilising", who, tone="warning")
+        board.why("medicine", messages.STABILISE_FIRST)
+        board.report("care", "needs stabilising", who, tone="warning")
     else:
-        cr = method(scene.rules, body.care.method).critical
-        bonus = care_bonus(scene.rules, body.care)
-        scene.why("care", messages.HOPELESS, bonus=bonus, cr=cr)
-        scene.report("care", "needs a better healer", who, tone="warning")
+        cr = method(board.rules, body.care.method).critical
+        bonus = care_bonus(board.rules, body.care)
+        board.why("care", messages.HOPELESS, bonus=bonus, cr=cr)
+        board.report("care", "needs a better healer", who, tone="warning")
     return body
 
 
-def scheduled(scene: BaseScene, body: Capacities) -> Capacities:
+def scheduled(board: BaseBoard, body: Capacities) -> Capacities:
     """Start the timer for a day of care if care can do some good, or else stop it."""
     healing = body.care and body.mending and not body.shock
     if healing and body.care and body.critical:
-        cr = method(scene.rules, body.care.method).critical
-        healing = D10.highest + care_bonus(scene.rules, body.care) > D10.lowest + cr
-    day = (body.day or timers.start(scene.now, DAY)) if healing else None
+        cr = method(board.rules, body.care.method).critical
+        healing = D10.highest + care_bonus(board.rules, body.care) > D10.lowest + cr
+    day = (body.day or timers.start(board.now, DAY)) if healing else None
     return body if day == body.day else body._replace(day=day)
 
 
-def daily_check(scene: BaseScene, care: Care, roller: int, patient: str = "") -> bool:
+def daily_check(board: BaseBoard, care: Care, roller: int, patient: str = "") -> bool:
     """Whether a day of care does a critical patient any good."""
-    bonus, cr = care_bonus(scene.rules, care), method(scene.rules, care.method).critical
-    return check(scene, DAILY_CHECK, roller, bonus, cr, patient)
+    bonus, cr = care_bonus(board.rules, care), method(board.rules, care.method).critical
+    return check(board, DAILY_CHECK, roller, bonus, cr, patient)
 
 
-def nurse(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
+def nurse(board: BaseBoard, who: Someone, body: Capacities) -> Capacities:
     """Apply a day of care, if one is due."""
-    if not (body.day and body.day.due <= scene.now):
+    if not (body.day and body.day.due <= board.now):
         return body
     care = body.care or Care()
     body = body._replace(day=body.day.again(), unconscious=False)  # one knocked out comes round
-    row = method(scene.rules, care.method)
-    scene.begin_action(scene.now, who.id)
-    if body.critical and not daily_check(scene, care, care.healer or who.id, who.sheet.name):
-        scene.pass_over()
-        return scheduled(scene, body)
+    row = method(board.rules, care.method)
+    board.begin_action(board.now, who.id)
+    if body.critical and not daily_check(board, care, care.healer or who.id, who.sheet.name):
+        board.pass_over()
+        return scheduled(board, body)
     for part in body.mending:
         body = body.with_part(part._replace(loss=max(0, part.loss - row.heals)))
     if body.mending:
-        scene.pass_over()
+        board.pass_over()
     else:
-        scene.why("care", messages.HEALED, method=row.skill, points=row.heals)
+        board.why("care", messages.HEALED, method=row.skill, points=row.heals)
         maimed = any(part.loss for part in body.parts)
         outcome = "all that can heal" if maimed else "complete"
-        scene.report("healing", outcome, who, tone="good")
-    return scheduled(scene, out_of_danger(scene, who, body))
+        board.report("healing", outcome, who, tone="good")
+    return scheduled(board, out_of_danger(board, who, body))
 
 
-def out_of_danger(scene: BaseScene, who: Someone, body: Capacities) -> Capacities:
+def out_of_danger(board: BaseBoard, who: Someone, body: Capacities) -> Capacities:
     """End critical once every place but lost limbs is whole, and offer a handicap."""
     if not body.critical or any(part.loss and not part.gone for part in body.parts):
         return body
     part = body.part(body.critical)
-    scene.stop_for(who)
-    if scene.dice.rule(HANDICAP, who.id, ("no handicap", "handicap"), part.name) == "handicap":
-        part = part._replace(handicap=min(FULL - 1, part.handicap + scene.rules.handicap_points))
-        scene.why("care", messages.HANDICAP, points=scene.rules.handicap_points)
-        scene.report("part", "handicapped", who, left=part.capacity, **part.facts)
+    board.stop_for(who)
+    if board.dice.rule(HANDICAP, who.id, ("no handicap", "handicap"), part.name) == "handicap":
+        part = part._replace(handicap=min(FULL - 1, part.handicap + board.rules.handicap_points))
+        board.why("care", messages.HANDICAP, points=board.rules.handicap_points)
+        board.report("part", "handicapped", who, left=part.capacity, **part.facts)
     return body.with_part(part)._replace(critical=None)

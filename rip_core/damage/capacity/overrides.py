@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.capacity import harm, medicine
 from rip_core.damage.capacity.body import FULL, PARTS, Capacities
 from rip_core.damage.model import Edit
 from rip_core.damage.places import check_place
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.rules import Refusal
 from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.terms import Place, Points, Who
@@ -21,7 +21,7 @@ class SetPart(BaseCommand):
     capacity: Annotated[int, Within(1, FULL)] = FULL
     armour_spent: Points = 0
 
-    def edit(self, scene: BaseScene, creature: Someone, body: Capacities) -> Edit[Capacities]:
+    def edit(self, board: BaseBoard, creature: Someone, body: Capacities) -> Edit[Capacities]:
         if self.place not in PARTS:
             raise Refusal("The neck counts as the head.")
         check_place(creature.sheet, self.place)
@@ -34,10 +34,10 @@ class SetPart(BaseCommand):
             stump=old.stump and self.left <= 0,
         )
         if worse := part.loss > old.loss or part.left < min(1, old.left):
-            body = harm.struck(scene, creature, body, part)
+            body = harm.struck(board, creature, body, part)
         else:
-            body = harm.draining(scene, creature, body.with_part(part))
-            body = medicine.scheduled(scene, medicine.out_of_danger(scene, creature, body))
+            body = harm.draining(board, creature, body.with_part(part))
+            body = medicine.scheduled(board, medicine.out_of_danger(board, creature, body))
         left = body.part(self.place).left
         return Edit(body, "part", {"left": left, **part.facts}, worse)
 
@@ -46,16 +46,16 @@ class SetShock(BaseCommand):
     who: Who
     on: bool
 
-    def edit(self, scene: BaseScene, creature: Someone, body: Capacities) -> Edit[Capacities]:
+    def edit(self, board: BaseBoard, creature: Someone, body: Capacities) -> Edit[Capacities]:
         body = body.shocked() if self.on else body._replace(shock=False, unconscious=False)
-        body = medicine.scheduled(scene, harm.draining(scene, creature, body))
+        body = medicine.scheduled(board, harm.draining(board, creature, body))
         return Edit(body, "shock" if self.on else "shock ended")
 
 
 class RepairArmour(BaseCommand):
     who: Who
 
-    def edit(self, scene: BaseScene, creature: Someone, body: Capacities) -> Edit[Capacities]:
+    def edit(self, board: BaseBoard, creature: Someone, body: Capacities) -> Edit[Capacities]:
         for part in body.parts:
             body = body.with_part(part._replace(armour_spent=0))
         return Edit(body, "armour repaired")

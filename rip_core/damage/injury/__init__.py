@@ -38,7 +38,7 @@ BASIC = Model(
     attempt=recovery.attempt,
     difficulty=healers_step,
     aid_minutes=lambda rules: rules.stabilise_minutes,
-    tend=lambda _scene, _who, body, care: body._replace(care=care),
+    tend=lambda _board, _who, body, care: body._replace(care=care),
     spare=recovery.spare,
     refit=refit,
     regenerate=recovery.regenerate,

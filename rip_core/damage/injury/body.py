@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from rip_core.damage import timers
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.model import Care
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.timers import Timer
 from rip_core.rules import DAY, MINUTE, BodyPlan, Rules, Sheet
 from rip_core.rules.consistency import check_distinct
@@ -87,18 +87,18 @@ def _row_reached(
     return row, Injury(ability, points)
 
 
-def refit(scene: BaseScene, who: Someone, body: Injuries, sheet: Sheet, rules: Rules) -> Injuries:
+def refit(board: BaseBoard, who: Someone, body: Injuries, sheet: Sheet, rules: Rules) -> Injuries:
     """Apply a changed sheet or changed rules, which may start or stop someone dying, or kill."""
     for injury in body.injuries:
-        rows = condition(injury, sheet, rules), condition(injury, who.sheet, scene.rules)
+        rows = condition(injury, sheet, rules), condition(injury, who.sheet, board.rules)
         before, now = (_EFFECTS.index(row.effect) if row else 0 for row in rows)
         if now != before or (injury.dying and who.sheet.traits.bloodless):
-            body = injured(scene, who, body, injury.ability, injury.points, worse=now > before)
+            body = injured(board, who, body, injury.ability, injury.points, worse=now > before)
     return body
 
 
 def injured(
-    scene: BaseScene,
+    board: BaseBoard,
     who: Someone,
     body: Injuries,
     ability: Ability,
@@ -107,27 +107,27 @@ def injured(
     worse: bool = False,
 ) -> Injuries:
     """Set one injury. Only a worse one starts someone dying, so a stabilised body stays stable."""
-    rules, sheet, old = scene.rules, who.sheet, body.to(ability)
+    rules, sheet, old = board.rules, who.sheet, body.to(ability)
     row, new = _row_reached(rules.conditions, ability, points, score(sheet, rules, ability))
     effect, doom = row.effect if row else "", body.doom
     if effect == "dying" and row != rules.conditions[-1] and not sheet.traits.bloodless:
         starts = not old.dying and (worse or new.points > old.points)
-        new = Injury(ability, new.points, timers.start(scene.now, MINUTE) if starts else old.dying)
+        new = Injury(ability, new.points, timers.start(board.now, MINUTE) if starts else old.dying)
     elif effect == "dead" and (worse or new.points > old.points):
         doom = "injuries" if ability == "vitality" else "failing health"
     injuries = [new] if points else []
     for other in body.injuries:
         if other is not old:
             injuries = sorted([*injuries, other], key=lambda i: ABILITIES.index(i.ability))
-    return Injuries(tuple(injuries), rest_timer(scene, injuries, body.rest), body.care, doom)
+    return Injuries(tuple(injuries), rest_timer(board, injuries, body.rest), body.care, doom)
 
 
-def rest_timer(scene: BaseScene, injuries: Sequence[Injury], begun: Timer | None) -> Timer | None:
+def rest_timer(board: BaseBoard, injuries: Sequence[Injury], begun: Timer | None) -> Timer | None:
     """The day of rest, which runs while a body is hurt and not dying."""
     for injury in injuries:
         if injury.dying:
             return None
-    return (begun or timers.start(scene.now, DAY)) if injuries else None
+    return (begun or timers.start(board.now, DAY)) if injuries else None
 
 
 def check(body: Injuries) -> None:

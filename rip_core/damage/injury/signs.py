@@ -4,9 +4,9 @@ from functools import lru_cache
 from itertools import repeat
 
 from rip_core.damage import timers
+from rip_core.damage.board import Modifier
 from rip_core.damage.injury.body import OVERWHELMED, Injuries, condition, score
 from rip_core.damage.model import Hurt, Signs, Status, Tag
-from rip_core.damage.scene import Modifier
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.tables import ConditionRow
 from rip_core.rules.wording import sentence

@@ -1,8 +1,8 @@
 """Poison, disease, famine and lost blood: harm that weakens and does not wound."""
 
 from rip_core.damage import timers, traits
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.model import Exposure
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.wounds import messages
 from rip_core.damage.wounds.body import MAX_AFFLICTIONS, Affliction, Wounds
 from rip_core.dice import Topic, amount, parse
@@ -49,65 +49,65 @@ def with_pace(rules: Rules, affliction: Affliction, hours: int) -> Affliction:
     return affliction._replace(hours=None if usual else hours)
 
 
-def refit(scene: BaseScene, who: Someone, body: Wounds, sheet: Sheet, rules: Rules) -> Wounds:
+def refit(board: BaseBoard, who: Someone, body: Wounds, sheet: Sheet, rules: Rules) -> Wounds:
     """Apply a changed sheet or changed rules, which can make a rating fatal."""
     if who.sheet.traits.bloodless and not sheet.traits.bloodless:
         dry = (wound._replace(bleeding=0, drip=None) for wound in body.wounds)
         return body.with_wound(*dry)._replace(blood=0, new_blood=None, afflictions=())
-    blood = blood_rating(body, sheet, rules), blood_rating(body, who.sheet, scene.rules)
+    blood = blood_rating(body, sheet, rules), blood_rating(body, who.sheet, board.rules)
     ratings = [(BLOOD_LOSS, *blood), *((a.name, a.rating, a.rating) for a in body.afflictions)]
     for name, before, now in ratings:
-        if before <= highest_survivable(rules) and now > highest_survivable(scene.rules):
+        if before <= highest_survivable(rules) and now > highest_survivable(board.rules):
             return body._replace(doom=name)
     return body
 
 
-def lose_blood(scene: BaseScene, who: Someone, body: Wounds, points: int) -> Wounds:
+def lose_blood(board: BaseBoard, who: Someone, body: Wounds, points: int) -> Wounds:
     if not points:
         return body
     return after_blood_loss(
-        scene, who, body, body._replace(blood=body.blood + points, new_blood=None)
+        board, who, body, body._replace(blood=body.blood + points, new_blood=None)
     )
 
 
-def after_blood_loss(scene: BaseScene, who: Someone, earlier: Wounds, body: Wounds) -> Wounds:
+def after_blood_loss(board: BaseBoard, who: Someone, earlier: Wounds, body: Wounds) -> Wounds:
     """Apply and report the weakness of a body that has lost more blood than it had `earlier`."""
-    sheet, rules = who.sheet, scene.rules
+    sheet, rules = who.sheet, board.rules
     if not (after := blood_rating(body, sheet, rules)):
         return body
     before = blood_rating(earlier, sheet, rules)
-    if scene.logging and weakness(rules, before) != weakness(rules, after):
-        scene.why(
+    if board.logging and weakness(rules, before) != weakness(rules, after):
+        board.why(
             "blood",
             messages.BLOOD_RATING,
             blood=body.blood,
             constitution=sheet.constitution,
             rating=after,
         )
-    return worsened(scene, who, body, BLOOD_LOSS, before, after)
+    return worsened(board, who, body, BLOOD_LOSS, before, after)
 
 
 def worsened(
-    scene: BaseScene, who: Someone, body: Wounds, name: str, before: int, after: int
+    board: BaseBoard, who: Someone, body: Wounds, name: str, before: int, after: int
 ) -> Wounds:
     """Report a rating that has reached a new band, and doom the body at the fatal one."""
-    row = weakness(scene.rules, after)
+    row = weakness(board.rules, after)
     if row is None or after <= before:
         return body
     if body.doom:
-        scene.pass_over()  # death is the news
+        board.pass_over()  # death is the news
         return body
-    if scene.logging and row != weakness(scene.rules, before):
-        scene.why("weakness", messages.WEAKNESS, rating=after, condition=row.name)
+    if board.logging and row != weakness(board.rules, before):
+        board.why("weakness", messages.WEAKNESS, rating=after, condition=row.name)
         tone = "blood" if name == BLOOD_LOSS else "poison"
-        scene.report(
+        board.report(
             "affliction", "worsened", who, tone=tone, name=name, level=after, condition=row.name
         )
     return body._replace(doom=name) if row.effect == "fatal" else body
 
 
 def poison(
-    scene: BaseScene,
+    board: BaseBoard,
     who: Someone,
     body: Wounds,
     new: Affliction,
@@ -115,18 +115,18 @@ def poison(
     hours: int | None = None,
 ) -> Wounds:
     """Roll a poison's rating and add it. `new.rating` holds the poison's strength."""
-    if _shrugs_off(scene, who, new):
+    if _shrugs_off(board, who, new):
         return body
     strength = new.rating
-    dice = parse(scene.rules.poison_dice)
-    rolled = scene.dice.roll(POISON, who.id, dice)
+    dice = parse(board.rules.poison_dice)
+    rolled = board.dice.roll(POISON, who.id, dice)
     if isinstance(rolled, str):
         rating = amount(rolled)
-        scene.why("override", reasons.AMOUNT_GIVEN, answer=rolled)
+        board.why("override", reasons.AMOUNT_GIVEN, answer=rolled)
     else:
         constitution = who.sheet.constitution
         rating = max(0, strength + rolled - constitution + dose)
-        scene.why(
+        board.why(
             "poison",
             messages.POISON,
             strength=strength,
@@ -137,23 +137,23 @@ def poison(
             rating=rating,
         )
     if not rating:
-        scene.report("affliction", "shrugged off", who, name=new.name)
+        board.report("affliction", "shrugged off", who, name=new.name)
         return body
-    return afflict(scene, who, body, new._replace(rating=rating), hours)
+    return afflict(board, who, body, new._replace(rating=rating), hours)
 
 
-def _shrugs_off(scene: BaseScene, who: Someone, new: Affliction) -> bool:
-    if immune := traits.is_immune(scene, who, new.kind):
-        scene.report("affliction", "shrugged off", who, name=new.name)
+def _shrugs_off(board: BaseBoard, who: Someone, new: Affliction) -> bool:
+    if immune := traits.is_immune(board, who, new.kind):
+        board.report("affliction", "shrugged off", who, name=new.name)
     return immune
 
 
 def afflict(
-    scene: BaseScene, who: Someone, body: Wounds, new: Affliction, hours: int | None = None
+    board: BaseBoard, who: Someone, body: Wounds, new: Affliction, hours: int | None = None
 ) -> Wounds:
     """Add an affliction that grows a point every `hours`, or add to one of the same name."""
-    hours = growth_hours(scene.rules, new.kind) if hours is None else hours
-    growth = timers.start(scene.now, hours * HOUR) if hours else None
+    hours = growth_hours(board.rules, new.kind) if hours is None else hours
+    growth = timers.start(board.now, hours * HOUR) if hours else None
     same = [a for a in body.afflictions if _identity(a) == _identity(new)]
     if same:
         # A fresh dose undoes the treatment.
@@ -167,13 +167,13 @@ def afflict(
     else:
         new = new._replace(id=body.last_id + 1, growth=growth)
         body = body._replace(afflictions=(*body.afflictions, new), last_id=new.id)
-    row = band(scene.rules.weakness, new.rating)
-    scene.why("weakness", messages.WEAKNESS, rating=new.rating, condition=row.name)
+    row = band(board.rules.weakness, new.rating)
+    board.why("weakness", messages.WEAKNESS, rating=new.rating, condition=row.name)
     onset = new.kind if new.name == new.kind else f"named {new.kind}"
     outcome, place = "added to" if same else onset, ""
     if new.wound:
         outcome, place = "infection", body.wound(new.wound).place
-    scene.report(
+    board.report(
         "affliction", outcome, who, tone="poison", place=place, condition=row.name, **new.facts
     )
     return body._replace(doom=new.name) if row.effect == "fatal" and not body.doom else body
@@ -183,8 +183,8 @@ def _identity(affliction: Affliction) -> tuple[str, str, int]:
     return affliction.kind, affliction.name.casefold(), affliction.wound
 
 
-def expose(scene: BaseScene, who: Someone, body: Wounds, met: Exposure) -> Wounds:
+def expose(board: BaseBoard, who: Someone, body: Wounds, met: Exposure) -> Wounds:
     new = Affliction(0, met.kind, met.name or met.kind, met.strength, met.effect)
     if met.kind == "poison":
-        return poison(scene, who, body, new, met.dose, met.hours)
-    return body if _shrugs_off(scene, who, new) else afflict(scene, who, body, new, met.hours)
+        return poison(board, who, body, new, met.dose, met.hours)
+    return body if _shrugs_off(board, who, new) else afflict(board, who, body, new, met.hours)

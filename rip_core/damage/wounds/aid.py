@@ -3,8 +3,8 @@
 from functools import partial
 
 from rip_core.damage import timers
+from rip_core.damage.board import PASS_OR_FAIL, BaseBoard, Someone
 from rip_core.damage.model import Attempt, Care, Dressing, Job, Need, helped
-from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Someone
 from rip_core.damage.wounds import afflictions, messages, pace
 from rip_core.damage.wounds.body import Affliction, Wound, Wounds
 from rip_core.dice import Topic
@@ -29,40 +29,40 @@ def needs(body: Wounds, _now: int) -> tuple[Need, ...]:
     )
 
 
-def attempt(scene: BaseScene, who: Someone, body: Wounds, job: Job) -> Attempt:
-    rules, name = scene.rules, who.sheet.name
+def attempt(board: BaseBoard, who: Someone, body: Wounds, job: Job) -> Attempt:
+    rules, name = board.rules, who.sheet.name
     if job.task == "bind":
         about = f"{name}’s {body.wound(job.item).place}"
-        return partial(helped, scene, job, BIND, rules.bind_target, "bind", about)
+        return partial(helped, board, job, BIND, rules.bind_target, "bind", about)
     if job.task == "diagnose":
-        return partial(helped, scene, job, DIAGNOSE, rules.diagnose_target, "diagnosis", name)
+        return partial(helped, board, job, DIAGNOSE, rules.diagnose_target, "diagnosis", name)
     if wound := body.affliction(job.item).wound:
         about = f"{name}’s {body.wound(wound).place}"
-        return partial(helped, scene, job, TREAT, rules.infection_target, "infection", about)
+        return partial(helped, board, job, TREAT, rules.infection_target, "infection", about)
     return lambda: True  # the right herb or antidote needs no roll; only an infection does
 
 
-def aid(scene: BaseScene, who: Someone, body: Wounds, job: Job) -> Wounds:
-    worked = attempt(scene, who, body, job)()
+def aid(board: BaseBoard, who: Someone, body: Wounds, job: Job) -> Wounds:
+    worked = attempt(board, who, body, job)()
     if job.task == "bind":
         wound = body.wound(job.item)
         if not worked:
-            scene.report("aid", "not bound", who, **wound.facts)
+            board.report("aid", "not bound", who, **wound.facts)
             return body
-        scene.report("aid", "bound", who, tone="good", **wound.facts)
-        return pace.retimed(scene, body.with_wound(bound(wound)))
+        board.report("aid", "bound", who, tone="good", **wound.facts)
+        return pace.retimed(board, body.with_wound(bound(wound)))
     affliction = body.affliction(job.item)
     if job.task == "diagnose":
         if not worked:
-            scene.report("aid", "not diagnosed", who)
+            board.report("aid", "not diagnosed", who)
             return body
-        scene.report("aid", "diagnosed", who, **affliction.facts)
+        board.report("aid", "diagnosed", who, **affliction.facts)
         return body.with_affliction(affliction._replace(diagnosed=True))
     if not worked:
-        scene.report("aid", "not treated", who, **affliction.facts)
+        board.report("aid", "not treated", who, **affliction.facts)
         # That was today's try, so a carer's next comes a whole day later.
-        return pace.retimed(scene, body.with_affliction(affliction._replace(next_try=None)))
-    return treated(scene, who, body, affliction)
+        return pace.retimed(board, body.with_affliction(affliction._replace(next_try=None)))
+    return treated(board, who, body, affliction)
 
 
 def bound(wound: Wound) -> Wound:
@@ -70,22 +70,22 @@ def bound(wound: Wound) -> Wound:
     return wound._replace(bleeding=0, drip=None, dying=None)
 
 
-def treated(scene: BaseScene, who: Someone, body: Wounds, affliction: Affliction) -> Wounds:
-    shedding = timers.start(scene.now, pace.shed_span(scene.rules, body.care))
-    scene.why("shedding", messages.TREATMENT)
-    scene.report("aid", "treated", who, tone="good", **affliction.facts)
-    hours = afflictions.pace_of(scene.rules, affliction)
-    affliction = afflictions.with_pace(scene.rules, affliction, hours)
+def treated(board: BaseBoard, who: Someone, body: Wounds, affliction: Affliction) -> Wounds:
+    shedding = timers.start(board.now, pace.shed_span(board.rules, body.care))
+    board.why("shedding", messages.TREATMENT)
+    board.report("aid", "treated", who, tone="good", **affliction.facts)
+    hours = afflictions.pace_of(board.rules, affliction)
+    affliction = afflictions.with_pace(board.rules, affliction, hours)
     return body.with_affliction(affliction._replace(growth=None, shedding=shedding, next_try=None))
 
 
-def tend(scene: BaseScene, who: Someone, body: Wounds, care: Care | None) -> Wounds:
+def tend(board: BaseBoard, who: Someone, body: Wounds, care: Care | None) -> Wounds:
     """Change who cares for a body. Herbs are spent separately, across all patients."""
     for wound in body.wounds:
-        if care and care.skill < (skill := pace.healing_row(scene.rules, wound).skill):
-            _explain(scene, wound)
-            scene.report("care", "lacks skill", who, tone="warning", amount=skill, **wound.facts)
-    return pace.retimed(scene, body._replace(care=care), care_changed=True)
+        if care and care.skill < (skill := pace.healing_row(board.rules, wound).skill):
+            _explain(board, wound)
+            board.report("care", "lacks skill", who, tone="warning", amount=skill, **wound.facts)
+    return pace.retimed(board, body._replace(care=care), care_changed=True)
 
 
 def dressings(body: Wounds, rules: Rules) -> tuple[Dressing, ...]:
@@ -99,11 +99,11 @@ def dressings(body: Wounds, rules: Rules) -> tuple[Dressing, ...]:
     )
 
 
-def dress(scene: BaseScene, who: Someone, body: Wounds, dressing: Dressing, herbs: int) -> Wounds:
+def dress(board: BaseBoard, who: Someone, body: Wounds, dressing: Dressing, herbs: int) -> Wounds:
     wound = body.wound(dressing.item)
-    _explain(scene, wound)
+    _explain(board, wound)
     if herbs < dressing.herbs:
-        scene.report(
+        board.report(
             "care",
             "lacks herbs",
             who,
@@ -113,13 +113,13 @@ def dress(scene: BaseScene, who: Someone, body: Wounds, dressing: Dressing, herb
             **wound.facts,
         )
         return body
-    scene.report("care", "dressed", who, amount=dressing.herbs, **wound.facts)
-    return body.with_wound(pace.repaced(scene, body, wound._replace(herbs=True)))
+    board.report("care", "dressed", who, amount=dressing.herbs, **wound.facts)
+    return body.with_wound(pace.repaced(board, body, wound._replace(herbs=True)))
 
 
-def _explain(scene: BaseScene, wound: Wound) -> None:
-    row = pace.healing_row(scene.rules, wound)
-    scene.why(
+def _explain(board: BaseBoard, wound: Wound) -> None:
+    row = pace.healing_row(board.rules, wound)
+    board.why(
         "healing-times",
         messages.CARE_NEEDED,
         severity=wound.severity,

@@ -1,7 +1,7 @@
 """Mending a wound and treating an affliction, by magic."""
 
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.model import Curable
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.wounds import aid, recovery
 from rip_core.damage.wounds.body import Wounds
 from rip_core.rules.spells import Cure
@@ -16,8 +16,8 @@ def curable(body: Wounds, cure: Cure) -> tuple[Curable, ...]:
     return tuple(Curable(wound.id, wound.name) for wound in wounds if not wound.mended)
 
 
-def cure(scene: BaseScene, who: Someone, body: Wounds, cure: Cure, item: int) -> Wounds:
+def cure(board: BaseBoard, who: Someone, body: Wounds, cure: Cure, item: int) -> Wounds:
     if cure == "treat":
-        return aid.treated(scene, who, body, body.affliction(item))
+        return aid.treated(board, who, body, body.affliction(item))
     wound = body.wound(item)
-    return recovery.lightened(scene, who, body.marked_by(wound), wound._replace(mended=True))
+    return recovery.lightened(board, who, body.marked_by(wound), wound._replace(mended=True))

@@ -7,9 +7,9 @@ from operator import eq
 from typing import cast
 
 from rip_core.damage import traits
+from rip_core.damage.board import BaseBoard, Someone
 from rip_core.damage.model import Grade, Hit, Measure
 from rip_core.damage.places import where
-from rip_core.damage.scene import BaseScene, Someone
 from rip_core.damage.wounds import messages
 from rip_core.damage.wounds.body import Wounds
 from rip_core.dice import Topic, amount, parse
@@ -75,25 +75,25 @@ def _fresh_at(place: Place, body: Wounds, rules: Rules, now: int) -> int:
     return count
 
 
-def hit_again(scene: BaseScene, body: Wounds, measure: Measure) -> Measure:
+def hit_again(board: BaseBoard, body: Wounds, measure: Measure) -> Measure:
     """The measure, one severity worse for each fresh wound in its place."""
-    wounds = _fresh_at(measure.place, body, scene.rules, scene.now)
+    wounds = _fresh_at(measure.place, body, board.rules, board.now)
     if not wounds or measure.given or measure.grade in (NO_WOUND, SEVERITIES[-1]):
         return measure
     severity, place = cast("Severity", measure.grade), measure.place
     worse = SEVERITIES[min(RANK[severity] + wounds, len(SEVERITIES) - 1)]
-    if scene.logging:
+    if board.logging:
         figures = {"severity": severity, "worse": worse, "wounds": plural(wounds, "fresh wound")}
-        scene.why("hit-again", messages.HIT_AGAIN, place=place, **figures)
+        board.why("hit-again", messages.HIT_AGAIN, place=place, **figures)
     return Measure(worse, place, measure.bleed, measure.armour)
 
 
-def grade(scene: BaseScene, who: Someone, body: Wounds, hit: Hit) -> Grade | partial[Grade]:
+def grade(board: BaseBoard, who: Someone, body: Wounds, hit: Hit) -> Grade | partial[Grade]:
     if hit.blow.kind in traits.BURNING and not (who.sheet.traits.weak_spot or body.wounds):
-        blow = _through_armour(scene, who, hit, "torso")  # it is as bad in any place
-        return _graded(scene, who, body, hit, blow)
-    blow = _through_armour(scene, who, hit, where(scene, who, hit))
-    return partial(_graded, scene, who, body, hit, blow)
+        blow = _through_armour(board, who, hit, "torso")  # it is as bad in any place
+        return _graded(board, who, body, hit, blow)
+    blow = _through_armour(board, who, hit, where(board, who, hit))
+    return partial(_graded, board, who, body, hit, blow)
 
 
 def worth(sheet: Sheet, rules: Rules, severity: Grade) -> float:
@@ -104,28 +104,28 @@ def worth(sheet: Sheet, rules: Rules, severity: Grade) -> float:
     return min(1, 2.0 ** (RANK[cast("Severity", severity)] - RANK[fells]))
 
 
-def measure(scene: BaseScene, who: Someone, _body: Wounds, hit: Hit) -> Measure:
+def measure(board: BaseBoard, who: Someone, _body: Wounds, hit: Hit) -> Measure:
     """What the tables give. `hit_again` is left to `suffer`, so the forecast can cache this."""
-    return _rolled(scene, who, hit, _through_armour(scene, who, hit, where(scene, who, hit)))
+    return _rolled(board, who, hit, _through_armour(board, who, hit, where(board, who, hit)))
 
 
-def _graded(scene: BaseScene, who: Someone, body: Wounds, hit: Hit, blow: _Through) -> Grade:
-    rolled = _rolled(scene, who, hit, blow)
-    return (hit_again(scene, body, rolled) if body.wounds else rolled).grade
+def _graded(board: BaseBoard, who: Someone, body: Wounds, hit: Hit, blow: _Through) -> Grade:
+    rolled = _rolled(board, who, hit, blow)
+    return (hit_again(board, body, rolled) if body.wounds else rolled).grade
 
 
-def _through_armour(scene: BaseScene, who: Someone, hit: Hit, place: Place) -> _Through:
+def _through_armour(board: BaseBoard, who: Someone, hit: Hit, place: Place) -> _Through:
     monstrous = who.sheet.traits != NO_TRAITS
     weak = monstrous and traits.is_weak_spot(who.sheet, place)
     if monstrous and counted_as(who.sheet, place) != place:
-        scene.why("no-vitals", messages.NO_VITALS, place=place)
+        board.why("no-vitals", messages.NO_VITALS, place=place)
         place = "torso"
     burn = hit.blow.kind in traits.BURNING
     damage = hit.blow.damage
     if hit.strength and not burn:
         damage += hit.strength
-        if scene.logging:
-            scene.why(
+        if board.logging:
+            board.why(
                 "armour",
                 messages.STRENGTH,
                 source=hit.source,
@@ -135,41 +135,41 @@ def _through_armour(scene: BaseScene, who: Someone, hit: Hit, place: Place) -> _
             )
     if hit.percent < 100:
         damage = damage * hit.percent // 100
-        scene.why("through", messages.THROUGH, percent=hit.percent, damage=damage)
+        board.why("through", messages.THROUGH, percent=hit.percent, damage=damage)
     if burn:
-        return place, weak, "burning", _past_cover(scene, who.sheet, hit, damage), ""
-    return place, weak, *_past_armour(scene, who.sheet, hit, place, damage)
+        return place, weak, "burning", _past_cover(board, who.sheet, hit, damage), ""
+    return place, weak, *_past_armour(board, who.sheet, hit, place, damage)
 
 
-def _rolled(scene: BaseScene, who: Someone, hit: Hit, blow: _Through) -> Measure:
+def _rolled(board: BaseBoard, who: Someone, hit: Hit, blow: _Through) -> Measure:
     place, weak, table, left, turned = blow
     burn = table == "burning"
     topic, die = (BURN, NO_DIE) if burn else (WOUND, D3)
-    answer = scene.dice.roll(topic, who.id, die, 0, hit.about)
-    rows: tuple[WoundRow, ...] = getattr(scene.rules, table)
+    answer = board.dice.roll(topic, who.id, die, 0, hit.about)
+    rows: tuple[WoundRow, ...] = getattr(board.rules, table)
 
     if isinstance(answer, int):
         result = left + answer
-        if scene.logging and not burn:
-            scene.why("result", messages.RESULT, damage=left, rolled=answer, result=result)
+        if board.logging and not burn:
+            board.why("result", messages.RESULT, damage=left, rolled=answer, result=result)
     else:
-        scene.why("override", messages.RESULT_GIVEN, answer=answer)
+        board.why("override", messages.RESULT_GIVEN, answer=answer)
         if answer in WOUND.words:
             bleeds = [(r.least_bleed, r.most_bleed) for r in rows if r.severity == answer]
             worst = rows[-1].least_bleed, rows[-1].most_bleed
             return Measure(answer, place, bleeds[0] if bleeds else worst, given=True)
         result = amount(answer)
     if who.sheet.traits != NO_TRAITS:
-        result = _after_traits(scene, who, hit, result, weak=weak)
+        result = _after_traits(board, who, hit, result, weak=weak)
     if result <= 0:
-        scene.why("no-wound", messages.NO_WOUND)
+        board.why("no-wound", messages.NO_WOUND)
         return Measure(NO_WOUND, place, armour=turned)
     row = band(rows, result)
-    if scene.logging:
+    if board.logging:
         name = table.replace("_", " ").capitalize()
         rule = table.replace("_", "-")
         reason = messages.TABLE_WITH_BLEED if row.most_bleed else messages.TABLE
-        scene.why(
+        board.why(
             rule,
             reason,
             table=name,
@@ -181,16 +181,16 @@ def _rolled(scene: BaseScene, who: Someone, hit: Hit, blow: _Through) -> Measure
     return Measure(row.severity, place, (row.least_bleed, row.most_bleed), turned)
 
 
-def _after_traits(scene: BaseScene, who: Someone, hit: Hit, result: int, *, weak: bool) -> int:
+def _after_traits(board: BaseBoard, who: Someone, hit: Hit, result: int, *, weak: bool) -> int:
     harm = traits.harm_by_kind(hit.blow)
-    if traits.is_immune(scene, who, harm):
+    if traits.is_immune(board, who, harm):
         return 0
     if harm in who.sheet.traits.vulnerable:
-        scene.why(
+        board.why(
             "immune", reasons.VULNERABLE, harm=harm, figure=result, left=result + VULNERABLE_BY
         )
         result += VULNERABLE_BY
-    return traits.hardened(scene, who, result, weak=weak)
+    return traits.hardened(board, who, result, weak=weak)
 
 
 @lru_cache(maxsize=256)
@@ -202,12 +202,12 @@ def _regions_covered(armour: tuple[Armour, ...], body: str, lightning: bool) -> 
     return regions
 
 
-def _past_cover(scene: BaseScene, sheet: Sheet, hit: Hit, damage: int) -> int:
+def _past_cover(board: BaseBoard, sheet: Sheet, hit: Hit, damage: int) -> int:
     """The damage of a burn, less what the regions covered by armour take off."""
     regions = _regions_covered(sheet.armour, sheet.body_plan, hit.blow.kind == "lightning")
-    taken = scene.rules.burn_cover[regions].takes_off
-    if scene.logging:
-        scene.why(
+    taken = board.rules.burn_cover[regions].takes_off
+    if board.logging:
+        board.why(
             "burn-cover",
             messages.COVER,
             damage=damage,
@@ -230,24 +230,24 @@ def _best_piece(sheet: Sheet, place: Place, *, weak: bool) -> tuple[Armour | Non
 
 
 def _past_armour(
-    scene: BaseScene, sheet: Sheet, hit: Hit, place: Place, damage: int
+    board: BaseBoard, sheet: Sheet, hit: Hit, place: Place, damage: int
 ) -> tuple[str, int, str]:
     """The table to use, the damage left, and any metal piece that turned an edge or a point."""
     blow = hit.blow
     table = _TABLES[blow.kind]
     if blow.short_spike and table == "piercing" and place in LIMBS:
         table = "short_spikes"
-    piece, stop = _best_piece(sheet, place, weak=damage < scene.rules.weak_attack_below)
+    piece, stop = _best_piece(sheet, place, weak=damage < board.rules.weak_attack_below)
     if piece is None:
-        if scene.logging:
-            scene.why("armour", messages.NO_ARMOUR, place=place)
+        if board.logging:
+            board.why("armour", messages.NO_ARMOUR, place=place)
         return table, damage, ""
     penetration = max(0, blow.penetration - hit.penetration_lost)
     if table == "blunt" or penetration < stop:
         left = damage - piece.padding
-        if scene.logging:
+        if board.logging:
             reason = messages.ARMOUR_SOFTENS if table == "blunt" else messages.ARMOUR_HOLDS
-            scene.why(
+            board.why(
                 "stopped",
                 reason,
                 armour=piece.name,
@@ -259,8 +259,8 @@ def _past_armour(
             )
         return "blunt", left, piece.name if piece.metal and table != "blunt" else ""
     padding = max(0, piece.padding - (penetration - stop))
-    if scene.logging:
-        scene.why(
+    if board.logging:
+        board.why(
             "armour",
             messages.ARMOUR_PIERCED,
             armour=piece.name,

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from rip_core.damage.board import Modifier
 from rip_core.damage.model import Hurt, Signs, Status, Tag
-from rip_core.damage.scene import Modifier
 from rip_core.damage.timers import Timer, earliest
 from rip_core.damage.wounds.afflictions import BLOOD_LOSS, blood_rating, weakness
 from rip_core.damage.wounds.body import MAIMING, Affliction, Wounds

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rip_core.damage.scene import PASS_OR_FAIL, BaseScene, Modifier
+from rip_core.damage.board import PASS_OR_FAIL, BaseBoard, Modifier
 from rip_core.dice import USUAL_TARGET, Topic, pool
 from rip_core.dice.questions import Rng
 from rip_core.messages import reasons
@@ -71,7 +71,7 @@ _DEFENDED = {
 
 
 def exchange(
-    scene: BaseScene,
+    board: BaseBoard,
     attacker: int,
     target: int,
     step: int,
@@ -81,36 +81,36 @@ def exchange(
     choices: tuple[Guard, ...] = (),
 ) -> Outcome:
     """Roll an attack, then any defence. With `choices`, the target is asked which defence."""
-    attack = scene.dice.roll(ATTACK, attacker, pool(step), need)
+    attack = board.dice.roll(ATTACK, attacker, pool(step), need)
     if attack == "on target":
-        scene.why("override", reasons.ATTACK_CALLED, answer="hit")
+        board.why("override", reasons.ATTACK_CALLED, answer="hit")
         attack = USUAL_TARGET
     elif isinstance(attack, str):
-        scene.why("override", reasons.ATTACK_CALLED, answer=attack)
+        board.why("override", reasons.ATTACK_CALLED, answer=attack)
         return UNDEFENDED if attack == "hit" else MISS
     else:
-        if scene.logging:
-            scene.why("attack", reasons.ROLL, label=ATTACK.label, step=step, kept=attack, need=need)
+        if board.logging:
+            board.why("attack", reasons.ROLL, label=ATTACK.label, step=step, kept=attack, need=need)
         if attack < need:
             return MISS
     if guard is None:
         return UNDEFENDED
-    if guard.notice is not None and not scene.test(
+    if guard.notice is not None and not board.test(
         NOTICE, target, guard.notice, USUAL_TARGET, "awareness"
     ):
         return UNDEFENDED
-    if ranged and attack == STOPS_A_SHOT and not scene.rules.six_stops_six:
-        scene.why("ranged-six", reasons.UNSTOPPABLE)
+    if ranged and attack == STOPS_A_SHOT and not board.rules.six_stops_six:
+        board.why("ranged-six", reasons.UNSTOPPABLE)
         return UNDEFENDED
     if not choices:
-        return defend(scene, target, guard, attack, ranged=ranged)
-    return defend_as_asked(scene, target, DefenceChoice(choices, attacker, attack, ranged))
+        return defend(board, target, guard, attack, ranged=ranged)
+    return defend_as_asked(board, target, DefenceChoice(choices, attacker, attack, ranged))
 
 
-def defend_as_asked(scene: BaseScene, who: int, choice: DefenceChoice) -> Outcome:
+def defend_as_asked(board: BaseBoard, who: int, choice: DefenceChoice) -> Outcome:
     """Ask which defence to use, and roll it."""
-    guard = chosen_guard(choice.guards, scene.dice.roll(CHOOSE, who, choice))
-    return defend(scene, who, guard, choice.attack, ranged=choice.ranged) if guard else UNDEFENDED
+    guard = chosen_guard(choice.guards, board.dice.roll(CHOOSE, who, choice))
+    return defend(board, who, guard, choice.attack, ranged=choice.ranged) if guard else UNDEFENDED
 
 
 def chosen_guard(guards: Iterable[Guard], defence: object) -> Guard | None:
@@ -131,20 +131,20 @@ def is_clumsy(rules: Rules, kept: int) -> bool:
     return kept < rules.dodge_keeps_on
 
 
-def defend(scene: BaseScene, who: int, guard: Guard, attack: int, *, ranged: bool) -> Outcome:
+def defend(board: BaseBoard, who: int, guard: Guard, attack: int, *, ranged: bool) -> Outcome:
     """Roll one defence against an attack's kept die."""
-    rules = scene.rules
+    rules = board.rules
     need = defence_need(attack, ranged=ranged)
     topic = DEFENCES[guard.kind]
-    kept = scene.dice.roll(topic, who, pool(guard.step), need)
+    kept = board.dice.roll(topic, who, pool(guard.step), need)
     if isinstance(kept, str):
         stopped, clumsy = kept == "stopped", False
         reason = reasons.DEFENCE_WORKS if stopped else reasons.DEFENCE_FAILS
-        scene.why("override", reason, defence=guard.kind)
+        board.why("override", reason, defence=guard.kind)
     else:
         stopped, clumsy = kept >= need, is_clumsy(rules, kept)
-        if scene.logging:
+        if board.logging:
             rule = "ranged-defence" if ranged else guard.kind
-            scene.why(rule, reasons.ROLL, label=topic.label, step=guard.step, kept=kept, need=need)
+            board.why(rule, reasons.ROLL, label=topic.label, step=guard.step, kept=kept, need=need)
     off_balance = guard.kind == "dodge" and (clumsy if stopped else rules.failed_dodge_costs)
     return _DEFENDED[guard.kind, stopped, off_balance]

@@ -4,13 +4,13 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rip_core.damage.scene import Modifier
+from rip_core.damage.board import Modifier
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import Guard, chosen_guard
 from rip_core.fight.conditions import effects
 from rip_core.fight.magic.book import ready_strike
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.movement import is_engaged
 from rip_core.fight.zones.reach import is_long, range_of
 from rip_core.rules import Blow, Rules, Sheet, Weapon
@@ -77,10 +77,10 @@ def optional_modifiers(rules: Rules, weapon: Weapon) -> list[Modifier]:
     return options
 
 
-def plan(scene: Scene, attack: Attack) -> Plan:
+def plan(board: Board, attack: Attack) -> Plan:
     """Work out an attack's weapon, pool step and defences. It changes nothing."""
-    rules = scene.rules
-    attacker, target = scene[attack.attacker or scene.acting], scene[attack.target]
+    rules = board.rules
+    attacker, target = board[attack.attacker or board.acting], board[attack.target]
     weapon_index = attacker.weapon
     blow_index = attacker.blow if attack.blow is None else attack.blow
     weapon = attacker.in_hand(rules)
@@ -97,11 +97,11 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     if blow_index >= len(weapon.blows):
         blow_index = 0
 
-    status = scene.statuses[attacker.id]
+    status = board.statuses[attacker.id]
     by_rule = [*status.attack_penalties, *status.penalties]
-    under, for_zone = scene.effects.get(attacker.id, ()), 0
+    under, for_zone = board.effects.get(attacker.id, ()), 0
     if attacker.zone != target.zone and not weapon.ranged:  # it strikes once it has moved
-        under, before_moving = _effects_on_arrival(scene, attacker, target), _dice_of(by_rule)
+        under, before_moving = _effects_on_arrival(board, attacker, target), _dice_of(by_rule)
         by_rule = [modifier for modifier in by_rule if modifier.rule != effects.RULE]
         by_rule += effects.modifiers(under, "attack") + effects.modifiers(under, "every_roll")
         for_zone = _dice_of(by_rule) - before_moving
@@ -112,7 +112,7 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     if attack.place and rules.aimed_dice:
         by_rule.append(Modifier("aimed", "Aiming at a place", -rules.aimed_dice, "aimed"))
     flips = attack.flips
-    of_target, counted, far = _for_target(scene, attacker, target, weapon, flips)
+    of_target, counted, far = _for_target(board, attacker, target, weapon, flips)
     active = by_rule = by_rule + of_target
     for_target = for_zone + _dice_of(of_target)
     if flips or attack.dice:
@@ -120,18 +120,18 @@ def plan(scene: Scene, attack: Attack) -> Plan:
         active = [m for m in by_rule if m.id not in flips] + [m for m in optional if m.id in flips]
         active += [Modifier("gm", "The GM", attack.dice, "test")] * bool(attack.dice)
         far = far or any(modifier.id == "far" for modifier in active)
-    skill = attack.skill or attacker.sheet.skill_for(weapon, throw_counts=scene.rules.throw_counts)
+    skill = attack.skill or attacker.sheet.skill_for(weapon, throw_counts=board.rules.throw_counts)
     base = (
-        scene.base_pool_step(attacker.id, skill)
+        board.base_pool_step(attacker.id, skill)
         if attack.skill
-        else scene.level(attacker.id, skill) - 1
+        else board.level(attacker.id, skill) - 1
     )
     step = base + _dice_of(active)
 
-    guards = _guards(scene, attack, target, weapon)
+    guards = _guards(board, attack, target, weapon)
     bars: tuple[Modifier, ...] = ()
-    if scene.effects or under:
-        for bar, stops in _bars(scene, under, target.id).items():
+    if board.effects or under:
+        for bar, stops in _bars(board, under, target.id).items():
             bars += (bar,)
             if bar.id not in flips:
                 guards = [g for g in guards if stops == "dodging" and g.kind != "dodge"]
@@ -161,15 +161,15 @@ def plan(scene: Scene, attack: Attack) -> Plan:
     )
 
 
-def _effects_on_arrival(scene: Scene, attacker: Creature, target: Creature) -> Kinds:
+def _effects_on_arrival(board: Board, attacker: Creature, target: Creature) -> Kinds:
     """The conditions that would be in effect on an attacker in its target's zone."""
-    around = scene.circumstances + scene.zone_conditions(target.id)
+    around = board.circumstances + board.zone_conditions(target.id)
     lying = effects.lying_on(attacker.sheet, attacker.conditions, around)
-    return effects.in_effect(attacker.sheet, lying, scene.rules)
+    return effects.in_effect(attacker.sheet, lying, board.rules)
 
 
 def _for_target(
-    scene: Scene, attacker: Creature, target: Creature, weapon: Weapon, flips: tuple[str, ...]
+    board: Board, attacker: Creature, target: Creature, weapon: Weapon, flips: tuple[str, ...]
 ) -> tuple[list[Modifier], list[str], bool]:
     """The modifiers that depend on the target.
 
@@ -183,14 +183,14 @@ def _for_target(
         found.append(QUICK)
         if QUICK.id not in flips:
             counted.append("fast")
-    if scene.effects:
-        found += _on_target(scene, target.id, weapon)
-        if weapon.ranged and (distant := _long_range(scene, attacker.id, target.id)):
+    if board.effects:
+        found += _on_target(board, target.id, weapon)
+        if weapon.ranged and (distant := _long_range(board, attacker.id, target.id)):
             found.append(distant)
             if far := distant.id not in flips:
                 counted.append("far")
-    if scene.zones and weapon.ranged:
-        settled = [m for m in _by_distance(scene, attacker, target, weapon) if m.id not in counted]
+    if board.zones and weapon.ranged:
+        settled = [m for m in _by_distance(board, attacker, target, weapon) if m.id not in counted]
         found += settled
         counted += [modifier.id for modifier in settled]
         far = far or any(m.id == "far" and m.id not in flips for m in settled)
@@ -198,67 +198,67 @@ def _for_target(
 
 
 def _by_distance(
-    scene: Scene, attacker: Creature, target: Creature, weapon: Weapon
+    board: Board, attacker: Creature, target: Creature, weapon: Weapon
 ) -> list[Modifier]:
     """Those of the optional modifiers to a shot that the zones settle."""
     applies = {
-        "far": is_long(abs(attacker.zone - target.zone), weapon, scene.rules),
-        "fast": target.zones_moved >= scene.rules.fast_target_zones,
-        "position": is_engaged(scene, attacker.id),
+        "far": is_long(abs(attacker.zone - target.zone), weapon, board.rules),
+        "fast": target.zones_moved >= board.rules.fast_target_zones,
+        "position": is_engaged(board, attacker.id),
     }
-    return [m for m in optional_modifiers(scene.rules, weapon) if applies.get(m.id)]
+    return [m for m in optional_modifiers(board.rules, weapon) if applies.get(m.id)]
 
 
 def _dice_of(modifiers: list[Modifier]) -> int:
     return sum([modifier.dice for modifier in modifiers]) if modifiers else 0
 
 
-def attacker_key(scene: Scene, plan: Plan) -> Hashable:
+def attacker_key(board: Board, plan: Plan) -> Hashable:
     """A cache key: all about the attacker that a default attack's `guard` and `for_target` read."""
     attacker, weapon = plan.attacker, plan.weapon
-    place = scene.zones and (
-        scene.zones, attacker.zone, is_engaged(scene, attacker.id), range_of(weapon, scene.rules),
+    place = board.zones and (
+        board.zones, attacker.zone, is_engaged(board, attacker.id), range_of(weapon, board.rules),
         attacker.conditions, attacker.sheet.side, attacker.sheet.traits,
     )  # fmt: skip
-    return weapon.ranged, weapon.ignores_shields, scene.effects.get(attacker.id), place
+    return weapon.ranged, weapon.ignores_shields, board.effects.get(attacker.id), place
 
 
-def plan_key(scene: Scene, attack: Attack, attacker: int, target: int) -> Hashable:
+def plan_key(board: Board, attack: Attack, attacker: int, target: int) -> Hashable:
     """A cache key for `plan`. A cached plan may name two other creatures with the same stances."""
-    known = scene.stances.get
+    known = board.stances.get
     return (
         attack.manner,
-        known(attacker) or scene.stance(attacker),
-        known(target) or scene.stance(target),
-        scene.zones
+        known(attacker) or board.stance(attacker),
+        known(target) or board.stance(target),
+        board.zones
         and (
-            is_engaged(scene, attacker),
-            scene.zones,
-            scene.circumstances,
-            scene[attacker].conditions,
+            is_engaged(board, attacker),
+            board.zones,
+            board.circumstances,
+            board[attacker].conditions,
         ),
     )
 
 
-def _on_target(scene: Scene, target: int, weapon: Weapon) -> list[Modifier]:
+def _on_target(board: Board, target: int, weapon: Weapon) -> list[Modifier]:
     """The dice that the target's conditions give to or take from an attack."""
     return [
         effects.modifier(kind, dice, effects.TARGETS)
-        for kind in scene.effects.get(target, ())
+        for kind in board.effects.get(target, ())
         if (dice := kind.attacks_on_it + kind.shots_at_it * weapon.ranged)
     ]
 
 
-def _long_range(scene: Scene, *pair: int) -> Modifier | None:
-    kinds = (kind for who in pair for kind in scene.effects.get(who, ()) if kind.long_range)
-    return next((effects.modifier(kind, -scene.rules.long_range_dice) for kind in kinds), None)
+def _long_range(board: Board, *pair: int) -> Modifier | None:
+    kinds = (kind for who in pair for kind in board.effects.get(who, ()) if kind.long_range)
+    return next((effects.modifier(kind, -board.rules.long_range_dice) for kind in kinds), None)
 
 
-def _bars(scene: Scene, on_attacker: Kinds, target: int) -> dict[Modifier, str]:
+def _bars(board: Board, on_attacker: Kinds, target: int) -> dict[Modifier, str]:
     """Each condition that forbids the target a defence, with what it stops."""
     bars: dict[Modifier, str] = {
         effects.modifier(kind, 0, GUARD + effects.OWN): kind.stops
-        for kind in scene.effects.get(target, ())
+        for kind in board.effects.get(target, ())
         if kind.stops != "nothing"
     }
     unseen = (kind for kind in on_attacker if kind.unseen)
@@ -273,49 +273,49 @@ def changes_weapon(plan: Plan, rules: Rules) -> bool:
     )
 
 
-def _guards(scene: Scene, attack: Attack, target: Creature, weapon: Weapon) -> list[Guard]:
+def _guards(board: Board, attack: Attack, target: Creature, weapon: Weapon) -> list[Guard]:
     """The defences that the rules allow, best first. The GM may name a parry regardless."""
-    rules, sheet = scene.rules, target.sheet
-    if target.id not in scene.able and attack.defence in ("best", "none", "ask"):
+    rules, sheet = board.rules, target.sheet
+    if target.id not in board.able and attack.defence in ("best", "none", "ask"):
         return []
-    shared = _on_any_defence(scene, target)
+    shared = _on_any_defence(board, target)
     notice, flips = None, tuple(attack.flips)
     if attack.target_notices:
-        notice = scene.base_pool_step(target.id, "awareness")
+        notice = board.base_pool_step(target.id, "awareness")
         notice += sum(
             m.dice
-            for m in scene.penalties(target.id, "awareness")
+            for m in board.penalties(target.id, "awareness")
             if GUARD + m.id not in attack.flips
         )
 
-    melee = scene.level(target.id, "melee") - 1
+    melee = board.level(target.id, "melee") - 1
     dodge = _guard("dodge", melee, _on_dodge(sheet, shared), notice, flips, attack.defence_dice)
     held = target.in_hand(rules)
-    armed, shielded = parries_with(scene, target, weapon)
+    armed, shielded = parries_with(board, target, weapon)
     if not (shielded or armed or attack.defence == "parry"):
         return [dodge]
     skill = sheet.skill_for(held) if armed and not held.ranged else "melee"
-    base = melee if skill == "melee" else scene.level(target.id, skill) - 1
+    base = melee if skill == "melee" else board.level(target.id, skill) - 1
     modifiers = (SMALL, *shared) if held.small and not shielded else shared
     parry = _guard("parry", base, modifiers, notice, flips, attack.defence_dice)
     return [parry, dodge] if parry.step >= dodge.step else [dodge, parry]
 
 
-def plain_dodge(scene: Scene, attacker: int, target: Creature) -> Guard | None:
+def plain_dodge(board: Board, attacker: int, target: Creature) -> Guard | None:
     """The dodge against something that needs no attack roll, unless a condition forbids it."""
-    if scene.effects and _bars(scene, scene.effects.get(attacker, ()), target.id):
+    if board.effects and _bars(board, board.effects.get(attacker, ()), target.id):
         return None
-    modifiers = _on_dodge(target.sheet, _on_any_defence(scene, target))
-    return _guard("dodge", scene.level(target.id, "melee") - 1, modifiers, None, (), 0)
+    modifiers = _on_dodge(target.sheet, _on_any_defence(board, target))
+    return _guard("dodge", board.level(target.id, "melee") - 1, modifiers, None, (), 0)
 
 
-def _on_any_defence(scene: Scene, target: Creature) -> tuple[Modifier, ...]:
+def _on_any_defence(board: Board, target: Creature) -> tuple[Modifier, ...]:
     """The modifiers to both a parry and a dodge."""
-    found = scene.statuses[target.id].penalties
-    if target.id in scene.effects:
-        found += effects.modifiers(scene.effects[target.id], "defence")
+    found = board.statuses[target.id].penalties
+    if target.id in board.effects:
+        found += effects.modifiers(board.effects[target.id], "defence")
     shared = tuple([Modifier(GUARD + m.id, m.label, m.dice, m.rule) for m in found])
-    if target.defences and (each := scene.rules.repeat_defence_dice):
+    if target.defences and (each := board.rules.repeat_defence_dice):
         shared += (AGAIN._replace(dice=max(-10, -target.defences * each)),)
     return shared
 
@@ -340,12 +340,12 @@ def _guard(
     return Guard(kind, base + dice, base, modifiers, notice)
 
 
-def parries_with(scene: Scene, target: Creature, weapon: Weapon) -> tuple[bool, bool]:
+def parries_with(board: Board, target: Creature, weapon: Weapon) -> tuple[bool, bool]:
     """Whether the weapon in hand can parry, and whether a shield can."""
-    held, arms = target.in_hand(scene.rules), scene.statuses[target.id].arms
+    held, arms = target.in_hand(board.rules), board.statuses[target.id].arms
     shielded = (
         target.sheet.shield
-        and scene.rules.shields_parry
+        and board.rules.shields_parry
         and arms > 1
         and not (held.two_hands or weapon.ignores_shields)
     )

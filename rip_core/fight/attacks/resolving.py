@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from rip_core.damage.board import Modifier
 from rip_core.damage.model import Hit
-from rip_core.damage.scene import Modifier
 from rip_core.dice import USUAL_TARGET
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import NOTICE, Guard, Outcome, exchange
@@ -11,7 +11,7 @@ from rip_core.fight.attacks.planning import Plan, changes_weapon, plan, plan_key
 from rip_core.fight.attacks.riders import inflict_with
 from rip_core.fight.conditions import conditions
 from rip_core.fight.packs import things
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns import activities, turns
 from rip_core.fight.zones import movement
 from rip_core.fight.zones.reach import range_of, reach
@@ -21,7 +21,7 @@ from rip_core.rules import Refusal, Rules, Weapon
 _STOPPED_BY = {"parry": "parried", "dodge": "dodged"}
 
 
-def hit_of(scene: Scene, attack: Attack, plan: Plan, percent: int = 100, defence: str = "") -> Hit:
+def hit_of(board: Board, attack: Attack, plan: Plan, percent: int = 100, defence: str = "") -> Hit:
     """The hit that a planned attack deals if it lands."""
     weapon, attacker, subdue = plan.weapon, plan.attacker, attack.subdue
     return Hit(
@@ -29,7 +29,7 @@ def hit_of(scene: Scene, attack: Attack, plan: Plan, percent: int = 100, defence
         weapon.name,
         attacker,
         0 if weapon.ranged else attacker.sheet.strength,
-        scene.rules.long_range_penetration if plan.far else 0,
+        board.rules.long_range_penetration if plan.far else 0,
         attack.aim,
         attack.place,
         percent,
@@ -42,26 +42,26 @@ def hit_of(scene: Scene, attack: Attack, plan: Plan, percent: int = 100, defence
 
 
 def exchange_of(
-    scene: Scene, attack: Attack, plan: Plan, only: Guard | None = None
+    board: Board, attack: Attack, plan: Plan, only: Guard | None = None
 ) -> partial[Outcome]:
     """A function that rolls the attack and its defence. With `only`, that is the one defence."""
     guard, guards = (only, [only]) if only else (plan.guard, plan.guards)
     choices = tuple(guards) if attack.defence == "ask" else ()
     pair, ranged = (plan.attacker.id, plan.target.id), plan.weapon.ranged
-    return partial(exchange, scene, *pair, plan.step, guard, ranged, attack.hits_on, choices)
+    return partial(exchange, board, *pair, plan.step, guard, ranged, attack.hits_on, choices)
 
 
-def roll_exchange(scene: Scene, attack: Attack, plan: Plan) -> Outcome:
-    return exchange_of(scene, attack, plan)()
+def roll_exchange(board: Board, attack: Attack, plan: Plan) -> Outcome:
+    return exchange_of(board, attack, plan)()
 
 
-def notices(scene: Scene, who: int, flips: tuple[str, ...]) -> bool:
+def notices(board: Board, who: int, flips: tuple[str, ...]) -> bool:
     """Roll the awareness test that a reaction needs, and return whether it passed."""
-    seen = scene.test(
-        NOTICE, who, scene.pool_step(who, "awareness", flips), USUAL_TARGET, "awareness"
+    seen = board.test(
+        NOTICE, who, board.pool_step(who, "awareness", flips), USUAL_TARGET, "awareness"
     )
     if not seen:
-        scene.report("test", "unaware", scene[who])
+        board.report("test", "unaware", board[who])
     return seen
 
 
@@ -72,94 +72,94 @@ class _Prepared:
         "changes", "exchange_key", "free", "hits", "notices", "plan", "rider", "spell", "spends",
     )  # fmt: skip
 
-    def __init__(self, scene: Scene, attack: Attack) -> None:
-        self.plan = planned = plan(scene, attack)
+    def __init__(self, board: Board, attack: Attack) -> None:
+        self.plan = planned = plan(board, attack)
         weapon = planned.weapon
         self.rider, self.spends, self.spell = weapon.rider, weapon.spends, weapon.spell
         self.free, self.notices = attack.free or attack.snap, attack.attacker_notices
-        self.changes = {} if attack.improvised else _attacker_changes(planned, scene.rules)
-        _scene, _attacker, _target, *terms = exchange_of(scene, attack, planned).args
-        self.exchange_key = scene.token(("exchange", *terms))
+        self.changes = {} if attack.improvised else _attacker_changes(planned, board.rules)
+        _board, _attacker, _target, *terms = exchange_of(board, attack, planned).args
+        self.exchange_key = board.token(("exchange", *terms))
         self.hits: dict[Outcome, Hit] = {}  # each is made when it is first needed
 
 
-def resolve(scene: Scene, attack: Attack) -> None:
+def resolve(board: Board, attack: Attack) -> None:
     """Make an attack, and end the attacker's turn unless the attack is free."""
-    who, whom = attack.attacker or scene.acting, attack.target
-    prepared = scene.recall(plan_key(scene, attack, who, whom), _Prepared, scene, attack)
-    attacker = scene.creatures[who]
+    who, whom = attack.attacker or board.acting, attack.target
+    prepared = board.recall(plan_key(board, attack, who, whom), _Prepared, board, attack)
+    attacker = board.creatures[who]
     if who == whom:
         raise Refusal("A creature cannot attack itself. Use Harm for that.")
-    if scene.logging:
-        scene.involve(attacker, scene.creatures[whom])
-    if prepared.notices and not notices(scene, who, attack.flips):
+    if board.logging:
+        board.involve(attacker, board.creatures[whom])
+    if prepared.notices and not notices(board, who, attack.flips):
         return
     if attacker.work:
-        activities.foil(scene, who, "continuous", reasons.FOILED_BY_ATTACK)
-    moved = close_in(scene, who, whom, prepared.plan.weapon) if scene.zones else 0
-    if scene.logging:
-        _explain_attack(scene, attack, prepared.plan)
-    outcome = scene.recall(prepared.exchange_key, roll_exchange, scene, attack, prepared.plan)
+        activities.foil(board, who, "continuous", reasons.FOILED_BY_ATTACK)
+    moved = close_in(board, who, whom, prepared.plan.weapon) if board.zones else 0
+    if board.logging:
+        _explain_attack(board, attack, prepared.plan)
+    outcome = board.recall(prepared.exchange_key, roll_exchange, board, attack, prepared.plan)
     if prepared.changes:
-        scene.change(who, **prepared.changes)
+        board.change(who, **prepared.changes)
     if outcome.defence:
-        _after_defence(scene, attack, prepared, whom, outcome)
+        _after_defence(board, attack, prepared, whom, outcome)
     elif outcome.result == "lands":
-        _land(scene, attack, prepared, whom, outcome)
-    elif scene.logging:
-        facts = hit_of(scene, attack, prepared.plan).facts()
-        scene.report("attack", "missed", prepared.plan.target, attacker, **facts)
+        _land(board, attack, prepared, whom, outcome)
+    elif board.logging:
+        facts = hit_of(board, attack, prepared.plan).facts()
+        board.report("attack", "missed", prepared.plan.target, attacker, **facts)
     if prepared.spends:
-        things.spend(scene, who, prepared.spends)
-    if scene.any_conditions and attacker.conditions:
-        conditions.end_by_attacking(scene, who)
+        things.spend(board, who, prepared.spends)
+    if board.any_conditions and attacker.conditions:
+        conditions.end_by_attacking(board, who)
 
     free = prepared.free
     if prepared.spell:
-        if scene.instant == who:
-            scene.instant = 0
+        if board.instant == who:
+            board.instant = 0
         elif attacker.spell:  # it was cast earlier
             free = True
-    if who == scene.acting and not free:
-        turns.end_turn(scene, moved)
+    if who == board.acting and not free:
+        turns.end_turn(board, moved)
     else:
-        turns.spend_lost_action(scene)
+        turns.spend_lost_action(board)
 
 
-def close_in(scene: Scene, who: int, target: int, weapon: Weapon) -> int:
+def close_in(board: Board, who: int, target: int, weapon: Weapon) -> int:
     """Bring a melee attacker to its target's zone, however far. Gives the zones crossed."""
-    zone, moved = scene[target].zone, 0
-    if scene.logging and (lies := reach(scene, who, zone, weapon)).turns:
-        scene.why("reach", reasons.OUT_OF_REACH, away=lies.away)
+    zone, moved = board[target].zone, 0
+    if board.logging and (lies := reach(board, who, zone, weapon)).turns:
+        board.why("reach", reasons.OUT_OF_REACH, away=lies.away)
     if not weapon.ranged:
-        moved = movement.move_to_strike(scene, who, zone)
-        if scene.zones[zone].narrow:
-            scene.change(who, struck_in_round=scene.round)
+        moved = movement.move_to_strike(board, who, zone)
+        if board.zones[zone].narrow:
+            board.change(who, struck_in_round=board.round)
     return moved
 
 
-def _land(scene: Scene, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome) -> None:
+def _land(board: Board, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome) -> None:
     if not (hit := prepared.hits.get(outcome)):
-        percent = scene.rules.through_percent if outcome.result == "stopped" else 100
+        percent = board.rules.through_percent if outcome.result == "stopped" else 100
         hit = prepared.hits[outcome] = hit_of(
-            scene, attack, prepared.plan, percent, outcome.defence
+            board, attack, prepared.plan, percent, outcome.defence
         )
-    inflict_with(scene, who, hit, prepared.rider)
+    inflict_with(board, who, hit, prepared.rider)
 
 
-def _explain_attack(scene: Scene, attack: Attack, plan: Plan) -> None:
-    scene.explain(plan.attacker.id, plan.skill, plan.base, plan.active)
-    if plan.far and scene.zones:
+def _explain_attack(board: Board, attack: Attack, plan: Plan) -> None:
+    board.explain(plan.attacker.id, plan.skill, plan.base, plan.active)
+    if plan.far and board.zones:
         distance, within = (
             abs(plan.attacker.zone - plan.target.zone),
-            range_of(plan.weapon, scene.rules),
+            range_of(plan.weapon, board.rules),
         )
-        scene.why("reach", reasons.PAST_RANGE, distance=distance, range=within)
+        board.why("reach", reasons.PAST_RANGE, distance=distance, range=within)
     if attack.subdue:
-        scene.why("subdue", reasons.SUBDUE)
+        board.why("subdue", reasons.SUBDUE)
     for bar in plan.bars:
         if bar.id not in attack.flips:
-            scene.why(bar.rule, reasons.BARS_DEFENCE, label=bar.label)
+            board.why(bar.rule, reasons.BARS_DEFENCE, label=bar.label)
 
 
 def _attacker_changes(plan: Plan, rules: Rules) -> dict[str, object]:
@@ -177,43 +177,43 @@ def _attacker_changes(plan: Plan, rules: Rules) -> dict[str, object]:
 
 
 def _after_defence(
-    scene: Scene, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome
+    board: Board, attack: Attack, prepared: _Prepared, who: int, outcome: Outcome
 ) -> None:
     """Apply what a defence costs the defender, and the blow if it was not stopped."""
-    rules, target, defence = scene.rules, scene.creatures[who], outcome.defence
+    rules, target, defence = board.rules, board.creatures[who], outcome.defence
     stopped = outcome.result == "stopped"
-    if scene.logging:
-        _report_defence(scene, attack, prepared.plan, defence, stopped=stopped)
+    if board.logging:
+        _report_defence(board, attack, prepared.plan, defence, stopped=stopped)
     if rules.repeat_defence_dice:
-        scene.change(who, defences=target.defences + 1)
+        board.change(who, defences=target.defences + 1)
     parry = defence == "parry"
     foiled = target.work
     if foiled and ((stopped or rules.failed_parry_foils) if parry else outcome.off_balance):
-        scene.change(who, work=None)
+        board.change(who, work=None)
     else:
         foiled = None
     if not stopped or (parry and attack.through):
-        _land(scene, attack, prepared, who, outcome)
-    if foiled and who in scene.able:
+        _land(board, attack, prepared, who, outcome)
+    if foiled and who in board.able:
         rule = "failed-parry" if parry and not stopped else "reaction"
-        scene.why(rule, reasons.FOILED_BY_DEFENCE, defence=defence)
-        activities.report(scene, "stopped", target, foiled)
-    if outcome.off_balance and who in scene.able:
-        scene.why("dodge-cost", reasons.DODGE_COST, need=rules.dodge_keeps_on)
-        activities.take_next_action(scene, who)
+        board.why(rule, reasons.FOILED_BY_DEFENCE, defence=defence)
+        activities.report(board, "stopped", target, foiled)
+    if outcome.off_balance and who in board.able:
+        board.why("dodge-cost", reasons.DODGE_COST, need=rules.dodge_keeps_on)
+        activities.take_next_action(board, who)
 
 
 def _report_defence(
-    scene: Scene, attack: Attack, plan: Plan, defence: str, *, stopped: bool
+    board: Board, attack: Attack, plan: Plan, defence: str, *, stopped: bool
 ) -> None:
     [guard] = [guard for guard in plan.guards if guard.kind == defence]
     # The defence's pool is explained just ahead of its roll, which came last.
-    rolled = scene.reasons.pop()
+    rolled = board.reasons.pop()
     used = [m for m in guard.modifiers if m.id not in attack.flips]
     used += [Modifier("gm", "The GM", attack.defence_dice, "test")] * bool(attack.defence_dice)
-    scene.explain(plan.target.id, guard.kind, guard.base, used)
-    scene.reasons.append(rolled)
+    board.explain(plan.target.id, guard.kind, guard.base, used)
+    board.reasons.append(rolled)
     if stopped:
-        facts = hit_of(scene, attack, plan, defence=guard.kind).facts()
+        facts = hit_of(board, attack, plan, defence=guard.kind).facts()
         how, cast = _STOPPED_BY[guard.kind], (plan.target, plan.attacker)
-        scene.report("attack", how, *cast, tone="defended", **facts)
+        board.report("attack", how, *cast, tone="defended", **facts)

@@ -2,17 +2,17 @@
 
 from typing import cast
 
+from rip_core.damage.board import PASS_OR_FAIL
 from rip_core.damage.model import Exposure, Hit
 from rip_core.damage.places import part_name
-from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic
 from rip_core.fight.conditions import conditions
 from rip_core.fight.conditions.effects import Condition, kind_of
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import settle
 from rip_core.fight.health.harm import inflict, is_new_harm
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Blow, Rider
 from rip_core.rules.terms import MAX_STEP, DamageType
@@ -21,36 +21,36 @@ from rip_core.rules.wording import sentence
 RESIST = Topic("resist", "Test", words=PASS_OR_FAIL)
 
 
-def passes(scene: Scene, who: int, test: str, rule: str, against: str) -> bool:
+def passes(board: Board, who: int, test: str, rule: str, against: str) -> bool:
     """Roll a test to resist a rider or a power, and return whether it passed."""
     topic = RESIST._replace(label=sentence(test))
-    return scene.test(topic, who, scene.pool_step(who, test), USUAL_TARGET, rule, against)
+    return board.test(topic, who, board.pool_step(who, test), USUAL_TARGET, rule, against)
 
 
-def set_condition(scene: Scene, who: int, name: str) -> None:
+def set_condition(board: Board, who: int, name: str) -> None:
     """Set a condition for its usual number of rounds."""
-    kind = kind_of(name, scene.rules)
-    conditions.put(scene, who, Condition(kind.name, kind.rounds or None))
+    kind = kind_of(name, board.rules)
+    conditions.put(board, who, Condition(kind.name, kind.rounds or None))
 
 
-def inflict_with(scene: Scene, who: int, hit: Hit, rider: Rider | None) -> None:
+def inflict_with(board: Board, who: int, hit: Hit, rider: Rider | None) -> None:
     """Deal a blow, and its coating and rider if the blow wounds."""
-    before = scene.creatures[who]
-    inflict(scene, who, hit)
-    if (rider or hit.poison) and not hit.subdue and is_new_harm(scene, before, scene[who].body):
-        place = _place_wounded(scene, before)
+    before = board.creatures[who]
+    inflict(board, who, hit)
+    if (rider or hit.poison) and not hit.subdue and is_new_harm(board, before, board[who].body):
+        place = _place_wounded(board, before)
         # A model with afflictions has already added the coating, along with the wound.
-        if hit.poison and not scene.model.expose:
-            apply_rider(scene, who, coating(hit.poison, hit.poison_strength), hit.source, place)
+        if hit.poison and not board.model.expose:
+            apply_rider(board, who, coating(hit.poison, hit.poison_strength), hit.source, place)
         if rider:
-            apply_rider(scene, who, rider, hit.source, place)
+            apply_rider(board, who, rider, hit.source, place)
 
 
-def _place_wounded(scene: Scene, before: Creature) -> str:
+def _place_wounded(board: Board, before: Creature) -> str:
     """The place that has been hurt since `before`. Empty in a model without places."""
     earlier, now = (
-        scene.model.hurts(body, before.sheet, scene.rules)
-        for body in (before.body, scene[before.id].body)
+        board.model.hurts(body, before.sheet, board.rules)
+        for body in (before.body, board[before.id].body)
     )
     word = next((hurt.place for hurt in now if hurt not in earlier), "")
     return next((place for place in before.sheet.plan.places if part_name(place) == word), word)
@@ -67,20 +67,20 @@ def further_hit(rider: Rider, place: str = "") -> Hit:
     return Hit(blow, rider.name, place=place or None)
 
 
-def apply_rider(scene: Scene, who: int, rider: Rider, source: str, place: str = "") -> None:
+def apply_rider(board: Board, who: int, rider: Rider, source: str, place: str = "") -> None:
     """Apply a poison, disease or condition, unless the victim passes its test."""
-    creature = scene[who]
+    creature = board[who]
     if creature.death:
         return
-    scene.why("riders", reasons.RIDER, source=source, name=rider.name)
-    if rider.test and passes(scene, who, rider.test, "riders", rider.name):
-        scene.report("power", "resisted", creature, source=source)
+    board.why("riders", reasons.RIDER, source=source, name=rider.name)
+    if rider.test and passes(board, who, rider.test, "riders", rider.name):
+        board.report("power", "resisted", creature, source=source)
     elif rider.kind == "condition":
-        set_condition(scene, who, rider.name)
-    elif expose := scene.model.expose:
+        set_condition(board, who, rider.name)
+    elif expose := board.model.expose:
         met = Exposure(rider.kind, rider.strength, rider.name)
-        ill = expose(scene, creature, creature.body, met)
-        settle(scene, who, ill, hurt=ill != creature.body)
-        aid.reassess(scene, who)
+        ill = expose(board, creature, creature.body, met)
+        settle(board, who, ill, hurt=ill != creature.body)
+        aid.reassess(board, who)
     else:
-        inflict(scene, who, further_hit(rider, place))
+        inflict(board, who, further_hit(rider, place))

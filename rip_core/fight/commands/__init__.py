@@ -102,9 +102,9 @@ from rip_core.fight.commands.whole_encounter import (
     Skip,
 )
 from rip_core.fight.commands.zones import Run, SetZone, SetZones
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.checks import check_room
 from rip_core.fight.state.encounter import Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.state.set_up import set_up_of
 from rip_core.fight.turns.paused import pausing
 from rip_core.fight.turns.turns import settle_turn
@@ -156,38 +156,38 @@ def applying(
     encounter: Encounter, command: Command, dice: Dice
 ) -> Work[tuple[Encounter, tuple[Event, ...]]]:
     """`apply` as a generator that pauses between creatures, or between timers in a long skip."""
-    scene = Scene(encounter, dice)
-    with pausing(scene):
-        yield from _start(scene, checked(understood(encounter, command))) or ()
-        dismiss_summoned(scene)
-        settle_turn(scene)
-    after, events = outcome(scene, encounter)
+    board = Board(encounter, dice)
+    with pausing(board):
+        yield from _start(board, checked(understood(encounter, command))) or ()
+        dismiss_summoned(board)
+        settle_turn(board)
+    after, events = outcome(board, encounter)
     return after, () if isinstance(command, _EDITS) and after == encounter else events
 
 
-def outcome(scene: Scene, before: Encounter) -> tuple[Encounter, tuple[Event, ...]]:
-    """The scene's encounter and events. If the fight has just begun, `before` is its set-up."""
-    after = scene.encounter()
+def outcome(board: Board, before: Encounter) -> tuple[Encounter, tuple[Event, ...]]:
+    """The board's encounter and events. If the fight has just begun, `before` is its set-up."""
+    after = board.encounter()
     check_room(after)
     if (after.begun or after.over) and not (before.begun or before.over):
         after = after._replace(set_up=set_up_of(before))
-    return after, tuple(scene.events)
+    return after, tuple(board.events)
 
 
-def perform(scene: Scene, command: Command) -> None:
-    """Run a command on a scene, without checking its arguments."""
-    if rest := _start(scene, command):
+def perform(board: Board, command: Command) -> None:
+    """Run a command on a board, without checking its arguments."""
+    if rest := _start(board, command):
         finish(rest)
-    settle_turn(scene)
+    settle_turn(board)
 
 
-def _start(scene: Scene, command: Command) -> Work[None] | None:
+def _start(board: Board, command: Command) -> Work[None] | None:
     """Run a command or, if it is one that can pause, return the work that runs it."""
     # Planning and odds read an `Attack` too, so it is plain data that cannot import them.
     if isinstance(command, Attack):
-        resolve(scene, command)
+        resolve(board, command)
     elif isinstance(command, Override):
-        overrule(scene, command)
+        overrule(board, command)
     else:
-        return command.run(scene)
+        return command.run(board)
     return None

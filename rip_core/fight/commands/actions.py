@@ -1,11 +1,11 @@
 """What a creature can do with its turn apart from attacking and casting, and its tests."""
 
+from rip_core.damage.board import PASS_OR_FAIL
 from rip_core.damage.model import gm_dice
-from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import USUAL_TARGET, Topic, opposed_step
 from rip_core.fight.groups.morale import flee
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Activity, Choice, Turns
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.fight.zones.layout import zone_named
 from rip_core.fight.zones.movement import move_towards
@@ -18,29 +18,29 @@ from rip_core.rules.wording import sentence
 TEST = Topic("test", "Test", words=PASS_OR_FAIL)
 
 
-def start_work(scene: Scene, who: int, started: Activity) -> None:
+def start_work(board: Board, who: int, started: Activity) -> None:
     """Start a continuous action, which takes the turn of a creature that is acting."""
-    creature = scene.change(who, work=started)
-    scene.why("continuous", reasons.WORK_STARTS, who=creature.name)
-    activities.report(scene, "started", creature, started)
-    if who == scene.acting:
-        turns.end_turn(scene)
+    creature = board.change(who, work=started)
+    board.why("continuous", reasons.WORK_STARTS, who=creature.name)
+    activities.report(board, "started", creature, started)
+    if who == board.acting:
+        turns.end_turn(board)
 
 
-def opposed(scene: Scene, acting: int, opposing: int) -> int:
+def opposed(board: Board, acting: int, opposing: int) -> int:
     """The pool step of an opposed test."""
     step = opposed_step(acting, opposing)
-    scene.why("opposed", reasons.OPPOSED, acting=acting, opposing=opposing, step=step)
+    board.why("opposed", reasons.OPPOSED, acting=acting, opposing=opposing, step=step)
     return step
 
 
 class Move(BaseCommand):
     """The acting creature uses its turn to move about. `Run` takes it to another zone."""
 
-    def run(self, scene: Scene) -> None:
-        scene.why("turn", reasons.MOVE)
-        scene.report("action", "moved", scene[scene.acting])
-        turns.end_turn(scene)
+    def run(self, board: Board) -> None:
+        board.why("turn", reasons.MOVE)
+        board.report("action", "moved", board[board.acting])
+        turns.end_turn(board)
 
 
 class Draw(BaseCommand):
@@ -50,19 +50,19 @@ class Draw(BaseCommand):
     who: Who = 0
     zone: Label = ""  # to move towards
 
-    def run(self, scene: Scene) -> None:
-        weapon = scene[self.who or scene.acting].weapon_at(self.weapon, scene.rules)
-        creature = scene.change(self.who or scene.acting, weapon=self.weapon, blow=0)
-        bare = weapon == scene.rules.bare_hands
+    def run(self, board: Board) -> None:
+        weapon = board[self.who or board.acting].weapon_at(self.weapon, board.rules)
+        creature = board.change(self.who or board.acting, weapon=self.weapon, blow=0)
+        bare = weapon == board.rules.bare_hands
         if self.who:
-            scene.report("gear", "put away" if bare else "held", creature, name=weapon.name)
+            board.report("gear", "put away" if bare else "held", creature, name=weapon.name)
             return
-        goal = zone_named(scene.zones, self.zone) if self.zone else creature.zone
-        moved = move_towards(scene, creature.id, goal, running=False)
-        scene.why("turn", reasons.DRAW)
+        goal = zone_named(board.zones, self.zone) if self.zone else creature.zone
+        moved = move_towards(board, creature.id, goal, running=False)
+        board.why("turn", reasons.DRAW)
         outcome = "emptied hands" if bare else "drew"
-        scene.report("action", outcome, creature, name=weapon.name)
-        turns.end_turn(scene, moved)
+        board.report("action", outcome, creature, name=weapon.name)
+        turns.end_turn(board, moved)
 
 
 class Load(BaseCommand):
@@ -70,14 +70,14 @@ class Load(BaseCommand):
 
     weapon: Choice | None = None  # by default the one in hand
 
-    def run(self, scene: Scene) -> None:
-        weapon = scene[scene.acting].in_hand(scene.rules)
+    def run(self, board: Board) -> None:
+        weapon = board[board.acting].in_hand(board.rules)
         if self.weapon is not None:
-            weapon = scene[scene.acting].weapon_at(self.weapon, scene.rules)
-            scene.change(scene.acting, weapon=self.weapon, blow=0)
+            weapon = board[board.acting].weapon_at(self.weapon, board.rules)
+            board.change(board.acting, weapon=self.weapon, blow=0)
         if not weapon.load_turns:
             raise Refusal(f"{weapon.name} needs no loading.")
-        start_work(scene, scene.acting, Activity("loading", weapon.name, weapon.load_turns))
+        start_work(board, board.acting, Activity("loading", weapon.name, weapon.load_turns))
 
 
 class Begin(BaseCommand):
@@ -86,8 +86,8 @@ class Begin(BaseCommand):
     name: Name
     turns: Turns = 1
 
-    def run(self, scene: Scene) -> None:
-        start_work(scene, scene.acting, Activity("working", self.name, self.turns))
+    def run(self, board: Board) -> None:
+        start_work(board, board.acting, Activity("working", self.name, self.turns))
 
 
 class StopWork(BaseCommand):
@@ -95,8 +95,8 @@ class StopWork(BaseCommand):
 
     who: Who
 
-    def run(self, scene: Scene) -> None:
-        activities.foil(scene, self.who, "override", reasons.FOILED_BY_GM)
+    def run(self, board: Board) -> None:
+        activities.foil(board, self.who, "override", reasons.FOILED_BY_GM)
 
 
 class Flee(BaseCommand):
@@ -104,8 +104,8 @@ class Flee(BaseCommand):
 
     who: Who = 0  # by default the acting creature
 
-    def run(self, scene: Scene) -> None:
-        flee(scene, self.who or scene.acting)
+    def run(self, board: Board) -> None:
+        flee(board, self.who or board.acting)
 
 
 class Test(BaseCommand):
@@ -120,15 +120,15 @@ class Test(BaseCommand):
     against_name: Label = ""  # by default the same skill
     secret: bool = False  # the players see nothing of it
 
-    def run(self, scene: Scene) -> None:
-        creature, other = scene[self.who], scene[self.against] if self.against else None
-        step = scene.pool_step(self.who, self.name, self.flips) + gm_dice(scene, self.dice)
+    def run(self, board: Board) -> None:
+        creature, other = board[self.who], board[self.against] if self.against else None
+        step = board.pool_step(self.who, self.name, self.flips) + gm_dice(board, self.dice)
         need, rule = USUAL_TARGET, "test"
         if other:
-            step = opposed(scene, step, scene.pool_step(other.id, self.against_name or self.name))
-            need, rule = scene.rules.opposed_target, "opposed-roll"
+            step = opposed(board, step, board.pool_step(other.id, self.against_name or self.name))
+            need, rule = board.rules.opposed_target, "opposed-roll"
         topic = TEST._replace(label=sentence(self.name), secret=self.secret)
-        passed = scene.test(topic, self.who, step, self.target or need, rule)
+        passed = board.test(topic, self.who, step, self.target or need, rule)
         success, failure = ("won", "lost") if other else ("passed", "failed")
         outcome = success if passed else failure
-        scene.report("test", outcome, creature, other, secret=self.secret, name=self.name)
+        board.report("test", outcome, creature, other, secret=self.secret, name=self.name)

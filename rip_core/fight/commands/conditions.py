@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from rip_core.fight.commands.care import Several
 from rip_core.fight.conditions import conditions
 from rip_core.fight.conditions.effects import Condition, Seconds, kind_of
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
@@ -16,8 +16,8 @@ from rip_core.rules.terms import Label, Name, Side
 Rounds = Annotated[int, Within(0, 999)]  # 0 sets no limit
 
 
-def _condition_of(scene: Scene, command: "SetCondition | SetCircumstance") -> Condition:
-    kind = kind_of(tidied(command.name), scene.rules)
+def _condition_of(board: Board, command: "SetCondition | SetCircumstance") -> Condition:
+    kind = kind_of(tidied(command.name), board.rules)
     if command.rounds and command.seconds:
         raise Refusal("Give rounds or a time, and not both.")
     rounds = kind.rounds if command.rounds is None and not command.seconds else command.rounds
@@ -33,9 +33,9 @@ class SetCondition(BaseCommand):
     seconds: Seconds | None = None
     secret: bool = False
 
-    def run(self, scene: Scene) -> None:
-        who = [scene[one].id for one in dict.fromkeys(self.who)]
-        conditions.put_on_all(scene, who, _condition_of(scene, self))
+    def run(self, board: Board) -> None:
+        who = [board[one].id for one in dict.fromkeys(self.who)]
+        conditions.put_on_all(board, who, _condition_of(board, self))
 
 
 class SetCircumstance(BaseCommand):
@@ -48,10 +48,10 @@ class SetCircumstance(BaseCommand):
     secret: bool = False
     zone: Label = ""
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         if self.zone and self.side:
             raise Refusal("Give a side or a zone, and not both.")
-        conditions.put_around(scene, _condition_of(scene, self)._replace(side=self.side), self.zone)
+        conditions.put_around(board, _condition_of(board, self)._replace(side=self.side), self.zone)
 
 
 def _is_meant(held: Condition, command: "EndCondition | EndCircumstance") -> bool:
@@ -65,9 +65,9 @@ class EndCondition(BaseCommand):
     name: Name
     secret: bool | None = None
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         for who in self.who:
-            conditions.end(scene, scene[who].id, lambda held: _is_meant(held, self))
+            conditions.end(board, board[who].id, lambda held: _is_meant(held, self))
 
 
 class EndCircumstance(BaseCommand):
@@ -78,9 +78,9 @@ class EndCircumstance(BaseCommand):
     secret: bool | None = None
     zone: Label = ""
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         holder = self.zone or conditions.FIGHT
-        conditions.end(scene, holder, lambda held: held.side == self.side and _is_meant(held, self))
+        conditions.end(board, holder, lambda held: held.side == self.side and _is_meant(held, self))
 
 
 class ShakeOff(BaseCommand):
@@ -88,13 +88,13 @@ class ShakeOff(BaseCommand):
 
     name: Label = ""  # by default the first condition that a turn can end
 
-    def run(self, scene: Scene) -> None:
-        creature = scene[scene.acting]
+    def run(self, board: Board) -> None:
+        creature = board[board.acting]
         for condition in creature.conditions:
-            kind = kind_of(condition.name, scene.rules)
+            kind = kind_of(condition.name, board.rules)
             if kind.takes_a_turn and name_key(self.name) in ("", name_key(kind.name)):
-                scene.why("shaking-off", reasons.TAKES_THE_TURN)
-                conditions.end_named(scene, creature.id, kind.name, kind.ended_by)
-                turns.end_turn(scene)
+                board.why("shaking-off", reasons.TAKES_THE_TURN)
+                conditions.end_named(board, creature.id, kind.name, kind.ended_by)
+                turns.end_turn(board)
                 return
         raise Refusal(f"{creature.name} has no such condition that a turn can end.")

@@ -18,8 +18,8 @@ from rip_core.fight.commands.states import SetFlag
 from rip_core.fight.commands.together import SharedTargets, bring_forward
 from rip_core.fight.commands.zones import Run
 from rip_core.fight.groups import morale
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Choice
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
 from rip_core.fight.zones import movement
 from rip_core.fight.zones.reach import has_room, reach
@@ -44,79 +44,79 @@ class Volley(BaseCommand):
     dice: Level = 0
     subdue: bool = False
 
-    def run(self, scene: Scene) -> Work[None]:
-        members = {scene[who].id for who in self.attackers}
-        targets = [who for who in self.targets if scene[who].is_present and who not in members]
+    def run(self, board: Board) -> Work[None]:
+        members = {board[who].id for who in self.attackers}
+        targets = [who for who in self.targets if board[who].is_present and who not in members]
         if not targets:
             raise Refusal("Pick a target that is still there, outside the volley.")
-        shared = SharedTargets(scene, targets)
-        in_turn, started = scene.acting in members, scene.round
+        shared = SharedTargets(board, targets)
+        in_turn, started = board.acting in members, board.round
         if in_turn:
-            bring_forward(scene, members)
-        ready = {who for who in members if scene.can_act(who) and scene[who].is_free}
-        queue = deque(who for who in scene.order if who in ready)
+            bring_forward(board, members)
+        ready = {who for who in members if board.can_act(who) and board[who].is_free}
+        queue = deque(who for who in board.order if who in ready)
         if not (in_turn or queue):
             raise Refusal("None of them can attack.")
-        while (scene.acting in members and scene.round == started) if in_turn else queue:
+        while (board.acting in members and board.round == started) if in_turn else queue:
             if not (left := shared.next_up()):
                 return
-            who = scene.acting if in_turn else queue.popleft()
+            who = board.acting if in_turn else queue.popleft()
             members.remove(who)
-            scene.begin_action(started, who)
-            target = self._nearest(scene, who, left) if scene.zones else left[0]
-            shared.times_aimed_at[target] += self._act(scene, who, target, in_turn=in_turn)
-            if in_turn and (scene.acting, scene.round) == (who, started):
-                turns.end_turn(scene)
+            board.begin_action(started, who)
+            target = self._nearest(board, who, left) if board.zones else left[0]
+            shared.times_aimed_at[target] += self._act(board, who, target, in_turn=in_turn)
+            if in_turn and (board.acting, board.round) == (who, started):
+                turns.end_turn(board)
             yield 1 - len(members) / len(self.attackers)
 
-    def _nearest(self, scene: Scene, who: int, targets: list[int]) -> int:
+    def _nearest(self, board: Board, who: int, targets: list[int]) -> int:
         """The first of the targets that are soonest reached, and for a melee attack the closest."""
-        weapon = plan(scene, Attack(targets[0], who, self.weapon)).weapon
-        lies = {zone: reach(scene, who, zone, weapon) for zone in range(len(scene.zones))}
+        weapon = plan(board, Attack(targets[0], who, self.weapon)).weapon
+        lies = {zone: reach(board, who, zone, weapon) for zone in range(len(board.zones))}
         order = {zone: (its.turns, 0 if weapon.ranged else its.zones) for zone, its in lies.items()}
-        return min(targets, key=lambda target: order[scene[target].zone])
+        return min(targets, key=lambda target: order[board[target].zone])
 
-    def _act(self, scene: Scene, who: int, target: int, *, in_turn: bool) -> bool:
+    def _act(self, board: Board, who: int, target: int, *, in_turn: bool) -> bool:
         """Attack, or else load, cast, move or pass. Says whether it was an attack."""
         options: dict[str, Any] = {"flips": self.flips, "dice": self.dice, "subdue": self.subdue}
-        defence = defence_of(scene[target])
+        defence = defence_of(board[target])
         attack = Attack(target, who, self.weapon, defence=defence, free=not in_turn, **options)
-        planned, status = plan(scene, attack), scene.statuses[who]
+        planned, status = plan(board, attack), board.statuses[who]
         fit = not status.warning and status.arms > planned.weapon.two_hands
         uncast = in_turn and planned.weapon.spell and not planned.attacker.spell
         attacks = fit and not uncast and planned.weapon.name not in planned.attacker.unloaded
-        if attacks and in_turn and scene.zones and _only_moves(scene, planned):
+        if attacks and in_turn and board.zones and _only_moves(board, planned):
             return False
         if attacks:
-            scene.why("volley", reasons.VOLLEY)
+            board.why("volley", reasons.VOLLEY)
             if self.weapon is None and attacks_of(planned.attacker.sheet, status):
-                AttackAll((target,), who, free=not in_turn, **options).run(scene)
+                AttackAll((target,), who, free=not in_turn, **options).run(board)
             else:
-                resolve(scene, attack)
+                resolve(board, attack)
         elif fit and in_turn:
-            (Cast(planned.weapon.name) if uncast else Load(self.weapon)).run(scene)
+            (Cast(planned.weapon.name) if uncast else Load(self.weapon)).run(board)
         else:
-            scene.report("turn", "no attack", scene[who])
+            board.report("turn", "no attack", board[who])
         return attacks
 
 
-def _only_moves(scene: Scene, planned: Plan) -> bool:
+def _only_moves(board: Board, planned: Plan) -> bool:
     """Use the turn to move, if the target is too far or there is no room. Says whether it did."""
     who, goal, weapon = planned.attacker.id, planned.target.zone, planned.weapon
-    if reach(scene, who, goal, weapon).turns:
-        if movement.held_by(scene, who):
-            scene.report("turn", "no attack", scene[who])
+    if reach(board, who, goal, weapon).turns:
+        if movement.held_by(board, who):
+            board.report("turn", "no attack", board[who])
         else:
-            Run(scene.zones[goal].name).run(scene)
+            Run(board.zones[goal].name).run(board)
         return True
-    if weapon.ranged or has_room(scene, who, goal):
+    if weapon.ranged or has_room(board, who, goal):
         return False
-    moved = movement.move_towards(scene, who, goal, running=False)
-    scene.why(
-        "narrow", reasons.NARROW, zone=scene.zones[goal].name, abreast=scene.zones[goal].narrow
+    moved = movement.move_towards(board, who, goal, running=False)
+    board.why(
+        "narrow", reasons.NARROW, zone=board.zones[goal].name, abreast=board.zones[goal].narrow
     )
-    scene.report("turn", "no room", scene[who])
-    turns.end_turn(scene, moved)
+    board.report("turn", "no room", board[who])
+    turns.end_turn(board, moved)
     return True
 
 
@@ -130,9 +130,9 @@ class GroupTest(BaseCommand):
     target: Face | None = None
     secret: bool = False
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         for who in dict.fromkeys(self.who):
-            Test(who, self.name, self.flips, self.dice, self.target, secret=self.secret).run(scene)
+            Test(who, self.name, self.flips, self.dice, self.target, secret=self.secret).run(board)
 
 
 class Morale(BaseCommand):
@@ -141,18 +141,18 @@ class Morale(BaseCommand):
     who: Who
     waive: bool = False  # the mob holds with no test
 
-    def run(self, scene: Scene) -> None:
-        encounter = scene.encounter()
-        mob = mobs.mob_of(encounter.creatures, scene[self.who])
-        if not any(scene.statuses[who].able for who in mob.members):
+    def run(self, board: Board) -> None:
+        encounter = board.encounter()
+        mob = mobs.mob_of(encounter.creatures, board[self.who])
+        if not any(board.statuses[who].able for who in mob.members):
             raise Refusal("None of them is left in the fight.")
         if call := next((call for call in mobs.morale_due(encounter) if call.mob == mob), None):
-            morale.meet(scene, call)
+            morale.meet(board, call)
         if self.waive:
-            scene.why("override", reasons.GMS_WORD)
-            scene.report("morale", "held", scene[self.who], name=mob.name)
+            board.why("override", reasons.GMS_WORD)
+            board.report("morale", "held", board[self.who], name=mob.name)
         else:
-            morale.take_test(scene, mob)
+            morale.take_test(board, mob)
 
 
 class Rout(BaseCommand):
@@ -160,11 +160,11 @@ class Rout(BaseCommand):
 
     who: Several
 
-    def run(self, scene: Scene) -> None:
-        if not (able := [who for who in dict.fromkeys(self.who) if scene.can_act(scene[who].id)]):
+    def run(self, board: Board) -> None:
+        if not (able := [who for who in dict.fromkeys(self.who) if board.can_act(board[who].id)]):
             raise Refusal("None of them can flee.")
         for who in able:
-            morale.flee(scene, who)
+            morale.flee(board, who)
 
 
 class Surrender(BaseCommand):
@@ -172,18 +172,18 @@ class Surrender(BaseCommand):
 
     who: Several
 
-    def run(self, scene: Scene) -> None:
-        if not (able := [who for who in dict.fromkeys(self.who) if scene[who].id in scene.able]):
+    def run(self, board: Board) -> None:
+        if not (able := [who for who in dict.fromkeys(self.who) if board[who].id in board.able]):
             raise Refusal("None of them is left in the fight.")
         for who in able:
-            morale.surrender(scene, who)
+            morale.surrender(board, who)
 
 
 class Remove(BaseCommand):
     who: Several
 
-    def run(self, scene: Scene) -> None:
-        remove(scene, list(dict.fromkeys(self.who)))
+    def run(self, board: Board) -> None:
+        remove(board, list(dict.fromkeys(self.who)))
 
 
 class SetFlags(BaseCommand):
@@ -193,6 +193,6 @@ class SetFlags(BaseCommand):
     flag: Literal["hidden", "loses_action", "alone", "own_dice"]
     on: bool
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         for who in dict.fromkeys(self.who):
-            SetFlag(who, self.flag, self.on).run(scene)
+            SetFlag(who, self.flag, self.on).run(board)

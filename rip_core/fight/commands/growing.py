@@ -4,7 +4,7 @@ from typing import Annotated
 
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.roster import follow_new_sheet
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.heroes.steps import step_up
 from rip_core.rules import Refusal
 from rip_core.rules.records import BaseCommand, Within, checked
@@ -19,16 +19,16 @@ class GivePoints(BaseCommand):
     who: Several
     points: Annotated[int, Within(-99, 99)] = 1
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         for who in dict.fromkeys(self.who):
-            sheet = scene[who].sheet
+            sheet = board[who].sheet
             if sheet.side != "party":
                 raise Refusal(f"{sheet.name} is not in the party, and has no budget.")
             earned = min(MAX_EARNED, max(0, sheet.earned + self.points))
             if change := earned - sheet.earned:
-                hero = scene.change(who, sheet=sheet._replace(earned=earned))
+                hero = board.change(who, sheet=sheet._replace(earned=earned))
                 outcome = "earned" if change > 0 else "taken back"
-                scene.report("growth", outcome, hero, name=in_points(abs(change)))
+                board.report("growth", outcome, hero, name=in_points(abs(change)))
 
 
 class Advance(BaseCommand):
@@ -37,13 +37,13 @@ class Advance(BaseCommand):
     who: Who
     name: Name
 
-    def run(self, scene: Scene) -> None:
-        old, was = scene[self.who], scene.statuses[self.who]
-        step = step_up(old.sheet, self.name, scene.rules)
+    def run(self, board: Board) -> None:
+        old, was = board[self.who], board.statuses[self.who]
+        step = step_up(old.sheet, self.name, board.rules)
         try:
-            hero = scene.change(self.who, sheet=checked(step.sheet))
+            hero = board.change(self.who, sheet=checked(step.sheet))
         except Refusal:
             raise Refusal(f"A sheet has no room for {step.rating}.") from None
         outcome = "advanced" if step.affordable else "advanced on credit"
-        scene.report("growth", outcome, hero, name=str(step.rating))
-        follow_new_sheet(scene, old, was)
+        board.report("growth", outcome, hero, name=str(step.rating))
+        follow_new_sheet(board, old, was)

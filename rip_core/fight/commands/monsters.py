@@ -12,8 +12,8 @@ from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.together import SharedTargets, bring_forward
 from rip_core.fight.conditions import conditions
 from rip_core.fight.packs import things
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Choice, Creature, Recharge
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.fight.zones.reach import in_one_zone
 from rip_core.messages import reasons
@@ -39,25 +39,25 @@ class AttackAll(BaseCommand):
     weak_spots: bool = False  # aims at that of each target who has one
     subdue: bool = False
 
-    def run(self, scene: Scene) -> None:
-        attacker = scene[self.attacker or scene.acting]
-        weapons = attacks_of(attacker.sheet, scene.statuses[attacker.id])
+    def run(self, board: Board) -> None:
+        attacker = board[self.attacker or board.acting]
+        weapons = attacks_of(attacker.sheet, board.statuses[attacker.id])
         if not weapons:
             raise Refusal(f"{attacker.name} does not have several attacks.")
         # Whoever is down already was picked as such, and is a target until dead.
-        down = {who for who in self.targets if scene[who].id not in scene.able}
-        started = scene.round, scene.acting
-        in_turn = attacker.id == scene.acting
+        down = {who for who in self.targets if board[who].id not in board.able}
+        started = board.round, board.acting
+        in_turn = attacker.id == board.acting
         targets = self.targets
         for count, weapon in enumerate(weapons):
-            target = self._target(scene, targets, count, down)
-            if not target or (in_turn and (scene.round, scene.acting) != started):
+            target = self._target(board, targets, count, down)
+            if not target or (in_turn and (board.round, board.acting) != started):
                 break
-            if scene.zones and not attacker.sheet.weapons[weapon].ranged:
-                targets = tuple(who for who in targets if scene[who].zone == target.zone)
-            if scene.logging:
-                scene.begin_action(started[0], attacker.id, count)
-                scene.why(SEVERAL_ATTACKS, reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons))
+            if board.zones and not attacker.sheet.weapons[weapon].ranged:
+                targets = tuple(who for who in targets if board[who].zone == target.zone)
+            if board.logging:
+                board.begin_action(started[0], attacker.id, count)
+                board.why(SEVERAL_ATTACKS, reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons))
             attack = Attack(
                 target.id,
                 attacker.id,
@@ -69,18 +69,18 @@ class AttackAll(BaseCommand):
                 place=target.sheet.weak_spot if self.weak_spots else None,
                 subdue=self.subdue,
             )
-            resolve(scene, attack)
-        if in_turn and (scene.round, scene.acting) == started and not self.free:
-            turns.end_turn(scene, abs(scene[attacker.id].zone - attacker.zone))
+            resolve(board, attack)
+        if in_turn and (board.round, board.acting) == started and not self.free:
+            turns.end_turn(board, abs(board[attacker.id].zone - attacker.zone))
 
     def _target(
-        self, scene: Scene, targets: tuple[int, ...], count: int, down: set[int]
+        self, board: Board, targets: tuple[int, ...], count: int, down: set[int]
     ) -> Creature | None:
         """The target of the attack with this number, or else the next who is still a target."""
         at = count % len(targets)
         for who in targets[at:] + targets[:at]:
-            if who in scene.able or (who in down and not (count and scene[who].death)):
-                return scene[who]
+            if who in board.able or (who in down and not (count and board[who].death)):
+                return board[who]
         return None
 
 
@@ -99,48 +99,48 @@ class UsePower(BaseCommand):
     asks: bool = False  # those who roll their own dice choose whether to dodge
     others: Annotated[tuple[Who, ...], Length(MAX_CREATURES)] = ()
 
-    def run(self, scene: Scene) -> Work[None]:
-        first = scene[self.user or scene.acting]
+    def run(self, board: Board) -> Work[None]:
+        first = board[self.user or board.acting]
         chosen = powers.power_at(first, self.power)
-        together = self.others and first.id == scene.acting and not self.free
+        together = self.others and first.id == board.acting and not self.free
         alone = [(first, chosen, [*dict.fromkeys(self.targets)])]
-        uses = self._uses_together(scene, chosen) if together else alone
+        uses = self._uses_together(board, chosen) if together else alone
         for done, (user, power, targets) in enumerate(uses):
-            scene.involve(user)
-            activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_ATTACK)
-            scene.report("power", "used", user, source=power.name)
+            board.involve(user)
+            activities.foil(board, user.id, "continuous", reasons.FOILED_BY_ATTACK)
+            board.report("power", "used", user, source=power.name)
             for at, who in enumerate(targets):
                 if done or at:
                     yield (done + at / len(targets)) / (1 + len(self.others))
-                scene.begin_action(scene.round, user.id, scene[who].id)
-                powers.strike(scene, user, power, who, dodges=self.dodges, asks=self.asks)
-            self._finish_use(scene, user, power)
+                board.begin_action(board.round, user.id, board[who].id)
+                powers.strike(board, user, power, who, dodges=self.dodges, asks=self.asks)
+            self._finish_use(board, user, power)
 
     def _uses_together(
-        self, scene: Scene, power: Power
+        self, board: Board, power: Power
     ) -> Iterator[tuple[Creature, Power, list[int]]]:
         """Each user as its turn comes, with its power and the targets least aimed at so far."""
-        users = {scene.acting: power} | powers.ready_among(scene, self.others, power.name)
-        shared, started = SharedTargets(scene, self.targets), scene.round
-        bring_forward(scene, users)
-        while scene.acting in users and scene.round == started:
-            own = users.pop(scene.acting)
-            if not (targets := in_one_zone(scene, shared.next_up())[: own.targets]):
+        users = {board.acting: power} | powers.ready_among(board, self.others, power.name)
+        shared, started = SharedTargets(board, self.targets), board.round
+        bring_forward(board, users)
+        while board.acting in users and board.round == started:
+            own = users.pop(board.acting)
+            if not (targets := in_one_zone(board, shared.next_up())[: own.targets]):
                 return
             shared.times_aimed_at.update(targets)
-            yield scene[scene.acting], own, targets
+            yield board[board.acting], own, targets
 
-    def _finish_use(self, scene: Scene, user: Creature, power: Power) -> None:
+    def _finish_use(self, board: Board, user: Creature, power: Power) -> None:
         if power.recharge:
             names = {other.name for other in user.sheet.powers} - {power.name}
-            ready = Recharge(power.name, scene.now + power.recharge * scene.rules.cycle_seconds)
+            ready = Recharge(power.name, board.now + power.recharge * board.rules.cycle_seconds)
             others = {old.name: old for old in user.recharging if old.name in names}
-            scene.change(user.id, recharging=(*others.values(), ready))
+            board.change(user.id, recharging=(*others.values(), ready))
         if power.spends:
-            things.spend(scene, user.id, power.spends)
+            things.spend(board, user.id, power.spends)
         if user.conditions:
-            conditions.end_by_attacking(scene, user.id)
-        if user.id == scene.acting and not self.free:
-            turns.end_turn(scene)
+            conditions.end_by_attacking(board, user.id)
+        if user.id == board.acting and not self.free:
+            turns.end_turn(board)
         else:
-            turns.spend_lost_action(scene)
+            turns.spend_lost_action(board)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from rip_core.fight.groups import membership
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
@@ -16,25 +16,25 @@ from rip_core.rules.terms import MAX_CREATURES, Side, Who
 class NextTurn(BaseCommand):
     """End the acting creature's turn unused."""
 
-    def run(self, scene: Scene) -> None:
-        if scene.over:
+    def run(self, board: Board) -> None:
+        if board.over:
             raise Refusal("The fight is over. Start the next one first.")
-        if scene.acting:
-            scene.report("turn", "ended", scene[scene.acting])
+        if board.acting:
+            board.report("turn", "ended", board[board.acting])
         else:
-            scene.report("turn", "round ended")
-        turns.end_turn(scene)
+            board.report("turn", "round ended")
+        turns.end_turn(board)
 
 
 class Hold(BaseCommand):
     """The acting creature waits, and may step in later."""
 
-    def run(self, scene: Scene) -> None:
-        turns.stop_following(scene, scene.acting)
-        creature = scene.change(scene.acting, holding=True, followers=())
-        scene.why("hold", reasons.HOLD)
-        scene.report("turn", "held", creature)
-        turns.pass_on(scene)
+    def run(self, board: Board) -> None:
+        turns.stop_following(board, board.acting)
+        creature = board.change(board.acting, holding=True, followers=())
+        board.why("hold", reasons.HOLD)
+        board.report("turn", "held", creature)
+        turns.pass_on(board)
 
 
 class StepIn(BaseCommand):
@@ -42,26 +42,26 @@ class StepIn(BaseCommand):
 
     who: Who
 
-    def run(self, scene: Scene) -> None:
-        step_in(scene, [self.who])
+    def run(self, board: Board) -> None:
+        step_in(board, [self.who])
 
 
-def step_in(scene: Scene, holders: list[int]) -> None:
+def step_in(board: Board, holders: list[int]) -> None:
     """Holders take their turns now, in this order, and then those who chose to go after them."""
     for who in holders:
-        if not scene[who].holding:
-            raise Refusal(f"{scene[who].name} is not holding a turn.")
-    followers = {who for holder in holders for who in scene[holder].followers}
-    if scene.acting in followers:  # they are taking their turns already
+        if not board[who].holding:
+            raise Refusal(f"{board[who].name} is not holding a turn.")
+    followers = {who for holder in holders for who in board[holder].followers}
+    if board.acting in followers:  # they are taking their turns already
         followers.clear()
-    movers = [*holders, *(who for who in scene.waiting if who in followers)]
-    scene.order = [who for who in scene.order if who not in movers]
-    at = scene.order.index(scene.acting) if scene.acting in scene.order else len(scene.order)
-    scene.order[at:at] = movers
+    movers = [*holders, *(who for who in board.waiting if who in followers)]
+    board.order = [who for who in board.order if who not in movers]
+    at = board.order.index(board.acting) if board.acting in board.order else len(board.order)
+    board.order[at:at] = movers
     for who in holders:
-        scene.why("hold", reasons.STEP_IN)
-        scene.report("turn", "stepped in", scene.change(who, holding=False, followers=()))
-    _cut_in(scene, *movers)
+        board.why("hold", reasons.STEP_IN)
+        board.report("turn", "stepped in", board.change(who, holding=False, followers=()))
+    _cut_in(board, *movers)
 
 
 class GiveTurn(BaseCommand):
@@ -69,23 +69,23 @@ class GiveTurn(BaseCommand):
 
     who: Who
 
-    def run(self, scene: Scene) -> None:
-        creature = scene[self.who]
-        if scene.over or not scene.statuses[self.who].able:
-            raise Refusal("The fight is over." if scene.over else f"{creature.name} cannot act.")
-        if name := scene.stopped_by(self.who):
+    def run(self, board: Board) -> None:
+        creature = board[self.who]
+        if board.over or not board.statuses[self.who].able:
+            raise Refusal("The fight is over." if board.over else f"{creature.name} cannot act.")
+        if name := board.stopped_by(self.who):
             raise Refusal(f"{creature.name} cannot act. End “{name}” first.")
-        activities.foil(scene, self.who, "continuous", reasons.FOILED_BY_TURN)
-        scene.change(self.who, holding=False, followers=(), loses_action=False)
-        scene.why("override", reasons.GMS_WORD)
-        scene.report("turn", "given", creature)
-        _cut_in(scene, self.who)
+        activities.foil(board, self.who, "continuous", reasons.FOILED_BY_TURN)
+        board.change(self.who, holding=False, followers=(), loses_action=False)
+        board.why("override", reasons.GMS_WORD)
+        board.report("turn", "given", creature)
+        _cut_in(board, self.who)
 
 
-def _cut_in(scene: Scene, *newcomers: int) -> None:
-    rest = (who for who in (scene.acting, *scene.waiting) if who and who not in newcomers)
-    scene.waiting = deque((*newcomers, *rest))
-    turns.pass_on(scene)
+def _cut_in(board: Board, *newcomers: int) -> None:
+    rest = (who for who in (board.acting, *board.waiting) if who and who not in newcomers)
+    board.waiting = deque((*newcomers, *rest))
+    turns.pass_on(board)
 
 
 class Postpone(BaseCommand):
@@ -93,31 +93,31 @@ class Postpone(BaseCommand):
 
     after: Who
 
-    def run(self, scene: Scene) -> None:
-        creature, other = scene[scene.acting], scene[self.after]
+    def run(self, board: Board) -> None:
+        creature, other = board[board.acting], board[self.after]
         if other is creature:
             raise Refusal("Pick someone else to go after.")
-        turns.stop_following(scene, creature.id)
-        scene.order.remove(creature.id)
-        scene.order.insert(_place_behind(scene, scene.order, other.id), creature.id)
-        holder = other if other.holding else turns.holder_followed_by(scene, other.id)
+        turns.stop_following(board, creature.id)
+        board.order.remove(creature.id)
+        board.order.insert(_place_behind(board, board.order, other.id), creature.id)
+        holder = other if other.holding else turns.holder_followed_by(board, other.id)
         if holder:
-            followers = [who for who in holder.followers if who in scene.creatures]
-            scene.change(holder.id, followers=(*followers, creature.id))
-        if other.id in scene.waiting:
-            scene.waiting.insert(_place_behind(scene, [*scene.waiting], other.id), creature.id)
+            followers = [who for who in holder.followers if who in board.creatures]
+            board.change(holder.id, followers=(*followers, creature.id))
+        if other.id in board.waiting:
+            board.waiting.insert(_place_behind(board, [*board.waiting], other.id), creature.id)
         elif holder:
-            scene.waiting.append(creature.id)
-            turns.sort_waiting(scene)
-        scene.why("order", reasons.POSTPONE)
-        scene.report("order", "postponed", creature, other)
-        turns.pass_on(scene)
+            board.waiting.append(creature.id)
+            turns.sort_waiting(board)
+        board.why("order", reasons.POSTPONE)
+        board.report("order", "postponed", creature, other)
+        turns.pass_on(board)
 
 
-def _place_behind(scene: Scene, line: list[int], other: int) -> int:
+def _place_behind(board: Board, line: list[int], other: int) -> int:
     """Just behind `other`, and behind any of the acting creature's mob who are there already."""
-    at, mob = line.index(other) + 1, scene[scene.acting].mob
-    while mob and mob != scene[other].mob and at < len(line) and scene[line[at]].mob == mob:
+    at, mob = line.index(other) + 1, board[board.acting].mob
+    while mob and mob != board[other].mob and at < len(line) and board[line[at]].mob == mob:
         at += 1
     return at
 
@@ -128,22 +128,22 @@ class Reorder(BaseCommand):
     who: Who
     position: Annotated[int, Within(0, MAX_CREATURES)]
 
-    def run(self, scene: Scene) -> None:
-        reorder(scene, [self.who], self.position)
-        membership.leave_if_apart(scene, self.who)
+    def run(self, board: Board) -> None:
+        reorder(board, [self.who], self.position)
+        membership.leave_if_apart(board, self.who)
 
 
-def reorder(scene: Scene, creatures: Iterable[int], position: int) -> None:
+def reorder(board: Board, creatures: Iterable[int], position: int) -> None:
     """Move creatures to a position in the order, keeping their order among themselves."""
-    everyone = {scene[who].id for who in creatures}
-    movers = [who for who in scene.order if who in everyone]
-    scene.order = [who for who in scene.order if who not in everyone]
-    at = min(position, len(scene.order))
-    scene.order[at:at] = movers
+    everyone = {board[who].id for who in creatures}
+    movers = [who for who in board.order if who in everyone]
+    board.order = [who for who in board.order if who not in everyone]
+    at = min(position, len(board.order))
+    board.order[at:at] = movers
     for who in movers:
-        turns.stop_following(scene, who)
-        scene.report("order", "moved", scene[who], level=at + 1)
-    turns.sort_waiting(scene)
+        turns.stop_following(board, who)
+        board.report("order", "moved", board[who], level=at + 1)
+    turns.sort_waiting(board)
 
 
 class SideFirst(BaseCommand):
@@ -151,7 +151,7 @@ class SideFirst(BaseCommand):
 
     side: Side
 
-    def run(self, scene: Scene) -> None:
-        scene.order.sort(key=lambda who: scene[who].sheet.side != self.side)
-        turns.sort_waiting(scene)
-        scene.report("order", f"{self.side} first")
+    def run(self, board: Board) -> None:
+        board.order.sort(key=lambda who: board[who].sheet.side != self.side)
+        turns.sort_waiting(board)
+        board.report("order", f"{self.side} first")

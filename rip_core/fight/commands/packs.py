@@ -6,8 +6,8 @@ from rip_core.fight.health import aid
 from rip_core.fight.magic import effects
 from rip_core.fight.packs import spoils, things, using
 from rip_core.fight.packs.things import PARTY
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Targets, state_of
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
@@ -31,23 +31,23 @@ from rip_core.rules.things import (
 Amount = Annotated[int, Within(1, MOST_OF_A_THING)]
 
 
-def _after_editing(scene: Scene, herbs_before: int) -> None:
+def _after_editing(board: Board, herbs_before: int) -> None:
     """Once the GM has set the party's herbs, a restart gives back none that were spent earlier."""
-    if scene.herbs != herbs_before:
-        scene.herbs_spent = 0
-    _use_new_herbs(scene, herbs_before)
+    if board.herbs != herbs_before:
+        board.herbs_spent = 0
+    _use_new_herbs(board, herbs_before)
 
 
-def _use_new_herbs(scene: Scene, before: int) -> None:
-    if scene.herbs > before:
-        aid.spend_herbs(scene, scene.order)
+def _use_new_herbs(board: Board, before: int) -> None:
+    if board.herbs > before:
+        aid.spend_herbs(board, board.order)
 
 
-def _report_gain(scene: Scene, who: int, gained: str) -> None:
+def _report_gain(board: Board, who: int, gained: str) -> None:
     if who:
-        scene.report("thing", "gained", scene[who], name=gained)
+        board.report("thing", "gained", board[who], name=gained)
     else:
-        scene.report("thing", "party gained", name=gained)
+        board.report("thing", "party gained", name=gained)
 
 
 class SetCounter(BaseCommand):
@@ -57,12 +57,12 @@ class SetCounter(BaseCommand):
     left: Points | None
     who: Who = 0
 
-    def run(self, scene: Scene) -> None:
-        name, herbs = tidied(self.name), scene.herbs
-        things.put(scene, self.who, name, self.left)
+    def run(self, board: Board) -> None:
+        name, herbs = tidied(self.name), board.herbs
+        things.put(board, self.who, name, self.left)
         outcome = "removed" if self.left is None else "set"
-        things.report(scene, self.who, outcome, name, self.left or 0)
-        _after_editing(scene, herbs)
+        things.report(board, self.who, outcome, name, self.left or 0)
+        _after_editing(board, herbs)
 
 
 class SetHerbs(BaseCommand):
@@ -70,12 +70,12 @@ class SetHerbs(BaseCommand):
 
     herbs: Points
 
-    def run(self, scene: Scene) -> None:
-        before = scene.herbs
+    def run(self, board: Board) -> None:
+        before = board.herbs
         if self.herbs != before:
-            things.put(scene, PARTY, HERBS, self.herbs)
-        scene.report("encounter", "herbs set", level=self.herbs)
-        _after_editing(scene, before)
+            things.put(board, PARTY, HERBS, self.herbs)
+        board.report("encounter", "herbs set", level=self.herbs)
+        _after_editing(board, before)
 
 
 class Spend(BaseCommand):
@@ -85,12 +85,12 @@ class Spend(BaseCommand):
     who: Who = 0
     amount: Points = 1
 
-    def run(self, scene: Scene) -> None:
-        if not things.find(scene, self.who, self.name):
+    def run(self, board: Board) -> None:
+        if not things.find(board, self.who, self.name):
             raise Refusal(f"There is nothing called “{self.name}” to spend.")
-        herbs = scene.herbs
-        things.spend(scene, self.who, self.name, self.amount, quietly=False)
-        scene.herbs_spent += herbs - scene.herbs
+        herbs = board.herbs
+        things.spend(board, self.who, self.name, self.amount, quietly=False)
+        board.herbs_spent += herbs - board.herbs
 
 
 class AddThings(BaseCommand):
@@ -100,13 +100,13 @@ class AddThings(BaseCommand):
     who: Who = 0
     as_given: bool = False  # as for `AddCreatures`
 
-    def run(self, scene: Scene) -> None:
-        herbs, made_under = scene.herbs, scene.rules if self.as_given else default_rules()
-        for thing in relisted_things(self.things, made_under, scene.rules):
-            things.add(scene, self.who, thing._replace(name=tidied(thing.name)))
-            things.note_gain(scene, self.who, thing)
-        _report_gain(scene, self.who, listed(self.things))
-        _after_editing(scene, herbs)
+    def run(self, board: Board) -> None:
+        herbs, made_under = board.herbs, board.rules if self.as_given else default_rules()
+        for thing in relisted_things(self.things, made_under, board.rules):
+            things.add(board, self.who, thing._replace(name=tidied(thing.name)))
+            things.note_gain(board, self.who, thing)
+        _report_gain(board, self.who, listed(self.things))
+        _after_editing(board, herbs)
 
 
 class EditThing(BaseCommand):
@@ -116,15 +116,15 @@ class EditThing(BaseCommand):
     thing: Thing
     who: Who = 0
 
-    def run(self, scene: Scene) -> None:
-        pack, herbs = things.pack_of(scene, self.who), scene.herbs
-        old, new = things.held(scene, self.who, self.name), self.thing
+    def run(self, board: Board) -> None:
+        pack, herbs = things.pack_of(board, self.who), board.herbs
+        old, new = things.held(board, self.who, self.name), self.thing
         new = new._replace(name=tidied(new.name))
         if named(pack, new.name) not in (None, old):
             raise Refusal(f"That pack already has something called “{new.name}”.", "name")
-        things.set_pack(scene, self.who, replaced(pack, old, new))
-        things.report(scene, self.who, "set", new.name, new.left)
-        _after_editing(scene, herbs)
+        things.set_pack(board, self.who, replaced(pack, old, new))
+        things.report(board, self.who, "set", new.name, new.left)
+        _after_editing(board, herbs)
 
 
 class Give(BaseCommand):
@@ -135,17 +135,17 @@ class Give(BaseCommand):
     to: Who = 0
     amount: Amount | None = None
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         if self.who == self.to:
             raise Refusal("It is in that pack already.", "to")
-        herbs = scene.herbs
-        things.before_moving(scene)
-        thing = things.take(scene, self.who, self.name, self.amount)
-        things.add(scene, self.to, thing)
+        herbs = board.herbs
+        things.before_moving(board)
+        thing = things.take(board, self.who, self.name, self.amount)
+        things.add(board, self.to, thing)
         outcome = "given" if self.who and self.to else "packed" if self.who else "unpacked"
-        concerned = (scene[who] for who in (self.who, self.to) if who)
-        scene.report("thing", outcome, *concerned, name=thing.counted)
-        _use_new_herbs(scene, herbs)
+        concerned = (board[who] for who in (self.who, self.to) if who)
+        board.report("thing", outcome, *concerned, name=thing.counted)
+        _use_new_herbs(board, herbs)
 
 
 class Equip(BaseCommand):
@@ -158,30 +158,30 @@ class Equip(BaseCommand):
     who: Who
     from_party: bool = False  # even if its own pack has one
 
-    def run(self, scene: Scene) -> None:
-        creature = scene[self.who]
+    def run(self, board: Board) -> None:
+        creature = board[self.who]
         in_own = named(creature.counters, self.name) and not self.from_party
         owner = self.who if in_own or creature.sheet.side != "party" else PARTY
-        if not things.held(scene, owner, self.name).is_gear:
+        if not things.held(board, owner, self.name).is_gear:
             raise Refusal(f"“{self.name}” is not a weapon, armour or a shield.", "name")
-        things.before_moving(scene)
-        thing = things.take(scene, owner, self.name, 1)
+        things.before_moving(board)
+        thing = things.take(board, owner, self.name, 1)
         covered = {*thing.armour.covers} if thing.armour else set()
         for worn in things.removable_gear(creature.sheet):
             if worn.armour and covered & {*worn.armour.covers}:
-                _stow(scene, self.who, worn)
-        _equip(scene, self.who, thing)
+                _stow(board, self.who, worn)
+        _equip(board, self.who, thing)
 
 
-def _equip(scene: Scene, who: int, thing: Thing) -> None:
-    things.equip(scene, who, thing)
-    scene.report("thing", "put on" if thing.armour else "taken up", scene[who], name=thing.counted)
+def _equip(board: Board, who: int, thing: Thing) -> None:
+    things.equip(board, who, thing)
+    board.report("thing", "put on" if thing.armour else "taken up", board[who], name=thing.counted)
 
 
-def _stow(scene: Scene, who: int, thing: Thing) -> None:
-    things.unequip(scene, who, thing)
-    things.add(scene, who, thing)
-    scene.report("thing", "stowed", scene[who], name=thing.counted)
+def _stow(board: Board, who: int, thing: Thing) -> None:
+    things.unequip(board, who, thing)
+    things.add(board, who, thing)
+    board.report("thing", "stowed", board[who], name=thing.counted)
 
 
 class Stow(BaseCommand):
@@ -190,12 +190,12 @@ class Stow(BaseCommand):
     name: Name
     who: Who
 
-    def run(self, scene: Scene) -> None:
-        creature = scene[self.who]
+    def run(self, board: Board) -> None:
+        creature = board[self.who]
         if not (thing := named(tuple(things.removable_gear(creature.sheet)), self.name)):
             raise Refusal(f"{creature.name} has no “{self.name}” to put away.", "name")
-        things.before_moving(scene)
-        _stow(scene, self.who, thing)
+        things.before_moving(board)
+        _stow(board, self.who, thing)
 
 
 class SetTreasure(BaseCommand):
@@ -204,13 +204,13 @@ class SetTreasure(BaseCommand):
     things: Pack
     as_given: bool = False  # as for `AddCreatures`
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         treasure: Pack = ()
-        made_under = scene.rules if self.as_given else default_rules()
-        for thing in relisted_things(self.things, made_under, scene.rules):
+        made_under = board.rules if self.as_given else default_rules()
+        for thing in relisted_things(self.things, made_under, board.rules):
             treasure = with_more(treasure, thing)
-        scene.reload(treasure=treasure)
-        scene.report("thing", "treasure set" if treasure else "no treasure", name=listed(treasure))
+        board.reload(treasure=treasure)
+        board.report("thing", "treasure set" if treasure else "no treasure", name=listed(treasure))
 
 
 class TakeSpoils(BaseCommand):
@@ -224,37 +224,37 @@ class TakeSpoils(BaseCommand):
     who: Who = 0
     amount: Amount | None = None
 
-    def run(self, scene: Scene) -> None:
-        offered, herbs = spoils.spoils(scene.encounter()), scene.herbs
+    def run(self, board: Board) -> None:
+        offered, herbs = spoils.spoils(board.encounter()), board.herbs
         wanted = [spoil for spoil in offered if not self.name or spoil.thing.is_called(self.name)]
         if not wanted:
             raise Refusal("That is not among the spoils." if self.name else "There are no spoils.")
-        if self.who and scene[self.who].sheet.side != "party":
-            raise Refusal(f"{scene[self.who].name} is not in the party.", "who")
-        things.before_moving(scene)
+        if self.who and board[self.who].sheet.side != "party":
+            raise Refusal(f"{board[self.who].name} is not in the party.", "who")
+        things.before_moving(board)
         taken = []
         for spoil in wanted:
             thing = spoil.thing
             is_single = self.who and self.name and (thing.is_gear or thing.spell)
             amount = min(thing.left, self.amount or (1 if is_single else thing.left))
-            spoils.remove(scene, spoil, amount)
+            spoils.remove(board, spoil, amount)
             taken.append(thing._replace(left=amount))
-            things.note_gain(scene, self.who, taken[-1])
-        _report_gain(scene, self.who, listed(taken))
+            things.note_gain(board, self.who, taken[-1])
+        _report_gain(board, self.who, listed(taken))
         for thing in taken:
-            self._receive(scene, thing)
-        _use_new_herbs(scene, herbs)
+            self._receive(board, thing)
+        _use_new_herbs(board, herbs)
 
-    def _receive(self, scene: Scene, thing: Thing) -> None:
+    def _receive(self, board: Board, thing: Thing) -> None:
         is_for_use = self.who and thing.left == 1
         if is_for_use and (
-            upgrade := spoils.upgrade_for(scene.encounter(), scene[self.who], thing)
+            upgrade := spoils.upgrade_for(board.encounter(), board[self.who], thing)
         ):
             if upgrade.replaces:
-                _stow(scene, self.who, upgrade.replaces)
-            _equip(scene, self.who, thing)
+                _stow(board, self.who, upgrade.replaces)
+            _equip(board, self.who, thing)
         else:
-            things.add(scene, self.who, thing)
+            things.add(board, self.who, thing)
 
 
 class UseThing(BaseCommand):
@@ -268,28 +268,28 @@ class UseThing(BaseCommand):
     who: Who = 0  # by default the acting creature
     zone: Label = ""
 
-    def run(self, scene: Scene) -> None:
-        user, started = scene[self.who or scene.acting], (scene.round, scene.acting)
-        if user.id not in scene.able:
-            raise Refusal(state_of(user, scene.statuses[user.id]))
-        owners = {thing: owner for owner, thing in using.usable(scene.encounter(), user)}
+    def run(self, board: Board) -> None:
+        user, started = board[self.who or board.acting], (board.round, board.acting)
+        if user.id not in board.able:
+            raise Refusal(state_of(user, board.statuses[user.id]))
+        owners = {thing: owner for owner, thing in using.usable(board.encounter(), user)}
         thing = named(tuple(owners), self.name)
-        if not (thing and (spell := using.spell_of(thing, scene.rules))):
+        if not (thing and (spell := using.spell_of(thing, board.rules))):
             raise Refusal(f"{user.name} has no “{self.name}” to use.", "name")
-        targets = [scene[who] for who in dict.fromkeys(self.targets)]
+        targets = [board[who] for who in dict.fromkeys(self.targets)]
         if spell.on_creatures and not targets and spell.on != "allies":
             raise Refusal(f"Pick a target for the {thing.name}.", "targets")
-        scene.involve(user, *targets)
-        activities.foil(scene, user.id, "continuous", reasons.FOILED_BY_USING)
-        one = things.take(scene, owners[thing], thing.name, 1)
-        scene.why("using", reasons.USE, name=spell.name)
-        scene.report("thing", "used", user, name=one.counted)
+        board.involve(user, *targets)
+        activities.foil(board, user.id, "continuous", reasons.FOILED_BY_USING)
+        one = things.take(board, owners[thing], thing.name, 1)
+        board.why("using", reasons.USE, name=spell.name)
+        board.report("thing", "used", user, name=one.counted)
         for target in targets or [user] * spell.on_creatures:
-            scene.begin_action(target.id)
-            using.take_effect(scene, thing, spell, user.id, target.id)
+            board.begin_action(target.id)
+            using.take_effect(board, thing, spell, user.id, target.id)
         if not (targets or spell.on_creatures):
-            effects.take_effect(scene, spell, user.id, zone=self.zone)
-        if user.id == scene.acting and (scene.round, scene.acting) == started:
-            turns.end_turn(scene)
-        elif scene.begun and not scene.over and user.id in scene.able:
-            activities.take_next_action(scene, user.id)
+            effects.take_effect(board, spell, user.id, zone=self.zone)
+        if user.id == board.acting and (board.round, board.acting) == started:
+            turns.end_turn(board)
+        elif board.begun and not board.over and user.id in board.able:
+            activities.take_next_action(board, user.id)

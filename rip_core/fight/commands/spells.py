@@ -1,8 +1,8 @@
 """Beginning a spell, releasing it, and countering it."""
 
 from rip_core.damage import timers
+from rip_core.damage.board import PASS_OR_FAIL
 from rip_core.damage.model import gm_dice
-from rip_core.damage.scene import PASS_OR_FAIL
 from rip_core.dice import Topic
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.own_dice import defence_of
@@ -11,8 +11,8 @@ from rip_core.fight.commands.actions import opposed, start_work
 from rip_core.fight.conditions import conditions
 from rip_core.fight.magic import book, mana
 from rip_core.fight.magic.releasing import release
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Activity, Aim, Creature, Targets, Turns, state_of
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import activities, turns
 from rip_core.fight.zones.layout import zone_named
 from rip_core.messages import reasons
@@ -23,17 +23,17 @@ from rip_core.rules.terms import Flips, Id, Label, Level, Who
 COUNTER = Topic("counter", "Counterspell", words=PASS_OR_FAIL)
 
 
-def aim_of(scene: Scene, command: "Cast | Release") -> Aim:
+def aim_of(board: Board, command: "Cast | Release") -> Aim:
     """The targets, zone and item of a command, each of which must be there."""
-    targets = tuple(dict.fromkeys(scene[who].id for who in command.targets))
-    zone = command.zone and scene.zones[zone_named(scene.zones, command.zone)].name
+    targets = tuple(dict.fromkeys(board[who].id for who in command.targets))
+    zone = command.zone and board.zones[zone_named(board.zones, command.zone)].name
     return Aim(targets, zone, command.item)
 
 
-def _able_caster(scene: Scene, who: int) -> Creature:
-    caster = scene[who or scene.acting]
-    if caster.id not in scene.able:
-        raise Refusal(state_of(caster, scene.statuses[caster.id]))
+def _able_caster(board: Board, who: int) -> Creature:
+    caster = board[who or board.acting]
+    if caster.id not in board.able:
+        raise Refusal(state_of(caster, board.statuses[caster.id]))
     return caster
 
 
@@ -52,51 +52,51 @@ class Cast(BaseCommand):
     zone: Label = ""
     item: Id = 0
 
-    def run(self, scene: Scene) -> None:
-        caster, aim = _able_caster(scene, self.who), aim_of(scene, self)
-        spell = self.spell_of(scene)
-        at_once = not spell.ritual_minutes and (spell.is_instant or scene.over)
+    def run(self, board: Board) -> None:
+        caster, aim = _able_caster(board, self.who), aim_of(board, self)
+        spell = self.spell_of(board)
+        at_once = not spell.ritual_minutes and (spell.is_instant or board.over)
         is_aimed = bool(aim.targets or aim.zone)
         if is_aimed and not (at_once or spell.ritual_minutes):
             raise Refusal(f"{spell.name} is aimed once it is ready.")
-        scene.involve(caster)
-        activities.foil(scene, caster.id, "continuous", reasons.FOILED_BY_CASTING)
-        turns.drop_spell(scene, caster.id)
-        mana.spend(scene, caster.id, spell)
+        board.involve(caster)
+        activities.foil(board, caster.id, "continuous", reasons.FOILED_BY_CASTING)
+        turns.drop_spell(board, caster.id)
+        mana.spend(board, caster.id, spell)
         name = spell.name if self.spell else ""
         if spell.ritual_minutes:
-            timer = timers.start(scene.now, spell.ritual_minutes * MINUTE)
-            start_work(scene, caster.id, Activity("casting", name, timer=timer, aim=aim))
+            timer = timers.start(board.now, spell.ritual_minutes * MINUTE)
+            start_work(board, caster.id, Activity("casting", name, timer=timer, aim=aim))
         elif not at_once:
-            start_work(scene, caster.id, Activity("casting", name, spell.turns))
+            start_work(board, caster.id, Activity("casting", name, spell.turns))
         else:
-            self._cast_at_once(scene, caster, spell, is_aimed=is_aimed)
+            self._cast_at_once(board, caster, spell, is_aimed=is_aimed)
 
-    def spell_of(self, scene: Scene) -> Spell:
+    def spell_of(self, board: Board) -> Spell:
         """The spell that is meant, with any casting time that the GM has given."""
-        spell = book.spell_named(self.spell, scene[self.who or scene.acting].sheet, scene.rules)
+        spell = book.spell_named(self.spell, board[self.who or board.acting].sheet, board.rules)
         if self.instant or self.turns:
             return spell._replace(turns=0 if self.instant else self.turns or 1, ritual_minutes=0)
         return spell
 
     def _cast_at_once(
-        self, scene: Scene, caster: Creature, spell: Spell, *, is_aimed: bool
+        self, board: Board, caster: Creature, spell: Spell, *, is_aimed: bool
     ) -> None:
         who = caster.id
-        if scene.instant != who:  # only one instant spell can wait to be released
-            turns.drop_spell(scene, scene.instant)
-        scene.change(who, spell=spell.name)
-        scene.why("casting", reasons.INSTANT_SPELL)
-        known = (each.name for each in book.known_spells(caster.sheet, scene.rules))
+        if board.instant != who:  # only one instant spell can wait to be released
+            turns.drop_spell(board, board.instant)
+        board.change(who, spell=spell.name)
+        board.why("casting", reasons.INSTANT_SPELL)
+        known = (each.name for each in book.known_spells(caster.sheet, board.rules))
         if self.instant and not is_aimed and spell.name not in known:  # the GM says what it does
-            scene.report("spell", "cast", scene.change(who, spell=""), name=spell.name)
-            if who == scene.acting:
-                turns.end_turn(scene)
+            board.report("spell", "cast", board.change(who, spell=""), name=spell.name)
+            if who == board.acting:
+                turns.end_turn(board)
         elif not is_aimed:
-            scene.report("spell", "ready", caster, name=spell.name)
-        scene.instant = 0 if scene.over else who
+            board.report("spell", "ready", caster, name=spell.name)
+        board.instant = 0 if board.over else who
         if is_aimed:
-            Release(self.targets, self.zone, who, item=self.item).run(scene)
+            Release(self.targets, self.zone, who, item=self.item).run(board)
 
 
 class Release(BaseCommand):
@@ -114,35 +114,35 @@ class Release(BaseCommand):
     flips: Flips = ()
     dice: Level = 0
 
-    def run(self, scene: Scene) -> None:
-        caster, aim = _able_caster(scene, self.who), aim_of(scene, self)
-        if not (spell := book.ready_spell(caster, scene.rules)):
+    def run(self, board: Board) -> None:
+        caster, aim = _able_caster(board, self.who), aim_of(board, self)
+        if not (spell := book.ready_spell(caster, board.rules)):
             raise Refusal(f"{caster.name} has no spell ready.")
         if spell.on_creatures and not aim.targets:
             raise Refusal(f"Pick a target for {spell.name}.")
-        who, takes_turn = caster.id, scene.instant == caster.id == scene.acting
-        started = scene.round, scene.acting
-        scene.change(who, spell="")
-        if scene.instant == who:
-            scene.instant = 0
+        who, takes_turn = caster.id, board.instant == caster.id == board.acting
+        started = board.round, board.acting
+        board.change(who, spell="")
+        if board.instant == who:
+            board.instant = 0
         if spell.strikes:
             for target in aim.targets:
-                scene.begin_action(scene.now, who, target)
-                resolve(scene, self.attack_on(scene, spell, target))
+                board.begin_action(board.now, who, target)
+                resolve(board, self.attack_on(board, spell, target))
         else:
             if spell.on == "enemies" and caster.conditions:
-                conditions.end_by_attacking(scene, who)
+                conditions.end_by_attacking(board, who)
             options = {"dodges": self.dodges, "asks": self.asks}
-            release(scene, who, spell, aim, flips=self.flips, dice=self.dice, **options)
-        if takes_turn and (scene.round, scene.acting) == started:
-            turns.end_turn(scene)
+            release(board, who, spell, aim, flips=self.flips, dice=self.dice, **options)
+        if takes_turn and (board.round, board.acting) == started:
+            turns.end_turn(board)
         else:
-            turns.spend_lost_action(scene)
+            turns.spend_lost_action(board)
 
-    def attack_on(self, scene: Scene, spell: Spell, target: int) -> Attack:
+    def attack_on(self, board: Board, spell: Spell, target: int) -> Attack:
         """The attack that a spell which strikes makes on one target."""
-        caster = scene[self.who or scene.acting]
-        defence = defence_of(scene[target]) if self.asks else "best"
+        caster = board[self.who or board.acting]
+        defence = defence_of(board[target]) if self.asks else "best"
         return Attack(
             target,
             caster.id,
@@ -163,31 +163,31 @@ class Counterspell(BaseCommand):
     dice: Level = 0
     notices: bool = False  # asks for an awareness test first
 
-    def run(self, scene: Scene) -> None:
-        counterer, caster = scene[self.who], scene[self.caster]
+    def run(self, board: Board) -> None:
+        counterer, caster = board[self.who], board[self.caster]
         if counterer is caster:
             raise Refusal("Pick someone else’s spell to counter.")
-        scene.involve(counterer, caster)
-        if self.notices and not notices(scene, self.who, self.flips):
+        board.involve(counterer, caster)
+        if self.notices and not notices(board, self.who, self.flips):
             return
         casting = caster.work if caster.work and caster.work.kind == "casting" else None
         name = casting.name if casting else caster.spell
-        is_listed = book.is_listed(name, caster.sheet, scene.rules)
-        spell = book.spell_named(name, caster.sheet, scene.rules)
+        is_listed = book.is_listed(name, caster.sheet, board.rules)
+        spell = book.spell_named(name, caster.sheet, board.rules)
         mine, theirs = (
             book.casting_skill(c.sheet, spell) if is_listed else book.MAGIC
             for c in (counterer, caster)
         )
-        own = scene.pool_step(self.who, mine, self.flips) + gm_dice(scene, self.dice)
-        step = opposed(scene, own, scene.pool_step(self.caster, theirs))
-        if scene.test(COUNTER, self.who, step, scene.rules.opposed_target, "counterspell"):
-            scene.change(self.caster, spell="", work=None if casting else caster.work)
-            outcome, spent = "countered", scene.instant == self.caster
+        own = board.pool_step(self.who, mine, self.flips) + gm_dice(board, self.dice)
+        step = opposed(board, own, board.pool_step(self.caster, theirs))
+        if board.test(COUNTER, self.who, step, board.rules.opposed_target, "counterspell"):
+            board.change(self.caster, spell="", work=None if casting else caster.work)
+            outcome, spent = "countered", board.instant == self.caster
         else:
             outcome, spent = "not countered", False
-        scene.report("spell", outcome, counterer, caster)
-        activities.ask_if_interrupted(scene, self.who, reasons.FOILED_BY_COUNTERSPELL)
+        board.report("spell", outcome, counterer, caster)
+        activities.ask_if_interrupted(board, self.who, reasons.FOILED_BY_COUNTERSPELL)
         if spent:
-            scene.instant = 0
-            if caster.spell and self.caster == scene.acting:
-                turns.end_turn(scene)
+            board.instant = 0
+            if caster.spell and self.caster == board.acting:
+                turns.end_turn(board)

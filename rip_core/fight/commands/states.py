@@ -6,8 +6,8 @@ from rip_core.damage import timers
 from rip_core.fight.conditions import conditions
 from rip_core.fight.groups import membership
 from rip_core.fight.health import aid, death
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import MAX_LASTING
-from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.records import BaseCommand, Length
@@ -28,23 +28,23 @@ class SetState(BaseCommand):
     who: Who
     state: Literal["standing", "down", "dead", "alive"]
 
-    def run(self, scene: Scene) -> None:
-        creature = scene[self.who]
-        scene.why("override", reasons.GMS_WORD)
+    def run(self, board: Board) -> None:
+        creature = board[self.who]
+        board.why("override", reasons.GMS_WORD)
         if self.state == "dead":
             if not creature.death:
-                death.die(scene, self.who, "the GM’s ruling")
+                death.die(board, self.who, "the GM’s ruling")
             return
-        death.revive(scene, self.who, creature.body)
+        death.revive(board, self.who, creature.body)
         ruled = "down" if self.state == "down" else ""
-        creature = scene.change(self.who, fled=False, surrendered=False, ruled=ruled)
-        if self.state == "standing" and not scene.statuses[self.who].able:
-            scene.change(self.who, ruled="up")
-        status = scene.statuses[self.who]
+        creature = board.change(self.who, fled=False, surrendered=False, ruled=ruled)
+        if self.state == "standing" and not board.statuses[self.who].able:
+            board.change(self.who, ruled="up")
+        status = board.statuses[self.who]
         outcome = "stood" if status.able else "fell"
-        scene.report("state", outcome, creature, state=status.state)
+        board.report("state", outcome, creature, state=status.state)
         if not status.able:
-            death.drop_everything(scene, self.who)
+            death.drop_everything(board, self.who)
 
 
 class SetFlag(BaseCommand):
@@ -57,21 +57,21 @@ class SetFlag(BaseCommand):
     flag: Literal["hidden", "loses_action", "loaded", "alone", "own_dice"]
     on: bool
 
-    def run(self, scene: Scene) -> None:
-        creature = scene[self.who]
-        weapon = creature.in_hand(scene.rules).name
+    def run(self, board: Board) -> None:
+        creature = board[self.who]
+        weapon = creature.in_hand(board.rules).name
         if self.flag == "loaded":
-            if not (self.on or creature.in_hand(scene.rules).load_turns):
+            if not (self.on or creature.in_hand(board.rules).load_turns):
                 raise Refusal(f"{weapon} needs no loading.")
             others = tuple(name for name in creature.unloaded if name != weapon)
-            scene.change(self.who, unloaded=others if self.on else (*others, weapon))
+            board.change(self.who, unloaded=others if self.on else (*others, weapon))
         else:
-            scene.change(self.who, **{self.flag: self.on})
+            board.change(self.who, **{self.flag: self.on})
         if self.flag == "alone" and creature.alone and not self.on:
-            membership.return_to_mob(scene, self.who)
+            membership.return_to_mob(board, self.who)
         kind, off, on = _FLAG_EVENTS[self.flag]
         name = weapon if self.flag == "loaded" else ""
-        scene.report(kind, on if self.on else off, creature, secret=True, name=name)
+        board.report(kind, on if self.on else off, creature, secret=True, name=name)
 
 
 class SetSoul(BaseCommand):
@@ -80,14 +80,14 @@ class SetSoul(BaseCommand):
     who: Who
     soul: Literal["none", "here", "gone"]
 
-    def run(self, scene: Scene) -> None:
-        creature = scene[self.who]
+    def run(self, board: Board) -> None:
+        creature = board[self.who]
         if not creature.death:
             raise Refusal(f"{creature.name} is alive.")
-        sunrise = death.sunrise_timer(scene) if self.soul == "here" else None
-        scene.change(self.who, death=creature.death._replace(soul=self.soul, sunrise=sunrise))
-        scene.why("override", reasons.GMS_WORD)
-        scene.report("soul", self.soul, creature, tone="secret")
+        sunrise = death.sunrise_timer(board) if self.soul == "here" else None
+        board.change(self.who, death=creature.death._replace(soul=self.soul, sunrise=sunrise))
+        board.why("override", reasons.GMS_WORD)
+        board.report("soul", self.soul, creature, tone="secret")
 
 
 class SetLasting(BaseCommand):
@@ -96,28 +96,28 @@ class SetLasting(BaseCommand):
     who: Who
     lasting: Annotated[tuple[Phrase, ...], Length(MAX_LASTING)]
 
-    def run(self, scene: Scene) -> None:
-        scene.report("override", "lasting harm", scene.change(self.who, lasting=self.lasting))
+    def run(self, board: Board) -> None:
+        board.report("override", "lasting harm", board.change(self.who, lasting=self.lasting))
 
 
-def overrule(scene: Scene, command: Any) -> None:
+def overrule(board: Board, command: Any) -> None:
     """Run a damage model's own command, and work out whether the creature falls, rises or dies."""
-    applies = isinstance(command, scene.model.overrides)
+    applies = isinstance(command, board.model.overrides)
     if not applies:
-        raise scene.model.does_not_apply()
-    creature = scene[command.who]
+        raise board.model.does_not_apply()
+    creature = board[command.who]
     # A dead body's timers stopped at its death, so they are brought up to now for the edit.
-    stopped_for = scene.now - creature.death.at if creature.death else 0
+    stopped_for = board.now - creature.death.at if creature.death else 0
     body, outcome, facts, worse = command.edit(
-        scene, creature, timers.delayed(creature.body, stopped_for)
+        board, creature, timers.delayed(creature.body, stopped_for)
     )
-    scene.why("override", reasons.GMS_WORD)
-    scene.report("override", outcome, creature, **facts)
+    board.why("override", reasons.GMS_WORD)
+    board.report("override", outcome, creature, **facts)
     if creature.death:
         # The dead come back only when the GM raises them.
         body = timers.delayed(body, -stopped_for)._replace(doom=creature.body.doom)
     if body != creature.body:
-        death.settle(scene, creature.id, body, hurt=worse)
-        aid.reassess(scene, creature.id)
+        death.settle(board, creature.id, body, hurt=worse)
+        aid.reassess(board, creature.id)
         if worse:
-            conditions.end_by_hurt(scene, creature.id)
+            conditions.end_by_hurt(board, creature.id)

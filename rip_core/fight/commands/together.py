@@ -11,8 +11,8 @@ from rip_core.fight.commands.order import Hold, NextTurn, Postpone, reorder, ste
 from rip_core.fight.commands.spells import Cast
 from rip_core.fight.commands.zones import Run
 from rip_core.fight.groups import membership
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.turns import turns
 from rip_core.rules import Refusal, Rules
 from rip_core.rules.names import name_key
@@ -34,47 +34,47 @@ class Together(BaseCommand):
     who: Several
     action: TurnAction
 
-    def run(self, scene: Scene) -> Work[None]:
-        first, started = scene[scene.acting], scene.round
+    def run(self, board: Board) -> Work[None]:
+        first, started = board[board.acting], board.round
         actions = {
             who: action
             for who in self.who
-            if (action := _own_action(self.action, scene[who], first, scene.rules))
+            if (action := _own_action(self.action, board[who], first, board.rules))
         }
         if first.id not in actions:
             raise Refusal("It is not their turn.")
-        bring_forward(scene, actions)
+        bring_forward(board, actions)
         if isinstance(self.action, Postpone):
             if self.action.after in actions:
                 raise Refusal("Pick someone else to go after.")
             # One whose turn is lost or busy cannot postpone it, but stays with the rest.
-            membership.place_behind(scene, actions.keys() - {first.id}, scene[self.action.after].id)
-        while scene.acting in actions and scene.round == started:
-            scene.begin_action(started, scene.acting)
-            actions.pop(scene.acting).run(scene)
+            membership.place_behind(board, actions.keys() - {first.id}, board[self.action.after].id)
+        while board.acting in actions and board.round == started:
+            board.begin_action(started, board.acting)
+            actions.pop(board.acting).run(board)
             yield 1 - len(actions) / len(self.who)
 
 
-def bring_forward(scene: Scene, members: Container[int]) -> None:
+def bring_forward(board: Board, members: Container[int]) -> None:
     """Let these take their turns next. The fallen among them keep their places, and may burn."""
-    waiting = list(scene.waiting)
+    waiting = list(board.waiting)
     end = max((at + 1 for at, who in enumerate(waiting) if who in members), default=0)
-    waiting[:end] = sorted(waiting[:end], key=lambda who: who in scene.able and who not in members)
-    scene.waiting = deque(waiting)
+    waiting[:end] = sorted(waiting[:end], key=lambda who: who in board.able and who not in members)
+    board.waiting = deque(waiting)
 
 
 class SharedTargets:
     """Shares out targets among several attackers, so that each is aimed at about as often."""
 
-    def __init__(self, scene: Scene, targets: Iterable[int]) -> None:
-        self._scene = scene
-        self.times_aimed_at = Counter({scene[who].id: 0 for who in targets})
+    def __init__(self, board: Board, targets: Iterable[int]) -> None:
+        self._board = board
+        self.times_aimed_at = Counter({board[who].id: 0 for who in targets})
         # Whoever is down already was picked as such, and is a target until dead.
-        self._down = self.times_aimed_at.keys() - scene.able
+        self._down = self.times_aimed_at.keys() - board.able
 
     def next_up(self) -> list[int]:
         """Those who are still targets, the least aimed at first."""
-        able, down = self._scene.able, {who for who in self._down if self._scene[who].is_present}
+        able, down = self._board.able, {who for who in self._down if self._board[who].is_present}
         left = (who for who in self.times_aimed_at if who in able or who in down)
         return sorted(left, key=self.times_aimed_at.__getitem__)
 
@@ -112,9 +112,9 @@ class PassTurns(BaseCommand):
     who: Several
     shake_off: Label = ""
 
-    def run(self, scene: Scene) -> Work[None]:
+    def run(self, board: Board) -> Work[None]:
         action = ShakeOff(self.shake_off) if self.shake_off else NextTurn()
-        return Together(self.who, action).run(scene)
+        return Together(self.who, action).run(board)
 
 
 class StepInTogether(BaseCommand):
@@ -122,13 +122,13 @@ class StepInTogether(BaseCommand):
 
     who: Several
 
-    def run(self, scene: Scene) -> None:
-        everyone = {scene[who].id for who in self.who}
-        holders = [who for who in scene.order if who in everyone and scene[who].holding]
+    def run(self, board: Board) -> None:
+        everyone = {board[who].id for who in self.who}
+        holders = [who for who in board.order if who in everyone and board[who].holding]
         if not holders:
             raise Refusal("None of them is holding a turn.")
-        step_in(scene, holders)
-        membership.place_behind(scene, everyone.difference(holders), holders[-1])
+        step_in(board, holders)
+        membership.place_behind(board, everyone.difference(holders), holders[-1])
 
 
 class ReorderTogether(BaseCommand):
@@ -137,8 +137,8 @@ class ReorderTogether(BaseCommand):
     who: Several
     position: Annotated[int, Within(0, MAX_CREATURES)]
 
-    def run(self, scene: Scene) -> None:
-        reorder(scene, self.who, self.position)
+    def run(self, board: Board) -> None:
+        reorder(board, self.who, self.position)
 
 
 class FormMob(BaseCommand):
@@ -146,14 +146,14 @@ class FormMob(BaseCommand):
 
     who: Several
 
-    def run(self, scene: Scene) -> None:
-        everyone = {scene[who].id for who in self.who}
-        if len(everyone) < 2 or len({scene[who].sheet.side for who in everyone}) > 1:
+    def run(self, board: Board) -> None:
+        everyone = {board[who].id for who in self.who}
+        if len(everyone) < 2 or len({board[who].sheet.side for who in everyone}) > 1:
             raise Refusal("A mob needs two or more creatures of one side.")
-        first, *others = (who for who in scene.order if who in everyone)
-        mob = scene.encounter().last_id + 1
-        scene.reload(last_id=mob)
+        first, *others = (who for who in board.order if who in everyone)
+        mob = board.encounter().last_id + 1
+        board.reload(last_id=mob)
         for who in (first, *others):
-            scene.report("roster", "in a new mob", scene.change(who, mob=mob, alone=False))
-        membership.place_behind(scene, others, first)
-        turns.sort_waiting(scene)
+            board.report("roster", "in a new mob", board.change(who, mob=mob, alone=False))
+        membership.place_behind(board, others, first)
+        turns.sort_waiting(board)

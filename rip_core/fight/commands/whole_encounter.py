@@ -7,9 +7,9 @@ from rip_core.fight.commands.roster import leave
 from rip_core.fight.conditions import conditions
 from rip_core.fight.health.death import refit, sunrise_timer
 from rip_core.fight.magic import mana
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, SetUp
 from rip_core.fight.state.gear import under_rules
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.state.set_up import (
     creatures_as_set_up,
     party_pack_as_set_up,
@@ -35,11 +35,11 @@ class Skip(BaseCommand):
     seconds: Annotated[int, Within(1, MAX_SKIP)]
     stops: bool = True
 
-    def run(self, scene: Scene) -> Work[None]:
-        start, until = scene.now, scene.now + self.seconds
-        yield from clock.skipping(scene, until, stoppable=self.stops)
-        scene.skip_until = max(scene.skip_until, until)
-        clock.report_time(scene, start, until - scene.now)
+    def run(self, board: Board) -> Work[None]:
+        start, until = board.now, board.now + self.seconds
+        yield from clock.skipping(board, until, stoppable=self.stops)
+        board.skip_until = max(board.skip_until, until)
+        clock.report_time(board, start, until - board.now)
 
 
 class SetTime(BaseCommand):
@@ -47,24 +47,24 @@ class SetTime(BaseCommand):
 
     now: Time
 
-    def run(self, scene: Scene) -> None:
-        shift = self.now - scene.now
-        until = scene.skip_until and scene.skip_until + shift
-        delayed = (timers.delayed(creature, shift) for creature in scene.encounter().creatures)
+    def run(self, board: Board) -> None:
+        shift = self.now - board.now
+        until = board.skip_until and board.skip_until + shift
+        delayed = (timers.delayed(creature, shift) for creature in board.encounter().creatures)
         shifted = tuple(
             c._replace(death=c.death and c.death._replace(at=c.death.at + shift)) for c in delayed
         )
-        scene.reload(now=self.now, skip_until=until, creatures=shifted)
-        _await_sunrise(scene)
-        scene.report("clock", "set", level=self.now)
+        board.reload(now=self.now, skip_until=until, creatures=shifted)
+        _await_sunrise(board)
+        board.report("clock", "set", level=self.now)
 
 
-def _await_sunrise(scene: Scene) -> None:
+def _await_sunrise(board: Board) -> None:
     """Restart each soul's timer, since sunrise keeps its hour of the day when the clock is set."""
-    for who in scene.order:
-        death = scene[who].death
+    for who in board.order:
+        death = board[who].death
         if death and death.sunrise:
-            scene.change(who, death=death._replace(sunrise=sunrise_timer(scene)))
+            board.change(who, death=death._replace(sunrise=sunrise_timer(board)))
 
 
 class Rename(BaseCommand):
@@ -73,14 +73,14 @@ class Rename(BaseCommand):
     name: Name
     shown: bool | None = None
 
-    def run(self, scene: Scene) -> None:
-        was = scene.encounter()
+    def run(self, board: Board) -> None:
+        was = board.encounter()
         shown = was.name_shown if self.shown is None else self.shown
-        scene.reload(name=self.name, name_shown=shown)
+        board.reload(name=self.name, name_shown=shown)
         if self.name != was.name:
-            scene.report("encounter", "renamed", name=self.name)
+            board.report("encounter", "renamed", name=self.name)
         if shown != was.name_shown:
-            scene.report("encounter", "name shown" if shown else "name kept secret")
+            board.report("encounter", "name shown" if shown else "name kept secret")
 
 
 class SetRules(BaseCommand):
@@ -88,26 +88,26 @@ class SetRules(BaseCommand):
 
     rules: Rules
 
-    def run(self, scene: Scene) -> None:
+    def run(self, board: Board) -> None:
         check_tables(self.rules)
-        old, new = scene.rules, revised(self.rules, scene.rules)
-        sheets = {who: creature.sheet for who, creature in scene.creatures.items()}
-        before = scene.statuses
-        scene.load(under_rules(scene.encounter(), new))
-        _await_sunrise(scene)
+        old, new = board.rules, revised(self.rules, board.rules)
+        sheets = {who: creature.sheet for who, creature in board.creatures.items()}
+        before = board.statuses
+        board.load(under_rules(board.encounter(), new))
+        _await_sunrise(board)
         changed = [
             setting.label
             for setting in settings().values()
             if getattr(old, setting.name) != getattr(self.rules, setting.name)
         ]
         if len(changed) == 1:
-            scene.report("rules", "one changed", name=changed[0])
+            board.report("rules", "one changed", name=changed[0])
         else:
             outcome = "several changed" if changed else "unchanged"
-            scene.report("rules", outcome, amount=len(changed))
+            board.report("rules", outcome, amount=len(changed))
         for who, was in before.items():
-            mana.follow(scene, who, sheets[who], old)
-            refit(scene, who, was, sheets[who], old)
+            mana.follow(board, who, sheets[who], old)
+            refit(board, who, was, sheets[who], old)
 
 
 class SetModel(BaseCommand):
@@ -115,14 +115,14 @@ class SetModel(BaseCommand):
 
     model: ModelId
 
-    def run(self, scene: Scene) -> None:
-        creatures = tuple(unharmed(c, self.model) for c in scene.encounter().creatures)
-        scene.reload(model=self.model, creatures=creatures, set_up=None)
-        if (scene.begun or scene.over) and any(
+    def run(self, board: Board) -> None:
+        creatures = tuple(unharmed(c, self.model) for c in board.encounter().creatures)
+        board.reload(model=self.model, creatures=creatures, set_up=None)
+        if (board.begun or board.over) and any(
             c.counters or c.sheet.counters or c.gear_moves for c in creatures
         ):
-            scene.reload(set_up=with_present_packs(scene.encounter()))
-        scene.report("rules", "model switched", name=scene.model.name)
+            board.reload(set_up=with_present_packs(board.encounter()))
+        board.report("rules", "model switched", name=board.model.name)
 
 
 class Restart(BaseCommand):
@@ -130,37 +130,37 @@ class Restart(BaseCommand):
 
     as_set_up: bool = False
 
-    def run(self, scene: Scene) -> None:
-        encounter = scene.encounter()
+    def run(self, board: Board) -> None:
+        encounter = board.encounter()
         if not self.as_set_up:
-            _start_over(scene, *rested(encounter))
+            _start_over(board, *rested(encounter))
         elif encounter.begun or encounter.over:
-            _start_over(scene, encounter.set_up or SetUp(), creatures_as_set_up(encounter))
+            _start_over(board, encounter.set_up or SetUp(), creatures_as_set_up(encounter))
         if encounter.begun or encounter.over:
-            mana.restart(scene, encounter.set_up or SetUp())
-        leave(scene, [who for who in scene.order if scene[who].summoned])
-        scene.report("encounter", "restarted")
+            mana.restart(board, encounter.set_up or SetUp())
+        leave(board, [who for who in board.order if board[who].summoned])
+        board.report("encounter", "restarted")
 
 
-def _start_over(scene: Scene, set_up: SetUp, creatures: tuple[Creature, ...]) -> None:
-    scene.counters = party_pack_as_set_up(scene.encounter(), set_up)
-    scene.herbs_spent = min(scene.herbs_spent, set_up.herbs_spent)
-    treasure = set_up.treasure if set_up.packs_pinned else scene.encounter().treasure
-    scene.reload(treasure=treasure, gains=())
-    scene.instant = scene.skip_until = 0
-    scene.circumstances = set_up.circumstances
-    scene.zones = set_up.zones or scene.zones
-    scene.reload(creatures=creatures, round=1, begun=False, over=False, now=set_up.now, set_up=None)
+def _start_over(board: Board, set_up: SetUp, creatures: tuple[Creature, ...]) -> None:
+    board.counters = party_pack_as_set_up(board.encounter(), set_up)
+    board.herbs_spent = min(board.herbs_spent, set_up.herbs_spent)
+    treasure = set_up.treasure if set_up.packs_pinned else board.encounter().treasure
+    board.reload(treasure=treasure, gains=())
+    board.instant = board.skip_until = 0
+    board.circumstances = set_up.circumstances
+    board.zones = set_up.zones or board.zones
+    board.reload(creatures=creatures, round=1, begun=False, over=False, now=set_up.now, set_up=None)
 
 
 class EndFight(BaseCommand):
     """End the fight. Weapons are loaded, and every activity stops but aid and rituals."""
 
-    def run(self, scene: Scene) -> None:
-        creatures = tuple(map(_after_fight, scene.encounter().creatures))
-        scene.reload(creatures=creatures, over=True, acting=0, waiting=(), instant=0)
-        scene.report("encounter", "ended")
-        conditions.end_with_fight(scene)
+    def run(self, board: Board) -> None:
+        creatures = tuple(map(_after_fight, board.encounter().creatures))
+        board.reload(creatures=creatures, over=True, acting=0, waiting=(), instant=0)
+        board.report("encounter", "ended")
+        conditions.end_with_fight(board)
 
 
 def _after_fight(creature: Creature) -> Creature:

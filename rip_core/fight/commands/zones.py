@@ -5,7 +5,7 @@ from typing import Annotated
 from rip_core.fight.commands.actions import Move
 from rip_core.fight.commands.care import Several
 from rip_core.fight.conditions import conditions
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns import turns
 from rip_core.fight.zones import movement
 from rip_core.fight.zones.layout import read_zones, with_zones, zone_named
@@ -25,12 +25,12 @@ class SetZones(BaseCommand):
         if isinstance(self.names, str):  # or each letter would be taken for a zone
             object.__setattr__(self, "names", (self.names,))
 
-    def run(self, scene: Scene) -> None:
-        zones = read_zones(self.names, scene.rules)
-        scene.load(with_zones(scene.encounter(), zones))
+    def run(self, board: Board) -> None:
+        zones = read_zones(self.names, board.rules)
+        board.load(with_zones(board.encounter(), zones))
         names = ", ".join(zone.name for zone in zones)
-        scene.report("zone", "laid out" if zones else "cleared", name=names)
-        conditions.halt_the_stopped(scene, scene.order)
+        board.report("zone", "laid out" if zones else "cleared", name=names)
+        conditions.halt_the_stopped(board, board.order)
 
 
 class SetZone(BaseCommand):
@@ -39,11 +39,11 @@ class SetZone(BaseCommand):
     who: Several
     zone: Name
 
-    def run(self, scene: Scene) -> None:
-        zone = zone_named(scene.zones, self.zone)
+    def run(self, board: Board) -> None:
+        zone = zone_named(board.zones, self.zone)
         for who in self.who:
-            movement.go(scene, who, zone, "placed")
-        conditions.halt_the_stopped(scene, self.who)
+            movement.go(board, who, zone, "placed")
+        conditions.halt_the_stopped(board, self.who)
 
 
 class Run(BaseCommand):
@@ -51,9 +51,9 @@ class Run(BaseCommand):
 
     zone: Name
 
-    def run(self, scene: Scene) -> None:
-        zone = zone_named(scene.zones, self.zone)
-        if zone == scene[scene.acting].zone:
-            Move().run(scene)
+    def run(self, board: Board) -> None:
+        zone = zone_named(board.zones, self.zone)
+        if zone == board[board.acting].zone:
+            Move().run(board)
         else:
-            turns.end_turn(scene, movement.move_towards(scene, scene.acting, zone, running=True))
+            turns.end_turn(board, movement.move_towards(board, board.acting, zone, running=True))

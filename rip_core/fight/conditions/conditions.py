@@ -13,7 +13,7 @@ from rip_core.fight.conditions.effects import (
 )
 from rip_core.fight.health.death import drop_everything
 from rip_core.fight.mobs import same_mob
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns import activities
 from rip_core.fight.zones.layout import zone_named
 from rip_core.messages import reasons
@@ -29,52 +29,52 @@ def _creature_id(who: Holder) -> int:
     return 0 if isinstance(who, str) else who
 
 
-def conditions_on(scene: Scene, who: Holder) -> Conditions:
+def conditions_on(board: Board, who: Holder) -> Conditions:
     """A creature's or a zone's own conditions or, for the `FIGHT`, the circumstances."""
     if isinstance(who, str):
-        return scene.zones[zone_named(scene.zones, who)].conditions
-    return scene[who].conditions if who else scene.circumstances
+        return board.zones[zone_named(board.zones, who)].conditions
+    return board[who].conditions if who else board.circumstances
 
 
-def _store(scene: Scene, who: Holder, conditions: Conditions) -> None:
-    if conditions == conditions_on(scene, who):
+def _store(board: Board, who: Holder, conditions: Conditions) -> None:
+    if conditions == conditions_on(board, who):
         return
     if isinstance(who, str):
-        scene.set_zone_conditions(zone_named(scene.zones, who), conditions)
+        board.set_zone_conditions(zone_named(board.zones, who), conditions)
     elif who:
-        scene.set_conditions(who, conditions)
+        board.set_conditions(who, conditions)
     else:
-        scene.set_circumstances(conditions)
+        board.set_circumstances(conditions)
 
 
-def _holders(scene: Scene) -> Iterator[Holder]:
-    if scene.any_conditions:
-        yield from [who for who in scene.order if who in scene.effects and scene[who].conditions]
-    if scene.circumstances:
+def _holders(board: Board) -> Iterator[Holder]:
+    if board.any_conditions:
+        yield from [who for who in board.order if who in board.effects and board[who].conditions]
+    if board.circumstances:
         yield FIGHT
-    if scene.zones:
-        yield from [zone.name for zone in scene.zones if zone.conditions]
+    if board.zones:
+        yield from [zone.name for zone in board.zones if zone.conditions]
 
 
-def is_open(scene: Scene, who: int, name: str) -> bool:
+def is_open(board: Board, who: int, name: str) -> bool:
     """Whether the players may know that a creature is under this condition."""
-    around = scene.circumstances + scene.zone_conditions(who)
-    lying = lying_on(scene[who].sheet, scene[who].conditions, around)
+    around = board.circumstances + board.zone_conditions(who)
+    lying = lying_on(board[who].sheet, board[who].conditions, around)
     return any(not c.secret and name_key(c.name) == name_key(name) for c in lying)
 
 
-def _report(scene: Scene, holder: Holder, condition: Condition, outcome: str) -> None:
-    if not scene.logging:
+def _report(board: Board, holder: Holder, condition: Condition, outcome: str) -> None:
+    if not board.logging:
         return
     who, zone = _creature_id(holder), ""
     if isinstance(holder, str):
-        outcome, zone = f"{outcome} on a zone", scene.zones[zone_named(scene.zones, holder)].name
+        outcome, zone = f"{outcome} on a zone", board.zones[zone_named(board.zones, holder)].name
     elif condition.side and not who:
         outcome = f"{outcome} for a side"
-    scene.report(
+    board.report(
         "condition" if who else "circumstance",
         outcome,
-        scene[who] if who else None,
+        board[who] if who else None,
         secret=condition.secret,
         name=condition.name,
         side=condition.side,
@@ -84,191 +84,191 @@ def _report(scene: Scene, holder: Holder, condition: Condition, outcome: str) ->
     )
 
 
-def _length(scene: Scene, condition: Condition) -> int:
+def _length(board: Board, condition: Condition) -> int:
     if condition.rounds is None:
         return condition.seconds or NEVER
-    return condition.rounds * scene.rules.cycle_seconds
+    return condition.rounds * board.rules.cycle_seconds
 
 
-def put(scene: Scene, holder: Holder, new: Condition) -> None:
+def put(board: Board, holder: Holder, new: Condition) -> None:
     """Set a condition on a creature or a zone, or a circumstance on the `FIGHT`.
 
     Setting one twice keeps the later end, but a secret one and an open one are kept apart.
     """
-    who, kind = _creature_id(holder), kind_of(new.name, scene.rules)
-    if who and is_immune(scene[who].sheet, kind):
+    who, kind = _creature_id(holder), kind_of(new.name, board.rules)
+    if who and is_immune(board[who].sheet, kind):
         return
-    under_way = scene.begun and not scene.over
-    takes_turn = under_way and scene.can_act(scene.acting) and kind.stops == "everything"
+    under_way = board.begun and not board.over
+    takes_turn = under_way and board.can_act(board.acting) and kind.stops == "everything"
     # The turn under way is the first that it lasts for, but only if it takes that turn away.
-    counts_now = takes_turn and who == scene.acting
-    if who and under_way and who not in scene.waiting and not counts_now:
+    counts_now = takes_turn and who == board.acting
+    if who and under_way and who not in board.waiting and not counts_now:
         new = new._replace(counted=True)
     kept = []
-    for old in conditions_on(scene, holder):
+    for old in conditions_on(board, holder):
         if (name_key(old.name), old.side, old.secret) != (name_key(new.name), new.side, new.secret):
             kept.append(old)
         else:
-            later = max(new, old, key=lambda condition: _length(scene, condition))
+            later = max(new, old, key=lambda condition: _length(board, condition))
             new = later._replace(counted=old.counted or later.counted)
     if len(kept) >= MAX_CONDITIONS:
         raise Refusal(f"There can be {MAX_CONDITIONS} conditions at once. End one first.")
-    _store(scene, holder, (*kept, new))
-    _report(scene, holder, new, "set")
+    _store(board, holder, (*kept, new))
+    _report(board, holder, new, "set")
     if counts_now:
-        count_turn(scene, who)
-    halt_the_stopped(scene, [who] if who else scene.order, takes_turn=takes_turn)
+        count_turn(board, who)
+    halt_the_stopped(board, [who] if who else board.order, takes_turn=takes_turn)
 
 
-def halt_the_stopped(scene: Scene, creatures: Iterable[int], *, takes_turn: bool = False) -> None:
+def halt_the_stopped(board: Board, creatures: Iterable[int], *, takes_turn: bool = False) -> None:
     """Halt those of these creatures whom a condition allows no action."""
     for who in creatures:
-        if scene.stopped_by(who):
-            _halt(scene, who, loses_turn=takes_turn and who == scene.acting)
+        if board.stopped_by(who):
+            _halt(board, who, loses_turn=takes_turn and who == board.acting)
 
 
-def _halt(scene: Scene, who: int, *, loses_turn: bool) -> None:
+def _halt(board: Board, who: int, *, loses_turn: bool) -> None:
     """A creature that can no longer act drops its work, its spell and any turn that it holds."""
-    name, first = scene.stopped_by(who), len(scene.events)
-    activities.foil(scene, who, "condition-list", reasons.FOILED_BY_CONDITION)
-    creature = scene.change(who, holding=False, spell="")
+    name, first = board.stopped_by(who), len(board.events)
+    activities.foil(board, who, "condition-list", reasons.FOILED_BY_CONDITION)
+    creature = board.change(who, holding=False, spell="")
     if loses_turn:
-        scene.report("condition", "no action", creature, tone="stunned", name=name)
-    if not is_open(scene, who, name):
-        scene.keep_secret(first)
+        board.report("condition", "no action", creature, tone="stunned", name=name)
+    if not is_open(board, who, name):
+        board.keep_secret(first)
 
 
-def put_on_all(scene: Scene, creatures: Sequence[int], new: Condition) -> None:
+def put_on_all(board: Board, creatures: Sequence[int], new: Condition) -> None:
     """Set a condition on several creatures.
 
     A mob's members share a turn. So if the present turn does not count against the condition for
     the member who is acting, it does not for the others either.
     """
-    shares_turn = scene.begun and scene.acting in creatures
-    shares_turn = shares_turn and kind_of(new.name, scene.rules).stops != "everything"
+    shares_turn = board.begun and board.acting in creatures
+    shares_turn = shares_turn and kind_of(new.name, board.rules).stops != "everything"
     for who in creatures:
-        counted = shares_turn and same_mob(scene[who], scene[scene.acting])
-        put(scene, who, new._replace(counted=counted))
+        counted = shares_turn and same_mob(board[who], board[board.acting])
+        put(board, who, new._replace(counted=counted))
 
 
-def put_around(scene: Scene, new: Condition, zone: str = "") -> None:
+def put_around(board: Board, new: Condition, zone: str = "") -> None:
     """Set a condition on the zone of this name, or else on its side or the whole fight."""
-    kind = kind_of(new.name, scene.rules)
+    kind = kind_of(new.name, board.rules)
     if zone or (kind.ended_by == "time" and not (kind.fire or kind.then_leaves)):
-        put(scene, zone or FIGHT, new)
+        put(board, zone or FIGHT, new)
         return
-    present = [scene[who] for who in scene.order if scene[who].is_present]
+    present = [board[who] for who in board.order if board[who].is_present]
     who = [creature.id for creature in present if new.side in ("", creature.sheet.side)]
-    put_on_all(scene, who, new._replace(side=""))  # each ends it for itself
+    put_on_all(board, who, new._replace(side=""))  # each ends it for itself
 
 
-def start_fight(scene: Scene) -> None:
+def start_fight(board: Board) -> None:
     """Keep the first turn from counting down the acting creature's conditions, or its mob's."""
-    first = scene[scene.acting]
+    first = board[board.acting]
     names = {name_key(condition.name) for condition in first.conditions}
-    for who in scene.order if names else ():
-        if who == first.id or same_mob(scene[who], first):
-            held = scene[who].conditions
-            _store(scene, who, tuple(c._replace(counted=name_key(c.name) in names) for c in held))
+    for who in board.order if names else ():
+        if who == first.id or same_mob(board[who], first):
+            held = board[who].conditions
+            _store(board, who, tuple(c._replace(counted=name_key(c.name) in names) for c in held))
 
 
 def end(
-    scene: Scene, holder: Holder, ends: Callable[[Condition], object], outcome: str = "ended"
+    board: Board, holder: Holder, ends: Callable[[Condition], object], outcome: str = "ended"
 ) -> None:
     """End the conditions that `ends` picks, and report each."""
-    who, held = _creature_id(holder), conditions_on(scene, holder)
-    _store(scene, holder, tuple(condition for condition in held if not ends(condition)))
+    who, held = _creature_id(holder), conditions_on(board, holder)
+    _store(board, holder, tuple(condition for condition in held if not ends(condition)))
     for condition in filter(ends, held):
-        _report(scene, holder, condition, outcome)
-        kind = kind_of(condition.name, scene.rules)
-        leaves = who and kind.then_leaves and kind not in scene.effects.get(who, ())
-        if leaves and scene[who].is_present:
-            scene.report("condition", "left", scene.change(who, fled=True))
-            drop_everything(scene, who)
+        _report(board, holder, condition, outcome)
+        kind = kind_of(condition.name, board.rules)
+        leaves = who and kind.then_leaves and kind not in board.effects.get(who, ())
+        if leaves and board[who].is_present:
+            board.report("condition", "left", board.change(who, fled=True))
+            drop_everything(board, who)
 
 
-def end_named(scene: Scene, who: Holder, name: str, outcome: str = "ended") -> None:
-    end(scene, who, lambda condition: name_key(condition.name) == name_key(name), outcome)
+def end_named(board: Board, who: Holder, name: str, outcome: str = "ended") -> None:
+    end(board, who, lambda condition: name_key(condition.name) == name_key(name), outcome)
 
 
-def end_by_attacking(scene: Scene, who: int) -> None:
+def end_by_attacking(board: Board, who: int) -> None:
     """End the conditions that last only until their creature attacks."""
-    end(scene, who, lambda c: kind_of(c.name, scene.rules).ended_by == "attacking")
+    end(board, who, lambda c: kind_of(c.name, board.rules).ended_by == "attacking")
 
 
-def end_by_hurt(scene: Scene, who: int) -> None:
+def end_by_hurt(board: Board, who: int) -> None:
     """End the conditions that last only until their creature is hurt."""
-    end(scene, who, lambda condition: condition.until_hurt)
+    end(board, who, lambda condition: condition.until_hurt)
 
 
-def end_spent(scene: Scene, who: int) -> None:
+def end_spent(board: Board, who: int) -> None:
     """At the end of a creature's turn, end its conditions that have no rounds left."""
-    if who in scene.expiring:
-        scene.why("countdown", reasons.LAST_TURN)
-        end(scene, who, lambda condition: condition.rounds == 0)
+    if who in board.expiring:
+        board.why("countdown", reasons.LAST_TURN)
+        end(board, who, lambda condition: condition.rounds == 0)
 
 
-def count_turn(scene: Scene, who: int) -> list[Condition]:
+def count_turn(board: Board, who: int) -> list[Condition]:
     """Count down a creature's conditions as its turn starts, at most once a round.
 
     Returns those that had not yet been counted this round under that name.
     """
-    held = scene[who].conditions
+    held = board[who].conditions
     counted = (
         c if c.counted else c._replace(counted=True, rounds=c.rounds and c.rounds - 1) for c in held
     )
-    _store(scene, who, tuple(counted))
+    _store(board, who, tuple(counted))
     met = [condition.name for condition in held if condition.counted]
     return [condition for condition in held if condition.name not in met]
 
 
-def end_round(scene: Scene) -> None:
+def end_round(board: Board) -> None:
     """Count down circumstances and timed conditions, and let each turn count again."""
-    for who in _holders(scene):
-        held = conditions_on(scene, who)
+    for who in _holders(board):
+        held = conditions_on(board, who)
         if any(c.counted for c in held):
-            _store(scene, who, tuple(c._replace(counted=False) for c in held))
+            _store(board, who, tuple(c._replace(counted=False) for c in held))
         rounds = 0 if _creature_id(who) else 1  # a creature's go by its turns
         if any(c.seconds or (rounds and c.rounds is not None) for c in held):
-            _count_down(scene, who, rounds, scene.rules.cycle_seconds)
+            _count_down(board, who, rounds, board.rules.cycle_seconds)
 
 
-def next_end(scene: Scene) -> int:
+def next_end(board: Board) -> int:
     """When the first condition would run out, if time were skipped."""
-    cycle, soonest = scene.rules.cycle_seconds, NEVER
-    for who in _holders(scene):
-        for condition in conditions_on(scene, who):
+    cycle, soonest = board.rules.cycle_seconds, NEVER
+    for who in _holders(board):
+        for condition in conditions_on(board, who):
             if condition.seconds:
-                soonest = min(soonest, scene.now + condition.seconds)
+                soonest = min(soonest, board.now + condition.seconds)
             if condition.rounds is not None:
-                soonest = min(soonest, (scene.now // cycle + max(1, condition.rounds)) * cycle)
+                soonest = min(soonest, (board.now // cycle + max(1, condition.rounds)) * cycle)
     return soonest
 
 
-def pass_time(scene: Scene, start: int) -> None:
+def pass_time(board: Board, start: int) -> None:
     """Count down all conditions by the time that has been skipped since `start`."""
-    cycle = scene.rules.cycle_seconds
-    for who in _holders(scene):
-        _count_down(scene, who, scene.now // cycle - start // cycle, scene.now - start)
+    cycle = board.rules.cycle_seconds
+    for who in _holders(board):
+        _count_down(board, who, board.now // cycle - start // cycle, board.now - start)
 
 
-def _count_down(scene: Scene, who: Holder, rounds: int, seconds: int) -> None:
+def _count_down(board: Board, who: Holder, rounds: int, seconds: int) -> None:
     def runs_out(c: Condition) -> bool:
         by_rounds = rounds and c.rounds is not None and c.rounds <= rounds
         return bool(by_rounds or (c.seconds and c.seconds <= seconds))
 
-    if any(map(runs_out, conditions_on(scene, who))):
-        scene.why("countdown", reasons.TIME_IS_UP)
-        end(scene, who, runs_out)
+    if any(map(runs_out, conditions_on(board, who))):
+        board.why("countdown", reasons.TIME_IS_UP)
+        end(board, who, runs_out)
     left = (
         c._replace(rounds=c.rounds and c.rounds - rounds, seconds=c.seconds and c.seconds - seconds)
-        for c in conditions_on(scene, who)
+        for c in conditions_on(board, who)
     )
-    _store(scene, who, tuple(left))
+    _store(board, who, tuple(left))
 
 
-def end_with_fight(scene: Scene) -> None:
+def end_with_fight(board: Board) -> None:
     """End the conditions that only a turn could end, since there will be no more turns."""
-    for who in _holders(scene):
-        end(scene, who, lambda c: c.rounds == 0 or kind_of(c.name, scene.rules).ended_by != "time")
-        _store(scene, who, tuple(c._replace(counted=False) for c in conditions_on(scene, who)))
+    for who in _holders(board):
+        end(board, who, lambda c: c.rounds == 0 or kind_of(c.name, board.rules).ended_by != "time")
+        _store(board, who, tuple(c._replace(counted=False) for c in conditions_on(board, who)))

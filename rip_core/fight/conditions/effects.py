@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
+from rip_core.damage.board import Modifier
 from rip_core.damage.model import Status
-from rip_core.damage.scene import Modifier
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from rip_core.damage.scene import PASS_OR_FAIL
+from rip_core.damage.board import PASS_OR_FAIL
 from rip_core.dice import Topic
 from rip_core.fight.health.death import drop_everything
 from rip_core.fight.mobs import Mob, MoraleCall, has_morale
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.zones.movement import cannot_flee
 from rip_core.messages import reasons
 from rip_core.rules.terms import MAX_CREATURES
@@ -14,63 +14,63 @@ from rip_core.rules.terms import MAX_CREATURES
 MORALE = Topic("morale", "Morale", words=PASS_OR_FAIL)
 
 
-def flee(scene: Scene, who: int) -> None:
+def flee(board: Board, who: int) -> None:
     """Take a creature out of the fight as having fled."""
-    _leave_the_fight(scene, who, "fled")
+    _leave_the_fight(board, who, "fled")
 
 
-def surrender(scene: Scene, who: int) -> None:
+def surrender(board: Board, who: int) -> None:
     """Take a creature out of the fight unhurt. It stays where it is."""
-    _leave_the_fight(scene, who, "surrendered")
+    _leave_the_fight(board, who, "surrendered")
 
 
-def _leave_the_fight(scene: Scene, who: int, how: Literal["fled", "surrendered"]) -> None:
-    scene.report("action", how, scene.change(who, **{how: True}))
-    drop_everything(scene, who)
-    if who == scene.acting:
-        scene.begun = True
+def _leave_the_fight(board: Board, who: int, how: Literal["fled", "surrendered"]) -> None:
+    board.report("action", how, board.change(who, **{how: True}))
+    drop_everything(board, who)
+    if who == board.acting:
+        board.begun = True
 
 
-def meet(scene: Scene, call: MoraleCall) -> None:
+def meet(board: Board, call: MoraleCall) -> None:
     """Record that a mob has been tested for a cause, so that it is not offered again."""
     for who in call.mob.members:
-        scene.change(who, morale_met=(*scene[who].morale_met, call.cause)[-MAX_CREATURES:])
+        board.change(who, morale_met=(*board[who].morale_met, call.cause)[-MAX_CREATURES:])
 
 
-def start_afresh(scene: Scene) -> None:
+def start_afresh(board: Board) -> None:
     """Reset morale for the next fight. The dead leave their mobs, and cause no more tests."""
-    dead = [creature for creature in scene.creatures.values() if creature.death]
+    dead = [creature for creature in board.creatures.values() if creature.death]
     mourned = tuple(creature.id for creature in dead if not creature.sheet.extra)
-    for member in [creature for creature in scene.creatures.values() if creature.mob]:
+    for member in [creature for creature in board.creatures.values() if creature.mob]:
         if member.death:
-            scene.change(member.id, mob=0, morale_met=())
+            board.change(member.id, mob=0, morale_met=())
         else:
-            scene.change(member.id, morale_met=mourned)
+            board.change(member.id, morale_met=mourned)
 
 
-def take_test(scene: Scene, mob: Mob) -> None:
+def take_test(board: Board, mob: Mob) -> None:
     """Roll once for the whole mob, with its least hurt member's pool. On a failure it breaks."""
-    standing = [who for who in mob.members if scene.statuses[who].able]
-    standing = [who for who in standing if has_morale(scene[who].sheet)] or standing
-    who = max(standing, key=lambda who: sum([m.dice for m in scene.statuses[who].penalties]))
-    holds = scene.test(
-        MORALE, who, scene.pool_step(who, "will"), scene.rules.morale_target, "morale"
+    standing = [who for who in mob.members if board.statuses[who].able]
+    standing = [who for who in standing if has_morale(board[who].sheet)] or standing
+    who = max(standing, key=lambda who: sum([m.dice for m in board.statuses[who].penalties]))
+    holds = board.test(
+        MORALE, who, board.pool_step(who, "will"), board.rules.morale_target, "morale"
     )
-    scene.report("morale", "held" if holds else "broke", scene[who], name=mob.name)
+    board.report("morale", "held" if holds else "broke", board[who], name=mob.name)
     if not holds:
         for member in standing:
-            break_off(scene, member)
+            break_off(board, member)
 
 
-def is_trapped(scene: Scene, who: int) -> bool:
+def is_trapped(board: Board, who: int) -> bool:
     """Whether a creature that gives up the fight has to surrender."""
-    return scene.rules.trapped_surrender and cannot_flee(scene, who)
+    return board.rules.trapped_surrender and cannot_flee(board, who)
 
 
-def break_off(scene: Scene, who: int) -> None:
+def break_off(board: Board, who: int) -> None:
     """A creature whose morale has failed flees if it can, and otherwise surrenders."""
-    if is_trapped(scene, who):
-        scene.why("surrender", reasons.CANNOT_FLEE)
-        surrender(scene, who)
-    elif scene.can_act(who):
-        flee(scene, who)
+    if is_trapped(board, who):
+        board.why("surrender", reasons.CANNOT_FLEE)
+        surrender(board, who)
+    elif board.can_act(who):
+        flee(board, who)

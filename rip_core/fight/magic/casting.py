@@ -5,8 +5,8 @@ from rip_core.fight.foes import foe_named
 from rip_core.fight.magic import mana
 from rip_core.fight.magic.book import MAGIC, as_weapon, caster_level, is_listed, known_spells
 from rip_core.fight.magic.effects import has_effect, is_spared, would_affect
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Aim, Creature, Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.layout import zone_named
 from rip_core.fight.zones.reach import distance_warnings
 from rip_core.rules import MAGICS, Sheet, Spell
@@ -33,9 +33,9 @@ def has_magic(sheet: Sheet) -> bool:
     return any(map(sheet.skill, (MAGIC, *MAGICS)))
 
 
-def casting_warnings(scene: Scene, who: int, spell: Spell) -> list[str]:
+def casting_warnings(board: Board, who: int, spell: Spell) -> list[str]:
     """Warnings against beginning a spell. They never block it."""
-    caster, rules = scene[who], scene.rules
+    caster, rules = board[who], board.rules
     found = [f"This stops {caster.name} {caster.work.doing}."] if caster.work else []
     if not is_listed(spell.name, caster.sheet, rules):
         return found
@@ -53,25 +53,25 @@ def casting_warnings(scene: Scene, who: int, spell: Spell) -> list[str]:
     return found
 
 
-def aiming_warnings(scene: Scene, who: int, spell: Spell, aim: Aim) -> list[str]:
+def aiming_warnings(board: Board, who: int, spell: Spell, aim: Aim) -> list[str]:
     """Warnings about a spell's targets or its zone. They never block it."""
     crowded = spell.on_creatures and len(aim.targets) > spell.targets
     found = [f"{spell.name} reaches {spell.targets} at most."] * crowded
-    if scene.zones and not scene.over:
-        found += _distance_warnings(scene, who, spell, aim)
-    useless = (target for target in aim.targets if not would_affect(scene, spell, target))
-    return found + [_why_useless(scene[target], spell) for target in useless]
+    if board.zones and not board.over:
+        found += _distance_warnings(board, who, spell, aim)
+    useless = (target for target in aim.targets if not would_affect(board, spell, target))
+    return found + [_why_useless(board[target], spell) for target in useless]
 
 
-def _distance_warnings(scene: Scene, who: int, spell: Spell, aim: Aim) -> list[str]:
+def _distance_warnings(board: Board, who: int, spell: Spell, aim: Aim) -> list[str]:
     if spell.strikes:
-        return distance_warnings(scene, who, aim.targets, as_weapon(scene[who].sheet, spell))
-    zones = {scene[target].zone for target in aim.targets}
+        return distance_warnings(board, who, aim.targets, as_weapon(board[who].sheet, spell))
+    zones = {board[target].zone for target in aim.targets}
     if aim.zone:
-        zones.add(zone_named(scene.zones, aim.zone))
+        zones.add(zone_named(board.zones, aim.zone))
     reach = plural(spell.range, "zone") if spell.range else "only the caster’s own zone"
     found = ["The targets are not all in one zone."] * (len(zones) > 1)
-    if any(abs(zone - scene[who].zone) > spell.range for zone in zones):
+    if any(abs(zone - board[who].zone) > spell.range for zone in zones):
         found.append(f"That is out of range: {spell.name} reaches {reach}.")
     return found
 

@@ -6,8 +6,8 @@ from rip_core.damage import timers
 from rip_core.damage.model import Curable, Model
 from rip_core.fight.health import aid
 from rip_core.fight.health.death import revive, settle
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.state.scene import Scene
 from rip_core.rules import HOUR, Spell
 from rip_core.rules.spells import Cure
 
@@ -18,17 +18,17 @@ def curable(creature: Creature, model: Model[Any], now: int, cure: Cure) -> tupl
     return () if creature.death or too_soon else model.curable(creature.body, cure)
 
 
-def apply_cure(scene: Scene, who: int, cure: Cure, item: int = 0) -> bool:
+def apply_cure(board: Board, who: int, cure: Cure, item: int = 0) -> bool:
     """Mend or treat this item, or else the worst there is. Says whether there was any."""
-    creature, model = scene[who], scene.model
-    items = [each.item for each in curable(creature, model, scene.now, cure)]
+    creature, model = board[who], board.model
+    items = [each.item for each in curable(creature, model, board.now, cure)]
     if not items:
         return False
-    body = model.cure(scene, creature, creature.body, cure, item if item in items else items[0])
+    body = model.cure(board, creature, creature.body, cure, item if item in items else items[0])
     if cure == "mend" and model.mends_daily:
-        scene.change(who, mended=timers.start(scene.now, scene.rules.mend_hours * HOUR))
-    settle(scene, who, body)
-    aid.reassess(scene, who)
+        board.change(who, mended=timers.start(board.now, board.rules.mend_hours * HOUR))
+    settle(board, who, body)
+    aid.reassess(board, who)
     return True
 
 
@@ -38,8 +38,8 @@ def can_raise(creature: Creature, spell: Spell) -> bool:
     return bool(creature.death and creature.death.soul in souls)
 
 
-def raise_dead(scene: Scene, who: int) -> None:
+def raise_dead(board: Board, who: int) -> None:
     """Bring a creature back with its soul, just short of death."""
-    if death := scene[who].death:
-        scene.change(who, death=death._replace(soul="here"))
-        revive(scene, who, scene[who].body)
+    if death := board[who].death:
+        board.change(who, death=death._replace(soul="here"))
+        revive(board, who, board[who].body)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rip_core.fight.magic.book import MAGIC
 from rip_core.fight.packs import things
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, SetUp
-from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import Rules, Sheet, Spell
 from rip_core.rules.names import name_key
@@ -60,55 +60,55 @@ def starting_pack(sheet: Sheet, rules: Rules) -> Pack:
     return (*pack, Thing(MANA, full)) if is_missing else pack
 
 
-def follow(scene: Scene, who: int, sheet: Sheet, rules: Rules) -> None:
+def follow(board: Board, who: int, sheet: Sheet, rules: Rules) -> None:
     """Give or take the mana that a new sheet or new rules bring, given the old ones."""
-    creature = scene[who]
-    was, full = full_mana(sheet, rules), full_mana(creature.sheet, scene.rules)
+    creature = board[who]
+    was, full = full_mana(sheet, rules), full_mana(creature.sheet, board.rules)
     if full != was and _counted(creature.sheet.counters) is None:
         left = _counted(creature.counters)
         kept = full if left is None else min(full, max(0, left + full - was))
-        things.put(scene, who, MANA, kept if full else None)
+        things.put(board, who, MANA, kept if full else None)
 
 
-def restart(scene: Scene, set_up: SetUp) -> None:
+def restart(board: Board, set_up: SetUp) -> None:
     """Give each caster the mana that it was set up with, or else all of it, and never more."""
     amounts = {state.id: _counted(state.counters) for state in set_up.creatures}
-    for who in scene.order:
-        if scene.rules.spells_cost_mana and (full := full_mana(scene[who].sheet, scene.rules)):
+    for who in board.order:
+        if board.rules.spells_cost_mana and (full := full_mana(board[who].sheet, board.rules)):
             had = amounts.get(who)
-            things.put(scene, who, MANA, full if had is None else min(had, full))
+            things.put(board, who, MANA, full if had is None else min(had, full))
 
 
-def spend(scene: Scene, who: int, spell: Spell) -> None:
+def spend(board: Board, who: int, spell: Spell) -> None:
     """Pay for a spell. With too little mana it warns, and takes what there is."""
-    if not (cost := cost_of(spell, scene.rules)):
+    if not (cost := cost_of(spell, board.rules)):
         return
-    had = mana_left(scene[who], scene.rules)
+    had = mana_left(board[who], board.rules)
     if had < cost:
-        scene.report("mana", "short", scene[who], tone="warning", amount=cost, left=had)
+        board.report("mana", "short", board[who], tone="warning", amount=cost, left=had)
     if had:
-        things.put(scene, who, MANA, max(0, had - cost))
-        scene.why("mana", reasons.MANA_SPENT, cost=cost, left=max(0, had - cost))
+        things.put(board, who, MANA, max(0, had - cost))
+        board.why("mana", reasons.MANA_SPENT, cost=cost, left=max(0, had - cost))
 
 
-def _drained(scene: Scene) -> Iterator[tuple[Creature, Mana]]:
-    rules = scene.rules
+def _drained(board: Board) -> Iterator[tuple[Creature, Mana]]:
+    rules = board.rules
     if rules.spells_cost_mana and rules.mana_back_percent:
-        for creature in map(scene.__getitem__, scene.order):
+        for creature in map(board.__getitem__, board.order):
             mana = creature.counters and not creature.death and mana_of(creature, rules)
             if mana and mana.left < mana.full:
                 yield creature, mana
 
 
-def is_anyone_drained(scene: Scene) -> bool:
-    return any(_drained(scene))
+def is_anyone_drained(board: Board) -> bool:
+    return any(_drained(board))
 
 
-def restore(scene: Scene) -> None:
+def restore(board: Board) -> None:
     """Give back a share of each living caster's missing mana, as at sunrise."""
-    percent = scene.rules.mana_back_percent
-    for creature, (left, full) in _drained(scene):
+    percent = board.rules.mana_back_percent
+    for creature, (left, full) in _drained(board):
         gained = -(-(full - left) * percent // 100)
-        things.put(scene, creature.id, MANA, left + gained)
-        scene.why("mana", reasons.MANA_BACK, percent=percent, missing=full - left)
-        scene.report("mana", "restored", creature, amount=gained, left=left + gained, limit=full)
+        things.put(board, creature.id, MANA, left + gained)
+        board.why("mana", reasons.MANA_BACK, percent=percent, missing=full - left)
+        board.report("mana", "restored", creature, amount=gained, left=left + gained, limit=full)

@@ -2,15 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-from rip_core.damage.scene import PASS_OR_FAIL
+from rip_core.damage.board import PASS_OR_FAIL
 from rip_core.damage.timers import NEVER
 from rip_core.damage.traits import immunity
 from rip_core.dice import Topic, parse
 from rip_core.fight.health.death import next_sunrise, settle
 from rip_core.fight.packs import things
 from rip_core.fight.packs.things import PARTY
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.messages import reasons
 from rip_core.rules import DAY
 from rip_core.rules.things import HERBS, MOST_OF_A_THING, RATIONS, Thing, count_of, named
@@ -30,7 +30,7 @@ class Larder(NamedTuple):
     runs_out: int  # the first sunrise at which someone goes without
 
 
-def is_counted(table: Scene | Encounter) -> bool:
+def is_counted(table: Board | Encounter) -> bool:
     return table.rules.eats_rations and bool(named(table.counters, RATIONS))
 
 
@@ -49,52 +49,52 @@ def larder(encounter: Encounter) -> Larder | None:
     return Larder(rations, len(own), first + rations // len(own) * DAY)
 
 
-def is_meal_due(scene: Scene) -> bool:
-    counted = is_counted(scene)
-    return any((counted or c.hunger) and _eats(c) for c in scene.creatures.values())
+def is_meal_due(board: Board) -> bool:
+    counted = is_counted(board)
+    return any((counted or c.hunger) and _eats(c) for c in board.creatures.values())
 
 
-def eat(scene: Scene) -> None:
+def eat(board: Board) -> None:
     """Feed the party, the hungriest first and then the hurt. With no count, nobody goes without."""
-    eaters = [scene[who] for who in scene.order if _eats(scene[who])]
-    eaters.sort(key=lambda eater: (-eater.hunger, not scene.statuses[eater.id].hurt))
-    fed = _share_out(scene, eaters) if is_counted(scene) else len(eaters)
+    eaters = [board[who] for who in board.order if _eats(board[who])]
+    eaters.sort(key=lambda eater: (-eater.hunger, not board.statuses[eater.id].hurt))
+    fed = _share_out(board, eaters) if is_counted(board) else len(eaters)
     for eater in eaters[:fed]:
         if eater.hunger:
-            scene.change(eater.id, hunger=0)
-            scene.report("food", "fed", eater, tone="good")
-        if (body := scene.model.feed(scene, eater, scene[eater.id].body)) != scene[eater.id].body:
-            settle(scene, eater.id, body)
+            board.change(eater.id, hunger=0)
+            board.report("food", "fed", eater, tone="good")
+        if (body := board.model.feed(board, eater, board[eater.id].body)) != board[eater.id].body:
+            settle(board, eater.id, body)
     for eater in eaters[fed:]:
-        _go_without(scene, eater.id)
+        _go_without(board, eater.id)
 
 
-def _share_out(scene: Scene, eaters: list[Creature]) -> int:
+def _share_out(board: Board, eaters: list[Creature]) -> int:
     """Take rations from the party's pack and then from its members'. Returns how many eat."""
     wanted, left_over = len(eaters), 0
     for owner in (PARTY, *(eater.id for eater in eaters)):
-        left = count_of(things.pack_of(scene, owner), RATIONS)
+        left = count_of(things.pack_of(board, owner), RATIONS)
         if taken := min(left, wanted):
-            things.put(scene, owner, RATIONS, left - taken)
+            things.put(board, owner, RATIONS, left - taken)
         wanted, left_over = wanted - taken, left_over + left - taken
     if eaten := len(eaters) - wanted:
         # A run of quiet days is told in one line.
-        is_run = scene.events and (scene.events[-1].kind, scene.events[-1].outcome) == _EATEN
-        total = eaten + (scene.events.pop().facts.amount if is_run else 0)
-        scene.report(*_EATEN, amount=total, left=left_over)
+        is_run = board.events and (board.events[-1].kind, board.events[-1].outcome) == _EATEN
+        total = eaten + (board.events.pop().facts.amount if is_run else 0)
+        board.report(*_EATEN, amount=total, left=left_over)
     return eaten
 
 
-def _go_without(scene: Scene, who: int) -> None:
-    creature, limit = scene.change(who, hunger=scene[who].hunger + 1), scene.rules.famine_sunrises
+def _go_without(board: Board, who: int) -> None:
+    creature, limit = board.change(who, hunger=board[who].hunger + 1), board.rules.famine_sunrises
     if creature.hunger == 1:
-        scene.why("rations", reasons.NO_FOOD, sunrises=limit)
-        scene.report("food", "hungry", creature, tone="warning")
-    if creature.hunger == limit and not scene.model.expose:  # which would report the famine itself
-        scene.report("food", "starving", creature, tone="poison")
+        board.why("rations", reasons.NO_FOOD, sunrises=limit)
+        board.report("food", "hungry", creature, tone="warning")
+    if creature.hunger == limit and not board.model.expose:  # which would report the famine itself
+        board.report("food", "starving", creature, tone="poison")
     if creature.hunger in (1, limit):
-        scene.stop_for(creature)
-    settle(scene, who, scene.model.starve(scene, creature, creature.body, creature.hunger >= limit))
+        board.stop_for(creature)
+    settle(board, who, board.model.starve(board, creature, creature.body, creature.hunger >= limit))
 
 
 def can_gather(table: Encounter, creature: Creature) -> bool:
@@ -112,14 +112,14 @@ def is_recovering(table: Encounter, creature: Creature) -> bool:
     return status.hurt and status.due != NEVER
 
 
-def gather(scene: Scene, who: int, what: Gathered) -> int:
+def gather(board: Board, who: int, what: Gathered) -> int:
     """Roll for one day's gathering, and put what is found in the party's pack."""
-    rules = scene.rules
-    scene.begin_action(scene.now, who)
-    step = scene.pool_step(who, SKILLS[what])
-    if not scene.test(GATHERING, who, step, rules.gather_target, "gathering", what):
+    rules = board.rules
+    board.begin_action(board.now, who)
+    step = board.pool_step(who, SKILLS[what])
+    if not board.test(GATHERING, who, step, rules.gather_target, "gathering", what):
         return 0
-    found = int(scene.dice.roll(FOUND, who, parse(rules.gather_dice), 0, what))
-    found = max(0, min(found, MOST_OF_A_THING - count_of(scene.counters, what)))
-    things.add(scene, PARTY, Thing(what, found))
+    found = int(board.dice.roll(FOUND, who, parse(rules.gather_dice), 0, what))
+    found = max(0, min(found, MOST_OF_A_THING - count_of(board.counters, what)))
+    things.add(board, PARTY, Thing(what, found))
     return found

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rip_core.fight.packs import things
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.rules import Armour, Weapon
 from rip_core.rules.names import marked
 from rip_core.rules.things import (
@@ -131,7 +131,7 @@ def _worth(gear: Weapon | Armour | None, *, by_steps: bool) -> int:
     return 2 * (gear.stop + gear.padding) - gear.weak_only if gear else 0
 
 
-def remove(scene: Scene, spoil: Spoil, amount: int) -> None:
+def remove(board: Board, spoil: Spoil, amount: int) -> None:
     """Take so many of a spoil from the treasure and from the foes who have it."""
     for owner, thing, on_sheet in spoil.sources:
         taken = min(amount, thing.left)
@@ -139,10 +139,10 @@ def remove(scene: Scene, spoil: Spoil, amount: int) -> None:
         if not taken:
             return
         if on_sheet:
-            things.unequip(scene, owner, thing)
+            things.unequip(board, owner, thing)
         elif owner != _TREASURE:
-            things.take(scene, owner, thing.name, taken)
+            things.take(board, owner, thing.name, taken)
         else:
-            treasure = scene.encounter().treasure
+            treasure = board.encounter().treasure
             rest = thing._replace(left=thing.left - taken) if taken < thing.left else None
-            scene.reload(treasure=replaced(treasure, named(treasure, thing.name), rest))
+            board.reload(treasure=replaced(treasure, named(treasure, thing.name), rest))

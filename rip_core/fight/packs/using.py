@@ -2,8 +2,8 @@
 
 from rip_core.fight.magic import effects, healing
 from rip_core.fight.packs import things
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.rules import Rules, Spell, default_rules
 from rip_core.rules.names import name_key
 from rip_core.rules.things import Thing
@@ -32,11 +32,11 @@ def usable(table: Encounter, creature: Creature) -> list[tuple[int, Thing]]:
     return [*found.values()]
 
 
-def _poisons(scene: Scene, thing: Thing, who: int) -> list[int]:
+def _poisons(board: Board, thing: Thing, who: int) -> list[int]:
     """What an antidote would treat. A damage model with no named poisons takes any antidote."""
     return [
         each.item
-        for each in healing.curable(scene[who], scene.model, scene.now, "treat")
+        for each in healing.curable(board[who], board.model, board.now, "treat")
         if not each.kind
         or name_key(each.label) == name_key(thing.treats)
         or (each.kind == "poison" and not thing.treats)
@@ -47,16 +47,16 @@ def is_antidote(thing: Thing, spell: Spell) -> bool:
     return spell.cure == "treat" and bool(thing.treats or thing.is_called("antidote"))
 
 
-def would_affect(scene: Scene, thing: Thing, spell: Spell, who: int) -> bool:
+def would_affect(board: Board, thing: Thing, spell: Spell, who: int) -> bool:
     if is_antidote(thing, spell):
-        return bool(_poisons(scene, thing, who))
-    return effects.would_affect(scene, spell, who)
+        return bool(_poisons(board, thing, who))
+    return effects.would_affect(board, spell, who)
 
 
-def take_effect(scene: Scene, thing: Thing, spell: Spell, user: int, target: int) -> None:
+def take_effect(board: Board, thing: Thing, spell: Spell, user: int, target: int) -> None:
     if not is_antidote(thing, spell):
-        effects.take_effect(scene, spell, user, target)
-    elif poisons := _poisons(scene, thing, target):
-        effects.take_effect(scene, spell, user, target, item=poisons[0])
+        effects.take_effect(board, spell, user, target)
+    elif poisons := _poisons(board, thing, target):
+        effects.take_effect(board, spell, user, target, item=poisons[0])
     else:
-        scene.report("thing", "no help", scene[target], name=thing._replace(left=1).counted)
+        board.report("thing", "no help", board[target], name=thing._replace(left=1).counted)

@@ -1,1 +1,1 @@
-"""An encounter and its creatures as records, and the scene that rules change."""
+"""An encounter and its creatures as records, and the board that rules change."""

@@ -9,7 +9,7 @@ from rip_core.fight.health.aid import finish_job
 from rip_core.fight.health.death import next_sunrise, roll_soul, settle
 from rip_core.fight.health.regeneration import regenerate, sum_up_regeneration
 from rip_core.fight.magic.releasing import finish_ritual
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns import activities, sunrise
 from rip_core.messages import reasons
 from rip_core.rules import MINUTE
@@ -19,104 +19,104 @@ from rip_core.work import Work
 MAX_HAPPENINGS = 50_000
 
 
-def run(scene: Scene, until: int) -> None:
+def run(board: Board, until: int) -> None:
     """Advance the clock a short way, as at the end of a round."""
-    for _ in _running(scene, until, stoppable=False):
+    for _ in _running(board, until, stoppable=False):
         pass
 
 
-def _running(scene: Scene, until: int, *, stoppable: bool) -> Iterator[None]:
+def _running(board: Board, until: int, *, stoppable: bool) -> Iterator[None]:
     """Run each timer and sunrise that is due by `until`, pausing after each creature.
 
     It stops early after `MAX_HAPPENINGS` or, if `stoppable`, when the GM is needed.
     """
     budget = MAX_HAPPENINGS
     while True:
-        moment = scene.agenda[0][0] if scene.agenda else NEVER
-        dawn = next_sunrise(scene.now, scene.rules)
-        if dawn <= min(moment, until) and sunrise.is_due(scene):
-            scene.now = moment = dawn
-            sunrise.run(scene)
+        moment = board.agenda[0][0] if board.agenda else NEVER
+        dawn = next_sunrise(board.now, board.rules)
+        if dawn <= min(moment, until) and sunrise.is_due(board):
+            board.now = moment = dawn
+            sunrise.run(board)
             budget -= 1
             yield
         elif moment > until:
             break
-        due = _take_due(scene, moment)
+        due = _take_due(board, moment)
         for who in due:
-            finish_job(scene, who)
-            finish_ritual(scene, who)
-        yield from _advance(scene, due)
+            finish_job(board, who)
+            finish_ritual(board, who)
+        yield from _advance(board, due)
         for who in due:
-            roll_soul(scene, who)
-            scene.schedule(scene[who])
-        budget -= sum(scene.statuses[who].upkeep for who in due)
-        if budget < 0 or (stoppable and scene.needs_gm):
+            roll_soul(board, who)
+            board.schedule(board[who])
+        budget -= sum(board.statuses[who].upkeep for who in due)
+        if budget < 0 or (stoppable and board.needs_gm):
             return
-    scene.now = until
+    board.now = until
 
 
-def skipping(scene: Scene, until: int, *, stoppable: bool = True) -> Work[None]:
+def skipping(board: Board, until: int, *, stoppable: bool = True) -> Work[None]:
     """Let time pass outside the turn order."""
-    first_event = len(scene.events)
-    scene.needs_gm, scene.instant = False, 0
-    cycle, first, budget = scene.rules.cycle_seconds, scene.now, MAX_HAPPENINGS
-    mending = [who for who in scene.order if scene[who].sheet.traits.regenerates]
-    while scene.now < until and not (stoppable and scene.needs_gm):
+    first_event = len(board.events)
+    board.needs_gm, board.instant = False, 0
+    cycle, first, budget = board.rules.cycle_seconds, board.now, MAX_HAPPENINGS
+    mending = [who for who in board.order if board[who].sheet.traits.regenerates]
+    while board.now < until and not (stoppable and board.needs_gm):
         # Go a round at a time while anyone counts turns, so that a fall finds the work as it was.
-        busy = [who for who in scene.order if activities.counts_turns(scene[who])]
-        start = scene.now
+        busy = [who for who in board.order if activities.counts_turns(board[who])]
+        start = board.now
         stop = min(until, start - start % cycle + cycle) if busy else until
-        stop = min(stop, conditions.next_end(scene))
+        stop = min(stop, conditions.next_end(board))
         if mending:
             stop = min(stop, start - start % MINUTE + MINUTE)
-        for _ in _running(scene, stop, stoppable=stoppable):
-            yield (scene.now - first) / (until - first)
-        if mending and scene.now > start and not scene.now % MINUTE:
-            mending = [who for who in mending if regenerate(scene, who, resting=True)]
+        for _ in _running(board, stop, stoppable=stoppable):
+            yield (board.now - first) / (until - first)
+        if mending and board.now > start and not board.now % MINUTE:
+            mending = [who for who in mending if regenerate(board, who, resting=True)]
             budget -= len(mending)
-        conditions.pass_time(scene, start)
-        if scene.now > start and not scene.now % cycle:
+        conditions.pass_time(board, start)
+        if board.now > start and not board.now % cycle:
             for who in busy:
-                activities.pass_turn(scene, who)
-        if scene.now < stop or budget < 0:
+                activities.pass_turn(board, who)
+        if board.now < stop or budget < 0:
             break
-        yield (scene.now - first) / (until - first)
-    sum_up_regeneration(scene, first_event)
+        yield (board.now - first) / (until - first)
+    sum_up_regeneration(board, first_event)
 
 
-def report_time(scene: Scene, start: int, short: int = 0) -> None:
+def report_time(board: Board, start: int, short: int = 0) -> None:
     """Report the time that has passed since `start`, and by how much a skip fell `short`."""
-    scene.why("clock", reasons.CLOCK, start=start, end=scene.now)
-    scene.report("clock", "passed", amount=scene.now - start, left=short)
+    board.why("clock", reasons.CLOCK, start=start, end=board.now)
+    board.report("clock", "passed", amount=board.now - start, left=short)
 
 
-def _advance(scene: Scene, due: list[int]) -> Iterator[None]:
+def _advance(board: Board, due: list[int]) -> Iterator[None]:
     """Run each body. Deaths come last, so a healer's cannot cost a patient a finished day."""
     killed = []
     for who in due:
-        if scene.statuses[who].due <= scene.now:
-            creature = scene[who]
-            scene.begin_action(scene.now)
-            body = scene.model.advance(scene, creature, creature.body)
+        if board.statuses[who].due <= board.now:
+            creature = board[who]
+            board.begin_action(board.now)
+            body = board.model.advance(board, creature, creature.body)
             if body.doom:
-                scene.change(who, body=body)
-                killed.append((who, scene.reasons))
+                board.change(who, body=body)
+                killed.append((who, board.reasons))
             else:
-                settle(scene, who, body)
-            scene.pass_over()
+                settle(board, who, body)
+            board.pass_over()
             yield
     for who, why in killed:
-        scene.reasons = why
-        settle(scene, who, scene[who].body)
+        board.reasons = why
+        settle(board, who, board[who].body)
 
 
-def _take_due(scene: Scene, moment: int) -> list[int]:
+def _take_due(board: Board, moment: int) -> list[int]:
     """Move to a moment, and take off the agenda everyone due then."""
     due = []
-    while scene.agenda and scene.agenda[0][0] == moment:
-        _, who = heappop(scene.agenda)
-        if scene.due.get(who) == moment:
-            del scene.due[who]
+    while board.agenda and board.agenda[0][0] == moment:
+        _, who = heappop(board.agenda)
+        if board.due.get(who) == moment:
+            del board.due[who]
             due.append(who)
-    scene.now = max(scene.now, moment)
+    board.now = max(board.now, moment)
     return due

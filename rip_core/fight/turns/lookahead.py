@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rip_core.damage import MESSAGES, MODELS
+from rip_core.damage.board import BaseBoard
 from rip_core.damage.model import Job, Need
-from rip_core.damage.scene import BaseScene
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Answer, Question, Rolled, Throw, Topic
 from rip_core.fight.state.encounter import Creature, Encounter
@@ -39,7 +39,7 @@ class CalmDice:
         return options[0]
 
 
-class _PredictionScene(BaseScene):
+class _PredictionBoard(BaseBoard):
     messages = MESSAGES
 
     def pool_step(self, *_: Any, **__: Any) -> int:
@@ -99,11 +99,11 @@ def _calls(encounter: Encounter, patient: Creature) -> Iterator[Call]:
         danger = peril(encounter, patient)
         yield from (Call(patient, need, danger) for need in needs if need.task == "recover")
         return
-    scene = _PredictionScene(encounter.rules, encounter.now, CalmDice(), logging=False)
+    board = _PredictionBoard(encounter.rules, encounter.now, CalmDice(), logging=False)
 
     def helped(state: Creature, need: Need) -> Creature:
         job = Job(patient.id, need.task, need.item)
-        return state._replace(body=model.aid(scene, state, state.body, job))
+        return state._replace(body=model.aid(board, state, state.body, job))
 
     state = patient
     for _ in range(min(len(needs), MOST_WEIGHED)):
@@ -136,18 +136,18 @@ def ahead(encounter: Encounter, creature: Creature) -> list[Coming]:
 @lru_cache(maxsize=1_024)
 def _course(model_id: ModelId, rules: Rules, who: int, sheet: Sheet, body: Any) -> list[Coming]:
     model, creature = MODELS[model_id], Creature(who, sheet, body)
-    scene = _PredictionScene(rules, 0, CalmDice())
+    board = _PredictionBoard(rules, 0, CalmDice())
     status = model.status(body, sheet, rules, False)
     for _ in range(max(FEWEST_TIMERS, MAX_TIMERS // status.upkeep)):
         if status.due == NEVER:
             break
-        scene.now = status.due
-        body = model.advance(scene, creature, body)
+        board.now = status.due
+        body = model.advance(board, creature, body)
         if body.doom:
-            scene.report("death", "foreseen", creature, tone="dead", cause=body.doom)
+            board.report("death", "foreseen", creature, tone="dead", cause=body.doom)
             break
         was, status = status, model.status(body, sheet, rules, False)
         if status.state != was.state and not status.able:
             tone = "blasted" if status.state == "critical" else "down"
-            scene.report("state", "fell", creature, tone=tone, state=status.state)
-    return [Coming(e.at, who, e.text.removesuffix("."), e.tone) for e in scene.events if e.tone]
+            board.report("state", "fell", creature, tone=tone, state=status.state)
+    return [Coming(e.at, who, e.text.removesuffix("."), e.tone) for e in board.events if e.tone]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rip_core.dice import Question, Unanswered
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules.events import Event, Why
 
 
@@ -20,9 +20,9 @@ class Paused(Unanswered):
 
 
 @contextmanager
-def pausing(scene: Scene) -> Iterator[None]:
-    """Turn an `Unanswered` into a `Paused`, which carries the scene's events so far."""
+def pausing(board: Board) -> Iterator[None]:
+    """Turn an `Unanswered` into a `Paused`, which carries the board's events so far."""
     try:
         yield
     except Unanswered as pending:
-        raise Paused(pending.question, tuple(scene.events), tuple(scene.reasons)) from None
+        raise Paused(pending.question, tuple(board.events), tuple(board.reasons)) from None

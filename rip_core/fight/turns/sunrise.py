@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from rip_core.fight.magic import mana
 from rip_core.fight.packs import food
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 
 
 class SunriseRule(NamedTuple):
     """`is_due` is false while `run` would change nothing, so that a skip can leap over years."""
 
-    is_due: Callable[[Scene], bool]
-    run: Callable[[Scene], None]
+    is_due: Callable[[Board], bool]
+    run: Callable[[Board], None]
 
 
 RULES = (
@@ -21,13 +21,13 @@ RULES = (
 )
 
 
-def is_due(scene: Scene) -> bool:
+def is_due(board: Board) -> bool:
     """Whether the next sunrise will change anything."""
-    return any(rule.is_due(scene) for rule in RULES)
+    return any(rule.is_due(board) for rule in RULES)
 
 
-def run(scene: Scene) -> None:
-    scene.begin_action(scene.now, "sunrise")
+def run(board: Board) -> None:
+    board.begin_action(board.now, "sunrise")
     for rule in RULES:
-        if rule.is_due(scene):
-            rule.run(scene)
+        if rule.is_due(board):
+            rule.run(board)

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from rip_core.dice import Answers
 from rip_core.fight.magic.book import ready_strike
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Encounter
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.movement import in_the_way, move_ends
 from rip_core.rules import Rules, Weapon
 from rip_core.rules.names import name_key
@@ -35,19 +35,19 @@ def range_of(weapon: Weapon, rules: Rules) -> int:
     return weapon.range or next(listed, rules.usual_range)
 
 
-def reach(scene: Scene, who: int, zone: int, weapon: Weapon) -> Reach:
+def reach(board: Board, who: int, zone: int, weapon: Weapon) -> Reach:
     """How a zone lies for an attack with this weapon. Without zones, everything is here."""
-    at = scene[who].zone
+    at = board[who].zone
     if not (distance := abs(zone - at)):
         return HERE
     turns = 0
-    while not _reaches(scene, who, at, zone, weapon):
-        at, turns = move_ends(scene, who, zone, running=True, start=at), turns + 1
+    while not _reaches(board, who, at, zone, weapon):
+        at, turns = move_ends(board, who, zone, running=True, start=at), turns + 1
     if turns:
         return Reach("out of reach", distance, turns)
     if not weapon.ranged:
         return Reach("move and strike", distance)
-    return Reach("long range" if is_long(distance, weapon, scene.rules) else "in range", distance)
+    return Reach("long range" if is_long(distance, weapon, board.rules) else "in range", distance)
 
 
 def is_long(distance: int, weapon: Weapon, rules: Rules) -> bool:
@@ -60,18 +60,18 @@ def is_out_of_reach(distance: int, weapon: Weapon, rules: Rules) -> bool:
     return distance > range_of(weapon, rules) * rules.reach_factor
 
 
-def _reaches(scene: Scene, who: int, start: int, zone: int, weapon: Weapon) -> bool:
+def _reaches(board: Board, who: int, start: int, zone: int, weapon: Weapon) -> bool:
     if weapon.ranged:
-        return not is_out_of_reach(abs(zone - start), weapon, scene.rules)
-    return move_ends(scene, who, zone, running=False, start=start) == zone
+        return not is_out_of_reach(abs(zone - start), weapon, board.rules)
+    return move_ends(board, who, zone, running=False, start=start) == zone
 
 
-def has_room(scene: Scene, who: int, zone: int) -> bool:
+def has_room(board: Board, who: int, zone: int) -> bool:
     """Whether a zone is wide enough for this creature to strike there in this round too."""
-    if not (scene.zones and (abreast := scene.zones[zone].narrow)):
+    if not (board.zones and (abreast := board.zones[zone].narrow)):
         return True
-    own = scene[who]
-    struck = (c for c in scene.creatures.values() if c.struck_in_round == scene.round != 0)
+    own = board[who]
+    struck = (c for c in board.creatures.values() if c.struck_in_round == board.round != 0)
     beside = (
         c for c in struck if c.zone == zone and c.sheet.side == own.sheet.side and c is not own
     )
@@ -79,29 +79,29 @@ def has_room(scene: Scene, who: int, zone: int) -> bool:
     return sum(own.hidden or not other.hidden for other in beside) < abreast
 
 
-def in_one_zone(scene: Scene, targets: Sequence[int]) -> list[int]:
+def in_one_zone(board: Board, targets: Sequence[int]) -> list[int]:
     """Those of the targets who share the first one's zone."""
-    return [who for who in targets if scene[who].zone == scene[targets[0]].zone]
+    return [who for who in targets if board[who].zone == board[targets[0]].zone]
 
 
-def distance_warnings(scene: Scene, who: int, targets: Iterable[int], weapon: Weapon) -> list[str]:
+def distance_warnings(board: Board, who: int, targets: Iterable[int], weapon: Weapon) -> list[str]:
     """Warnings about one use of a weapon, a power or a spell on these targets."""
-    by_zone = {scene[target].zone: scene[target] for target in targets}
+    by_zone = {board[target].zone: board[target] for target in targets}
     found = ["The targets are not all in one zone."] * (len(by_zone) > 1)
     for zone, target in by_zone.items():
-        if (lies := reach(scene, who, zone, weapon)).turns:
+        if (lies := reach(board, who, zone, weapon)).turns:
             found.append(f"{target.name} is out of reach, {lies.away}.")
-        elif not (weapon.ranged or has_room(scene, who, zone)):
-            name, abreast = scene.zones[zone].name, scene.zones[zone].narrow
+        elif not (weapon.ranged or has_room(board, who, zone)):
+            name, abreast = board.zones[zone].name, board.zones[zone].narrow
             found.append(f"{name} is narrow: only {abreast} of a side can strike there in a round.")
     return found
 
 
-def _scene_for(encounter: Encounter, who: int) -> Scene:
-    """A scene with only this creature and those in the way, since each takes time to set up."""
+def _board_for(encounter: Encounter, who: int) -> Board:
+    """A board with only this creature and those in the way, since each takes time to set up."""
     cast = {who, *in_the_way(encounter)}
     creatures = tuple(creature for creature in encounter.creatures if creature.id in cast)
-    return Scene(encounter._replace(creatures=creatures), Answers(), logging=False)
+    return Board(encounter._replace(creatures=creatures), Answers(), logging=False)
 
 
 def reaches(
@@ -111,10 +111,10 @@ def reaches(
     if not encounter.zones:
         return ()
     creature = encounter.creature(who)
-    scene = _scene_for(encounter, creature.id)
-    usual = ready_strike(creature, scene.rules) or creature.in_hand(scene.rules)
+    board = _board_for(encounter, creature.id)
+    usual = ready_strike(creature, board.rules) or creature.in_hand(board.rules)
     zones = range(len(encounter.zones))
-    return tuple(reach(scene, creature.id, zone, weapon or usual) for zone in zones)
+    return tuple(reach(board, creature.id, zone, weapon or usual) for zone in zones)
 
 
 def run_ends(encounter: Encounter, who: int | str) -> tuple[int, ...]:
@@ -122,5 +122,5 @@ def run_ends(encounter: Encounter, who: int | str) -> tuple[int, ...]:
     if not encounter.zones:
         return ()
     runner = encounter.creature(who).id
-    scene = _scene_for(encounter, runner)
-    return tuple(move_ends(scene, runner, zone, running=True) for zone in range(len(scene.zones)))
+    board = _board_for(encounter, runner)
+    return tuple(move_ends(board, runner, zone, running=True) for zone in range(len(board.zones)))

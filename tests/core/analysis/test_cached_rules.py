@@ -11,11 +11,11 @@ from operator import attrgetter
 import pytest
 
 from rip_core.analysis.battle import Battle
-from rip_core.analysis.forecast_scene import ForecastScene
+from rip_core.analysis.forecast_board import ForecastBoard
 from rip_core.damage import model
 from rip_core.damage.model import Hit, Measure, Status
 from rip_core.damage.wounds import effects
-from rip_core.fight.state import scene
+from rip_core.fight.state import board
 from rip_core.fight.state.encounter import Creature
 from rip_core.rules import Sheet, Traits
 from tests.core.analysis.duels import MODELS
@@ -23,7 +23,7 @@ from tests.core.analysis.test_forecast_keys import TACTICS, fights
 
 WATCHED = {
     **{kind: kind.__annotations__ for kind in (Creature, Status, Hit, Measure, Sheet, Traits)},
-    ForecastScene: scene.FIELDS,
+    ForecastBoard: board.FIELDS,
 }
 
 
@@ -49,17 +49,17 @@ def read_by(key, kind):
 
 def keyed():
     """By rule, the fields that its key holds or that cannot change its result."""
-    always = named(ForecastScene, "rules", "dice", "logging", "model")
+    always = named(ForecastBoard, "rules", "dice", "logging", "model")
     always |= named(Creature, "id", "sheet")  # an id only says whose dice they are
     one_sheet = named(Sheet, *WATCHED[Sheet]) | named(Traits, *WATCHED[Traits])  # by `id(sheet)`
     stances = (
-        read_by(scene._CREATURE_KEY, Creature)
-        | read_by(scene._STATUS_KEY, Status)
-        | named(ForecastScene, "acting", "creatures", "statuses", "effects", "able")
+        read_by(board._CREATURE_KEY, Creature)
+        | read_by(board._STATUS_KEY, Status)
+        | named(ForecastBoard, "acting", "creatures", "statuses", "effects", "able")
         | one_sheet
-        | named(ForecastScene, "zones", "circumstances")
+        | named(ForecastBoard, "zones", "circumstances")
         | named(Creature, "conditions")  # the attacker's, where there are zones
-        | named(ForecastScene, "stopped")  # with the next, decides whether it is engaged
+        | named(ForecastBoard, "stopped")  # with the next, decides whether it is engaged
         | named(Creature, "hidden")
     )
     own_hits = named(Hit, *WATCHED[Hit]) | named(Measure, *WATCHED[Measure])  # it makes them itself
@@ -75,7 +75,7 @@ def keyed():
         "_new_wound": always
         | read_by(effects._MEASURE_KEY, Measure)
         | read_by(effects._SHEET_KEY, Sheet)
-        | named(ForecastScene, "now"),  # `_started` starts its timers again
+        | named(ForecastBoard, "now"),  # `_started` starts its timers again
     }
 
 
@@ -101,7 +101,7 @@ def reads():
         finally:
             running.pop()
 
-    class Watched(ForecastScene):
+    class Watched(ForecastBoard):
         __slots__ = ()
 
         def recall(self, key, rule, *arguments):
@@ -119,7 +119,7 @@ def reads():
                 if not battle.decided:
                     battle.play(battle.command())
     for fields in found.values():
-        if "ForecastScene.able" in fields:  # that set follows each status
+        if "ForecastBoard.able" in fields:  # that set follows each status
             fields.add("Status.able")
     return found
 
@@ -137,8 +137,8 @@ def test_a_cached_rule_reads_only_what_its_key_holds():
 @pytest.mark.parametrize(
     ("module", "key", "kind", "fields"),
     [
-        (scene, "_CREATURE_KEY", Creature, ("weapon", "blow", "unloaded", "defences")),
-        (scene, "_STATUS_KEY", Status, ("able", "arms", "might", "penalties", "skills_halved")),
+        (board, "_CREATURE_KEY", Creature, ("weapon", "blow", "unloaded", "defences")),
+        (board, "_STATUS_KEY", Status, ("able", "arms", "might", "penalties", "skills_halved")),
         (model, "_FORCE", Hit, ("aim", "place", "penetration_lost", "percent", "strength")),
         (effects, "_MEASURE_KEY", Measure, ("grade", "place", "bleed")),
         (effects, "_SHEET_KEY", Sheet, ("extra", "body_plan")),

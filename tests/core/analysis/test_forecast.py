@@ -6,14 +6,14 @@ import pytest
 
 from rip_core.analysis import Forecast, Tactics, attack_odds, landing_chances, what_ifs
 from rip_core.analysis.enumerator import count_ways
-from rip_core.analysis.forecast_scene import ForecastScene
+from rip_core.analysis.forecast_board import ForecastBoard
 from rip_core.analysis.sampler import Sampler
 from rip_core.analysis.shares import share
 from rip_core.dice import InOrder
 from rip_core.fight import bestiary, sample
 from rip_core.fight.attacks.exchange import Guard, exchange
 from rip_core.fight.commands import AddCreatures, Attack, EndFight, Harm, SetCircumstance, SetState
-from rip_core.fight.state.scene import FIELDS, Scene
+from rip_core.fight.state.board import FIELDS, Board
 from rip_core.rules import Blow, Weapon
 from rip_core.rules.records import checked
 from tests.core.analysis.duels import MODELS, after, foe, hero, meet
@@ -109,27 +109,27 @@ def test_what_a_forecast_remembers_changes_no_fight(model, monkeypatch):
         tactics = Tactics(others="fight everyone", weak_spots=True)
         return [Forecast(fight, tactics).run(12) for fight in fights]
 
-    def run_anew(scene, key, rule, *arguments):
-        return scene.dice.learn(key, None, rule, *arguments)
+    def run_anew(board, key, rule, *arguments):
+        return board.dice.learn(key, None, rule, *arguments)
 
     remembering = outlooks()
-    monkeypatch.setattr(ForecastScene, "recall", run_anew)
+    monkeypatch.setattr(ForecastBoard, "recall", run_anew)
     assert outlooks() == remembering
 
 
 def test_a_recalled_rule_keeps_its_exact_odds():
-    scene = ForecastScene(meet(), seed=0)
+    board = ForecastBoard(meet(), seed=0)
     evenly = iter([(at + 0.5) / 432 for at in range(432)] * 2)
-    scene.dice.random = evenly.__next__
-    rule = partial(exchange, scene, 1, 2, 1, Guard("dodge", 0), False)
-    drawn = Counter(scene.recall("exchange", rule) for _ in range(864))
-    assert drawn == {outcome: 4 * ways for outcome, ways in count_ways(scene, rule).items()}
+    board.dice.random = evenly.__next__
+    rule = partial(exchange, board, 1, 2, 1, Guard("dodge", 0), False)
+    drawn = Counter(board.recall("exchange", rule) for _ in range(864))
+    assert drawn == {outcome: 4 * ways for outcome, ways in count_ways(board, rule).items()}
 
 
-def test_a_branch_of_a_scene_shares_nothing_that_play_changes():
-    scene = Scene(sample(), Sampler(0))
-    branch = scene.branch()
-    shared = [getattr(scene, n) for n in FIELDS if getattr(scene, n) is getattr(branch, n)]
+def test_a_branch_of_a_board_shares_nothing_that_play_changes():
+    board = Board(sample(), Sampler(0))
+    branch = board.branch()
+    shared = [getattr(board, n) for n in FIELDS if getattr(board, n) is getattr(branch, n)]
     assert not [value for value in shared if isinstance(value, (list, dict, set, deque))]
     assert branch.encounter() == sample()
 

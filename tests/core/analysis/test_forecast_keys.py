@@ -13,13 +13,13 @@ import pytest
 
 from rip_core.analysis import Tactics
 from rip_core.analysis.battle import Battle
-from rip_core.analysis.forecast_scene import ForecastScene
+from rip_core.analysis.forecast_board import ForecastBoard
 from rip_core.damage import model as model_module
 from rip_core.dice import Answers, Rolled
 from rip_core.fight import apply, bestiary, sample
 from rip_core.fight.commands import Harm, SetCircumstance, SetCondition, SetZone, SetZones
-from rip_core.fight.state import scene as scene_module
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state import board as board_module
+from rip_core.fight.state.board import Board
 from rip_core.rules import Blow, Refusal, Weapon
 from rip_core.rules.things import Thing
 from tests.core.analysis.duels import MODELS, after, hero, meet
@@ -34,7 +34,7 @@ TACTICS = (
 )
 
 
-class RecordingScene(ForecastScene):
+class RecordingBoard(ForecastBoard):
     """Lists in `dice.rolls` every roll, including those behind a remembered result."""
 
     __slots__ = ()
@@ -94,17 +94,17 @@ def commands(start, battle):
 
 def check(encounter, tactics):
     """Gives the number of commands that were compared."""
-    start = RecordingScene(encounter, seed=0)
+    start = RecordingBoard(encounter, seed=0)
     battle, compared = Battle(start, tactics), 0
     for _ in range(WARMING_FIGHTS):
         list(commands(start, battle))
     for command, rolls in commands(start, battle):
         if not compared % 8:  # a battle that remembers nothing picks the same
-            assert Battle(Scene(encounter, Answers(), logging=False), tactics).command() == command
+            assert Battle(Board(encounter, Answers(), logging=False), tactics).command() == command
         dice = SameRolls(rolls)
         encounter, _ = apply(encounter, command, dice)
         assert not dice.left
-        assert state(battle.scene.encounter()) == state(encounter)
+        assert state(battle.board.encounter()) == state(encounter)
         compared += 1
     return compared
 
@@ -197,9 +197,9 @@ class FieldNames:
 @pytest.mark.parametrize(
     ("module", "key", "field"),
     [
-        (scene_module, "_CREATURE_KEY", "weapon"),
-        (scene_module, "_CREATURE_KEY", "unloaded"),
-        (scene_module, "_STATUS_KEY", "attack_penalties"),
+        (board_module, "_CREATURE_KEY", "weapon"),
+        (board_module, "_CREATURE_KEY", "unloaded"),
+        (board_module, "_STATUS_KEY", "attack_penalties"),
         (model_module, "_FORCE", "blow"),
     ],
 )

@@ -33,7 +33,7 @@ from rip_core.fight.commands import (
     SetState,
     Skip,
 )
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules import MINUTE, Blow, Refusal
 from rip_core.rules.records import checked
 from rip_core.rules.terms import SIDES
@@ -214,15 +214,15 @@ def test_recovering_the_dead_must_end_in_time():
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_grade_that_odds_use_is_the_one_that_play_measures(model):
-    scene = Scene(meet(foe(armour=["Chain"]), model=model), Answers(), logging=False)
-    target, rules = scene[1], scene.model
+    board = Board(meet(foe(armour=["Chain"]), model=model), Answers(), logging=False)
+    target, rules = board[1], board.model
 
     def chances(rule):
-        ways = count_ways(scene, rule)
+        ways = count_ways(board, rule)
         return {grade: F(count, sum(ways.values())) for grade, count in ways.items()}
 
-    for hazard in scene.rules.hazards:
-        struck = scene, target, target.body, Hit(hazard.blow, hazard.name)
+    for hazard in board.rules.hazards:
+        struck = board, target, target.body, Hit(hazard.blow, hazard.name)
         measured = chances(lambda struck=struck: rules.measure(*struck).grade)
         assert chances(partial(rules.grade, *struck)) == measured
 

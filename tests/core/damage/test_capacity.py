@@ -8,7 +8,7 @@ from rip_core.damage.model import Care, Job
 from rip_core.fight import commands as c
 from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.planning import plan
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules import DAY, MINUTE, Blow, Refusal
 from tests.core.table import ANN, BO, ByTopic, Table, person
 
@@ -73,10 +73,10 @@ def test_half_the_head_is_unconscious(points, state):
 def test_shock_halves_skills_and_warns_against_attacks(level, step):
     table = Progressive(person("Sword", melee=level, strength=2), person())
     table.strike(ANN, "left leg", 50)
-    attack, scene = c.Attack(BO), Scene(table.encounter, ByTopic())
+    attack, board = c.Attack(BO), Board(table.encounter, ByTopic())
     assert (table.step(attack), table.step(c.Attack(ANN, BO, defence="parry"), 6)) == (step, step)
     assert table.step(c.Test(ANN, "strength")) == 2
-    assert "no offensive move" in warnings(scene, attack, plan(scene, attack))[0]
+    assert "no offensive move" in warnings(board, attack, plan(board, attack))[0]
 
 
 def test_each_place_drains_on_its_own_minute_and_stops_at_zero():

@@ -11,7 +11,7 @@ from rip_core.fight import Care, Job, apply, new_encounter, sample
 from rip_core.fight import commands as c
 from rip_core.fight.arguments import understood
 from rip_core.fight.attacks.planning import optional_modifiers, plan
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules import Blow, Refusal
 from tests.core.playing import MODEL_IDS, random_command, random_dice
 from tests.core.table import ANN, BO, Table, person
@@ -91,7 +91,7 @@ def test_every_modifier_on_offer_can_be_switched(model):
             fight, _ = apply(fight, random_command(fight, rng), random_dice(rng))
         for creature in fight.creatures[:3]:
             attack = c.Attack(creature.id, creature.id, snap=True)
-            planned = plan(Scene(fight, Answers()), attack)
+            planned = plan(Board(fight, Answers()), attack)
             offered = [*planned.by_rule, *optional_modifiers(fight.rules, planned.weapon)]
             offered += [modifier for guard in planned.guards for modifier in guard.modifiers]
             attack = attack._replace(flips=tuple(modifier.id for modifier in offered))

@@ -7,7 +7,7 @@ import pytest
 from rip_core.fight import commands as c
 from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.planning import plan
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules import Refusal
 from tests.core.table import ANN, BO, CY, ByTopic, Table, person
 
@@ -23,8 +23,8 @@ def outcome(table, attack, /, **dice):
 
 
 def cautions(table, attack):
-    scene = Scene(table.encounter, ByTopic())
-    return warnings(scene, attack, plan(scene, attack))
+    board = Board(table.encounter, ByTopic())
+    return warnings(board, attack, plan(board, attack))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from rip_core.fight import commands as c
 from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.planning import plan
 from rip_core.fight.mobs import mobs
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.messages import by_victim
 from rip_core.rules import DAY, Armour, Blow, Weapon
 from rip_core.rules.things import Thing
@@ -209,7 +209,7 @@ def test_a_weapon_spends_a_counter_and_warns_at_0(owner):
     attack = c.Attack(BO, ANN)
     said = [table.do(attack, 1)[1:] for _ in range(3)]
     assert said == [[], *[[f"{'Ann' if owner else 'The party'} is out of Darts."]] * 2]
-    scene = Scene(table.encounter, Answers())
-    assert "Darts: none left." in warnings(scene, attack, plan(scene, attack))
+    board = Board(table.encounter, Answers())
+    assert "Darts: none left." in warnings(board, attack, plan(board, attack))
     table.do(c.Restart())
     assert (table[ANN] if owner else table.encounter).counters == (Thing("Darts", 2),)

@@ -10,13 +10,13 @@ from rip_core.fight import apply, sample
 from rip_core.fight import commands as c
 from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.planning import plan
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from tests.core.table import ANN, BO, CY, DI, Table, person
 
 
 def warned(table, attack):
-    scene = Scene(table.encounter, Answers())
-    return warnings(scene, attack, plan(scene, attack))
+    board = Board(table.encounter, Answers())
+    return warnings(board, attack, plan(board, attack))
 
 
 def mage():

@@ -10,7 +10,7 @@ from rip_core.damage import MESSAGES
 from rip_core.dice import Answers
 from rip_core.fight import Care, Job, apply, sample
 from rip_core.fight import commands as c
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.turns.lookahead import coming
 from rip_core.messages import combined, worded
 from rip_core.rules import DAY, HOUR, Power, Refusal, Traits
@@ -79,9 +79,9 @@ def rare_events():
     table.aid(ANN, "recover", "fail", 6, healer=BO)
     yield from table.log
 
-    scene = Scene(table.encounter, Answers())
-    c.perform(scene, c.SetRules(scene.rules))
-    yield from scene.events
+    board = Board(table.encounter, Answers())
+    c.perform(board, c.SetRules(board.rules))
+    yield from board.events
 
 
 def rare_afflictions():

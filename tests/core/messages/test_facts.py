@@ -4,7 +4,7 @@ import pytest
 
 from rip_core.dice import InOrder
 from rip_core.fight import commands as c
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules import DAY, Blow
 from rip_core.rules.events import Facts, Penalty
 from rip_core.rules.terms import SEVERITIES
@@ -78,7 +78,7 @@ def test_a_healing_names_the_wound_that_was_dealt():
 
 
 def test_nothing_is_built_when_nothing_is_logged():
-    scene = Scene(duel().encounter, InOrder(5, 2, "left arm", 1, 6), logging=False)
-    c.perform(scene, c.Attack(BO))
-    assert scene[BO].body.wounds
-    assert (scene.events, scene.reasons) == ([], [])
+    board = Board(duel().encounter, InOrder(5, 2, "left arm", 1, 6), logging=False)
+    c.perform(board, c.Attack(BO))
+    assert board[BO].body.wounds
+    assert (board.events, board.reasons) == ([], [])

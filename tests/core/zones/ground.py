@@ -4,7 +4,7 @@ from rip_core.dice import Answers
 from rip_core.fight import commands as c
 from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.planning import plan
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from tests.core.table import ANN, Table, person
 
 LINE = "A, B, C, D, E"
@@ -31,11 +31,11 @@ class Ground(Table):
 
     def chips(self, attack):
         """The ids of the modifiers that are in force for an attack."""
-        return [modifier.id for modifier in plan(Scene(self.encounter, Answers()), attack).active]
+        return [modifier.id for modifier in plan(Board(self.encounter, Answers()), attack).active]
 
     def warnings(self, attack):
-        scene = Scene(self.encounter, Answers())
-        return warnings(scene, attack, plan(scene, attack))
+        board = Board(self.encounter, Answers())
+        return warnings(board, attack, plan(board, attack))
 
     @property
     def why(self):

@@ -10,7 +10,7 @@ from rip_core.damage.places import part_name, parts_of
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import RepairArmour, SetPart, SetShock
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import plural, sentence, signed
 from rip_web.app.registry import View, dialog, do
@@ -112,8 +112,8 @@ def _bonus_label(encounter: Encounter, help_: Care | Job, level: int) -> str:
 
 
 def _aid_fields(encounter: Encounter, job: Job) -> list[FormField]:
-    scene = Scene(encounter, Answers(), logging=False)
-    level = scene.level(job.healer, "healing") if job.healer else 0
+    board = Board(encounter, Answers(), logging=False)
+    level = board.level(job.healer, "healing") if job.healer else 0
     return [
         FormField("Skill", "method", [(row.skill, row.skill) for row in encounter.rules.medicine]),
         FormField(_bonus_label(encounter, job, level), "bonus"),

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any, NamedTuple, cast
 
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import board_of
 from rip_core.dice import Notation, Question, Rolled, pool
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.exchange import ATTACK, CHOOSE, DEFENCES, DefenceChoice
@@ -63,7 +63,7 @@ def open_defence(encounter: Encounter, roll: Roll, trial: Trial) -> Defence | No
         return None
     dice = {kind: question.throw}
     if isinstance(command, Attack):
-        guards = plan(scene_of(encounter, command.attacker, command.target), command).guards
+        guards = plan(board_of(encounter, command.attacker, command.target), command).guards
         dice = _in_order({guard.kind: pool(guard.step) for guard in guards})
     attacker = actor_of(command, encounter.acting)
     kept = next((rolled.value for ask, rolled in reversed(trial.asked) if ask.topic == ATTACK), 0)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
 from rip_core.analysis import chance_to_pass
-from rip_core.damage.scene import BaseScene
+from rip_core.damage.board import BaseBoard
 from rip_core.dice import Answers, InOrder, describe_pool, opposed_step, parse
 from rip_core.dice.notation import MAX_LENGTH
 from rip_core.fight.commands.actions import TEST
@@ -149,7 +149,7 @@ def _record(session: Session, roll: PastRoll) -> None:
 def roll_test(session: Session, kept: int = 0) -> None:
     pool_step, need = _test(session, session.forms.submitted)
     dice = InOrder(kept) if kept else Answers(rng=session.rng)
-    passed = BaseScene(session.rules, 0, dice, logging=False).test(TEST, 0, pool_step, need, "test")
+    passed = BaseBoard(session.rules, 0, dice, logging=False).test(TEST, 0, pool_step, need, "test")
     value, faces = dice.asked[0][1]
     label = f"{describe_pool(pool_step).capitalize()}, for {need}+"
     shown, dropped = list(faces or [int(value)]), _dropped(faces, [int(value)])

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import board_of
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.fight.commands import Load, Move, NextTurn, SetFlag, ShakeOff
@@ -170,7 +170,7 @@ def whose(session: Session) -> str:
 def _ammunition_warning(encounter: Encounter, acting: Creature) -> str:
     """A warning if the weapon in hand spends a counter that is at zero."""
     name = acting.in_hand(encounter.rules).spends
-    found = name and things.find(scene_of(encounter, acting.id), acting.id, name)
+    found = name and things.find(board_of(encounter, acting.id), acting.id, name)
     return f"{acting.name} is out of {found[1].name}." if found and not found[1].left else ""
 
 

@@ -1,6 +1,6 @@
 """Zones on the fight screen: the strip above the order, and running from one to another."""
 
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import board_of
 from rip_core.fight import run_ends
 from rip_core.fight.commands import Draw, Move, Run
 from rip_core.fight.zones.movement import move_ends
@@ -72,10 +72,10 @@ def ways_to_draw(session: Session) -> list[Button]:
 @dialog
 def move_and_draw_dialog(session: Session) -> View:
     encounter = session.encounter
-    acting, scene = encounter.creature(encounter.acting), scene_of(encounter)
+    acting, board = encounter.creature(encounter.acting), board_of(encounter)
     groups = {
         f"Move to {zone.name}, and draw": _draws(session, zone.name)
         for at, zone in enumerate(encounter.zones)
-        if acting.zone != at == move_ends(scene, acting.id, at, running=False)
+        if acting.zone != at == move_ends(board, acting.id, at, running=False)
     }
     return choice_dialog("Move and draw", groups, "" if groups else "No other zone is near enough.")

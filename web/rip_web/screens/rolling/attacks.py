@@ -10,7 +10,7 @@ from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.planning import plan
 from rip_core.fight.commands import Attack, AttackAll
 from rip_core.fight.mobs import pick_member
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules.records import write
 from rip_core.saves.text import dump
 from rip_web.app.navigation import show
@@ -55,14 +55,14 @@ def attacks_dialog(
     if not aimed.targets:
         lack = "There is nobody to attack." if weapons else "None of its several attacks is left."
         return choice_dialog(title, {}, warning=lack)
-    scene = Scene(encounter, Answers(), logging=False)
+    board = Board(encounter, Answers(), logging=False)
     spots = {one: encounter.creature(one).sheet.weak_spot for one in aimed.targets}
     shared = Attack(0, who, flips=aimed.flips, dice=aimed.dice, subdue=aimed.subdue)
     attacks = [
         shared._replace(target=one, weapon=weapon, place=spots[one] if weak_spots else None)
         for one, weapon in zip(aimed.targets, weapons, strict=True)
     ]
-    plans = [plan(scene, attack) for attack in attacks]
+    plans = [plan(board, attack) for attack in attacks]
     bars: dict[Attack, tuple[Share, ...]] = session.cache.get("attack bars", (encounter,), dict)
     choices = _target_names(encounter, attacker, aimed.targets)
     shows_odds = not session.prefers("hide_odds")
@@ -87,7 +87,7 @@ def attacks_dialog(
             0, Button("At the weak spot", changed(aimed, weak=not weak_spots), on=weak_spots)
         )
     cautions = (
-        text for pair in zip(attacks, plans, strict=True) for text in warnings(scene, *pair)
+        text for pair in zip(attacks, plans, strict=True) for text in warnings(board, *pair)
     )
     written = dump(write(aimed))
     asks = any(encounter.creature(one).rolls_own for one in aimed.targets)

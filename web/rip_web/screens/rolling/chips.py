@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from rip_core.analysis import choice_odds, defence_odds, percent
-from rip_core.analysis.attacks import DefenceOdds, scene_of
-from rip_core.damage.scene import Modifier
+from rip_core.analysis.attacks import DefenceOdds, board_of
+from rip_core.damage.board import Modifier
 from rip_core.dice import Question
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.cautions import warnings
@@ -166,12 +166,12 @@ def options_for(encounter: Encounter, roll: Roll, trial: Trial, *, show_odds: bo
     if isinstance(command, Attack):
         return _attack_options(encounter, command, trial, question, show_odds=show_odds)
     if isinstance(command, Release) and question.topic == CASTING:
-        penalties = scene_of(encounter, question.who).penalties(question.who, "magic")
+        penalties = board_of(encounter, question.who).penalties(question.who, "magic")
         switches = _switches(penalties, command.flips, on=True)
         return RollOptions(chips=(*switches, *_more_dice("dice", command.dice)))
     if isinstance(command, Test | GroupTest | Counterspell) and question.topic.id in _TESTS:
         skill = "magic" if isinstance(command, Counterspell) else command.name
-        penalties = scene_of(encounter, question.who).penalties(question.who, skill)
+        penalties = board_of(encounter, question.who).penalties(question.who, skill)
         chips = (*_switches(penalties, command.flips, on=True), *_more_dice("dice", command.dice))
         if isinstance(command, Counterspell):
             return RollOptions(chips=(*chips, _toggle("Awareness first", command, "notices")))
@@ -202,8 +202,8 @@ def _opponent_menus(encounter: Encounter, test: Test) -> tuple[Menu, ...]:
 def _attack_options(
     encounter: Encounter, attack: Attack, trial: Trial, question: Question, *, show_odds: bool
 ) -> RollOptions:
-    scene = scene_of(encounter, attack.attacker, attack.target)
-    planned = plan(scene, attack)
+    board = board_of(encounter, attack.attacker, attack.target)
+    planned = plan(board, attack)
     topic = question.topic.id
     if topic == "attack" or (topic == "notice" and question.who == planned.attacker.id):
         shown = _attacker_options(encounter, attack, planned)
@@ -215,7 +215,7 @@ def _attack_options(
     else:
         return RollOptions("wound")
     if shown.stage != "wound":
-        shown = shown._replace(warnings=tuple(warnings(scene, attack, planned)))
+        shown = shown._replace(warnings=tuple(warnings(board, attack, planned)))
     if shown.stage != "defence" and topic != "place":
         shown = shown._replace(traits=against_harm(planned.target.sheet))
     picked = next((r.value for q, r in trial.asked if q.topic.id == "place"), attack.place)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from rip_core.analysis import attack_odds, percent
-from rip_core.analysis.attacks import AttackOdds, harm_odds, scene_of
+from rip_core.analysis.attacks import AttackOdds, board_of, harm_odds
 from rip_core.fight import Encounter
 from rip_core.fight.attacks.planning import Plan
 from rip_core.fight.attacks.riders import coating, further_hit
@@ -34,7 +34,7 @@ def odds_bar(
     if not rider or question.who != target.id:
         return ()  # harm from something else, such as burning at the start of the next turn
     place = next((event.facts.place for event in reversed(trial.so_far) if event.kind == "hit"), "")
-    harm = harm_odds(scene_of(encounter, target.id), target, further_hit(rider, place), Fraction(1))
+    harm = harm_odds(board_of(encounter, target.id), target, further_hit(rider, place), Fraction(1))
     return shares_of(AttackOdds(Fraction(0), Fraction(0), harm, Fraction(1)), "")
 
 

@@ -1,7 +1,7 @@
 """The dialog that picks a power's targets."""
 
 from rip_core.analysis import power_odds, power_warnings
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import board_of
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.attacks.powers import power_at, ready_among
 from rip_core.fight.commands import UsePower
@@ -34,7 +34,7 @@ def _other_users(session: Session, who: int, power: int) -> tuple[int, ...]:
     if who not in members[:1]:
         return ()
     name = power_at(encounter.creature(who), power).name
-    return tuple(ready_among(scene_of(encounter, *members), members[1:], name))
+    return tuple(ready_among(board_of(encounter, *members), members[1:], name))
 
 
 @dialog

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from rip_core.analysis import percent, raise_odds, spell_odds, spell_warnings
-from rip_core.analysis.attacks import AttackOdds, scene_of
+from rip_core.analysis.attacks import AttackOdds, board_of
 from rip_core.damage import MODELS
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Attack, Cast, Release, Skip
@@ -66,12 +66,12 @@ def _likeliest(
     encounter: Encounter, caster: Creature, spell: Spell, among: Iterable[Creature]
 ) -> tuple[int, ...]:
     """As many of these as the spell reaches in one zone, of those it would do something to."""
-    scene = scene_of(encounter, *(creature.id for creature in encounter.creatures))
+    board = board_of(encounter, *(creature.id for creature in encounter.creatures))
     found = [
         other
         for other in among
-        if _is_meant_for(spell, caster, other) and would_affect(scene, spell, other.id)
-        if spell.on != "enemies" or (other.id in scene.able and not other.hidden)
+        if _is_meant_for(spell, caster, other) and would_affect(board, spell, other.id)
+        if spell.on != "enemies" or (other.id in board.able and not other.hidden)
     ]
     return tuple(other.id for other in found if other.zone == found[0].zone)[: spell.targets]
 

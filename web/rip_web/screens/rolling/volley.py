@@ -8,8 +8,8 @@ from rip_core.fight import Creature, Encounter, reaches
 from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.commands import Attack, SetFlag, Volley
 from rip_core.fight.mobs import acting_together, mob_of, mobs
+from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Choice
-from rip_core.fight.state.scene import Scene
 from rip_core.fight.zones.reach import distance_warnings
 from rip_core.rules import Refusal
 from rip_core.rules.name_counts import in_plural
@@ -95,11 +95,11 @@ def own_dice_switches(creatures: Iterable[Creature]) -> list[Button]:
     ]
 
 
-def _plans(scene: Scene, volley: AttackChoices, ready: list[int]) -> list[Plan]:
+def _plans(board: Board, volley: AttackChoices, ready: list[int]) -> list[Plan]:
     """Plan a sample of the volley's attacks that includes every attacker and every target."""
     first, *others = volley.targets or ready
     pairs = [*((who, first) for who in ready), *((ready[0], target) for target in others)]
-    return [plan(scene, Attack(target, who, volley.weapon)) for who, target in pairs]
+    return [plan(board, Attack(target, who, volley.weapon)) for who, target in pairs]
 
 
 def modifiers(
@@ -139,13 +139,13 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
     volley = try_read(draft, AttackChoices) or AttackChoices(
         tuple(easiest_to_reach(encounter, ready[0], usual))
     )
-    scene = Scene(encounter, Answers(), logging=False)
-    plans = _plans(scene, volley, ready)
+    board = Board(encounter, Answers(), logging=False)
+    plans = _plans(board, volley, ready)
     weapon = plans[0].weapon
     too_far = dict.fromkeys(
         text
         for each in plans
-        for text in distance_warnings(scene, each.attacker.id, [each.target.id], each.weapon)
+        for text in distance_warnings(board, each.attacker.id, [each.target.id], each.weapon)
     )
 
     def changed(to: AttackChoices) -> Do:

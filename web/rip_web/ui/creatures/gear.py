@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import board_of
 from rip_core.dice.pools import describe_pool
 from rip_core.fight import Creature, Encounter, ready_in, several_attacks
 from rip_core.fight.attacks.arsenal import attacks_of, uses_left
 from rip_core.fight.packs import things
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.fight.zones.reach import range_of
 from rip_core.rules import Armour, Power, Rider, Weapon
 from rip_core.rules.bodies import HUMANOID, BodyPlan, is_covered
@@ -59,22 +59,22 @@ def _icon(weapon: Weapon) -> str:
     return natural or weapon_emblem(weapon) or "swords"
 
 
-def _base_roll(scene: Scene, creature: Creature, weapon: Weapon) -> str:
-    skill = creature.sheet.skill_for(weapon, throw_counts=scene.rules.throw_counts)
-    return sentence(describe_pool(scene.base_pool_step(creature.id, skill)))
+def _base_roll(board: Board, creature: Creature, weapon: Weapon) -> str:
+    skill = creature.sheet.skill_for(weapon, throw_counts=board.rules.throw_counts)
+    return sentence(describe_pool(board.base_pool_step(creature.id, skill)))
 
 
 def attacks(encounter: Encounter, creature: Creature) -> list[WeaponLine]:
     """A line for each blow of each weapon, or for bare hands if there is no weapon."""
     rules, view, sheet = encounter.rules, VIEWS[encounter.model], creature.sheet
-    scene, held = scene_of(encounter, creature.id), creature.in_hand(rules)
+    board, held = board_of(encounter, creature.id), creature.in_hand(rules)
     status = encounter.status_of(creature)
     return [
         WeaponLine(
             weapon.name,
             _icon(weapon),
             view.blow_name(blow),
-            _base_roll(scene, creature, weapon),
+            _base_roll(board, creature, weapon),
             view.blow_figures(rules, blow),
             weapon is held and not weapon.per_turn,
             uses_left(weapon, sheet, status, weapon.per_turn),
@@ -119,7 +119,7 @@ def powers(encounter: Encounter, creature: Creature) -> list[PowerLine]:
     found = []
     for power in creature.sheet.powers:
         wait, who = ready_in(encounter, creature.id, power), creature.id
-        stock = power.spends and things.find(scene_of(encounter, who), who, power.spends)
+        stock = power.spends and things.find(board_of(encounter, who), who, power.spends)
         state = ""
         if not uses_left(power, creature.sheet, encounter.status_of(creature)):
             state = "Lost to a wound"

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import board_of
 from rip_core.fight import Creature, Encounter
 from rip_core.heroes import Rating, points_left, ratings
 from rip_core.rules.wording import in_points
@@ -11,10 +11,10 @@ from rip_web.app.templating import render
 
 def rolls_now(encounter: Encounter, hero: Creature) -> list[Rating]:
     """A hero's skills and attributes, best first, with the dice that harm and conditions leave."""
-    scene, found = scene_of(encounter, hero.id), ratings(hero.sheet, encounter.rules)
+    board, found = board_of(encounter, hero.id), ratings(hero.sheet, encounter.rules)
     found.sort(key=lambda rating: (-rating.step, rating.is_attribute))
     return [
-        rating._replace(step=scene.pool_step(hero.id, rating.name))
+        rating._replace(step=board.pool_step(hero.id, rating.name))
         for rating in found
         if rating.level or rating.is_attribute
     ]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rip_core.analysis.attacks import scene_of
+from rip_core.analysis.attacks import board_of
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.packs import food, using
 from rip_core.fight.packs.things import pack_of, removable_gear
@@ -110,11 +110,11 @@ def helped_by(encounter: Encounter, thing: Thing, side: str) -> list[Creature]:
     """Those on whom someone of this side might use a thing, because it would affect them."""
     if not (spell := using.spell_of(thing, encounter.rules)):
         return []
-    scene = scene_of(encounter, *(creature.id for creature in encounter.creatures))
+    board = board_of(encounter, *(creature.id for creature in encounter.creatures))
     found = [
         c
         for c in encounter.creatures
-        if not (c.fled or c.sitting_out) and using.would_affect(scene, thing, spell, c.id)
+        if not (c.fled or c.sitting_out) and using.would_affect(board, thing, spell, c.id)
     ]
     is_friendly = spell.on != "enemies"
     return sorted(found, key=lambda c: (c.sheet.side == side) != is_friendly)

@@ -35,14 +35,14 @@ class Modifier(NamedTuple):
     for_players: str = ""  # what the players read in place of a label that they must not know
 
 
-class BaseScene:
+class BaseBoard:
     """The working state of one command. With `logging` off, no text is ever formatted."""
 
     __slots__ = (
         "_rolls_reported", "dice", "events", "involved", "logging",
         "needs_gm", "now", "reasons", "round", "rules",
     )  # fmt: skip
-    messages = COMMON  # a scene that logs what a damage model does needs its messages too
+    messages = COMMON  # a board that logs what a damage model does needs its messages too
 
     def __init__(self, rules: Rules, now: int, dice: Dice, *, logging: bool = True) -> None:
         self.rules = rules
@@ -58,7 +58,7 @@ class BaseScene:
         self._rolls_reported = 0
 
     def pool_step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
-        """The pool step of a creature's test, with penalties. Only a `Scene` has creatures."""
+        """The pool step of a creature's test, with penalties. Only a `Board` has creatures."""
         raise NotImplementedError
 
     def level(self, who: int, skill: str) -> int:
@@ -66,7 +66,7 @@ class BaseScene:
         raise NotImplementedError
 
     def recall(self, key: Hashable, rule: Callable[..., T], *arguments: object) -> T:
-        """Run a rule that changes nothing. The forecast's scene caches its result under `key`.
+        """Run a rule that changes nothing. The forecast's board caches its result under `key`.
 
         The key must name the rule and hold all that it reads, apart from the house rules, as
         `test_forecast_keys.py` checks. The rule must not itself call `recall`.
@@ -74,7 +74,7 @@ class BaseScene:
         return rule(*arguments)
 
     def token(self, key: Hashable) -> Hashable:
-        """A stand-in for a long cache key, which the forecast's scene looks up more quickly."""
+        """A stand-in for a long cache key, which the forecast's board looks up more quickly."""
         return key
 
     def begin_action(self, *name: object) -> None:

@@ -6,8 +6,8 @@ from heapq import heappush
 from typing import Any, Self
 
 from rip_core.damage import MESSAGES, MODELS, Body
+from rip_core.damage.board import BaseBoard, Modifier
 from rip_core.damage.model import Status
-from rip_core.damage.scene import BaseScene, Modifier
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Dice
 from rip_core.fight.conditions import effects
@@ -44,7 +44,7 @@ def _changed(creature: Creature, fields: dict[str, Any]) -> Creature:
     return Creature._make(values)
 
 
-class Scene(BaseScene):
+class Board(BaseBoard):
     """A working copy of an encounter. The original never changes, so a command can run again."""
 
     __slots__ = (
@@ -118,7 +118,7 @@ class Scene(BaseScene):
             )
 
     def branch(self) -> Self:
-        """An independent copy that shares the dice. It is quicker than making a new scene."""
+        """An independent copy that shares the dice. It is quicker than making a new board."""
         other = object.__new__(type(self))
         for name in _SHARED:
             setattr(other, name, getattr(self, name))
@@ -127,7 +127,7 @@ class Scene(BaseScene):
         return other
 
     def encounter(self) -> Encounter:
-        """The scene as a frozen encounter."""
+        """The board as a frozen encounter."""
         return self._source._replace(
             creatures=tuple(self.creatures[who] for who in self.order),
             acting=self.acting,
@@ -322,7 +322,7 @@ class Scene(BaseScene):
                 self.why(modifier.rule, reasons.MODIFIER, label=modifier.label, dice=modifier.dice)
 
 
-FIELDS = BaseScene.__slots__ + Scene.__slots__
+FIELDS = BaseBoard.__slots__ + Board.__slots__
 _CHANGED_IN_PLACE = (
     "able", "agenda", "assessed", "creatures", "due", "effects", "events", "expiring", "healers",
     "order", "reasons", "stances", "statuses", "stopped", "waiting",

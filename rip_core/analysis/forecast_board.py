@@ -1,4 +1,4 @@
-"""The forecast's scene, which caches the results of rules that change nothing."""
+"""The forecast's board, which caches the results of rules that change nothing."""
 
 from bisect import bisect
 from collections.abc import Callable, Hashable
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from rip_core.analysis.sampler import Sampler
 from rip_core.dice import Answer, Throw, Topic
 from rip_core.fight import Encounter
-from rip_core.fight.state.scene import Scene
+from rip_core.fight.state.board import Board
 from rip_core.rules import Sheet
 
 T = TypeVar("T")
@@ -78,8 +78,8 @@ class _CachingDice(Sampler):
         return answers[at]
 
 
-class ForecastScene(Scene):
-    """A scene whose `recall` caches results. Its house rules and sheets must never change."""
+class ForecastBoard(Board):
+    """A board whose `recall` caches results. Its house rules and sheets must never change."""
 
     __slots__ = ()
     dice: _CachingDice
