@@ -46,7 +46,7 @@ def test_longbowmen_shoot_while_a_swordsman_crosses_the_bridge(gm):
     from_afar = chance_to_win(gm)
     drag(gm, "Road", "Ridge")
     expect(zone(gm, "Ridge")).to_have_accessible_name(re.compile("Hilda, 3 Longbowmen"))
-    assert abs(chance_to_win(gm) - from_afar) >= 5
+    assert chance_to_win(gm) > from_afar + 30
     gm.tap("Undo")
 
     zone(gm, "Ridge").click()
