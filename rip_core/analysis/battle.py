@@ -1,5 +1,7 @@
 """A fight played by tactics: who is still fighting, and what the acting creature does."""
 
+from collections.abc import Iterable
+
 from rip_core.analysis import closing
 from rip_core.analysis.offence import Offence
 from rip_core.analysis.spell_choice import Sides
@@ -63,6 +65,7 @@ class Battle:
                 teams[side].breaks_with = len(teams[side].members) * (100 - at) // 100
         self.board = board
         self.fallen: set[int] = set()  # out of action at any time, other than by giving up
+        self._first_places = {c.id: (c.zone, _sleeps(c)) for c in board.creatures.values()}
         self._at_first = {who for who in self._team_of if self._in_action(who)}, self.fallen
         self.start_over(board)
 
@@ -70,6 +73,7 @@ class Battle:
         """Begin again with another copy of the board that this battle was made from."""
         self.board = board
         self._fighting, self.fallen = map(set, self._at_first)
+        self._places = self._first_places.copy()
         self.morale_may_be_due = True  # someone has fallen or risen since it was last checked
         self._able_when_checked: set[int] | None = None
         board.assessed.clear()
@@ -146,10 +150,20 @@ class Battle:
                 else:
                     fighting.add(who)
                     self._line_up()
-        assessed.clear()
         if self.board.zones or self.board.any_conditions:
-            for team in self._teams:
-                team.targets.clear()
+            self._note_places(assessed)
+        assessed.clear()
+
+    def _note_places(self, creatures: Iterable[int]) -> None:
+        """Have targets picked again if any of these has moved, fallen asleep or woken."""
+        for who in creatures:
+            creature = self.board.creatures[who]
+            place = creature.zone, _sleeps(creature)
+            if self._places[who] != place:
+                self._places[who] = place
+                for team in self._teams:
+                    if team is not self._team_of.get(who):
+                        team.targets.clear()
 
     def _line_up(self) -> None:
         """Work out every team's fighters and enemies, and whether the fight is decided."""
@@ -173,12 +187,13 @@ class Battle:
         for team in self._teams:
             if team is not own:
                 team.enemies.remove(who)
+                team.targets.clear()
 
     def _targets(self, team: _Team, zone: int) -> list[int]:
         """The nearest of a team's enemies. Those whom a blow would wake are left for last."""
         board, enemies = self.board, team.enemies
         if board.any_conditions:
-            enemies = [who for who in enemies if not _sleeps(board.creatures[who])] or enemies
+            enemies = [who for who in enemies if not self._places[who][1]] or enemies
         team.targets[zone] = closing.nearest(board, zone, enemies) if board.zones else enemies
         return team.targets[zone]
 

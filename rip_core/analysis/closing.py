@@ -3,7 +3,7 @@
 from rip_core.fight.commands import NextTurn, Run
 from rip_core.fight.state.board import Board
 from rip_core.fight.zones.movement import held_by
-from rip_core.fight.zones.reach import has_room, range_of, reach
+from rip_core.fight.zones.reach import can_reach, has_room, range_of, reach
 from rip_core.rules import Weapon
 
 _BLADE = Weapon("Any melee weapon")
@@ -13,7 +13,7 @@ _WAIT = NextTurn()
 def nearest(board: Board, zone: int, enemies: list[int]) -> list[int]:
     """Those of the enemies who are in the nearest zone. The first in turn order settles a tie."""
     creatures = board.creatures
-    found = min([creatures[who].zone for who in enemies], key=lambda at: abs(at - zone))
+    found = min({creatures[who].zone: who for who in enemies}, key=lambda at: abs(at - zone))
     return [who for who in enemies if creatures[who].zone == found]
 
 
@@ -26,7 +26,7 @@ def turns_away(board: Board, who: int, target: int) -> int:
 def approach(board: Board, who: int, target: int, weapon: Weapon) -> Run | NextTurn | None:
     """The run or the wait that must come before an attack with a weapon, if any."""
     here, zone = board.creatures[who].zone, board.creatures[target].zone
-    if not reach(board, who, zone, weapon).turns and (weapon.ranged or has_room(board, who, zone)):
+    if can_reach(board, who, here, zone, weapon) and (weapon.ranged or has_room(board, who, zone)):
         return None
     if here == zone or held_by(board, who):
         return _WAIT

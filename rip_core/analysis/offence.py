@@ -5,18 +5,24 @@ from typing import Literal
 
 from rip_core.analysis import closing
 from rip_core.analysis.powers import best_power
-from rip_core.analysis.spell_choice import Sides, SpellChoice, fighting_spells, is_for_fighting
+from rip_core.analysis.spell_choice import (
+    Sides,
+    SpellChoice,
+    fighting_spells,
+    is_for_fighting,
+    is_pressed,
+)
 from rip_core.analysis.tactics import Tactics
-from rip_core.analysis.weapons import Option, has_a_choice, ranked
+from rip_core.analysis.weapons import Option, ranked
 from rip_core.analysis.worth import Odds
 from rip_core.fight.attacks.arsenal import attacks_of
 from rip_core.fight.attacks.planning import plan_key
 from rip_core.fight.commands import Attack, AttackAll, Cast, Command, Draw, Load, Release
-from rip_core.fight.magic.book import ready_spell
+from rip_core.fight.magic.book import MAGIC, ready_spell
 from rip_core.fight.magic.mana import cost_of, mana_left
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.rules import Rules, Spell
+from rip_core.rules import Rules
 
 _DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
     "parry or dodge": "best",
@@ -49,8 +55,17 @@ class Offence:
         self._monsters = {
             c.id for c in everyone if c.sheet.powers or any(w.per_turn for w in c.sheet.weapons)
         }
-        self._without_choice = {
-            c.id for c in everyone if not (board.zones or self._spells[c.id] or has_a_choice(c))
+        # By attacker, weapon in hand and target, where nothing but a lost limb could change it.
+        self._only_options: dict[tuple[int, int, int] | None, Option] = {}
+        self._can_keep_away = {  # for these, the time that it takes to close can decide
+            c.id
+            for c in (everyone if board.zones else ())
+            if self._spells[c.id] or any(weapon.ranged for weapon in c.sheet.weapons)
+        }
+        self._casts = {s.name: Cast(s.name) for known in self._spells.values() for s in known}
+        # These keep to their weapons when pressed.
+        self._fighters_too = {
+            c.id for c in everyone if c.sheet.skill("melee") >= c.sheet.skill(MAGIC)
         }
 
     def _attack_on(self, target: Creature, rules: Rules) -> Attack:
@@ -65,21 +80,23 @@ class Offence:
         if who in self._monsters and (command := self._special_attack(board, creature)):
             return command
         attack = self._attacks[target]
-        if who in self._without_choice and not creature.unloaded and board.statuses[who].arms > 1:
-            return attack
-        options = self._options(board, attack)
-        if self._spells[who] and (command := self._cast(board, creature, options[0].worth)):
+        if self._spells[who] and (command := self._cast(board, creature, attack)):
             return command
-        option = self._worth_drawing(board, options) if options[0].draws else options[0]
+        pair = None if board.statuses[who].useless else (who, creature.weapon, target)
+        if not (option := self._only_options.get(pair)):
+            options = self._options(board, attack)
+            option = self._worth_drawing(board, options) if options[0].draws else options[0]
+            if pair and len(options) == 1 and who not in self._can_keep_away:
+                self._only_options[pair] = option
         return self._use(board, creature, option, attack)
 
-    def _options(self, board: Board, attack: Attack) -> tuple[Option, ...]:
+    def _options(self, board: Board, attack: Attack) -> list[Option]:
         who = board.acting
-        away = closing.turns_away(board, who, attack.target) if board.zones else 0
+        away = closing.turns_away(board, who, attack.target) if who in self._can_keep_away else 0
         key = "weapons", away, plan_key(board, attack, who, attack.target)
         return board.recall(key, ranked, board, self._odds, attack, away)
 
-    def _worth_drawing(self, board: Board, options: tuple[Option, ...]) -> Option:
+    def _worth_drawing(self, board: Board, options: list[Option]) -> Option:
         """The best weapon, unless next round's target would have it put away again unused."""
         later = self._options(board, self._attacks[self._sides(1).targets[0]])
         if later[0].position == options[0].position:
@@ -88,12 +105,12 @@ class Offence:
 
     def _use(self, board: Board, creature: Creature, option: Option, attack: Attack) -> Command:
         """The attack with this weapon, or the drawing, loading or moving that must come first."""
-        position, weapon, draws, blow, _ = option
-        if draws:
+        position, weapon, blow = option.position, option.weapon, option.blow
+        if option.draws:
             closes = board.zones and not weapon.ranged
             zone = board.zones[board[attack.target].zone].name if closes else ""
             return Draw(position, zone=zone)
-        if weapon.name in creature.unloaded and weapon.load_turns:
+        if weapon.load_turns and weapon.name in creature.unloaded:
             return _LOAD
         if board.zones and (move := closing.approach(board, creature.id, attack.target, weapon)):
             return move
@@ -103,22 +120,26 @@ class Offence:
             self._with_weapon[key] = attack._replace(weapon=position, blow=blow)
         return self._with_weapon[key]
 
-    def _cast(self, board: Board, creature: Creature, to_beat: float) -> Cast | None:
+    def _cast(self, board: Board, creature: Creature, attack: Attack) -> Cast | None:
         """The best spell that a caster can pay for, if that is worth more than its weapon."""
-        mana, rules = mana_left(creature, board.rules), board.rules
-        spells = [spell for spell in self._spells[creature.id] if cost_of(spell, rules) <= mana]
-        use = spells and self._choice(board, spells).best(to_beat)
-        return Cast(use.spell.name) if use else None
-
-    def _choice(self, board: Board, spells: list[Spell]) -> SpellChoice:
-        return SpellChoice(board, self._odds, self._attacks, spells, self._sides(0))
+        rules, known = board.rules, self._spells[creature.id]
+        mana = mana_left(creature, rules)
+        if not (spells := [spell for spell in known if cost_of(spell, rules) <= mana]):
+            return None
+        sides = self._sides(0)
+        if creature.id in self._fighters_too and is_pressed(board, sides):
+            return None
+        use = SpellChoice(board, self._odds, self._attacks, known, sides).best(spells)
+        is_better = use and use.worth > self._options(board, attack)[0].worth
+        return self._casts[use.spell.name] if use and is_better else None
 
     def _release(self, board: Board, creature: Creature) -> Command | None:
         """The release of a ready spell, unless it could do no good."""
         spell = ready_spell(creature, board.rules)
         if not (spell and is_for_fighting(spell)):
             return None
-        if not (use := self._choice(board, [spell]).best()):
+        choice = SpellChoice(board, self._odds, self._attacks, [spell], self._sides(0))
+        if not (use := choice.best([spell])):
             return None
         if spell.strikes and len(use.targets) == 1:
             return self._attacks[use.targets[0]]

@@ -52,6 +52,18 @@ def fighting_spells(sheet: Sheet, rules: Rules) -> list[Spell]:
     return [spell for spell in known_spells(sheet, rules) if is_for_fighting(spell)]
 
 
+def is_pressed(board: Board, sides: Sides) -> bool:
+    """Whether the acting creature's side is outnumbered where it stands.
+
+    It is then attacked every round, and will seldom finish a spell.
+    """
+    if not board.zones:
+        return len(sides.enemies) > len(sides.friends)
+    creatures, here = board.creatures, board[board.acting].zone
+    enemies = len(sides.targets) if creatures[sides.targets[0]].zone == here else 0
+    return bool(enemies) and enemies > sum(creatures[who].zone == here for who in sides.friends)
+
+
 class SpellChoice:
     """Weighs some spells for the acting creature, in one turn.
 
@@ -70,13 +82,13 @@ class SpellChoice:
         self._spells, self._sides = spells, sides
         self._zone, self._nearest = board[board.acting].zone, board[sides.targets[0]]
         self._under_fire = self._nearest.in_hand(board.rules).ranged
-        self._key = "spells", self._under_fire, board.circumstances, *[s.name for s in spells]
+        self._key = "spells", self._under_fire, board.circumstances, spells[0].name, len(spells)
         self._known: dict[int, dict[str, float]] = {}
 
-    def best(self, to_beat: float = 0) -> Use | None:
-        """The best use of any of the spells, if that is worth more than `to_beat`."""
-        best = None
-        for spell in self._spells:
+    def best(self, among: list[Spell]) -> Use | None:
+        """The best use of any of these, or None if none could do any good."""
+        best, to_beat = None, 0.0
+        for spell in among:
             use = self._on_zone(spell) if spell.on == "a zone" else self._on_creatures(spell)
             if use.worth > to_beat:
                 best, to_beat = use, use.worth
@@ -99,9 +111,14 @@ class SpellChoice:
         return Use(total, spell, tuple(found) if spell.on_creatures else ())
 
     def _on_zone(self, spell: Spell) -> Use:
-        """The spell on the caster's zone or its target's, but never where it would harm a friend."""
-        board, uses = self._board, []
-        for at in (self._nearest.zone, self._zone):
+        """The spell on the caster's zone if it helps the caster, or its target's if it harms that.
+
+        It is never laid where it would harm a friend.
+        """
+        board, uses = self._board, [Use(0, spell)]
+        own, theirs = (self._harms(who)[spell.name] for who in (board.acting, self._nearest.id))
+        is_apart = own <= 0 or self._nearest.zone != self._zone
+        for at in [self._zone] * (own < 0) + [self._nearest.zone] * (theirs > 0 and is_apart):
             friends, enemies = (
                 [self._harms(who)[spell.name] for who in side if board.creatures[who].zone == at]
                 for side in (self._sides.friends, self._sides.enemies)
@@ -115,7 +132,7 @@ class SpellChoice:
         if who not in self._known:
             board, attack = self._board, self._attacks[who]
             pair = plan_key(board, attack, board.acting, who)
-            key = self._key, pair, board.creatures[who].conditions
+            key = self._key, pair, *[held.name for held in board.creatures[who].conditions]
             self._known[who] = board.recall(key, self._rated, attack)
         return self._known[who]
 

@@ -25,7 +25,7 @@ _STOPPED_IN_DICE = {"nothing": 0, "dodging": 1, "defending": 2, "everything": 4}
 _MOST_ROUNDS = {"time": 3, "a test": 2}  # that count, by what ends a condition; otherwise one
 
 
-def per_turn(worth: float, each: float, *, first: int) -> float:
+def per_turn(worth: float, each: float, first: int) -> float:
     """The worth a turn of attacks that take `each` turns, after `first` turns of getting ready."""
     return worth * ATTACKS / (first + each * ATTACKS)
 

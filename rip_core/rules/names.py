@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Any, Protocol, TypeVar
 
 from rip_core.rules.records import Refusal
 
@@ -12,13 +13,34 @@ _PLAIN = str.maketrans(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _AMERICAN = {"our": "or", "enc": "ens", "iz": "is", "yz": "ys", "grey": "gray", "ll": "l"}
+MAX_INDEXES = 16
+# By a list's id, since hashing it is slower than searching it. Keeping the list reserves its id.
+_INDEXES: dict[int, tuple[object, dict[str, Any]]] = {}
 _SPELLINGS = re.compile("|".join(_AMERICAN))
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Row = TypeVar("Row", bound=_Named)
 
 
 @lru_cache(maxsize=2_048)
 def name_key(name: str) -> str:
     """Equal for names that a reader cannot tell apart: "Orc 1" and "orc  １"."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def row_named(name: str, rows: tuple[Row, ...]) -> Row | None:
+    """The row of a list that has this name, as people read it."""
+    if id(rows) not in _INDEXES:
+        if len(_INDEXES) >= MAX_INDEXES:
+            _INDEXES.clear()
+        _INDEXES[id(rows)] = rows, {name_key(row.name): row for row in reversed(rows)}
+    found: Row | None = _INDEXES[id(rows)][1].get(name_key(name))
+    return found
 
 
 @lru_cache(maxsize=2_048)

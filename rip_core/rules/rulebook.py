@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from rip_core.rules import tables
 from rip_core.rules.equipment import Armour, Hazard, Weapon
-from rip_core.rules.names import name_key
+from rip_core.rules.names import name_key, row_named
 from rip_core.rules.records import Length, Refusal, Within, data_file, read
 from rip_core.rules.spells import Spell
 from rip_core.rules.terms import DiceText, Face, Figure, Loss, Severity, Span
@@ -184,8 +184,7 @@ class Rules(NamedTuple):
 
     def spell(self, name: str) -> Spell | None:
         """The spell of this name, if the spellbook has one."""
-        key = name_key(name)
-        return next((spell for spell in self.spells if name_key(spell.name) == key), None)
+        return row_named(name, self.spells)
 
     def __repr__(self) -> str:
         return "<Rules>"  # in full, the tables would bury whatever holds them

@@ -96,8 +96,10 @@ def as_thing(gear: Weapon | Armour) -> Thing:
 
 def named(pack: Pack, name: str) -> Thing | None:
     """The thing with this very name, or else with its singular or plural."""
-    alike = [thing for thing in pack if thing.is_called(name)]
-    return next((t for t in alike if name_key(t.name) == name_key(name)), next(iter(alike), None))
+    for thing in pack:
+        if name_key(thing.name) == name_key(name):
+            return thing
+    return next((thing for thing in pack if thing.is_called(name)), None)
 
 
 def count_of(pack: Pack, name: str) -> int:

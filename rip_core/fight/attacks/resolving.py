@@ -17,7 +17,9 @@ from rip_core.fight.zones import movement
 from rip_core.fight.zones.reach import range_of, reach
 from rip_core.messages import reasons
 from rip_core.rules import Refusal, Rules, Weapon
+from rip_core.rules.records import fields_except
 
+_GUARD_KEY = fields_except(Guard, "base", "modifiers")  # these only explain its step
 _STOPPED_BY = {"parry": "parried", "dodge": "dodged"}
 
 
@@ -78,8 +80,8 @@ class _Prepared:
         self.rider, self.spends, self.spell = weapon.rider, weapon.spends, weapon.spell
         self.free, self.notices = attack.free or attack.snap, attack.attacker_notices
         self.changes = {} if attack.improvised else _attacker_changes(planned, board.rules)
-        _board, _attacker, _target, *terms = exchange_of(board, attack, planned).args
-        self.exchange_key = board.token(("exchange", *terms))
+        _board, _attacker, _target, step, guard, *terms = exchange_of(board, attack, planned).args
+        self.exchange_key = board.token(("exchange", step, guard and _GUARD_KEY(guard), *terms))
         self.hits: dict[Outcome, Hit] = {}  # each is made when it is first needed
 
 

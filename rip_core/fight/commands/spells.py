@@ -87,8 +87,10 @@ class Cast(BaseCommand):
             turns.drop_spell(board, board.instant)
         board.change(who, spell=spell.name)
         board.why("casting", reasons.INSTANT_SPELL)
-        known = (each.name for each in book.known_spells(caster.sheet, board.rules))
-        if self.instant and not is_aimed and spell.name not in known:  # the GM says what it does
+        known = book.known_spells(caster.sheet, board.rules) if self.instant else (spell,)
+        if not (
+            is_aimed or any(each.name == spell.name for each in known)
+        ):  # the GM says what it does
             board.report("spell", "cast", board.change(who, spell=""), name=spell.name)
             if who == board.acting:
                 turns.end_turn(board)

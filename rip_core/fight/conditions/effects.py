@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from rip_core.damage.board import Modifier
 from rip_core.damage.model import Status
 from rip_core.rules import Rules, Sheet
-from rip_core.rules.names import name_key
+from rip_core.rules.names import name_key, row_named
 from rip_core.rules.records import Length, Within
 from rip_core.rules.tables import ConditionKind
 from rip_core.rules.terms import MAX_SKIP, Name, Side
@@ -16,6 +16,7 @@ MAX_CONDITIONS = 20
 OWN, TARGETS = "is-", "target-is-"  # these start the id of a condition's modifier
 RULE = "condition-list"
 MOUNTED = "Mounted"
+_ALWAYS_KNOWN = (ConditionKind(MOUNTED, speed="fast"),)  # a sheet can ask for it, whatever the list
 Seconds = Annotated[int, Within(1, MAX_SKIP)]
 
 
@@ -36,13 +37,11 @@ Conditions = Annotated[tuple[Condition, ...], Length(MAX_CONDITIONS)]
 
 def kind_of(name: str, rules: Rules) -> ConditionKind:
     """The row of the condition list with this name. One that is not listed does nothing."""
-    return _by_name(rules.known_conditions).get(name_key(name)) or ConditionKind(name)
+    return _listed(name, rules) or ConditionKind(name)
 
 
-@lru_cache(maxsize=8)
-def _by_name(kinds: tuple[ConditionKind, ...]) -> dict[str, ConditionKind]:
-    # A sheet can ask for Mounted, which a table's own list may lack.
-    return {name_key(kind.name): kind for kind in (ConditionKind(MOUNTED, speed="fast"), *kinds)}
+def _listed(name: str, rules: Rules) -> ConditionKind | None:
+    return row_named(name, rules.known_conditions) or row_named(name, _ALWAYS_KNOWN)
 
 
 def starting_conditions(sheet: Sheet, rules: Rules) -> Conditions:
@@ -65,17 +64,12 @@ def lying_on(sheet: Sheet, own: Conditions, circumstances: Conditions) -> Condit
     return (*own, *(c for c in circumstances if c.side in ("", sheet.side)))
 
 
-@lru_cache(maxsize=1_024)
-def _kinds(names: tuple[str, ...], listed: tuple[ConditionKind, ...]) -> tuple[ConditionKind, ...]:
-    found = (_by_name(listed).get(key) for key in dict.fromkeys(map(name_key, names)))
-    return tuple(kind for kind in found if kind)
-
-
 def in_effect(sheet: Sheet, conditions: Conditions, rules: Rules) -> tuple[ConditionKind, ...]:
     """The listed kinds of these conditions, each once, less any that the creature is immune to."""
-    kinds = _kinds(tuple([condition.name for condition in conditions]), rules.known_conditions)
+    found = {name_key(held.name): _listed(held.name, rules) for held in conditions}
+    kinds = [kind for kind in found.values() if kind]
     if any(kind.nature == "light" for kind in kinds):
-        kinds = tuple([kind for kind in kinds if kind.nature != "darkness"])
+        kinds = [kind for kind in kinds if kind.nature != "darkness"]
     return tuple([kind for kind in kinds if not is_immune(sheet, kind)])
 
 

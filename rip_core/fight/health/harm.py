@@ -22,13 +22,14 @@ def inflict(board: Board, who: int, hit: Hit) -> None:
     measure = board.recall(key, model.measure, board, creature, before, hit)
     body, stunned = model.suffer(board, creature, before, hit, measure)
     # Finding out is slow, and only a healer's job, work, a condition or a ruling depends on it.
-    matters = board.healers or creature.work or creature.conditions or creature.ruled == "up"
+    wakes = creature.conditions and any(held.until_hurt for held in creature.conditions)
+    matters = board.healers or creature.work or wakes or creature.ruled == "up"
     hurt = is_new_harm(board, creature, body) if matters else False
     if body != before:
         settle(board, who, body, hurt=hurt)
     if hurt:
         aid.reassess(board, who)
-    if (hurt or stunned) and creature.conditions and board[who].is_present:
+    if (hurt or stunned) and wakes and board[who].is_present:
         conditions.end_by_hurt(board, who)
     if (hurt or stunned) and who in board.able:
         if stunned:

@@ -17,16 +17,28 @@ from rip_core.rules import Refusal
 from rip_core.rules.names import name_key
 from rip_core.rules.records import fields_except
 from rip_core.rules.tables import ConditionKind
+from rip_core.rules.terms import Side
 from rip_core.rules.things import HERBS, count_of
 
 _FIELD_INDEX = {name: at for at, name in enumerate(Creature._fields)}
 # A change to one of these fields of a creature can change its status.
 _BEHIND_STATUS = frozenset(
-    ("body", "sheet", "death", "fled", "surrendered", "sitting_out", "ruled", "conditions", "zone")
+    (
+        "body",
+        "sheet",
+        "death",
+        "fled",
+        "surrendered",
+        "sitting_out",
+        "ruled",
+        "conditions",
+        "zone",
+        "hidden",
+    )
 )
 # An attack's plan reads these through the status, or not at all. Any other field is in `stance`.
 _NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
-    "id", "work", "loses_action", "holding", "hidden", "lasting", "counters", "alone", "own_dice",
+    "id", "work", "loses_action", "holding", "lasting", "counters", "alone", "own_dice",
     "mended", "morale_met", "recharging", "regenerated_at", "mob", "followers", "struck_in_round",
     "gear_moves", "hunger", "summoned",
 }  # fmt: skip
@@ -69,6 +81,8 @@ class Board(BaseBoard):
         "model",
         "order",
         "over",
+        "posted",
+        "posts",
         "regenerating",
         "skip_until",
         "stances",
@@ -102,6 +116,8 @@ class Board(BaseBoard):
         self.expiring: set[int] = set()  # those with a condition that has no round left
         self.statuses: dict[int, Status] = {}
         self.able: set[int] = set()  # those whose status says so
+        self.posts: dict[int, tuple[int, Side]] = {}  # with zones, of those in sight who can act
+        self.posted: dict[tuple[int, Side], int] = {}  # how many of those a zone has, of a side
         self.stances: dict[int, Hashable] = {}  # caches `stance`
         self.regenerating = frozenset(
             c.id for c in encounter.creatures if c.sheet.traits.regenerates
@@ -232,11 +248,20 @@ class Board(BaseBoard):
             self.able.add(who)
         else:
             self.able.discard(who)
+        if self.zones:
+            self._note_post(creature)
         self.stances.pop(who, None)
         self.assessed.add(who)
         if creature.body.care:
             self.any_care = True
         self.schedule(creature)
+
+    def _note_post(self, creature: Creature) -> None:
+        if old := self.posts.pop(creature.id, None):
+            self.posted[old] -= 1
+        if self.can_act(creature.id) and not creature.hidden:
+            post = self.posts[creature.id] = creature.zone, creature.sheet.side
+            self.posted[post] = self.posted.get(post, 0) + 1
 
     def stance(self, who: int) -> Hashable:
         """A cache key that is equal for creatures who would attack and defend alike."""
@@ -325,6 +350,6 @@ class Board(BaseBoard):
 FIELDS = BaseBoard.__slots__ + Board.__slots__
 _CHANGED_IN_PLACE = (
     "able", "agenda", "assessed", "creatures", "due", "effects", "events", "expiring", "healers",
-    "order", "reasons", "stances", "statuses", "stopped", "waiting",
+    "order", "posted", "posts", "reasons", "stances", "statuses", "stopped", "waiting",
 )  # fmt: skip
 _SHARED = tuple(name for name in FIELDS if name not in _CHANGED_IN_PLACE)

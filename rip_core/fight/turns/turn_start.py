@@ -21,7 +21,9 @@ def start_turn(board: Board, who: int) -> None:
         return
     if board[who].holding:  # the held turn lapses here
         conditions.end_spent(board, who)
-    fresh = conditions.count_turn(board, who)
+    fresh = conditions.count_turn(board, who) if board[who].conditions else []
+    if not any(kind.fire or kind.ended_by == "a test" for kind in board.effects.get(who, ())):
+        return
     own = [kind_of(condition.name, board.rules) for condition in fresh]
     of_zone = [kind_of(condition.name, board.rules) for condition in board.zone_conditions(who)]
     for kind in dict.fromkeys(own + of_zone):

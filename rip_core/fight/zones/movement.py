@@ -4,8 +4,9 @@ from rip_core.fight.attacks.arsenal import flies
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.messages import reasons
+from rip_core.rules.terms import Side
 
-_OPPOSED = {"party": "foes", "foes": "party"}  # the others are in nobody's way
+_OPPOSED: dict[Side, Side] = {"party": "foes", "foes": "party"}  # others are in nobody's way
 
 
 def enemy_in(board: Board, zone: int, who: int, *, hidden: bool = False) -> Creature | None:
@@ -21,6 +22,12 @@ def enemy_in(board: Board, zone: int, who: int, *, hidden: bool = False) -> Crea
     return None
 
 
+def is_barred(board: Board, zone: int, who: int) -> bool:
+    """Whether `enemy_in` would find anyone, without looking through them all."""
+    side = _OPPOSED.get(board.creatures[who].sheet.side)
+    return bool(side and board.posted.get((zone, side)))
+
+
 def in_the_way(encounter: Encounter) -> list[int]:
     """One of each side who stands in each zone: all that a small board needs of the rest."""
     found: dict[tuple[int, str], int] = {}
@@ -33,31 +40,28 @@ def in_the_way(encounter: Encounter) -> list[int]:
 
 def is_engaged(board: Board, who: int) -> bool:
     """Whether a standing enemy shares a creature's zone."""
-    return bool(board.zones and enemy_in(board, board[who].zone, who))
+    return bool(board.zones) and is_barred(board, board[who].zone, who)
 
 
 def held_by(board: Board, who: int) -> str:
     """The name of a condition that keeps a creature from dodging, and so from moving, or ""."""
-    return next((kind.name for kind in board.effects.get(who, ()) if kind.stops == "dodging"), "")
+    for kind in board.effects.get(who, ()):
+        if kind.stops == "dodging":
+            return kind.name
+    return ""
 
 
 def is_flying(board: Board, who: int) -> bool:
     return flies(board[who].sheet, board.statuses[who])
 
 
-def is_slowed(board: Board, who: int) -> bool:
-    """Whether a wound or a condition has a creature at half speed."""
-    by_condition = any(kind.speed == "half" for kind in board.effects.get(who, ()))
-    return by_condition or board.statuses[who].half_speed
-
-
 def allowance(board: Board, who: int, *, running: bool) -> int:
     """How many zones a creature can go in a run, or else together with a strike."""
     rules = board.rules
     zones = rules.run_zones if running else rules.move_zones
-    mounted = any(kind.speed == "fast" for kind in board.effects.get(who, ()))
-    swift = mounted or board[who].sheet.traits.fast or is_flying(board, who)
-    if swift == is_slowed(board, who):
+    speeds = [kind.speed for kind in board.effects[who]] if who in board.effects else []
+    swift = "fast" in speeds or board[who].sheet.traits.fast or is_flying(board, who)
+    if swift == ("half" in speeds or board.statuses[who].half_speed):
         return zones
     return zones * rules.fast_factor if swift else zones // 2
 
@@ -72,7 +76,7 @@ def move_ends(board: Board, who: int, goal: int, *, running: bool, start: int | 
         if left < 0 and not (running and at == start):  # a run always gains one zone
             break
         at += step
-        if at != goal and enemy_in(board, at, who) and not is_flying(board, who):
+        if at != goal and is_barred(board, at, who) and not is_flying(board, who):
             break
     return at
 
@@ -81,21 +85,26 @@ def move_towards(board: Board, who: int, goal: int, *, running: bool) -> int:
     """Go as far towards a zone as one turn allows. Gives the number of zones crossed."""
     if (end := move_ends(board, who, goal, running=running)) == board[who].zone:
         return 0
+    if board.logging:
+        _explain_move(board, who, goal, end, running=running)
+    return go(board, who, end, "ran" if running else "moved")
+
+
+def _explain_move(board: Board, who: int, goal: int, end: int, *, running: bool) -> None:
     zones = allowance(board, who, running=running)
     board.why("moving", reasons.RUN if running else reasons.MOVE_WITH_ACTION, zones=zones)
     if end != goal and (enemy := enemy_in(board, end, who)) and not is_flying(board, who):
         board.why("in-the-way", reasons.STOPPED_BY, who=enemy.name)
     elif end != goal and any(board.zones[zone].rough for zone in _ahead(board, who, goal)):
         board.why("in-the-way", reasons.ROUGH, zones=board.rules.rough_zones)
-    for zone in _ahead(board, who, end)[:-1] if board.logging else ():
+    for zone in _ahead(board, who, end)[:-1]:
         if lurker := enemy_in(board, zone, who, hidden=True):
             board.why("in-the-way", reasons.LURKS, who=lurker.name)
-    return go(board, who, end, "ran" if running else "moved")
 
 
 def move_to_strike(board: Board, who: int, zone: int) -> int:
     """Go to the zone of a melee attack, even one that is too far. Gives the zones crossed."""
-    if zone != board[who].zone:
+    if board.logging and zone != board[who].zone:
         board.why("moving", reasons.MOVE_WITH_ACTION, zones=allowance(board, who, running=False))
     return go(board, who, zone, "moved")
 
@@ -126,4 +135,4 @@ def cannot_flee(board: Board, who: int) -> bool:
         return True
     here = board[who].zone
     ways_out = range(here), range(here + 1, len(board.zones))
-    return all(any(enemy_in(board, zone, who) for zone in way) for way in ways_out)
+    return all(any(is_barred(board, zone, who) for zone in way) for way in ways_out)

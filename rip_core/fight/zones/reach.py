@@ -41,7 +41,7 @@ def reach(board: Board, who: int, zone: int, weapon: Weapon) -> Reach:
     if not (distance := abs(zone - at)):
         return HERE
     turns = 0
-    while not _reaches(board, who, at, zone, weapon):
+    while not can_reach(board, who, at, zone, weapon):
         at, turns = move_ends(board, who, zone, running=True, start=at), turns + 1
     if turns:
         return Reach("out of reach", distance, turns)
@@ -60,7 +60,10 @@ def is_out_of_reach(distance: int, weapon: Weapon, rules: Rules) -> bool:
     return distance > range_of(weapon, rules) * rules.reach_factor
 
 
-def _reaches(board: Board, who: int, start: int, zone: int, weapon: Weapon) -> bool:
+def can_reach(board: Board, who: int, start: int, zone: int, weapon: Weapon) -> bool:
+    """Whether a creature in `start` could attack a zone with this weapon in one turn."""
+    if start == zone:
+        return True
     if weapon.ranged:
         return not is_out_of_reach(abs(zone - start), weapon, board.rules)
     return move_ends(board, who, zone, running=False, start=start) == zone

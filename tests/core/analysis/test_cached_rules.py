@@ -59,8 +59,7 @@ def keyed():
         | one_sheet
         | named(ForecastBoard, "zones", "circumstances")
         | named(Creature, "conditions")  # the attacker's, where there are zones
-        | named(ForecastBoard, "stopped")  # with the next, decides whether it is engaged
-        | named(Creature, "hidden")
+        | named(ForecastBoard, "posted")  # only for whether the attacker is engaged
     )
     own_hits = named(Hit, *WATCHED[Hit]) | named(Measure, *WATCHED[Measure])  # it makes them itself
     return {

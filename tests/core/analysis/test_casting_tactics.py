@@ -45,7 +45,7 @@ def test_a_fireball_is_kept_for_a_crowd(model):
 
 def test_a_caster_casts_only_what_it_can_pay_for():
     crowd = fight(f"{MAGE}, fireball", "5 Hero: party")
-    picked = [next_command(after(crowd, SetCounter("mana", left, (1,)))) for left in (4, 3, 0)]
+    picked = [next_command(after(crowd, SetCounter("mana", left, 1))) for left in (4, 3, 0)]
     assert picked == [Cast("Fireball"), Cast("Fire bolt"), Attack(2)]
 
 
@@ -102,3 +102,10 @@ def test_every_spell_of_the_book_can_be_played(model):
         while encounter.acting > 6:
             encounter = after(encounter, NextTurn(), lenient(Random(seed)))
     assert sum(mana_left(mage, encounter.rules) < 15 for mage in encounter.creatures[:6]) > 3
+
+
+def test_a_caster_who_can_fight_does_so_while_outnumbered():
+    wren = "Wren: melee 2, magic 2, sword, fire bolt"
+    assert type(next_command(fight(wren, "2 knights: party"))) is Attack
+    assert type(next_command(fight(wren, "Orc", "2 knights: party"))) is Cast
+    assert type(next_command(fight(wren, "2 knights: party", zones="A, B"))) is Cast
