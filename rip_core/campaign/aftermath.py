@@ -63,7 +63,6 @@ class Casting(NamedTuple):
     caster: Creature
     spell: Spell
     patient: Creature
-    ill: str  # the wound or affliction
     mana: int
 
     @property
@@ -298,19 +297,18 @@ def _castings(trial: Board, allies: Collection[int]) -> Iterator[Casting]:
 def _possible_castings(board: Board, allies: Collection[int]) -> Iterator[Casting]:
     """Treating comes before mending, and the fallen and the slowest to heal before the rest."""
     known = [
-        (spell, spell.cure, caster)
+        (spell, caster)
         for caster in _party(board)
         for spell in known_spells(caster.sheet, board.rules)
         if spell.cure and caster_level(caster.sheet, spell) >= spell.level
     ]
-    known.sort(key=lambda each: (each[1] != "treat", -caster_level(each[2].sheet, each[0])))
+    known.sort(key=lambda pair: (pair[0].cure != "treat", -caster_level(pair[1].sheet, pair[0])))
     patients = [hero for hero in _party(board) if known and hero.id not in allies]
     patients.sort(key=lambda hero: (hero.id in board.able, -_time_to_heal(board, hero.body)))
-    for spell, cure, caster in known:
+    for spell, caster in known:
         for patient in patients:
             if _is_worth_casting(board, caster.id, spell, patient.id):
-                worst, *_ = curable(patient, board.model, board.now, cure)
-                yield Casting(caster, spell, patient, worst.label, cost_of(spell, board.rules))
+                yield Casting(caster, spell, patient, cost_of(spell, board.rules))
 
 
 def _time_to_heal(board: Board, body: object) -> int:

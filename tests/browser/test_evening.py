@@ -25,11 +25,11 @@ def test_the_evening_and_the_month_after(gm):
     gm.target("Goblin 1").tap(5, 3, "Torso…", 2, 5).told("Crippled torso")
     gm.shows("Empty", within=gm.row("Isa"))
     gm.tap("Hold").shows("Holding", within=gm.row("Odo"))
-    gm.tap("Other action", "Cast a spell").fill(Spell="Sleep").tap("Cast")
-    gm.shows("Casting Sleep", within=gm.row("Wren"))
+    gm.tap("Fire bolt", "Begin casting")
+    gm.shows("Casting Fire bolt", within=gm.row("Wren"))
     gm.target("Wren")
-    expect(gm.alert).to_contain_text("A parry stops Wren casting Sleep")
-    gm.tap(3, "Dodge…", 6).told("Wren dodges").shows("Casting Sleep", within=gm.row("Wren"))
+    expect(gm.alert).to_contain_text("A parry stops Wren casting Fire bolt")
+    gm.tap(3, "Dodge…", 6).told("Wren dodges").shows("Casting Fire bolt", within=gm.row("Wren"))
     gm.tap("Step in", "Other action", "Something else…")
     gm.set({"Doing what, such as “picking the lock”": "cutting the rope"}).tap("Start")
 
@@ -37,8 +37,8 @@ def test_the_evening_and_the_month_after(gm):
     gm.tap("Other action", "Cast a spell").fill(Spell="Hex").tap("Cast")
     gm.tap("React: Wren", "Goblin shaman…", 4, "Carries on").told("Wren counters")
     gm.tap("Next turn", "Load").shows("Loading 1 of 2", within=gm.row("Isa"))
-    gm.told("Wren finishes casting Sleep")
-    gm.target("Goblin 2").fill(Weapon="Fire bolt").lands().tap("Head…")
+    gm.told("Wren finishes casting Fire bolt")
+    gm.target("Goblin 2").lands().tap("Head…")
     gm.told("Goblin 2: Damaged head")
     assert gm.acting() == "Wren"
 

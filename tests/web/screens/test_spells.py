@@ -19,7 +19,7 @@ from rip_core.rules import DAY, HOUR, MINUTE, Skill
 from tests.web.live.test_host import live, run, told
 from tests.web.screens.test_aftermath import words, wound
 from tests.web.screens.test_campaign import MODELS, tap
-from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, SHAMAN, WREN, play
+from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, SHAMAN, WREN, control, play
 from tests.web.screens.test_second_window import second_window
 from tests.web.tab import Tab
 
@@ -86,6 +86,15 @@ def test_a_ready_spell_takes_effect_on_one_target_in_two_taps(model, spell):
     tap(tab, "Roll it all")
     assert (tab.session.encounter.creature(1).spell, tab.session.encounter.acting) == ("", 1)
     assert foe.name.removesuffix(" 3") in told(tab)
+
+
+def test_a_ready_bolt_is_the_weapon_until_the_gm_picks_another():
+    tab = tap(made_ready(casters_turn("Fire bolt"), "Fire bolt"), "Goblin archer foes")
+    tab.enter(control(tab, "Weapon"), "0,0")
+    assert tab.session.game.pending.command.weapon == 0
+    tab.enter(control(tab, "Weapon"), ",")
+    tap(tab, "Roll it all")
+    assert (tab.session.encounter.acting, tab.session.encounter.creature(WREN).spell) == (WREN, "")
 
 
 def test_a_tap_on_a_mob_aims_at_as_many_as_it_reaches_and_table_dice_survive_a_reload():
@@ -216,6 +225,15 @@ def test_a_ritual_is_begun_from_the_party_screen_and_ends_on_the_clock():
     assert tab.session.encounter.creature(ISA).work is None
 
 
+def test_between_fights_an_unlisted_spell_needs_a_name_and_a_test():
+    tab = tap(after_the_fight(), "Cast a spell")
+    tab.submit(spell=" ")
+    assert "Tap a spell, or type its name." in words(tab)
+    tab.submit(spell="Dry socks")
+    give_dice(tap(tab, "Table dice"), 6)
+    assert "Isa casts Dry socks" in told(tab)
+
+
 def test_a_spell_with_no_target_is_cast_between_fights():
     tab = tap(after_the_fight("Call wolf"), "Cast a spell", "Call wolf", "Table dice")
     give_dice(tab, 6)
@@ -247,9 +265,7 @@ def test_looking_after_the_party_purges_first_stops_with_the_mana_and_casts_only
         tab.send(wound(BRANN, place, "damaged", 0))
     run(tab, Afflict((WREN,), "poison", 3, "Hemlock"))
     tab.send("roll-all")
-    plan = words(tab)
-    assert plan.index("Purge on Wren") < plan.index("Mend on Brann")
-    assert plan.count("Mend on Brann") == 3
+    assert "Mend on Brann: by Isa, 12 mana Purge on Wren: by Isa, 3 mana" in words(tab)
     tap(tab, "Look after the party")
     assert tab.session.encounter.creature(BRANN).body.care
     assert mana(tab, ISA) == 15

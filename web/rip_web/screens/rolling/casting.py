@@ -35,6 +35,8 @@ def cast_by_name(session: Session) -> None:
     """Begin the spell that was typed. One from the book that is aimed as it begins opens first."""
     form: Form[Cast] = session.forms.submitted
     cast, encounter = form.read(), session.encounter
+    if encounter.over and not cast.spell:
+        raise form.refuse("spell", "Tap a spell, or type its name.")
     spell = encounter.rules.spell(cast.spell)
     if encounter.over or (spell and spell.ritual_minutes and not (cast.turns or cast.instant)):
         open_spell(session, cast.who, cast.spell)
