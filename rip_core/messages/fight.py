@@ -110,7 +110,7 @@ MESSAGES: Catalogue = {
         "none gathered": "{who} finds no {name}.",
     },
     "thing": {
-        "gained": "{who} gets *{name}*.",
+        "gained": "Into {who}’s pack: *{name}*.",
         "party gained": "Into the party’s pack: *{name}*.",
         "given": "{who} gives {other} *{name}*.",
         "packed": "{who} puts *{name}* in the party’s pack.",

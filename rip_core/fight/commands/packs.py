@@ -144,7 +144,8 @@ class Give(BaseCommand):
         things.add(board, self.to, thing)
         outcome = "given" if self.who and self.to else "packed" if self.who else "unpacked"
         concerned = (board[who] for who in (self.who, self.to) if who)
-        board.report("thing", outcome, *concerned, name=thing.counted)
+        the = "the " * (thing.left == 1 and thing.counted[0].islower())
+        board.report("thing", outcome, *concerned, name=the + thing.counted)
         _use_new_herbs(board, herbs)
 
 
@@ -240,21 +241,22 @@ class TakeSpoils(BaseCommand):
             spoils.remove(board, spoil, amount)
             taken.append(thing._replace(left=amount))
             things.note_gain(board, self.who, taken[-1])
-        _report_gain(board, self.who, listed(taken))
-        for thing in taken:
-            self._receive(board, thing)
+        packed = [thing for thing in taken if not self._swaps_for(board, thing)]
+        for thing in packed:
+            things.add(board, self.who, thing)
+        if packed:
+            _report_gain(board, self.who, listed(packed))
         _use_new_herbs(board, herbs)
 
-    def _receive(self, board: Board, thing: Thing) -> None:
-        is_for_use = self.who and thing.left == 1
-        if is_for_use and (
-            upgrade := spoils.upgrade_for(board.encounter(), board[self.who], thing)
-        ):
+    def _swaps_for(self, board: Board, thing: Thing) -> bool:
+        """Equip the hero with a thing if it is better than their own, and return whether it is."""
+        is_single = self.who and thing.left == 1
+        upgrade = is_single and spoils.upgrade_for(board.encounter(), board[self.who], thing)
+        if upgrade:
             if upgrade.replaces:
                 _stow(board, self.who, upgrade.replaces)
             _equip(board, self.who, thing)
-        else:
-            things.add(board, self.who, thing)
+        return bool(upgrade)
 
 
 class UseThing(BaseCommand):

@@ -94,7 +94,8 @@ def _go_without(board: Board, who: int) -> None:
         board.report("food", "starving", creature, tone="poison")
     if creature.hunger in (1, limit):
         board.stop_for(creature)
-    settle(board, who, board.model.starve(board, creature, creature.body, creature.hunger >= limit))
+    body = board.model.starve(board, creature, creature.body, creature.hunger >= limit)
+    settle(board, who, body._replace(doom="famine") if body.doom else body)
 
 
 def can_gather(table: Encounter, creature: Creature) -> bool:

@@ -115,8 +115,9 @@ def upgrade_for(encounter: Encounter, hero: Creature, thing: Thing) -> Upgrade |
     else:
         return None
 
-    def worth(each: Thing) -> int:
-        return _worth(each.weapon or each.armour, by_steps=encounter.model != "rip")
+    def worth(each: Thing) -> tuple[int, int]:
+        loading = each.weapon.load_turns if each.weapon else 0
+        return _worth(each.weapon or each.armour, by_steps=encounter.model != "rip"), -loading
 
     best = max(alike, key=worth, default=None)
     return Upgrade(hero, best) if suits and (not best or worth(thing) > worth(best)) else None

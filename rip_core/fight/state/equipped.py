@@ -68,7 +68,7 @@ def _stowed(moves: GearMoves) -> list[GearMove]:
 
 
 def _came_from_packs(gear: Sequence[Thing], moves: GearMoves) -> list[int]:
-    """The positions of such items. Of two alike it is the later, since taken gear goes last."""
+    """The positions of such items. Of two alike it is the later, as `with_moves` has it."""
     found = _matches(_taken(moves)[::-1], gear[::-1])
     return sorted(len(gear) - 1 - at for at in found.values())
 
@@ -86,23 +86,45 @@ def without_moves(sheet: Sheet, moves: GearMoves) -> Sheet:
 
 
 def with_moves(written: Sheet, moves: GearMoves) -> tuple[Sheet, GearMoves, list[Thing]]:
-    """A written sheet with moves made, those that could be, and taken gear that has no room."""
+    """A written sheet with moves made, those that could be, and taken gear that has no room.
+
+    Taken gear fills the gap that the like of it has left, or else goes last.
+    """
     if not moves:
         return written, (), []
-    gear, stowed, spare = gear_of(written), _stowed(moves), []
-    in_place = {m.position for m in stowed if m.thing in gear[m.position :][:1]}
-    others = [at for at in range(len(gear)) if at not in in_place]
-    moved = _matches([m for m in stowed if m.position not in in_place], [gear[at] for at in others])
-    gone = [at for at in range(len(gear)) if at in in_place or others.index(at) in moved.values()]
+    gear, spare = gear_of(written), []
+    gone = _gone_from(gear, moves)
     made = [GearMove(gear[at], at) for at in gone]
-    kept = [thing for at, thing in enumerate(gear) if at not in gone]
+    slots = [None if at in gone else thing for at, thing in enumerate(gear)]
     for move in _taken(moves):
-        if has_room(kept, move.thing):
-            kept.append(move.thing)
-            made.append(move)
+        thing, kept = move.thing, [*filter(None, slots)]
+        if not has_room(kept, thing):
+            spare.append(thing)
+            continue
+        gaps = [at for at in gone if not slots[at] and _is_like(gear[at], thing)]
+        if gaps and thing not in kept:
+            slots[gaps[0]] = thing
         else:
-            spare.append(move.thing)
-    return _with_gear(written, kept), tuple(made), spare
+            slots.append(thing)
+        made.append(move)
+    return _with_gear(written, [*filter(None, slots)]), tuple(made), spare
+
+
+def _gone_from(gear: Sequence[Thing], moves: GearMoves) -> list[int]:
+    """The positions of the stowed items in a written sheet's gear, which may have been edited."""
+    stowed = _stowed(moves)
+    found = [at for at, thing in enumerate(gear) if GearMove(thing, at) in stowed]
+    others = [at for at in range(len(gear)) if at not in found]
+    shifted = [move for move in stowed if move.position not in found]
+    matches = _matches(shifted, [gear[at] for at in others])
+    return sorted((*found, *(others[at] for at in matches.values())))
+
+
+def _is_like(one: Thing, other: Thing) -> bool:
+    """Whether both are melee weapons, both ranged weapons, or both armour."""
+    if one.weapon and other.weapon:
+        return one.weapon.ranged == other.weapon.ranged
+    return bool(one.armour and other.armour)
 
 
 def after_edit(moves: GearMoves, sheet: Sheet) -> GearMoves:

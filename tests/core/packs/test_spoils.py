@@ -12,6 +12,7 @@ from rip_core.dice import Answers
 from rip_core.fight import commands as c
 from rip_core.fight.packs.spoils import spoils
 from rip_core.fight.state.equipped import gear_of
+from rip_core.fight.state.gear import written_sheet
 from rip_core.rules import Refusal, Skill
 from rip_core.rules.things import listed, thing_key
 from rip_core.saves import from_text, read_file, to_file
@@ -71,7 +72,7 @@ def test_only_beaten_foes_in_sight_are_plundered():
 def test_a_hero_swaps_for_the_better_bow_and_the_journal_tells_all_that_was_gained():
     road = run(won(fight()), c.TakeSpoils("long bow", "Tam"), c.TakeSpoils("silver", "Hilda"))
     tam = road.table.creature("Tam")
-    assert tam.in_hand(road.table.rules).name == "Long bow"
+    assert (listed(gear_of(tam.sheet)), tam.weapon) == ("long bow, dagger, dagger", 0)
     assert listed(tam.counters) == "20 arrows, short bow"
     road = run(road, c.TakeSpoils())
     assert offered(road) == []
@@ -94,37 +95,48 @@ def everything(campaign):
     return +found
 
 
+def written_gear(campaign):
+    heroes = (*campaign.party, *(retired.hero for retired in campaign.retired))
+    return {hero.name: gear_of(written_sheet(hero)) for hero in heroes}
+
+
+def random_move(road, rng):
+    """A command by which things change hands, or an edit, a restart or the like."""
+    table = road.table
+    hero, to = rng.choice(road.party), rng.choice([0, *(one.id for one in road.party)])
+    shared, own = (
+        rng.choice([thing.name for thing in pack] or ["rope"])
+        for pack in (table.counters, hero.counters)
+    )
+    worn = rng.choice([thing.name for thing in gear_of(hero.sheet)] or ["rope"])
+    skills = (*hero.sheet.skills[:1], Skill("riding", rng.randrange(4)))
+    rare = (
+        c.Restart(as_set_up=True),
+        c.SetModel(rng.choice(MODEL_IDS)),
+        k.Retire(hero.id) if len(road.party) > 1 else k.Rejoin(road.retired[0].id),
+    )
+    commands = [
+        *[c.Stow(worn, hero.id), c.Equip(own, hero.id), c.Equip(shared, hero.id)] * 2,
+        c.Give(own, hero.id, to, rng.choice((None, 1))),
+        c.Give(shared, 0, hero.id),
+        *[c.TakeSpoils(rng.choice([s.thing.name for s in spoils(table)] or ["gem"]), to)] * 2,
+        c.SetState(rng.choice(("Maul", "Longbowman 1")), "down"),
+        c.NextTurn(),
+        c.EditCreature(hero.id, hero.sheet._replace(skills=skills)),
+        rng.choice(rare),
+    ]
+    return rng.choice(commands)
+
+
 def shuffled(road, rng, steps):
-    """The campaign after things have changed hands at random, among edits and restarts."""
-    start = everything(road)
+    """The campaign after things have changed hands at random."""
+    start, written = everything(road), written_gear(road)
     for _ in range(steps):
-        table = road.table
-        hero, to = rng.choice(road.party), rng.choice([0, *(one.id for one in road.party)])
-        shared, own = (
-            rng.choice([thing.name for thing in pack] or ["rope"])
-            for pack in (table.counters, hero.counters)
-        )
-        worn = rng.choice([thing.name for thing in gear_of(hero.sheet)] or ["rope"])
-        skills = (*hero.sheet.skills[:1], Skill("riding", rng.randrange(4)))
-        rare = (
-            c.Restart(as_set_up=True),
-            c.SetModel(rng.choice(MODEL_IDS)),
-            k.Retire(hero.id) if len(road.party) > 1 else k.Rejoin(road.retired[0].id),
-        )
-        commands = [
-            *[c.Stow(worn, hero.id), c.Equip(own, hero.id), c.Equip(shared, hero.id)] * 2,
-            c.Give(own, hero.id, to, rng.choice((None, 1))),
-            c.Give(shared, 0, hero.id),
-            *[c.TakeSpoils(rng.choice([s.thing.name for s in spoils(table)] or ["gem"]), to)] * 2,
-            c.SetState(rng.choice(("Maul", "Longbowman 1")), "down"),
-            c.NextTurn(),
-            c.EditCreature(hero.id, hero.sheet._replace(skills=skills)),
-            rng.choice(rare),
-        ]
-        command = rng.choice(commands)
+        command = random_move(road, rng)
         with suppress(Refusal):
             road, _ = apply(road, command, Answers())
         assert everything(road) == start, command
+        assert written_gear(road) == written, command
     return road
 
 
@@ -161,6 +173,6 @@ def test_moving_gear_is_no_edit_of_the_sheet():
 def test_an_edit_of_gear_from_a_pack_reaches_the_other_device():
     base = stamped(run(won(fight()), c.TakeSpoils("long bow", "Tam")))
     tam = base.table.creature("Tam").sheet
-    named = (*tam.weapons[:-1], tam.weapons[-1]._replace(name="Yew bow"))
+    named = (tam.weapons[0]._replace(name="Yew bow"), *tam.weapons[1:])
     laptop = run(base, c.EditCreature("Tam", tam._replace(weapons=named)))
     assert merge(base, laptop).campaign.table.creature("Tam").sheet.weapons == named

@@ -100,7 +100,7 @@ def test_gear_goes_between_pack_and_hand_and_follows_the_house_list():
     table.do(c.Stow("sword", ANN))
     rules = table.encounter.rules
     assert (table[ANN].in_hand(rules).name, table.acting) == ("Long bow", ANN)
-    assert [piece.name for piece in table[ANN].sheet.armour] == ["Helmet", "Plate"]
+    assert [piece.name for piece in table[ANN].sheet.armour] == ["Plate", "Helmet"]
     table.house(weapons=tuple(w._replace(small=w.name == "Sword") for w in rules.weapons))
     assert from_file(to_file(table.encounter)) == table.encounter
     table.do(c.Equip("sword", ANN))

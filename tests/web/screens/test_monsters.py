@@ -175,7 +175,7 @@ def test_a_monster_is_made_on_the_sheet():
     assert made.sheet.weapons[0].per_turn == 2
     assert made.sheet.weapons[0].rider == Rider("poison", "Venom")
     assert (made.sheet.powers[0].blow, made.sheet.powers[0].condition) == (None, "Prone")
-    assert made.counters == (Thing("fury", 3),)
+    assert made.counters == (Thing("fury", 1),)
     tab.send(f"show?dialog=edit&who={who}")
     tab.press(starting(tab, "Body, traits and powers")[0])
     tap(tab, "Remove thing 1")

@@ -1,12 +1,15 @@
 """Packs, spoils and rest, by the buttons that a GM taps."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from rip_core.fight import commands as c
-from rip_core.rules import DAY, Thing
+from rip_core.rules import DAY, Refusal, Thing
 from rip_core.rules.things import listed
 from rip_web.rolls import play
-from tests.core.packs.test_spoils import FOES, everything, groups
+from tests.core.packs.test_spoils import FOES, everything, groups, random_move
 from tests.web.screens.test_fight import tap, words
 from tests.web.tab import Tab
 
@@ -96,6 +99,22 @@ def test_one_tap_gives_a_spoil_one_takes_the_rest_and_undo_puts_all_back():
     assert "40 silver In the pack" in shown(tab)
     assert everything(tab.session.campaign) == everything(before)
     assert tap(tab, "Undo", "Undo").session.campaign == before
+
+
+def test_nothing_is_lost_or_doubled_by_undo_redo_or_a_reload():
+    tab, rng = after_a_fight(packs("rope")), Random(1)
+    start = everything(tab.session.campaign)
+    for _ in range(40):
+        before = tab.session.campaign
+        with suppress(Refusal):
+            play.start(tab.session, random_move(before, rng))
+        steps = (
+            rng.choice(((), ("undo",), ("undo", "redo"))) if tab.session.campaign != before else ()
+        )
+        for step in (*steps, "refresh"):
+            tab.send(step)
+            assert everything(tab.session.campaign) == start
+    assert Tab(tab.storage).session.campaign == tab.session.campaign
 
 
 def test_time_warns_of_the_food_and_a_rest_is_one_step():

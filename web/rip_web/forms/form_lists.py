@@ -19,7 +19,7 @@ NEW_ROWS: dict[str, object] = {
         "Breath", Blow("fire", 5, type="heat", step=7), targets=3, avoid="dodge", recharge=3
     ),
     "spells": Spell("New spell"),
-    "counters": Thing("", 3),
+    "counters": Thing("", 1),
 }
 _NEW_PARTS = {"blow": Blow(), "rider": Rider("poison", "Venom")}
 

@@ -168,7 +168,7 @@ def whose(session: Session) -> str:
 
 
 def _ammunition_warning(encounter: Encounter, acting: Creature) -> str:
-    """A warning if the weapon in hand spends a counter that is at zero."""
+    """A warning if the weapon in hand spends a thing of which none is left."""
     name = acting.in_hand(encounter.rules).spends
     found = name and things.find(board_of(encounter, acting.id), acting.id, name)
     return f"{acting.name} is out of {found[1].name}." if found and not found[1].left else ""

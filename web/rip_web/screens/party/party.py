@@ -147,7 +147,7 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "callings": calling_tiles(),
         "pack": " · ".join(thing.counted for thing in encounter.counters) or "Nothing in it yet",
         "supplies": _supplies(encounter),
-        "spoils": spoils_section(session) if in_aftermath else "",
+        "spoils": spoils_section(session) if in_aftermath and party else "",
         "needs_rest": encounter.over and any(food.is_recovering(encounter, c) for c in party),
         "in_aftermath": in_aftermath,
         "foes": ending.tally(session) if in_aftermath else "",

@@ -8,7 +8,7 @@ from rip_web.app.session import Session
 PAGE = 25
 RECENT = 10
 ATTACKS = {"attack", "hit", "power"}
-NEWS = {"aid", "care", "test", "harm", "affliction", "healing", "death", "clock"}
+NEWS = {"aid", "care", "test", "harm", "affliction", "healing", "death", "clock", "thing"}
 
 
 def _entry(name: str, number: int, events: tuple[Event, ...]) -> Region:
@@ -31,7 +31,7 @@ def last_result(session: Session) -> Context:
 
 
 def last_news(session: Session) -> Context:
-    """The last result if it is of care, a test, harm or time. In a fight, attacks are left out."""
+    """The last result if it is of care, a test, harm, time or a thing, but no fight's attack."""
     result = last_result(session)
     kinds = {event.kind for event in result["events"]}
     rolled = any(event.rolls for event in result["events"])

@@ -125,11 +125,14 @@ def ways_to_use(encounter: Encounter, user: Creature) -> list[Button]:
     buttons = []
     for _, thing in using.usable(encounter, user):
         targets, one = helped_by(encounter, thing, user.sheet.side), thing._replace(left=1).counted
+        spell = using.spell_of(thing, encounter.rules)
         does, note = do(dialogs.use, thing.name, user.id), f"{thing.left} left"
         if len(targets) == 1 and targets[0].sheet.side == user.sheet.side:
             does, note = (
                 do(actions.use_thing, thing.name, user.id, targets[0].id),
                 f"on {targets[0].name}",
             )
+        elif not targets and spell and spell.on_creatures:
+            note = "would help nobody now"
         buttons.append(Button(f"Use {one}", does, note))
     return buttons
