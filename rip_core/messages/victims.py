@@ -87,6 +87,11 @@ def by_victim(events: Iterable[Event]) -> Summary:
     return Summary(tuple(victims), tuple(rest))
 
 
+def count_blows(events: Iterable[Event]) -> int:
+    """How many of the events are of a kind that `by_victim` takes for an attack."""
+    return sum(event.kind in _BLOWS for event in events)
+
+
 def _resists_rider(event: Event) -> bool:
     return event.kind == "power" and not event.who[1:]
 

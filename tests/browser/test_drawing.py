@@ -1,5 +1,7 @@
 """The page skips what has not changed and what is out of view, and the GM never sees that."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -112,14 +114,24 @@ def test_after_any_tap_the_patched_page_is_the_whole_page_that_python_drew(host,
     assert host.page.evaluate(FIRST_STALE_PAGE, [size[0], 50]) is None
 
 
-@pytest.mark.parametrize("failures", [1, 2])
-def test_a_patch_that_throws_leaves_nothing_stale(gm, problems, failures):
-    """The page is drawn afresh at once or, if that fails too, at the next tap."""
-    gm.sample().page.evaluate(FAIL_TO_PATCH_ROWS, failures)
-    gm.tap("Next turn")
-    if failures > 1:
-        gm.page.evaluate("ripPage.send({ do: 'refresh' })")
-    assert gm.acting() == "Isa"
-    assert gm.tap("Next turn").acting() == "Odo"
-    assert problems == ["page: A bad patch"] * failures
+def test_a_patch_that_throws_leaves_nothing_stale(gm, problems):
+    """The page is drawn afresh at once or, if that fails too, at the next message."""
+    gm.sample().page.evaluate(FAIL_TO_PATCH_ROWS, 1)
+    assert gm.tap("Next turn").acting() == "Isa"
+
+    gm.page.evaluate(FAIL_TO_PATCH_ROWS, 2)
+    gm.tap("Next turn").page.evaluate("ripPage.send({ do: 'refresh' })")
+    assert gm.acting() == "Odo"
+    assert gm.tap("Next turn").acting() == "Wren"
+    assert problems == ["page: A bad patch"] * 3
     problems.clear()
+
+
+def test_a_button_looks_pressed_from_the_finger_landing_until_it_leaves(gm):
+    button = gm.sample().button("Next turn")
+    gm.page.mouse.move(0, 0)  # hovering tints it too
+    for leaving in ("pointerup", "pointercancel"):
+        button.dispatch_event("pointerdown")
+        expect(button).to_have_css("background-image", re.compile("gradient"))
+        button.dispatch_event(leaving)
+        expect(button).to_have_css("background-image", "none")

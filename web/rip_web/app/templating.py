@@ -87,6 +87,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        cache_size=-1,  # keep every template, in a plain dict
     )
     jinja.filters.update(
         by_moment=lambda events: groupby(events, lambda e: (e.round, wording.moment(e.at))),

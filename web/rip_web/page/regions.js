@@ -125,12 +125,30 @@ function release(items) {
 
 const releaseAll = () => release([...heldBack.keys()]);
 
+/** Those of a list's items that its pane shows. Measuring one is slow, so it measures few. */
+function itemsInView(list) {
+  const items = [...list.children];
+  const pane = (list.closest(".scroll") ?? app).getBoundingClientRect();
+  const first = firstWhere(items, (item) => item.getBoundingClientRect().bottom > pane.top);
+  const end = firstWhere(items, (item) => item.getBoundingClientRect().top >= pane.bottom);
+  return items.slice(first, end);
+}
+
+/** The index of the first item that passes, by binary search. All later items must pass too. */
+function firstWhere(items, passes) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** Draws those of the held-back items that are in view. It reads the layout. */
 export function drawItemsInView() {
-  const inView = [...heldBack.keys()].filter((item) => {
-    const { top, bottom } = item.getBoundingClientRect();
-    return bottom > 0 && top < innerHeight;
-  });
+  const lists = new Set([...heldBack.keys()].map((item) => item.parentElement));
+  const inView = [...lists].flatMap(itemsInView).filter((item) => heldBack.has(item));
   guarded(() => release(inView));
   if (inView.length) drawItemsInView(); // items that turn out short bring more into view
 }

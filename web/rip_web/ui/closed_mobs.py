@@ -10,9 +10,8 @@ from rip_web.app.session import Session
 def by_member(session: Session) -> dict[int, Mob]:
     """The mob of each creature that is in one."""
     creatures = session.encounter.creatures
-    inputs = tuple([(c.id, c.sheet, c.mob, c.alone, c.sitting_out) for c in creatures])
     return session.cache.get(
-        "mobs", inputs, lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
+        "mobs", (creatures,), lambda: {who: mob for mob in mobs(creatures) for who in mob.members}
     )
 
 

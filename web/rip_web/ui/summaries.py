@@ -1,7 +1,7 @@
 """Results as they are read aloud: shortened, and marked if they hold a secret."""
 
 from rip_core.fight import said_once
-from rip_core.messages.victims import Summary, Victim, by_victim, landing
+from rip_core.messages.victims import Summary, Victim, by_victim, count_blows, landing
 from rip_core.rules.events import Event
 from rip_core.views.allowed import is_allowed
 
@@ -10,7 +10,7 @@ LONGEST = 60  # seconds
 
 def summed_up(events: tuple[Event, ...]) -> Summary | None:
     """The events grouped by victim, if they are several blows within a minute. Otherwise None."""
-    if len(events) < 2 or events[-1].at - events[0].at > LONGEST:
+    if count_blows(events) < 2 or events[-1].at - events[0].at > LONGEST:
         return None
     summary = by_victim(events)
     attacks = [attack for victim in summary.victims for attack in victim.attacks]

@@ -66,6 +66,11 @@ def glance(creature: Creature, encounter: Encounter) -> Glance:
 
 def glances(session: Session) -> dict[int, Glance]:
     """Each creature's glance by id, computed again only for creatures that have changed."""
+    inputs = session.game.id, session.encounter
+    return session.cache.get("all glances", inputs, lambda: _glances(session))
+
+
+def _glances(session: Session) -> dict[int, Glance]:
     encounter = session.encounter
     setting = session.game.id, encounter.rules, encounter.now, encounter.over, encounter.model
     known: dict[int, tuple[Creature, Glance]] = session.cache.get("glances", setting, dict)
