@@ -17,16 +17,34 @@ from tests.browser.tour import do
 IDS = {creature.name: creature.id for creature in sample().creatures}
 HOSTILE = """<p>Hello</p><script>window.ran = 1</script><img src="/x" onerror="window.ran = 1">
 <svg onload="window.ran = 1"><use href="http://127.0.0.1:1/x#a"/><image href="/x"/></svg>
-<a href="./">Log in</a><form action="./"><input></form><iframe src="./"></iframe>
+<a href="./">Log in</a><form action="./">
+<input type="password" name="pw"
+aria-label="Password" autocomplete="current-password"><input type="file"></form><iframe src="./"></iframe>
 <style>@import "/x";</style><link rel="stylesheet" href="/x"><base href="/x/">
 <meta http-equiv="refresh" content="0;url=./"><p style="background: url(/x)">there</p>
 <button onclick="window.ran = 1" formaction="./">Tap</button>"""
 BARE_TABLE = """([relay, html]) => new Promise((done) => {
     const worker = (window.table = new Worker("live/host-worker.js"));
-    worker.onmessage = ({ data }) => data.news?.link && done(data.news.link);
+    window.taps = [];
+    worker.onmessage = ({ data: { news } }) =>
+        news?.link ? done(news.link) : news?.tap && taps.push([news.tap, news.text]);
     worker.postMessage({ order: "start", seed: "5".repeat(64), relay });
     worker.postMessage({ order: "show", views: { "": { html } }, seats: {} });
 })"""
+SHOW = """(html) => table.postMessage({ order: "show", views: { "": { html } }, seats: {} })"""
+TABBED = """<div id="table" data-pane="table"><p class="if-live" {cues}>{news}</p></div>
+<div id="me" data-pane="me"><details id="spells"><summary>Spells</summary>Sleep</details>
+<input><button data-do="{token}" data-enter>Join as <bdi data-echo>Mage</bdi></button></div>
+<nav class="tabs"><button data-tab="table">Table</button><button data-tab="me">Me</button></nav>"""
+COUNT_BUZZES = "() => { window.buzzes = 0; navigator.vibrate = () => ++buzzes; }"
+COPIES = "caches.open('rip-live copies').then((cache) => cache.keys()).then((all) => all.length)"
+AGE_AND_SPOIL_COPY = """async (spoiler) => {
+    const cache = await caches.open("rip-live copies");
+    const [address] = await cache.keys();
+    const { html, at } = await (await cache.match(address)).json();
+    const copy = { html: html + spoiler, at: at - 3 * 86_400_000 };
+    await cache.put(address, new Response(JSON.stringify(copy)));
+}"""
 FREEZE = "setTimeout(() => { for (;;); })"
 PICTURES_MISSING = """[...document.querySelectorAll("use")]
     .map((use) => use.getAttribute("href")).filter((id) => !document.querySelector(id))"""
@@ -186,14 +204,70 @@ def test_the_players_page_is_small_and_a_strangers_link_is_harmless(
             ["rip-live:device"],
         ]
         kept = victim.page.locator("#app *").evaluate_all(
-            "all => all.flatMap((one) => [one.localName, ...one.getAttributeNames()])"
+            "all => all.flatMap((one) => "
+            "[one.localName, ...(one.id === 'typed' ? [] : one.getAttributeNames())])"
         )
-        assert set(kept) == {"p", "svg", "use", "button", "h1", "class", "b"}
+        assert set(kept) == {"p", "svg", "use", "button", "h1", "class", "b", "input"}
+        box = victim.page.get_by_role("textbox", name="Your hero's name")
+        assert box.evaluate("e => [e.type, e.name, e.autocomplete, e.form]") == [
+            "text",
+            "",
+            "off",
+            None,
+        ]
+        assert kept.count("input") == 1
         # Chromium objects to handlers and styles even in the inert copy that is being sanitised.
         problems[:] = [problem for problem in problems if "Content Security Policy" not in problem]
 
         victim.page.goto(f"{host.url}live.html#{fragment[:-20]}")
         victim.warns("cut short").page.close()
+
+
+def test_a_phone_keeps_its_tab_its_text_and_a_copy_for_the_week(
+    site, site_url, relay, open_page, problems
+):
+    table = open_page(f"{site_url}licences.html", ready=False, live=True)
+    table.wait_for_load_state()
+    first = TABBED.format(cues="", news="Round 1", token="one")
+    fragment = table.evaluate(BARE_TABLE, [relay.address, first])
+    host = Host(site)
+    with host.in_background():
+        link = f"{host.url}live.html#{fragment}"
+        page = open_page(link, ready=False, live=True, background=True)
+        phone = Player(page).shows("Round 1").tap("Me").shows("Join as Mage")
+        page.evaluate(COUNT_BUZZES)
+        page.get_by_text("Spells").click()
+        page.get_by_role("textbox").press_sequentially("<Mi")
+        table.evaluate(SHOW, "<p>News</p>" + TABBED.format(cues="", news="Round 2", token="two"))
+        phone.shows("News", "Sleep")
+        page.keyboard.type("ra\n")
+        phone.shows("Join as <Mira")
+        until(lambda: table.evaluate("taps") == [["two", "<Mira"]], page)
+
+        for news in ("Your turn", "Still your turn"):
+            cues = 'data-buzz="a" data-front="a"'
+            table.evaluate(SHOW, TABBED.format(cues=cues, news=news, token="two"))
+            phone.shows(news)
+        assert page.evaluate("buzzes") == 1
+        page.evaluate("document.querySelector('[data-do]').dataset.do = 'one'")
+        phone.tap("Me", "Join as <Mira").warns("too late")
+        page.evaluate("navigator.serviceWorker.ready")
+        until(lambda: page.evaluate(COPIES), page)
+        assert all("/live" in path or "/icons/" in path for path, _ in host.sent)
+
+    table.evaluate("table.postMessage({ order: 'stop' })")
+    phone.shows("The GM has gone").reload().tap("Me").shows("Spells")
+    page.evaluate(AGE_AND_SPOIL_COPY, HOSTILE)
+    phone.reload().shows("It is 3 days old.", "Hello")
+    expect(page.get_by_text("your turn")).to_be_hidden()
+    assert page.evaluate("[window.ran, document.querySelector('#app a, #app form')]") == [None] * 2
+    phone.tap("Me", "Join as Mage").shows("only your last copy")
+
+    revoked = [{"seed": "5" * 64, "relay": relay.address}]
+    table.evaluate("links => table.postMessage({ order: 'revoke', links })", revoked)
+    phone.shows("revoked")
+    until(lambda: not page.evaluate(COPIES), page)
+    problems[:] = [p for p in problems if not ("Content Security Policy" in p or "icon.svg" in p)]
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])

@@ -10,7 +10,7 @@ import { PhoneKeys, randomId } from "./protocol.js";
 import { RelayProxy } from "./relay_proxy.mjs";
 import { announceRevoked } from "./revoking.js";
 
-const { RELAY_PORT, MQTT_SCRIPT, FORMAT_2_LINK } = process.env;
+const { RELAY_PORT, SPARE_PORT, MQTT_SCRIPT, FORMAT_2_LINK } = process.env;
 
 // The same MQTT.js as the site has, which must take this for a browser's worker.
 globalThis.self = new (class WorkerGlobalScope {})();
@@ -44,6 +44,7 @@ function phone(keys) {
   const seen = { views: [], states: [] };
   seen.guest = new Guest(keys, {
     show: (view) => seen.views.push(view),
+    refuse() {},
     report(state) {
       if (state !== seen.state) seen.states.push(state);
       seen.state = state;
@@ -175,7 +176,8 @@ describe("through a relay that misbehaves", { concurrency: true }, () => {
   test("a relay that takes the GM's messages and passes none on is not Live", async () => {
     const { relay, master, player } = await table();
     relay.drops = (packet) => packet.type === "publish" && packet.up && !toGm(packet);
-    await until(() => player.state === "silent" && master.state === "unreachable");
+    // The will of the GM, who connects afresh, may come before the phone's patience ends.
+    await until(() => ["silent", "gone"].includes(player.state) && master.state === "unreachable");
     assert.deepEqual(master.phones, []);
   });
 
@@ -211,13 +213,47 @@ describe("through a relay that misbehaves", { concurrency: true }, () => {
     await until(() => late.state === "ended");
   });
 
+  test("play goes on while either of two relays works, and nothing counts twice", async () => {
+    const [one, two] = await Promise.all([RELAY_PORT, SPARE_PORT].map((port) => RelayProxy.before(Number(port))));
+    one.down = true;
+    const master = gm({ address: `${one.address} ${two.address}` });
+    const player = join(master);
+    const play = async (token) => {
+      const view = `<button data-do="${token}">${html(1500)}`;
+      master.show(view);
+      await until(() => player.shows(view));
+      player.guest.tap(token);
+      await until(() => master.taps.includes(token));
+    };
+    await play("a");
+    one.down = false;
+    await until(() => one.passed.some(toGm) && one.passed.some(toPhones));
+    await play("b");
+    Object.assign(two, { limit: 1, delay: 700 });
+    await play("c");
+    two.down = true;
+    two.hangUp();
+    await play("d");
+    assert.deepEqual([master.taps.join(""), player.views.length], ["abcd", 4]);
+    assert.deepEqual(player.states.slice(player.states.indexOf("live")), ["live"]);
+    assert.equal(master.state, "live");
+
+    master.host.stop();
+    let told = false;
+    announceRevoked({ seed: master.seed, relay: `${one.address} ${two.address}` }, () => (told = true));
+    await until(() => player.state === "ended");
+    assert.equal(told, false);
+    Object.assign(two, { down: false, delay: 0 });
+    await until(() => told);
+  });
+
   test("a link that 2.0 gave out reaches the GM as the same phone", async () => {
     const old = JSON.parse(readFileSync(FORMAT_2_LINK, "utf8"));
     const relay = await RelayProxy.before(Number(RELAY_PORT));
     const master = gm(relay, old.seed);
     master.host.show({ 1: { html: old.hero } }, { [old.phone]: "1" });
     // Only the relay's port is another.
-    const keys = Object.assign(PhoneKeys.from(old.fragment, old.device), { relay: relay.address });
+    const keys = Object.assign(PhoneKeys.from(old.fragment, old.device), { relays: [relay.address] });
     const player = phone(keys);
     await until(() => player.shows(old.hero) && master.phones?.[0] === old.phone);
   });

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rip_site import cli, live_files, npm, sources
 from rip_site.serving import mosquitto
+from tests.browser.live_table import Relay
 
 
 def run_beside_the_scripts(name, tmp_path, **settings):
@@ -32,12 +33,12 @@ def test_the_protocol_stands_up_to_a_hostile_relay_and_hostile_players(tmp_path)
 
 
 def test_live_is_true_through_a_mosquitto_that_drops_delays_and_limits(tmp_path):
-    port = mosquitto.free_port()
-    with mosquitto.running("127.0.0.1", port):
+    with Relay() as relay, Relay() as spare:
         run_beside_the_scripts(
             "live_relay.mjs",
             tmp_path,
-            RELAY_PORT=port,
+            RELAY_PORT=relay.port,
+            SPARE_PORT=spare.port,
             MQTT_SCRIPT=npm.MQTT.fetch() / "dist/mqtt.min.js",
             FORMAT_2_LINK=Path(__file__).parents[1] / "fixtures/format-2/live.json",
         )

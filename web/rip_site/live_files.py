@@ -21,14 +21,12 @@ def files() -> dict[str, bytes]:
     scripts = sources.scripts(FOLDER, "rip_web/page")
     with_styles = scripts | {f"{FOLDER}/player.css": sheet}
     entries = [f"{FOLDER}/{name}" for name in ENTRIES]
-    built = esbuild.bundled(with_styles, entries, "--external:*.woff2", packages=BUNDLED)
+    packages = (*BUNDLED, npm.DOMPURIFY, npm.IDIOMORPH)
+    built = esbuild.bundled(with_styles, entries, "--external:*.woff2", packages=packages)
     mqtt = (npm.MQTT.fetch() / "dist/mqtt.min.js").read_bytes()
-    purify = (npm.DOMPURIFY.fetch() / "dist/purify.min.js").read_bytes()
-    idiomorph = (npm.IDIOMORPH.fetch() / "dist/idiomorph.min.js").read_bytes()
     return {
         **{font.name: font.content for font in faces},
         **built,
-        "player.js": b"\n;".join([purify, idiomorph, built["player.js"]]),
         **{name: b"\n;".join([mqtt, built[name]]) for name in WORKERS},
         **esbuild.bundled(scripts, [f"{FOLDER}/gm.js"], "--format=esm"),
     }

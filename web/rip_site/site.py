@@ -58,9 +58,13 @@ def build(out: Path, report: Callable[[str], object] = lambda _: None, relay_por
 
 
 def live() -> dict[str, bytes]:
-    """The files of live play. The app stores only the GM's for use offline."""
+    """The files of live play. The app stores the GM's offline, and `live-sw.js` the rest."""
     page = _render("live.html", policy=live_files.POLICY, shapes=sprite.essentials())
-    return {f"live/{name}": file for name, file in live_files.files().items()} | {"live.html": page}
+    files = {f"live/{name}": file for name, file in live_files.files().items()}
+    files["live.html"] = page
+    players = {path: file for path, file in files.items() if path not in GMS_LIVE_FILES}
+    worker = _constants(VERSION=_version(players), FILES=list(players))
+    return files | {"live-sw.js": worker + (HERE / "page/live-sw.js").read_bytes()}
 
 
 def _files(library: bundle.Archive, app: bundle.Archive, relay_port: int) -> dict[str, bytes]:

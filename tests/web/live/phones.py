@@ -8,12 +8,14 @@ RELAY = "wss://relay.example.org/mqtt"
 class LiveTab(Tab):
     def __init__(self, *args, **options):
         self.views, self.seats, self.orders, self.draws = {}, {}, {}, True
+        self.refused = {}
         super().__init__(*args, **options)
 
     def send(self, do, upload=b"", **message):
         frame = super().send(do, upload, **message)
         self.orders = orders = frame.live or {}
         self.views |= orders.get("views", {})
+        self.refused |= orders.get("refused", {})
         self.seats = orders.get("seats", self.seats)
         if orders.get("more") and self.draws:
             self.tell(draw=True)
@@ -37,7 +39,12 @@ class LiveTab(Tab):
 
 class Phone:
     def __init__(self, tab, name):
-        self.tab, self.name = tab, name
+        self.tab, self.name, self.typed = tab, name, None
+
+    @property
+    def told(self):
+        """Why its last tap did nothing: "" if it came too late, and None if it was not refused."""
+        return self.tab.refused.get(self.name)
 
     @property
     def html(self):
@@ -55,8 +62,10 @@ class Phone:
                     return control["data-do"]
         return None
 
-    def offer(self, token):
-        self.tab.tell(phone=self.name, tap=token)
+    def offer(self, token, text=None):
+        text = self.typed if text is None else text
+        self.tab.refused.pop(self.name, None)
+        self.tab.tell(phone=self.name, tap=token, **({} if text is None else {"text": text}))
         return self
 
     def tap(self, *labels):

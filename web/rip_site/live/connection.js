@@ -1,22 +1,18 @@
-// A connection to the relay that keeps coming back, and counts what it sends.
+// A connection to one relay that keeps coming back.
 import { randomId } from "./protocol.js";
 
 const FIRST_WAIT_MS = 250;
 const CONNECT_WITHIN_MS = 8000;
 const SUBSCRIBE_WITHIN_MS = 3000;
 const PACKET_OVERHEAD = 256;
-// Public relays drop what one client sends above some 8 messages a second. This allows 7 at most.
-const BURST = 3;
-const MESSAGE_EVERY_MS = 250;
 
 export class Connection {
   #client = null;
   #timer = 0; // gives up this attempt, or starts the next
   #wait = FIRST_WAIT_MS;
-  #busyUntil = 0;
 
-  /** `begin` gives the topics and the will of each attempt, which are never used twice. */
-  constructor(relay, { largest, begin, opened, closed, heard, longestWait = 3000 }) {
+  /** `begin` gives the topics and the will of each attempt. */
+  constructor(relay, { largest, begin, opened, closed, heard, longestWait }) {
     Object.assign(this, { relay, largest, begin, opened, closed, heard, longestWait });
     this.open = false;
     this.largestAllowed = Infinity; // the largest message that the relay says it takes
@@ -28,10 +24,11 @@ export class Connection {
     this.topics = topics;
     const lost = () => {
       if (client !== this.#client) return;
+      const wasOpen = this.open;
       this.stop();
       this.#after(this.#wait, () => this.restart());
-      this.#wait = Math.min(2 * this.#wait, this.longestWait);
-      this.closed?.();
+      this.#wait = Math.min(2 * this.#wait, this.longestWait());
+      this.closed?.(this, wasOpen);
     };
     const client = globalThis.mqtt.connect(this.relay, {
       will,
@@ -72,17 +69,10 @@ export class Connection {
     }
   }
 
-  /** How many messages may be published now without outrunning the relay. */
-  get allowance() {
-    const owed = Math.ceil(Math.max(0, this.#busyUntil - performance.now()) / MESSAGE_EVERY_MS);
-    return this.open ? Math.max(0, BURST - owed) : 0;
-  }
-
   /** Nothing is queued here: the two ends make good whatever is lost. */
   publish(topic, payload, options) {
-    if (!this.open) return;
-    this.#busyUntil = Math.max(this.#busyUntil, performance.now()) + MESSAGE_EVERY_MS;
-    this.#client.publish(topic, payload, options);
+    if (this.open && payload.length <= this.largestAllowed)
+      this.#client.publish(topic, payload, options);
   }
 
   /** Politely, what was published is sent first and the will is not. */

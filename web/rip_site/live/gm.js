@@ -83,7 +83,7 @@ async function askForViews(afterTap) {
   if (since) tell({ draw: true });
 }
 
-export function follow({ seed, relay, revoked, claim, views, seats, more }, send) {
+export function follow({ seed, relay, revoked, claim, views, seats, refused, more }, send) {
   tell = (news) => send({ do: "live", news });
   if (seed !== (table?.seed ?? "") || (seed && relay !== table.relay)) {
     if (revoked?.some((link) => link.seed === table?.seed)) stop();
@@ -93,6 +93,7 @@ export function follow({ seed, relay, revoked, claim, views, seats, more }, send
   if (claim) start();
   if (!since) return;
   if (revoked.length) worker.postMessage({ order: "revoke", links: revoked });
+  if (refused) worker.postMessage({ order: "refuse", refused });
   if (views) {
     const whole = Object.entries(views).map(([seat, html]) => [seat, html && withPictures(html)]);
     worker.postMessage({ order: "show", views: Object.fromEntries(whole), seats });

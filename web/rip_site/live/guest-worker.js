@@ -7,13 +7,14 @@ let guest = null;
 
 const show = (html) => postMessage({ html });
 const report = (state, sending) => postMessage({ state, sending });
+const refuse = (refused) => postMessage({ refused });
 
 takeOrders({
   join({ fragment, device }) {
     const keys = PhoneKeys.from(fragment, device);
-    if (keys) guest = new Guest(keys, { show, report });
+    if (keys) guest = new Guest(keys, { show, report, refuse });
     else report("bad-link", false);
   },
-  tap: ({ action }) => guest?.tap(action),
+  tap: ({ action, text }) => guest?.tap(action, text),
   wake: () => guest?.wake(),
 });

@@ -4,14 +4,11 @@ import { announceRevoked } from "./revoking.js";
 import { takeOrders } from "./watchdog.js";
 
 let host = null;
-const revoking = new Map(); // a connection for each link's seed, or null once it is done
+const revoking = new Map(); // by each link's seed, what tries its relays again
 
 function revoke(link) {
   if (revoking.has(link.seed)) return;
-  const done = () => {
-    revoking.set(link.seed, null);
-    postMessage({ news: { ended: link.seed } });
-  };
+  const done = () => postMessage({ news: { ended: link.seed } });
   revoking.set(link.seed, announceRevoked(link, done));
 }
 
@@ -20,8 +17,7 @@ takeOrders({
     host = new Host(seed, relay, (news) => {
       postMessage({ seed, news });
       // The network or the relay is back, so the others need not wait for their next try.
-      if (news.state === "live")
-        for (const other of revoking.values()) if (other && !other.open) other.restart();
+      if (news.state === "live") for (const tryNow of revoking.values()) tryNow();
     });
   },
   stop() {
@@ -30,5 +26,6 @@ takeOrders({
   },
   revoke: ({ links }) => links.forEach(revoke),
   show: ({ views, seats }) => host?.show(views, seats),
+  refuse: ({ refused }) => host?.refuse(refused),
   wake: () => host?.wake(),
 });

@@ -1,35 +1,28 @@
-// The players' page. Whoever wrote its link decides what it is sent, so it trusts none of it.
+// The players' page: it joins the view to the worker, says how the connection is, and keeps a copy.
 import "../../rip_web/page/double-taps.js";
+import { keepCopy, readCopy, wipeCopy } from "./copy.js";
+import { app, show, typedText, wholeView } from "./view.js";
 import { watch } from "./watchdog.js";
 
 const DEVICE_KEY = "rip-live:device";
+const SCRIPTS = { worker: "live/guest-worker.js", offline: "live-sw.js" };
 const RETRY_MS = 3000;
-const NEXT_QUESTION_MS = 700;
-const TAGS =
-  `b bdi br button dd div dl dt em h1 h2 h3 header i li main ol p section small span strong
-  ul svg symbol use path circle ellipse line polygon polyline rect`.split(/\s+/);
-const ATTRIBUTES = `class id dir role type disabled tabindex data-do data-span data-follow viewbox d
-  x y x1 x2 y1 y2 cx cy r rx ry width height points opacity fill fill-rule stroke stroke-linecap
-  stroke-linejoin vector-effect`.split(/\s+/);
-// Nothing that runs, loads, leads elsewhere or takes typing. A reference stays within the page.
-const HARMLESS = {
-  ALLOWED_TAGS: TAGS,
-  ALLOWED_ATTR: [...ATTRIBUTES, "href"],
-  ADD_URI_SAFE_ATTR: ATTRIBUTES,
-  ALLOWED_URI_REGEXP: /^#[\w-]+$/,
-  ALLOW_DATA_ATTR: false,
-  RETURN_DOM_FRAGMENT: true,
-};
+const REFUSAL_MS = 5000;
+const KEEP_AFTER_MS = 500;
+const MINUTE = 60_000;
+const SPANS = { day: 24 * 60 * MINUTE, hour: 60 * MINUTE, minute: MINUTE };
 
-const { DOMPurify, Idiomorph } = globalThis;
-const app = document.getElementById("app");
+const page = document.body.dataset;
 const notices = [...document.querySelectorAll("[data-when]")];
-const acting = () => app.querySelector("[data-follow] [aria-current]");
-const pictures = document.getElementById("pictures");
-// Its tokens change with the question, and not with the choice of defence.
-const question = () => app.querySelector("#question .primary")?.dataset.do;
-let resting = 0;
+const ages = [...document.querySelectorAll(".live-age")];
+const refusal = document.getElementById("refusal");
+const ours = { createScriptURL: (name) => SCRIPTS[name] };
+const policy = globalThis.trustedTypes?.createPolicy("worker", ours) ?? ours;
 let shown = false;
+let trueAt = 0; // when the view on show was last known to be the GM's latest
+let keptAt = 0;
+let keeping = 0;
+let refusing = 0;
 let worker = null;
 
 // One secret for all links, so that no link can fill the storage that the GM's saves share.
@@ -46,35 +39,55 @@ function deviceSecret() {
   }
 }
 
-// A picture is sent only once, so it is kept outside the view.
-function keepPictures(view) {
-  const held = new Set(Array.from(pictures.children, ({ id }) => id));
-  const sent = [...view.querySelectorAll(".sprite > symbol")];
-  pictures.append(...sent.filter(({ id }) => !held.has(id)));
-  view.querySelector(".sprite")?.remove();
+function sayAge() {
+  const age = Date.now() - trueAt;
+  const [unit, span] = Object.entries(SPANS).find(([, span]) => age >= span) ?? [];
+  const count = Math.round(age / span);
+  const words = unit ? `It is ${count} ${unit}${count > 1 ? "s" : ""} old.` : "";
+  for (const element of ages) if (element.textContent !== words) element.textContent = words;
 }
 
-function show(html) {
-  const [before, asked] = [acting()?.textContent, question()];
-  const view = DOMPurify.sanitize(html, HARMLESS);
-  keepPictures(view);
-  Idiomorph.morph(app, [...view.childNodes], { morphStyle: "innerHTML" });
-  if (acting()?.textContent !== before) acting()?.scrollIntoView({ block: "center" });
-  // A question that takes another's place cannot be answered at once, by a tap meant for the first.
-  if (asked && question() && question() !== asked) {
-    clearTimeout(resting);
-    document.body.dataset.resting = true;
-    resting = setTimeout(() => delete document.body.dataset.resting, NEXT_QUESTION_MS);
-  }
-  document.body.dataset.shown = true;
+// Only a hero's view has tabs, and only that is worth opening offline.
+function keep() {
+  clearTimeout(keeping);
+  keptAt = trueAt;
+  if (!app.querySelector("[data-tab]")) return wipeCopy();
+  keepCopy(wholeView(), trueAt);
+  navigator.serviceWorker
+    ?.register(policy.createScriptURL("offline"), { scope: "live" })
+    .catch(() => null);
+}
+
+function showView({ html, at }, { isCopy }) {
+  trueAt = at;
+  show(html);
+  Object.assign(page, { shown: true, copy: isCopy });
+  sayAge();
   if (!shown) performance.mark("rip:ready");
   shown = true;
+  clearTimeout(keeping);
+  if (!isCopy) keeping = setTimeout(keep, KEEP_AFTER_MS);
 }
 
 function report(state, sending = false) {
-  if (state === "ended") app.replaceChildren();
-  Object.assign(document.body.dataset, { state, sending, shown: app.hasChildNodes() });
+  if (state === "ended") {
+    app.replaceChildren();
+    keep();
+  } else if (state === "live") {
+    trueAt = Date.now();
+    if (trueAt - keptAt > MINUTE) keep();
+  }
+  Object.assign(page, { state, sending, shown: app.hasChildNodes() });
   for (const notice of notices) notice.hidden = notice.dataset.when !== state;
+  sayAge();
+}
+
+/** Says why a tap did nothing: in the GM's words, or in the page's own for that `reason`. */
+function refuse({ reason, words }) {
+  clearTimeout(refusing);
+  refusal.textContent = words || refusal.dataset[reason];
+  refusal.hidden = false;
+  refusing = setTimeout(() => refusal.toggleAttribute("hidden", true), REFUSAL_MS);
 }
 
 let wakeLock = null;
@@ -83,14 +96,16 @@ async function keepAwake() {
     wakeLock = await navigator.wakeLock?.request().catch(() => null);
 }
 
-const ours = { createScriptURL: () => "live/guest-worker.js" };
-const policy = globalThis.trustedTypes?.createPolicy("worker", ours) ?? ours;
 const device = deviceSecret();
 const order = (order, more) => worker.postMessage({ order, ...more });
 
 function startWorker() {
-  worker = watch(new Worker(policy.createScriptURL("")), {
-    heard: ({ state, sending, html }) => (state ? report(state, sending) : show(html)),
+  worker = watch(new Worker(policy.createScriptURL("worker")), {
+    heard({ state, sending, html, refused }) {
+      if (state) report(state, sending);
+      else if (refused) refuse(refused);
+      else showView({ html, at: Date.now() }, { isCopy: false });
+    },
     unloaded() {
       report(shown ? "unreachable" : "unloaded");
       if (shown) setTimeout(startWorker, RETRY_MS);
@@ -104,14 +119,20 @@ function startWorker() {
 }
 
 startWorker();
+readCopy().then((copy) => {
+  if (copy && !shown && page.state !== "ended") showView(copy, { isCopy: true });
+});
+setInterval(sayAge, MINUTE);
 app.addEventListener("click", (click) => {
   const control = click.target.closest("button[data-do]");
-  const early = document.body.dataset.resting && control?.closest("#question");
-  if (control && !early) order("tap", { action: control.dataset.do });
+  if (!control || (page.resting && control.closest("#question"))) return;
+  refusal.hidden = true;
+  if (page.copy === "true") refuse({ reason: "away" });
+  else order("tap", { action: control.dataset.do, text: typedText() });
 });
 addEventListener("online", () => order("wake"));
 document.addEventListener("visibilitychange", () => {
-  if (document.hidden) return;
+  if (document.hidden) return page.copy === "false" && keep();
   order("wake");
   keepAwake();
 });
@@ -119,3 +140,6 @@ document.addEventListener("visibilitychange", () => {
 addEventListener("click", keepAwake);
 keepAwake();
 addEventListener("hashchange", () => location.reload());
+// A new build has been stored, and the GM's views may need it.
+if (navigator.serviceWorker?.controller?.scriptURL.endsWith(SCRIPTS.offline))
+  navigator.serviceWorker.oncontrollerchange = () => location.reload();

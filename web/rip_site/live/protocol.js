@@ -5,13 +5,16 @@ import { ed25519, x25519 } from "@noble/curves/ed25519.js";
 import { hkdf } from "@noble/hashes/hkdf.js";
 import { sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex, concatBytes, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
+import { Recent } from "./recent.js";
 
 export const LARGEST_FROM_GM = 16_000;
 export const MOST_PIECES = 64;
 export const LARGEST_FROM_PHONE = 2 * 1024;
 export const PING_MS = 4000;
 export const SILENCE_MS = 10_000;
-const LARGEST_VIEW = 1024 * 1024; // once inflated
+export const LARGEST_VIEW = 1024 * 1024; // once inflated
+export const VIEWS_KEPT = 8; // by both ends, for later ones to be written as changes from
+const MOST_RELAYS = 4;
 const STREAM_PATIENCE_MS = 3000;
 const PADDED_TO = 512;
 const KEY = 32;
@@ -60,10 +63,10 @@ function orNull(read) {
 
 // What everyone with the link knows.
 class Room {
-  constructor(secret, gmPublic, relay) {
+  constructor(secret, gmPublic, relays) {
     const both = concatBytes(secret, gmPublic);
     const name = bytesToHex(derive(both, "topic", 16));
-    Object.assign(this, { secret, gmPublic, relay, name, key: derive(both, "room") });
+    Object.assign(this, { secret, gmPublic, relays, name, key: derive(both, "room") });
     this.toGm = `${name}/0`;
     this.toAll = `${name}/1`;
     this.ended = `${name}/2`;
@@ -83,17 +86,18 @@ export class GmKeys extends Room {
   #signing;
   #agreeing;
 
+  /** `relay` is one address, or several with spaces between. */
   constructor(seed, relay) {
     const signing = derive(hexToBytes(seed), "signing");
-    super(derive(hexToBytes(seed), "link", 16), ed25519.getPublicKey(signing), relay);
+    super(derive(hexToBytes(seed), "link", 16), ed25519.getPublicKey(signing), relay.split(" "));
     this.#signing = signing;
     this.#agreeing = ed25519.utils.toMontgomerySecret(signing);
-    this.known = new Map();
+    this.known = new Recent(100); // pair keys, by phone
   }
 
   // In hexadecimal, which no chat app takes for formatting.
   get fragment() {
-    const text = [this.secret, this.gmPublic, utf8(this.relay)].map(bytesToHex).join("-");
+    const text = [this.secret, this.gmPublic, ...this.relays.map(utf8)].map(bytesToHex).join("-");
     return `${text}-${checksum(text)}`;
   }
 
@@ -110,7 +114,6 @@ export class GmKeys extends Room {
       const outer = cipher(this.key, this.toGm).decrypt(payload);
       const theirs = outer.subarray(0, KEY);
       const phone = bytesToHex(theirs);
-      if (this.known.size > 100) this.known.clear();
       if (!this.known.has(phone)) this.known.set(phone, this.pairKey(this.#agreeing, theirs));
       const pair = this.known.get(phone);
       return { ...unpack(cipher(pair, this.toGm).decrypt(outer.subarray(KEY))), phone, pair };
@@ -125,15 +128,18 @@ export class PhoneKeys extends Room {
   // Null if the link is cut short or is not one of ours.
   static from(fragment, device) {
     return orNull(() => {
-      const [, text, sum] = fragment.match(/^([\da-f]{32}-[\da-f]{64}-[\da-f]+)-([\da-f]{8})/);
-      const [secret, gmPublic, relay] = text.split("-").map(hexToBytes);
-      const sound = sum === checksum(text) && /^wss?:\/\//.test(textOf(relay));
-      return sound ? new PhoneKeys(secret, gmPublic, textOf(relay), device) : null;
+      const [, text, sum] = fragment.match(/^([\da-f]{32}-[\da-f]{64}(?:-[\da-f]+)+)-([\da-f]{8})/);
+      const [secret, gmPublic, ...addresses] = text.split("-").map(hexToBytes);
+      const relays = addresses.map(textOf);
+      const sound = relays.length <= MOST_RELAYS && relays.every((url) => /^wss?:\/\//.test(url));
+      return sound && sum === checksum(text)
+        ? new PhoneKeys(secret, gmPublic, relays, device)
+        : null;
     });
   }
 
-  constructor(secret, gmPublic, relay, device) {
-    super(secret, gmPublic, relay);
+  constructor(secret, gmPublic, relays, device) {
+    super(secret, gmPublic, relays);
     const mine = derive(hexToBytes(device), `phone ${this.name}`);
     this.#public = x25519.getPublicKey(mine);
     this.#pair = this.pairKey(mine, ed25519.utils.toMontgomery(gmPublic));

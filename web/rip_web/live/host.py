@@ -31,6 +31,7 @@ class LiveEvent(TypedDict, total=False):
     draw: bool  # there is time for a slice of drawing
     phone: str
     tap: str
+    text: str  # what is typed in the name box, if the phone's view has one
 
 
 class LiveUpdate(TypedDict, total=False):
@@ -43,6 +44,7 @@ class LiveUpdate(TypedDict, total=False):
     more: bool  # there is drawing to do
     views: dict[str, str | None]  # those that have changed, by seat; None withdraws one
     seats: dict[str, str]  # by phone
+    refused: dict[str, str]  # why each phone's tap did nothing; empty if it came too late
 
 
 def _state_of(game: Game) -> tuple[object, ...]:
@@ -149,6 +151,10 @@ class LiveHost:
         if not (self._dialog_is_open or (session.notice and session.notice.alert)):
             session.say(text, label, action)
 
+    def _refuse(self, phone: str, words: str = "") -> None:
+        """Tell a phone that its tap did nothing. With no words, it says that the tap was late."""
+        self._unsent.setdefault("refused", {})[phone] = words
+
     def _draw_a_slice(self) -> None:
         drawing, self._drawing = self._drawing, None
         try:
@@ -194,8 +200,10 @@ class LiveHost:
                 self._sit(channel, phone, hero)
             case Leave():
                 channels.save(self._store, channel.without(phone))
+            case None:
+                self._refuse(phone)
             case PickDefence() | GiveDie() if not self._may_answer(channel, phone, seat):
-                pass
+                self._refuse(phone)
             case PickDefence(key, kind):
                 return play.defend_from_seat(session, int(seat), key, kind)
             case GiveDie(key, kept) if asked := seat_asked(session):
