@@ -32,7 +32,7 @@ def skill_kind(name: str, rules: Rules) -> str:
 
 def rating(sheet: Sheet, name: str, rules: Rules) -> Rating:
     """One attribute or skill. A listed attribute that is written as a skill counts by its step."""
-    step = sheet.pool_step(name)
+    step = sheet.pool_step(name, average=rules.average_tests())
     if sheet.attribute(name) is not None:
         return Rating(name, is_attribute=True, level=step, step=step)
     if skill_kind(name, rules) == "attribute":

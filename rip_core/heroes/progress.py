@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from rip_core.heroes.levels import ratings
+from rip_core.heroes.levels import rating, ratings
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.names import name_key
 from rip_core.rules.wording import in_points
@@ -22,7 +22,7 @@ def gains(before: Sheet, after: Sheet, rules: Rules) -> Iterator[Gain]:
     if after.earned > before.earned:
         yield "earned", in_points(after.earned - before.earned)
     for now in ratings(after, rules):
-        if now.step > before.pool_step(now.name):
+        if now.step > rating(before, now.name, rules).step:
             yield "advanced", str(now)
     known = set(map(name_key, before.spells))
     yield from (("learnt", spell) for spell in after.spells if name_key(spell) not in known)

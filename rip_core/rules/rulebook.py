@@ -1,5 +1,6 @@
 """Every number, table and alternative that play depends on. An encounter carries its own."""
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Annotated, Literal, NamedTuple
 
@@ -118,6 +119,7 @@ class Rules(NamedTuple):
     skill_costs: Annotated[tuple[tables.SkillCostRow, ...], Rows]
     magic_cost: Figure
     skill_list: Annotated[tuple[tables.SkillRow, ...], Length(40, 1)]
+    attributes_are_average: bool
     throw_counts: bool
     spells_per_level: Figure
     evening_points: Annotated[int, Within(1, 99)]
@@ -165,6 +167,11 @@ class Rules(NamedTuple):
         """The condition list. An earlier edition's own list gains the rows added since."""
         is_whole = self.edition == EDITION or not self.condition_list
         return self.condition_list if is_whole else _with_added_rows(self.condition_list)
+
+    def average_tests(self) -> Iterator[str]:
+        """The attributes that a sheet which lacks them has at 0, rather than unskilled."""
+        if self.attributes_are_average:
+            yield from (row.name for row in self.skill_list if row.kind == "attribute")
 
     @property
     def bare_hands(self) -> Weapon:

@@ -84,6 +84,11 @@ class GM:
         self.tap("Fight").row(name)
         return self.tap(f"Open {name}")
 
+    def open_figure(self, name):
+        """Open an unhurt hero's card, and unfold the figure there."""
+        self.open(name).page.locator(".creature-page summary", has_text="Unhurt").click()
+        return self
+
     def field(self, label):
         scope = self.dialog if self.dialog.count() else self.page
         return scope.get_by_label(label, exact=True)
@@ -143,11 +148,11 @@ class GM:
     def new_encounter(self, name):
         return self.tap("New encounter").fill(Name=name).tap("Create")
 
-    def add(self, name, *, party=False, **fields):
+    def add(self, name, *taps, party=False, **fields):
         self.tap("Add creature", "Full sheet")
         if party:
             self.field("Party").check()
-        self.fill(**fields)
+        self.fill(**fields).tap(*taps)
         self.dialog.get_by_role("textbox", name="Name").fill(name)
         self.dialog.get_by_role("textbox", name="Name").press("Enter")
         expect(self.dialog).to_have_count(0)

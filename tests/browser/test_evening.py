@@ -49,7 +49,7 @@ def test_the_evening_and_the_month_after(gm):
 
     gm.tap("Time").shows("Brann’s venom turns fatal", "in 6 hours 59 minutes")
     gm.tap("Party").shows("12 herbs", "bleeds 2 more", "83%")
-    gm.open("Wren").tap("Edit", "Add skill").fill(Skill_3="Healing").tap("Save", "Party")
+    gm.open("Wren").tap("Edit", "More: healing", "Save", "Party")
     gm.tap("Give aid").shows("Bind Brann", "50%").tap("Start", 4).settle().told("is bound")
     gm.tap("Daily care", "Tend").shows("Tended by Wren", "9 herbs")
     gm.tap("Time", "An hour").settle().tap("Party").shows("Venom 4")
@@ -109,7 +109,7 @@ def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, n
     brann.shows("Crippled left arm", within=brann.page.get_by_role("region", name="Your hero"))
 
     # A wound that is given by mistake and removed has never happened.
-    gm.open("Wren").tap("Head").set({"Damaged": True}).tap("Save", "Head…", "Remove…")
+    gm.open_figure("Wren").tap("Head").set({"Damaged": True}).tap("Save", "Head…", "Remove…")
     gm.tap("Menu", "End the fight").shows("Tend Odo, Brann: by Odo, with 4 herbs")
     gm.tap("Look after the party")
     while gm.dialog.count():

@@ -10,7 +10,7 @@ ODD_NAMES = ("Väinö", "李", "سيف", "🐉", "A&B <x> #%+")
 def test_a_whole_fight_from_the_forms_to_the_end_and_back_to_the_start(gm):
     gm.new_encounter("Cellar")
     empty = gm.screen()
-    gm.add("Ada", party=True, Skill_1_level=2, Add_armour="Chain")
+    gm.add("Ada", "More: melee", party=True, Add_armour="Chain")
     gm.add("Goblin", Count=3)
     assert gm.names() == ["Ada", "Goblin 1", "Goblin 2", "Goblin 3"]
 
@@ -101,7 +101,7 @@ def test_a_result_can_be_explained_and_changed(gm):
 
 
 def test_chips_change_the_pool_and_one_off_ones_clear(gm):
-    gm.sample().open("Brann").tap("Left arm", "Save", "Fight").target("Goblin 1")
+    gm.sample().open_figure("Brann").tap("Left arm", "Save", "Fight").target("Goblin 1")
     gm.shows("Roll one die").tap("Wounded −1").shows("Roll 2 dice, keep the highest")
     gm.tap("Poor position −1", "Unfamiliar −1").shows("Roll 2 dice, keep the lowest")
     gm.tap(1).give_turn("Brann").target("Goblin 1").shows("Roll one die")

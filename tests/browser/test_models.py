@@ -47,7 +47,7 @@ def test_progressive(gm):
 
 
 def test_the_dead_can_be_recovered_in_time(gm):
-    gm.sample("Progressive damage").open("Doc Reyes").tap("Head…").fill(Points_left="−3")
+    gm.sample("Progressive damage").open_figure("Doc Reyes").tap("Head…").fill(Points_left="−3")
     gm.tap("Save", "Dead").shows("Recoverable").tap("Recover")
     gm.fill(Healer="Done, on the GM’s word").tap("Start").shows("Critical")
 

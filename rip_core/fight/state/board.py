@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Hashable
 from heapq import heappush
+from itertools import chain
 from typing import Any, Self
 
 from rip_core.damage import MESSAGES, MODELS, Body
@@ -328,7 +329,9 @@ class Board(BaseBoard):
         """An attribute's or a skill's pool step, before penalties. An unlisted attribute is 0."""
         sheet = self[who].sheet
         tested = (kind.test for kind in self.effects.get(who, ()))
-        return sheet.pool_step(name, self.level(who, name), tested)
+        return sheet.pool_step(
+            name, self.level(who, name), chain(tested, self.rules.average_tests())
+        )
 
     def pool_step(self, who: int, skill: str, flips: tuple[str, ...] = ()) -> int:
         base = self.base_pool_step(who, skill)

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from rip_core.analysis import attack_odds
-from rip_core.dice import Answers
-from rip_core.fight import apply, new_encounter
+from rip_core.dice import Answers, Unanswered
+from rip_core.fight import apply, commands, new_encounter
 from rip_core.fight.commands import AddCreatures, Attack
 from rip_core.heroes import callings, cautions, next_steps, points, points_left, ready_heroes
 from rip_core.heroes.steps import step_up
@@ -130,3 +130,12 @@ def test_throw_is_the_skill_for_thrown_weapons_but_not_in_a_stored_game(edition,
     for one in (sheet("throw 2, throwing axe"), Sheet("Post")):
         table, _ = apply(table, AddCreatures(one), Answers())
     assert 1 - attack_odds(table, Attack("Post")).miss == hits
+
+
+@pytest.mark.parametrize(("edition", "dice"), [(3, "d6"), (2, "2d6kl1")])
+def test_agility_that_a_sheet_lacks_is_one_die_but_not_in_a_stored_game(edition, dice):
+    table = new_encounter("Yard", rules=default_rules(edition))
+    table, _ = apply(table, AddCreatures(sheet("melee 1")), Answers())
+    with pytest.raises(Unanswered) as asked:
+        apply(table, commands.Test("Hilda", "agility"), Answers())
+    assert str(asked.value.question.throw) == dice

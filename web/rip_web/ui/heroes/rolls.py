@@ -23,9 +23,11 @@ def rolls_now(encounter: Encounter, hero: Creature) -> list[Rating]:
 def roll_buttons(encounter: Encounter, hero: Creature) -> Markup:
     """A button that tests each skill and attribute, under one that spends any points left."""
     left = points_left(hero.sheet, encounter.rules)
+    # In mid-fight, only points that were earned are worth a mention.
+    is_offered = left > 0 and (hero.sheet.earned or encounter.over)
     context = {
         "who": hero.id,
         "rolls": rolls_now(encounter, hero),
-        "to_spend": in_points(left) if left > 0 else "",
+        "to_spend": in_points(left) if is_offered else "",
     }
     return render("ui/heroes/rolls.html", context)

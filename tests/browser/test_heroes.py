@@ -1,0 +1,35 @@
+"""Four heroes from an empty start, through a fight, its loot, a week's rest and an advance."""
+
+import re
+
+from playwright.sync_api import expect
+
+HEROES = {"Fighter": "Hilda", "Archer": "Tam", "Mage": "Mira", "Healer": "Oswin"}
+
+
+def test_four_new_heroes_fight_loot_rest_and_grow(gm):
+    gm.counting().tap("New campaign", "Create")
+    for calling, name in HEROES.items():
+        gm.tap(f"{calling}…").fill(Name=name).tap(f"Add {name}")
+    party = gm.tap("Done").page.get_by_role("list", name="Party")
+    expect(party.get_by_role("listitem")).to_contain_text(list(HEROES.values()))
+    assert gm.taps + len(HEROES) <= 16  # with a tap in the box for each name
+
+    gm.tap("Fight", "Start an unprepared fight", "Add creature")
+    gm.fill(Creatures='Maul: bandit, staff, 40 silver, healing draught, item: "<i>eye</i>"')
+    gm.tap("Add 1 creature").give_turn("Maul")
+    gm.target("Tam").lands().tap("Left arm…", "Damaged").settle()
+    gm.cripple("Maul").settle()
+
+    gm.tap("Menu", "End the fight", "Give healing draught to Mira", "Take it all")
+    gm.shows("40 silver", "<i>eye</i>").tap("Look after the party", "Rest until fit", "Rest 7 days")
+    expect(party.get_by_text("Unhurt")).to_have_count(len(HEROES))
+    gm.shows("Day 8").tap("Undo").shows("Day 1", "Damaged left arm").tap("Redo").shows("Day 8")
+
+    gm.tap("Give points", "Give").counting().tap("Tam…", "Spend 1 point", "Stealth 1…")
+    assert gm.told("Tam advances to stealth 1.").taps == 3
+    gm.reload().tap("Party", "Journal and recap…")
+    gm.shows("Tam was hurt", "40 silver", "Hilda earned 1 point.", "Tam advanced to stealth 1.")
+
+    pdf = gm.tap("Party", "Print sheets").page.pdf()
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == len(HEROES)
