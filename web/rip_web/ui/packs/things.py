@@ -122,17 +122,16 @@ def helped_by(encounter: Encounter, thing: Thing, side: str) -> list[Creature]:
 
 def ways_to_use(encounter: Encounter, user: Creature) -> list[Button]:
     """A button for each thing that a creature can use. It asks whom only if there is a choice."""
-    buttons = []
-    for _, thing in using.usable(encounter, user):
-        targets, one = helped_by(encounter, thing, user.sheet.side), thing._replace(left=1).counted
-        spell = using.spell_of(thing, encounter.rules)
-        does, note = do(dialogs.use, thing.name, user.id), f"{thing.left} left"
-        if len(targets) == 1 and targets[0].sheet.side == user.sheet.side:
-            does, note = (
-                do(actions.use_thing, thing.name, user.id, targets[0].id),
-                f"on {targets[0].name}",
-            )
-        elif not targets and spell and spell.on_creatures:
-            note = "would help nobody now"
-        buttons.append(Button(f"Use {one}", does, note))
-    return buttons
+    return [_way_to_use(encounter, user, thing) for _, thing in using.usable(encounter, user)]
+
+
+def _way_to_use(encounter: Encounter, user: Creature, thing: Thing) -> Button:
+    label, spell = f"Use {thing._replace(left=1).counted}", using.spell_of(thing, encounter.rules)
+    targets = helped_by(encounter, thing, user.sheet.side)
+    friends = [target for target in targets if target.sheet.side == user.sheet.side]
+    if spell and spell.on == "allies" and len(friends) == 1:
+        does = do(actions.use_thing, thing.name, user.id, friends[0].id)
+        return Button(label, does, f"on {friends[0].name}")
+    is_idle = spell and spell.on_creatures and not targets
+    note = "would help nobody now" if is_idle else f"{thing.left} left"
+    return Button(label, do(dialogs.use, thing.name, user.id), note)
