@@ -14,6 +14,14 @@ STARTERS = (
     "Skeleton", "Wolf", "Giant spider", "Troll",
 )  # fmt: skip
 
+# Those whose figures have changed since libraries first stored copies of them.
+_FORMER_FIGURES = {
+    "Knight": "strength +1, constitution +1, vitality 26, melee 3, sword, warhammer, plate, "
+    "helmet, shield",
+    "Troll": "large, regenerates, strength +3, constitution +3, vitality 45, melee 2, "
+    "tree-trunk club (blunt 3/0 step 12, two hands), stony hide (1/2)",
+}
+
 
 class Foe(NamedTuple):
     """One entry of the bestiary."""
@@ -68,20 +76,27 @@ def find_foes(search: str = "", kind: str = "") -> tuple[Foe, ...]:
     )
 
 
+@cache
 def starter_foes() -> tuple[Sheet, ...]:
+    """The starters as libraries store them. They never change, or two libraries would disagree."""
     foes = {foe.name: foe for foe in bestiary()}
-    return tuple(foes[name].sheet for name in STARTERS)
+    return tuple(_as_stored(foes[name]) for name in STARTERS)
+
+
+def _as_stored(foe: Foe) -> Sheet:
+    sheet = foe._replace(figures=_FORMER_FIGURES.get(foe.name, foe.figures)).sheet
+    bolts = map(default_rules().weapon, sheet.spells)  # its spells were weapons then
+    return sheet._replace(spells=(), weapons=(*bolts, *sheet.weapons))
 
 
 def is_old_starter(sheet: object) -> bool:
-    """Whether it is a starter as an earlier format stored it, untouched.
+    """Whether it is an untouched starter, which gives way to the bestiary's foe of that name.
 
-    Its spells were weapons then, and in format 1 it had no body or traits.
+    In format 1 it had no emblem, body or traits.
     """
     if not isinstance(sheet, Sheet) or sheet.name not in STARTERS:
         return False
-    now = starter_foes()[STARTERS.index(sheet.name)]
-    then = now._replace(spells=(), weapons=(*map(default_rules().weapon, now.spells), *now.weapons))
+    then = starter_foes()[STARTERS.index(sheet.name)]
     return sheet in (then, then._replace(emblem="", body_plan="humanoid", traits=Traits()))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rip_core.analysis.threat import Threat
-from rip_core.fight.foes import STARTERS, is_old_starter, starter_foes
+from rip_core.fight.foes import is_old_starter
 from rip_core.rules import Sheet
 from rip_core.rules.names import matches, name_key
 from rip_core.rules.terms import ModelId
@@ -26,13 +26,8 @@ class Offer(NamedTuple):
     fights: str = ""
 
 
-def _is_own(sheet: Sheet) -> bool:
-    """Whether it is the GM's own, and not an unedited copy of a bestiary foe."""
-    return not (sheet.name in STARTERS and (sheet in starter_foes() or is_old_starter(sheet)))
-
-
 def _found(entries: ItemsById, filters: Filters, model: ModelId) -> list[Offer]:
-    own = {e: item for e, item in entries.items() if isinstance(item, Sheet) and _is_own(item)}
+    own = {e: s for e, s in entries.items() if isinstance(s, Sheet) and not is_old_starter(s)}
     taken = {name_key(sheet.name) for sheet in own.values()}  # these hide the bestiary's
     found = {name_key(foe.name): (foe, threat) for foe, threat in foes_found(filters, model)}
     by_name = not (filters.kind or filters.threat)
