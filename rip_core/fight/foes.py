@@ -3,10 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
-from rip_core.rules import Refusal, Sheet, Traits, default_rules
+from rip_core.rules import Sheet, Traits, default_rules
 from rip_core.rules.names import matches, name_key
 from rip_core.rules.records import data_file
-from rip_core.text.entries import read_line
+from rip_core.text.entries import ready_sheet
 
 # Every library starts with these, and those of format 1 hold copies of them.
 STARTERS = (
@@ -34,15 +34,7 @@ class Foe(NamedTuple):
 
     @property
     def sheet(self) -> Sheet:
-        return _sheet(self)
-
-
-@cache
-def _sheet(foe: Foe) -> Sheet:
-    entry = read_line(f"{foe.name}: {foe.figures}")
-    if entry.unread:
-        raise Refusal(f"“{entry.unread[0]}” is not understood", foe.name)
-    return entry.sheet._replace(emblem=foe.emblem)
+        return ready_sheet(self.name, self.figures)._replace(emblem=self.emblem)
 
 
 @cache

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from rip_core.heroes.levels import Rating, ratings, skill_kind
 from rip_core.rules import Rules, Sheet, default_rules
+from rip_core.rules.spells import MAGICS
 from rip_core.rules.wording import in_points, plural
 
 
 def points(sheet: Sheet, rules: Rules | None = None) -> float:
     """What a sheet's attributes and skills cost, in whole or half points."""
     rules = rules or default_rules()
-    for_magic = rules.magic_cost if sheet.skill("magic") else 0
+    for_magic = rules.magic_cost if any(map(sheet.skill, ("magic", *MAGICS))) else 0
     return for_magic + sum(_cost(each, rules) for each in ratings(sheet, rules))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rip_core.rules import Refusal, Rules, Sheet
 from rip_core.rules.lists import from_library
 from rip_core.rules.records import data_file, read
-from rip_core.text.entries import read_line
+from rip_core.text.entries import ready_sheet
 
 
 class Calling(NamedTuple):
@@ -20,15 +20,8 @@ class Calling(NamedTuple):
 
     @property
     def sheet(self) -> Sheet:
-        return _sheet(self)
-
-
-@cache
-def _sheet(calling: Calling) -> Sheet:
-    entry = read_line(f"{calling.name}: party, {calling.figures}")
-    if entry.unread:
-        raise Refusal(f"“{entry.unread[0]}” is not understood", calling.name)
-    return entry.sheet._replace(emblem=calling.emblem, calling=calling.name)
+        sheet = ready_sheet(self.name, self.figures)
+        return sheet._replace(side="party", emblem=self.emblem, calling=self.name)
 
 
 @cache

@@ -13,7 +13,7 @@ from rip_core.saves.compression import TooBigForLink, compress, decompress
 from rip_core.saves.envelope import MAX_SEALED, seal, unseal
 from rip_core.saves.forms import read_encounter, read_sheet, write_encounter, write_sheet
 from rip_core.saves.link_parts import PART, LinkPart, read_link_part
-from rip_core.saves.reading import as_record, inside, read
+from rip_core.saves.reading import read
 from rip_core.views.records import PlayerView
 
 ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT, HERO = "e", "p", "c", "f", "h"
@@ -21,10 +21,10 @@ Linked = Encounter | PlayerView | SharedCampaign | PreparedFight | Traveller | L
 
 
 def _read_traveller(data: object) -> Traveller:
-    fields = as_record(data)
-    with inside("sheet"):
-        sheet = read_sheet(fields.get("sheet"))
-    return read(fields | {"sheet": {"name": sheet.name}}, Traveller)._replace(sheet=sheet)
+    if not (isinstance(data, dict) and isinstance(data.get("sheet"), dict)):
+        raise Refusal("There is no hero in this.")
+    sheet = read_sheet(data["sheet"])
+    return read(data | {"sheet": {"name": sheet.name}}, Traveller)._replace(sheet=sheet)
 
 
 _READERS: dict[str, Callable[[object], Linked]] = {

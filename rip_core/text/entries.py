@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from rip_core.dice import Notation
@@ -132,6 +132,15 @@ def read_line(line: str) -> Entry:
     """One creature, read with the default lists and no bestiary."""
     [entry] = Reader(default_vocabulary()).read(line)
     return entry
+
+
+@cache
+def ready_sheet(name: str, figures: str) -> Sheet:
+    """The sheet for a stat line in the data files, of which every part must be understood."""
+    entry = read_line(f"{name}: {figures}")
+    if entry.unread:
+        raise Refusal(f"“{entry.unread[0]}” is not understood", name)
+    return entry.sheet
 
 
 def _at_most(parts: tuple[TextPart, ...]) -> tuple[TextPart, ...]:

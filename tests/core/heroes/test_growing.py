@@ -12,6 +12,8 @@ from rip_core.fight import commands as c
 from rip_core.heroes import points_left, ready_hero
 from rip_core.rules import DAY, Refusal, Thing, Weapon, default_rules
 from rip_core.saves import read_file, read_link, to_file, to_link
+from rip_core.saves.compression import compress
+from rip_core.saves.envelope import seal
 
 RULES = default_rules()
 HILDA = ready_hero("Fighter", RULES)._replace(name="Hilda")
@@ -143,3 +145,16 @@ def test_a_hero_travels_with_their_own_spells_and_gear_and_no_notes(model):
     assert twin.name == "Mira 2"
     assert [s.name for s in elsewhere.table.rules.spells[-2:]] == ["Giggles", "Sleep"]
     assert elsewhere.table.rules.condition_list[-1].name == "Giggling"
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        ([], "no hero"),
+        ({"sheet": {"name": "Ann", "earned": -1}}, "earned: must be from 0"),
+        ({"sheet": {"name": "Ann"}, "spells": [{}]}, "name: is missing"),
+    ],
+)
+def test_a_damaged_heros_link_is_refused_with_the_reason(content, reason):
+    with pytest.raises(Refusal, match=reason):
+        read_link(seal("h", compress(content)))

@@ -40,6 +40,7 @@ def test_example_10_raising_melee_from_2_to_3_costs_6():
         ("melee {}", {1: 2, 2: 6, 3: 12, 4: 18}),
         ("Sleight of Hand {}", {1: 1, 2: 4, 3: 9}),
         ("magic {}", {0: 0, 1: 4, 2: 7, 3: 12}),
+        ("skill dark {}", {1: 3.5, 2: 4}),
         ("lore {}", {1: 0.5, 2: 1, 3: 3}),
         ("skill juggling {}", {1: 0.5, 2: 1, 3: 3}),
     ],

@@ -70,10 +70,10 @@ def submit(session: Session) -> None:
 
 
 @action
-def submit_for_targets(session: Session) -> None:
+def submit_for_targets(session: Session, field: str = "targets") -> None:
     form = session.forms.submitted
-    if not form["targets"]:
-        raise form.refuse("targets", "Tick at least one creature.")
+    if not form[field]:
+        raise form.refuse(field, "Tick at least one creature.")
     submit(session)
 
 

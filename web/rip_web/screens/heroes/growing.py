@@ -4,9 +4,9 @@ from rip_core.fight.commands import GivePoints
 from rip_core.heroes import next_steps
 from rip_core.rules import Refusal
 from rip_core.rules.wording import in_points
-from rip_web.app.registry import View, action, dialog, do
+from rip_web.app.registry import View, dialog, do
 from rip_web.app.session import Session
-from rip_web.forms.dialogs import form_dialog, named, submit
+from rip_web.forms.dialogs import form_dialog, named, submit_for_targets
 from rip_web.ui.heroes.points import left_in_words, the_heroes
 
 
@@ -23,17 +23,9 @@ def points_dialog(session: Session, who: int = 0) -> View:
         {"who": "Who", "points": "Points each"},
         choices={"who": named(heroes)},
         verb="Give",
-        sends=do(give_points),
+        sends=do(submit_for_targets, "who"),
         hint=f"{in_points(suggested)} an evening is usual. A negative number takes some back.",
     )
-
-
-@action
-def give_points(session: Session) -> None:
-    form = session.forms.submitted
-    if not form["who"]:
-        raise form.refuse("who", "Tick at least one hero.")
-    submit(session)
 
 
 @dialog
