@@ -28,6 +28,7 @@ class Unattended:
 
     asked: Sequence[tuple[Question, Rolled]] = ()
     action = ""
+    involved: tuple[int, ...] = ()
 
     def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
         return options[0]

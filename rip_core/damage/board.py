@@ -48,7 +48,7 @@ class BaseBoard:
         self.rules = rules
         self.now = now
         self.dice = dice
-        dice.action = ""
+        dice.action, dice.involved = "", ()
         self.logging = logging
         self.round = 0
         self.needs_gm = False  # something happened that a skip should stop at
@@ -85,6 +85,8 @@ class BaseBoard:
     def involve(self, *creatures: Someone) -> None:
         """Record these creatures as involved in the events that follow, until the next call."""
         self.involved = creatures
+        if self.logging:
+            self.dice.involved = tuple(creature.id for creature in creatures)
 
     def test(
         self, topic: Topic, who: int, step: int, need: int, rule: str, about: str = ""

@@ -23,6 +23,7 @@ class Answers:
     """
 
     action = ""
+    involved: tuple[int, ...] = ()
 
     def __init__(
         self,
@@ -43,11 +44,12 @@ class Answers:
         return {question.key: rolled for question, rolled in self.asked}
 
     def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
-        return self._ask(Question(self._key(topic, who), topic, who, throw, need, about=about))
+        key = self._key(topic, who)
+        return self._ask(Question(key, topic, who, throw, need, (), about, self.involved))
 
     def rule(self, topic: Topic, who: int, options: tuple[str, ...], about: str = "") -> str:
-        question = Question(self._key(topic, who), topic, who, options=options, about=about)
-        return str(self._ask(question))
+        key = self._key(topic, who)
+        return str(self._ask(Question(key, topic, who, None, 0, options, about, self.involved)))
 
     def _key(self, topic: Topic, who: int) -> str:
         self._counted = self._numbered(f"{topic.id}:{who}")

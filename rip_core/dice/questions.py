@@ -42,6 +42,7 @@ class Question(NamedTuple):
     need: int = 0
     options: tuple[str, ...] = ()
     about: str = ""
+    involved: tuple[int, ...] = ()  # in the action that asks, the one who acts first
 
     def accepts(self, answer: Answer) -> bool:
         if self.throw is None:
@@ -63,6 +64,7 @@ class Dice(Protocol):
     """Where a rule's values come from: the table, the app, a sampler or an enumerator."""
 
     action: str  # names the part of a long command that is asking, such as one foe's turn
+    involved: tuple[int, ...]  # the creatures in that action
 
     @property
     def asked(self) -> Sequence[tuple[Question, Rolled]]:

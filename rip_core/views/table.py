@@ -63,7 +63,7 @@ def project(
         encounter,
         lambda c: c._replace(sheet=c.sheet._replace(name=names[c.id])) if c.id in names else c,
     )
-    encounter, ahead = _without_hidden(_without_secrets(encounter))
+    encounter, ahead = _without_hidden(without_secrets(encounter))
     seen = {creature.id: creature for creature in encounter.creatures}
     statuses = {who: encounter.status_of(creature) for who, creature in seen.items()}
     coming = () if encounter.over else (*encounter.waiting, *seen)
@@ -117,7 +117,7 @@ def _open(conditions: Conditions) -> Conditions:
     return tuple(condition for condition in conditions if not condition.secret)
 
 
-def _without_secrets(encounter: Encounter) -> Encounter:
+def without_secrets(encounter: Encounter) -> Encounter:
     """The encounter as it would be with no secret conditions."""
     holders: tuple[Creature | Zone, ...] = (*encounter.creatures, *encounter.zones)
     held = (encounter.circumstances, *(each.conditions for each in holders))

@@ -34,7 +34,8 @@ def defence_die(choice: Question, defence: str) -> Question:
     offer = cast("DefenceChoice", choice.throw)
     [step] = [guard.step for guard in offer.guards if guard.kind == defence]
     need = defence_need(offer.attack, ranged=offer.ranged)
-    return Question(_die_key(choice), DEFENCES[defence], choice.who, pool(step), need)
+    key = _die_key(choice)
+    return choice._replace(key=key, topic=DEFENCES[defence], throw=pool(step), need=need)
 
 
 def defence_answers(

@@ -58,12 +58,13 @@ def aiming_warnings(board: Board, who: int, spell: Spell, aim: Aim) -> list[str]
     crowded = spell.on_creatures and len(aim.targets) > spell.targets
     found = [f"{spell.name} reaches {spell.targets} at most."] * crowded
     if board.zones and not board.over:
-        found += _distance_warnings(board, who, spell, aim)
+        found += range_warnings(board, who, spell, aim)
     useless = (target for target in aim.targets if not would_affect(board, spell, target))
     return found + [_why_useless(board[target], spell) for target in useless]
 
 
-def _distance_warnings(board: Board, who: int, spell: Spell, aim: Aim) -> list[str]:
+def range_warnings(board: Board, who: int, spell: Spell, aim: Aim) -> list[str]:
+    """The warnings about an aim that come of distance, in a fight with zones."""
     if spell.strikes:
         return distance_warnings(board, who, aim.targets, as_weapon(board[who].sheet, spell))
     zones = {board[target].zone for target in aim.targets}

@@ -31,6 +31,7 @@ class CalmDice:
 
     asked: tuple[tuple[Question, Rolled], ...] = ()
     action = ""
+    involved: tuple[int, ...] = ()
 
     def roll(self, topic: Topic, who: int, throw: Throw, need: int = 0, about: str = "") -> Answer:
         return throw.weights[0 if topic.assumed_low else -1][0]

@@ -15,7 +15,7 @@ from rip_core.fight.commands import (
 )
 from rip_web.app.registry import do
 from rip_web.rolls import play
-from rip_web.rolls.owner import seat_asked
+from rip_web.rolls.owner import asked_of_players
 from rip_web.rolls.series import place_in_series
 from rip_web.rolls.trial import current
 from tests.web.live.phones import LiveTab
@@ -106,9 +106,9 @@ def places_asked(tab, command):
     run(tab, command)
     while session.game.pending:
         roll, trial, _ = current(session)
-        asked = seat_asked(session)
-        places.append(place_in_series(session.encounter, roll, trial, asked.attacker))
-        play.defend_from_seat(session, BRANN, asked.key, "parry", Rolled("stopped"))
+        attacker = asked_of_players(session)[BRANN].involved[0]
+        places.append(place_in_series(session.encounter, roll, trial, attacker))
+        play.answer_from_seat(session, BRANN, Rolled("stopped"))
     return places
 
 

@@ -41,6 +41,7 @@ class MessageState:
     upload: bytes = b""  # the file that came with it
     announcement: str = ""  # for screen readers
     download: Download | None = None
+    by_phone: bool = False  # a player's tap, which must leave alone what the GM has open
 
 
 class Session(TableSession):

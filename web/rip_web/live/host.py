@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from rip_core.dice import Rolled
 from rip_core.fight import Encounter
-from rip_web.app.registry import do
-from rip_web.app.routes import Do
+from rip_core.rules import Refusal
 from rip_web.app.session import Session
 from rip_web.app.table_session import LiveStatus
-from rip_web.live import seating, views
-from rip_web.live.views import UNSEATED, GiveDie, Leave, PickDefence, SeatView, Sit
-from rip_web.rolls import play
-from rip_web.rolls.defence import dice_thrown
-from rip_web.rolls.owner import seat_asked
-from rip_web.screens.sharing.going_live import MAY_SLEEP, hand_over
+from rip_web.live import seating, sitting, turn_taps, turn_view, views  # noqa: F401 - some only register
+from rip_web.live.offers import Declined, SeatView, Tap, carry_out, tell_gm
+from rip_web.live.views import UNSEATED
+from rip_web.rolls import seats
+from rip_web.screens.sharing.going_live import MAY_SLEEP
 from rip_web.storage import Game, channels
-from rip_web.storage.channels import WATCHING, Channel, Seat, new_secret
+from rip_web.storage.channels import WATCHING, Channel
+
+NOT_NOW = "That cannot be done now. Ask the GM."
 
 
 class LiveEvent(TypedDict, total=False):
@@ -47,22 +46,16 @@ class LiveUpdate(TypedDict, total=False):
     refused: dict[str, str]  # why each phone's tap did nothing; empty if it came too late
 
 
-def _state_of(game: Game) -> tuple[object, ...]:
-    return game.encounter, dice_thrown(game.pending), game.log_length
-
-
 class LiveHost:
-    """Draws each seat's view whenever the game changes, and turns phones' taps into answers."""
+    """Draws each seat's view whenever the game changes, and carries out the phones' taps."""
 
     def __init__(self, session: Session) -> None:
         self._session, self._store = session, session.repository.store
         self._channel: Channel | None = None
-        self._state: tuple[object, ...] = ()  # of the game
-        self._secret = ""  # new for each state, so that the tokens of older ones are ignored
+        self._taps, self._tapper = 0, ""  # how many have counted, and the phone of the last
         self._view_inputs: tuple[object, ...] = ()  # of the latest views, finished or not
         self._drawing: Iterator[None] | None = None
-        self._views: dict[str, SeatView] = {}
-        self._views_secret = ""  # of the state that they show
+        self._sent: dict[str, str] = {}  # the HTML that the scripts hold, by seat
         self._seats: dict[str, str] = {}  # by phone
         self._unsent: LiveUpdate = {}
         self._last_seated: tuple[str, Encounter | None] = "", None  # a game, and its state then
@@ -81,10 +74,8 @@ class LiveHost:
         if not was or was.seed != channel.seed:
             state = "connecting" if claim else "elsewhere"
             session.live = LiveStatus(state, may_sleep=session.live.may_sleep)
-        if (now := _state_of(game)) != self._state:
-            self._state, self._secret = now, new_secret()
         self._note_connected(channel)
-        inputs = self._secret, game.pending, session.live.heroes, channel
+        inputs = self._inputs(channel)
         if inputs != self._view_inputs:
             self._view_inputs, self._drawing = inputs, self._draw_views(channel)
         unsent, self._unsent = self._unsent, {}
@@ -109,7 +100,7 @@ class LiveHost:
             return False
         before, notice = session.live, session.notice
         if event.get("afresh"):
-            self._view_inputs, self._views = (), {}
+            self._view_inputs, self._sent = (), {}
         if "link" in event:
             channels.save(self._store, channel._replace(fragment=event["link"]))
         if "state" in event:
@@ -118,8 +109,8 @@ class LiveHost:
             session.live = session.live._replace(may_sleep=not event["awake"])
             if session.live.may_sleep and not self._warned_of_sleep:
                 self._warned_of_sleep = True
-                self._tell_gm(MAY_SLEEP)
-        answered = "tap" in event and self._handle_tap(channel, event["phone"], event["tap"])
+                tell_gm(session, MAY_SLEEP)
+        answered = "tap" in event and self._handle_tap(channel, event)
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
         now = session.live
         changed = now.cut_off != before.cut_off or now.heroes != before.heroes
@@ -145,12 +136,6 @@ class LiveHost:
         held = frozenset(seat.hero for seat in channel.seats if seat.phone in status.phones)
         self._session.live = status._replace(heroes=held - {WATCHING})
 
-    def _tell_gm(self, text: str, label: str = "", action: Do | None = None) -> None:
-        """Show a notice, unless it would replace a warning or the Live dialog says the same."""
-        session = self._session
-        if not (self._dialog_is_open or (session.notice and session.notice.alert)):
-            session.say(text, label, action)
-
     def _refuse(self, phone: str, words: str = "") -> None:
         """Tell a phone that its tap did nothing. With no words, it says that the tap was late."""
         self._unsent.setdefault("refused", {})[phone] = words
@@ -162,69 +147,76 @@ class LiveHost:
                 self._drawing = drawing
         except Exception:
             # The old views are no longer true, so no phone may go on showing one as live.
-            self._unsent, self._views = {"views": dict.fromkeys(self._views), "seats": {}}, {}
+            self._unsent, self._sent = {"views": dict.fromkeys(self._sent), "seats": {}}, {}
             raise
 
-    def _draw_views(self, channel: Channel) -> Iterator[None]:
-        """Draw the views a slice at a time. They are sent together, so no seat gets an old one."""
-        session, secret = self._session, self._secret
-        common = views.common_part(session)
-        yield
-        held = {seat.hero for seat in channel.seats}
-        drawn = {UNSEATED: views.for_newcomers(common, channel, session.live.heroes)}
-        if WATCHING in held:
-            drawn[str(WATCHING)] = views.for_watchers(common, channel)
-        yield
-        asked = seat_asked(session)
-        for hero in session.table.creatures:
-            if hero.id in held and hero.sheet.side == "party":
-                yield
-                seen = views.common_part(session, hero.id) if hero.hidden else common
-                view = views.for_hero(session, seen, channel, hero.id, asked, secret)
-                drawn[str(hero.id)] = view
-        sent = {seat: view.html for seat, view in self._views.items()}
-        self._views, self._views_secret = drawn, secret
-        self._seats = {s.phone: str(s.hero) for s in channel.seats if str(s.hero) in drawn}
-        self._unsent = {
-            "views": {seat: v.html for seat, v in drawn.items() if v.html != sent.get(seat)},
-            "seats": self._seats,
-        }
+    def _inputs(self, channel: Channel) -> tuple[object, ...]:
+        """All that the views are drawn from."""
+        session, game = self._session, self._session.game
+        chosen = seats.all_choices(session), self._taps, session.prefers("allow_each_action")
+        return game.state, game.revision, game.pending, session.live, channel, chosen
 
-    def _handle_tap(self, channel: Channel, phone: str, token: str) -> bool:
-        """Carry out the offer that a token names. Returns whether the game has changed."""
+    def _seats_of(self, channel: Channel) -> dict[str, str]:
+        """By phone, the seat of each that watches or whose hero is in the party."""
+        party = {c.id for c in self._session.table.creatures if c.sheet.side == "party"}
+        return {s.phone: str(s.hero) for s in channel.seats if s.hero in (WATCHING, *party)}
+
+    def _view(self, channel: Channel, seat: str) -> SeatView:
+        """A seat's view of the game as it is now."""
+        return self._session.cache.get(
+            f"live seat {seat}", self._inputs(channel), lambda: self._draw(channel, seat)
+        )
+
+    def _draw(self, channel: Channel, seat: str) -> SeatView:
         session = self._session
-        seat = self._seats.get(phone, UNSEATED)
-        offer = self._views[seat].offers.get(token) if seat in self._views else None
-        match offer:
-            case Sit(hero):
-                self._sit(channel, phone, hero)
-            case Leave():
-                channels.save(self._store, channel.without(phone))
-            case None:
-                self._refuse(phone)
-            case PickDefence() | GiveDie() if not self._may_answer(channel, phone, seat):
-                self._refuse(phone)
-            case PickDefence(key, kind):
-                return play.defend_from_seat(session, int(seat), key, kind)
-            case GiveDie(key, kept) if asked := seat_asked(session):
-                rolled = asked.throw(session.rng) if kept is None else Rolled(kept)
-                return play.defend_from_seat(session, int(seat), key, die=rolled)
-        return False
+        if seat == UNSEATED:
+            return views.for_newcomers(views.common_part(session), channel, session.live.heroes)
+        if (hero := int(seat)) == WATCHING:
+            return views.for_watchers(views.common_part(session), channel)
+        common = views.common_part(session, hero if session.table.creature(hero).hidden else 0)
+        turn = turn_view.draw(session, common, hero, seats.of(session, hero))
+        return views.for_hero(session, common, channel, hero, turn)
 
-    def _sit(self, channel: Channel, phone: str, hero: int) -> None:
-        """Seat a phone at a free hero. For one whose own phone is away, ask the GM."""
-        creatures = self._session.table.creatures
-        seat = Seat(phone, hero, next((c.name for c in creatures if c.id == hero), ""))
-        if hero == WATCHING or not channel.holder(hero):
-            channels.save(self._store, channel.seated(seat))
-        elif hero not in self._session.live.heroes:
-            channels.save(self._store, channel.requested(seat))
-            text = f"A new phone asks for {seat.name}, whose own phone is away."
-            self._tell_gm(text, "Hand over", do(hand_over, phone))
+    def _draw_views(self, channel: Channel) -> Iterator[None]:
+        """Draw the views a slice at a time. Whoever has just tapped gets theirs first.
 
-    def _may_answer(self, channel: Channel, phone: str, seat: str) -> bool:
-        """Whether the question that was drawn still stands, and is still this phone's."""
-        game = self._session.game
-        game.refresh()
-        current = _state_of(game) == self._state and self._views_secret == self._secret
-        return current and channel.holder(int(seat)) == phone
+        The rest are sent together with who sits where, so that no phone gets an old one.
+        """
+        held, tapper, self._tapper = self._seats_of(channel), self._tapper, ""
+        if tapper in held and held[tapper] == self._seats.get(tapper):
+            self._send({held[tapper]: self._view(channel, held[tapper]).html})
+        else:
+            views.common_part(self._session)
+        drawn = {}
+        for seat in dict.fromkeys((UNSEATED, *held.values())):
+            yield
+            drawn[seat] = self._view(channel, seat).html
+        self._seats = held
+        self._send(drawn)
+        self._sent = drawn
+
+    def _send(self, drawn: dict[str, str]) -> None:
+        changed = {seat: html for seat, html in drawn.items() if html != self._sent.get(seat)}
+        self._sent |= changed
+        self._unsent.setdefault("views", {}).update(changed)
+        self._unsent["seats"] = self._seats
+
+    def _handle_tap(self, channel: Channel, event: LiveEvent) -> bool:
+        """Carry out the offer that a token names, if it still stands. Returns whether it did."""
+        session, phone = self._session, event["phone"]
+        session.game.refresh()
+        seat = self._seats_of(channel).get(phone, UNSEATED)
+        offer = self._view(channel, seat).offers.get(event["tap"])
+        if offer is None:
+            self._refuse(phone)
+            return False
+        session.message.by_phone = True
+        self._taps, self._tapper = self._taps + 1, phone
+        try:
+            carry_out(offer, Tap(session, channel, phone, int(seat or 0), event.get("text", "")))
+        except Declined as declined:
+            self._refuse(phone, str(declined))
+        except Refusal as refusal:
+            self._refuse(phone, NOT_NOW)
+            tell_gm(session, f"A player’s tap did nothing. {refusal.reason}")
+        return True

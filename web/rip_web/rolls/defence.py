@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 from rip_core.analysis.attacks import board_of
 from rip_core.dice import Notation, Question, Rolled, pool
 from rip_core.fight import Encounter
-from rip_core.fight.attacks.exchange import ATTACK, CHOOSE, DEFENCES, DefenceChoice
+from rip_core.fight.attacks.exchange import ATTACK, DEFENCES, DefenceChoice
 from rip_core.fight.attacks.own_dice import defence_die
 from rip_core.fight.attacks.planning import plan
 from rip_core.fight.commands import Attack
@@ -92,11 +92,6 @@ def defended(roll: Roll, defence: Defence, kind: str = "", die: Rolled | None = 
     elif kind == "none":
         answers = {defence.key: Rolled("lands")}
     return roll._replace(command=command, answers=roll.answers | answers, resumed=False)
-
-
-def dice_thrown(roll: Roll | None) -> dict[str, Rolled] | None:
-    """A roll's answers without the choices of defence, so only a new die changes them."""
-    return roll and {key: a for key, a in roll.answers.items() if not key.startswith(CHOOSE.id)}
 
 
 def asked_choice(session: TableSession) -> Defence | None:

@@ -7,9 +7,11 @@ command again from the unchanged encounter.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import cast
 
 from rip_core.campaign.commands import Prepare
 from rip_core.dice import Question, Rolled
+from rip_core.dice.questions import Throw
 from rip_core.fight import Command, Encounter, app_rolls
 from rip_core.fight.commands import (
     Attack,
@@ -24,13 +26,13 @@ from rip_core.fight.commands import (
 )
 from rip_core.rules import Refusal
 from rip_core.work import Work
+from rip_web.app.routes import Do
 from rip_web.app.session import Session
-from rip_web.rolls.defence import defended
-from rip_web.rolls.owner import GM, owner, seat_asked
+from rip_web.rolls.defence import defended, open_defence
+from rip_web.rolls.owner import GM, asked_of_players, is_action_die, owner
 from rip_web.rolls.trial import (
     RESUMING,
     AppRolls,
-    Asked,
     attempting,
     current,
     is_played_by_app,
@@ -113,8 +115,9 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
             yield 1  # so that saving them has a slice to itself
     if trial.result is None:
         # Old answers that were not reached are kept, as after one die has been changed.
-        wait(session, roll._replace(answers=roll.answers | trial.answers))
+        session.game.set_pending(roll._replace(answers=roll.answers | trial.answers))
         remember(session, trial)
+        _ask(session)
         return
     before, (state, events) = session.table, trial.result
     if events or state != session.game.state:
@@ -126,28 +129,41 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
         session.game.set_pending(None)
         if isinstance(roll.command, PlayFoes):
             session.say("By the tactics this fight is decided, so the foes are yours to play.")
-    session.forms.forget_dialogs(session.game.id)
+    if not session.message.by_phone:
+        session.forms.forget_dialogs(session.game.id)
     session.message.announcement += spoken(events)
     if session.table.acting and not session.route.fight:
         verb = "are" if acting_as_one(session) else "is"
         session.message.announcement += f" {acting_name(session)} {verb} acting."
-    session.show("")
+    _show(session, "")
     yield from _resuming(session, roll.interrupted, before, roll.command)
-    if not _leads_back(roll.command):
-        session.show("")
+    if not (_leads_back(roll.command) or session.message.by_phone):
+        _show(session, "")
+
+
+def _gm_is_elsewhere(session: Session) -> bool:
+    """Whether a dock would now get in the GM's way, or be shown to the players."""
+    route = session.route
+    return route.dialog_name not in ("", "roll") or route.for_players or bool(route.fight)
+
+
+def _show(session: Session, dialog: str) -> None:
+    """Open or close the dock. A player's tap leaves open whatever else the GM has open."""
+    if not (session.message.by_phone and _gm_is_elsewhere(session)):
+        session.show(dialog)
 
 
 def _left_to_app(session: Session, roll: Roll) -> AppRolls:
     """A test of whether the app throws a question's dice for this roll, without asking anyone."""
     is_no_players = app_rolls(origin(session, roll))
 
-    def rolls(question: Question, asked: Asked) -> bool:
-        if owner(session, roll, question, asked) != GM:
+    def rolls(question: Question) -> bool:
+        if owner(session, roll, question) != GM:
             return False
-        in_series = is_played_by_app(roll.command) and not question.topic.follows
+        unattended = roll.seat or (is_played_by_app(roll.command) and not question.topic.follows)
         return (
             roll.rolling_all
-            or (in_series and is_no_players(question))
+            or (bool(unattended) and is_no_players(question))
             or needs_no_asking(session, question)
         )
 
@@ -161,29 +177,60 @@ def _leads_back(command: AnyCommand) -> bool:
 
 
 def wait(session: Session, roll: Roll) -> None:
-    """Store a roll that needs an answer, and ask for it."""
+    """Store a roll that needs an answer, and ask the GM for it."""
     session.game.set_pending(roll)
     session.show("roll")
 
 
-def defend_from_seat(
-    session: Session, hero: int, key: str, kind: str = "", die: Rolled | None = None
-) -> bool:
-    """Take a player's choice of defence, or its die. Returns False if they are not being asked.
+def _ask(session: Session) -> None:
+    """Open the dock, unless the roll goes on between phones. A busy GM gets only a notice."""
+    roll, _, question = current(session)
+    by_phone = session.message.by_phone
+    if (by_phone or roll.seat) and owner(session, roll, question) != GM:
+        return
+    elsewhere = _gm_is_elsewhere(session) or session.route.screen != "fight"
+    if by_phone and elsewhere and session.route.dialog_name != "roll":
+        session.say("A player’s roll waits for you.", "Open it", Do("resume"))
+    else:
+        session.show("roll")
 
-    Whatever else the GM has open stays open.
+
+def start_from_seat(session: Session, hero: int, roll: Roll) -> None:
+    """Begin what a player has chosen. The app rolls the dice that are not a player's."""
+    turn = Turn(session.table.round, session.table.acting)
+    proceed(session, roll._replace(interrupted=interrupt(session), turn=turn, seat=hero))
+
+
+def answer_from_seat(
+    session: Session, hero: int, die: Rolled | None = None, kind: str = ""
+) -> None:
+    """Take the die that a player is asked for or, with `kind`, their choice of defence.
+
+    With neither, the app throws the die, and the rest of an action that the player began.
     """
-    defence, dialog = seat_asked(session), session.route.dialog
-    if not (defence and (defence.hero, defence.key) == (hero, key)):
-        return False
-    try:
-        roll = defended(current(session)[0], defence, kind, die)
-    except Refusal:
-        return False
-    proceed(session, roll)
-    if dialog not in ("", "roll") or session.route.screen == "players":
-        session.long_work.afterwards(lambda: session.show(dialog))
-    return True
+    roll, question = current(session)[0], asked_of_players(session)[hero]
+    by_app = not (die or kind)
+    if by_app and roll.seat == hero and is_action_die(question):
+        roll = roll._replace(rolling_all=True)
+    proceed(session, _answered(session, roll, question, die, kind))
+
+
+def _answered(
+    session: Session, roll: Roll, question: Question, die: Rolled | None = None, kind: str = ""
+) -> Roll:
+    """The roll with a player's answer, or else with the app's throw for them."""
+    if defence := open_defence(session.table, roll, current(session)[1]):
+        return defended(roll, defence, kind, None if kind else die or defence.throw(session.rng))
+    rolled = die or Rolled(*cast("Throw", question.throw).throw(session.rng))
+    return roll._replace(answers=roll.answers | {question.key: rolled}, resumed=False)
+
+
+def roll_all(session: Session) -> None:
+    """Let the app roll the rest, and for the phones that are asked now, but not for later ones."""
+    roll = current(session)[0]
+    for question in asked_of_players(session).values():
+        roll = _answered(session, roll, question)
+    proceed(session, roll._replace(rolling_all=True))
 
 
 def interrupt(session: Session) -> Stack:
@@ -191,19 +238,21 @@ def interrupt(session: Session) -> Stack:
     roll, encounter = session.game.pending, session.table
     if roll is None:
         return ()
-    if roll.changing or not _is_begun(roll):
+    # What a player does must not drop even a roll that the GM has only opened.
+    if roll.changing or not (_is_begun(roll) or session.message.by_phone):
         return roll.interrupted
     command = roll.command
     if isinstance(command, Attack):
         command = command._replace(attacker=command.attacker or encounter.acting)
-    return (*roll.interrupted, Interrupted(command, roll.answers, turn_of(roll, encounter)))
+    latest = Interrupted(command, roll.answers, turn_of(roll, encounter), roll.seat)
+    return (*roll.interrupted, latest)
 
 
 def _is_begun(roll: Roll) -> bool:
     """Whether it has an answer or a changed modifier, and so is worth keeping."""
     command = roll.command
     adjusted = isinstance(command, Attack) and command != Attack(command.target, command.attacker)
-    return bool(roll.answers or adjusted)
+    return bool(roll.answers or adjusted or roll.seat)
 
 
 def _kept_and_ended(
@@ -229,8 +278,8 @@ def _resuming(
         session.say(f"The half-done roll is off. {reason}")
     kept.sort(key=lambda each: not waits_for_turn(each, now))
     while kept:
-        command, answers, turn = kept.pop()
-        roll = Roll(command, answers, interrupted=tuple(kept), resumed=True, turn=turn)
+        command, answers, turn, seat = kept.pop()
+        roll = Roll(command, answers, interrupted=tuple(kept), resumed=True, turn=turn, seat=seat)
         if waits_for_turn(roll, now):
             session.game.set_pending(roll)
             return

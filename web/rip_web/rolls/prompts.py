@@ -32,6 +32,7 @@ from rip_core.rules.wording import sentence
 from rip_web.storage.pending import PlayFoes
 
 MOST_BUTTONS = 36  # a roll with more totals than this gets a field or a menu
+SHAKING_OFF = {"standing up": "Stand up", "putting it out": "Put out the fire"}
 _WORDS = {
     "on target": "It hits",
     "hit": "It lands, undefended",

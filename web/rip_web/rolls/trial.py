@@ -12,16 +12,16 @@ from rip_core.fight.attacks.exchange import CHOOSE
 from rip_core.fight.commands import AttackAll, UsePower, Volley
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event, Why
-from rip_core.work import Work
+from rip_core.work import Work, finish
 from rip_web.app.table_session import TableSession
 from rip_web.rolls.turn import waits_for_turn
 from rip_web.storage import CampaignGame
-from rip_web.storage.game import Result
+from rip_web.storage.game import Result, State, run_table, running, table_of
 from rip_web.storage.pending import AnyCommand, PlayFoes, Roll
 
 RESUMING = "Going back to the roll"
 Asked = Sequence[tuple[Question, Rolled]]
-AppRolls = Callable[[Question, Asked], bool]  # given the question and those before it
+AppRolls = Callable[[Question], bool]
 
 
 class Trial(NamedTuple):
@@ -47,10 +47,10 @@ class _Revisable(Answers):
     """Answers that are asked for again if a changed die or weapon has made them impossible."""
 
     def __init__(
-        self, encounter: Encounter, given: Mapping[str, Rolled], rng: Random, rolls: AppRolls
+        self, encounter: Encounter, given: Mapping[str, Rolled], rng: Random | None, rolls: AppRolls
     ) -> None:
         self._encounter, self._kept = encounter, dict(given)
-        super().__init__(self._kept, rng, lambda question: rolls(question, self.asked))
+        super().__init__(self._kept, rng, rolls)
 
     def _answer(self, question: Question) -> Rolled:
         if question.options and (ruling := self._kept.get(for_all(self._encounter, question))):
@@ -59,6 +59,43 @@ class _Revisable(Answers):
             if key in self._kept and not question.accepts(self._kept[key].value):
                 del self._kept[key]
         return super()._answer(question)
+
+
+class _Assuming(_Revisable):
+    """Answers that go on past an open die, as if it had gone badly, until a ruling or a key."""
+
+    def __init__(self, encounter: Encounter, given: Mapping[str, Rolled], until: str) -> None:
+        super().__init__(encounter, given, None, lambda _: False)
+        self._until = until
+
+    def _answer(self, question: Question) -> Rolled:
+        try:
+            return super()._answer(question)
+        except Unanswered:
+            if question.throw is None or question.key == self._until:
+                raise
+            return Rolled(question.throw.weights[0][0])
+
+
+def looking_ahead(state: State, roll: Roll, until: str = "") -> Trial:
+    """Run a roll past its open dice, to find the later ones. It stops at the key `until`."""
+    dice = _Assuming(table_of(state), roll.answers, until)
+    try:
+        finish(running(state, roll.command, dice))
+    except Unanswered as unanswered:
+        return Trial(dice.asked, unanswered.question)
+    except Refusal:  # what was assumed leads nowhere
+        pass
+    return Trial(dice.asked)
+
+
+def first_question(encounter: Encounter, command: AnyCommand) -> Question | None:
+    """What a command would ask first, if anything."""
+    try:
+        run_table(encounter, command, Answers())
+    except Unanswered as unanswered:
+        return unanswered.question
+    return None
 
 
 def origin(session: TableSession, roll: Roll) -> Encounter:
@@ -81,9 +118,7 @@ def needs_no_asking(session: TableSession, question: Question) -> bool:
     return follows or len(question.throw.weights) == 1
 
 
-def attempting(
-    session: TableSession, roll: Roll, rolls: AppRolls = lambda *_: False
-) -> Work[Trial]:
+def attempting(session: TableSession, roll: Roll, rolls: AppRolls = lambda _: False) -> Work[Trial]:
     """Run a roll's command, changing nothing. The app throws the dice that `rolls` allows."""
     dice = _Revisable(origin(session, roll), roll.answers, session.rng, rolls)
     try:

@@ -40,6 +40,7 @@ class Interrupted(NamedTuple):
     command: AnyCommand
     answers: dict[str, Rolled]
     turn: Turn | None = None
+    seat: Id = 0
 
 
 class Roll(NamedTuple):
@@ -52,6 +53,7 @@ class Roll(NamedTuple):
     resumed: bool = False  # it is older than the last undo delta
     turn: Turn | None = None
     rolling_all: bool = False  # the app throws every die that the GM would be asked for
+    seat: Id = 0  # the hero whose player began it on their phone
 
 
 def write_roll(roll: Roll | None) -> str:

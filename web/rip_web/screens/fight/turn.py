@@ -13,7 +13,9 @@ from rip_core.views.names import renumbered
 from rip_web.app.registry import View, action, actions, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
-from rip_web.rolls import play, prompts
+from rip_web.rolls import play, prompts, seats
+from rip_web.rolls.owner import is_with_phones
+from rip_web.rolls.prompts import SHAKING_OFF
 from rip_web.rolls.turn import left_over_by
 from rip_web.screens.fight import mobs, spells
 from rip_web.storage.pending import AnyCommand, PlayFoes
@@ -25,7 +27,6 @@ from rip_web.ui.rolling.turn_actions import use_turn
 from rip_web.ui.summaries import spoken
 
 _WHOSE = {"foes": "foes’", "others": "bystanders’", "party": "allies’"}
-_SHAKING_OFF = {"standing up": "Stand up", "putting it out": "Put out the fire"}
 
 
 class Turn(NamedTuple):
@@ -47,6 +48,10 @@ def turn_of(session: Session) -> Turn:
         roller = left_over_by(roll, session.table)
         label = f"Resume {roller.name}’s roll" if roller else "Resume"
         resuming = Button(label, do(actions.resume)), Button("Drop it", do(actions.cancel))
+        if not roller and roll.seat and is_with_phones(session):
+            name = prompts.name_of_roll(session.table, roll.command) or "A player’s action"
+            main = Button("Take over", do(take_over, roll.seat))
+            return Turn(name, "The dice are with the players.", resuming[1:], roll.seat, main=main)
         if not roller:
             return _half_done(session, roll.command, *resuming)
     seen = glances(session)
@@ -76,7 +81,46 @@ def turn_of(session: Session) -> Turn:
         shortcuts.append(Button("Who rolls", do(who_rolls_dialog)))
     warning = _ammunition_warning(encounter, acting) or _renumbered_warning(session)
     note = spells.ready_note(encounter, acting) or turn.note
-    return turn._replace(note=note, shortcuts=tuple(shortcuts), warning=warning)
+    turn = turn._replace(note=note, shortcuts=tuple(shortcuts), warning=warning)
+    return _with_phones(session, turn) if session.live.heroes else turn
+
+
+def _with_phones(session: Session, turn: Turn) -> Turn:
+    """The dock with what a player is choosing, or has chosen and waits for the GM to allow."""
+    choices = seats.choices(session)
+    for hero, choice in choices.items():
+        if choice.waiting:
+            back = Button("Hand back", do(hand_back, hero))
+            if choice.command is None:
+                note = "Wants to do something else. Ask what."
+                return turn._replace(note=note, shortcuts=(back, *turn.shortcuts))
+            note = " ".join((f"{seats.described(session, hero, choice)}.", *choice.warnings))
+            others = back, Button("Take over", do(take_over, hero)), *turn.shortcuts
+            return turn._replace(note=note, shortcuts=others, main=Button("Allow", do(allow, hero)))
+    if turn.who in choices:
+        note = f"Choosing: {seats.described(session, turn.who, choices[turn.who])}."
+        over = Button("Take over", do(take_over, turn.who))
+        return turn._replace(note=note, shortcuts=(*turn.shortcuts, over))
+    if turn.who in session.live.heroes:
+        note = f"Choosing on their phone. Or {_what_to_tap(session.table).lower()}"
+        return turn._replace(note=note)
+    return turn
+
+
+@action
+def allow(session: Session, who: int) -> None:
+    seats.allow(session, who)
+
+
+@action
+def hand_back(session: Session, who: int) -> None:
+    """Let a player choose again."""
+    seats.of(session, who).choice = None
+
+
+@action
+def take_over(session: Session, who: int) -> None:
+    seats.take_over(session, who)
 
 
 def _half_done(session: Session, command: AnyCommand, resume: Button, drop: Button) -> Turn:
@@ -131,7 +175,7 @@ def _own_turn(encounter: Encounter, acting: Creature) -> Turn:
     armed = gear.attacks_together(encounter, acting) or weapon.name
     note = f"{armed}{spells.mana_note(encounter, acting)}. {_what_to_tap(encounter)}"
     shortcuts = [
-        Button(_SHAKING_OFF[badge.action], do(ShakeOff(badge.name)))
+        Button(SHAKING_OFF[badge.action], do(ShakeOff(badge.name)))
         for badge in badges(encounter, acting)
         if badge.action
     ]
@@ -148,7 +192,7 @@ def _mobs_turn(session: Session, acting: Creature, members: tuple[int, ...]) -> 
     encounter, weapon = session.encounter, acting.in_hand(session.encounter.rules)
     due = {badge.name: badge.action for badge in badges(encounter, acting) if badge.action}
     shortcuts = [
-        Button(_SHAKING_OFF[how], use_turn(session, ShakeOff(what))) for what, how in due.items()
+        Button(SHAKING_OFF[how], use_turn(session, ShakeOff(what))) for what, how in due.items()
     ]
     if weapon.name in acting.unloaded:
         shortcuts.append(Button("Load", use_turn(session, Load())))

@@ -21,9 +21,10 @@ from rip_web.rolls import play, prompts
 from rip_web.rolls.defence import Defence, asked_choice, defended
 from rip_web.rolls.hit_again import hit_again_notes
 from rip_web.rolls.meanings import meanings
-from rip_web.rolls.owner import GM, owner, seat_asked
+from rip_web.rolls.owner import GM, owner, tested_together
 from rip_web.rolls.trial import Trial, current, for_all, is_played_by_app, origin
 from rip_web.screens.rolling import chips
+from rip_web.storage.pending import Roll
 from rip_web.ui.creatures.glances import glance, looks_of
 from rip_web.ui.creatures.traits import weak_place
 from rip_web.ui.rolling.progress import progress
@@ -86,13 +87,29 @@ def _answer_input(session: Session, encounter: Encounter, question: Question) ->
     return picker._replace(kind="faces", faces=faces)
 
 
+def _tested(session: Session, roll: Roll) -> list[tuple[str, str, Do | None]]:
+    """For a test of several on their phones: each name, how it stands, and a way to roll for it."""
+    found: list[tuple[str, str, Do | None]] = []
+    for question in tested_together(session):
+        name, rolled = session.table.creature(question.who).name, roll.answers.get(question.key)
+        if rolled is None:
+            on_phone = owner(session, roll, question) != GM
+            found.append((name, "asked" if on_phone else "to roll", do(roll_for, question.key)))
+        else:
+            kept = rolled.value
+            passed = kept >= question.need if isinstance(kept, int) else kept == "pass"
+            said = f"{kept}, " * isinstance(kept, int) + ("passes" if passed else "fails")
+            found.append((name, said, None))
+    return found if found[1:] else []
+
+
 @dialog
 def roll_dialog(session: Session) -> View:
     """Ask the open question. This is routed like a dialog, but drawn as a dock."""
     half_done, trial, question = current(session)
     encounter, command = origin(session, half_done), half_done.command
     own, many = asked_choice(session), is_played_by_app(command)
-    on_phone = owner(session, half_done, question, trial.asked) != GM
+    on_phone = owner(session, half_done, question) != GM
     question = own.die if own else question
     who = next((c.name for c in encounter.creatures if c.id == question.who), "The GM")
     show_odds = not session.prefers("hide_odds")
@@ -106,6 +123,7 @@ def roll_dialog(session: Session) -> View:
     context: Context = {
         "own": own,
         "on_phone": on_phone,
+        "tested": _tested(session, half_done) if session.live.heroes else (),
         "progress": progress(session) if on_fight and session.panes == 1 else "",
         "turn_in_reach": on_fight and session.panes > 2 and encounter.acting and not many,
         **hold_and_next_turn(session),
@@ -177,12 +195,18 @@ def roll(session: Session, key: str) -> None:
 
 
 @action
+def roll_for(session: Session, key: str) -> None:
+    """Let the app roll for one of several who are tested together."""
+    half_done = current(session)[0]
+    for question in tested_together(session):
+        if question.key == key and question.throw and key not in half_done.answers:
+            rolled = Rolled(*question.throw.throw(session.rng))
+            play.proceed(session, half_done._replace(answers=half_done.answers | {key: rolled}))
+
+
+@action
 def roll_all(session: Session) -> None:
-    """Let the app roll the rest. It rolls for a phone that is asked now, but not for later ones."""
-    half_done = current(session)[0]._replace(rolling_all=True)
-    if asked := seat_asked(session):
-        half_done = defended(half_done, asked, die=asked.throw(session.rng))
-    play.proceed(session, half_done)
+    play.roll_all(session)
 
 
 def _given_by_hand(encounter: Encounter, trial: Trial, own: Defence | None) -> list[str]:

@@ -82,6 +82,7 @@ def live_dialog(session: Session) -> View:
         ],
         "watching": len(live.phones - {channel.holder(hero.id) for hero in party}),
         "may_sleep": MAY_SLEEP if live.may_sleep else "",
+        "allow_each": session.prefers("allow_each_action"),
         "revoke": do(revoke_link, channel.fragment[-8:]),
     }
     return View("Live", "screens/sharing/live.html", context)

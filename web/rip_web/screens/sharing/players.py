@@ -54,7 +54,8 @@ def _likeness(row: Row) -> object:
     return kind_key(row.name), row.side, row.state == "sitting out"
 
 
-def _as_one(members: list[Row]) -> Row:
+def as_one(members: list[Row]) -> Row:
+    """One row that stands for these members of a mob."""
     if len(members) == 1:
         return members[0]
     standing = [row for row in members if row.state == "standing"]
@@ -75,7 +76,7 @@ def _as_one(members: list[Row]) -> Row:
     )
 
 
-def _with_looks(rows: Iterable[Row]) -> list[Seen]:
+def with_looks(rows: Iterable[Row]) -> list[Seen]:
     """Give each row a look. A link may name looks that this release lacks, or name none."""
     spare = cycle(HERO_COLOURS)
     everyone = []
@@ -105,7 +106,7 @@ def _cells(view: PlayerView) -> tuple[Cell, ...]:
             acting=row.acting,
             mob=row.mob,
         )
-        for row, look in _with_looks(view.rows if view.zones else ())
+        for row, look in with_looks(view.rows if view.zones else ())
         if row.state not in _GONE
     )
     return cells([(zone.name, " · ".join(zone.notes)) for zone in view.zones], occupants)
@@ -123,11 +124,12 @@ def projection_of(session: TableSession, viewer: int = 0) -> Projection:
 
 def page(view: PlayerView, mode: str) -> View:
     groups = _grouped(view.rows)
-    everyone = _with_looks(map(_as_one, groups))
+    everyone = with_looks(map(as_one, groups))
     party = [seen for seen in everyone if seen.row.side == "party"]
     draw: Any = environment().get_template("screens/sharing/seen.html").module
+    zones = _cells(view)
     parts = {
-        "turns": draw.turns(view, everyone, _cells(view)),
+        "turns": draw.turns(view, everyone, zones),
         "party": draw.heroes(party) + draw.packs(view),
         "order": draw.order(everyone, [_where(view, members) for members in groups]),
         "news": draw.news(view),
@@ -138,6 +140,7 @@ def page(view: PlayerView, mode: str) -> View:
         "mode": mode,
         "everyone": everyone,
         "party": party,
+        "zones": zones,
         "parts": parts,
         "when": f"{stage} · {view.time}" if view.round else view.time,
     }

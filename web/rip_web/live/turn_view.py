@@ -1,0 +1,107 @@
+"""The part of a hero's view that plays: its turn, its reactions, and the dice asked of it."""
+
+from markupsafe import Markup
+
+from rip_core.fight.commands import Counterspell, StepIn
+from rip_core.fight.magic.casting import counterers
+from rip_core.rules import Refusal
+from rip_core.views.log import lines
+from rip_core.views.records import Line
+from rip_web.app.table_session import TableSession
+from rip_web.app.templating import render
+from rip_web.live import asking
+from rip_web.live.acting import Act, Acting, Choose, still_stands
+from rip_web.live.docks import Button, Dock
+from rip_web.live.offers import Offers
+from rip_web.live.views import CommonPart, TurnPart
+from rip_web.rolls.apparent import apparent
+from rip_web.rolls.choice import Choice, SeatState
+from rip_web.rolls.owner import asked_of_players
+from rip_web.rolls.trial import current, is_played_by_app
+from rip_web.storage.channels import new_secret
+
+LATEST = 3  # lines shown of what has just happened
+
+
+def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -> TurnPart:
+    """Draw it, and drop from `seat` whatever the game has left behind."""
+    table, view = common.projection.encounter, common.projection.view
+    if seat.choice and not still_stands(common, who, seat.choice):
+        seat.choice = None
+    seat.countered &= {one.id for one in table.creatures if table.is_casting(one)}
+    question = asked_of_players(session).get(who)
+    asked = apparent(session, question) if question else None
+    # Only this hero's own situation counts, so no other's tap and no secret changes its tokens.
+    situation = asking.situation(asked) if asked else (table.round, table.acting)
+    if situation != seat.situation:
+        seat.situation, seat.secret = situation, new_secret()
+    offers, main = Offers(seat.secret), Markup()
+    has_turn = table.acting == who and not table.over
+    dock: Dock | None
+    if asked:
+        dock = asking.dock(session, common, asked, offers)
+    elif seat.choice and seat.choice.waiting:
+        note = "Tell the GM what you do." if seat.choice.command is None else "Waiting for the GM."
+        dock = Dock(seat.choice.words, note, second=Button("Back", offers.token(Choose(None))))
+    elif _is_under_way(session, common, who):
+        dock = Dock("Your action is under way", "Waiting for the rest of the table.")
+    elif has_turn:
+        acting = Acting(common, who, seat.choice, offers)
+        context = {"acting": acting, "latest": view.log[:LATEST]}
+        dock, main = acting.dock(), render("live/targets.html", common.context | context)
+    else:
+        dock = _reactions(common, who, seat, offers)
+    so_far = _so_far(session, common, who)
+    news = common.context["parts"]["news"] if dock and not (dock.main or dock.second) else ""
+    context = {"dock": dock, "so_far": so_far, "look": common.party[who].look, "news": news}
+    turn = f"turn {view.round}" * has_turn
+    said = [line.text for line in (so_far or view.log * (not asked))[:1]]
+    said += [f"{dock.title}."] if dock and asked else ["It is your turn."] * has_turn
+    return TurnPart(
+        f"Your turn, {common.rows[who].name}" * has_turn,
+        main,
+        render("live/dock.html", context | {"turn": turn}) if dock or so_far else Markup(),
+        " ".join(said),
+        offers.by_token,
+    )
+
+
+def _is_under_way(session: TableSession, common: CommonPart, who: int) -> bool:
+    """Whether the hero's own action, with everyone in it in sight, waits for someone else."""
+    try:
+        roll, _, question = current(session)
+    except Refusal:
+        return False
+    in_sight = question.involved[:1] == (who,) and common.rows.keys() >= {*question.involved}
+    return not roll.changing and (roll.seat == who or in_sight)
+
+
+def _reactions(common: CommonPart, who: int, seat: SeatState, offers: Offers) -> Dock | None:
+    """What a hero may do out of turn: counter a spell, once, or take the turn that it holds."""
+    table = common.projection.encounter
+    hero, turn = table.creature(who), (table.round, table.acting)
+    choices = [
+        Choice(turn, Counterspell(who, caster.id), f"Counter {caster.name}", rolling_all=True)
+        for caster in table.creatures
+        if table.is_casting(caster) and caster.id not in seat.countered
+        if hero in counterers(table, caster.id)
+    ]
+    title = "A foe is casting" if choices else "You are holding your turn"
+    if hero.holding and table.can_act(hero):
+        choices.append(Choice(turn, StepIn(who), "Step in"))
+    chips = [Button(choice.words, offers.token(Act(choice))) for choice in choices]
+    return Dock(title, region="Your reactions", chips=chips) if chips and not table.over else None
+
+
+def _so_far(session: TableSession, common: CommonPart, who: int) -> tuple[Line, ...]:
+    """What has happened to or by this hero in an unfinished roll, which the log lacks as yet."""
+    try:
+        roll, trial, question = current(session)
+    except Refusal:
+        return ()
+    if roll.changing or not (is_played_by_app(roll.command) or roll.seat or question.who == who):
+        return ()
+    names = {creature: row.name for creature, row in common.rows.items()}
+    # What a condition does is not yet marked secret, and involves nobody.
+    own = [event for event in trial.so_far if who in event.who and event.involved]
+    return lines(own, set(names), names, mobs={}, viewer=who)[:LATEST]

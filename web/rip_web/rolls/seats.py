@@ -1,0 +1,129 @@
+"""Turns what players choose into rolls: at once, or at the GM's word."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import cast
+
+from rip_core.dice import Answers, Notation, Rolled
+from rip_core.fight.commands import Attack, Counterspell, Test
+from rip_core.fight.turns.turn_use import is_part_of_turn
+from rip_core.rules import Refusal
+from rip_core.work import finish
+from rip_web.app.session import Session
+from rip_web.rolls import play, prompts
+from rip_web.rolls.apparent import converted
+from rip_web.rolls.choice import Choice, SeatState
+from rip_web.rolls.trial import first_question
+from rip_web.rolls.turn import left_over_by
+from rip_web.storage.pending import Roll
+
+MOST_UNASKED = 8  # lines kept of a run of unasked rolls
+
+
+@dataclass
+class _Seats:
+    game: str = ""
+    by_hero: dict[int, SeatState] = field(default_factory=lambda: defaultdict(SeatState))
+
+
+def _by_hero(session: Session) -> dict[int, SeatState]:
+    seats = session.screen_state(_Seats)
+    if seats.game != session.game.id:
+        seats.game = session.game.id
+        seats.by_hero.clear()
+    return seats.by_hero
+
+
+def of(session: Session, hero: int) -> SeatState:
+    return _by_hero(session)[hero]
+
+
+def all_choices(session: Session) -> dict[int, Choice]:
+    return {hero: seat.choice for hero, seat in _by_hero(session).items() if seat.choice}
+
+
+def choices(session: Session) -> dict[int, Choice]:
+    """By hero, the choices for this turn. While a hidden creature acts, phones are a turn ahead."""
+    turn = session.table.round, session.table.acting
+    return {hero: choice for hero, choice in all_choices(session).items() if choice.turn == turn}
+
+
+def described(session: Session, hero: int, choice: Choice) -> str:
+    """A choice in the GM's words, such as "Isa attacks Goblin 2"."""
+    with suppress(Refusal):  # a creature that it names may have been removed
+        name = session.table.creature(hero).name
+        is_attack = isinstance(choice.command, Attack)
+        attack = is_attack and prompts.name_of_roll(session.table, choice.command)
+        return attack or f"{name}: {choice.words}"
+    return choice.words
+
+
+def _needs_gm(session: Session, hero: int, choice: Choice) -> bool:
+    table, roll = session.table, session.game.pending
+    if not choice.command or choice.warnings or session.prefers("allow_each_action"):
+        return True
+    is_early = is_part_of_turn(choice.command, hero) and table.acting != hero
+    return is_early or bool(roll and not left_over_by(roll, table))
+
+
+def act(session: Session, hero: int, choice: Choice) -> bool:
+    """Begin a player's action, or else leave it for the GM's word. Returns whether it began."""
+    if _needs_gm(session, hero, choice):
+        of(session, hero).choice = choice._replace(waiting=True)
+        of(session, hero).situation = None
+        return False
+    _begin(session, hero, choice)
+    return True
+
+
+def _begin(session: Session, hero: int, choice: Choice) -> None:
+    seat, command, answers = of(session, hero), choice.command, {}
+    seat.choice = seat.situation = None
+    if command is None:
+        return
+    if isinstance(command, Counterspell):
+        seat.countered.add(command.caster)
+    question = choice.die and first_question(session.table, command)
+    if choice.die and question and question.topic.id == choice.die.topic:
+        due = cast("Notation", question.throw)
+        answers[question.key] = counted(session, hero, choice.die.kept, choice.die.dice, due)
+    play.start_from_seat(session, hero, Roll(command, answers, rolling_all=choice.rolling_all))
+
+
+def counted(session: Session, hero: int, kept: int, thrown: Notation, due: Notation) -> Rolled:
+    """A player's die as it counts. The GM is told if a secret condition has changed it."""
+    value = converted(kept, thrown, due, session.rng)
+    if value != kept:
+        name = session.table.creature(hero).name
+        session.say(f"{name} rolled {kept}, which a secret condition makes {value}.")
+    return Rolled(value)
+
+
+def allow(session: Session, hero: int) -> None:
+    """Give the GM's word for the action that waits for it."""
+    if (choice := choices(session).get(hero)) and choice.waiting:
+        _begin(session, hero, choice)
+
+
+def take_over(session: Session, hero: int) -> None:
+    """Open a player's roll, or what they are choosing, in the GM's own dock."""
+    roll, choice = session.game.pending, choices(session).get(hero)
+    of(session, hero).choice = None
+    if roll and roll.seat == hero:
+        play.wait(session, roll._replace(seat=0, rolling_all=False))
+    elif choice and choice.command:
+        play.start(session, choice.command)
+
+
+def roll_unasked(session: Session, hero: int, skill: str) -> None:
+    """Write a test in the log, and change nothing else. A run of them is one step to undo."""
+    game, test, dice = session.game, Test(hero, skill), Answers(rng=session.rng)
+    _, events = finish(game.running(test, dice))
+    pending, last = game.pending, game.last_roll
+    if last and last.seat:
+        events = (*game.last_events, *events)[-MOST_UNASKED:]
+        game.retrace(finish(game.retracing(back=True)))
+    game.commit(game.state, events, Roll(test, dice.used, seat=hero))
+    if pending:
+        game.set_pending(pending)
