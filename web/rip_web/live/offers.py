@@ -36,6 +36,12 @@ class SeatView(NamedTuple):
     offers: dict[str, object]  # by token
 
 
+class RollSkill(NamedTuple):
+    """Roll a skill or an attribute unasked."""
+
+    name: str
+
+
 class Declined(Exception):
     """A tap does nothing, for a reason that the player may read. A `Refusal` may hold a secret."""
 

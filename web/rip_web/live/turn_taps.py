@@ -1,12 +1,12 @@
 """Taps that play: choosing, acting, giving a die, and rolling a skill unasked."""
 
-from typing import NamedTuple, cast
+from typing import cast
 
 from rip_core.dice import Notation, Rolled
 from rip_web.app.registry import do
 from rip_web.live.acting import Act, Choose
 from rip_web.live.asking import GiveDie, PickDefence
-from rip_web.live.offers import Declined, Tap, carry_out, tell_gm
+from rip_web.live.offers import Declined, RollSkill, Tap, carry_out, tell_gm
 from rip_web.rolls import play, seats
 from rip_web.rolls.apparent import apparent
 from rip_web.rolls.defence import open_defence
@@ -15,12 +15,6 @@ from rip_web.rolls.trial import current
 from rip_web.screens.fight.turn import allow
 
 UNASKED_SECONDS = 3  # between one hero's unasked rolls
-
-
-class RollSkill(NamedTuple):
-    """Roll a skill or an attribute unasked."""
-
-    name: str
 
 
 @carry_out.register
