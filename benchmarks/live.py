@@ -7,18 +7,19 @@ from statistics import median, quantiles
 from subprocess import PIPE, Popen
 from time import time
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.phone import SLOWDOWN, hosted_site, slow_tab
 from benchmarks.taps import PRESS, REST_MS, START_STOPWATCH, TARGET, do
 from rip_core.dice import Answers
-from rip_core.fight import apply, sample
+from rip_core.fight import Creature, apply, sample
 from rip_core.fight.commands import AddCreatures
 from rip_core.saves import to_link
 from rip_site import npm
 from tests.browser.driving import PHONE, Host, chromium_path, wait_for_mark, wait_ready
 from tests.browser.gm import GM
 from tests.browser.live_table import Player, Relay, go_live
+from tests.browser.tour import do as run
 
 VISITS = 5
 SPELLS, ROUNDS = 2, 3
@@ -28,6 +29,14 @@ MESSAGES_A_SECOND, TAPS, TAP_EVERY_MS = 8, 20, 800
 # A miss, a turn, and both taken back, so that every round is the same.
 TURN_AND_BACK = (do("run?is=NextTurn"), do("undo"))
 PLAY = (TARGET, '[data-key="1"]', *TURN_AND_BACK, do("undo"))
+THINK_MS = 900  # before each tap of a player's
+TAP_UNTIL_PAINTED = """(button) => new Promise((done) => {
+    const start = performance.now();
+    const painted = () => setTimeout(() => done(performance.now() - start));
+    const changes = new MutationObserver(() => requestAnimationFrame(painted));
+    changes.observe(document.getElementById("app"), { subtree: 1, childList: 1, attributes: 1 });
+    button.click();
+})"""
 NOTE_TAPS = "addEventListener('click', () => { window.tapped = Date.now(); }, true)"
 NOTE_CHANGES = """new MutationObserver(() => { window.changed = Date.now(); })
     .observe(document.getElementById("app"), { subtree: 1, childList: 1, attributes: 1 })"""
@@ -47,13 +56,14 @@ KEEP_TAPPING = """async ([selector, count, every]) => {
 }"""
 
 
-def six_heroes() -> tuple[str, list[str]]:
-    """The link of the sample fight with a larger party, and the heroes' names."""
+def six_heroes() -> tuple[str, list[Creature], int]:
+    """The link of the sample fight with a larger party, its heroes, and a foe's id."""
     encounter = sample()
     for name in ("Tam", "Ulla"):
         sheet = encounter.creatures[0].sheet._replace(name=name)
         encounter, _ = apply(encounter, AddCreatures(sheet), Answers())
-    return to_link(encounter), [c.name for c in encounter.creatures if c.sheet.side == "party"]
+    heroes = [c for c in encounter.creatures if c.sheet.side == "party"]
+    return to_link(encounter), heroes, next(c.id for c in encounter.creatures if c not in heroes)
 
 
 def first_visit(browser: Browser, host: Host, link: str) -> tuple[float, int]:
@@ -83,6 +93,23 @@ def reach(gm: Page, selector: str, players: list[Page]) -> float:
     return float(max(page.evaluate("changed") for page in players) - gm.evaluate("tapped"))
 
 
+def own_result(phone: Page, button: Locator) -> float:
+    """From a tap on a phone until its next view has been painted there."""
+    phone.wait_for_timeout(THINK_MS)
+    return float(button.evaluate(TAP_UNTIL_PAINTED))
+
+
+def defences(gm: GM, players: list[Page], heroes: list[Creature], foe: int) -> list[float]:
+    """Each hero is hit, and its player picks a dodge and gives the die. The GM takes it back."""
+    times = []
+    for phone, hero in zip(players, heroes, strict=True):
+        run(gm.page, f"run?is=GiveTurn&who={foe}", f"run?is=Attack&target={hero.id}")
+        gm.tap(5)
+        times += [own_result(phone, Player(phone).button(name)) for name in ("Dodge…", 6)]
+        run(gm.page, "undo", "undo")
+    return times
+
+
 @contextmanager
 def limited(relay: Relay) -> Iterator[str]:
     """The address of a proxy that drops whatever a client sends above the limit."""
@@ -110,7 +137,7 @@ def spread(times: list[float]) -> str:
 
 
 def main() -> None:
-    fight, heroes = six_heroes()
+    fight, heroes, foe = six_heroes()
     with (
         hosted_site() as host,
         Relay() as relay,
@@ -127,10 +154,11 @@ def main() -> None:
         players = [browser.new_page(viewport=PHONE) for _ in heroes]
         for phone, hero in zip(players, heroes, strict=True):
             phone.goto(link)
-            Player(phone).pick(hero)
+            Player(phone).pick(hero.name)
             phone.evaluate(NOTE_CHANGES)
         gm.tap("Close")
 
+        own = defences(gm, players, heroes, foe)
         page.evaluate(NOTE_TAPS)
         reached = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         steady = reach_of_steady_taps(page, players)
@@ -139,13 +167,14 @@ def main() -> None:
         page.wait_for_timeout(2000)
         throttle = {"rate": SLOWDOWN}
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", throttle)
+        own_slowly = defences(gm, players, heroes, foe)
         slowly = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         live, alone = [], []
         for _ in range(SPELLS):
             live += [tap(page, selector) for selector in PLAY * ROUNDS]
-            gm.tap("Share", "Go live", "Stop")
+            gm.tap("Share", "Invite players", "Stop")
             alone += [tap(page, selector) for selector in PLAY * ROUNDS]
-            gm.tap("Share", "Go live").shows("Live through").tap("Close")
+            gm.tap("Share", "Invite players").shows("Live through").tap("Close")
             for phone in players:
                 Player(phone).is_live()
 
@@ -154,6 +183,8 @@ def main() -> None:
         f"| A player's first visit, slowed | {spread([ready for ready, _ in visits])} | 1,000 ms |"
     )
     print(f"| Its download | {max(size for _, size in visits) / 1000:.0f} KB | | 200 KB |")
+    print(f"| From a player's tap to its result on their phone | {spread(own)} | 300 ms |")
+    print(f"| The same, with the GM's CPU slowed | {spread(own_slowly)} | |")
     print(f"| From the GM's tap to the last of six phones | {spread(reached)} | 300 ms |")
     print(f"| The same, with the GM's CPU slowed | {spread(slowly)} | |")
     print(f"| To each phone, with taps 0.8 s apart | {spread(steady)} | |")

@@ -67,7 +67,7 @@ def stranger_on(relay):
 
 def go_live(gm, address):
     """From the fight. Gives the players' link, and leaves its dialog open."""
-    gm.tap("Share", "Go live")
+    gm.tap("Share", "Invite players")
     box = gm.page.get_by_role("textbox", name="Relay")
     box.fill(address)
     box.press("Enter")
@@ -100,6 +100,11 @@ class Player(GM):
 
     def warns(self, text):
         expect(self.alert).to_contain_text(text)
+        return self
+
+    def says(self, text):
+        """The page shows this for itself, outside the view."""
+        expect(self.page.get_by_role("complementary")).to_contain_text(text, use_inner_text=True)
         return self
 
     def reload(self):

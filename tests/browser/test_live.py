@@ -11,16 +11,16 @@ from rip_core.fight import sample
 from tests.browser.driving import Host
 from tests.browser.engines import firefox, webkit
 from tests.browser.gm import GM
-from tests.browser.live_table import Player, go_live, players_link, stranger_on, until
+from tests.browser.live_table import Player, Relay, go_live, players_link, stranger_on, until
 from tests.browser.tour import do
 
 IDS = {creature.name: creature.id for creature in sample().creatures}
 HOSTILE = """<p>Hello</p><script>window.ran = 1</script><img src="/x" onerror="window.ran = 1">
 <svg onload="window.ran = 1"><use href="http://127.0.0.1:1/x#a"/><image href="/x"/></svg>
-<a href="./">Log in</a><form action="./">
-<input type="password" name="pw"
-aria-label="Password" autocomplete="current-password"><input type="file"></form><iframe src="./"></iframe>
-<style>@import "/x";</style><link rel="stylesheet" href="/x"><base href="/x/">
+<a href="./">Log in</a><form action="./"><input type="password" name="pw"
+aria-label="Password" autocomplete="current-password"><input type="file"></form>
+<iframe src="./"></iframe><style>@import "/x";</style>
+<link rel="stylesheet" href="/x"><base href="/x/">
 <meta http-equiv="refresh" content="0;url=./"><p style="background: url(/x)">there</p>
 <button onclick="window.ran = 1" formaction="./">Tap</button>"""
 BARE_TABLE = """([relay, html]) => new Promise((done) => {
@@ -45,6 +45,8 @@ AGE_AND_SPOIL_COPY = """async (spoiler) => {
     const copy = { html: html + spoiler, at: at - 3 * 86_400_000 };
     await cache.put(address, new Response(JSON.stringify(copy)));
 }"""
+NAME_PUBLIC_RELAYS = """addEventListener("DOMContentLoaded", () => document.head.append(
+    Object.assign(document.createElement("meta"), { name: "public-relays", content: "%s" })))"""
 FREEZE = "setTimeout(() => { for (;;); })"
 PICTURES_MISSING = """[...document.querySelectorAll("use")]
     .map((use) => use.getAttribute("href")).filter((id) => !document.querySelector(id))"""
@@ -157,11 +159,32 @@ def test_junk_changes_nothing_and_revoking_shuts_a_phone_out(relay, gm, join, op
 
     # A second tab takes over, under the junk that the relay has kept.
     other = GM(open_page(gm.page.url, context=gm.page.context))
-    other.tap("Cancel", "Share", "Go live").shows("Live through", "Connected", "1 watching")
+    other.tap("Cancel", "Share", "Invite players").shows("Live through", "Connected", "1 watching")
     other.tap("Revoke link")
     brann.warns("revoked").reload().warns("revoked")
     until(lambda: other.dialog.get_by_role("img", name="QR code").count(), other.page)
     join(players_link(other)).pick("Brann")
+
+
+def test_play_goes_on_while_any_of_the_public_relays_works(
+    relay, open_page, new_context, join, head_start, problems
+):
+    with Relay() as spare:
+        context = new_context(live=True)
+        context.add_init_script(head_start)
+        context.add_init_script(NAME_PUBLIC_RELAYS % f"{relay.address} {spare.address}")
+        gm = GM(open_page(context=context)).sample().tap("Share", "Invite players")
+        # The real ones must never be contacted.
+        gm.shows("run by others: 127.0.0.1, 127.0.0.1.").tap("Use the public relays")
+        link = players_link(gm.shows("Live through the relays"))
+        relay.kill()
+        brann = join(link).pick("Brann")
+        gm.tap("Close")
+        attack(gm, "Goblin 1", brann, "Brann")
+        relay.start()
+    brann.tap("Dodge…", 6)
+    gm.told("Brann dodges Goblin 1")
+    problems[:] = [problem for problem in problems if spare.address not in problem]
 
 
 def test_frozen_workers_are_replaced_and_one_tap_answers_one_attack(relay, gm, join):
@@ -256,16 +279,16 @@ def test_a_phone_keeps_its_tab_its_text_and_a_copy_for_the_week(
         assert all("/live" in path or "/icons/" in path for path, _ in host.sent)
 
     table.evaluate("table.postMessage({ order: 'stop' })")
-    phone.shows("The GM has gone").reload().tap("Me").shows("Spells")
+    phone.says("The GM has gone").reload().tap("Me").shows("Spells")
     page.evaluate(AGE_AND_SPOIL_COPY, HOSTILE)
-    phone.reload().shows("It is 3 days old.", "Hello")
+    phone.reload().says("It is 3 days old.").shows("Hello")
     expect(page.get_by_text("your turn")).to_be_hidden()
     assert page.evaluate("[window.ran, document.querySelector('#app a, #app form')]") == [None] * 2
-    phone.tap("Me", "Join as Mage").shows("only your last copy")
+    phone.tap("Me", "Join as…").says("only your last copy")
 
     revoked = [{"seed": "5" * 64, "relay": relay.address}]
     table.evaluate("links => table.postMessage({ order: 'revoke', links })", revoked)
-    phone.shows("revoked")
+    phone.says("revoked")
     until(lambda: not page.evaluate(COPIES), page)
     problems[:] = [p for p in problems if not ("Content Security Policy" in p or "icon.svg" in p)]
 

@@ -33,12 +33,12 @@ function deliver({ topic, payload, relay = RELAY }) {
   for (const client of clients) if (client.relay === relay) client.emit("message", topic, payload);
 }
 globalThis.mqtt = {
-  connect(relay, options) {
+  connect(options) {
+    const relay = `ws://${options.hostname}:${options.port}`;
     const client = Object.assign(new EventEmitter(), {
       relay,
       options,
       stream: true,
-      connect: () => queueMicrotask(() => client.emit("connect")),
       subscribe: (_, done) => done(),
       end: () => clients.delete(client),
       publish(topic, payload) {
@@ -47,6 +47,7 @@ globalThis.mqtt = {
       },
     });
     clients.add(client);
+    queueMicrotask(() => client.emit("connect"));
     return client;
   },
 };

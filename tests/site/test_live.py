@@ -33,13 +33,15 @@ def test_the_protocol_stands_up_to_a_hostile_relay_and_hostile_players(tmp_path)
 
 
 def test_live_is_true_through_a_mosquitto_that_drops_delays_and_limits(tmp_path):
+    script = tmp_path / "mqtt.js"
+    script.write_bytes(live_files.mqtt())
     with Relay() as relay, Relay() as spare:
         run_beside_the_scripts(
             "live_relay.mjs",
             tmp_path,
             RELAY_PORT=relay.port,
             SPARE_PORT=spare.port,
-            MQTT_SCRIPT=npm.MQTT.fetch() / "dist/mqtt.min.js",
+            MQTT_SCRIPT=script,
             FORMAT_2_LINK=Path(__file__).parents[1] / "fixtures/format-2/live.json",
         )
 

@@ -67,7 +67,7 @@ def _serve(port: int, *, lan: bool) -> None:
                     "or the same port at this machine's IP address."
                 )
             if relay_port:
-                say(f"Go live offers the relay at ws://{name}.local:{relay_port}")
+                say(f"Invite players offers the relay at ws://{name}.local:{relay_port}")
             threading.Thread(target=server.prepare_brotli, daemon=True).start()
             server.serve_forever()
 

@@ -110,6 +110,8 @@ def start() -> None:
     app.session.background = warm_up_when_idle()
     if offered := window.document.querySelector("meta[name=relay-port]"):
         app.session.relay_port = int(offered.content)
+    if offered := window.document.querySelector("meta[name=public-relays]"):
+        app.session.public_relays = offered.content
 
     page = Page(app, storage)
 

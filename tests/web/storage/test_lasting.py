@@ -166,7 +166,9 @@ def test_share_puts_the_players_first_and_warns_of_secrets_before_the_code():
     tab = Tab()
     tab.send("sample-campaign")
     tab.send("show?dialog=share")
-    places = [tab.page.text.index(words) for words in ("Go live", "your secrets. It", "Code 1 of")]
+    places = [
+        tab.page.text.index(words) for words in ("Invite players", "your secrets. It", "Code 1 of")
+    ]
     assert places == sorted(places)
 
 

@@ -6,6 +6,12 @@ const CONNECT_WITHIN_MS = 8000;
 const SUBSCRIBE_WITHIN_MS = 3000;
 const PACKET_OVERHEAD = 256;
 
+function partsOf(address) {
+  const { protocol, hostname, port, pathname, search, username, password } = new URL(address);
+  const auth = username && decodeURIComponent(password ? `${username}:${password}` : username);
+  return { protocol, hostname, port: Number(port), path: pathname + search, auth };
+}
+
 export class Connection {
   #client = null;
   #timer = 0; // gives up this attempt, or starts the next
@@ -30,10 +36,10 @@ export class Connection {
       this.#wait = Math.min(2 * this.#wait, this.longestWait());
       this.closed?.(this, wasOpen);
     };
-    const client = globalThis.mqtt.connect(this.relay, {
+    let client = null;
+    const options = {
       will,
       clientId: randomId(11),
-      manualConnect: true,
       reconnectPeriod: 0,
       connectTimeout: CONNECT_WITHIN_MS,
       keepalive: 15,
@@ -41,8 +47,12 @@ export class Connection {
       // With MQTT 5 an honest relay does not even pass on what is too large.
       protocolVersion: 5,
       properties: { maximumPacketSize: this.largest + PACKET_OVERHEAD },
-    });
-    this.#client = client;
+    };
+    try {
+      client = this.#client = globalThis.mqtt.connect({ ...partsOf(this.relay), ...options });
+    } catch {
+      return lost(); // The browser refuses this address.
+    }
     client.on("error", lost).on("close", lost);
     client.on("connect", (connack) => {
       if (client !== this.#client) return;
@@ -62,11 +72,6 @@ export class Connection {
       const wanted = client === this.#client && this.topics.includes(topic);
       if (wanted && payload.length <= this.largest) this.heard(topic, new Uint8Array(payload));
     });
-    try {
-      client.connect();
-    } catch {
-      lost(); // The browser refuses this address.
-    }
   }
 
   /** Nothing is queued here: the two ends make good whatever is lost. */

@@ -1,4 +1,4 @@
-// Joins the GM's page to the worker. The page loads this on going live.
+// Joins the GM's page to the worker. The page loads this once players are invited.
 import { afterPaint, nextTask } from "../../rip_web/page/paint.js";
 import { watch } from "./watchdog.js";
 

@@ -52,6 +52,7 @@ class Session(TableSession):
     ) -> None:
         super().__init__(repository, rng, long_work)
         self.address = address  # of the page, for links
+        self.public_relays = ""  # that the page names in place of the usual ones
         self.relay_port = 0  # of a relay on the host that serves the page
         self.update_ready = False
         self.panes = 1  # 2 on a tablet, and 3 on a laptop

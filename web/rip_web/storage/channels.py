@@ -36,7 +36,7 @@ class Channel(NamedTuple):
 
     game: str
     seed: Annotated[str, Length(64, 64)]  # every key is derived from it
-    relay: str
+    relay: str  # one address, or several with spaces between
     on: bool = True
     fragment: str = ""  # of the link, once the keys have been derived
     seats: tuple[Seat, ...] = ()

@@ -1,4 +1,4 @@
-"""Going live: picking a relay, the players' link, and who is connected."""
+"""Inviting players: picking relays, the players' link, and who is connected."""
 
 from typing import Annotated, NamedTuple
 
@@ -16,7 +16,7 @@ STATES = {
     "connecting": "Connecting to {relay}…",
     "live": "Live through {relay}",
     "unreachable": "Cannot reach {relay}. Play on: the app keeps trying, and the phones catch up.",
-    "unloaded": "Going live needs a part of the app that did not arrive. Check your connection.",
+    "unloaded": "A part of the app that this needs did not arrive. Check your connection.",
     "elsewhere": "Live from another tab",
 }
 MAY_SLEEP = (
@@ -40,27 +40,31 @@ def _save(session: Session, channel: Channel) -> None:
 def _channel(session: Session) -> Channel:
     if channel := _stored(session):
         return channel
-    raise Refusal("Go live first.")
+    raise Refusal("Invite players first.")
 
 
 @dialog
 def relay_dialog(session: Session) -> View:
     last = _stored(session) or next(iter(channels.every(session.repository.store)), None)
+    public = session.public_relays or relays.PUBLIC
+    home = relays.on_this_network(session.address, session.relay_port)
+    own = last.relay if last and last.relay not in (public, home) else ""
     context = {
-        "form": session.dialog_form(RelayFields(last.relay if last else "")),
-        "relays": relays.on_offer(session.address, session.relay_port),
+        "form": session.dialog_form(RelayFields(own)),
+        "public": public,
+        "hosts": [relays.host_of(address) for address in public.split()],
+        "home": home,
         "changing": bool(last and last.game == session.game.id),
     }
-    return View(
-        "Go live", "screens/sharing/relay.html", context, "The fight, on every player’s phone"
-    )
+    subtitle = "Each plays their hero on their own phone"
+    return View("Invite players", "screens/sharing/relay.html", context, subtitle)
 
 
 @dialog
 def live_dialog(session: Session) -> View:
     channel, live = _channel(session), session.live
     if not channel.on:
-        raise Refusal("Go live first.")
+        raise Refusal("Invite players first.")
     # Players look at this dialog to scan its code, so it lists no hero that they have never had.
     party = [
         hero
@@ -71,11 +75,12 @@ def live_dialog(session: Session) -> View:
     link = f"{folder}/live.html#{channel.fragment}" if channel.fragment else ""
     drawn = looks(party)
     context = {
-        "state": STATES[live.state or "connecting"].format(relay=relays.host_of(channel.relay)),
+        "state": STATES[live.state or "connecting"].format(relay=relays.named(channel.relay)),
         "live": live,
         "link": link,
         "code": qr_code_once_painted(session, link) if link else None,
-        "local": any(map(relays.is_this_device, (session.address, channel.relay))),
+        "local": relays.is_this_device(session.address)
+        or all(map(relays.is_this_device, channel.relay.split())),
         "heroes": [
             (hero.id, hero.name, drawn[hero.id], channel.holder(hero.id), channel.asker(hero.id))
             for hero in party
@@ -85,7 +90,7 @@ def live_dialog(session: Session) -> View:
         "allow_each": session.prefers("allow_each_action"),
         "revoke": do(revoke_link, channel.fragment[-8:]),
     }
-    return View("Live", "screens/sharing/live.html", context)
+    return View("Invite players", "screens/sharing/live.html", context)
 
 
 @action
@@ -116,7 +121,7 @@ def use_relay(session: Session, address: str = "") -> None:
 def stop_live(session: Session) -> None:
     _save(session, _channel(session)._replace(on=False))
     session.show("")
-    session.say("No longer live. The same link works when you go live again.")
+    session.say("No longer live. The same link works when you invite players again.")
 
 
 @action
