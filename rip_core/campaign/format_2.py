@@ -17,6 +17,7 @@ from rip_core.campaign.records import (
     Campaign,
     Play,
     RetiredHero,
+    Scene,
     SetAside,
     Version,
     digest,
@@ -77,6 +78,8 @@ def _play(campaign: Campaign, play: Play, retired: tuple[RetiredHero, ...], salt
         bystanders=tuple(who for who in held if others[who].death),
         steps=sum(_COMMANDS_A_ROUND * each.rounds + 1 for each in (*journal, entry)),
     )
+    if fights := [each.number for each in journal if each.kind == "fight"]:
+        play = play._replace(evening=entry.number, last_evening=fights[-1])
     keys = recording.hero_keys(play, [hero.key for hero in retired])
     return play._replace(heroes=keys, began=recording.standings(play))
 
@@ -127,6 +130,8 @@ def with_herbs_apart(table: dict[str, Any]) -> dict[str, Any]:
 
 def _as_written(part: object) -> Any:
     data = write(part)
+    if isinstance(part, Scene) and part.notes:
+        return dict(("notes", part.notes) if k == "passages" else (k, v) for k, v in data.items())
     play = data["play"] if isinstance(part, SetAside) else data
     if isinstance(part, Play | SetAside):
         play["table"] = with_herbs_apart(play["table"])

@@ -17,11 +17,13 @@ from rip_core.views.names import renumbered
 MAX_HAPPENINGS = 300
 # In the order in which they are told.
 HappeningKind = Literal[
-    "joined", "hurt", "afflicted", "fell", "beaten", "fled", "surrendered", "unbeaten", "survived",
-    "died", "revived", "gained", "mended", "recovered", "earned", "advanced", "learnt", "retired",
+    "met", "joined", "hurt", "afflicted", "fell", "beaten", "fled", "surrendered", "unbeaten",
+    "survived", "died", "revived", "gained", "mended", "recovered", "earned", "advanced", "learnt",
+    "retired",
 ]  # fmt: skip
 State = Literal["up", "down", "dead", "fled", "surrendered"]
-_COUNTED = ("joined", "fell", "beaten", "fled", "surrendered", "unbeaten", "died")
+Outcome = Literal["passed", "failed", "spotted", "avoided", "unharmed", "caught"]
+_COUNTED = ("met", "joined", "fell", "beaten", "fled", "surrendered", "unbeaten", "died")
 _MINOR = ("hurt", "afflicted", "mended")
 _CLOSE_CALL = "Lasting harm from "  # how a creature's record of surviving its death starts
 
@@ -39,6 +41,18 @@ class Happening(NamedTuple):
     number: Count = 1  # of creatures, all of the kind that `name` gives
     known_as: Label = ""  # the players' name for it, if its name ends in a number
     gain: Phrase = ""  # the thing gained, the points earned, the level reached or the spell learnt
+
+
+class Attempt(NamedTuple):
+    """How one creature did at a scene's ready test or trap."""
+
+    about: Name  # the name of the test or the trap
+    skill: Label  # empty for a trap
+    who: Id
+    name: Name
+    outcome: Outcome
+    against: Label = ""  # the players' name for the opponent
+    secret: bool = False
 
 
 class Standing(NamedTuple):

@@ -1,11 +1,11 @@
-"""The journal in words, the recap for the players, and searching the log."""
+"""The journal's facts in words, and searching the log."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import get_args
 
 from rip_core.campaign.happenings import Happening, HappeningKind, grouped
-from rip_core.campaign.records import BETWEEN_FIGHTS, REST, Campaign, JournalEntry
+from rip_core.campaign.records import BETWEEN_FIGHTS, REST, JournalEntry
 from rip_core.fight.state.numbering import split_number
 from rip_core.messages.phrases import with_and
 from rip_core.rules import HOUR
@@ -13,10 +13,11 @@ from rip_core.rules.events import Event
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.names import matches, reading_order
 from rip_core.rules.wording import as_common_noun, moment, plural, rounded_span
-from rip_core.views.names import UNNAMED_FIGHT
+from rip_core.views.names import UNNAMED_FIGHT, UNNAMED_SCENE
 
 # Lines of the journal, by the kind of happening. `what` lists the harm, or the things.
 _LINES = {
+    "met": "Met: {who}.",
     "joined": "{who} joined the party.",
     "hurt": "{who} {was} hurt: {what}.",
     "afflicted": "{who} suffered from {what}.",
@@ -39,13 +40,14 @@ _LINES = {
 # Format 2 could list both a death and a revival, which keep their own order.
 _RANK = {kind: at for at, kind in enumerate(get_args(HappeningKind))}
 _RANK["revived"] = _RANK["died"]
-_OF_FOES = ("beaten", "unbeaten")  # each lists them all in one line
+_OF_FOES = ("met", "beaten", "unbeaten")  # each lists them all in one line
 
 
 def title(entry: JournalEntry, *, secrets: bool = True) -> str:
-    """An entry's name. Without `secrets`, a fight that players do not know by name is "A fight"."""
-    if entry.kind == "fight":
-        return entry.name if secrets or entry.name_shown or entry.name_revealed else UNNAMED_FIGHT
+    """An entry's name. Without `secrets`, a scene has its name only if players know it."""
+    if entry.is_scene:
+        unnamed = UNNAMED_FIGHT if entry.kind == "fight" else UNNAMED_SCENE
+        return entry.name if secrets or entry.name_shown or entry.name_revealed else unnamed
     return BETWEEN_FIGHTS if entry.name == REST and entry.seconds < HOUR else entry.name
 
 
@@ -71,10 +73,8 @@ def told(entry: JournalEntry, *, secrets: bool = True) -> list[str]:
         happenings = grouped(
             h._replace(secret=False) for h in entry.happenings if h.kind != "unbeaten"
         )
-    else:  # even a pair is counted, since two numbers could have a gap between them
-        seen = (h for h in entry.happenings if not h.secret)
-        named = (h._replace(name=h.known_as or split_number(h.name)[0]) for h in seen)
-        happenings = grouped(named, least=2)
+    else:
+        happenings = in_sight(entry)
     lines: defaultdict[tuple[str, object], list[Happening]] = defaultdict(list)
     for each in happenings:
         about = None if each.kind in _OF_FOES else each.who or each.name
@@ -87,6 +87,13 @@ def told(entry: JournalEntry, *, secrets: bool = True) -> list[str]:
             alike if key[0] in _OF_FOES else alike[-1:]
         )
     return [_sentence(line, what, about) for (line, what, _), about in subjects.items()]
+
+
+def in_sight(entry: JournalEntry) -> tuple[Happening, ...]:
+    """The happenings that the players know of, with the names that they know."""
+    seen = (h for h in entry.happenings if not h.secret)
+    named = (h._replace(name=h.known_as or split_number(h.name)[0]) for h in seen)
+    return grouped(named, least=2)  # since two numbers could have a gap between them
 
 
 def _template_for(alike: list[Happening]) -> tuple[str, str]:
@@ -102,37 +109,16 @@ def _template_for(alike: list[Happening]) -> tuple[str, str]:
 def _sentence(line: str, what: str, subjects: list[Happening]) -> str:
     if subjects[0].kind in _OF_FOES:
         foes = sorted(subjects, key=lambda each: reading_order(each.name))
-        return line.format(who=", ".join(dict.fromkeys(map(_who, foes))))
-    who = with_and(map(_who, subjects))
+        return line.format(who=", ".join(dict.fromkeys(map(name_of, foes))))
+    who = with_and(map(name_of, subjects))
     return line.format(who=who, was="were" if len(subjects) > 1 else "was", what=what)
 
 
-def _who(happening: Happening) -> str:
+def name_of(happening: Happening) -> str:
+    """Whom it is about, such as "Ada" or "3 orcs"."""
     if happening.number == 1:
         return happening.name
     return f"{happening.number:,} {as_common_noun(in_plural(happening.name))}"
-
-
-def recap(campaign: Campaign, since: str = "") -> str:
-    """“Last time…”, for the players: from an entry on, or else from the last fight that ended.
-
-    It holds no hidden creature, affliction, soul, cause of death, note or secret name of a fight.
-    """
-    entries, parts = campaign.entries, []
-    under_way = "" if campaign.table.over else campaign.play.entry.id
-    ended = {entry.id for entry in campaign.ended_fights}
-    starts = [at for at, entry in enumerate(entries) if entry.id in ({since} if since else ended)]
-    for entry in entries[max(starts, default=0) :]:
-        lines = told(entry, secrets=False)
-        if entry.id == under_way:
-            lines.append("The fight is still on.")
-        elif not lines and entry.kind == "rest" and entry.seconds >= HOUR:
-            lines.append("The party rested.")
-        # A heading with nothing under it would show that something is kept back.
-        if lines or entry.kind == "fight":
-            parts.append("\n".join((heading(entry, secrets=False), *lines)))
-    story = "\n\n".join(parts) or "Nothing has happened yet."
-    return f"Last time, in {campaign.name}…\n\n{story}\n\nIt is now {moment(campaign.table.now)}."
 
 
 def is_sought(events: Iterable[Event], search: str = "", who: int = 0) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from rip_core.campaign import format_2, lineage
-from rip_core.campaign.commands import other_version
+from rip_core.campaign.commands.preparing import other_version
 from rip_core.campaign.lineage import Conflict, Copy, Versions
 from rip_core.campaign.parts import (
-    FIGHTS,
     NAME,
     NOTE,
     OTHER_VERSIONS,
     PLAY,
+    SCENES,
     SET_ASIDE,
     Line,
     Note,
@@ -19,7 +19,7 @@ from rip_core.campaign.parts import (
     put_together,
     taken_apart,
 )
-from rip_core.campaign.records import LISTS, Campaign, PreparedFight, Written, digest, in_order
+from rip_core.campaign.records import FIELDS, LISTS, Campaign, Scene, Written, digest, in_order
 from rip_core.rules import Refusal
 
 __all__ = [
@@ -47,7 +47,7 @@ def parts_of(campaign: Campaign) -> dict[str, Any]:
 def from_parts(campaign: str, parts: Mapping[str, Any], versions: Versions) -> Campaign:
     """Rebuild a campaign from the records of `parts_of`, upgrading any of format 2."""
     lists: dict[str, Any] = {
-        kind: in_order(part for key, part in parts.items() if key.startswith(f"{kind}:"))
+        FIELDS[kind]: in_order(part for key, part in parts.items() if key.startswith(f"{kind}:"))
         for kind in LISTS
     }
     stored = Campaign(campaign, parts[NAME], parts[PLAY], versions=versions, **lists)
@@ -68,7 +68,7 @@ def merge(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None)
     """Merge two copies. Where both have changed a part, ours wins unless it is in `take`.
 
     The version that loses is kept, for the GM to swap in.
-    `take` also brings back a prepared fight that we have deleted. It defaults to `usual_choices`.
+    `take` also brings back a scene that we have deleted. It defaults to `usual_choices`.
     """
     if ours.id != theirs.id:
         raise Refusal("These are two different campaigns.")
@@ -123,9 +123,9 @@ def _kept(key: str, part: Any) -> tuple[str, Any]:
     match part:
         case Line():
             return SET_ASIDE + part.fingerprint, part
-        case PreparedFight():
-            fight = other_version(part)
-            return FIGHTS + fight.id, fight
+        case Scene():
+            scene = other_version(part)
+            return SCENES + scene.id, scene
         case Written():
             return OTHER_VERSIONS + part.id, part
         case Note():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from rip_core.campaign.records import Campaign, PartyPlace, PreparedFight
+from rip_core.campaign.records import Campaign, PartyPlace, Scene
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Restart, SetModel, SetTime
@@ -20,7 +20,7 @@ from rip_core.rules.terms import Who
 # What belongs to the table alone. Any other field, such as a circumstance, is the fight's own.
 _OF_THE_TABLE = (
     "acting", "waiting", "round", "begun", "over", "herbs_spent", "skip_until", "instant",
-    "set_up", "counters", "gains",
+    "set_up", "counters", "gains", "shown",
 )  # fmt: skip
 _UNPLAYED: dict[str, Any] = {field: Encounter._field_defaults[field] for field in _OF_THE_TABLE}
 
@@ -40,17 +40,17 @@ def draft(campaign: Campaign, fight: str) -> Encounter:
     """A prepared fight with the party in its places, for the screens that `Prepare` it."""
     others = [c.id for c in campaign.table.creatures if not campaign.play.is_hero(c)]
     party_alone = _without(campaign.table, others)
-    return _staged(campaign.fight(fight).for_party(campaign.play.heroes), party_alone, ())
+    return _staged(campaign.scene(fight).for_party(campaign.play.heroes), party_alone, ())
 
 
-def staged(campaign: Campaign, fight: PreparedFight, sitting_out: Sequence[int] = ()) -> Encounter:
+def staged(campaign: Campaign, fight: Scene, sitting_out: Sequence[int] = ()) -> Encounter:
     """The table as it would be at the start of a fight. Prisoners and bystanders take no part."""
     away = [campaign.table.creature(who).id for who in sitting_out]
     away += campaign.absent_from(fight)
     return _staged(fight.for_party(campaign.play.heroes), campaign.table, away)
 
 
-def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Encounter:
+def _staged(fight: Scene, table: Encounter, away: Sequence[int]) -> Encounter:
     check_room_for(table, len(fight.foes.creatures))
     foes = _shifted(adapted(fight.foes, table), table.last_id)
     here = [
@@ -73,7 +73,7 @@ def _staged(fight: PreparedFight, table: Encounter, away: Sequence[int]) -> Enco
     return board.encounter()
 
 
-def _heroes_before(fight: PreparedFight, party: list[Creature]) -> defaultdict[int, list[Creature]]:
+def _heroes_before(fight: Scene, party: list[Creature]) -> defaultdict[int, list[Creature]]:
     """The heroes who go before each foe, by its id, each in the zone of its place.
 
     Any without a place follow the last place.
@@ -101,22 +101,20 @@ def named_apart(newcomers: Sequence[Creature], table: Encounter) -> list[Creatur
     return named
 
 
-def prepared_from(encounter: Encounter, fight: str) -> PreparedFight:
+def prepared_from(encounter: Encounter, fight: str) -> Scene:
     """A one-off encounter as it was set up, with open places where its party stood."""
     encounter, _ = apply(encounter, Restart(as_set_up=True), Answers())
     heroes = [creature.id for creature in encounter.creatures if creature.sheet.side == "party"]
-    return for_any_party(undrafted(PreparedFight(fight, encounter), encounter, heroes, 0))
+    return for_any_party(undrafted(Scene(fight, encounter), encounter, heroes, 0))
 
 
-def for_any_party(fight: PreparedFight) -> PreparedFight:
+def for_any_party(fight: Scene) -> Scene:
     """The fight without its ties to one campaign's heroes, so that another can use it."""
     places = tuple(place._replace(hero=0) for place in fight.places)
-    return fight._replace(places=places, number=0, sitting_out=(), heroes=())
+    return fight._replace(places=places, number=0, sitting_out=(), heroes=(), edited=False)
 
 
-def undrafted(
-    fight: PreparedFight, encounter: Encounter, heroes: Collection[int], last_id: int
-) -> PreparedFight:
+def undrafted(fight: Scene, encounter: Encounter, heroes: Collection[int], last_id: int) -> Scene:
     """Store an edited draft in its fight. The draft numbers its foes and allies after `last_id`."""
     places, before = [], 0
     for creature in reversed(encounter.creatures):

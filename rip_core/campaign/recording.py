@@ -4,7 +4,10 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import count
 
 from rip_core.campaign.happenings import (
+    MAX_HAPPENINGS,
+    Attempt,
     Happening,
+    Outcome,
     Standing,
     grouped,
     hurt_by,
@@ -15,6 +18,7 @@ from rip_core.campaign.records import (
     BETWEEN_FIGHTS,
     REST,
     Campaign,
+    EntryKind,
     HeroKey,
     JournalEntry,
     Member,
@@ -33,15 +37,22 @@ from rip_core.rules import HOUR
 from rip_core.rules.events import Event
 from rip_core.rules.names import name_key
 from rip_core.rules.terms import MAX_CREATURES
+from rip_core.views.names import renumbered
+
+# By the outcome of a test's or a trap's event. A victim's last event counts.
+_OUTCOMES: dict[str, Outcome] = {
+    "passed": "passed", "won": "passed", "failed": "failed", "lost": "failed",
+    "spotted": "spotted", "sprung": "caught", "avoided": "avoided", "unharmed": "unharmed",
+}  # fmt: skip
 
 
 def at_rest(table: Encounter) -> Encounter:
-    """The table between fights, without the last one's turns, zones and circumstances."""
+    """The table between scenes, without the last one's turns, zones and circumstances."""
     return Encounter(
         BETWEEN_FIGHTS,
         table.rules,
         table.model,
-        tuple(c._replace(zone=0, surrendered=False) for c in table.creatures),
+        tuple(c._replace(zone=0, surrendered=False, sitting_out=False) for c in table.creatures),
         round=0,
         over=True,
         now=table.now,
@@ -51,53 +62,83 @@ def at_rest(table: Encounter) -> Encounter:
     )
 
 
-def note_entry(entry: str, notes: str, at: int, number: int) -> JournalEntry:
-    """An entry for notes that belong to no fight or rest."""
-    return JournalEntry(entry, "Note", "note", at, at, notes=notes, number=number)
+def note_entry(entry: str, at: int, number: int) -> JournalEntry:
+    """An entry for the GM's writing that belongs to no scene or rest."""
+    return JournalEntry(entry, "Note", "note", at, at, number=number)
 
 
-def first_play(table: Encounter, *, fighting: bool) -> Play:
+def first_play(table: Encounter, kind: EntryKind) -> Play:
     """The record of play for a new campaign with this table."""
-    entry = _blank_entry(digest(table.name), table, 1, fighting=fighting)
-    play = Play(table, entry, table.last_id + 1 if fighting else 0)
+    entry = _blank_entry(digest(table.name), table, 1, kind)
+    play = Play(table, entry, table.last_id + 1 if entry.is_scene else 0)
     return play._replace(heroes=hero_keys(play, ()), began=standings(play))
 
 
-def next_entry(campaign: Campaign, play: Play, *, fighting: bool, fight: str = "") -> Campaign:
+def next_entry(campaign: Campaign, play: Play, kind: EntryKind, scene: str = "") -> Campaign:
     """Finish the open entry as the campaign stands, and open another as `play` stands."""
     last, journal = campaign.play.entry_so_far(), campaign.journal
-    if last.has_facts or last.notes:
+    if last.has_facts or last.has_writing:
         check_room(journal)
-        note = note_entry(last.id, last.notes, last.start, last.number)
+        note = _with_writing(note_entry(last.id, last.start, last.number), last)
         journal = in_order((*journal, last if last.has_facts else note))
     # Every device gives it the same id, so that notes written on one find it on another.
-    new = digest(last.id, play.steps, fight)
-    entry = _blank_entry(new, play.table, last.number + 1, fighting=fighting)
-    notes = "".join(other.notes for other in journal if other.id == new)
-    play = play._replace(entry=entry._replace(fight=fight, notes=notes), began=standings(play))
-    play = play._replace(table=play.table._replace(gains=()))
+    new = digest(last.id, play.steps, scene)
+    entry = _blank_entry(new, play.table, last.number + 1, kind)._replace(fight=scene)
+    entry = _with_writing(entry, next((other for other in journal if other.id == new), entry))
+    play = play._replace(entry=entry, began=standings(play), table=play.table._replace(gains=()))
     journal = tuple(other for other in journal if other.id != new)
     return campaign._replace(play=_with_command_counted(play), journal=journal)
 
 
+def _with_writing(entry: JournalEntry, source: JournalEntry) -> JournalEntry:
+    return entry._replace(notes=source.notes, words=source.words)
+
+
+def with_time_taken(campaign: Campaign, scene: str) -> Campaign:
+    """Move the open entry's time and happenings to the entry of the scene that has just ended."""
+    play, ended = campaign.play, campaign.entry(scene)
+    since = play.entry_so_far()
+    happenings = grouped((*ended.happenings, *since.happenings))
+    ended = ended._replace(end=since.end, took=since.seconds, happenings=happenings)
+    entry = play.entry._replace(start=since.end, happenings=())
+    play = play._replace(entry=entry, began=standings(play))
+    return campaign._replace(play=play, journal=replaced(campaign.journal, ended))
+
+
 def before_resting(campaign: Campaign, seconds: int) -> Campaign:
-    """Close the open entry if it holds harm, as from a trap, so that a rest cannot erase that."""
+    """Store any harm that the open entry holds, as from a trap, so that a rest cannot erase it."""
     if campaign.in_fight or seconds < HOUR:
         return campaign
-    entry = campaign.play.entry_so_far()
-    harms = ("hurt", "afflicted") if entry.seconds < HOUR else ("hurt",)
-    if any(happening.kind in harms for happening in entry.happenings):
-        return next_entry(campaign, campaign.play, fighting=False)
-    return campaign
+    play, entry = campaign.play, campaign.play.entry_so_far()
+    kinds = ("hurt", "afflicted") if entry.seconds < HOUR else ("hurt",)
+    harms = [happening for happening in entry.happenings if happening.kind in kinds]
+    if campaign.in_scene:
+        entry = play.entry._replace(happenings=grouped((*play.entry.happenings, *harms)))
+        return campaign._replace(play=play._replace(entry=entry))
+    return next_entry(campaign, play, "rest") if harms else campaign
 
 
-def _blank_entry(entry: str, table: Encounter, number: int, *, fighting: bool) -> JournalEntry:
-    blank = JournalEntry(entry, REST, "rest", table.now, table.now, number=number)
-    return _dated(blank._replace(kind="fight") if fighting else blank, table)
+def with_attempts(campaign: Campaign, about: str, skill: str, events: Sequence[Event]) -> Campaign:
+    """Record the results of a ready test or, with no skill, of a trap. They replace any earlier."""
+    entry, names = campaign.play.entry, renumbered(campaign.table)
+    attempts = {(each.about, each.skill, each.who): each for each in entry.attempts}
+    for event in events:
+        if event.kind == ("test" if skill else "trap") and event.outcome in _OUTCOMES:
+            who, facts, outcome = event.who[0], event.facts, _OUTCOMES[event.outcome]
+            against = facts.other and names.get(event.who[-1], facts.other)
+            attempts[about, skill, who] = Attempt(
+                about, skill, who, names.get(who, facts.who), outcome, against, not event.public
+            )
+    entry = entry._replace(attempts=tuple(attempts.values())[-MAX_HAPPENINGS:])
+    return campaign._replace(play=campaign.play._replace(entry=entry))
+
+
+def _blank_entry(entry: str, table: Encounter, number: int, kind: EntryKind) -> JournalEntry:
+    return _dated(JournalEntry(entry, REST, kind, table.now, table.now, number=number), table)
 
 
 def _dated(entry: JournalEntry, table: Encounter) -> JournalEntry:
-    if entry.kind == "fight":
+    if entry.is_scene:
         entry = entry._replace(name=table.name, name_shown=table.name_shown, rounds=table.round)
     return entry._replace(end=table.now)
 
@@ -171,7 +212,7 @@ def _with_roles(before: Play, table: Encounter) -> Play:
     held &= {c.id for c in before.table.creatures if c.death}
     prisoners = {who for who in (*before.prisoners, *held) if who in others}
     bystanders = prisoners | others.keys() & {*before.bystanders}
-    if before.entry.kind != "fight":
+    if not before.entry.is_scene:
         bystanders |= others.keys() - were_others
     prisoners = {who for who in prisoners if not others[who].death}
     friends = {c.id for c in table.creatures} - others.keys()
@@ -256,7 +297,7 @@ def with_correction(campaign: Campaign, table: Encounter, who: int | str) -> Cam
     play, hero = campaign.play, campaign.table.creature(who)
     facts = [entry for entry in campaign.journal if entry.kind != "note"]
     was = next((each for each in play.began if each.id == hero.id), None)
-    if campaign.in_fight or play.entry.seconds >= HOUR or not (facts and was):
+    if campaign.in_scene or play.entry.seconds >= HOUR or not (facts and was):
         return campaign
     if any(aside.shared >= len(facts) for aside in campaign.set_aside):
         return campaign  # the entry is another table's too

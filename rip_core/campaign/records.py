@@ -12,6 +12,7 @@ from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from rip_core.campaign.happenings import (
     MAX_HAPPENINGS,
+    Attempt,
     Happening,
     Standing,
     grouped,
@@ -21,18 +22,35 @@ from rip_core.campaign.happenings import (
     with_players_names,
 )
 from rip_core.fight import Creature, Encounter
+from rip_core.fight.commands.traps import Trap
 from rip_core.fight.state.encounter import ZoneIndex
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
 from rip_core.rules.editions import without_additions
 from rip_core.rules.lists import without_ids
 from rip_core.rules.records import Length, Within, write
-from rip_core.rules.terms import MAX_CREATURES, Code, Count, Id, Label, Moment, Name, Notes
+from rip_core.rules.terms import (
+    DAY,
+    MAX_CREATURES,
+    MAX_SKIP,
+    Code,
+    Count,
+    Face,
+    Id,
+    Label,
+    Level,
+    Moment,
+    Name,
+    Notes,
+)
 
 MAX_PARTS = 5_000  # of each kind
 MAX_STAMPS = 200
+MAX_PASSAGES = 200
+MAX_READY_ROLLS = 50
 OPEN = "open"  # stands for the id of the journal entry that is still being written
 BETWEEN_FIGHTS, REST = "Between fights", "Rest"
+EntryKind = Literal["scene", "fight", "rest", "note"]
 Ids = Annotated[tuple[Id, ...], Length(MAX_CREATURES)]
 
 
@@ -54,27 +72,80 @@ class PartyPlace(NamedTuple):
     zone: ZoneIndex = 0
 
 
-class PreparedFight(NamedTuple):
-    """A fight that is set up in advance, without the party.
+class Passage(NamedTuple):
+    """Text to read aloud, a note for the GM, or a line that was not understood and is kept."""
 
-    Any creatures in `foes` on the party's side are allies who come with the fight. It keeps the
-    model and rules that it was last edited under.
+    kind: Literal["aloud", "note", "unread"]
+    text: Notes
+
+
+Passages = Annotated[tuple[Passage, ...], Length(MAX_PASSAGES)]
+
+
+class ReadyTest(NamedTuple):
+    """A test that a scene has ready. `agenda.command_for` makes the command that rolls it."""
+
+    name: Name
+    skill: Name  # or an attribute
+    everyone: bool = False
+    secret: bool = False
+    against: Label = ""  # someone's name, or a word of it
+    against_skill: Label = ""  # by default the same
+    against_level: Level | None = None  # for an opponent with no sheet; 0 is an ordinary person
+    dice: Level = 0
+    target: Face | None = None
+
+
+class Scene(NamedTuple):
+    """A part of an evening that is written in advance, without the party.
+
+    `foes` holds its name, people, zones, circumstances and treasure, under the model and rules that
+    it was last edited with. Any of its people on the party's side are allies.
     """
 
     id: Code
     foes: Encounter
     places: Annotated[tuple[PartyPlace, ...], Length(MAX_CREATURES)] = ()
-    notes: Notes = ""
+    passages: Passages = ()  # in the order written
     number: Count = 0  # parts are listed by this, then by id
     sitting_out: Ids = ()  # heroes
     heroes: HeroKeys = ()  # whom the ids in `places` and `sitting_out` meant when they were written
+    time_of_day: Annotated[int, Within(0, DAY - 1)] | None = None  # seconds from midnight
+    takes: Annotated[int, Within(0, MAX_SKIP)] = 0  # seconds that pass as it ends
+    tests: Annotated[tuple[ReadyTest, ...], Length(MAX_READY_ROLLS)] = ()
+    traps: Annotated[tuple[Trap, ...], Length(MAX_READY_ROLLS)] = ()
+    adventure: Label = ""  # the name of the one that it came from
+    preface: Passages = ()  # what its adventure says ahead of it, such as an introduction
+    edited: bool = False  # since it arrived, so a newer copy leaves it alone
 
     @property
     def name(self) -> str:
         return self.foes.name
 
-    def for_party(self, heroes: HeroKeys) -> "PreparedFight":
-        """The fight with the ids that its heroes have in this party, which a merge can change."""
+    @property
+    def read_aloud(self) -> str:
+        """All its text to read aloud."""
+        return "\n\n".join(text for kind, text in self.passages if kind == "aloud")
+
+    @property
+    def notes(self) -> str:
+        """All its notes for the GM."""
+        return "\n\n".join(text for kind, text in self.passages if kind == "note")
+
+    @property
+    def has_foes(self) -> bool:
+        return any(creature.sheet.side == "foes" for creature in self.foes.creatures)
+
+    def with_notes(self, notes: str) -> "Scene":
+        """The scene with these notes as one passage, where its first note was."""
+        kinds = [*(passage.kind for passage in self.passages), "note"]
+        passages = [passage for passage in self.passages if passage.kind != "note"]
+        if notes:
+            passages.insert(kinds.index("note"), Passage("note", notes))
+        return self._replace(passages=tuple(passages))
+
+    def for_party(self, heroes: HeroKeys) -> "Scene":
+        """The scene with the ids that its heroes have in this party, which a merge can change."""
         ids = {key: who for who, key in heroes}
         now = {who: ids.get(key, 0) for who, key in self.heroes}
         return self._replace(
@@ -102,26 +173,33 @@ class Member(NamedTuple):
 
 
 class JournalEntry(NamedTuple):
-    """One fight, rest or note in the journal.
+    """One scene, rest or note in the journal. A scene that has come to blows is a "fight".
 
-    The GM writes `notes` and `name_revealed`. The rest is recorded from play, and a note has none
-    of it.
+    The GM writes `words`, `notes` and `name_revealed`. The rest is recorded from play, and a note
+    has none of it.
     """
 
     id: Code
     name: Name
-    kind: Literal["fight", "rest", "note"]
+    kind: EntryKind
     start: Moment
     end: Moment
-    fight: Label = ""  # the id of the prepared fight
+    fight: Label = ""  # the id of the scene
     rounds: Count = 0
     happenings: Annotated[tuple[Happening, ...], Length(MAX_HAPPENINGS)] = ()
     left_behind: Annotated[tuple[Member, ...], Length(MAX_CREATURES)] = ()
     notes: Notes = ""
     number: Count = 0
-    name_shown: bool = False  # whether the players saw the fight's name at the table
+    name_shown: bool = False  # whether the players saw the scene's name at the table
     name_revealed: bool = False  # whether the recap gives it all the same
     clock_moved: Moment = 0  # how far `SetTime` moved the clock, in which no time passed
+    attempts: Annotated[tuple[Attempt, ...], Length(MAX_HAPPENINGS)] = ()
+    took: Count = 0  # the seconds that passed as the scene ended
+    words: Notes = ""  # what the recap says, in place of the drafted sentences
+
+    @property
+    def is_scene(self) -> bool:
+        return self.kind in ("scene", "fight")
 
     @property
     def seconds(self) -> int:
@@ -129,12 +207,16 @@ class JournalEntry(NamedTuple):
 
     @property
     def has_facts(self) -> bool:
-        return bool(self.kind == "fight" or self.happenings or self.seconds)
+        return bool(self.is_scene or self.happenings or self.attempts or self.seconds)
+
+    @property
+    def has_writing(self) -> bool:
+        return bool(self.notes or self.words)
 
     def facts_only(self) -> "JournalEntry":
         """The entry without what the GM has written."""
-        written = self.notes or self.name_revealed
-        return self._replace(notes="", name_revealed=False) if written else self
+        written = self.has_writing or self.name_revealed
+        return self._replace(notes="", words="", name_revealed=False) if written else self
 
 
 class Play(NamedTuple):
@@ -142,15 +224,18 @@ class Play(NamedTuple):
 
     table: Encounter
     entry: JournalEntry  # it holds only the happenings that the table no longer shows
-    first_id: Id = 0  # creatures from this id on came with the fight
+    first_id: Id = 0  # creatures from this id on came with the scene
     prisoners: Ids = ()
     bystanders: Ids = ()  # others who travel with the party and stay out of its fights
-    allies: Ids = ()  # on the party's side for this fight alone
+    allies: Ids = ()  # on the party's side for this scene alone
     heroes: HeroKeys = ()
     began: Annotated[tuple[Standing, ...], Length(2 * MAX_CREATURES)] = ()  # as `entry` opened
     steps: Count = 0  # how many commands of play led here
     frozen_id: Label = ""  # the `play_id`, kept from before an edit of a sheet or the rules
     runs: Annotated[tuple[Code, ...], Length(200)] = ()  # ids by which storage ties a log to it
+    skipped: Annotated[tuple[Code, ...], Length(MAX_CREATURES)] = ()  # scenes
+    evening: Count = 0  # the number of the journal entry with which this evening began
+    last_evening: Count = 0  # likewise for the one before
 
     def is_hero(self, creature: Creature) -> bool:
         is_guest = creature.id in self.allies or creature.summoned
@@ -171,6 +256,10 @@ class Play(NamedTuple):
                 fights = self.entry.kind == "fight" and creature.id not in apart
                 enemy = fights and creature.sheet.side == "foes"
                 found += of_other(self.table, creature, was, enemy=enemy)
+                if self.entry.kind == "scene" and creature.id >= self.first_id:
+                    found.append(
+                        Happening("met", creature.id, creature.name, secret=creature.hidden)
+                    )
         return with_players_names(self.table, found)
 
     def entry_so_far(self) -> JournalEntry:
@@ -228,12 +317,12 @@ class Version(NamedTuple):
 
 
 class Campaign(NamedTuple):
-    """A party's table, with its prepared fights, its journal and what merges have kept."""
+    """A party's table, with its scenes, its journal and what merges have kept."""
 
     id: Code
     name: Name
     play: Play
-    fights: tuple[PreparedFight, ...] = ()
+    scenes: tuple[Scene, ...] = ()
     journal: tuple[JournalEntry, ...] = ()  # the finished entries
     retired: tuple[RetiredHero, ...] = ()
     set_aside: tuple[SetAside, ...] = ()
@@ -249,15 +338,30 @@ class Campaign(NamedTuple):
         return tuple(filter(self.play.is_hero, self.table.creatures))
 
     @property
+    def fights(self) -> tuple[Scene, ...]:
+        """`scenes`, by the name that they had as prepared fights."""
+        return self.scenes
+
+    @property
+    def in_scene(self) -> bool:
+        """Whether a scene is on the table, with or without a fight."""
+        return self.play.entry.is_scene
+
+    @property
+    def scene_in_play(self) -> Scene | None:
+        """The scene on the table, unless it was made up on the spot or has since been deleted."""
+        return next((scene for scene in self.scenes if scene.id == self.play.entry.fight), None)
+
+    @property
     def in_fight(self) -> bool:
-        """Whether a fight is on the table. It stays there after it ends, until `LeaveFight`."""
+        """Whether a fight is on the table. It stays there after it ends, until the scene does."""
         return self.play.entry.kind == "fight"
 
     @property
     def entries(self) -> tuple[JournalEntry, ...]:
         """The journal, oldest first, with the open entry if there is anything in it."""
         entry = self.play.entry_so_far()
-        return (*self.journal, entry) if entry.has_facts or entry.notes else self.journal
+        return (*self.journal, entry) if entry.has_facts or entry.has_writing else self.journal
 
     @property
     def ended_fights(self) -> list[JournalEntry]:
@@ -265,21 +369,21 @@ class Campaign(NamedTuple):
         entries = (*self.journal, self.play.entry) if self.table.over else self.journal
         return [entry for entry in entries if entry.kind == "fight"]
 
-    def fight(self, fight: str) -> PreparedFight:
-        return find(self.fights, fight, "prepared fight")
+    def scene(self, scene: str) -> Scene:
+        return find(self.scenes, scene, "scene")
 
     def entry(self, entry: str) -> JournalEntry:
         if entry == OPEN:
             return self.play.entry
         return find((self.play.entry, *self.journal), entry, "journal entry")
 
-    def absent_from(self, fight: PreparedFight) -> set[int]:
-        """The ids of all who would sit a prepared fight out: heroes, prisoners and bystanders."""
-        heroes = {hero.id for hero in self.party} & {*fight.for_party(self.play.heroes).sitting_out}
+    def absent_from(self, scene: Scene) -> set[int]:
+        """The ids of all who would sit a scene's fight out: heroes, prisoners and bystanders."""
+        heroes = {hero.id for hero in self.party} & {*scene.for_party(self.play.heroes).sitting_out}
         return {*heroes, *self.play.prisoners, *self.play.bystanders}
 
-    def times_played(self, fight: str) -> int:
-        return sum(entry.fight == fight for entry in (*self.journal, self.play.entry))
+    def times_played(self, scene: str) -> int:
+        return sum(entry.fight == scene for entry in (*self.journal, self.play.entry))
 
     def cast(self) -> dict[int, str]:
         """The name of every creature that has been on the table, by id."""
@@ -294,14 +398,16 @@ class Campaign(NamedTuple):
         return self._replace(play=self.play._replace(table=table, frozen_id=""))
 
 
-Numbered = TypeVar("Numbered", PreparedFight, JournalEntry, RetiredHero, SetAside, Written)
+Numbered = TypeVar("Numbered", Scene, JournalEntry, RetiredHero, SetAside, Written)
 LISTS: dict[str, type] = {
-    "fights": PreparedFight,
+    "fights": Scene,
     "journal": JournalEntry,
     "retired": RetiredHero,
     "set_aside": SetAside,
     "other_versions": Written,
 }
+# The field of `Campaign` for each of those keys, under which the lists are stored.
+FIELDS = {key: key for key in LISTS} | {"fights": "scenes"}
 
 
 def play_id(campaign: Campaign) -> str:

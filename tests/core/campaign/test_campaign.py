@@ -233,4 +233,4 @@ def test_supplies_stay_with_the_party_from_fight_to_fight(road):
     rations = (Thing("Rations", 9),)
     road = road.with_table(road.table._replace(counters=rations))
     road = run(road, k.Prepare("wells", cut("Mule thief 1")), k.StartFight("wells"), k.LeaveFight())
-    assert (road.table.counters, road.fight("wells").foes.counters) == (rations, ())
+    assert (road.table.counters, road.scene("wells").foes.counters) == (rations, ())

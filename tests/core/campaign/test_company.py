@@ -26,7 +26,7 @@ def sitting_out(campaign):
 def test_allies_come_with_their_fight_and_leave_with_it():
     road = run(with_knights("wells"), k.Prepare("wells", c.Reorder("Knight 2", 0)))
     assert road.play == ROAD.play
-    assert read_link(to_link(road.fight("wells"))).foes == road.fight("wells").foes
+    assert read_link(to_link(road.scene("wells"))).foes == road.scene("wells").foes
     fighting = read_file(to_file(run(road, k.StartFight("wells")))).campaign
     assert names(fighting.table)[:2] == ["Knight 2", "Brann"]
     assert fighting.table.creature("Knight 1").sheet.side == "party"

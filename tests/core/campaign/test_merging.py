@@ -122,8 +122,8 @@ def test_the_table_that_was_not_chosen_can_be_taken_up():
 
 def test_a_fight_travels_with_no_party_and_is_added_once():
     road = run(ROAD, k.Prepare("wells", c.Reorder("Isa", 6)))
-    assert "Isa" not in to_file(road.fight("wells"))
-    add = k.AddFight(read_link(to_link(road.fight("wells"))))
+    assert "Isa" not in to_file(road.scene("wells"))
+    add = k.AddFight(read_link(to_link(road.scene("wells"))))
     assert run(road, add) == road
     assert len(run(ROAD, add, add).fights) == 4
 
@@ -149,7 +149,7 @@ def places(data):
 
 def test_a_damaged_file_is_refused_or_else_can_be_merged():
     road = run(ROAD, k.StartFight("wells"), k.LeaveFight(), k.Retire("Isa"))
-    road = road._replace(fights=road.fights[:1])
+    road = road._replace(scenes=road.fights[:1])
     slow, quick = (c.SetRules(ROAD.table.rules._replace(cycle_seconds=n)) for n in (9, 2))
     road = merge(run(road, slow), run(ROAD, quick, c.SetHerbs(1))).campaign
     data, refused = json.loads(to_file(road)), 0

@@ -27,7 +27,7 @@ def test_a_new_hero_keeps_their_prepared_place_and_sits_out(meanwhile):
             table = run(campaign, k.StartFight("pans")).table
             assert [each.name for each in table.creatures if each.sitting_out] == ["Kit"]
         for again in both_ways(merged, run(stamped(laptop), k.SetFightNotes("pans", "At dusk"))):
-            assert again.fight("pans").notes == "At dusk"
+            assert again.scene("pans").notes == "At dusk"
 
 
 def changed(rows, row_name, **changes):
