@@ -1,4 +1,4 @@
-"""How hard a prepared fight would be for the party as it is now."""
+"""How hard a scene's fight would be for the party as it is now."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rip_core.analysis import Forecast, Outlook, Tactics, percent
 from rip_core.analysis.tactics import USUAL_TACTICS
 from rip_core.campaign import prepared
-from rip_core.campaign.commands import LeaveFight
+from rip_core.campaign.commands import LeaveFight, StartFight
 from rip_core.campaign.records import Campaign
 from rip_core.dice import Answers
 from rip_core.fight import Encounter
@@ -49,15 +49,17 @@ def forecast_of(
     sitting_out: Sequence[int] = (),
     tactics: Tactics = USUAL_TACTICS,
 ) -> Forecast:
-    """The forecast of a prepared fight. `run` or `advance` it until it has `ENOUGH_FIGHTS`."""
+    """The forecast of a scene's fight. `run` or `advance` it until it has `ENOUGH_FIGHTS`."""
     return Forecast(if_started(campaign, fight, sitting_out), tactics)
 
 
 def if_started(campaign: Campaign, fight: str, sitting_out: Sequence[int] = ()) -> Encounter:
-    """The table as it would be if the party left any current fight and started this one."""
-    if campaign.in_fight:
+    """The table as it would be if the party left any other scene and started this one's fight."""
+    if campaign.in_scene and not campaign.in_fight and campaign.play.entry.fight == fight:
+        return StartFight(fight, tuple(sitting_out)).run(campaign, Answers())[0].table
+    if campaign.in_scene:
         campaign, _ = LeaveFight().run(campaign, Answers())
-    return prepared.staged(campaign, campaign.fight(fight), sitting_out)
+    return prepared.staged(campaign, campaign.scene(fight), sitting_out)
 
 
 def risk(outlook: Outlook) -> float:

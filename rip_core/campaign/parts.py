@@ -38,8 +38,8 @@ from rip_core.rules.sheet import MAX_EARNED
 NAME, PLAY = "name", "play"
 FORMAT = "format"  # it never changes, and format 2 has no version of it
 HERO, NOTE = "hero:", "note:"
-REVEALED, POINT = "revealed:", "point:"
-FIGHTS, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
+REVEALED, POINT, WORDS = "revealed:", "point:", "words:"
+SCENES, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
 Parts = Mapping[str, Any]
 _WEIGHT_OF_A_FINISHED_ROUND = 30
 
@@ -73,7 +73,7 @@ class Line(NamedTuple):
 
 
 class Note(NamedTuple):
-    """The GM's notes on a journal entry. `at` and `number` place them if the entry is missing."""
+    """The GM's notes or words for a journal entry. `at` and `number` place them without it."""
 
     text: str
     at: int
@@ -115,10 +115,12 @@ def taken_apart(campaign: Campaign) -> dict[str, Any]:
     parts |= {written.part: written for written in (*_sheets(campaign), *rules)}
     for key, hero, _ in _heroes(campaign):
         parts |= {f"{POINT}{key}.{at}": Point(hero.name) for at in range(hero.sheet.earned)}
-    parts |= {FIGHTS + fight.id: fight for fight in campaign.fights}
+    parts |= {SCENES + scene.id: scene for scene in campaign.scenes}
     for entry in (*campaign.journal, campaign.play.entry):
         if entry.notes:
             parts[NOTE + entry.id] = Note(entry.notes, entry.start, entry.number)
+        if entry.words:
+            parts[WORDS + entry.id] = Note(entry.words, entry.start, entry.number)
         if entry.name_revealed:
             parts[REVEALED + entry.id] = Revealed(entry.name)
     for aside in campaign.set_aside:
@@ -170,7 +172,7 @@ def put_together(
     campaign = campaign._replace(
         name=parts[NAME],
         play=line.play,
-        fights=in_order(_of_kind(parts, FIGHTS).values()),
+        scenes=in_order(_of_kind(parts, SCENES).values()),
         journal=line.journal,
         retired=line.retired,
         set_aside=tuple(_set_aside(aside, line) for aside in asides),
@@ -199,15 +201,23 @@ def _set_aside(aside: Line, in_play: Line) -> SetAside:
 
 def _with_journal_writing(campaign: Campaign, parts: Parts) -> Campaign:
     notes: dict[str, Note] = _of_kind(parts, NOTE)
+    words: dict[str, Note] = _of_kind(parts, WORDS)
 
-    def noted(entry: JournalEntry) -> JournalEntry:
+    def written(entry: JournalEntry) -> JournalEntry:
         if REVEALED + entry.id in parts:
             entry = entry._replace(name_revealed=True)
-        return entry._replace(notes=notes.pop(entry.id).text) if entry.id in notes else entry
+        if entry.id in words:
+            entry = entry._replace(words=words[entry.id].text)
+        return entry._replace(notes=notes[entry.id].text) if entry.id in notes else entry
 
-    play = campaign.play._replace(entry=noted(campaign.play.entry))
-    journal = [noted(entry) for entry in campaign.journal]
-    journal += (recording.note_entry(entry, *note) for entry, note in notes.items())
+    play = campaign.play._replace(entry=written(campaign.play.entry))
+    known = {entry.id for entry in (*campaign.journal, play.entry)}
+    apart = (
+        recording.note_entry(entry, note.at, note.number)
+        for entry, note in (words | notes).items()
+        if entry not in known
+    )
+    journal = map(written, (*campaign.journal, *apart))
     return campaign._replace(play=play, journal=in_order(journal))
 
 

@@ -34,7 +34,7 @@ def campaign_from(encounter: Encounter, campaign: str) -> Campaign:
     """A one-off encounter as a campaign's table. If it has foes, its fight is on."""
     fighting = any(creature.sheet.side == "foes" for creature in encounter.creatures)
     table = encounter if fighting else recording.at_rest(encounter)
-    play = recording.first_play(table, fighting=fighting)
+    play = recording.first_play(table, "fight" if fighting else "rest")
     if fighting and table.begun:  # the journal tells the whole fight, from its set-up
         set_up, _ = apply(table, Restart(as_set_up=True), Answers())
         began = recording.standings(play._replace(table=set_up))
@@ -50,6 +50,6 @@ def sample_campaign(campaign: str, model: ModelId = "rip", rules: Rules | None =
     start = start.with_table(start.table._replace(counters=(Thing(HERBS, data["herbs"]),)))
     for entry in data["fights"]:
         foes = with_creatures(prepared.empty_like(start.table, entry["name"]), entry["creatures"])
-        fight = prepared.prepared_from(foes, entry["id"])._replace(notes=entry["notes"])
-        start = start._replace(fights=added(start.fights, fight))
+        fight = prepared.prepared_from(foes, entry["id"]).with_notes(entry["notes"])
+        start = start._replace(scenes=added(start.scenes, fight))
     return stamped(start)

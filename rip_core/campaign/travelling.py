@@ -40,10 +40,14 @@ def rules_with(hero: Traveller, rules: Rules) -> Rules:
     usual = default_rules()
     spells = _missing(_spells_used(hero.sheet), rules.spells, (*hero.spells, *usual.spells))
     on_offer = (*hero.conditions, *usual.condition_list)
-    conditions = _missing(_conditions_used(hero.sheet, spells), rules.condition_list, on_offer)
-    return rules._replace(
-        spells=(*rules.spells, *spells), condition_list=(*rules.condition_list, *conditions)
-    )
+    rules = rules._replace(spells=(*rules.spells, *spells))
+    return with_conditions(rules, _conditions_used(hero.sheet, spells), on_offer)
+
+
+def with_conditions(rules: Rules, names: Iterable[str], on_offer: Iterable[ConditionKind]) -> Rules:
+    """The rules with a row added for each of these conditions that they lack."""
+    listed = rules.condition_list
+    return rules._replace(condition_list=(*listed, *_missing(names, listed, on_offer)))
 
 
 def _spells_used(sheet: Sheet) -> list[str]:

@@ -69,6 +69,12 @@ MESSAGES: Catalogue = {
         "lost": "{who} fails the {name} test against {other}.",
         "unaware": "{who} does not see it in time.",
     },
+    "trap": {
+        "spotted": "{who} *spots a trap* in time.",
+        "sprung": "{who} sets off a trap.",
+        "avoided": "{who} *gets clear* of it.",
+        "unharmed": "The trap does {who} no harm.",
+    },
     "morale": {"held": "The {name} mob holds.", "broke": "The {name} mob *breaks*."},
     "gear": {
         "held": "{who} now holds {name}.",
@@ -176,6 +182,8 @@ MESSAGES: Catalogue = {
         "restarted": "The fight starts over.",
         "next fight": Message("A new fight begins.", "It is “{name}”."),  # only in old logs
         "renamed": "The encounter is now called “{name}”.",
+        "text shown": "The players are shown the text.",
+        "text taken away": "The text is taken off the players’ screens.",
         "name shown": "The players now see the fight’s name.",
         "name kept secret": "The players no longer see the fight’s name.",
         "herbs set": "The party’s herbs: {level}.",

@@ -103,3 +103,4 @@ NO_FOOD = "Nothing heals on a day without food, and {sunrises} such days bring f
 NONE_LEFT = "{name}: none left"
 SUBDUE = "The blow is struck to subdue"
 VOLLEY = "One attack of a volley"
+TRAP = "{name}: a trap stops at the first step that saves its victim"

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from rip_core.campaign import Campaign, PreparedFight
+from rip_core.campaign import Campaign, Scene
 from rip_core.campaign.format_2 import upgraded
 from rip_core.campaign.house_rules import is_rule
 from rip_core.campaign.lineage import Copy, Versions
@@ -11,6 +11,7 @@ from rip_core.campaign.merging import stamped
 from rip_core.campaign.parts import HERO
 from rip_core.campaign.prepared import for_any_party
 from rip_core.campaign.records import (
+    FIELDS,
     LISTS,
     MAX_PARTS,
     JournalEntry,
@@ -63,9 +64,12 @@ def read_part(data: object, kind: Any) -> Any:
         return _read_list(data, "retired")
     if kind not in (Play, *LISTS.values()) or kind is JournalEntry:
         return read(data, kind)
-    part = kind(**_read_fields(as_record(data), kind))
+    fields = dict(as_record(data))
+    if kind is Scene and "notes" in fields:  # a prepared fight of format 2
+        fields["passages"] = [{"kind": "note", "text": fields.pop("notes")}]
+    part = kind(**_read_fields(fields, kind))
     _check(part)
-    if kind is PreparedFight and "mobs" not in as_record(data)["foes"]:
+    if kind is Scene and "mobs" not in as_record(data)["foes"]:
         return _with_inferred_mobs(part)
     return part
 
@@ -83,7 +87,7 @@ def _read_fields(data: Data, kind: Any) -> Data:
 
 def _check(part: object) -> None:
     """Refuse a part whose fields contradict each other."""
-    if isinstance(part, PreparedFight):
+    if isinstance(part, Scene):
         creatures = part.foes.creatures
         require(not (part.foes.begun or part.foes.over), "must not have begun", "foes")
         foes = {0, *(creature.id for creature in creatures)}
@@ -100,7 +104,9 @@ def _check(part: object) -> None:
         require(here.issuperset(dict(part.heroes)), "must be on the table", "heroes")
         _check_code(part.frozen_id, "frozen_id")
         check_distinct([hero.key for hero in part.heroes], "heroes[{}].key")
-        require(part.entry.kind == "fight" or part.table.over, "must be over at rest", "table")
+        require(
+            part.entry.kind == "fight" or part.table.over, "must be over with no fight on", "table"
+        )
     elif isinstance(part, Written):
         fits = part.part.startswith(HERO) if part.sheet else is_rule(part.part)
         require(fits, "must be a hero or a house rule", "part")
@@ -138,7 +144,7 @@ def read_campaign(data: object) -> Campaign:
         raise Refusal("There is no campaign in this.")
     head = dict(data)
     versions = read_versions(head.pop("versions", []))
-    lists = {key: _read_list(head.pop(key, []), key) for key in LISTS}
+    lists = {FIELDS[key]: _read_list(head.pop(key, []), key) for key in LISTS}
     return upgraded(Campaign(**_read_fields(head, Campaign), **lists, versions=versions))
 
 
@@ -172,18 +178,18 @@ def read_shared_campaign(data: object) -> SharedCampaign:
         return SharedCampaign(campaign, None if library is None else read_library_copy(library))
 
 
-def write_fight(fight: PreparedFight) -> Data:
+def write_fight(fight: Scene) -> Data:
     """A prepared fight that is shared by itself, and so says nothing of the party."""
     return {"fight": write_part(for_any_party(fight))}
 
 
-def read_fight(data: object) -> PreparedFight:
+def read_fight(data: object) -> Scene:
     with inside("fight"):
-        fight: PreparedFight = read_part(as_record(data).get("fight"), PreparedFight)
+        fight: Scene = read_part(as_record(data).get("fight"), Scene)
     return fight
 
 
-def _with_inferred_mobs(fight: PreparedFight) -> PreparedFight:
+def _with_inferred_mobs(fight: Scene) -> Scene:
     """Give mobs to a prepared fight of format 2: alike neighbours with no hero between them."""
     after_a_hero = {place.before for place in fight.places}
     groups: list[list[Creature]] = [[]]

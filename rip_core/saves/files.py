@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rip_core.campaign import Campaign, PreparedFight
+from rip_core.campaign import Campaign, Scene
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
@@ -25,18 +25,16 @@ _LONGEST_STEM = 50  # at 4 bytes a character, still within a file system's 255
 _DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"  # names that Windows keeps for itself
 
 
-def to_file(
-    encounter: Encounter | Campaign | SharedCampaign | PreparedFight, **more: object
-) -> str:
+def to_file(encounter: Encounter | Campaign | SharedCampaign | Scene, **more: object) -> str:
     """The text of a file. `more` adds fields at its top level."""
     return file_text(write_content(encounter) | more)
 
 
-def write_content(sent: Encounter | Campaign | SharedCampaign | PreparedFight) -> Data:
+def write_content(sent: Encounter | Campaign | SharedCampaign | Scene) -> Data:
     """What a file holds, as plain data."""
     if isinstance(sent, Encounter):
         kind, content = ENCOUNTER, {"encounter": write_encounter(sent)}
-    elif isinstance(sent, PreparedFight):
+    elif isinstance(sent, Scene):
         kind, content = FIGHT, campaigns.write_fight(sent)
     else:
         kind, content = CAMPAIGN, campaigns.write_shared_campaign(sent)
@@ -84,11 +82,11 @@ def from_file(data: bytes | str) -> Encounter:
     return found
 
 
-def read_file(data: bytes | str) -> Encounter | SharedCampaign | PreparedFight:
+def read_file(data: bytes | str) -> Encounter | SharedCampaign | Scene:
     return read_content(parse_file(data))
 
 
-def read_content(content: Data) -> Encounter | SharedCampaign | PreparedFight:
+def read_content(content: Data) -> Encounter | SharedCampaign | Scene:
     if content["format"] == BACKUP:
         raise Refusal("This is a backup, not one encounter. Restore it instead.")
     if content["format"] == CAMPAIGN:

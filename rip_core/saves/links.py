@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rip_core.campaign import Campaign, PreparedFight
+from rip_core.campaign import Campaign, Scene
 from rip_core.campaign.travelling import Traveller
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
@@ -17,7 +17,7 @@ from rip_core.saves.reading import read
 from rip_core.views.records import PlayerView
 
 ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT, HERO = "e", "p", "c", "f", "h"
-Linked = Encounter | PlayerView | SharedCampaign | PreparedFight | Traveller | LinkPart
+Linked = Encounter | PlayerView | SharedCampaign | Scene | Traveller | LinkPart
 
 
 def _read_traveller(data: object) -> Traveller:
@@ -36,11 +36,11 @@ _READERS: dict[str, Callable[[object], Linked]] = {
 }
 
 
-def to_link(encounter: Encounter | Campaign | SharedCampaign | PreparedFight | Traveller) -> str:
+def to_link(encounter: Encounter | Campaign | SharedCampaign | Scene | Traveller) -> str:
     """The payload that goes after the # of the app's address."""
     if isinstance(encounter, Encounter):
         return _payload(ENCOUNTER, write_encounter(encounter))
-    if isinstance(encounter, PreparedFight):
+    if isinstance(encounter, Scene):
         return _payload(FIGHT, campaigns.write_fight(encounter))
     if isinstance(encounter, Traveller):
         return _payload(HERO, write(encounter) | {"sheet": write_sheet(encounter.sheet)})

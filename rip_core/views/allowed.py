@@ -29,6 +29,7 @@ _ACTIONS = {
     "zone": ("moved", "ran"),
     "spell": ("released", "fizzled", "took effect", "worked", "countered", "not countered"),
     "test": ("unaware",),
+    "trap": ("spotted", "sprung", "avoided", "unharmed"),
     "condition": ("stays", "standing up", "putting it out", "no action"),
     "circumstance": (
         "set", "set for a side", "set on a zone", "ended", "ended for a side", "ended on a zone",
@@ -51,6 +52,7 @@ _ACTIONS = {
     "encounter": ("ended", "restarted", "herbs set"),
     "campaign": (
         "fight started", "fight left", "sat out", "stepped back in", "retired", "rejoined",
+        "evening ended",
     ),
 }  # fmt: skip
 # These name a skill, a spell, a task or a thing, which players know only of the party.

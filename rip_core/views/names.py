@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from rip_core.fight.state.encounter import Encounter
 from rip_core.fight.state.numbering import kind_key, split_number
 
-UNNAMED_FIGHT = "A fight"
+UNNAMED_FIGHT, UNNAMED_SCENE = "A fight", "A scene"
 
 
 def renumbered(encounter: Encounter) -> dict[int, str]:

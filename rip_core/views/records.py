@@ -15,6 +15,7 @@ from rip_core.rules.terms import (
     Name,
     Phrase,
     Place,
+    ShownText,
     Side,
 )
 from rip_core.rules.things import MAX_THINGS
@@ -99,3 +100,4 @@ class PlayerView(NamedTuple):
     circumstances: Annotated[tuple[Phrase, ...], Length(MAX_CONDITIONS)] = ()
     zones: Annotated[tuple[ShownZone, ...], Length(MAX_ZONES)] = ()
     pack: Items = ()  # the party's
+    shown: ShownText = ""  # by the GM

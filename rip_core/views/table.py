@@ -18,7 +18,7 @@ from rip_core.rules.things import Pack, shown
 from rip_core.rules.wording import dice_change, moment, sentence
 from rip_core.views.allowed import may_know_work
 from rip_core.views.log import lines
-from rip_core.views.names import UNNAMED_FIGHT, renumbered
+from rip_core.views.names import UNNAMED_FIGHT, UNNAMED_SCENE, renumbered
 from rip_core.views.records import MAX_TAGS, Item, PlayerView, Row, ShownZone, Spot, Words
 
 # By id: the emblem, the colour, the body plan and the figure.
@@ -64,6 +64,8 @@ def project(
         lambda c: c._replace(sheet=c.sheet._replace(name=names[c.id])) if c.id in names else c,
     )
     encounter, ahead = _without_hidden(without_secrets(encounter))
+    if not encounter.round:
+        encounter = _before_the_fight(encounter)
     seen = {creature.id: creature for creature in encounter.creatures}
     statuses = {who: encounter.status_of(creature) for who, creature in seen.items()}
     coming = () if encounter.over else (*encounter.waiting, *seen)
@@ -80,12 +82,14 @@ def project(
     log = lines((*events, *ahead), set(seen), names, mob_of, viewer)
     time = moment(encounter.now)
     around = tuple(f"{sentence(b.side)}: {b.text}" if b.side else b.text for b in badges(encounter))
-    name = encounter.name if encounter.name_shown else UNNAMED_FIGHT
+    unnamed = UNNAMED_FIGHT if encounter.round else UNNAMED_SCENE
+    name = encounter.name if encounter.name_shown else unnamed
     view = PlayerView(
         name, encounter.round, time, encounter.over, encounter.model, tuple(rows), log, around
     )
     zones = tuple(ShownZone(zone.name, zone_notes(encounter, zone)) for zone in encounter.zones)
-    return Projection(view._replace(zones=zones, pack=_items(encounter.counters)), encounter)
+    view = view._replace(zones=zones, pack=_items(encounter.counters), shown=encounter.shown)
+    return Projection(view, encounter)
 
 
 def own_view(projection: Projection, who: int) -> OwnView:
@@ -111,6 +115,17 @@ def _without_abilities(creature: Creature) -> Creature:
     if creature.sheet.side == "party":
         return creature
     return creature._replace(sheet=creature.sheet._replace(skills=(), weapons=(), spells=()))
+
+
+def _before_the_fight(encounter: Encounter) -> Encounter:
+    """A scene with no sign that it may come to blows: it has no zones, and nobody is a foe."""
+
+    def at_peace(creature: Creature) -> Creature:
+        sheet = creature.sheet
+        sheet = sheet._replace(side="others") if sheet.side == "foes" else sheet
+        return creature._replace(sheet=sheet, zone=0)
+
+    return _with_each(encounter._replace(zones=()), at_peace)
 
 
 def _open(conditions: Conditions) -> Conditions:

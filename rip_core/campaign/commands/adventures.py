@@ -131,5 +131,5 @@ def _rules_with(rules: Rules, scene: Scene) -> Rules:
     sheets = dict.fromkeys(c.sheet_with_pack._replace(name="") for c in foes.creatures)
     for sheet in (*sheets, Sheet("", counters=foes.treasure)):
         rules = rules_with(Traveller(sheet, foes.rules.spells, foes.rules.condition_list), rules)
-    names = [each.name for each in (*held, *riders)]
+    names = [*(condition.name for condition in held), *(rider.name for rider in riders)]
     return with_conditions(rules, names, foes.rules.condition_list)

@@ -92,6 +92,7 @@ from rip_core.fight.commands.together import (
     StepInTogether,
     Together,
 )
+from rip_core.fight.commands.traps import SpringTrap
 from rip_core.fight.commands.whole_encounter import (
     EndFight,
     Rename,
@@ -99,6 +100,7 @@ from rip_core.fight.commands.whole_encounter import (
     SetModel,
     SetRules,
     SetTime,
+    Show,
     Skip,
 )
 from rip_core.fight.commands.zones import Run, SetZone, SetZones
@@ -123,7 +125,7 @@ Command = (
     | AddThings | EditThing | Equip | Give | Rest | SetTreasure | Stow | TakeSpoils | UseThing
     | Advance | GivePoints
     | AddGroups | AttackAll | UsePower | FormMob | ReorderTogether | StepInTogether | Together
-    | Run | SetZone | SetZones | Surrender
+    | Run | SetZone | SetZones | Surrender | Show | SpringTrap
 )  # fmt: skip
 tag_by_class(Command)
 __all__ = ["Command", "Group", "apply", "applying", "perform"]
@@ -139,6 +141,7 @@ _EDITS = (
     | SetRules
     | SetTime
     | SetZones
+    | Show
 )
 
 

@@ -109,7 +109,10 @@ class Flee(BaseCommand):
 
 
 class Test(BaseCommand):
-    """A test of any skill or attribute, opposed if `against` names a creature. It takes no turn."""
+    """A test of any skill or attribute. It takes no turn.
+
+    It is opposed if `against` names a creature, or if someone with no sheet has an `against_level`.
+    """
 
     who: Who
     name: Name
@@ -119,13 +122,18 @@ class Test(BaseCommand):
     against: Who = 0
     against_name: Label = ""  # by default the same skill
     secret: bool = False  # the players see nothing of it
+    against_level: Level | None = None  # as an attribute's: 0 is an ordinary person
+    about: Label = ""  # the name of the scene's ready test, beside which the result is kept
 
     def run(self, board: Board) -> None:
         creature, other = board[self.who], board[self.against] if self.against else None
         step = board.pool_step(self.who, self.name, self.flips) + gm_dice(board, self.dice)
         need, rule = USUAL_TARGET, "test"
+        opposing = self.against_level
         if other:
-            step = opposed(board, step, board.pool_step(other.id, self.against_name or self.name))
+            opposing = board.pool_step(other.id, self.against_name or self.name)
+        if opposing is not None:
+            step = opposed(board, step, opposing)
             need, rule = board.rules.opposed_target, "opposed-roll"
         topic = TEST._replace(label=sentence(self.name), secret=self.secret)
         passed = board.test(topic, self.who, step, self.target or need, rule)

@@ -26,7 +26,7 @@ from rip_core.fight.zones.reach import has_room, reach
 from rip_core.messages import reasons
 from rip_core.rules import Refusal
 from rip_core.rules.records import BaseCommand
-from rip_core.rules.terms import Face, Flips, Level, Name, Who
+from rip_core.rules.terms import Face, Flips, Label, Level, Name, Who
 from rip_core.work import Work
 
 
@@ -129,10 +129,19 @@ class GroupTest(BaseCommand):
     dice: Level = 0
     target: Face | None = None
     secret: bool = False
+    against: Who = 0  # this and the rest are as for `Test`
+    against_name: Label = ""
+    against_level: Level | None = None
+    about: Label = ""
 
     def run(self, board: Board) -> None:
         for who in dict.fromkeys(self.who):
-            Test(who, self.name, self.flips, self.dice, self.target, secret=self.secret).run(board)
+            self.of_one(who).run(board)
+
+    def of_one(self, who: int) -> Test:
+        fields = self._asdict()
+        fields["who"] = who
+        return Test(**fields)
 
 
 class Morale(BaseCommand):

@@ -23,7 +23,7 @@ from rip_core.rules.house import check_tables
 from rip_core.rules.lists import revised
 from rip_core.rules.records import BaseCommand, Within
 from rip_core.rules.reference import settings
-from rip_core.rules.terms import MAX_SKIP, ModelId, Name
+from rip_core.rules.terms import MAX_SKIP, ModelId, Name, ShownText
 from rip_core.work import Work
 
 Time = Annotated[int, Within(0, 100_000 * YEAR)]
@@ -81,6 +81,16 @@ class Rename(BaseCommand):
             board.report("encounter", "renamed", name=self.name)
         if shown != was.name_shown:
             board.report("encounter", "name shown" if shown else "name kept secret")
+
+
+class Show(BaseCommand):
+    """Put words on every player's screen in place of the last, or with none take those away."""
+
+    text: ShownText = ""
+
+    def run(self, board: Board) -> None:
+        board.reload(shown=self.text.strip())
+        board.report("encounter", "text shown" if self.text.strip() else "text taken away")
 
 
 class SetRules(BaseCommand):

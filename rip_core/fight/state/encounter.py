@@ -24,6 +24,7 @@ from rip_core.rules.terms import (
     Moment,
     Name,
     Phrase,
+    ShownText,
     Side,
     Who,
 )
@@ -253,6 +254,7 @@ class Encounter(NamedTuple):
     treasure: Pack = ()  # still on offer among the spoils
     gains: Annotated[tuple[Gain, ...], Length(MAX_GAINS)] = ()  # in this fight or rest
     zones: Zones = ()
+    shown: ShownText = ""  # the words that the GM is showing the players
 
     @property
     def herbs(self) -> int:

@@ -130,13 +130,13 @@ def test_a_prepared_fight_keeps_its_mobs_and_in_an_old_one_a_hero_parts_them():
         Prepare("ford", c.Reorder(hero, len(campaign.party) + 1)),
     ):
         campaign, _ = campaigns.apply(campaign, command, Answers())
-    fight = campaign.fight("ford")
+    fight = campaign.scene("ford")
     data = write_part(fight)
     assert read_part(data, type(fight)) == fight
     del data["foes"]["mobs"]
     for prepared, sizes in ((fight, [4]), (read_part(data, type(fight)), [2, 2])):
         playing, _ = campaigns.apply(
-            campaign._replace(fights=(prepared,)), StartFight("ford"), Answers()
+            campaign._replace(scenes=(prepared,)), StartFight("ford"), Answers()
         )
         assert [len(mob.members) for mob in mobs(playing.table.creatures)] == sizes
 

@@ -290,7 +290,7 @@ def test_the_whole_bestiary_follows_any_edits_to_the_lists(seed):
         stored = run(stored, c.SetRules(rules._replace(**stored_rules)))
         table = run(table, c.SetRules(rules))
         rules = table.rules
-        campaign = campaigns.new_campaign("c", "Road", rules=rules)._replace(fights=(fight,))
+        campaign = campaigns.new_campaign("c", "Road", rules=rules)._replace(scenes=(fight,))
         expected = figures(house.expected(sheet, rules) for sheet in sheets)
         found = {
             "on the table": sheets_in(table),

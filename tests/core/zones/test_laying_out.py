@@ -228,7 +228,7 @@ def test_a_prepared_fight_keeps_its_zones_and_places_through_links_and_merges():
     laptop = prepared()
     assert (laptop.table.zones, places(laptop.table)) == ((), {"Ann": 0, "Bo": 0})
     phone = campaign.new_campaign("c2", "South", party=[hero.sheet for hero in laptop.party])
-    phone = run(phone, k.AddFight(read_link(to_link(laptop.fight("f1")))))
+    phone = run(phone, k.AddFight(read_link(to_link(laptop.scene("f1")))))
     merged = campaign.merge(run(laptop, c.SetHerbs(1)), laptop).campaign
     for state in (laptop, phone, merged):
         table = run(state, k.StartFight("f1")).table

@@ -145,7 +145,7 @@ def test_a_campaigns_journal_and_plans_follow_and_a_finished_fight_stands():
         tap(tab, "Roll it all")
     tap(tab, "Accept")
     campaign = Tab(tab.storage).session.campaign
-    assert campaign.fight("inn").name == "The inn"
+    assert campaign.scene("inn").name == "The inn"
     assert [happening.name for happening in campaign.entries[-1].happenings] == ["Brann"]
     do(game, k.LeaveFight())
     tab.send(f"show?dialog=revise&entry={entry}")

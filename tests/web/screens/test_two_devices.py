@@ -80,7 +80,7 @@ def test_every_way_leads_to_the_same_preview_choice_and_undo(devices, way):
     assert holdings(phone) == before
     press(press(phone, "choose-version", "theirs"), "receive").send("receive")
     merged, library = holdings(phone)
-    assert (merged.fight("wells").notes, merged.table.herbs) == ("By night", 3)
+    assert (merged.scene("wells").notes, merged.table.herbs) == ("By night", 3)
     assert [f.notes for f in merged.fights if "other version" in f.name] == ["By day"]
     assert "imp" in library
     phone.send("undo")

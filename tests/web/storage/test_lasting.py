@@ -120,7 +120,7 @@ def test_a_campaign_too_big_for_a_plain_file_is_packed_with_its_log(repository):
     campaign = sample_campaign("road")
     fight = campaign.fights[0]._replace(notes="李" * 4_000)
     fights = tuple(fight._replace(id=f"f{n}", number=n) for n in range(450))
-    game = repository.add_campaign(campaign._replace(fights=fights))
+    game = repository.add_campaign(campaign._replace(scenes=fights))
     do(game, SetHerbs(1))
     assert read_file(to_file(game.campaign)).campaign.fights == fights
     file, phone = repository.campaign_file(game), Browser().tab()
@@ -182,7 +182,7 @@ def test_the_campaign_stays_open_behind_a_preview(way):
     assert "Nothing has changed yet" in preview(laptop, phone, way).page.text
     assert phone.session.open_game is game
     assert "Back to the party" in (control.get("aria-label") for control in phone.page.controls)
-    assert press(phone, "receive").session.campaign.fight("new").name == "The ford"
+    assert press(phone, "receive").session.campaign.scene("new").name == "The ford"
 
 
 def test_a_library_that_does_not_fit_is_not_said_to_be_kept(repository):

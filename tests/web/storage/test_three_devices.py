@@ -131,7 +131,7 @@ class Device:
 def test_heroes_edits_journal_and_log_are_right_after_any_exchanges(seed):
     rng, first = Random(seed), Browser().tab()
     road = sample_campaign("road", MODEL_IDS[seed % 4])
-    file = first.campaign_file(first.add_campaign(road._replace(fights=road.fights[:1])))
+    file = first.campaign_file(first.add_campaign(road._replace(scenes=road.fights[:1])))
     devices = [Device(file) for _ in range(3)]
     for number in range(21, 61):
         device, other = rng.sample(devices, 2)

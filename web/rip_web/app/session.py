@@ -70,7 +70,7 @@ class Session(TableSession):
         if not (fight := self.route.fight):
             return self.table
         campaign = self.campaign
-        inputs = campaign.fight(fight), campaign.table
+        inputs = campaign.scene(fight), campaign.table
         return self.cache.get("draft", inputs, lambda: draft(campaign, fight))
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from rip_core.campaign import Campaign, PreparedFight
+from rip_core.campaign import Campaign, Scene
 from rip_core.campaign.lineage import Copy
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules
@@ -58,7 +58,7 @@ def campaigns_in(delivery: Delivery) -> list[tuple[Campaign, tuple[LogChunk, ...
     return [(state, log) for _, state, log in delivery.games if isinstance(state, Campaign)]
 
 
-def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | PreparedFight]:
+def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | Scene]:
     """Read an uploaded file of any kind. It pauses between the games of a backup."""
     yield before_step(len(data) // 3)  # most of a file is indentation, or its log
     content = parse_file(data)

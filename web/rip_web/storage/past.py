@@ -6,7 +6,10 @@ from typing import NamedTuple
 from rip_core.campaign import CampaignCommand
 from rip_core.campaign.commands import (
     DiscardTable,
+    EndEvening,
+    EndScene,
     LeaveFight,
+    PlayScene,
     Rejoin,
     Retire,
     SitOut,
@@ -101,6 +104,8 @@ def _rolls_since(game: Game, count: int) -> tuple[Lines, list[Roll]]:
 def _check_replayable(roll: Roll) -> None:
     if isinstance(roll.command, DiscardTable | LeaveFight | StartFight | SwapTable):
         raise Refusal("A fight has been started or left since, so that die stands.")
+    if isinstance(roll.command, EndEvening | EndScene | PlayScene):
+        raise Refusal("The story has moved on since, so that die stands.")
     if isinstance(roll.command, Rejoin | Retire | SitOut):
         raise Refusal("The party has changed since, so that die stands.")
     if len(roll.answers) > MAX_ANSWERS:

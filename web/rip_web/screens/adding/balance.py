@@ -54,6 +54,6 @@ def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> Balan
         start = apply(start, AddGroups(rest, as_given=True), Answers())[0] if rest else start
         return Balancer(start, foes, grade, used)
 
-    away = campaign and campaign.absent_from(campaign.fight(fight))
+    away = campaign and campaign.absent_from(campaign.scene(fight))
     given = encounter, fight, away, foes, rest, grade, used
     return session.cache.get("balance", given, lambda: BalanceSearch(begin))

@@ -59,7 +59,7 @@ def fights_screen(session: Session, topic: int = 0) -> View:
 @screen("party")
 def prepared_screen(session: Session) -> View:
     campaign, draft = session.campaign, session.encounter
-    fight = campaign.fight(session.route.fight)
+    fight = campaign.scene(session.route.fight)
     away = campaign.absent_from(fight)
     context = {
         "fight": fight,
@@ -80,7 +80,7 @@ def prepared_screen(session: Session) -> View:
 @action
 def open_fight(session: Session, fight: str) -> None:
     def enter() -> None:
-        session.route = Route("prepared", session.game.id, fight=session.campaign.fight(fight).id)
+        session.route = Route("prepared", session.game.id, fight=session.campaign.scene(fight).id)
 
     play.set_aside(session, enter)
 
@@ -116,13 +116,13 @@ def new_fight(session: Session) -> None:
 
 @dialog
 def fight_notes_dialog(session: Session) -> View:
-    fight = session.campaign.fight(session.route.fight)
+    fight = session.campaign.scene(session.route.fight)
     return form_dialog(session, "Notes", SetFightNotes(fight.id, fight.notes), {"notes": "Notes"})
 
 
 @action
 def copy_fight(session: Session, fight: str) -> None:
-    original = session.campaign.fight(fight)
+    original = session.campaign.scene(fight)
     foes = original.foes._replace(name=marked(original.name, "copy"))
     copy = original._replace(id=session.repository.store.new_id(), foes=foes)
     play.start(session, AddFight(copy))
@@ -131,7 +131,7 @@ def copy_fight(session: Session, fight: str) -> None:
 
 @action
 def delete_fight(session: Session, fight: str) -> None:
-    name = session.campaign.fight(fight).name
+    name = session.campaign.scene(fight).name
     session.go("party")
     play.start(session, RemoveFight(fight))
     session.say(f"Deleted “{name}”.", "Bring it back", do(actions.undo))

@@ -59,7 +59,7 @@ class Comparison:
 def _comparison(session: Session) -> Comparison:
     encounter, used = session.encounter, tactics(session)
     fight, change = session.route.fight, session.route.topic
-    away = fight and session.campaign.absent_from(session.campaign.fight(fight))
+    away = fight and session.campaign.absent_from(session.campaign.scene(fight))
 
     def make() -> Comparison:
         start = if_started(session.campaign, fight) if fight else encounter

@@ -2,15 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from rip_core.campaign import Campaign, Conflict, JournalEntry, PreparedFight, heading
+from rip_core.campaign import Campaign, Conflict, JournalEntry, Scene, heading
 from rip_core.campaign.commands import subject
 from rip_core.campaign.house_rules import RULE, value_in
 from rip_core.campaign.parts import (
-    FIGHTS,
     FORMAT,
     NAME,
     OTHER_VERSIONS,
     PLAY,
+    SCENES,
     SET_ASIDE,
     Line,
     Note,
@@ -92,7 +92,7 @@ def _described(part: Any, rules: Rules) -> Described:
             return Described("pencil", "The campaign’s name", part)
         case Line():
             return Described("users", "Where the game stands", table_in_words(part.play))
-        case PreparedFight():
+        case Scene():
             foes = _some([creature.name for creature in part.foes.creatures]) or "No foes"
             return Described("swords", part.name, joined(foes, excerpt(part.notes)))
         case JournalEntry():
@@ -168,7 +168,7 @@ def section(
     offers = [
         Offer(part, _described(fight, rules), (of, part) in choices)
         for fight in (sent.fights if sent else ())
-        if (part := FIGHTS + fight.id) not in before
+        if (part := SCENES + fight.id) not in before
         and (part not in after or (of, part) in choices)
     ]
     told = {conflict.part for conflict in conflicts} | {offer.part for offer in offers}

@@ -7,7 +7,7 @@ from typing import Any
 from rip_core.campaign import told
 from rip_core.campaign.house_rules import value_in
 from rip_core.campaign.parts import Line, Note
-from rip_core.campaign.records import PreparedFight, Written
+from rip_core.campaign.records import Scene, Written
 from rip_core.damage import MODELS
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
@@ -51,12 +51,12 @@ def _pairs(ours: Any, theirs: Any) -> Iterator[Pair]:
             return _of_values(value_in(ours.rules, ours.part), value_in(theirs.rules, ours.part))
         case Written(sheet=sheet) if sheet:
             return _of_values(sheet, relisted(theirs.sheet, theirs.rules, ours.rules))
-        case PreparedFight():
+        case Scene():
             return _of_fights(ours, theirs)
     return _of_values(ours, theirs)
 
 
-def _of_fights(ours: PreparedFight, theirs: PreparedFight) -> Iterator[Pair]:
+def _of_fights(ours: Scene, theirs: Scene) -> Iterator[Pair]:
     if ours.heroes and theirs.heroes:
         theirs = theirs.for_party(ours.heroes)
     yield from _of_values(ours.foes, theirs.foes)

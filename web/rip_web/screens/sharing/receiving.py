@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rip_core.campaign import PreparedFight, new_campaign
+from rip_core.campaign import Scene, new_campaign
 from rip_core.campaign.commands import AddFight
 from rip_core.campaign.travelling import AddHero, Traveller
 from rip_core.damage import MODELS
@@ -111,7 +111,7 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
 
 def _arrived(
     session: Session,
-) -> Encounter | PlayerView | Delivery | PreparedFight | Traveller | Incomplete:
+) -> Encounter | PlayerView | Delivery | Scene | Traveller | Incomplete:
     """What the link in the address, or the opened file, holds."""
     if session.route.screen == "file" and (
         opened := session.screen_state(merging.Received).opened_file
@@ -157,7 +157,7 @@ def _preview(session: Session) -> View:
         return View("Scan the other codes", "screens/sharing/parts.html", found._asdict())
     if isinstance(found, Delivery):
         return merging.preview(session, found)
-    if isinstance(found, PreparedFight):
+    if isinstance(found, Scene):
         return _preview_fight(session, found)
     if isinstance(found, Traveller):
         return _preview_hero(session, found)
@@ -192,7 +192,7 @@ def _preview_hero(session: Session, hero: Traveller) -> View:
     return View(sheet.name, "screens/sharing/lone-hero.html", context, sheet.calling or "A hero")
 
 
-def _preview_fight(session: Session, fight: PreparedFight) -> View:
+def _preview_fight(session: Session, fight: Scene) -> View:
     context = _creatures(fight.foes) | _destinations(session)
     context["fight"] = fight
     context["other_model"] = bool(context["into"] and context["into"].model != fight.foes.model)
@@ -225,7 +225,7 @@ def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
         session.play(incoming.receive(session.repository, found, as_sent=as_sent)[0])
     elif isinstance(found, Delivery):
         session.long_work.run("Bringing it in", merging.delivering(session, found))
-    elif isinstance(found, PreparedFight):
+    elif isinstance(found, Scene):
         session.long_work.run(
             "Bringing it in", _adding(session, AddFight(found), into, found.foes.model)
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rip_core.campaign import PreparedFight
+from rip_core.campaign import Scene
 from rip_core.campaign.travelling import traveller
 from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply
@@ -72,10 +72,10 @@ def send_library(session: Session, *, wanted: bool = False) -> None:
     session.repository.set_setting(SENDS_LIBRARY, wanted)
 
 
-def _fight(session: Session, kind: str, fight: str) -> Encounter | PreparedFight:
+def _fight(session: Session, kind: str, fight: str) -> Encounter | Scene:
     game = session.game
     if kind == "fight" and isinstance(game, CampaignGame):
-        return game.campaign.fight(fight)
+        return game.campaign.scene(fight)
     if kind == "setup":
         return apply(game.encounter, Restart(as_set_up=True), Answers())[0]
     return game.encounter

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from rip_core.analysis import Forecast
-from rip_core.campaign import ENOUGH_FIGHTS, Difficulty, PreparedFight, difficulty, forecast_of
+from rip_core.campaign import ENOUGH_FIGHTS, Difficulty, Scene, difficulty, forecast_of
 from rip_core.rules import Refusal
 from rip_web.app.session import Session
 from rip_web.ui.forecast.running import fight_for_a_slice, tactics
@@ -36,7 +36,7 @@ class Estimate:
         self.verdict, self.fights = difficulty(forecast.result()), forecast.fights
 
 
-def _estimate(session: Session, fight: PreparedFight) -> Estimate:
+def _estimate(session: Session, fight: Scene) -> Estimate:
     campaign, used = session.campaign, tactics(session)
     table = campaign.table
     company = campaign.party if campaign.in_fight else table.creatures
@@ -55,7 +55,7 @@ def _estimate(session: Session, fight: PreparedFight) -> Estimate:
     return session.cache.get(name, (*given, table.rules, table.model, used), make)
 
 
-def estimates(session: Session, fights: Sequence[PreparedFight]) -> list[Estimate]:
+def estimates(session: Session, fights: Sequence[Scene]) -> list[Estimate]:
     """Each fight's estimate so far. Also schedules idle work to improve the roughest one."""
     found = [_estimate(session, fight) for fight in fights]
     if rough := [estimate for estimate in found if not estimate.settled]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rip_core.campaign import Difficulty, PreparedFight
+from rip_core.campaign import Difficulty, Scene
 from rip_web.app.regions import cached_region
 from rip_web.app.session import Session
 from rip_web.ui.campaign.difficulties import estimates
@@ -33,7 +33,7 @@ class FightList(NamedTuple):
     last_page: int
 
 
-def _look(fight: PreparedFight) -> Look:
+def _look(fight: Scene) -> Look:
     """The emblem and colour of the fight's first important foe, or else of its first foe."""
     leader = min(fight.foes.creatures, key=lambda foe: foe.sheet.extra, default=None)
     return look_of(leader.sheet) if leader else Look("swords")
