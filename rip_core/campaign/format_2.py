@@ -130,7 +130,8 @@ def with_herbs_apart(table: dict[str, Any]) -> dict[str, Any]:
 
 def _as_written(part: object) -> Any:
     data = write(part)
-    if isinstance(part, Scene) and part.notes:
+    if isinstance(part, Scene):
+        data.pop("edited", None)
         return dict(("notes", part.notes) if k == "passages" else (k, v) for k, v in data.items())
     play = data["play"] if isinstance(part, SetAside) else data
     if isinstance(part, Play | SetAside):

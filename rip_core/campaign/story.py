@@ -9,10 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from rip_core.campaign.happenings import Attempt, Happening
 from rip_core.campaign.journal import in_sight, name_of
 from rip_core.campaign.records import OPEN, Campaign, JournalEntry
+from rip_core.fight.foes import foe_named
+from rip_core.fight.state.numbering import split_number
 from rip_core.messages.phrases import with_and
 from rip_core.rules import HOUR
 from rip_core.rules.names import name_key, reading_order
-from rip_core.rules.wording import as_common_noun, moment, rounded_span, sentence
+from rip_core.rules.wording import as_common_noun, in_sentence, moment, rounded_span, sentence
 
 # By skill, what it is to pass a test and to fail it. `other` is the opponent, or "them".
 _DEEDS = {
@@ -23,6 +25,7 @@ _DEEDS = {
     "tracking": ("found the trail", "lost the trail"),
     "will": ("stood firm", "gave way"),
 }
+_OF_ANYONE = ("met", "beaten", "unbeaten", "fled", "surrendered")  # mostly of others than heroes
 _AT_A_TRAP = {
     "spotted": "spotted a trap in time",
     "avoided": "set off a trap, but got clear",
@@ -62,8 +65,8 @@ def story_of(entry: JournalEntry) -> str:
     seen: defaultdict[str, list[Happening]] = defaultdict(list)
     for happening in in_sight(entry):
         seen[happening.kind].append(happening)
-    lines = [
-        *(f"the party met {_names(met)}" for met in [seen["met"]] if met),
+    lines = [f"the party met {_names(seen['met'])}"] if seen["met"] else []
+    lines += [
         *_together((each.name, _deed(each)) for each in entry.attempts if not each.secret),
         *_fighting(entry, seen),
         *_together(_fates(seen)),
@@ -100,14 +103,14 @@ def _fates(seen: dict[str, list[Happening]]) -> Iterator[tuple[str, str]]:
         by_name: defaultdict[str, list[Happening]] = defaultdict(list)
         for each in seen[kind]:
             if not (kind in ("hurt", "fell") and each.who in dead):
-                by_name[name_of(each)].append(each)
+                by_name[_called(each)].append(each)
         for name, own in by_name.items():
             what = _harm(own) if kind == "hurt" else with_and(each.gain for each in own)
             yield name, fate.replace("{what}", what)
 
 
 def _harm(hurts: list[Happening]) -> str:
-    how = "hurt" if all(each.severity == "damaged" for each in hurts) else "badly hurt"
+    how = "hurt" if all(each.severity in ("damaged", "wounded") for each in hurts) else "badly hurt"
     places = dict.fromkeys(each.place for each in hurts if each.place)
     return f"{how} in the {with_and(places)}" if 0 < len(places) <= 2 else how
 
@@ -132,7 +135,18 @@ def _together(said: Iterable[tuple[str, str]]) -> Iterator[str]:
 
 def _names(happenings: list[Happening]) -> str:
     ordered = sorted(happenings, key=lambda each: reading_order(each.name))
-    return with_and(dict.fromkeys(map(name_of, ordered)))
+    return with_and(dict.fromkeys(map(_called, ordered)))
+
+
+def _called(happening: Happening) -> str:
+    """Whom it is about, in mid-sentence: "Ada", "3 orcs", "an orc" or "the troll"."""
+    kind, number = split_number(happening.name)
+    if happening.number > 1 or happening.kind not in _OF_ANYONE:
+        return in_sentence(name_of(happening))
+    noun = as_common_noun(kind)
+    if number:
+        return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    return f"the {noun}" if happening.known_as or foe_named(kind) else kind
 
 
 def evening_recap(campaign: Campaign) -> str:

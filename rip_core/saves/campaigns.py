@@ -70,7 +70,7 @@ def read_part(data: object, kind: Any) -> Any:
     part = kind(**_read_fields(fields, kind))
     _check(part)
     if kind is Scene and "mobs" not in as_record(data)["foes"]:
-        return _with_inferred_mobs(part)
+        return _with_inferred_mobs(part)._replace(edited=True)  # it may have been, unrecorded
     return part
 
 

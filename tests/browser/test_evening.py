@@ -122,12 +122,11 @@ def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, n
         "Save"
     )
     recap = gm.tap("Last time…").page.get_by_role("group", name="Recap").get_by_role("paragraph")
-    fought = "Brann was hurt: crippled left arm. Beaten: Lookout. 3 toll guards fled."
-    fought += " Left standing: Sergeant Maul."
+    fought = "The party beat Lookout, but not Sergeant Maul. 3 toll guards fled."
     assert [" ".join(part.split()) for part in recap.all_inner_texts()] == [
         "Last time, in The Salt Road…",
-        f"A fight (Day 1, 13:00, 2 rounds) {fought}",
-        "Rest (Day 1, 13:01, 7 days) Odo healed: damaged torso.",
+        f"{fought} Brann was badly hurt in the left arm.",
+        "The party rested for 7 days. Odo’s wounds were mending.",
         "It is now Day 8, 13:01.",
     ]
     for phone in (brann, isa):

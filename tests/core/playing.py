@@ -222,7 +222,7 @@ def random_command(encounter, rng):
         "zone": lambda: zone() if kind in (c.Run, c.SetZone) or rng.random() < 0.3 else "",
         **dict.fromkeys(("after", "caster"), someone),
         **dict.fromkeys(("attacker", "against", "before"), maybe),
-        **dict.fromkeys(("targets", "patients", "attackers"), several),
+        **dict.fromkeys(("targets", "patients", "attackers", "victims"), several),
     }
     if kind in (c.SetCondition, c.SetCircumstance, c.EndCondition, c.EndCircumstance):
         listed = [row.name for row in encounter.rules.condition_list]

@@ -134,7 +134,7 @@ class Test(BaseCommand):
             opposing = board.pool_step(other.id, self.against_name or self.name)
         if opposing is not None:
             step = opposed(board, step, opposing)
-            need, rule = board.rules.opposed_target, "opposed-roll"
+            need, rule = board.rules.opposed_target, "opposed-roll" if other else "no-sheet"
         topic = TEST._replace(label=sentence(self.name), secret=self.secret)
         passed = board.test(topic, self.who, step, self.target or need, rule)
         success, failure = ("won", "lost") if other else ("passed", "failed")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rip_core.damage.model import Hit, gm_dice
 from rip_core.dice import USUAL_TARGET
 from rip_core.fight.attacks import riders
+from rip_core.fight.attacks.planning import plain_dodge
 from rip_core.fight.commands.actions import TEST
 from rip_core.fight.commands.care import Several
 from rip_core.fight.health.harm import is_new_harm
@@ -13,6 +14,7 @@ from rip_core.fight.turns import turns
 from rip_core.messages import reasons
 from rip_core.rules import Rider
 from rip_core.rules.equipment import Hazard
+from rip_core.rules.names import name_key
 from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import Label, Level, Name, Place
 from rip_core.rules.wording import sentence
@@ -25,7 +27,7 @@ class Trap(NamedTuple):
 
     name: Name = "Trap"
     spot: Label = ""  # a skill or attribute to test
-    avoid: Label = ""  # likewise
+    avoid: Label = ""  # likewise, or "dodge"
     harm: Hazard | None = None
     rider: Rider | None = None  # a poison, disease or condition; with a harm, only if that wounds
     place: Place | None = None  # that the harm strikes
@@ -50,6 +52,9 @@ class SpringTrap(BaseCommand):
 
     def _spring(self, board: Board, who: int) -> None:
         trap, victim = self.trap, board[who]
+        rider = trap.rider
+        if rider and rider.kind != "condition" and not board.model.expose:
+            rider = rider._replace(name=sentence(rider.kind))  # players are told what harms them
         board.why("traps", reasons.TRAP, name=trap.name)
         if self._passes(board, who, trap.spot):
             board.report("trap", "spotted", victim, tone="defended")
@@ -59,14 +64,20 @@ class SpringTrap(BaseCommand):
             board.report("trap", "avoided", victim, tone="defended")
         elif trap.harm:
             hit = Hit(trap.harm.blow, _SOURCE, place=trap.place)
-            riders.inflict_with(board, who, hit, trap.rider)
+            riders.inflict_with(board, who, hit, rider)
             if not is_new_harm(board, victim, board[who].body):
                 board.report("trap", "unharmed", victim, tone="defended")
-        elif trap.rider:
-            riders.apply_rider(board, who, trap.rider, _SOURCE)
+        elif rider:
+            riders.apply_rider(board, who, rider, _SOURCE)
 
     def _passes(self, board: Board, who: int, skill: str) -> bool:
         if not (skill and board.can_act(who)):
             return False
-        step = board.pool_step(who, skill) + gm_dice(board, self.trap.dice)
+        if name_key(skill) != "dodge":
+            step = board.pool_step(who, skill)
+        elif dodge := plain_dodge(board, 0, board[who]):
+            step = dodge.step
+        else:
+            return False
+        step += gm_dice(board, self.trap.dice)
         return board.test(TEST._replace(label=sentence(skill)), who, step, USUAL_TARGET, "test")

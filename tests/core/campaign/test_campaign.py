@@ -177,7 +177,7 @@ def test_the_journal_tells_all_and_the_recap_no_secret(road):
     ]
     assert "Brann healed: damaged left arm." in told(rest)
     text = recap(road)
-    assert all(words in text for words in ("Isa died.", "Beaten: Mule thief 1.", "Brann healed"))
+    assert all(words in text for words in ("Isa died.", "beat a mule thief,", "Brann’s wounds"))
     assert not any(secret in text for secret in ("Lurker", "rot", "traitor", "soul", "toll"))
 
 
@@ -209,7 +209,9 @@ def test_random_play_always_saves_and_opens(model):
         fight, who = rng.choice(road.fights).id, rng.choice([0, *road.cast()])
         commands = [
             k.StartFight(fight),
-            k.LeaveFight(),
+            rng.choice((k.StartFight(), k.PlayScene(fight, wait=True), k.PlayScene())),
+            rng.choice((k.LeaveFight(), k.EndScene(companions=(who,), words="So.", then=fight))),
+            rng.choice((k.EndEvening(), k.SkipScene(fight), k.EditScene(fight, takes=DAY))),
             k.LeaveFight((who,)),
             k.SitOut(who),
             k.Retire(who),

@@ -124,25 +124,26 @@ def test_switching_the_damage_model_heals_nobody():
 def test_twenty_goblins_are_told_and_stored_as_one():
     names = [f"Goblin {number}" for number in range(1, 21)]
     after = run(goblins(20), *kill(*names), c.Remove(tuple(names[:7])), k.LeaveFight())
-    assert "\nBeaten: 20 goblins.\n" in recap(after)
+    assert "\nThe party beat 20 goblins.\n" in recap(after)
     assert len(dump(write(after.journal[0]))) < 300
     assert [*after.cast().values()][:20] == names
 
 
 @pytest.mark.parametrize(
-    ("hidden", "beaten", "words"),
+    ("hidden", "beaten", "listed", "said"),
     [
-        ((1, 2, 3), (4,), "Goblin"),
-        ((1, 2, 3), (1, 2, 3, 4), "Goblin"),
-        ((1, 3), (4,), "Goblin 2"),
-        ((), (2, 4), "2 goblins"),
+        ((1, 2, 3), (4,), "Goblin", "the goblin"),
+        ((1, 2, 3), (1, 2, 3, 4), "Goblin", "the goblin"),
+        ((1, 3), (4,), "Goblin 2", "a goblin"),
+        ((), (2, 4), "2 goblins", "2 goblins"),
     ],
 )
-def test_the_recap_has_no_gap_in_its_numbers(hidden, beaten, words):
+def test_the_recap_has_no_gap_in_its_numbers(hidden, beaten, listed, said):
     hide = (c.SetFlag(f"Goblin {number}", "hidden", True) for number in hidden)
     after = run(goblins(4), *hide, *kill(*(f"Goblin {number}" for number in beaten)))
     for state in (after, run(after, k.LeaveFight())):
-        assert f"\nBeaten: {words}.\n" in recap(state)
+        assert f"Beaten: {listed}." in told(state.entries[0], secrets=False)
+        assert f"\nThe party beat {said}" in recap(state)
 
 
 def test_an_entry_that_holds_only_secrets_is_not_in_the_recap():
@@ -154,7 +155,7 @@ def test_an_entry_that_holds_only_secrets_is_not_in_the_recap():
 def test_an_entry_keeps_whether_its_name_was_shown():
     assert "wells" not in recap(run(FIGHT, k.LeaveFight()))
     shown = run(FIGHT, c.Rename("At the wells", shown=True), k.LeaveFight())
-    assert "At the wells (Day 1" in recap(read_file(to_file(shown)).campaign)
+    assert "\nAt the wells\n" in recap(read_file(to_file(shown)).campaign)
 
 
 def test_notes_made_between_fights_stay_in_their_place():
@@ -262,18 +263,17 @@ def test_a_wound_that_is_changed_just_after_moving_on_is_told_once_as_changed():
 
 def test_the_recap_of_a_fight_under_way_says_so_and_starts_from_the_one_before():
     text = recap(run(FIGHT, cut("Brann"), k.LeaveFight(), c.Skip(HOUR), k.StartFight("tower")))
-    said = [line for line in text.splitlines() if line.endswith(".") and "standing" not in line]
-    assert said[:3] == [
-        "Brann was hurt: damaged left arm.",
-        "The party rested.",
-        "The fight is still on.",
+    assert text.split("\n\n")[1:4] == [
+        "The party fought 3 mule thieves. Brann was hurt in the left arm.",
+        "The party rested for 1 hour.",
+        "It came to a fight. The fight is still on.",
     ]
     assert "still on" not in recap(run(FIGHT, c.EndFight()))
 
 
 def test_the_recap_says_once_what_befell_several_heroes():
     after = run(FIGHT, cut("Brann"), cut("Isa"), cut("Wren"), *kill("Odo"), k.LeaveFight())
-    assert "\nBrann, Isa and Wren were hurt: damaged left arm.\n" in recap(after)
+    assert " Brann, Isa and Wren were hurt in the left arm. Odo died.\n" in recap(after)
 
 
 def test_progressive_damage_is_told_in_its_own_words():
@@ -292,9 +292,9 @@ def test_a_rest_is_as_long_as_people_would_say(seconds, words):
 
 def test_the_recap_names_the_foes_left_standing_but_no_hidden_one():
     fight = run(goblins(4), c.SetFlag("Goblin 1", "hidden", True), *kill("Goblin 4"))
-    assert "standing" not in recap(fight)
+    assert "2 goblins" not in recap(fight)
     for after in (run(fight, c.EndFight()), run(fight, k.LeaveFight())):
-        assert "\nBeaten: Goblin 3.\nLeft standing: 2 goblins.\n" in recap(after)
+        assert "\nThe party beat a goblin, but not 2 goblins.\n" in recap(after)
 
 
 def test_a_fight_that_becomes_a_campaign_is_told_from_its_start():

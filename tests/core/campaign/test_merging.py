@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from rip_core.campaign import apply, merge, sample_campaign, stamped
+from rip_core.campaign import Passage, ReadyTest, Trap, apply, merge, sample_campaign, stamped
 from rip_core.campaign import commands as k
 from rip_core.campaign.parts import taken_apart
 from rip_core.dice import Answers
@@ -47,6 +47,11 @@ def edited(campaign, rng):
         k.LeaveFight(),
         k.SetJournalNotes(entry, word),
         k.RenameCampaign(word),
+        k.EditScene(fight, (Passage("aloud", word),), (ReadyTest(word, "will"),), (Trap(word),)),
+        k.AddScenes((ROAD.scenes[0]._replace(id=rng.choice((word, fight))).with_notes(word),)),
+        k.MoveScene(fight, rng.randrange(4)),
+        rng.choice((k.PlayScene(fight), k.SkipScene(fight), k.EndScene(), k.EndEvening(0))),
+        k.SetJournalWords(entry, word),
         c.SetHerbs(rng.randrange(999)),
         k.Retire(rng.randint(1, 4)),
     )
@@ -65,7 +70,8 @@ def content(part):
         case str():
             return part
         case object(foes=foes):
-            return foes.name.split(" (")[0], foes.creatures, foes.zones, part.notes
+            written = part.passages, part.tests, part.traps
+            return foes.name.split(" (")[0], foes.creatures, foes.zones, written
         case object(text=text):
             return text.removeprefix("Another copy of this campaign was called “").strip("”.")
     return part.fingerprint

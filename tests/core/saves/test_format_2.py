@@ -57,7 +57,7 @@ def test_a_campaign_opens_from_its_file_its_link_and_its_qr_codes():
 
 def test_the_recap_tells_the_old_fight_without_the_notes():
     text = recap(campaign_in("campaign.json"))
-    assert "Brann was hurt: crippled left arm." in text
+    assert "Brann was badly hurt in the left arm." in text
     assert "a way into the tower" not in text
 
 

@@ -1,16 +1,27 @@
 """Campaigns in which every secret holds one marker word, and commands that keep it so."""
 
 from rip_core import campaign
-from rip_core.campaign.commands import LeaveFight, NewFight, Prepare, SetFightNotes, StartFight
+from rip_core.campaign import Passage, ReadyTest, Trap, command_for
+from rip_core.campaign import commands as k
+from rip_core.campaign.commands import LeaveFight, NewFight, Prepare, StartFight
 from rip_core.dice import Answers
 from rip_core.fight import commands as c
 from rip_core.fight import sample
+from rip_core.rules import DAY, Blow, Rider
+from rip_core.rules.equipment import Hazard
 from rip_core.rules.things import MANA, Thing
 from tests.core.playing import random_command
 
 MARKER = "xyzzy"
 SECRET_SPELL = f"{MARKER} sleep"
 SECRET_MANA = 7_919
+PASSAGES = tuple(Passage(kind, MARKER) for kind in ("aloud", "note", "unread"))
+TESTS = (
+    ReadyTest(MARKER, "persuasion", against=MARKER, against_skill="will"),
+    ReadyTest(MARKER, MARKER, secret=True),
+    ReadyTest(MARKER, "awareness"),
+)
+TRAP = Trap(MARKER, "", "agility", Hazard(MARKER, Blow("pierce", 3)), Rider("poison", MARKER))
 
 
 def marked_sheet(sheet):
@@ -35,7 +46,7 @@ def _caster_in_sight(sheet):
 
 
 def marked_campaign(model, hidden, in_sight):
-    """The sample heroes, and one prepared fight against these foes."""
+    """The sample heroes, and one scene with these foes."""
     party = [one.sheet for one in sample(model).creatures if one.sheet.side == "party"]
     state = campaign.new_campaign("c1", "The North", model=model, party=party)
     rules = state.table.rules
@@ -44,7 +55,8 @@ def marked_campaign(model, hidden, in_sight):
     commands = [
         c.SetRules(rules._replace(condition_list=rules.condition_list + secret, spells=spells)),
         NewFight("f1", f"The {MARKER} wakes"),
-        SetFightNotes("f1", MARKER),
+        k.EditScene("f1", PASSAGES, TESTS, (TRAP,), takes=DAY),
+        Prepare("f1", c.SetTreasure((Thing(MARKER),))),
         *(Prepare("f1", c.AddCreatures(marked_sheet(foe), 2, hidden=True)) for foe in hidden),
         *(Prepare("f1", c.AddCreatures(_caster_in_sight(foe))) for foe in in_sight),
     ]
@@ -68,7 +80,7 @@ def _tells_a_secret(command, table):
 
 def _secret_command(table, rng):
     anyone = rng.choice(table.creatures)
-    condition = rng.choice([k.name for k in table.rules.condition_list if MARKER in k.name])
+    condition = rng.choice([row.name for row in table.rules.condition_list if MARKER in row.name])
     commands = [
         c.SetCondition((anyone.id,), condition, secret=True),
         c.SetCircumstance(condition, rng.choice(("", "party", "foes")), secret=True),
@@ -104,9 +116,12 @@ def marked_command(state, rng):
     """Any command that does not itself reveal a secret. Some will be refused."""
     table, luck = state.table, rng.random()
     if not state.in_fight and luck < 0.5:
-        return StartFight("f1")
+        return rng.choice((StartFight("f1"), StartFight("f1"), k.PlayScene("f1")))
     if luck < 0.03 or not table.creatures:
-        return LeaveFight()
+        return rng.choice((LeaveFight(), k.EndScene()))
+    if luck > 0.92 and state.party:
+        ready = (command_for(state, each, [rng.choice(state.party).id]) for each in (*TESTS, TRAP))
+        return rng.choice((*ready, k.EndEvening(), k.SetJournalNotes("open", MARKER)))
     if luck < 0.45:
         return _hidden_action(table, rng)
     if luck < 0.6:

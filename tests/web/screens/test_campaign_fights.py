@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from rip_core.campaign import recap
 from rip_core.campaign.commands import LeaveFight, Prepare, SitOut, StartFight
-from rip_core.campaign.journal import recap
 from rip_core.fight.commands import (
     AddCreatures,
     EditCreature,
@@ -83,7 +83,7 @@ def test_the_recap_tells_of_wounds_from_a_hidden_foe_but_not_of_the_foe(model):
     breath = UsePower((hero.id,), user=dragon.id, dodges=False)
     run(tab, SetFlag(dragon.id, "hidden", on=True), breath, breath)
     told = recap(tab.session.campaign)
-    assert re.search(r"Brann was (hurt: \w+ \w+|(badly )?hurt\.)", told)
+    assert re.search(r"Brann was (badly )?hurt( in the \w+|\.)", told)
     assert "dragon" not in told.lower()
 
 
@@ -214,4 +214,4 @@ def test_a_correction_after_moving_on_survives_a_reload_and_can_be_undone():
     run(tab, SetWound(1, 0, "left arm", "damaged"), LeaveFight(), RemoveWound(1, 1))
     tab = Tab(tab.storage)
     assert "Brann" not in recap(tab.session.campaign)
-    assert "Brann was hurt: damaged left arm." in recap(tap(tab, "Undo").session.campaign)
+    assert "Brann was hurt in the left arm." in recap(tap(tab, "Undo").session.campaign)
