@@ -2,6 +2,7 @@
 
 `python -m benchmarks.taps --scripted` times `element.click()` instead, which leaves out the
 browser's handling of the touch and the time that a frame takes to reach the screen.
+`--zones` spreads the creatures over three zones.
 """
 
 import sys
@@ -14,9 +15,14 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.fights import stocked
 from benchmarks.phone import SLOWDOWN, first_visit, hosted_site, new_phone, slow_tab
+from rip_core.dice import Answers
+from rip_core.fight import apply
+from rip_core.fight.commands import SetZone, SetZones
+from rip_web.storage import Game, Roll
 from tests.browser.driving import wait_for_work, wait_ready
 
 SIZES = ((15, 200, 20), (100, 5_000, 200))  # creatures, log lines and encounters
+ZONES = ("Bank", "Bridge", "Gate")
 TARGET_MS = 64
 ROUNDS = 20
 EVENING = 2_000
@@ -119,9 +125,20 @@ TOUR = (
 )
 
 
-def loaded(phone: BrowserContext, url: str, size: tuple[int, int, int]) -> str:
+def spread_over_zones(game: Game) -> None:
+    everyone = tuple(creature.id for creature in game.encounter.creatures)
+    placing = [SetZone(everyone[at :: len(ZONES)], zone) for at, zone in enumerate(ZONES)]
+    for command in (SetZones(ZONES), *placing):
+        game.commit(*apply(game.encounter, command, Answers()), Roll(command, {}))
+
+
+def loaded(
+    phone: BrowserContext, url: str, size: tuple[int, int, int], *, zones: bool = False
+) -> str:
     """Fill a phone's storage as a repeat visitor's would be, and return the fight's address."""
     items, game = stocked(*size)
+    if zones:
+        spread_over_zones(game)
     page = first_visit(phone, url)
     page.evaluate("items => Object.assign(localStorage, items)", items)
     page.close()
@@ -207,12 +224,12 @@ def report(columns: list[dict[str, list[float]]]) -> None:
     print(f"\nThe target for the 95th percentile is {TARGET_MS}.")
 
 
-def main(*, scripted: bool = False) -> None:
+def main(*, scripted: bool = False, zones: bool = False) -> None:
     columns = []
     with hosted_site() as host, sync_playwright() as playwright:
         for size in SIZES:
             with new_phone(playwright) as phone:
-                address = loaded(phone, host.url, size)
+                address = loaded(phone, host.url, size, zones=zones)
                 page = slow_tab(phone)
                 page.goto(address)
                 columns.append(time_taps(wait_ready(page), scripted=scripted))
@@ -223,4 +240,4 @@ def main(*, scripted: bool = False) -> None:
 
 
 if __name__ == "__main__":
-    main(scripted="--scripted" in sys.argv)
+    main(scripted="--scripted" in sys.argv, zones="--zones" in sys.argv)

@@ -27,7 +27,7 @@ function present(frame) {
   if (frame.progress) showProgress(frame.progress, frame.cover_now);
   if (frame.progress || frame.page) warnBeforeLeaving(frame.unsaved);
   if (frame.page) {
-    show(frame.page);
+    show(frame.page, frame.history === "close");
     updateHistory(frame.fragment, frame.history);
     if (document.title !== frame.title) document.title = frame.title;
     // A players' view clears the last announcement, which may hold a secret.

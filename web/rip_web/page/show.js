@@ -14,9 +14,12 @@ const whereabouts = () => ({
   acting: $("#rows")?.dataset.acting ?? actingForPlayers()?.id,
 });
 
-export function show(update) {
+/** With `closesPrompt`, the open dialog or roll is about to go. */
+export function show(update, closesPrompt) {
   const before = whereabouts();
   const focused = app.contains(document.activeElement) ? document.activeElement : null;
+  // Removing the focused element would make the browser lay out a page that is half patched.
+  if (closesPrompt && openPrompt()?.contains(focused)) focused.blur();
   const holdsItemsBack = patch(update);
   const now = whereabouts();
   const movedOn = now.screen !== before.screen || now.acting !== before.acting;

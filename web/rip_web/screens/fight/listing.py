@@ -80,13 +80,9 @@ def _attack_on(aimed: OrderRow, standing: list[Creature]) -> Do:
     if aimed.aims_spell:
         return do(actions.aim_spell, join_ids(creature.id for creature in standing))
     if not aimed.volley:
-        return (
-            do(actions.aim_attacks, aimed.several, aimed.id)
-            if aimed.several
-            else do(Attack(aimed.id))
-        )
+        return do(actions.aim_attacks, aimed.id) if aimed.several else do(Attack(aimed.id))
     in_sight = [creature.id for creature in standing if not creature.hidden]
-    return do(actions.aim_volley, aimed.volley, join_ids(in_sight or [aimed.id]))
+    return do(actions.aim_volley, join_ids(in_sight or [aimed.id]))
 
 
 def _mob_row(
@@ -184,8 +180,8 @@ def _places(session: Session, mob_of: dict[int, Mob], seen: dict[int, Glance]) -
 
 
 def _draw(session: Session, picked: int) -> Region:
-    volley = session.encounter.acting if closed_mobs.acting_as_one(session) else 0
-    pairs = zip(session.encounter.creatures, rows.rows(session, picked, volley), strict=True)
+    volley = bool(closed_mobs.acting_as_one(session))
+    pairs = zip(session.encounter.creatures, rows.rows(session, picked, volley=volley), strict=True)
     everyone = {creature.id: (creature, row) for creature, row in pairs}
     mob_of, seen = closed_mobs.by_member(session), glances(session)
     fighting: list[OrderRow | MobRow] = []

@@ -49,8 +49,8 @@ class OrderRow(NamedTuple):
     acting: bool
     odds: str
     target: bool  # a tap on it attacks it
-    volley: int  # if a tap on it would aim a mob's volley, a member of that mob
-    several: int  # the attacker, if a tap on it would aim a turn of several attacks
+    volley: bool  # a tap on it aims a mob's volley
+    several: bool  # a tap on it aims a turn of several attacks
     enemy: bool  # of whoever is acting
     picked: bool  # under attack, or shown beside the order
     picks: bool  # opening it shows it beside the order
@@ -134,20 +134,22 @@ def _distance(reach: Reach) -> str:
     return "" if reach.kind == "here" else sentence(reach.kind)
 
 
-def rows(session: Session, picked: int, volley: int) -> list[OrderRow]:
-    """Each creature's row. `volley` is the acting creature if its whole mob attacks with it."""
+def rows(session: Session, picked: int, *, volley: bool) -> list[OrderRow]:
+    """Each creature's row. With `volley`, the acting creature's whole mob attacks with it."""
     inputs = session.encounter, session.prefers("hide_odds"), session.panes, volley
-    found = session.cache.get("unpicked rows", inputs, lambda: _unpicked_rows(session, volley))
+    found = session.cache.get(
+        "unpicked rows", inputs, lambda: _unpicked_rows(session, volley=volley)
+    )
     return [row._replace(picked=True, picks=False) if row.id == picked else row for row in found]
 
 
-def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
+def _unpicked_rows(session: Session, *, volley: bool) -> list[OrderRow]:
     encounter, seen = session.encounter, glances(session)
     acting = encounter.creature(encounter.acting) if encounter.acting else None
     spell, chances = spells.being_aimed(encounter), {}
     if not session.prefers("hide_odds"):
         chances = spells.chances(encounter, spell) if spell else landing_chances(encounter)
-    several = acting.id if acting and gear.attacks_together(encounter, acting) else 0
+    several = bool(acting and gear.attacks_together(encounter, acting))
     casting = {c.sheet.side for c in encounter.creatures if encounter.is_casting(c)}
     places = [whereabouts(zone) for zone in encounter.zones]
     by_zone = reaches(encounter, acting.id) if acting and not spell else ()
@@ -155,7 +157,8 @@ def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
     for creature in encounter.creatures:
         who, side, glance = creature.id, creature.sheet.side, seen[creature.id]
         able = glance.status.able
-        enemy = acting is not None and side != acting.sheet.side and able
+        opposed = acting is not None and side != acting.sheet.side
+        enemy = opposed and able
         reacts = (enemy and glance.can_shoot) or (able and glance.can_counter and casting - {side})
         reach = by_zone[creature.zone] if by_zone and enemy else None
         has_odds = enemy and who in chances and not (reach and reach.turns)
@@ -176,8 +179,8 @@ def _unpicked_rows(session: Session, volley: int) -> list[OrderRow]:
                 acting=creature is acting,
                 odds=_percent(*chances[who].as_integer_ratio()) if has_odds else "",
                 target=acting is not None and (creature is not acting or bool(spell)),
-                volley=volley if acting and side != acting.sheet.side else 0,
-                several=several if acting and side != acting.sheet.side else 0,
+                volley=volley and opposed,
+                several=several and opposed,
                 enemy=enemy,
                 picked=False,
                 picks=session.panes > 1,

@@ -104,13 +104,14 @@ def attacks_dialog(
 
 
 @action
-def aim_attacks(session: Session, who: int, target: int) -> None:
+def aim_attacks(session: Session, target: int) -> None:
     """Handle a tap on a target's row: open the dialog, or retarget the attack being rolled."""
     pending = session.game.pending
     if pending and isinstance(pending.command, Attack) and session.route.dialog == "roll":
         play.start(session, Attack(target))
     else:
-        show(session, "attacks", who=str(who), draft=dump(write(AttackChoices((target,)))))
+        draft = dump(write(AttackChoices((target,))))
+        show(session, "attacks", who=str(session.encounter.acting), draft=draft)
 
 
 @action

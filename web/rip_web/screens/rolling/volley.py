@@ -185,6 +185,7 @@ def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = 
 
 
 @action
-def aim_volley(session: Session, who: int, among: str) -> None:
-    """Open the volley dialog with `among` as its targets."""
-    show(session, "volley", who=str(who), draft=dump(write(AttackChoices(split_ids(among)))))
+def aim_volley(session: Session, among: str) -> None:
+    """Open the acting mob's volley dialog with `among` as its targets."""
+    draft = dump(write(AttackChoices(split_ids(among))))
+    show(session, "volley", who=str(session.encounter.acting), draft=draft)
