@@ -33,12 +33,12 @@ def app_data() -> dict[str, bytes]:
 
 
 def scripts(*folders: str) -> dict[str, bytes]:
-    """The scripts in folders such as "rip_web/page", by paths that start the same way."""
+    """The scripts within folders such as "rip_web/page", by paths that start the same way."""
     places = (path.split("/", maxsplit=1) for path in folders)
     return {
         path: text.encode()
         for package, within in places
-        for path, text in _files(package, f"{within}/*.js")
+        for path, text in _files(package, f"{within}/**/*.js")
     }
 
 
