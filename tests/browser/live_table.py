@@ -85,13 +85,17 @@ class Player(GM):
         self.question = page.get_by_role("region", name="Your defence")
 
     def is_live(self):
-        expect(self.page.get_by_text("Live", exact=True)).to_be_visible()
+        expect(self.page.get_by_text("Live", exact=True).filter(visible=True)).to_be_visible()
         return self
 
     def pick(self, hero):
         self.is_live().tap(hero)
-        expect(self.page.get_by_role("region", name="Your hero")).to_contain_text(hero)
+        expect(self.page.locator("#pane-me h1")).to_have_text(hero)
         return self.ready()
+
+    def has_on_sheet(self, words):
+        self.tap("Me").shows(words, within=self.page.get_by_role("region", name="Your hero"))
+        return self.tap("Table")
 
     def ready(self):
         """Wait until the last tap has been heard."""

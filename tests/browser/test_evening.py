@@ -106,7 +106,7 @@ def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, n
     # The guards run as one, and something unseen cuts Brann, who withstands its chill.
     gm.tap("Other action", "Flee").target("Brann").tap(5, "None")
     gm.tap("Left arm…", "Crippled", 1, 6).told("Barrow wight", "resists the grave blade")
-    brann.shows("Crippled left arm", within=brann.page.get_by_role("region", name="Your hero"))
+    brann.has_on_sheet("Crippled left arm")
 
     # A wound that is given by mistake and removed has never happened.
     gm.open_figure("Wren").tap("Head").set({"Damaged": True}).tap("Save", "Head…", "Remove…")

@@ -102,7 +102,7 @@ def test_three_players_fight_through_reloads_and_a_relay_that_dies(relay, gm, jo
         expect(odo.button("Take the blow")).not_to_have_attribute("data-do", token)
         odo.is_live().tap("Take the blow")
         gm.tap("Torso…", 3)
-        odo.shows("torso", within=odo.page.get_by_role("region", name="Your hero"))
+        odo.has_on_sheet("torso")
 
         attack(gm, "Goblin 3", isa, "Isa")
         relay.kill()

@@ -147,7 +147,7 @@ def rip_fight(page):
     tap(page, "3")
     yield "result"
     yield from _dialogs(page, "why", "change", "react?who=2", "share", "share?kind=players")
-    yield from _dialogs(page, "relay")
+    yield from _dialogs(page, "show-words", "relay")
     do(page, "go-live")
     page.get_by_role("textbox", name="Relay").fill("ws://127.0.0.1:1")
     tap(page, "Connect")

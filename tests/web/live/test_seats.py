@@ -22,7 +22,7 @@ def add_hero(tab, name):
 
 
 def hero_of(phone):
-    return phone.html.partition("banner hero")[2].partition(">")[2].partition("<")[0]
+    return phone.html.partition('id="pane-me"')[2].partition('"auto">')[2].partition("<")[0]
 
 
 def tap_link(tab, label):

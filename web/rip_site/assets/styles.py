@@ -9,6 +9,7 @@ from rip_site import BuildError, sources
 RIP_SITE = Path(__file__).parent.parent
 LIGHT_DARK = re.compile(r"light-dark\(\s*([^(),]+),\s*([^(),]+?)\s*\)")
 SCHEME = re.compile(r"(?<![-\w])color-scheme:\s*(light|dark);")
+_SHARED_WITH_PLAYERS = ("heroes/heroes", "primer", "spells/spells", "zones/strip")
 
 
 def app() -> bytes:
@@ -23,7 +24,7 @@ def players() -> bytes:
     root = sources.folder("rip_web")
     shared = [path for path in sorted(root.glob("ui/styles/*.css")) if "fields" not in path.name]
     views = [*root.glob("screens/sharing/players.css"), *root.glob("live/*.css")]
-    views += root.glob("ui/zones/*.css")
+    views += (root / f"ui/{name}.css" for name in _SHARED_WITH_PLAYERS)
     return _join([*shared, *views, RIP_SITE / "live/player.css"])
 
 

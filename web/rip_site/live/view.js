@@ -9,7 +9,7 @@ const NEXT_BUZZ_MS = 2000;
 const BUZZ = [120, 60, 120];
 const TAGS =
   `b bdi blockquote br button dd details div dl dt em footer h1 h2 h3 h4 header hr i input
-  li main nav ol p section small span strong summary table tbody td th thead tr ul svg symbol use
+  li main nav ol output p section small span strong summary table tbody td th thead tr ul svg symbol use
   path circle ellipse line polygon polyline rect`.split(/\s+/);
 const ATTRIBUTES = `class id dir lang role type disabled hidden open tabindex value scope data-do
   data-span data-follow data-tab data-pane data-front data-buzz data-enter data-echo viewbox d x y

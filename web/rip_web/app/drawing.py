@@ -9,6 +9,7 @@ from rip_web.app.registry import DIALOGS, SCREENS, TABS, View, call, do
 from rip_web.app.routes import split
 from rip_web.app.session import Session
 from rip_web.screens.fight.fight import ROLL_HERE
+from rip_web.screens.sharing.letting_in import first_request
 
 TAB_SCREENS = (
     ("party", "Party", "users"),
@@ -67,6 +68,7 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
         keeps_awake=bool(tab and game and not game.encounter.over),
         trouble=session.repository.store.trouble,
         notice=None if dialog else session.notice,
+        request="" if dialog else first_request(session),
         update_ready=session.update_ready,
         bar="" if route.screen == "start" else _bar(session, view, has_tabs=bool(tab)),
         pane=_pane(session, view),
@@ -88,7 +90,8 @@ def _moment(session: Session) -> Region:
 def _draw_dialog(session: Session, dialog: View) -> Region:
     id_ = f"dialog-{session.route.dialog_name}"
     context = {"id": id_, "view": dialog, "body": _body(dialog), "notice": session.notice}
-    return region(id_, "ui/dialog.html", context | {"form": session.dialog_form_name})
+    context |= {"form": session.dialog_form_name, "request": first_request(session)}
+    return region(id_, "ui/dialog.html", context)
 
 
 def _bar(session: Session, view: View, *, has_tabs: bool) -> Region:

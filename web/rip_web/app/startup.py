@@ -44,7 +44,7 @@ SNAPSHOT_TAPS: tuple[Tap, ...] = (
     "run?is=Attack&target=5",
     "more-chips",
     "roll-all",
-    *_dialogs("why", "change", "menu", "act", "harm", "order", "several", "share"),
+    *_dialogs("why", "change", "menu", "act", "harm", "order", "several", "share", "show-words"),
     *_dialogs("edit&who=1", "state&who=1", "wound&who=1&place=torso"),
     "undo",
     "redo",

@@ -7,7 +7,16 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_web.app.session import Session
 from rip_web.app.table_session import LiveStatus
-from rip_web.live import seating, sitting, turn_taps, turn_view, views  # noqa: F401 - some only register
+from rip_web.live import (  # noqa: F401 - some only register
+    hero_view,
+    joining,
+    seating,
+    sheet_taps,
+    sitting,
+    turn_taps,
+    turn_view,
+    views,
+)
 from rip_web.live.offers import Declined, SeatView, Tap, carry_out, tell_gm
 from rip_web.live.views import UNSEATED
 from rip_web.rolls import seats
@@ -15,6 +24,7 @@ from rip_web.screens.sharing.going_live import MAY_SLEEP
 from rip_web.storage import Game, channels
 from rip_web.storage.channels import WATCHING, Channel
 
+JOINING = "joining "  # and then the phone: the seat of one that makes or asks for a hero
 NOT_NOW = "That cannot be done now. Ask the GM."
 
 
@@ -114,6 +124,7 @@ class LiveHost:
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
         now = session.live
         changed = now.cut_off != before.cut_off or now.heroes != before.heroes
+        changed |= now.state != before.state and bool(channel.joining)  # the GM may be asked
         return answered or changed or session.notice != notice or self._dialog_is_open
 
     @property
@@ -157,9 +168,10 @@ class LiveHost:
         return game.state, game.revision, game.pending, session.live, channel, chosen
 
     def _seats_of(self, channel: Channel) -> dict[str, str]:
-        """By phone, the seat of each that watches or whose hero is in the party."""
+        """By phone, the seat of each that watches, is joining, or has a hero in the party."""
         party = {c.id for c in self._session.table.creatures if c.sheet.side == "party"}
-        return {s.phone: str(s.hero) for s in channel.seats if s.hero in (WATCHING, *party)}
+        held = {s.phone: str(s.hero) for s in channel.seats if s.hero in (WATCHING, *party)}
+        return {phone: JOINING + phone for phone in channel.joining} | held
 
     def _view(self, channel: Channel, seat: str) -> SeatView:
         """A seat's view of the game as it is now."""
@@ -169,13 +181,14 @@ class LiveHost:
 
     def _draw(self, channel: Channel, seat: str) -> SeatView:
         session = self._session
-        if seat == UNSEATED:
-            return views.for_newcomers(views.common_part(session), channel, session.live.heroes)
+        if not seat.isdigit():
+            phone = seat.removeprefix(JOINING)
+            return joining.draw(session, views.common_part(session), channel, phone)
         if (hero := int(seat)) == WATCHING:
             return views.for_watchers(views.common_part(session), channel)
         common = views.common_part(session, hero if session.table.creature(hero).hidden else 0)
         turn = turn_view.draw(session, common, hero, seats.of(session, hero))
-        return views.for_hero(session, common, channel, hero, turn)
+        return hero_view.draw(session, common, channel, hero, turn)
 
     def _draw_views(self, channel: Channel) -> Iterator[None]:
         """Draw the views a slice at a time. Whoever has just tapped gets theirs first.
@@ -212,8 +225,9 @@ class LiveHost:
             return False
         session.message.by_phone = True
         self._taps, self._tapper = self._taps + 1, phone
+        hero = int(seat) if seat.isdigit() else 0
         try:
-            carry_out(offer, Tap(session, channel, phone, int(seat or 0), event.get("text", "")))
+            carry_out(offer, Tap(session, channel, phone, hero, event.get("text", "")))
         except Declined as declined:
             self._refuse(phone, str(declined))
         except Refusal as refusal:

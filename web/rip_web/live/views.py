@@ -1,27 +1,20 @@
-"""Draws each seat's view, and lists what its buttons offer."""
+"""What all the seats' views share, and the view of those who only watch."""
 
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from rip_core.views.records import Row
-from rip_core.views.table import Projection, own_view
+from rip_core.views.table import Projection
 from rip_web.app.registry import Context
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import render
 from rip_web.live.offers import Offers, SeatView
 from rip_web.screens.sharing import players
 from rip_web.screens.sharing.players import Seen
-from rip_web.storage.channels import WATCHING, Channel
+from rip_web.storage.channels import Channel
 
 UNSEATED = ""  # the seat of a phone that has picked none
-
-
-class Sit(NamedTuple):
-    """Take a free hero, or ask the GM for one whose phone is away."""
-
-    hero: int
-    name: str = ""
 
 
 class Leave(NamedTuple):
@@ -63,39 +56,7 @@ def common_part(session: TableSession, viewer: int = 0) -> CommonPart:
     return session.cache.get(f"live {viewer}", (game.encounter, game.last_events), make)
 
 
-def for_newcomers(common: CommonPart, channel: Channel, connected: frozenset[int]) -> SeatView:
-    """The view of a phone that has yet to pick a hero."""
-    offers = Offers(channel.seed)
-
-    def button(who: int, seen: Seen) -> tuple[Seen, str | None, str]:
-        if who in connected:
-            return seen, None, "Taken"
-        aside = "Asked" if channel.asker(who) else "Away" if channel.holder(who) else ""
-        return seen, offers.token(Sit(who, seen.row.name)), aside
-
-    heroes = [button(who, seen) for who, seen in sorted(common.party.items())]
-    context = {
-        "heroes": heroes,
-        "requests": any(aside == "Asked" for _, _, aside in heroes),
-        "watch": offers.token(Sit(WATCHING)),
-    }
-    return SeatView(render("live/table.html", common.context | context), offers.by_token)
-
-
 def for_watchers(common: CommonPart, channel: Channel) -> SeatView:
     offers = Offers(channel.seed)
-    context = {"heroes": None, "leave": offers.token(Leave())}
+    context = {"leave": offers.token(Leave())}
     return SeatView(render("live/table.html", common.context | context), offers.by_token)
-
-
-def for_hero(
-    session: TableSession, common: CommonPart, channel: Channel, who: int, turn: TurnPart
-) -> SeatView:
-    """One hero's view."""
-    offers = Offers(channel.seed)
-    own = own_view(common.projection, who)
-    if session.table.creature(who).hidden:
-        own = own._replace(conditions=("Hidden", *own.conditions))
-    context = {"me": common.party[who], "own": own, "leave": offers.token(Leave()), "turn": turn}
-    html = render("live/hero.html", common.context | context)
-    return SeatView(html, offers.by_token | turn.offers)

@@ -201,6 +201,12 @@ def start_from_seat(session: Session, hero: int, roll: Roll) -> None:
     proceed(session, roll._replace(interrupted=interrupt(session), turn=turn, seat=hero))
 
 
+def start_aside(session: Session, command: Command) -> None:
+    """Run a command on the table as a phone's tap would, keeping the GM's dialog, form and roll."""
+    session.message.by_phone = True
+    proceed(session, Roll(command, {}, interrupted=interrupt(session)))
+
+
 def answer_from_seat(
     session: Session, hero: int, die: Rolled | None = None, kind: str = ""
 ) -> None:

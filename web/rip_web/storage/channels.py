@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 from random import SystemRandom
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from rip_core.rules import Refusal
+from rip_core.rules import Refusal, Sheet
 from rip_core.rules.records import Length, read, write
 from rip_core.rules.terms import Who
 from rip_core.saves.text import parse
@@ -14,6 +14,8 @@ from rip_web.storage.store import Store
 KEY = keys.SETTING + "live"
 MOST_CHANNELS = 20
 MOST_WATCHERS = 12
+MOST_NEWCOMERS = 12
+MOST_WHISPERS = 5
 MOST_REVOKED = 5
 WATCHING = 0  # in place of a hero
 
@@ -24,6 +26,18 @@ class Seat(NamedTuple):
     phone: str  # its public key
     hero: Who = WATCHING
     name: str = ""  # the hero's; format 2 kept none
+    whispers: tuple[str, ...] = ()  # from the GM, oldest first
+
+
+Stage = Literal["picking", "changing", "waiting", "refused"]
+
+
+class Newcomer(NamedTuple):
+    """A phone that is making a hero, or that the GM has turned away."""
+
+    phone: str
+    stage: Stage = "picking"
+    sheet: Sheet | None = None
 
 
 class Link(NamedTuple):
@@ -42,6 +56,34 @@ class Channel(NamedTuple):
     seats: tuple[Seat, ...] = ()
     requests: tuple[Seat, ...] = ()  # from new phones, for heroes whose own phones are away
     revoked: tuple[Link, ...] = ()  # earlier links whose relays have yet to be told
+    newcomers: tuple[Newcomer, ...] = ()  # the last to have tapped comes last
+
+    @property
+    def waiting(self) -> list[Newcomer]:
+        """Those who have asked the GM to let a new hero in."""
+        return [each for each in self.newcomers if each.stage == "waiting"]
+
+    @property
+    def joining(self) -> list[str]:
+        """The phones that are making a hero, or asking for one."""
+        return [each.phone for each in self.newcomers] + [seat.phone for seat in self.requests]
+
+    def newcomer(self, phone: str) -> Newcomer | None:
+        return next((each for each in self.newcomers if each.phone == phone), None)
+
+    def with_newcomer(self, newcomer: Newcomer) -> "Channel":
+        """This channel with a phone making a hero, in place of whatever else that phone had."""
+        channel = self.without(newcomer.phone)
+        return channel._replace(newcomers=(*channel.newcomers, newcomer)[-MOST_NEWCOMERS:])
+
+    def whispers(self, hero: int) -> tuple[str, ...]:
+        return next((seat.whispers for seat in self.seats if seat.hero == hero), ())
+
+    def whispered(self, hero: int, text: str) -> "Channel":
+        """This channel with one more whisper for a hero's phone or, with no text, none."""
+        kept = (*self.whispers(hero), text)[-MOST_WHISPERS:] if text else ()
+        seats = (s._replace(whispers=kept) if s.hero == hero else s for s in self.seats)
+        return self._replace(seats=tuple(seats))
 
     def replaced(self, relay: str) -> "Channel":
         """A new link for the same game, with every hero free. This one is revoked."""
@@ -59,14 +101,16 @@ class Channel(NamedTuple):
 
     def requested(self, seat: Seat) -> "Channel":
         """This channel with a request added. It replaces any for that hero or from that phone."""
-        others = (r for r in self.requests if r.hero != seat.hero and r.phone != seat.phone)
-        return self._replace(requests=(*others, seat))
+        channel = self.without(seat.phone)
+        others = (request for request in channel.requests if request.hero != seat.hero)
+        return channel._replace(requests=(*others, seat))
 
     def without(self, phone: str) -> "Channel":
-        """This channel without a phone's seat or request."""
+        """This channel without a phone's seat, request or new hero."""
         return self._replace(
             seats=tuple(seat for seat in self.seats if seat.phone != phone),
             requests=tuple(seat for seat in self.requests if seat.phone != phone),
+            newcomers=tuple(each for each in self.newcomers if each.phone != phone),
         )
 
     def asker(self, hero: int) -> str:

@@ -1,7 +1,7 @@
 """The dialogs that give heroes points and spend them."""
 
-from rip_core.fight.commands import GivePoints
-from rip_core.heroes import next_steps
+from rip_core.fight.commands import Advance, GivePoints
+from rip_core.heroes import Step, next_steps
 from rip_core.rules import Refusal
 from rip_core.rules.wording import in_points
 from rip_web.app.registry import View, dialog, do
@@ -33,10 +33,12 @@ def advance_dialog(session: Session, who: int) -> View:
     hero = session.encounter.creature(who)
     # What the hero already has comes before what would be new.
     steps = sorted(next_steps(hero.sheet, session.rules), key=lambda step: -step.rating.step)
-    context = {
-        "who": who,
-        "within": sorted((s for s in steps if s.affordable), key=lambda step: not step.is_legal),
-        "beyond": sorted((s for s in steps if not s.affordable), key=lambda step: step.cost),
-    }
+    within = sorted((s for s in steps if s.affordable), key=lambda step: not step.is_legal)
+    beyond = sorted((s for s in steps if not s.affordable), key=lambda step: step.cost)
+
+    def offered(listed: list[Step]) -> list[object]:
+        return [(step, do(Advance(who, step.rating.name))) for step in listed]
+
+    context = {"who": who, "within": offered(within), "beyond": offered(beyond)}
     subtitle = left_in_words(hero.sheet, session.rules)
     return View(f"Advance {hero.name}", "screens/heroes/advance.html", context, subtitle)

@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 from rip_core.fight.commands import AddCreatures
-from rip_core.heroes import ratings, ready_hero
+from rip_core.heroes import ready_hero
 from rip_core.rules.terms import Label
-from rip_core.rules.wording import sentence
 from rip_web.app import navigation
 from rip_web.app.registry import View, action, dialog
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import run_form
 from rip_web.forms.form import Form
-from rip_web.ui.heroes.ready import calling_tiles
+from rip_web.ui.heroes.ready import calling_tiles, summary
 
 
 class NewHero(NamedTuple):
@@ -26,18 +25,10 @@ def ready_dialog(session: Session, calling: str = "") -> View:
         "form": session.forms.open(f"{session.route.game} ready", NewHero(), in_dialog=True),
         "tiles": calling_tiles(calling),
         "calling": calling,
-        "summary": _summary(session, calling) if calling else "",
+        "summary": summary(ready_hero(calling, session.rules), session.rules) if calling else "",
     }
     subtitle = f"So far: {', '.join(party)}" if party else "Pick one, and type a name."
     return View("Ready heroes", "screens/heroes/ready.html", context, subtitle)
-
-
-def _summary(session: Session, calling: str) -> str:
-    sheet = ready_hero(calling, session.rules)
-    best = [str(rating) for rating in ratings(sheet, session.rules) if rating.step > 0]
-    gear = (item.name.lower() for items in (sheet.weapons, sheet.armour) for item in items)
-    parts = (best, gear, sheet.spells)
-    return " · ".join(filter(None, (sentence(", ".join(part)) for part in parts)))
 
 
 @action

@@ -77,6 +77,7 @@ def menu_dialog(session: Session) -> View:
             ("sparkles", "Conditions", do(dialogs.conditions)),
             ("list-checks", "Several at once", do(dialogs.several)),
             ("dices", "Who rolls", do(dialogs.who_rolls)),
+            *[("radio-tower", "Show words", do(dialogs.show_words))] * bool(session.live.state),
             *_fight_items(session),
         ],
         **_game_groups(session),

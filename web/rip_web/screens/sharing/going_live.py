@@ -81,11 +81,8 @@ def live_dialog(session: Session) -> View:
         "code": qr_code_once_painted(session, link) if link else None,
         "local": relays.is_this_device(session.address)
         or all(map(relays.is_this_device, channel.relay.split())),
-        "heroes": [
-            (hero.id, hero.name, drawn[hero.id], channel.holder(hero.id), channel.asker(hero.id))
-            for hero in party
-        ],
-        "watching": len(live.phones - {channel.holder(hero.id) for hero in party}),
+        "heroes": [(hero.id, hero.name, drawn[hero.id], channel.holder(hero.id)) for hero in party],
+        "watching": len(live.phones - {*channel.joining, *(channel.holder(c.id) for c in party)}),
         "may_sleep": MAY_SLEEP if live.may_sleep else "",
         "allow_each": session.prefers("allow_each_action"),
         "revoke": do(revoke_link, channel.fragment[-8:]),
@@ -137,12 +134,3 @@ def revoke_link(session: Session, ending: str = "") -> None:
 def free_hero(session: Session, who: int) -> None:
     channel = _channel(session)
     _save(session, channel.without(channel.holder(who)))
-
-
-@action
-def hand_over(session: Session, phone: str) -> None:
-    """Give a phone the hero that it has asked for."""
-    channel = _channel(session)
-    if request := next((seat for seat in channel.requests if seat.phone == phone), None):
-        _save(session, channel.seated(request))
-        session.say(f"The new phone has {request.name}.")

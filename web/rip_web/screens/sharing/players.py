@@ -31,12 +31,11 @@ class Seen(NamedTuple):
 
     @property
     def words(self) -> str:
-        """Its state, for the turn order. A hero gets one tag, as its figure shows the rest."""
+        """Its state, for a list of creatures."""
         row = self.row
         tags = [text for text, _ in row.tags]
         state = [row.state] * (row.state != "standing")
-        said = [*state, *tags][: 1 if row.side == "party" else None]
-        return " · ".join(map(sentence, said)) or "Unhurt"
+        return " · ".join(map(sentence, (*state, *tags))) or "Unhurt"
 
 
 def _grouped(rows: Iterable[Row]) -> list[list[Row]]:
@@ -130,8 +129,9 @@ def page(view: PlayerView, mode: str) -> View:
     zones = _cells(view)
     parts = {
         "turns": draw.turns(view, everyone, zones),
-        "party": draw.heroes(party) + draw.packs(view),
-        "order": draw.order(everyone, [_where(view, members) for members in groups]),
+        "shown": draw.shown(view.shown),
+        "order": draw.order(view, everyone, [_where(view, members) for members in groups]),
+        "packs": draw.packs(view),
         "news": draw.news(view),
     }
     stage = "Fight over" if view.over else f"Round {view.round}"

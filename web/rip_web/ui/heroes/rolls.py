@@ -9,14 +9,14 @@ from rip_core.rules.wording import in_points
 from rip_web.app.templating import render
 
 
-def rolls_now(encounter: Encounter, hero: Creature) -> list[Rating]:
+def rolls_now(encounter: Encounter, hero: Creature, *, unskilled: bool = False) -> list[Rating]:
     """A hero's skills and attributes, best first, with the dice that harm and conditions leave."""
     board, found = board_of(encounter, hero.id), ratings(hero.sheet, encounter.rules)
     found.sort(key=lambda rating: (-rating.step, rating.is_attribute))
     return [
         rating._replace(step=board.pool_step(hero.id, rating.name))
         for rating in found
-        if rating.level or rating.is_attribute
+        if unskilled or rating.level or rating.is_attribute
     ]
 
 
