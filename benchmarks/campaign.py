@@ -19,16 +19,17 @@ ROUNDS = 21
 TAPS = {
     "Party tab": "go?to=party",
     "Set the herbs": "run?is=SetHerbs&herbs={n}",
-    "Open a prepared fight": "open-fight?fight=tower",
+    "Open a scene": "open-scene?scene=tower",
     "Edit it": "run?is=CopyCreature&who={foe}",
     "Undo the edit": "undo",
-    "Start the fight": "start-fight?fight=tower",
+    "Play the scene": "play-scene?scene=tower",
+    "Start the fight": "start-fight",
     "Next turn": "run?is=NextTurn",
     "Undo the turn": "undo",
     "Log tab": "go?to=log",
     "Party tab, in a fight": "go?to=party",
     "End the fight": "end-fight",
-    "Move on": "move-on",
+    "Move on": "run?is=EndScene",
     "Journal": "go?to=journal",
 }
 

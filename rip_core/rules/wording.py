@@ -55,8 +55,12 @@ def brief_span(seconds: int) -> str:
     return f"{seconds // MINUTE} min" if seconds >= MINUTE else f"{seconds} s"
 
 
+def hour_of_day(now: int) -> str:
+    return f"{now % DAY // HOUR:02}:{now % HOUR // MINUTE:02}"
+
+
 def moment(now: int) -> str:
-    return f"Day {now // DAY + 1}, {now % DAY // HOUR:02}:{now % HOUR // MINUTE:02}"
+    return f"Day {now // DAY + 1}, {hour_of_day(now)}"
 
 
 def sentence(text: str) -> str:

@@ -80,8 +80,13 @@ class GM:
     def leave(self):
         return self.tap("Menu", "Campaigns and encounters")
 
+    def to_the_fight(self):
+        """Tap its tab, which in a campaign is called Scene."""
+        tabs = self.page.get_by_role("navigation", name="Screens")
+        return self.tap("Scene" if self.buttons("Scene", tabs).count() else "Fight")
+
     def open(self, name):
-        self.tap("Fight").row(name)
+        self.to_the_fight().row(name)
         return self.tap(f"Open {name}")
 
     def open_figure(self, name):
@@ -162,7 +167,7 @@ class GM:
         return self.tap("Menu", "I roll bleeds and tests too", "Close")
 
     def give_turn(self, name):
-        return self.open(name).tap("Set state", "Give the turn", "Fight")
+        return self.open(name).tap("Set state", "Give the turn").to_the_fight()
 
     def settle(self):
         """Let the app roll the rest, and take the first of any rulings."""

@@ -12,16 +12,19 @@ LAPTOP = {"width": 1440, "height": 900}
 
 
 def fights(gm):
-    return gm.tap("Party").page.get_by_role("list", name="Prepared fights")
+    return gm.tap("Party").page.get_by_role("list", name="Scenes")
 
 
 def open_fight(gm, name):
-    gm.button(f"{name}…", within=fights(gm)).click()
+    fights(gm)
+    for fold in gm.page.locator("#played-scenes:not([open]) > summary").all():
+        fold.click()
+    gm.button(f"{name}…", within=gm.page.locator(".party-home .scenes")).click()
     return gm
 
 
 def note(gm, fight, words):
-    return open_fight(gm, fight).tap("Notes…").fill(Notes=words).tap("Save", "Party")
+    return open_fight(gm, fight).tap("Notes").fill(Notes=words).tap("Save", "Party")
 
 
 def scanned(gm):
@@ -47,7 +50,7 @@ def send_file(sender, receiver, path):
 
 
 def journal(gm):
-    gm.tap("Party", "Journal and recap…")
+    gm.tap("Party", "Journal…")
     return gm.page.get_by_role("list", name="Journal").inner_text()
 
 
@@ -55,21 +58,21 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     laptop, phone = GM(open_page(viewport=LAPTOP, device_scale_factor=2)), GM(open_page())
 
     # The first evening goes to the phone as QR codes, last first. Brann is badly hurt.
-    laptop.tap("Try a sample campaign", "New fight").fill(Name="The mill").tap("Create")
+    laptop.tap("Try a sample campaign", "Add a scene").fill(Name="The mill").tap("Create")
     laptop.add("Miller").tap("Party")
     first, *rest = scanned(laptop)
     for code in reversed(rest):
         phone.page.goto(code)
     phone.shows("Still missing: 1.").reload().page.goto(first)
     phone.shows("New to this device", "The mill").tap("Open campaign")
-    open_fight(phone, "The mill").tap("Start the fight").give_turn("Miller")
+    open_fight(phone, "The mill").tap("Play this scene", "Start the fight").give_turn("Miller")
     phone.target("Brann").tap("It hits", "None", "Left leg…", "Crippled").settle()
     phone.tap("Menu", "End the fight", "Look after the party").settle().tap("Move on")
 
     # Meanwhile both have changed the same fight, and the laptop has a new one.
     note(phone, "The mill", "The wheel is broken")
     note(laptop, "The mill", "The miller has a brother")
-    laptop.tap("New fight").fill(Name="The ferry").tap("Create").add("Ferryman").tap("Party")
+    laptop.tap("Add a scene").fill(Name="The ferry").tap("Create").add("Ferryman").tap("Party")
     send_file(phone, laptop, tmp_path / "first.json").shows("Changed on both", "Brann (hurt)")
     laptop.tap("Merge").shows("Crippled", "The mill (other version)")
     laptop.tap("Undo")
@@ -80,7 +83,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     # The second evening goes by link. Isa dies, and the others rest for over a month.
     phone.page.goto(laptop.tap("Party").link())
     phone.shows("The ferry", "The miller has a brother").tap("Merge")
-    open_fight(phone, "The ferry").tap("Start the fight").give_turn("Ferryman")
+    open_fight(phone, "The ferry").tap("Play this scene", "Start the fight").give_turn("Ferryman")
     phone.target("Isa").tap("It hits", "None", "Neck…", "Blasted").settle().told("Isa is dead")
     phone.tap("Menu", "End the fight", "Move on", "Time", "Any span…")
     phone.fill(How_many=45).tap("Skip").settle()
@@ -93,7 +96,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     laptop.tap("See it").shows("Day 1,", within=laptop.dialog).tap("Discard")
 
     # The third evening is played on the laptop, while a note is written on the phone.
-    open_fight(laptop, "The ferry").tap("Start the fight")
+    open_fight(laptop, "The ferry").tap("Play this scene", "Start the fight")
     assert "Crippled" not in laptop.row("Brann").inner_text()
     laptop.shows("Dead", within=laptop.row("Isa")).tap("Menu", "End the fight", "Move on")
     note(phone, "The ferry", "He wants his fare")
@@ -104,7 +107,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     assert journal(phone.reload()) == journal(laptop.reload())
     for gm in (phone, laptop):
         gm.shows("Brann was hurt: crippled left leg", "Isa died", "Brann healed")
-        expect(fights(gm).get_by_role("listitem")).to_have_count(6)
+        expect(gm.tap("Party").page.locator(".party-home .scenes li")).to_have_count(6)
         open_fight(gm, "The ferry").shows("He wants his fare", "Played 2 times")
         gm.page.goto(gm.page.url.partition("#")[0] + "#/start")
         gm.shows("1 on this device")

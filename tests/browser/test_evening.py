@@ -59,14 +59,14 @@ def test_the_evening_and_the_month_after(gm):
     gm.tap("Undo").shows("Day 1, 13:").tap("Next sunrise", 1).told("leaves for the Netherworld")
     gm.open("Odo").tap("Raise")
     expect(gm.alert).to_contain_text("The soul has left")
-    gm.tap("Close", "Party", "Make it a campaign…", "Move on", "Fight")
+    gm.tap("Close", "Party", "Make it a campaign…", "Scene", "Move on")
 
     # The party goes on, with its wounds and its clock.
-    gm.tap("Start an unprepared fight").shows("A fight", "Round 1 · Day 2, 06:00")
+    gm.tap("Menu", "Start a fight").shows("A fight", "Round 1 · Day 2, 06:00")
     assert gm.names() == ["Brann", "Isa", "Wren", "Odo"]
     gm.shows("Crippled left leg", "Venom 4", within=gm.row("Brann"))
     gm.tap("Time", "Any span…").fill(How_many=30).tap("Skip").told("rid of the venom", "heals")
-    assert "Crippled" not in gm.tap("Fight").row("Brann").inner_text()
+    assert "Crippled" not in gm.tap("Scene").row("Brann").inner_text()
 
 
 def test_fire_on_several_and_a_disease_that_stops_the_clock(gm):
@@ -91,7 +91,7 @@ def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, n
     # Odo is hurt on the road, and brings his wound and the clock to a fight with a hidden foe.
     gm.tap("Close", "Odo…", "Torso").set({"Damaged": True}).tap("Save", "Time", "An hour").settle()
     gm.tap("Party", "The toll tower…", "Add creature").fill(Creatures="Barrow wight: hidden")
-    gm.tap("Add 1 creature", "Start the fight").shows("Day 1, 13:00")
+    gm.tap("Add 1 creature", "Play this scene", "Start the fight").shows("Day 1, 13:00")
     isa.shows("Toll guards", "Damaged torso", within=isa.order)
 
     # Brann holds, and steps in while the sergeant's blow at Isa is half rolled.
@@ -118,9 +118,7 @@ def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, n
     brann.shows("Day 8")
     isa.shows("Day 8")
 
-    gm.tap("Party", "Journal and recap…", "Write a note").fill(Notes="Odo is the traitor").tap(
-        "Save"
-    )
+    gm.tap("Party", "Journal…", "Write a note").fill(Notes="Odo is the traitor").tap("Save")
     recap = gm.tap("Last time…").page.get_by_role("group", name="Recap").get_by_role("paragraph")
     fought = "The party beat Lookout, but not Sergeant Maul. 3 toll guards fled."
     assert [" ".join(part.split()) for part in recap.all_inner_texts()] == [

@@ -15,7 +15,7 @@ def test_four_new_heroes_fight_loot_rest_and_grow(gm):
     expect(party.get_by_role("listitem")).to_contain_text(list(HEROES.values()))
     assert gm.taps + len(HEROES) <= 16  # with a tap in the box for each name
 
-    gm.tap("Fight", "Start an unprepared fight", "Add creature")
+    gm.tap("Menu", "Start a fight", "Add creature")
     gm.fill(Creatures='Maul: bandit, staff, 40 silver, healing draught, item: "<i>eye</i>"')
     gm.tap("Add 1 creature").give_turn("Maul")
     gm.target("Tam").lands().tap("Left arm…", "Damaged").settle()
@@ -28,7 +28,7 @@ def test_four_new_heroes_fight_loot_rest_and_grow(gm):
 
     gm.tap("Give points", "Give").counting().tap("Tam…", "Spend 1 point", "Stealth 1…")
     assert gm.told("Tam advances to stealth 1.").taps == 3
-    gm.reload().tap("Party", "Journal and recap…")
+    gm.reload().tap("Party", "Journal…")
     gm.shows("Tam was hurt", "40 silver", "Hilda earned 1 point.", "Tam advanced to stealth 1.")
 
     pdf = gm.tap("Party", "Print sheets").page.pdf()

@@ -55,10 +55,12 @@ def test_build_and_serve(package, site, tmp_path, open_page):
         try:
             url = next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line)))
             page = open_page(url)
-            gm = GM(page).tap("Try a sample campaign", "The toll tower…", "Start the fight")
+            gm = GM(page).tap(
+                "Try a sample campaign", "The toll tower…", "Play this scene", "Start the fight"
+            )
             first = gm.acting()
             assert gm.tap("Next turn").acting() != first
-            gm.tap("Menu", "End the fight", "Move on").shows("Last time: The toll tower")
+            gm.tap("Menu", "End the fight", "Move on").shows("Last time: The party fought")
             assert page.request.get(url).body() == (home / "site/index.html").read_bytes()
         finally:
             server.terminate()

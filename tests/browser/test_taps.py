@@ -30,13 +30,13 @@ def test_a_party_or_a_fights_foes_take_one_paste(gm):
     assert len(gm.names()) == 9
 
 
-def test_into_a_prepared_fight_and_back_to_the_campaign_with_the_party_in_care(gm):
+def test_into_a_scenes_fight_and_back_to_the_campaign_with_the_party_in_care(gm):
     gm.tap("Try a sample campaign")
-    assert gm.counting().tap("The toll tower…", "Start the fight").taps == 2
+    assert gm.counting().tap("The toll tower…", "Play this scene", "Start the fight").taps == 3
     gm.give_turn("Sergeant Maul").target("Isa").lands().tap("Left arm…", "Crippled").settle()
 
     gm.counting().tap("Menu", "End the fight", "Look after the party")
     taps = gm.taps
     assert taps + gm.settle().counting().tap("Move on").taps == 4
     gm.shows("Tended by Odo")
-    expect(gm.page.get_by_role("list", name="Prepared fights")).to_be_visible()
+    expect(gm.page.get_by_role("list", name="Scenes")).to_be_visible()

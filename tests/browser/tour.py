@@ -248,25 +248,32 @@ def campaign(page):
     yield from _dialogs(page, "new-campaign")
     do(page, "sample-campaign")
     yield "party"
-    yield from _screens(page, "fight", "fights", "journal", "sheets")
+    yield from _screens(page, "fight", "scenes", "journal", "sheets")
     yield from _dialogs(page, "ready?calling=Mage", "points", "advance?who=1", "send-hero?who=1")
     fight = sample_campaign("tour").fights[0].id
-    do(page, f"open-fight?fight={fight}")
-    yield "prepared"
-    yield from _dialogs(page, "menu", "fight-notes")
+    do(page, f"open-scene?scene={fight}")
+    yield from _dialogs(page, "menu", "passage", "timing", "edit-trap", "edit-test")
+    do(page, "show?dialog=edit-test")
+    tap(page, "Save")
+    yield "a scene"
     yield from _screens(page, "creature?topic=5")
-    do(page, f"start-fight?fight={fight}")
+    do(page, f"play-scene?scene={fight}")
+    yield "a scene on the table"
+    yield from _dialogs(page, "ready-roll?kind=test", "any-test")
+    do(page, "start-fight")
+    yield from _dialogs(page, "scene-notes")
     do(page, "run?is=SetWound&who=1&wound=0&place=left arm&severity=crippled&bleeding=2")
     _settle(page)
     do(page, "go?to=party")
     yield "party, with a fight on"
-    yield from _dialogs(page, "roster", "new-fight", "rename-campaign")
+    yield from _dialogs(page, "roster", "new-scene", "rename-campaign")
     do(page, "end-fight")
-    yield "aftermath"
-    yield from _dialogs(page, "keep-foes")
-    do(page, "move-on")
+    yield "the end of a scene"
+    tap(page, "Move on")
     yield from _screens(page, "journal")
-    yield from _dialogs(page, "recap", "journal-notes?entry=open")
+    yield from _dialogs(
+        page, "recap", "journal-notes?entry=open", "journal-words?entry=open", "evening"
+    )
     yield from _screens(page, "search")
     yield from _dialogs(page, "share", f"share?kind=fight&fight={fight}")
     sent = sample_campaign("sent")

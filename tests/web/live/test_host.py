@@ -273,7 +273,7 @@ def test_the_link_follows_a_fight_into_its_campaign_and_shows_nothing_being_prep
     phone = tab.go_live().join("a")
     before = phone.html
     seed, fight = tab.orders["seed"], tab.session.campaign.fights[0]
-    tab.send(f"open-fight?fight={fight.id}")
+    tab.send(f"open-scene?scene={fight.id}")
     tab.tell(afresh=True)
     assert (fight.name in tab.page.text, phone.html) == (True, before)
     tab.send(

@@ -10,6 +10,7 @@ from rip_core.saves.library import Party
 from tests.web.screens.test_aftermath import words, wound
 from tests.web.tab import Tab
 
+TO_BLOWS = ("Play this scene", "Start the fight")
 MODELS = ("rip", "basic", "standard", "progressive")
 
 
@@ -23,7 +24,9 @@ def tap(tab, *names):
                 label[1] if label else " ".join(re.sub("<[^>]*>", " ", content).split())
             )
             if said.startswith(name):
-                tab.send(unescape(re.search(r'data-do="([^"]*)"', attributes)[1]))
+                does = unescape(re.search(r'data-do="([^"]*)"', attributes)[1])
+                alike = (c for c in reversed(tab.page.controls) if c.get("data-do") == does)
+                tab.press(next(alike, {"form": None}), does)
                 break
         else:
             pytest.fail(f"no button {name!r} in {words(tab)}")
@@ -43,7 +46,7 @@ def first_fight(tab):
 
 def in_a_fight(model="rip"):
     tab = on_the_road(model)
-    return tap(tab, first_fight(tab), "Start the fight")
+    return tap(tab, first_fight(tab), *TO_BLOWS)
 
 
 def foes(encounter):
@@ -63,7 +66,7 @@ def idle(tab):
 def test_the_app_opens_on_the_campaign_and_continues_its_fight():
     tab = tap(Tab(), "Try a sample campaign")
     name = first_fight(tab)
-    tap(tab, name, "Start the fight")
+    tap(tab, name, *TO_BLOWS)
     assert (tab.session.route.screen, tab.session.encounter.name) == ("fight", name)
     later = Tab(tab.storage)
     assert later.session.route.screen == "party"
@@ -79,12 +82,12 @@ def test_four_taps_lead_from_the_fight_to_a_party_in_care(model):
             tab.submit()
             roll_through(tab)
     tap(tab, "Menu", "End the fight")
-    assert re.search(r"Foes: \d standing.* Tend .*: by ", words(tab))
+    assert re.search(r"Tend .*: by .* Foes: \d standing", words(tab))
     roll_through(tap(tab, "Look after the party"))
     campaign = tap(tab, "Move on").session.campaign
     assert (tab.session.route.screen, foes(campaign.table)) == ("party", [])
     assert any(hero.body.care for hero in campaign.party)
-    assert "No fight is on" in words(tap(tab, "Fight"))
+    assert "No scene is on the table" in words(tap(tab, "Scene"))
 
 
 def test_the_plan_names_what_it_binds_and_spends():
@@ -98,12 +101,11 @@ def test_the_plan_names_what_it_binds_and_spends():
 
 
 def test_prisoners_sit_the_next_fight_out_and_pursuers_join_it():
-    tab = tap(in_a_fight(), "Menu", "End the fight", "Foes:")
+    tab = tap(in_a_fight(), "Menu", "End the fight")
     held, loose, *_ = (foe.id for foe in foes(tab.session.encounter))
-    tab.submit(prisoners=[str(held)], pursuers=[str(held)])
-    assert "cannot be both" in words(tab)
-    tab.submit(prisoners=[str(held)], pursuers=[str(loose)])
-    tap(tab, "Fight", "Start an unprepared fight")
+    tap(tab, "Pursuer: Mule thief 1", "Prisoner: Mule thief 1", "Pursuer: Mule thief 2")
+    tab = Tab(tab.storage, at=tab.frame.fragment)
+    tap(tab, "Move on", "Menu", "Start a fight")
     assert {c.id: c.sitting_out for c in foes(tab.session.encounter)} == {held: True, loose: False}
 
 
@@ -122,19 +124,19 @@ def test_preparing_touches_neither_the_table_nor_the_players_nor_a_half_done_rol
     tab.press(next(c for c in tab.page.controls if c.get("aria-label") == "5"))
     table, dice = tab.session.encounter, tab.session.game.pending.answers
     tv = Tab(tab.storage, at=f"#/tv?game={tab.session.game.id}")
-    tap(tab, "Party", "New fight").submit(name="The vault")
+    tap(tab, "Party", "Add a scene").submit(name="The vault")
     tap(tab, "Add creature", "Full sheet").submit(sheet__name="Lurker")
     tap(tab, "Library", "Add Wolf", "Back", "Lurker")
     assert "Preparing." in words(tab)
     assert tab.session.table == table != tab.session.encounter
     tab.send(wound(tab.session.route.topic, "torso", "damaged"))
-    tap(tab, "Back", "Order", "Foes first", "Done", "Notes").submit(notes="A trap")
+    tap(tab, "Back", "Order", "Foes first", "Done", "Notes").submit(text="A trap")
     assert (tab.session.game.encounter, tab.session.game.pending.answers) == (table, dice)
     for players in (tv, tab):
         players.send("refresh" if players is tv else "lock")
         assert not re.search("vault|Lurker|trap", players.frame.html)
     tab.send("unlock")
-    tap(tab, "Menu", "End the fight", "The vault", "Isa sits out", "Start the fight")
+    tap(tab, "Menu", "End the fight", "Party", "The vault", "Isa sits out", *TO_BLOWS)
     lurker, wolf, *party = tab.session.encounter.creatures
     assert (lurker.name, wolf.name, len(lurker.body.wounds)) == ("Lurker", "Wolf", 1)
     assert [hero.name for hero in party if hero.sitting_out] == ["Isa"]
@@ -158,7 +160,8 @@ def test_difficulty_fills_in_and_is_kept_until_the_party_changes(monkeypatch):
     tab = on_the_road()
     assert words(tab).count("Working out") == 3
     idle(tab)
-    assert len(re.findall(r"(Easy|Fair|Hard|Deadly): [a-z ]+ in \S*\d%(?! so)", words(tab))) == 3
+    assert len(re.findall(r"(Easy|Fair|Hard|Deadly) ?, about \d+ round", words(tab))) == 3
+    assert "aria-busy" not in tab.frame.html
     assert not tap(tab, "Time", "A minute", "Party").session.background
     tab.send(wound(1, "torso", "damaged"))
     assert words(tab).count("Working out") == 3
@@ -168,7 +171,7 @@ def test_heroes_join_retire_and_come_back():
     tab = tap(on_the_road(), "Heroes", "Retire: Odo", "Add a hero")
     tap(tab, "Full sheet").submit(sheet__name="Tam")
     assert [hero.name for hero in tab.session.campaign.party] == ["Brann", "Isa", "Wren", "Tam"]
-    tap(tab, "Heroes", "Rejoin: Odo", "Close", "Fight", "Start an unprepared")
+    tap(tab, "Heroes", "Rejoin: Odo", "Close", "Menu", "Start a fight")
     tap(tab, "Menu", "Heroes", "Odo sits out")
     assert tab.session.encounter.creature("Odo").sitting_out
 
@@ -177,7 +180,7 @@ def test_the_journal_keeps_notes_that_the_recap_leaves_out():
     tab = in_a_fight()
     tab.send(wound(1, "torso", "damaged"))
     tap(tab, "Menu", "End the fight", "Move on", "Journal", "Add notes").submit(notes="A traitor")
-    assert re.search("Brann was hurt: damaged torso. A traitor", words(tab))
+    assert re.search("Brann was hurt in the torso. ?A traitor.*: damaged torso", words(tab))
     recap = words(tap(tab, "Last time")).partition("With no secret")[2]
     assert "Brann was hurt" in recap
     assert "traitor" not in recap
@@ -194,7 +197,7 @@ def test_a_one_off_becomes_a_campaign_and_the_second_window_stays_with_it():
     name = first_fight(tab)
     tv.send("refresh")
     assert table.name in words(tv)
-    tap(tab, name, "Start the fight")
+    tap(tab, name, *TO_BLOWS)
     tv.send("refresh")
     assert table.name in words(tv)
 
@@ -222,11 +225,9 @@ def test_equal_healers_share_the_binding():
 
 
 def test_the_party_is_tested_with_no_fight_on():
-    tab = tap(on_the_road(), "Fight", "Test the party")
-    tab.submit()
-    roll_through(tab)
+    tab = tap(on_the_road(), "Scene", "Roll a test", "Everyone")
     assert {who for event in tab.session.game.last_events for who in event.who} == {1, 2, 3, 4}
-    assert tab.session.between_fights
+    assert tab.session.between_scenes
 
 
 def test_the_log_is_searched_far_back_by_words_and_by_creature():

@@ -21,7 +21,15 @@ from rip_core.rules import DAY, Sheet, Skill
 from rip_core.rules.wording import as_common_noun
 from rip_web.rolls import play
 from tests.web.screens.test_aftermath import words
-from tests.web.screens.test_campaign import MODELS, foes, in_a_fight, on_the_road, roll_through, tap
+from tests.web.screens.test_campaign import (
+    MODELS,
+    TO_BLOWS,
+    foes,
+    in_a_fight,
+    on_the_road,
+    roll_through,
+    tap,
+)
 from tests.web.tab import Page, Tab
 
 
@@ -57,7 +65,7 @@ def test_the_log_counts_no_rounds_between_fights():
     run(tab, Skip(DAY))
     tap(tab, tab.session.campaign.fights[0].name)
     tab.send("enlist-foe?name=Banshee")
-    tap(tab, "Start the fight", "Log")
+    tap(tab, *TO_BLOWS, "Log")
     assert "Day 2, 12:00" in words(tab)
     assert "Round" not in words(tab)
 
@@ -98,12 +106,14 @@ def last_result(tab):
 
 
 @pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("button", ["Test the party", "Harm"])
+@pytest.mark.parametrize("button", ["Roll a test", "Harm"])
 def test_a_result_between_fights_stays_on_screen(model, button):
-    tab = tap(on_the_road(model), "Fight", button)
+    tab = tap(on_the_road(model), "Scene", button)
     if button == "Harm":
         tab.press(next(c for c in tab.page.controls if "The whole party" in c["text"]))
-    tab.submit()
+        tab.submit()
+    else:
+        tap(tab, "Everyone")
     roll_through(tab)
     sentence = tab.session.game.last_events[0].text
     assert "Brann" in sentence
@@ -136,7 +146,7 @@ def test_sits_out_belongs_to_its_fight_and_survives_a_reload():
     assert ticked(tab) == ["Isa"]
     assert ticked(tap(tab, "Undo")) == []
     assert ticked(tap(tab, "Redo", "Party", "Thieves at the wells")) == []
-    assert sitting_out(tap(tab, "Party", "The toll tower", "Start the fight")) == ["Isa"]
+    assert sitting_out(tap(tab, "Party", "The toll tower", *TO_BLOWS)) == ["Isa"]
 
 
 def test_a_fight_is_graded_without_those_who_sit_it_out():
@@ -152,7 +162,7 @@ def test_a_prisoner_who_is_moved_to_the_party_fights():
     thief = tab.session.encounter.creature("Mule thief 1")
     run(tab, EditCreature(thief.id, thief.sheet._replace(side="party")))
     assert "prisoner" not in words(tab).lower()
-    assert sitting_out(tap(tab, "The toll tower", "Start the fight")) == []
+    assert sitting_out(tap(tab, "The toll tower", *TO_BLOWS)) == []
 
 
 def test_a_dead_prisoner_is_shown_but_not_counted():
@@ -172,41 +182,43 @@ def test_the_plan_tells_of_a_prisoner_who_will_die():
 def test_a_person_added_between_fights_is_shown_and_fights_only_when_told_to(side, role):
     tab = on_the_road()
     run(tab, AddCreatures(Sheet("Marta", side)))
-    for screen in ("Fight", "Party"):
+    for screen in ("Scene", "Party"):
         assert f"Marta {role}" in words(tap(tab, screen))
         assert ticked(tab) == ["Marta"]
     assert "Marta" not in words(tap(tab, "The toll tower"))
-    assert sitting_out(tap(tab, "Start the fight")) == ["Marta"]
+    assert sitting_out(tap(tab, *TO_BLOWS)) == ["Marta"]
     tap(tab, "Menu", "End the fight", "Move on", "Marta sits out")
     assert not tab.session.route.dialog
     assert "Joining from the party’s road: Marta." in words(tap(tab, "Thieves at the wells"))
-    assert sitting_out(tap(tab, "Start the fight")) == []
+    assert sitting_out(tap(tab, *TO_BLOWS)) == []
 
 
 def test_a_foe_added_between_fights_is_in_an_unprepared_fight():
     tab = on_the_road()
     run(tab, AddCreatures(Sheet("Wolf")), AddCreatures(Sheet("Marta", "others")))
-    assert sitting_out(tap(tab, "Fight", "Start an unprepared fight")) == ["Marta"]
+    assert sitting_out(tap(tab, "Scene", "Start the fight")) == ["Marta"]
 
 
 def test_an_ally_gets_first_aid_but_no_herbs_and_can_be_kept():
     tab, knight = on_the_road(), Sheet("Knight", "party", skills=(Skill("healing", 3),))
     run(tab, Prepare("tower", AddCreatures(knight)))
     assert "Knight Ally" in words(tap(tab, "The toll tower"))
-    tap(tab, "Start the fight")
+    tap(tab, *TO_BLOWS)
     run(tab, SetWound("Knight", 0, "torso", "damaged", 2), SetWound("Isa", 0, "torso", "damaged"))
     tap(tab, "Menu", "End the fight")
     assert "Foes: 5 standing" in words(tab)
     assert "Bind Knight" in words(tab)
     assert "Tend Isa: by Odo, with 1 herb" in words(tab)
-    tap(tab, "Foes:").submit(allies=[str(tab.session.encounter.creature("Knight").id)])
+    tap(tab, "Joins the party: Knight", "Move on")
     assert "Knight" in [hero.name for hero in tab.session.campaign.party]
 
 
-def test_a_fight_counts_as_played_as_soon_as_it_ends():
-    tab = tap(in_a_fight(), "Menu", "End the fight")
-    assert "Last time: Thieves at the wells" in words(tab)
-    assert "· Played" in words(tab)
+def test_a_scene_is_on_the_table_until_the_party_moves_on():
+    tab = tap(in_a_fight(), "Menu", "End the fight", "Party")
+    assert "Thieves at the wells On the table" in words(tab)
+    tap(tab, "Continue", "Move on")
+    assert "Last time: The party fought 3 mule thieves." in words(tab)
+    assert "1 played Thieves at the wells" in words(tab)
 
 
 def test_a_correction_after_moving_on_survives_a_reload_and_can_be_undone():

@@ -79,7 +79,7 @@ def test_a_point_is_given_to_all_and_spent_in_three_taps():
     assert tap(tab, "Give points", "Give").count("1 point") >= 2
     assert "Hilda advances to bow 1." in tap(tab, "Hilda", "Spend 1 point", "Bow 1")
     assert not named(tab, "Spend")
-    assert "Hilda advanced to bow 1." in tap(tab, "Party", "Journal and recap")
+    assert "Hilda advanced to bow 1." in tap(tab, "Party", "Journal")
     assert "advanced" not in tap(tab, "Undo")
     assert (sheet(tab).skill("bow"), sheet(tab).earned, sheet(tab, 2).earned) == (0, 1, 1)
 

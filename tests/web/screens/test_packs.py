@@ -84,7 +84,7 @@ def test_a_draught_is_used_between_fights_and_from_the_dock():
     tab.press(next(x for x in tab.page.controls if "use-thing" in x.get("data-do", "")))
     assert not tab.session.table.status(2).hurt
     tab.send("run?is=StartFight")
-    tap(run(tab, wound(3)), "Fight", "Other action", "Use healing draught on Odo")
+    tap(run(tab, wound(3)), "Scene", "Other action", "Use healing draught on Odo")
     table = tab.session.table
     assert (table.status(3).hurt, table.acting, pack(tab)) == (False, 2, "20 herbs")
 
@@ -147,7 +147,7 @@ def test_a_name_and_a_note_stay_text_everywhere():
     thing = Thing(MARKUP, 2, MARKUP, "Mend", MARKUP)
     tab = run(after_a_fight(packs("rope")), c.SetTreasure((thing,)), c.AddThings((thing,), 1))
     run(tab, wound(1))
-    visits = [f"go?to={screen}" for screen in ("party", "packs", "journal", "log", "sheets")]
+    visits = [f"go?to={screen}" for screen in ("fight", "packs", "journal", "log", "sheets")]
     visits += ("go?to=creature&topic=1", "show?dialog=stat-line&who=1", "go?to=players")
     for visit in visits:
         tab.send(visit)

@@ -35,7 +35,7 @@ def test_it_stays_on_its_fight_whatever_the_gm_does_in_other_games():
     assert shown(tv) == before
     tap(tab, "Menu", "Campaigns and", "Try a sample campaign", "Heroes", "Add a hero")
     tap(tab, "Full sheet").submit(sheet__name="Tam")
-    tap(tab, first_fight(tab), "Start the fight")
+    tap(tab, first_fight(tab), "Play this scene", "Start the fight")
     assert shown(tv) == before
 
 
@@ -72,7 +72,7 @@ def test_preparing_does_not_push_the_last_blows_out_of_view():
     tab.send(do(NextTurn()))
     tv = second_window(tab)
     before = shown(tv)
-    tap(tab, "Party", "New fight").submit(name="The vault")
+    tap(tab, "Party", "Add a scene").submit(name="The vault")
     for count in range(80):
         tab.send(do(Rename(f"Vault {count}")))
     assert tab.session.game.log_length > 80

@@ -279,11 +279,11 @@ def test_a_finished_fight_is_named_in_the_recap_on_both_devices(devices):
         play.start(laptop.session, command)
     laptop.send("go?to=journal")
     assert "wells" not in recap(laptop.session.campaign)
-    press(laptop, "show-fight-name")
+    press(laptop, "ShowFightName")
     assert laptop.session.route.screen == "journal"
     assert "Its name in the recap" in preview(laptop, phone).page.text
     assert "Thieves at the wells" in recap(press(phone, "receive").session.campaign)
-    assert "wells" not in recap(press(laptop, "show-fight-name").session.campaign)
+    assert "wells" not in recap(press(laptop, "ShowFightName").session.campaign)
 
 
 def test_an_evening_that_moved_on_outranks_a_longer_try_out(devices):

@@ -217,7 +217,7 @@ def test_a_prepared_fight_keeps_its_zones_and_who_is_where():
     tap(tab, "Far bank", "Sergeant Maul", "Bridge", "Brann", "Done")
     assert not tab.session.table.zones
     assert "Sergeant Maul" in strip(tap(tab, "Forecast").frame.html)[2]
-    tap(tab, "Back", "Start the fight")
+    tap(tab, "Back", "Play this scene", "Start the fight")
     assert zones_of(tab, "Sergeant Maul") == {"Far bank"}
     assert zones_of(tab, "Brann") == {"Bridge"}
 

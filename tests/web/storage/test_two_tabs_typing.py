@@ -52,8 +52,8 @@ def test_a_sheet_keeps_what_is_typed_and_takes_what_the_other_tab_saved(sample):
         ),
         (
             "sample-campaign",
-            "open-fight?fight=wells show?dialog=fight-notes",
-            "notes",
+            "open-scene?scene=wells show?dialog=passage&at=0",
+            "text",
             lambda _: SetFightNotes("wells", "Theirs"),
         ),
     ],

@@ -18,6 +18,7 @@ TAB_SCREENS = (
     ("time", "Time", "hourglass"),
     ("dice", "Dice", "dices"),
 )
+CAMPAIGN_TABS = (TAB_SCREENS[0], ("fight", "Scene", "swords"), *TAB_SCREENS[2:])
 # These stay mounted while hidden, so no other screen or dialog may use an id that they do.
 KEPT_SCREENS = ("party", "fight", "log")
 
@@ -47,8 +48,8 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
         view = _screen(session)
     route, game = session.route, session.open_game
     tab = TABS[route.screen] if game else ""
-    if route.fight and route.screen != "prepared":
-        view, tab = view._replace(back=do(SCREENS["prepared"])), tab and "party"
+    if route.fight and route.screen != "scene":
+        view, tab = view._replace(back=do(SCREENS["scene"])), tab and "party"
     roll: Region | str = ""
     if dialog and route.dialog_name == "roll":
         if dialog.context["progress"]:  # many attacks take the whole of a phone's screen
@@ -58,6 +59,7 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
         dialog = None
     if view.context.get("roll") is ROLL_HERE:
         view, roll = view._replace(context=view.context | {"roll": roll}), ""
+    tabs = CAMPAIGN_TABS if session.in_campaign else TAB_SCREENS
     body = cached_region(
         "",
         "ui/page.html",
@@ -73,7 +75,7 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
         bar="" if route.screen == "start" else _bar(session, view, has_tabs=bool(tab)),
         pane=_pane(session, view),
         roll=roll,
-        tabs=tab and cached_region("tabs", "ui/tabs.html", tabs=TAB_SCREENS, current=tab),
+        tabs=tab and cached_region("tabs", "ui/tabs.html", tabs=tabs, current=tab),
         moment=_moment(session),
         dialog=dialog and _draw_dialog(session, dialog),
     )
@@ -96,7 +98,7 @@ def _draw_dialog(session: Session, dialog: View) -> Region:
 
 def _bar(session: Session, view: View, *, has_tabs: bool) -> Region:
     game = session.open_game
-    home = "start" if not game else "party" if session.between_fights else "fight"
+    home = "start" if not game else "party" if session.between_scenes else "fight"
     return cached_region(
         "bar",
         "ui/bar.html",
@@ -131,7 +133,7 @@ def _screen(session: Session) -> View:
         return call(SCREENS[session.route.screen], session, {"topic": session.route.topic})
     except Refusal:
         # Its subject has gone, as when Undo takes back a creature.
-        session.go("prepared" if session.route.fight else "fight" if session.open_game else "start")
+        session.go("scene" if session.route.fight else "fight" if session.open_game else "start")
         return call(SCREENS[session.route.screen], session, {"topic": session.route.topic})
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple, NewType
 from urllib.parse import parse_qsl, urlencode
 
 Do = NewType("Do", str)  # what a control sends; only `registry.do` makes one
-# The screens that can show a prepared fight's draft in place of the table.
-PREPARING = ("prepared", "creature", "forecast", "library", "rules")
+# The screens that can show a scene's draft in place of the table.
+PREPARING = ("scene", "creature", "forecast", "library", "rules")
 
 
 def split(text: str) -> tuple[str, dict[str, str]]:
@@ -21,7 +21,7 @@ class Route(NamedTuple):
     game: str = ""
     topic: str = ""  # what the screen is about: a creature, a rule, a link's payload
     dialog: str = ""  # with its own arguments: "wound?who=3&wound=1"
-    fight: str = ""  # the id of the prepared fight being edited
+    fight: str = ""  # the id of the scene being edited
 
     @property
     def dialog_name(self) -> str:

@@ -66,7 +66,7 @@ class Session(TableSession):
 
     @property
     def encounter(self) -> Encounter:
-        """What the GM's screen is about: the prepared fight being edited, or else the table."""
+        """What the GM's screen is about: the scene being edited, or else the table."""
         if not (fight := self.route.fight):
             return self.table
         campaign = self.campaign
@@ -85,8 +85,8 @@ class Session(TableSession):
         return self.open_game.campaign
 
     @property
-    def between_fights(self) -> bool:
-        return self.in_campaign and not (self.campaign.in_fight or self.route.fight)
+    def between_scenes(self) -> bool:
+        return self.in_campaign and not (self.campaign.in_scene or self.route.fight)
 
     @property
     def rules(self) -> Rules:

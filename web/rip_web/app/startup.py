@@ -63,14 +63,18 @@ SNAPSHOT_TAPS: tuple[Tap, ...] = (
     *("sample?model=standard", "run?is=Attack&target=4", "roll-all"),
     *("sample?model=progressive", "run?is=Attack&target=4", "roll-all"),
     "sample-campaign",
-    "open-fight?fight=wells",
-    "start-fight?fight=wells",
+    "open-scene?scene=wells",
+    *_dialogs("passage", "edit-test", "edit-trap", "timing"),
+    "play-scene?scene=wells",
+    *_dialogs("any-test"),
+    "start-fight",
     "run?is=NextTurn",
     "end-fight",
     *_dialogs("aid", "tend"),
-    "move-on",
+    "run?is=EndScene",
     "run?is=Skip&seconds=3600",
-    *_screens("journal", "fights", "party"),
+    *_screens("journal", "scenes", "party"),
+    *_dialogs("evening", "recap"),
 )
 
 

@@ -9,7 +9,7 @@ from rip_web.app.cache import Cache
 from rip_web.app.long_work import LongWork
 from rip_web.storage import Game, Repository
 
-Preference = Literal["roll_everything", "hide_odds", "locked", "allow_each_action"]
+Preference = Literal["roll_everything", "table_dice", "hide_odds", "locked", "allow_each_action"]
 
 
 class LiveStatus(NamedTuple):

@@ -93,6 +93,7 @@ def environment() -> Environment:
         by_moment=lambda events: groupby(events, lambda e: (e.round, wording.moment(e.at))),
         date=lambda seconds: time.strftime("%d %b", time.localtime(seconds)).lstrip("0"),
         in_points=wording.in_points,
+        in_sentence=wording.in_sentence,
         on_body=on_body,
         pool_words=describe_pool,
         percent=percent,

@@ -132,4 +132,4 @@ def _rows(store: Store, game: str, group: str) -> list[str]:
             # Format 2 kept all the parts under one name, with a space between the pieces.
             pieces = (store.get(key_of(game, part + PART_GROUP + group)) or "").split(" ")
             return [row for piece in pieces for row in unpack(piece, MAX_INFLATED).split("\n")]
-    raise Refusal("This campaign’s prepared fights and journal are damaged.")
+    raise Refusal("This campaign’s scenes and journal are damaged.")

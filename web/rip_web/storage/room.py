@@ -26,12 +26,12 @@ CHUNKS_KEPT = 2  # of each campaign's log, whatever happens
 
 NEARLY_FULL = (
     "The browser’s storage is short of room. Whenever more is needed, the oldest entries of your "
-    "campaigns’ logs will go, so export each campaign to keep them. Heroes, prepared fights, "
+    "campaigns’ logs will go, so export each campaign to keep them. Heroes, scenes, "
     "journals and the library always stay."
 )
 LOG_DROPPED = (
     "The browser’s storage is full, so the oldest entries of your campaigns’ logs now go to make "
-    "room. Heroes, prepared fights, journals and the library always stay."
+    "room. Heroes, scenes, journals and the library always stay."
 )
 
 

@@ -16,7 +16,7 @@ from rip_web.ui.sheet_form.editing import blank_sheet, sheet_form
 
 def usual_side(session: Session) -> Side:
     """The side that new creatures join by default on this screen."""
-    return "party" if session.route.screen == "party" or session.between_fights else "foes"
+    return "party" if session.route.screen == "party" or session.between_scenes else "foes"
 
 
 @dialog

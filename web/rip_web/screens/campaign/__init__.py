@@ -1,1 +1,1 @@
-"""A campaign's prepared fights, journal and roster."""
+"""A campaign's journal and roster, and the end of an evening."""

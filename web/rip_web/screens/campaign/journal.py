@@ -1,17 +1,18 @@
-"""The journal, the GM's notes in it, and the recap for the players."""
+"""The journal, with the GM's own words and notes in it."""
 
 from functools import lru_cache
 
 from markupsafe import Markup
 
-from rip_core.campaign import JournalEntry, recap, told
-from rip_core.campaign.commands import SetJournalNotes, ShowFightName
+from rip_core.campaign import JournalEntry, drafted, told
+from rip_core.campaign.commands import SetJournalNotes, SetJournalWords
 from rip_core.campaign.journal import title, when
-from rip_web.app.registry import View, action, dialog, do, screen, screens
+from rip_core.campaign.story import story_of
+from rip_core.rules.terms import MAX_NOTES
+from rip_web.app.registry import View, dialog, do, screen, screens
 from rip_web.app.session import Session
 from rip_web.app.templating import render
 from rip_web.forms.dialogs import form_dialog
-from rip_web.rolls import play
 from rip_web.ui.long_lists import page_of
 
 PAGE = 15
@@ -20,7 +21,8 @@ PAGE = 15
 @lru_cache(maxsize=2 * PAGE)
 def _draw(entry: JournalEntry) -> Markup:
     context = {"entry": entry, "title": title(entry), "when": when(entry), "lines": told(entry)}
-    return render("screens/campaign/journal-entry.html", context)
+    words = entry.words or story_of(entry)
+    return render("screens/campaign/journal-entry.html", context | {"words": words})
 
 
 @screen("party")
@@ -41,12 +43,9 @@ def journal_notes_dialog(session: Session, entry: str) -> View:
     return form_dialog(session, heading, record, {"notes": "Notes"}, hint=hint)
 
 
-@action
-def show_fight_name(session: Session, entry: str, *, shown: bool = False) -> None:
-    play.start(session, ShowFightName(entry, shown))
-
-
 @dialog
-def recap_dialog(session: Session, since: str = "") -> View:
-    context = {"text": recap(session.campaign, since)}
-    return View("Last time…", "screens/campaign/recap.html", context, "With no secret in it")
+def journal_words_dialog(session: Session, entry: str) -> View:
+    found = session.campaign.entry(entry)
+    record = SetJournalWords(found.id, found.words or drafted(session.campaign, entry)[:MAX_NOTES])
+    hint = "The players get these words in the recap. Leave it empty to go back to the draft."
+    return form_dialog(session, title(found), record, {"words": "For the journal"}, hint=hint)

@@ -1,12 +1,12 @@
 """The Time screen: what is coming, and skips of any length."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 from rip_core.fight.commands import SetTime, Skip
 from rip_core.fight.health.death import next_sunrise
 from rip_core.fight.packs import food
 from rip_core.fight.turns.lookahead import Coming, coming, rituals
-from rip_core.rules import DAY, HOUR, MINUTE, YEAR
+from rip_core.rules import DAY, HOUR, MINUTE
 from rip_core.rules.records import Within
 from rip_core.rules.terms import MAX_SKIP
 from rip_core.rules.wording import plural
@@ -18,21 +18,14 @@ from rip_web.forms.form import Form
 from rip_web.ui.log import log
 from rip_web.ui.looks import looks
 from rip_web.ui.packs.things import food_left
+from rip_web.ui.spans import UNITS, Unit
 
 SHOWN = 12
-UNITS = {
-    "seconds": 1,
-    "minutes": MINUTE,
-    "hours": HOUR,
-    "days": DAY,
-    "weeks": 7 * DAY,
-    "years": YEAR,
-}
 
 
 class Span(NamedTuple):
     amount: Annotated[int, Within(1, MAX_SKIP)] = 1
-    unit: Literal["seconds", "minutes", "hours", "days", "weeks", "years"] = "days"
+    unit: Unit = "days"
 
 
 class Moment(NamedTuple):

@@ -27,7 +27,8 @@ def creature_screen(session: Session, topic: int) -> View:
     context["in_play"] = not session.route.fight
     acts = context["can_use"] and creature.id == session.encounter.acting
     context["all_attacks"] = gear.all_attacks(session.encounter, creature) if acts else ""
-    home = "party" if session.encounter.over else "fight"
+    in_scene = session.in_campaign and session.campaign.in_scene
+    home = "party" if session.encounter.over and not in_scene else "fight"
     template, back = "screens/creature/creature.html", do(SCREENS[home])
     return View(creature.name, template, context, card.rank(creature), back=back)
 

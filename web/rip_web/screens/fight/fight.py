@@ -6,12 +6,11 @@ from rip_core.fight.commands import Attack
 from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
 from rip_web.app.regions import Region, cached_region, region
-from rip_web.app.registry import Context, View, action, actions, do, screen
+from rip_web.app.registry import Context, View, action, actions, do, screen, screens
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
 from rip_web.screens.fight import listing, mobs, zones
-from rip_web.screens.fight.between import between_fights
 from rip_web.screens.fight.turn import next_to_act, turn_of
 from rip_web.storage import Roll
 from rip_web.ui.conditions.wording import circumstances
@@ -101,11 +100,17 @@ def _dock(session: Session) -> Context:
     return {"dock": dock, "offering": bool(shortcuts or morale_test)}
 
 
+def _has_notes(session: Session) -> bool:
+    scene = session.campaign.scene_in_play if session.in_campaign else None
+    return bool(scene and (scene.passages or scene.tests or scene.traps))
+
+
 @screen("fight")
-def fight_screen(session: Session) -> View:
+def fight_screen(session: Session, topic: str = "") -> View:
+    """The fight, or else a campaign's scene. Any topic asks for the order of an ended fight."""
     encounter = session.encounter
-    if session.between_fights:
-        return between_fights(session)
+    if session.in_campaign and encounter.over and not (topic and session.campaign.in_fight):
+        return screens.table(session)
     if not encounter.creatures:
         return View(encounter.name, "screens/fight/empty.html", {}, _round_and_time(session))
     picked, desk, in_bar = _picked(session), session.panes > 1, session.panes > 2
@@ -114,6 +119,7 @@ def fight_screen(session: Session) -> View:
         "screens/fight/tools.html",
         around=circumstances(encounter),
         desk=desk,
+        has_notes=_has_notes(session),
         has_zones=bool(encounter.zones),
         setting_up=not (encounter.begun or encounter.over),
     )

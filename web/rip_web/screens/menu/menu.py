@@ -24,8 +24,9 @@ KEYS = {
 
 
 def _fight_items(session: Session) -> list[MenuItem]:
-    if session.between_fights:
-        return []
+    start = "swords", "Start a fight", do(actions.start_fight)
+    if session.between_scenes:
+        return [start]
     usual = [
         ("arrow-up-down", "Change the order", do(dialogs.order)),
         ("map", "Zones", do(dialogs.zones)),
@@ -35,16 +36,16 @@ def _fight_items(session: Session) -> list[MenuItem]:
     if fight := session.route.fight:
         return [
             *usual,
-            ("copy", "Make a copy", do(actions.copy_fight, fight)),
-            ("trash-2", "Delete", do(actions.delete_fight, fight)),
+            ("copy", "Make a copy", do(actions.copy_scene, fight)),
+            ("trash-2", "Delete", do(actions.delete_scene, fight)),
         ]
     if not session.encounter.name_shown:
         show = Rename(session.encounter.name, shown=True)
         usual.append(("eye", "Show the players its name", do(show)))
     if not session.encounter.over:
         usual.append(("flag", "End the fight", do(actions.end_fight)))
-    elif session.in_campaign:
-        usual.append(("flag", "Prisoners and pursuers", do(dialogs.keep_foes)))
+    elif session.in_campaign and not session.campaign.in_fight:
+        usual.append(start)
     return usual
 
 
@@ -70,8 +71,9 @@ def _game_groups(session: Session) -> dict[str, list[MenuItem]]:
 
 @dialog
 def menu_dialog(session: Session) -> View:
+    here = "This scene" if session.in_campaign else "This fight"
     groups = {
-        "Between fights" if session.between_fights else "This fight": [
+        "Between scenes" if session.between_scenes else here: [
             ("user-plus", "Add creature", do(dialogs.add)),
             ("flame", "Harm", do(dialogs.harm)),
             ("sparkles", "Conditions", do(dialogs.conditions)),
@@ -105,7 +107,7 @@ def menu_dialog(session: Session) -> View:
 @dialog
 def rename_dialog(session: Session) -> View:
     encounter, labels = session.encounter, {"name": "Name"}
-    if not session.route.fight:  # a prepared fight always starts with its name secret
+    if not session.route.fight:  # a scene always starts with its name secret
         labels["shown"] = "The players see this name"
     return form_dialog(session, "Rename", Rename(encounter.name, encounter.name_shown), labels)
 

@@ -1,77 +1,132 @@
-"""Ending a fight, and what becomes of the foes."""
+"""The end of a scene: care, spoils, who comes along and the journal's words, on one screen."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from rip_core.campaign.commands import LeaveFight
-from rip_core.campaign.records import Ids
+from rip_core.campaign import drafted, left_behind
+from rip_core.campaign.commands import SetJournalWords
+from rip_core.fight import Creature
 from rip_core.fight.commands import EndFight
-from rip_web.app.registry import View, action, dialog
+from rip_core.fight.packs import food
+from rip_core.fight.turns.lookahead import peril
+from rip_core.rules import Refusal
+from rip_core.rules.terms import MAX_NOTES, Notes
+from rip_core.rules.wording import moment, plural, sentence
+from rip_web.app.registry import View, action, screen
 from rip_web.app.session import Session
-from rip_web.forms.dialogs import run_form
 from rip_web.forms.form import Form
 from rip_web.rolls import play
+from rip_web.screens.party import looking_after
+from rip_web.ui.campaign import moving_on
 from rip_web.ui.campaign.companions import leaving
-from rip_web.ui.creatures.glances import glances
+from rip_web.ui.campaign.moving_on import Role
+from rip_web.ui.creatures.glances import glances, looks_of
+from rip_web.ui.log import log
+from rip_web.ui.packs.spoils import spoils_section
+
+_FEW = 4  # past this many people, the members of mobs are folded away
 
 
-class Kept(NamedTuple):
-    prisoners: Ids = ()
-    pursuers: Ids = ()
-    allies: Ids = ()
+class JournalWords(NamedTuple):
+    words: Notes
 
 
-def allies(session: Session) -> tuple[int, ...]:
-    """The ids of creatures that are on the party's side for this fight only."""
-    return session.campaign.play.allies if session.in_campaign else ()
+class Candidate(NamedTuple):
+    """Someone who could come along."""
+
+    creature: Creature
+    note: str
+    roles: dict[Role, str]  # with the label of each
 
 
-def _fates(session: Session) -> dict[int, str]:
-    """By id, whether each foe that is left behind is dead, fled, surrendered, standing or down."""
-    seen, found = glances(session), {}
-    for foe in leaving(session):
-        status = seen[foe.id].status
-        if_here = "standing" if status.able else "down"
-        is_named = status.state in ("dead", "fled", "surrendered")
-        found[foe.id] = status.state if is_named else if_here
-    return found
+def _fate(session: Session, creature: Creature) -> str:
+    status = glances(session)[creature.id].status
+    if status.state in ("dead", "fled", "surrendered"):
+        return status.state
+    return "standing" if status.able else "down"
 
 
 def tally(session: Session) -> str:
     """How the foes ended up, such as "4 down, 1 dead, 1 fled"."""
-    return ", ".join(f"{n} {fate}" for fate, n in Counter(_fates(session).values()).most_common())
+    fates = Counter(_fate(session, foe) for foe in leaving(session))
+    return ", ".join(f"{count} {fate}" for fate, count in fates.most_common())
+
+
+def _candidate(session: Session, creature: Creature) -> Candidate:
+    roles: dict[Role, str] = {"companions": "Comes along"}
+    if creature.sheet.side == "party":
+        roles = {"companions": "Joins the party"}
+    elif creature.sheet.side == "foes":
+        roles = {"prisoners": "Prisoner"} if session.campaign.in_fight else roles
+        roles["pursuers"] = "Pursuer"
+    note = sentence(_fate(session, creature)) + " · hidden" * creature.hidden
+    return Candidate(creature, note, roles)
+
+
+def _words(session: Session) -> str:
+    return session.campaign.play.entry.words or drafted(session.campaign)[:MAX_NOTES]
+
+
+@screen("fight")
+def ending_screen(session: Session) -> View:
+    campaign, table = session.campaign, session.table
+    if not (campaign.in_scene and table.over):
+        raise Refusal("No scene is ending.")
+    seen, scene = glances(session), campaign.scene_in_play
+    people = [_candidate(session, c) for c in left_behind(campaign) if not c.death]
+    folded = [one for one in people if one.creature.mob] if len(people) > _FEW else []
+    hurt = [hero for hero in campaign.party if seen[hero.id].status.hurt or hero.death]
+    name = f"journal {campaign.play.entry.id}"
+    context = looking_after.context(session) | log.last_news(session)
+    context |= {
+        "encounter": table,
+        "place": session.route.screen,
+        "looks": looks_of(session),
+        "hurt": [
+            (hero, seen[hero.id], None if hero.death else peril(table, hero)) for hero in hurt
+        ],
+        "spoils": spoils_section(session),
+        "foes": tally(session) if campaign.in_fight else "",
+        "people": [one for one in people if not (folded and one.creature.mob)],
+        "folded": folded,
+        "kept": moving_on.kept_form(session).values,
+        "form": session.forms.open(name, JournalWords(_words(session)), resumes=False),
+        "takes": scene.takes if scene else 0,
+        "needs_rest": any(food.is_recovering(table, hero) for hero in campaign.party),
+        "offer": moving_on.next_offer(session),
+    }
+    stage = f"Fight over · {plural(table.round, 'round')}" if campaign.in_fight else "Moving on"
+    return View(table.name, "screens/party/ending.html", context, f"{stage} · {moment(table.now)}")
 
 
 @action
 def end_fight(session: Session) -> None:
-    session.go("party")
+    session.go("fight" if session.in_campaign else "party")
     if not session.encounter.over:
         play.start(session, EndFight())
 
 
 @action
-def move_on(session: Session) -> None:
-    if session.campaign.in_fight:
-        play.start(session, LeaveFight())
-
-
-@dialog
-def keep_foes_dialog(session: Session) -> View:
-    fate, friends = _fates(session), map(session.encounter.creature, allies(session))
-    context = {
-        "form": session.dialog_form(Kept()),
-        "foes": [(c.id, f"{c.name}, {fate[c.id]}") for c in leaving(session) if not c.death],
-        "allies": [(ally.id, ally.name) for ally in friends if not ally.death],
-    }
-    return View("Prisoners and pursuers", "screens/party/keep-foes.html", context, tally(session))
+def take_along(session: Session, who: int, role: Role) -> None:
+    """Give someone a role in place of any other, or take that one away."""
+    form = moving_on.kept_form(session)
+    had_it = who in form[role]
+    for each in get_args(Role):
+        form[each] = [other for other in form[each] if other != who]
+    form[role] += [who] * (not had_it)
+    session.forms.store(form)
 
 
 @action
-def keep_foes(session: Session) -> None:
-    form: Form[Kept] = session.forms.submitted
-    prisoners, pursuers, staying = form.read()
-    if both := set(prisoners) & set(pursuers):
-        name = session.encounter.creature(min(both)).name
-        raise form.refuse("pursuers", f"{name} cannot be both a prisoner and a pursuer.")
-    run_form(session, LeaveFight(prisoners, (*pursuers, *staying)))
-    session.go("party")
+def keep_words(session: Session) -> None:
+    form: Form[JournalWords] = session.forms.submitted
+    play.start(session, SetJournalWords(session.campaign.play.entry.id, form.read().words))
+
+
+@action
+def end_scene(session: Session, scene: str = "", *, evening: bool = False) -> None:
+    """End the scene on the table, and play another, or go on to end the `evening`."""
+    form: Form[JournalWords] = session.forms.submitted
+    words = form.read().words if form.changes() else None
+    command = moving_on.leaving_for(session, scene)._replace(words=words)
+    moving_on.run_and_go(session, command, "fight" if scene else "party", "evening" * evening)

@@ -4,25 +4,23 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rip_core.campaign import CarePlan, care_plan
-from rip_core.campaign.aftermath import Casting
+from rip_core.campaign import Campaign
+from rip_core.campaign.story import story_of
 from rip_core.damage.model import Status, Tag
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.health.death import next_sunrise
 from rip_core.fight.packs import food
 from rip_core.fight.turns.lookahead import peril, urgency
-from rip_core.rules import Refusal
 from rip_core.rules.terms import Place
 from rip_core.rules.wording import brief_span, moment, sentence
-from rip_web.app.registry import Context, View, action, screen
+from rip_web.app.registry import Context, View, screen
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.rolls import play
-from rip_web.screens.party import ending
-from rip_web.screens.party.care import usual_method
-from rip_web.ui.campaign import companions, fights
+from rip_web.screens.party import ending, looking_after
+from rip_web.ui.campaign import companions, moving_on
+from rip_web.ui.campaign.scenes import scenes_section
 from rip_web.ui.conditions.wording import Badge, brief
-from rip_web.ui.creatures.card import entries, job_key
+from rip_web.ui.creatures.card import entries
 from rip_web.ui.creatures.glances import Glance, glances, looks_of
 from rip_web.ui.heroes.points import earned_to_spend
 from rip_web.ui.heroes.ready import calling_tiles
@@ -34,7 +32,6 @@ from rip_web.ui.packs.things import food_left, herbs_wanted
 from rip_web.ui.spells import listing
 
 PATIENTS_SHOWN = 20
-NO_FIGHT_YET = "Each fight and rest is noted here"
 
 
 class Hero(NamedTuple):
@@ -110,39 +107,27 @@ def _supplies(encounter: Encounter) -> str:
     return " · ".join(filter(None, (herbs_wanted(encounter), food_left(encounter))))
 
 
-def _care_plan(session: Session, *, magic: bool = False) -> CarePlan:
-    """What "Look after the party" would do now."""
-    others = tuple(companion.id for companion in companions.companions(session))
-    given = session.encounter, usual_method(session), others, ending.allies(session)
-    return session.cache.get(f"care plan {magic}", given, lambda: care_plan(*given, magic=magic))
-
-
-def _castings(session: Session) -> tuple[Casting, ...]:
-    """The healing spells that could be cast as part of it."""
-    could = session.encounter.over and listing.party_casters(session.encounter)
-    return _care_plan(session, magic=True).castings if could else ()
-
-
-@action
-def look_after(session: Session, *, magic: bool = False) -> None:
-    if (command := _care_plan(session, magic=magic).command) is None:
-        raise Refusal("There is nothing more to do for the party now.")
-    play.start(session, command)
+def _last_time(campaign: Campaign) -> str:
+    """A line for the journal's button, from the last scene that has ended."""
+    last = next((entry for entry in reversed(campaign.journal) if entry.is_scene), None)
+    if last is None:
+        return "Each scene is written up here"
+    return f"Last time: {last.words or story_of(last) or last.name}"
 
 
 @screen("party")
 def party_screen(session: Session, topic: int = 0) -> View:
     encounter = session.encounter
     campaign = session.campaign if session.in_campaign else None
-    last = next(reversed(campaign.ended_fights), None) if campaign else None
     party = [c for c in encounter.creatures if c.sheet.side == "party"]
-    in_aftermath = encounter.over and not session.between_fights
+    in_aftermath = encounter.over and not campaign  # a campaign has the end of a scene instead
     context = {
         "encounter": encounter,
         "game": session.game.id,
         "campaign": campaign,
-        "last_time": f"Last time: {last.notes or last.name}" if last else NO_FIGHT_YET,
-        "fights": campaign and fights.listed(session, fights.FEW),
+        "last_time": campaign and _last_time(campaign),
+        "scenes": campaign and scenes_section(session),
+        "offer": moving_on.next_offer(session) if session.between_scenes else None,
         "heroes": _portraits(session),
         "callings": calling_tiles(),
         "pack": " · ".join(thing.counted for thing in encounter.counters) or "Nothing in it yet",
@@ -151,15 +136,11 @@ def party_screen(session: Session, topic: int = 0) -> View:
         "needs_rest": encounter.over and any(food.is_recovering(encounter, c) for c in party),
         "in_aftermath": in_aftermath,
         "foes": ending.tally(session) if in_aftermath else "",
-        "allies": in_aftermath and ending.allies(session),
         "companions": campaign and companions.listed(session),
-        "between_fights": session.between_fights,
-        "plan": _care_plan(session) if encounter.over else None,
-        "castings": _castings(session),
-        "job_key": job_key,
+        "between_scenes": session.between_scenes,
         "magic": listing.on_party_screen(encounter),
     }
-    context |= _patients(session, topic) | log.last_news(session)
+    context |= _patients(session, topic) | log.last_news(session) | looking_after.context(session)
     sunrise = brief_span(next_sunrise(encounter.now, encounter.rules) - encounter.now)
     when = f"{moment(encounter.now)} · sunrise in {sunrise}"
     if in_aftermath:

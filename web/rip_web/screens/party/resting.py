@@ -15,7 +15,9 @@ from rip_web.app.registry import View, action, dialog
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import run_form
+from rip_web.rolls import play
 from rip_web.screens.party.care import usual_method
+from rip_web.ui.campaign import moving_on
 
 Task = Literal["rest", "herbs", "rations"]
 
@@ -94,4 +96,18 @@ def rest(session: Session) -> None:
     tasks, (_, plan) = session.forms.submitted.read().each, _plans(session)
     chosen = {hero.id: task for hero, task in zip(plan.gatherers, tasks, strict=False)}
     herbs, rations = (tuple(w for w, t in chosen.items() if t == task) for task in food.SKILLS)
-    run_form(session, plan.command._replace(herbs=herbs, rations=rations))
+    command = plan.command._replace(herbs=herbs, rations=rations)
+    if not _leaves_the_fight(session):
+        run_form(session, command)
+        return
+    # A rest leaves the scene by itself, but would drop its time and whoever is to come along.
+    leaving, scene = moving_on.leaving_for(session), session.campaign.scene_in_play
+    session.go("party")
+    if leaving.prisoners or leaving.pursuers or leaving.companions or (scene and scene.takes):
+        play.start(session, leaving)
+
+    def rest_unless_asked() -> None:
+        if session.route.dialog != "roll":
+            run_form(session, command)
+
+    session.long_work.afterwards(rest_unless_asked)

@@ -121,7 +121,7 @@ def new_campaign_dialog(session: Session) -> View:
         choices=choices,
         verb="Create",
         sends=do(create_campaign),
-        hint="One party and one clock, with fights prepared ahead and a journal.",
+        hint="One party and one clock, with scenes prepared ahead and a journal.",
     )
 
 

@@ -1,1 +1,1 @@
-"""The lists of a campaign's prepared fights and companions, which several screens show."""
+"""What several of a campaign's screens show: its scenes, the next one, and the companions."""

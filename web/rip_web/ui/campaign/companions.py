@@ -7,15 +7,15 @@ from rip_web.ui.looks import Look, look_of
 
 
 def leaving(session: Session) -> list[Creature]:
-    """The foes and others who will be left behind after this fight, unless the GM keeps them."""
+    """The foes and others who will be left behind after this scene, unless the GM keeps them."""
     if not session.in_campaign:
         return [c for c in session.table.creatures if c.sheet.side == "foes"]
-    gone = left_behind(session.campaign) if session.campaign.in_fight else []
+    gone = left_behind(session.campaign) if session.campaign.in_scene else []
     return [creature for creature in gone if creature.sheet.side != "party"]
 
 
 def companions(session: Session) -> list[Creature]:
-    """The creatures outside the party that stay with it after this fight."""
+    """The creatures outside the party that stay with it after this scene."""
     foes, table = {foe.id for foe in leaving(session)}, session.table
     return [c for c in table.creatures if c.sheet.side != "party" and c.id not in foes]
 

@@ -1,4 +1,4 @@
-"""How hard each prepared fight would be, worked out in slices between taps."""
+"""How hard each scene's fight would be, worked out in slices between taps."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -39,7 +39,7 @@ class Estimate:
 def _estimate(session: Session, fight: Scene) -> Estimate:
     campaign, used = session.campaign, tactics(session)
     table = campaign.table
-    company = campaign.party if campaign.in_fight else table.creatures
+    company = campaign.party if campaign.in_scene else table.creatures
     away = campaign.absent_from(fight)
 
     def make() -> Estimate:
@@ -48,7 +48,8 @@ def _estimate(session: Session, fight: Scene) -> Estimate:
             problem = "No foes yet"
         elif all(hero.death or hero.id in away for hero in campaign.party):
             problem = "No heroes to face it"
-        return Estimate(lambda: forecast_of(campaign, fight.id, tactics=used), problem)
+        alone = campaign._replace(scenes=(fight,))  # a preview grades scenes not yet added
+        return Estimate(lambda: forecast_of(alone, fight.id, tactics=used), problem)
 
     given = fight.foes, fight.places, company, away
     name = f"difficulty {fight.id}"

@@ -8,7 +8,7 @@ from rip_web.app.session import Session
 PAGE = 25
 RECENT = 10
 ATTACKS = {"attack", "hit", "power"}
-NEWS = {"aid", "care", "test", "harm", "affliction", "healing", "death", "clock", "thing"}
+NEWS = {"aid", "care", "test", "harm", "affliction", "healing", "death", "clock", "thing", "trap"}
 
 
 def _entry(name: str, number: int, events: tuple[Event, ...]) -> Region:
@@ -35,5 +35,6 @@ def last_news(session: Session) -> Context:
     result = last_result(session)
     kinds = {event.kind for event in result["events"]}
     rolled = any(event.rolls for event in result["events"])
-    is_news = (rolled or kinds & NEWS) and (session.between_fights or not kinds & ATTACKS)
+    no_fight = session.in_campaign and not session.campaign.in_fight
+    is_news = (rolled or kinds & NEWS) and (no_fight or not kinds & ATTACKS)
     return result if is_news else result | {"events": ()}

@@ -34,7 +34,7 @@ def _on_offer(encounter: Encounter, spoil: Spoil) -> SpoilLine:
     return SpoilLine(thing, icon_of(thing), note)
 
 
-def _section(encounter: Encounter) -> Markup:
+def _section(encounter: Encounter, screen: str) -> Markup:
     offered, names = spoils(encounter), {c.id: c.name for c in encounter.creatures}
     lines = [_on_offer(encounter, spoil) for spoil in offered if spoil.is_useful]
     for thing, who in encounter.gains:
@@ -47,6 +47,7 @@ def _section(encounter: Encounter) -> Markup:
     others = [spoil for spoil in offered if not spoil.is_useful]
     heroes = {c.id: c for c in encounter.creatures if c.sheet.side == "party"}
     context = {
+        "screen": screen,  # some stay mounted, so each needs ids of its own
         "lines": lines,
         "others": [_on_offer(encounter, spoil) for spoil in others],
         "others_listed": sentence(listed(spoil.thing for spoil in others)),
@@ -61,5 +62,5 @@ def _section(encounter: Encounter) -> Markup:
 
 
 def spoils_section(session: Session) -> Markup:
-    encounter = session.encounter
-    return session.cache.get("spoils", (encounter,), lambda: _section(encounter))
+    given = session.encounter, session.route.screen
+    return session.cache.get("spoils", given, lambda: _section(*given))

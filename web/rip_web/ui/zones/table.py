@@ -59,7 +59,7 @@ def draggable_strip(session: Session, id_: str, taps: Iterable[tuple[Do, str]]) 
 
 
 def prepared_strip(session: Session) -> Region | str:
-    """The strip of a prepared fight, where a tap opens a zone. Nothing if there are no zones."""
+    """The strip of a draft, where a tap opens a zone. Nothing if there are no zones."""
     taps = [(do(dialogs.zone, zone.name), "Open it") for zone in session.encounter.zones]
     return draggable_strip(session, "prepared-zones", taps) if taps else ""
 
