@@ -10,9 +10,9 @@ from statistics import mean
 from benchmarks.forecast_fights import MODELS, after
 from rip_core.analysis import Tactics
 from rip_core.analysis.battle import Battle
+from rip_core.analysis.choices.spells import is_for_fighting
 from rip_core.analysis.forecast import MAX_ROUNDS
 from rip_core.analysis.forecast_board import ForecastBoard
-from rip_core.analysis.spell_choice import is_for_fighting
 from rip_core.fight import mobs, new_encounter
 from rip_core.fight.commands import AddGroups, Group, SetZones
 from rip_core.fight.turns.turns import settle_turn

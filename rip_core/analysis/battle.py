@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from rip_core.analysis import closing
-from rip_core.analysis.offence import Offence
-from rip_core.analysis.spell_choice import Sides
+from rip_core.analysis.choices import closing
+from rip_core.analysis.choices.offence import Offence
+from rip_core.analysis.choices.spells import Sides
 from rip_core.analysis.tactics import Tactics
 from rip_core.fight import mobs
 from rip_core.fight.commands import Command, Flee, NextTurn, ShakeOff, Surrender, perform
@@ -73,7 +73,7 @@ class Battle:
         """Begin again with another copy of the board that this battle was made from."""
         self.board = board
         self._fighting, self.fallen = map(set, self._at_first)
-        self._places = self._first_places.copy()
+        self._places = self._first_places.copy()  # each one's zone, and whether it sleeps
         self.morale_may_be_due = True  # someone has fallen or risen since it was last checked
         self._able_when_checked: set[int] | None = None
         board.assessed.clear()
@@ -122,7 +122,8 @@ class Battle:
                 changed = self._able_when_checked ^ board.able
                 if changed.isdisjoint(leaders):
                     affected = [mob for mob in groups if not changed.isdisjoint(mob.members)]
-            if call := next(mobs.calls(affected, leaders, board.creatures, board.able), None):
+            calls = mobs.calls(affected, leaders, board.creatures, board.able)
+            if affected and (call := next(calls, None)):
                 morale.meet(board, call)
                 morale.take_test(board, call.mob)
                 settle_turn(board)
@@ -159,7 +160,7 @@ class Battle:
         for who in creatures:
             creature = self.board.creatures[who]
             place = creature.zone, _sleeps(creature)
-            if self._places[who] != place:
+            if self._places.get(who) != place:
                 self._places[who] = place
                 for team in self._teams:
                     if team is not self._team_of.get(who):

@@ -69,7 +69,10 @@ class Forecast:
         present = (c for c in encounter.creatures if not c.sitting_out)
         self._heroes = [(c, dict.fromkeys(_HARMS, 0)) for c in present if c.sheet.side == "party"]
         self._mobs = mobs.mobs(encounter.creatures)
-        self._leaders = mobs.leaders(encounter.creatures, self._mobs)
+        creatures = self._start.creatures
+        with_mobs = {creatures[mob.members[0]].sheet.side for mob in self._mobs}
+        leaders = mobs.leaders(encounter.creatures, self._mobs)
+        self._leaders = [who for who in leaders if creatures[who].sheet.side in with_mobs]
         self._wins: Counter[Side | None] = Counter()
         self._rounds: Counter[int] = Counter()
         self._deaths = 0

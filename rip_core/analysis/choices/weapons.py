@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rip_core.analysis.worth import WITH_A_RIDER, Odds, per_turn
+from rip_core.analysis.choices.worth import WITH_A_RIDER, Odds, per_turn
 from rip_core.fight.attacks.arsenal import uses_left
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.planning import Plan, plan

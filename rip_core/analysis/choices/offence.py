@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from typing import Literal
 
-from rip_core.analysis import closing
-from rip_core.analysis.powers import best_power
-from rip_core.analysis.spell_choice import (
+from rip_core.analysis.choices import closing
+from rip_core.analysis.choices.spells import (
     Sides,
     SpellChoice,
     fighting_spells,
     is_for_fighting,
     is_pressed,
 )
+from rip_core.analysis.choices.weapons import Option, ranked
+from rip_core.analysis.choices.worth import Odds
+from rip_core.analysis.powers import best_power
 from rip_core.analysis.tactics import Tactics
-from rip_core.analysis.weapons import Option, ranked
-from rip_core.analysis.worth import Odds
 from rip_core.fight.attacks.arsenal import attacks_of
 from rip_core.fight.attacks.planning import plan_key
 from rip_core.fight.commands import Attack, AttackAll, Cast, Command, Draw, Load, Release
-from rip_core.fight.magic.book import MAGIC, ready_spell
+from rip_core.fight.magic.book import caster_level, ready_spell
 from rip_core.fight.magic.mana import cost_of, mana_left
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
@@ -63,9 +63,10 @@ class Offence:
             if self._spells[c.id] or any(weapon.ranged for weapon in c.sheet.weapons)
         }
         self._casts = {s.name: Cast(s.name) for known in self._spells.values() for s in known}
-        # These keep to their weapons when pressed.
-        self._fighters_too = {
-            c.id for c in everyone if c.sheet.skill("melee") >= c.sheet.skill(MAGIC)
+        self._fighters_too = {  # these keep to their weapons when pressed
+            c.id
+            for c in everyone
+            if all(c.sheet.skill("melee") >= caster_level(c.sheet, s) for s in self._spells[c.id])
         }
 
     def _attack_on(self, target: Creature, rules: Rules) -> Attack:
@@ -74,6 +75,7 @@ class Offence:
         return Attack(target.id, defence="none" if takes_it else self._defence, place=place)
 
     def command(self, board: Board, creature: Creature, target: int) -> Command:
+        """The first that applies: a ready spell, a monster's attack, a new spell, a weapon."""
         who = creature.id
         if creature.spell and (command := self._release(board, creature)):
             return command
@@ -92,7 +94,8 @@ class Offence:
 
     def _options(self, board: Board, attack: Attack) -> list[Option]:
         who = board.acting
-        away = closing.turns_away(board, who, attack.target) if who in self._can_keep_away else 0
+        closes = who in self._can_keep_away and not board.creatures[who].in_hand(board.rules).ranged
+        away = closing.turns_away(board, who, attack.target) if closes else 0
         key = "weapons", away, plan_key(board, attack, who, attack.target)
         return board.recall(key, ranked, board, self._odds, attack, away)
 

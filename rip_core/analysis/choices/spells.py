@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rip_core.analysis.worth import WITH_A_RIDER, Odds, burden, per_turn
+from rip_core.analysis.choices.worth import WITH_A_RIDER, Odds, burden, per_turn
 from rip_core.damage.model import Hit
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.planning import plan, plan_key
@@ -103,7 +103,7 @@ class SpellChoice:
             creatures = [who for who in friends if everyone[who].zone == self._zone]
         total, found = 0.0, []
         for who in creatures:
-            if (worth := sign * self._harms(who)[spell.name]) > 0:
+            if (worth := sign * self._harms(who, sign < 0)[spell.name]) > 0:
                 total += worth
                 found.append(who)
                 if len(found) == spell.targets:
@@ -111,34 +111,37 @@ class SpellChoice:
         return Use(total, spell, tuple(found) if spell.on_creatures else ())
 
     def _on_zone(self, spell: Spell) -> Use:
-        """The spell on the caster's zone if it helps the caster, or its target's if it harms that.
+        """The spell on the caster's zone if it helps the caster, or on that of a target it harms.
 
         It is never laid where it would harm a friend.
         """
         board, uses = self._board, [Use(0, spell)]
-        own, theirs = (self._harms(who)[spell.name] for who in (board.acting, self._nearest.id))
+        own = self._harms(board.acting, True)[spell.name]
+        theirs = self._harms(self._nearest.id, False)[spell.name]
         is_apart = own <= 0 or self._nearest.zone != self._zone
         for at in [self._zone] * (own < 0) + [self._nearest.zone] * (theirs > 0 and is_apart):
             friends, enemies = (
-                [self._harms(who)[spell.name] for who in side if board.creatures[who].zone == at]
-                for side in (self._sides.friends, self._sides.enemies)
+                [self._harms(who, is_ours)[spell.name] for who in side if board[who].zone == at]
+                for side, is_ours in ((self._sides.friends, True), (self._sides.enemies, False))
             )
             worth = 0 if any(harm > 0 for harm in friends) else sum(enemies) - sum(friends)
             uses.append(Use(worth, spell, zone=board.zones[at].name if board.zones else ""))
         return max(uses, key=lambda use: use.worth)
 
-    def _harms(self, who: int) -> dict[str, float]:
+    def _harms(self, who: int, is_friend: bool) -> dict[str, float]:
         """By name, each spell's mean harm a turn to one creature. Help is less than 0."""
         if who not in self._known:
             board, attack = self._board, self._attacks[who]
             pair = plan_key(board, attack, board.acting, who)
-            key = self._key, pair, *[held.name for held in board.creatures[who].conditions]
-            self._known[who] = board.recall(key, self._rated, attack)
+            key = self._key, is_friend, pair, *[c.name for c in board.creatures[who].conditions]
+            self._known[who] = board.recall(key, self._rated, attack, is_friend)
         return self._known[who]
 
-    def _rated(self, attack: Attack) -> dict[str, float]:
+    def _rated(self, attack: Attack, is_friend: bool) -> dict[str, float]:
         board, rated = self._board, {}
         for spell in self._spells:
+            if spell.on != "a zone" and is_friend == (spell.on == "enemies"):
+                continue
             harm = _harm(board, self._odds, spell, attack, under_fire=self._under_fire)
             each = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, board.rules)
             rated[spell.name] = per_turn(harm, each, first=int(not spell.is_instant))

@@ -1,0 +1,1 @@
+"""How the tactics choose a move, a weapon or a spell, by what each is worth."""
