@@ -49,7 +49,7 @@ def opened(fights: int, entries: int) -> App:
     campaign, dice = sample_campaign("benchmark"), Answers(rng=Random(0))
     log = []
     for number in range(fights):
-        added = campaign.fights[number % 3]._replace(id=f"f{number}", notes=_notes(number))
+        added = campaign.fights[number % 3]._replace(id=f"f{number}").with_notes(_notes(number))
         for command in (AddFight(added), StartFight(added.id), NextTurn(), LeaveFight()):
             campaign, events = apply(campaign, command, dice)
             log.append(write_entry(events))

@@ -74,6 +74,7 @@ def merge(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None)
         raise Refusal("These are two different campaigns.")
     take = usual_choices(ours, theirs) if take is None else take
     own, other = _stamped_parts(ours), _stamped_parts(theirs)
+    own = own._replace(parts={**own.parts, **_later_asides(own.parts, other.parts)})
     (parts, versions), conflicts = lineage.merge_parts(
         own._replace(versions=format_2.with_deletions(own.versions, other.versions)),
         other._replace(versions=format_2.with_deletions(other.versions, own.versions)),
@@ -116,6 +117,12 @@ def is_ambiguous(campaign: Campaign, who: int) -> bool:
 
 def _stamped_parts(campaign: Campaign) -> Copy[Any]:
     return lineage.stamped(Copy(taken_apart(campaign), campaign.versions))
+
+
+def _later_asides(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, Line]:
+    """Their copy of each table that both have set aside, where a merge had raised its `last_id`."""
+    both = (key for key in ours.keys() & theirs.keys() if key.startswith(SET_ASIDE))
+    return {k: theirs[k] for k in both if theirs[k].play.table.last_id > ours[k].play.table.last_id}
 
 
 def _kept(key: str, part: Any) -> tuple[str, Any]:

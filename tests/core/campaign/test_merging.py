@@ -6,7 +6,16 @@ from random import Random
 
 import pytest
 
-from rip_core.campaign import Passage, ReadyTest, Trap, apply, merge, sample_campaign, stamped
+from rip_core.campaign import (
+    Passage,
+    ReadyTest,
+    Trap,
+    apply,
+    merge,
+    play_id,
+    sample_campaign,
+    stamped,
+)
 from rip_core.campaign import commands as k
 from rip_core.campaign.parts import taken_apart
 from rip_core.dice import Answers
@@ -81,9 +90,11 @@ def content(part):
 def test_merging_is_the_same_in_either_order_settles_and_loses_nothing(seed):
     rng, copies = Random(seed), [ROAD] * 3
     unsent = [set(), set(), set()]  # what each device has made since it last met another
+    led_here = [set(), set(), set()]  # two devices may play alike, and one of them go further
     for _ in range(12):
         for at, copy in enumerate(copies):
             for _ in range(rng.randrange(3)):
+                led_here[at].add(play_id(copies[at]))
                 copies[at] = edited(copies[at], rng)
             unsent[at] |= {key for key, _ in contents(copies[at]).items() - contents(copy).items()}
         one, other = rng.sample(range(3), 2)
@@ -95,9 +106,10 @@ def test_merging_is_the_same_in_either_order_settles_and_loses_nothing(seed):
         for again in (ours, theirs, merged):
             assert merge(merged, again) == (merged, (), ())
             assert merge(again, merged)[:2] == (merged, ())
+        led_here[one] = {*led_here[one if play_id(merged) == play_id(ours) else other]}
         for at, copy in ((one, ours), (other, theirs)):
             made = {part for key, part in contents(copy).items() if key in unsent[at]}
-            assert made <= {*contents(merged).values()}
+            assert made <= {*contents(merged).values(), *led_here[one]}
             unsent[at] = set()
         copies[one] = merged
 

@@ -118,7 +118,7 @@ def test_undo_steps_alone_bring_no_warning(repository, monkeypatch):
 
 def test_a_campaign_too_big_for_a_plain_file_is_packed_with_its_log(repository):
     campaign = sample_campaign("road")
-    fight = campaign.fights[0]._replace(notes="李" * 4_000)
+    fight = campaign.fights[0].with_notes("李" * 4_000)
     fights = tuple(fight._replace(id=f"f{n}", number=n) for n in range(450))
     game = repository.add_campaign(campaign._replace(scenes=fights))
     do(game, SetHerbs(1))

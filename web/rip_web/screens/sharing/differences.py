@@ -13,7 +13,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
 from rip_core.rules.lists import relisted
 from rip_core.rules.things import listed
-from rip_core.rules.wording import moment, plural, sentence
+from rip_core.rules.wording import moment, plural, sentence, span
 
 Pair = tuple[str, str]  # of our version, and of theirs
 SHOWN = 8
@@ -60,12 +60,24 @@ def _of_fights(ours: Scene, theirs: Scene) -> Iterator[Pair]:
     if ours.heroes and theirs.heroes:
         theirs = theirs.for_party(ours.heroes)
     yield from _of_values(ours.foes, theirs.foes)
-    yield from _of_values(ours.notes, theirs.notes, "notes")
+    for field in ("read_aloud", "notes", "tests", "traps"):
+        yield from _of_values(getattr(ours, field), getattr(theirs, field), field.replace("_", " "))
+    if ours.time_of_day != theirs.time_of_day:
+        yield _when(ours), _when(theirs)
+    if ours.takes != theirs.takes:
+        yield f"takes {span(ours.takes)}", f"takes {span(theirs.takes)}"
+    if ours.number != theirs.number:
+        yield "in one place in the list", "in another"
     if ours.sitting_out != theirs.sitting_out:
         own, other = (len(fight.sitting_out) for fight in (ours, theirs))
         yield f"{own} sitting out", f"{other} {'others ' * (own == other)}sitting out"
     if ours.places != theirs.places:
         yield "the party placed one way", "the party placed another way"
+
+
+def _when(scene: Scene) -> str:
+    hour = scene.time_of_day
+    return "at any hour" if hour is None else f"at {moment(hour).partition(', ')[2]}"
 
 
 def _of_values(ours: Any, theirs: Any, about: str = "") -> Iterator[Pair]:
@@ -145,9 +157,11 @@ def _facts(line: Line, shared: int) -> dict[str, str]:
     play, table = line.play, line.play.table
     ended = (*line.journal[shared:], *[play.entry] * table.over)
     fights = [entry.name for entry in ended if entry.kind == "fight"]
+    scenes = [entry.name for entry in ended if entry.kind == "scene"]
     fought = plural(len(fights), "fight") if fights[FIGHTS_NAMED:] else ", ".join(fights)
     facts = {
         "fought": f"fought {fought}" if fights else "no fight finished",
+        "played": f"played {', '.join(scenes[-FIGHTS_NAMED:])}" if scenes else "",
         "stage": stage(table) if play.entry.kind == "fight" else "between fights",
         "model": MODELS[table.model].name,
         "clock": moment(table.now),
