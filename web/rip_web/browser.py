@@ -18,7 +18,7 @@ from rip_web.storage.store import StorageBlocked, StorageFull, second_lines, siz
 
 
 class LocalStorage(MutableMapping[str, str]):
-    """The browser's localStorage, through `page/storage.js`, which keeps a write-ahead copy.
+    """The browser's localStorage, through `page/storage/`, which keeps a write-ahead copy.
 
     Each key is read once for a message, since another tab's writes arrive only between messages.
     """
@@ -97,9 +97,9 @@ class Page:
         """Have the next page sent whole, because the script could not patch the last one in."""
         self._shown = None
 
-    def html_to_remember(self) -> str | None:
-        """The whole of the last page that a later visit may show while Python starts."""
-        return self._to_remember.html
+    def html_to_remember(self) -> str:
+        """As JSON, the whole of the last page that a later visit may show while Python starts."""
+        return json.dumps(self._to_remember.html)
 
 
 def start() -> None:

@@ -4,6 +4,7 @@ A region is one element with an id. Its parent's HTML holds only a placeholder f
 can change without the other. `page/regions.js` is the browser's half.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypedDict
@@ -12,6 +13,8 @@ from markupsafe import Markup, escape
 
 from rip_core.rules.terms import MAX_CREATURES
 from rip_web.app.templating import render
+
+_PLACEHOLDER = re.compile('(<template id="[^"]+"></template>)')
 
 
 class Region(NamedTuple):
@@ -27,10 +30,8 @@ class Region(NamedTuple):
 
     def __html__(self) -> str:
         """The whole HTML, with the inner regions filled in."""
-        html = self.html
-        for inner in self.inner:
-            html = html.replace(inner.placeholder, inner.__html__())
-        return html
+        filled = {inner.placeholder: inner.__html__() for inner in self.inner}
+        return "".join(filled.get(piece, piece) for piece in _PLACEHOLDER.split(self.html))
 
 
 class Update(TypedDict):

@@ -7,14 +7,14 @@ import { sendEarlyInput } from "./controls.js";
 import { $, announce } from "./dom.js";
 import { holdFileBytes, offerFile } from "./files.js";
 import { currentAddress, updateHistory } from "./history.js";
-import { rememberScreen, SCREEN_KEY, showLastScreen } from "./last-screen.js";
 import { warnBeforeLeaving } from "./leaving.js";
 import { followLiveOrders } from "./live.js";
 import { afterWork, hideProgress, showProgress } from "./long-work.js";
 import { connect, send } from "./python.js";
 import { show } from "./show.js";
-import { requestPersistence, storage } from "./storage.js";
-import { whenReplayed } from "./write-ahead.js";
+import { rememberScreen, SCREEN_KEY, showLastScreen } from "./storage/last-screen.js";
+import { requestPersistence, storage } from "./storage/storage.js";
+import { whenReplayed } from "./storage/write-ahead.js";
 
 const OTHER_TAB_DELAY_MS = 30; // one tap in another tab writes several keys
 
@@ -43,7 +43,7 @@ function present(frame) {
 function start(handle, getHtmlToRemember, forgetShown) {
   const moment = () => $("[data-moment]")?.dataset.moment;
   const momentShownMeanwhile = moment();
-  htmlToRemember = getHtmlToRemember;
+  htmlToRemember = () => JSON.parse(getHtmlToRemember());
   connect(handle, present, forgetShown);
   send({ do: `begin?at=${currentAddress()}` });
   if (window.ripBoot?.updateReady) send({ do: "refresh?update=1" });

@@ -1,7 +1,7 @@
 // The write-ahead copy, which brings back what a killed browser had not put on disk.
 // Browsers put localStorage on disk up to a minute late, so each write also goes to IndexedDB.
 // localStorage holds the stamp of its last write, and a start replays whatever is newer.
-import { tryStorage } from "./dom.js";
+import { tryStorage } from "../dom.js";
 import { SCREEN_KEY } from "./last-screen.js";
 
 const DATABASE = "rip-table-journal";

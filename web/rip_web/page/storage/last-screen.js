@@ -1,6 +1,6 @@
 // Stores the last screen, so that the next visit can show it while Python starts.
-import { app, SCRIPT_URL, tryStorage } from "./dom.js";
-import { matchTheme } from "./theme.js";
+import { app, SCRIPT_URL, tryStorage } from "../dom.js";
+import { matchTheme } from "../theme.js";
 
 export const SCREEN_KEY = "rip-table:screen";
 const STORE_AFTER_MS = 250;
