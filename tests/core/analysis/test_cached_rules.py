@@ -107,7 +107,10 @@ def reads():
             fields = found[getattr(rule, "func", rule).__name__]
             return super().recall(key, noting, fields, rule, *arguments)
 
-    starts = [Watched(fight, seed=0) for name in MODELS for fight in fights(name)]
+    # Basic damage reads a part of what standard damage does.
+    starts = [
+        Watched(fight, seed=0) for name in MODELS if name != "basic" for fight in fights(name)
+    ]
     with pytest.MonkeyPatch.context() as patch:
         for kind, names in WATCHED.items():
             for name in names:

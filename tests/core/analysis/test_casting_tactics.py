@@ -6,7 +6,6 @@ import pytest
 
 from rip_core.analysis import next_command, play_foes
 from rip_core.dice import Answers, InOrder, Unanswered
-from rip_core.fight import apply
 from rip_core.fight.commands import (
     Attack,
     Cast,
@@ -20,7 +19,7 @@ from rip_core.fight.commands import (
 )
 from rip_core.fight.magic.mana import mana_left
 from tests.core.analysis.duels import MODELS, after
-from tests.core.analysis.test_choices import FIELD, HERO, fight
+from tests.core.analysis.test_choices import FIELD, HERO, fight, played_both_ways
 from tests.core.analysis.test_tactics import lenient
 
 MAGE = "Mage: magic 3, staff, fire bolt"
@@ -94,11 +93,7 @@ def test_every_spell_of_the_book_can_be_played(model):
     casters = (f"Mage: magic 3, {', '.join(book[at::6])} @B" for at in range(6))
     encounter = fight(*casters, f"6 {HERO}, vitality 90 @A", zones=FIELD, model=model)
     for seed in range(3):
-        by_hand, dice = encounter, lenient(Random(seed))
-        while command := next_command(by_hand):
-            by_hand, _ = apply(by_hand, command, dice)
-        encounter, _ = play_foes(encounter, lenient(Random(seed)))
-        assert encounter == by_hand
+        encounter = played_both_ways(encounter, seed)
         while encounter.acting > 6:
             encounter = after(encounter, NextTurn(), lenient(Random(seed)))
     assert sum(mana_left(mage, encounter.rules) < 15 for mage in encounter.creatures[:6]) > 3

@@ -56,6 +56,15 @@ def turns(encounter, count):
         encounter = after(encounter, command or NextTurn(), InOrder(*[MISS] * 9))
 
 
+def played_both_ways(encounter, seed):
+    """The encounter after the foes' turns, which must be their commands applied one by one."""
+    by_hand, dice = encounter, lenient(Random(seed))
+    while command := next_command(by_hand):
+        by_hand, _ = apply(by_hand, command, dice)
+    assert play_foes(encounter, lenient(Random(seed)))[0] == by_hand
+    return by_hand
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_a_bolt_is_better_than_a_sword_against_plate(model):
     wren = "Wren: melee 2, magic 2, sword, fire bolt"
@@ -158,11 +167,7 @@ def test_hidden_foes_are_forecast_like_any_others():
 def test_the_foes_turns_across_zones_are_their_commands_one_by_one(model):
     encounter = fight("Lancer", "2 longbowmen", "Ettin", f"3 {HERO}", zones=FIELD, model=model)
     for seed in range(12):
-        by_hand, dice = encounter, lenient(Random(seed))
-        while command := next_command(by_hand):
-            by_hand, _ = apply(by_hand, command, dice)
-        encounter, _ = play_foes(encounter, lenient(Random(seed)))
-        assert encounter == by_hand
+        encounter = played_both_ways(encounter, seed)
         encounter = after(encounter, NextTurn(), lenient(Random(seed)))
     assert encounter.creature("Lancer").zone == 0
 

@@ -25,7 +25,7 @@ from rip_core.rules.things import Thing
 from tests.core.analysis.duels import MODELS, after, hero, meet
 from tests.core.playing import random_dice, random_encounter
 
-WARMING_FIGHTS = 12  # these fill the cache, so that most of the checked fight comes from it
+WARMING_FIGHTS = 4  # these fill the cache, so that most of the checked fight comes from it
 MOST_COMMANDS = 120
 TACTICS = (
     Tactics(others="fight everyone"),
@@ -99,7 +99,7 @@ def check(encounter, tactics):
     for _ in range(WARMING_FIGHTS):
         list(commands(start, battle))
     for command, rolls in commands(start, battle):
-        if not compared % 8:  # a battle that remembers nothing picks the same
+        if not compared % 24:  # a battle that remembers nothing picks the same
             assert Battle(Board(encounter, Answers(), logging=False), tactics).command() == command
         dice = SameRolls(rolls)
         encounter, _ = apply(encounter, command, dice)

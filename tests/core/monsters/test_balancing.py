@@ -4,6 +4,7 @@ import pytest
 
 from rip_core.analysis import Forecast
 from rip_core.campaign import Balancer, difficulty
+from rip_core.campaign.balancing import LONG
 from rip_core.fight.commands import AddGroups, SetInjury
 from rip_core.rules import Refusal
 from rip_core.saves import from_text
@@ -33,6 +34,16 @@ def test_it_answers_early_and_keeps_a_leader_single():
     witch, goblins, wolves = (group.copies for group in balancer.result().groups)
     assert (balancer.done, witch) == (False, 1)
     assert goblins - wolves in (0, 1)
+
+
+def test_of_two_numbers_that_fit_it_takes_the_shorter_fight():
+    fight = meet(*[hero(3, armour=("Plate", "Helmet"), shield=True)] * 2, model="basic")
+    found = Balancer(fight, foes("Town guard"), "Easy").run()
+    [group] = found.groups
+    more = after(fight, AddGroups((group._replace(copies=group.copies + 1),)))
+    longer = difficulty(Forecast(more).run(100))
+    assert (found.fits, longer.grade) == (True, "Easy")
+    assert found.difficulty.rounds < min(longer.rounds, LONG)
 
 
 def test_it_says_when_no_number_fits():
