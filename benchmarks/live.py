@@ -110,6 +110,17 @@ def defences(gm: GM, players: list[Page], heroes: list[Creature], foe: int) -> l
     return times
 
 
+def attacks(gm: GM, players: list[Page], heroes: list[Creature]) -> list[float]:
+    """Each player taps a target, and then Roll for me. The GM takes it back."""
+    times = []
+    for phone, hero in zip(players, heroes, strict=True):
+        run(gm.page, f"run?is=GiveTurn&who={hero.id}")
+        target = phone.get_by_role("list", name="Targets").get_by_role("button").first
+        times += [own_result(phone, tap) for tap in (target, Player(phone).button("Roll for me"))]
+        run(gm.page, "undo", "undo")
+    return times
+
+
 @contextmanager
 def limited(relay: Relay) -> Iterator[str]:
     """The address of a proxy that drops whatever a client sends above the limit."""
@@ -158,7 +169,7 @@ def main() -> None:
             phone.evaluate(NOTE_CHANGES)
         gm.tap("Close")
 
-        own = defences(gm, players, heroes, foe)
+        own = defences(gm, players, heroes, foe) + attacks(gm, players, heroes)
         page.evaluate(NOTE_TAPS)
         reached = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         steady = reach_of_steady_taps(page, players)
@@ -167,7 +178,7 @@ def main() -> None:
         page.wait_for_timeout(2000)
         throttle = {"rate": SLOWDOWN}
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", throttle)
-        own_slowly = defences(gm, players, heroes, foe)
+        own_slowly = defences(gm, players, heroes, foe) + attacks(gm, players, heroes)
         slowly = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         live, alone = [], []
         for _ in range(SPELLS):

@@ -1,19 +1,29 @@
 """What a phone is told during several attacks, and that it is never told a secret."""
 
+import re
 from contextlib import suppress
 from random import Random
 
 import pytest
 
 from rip_core.fight import find_foes, ready_foes
-from rip_core.fight.commands import AddCreatures, AttackAll, SetFlag, Volley
+from rip_core.fight.commands import AddCreatures, AttackAll, GiveTurn, SetFlag, Volley
 from rip_core.rules import Refusal
 from rip_core.saves import to_link
 from tests.core.playing import MODEL_IDS
-from tests.core.views.marked import MARKER, marked_campaign, marked_command
+from tests.core.views.marked import MARKER, SECRET_MANA, marked_campaign, marked_command
 from tests.web.live.phones import LiveTab
 from tests.web.live.test_host import answer, live, run
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
+
+# The zones, the targets and the dock.
+PLAYING = re.compile(
+    r'id="turn".*?Just now|class="dock asking live-question.*?</section>', re.DOTALL
+)
+
+
+def words(html):
+    return re.sub(r"<[^>]*>", "", html)
 
 
 def test_several_attacks_say_which_this_is_and_how_the_last_went_and_take_one_tap_each():
@@ -58,17 +68,23 @@ def test_no_marker_is_sent_to_any_phone_in_random_play(model):
     phones = [tab.join(hero.name, hero.name) for hero in heroes]
     tab.join("tv", "Just watch")
     run(tab, SetFlag(heroes[0].id, "hidden", on=True))
-    sent = set()
-    for _ in range(60):
-        asked = [phone for phone in phones if phone.token("Roll for me")]
-        if asked:
-            asked[0].tap("Roll for me")
-        elif tab.session.game.pending:
+    game, sent, acted = tab.session.game, set(), 0
+    for _ in range(90):
+        phone = rng.choice(phones)
+        tokens = re.findall(r'data-do="(\w+)"', "".join(PLAYING.findall(phone.html)))
+        if tokens and rng.random() < 0.8:
+            revision = game.revision
+            assert phone.offer(rng.choice(tokens + tokens[-1:] * len(tokens))).told is None
+            acted += game.revision != revision
+        elif game.pending:
             tab.send(rng.choice(("roll-all",) * 4 + ("cancel",)))
         else:
+            turn = GiveTurn(rng.choice(heroes).id)
             with suppress(Refusal):
-                run(tab, marked_command(tab.session.campaign, rng))
+                run(tab, turn if rng.random() < 0.2 else marked_command(tab.session.campaign, rng))
         sent.update(tab.views.values())
-    assert any(MARKER in event.text.lower() for event in tab.session.game.events())
-    assert len(sent) > 10
-    assert [html for html in sent if MARKER in html.lower()] == []
+    assert any(MARKER in event.text.lower() for event in game.events())
+    assert (len(sent) > 10, acted > 0) == (True, True)
+    assert [
+        html for html in sent if MARKER in html.lower() or str(SECRET_MANA) in words(html)
+    ] == []

@@ -64,7 +64,9 @@ def _needs_gm(session: Session, hero: int, choice: Choice) -> bool:
     if not choice.command or choice.warnings or session.prefers("allow_each_action"):
         return True
     is_early = is_part_of_turn(choice.command, hero) and table.acting != hero
-    return is_early or bool(roll and not left_over_by(roll, table))
+    if is_early or not roll or left_over_by(roll, table):
+        return is_early
+    return not (roll.seat and isinstance(choice.command, Counterspell))  # which may cut in
 
 
 def act(session: Session, hero: int, choice: Choice) -> bool:
