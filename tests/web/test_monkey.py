@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
+from tests.web.screens.test_scenes import with_scenes
 from tests.web.tab import Tab
 
 TEXTS = (
@@ -44,6 +45,11 @@ def test_random_use_meets_no_fault_and_loses_nothing(seed):
             tab.send("unlock")
             model = ("rip", "basic", "standard", "progressive")[seed % 4]
             tab.send(f"sample{'-campaign' * (turn == 200)}?model={model}")
+            if turn == 200:
+                with_scenes(tab, "<blink>x</blink>", '" onfocus="x')
+                tab.send(
+                    ("go?to=party", "open-scene?scene=wells", "play-scene?scene=wells")[seed % 3]
+                )
             if (seed + turn // 100) % 2:
                 tab.send("show?dialog=zones")
                 tab.submit(text="bank, <blink>x</blink> (narrow 1), bog (rough), ridge (in cover)")

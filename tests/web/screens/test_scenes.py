@@ -147,8 +147,10 @@ def test_the_end_of_a_scene_keeps_spoils_company_and_the_gms_words():
     tab = tap(at_the_wells(), "Move on", "Give 40 silver to Isa", "Comes along: Mule thief 2")
     box = next(control for control in tab.page.controls if control["tag"] == "textarea")
     assert "Isa came away with 40 silver" in box["value"]
-    box["value"] = "A deal was struck."
-    campaign = tap(tab, "First let 9 hours pass, until 23:00", "On to the toll").session.campaign
+    tab.enter(box, "A deal was struck.")
+    tap(tab, "Undo")  # which changes the draft
+    tap(tab, "First let 9 hours pass, until 23:00", "Log", "Scene", "Move on")
+    campaign = tap(tab, "On to the toll").session.campaign
     assert (campaign.table.now // HOUR, campaign.journal[0].words) == (14, "A deal was struck.")
     assert [foe.name for foe in foes(campaign.table) if "thief" in foe.name] == ["Mule thief 2"]
 
@@ -176,7 +178,7 @@ def test_scenes_are_skipped_moved_played_in_any_order_and_made_up():
     assert "Forecast" not in words(tap(tab, last.name))
     assert "Start the fight" not in words(tap(tab, "Scene", "Make up a scene"))
     tap(tab, "Add creature").submit(text="2 wolves")
-    assert "2 wolves" in words(tab)
+    assert "Here Harm Add 2 wolves" in words(tap(tab, "Add 2 creatures"))
     assert tap(tab, "Start the fight").session.campaign.in_fight
 
 

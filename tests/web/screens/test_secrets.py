@@ -7,16 +7,17 @@ from random import Random
 
 import pytest
 
-from rip_core.campaign.commands import Prepare, StartFight
+from rip_core.campaign import Passage, ReadyTest, Trap
+from rip_core.campaign.commands import EditScene, Prepare, StartFight
 from rip_core.fight import ready_foes
 from rip_core.fight.commands import SetCircumstance, SetCondition, SetFlag, SetZones, Volley
-from rip_core.rules import Refusal
+from rip_core.rules import Refusal, Rider
 from rip_core.saves import from_link, to_link
 from tests.core.playing import MODEL_IDS
 from tests.core.views.marked import MARKER, marked_campaign, marked_command
 from tests.web.live.phones import LiveTab
 from tests.web.live.test_host import attack, live, run
-from tests.web.screens.test_campaign import in_a_fight, tap
+from tests.web.screens.test_campaign import in_a_fight, roll_through, tap
 from tests.web.screens.test_dialogs import BRANN, GOBLIN
 from tests.web.screens.test_second_window import second_window
 from tests.web.tab import ADDRESS, Tab
@@ -24,7 +25,7 @@ from tests.web.tab import ADDRESS, Tab
 STEPS = 40
 
 
-def at_the_table(model, rng):
+def at_the_table(model, rng, *, fighting=True):
     """The GM's live tab, and two heroes' phones. The first hero is hidden."""
     state = marked_campaign(model, rng.sample(ready_foes(), 3), rng.sample(ready_foes(), 2))
     tab = LiveTab(at=f"#{to_link(state)}")
@@ -36,7 +37,8 @@ def at_the_table(model, rng):
     run(tab, SetFlag(heroes[0].id, "hidden", on=True))
     run(tab, Prepare("f1", SetZones(("Hall", "Stair (narrow 2)"))))
     run(tab, Prepare("f1", SetCircumstance(f"{MARKER} Dark", secret=True, zone="Stair")))
-    run(tab, StartFight("f1"))
+    if fighting:
+        run(tab, StartFight("f1"))
     return tab, phones
 
 
@@ -118,6 +120,28 @@ def test_the_menu_shows_the_players_a_fights_name():
     assert name not in shown(window.frame)
     tap(tab, "Menu", "Show the players its name")
     assert name in window.send("refresh").title
+
+
+def test_no_marker_is_shown_to_players_from_a_scenes_start_to_the_recap():
+    tab, _ = at_the_table("rip", Random(0), fighting=False)
+    window = second_window(tab)
+    passages = Passage("aloud", "A bell tolls."), Passage("aloud", MARKER), Passage("note", MARKER)
+    tests = ReadyTest(f"{MARKER} a", "will"), ReadyTest(f"{MARKER} b", MARKER, secret=True)
+    trap = Trap(f"{MARKER} c", "awareness", rider=Rider("condition", "Prone"))
+    run(tab, EditScene("f1", passages, tests, (trap,)))
+    seen = []
+    for sent in ("open-scene?scene=f1", "play-scene?scene=f1", "show-passage?at=0"):
+        tab.send(sent)
+        seen += [shown(window.send("refresh")), *tab.views.values()]
+    rolls = [name for letter in "abc" for name in (f"Roll: {MARKER} {letter}", "Everyone")]
+    for name in (*rolls, "Move on", "Move on"):
+        tap(tab, name)
+        seen += [shown(window.send("refresh")), *tab.views.values()]
+        roll_through(tab)
+    tap(tab, "End the evening").submit()
+    text = " ".join(filter(None, (*seen, shown(window.send("refresh")), *tab.views.values())))
+    assert ("A bell tolls." in text, "Last time, in" in text) == (True, True)
+    assert not re.findall(f".{{0,80}}{MARKER}.{{0,80}}", text, re.IGNORECASE)
 
 
 @pytest.mark.parametrize("model", MODEL_IDS)

@@ -19,6 +19,7 @@ def evening_dialog(session: Session) -> View:
     record = EndEvening(session.rules.evening_points, tuple(hero.id for hero in heroes))
     context = {
         "form": session.dialog_form(record),
+        "points": [(n, str(n)) for n in sorted({*range(6), session.rules.evening_points})],
         "heroes": named(heroes),
         "text": evening_recap(session.campaign),
     }

@@ -114,14 +114,15 @@ def fight_screen(session: Session, topic: str = "") -> View:
     if not encounter.creatures:
         return View(encounter.name, "screens/fight/empty.html", {}, _round_and_time(session))
     picked, desk, in_bar = _picked(session), session.panes > 1, session.panes > 2
+    has_notes = _has_notes(session)
     tools = cached_region(
         "tools",
         "screens/fight/tools.html",
         around=circumstances(encounter),
         desk=desk,
-        has_notes=_has_notes(session),
+        has_notes=has_notes,
         has_zones=bool(encounter.zones),
-        setting_up=not (encounter.begun or encounter.over),
+        setting_up=not (encounter.begun or encounter.over or has_notes),  # Notes takes its room
     )
     rolling = session.route.dialog_name == "roll"
     context = {

@@ -3,18 +3,15 @@
 from collections import Counter
 from typing import NamedTuple, get_args
 
-from rip_core.campaign import drafted, left_behind
-from rip_core.campaign.commands import SetJournalWords
+from rip_core.campaign import left_behind
 from rip_core.fight import Creature
 from rip_core.fight.commands import EndFight
 from rip_core.fight.packs import food
 from rip_core.fight.turns.lookahead import peril
 from rip_core.rules import Refusal
-from rip_core.rules.terms import MAX_NOTES, Notes
 from rip_core.rules.wording import moment, plural, sentence
 from rip_web.app.registry import View, action, screen
 from rip_web.app.session import Session
-from rip_web.forms.form import Form
 from rip_web.rolls import play
 from rip_web.screens.party import looking_after
 from rip_web.ui.campaign import moving_on
@@ -25,10 +22,6 @@ from rip_web.ui.log import log
 from rip_web.ui.packs.spoils import spoils_section
 
 _FEW = 4  # past this many people, the members of mobs are folded away
-
-
-class JournalWords(NamedTuple):
-    words: Notes
 
 
 class Candidate(NamedTuple):
@@ -63,10 +56,6 @@ def _candidate(session: Session, creature: Creature) -> Candidate:
     return Candidate(creature, note, roles)
 
 
-def _words(session: Session) -> str:
-    return session.campaign.play.entry.words or drafted(session.campaign)[:MAX_NOTES]
-
-
 @screen("fight")
 def ending_screen(session: Session) -> View:
     campaign, table = session.campaign, session.table
@@ -76,7 +65,6 @@ def ending_screen(session: Session) -> View:
     people = [_candidate(session, c) for c in left_behind(campaign) if not c.death]
     folded = [one for one in people if one.creature.mob] if len(people) > _FEW else []
     hurt = [hero for hero in campaign.party if seen[hero.id].status.hurt or hero.death]
-    name = f"journal {campaign.play.entry.id}"
     context = looking_after.context(session) | log.last_news(session)
     context |= {
         "encounter": table,
@@ -90,7 +78,7 @@ def ending_screen(session: Session) -> View:
         "people": [one for one in people if not (folded and one.creature.mob)],
         "folded": folded,
         "kept": moving_on.kept_form(session).values,
-        "form": session.forms.open(name, JournalWords(_words(session)), resumes=False),
+        "form": moving_on.words_form(session),
         "takes": scene.takes if scene else 0,
         "needs_rest": any(food.is_recovering(table, hero) for hero in campaign.party),
         "offer": moving_on.next_offer(session),
@@ -118,15 +106,7 @@ def take_along(session: Session, who: int, role: Role) -> None:
 
 
 @action
-def keep_words(session: Session) -> None:
-    form: Form[JournalWords] = session.forms.submitted
-    play.start(session, SetJournalWords(session.campaign.play.entry.id, form.read().words))
-
-
-@action
 def end_scene(session: Session, scene: str = "", *, evening: bool = False) -> None:
     """End the scene on the table, and play another, or go on to end the `evening`."""
-    form: Form[JournalWords] = session.forms.submitted
-    words = form.read().words if form.changes() else None
-    command = moving_on.leaving_for(session, scene)._replace(words=words)
+    command = moving_on.leaving_for(session, scene)
     moving_on.run_and_go(session, command, "fight" if scene else "party", "evening" * evening)

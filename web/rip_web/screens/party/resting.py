@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, NamedTuple
 
 from rip_core.campaign import CarePlan, RestPlan, apply, care_plan, rest_plan
-from rip_core.campaign.commands import LeaveFight
+from rip_core.campaign.commands import EndScene, LeaveFight
 from rip_core.fight import Creature
 from rip_core.fight.packs import food
 from rip_core.fight.packs.spoils import spoils
@@ -100,10 +100,10 @@ def rest(session: Session) -> None:
     if not _leaves_the_fight(session):
         run_form(session, command)
         return
-    # A rest leaves the scene by itself, but would drop its time and whoever is to come along.
+    # A rest leaves the scene by itself, but would drop its time and the GM's choices.
     leaving, scene = moving_on.leaving_for(session), session.campaign.scene_in_play
     session.go("party")
-    if leaving.prisoners or leaving.pursuers or leaving.companions or (scene and scene.takes):
+    if leaving != EndScene(wait=True) or (scene and scene.takes):
         play.start(session, leaving)
 
     def rest_unless_asked() -> None:

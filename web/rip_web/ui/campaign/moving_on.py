@@ -1,11 +1,12 @@
-"""From one scene to the next: who comes along, and whether the party waits for its hour."""
+"""From one scene to the next: who comes along, the journal's words, and any wait."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rip_core.campaign import Scene, left_behind, next_scene, wait_for
+from rip_core.campaign import Scene, drafted, left_behind, next_scene, wait_for
 from rip_core.campaign.commands import EndScene, PlayScene
 from rip_core.campaign.records import Ids
+from rip_core.rules.terms import MAX_NOTES, Notes
 from rip_core.rules.wording import hour_of_day, rounded_span
 from rip_web.app.registry import action
 from rip_web.app.session import Session
@@ -24,6 +25,10 @@ class Kept(NamedTuple):
     companions: Ids = ()
 
 
+class JournalWords(NamedTuple):
+    words: Notes
+
+
 @dataclass
 class Waiting:
     declined: set[str] = field(default_factory=set)  # scenes that are to be played at once
@@ -36,15 +41,16 @@ class Offer(NamedTuple):
     name: str
     wait: str  # the switch's label, or "" if there is nothing to wait for
     waits: bool
+    hour: str  # that the wait would last until, if any
 
 
 def offer(session: Session, scene: Scene) -> Offer:
-    label = ""
+    label = hour = ""
     if seconds := wait_for(session.campaign, scene):
-        hour = "" if scene.time_of_day is None else f", until {hour_of_day(scene.time_of_day)}"
-        label = f"First let {rounded_span(seconds)} pass{hour}"
+        hour = "" if scene.time_of_day is None else hour_of_day(scene.time_of_day)
+        label = f"First let {rounded_span(seconds)} pass{hour and f', until {hour}'}"
     waits = scene.id not in session.screen_state(Waiting).declined
-    return Offer(scene.id, scene.name, label, waits)
+    return Offer(scene.id, scene.name, label, waits, hour)
 
 
 def next_offer(session: Session) -> Offer | None:
@@ -57,6 +63,17 @@ def kept_form(session: Session) -> Form[Kept]:
     return session.forms.open(f"kept {session.campaign.play.entry.id}", Kept())
 
 
+def words_form(session: Session) -> Form[JournalWords]:
+    """The journal's words for the scene on the table. They follow play until the GM types."""
+    campaign = session.campaign
+    name = f"journal {campaign.play.entry.id}"
+    form = session.forms.by_name.get(name)
+    if form and form.changes():
+        return session.forms.open(name, form.initial)
+    words = campaign.play.entry.words or drafted(campaign)[:MAX_NOTES]
+    return session.forms.open(name, JournalWords(words))
+
+
 def leaving_for(session: Session, scene: str = "") -> EndScene:
     """The command that ends the scene on the table as the GM has chosen, and plays any other."""
     campaign, waits = session.campaign, scene not in session.screen_state(Waiting).declined
@@ -64,7 +81,9 @@ def leaving_for(session: Session, scene: str = "") -> EndScene:
     prisoners, pursuers, companions = (
         tuple(who for who in chosen if who in alive) for chosen in kept_form(session).read()
     )
-    return EndScene(prisoners, pursuers, companions, then=scene, wait=waits)
+    form = words_form(session)
+    words = form.read().words if form.changes() else None
+    return EndScene(prisoners, pursuers, companions, words, then=scene, wait=waits)
 
 
 def run_and_go(session: Session, command: AnyCommand, screen: str, dialog: str = "") -> None:
