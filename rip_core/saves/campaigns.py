@@ -179,7 +179,7 @@ def read_shared_campaign(data: object) -> SharedCampaign:
 
 
 def write_fight(fight: Scene) -> Data:
-    """A prepared fight that is shared by itself, and so says nothing of the party."""
+    """A scene that is shared by itself, and so says nothing of the party."""
     return {"fight": write_part(for_any_party(fight))}
 
 

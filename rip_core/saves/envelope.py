@@ -39,7 +39,7 @@ def unseal(pasted: str) -> tuple[str, bytes]:
     # A link inside a mail scanner's link is percent-encoded twice.
     text = re.sub("[^0-9A-Za-z]+", "", unquote(unquote(pasted)))
     refusal = Refusal(NO_LINK)
-    for mark in islice(re.finditer("RIP([1-9])([cefhpq])", text), _MOST_TRIES):
+    for mark in islice(re.finditer("RIP([1-9])([acefhpq])", text), _MOST_TRIES):
         try:
             if int(mark[1]) > VERSION:
                 raise Newer

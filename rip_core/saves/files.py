@@ -1,4 +1,4 @@
-"""An encounter, a campaign or a prepared fight as a file, and a log as text."""
+"""An encounter, a campaign, a scene or an adventure as a file, and a log as text."""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.rules.wording import moment
 from rip_core.saves import campaigns
+from rip_core.saves.adventures import Adventure, read_adventure, write_adventure
 from rip_core.saves.campaigns import SharedCampaign
 from rip_core.saves.forms import read_encounter, write_encounter
 from rip_core.saves.packing import MAX_INFLATED, USUAL, pack, unpack
@@ -19,23 +20,28 @@ from rip_core.saves.versions import VERSION, check_version
 ENCOUNTER = "rip-table encounter"
 CAMPAIGN = "rip-table campaign"
 FIGHT = "rip-table prepared fight"
+ADVENTURE = "rip-table adventure"
 BACKUP = "rip-table backup"
-_FORMATS = (ENCOUNTER, CAMPAIGN, FIGHT, BACKUP)
+_FORMATS = (ENCOUNTER, CAMPAIGN, FIGHT, ADVENTURE, BACKUP)
 _LONGEST_STEM = 50  # at 4 bytes a character, still within a file system's 255
 _DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"  # names that Windows keeps for itself
 
 
-def to_file(encounter: Encounter | Campaign | SharedCampaign | Scene, **more: object) -> str:
+def to_file(
+    encounter: Encounter | Campaign | SharedCampaign | Scene | Adventure, **more: object
+) -> str:
     """The text of a file. `more` adds fields at its top level."""
     return file_text(write_content(encounter) | more)
 
 
-def write_content(sent: Encounter | Campaign | SharedCampaign | Scene) -> Data:
+def write_content(sent: Encounter | Campaign | SharedCampaign | Scene | Adventure) -> Data:
     """What a file holds, as plain data."""
     if isinstance(sent, Encounter):
         kind, content = ENCOUNTER, {"encounter": write_encounter(sent)}
     elif isinstance(sent, Scene):
         kind, content = FIGHT, campaigns.write_fight(sent)
+    elif isinstance(sent, Adventure):
+        kind, content = ADVENTURE, write_adventure(sent)
     else:
         kind, content = CAMPAIGN, campaigns.write_shared_campaign(sent)
     return {"format": kind, "version": VERSION, **content}
@@ -50,7 +56,7 @@ def file_text(content: Data) -> str:
     if isinstance(content.get("campaign"), dict):
         return file_text(with_campaign_packed(content))
     kind = content["format"]
-    less = "prepared fights" if kind == CAMPAIGN else "creatures"
+    less = "scenes" if kind in (CAMPAIGN, ADVENTURE) else "creatures"
     raise Refusal(
         f"This {kind.removeprefix('rip-table ')} would be over {MAX_BYTES // 10**6} MB as a file, "
         f"too big to open again. Remove some {less} or shorten their notes."
@@ -78,15 +84,15 @@ def from_file(data: bytes | str) -> Encounter:
     """As `read_file`, but it refuses anything other than an encounter."""
     found = read_file(data)
     if not isinstance(found, Encounter):
-        raise Refusal("This file is of a campaign or a prepared fight, not of one encounter.")
+        raise Refusal("This file is of a campaign or of scenes, not of one encounter.")
     return found
 
 
-def read_file(data: bytes | str) -> Encounter | SharedCampaign | Scene:
+def read_file(data: bytes | str) -> Encounter | SharedCampaign | Scene | Adventure:
     return read_content(parse_file(data))
 
 
-def read_content(content: Data) -> Encounter | SharedCampaign | Scene:
+def read_content(content: Data) -> Encounter | SharedCampaign | Scene | Adventure:
     if content["format"] == BACKUP:
         raise Refusal("This is a backup, not one encounter. Restore it instead.")
     if content["format"] == CAMPAIGN:
@@ -95,6 +101,8 @@ def read_content(content: Data) -> Encounter | SharedCampaign | Scene:
         return campaigns.read_shared_campaign(content)
     if content["format"] == FIGHT:
         return campaigns.read_fight(content)
+    if content["format"] == ADVENTURE:
+        return read_adventure(content)
     return read_encounter(content.get("encounter"))
 
 

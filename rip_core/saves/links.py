@@ -1,4 +1,4 @@
-"""An encounter, a campaign, a prepared fight, a hero or the players' view, as a link's fragment."""
+"""An encounter, a campaign, scenes, a hero or the players' view, as a link's fragment."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,7 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves import campaigns
+from rip_core.saves.adventures import Adventure, read_adventure, write_adventure
 from rip_core.saves.campaigns import SharedCampaign
 from rip_core.saves.compression import TooBigForLink, compress, decompress
 from rip_core.saves.envelope import MAX_SEALED, seal, unseal
@@ -16,8 +17,8 @@ from rip_core.saves.link_parts import PART, LinkPart, read_link_part
 from rip_core.saves.reading import read
 from rip_core.views.records import PlayerView
 
-ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT, HERO = "e", "p", "c", "f", "h"
-Linked = Encounter | PlayerView | SharedCampaign | Scene | Traveller | LinkPart
+ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT, HERO, ADVENTURE = "e", "p", "c", "f", "h", "a"
+Linked = Encounter | PlayerView | SharedCampaign | Scene | Adventure | Traveller | LinkPart
 
 
 def _read_traveller(data: object) -> Traveller:
@@ -32,16 +33,21 @@ _READERS: dict[str, Callable[[object], Linked]] = {
     PLAYERS: lambda data: read(data, PlayerView),
     CAMPAIGN: campaigns.read_shared_campaign,
     FIGHT: campaigns.read_fight,
+    ADVENTURE: read_adventure,
     HERO: _read_traveller,
 }
 
 
-def to_link(encounter: Encounter | Campaign | SharedCampaign | Scene | Traveller) -> str:
+def to_link(
+    encounter: Encounter | Campaign | SharedCampaign | Scene | Adventure | Traveller,
+) -> str:
     """The payload that goes after the # of the app's address."""
     if isinstance(encounter, Encounter):
         return _payload(ENCOUNTER, write_encounter(encounter))
     if isinstance(encounter, Scene):
         return _payload(FIGHT, campaigns.write_fight(encounter))
+    if isinstance(encounter, Adventure):
+        return _payload(ADVENTURE, write_adventure(encounter))
     if isinstance(encounter, Traveller):
         return _payload(HERO, write(encounter) | {"sheet": write_sheet(encounter.sheet)})
     return _payload(CAMPAIGN, campaigns.write_shared_campaign(encounter))

@@ -18,12 +18,13 @@ from rip_core.text.writing import write_line
 __all__ = ["Entry", "LineReader", "Mark", "ThingList", "from_text", "things_from_text", "to_text"]
 
 
-def _vocabulary(library: Iterable[object], rules: Rules) -> Vocabulary:
+def vocabulary_for(library: Iterable[object], rules: Rules) -> Vocabulary:
+    """The words of the library, the bestiary, the ready heroes and these house rules."""
     items = (item for item in library if isinstance(item, Sheet | Weapon | Armour))
     return _vocabulary_of(tuple(items), rules)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _vocabulary_of(items: tuple[Any, ...], rules: Rules) -> Vocabulary:
     sheets = [item for item in items if isinstance(item, Sheet) and not is_old_starter(item)]
     gear = [item for item in items if not isinstance(item, Sheet)]
@@ -56,7 +57,7 @@ class LineReader(Reader):
         roll: Roll = average,
         zones: Iterable[str] | None = None,
     ) -> None:
-        super().__init__(_vocabulary(library, rules or default_rules()), side, roll, zones)
+        super().__init__(vocabulary_for(library, rules or default_rules()), side, roll, zones)
 
 
 def from_text(
@@ -79,11 +80,11 @@ def things_from_text(
     text: str, library: Iterable[object] = (), rules: Rules | None = None
 ) -> ThingList:
     """The things in a bare list, such as "40 silver, healing draught, long bow"."""
-    return read_things(text, _vocabulary(library, rules or default_rules()))
+    return read_things(text, vocabulary_for(library, rules or default_rules()))
 
 
 def to_text(sheet: Sheet, library: Iterable[object] = (), zone: str = "") -> str:
     """One line that `from_text` reads back to this sheet, even beside a namesake in the library."""
     return write_line(
-        identified(sheet, default_rules()), _vocabulary(library, default_rules()), zone
+        identified(sheet, default_rules()), vocabulary_for(library, default_rules()), zone
     )

@@ -74,7 +74,7 @@ def text_of_file(data: bytes | str) -> str:
     try:
         text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
     except (UnicodeError, LookupError):
-        raise Refusal("This file is not UTF-8 text. Choose a file saved by RIP Table.") from None
+        raise Refusal("This file is not UTF-8 text. Save it as that, or choose another.") from None
     if not text or text.isspace():
         raise Refusal("This file is empty.")
     return text.removeprefix("\ufeff")

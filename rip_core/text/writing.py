@@ -8,14 +8,14 @@ from rip_core.rules.bodies import HUMANOID
 from rip_core.rules.equipment import Armour, Blow, Power, Rider, Weapon
 from rip_core.rules.sheet import BASIC_ATTRIBUTES, Sheet
 from rip_core.rules.terms import ABILITIES, DAMAGE_CLASSES, DAMAGE_TYPES
-from rip_core.rules.things import Thing
+from rip_core.rules.things import Pack, Thing
 from rip_core.text.figures import FLAGS, NAMES, NUMBERS
 from rip_core.text.gear import Gear
 from rip_core.text.grammar import has_heading, parse
 from rip_core.text.names import Name, read_name
-from rip_core.text.parts import TextPart
+from rip_core.text.parts import Source, TextPart
 from rip_core.text.rows import opening, rows_of
-from rip_core.text.things import LABEL
+from rip_core.text.things import LABEL, read_things
 from rip_core.text.vocabulary import (
     CUSTOM,
     SHEET_SWITCHES,
@@ -28,7 +28,7 @@ from rip_core.text.words import quoted, written
 
 def write_line(sheet: Sheet, vocabulary: Vocabulary, zone: str = "") -> str:
     """A sheet's stat line. It reads back the same even if the vocabulary has that name too."""
-    parts = [f"at {written(zone, capital=True)}"] * bool(zone) + list(_parts(sheet))
+    parts = [f"at {written(zone, capital=True)}"] * bool(zone) + list(write_parts(sheet))
     name = written(sheet.name, capital=True)
     found = read_name(name, vocabulary)
     line = f"{name}: extra"  # any part will do
@@ -42,7 +42,36 @@ def write_line(sheet: Sheet, vocabulary: Vocabulary, zone: str = "") -> str:
     return f"{name}: {', '.join(parts or [CUSTOM])}"
 
 
-def _parts(sheet: Sheet) -> Iterator[str]:
+def differences(sheet: Sheet, base: Sheet) -> Iterator[list[str]]:
+    """Ways to say how a sheet differs from one to start from. The caller checks them by reading."""
+    usual, parts = set(write_parts(base)), list(write_parts(sheet))
+    start = ["important"] * (base.extra and not sheet.extra)
+    start += ["foes"] * (base.side != sheet.side == "foes")
+    # Weapons or armour on a line replace all of the base's.
+    weapons = {_item(item, sheet) for item in sheet.weapons}
+    for again in (set(), weapons, weapons | {_item(item, sheet) for item in sheet.armour}):
+        yield [*start, *(part for part in parts if part in again or part not in usual)]
+
+
+def write_things(things: Pack, vocabulary: Vocabulary) -> str:
+    """The bare list that `read_things` reads back to these."""
+
+    def shortest(thing: Thing) -> str:
+        full = _thing(thing, Sheet(""), in_full=True).removeprefix(f"{LABEL}: ")
+        for text in (thing.counted, _thing(thing, Sheet("")).removeprefix(f"{LABEL}: ")):
+            if (
+                Source(text).text == text
+                and "\\" not in text
+                and read_things(text, vocabulary) == ((thing,), ())
+            ):
+                return text
+        return full
+
+    return ", ".join(map(shortest, things))
+
+
+def write_parts(sheet: Sheet) -> Iterator[str]:
+    """All that a stat line says of a sheet, but for its name."""
     if sheet.side != "foes":
         yield sheet.side
     if sheet.body_plan != HUMANOID.id:
@@ -99,7 +128,7 @@ def _level(kind: str, row: tuple[str, int], level: str) -> str:
     return f"{name} {level}" if is_same else f"{kind} {name} {level}"
 
 
-def _thing(thing: Thing, sheet: Sheet) -> str:
+def _thing(thing: Thing, sheet: Sheet, *, in_full: bool = False) -> str:
     """The shortest form that reads back the same."""
     texts = {"use": thing.use, "treats": thing.treats, "note": thing.note}
     details = ", ".join(f"{label} {quoted(text)}" for label, text in texts.items() if text)
@@ -111,7 +140,8 @@ def _thing(thing: Thing, sheet: Sheet) -> str:
         f"{count}spare {thing.counted.removeprefix(count)}",
     )
     for text in (f"{name}{details}" for name in (*names, f"{LABEL}: {count}{written(thing.name)}")):
-        if _read_back(text)[0] == thing and len(TextPart(text, 0, len(text)).split()) == 1:
+        is_one_part = len(TextPart(text, 0, len(text)).split()) == 1
+        if not in_full and is_one_part and _read_back(text)[0] == thing:
             return text
     gear = " and".join(f" as {_item(item, sheet)}" for item in (thing.weapon, thing.armour) if item)
     return f"{LABEL}: {thing.left} {quoted(thing.name)}{details}{gear}"
@@ -145,9 +175,9 @@ def _harm(item: Gear, *, in_full: bool = False) -> Iterator[str]:
     if isinstance(item, Armour):
         yield f"{item.stop}/{item.padding}"
     elif isinstance(item, Power):
-        yield from (*([_blow(item.blow, in_full=in_full)] if item.blow else ()), "power")
+        yield from (*([write_blow(item.blow, in_full=in_full)] if item.blow else ()), "power")
     else:
-        yield from (_blow(blow, in_full=in_full) for blow in item.blows)
+        yield from (write_blow(blow, in_full=in_full) for blow in item.blows)
         yield from [word for word in ("spell", "ranged") if getattr(item, word)][:1]
 
 
@@ -167,7 +197,7 @@ def _other_figures(item: Gear, name: str, said: list[str], sheet: Sheet) -> Iter
         elif field in ("needs", "covers"):
             yield f"{field} {_places(value, sheet)}"
         elif field == "rider" and value:
-            yield _rider(value)
+            yield write_rider(value)
     if isinstance(item, Weapon) and (item.poison or item.poison_strength):
         yield f"poison {written(item.poison)} {item.poison_strength}"
 
@@ -179,7 +209,7 @@ def _places(places: tuple[str, ...], sheet: Sheet) -> str:
     return " + ".join(named) or "nothing"
 
 
-def _blow(blow: Blow, *, in_full: bool) -> str:
+def write_blow(blow: Blow, *, in_full: bool) -> str:
     usual = usual_blow(blow.kind, blow.damage)
     words = [f"{blow.kind} {blow.damage}/{blow.penetration}"]
     words += [blow.type] * (in_full or blow.type != usual.type)
@@ -190,7 +220,7 @@ def _blow(blow: Blow, *, in_full: bool) -> str:
     return " ".join(words + ["spike"] * blow.short_spike)
 
 
-def _rider(rider: Rider) -> str:
+def write_rider(rider: Rider) -> str:
     name = written(rider.name, capital=rider.kind == "condition")
     plain = rider == Rider("condition", rider.name, test=rider.test) and " " not in name
     plain = plain and name.lower() not in ("poison", "disease", "condition")

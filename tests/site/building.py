@@ -24,9 +24,14 @@ def build(out, checkout=ROOT):
 
 
 def unpack_archives(site, to):
-    """The paths of a built site's library and app, as plain zip files."""
+    """The paths of a built site's archives, as plain zip files."""
     unpacked = {}
-    for name, pattern in (("library", "runtime/library-*"), ("app", "app/*/app.bin")):
+    patterns = {
+        "library": "runtime/library-*",
+        "app": "app/*/app.bin",
+        "markdown": "runtime/markdown-*",
+    }
+    for name, pattern in patterns.items():
         unpacked[name] = to / f"{name}.zip"
         unpacked[name].write_bytes(lzma.decompress(next(site.glob(pattern)).read_bytes()))
     return unpacked

@@ -6,10 +6,11 @@ const job = JSON.parse(process.argv[2]);
 const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`));
 const python = await loadPyodide({
   stdLibURL: job.empty,
-  env: { PYTHONPATH: "/lib/library.zip:/lib/app.zip" },
+  env: { PYTHONPATH: "/lib/library.zip:/lib/app.zip:/lib/markdown.zip" },
   async fsInit(files) {
     files.writeFile("/lib/library.zip", readFileSync(job.library));
     files.writeFile("/lib/app.zip", readFileSync(job.app));
+    files.writeFile("/lib/markdown.zip", readFileSync(job.markdown));
     files.writeFile("/lib/whole.zip", readFileSync(`${job.pyodide}/python_stdlib.zip`));
   },
 });

@@ -7,7 +7,7 @@ import zipimport
 from importlib.machinery import PathFinder
 from itertools import groupby, islice
 
-ARCHIVES = ("/lib/library.zip", "/lib/app.zip")
+ARCHIVES = ("/lib/library.zip", "/lib/app.zip", "/lib/markdown.zip")
 WHOLE_LIBRARY = "/lib/whole.zip"
 # These need a page. The browser tests import them.
 NEED_A_PAGE = ("pyscript", "rip_web.browser", "rip_templates.")

@@ -1,4 +1,4 @@
-"""Packs the compiled Python into two archives: the library, which seldom changes, and the app."""
+"""Packs the compiled Python into archives: the app, and libraries that seldom change."""
 
 import io
 import lzma
@@ -16,19 +16,31 @@ class Archive:
     content: bytes
 
 
-def archives() -> tuple[Archive, Archive]:
-    """The library and the app."""
+def archives() -> tuple[Archive, Archive, Archive]:
+    """The library, the app, and what reading Markdown needs beyond those."""
     with Compiler() as compiler:
         app = [compiler.compile(source) for source in sources.app()]
-        library = trim.needed(app, sources.library(), compiler)
+        available = list(sources.library())
+        library = trim.needed(app, available, compiler)
+        with_markdown = trim.needed(app, (*available, *sources.markdown()), compiler)
+    shipped = {module.source.path for module in library}
+    markdown = [module for module in with_markdown if module.source.path not in shipped]
+    packed = _pack(app, sources.app_data())
+    return (
+        _kept(library, compiler),
+        Archive(cache.digest(packed), packed),
+        _kept(markdown, compiler),
+    )
 
+
+def _kept(modules: list[Module], compiler: Compiler) -> Archive:
+    """An archive that seldom changes, from the cache if it is there."""
     # Named after its sources, so that the name is the same on whichever machine it is built.
-    version = cache.digest("xz", compiler.version, *(repr(module.source) for module in library))
+    version = cache.digest("xz", compiler.version, *(repr(module.source) for module in modules))
     kept = cache.folder("libraries") / version
     if not kept.exists():
-        cache.write(kept, _pack(library, {}))
-    packed = _pack(app, sources.app_data())
-    return Archive(version, kept.read_bytes()), Archive(cache.digest(packed), packed)
+        cache.write(kept, _pack(modules, {}))
+    return Archive(version, kept.read_bytes())
 
 
 def _pack(modules: Iterable[Module], data: dict[str, bytes]) -> bytes:

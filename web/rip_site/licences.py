@@ -7,7 +7,15 @@ from rip_site import BuildError, live_files, npm
 from rip_site.assets import sprite
 
 NOTICES = Path(__file__).parent / "notices"
-DISTRIBUTIONS = ("attrs", "cattrs", "Jinja2", "MarkupSafe", "segno", "typing_extensions")
+DISTRIBUTIONS = (
+    "attrs",
+    "cattrs",
+    "Jinja2",
+    "markdown-it-py",
+    "MarkupSafe",
+    "segno",
+    "typing_extensions",
+)
 # As game-icons.net's own licence file names them, by their folders there.
 ARTISTS = {
     "carl-olsen": "Carl Olsen",
@@ -40,8 +48,8 @@ def works() -> dict[str, str]:
     found = {title: path.read_text("utf-8") for title, path in texts.items()}
     for name in DISTRIBUTIONS:
         package = distribution(name)
-        licence = next(file for file in package.files or () if file.name.startswith("LICENSE"))
-        found[f"{name} {package.version}"] = licence.read_text("utf-8")
+        licences = (file for file in package.files or () if file.name.startswith("LICENSE"))
+        found[f"{name} {package.version}"] = "\n".join(f.read_text("utf-8") for f in licences)
     return found
 
 

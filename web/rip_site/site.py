@@ -52,9 +52,9 @@ def build(out: Path, report: Callable[[str], object] = lambda _: None, relay_por
             report(f"Fetching {package}")
             package.fetch()
     report("Compiling Python and templates")
-    library, app = bundle.archives()
+    library, app, markdown = bundle.archives()
     report("Writing the site")
-    output.write(out, _files(library, app, relay_port))
+    output.write(out, _files(library, app, markdown, relay_port))
 
 
 def live() -> dict[str, bytes]:
@@ -67,7 +67,9 @@ def live() -> dict[str, bytes]:
     return files | {"live-sw.js": worker + (HERE / "page/live-sw.js").read_bytes()}
 
 
-def _files(library: bundle.Archive, app: bundle.Archive, relay_port: int) -> dict[str, bytes]:
+def _files(
+    library: bundle.Archive, app: bundle.Archive, markdown: bundle.Archive, relay_port: int
+) -> dict[str, bytes]:
     """Every file by its path. Whatever lies under runtime/ or app/ is named after its content."""
     runtime_files, app_files = _runtime(), _app(app)
     live_play = live()
@@ -76,9 +78,11 @@ def _files(library: bundle.Archive, app: bundle.Archive, relay_port: int) -> dic
     credited = {"works": licences.works(), "artists": licences.artists()}
     runtime = f"runtime/{_version(runtime_files)}/"
     library_path = f"runtime/library-{library.version}.bin"
+    markdown_path = f"runtime/markdown-{markdown.version}.bin"
     build_id = cache.digest(
         runtime,
         library_path,
+        markdown_path,
         start_screen,
         str(relay_port),
         repr(credited),
@@ -98,6 +102,7 @@ def _files(library: bundle.Archive, app: bundle.Archive, relay_port: int) -> dic
         "LOCK": _empty_lock_file(),
         "WASM": download(f"{runtime}pyodide.asm.wasm", runtime_files["pyodide.asm.wasm"]),
         "LIBRARY": download(library_path, library.content),
+        "MARKDOWN": download(markdown_path, markdown.content),
         "APP": download(f"{folder}app.bin", app.content),
     }
     for name in BOOT_MODULES:
@@ -105,6 +110,7 @@ def _files(library: bundle.Archive, app: bundle.Archive, relay_port: int) -> dic
     files = {
         **{runtime + name: content for name, content in runtime_files.items()},
         library_path: library.content,
+        markdown_path: markdown.content,
         **{folder + name: content for name, content in app_files.items()},
         **root_files,
         "licences.html": _render("licences.html", app=folder, **credited),

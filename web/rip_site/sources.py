@@ -4,6 +4,7 @@ import json
 import zipfile
 from collections.abc import Iterator
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
 from jinja2 import ModuleLoader, TemplateSyntaxError
@@ -29,7 +30,8 @@ def app() -> Iterator[Source]:
 
 
 def app_data() -> dict[str, bytes]:
-    return {path: text.encode() for package in APP for path, text in _files(package, "*.toml")}
+    found = (_files(package, pattern) for package in APP for pattern in ("*.toml", "*.json"))
+    return {path: text.encode() for path, text in chain.from_iterable(found)}
 
 
 def scripts(*folders: str) -> dict[str, bytes]:
@@ -46,6 +48,12 @@ def library() -> Iterator[Source]:
     """The standard library, Pyodide's and PyScript's own packages, and our dependencies."""
     for path, text in (*_standard_library(), *_pyscript(), *_dependencies()):
         yield Source(path, text)
+
+
+def markdown() -> Iterator[Source]:
+    """The Markdown library, which is fetched only when it is first needed."""
+    for package in ("markdown_it", "mdurl"):
+        yield from (Source(path, text) for path, text in _files(package, "*.py"))
 
 
 def _files(package: str, pattern: str) -> Iterator[tuple[str, str]]:

@@ -22,7 +22,7 @@ def needed(app: Sequence[Module], library: Iterable[Source], compiler: Compiler)
     stub = set(STUB) - mentioned
     shell = (INSIDE / "stub.py").read_text("utf-8")
     sources = {source.name: source for source in library}
-    sources |= {name: replace(sources[name], text=shell) for name in stub}
+    sources |= {name: replace(sources[name], text=shell) for name in stub & sources.keys()}
 
     wanted = [*ALWAYS, *mentioned]
     for module in app:

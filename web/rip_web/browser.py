@@ -1,8 +1,10 @@
 """The one module that touches the browser."""
 
 import json
+import sys
 import time
 from collections.abc import Iterator, MutableMapping
+from pathlib import Path
 from typing import Any
 
 from pyodide.ffi import JsException, create_proxy, to_js
@@ -102,6 +104,13 @@ class Page:
         return json.dumps(self._to_remember.html)
 
 
+def add_markdown(archive: Any) -> None:
+    """Make the Markdown library importable, from a zip file that the page has fetched."""
+    path = Path("/lib/markdown.zip")
+    path.write_bytes(archive.to_bytes())
+    sys.path.append(str(path))
+
+
 def start() -> None:
     """Make the app, and connect it to the page once the write-ahead copy has been replayed."""
     address = window.location.href.partition("#")[0]
@@ -116,7 +125,7 @@ def start() -> None:
     page = Page(app, storage)
 
     def connect() -> None:
-        calls = page.handle, page.html_to_remember, page.forget_shown
+        calls = page.handle, page.html_to_remember, page.forget_shown, add_markdown
         window.ripPage.connect(*map(create_proxy, calls))
         window.performance.mark("rip:ready")
 

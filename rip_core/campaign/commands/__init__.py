@@ -36,6 +36,7 @@ from rip_core.campaign.commands.preparing import (
     SetSittingOut,
 )
 from rip_core.campaign.commands.results import Result, news
+from rip_core.campaign.commands.rewriting import RewriteScenes
 from rip_core.campaign.commands.swapping import (
     DiscardTable,
     DiscardVersion,
@@ -62,7 +63,7 @@ CampaignCommand = (
     | RemoveFight | RenameCampaign | Retire | SetFightNotes | SetJournalNotes | SetSittingOut
     | ShowFightName | SitOut | StartFight | SwapTable | SwapVersion
     | AddScenes | EditScene | EndEvening | EndScene | MoveScene | PlayScene | SetJournalWords
-    | SkipScene
+    | RewriteScenes | SkipScene
 )  # fmt: skip
 tag_by_class(CampaignCommand)
 __all__ = ["CampaignCommand", "apply", "applying", "left_behind", "news", "played", "subject"]

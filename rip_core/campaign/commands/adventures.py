@@ -92,9 +92,8 @@ class AddScenes(BaseCommand):
         plan = arrivals(campaign, self.scenes)
         if self.own:
             plan = [a if a.fate in ("new", "same") else a._replace(fate="updated") for a in plan]
-        taken = [arrival.scene for arrival in plan if arrival.fate in ("new", "updated")]
         table, of_rules = campaign.table, tuple[Event, ...]()
-        if (rules := reduce(_rules_with, taken, table.rules)) != table.rules:
+        if (rules := rules_for(plan, table.rules)) != table.rules:
             table, of_rules = at_table.apply(table, at_table.SetRules(rules), dice)
         after = recording.after_writing(campaign, table)
         after = after._replace(scenes=self._merged(campaign.scenes, plan))
@@ -120,6 +119,12 @@ class AddScenes(BaseCommand):
 
 
 _OF_THIS_CAMPAIGN = ("id", "number", "sitting_out", "heroes")
+
+
+def rules_for(plan: Sequence[Arrival], rules: Rules) -> Rules:
+    """The rules with the spells and conditions that the new and the updated scenes need."""
+    taken = (arrival.scene for arrival in plan if arrival.fate in ("new", "updated"))
+    return reduce(_rules_with, taken, rules)
 
 
 def _rules_with(rules: Rules, scene: Scene) -> Rules:

@@ -172,7 +172,7 @@ def test_a_backup_offers_a_prepared_fight_that_was_deleted(devices):
     backup = laptop.send("back-up").download.text.encode()
     run(laptop, k.RemoveFight("pans"), k.RemoveFight("tower"))
     laptop.send("restore", backup)
-    assert "Prepared fights that you have deleted The toll tower" in words(laptop)
+    assert "Scenes that you have deleted The toll tower" in words(laptop)
     assert "already has all" not in words(laptop)
     press(press(laptop, "choose-version", "pans"), "receive")
     assert [fight.id for fight in laptop.session.campaign.fights] == ["wells", "pans"]

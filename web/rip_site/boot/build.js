@@ -1,2 +1,2 @@
 // What the build knows. It writes SITE ahead of each bundle.
-export const { BUILD, RUNTIME, LOCK, WASM, LIBRARY, APP } = SITE;
+export const { BUILD, RUNTIME, LOCK, WASM, LIBRARY, MARKDOWN, APP } = SITE;

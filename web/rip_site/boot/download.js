@@ -1,5 +1,5 @@
 // Fetches the large files, and counts their bytes as they come.
-import { APP, LIBRARY, WASM } from "./build.js";
+import { APP, LIBRARY, MARKDOWN, WASM } from "./build.js";
 
 const failure = (kind, message) => Object.assign(new Error(message), { kind });
 const total = WASM.size + LIBRARY.size + APP.size;
@@ -49,6 +49,8 @@ async function inflate(response) {
     throw failure("download", `${response.url}: ${error}`);
   });
 }
+
+export const fetchMarkdown = () => use(MARKDOWN, null, inflate);
 
 export async function fetchArchives(onProgress) {
   const [library, app] = await Promise.all([LIBRARY, APP].map((f) => use(f, onProgress, inflate)));

@@ -1,5 +1,5 @@
 // The order of a start. PyScript's configuration names this module as its interpreter.
-import { compileWasm, fetchArchives } from "./download.js";
+import { compileWasm, fetchArchives, fetchMarkdown } from "./download.js";
 import { workOffline } from "./offline.js";
 import { runPage } from "./pyscript.js";
 import { startPython } from "./python.js";
@@ -7,6 +7,7 @@ import * as snapshot from "./snapshot.js";
 import { wasmGCIsSafe } from "./wasm-gc.js";
 
 const boot = window.ripBoot;
+boot.fetchMarkdown = fetchMarkdown;
 // Merely reading this throws in some browsers when storage is blocked.
 const controlled = (async () => Boolean(navigator.serviceWorker?.controller))().catch(() => false);
 const wasmGC = wasmGCIsSafe();

@@ -73,7 +73,7 @@ SNAPSHOT_TAPS: tuple[Tap, ...] = (
     *_dialogs("aid", "tend"),
     "run?is=EndScene",
     "run?is=Skip&seconds=3600",
-    *_screens("journal", "scenes", "party"),
+    *_screens("journal", "write", "scenes", "party"),
     *_dialogs("evening", "recap"),
 )
 

@@ -19,6 +19,17 @@ import { whenReplayed } from "./storage/write-ahead.js";
 const OTHER_TAB_DELAY_MS = 30; // one tap in another tab writes several keys
 
 let htmlToRemember = null; // a function of Python's
+let addMarkdown = null; // another
+let fetchingMarkdown = false;
+
+/** A failure is tried again when the page is next drawn. */
+async function fetchMarkdown() {
+  fetchingMarkdown = true;
+  const archive = await window.ripBoot.fetchMarkdown().catch(() => null);
+  if (archive) addMarkdown(archive);
+  send({ do: archive ? "refresh" : "markdown-missing" });
+  fetchingMarkdown = false;
+}
 
 function present(frame) {
   if (frame.fault) console.error(frame.fault);
@@ -34,16 +45,18 @@ function present(frame) {
     if (frame.announcement || /^#\/(players|tv)/.test(frame.fragment)) announce(frame.announcement);
     if (frame.download) offerFile(frame.download, endsLongWork);
     if (frame.edited) requestPersistence();
+    if (!fetchingMarkdown && $("#wants-markdown")) fetchMarkdown();
     if (frame.remember) rememberScreen(frame.fragment, htmlToRemember);
   }
   if (frame.live) followLiveOrders(frame.live);
 }
 
 /** Python calls this once it has started. `handle` answers a message with a frame. */
-function start(handle, getHtmlToRemember, forgetShown) {
+function start(handle, getHtmlToRemember, forgetShown, addArchive) {
   const moment = () => $("[data-moment]")?.dataset.moment;
   const momentShownMeanwhile = moment();
   htmlToRemember = () => JSON.parse(getHtmlToRemember());
+  addMarkdown = addArchive;
   connect(handle, present, forgetShown);
   send({ do: `begin?at=${currentAddress()}` });
   if (window.ripBoot?.updateReady) send({ do: "refresh?update=1" });

@@ -9,6 +9,7 @@ from rip_core.rules import Refusal, Rules
 from rip_core.rules.records import Length, Within
 from rip_core.rules.terms import Code
 from rip_core.saves import MAX_BYTES, SharedCampaign, forms
+from rip_core.saves.adventures import Adventure
 from rip_core.saves.campaigns import read_campaign, read_library_copy
 from rip_core.saves.files import BACKUP, parse_file, read_content
 from rip_core.saves.library import Item
@@ -58,7 +59,7 @@ def campaigns_in(delivery: Delivery) -> list[tuple[Campaign, tuple[LogChunk, ...
     return [(state, log) for _, state, log in delivery.games if isinstance(state, Campaign)]
 
 
-def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | Scene]:
+def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | Scene | Adventure]:
     """Read an uploaded file of any kind. It pauses between the games of a backup."""
     yield before_step(len(data) // 3)  # most of a file is indentation, or its log
     content = parse_file(data)

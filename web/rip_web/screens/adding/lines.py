@@ -20,7 +20,7 @@ from rip_web.screens.adding.offers import offers
 from rip_web.screens.adding.sheet import usual_side
 from rip_web.ui.heroes.points import is_hero
 from rip_web.ui.library.filters import filter_choices, filters_in
-from rip_web.ui.underlining import underlined
+from rip_web.ui.underlining import mark_at, underlined
 
 GRADE_CHOICES = (("", "As typed"), *((grade, grade) for grade, _ in reversed(GRADES)))
 
@@ -132,10 +132,9 @@ def add_line(session: Session, name: str, entry: str = "") -> None:
 def mend_line(session: Session, at: int, words: str, *, skip: bool = False) -> None:
     """Replace the unrecognised `words` at offset `at` with the suggestion, or delete them."""
     form = session.forms.submitted
-    for mark in (mark for entry in _parsed_lines(session, form) for mark in entry.marks):
-        if (mark.start, preview.shortened(mark.text)) == (at, words):
-            form["text"] = mended(form["text"], mark, "" if skip else mark.suggestion)
-            return
+    marks = (mark for entry in _parsed_lines(session, form) for mark in entry.marks)
+    if mark := mark_at(marks, at, words):
+        form["text"] = mended(form["text"], mark, "" if skip else mark.suggestion)
 
 
 @dialog

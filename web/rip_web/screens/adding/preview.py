@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -13,20 +12,10 @@ from rip_core.text.marks import OF_A_NAME, Mark
 from rip_web.app.templating import render
 from rip_web.ui.library.cards import attack_name, levels, nature
 from rip_web.ui.looks import look_of
+from rip_web.ui.underlining import Problem, problem_of, shortened
 
 ROWS_SHOWN = 12
 MARKS_SHOWN = 3  # per line; the next appear as these are fixed
-LONGEST_MARK = 40
-
-
-class Problem(NamedTuple):
-    """Words that were not understood, with the fixes on offer."""
-
-    at: int
-    words: str
-    reason: str
-    suggestion: str
-    can_skip: bool
 
 
 def _rank(entry: Entry, *, preparing: bool) -> str:
@@ -60,14 +49,10 @@ def _row(sheet: Sheet, count: int, dice: str, rank: str, unread: tuple[str, ...]
     return render("screens/adding/row.html", context)
 
 
-def shortened(text: str) -> str:
-    return text if len(text) <= LONGEST_MARK else f"{text[:LONGEST_MARK]}…"
-
-
 def _problem(mark: Mark, entry: Entry) -> Problem:
     # Without its name, the rest of a line would go to the creature above.
     can_skip = mark.reason not in OF_A_NAME or (mark.start, mark.end) == (entry.start, entry.end)
-    return Problem(mark.start, shortened(mark.text), mark.reason, mark.suggestion, can_skip)
+    return problem_of(mark, can_skip=can_skip)
 
 
 def rows(entries: Sequence[Entry], *, preparing: bool) -> list[tuple[Markup, list[Problem]]]:

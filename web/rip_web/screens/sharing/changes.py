@@ -48,7 +48,7 @@ class Clash(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """A prepared fight that was deleted here, and that the other copy still has."""
+    """A scene that was deleted here, and that the other copy still has."""
 
     part: str
     what: Described

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rip_core.campaign.commands import DiscardTable, DiscardVersion, SwapTable, SwapVersion, subject
 from rip_core.campaign.parts import PLAY, SET_ASIDE, taken_apart
 from rip_core.campaign.records import Scene, Written
+from rip_core.saves import Adventure
 from rip_core.work import Work
 from rip_web.app.registry import View, action, actions, dialog, do
 from rip_web.app.routes import Route
@@ -23,7 +24,7 @@ CHOSEN, LEFT_OUT = "chosen", "left out"
 class Received:
     """What a tab remembers of the last file or link that it was given."""
 
-    opened_file: Delivery | Scene | None = None  # while it is previewed
+    opened_file: Delivery | Scene | Adventure | None = None  # while it is previewed
     library_delta: str = ""  # the undo delta of a change to the library alone
 
 

@@ -1,11 +1,12 @@
 """Links and files on their way in: pasted, scanned or opened, then previewed, then taken."""
 
+import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from rip_core.campaign import Scene, new_campaign
-from rip_core.campaign.commands import AddFight
+from rip_core.campaign import Campaign, Scene, new_campaign
+from rip_core.campaign.commands.adventures import AddScenes, arrivals, rules_for
 from rip_core.campaign.travelling import AddHero, Traveller
 from rip_core.damage import MODELS
 from rip_core.dice import Answers
@@ -16,18 +17,27 @@ from rip_core.rules.records import Length
 from rip_core.rules.reference import is_changed, settings
 from rip_core.rules.terms import ModelId
 from rip_core.rules.things import shown
-from rip_core.saves import LinkPart, PlayerView, SharedCampaign, join_link, missing_parts, read_link
+from rip_core.saves import (
+    Adventure,
+    LinkPart,
+    PlayerView,
+    SharedCampaign,
+    join_link,
+    missing_parts,
+    read_link,
+)
 from rip_core.saves.envelope import seal, unseal
 from rip_core.saves.link_parts import MAX_LINK_PARTS
 from rip_core.saves.links import Linked
 from rip_core.work import Work, before_step, finish
-from rip_web.app.registry import Context, View, action, dialog, do, screen
+from rip_web.app.registry import Context, View, action, actions, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
 from rip_web.rolls import play
 from rip_web.screens.sharing import merging, players
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
+from rip_web.ui.campaign.arriving import FATES, arriving_row, verb_for
 from rip_web.ui.looks import look_of, looks
 from rip_web.ui.zones.table import still_strip
 
@@ -35,6 +45,7 @@ PREVIEWED = 60  # creatures
 _INFLATION = 5  # characters of JSON that one character of a link stands for
 NEW = "new"  # in place of a game's id: a new campaign
 READING = "Reading the link"
+_MARKDOWN = re.compile(rb"(?s)(?:\xef\xbb\xbf)?+\s*+(?![{[<])(?:[^\0]{0,4000}?\n)?(?:#++ |===)")
 SCANNED = "scanned parts"  # a setting, since a phone opens each code in a new tab
 
 
@@ -72,7 +83,10 @@ def _pasting(session: Session, text: str) -> Work[None]:
 @action
 def restore(session: Session) -> None:
     """Open a file. One that only adds encounters and library entries needs no preview."""
-    session.long_work.run("Reading the file", _restoring(session, session.message.upload))
+    if _MARKDOWN.match(session.message.upload):
+        actions.open_markdown(session)
+    else:
+        session.long_work.run("Reading the file", _restoring(session, session.message.upload))
 
 
 def _restoring(session: Session, file: bytes) -> Work[None]:
@@ -111,7 +125,7 @@ def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
 
 def _arrived(
     session: Session,
-) -> Encounter | PlayerView | Delivery | Scene | Traveller | Incomplete:
+) -> Encounter | PlayerView | Delivery | Scene | Adventure | Traveller | Incomplete:
     """What the link in the address, or the opened file, holds."""
     if session.route.screen == "file" and (
         opened := session.screen_state(merging.Received).opened_file
@@ -157,8 +171,8 @@ def _preview(session: Session) -> View:
         return View("Scan the other codes", "screens/sharing/parts.html", found._asdict())
     if isinstance(found, Delivery):
         return merging.preview(session, found)
-    if isinstance(found, Scene):
-        return _preview_fight(session, found)
+    if isinstance(found, Scene | Adventure):
+        return _preview_scenes(session, found)
     if isinstance(found, Traveller):
         return _preview_hero(session, found)
     same, played_on = incoming.find(session.repository, found)
@@ -192,11 +206,38 @@ def _preview_hero(session: Session, hero: Traveller) -> View:
     return View(sheet.name, "screens/sharing/lone-hero.html", context, sheet.calling or "A hero")
 
 
-def _preview_fight(session: Session, fight: Scene) -> View:
-    context = _creatures(fight.foes) | _destinations(session)
-    context["fight"] = fight
-    context["other_model"] = bool(context["into"] and context["into"].model != fight.foes.model)
-    return View(fight.name, "screens/sharing/lone-fight.html", context, "A prepared fight")
+def _preview_scenes(session: Session, sent: Scene | Adventure) -> View:
+    kind = "A scene" if isinstance(sent, Scene) else "An adventure"
+    if "is GM" not in session.answers():
+        return View(kind, "screens/sharing/sealed.html", {}, "Someone shared this")
+    scenes, context = _scenes_of(sent), _destinations(session)
+    model, repository = scenes[0].foes.model, session.repository
+    if into := context["into"]:
+        game = session.cache.wait_for("Opening", (into,), lambda: repository.opening(into.id))
+        game.refresh()
+    campaign = game.state if into else new_campaign(NEW, NEW, model, repository.new_game_rules())
+    assert isinstance(campaign, Campaign)
+    plan = arrivals(campaign, scenes)
+    rules, needed = campaign.table.rules, rules_for(plan, campaign.table.rules)
+    brought = needed.spells[len(rules.spells) :], needed.condition_list[len(rules.condition_list) :]
+    introduction = (text for kind, text in scenes[0].preface if kind != "unread")
+    context |= {
+        "other_model": MODELS[model].name * (model != campaign.table.model),
+        "opening": "\n\n".join(introduction) or scenes[0].notes * (len(scenes) == 1),
+        "rows": [arriving_row(arrival.scene, FATES[arrival.fate]) for arrival in plan],
+        "brings": [row.name for rows in brought for row in rows],
+        "verb": verb_for(plan),
+    }
+    return View(sent.name, "screens/sharing/adventure.html", context, kind)
+
+
+def _scenes_of(sent: Scene | Adventure) -> tuple[Scene, ...]:
+    return (sent,) if isinstance(sent, Scene) else sent.scenes
+
+
+@action
+def show_secrets(session: Session) -> None:
+    session.answers()["is GM"] = "yes"
 
 
 @action
@@ -217,7 +258,7 @@ def _creatures(encounter: Encounter) -> Context:
 
 @action
 def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
-    """Take what is previewed. A fight or a hero goes `into` a game, or else a new campaign."""
+    """Take what is previewed. Scenes or a hero go `into` a game, or else a new campaign."""
     if session.route.screen not in ("link", "file"):  # a second tap
         return
     found = _arrived(session)
@@ -225,16 +266,16 @@ def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
         session.play(incoming.receive(session.repository, found, as_sent=as_sent)[0])
     elif isinstance(found, Delivery):
         session.long_work.run("Bringing it in", merging.delivering(session, found))
-    elif isinstance(found, Scene):
-        session.long_work.run(
-            "Bringing it in", _adding(session, AddFight(found), into, found.foes.model)
-        )
+    elif isinstance(found, Scene | Adventure):
+        add = AddScenes(_scenes_of(found))
+        model = add.scenes[0].foes.model
+        session.long_work.run("Bringing it in", _adding(session, add, into, model))
     elif isinstance(found, Traveller):
         session.long_work.run("Bringing it in", _adding(session, AddHero(found), into))
 
 
 def _adding(
-    session: Session, add: AddFight | AddHero, into: str, model: ModelId = "rip"
+    session: Session, add: AddScenes | AddHero, into: str, model: ModelId = "rip"
 ) -> Work[None]:
     """Add to the game `into` or, if that is empty, to a new campaign with this damage model."""
     repository = session.repository
@@ -251,5 +292,5 @@ def _adding(
     if events:
         play.start(session, add)
         session.say(events[0].text)
-    elif isinstance(add, AddFight):
-        session.say(f"“{add.fight.name}” is already in this campaign.")
+    elif isinstance(add, AddScenes):
+        session.say("Nothing has changed: this campaign has all of that already.")

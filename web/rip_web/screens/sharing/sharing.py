@@ -1,17 +1,20 @@
 """Share: a link, its QR codes and a file, of whatever the GM picks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from rip_core.campaign import Scene
+from rip_core.campaign.commands.adventures import MAX_SCENES
 from rip_core.campaign.travelling import traveller
 from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply
 from rip_core.fight.commands import Restart
 from rip_core.rules import Refusal
-from rip_core.saves import file_name, split_link, to_file, to_link, to_players_link
+from rip_core.saves import Adventure, file_name, split_link, to_file, to_link, to_players_link
+from rip_core.saves.adventures import adventure_of
 from rip_core.saves.compression import TooBigForLink
 from rip_core.saves.link_parts import PART_SIZE
 from rip_core.work import Work, before_step
@@ -72,8 +75,11 @@ def send_library(session: Session, *, wanted: bool = False) -> None:
     session.repository.set_setting(SENDS_LIBRARY, wanted)
 
 
-def _fight(session: Session, kind: str, fight: str) -> Encounter | Scene:
+def _fight(session: Session, kind: str, fight: str) -> Encounter | Scene | Adventure:
     game = session.game
+    if kind == "adventure" and isinstance(game, CampaignGame):
+        scenes = [scene for scene in game.campaign.scenes if fight in ("", scene.adventure)]
+        return adventure_of(game.campaign, scenes)
     if kind == "fight" and isinstance(game, CampaignGame):
         return game.campaign.scene(fight)
     if kind == "setup":
@@ -138,25 +144,37 @@ def _fights(game: CampaignGame) -> dict[tuple[str, str], str]:
     return table | {("fight", fight.id): fight.name for fight in game.campaign.fights}
 
 
+def _adventures(game: CampaignGame) -> dict[tuple[str, str], str]:
+    """All the scenes, and those of each adventure if there are others beside, by kind and name."""
+    sizes = Counter(scene.adventure for scene in game.campaign.scenes)
+    names = [name for name in sizes if name and len(sizes) > 1]
+    sizes[""] = sizes.total()
+    small = (name for name in ("", *names) if 0 < sizes[name] <= MAX_SCENES)
+    return {("adventure", name): name or "All scenes" for name in small}
+
+
 @dialog
 def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 0) -> View:
     game = session.game
-    fights = _fights(game) if isinstance(game, CampaignGame) else {}
+    groups: dict[str, dict[tuple[str, str], str]] = {}
     if isinstance(game, CampaignGame):
         ways = {("campaign", ""): "Campaign"}
-        if fights:
-            likely = (kind, fight), ("fight", session.route.fight), *fights
-            ways[next(way for way in likely if way in fights)] = "One fight"
+        groups = {"Adventure": _adventures(game), "Scene": _fights(game)}
+        for label, group in groups.items():
+            likely = (kind, fight), ("fight", session.route.fight), *group
+            if way := next((way for way in likely if way in group), None):
+                ways[way] = label
     else:
         ways = {(key, ""): label for key, label in ON_THE_TABLE.items()}
     ways["players", ""] = "For players"
     kind, fight = sent = (kind, fight) if (kind, fight) in ways else next(iter(ways))
+    fights = groups.get(ways[sent], {})
     link, parts = _link(session, kind, fight)
     part = min(len(parts), max(part, 1 if len(parts) <= FEW_CODES else 0))
     context = {
         "kinds": [(label, do(share_dialog, *way), way == sent) for way, label in ways.items()],
         "fights": [(name, do(share_dialog, *way), way == sent) for way, name in fights.items()]
-        * (sent in fights),
+        * (len(fights) > 1 or kind != "adventure"),
         "kind": kind,
         "fight": fight,
         "for_players": kind == "players",

@@ -30,7 +30,7 @@ class SceneRow(NamedTuple):
     problem: str = ""
 
 
-def _contents(scene: Scene) -> list[str]:
+def contents(scene: Scene) -> list[str]:
     counts = len(scene.tests), len(scene.traps)
     return [
         *(plural(n, noun) for n, noun in zip(counts, ("test", "trap"), strict=True) if n),
@@ -39,7 +39,7 @@ def _contents(scene: Scene) -> list[str]:
     ]
 
 
-def _row(scene: Scene, status: Status) -> SceneRow:
+def row_of(scene: Scene, status: Status) -> SceneRow:
     foes = (one for one in scene.foes.creatures if one.sheet.side == "foes")
     leader = min(foes, key=lambda foe: foe.sheet.extra, default=None)
     icon = "triangle-alert" if scene.traps else "map" if scene.takes else "book-open"
@@ -47,7 +47,7 @@ def _row(scene: Scene, status: Status) -> SceneRow:
     if status != "to play":
         notes = [_STATUS[status]]
     elif not leader:
-        notes += _contents(scene)
+        notes += contents(scene)
     look = look_of(leader.sheet) if leader else None
     return SceneRow(scene.id, scene.name, look, icon, sentence(" · ".join(notes)))
 
@@ -55,7 +55,7 @@ def _row(scene: Scene, status: Status) -> SceneRow:
 def rows(session: Session, scenes: Sequence[Scene]) -> Markup:
     """The items of a list. Only a fight that is still to be played is graded."""
     status = {scene.id: status_of(session.campaign, scene.id) for scene in scenes}
-    found = {scene.id: _row(scene, status[scene.id]) for scene in scenes}
+    found = {scene.id: row_of(scene, status[scene.id]) for scene in scenes}
     fights = [scene for scene in scenes if scene.has_foes and status[scene.id] == "to play"]
     for scene, estimate in zip(fights, estimates(session, fights), strict=True):
         found[scene.id] = found[scene.id]._replace(

@@ -1,0 +1,35 @@
+"""The command that saves scenes which the GM has edited as text."""
+
+from typing import Annotated
+
+from rip_core.campaign.commands.adventures import MAX_SCENES, Scenes
+from rip_core.campaign.commands.preparing import placed
+from rip_core.campaign.commands.results import Result, news
+from rip_core.campaign.records import Campaign, replaced, without
+from rip_core.dice import Dice
+from rip_core.rules.consistency import check_distinct
+from rip_core.rules.records import BaseCommand, Length
+from rip_core.rules.terms import Code
+
+
+class RewriteScenes(BaseCommand):
+    """Put scenes, in their order, where the `old` ones stand. An old one not among them goes."""
+
+    old: Annotated[tuple[Code, ...], Length(MAX_SCENES, 1)]
+    scenes: Scenes
+
+    def run(self, campaign: Campaign, _: Dice) -> Result:
+        ids = [scene.id for scene in self.scenes]
+        check_distinct(ids, "scenes[{}].id")
+        first = min(campaign.scenes.index(campaign.scene(old)) for old in self.old)
+        scenes = tuple(s for s in campaign.scenes if s.id in ids or s.id not in self.old)
+        here = {scene.id: scene for scene in scenes}
+        for position, scene in enumerate(self.scenes, first):
+            was = here.get(scene.id)
+            new = scene if scene == was else scene._replace(edited=True)
+            if position < len(scenes) and scenes[position].id == scene.id:
+                scenes = replaced(scenes, new._replace(number=scenes[position].number))
+            else:
+                scenes = placed(without(scenes, new), new, position)
+        name = self.scenes[0].name if len(ids) == 1 else self.scenes[0].adventure or campaign.name
+        return campaign._replace(scenes=scenes), (news(campaign, "fight changed", name),)

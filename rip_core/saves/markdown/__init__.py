@@ -1,0 +1,5 @@
+"""Adventures as Markdown. `rip_core.saves` has the public names.
+
+A text is cut into `blocks`, which `reading` groups into scenes. `items` reads each item of a list,
+with the grammars in `times` and `rolls`. docs/adventures.md has the syntax.
+"""

@@ -1,0 +1,174 @@
+"""Reads Markdown into an adventure: its name, its scenes, and marks for the GM."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from textwrap import shorten
+from typing import NamedTuple
+
+from rip_core.campaign.commands.adventures import MAX_SCENES
+from rip_core.campaign.records import Passage, Scene, digest
+from rip_core.fight import Encounter
+from rip_core.rules import Refusal, Rules, default_rules
+from rip_core.rules.names import name_key
+from rip_core.rules.terms import ModelId
+from rip_core.saves.adventures import Adventure
+from rip_core.saves.markdown.blocks import Block, blocks_in, evened, heading_words
+from rip_core.saves.markdown.items import SceneBuilder
+from rip_core.saves.markdown.labels import group_label
+from rip_core.saves.stat_lines import vocabulary_for
+from rip_core.saves.text import size_of
+from rip_core.text.entries import MAX_NOTES
+from rip_core.text.marks import LONG_NAME, Mark
+from rip_core.text.sheets import fits
+from rip_core.text.vocabulary import LONGEST_NAME, Vocabulary
+
+MAX_TEXT = 200_000
+MAX_LINES = 10_000
+MAX_ITEMS = 2_000
+MAX_PEOPLE = 2_000
+TOO_LONG = f"This is over the limit of {MAX_TEXT // 1_000} KB. Split it into several adventures."
+
+FRONT_MATTER = re.compile(
+    r"\s*+(---|\+\+\+) *+\n(?=[\w-]++ *+[:=])(?s:.*?)\n(?:\1|\.\.\.) *+$", re.MULTILINE
+)
+_TITLE = re.compile(r"(?im)^(?:title|name) *+[:=] *+[\"']?(.+?)[\"']? *+$")
+# Chat programs put a whole text in a fence.
+_FENCED = re.compile(r"(?s)\s*+(`{3,}+)(?:md|markdown) *+\n(.*)\n\1\s*+")
+
+
+class _Section(NamedTuple):
+    """A heading, and the blocks as far as the next. The first section may have no heading."""
+
+    heading: Block | None
+    blocks: list[Block]
+
+    @property
+    def name(self) -> str:
+        return heading_words(self.heading.text) if self.heading else ""
+
+
+def from_markdown(
+    text: str, library: Iterable[object] = (), rules: Rules | None = None, model: ModelId = "rip"
+) -> Adventure:
+    """The adventure in a text. Only a text that is past the limits is refused.
+
+    Stat lines are read as by `from_text`. Whatever is not understood is marked, and kept.
+    """
+    check_size(text)
+    text, start = evened(text), 0
+    _check_limit(text.count("\n"), MAX_LINES, "lines")
+    if fenced := _FENCED.fullmatch(text):
+        text, start = text[: fenced.end(2)], fenced.start(2)
+    front = FRONT_MATTER.match(text, start, start + MAX_NOTES)
+    sections = _sections(blocks_in(text, front.end() if front else start))
+    named = _TITLE.search(front[0]) if front else None
+    title, introduction, sections = _title_apart(sections, named[1] if named else "")
+    _check_limit(len(sections), MAX_SCENES, "scenes")
+    _check_limit(sum(b.kind == "item" for s in sections for b in s.blocks), MAX_ITEMS, "items")
+
+    rules = rules or default_rules()
+    vocabulary, title = vocabulary_for(library, rules), title[:LONGEST_NAME].strip()
+    scenes, marks, namesakes, people = [], [], Counter[str](), 0
+    for section in sections:
+        scene, found = _read(section, vocabulary, model)
+        namesakes[name_key(scene.name)] += 1
+        id_ = _scene_id(name_key(title), name_key(scene.name), namesakes[name_key(scene.name)])
+        scenes.append(scene._replace(id=id_, adventure=title))
+        marks += found
+        _check_limit(people := people + len(scene.foes.creatures), MAX_PEOPLE, "creatures")
+    if scenes:
+        preface, _ = _read(_Section(None, introduction), vocabulary, model)
+        kept = [Passage("unread", re.sub(" +\n", "\n", front[0].strip()))] if front else []
+        scenes[0] = scenes[0]._replace(preface=(*kept, *preface.passages))
+    return Adventure(title or (scenes[0].name if scenes else ""), tuple(scenes), tuple(marks))
+
+
+_scene_id = lru_cache(maxsize=2 * MAX_SCENES)(digest)
+
+
+def check_size(text: str) -> None:
+    if len(text) > MAX_TEXT or size_of(text) > MAX_TEXT:
+        raise Refusal(TOO_LONG)
+
+
+def _check_limit(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise Refusal(f"This is over the limit of {most:,} {things}. Split it into several parts.")
+
+
+def _sections(blocks: Iterable[Block]) -> list[_Section]:
+    """A section for each heading, but for one such as "Treasure" that labels a part of a scene."""
+    sections, under = [_Section(None, [])], ""
+    for block in blocks:
+        above, blocks_so_far = sections[-1]
+        # Right under the title, a heading is a scene whatever its name.
+        is_within = above and above.level < block.level and (len(sections) > 2 or above.level > 1)
+        if (block.kind == "label" or is_within) and (label := group_label(block.text)):
+            under = label
+        elif block.kind == "heading":
+            sections.append(_Section(block, []))
+            under = ""
+        else:
+            last = blocks_so_far[-1] if blocks_so_far else block
+            if last.kind == "item" != block.kind and last.under == under:
+                under = ""  # the list has ended
+            blocks_so_far.append(block._replace(under=block.under or under))
+    return sections if sections[0].blocks else sections[1:]
+
+
+def _title_apart(sections: list[_Section], title: str) -> tuple[str, list[Block], list[_Section]]:
+    """The adventure's name, what it says ahead of its first scene, and the scenes' sections.
+
+    The first heading names the adventure. It is a scene too if it has a scene's parts, or if it has
+    any text and stands level with the next.
+    """
+    introduction: list[Block] = []
+    if len(sections) > 1 and not sections[0].heading and _is_prose(sections[0].blocks):
+        introduction, sections = sections[0].blocks, sections[1:]
+    if len(sections) < 2 or not (first := sections[0].heading):
+        return title, introduction, sections
+    blocks, second = sections[0].blocks, sections[1].heading
+    is_above = second and first.level < second.level
+    if not is_above and (blocks or title not in ("", sections[0].name)):
+        return title, introduction, sections
+    if _is_prose(blocks):
+        return sections[0].name, introduction + blocks, sections[1:]
+    return sections[0].name, introduction, sections
+
+
+def _is_prose(blocks: Sequence[Block]) -> bool:
+    return not any(block.kind in ("item", "table") for block in blocks)
+
+
+def _read(section: _Section, vocabulary: Vocabulary, model: ModelId) -> tuple[Scene, list[Mark]]:
+    name, blocks, marks = section.name, section.blocks, []
+    if section.heading and len(name) > LONGEST_NAME:
+        start = section.heading.start
+        marks.append(Mark(name, start, start, LONG_NAME))
+        blocks = [Block("note", name, start), *blocks]
+    if not name or marks:
+        words = (name or (blocks[0].text if blocks else ""))[: 2 * LONGEST_NAME].strip("*_ ")
+        name = shorten(words, LONGEST_NAME // 2, placeholder="…").strip("…") or "A scene"
+    # Counted from its first block, a scene that has only moved is found in the cache.
+    origin = blocks[0].start if blocks else 0
+    moved = tuple(Block(kind, text, at - origin, 0, under) for kind, text, at, _, under in blocks)
+    scene, found = _built(name, moved, vocabulary, model)
+    return scene, [*marks, *(m.moved(origin + m.start, origin + m.end) for m in found)]
+
+
+@lru_cache(maxsize=2 * MAX_SCENES)
+def _built(
+    name: str, blocks: tuple[Block, ...], vocabulary: Vocabulary, model: ModelId
+) -> tuple[Scene, list[Mark]]:
+    builder = SceneBuilder(vocabulary)
+    try:
+        scene = builder.build(Encounter(name, vocabulary.rules, model), blocks)
+    except Refusal as refusal:
+        raise Refusal(f"“{name}”: {refusal.in_words()}") from None
+    lists = [(Scene, field, getattr(scene, field)) for field in ("passages", "tests", "traps")]
+    for record, field, value in (*lists, (Encounter, "circumstances", scene.foes.circumstances)):
+        if not fits(record, field, value):
+            raise Refusal(f"“{name}” has more {field} than a scene holds. Split it in two.")
+    return scene, builder.marks
