@@ -165,6 +165,17 @@ class Play(RuleBasedStateMachine):
         self.check_the_countdown(before, command)
         self.check_the_zones(before, command)
         self.check_the_mana(before, command, events)
+        self.check_the_trap(before, command, events)
+
+    def check_the_trap(self, before, command, events):
+        """A trap that everyone spots or avoids changes nobody's body or conditions."""
+        last = {event.who: event.outcome for event in events if event.kind == "trap"}
+        if isinstance(command, c.SpringTrap) and {*last.values()} <= {"spotted", "avoided"}:
+            was, now = (
+                [(one.body, one.conditions) for one in each.creatures]
+                for each in (before, self.encounter)
+            )
+            assert was == now
 
     def check_the_mana(self, before, command, events):
         """Only casting spends it, and only a sunrise gives it back, up to its full amount."""
