@@ -30,7 +30,8 @@ MESSAGES_A_SECOND, TAPS, TAP_EVERY_MS = 8, 20, 800
 TURN_AND_BACK = (do("run?is=NextTurn"), do("undo"))
 PLAY = (TARGET, '[data-key="1"]', *TURN_AND_BACK, do("undo"))
 THINK_MS = 900  # before each tap of a player's
-TAP_UNTIL_PAINTED = """(button) => new Promise((done) => {
+TAP_UNTIL_PAINTED = """(button) => new Promise((done, fail) => {
+    setTimeout(fail, 10_000);
     const start = performance.now();
     const painted = () => setTimeout(() => done(performance.now() - start));
     const changes = new MutationObserver(() => requestAnimationFrame(painted));
@@ -99,24 +100,16 @@ def own_result(phone: Page, button: Locator) -> float:
     return float(button.evaluate(TAP_UNTIL_PAINTED))
 
 
-def defences(gm: GM, players: list[Page], heroes: list[Creature], foe: int) -> list[float]:
-    """Each hero is hit, and its player picks a dodge and gives the die. The GM takes it back."""
+def own_results(gm: GM, players: list[Page], heroes: list[Creature], foe: int) -> list[float]:
+    """Each player picks a target, misses it, and then defends. The GM takes it all back."""
     times = []
     for phone, hero in zip(players, heroes, strict=True):
-        run(gm.page, f"run?is=GiveTurn&who={foe}", f"run?is=Attack&target={hero.id}")
-        gm.tap(5)
-        times += [own_result(phone, Player(phone).button(name)) for name in ("Dodge…", 6)]
-        run(gm.page, "undo", "undo")
-    return times
-
-
-def attacks(gm: GM, players: list[Page], heroes: list[Creature]) -> list[float]:
-    """Each player taps a target, and then Roll for me. The GM takes it back."""
-    times = []
-    for phone, hero in zip(players, heroes, strict=True):
-        run(gm.page, f"run?is=GiveTurn&who={hero.id}")
+        run(gm.page, f"run?is=GiveTurn&who={foe}", f"run?is=GiveTurn&who={hero.id}")
         target = phone.get_by_role("list", name="Targets").get_by_role("button").first
-        times += [own_result(phone, tap) for tap in (target, Player(phone).button("Roll for me"))]
+        times += [own_result(phone, button) for button in (target, Player(phone).button("1"))]
+        run(gm.page, "undo", "undo", f"run?is=Attack&target={hero.id}")
+        gm.tap(5)
+        times.append(own_result(phone, Player(phone).button("6")))
         run(gm.page, "undo", "undo")
     return times
 
@@ -169,7 +162,7 @@ def main() -> None:
             phone.evaluate(NOTE_CHANGES)
         gm.tap("Close")
 
-        own = defences(gm, players, heroes, foe) + attacks(gm, players, heroes)
+        own = own_results(gm, players, heroes, foe) + attacks(gm, players, heroes)
         page.evaluate(NOTE_TAPS)
         reached = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         steady = reach_of_steady_taps(page, players)
@@ -178,7 +171,7 @@ def main() -> None:
         page.wait_for_timeout(2000)
         throttle = {"rate": SLOWDOWN}
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", throttle)
-        own_slowly = defences(gm, players, heroes, foe) + attacks(gm, players, heroes)
+        own_slowly = own_results(gm, players, heroes, foe) + attacks(gm, players, heroes)
         slowly = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         live, alone = [], []
         for _ in range(SPELLS):

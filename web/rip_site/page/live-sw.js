@@ -9,7 +9,7 @@ async function store() {
     const response = await fetch(path, { cache: "no-cache" });
     if (!response.ok) throw new Error(`${path} is missing`);
     // A page may not be answered with a response that was redirected, as some hosts' are.
-    return new Response(await response.blob());
+    return new Response(await response.arrayBuffer(), response);
   };
   const responses = await Promise.all(FILES.map(download));
   const cache = await caches.open(CACHE);
