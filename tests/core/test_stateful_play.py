@@ -253,7 +253,7 @@ class Play(RuleBasedStateMachine):
                 assert hidden.isdisjoint(event.who)
                 words = re.sub("|".join(map(re.escape, names)), "", event.text)
                 assert not re.search(r"GM|soul|poison", words)
-                counts_things = event.kind in ("thing", "food")  # of the party's, which are open
+                counts_things = event.kind in ("thing", "food", "growth")  # the party's are open
                 assert counts_things or not (event.who and re.search(r"\d", words))
 
     @precondition(lambda self: self.snapshots)
