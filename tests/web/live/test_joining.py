@@ -7,6 +7,7 @@ import pytest
 
 from rip_core.campaign import new_campaign
 from rip_core.fight.commands import AddCreatures, NextTurn
+from rip_core.fight.commands import Test as SkillTest
 from rip_core.heroes import points_left
 from rip_core.rules import Sheet
 from rip_core.saves import to_link
@@ -79,7 +80,12 @@ def test_letting_in_keeps_a_half_done_roll_and_never_goes_into_a_draft():
     assert (tab.session.game.pending.answers, tab.session.route.dialog) == (answers, "roll")
 
     tab = live("sample-campaign")
-    tab.send(f"open-fight?fight={tab.session.campaign.scenes[0].id}")
+    tab.send(do(SkillTest(1, "will")))
+    ask(tab, "Kit")
+    tab.send(let_in_button(tab))
+    assert (tab.session.route.dialog, tab.session.notice) == ("roll", None)
+    tab.send("cancel")
+    tab.send(f"open-scene?scene={tab.session.campaign.scenes[0].id}")
     route, scenes = tab.session.route, tab.session.campaign.scenes
     assert hero_of(joined(tab, "Zed")) == "Zed"
     assert (tab.session.route, tab.session.campaign.scenes) == (route, scenes)

@@ -1,5 +1,12 @@
 """A player's own sheet and pack, and what the GM shows or whispers."""
 
+import re
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from rip_core.fight import ready_foes
 from rip_core.fight.commands import (
     AddThings,
     Afflict,
@@ -10,9 +17,12 @@ from rip_core.fight.commands import (
     SetCondition,
     SetWound,
 )
-from rip_core.rules import Thing
+from rip_core.rules import Refusal, Thing
 from rip_core.rules.things import count_of
+from rip_core.saves import to_link
 from rip_web.app.registry import do
+from tests.core.playing import MODEL_IDS
+from tests.core.views.marked import MARKER, marked_campaign, marked_command
 from tests.web.live.phones import LiveTab, Phone
 from tests.web.live.test_host import live, run
 from tests.web.live.test_joining import empty_campaign, joined
@@ -164,3 +174,33 @@ def test_the_party_is_listed_once_in_a_fight_and_out_of_one():
         hero = [c for c in tab.session.table.creatures if c.sheet.side == "party"][-1]
         listed = tab.join("tv", "Just watch").text.partition("Packs")[0]
         assert listed.count(hero.name) == 1
+
+
+@pytest.mark.parametrize("model", MODEL_IDS)
+def test_no_marker_and_no_others_whisper_is_on_a_sheet_or_a_newcomers_phone(model):
+    rng = Random(model)
+    state = marked_campaign(model, rng.sample(ready_foes(), 2), rng.sample(ready_foes(), 1))
+    tab = LiveTab(at=f"#{to_link(state)}")
+    tab.send("receive")
+    mira, oswin = joined(tab.go_live(), "Mira"), joined(tab, "Oswin", "Healer")
+    newcomer = tab.join("new", "Druid").tap("Change")
+    heroes = tuple(hero.id for hero in tab.session.campaign.party[-2:])
+    run(tab, GivePoints(heroes, 4))
+    for who in heroes:
+        run(tab, EditCreature(who, tab.session.table.creature(who).sheet._replace(notes=MARKER)))
+    whisper(tab, "Mira", "plugh")
+    leave = mira.token("Pick another hero")
+    for step in range(26):
+        if tab.session.game.pending:
+            tab.send("roll-all")
+        elif step < 6 or step % 3 == 0:  # at first, before the fight has begun
+            phone = rng.choice((mira, oswin, newcomer))
+            sheet = phone.html.rpartition('id="pane-me"')[2].replace(leave, "")
+            phone.offer(rng.choice(re.findall(r'data-do="(\w+)"', sheet) or ["none"]), "Kit")
+        else:
+            with suppress(Refusal):
+                run(tab, marked_command(tab.session.campaign, rng))
+        told = " ".join(tab.refused.values())
+        assert MARKER not in (" ".join(tab.views.values()) + told).lower()
+        assert {seat for seat, html in tab.views.items() if "plugh" in html} == {str(heroes[0])}
+    assert any(MARKER in event.text.lower() for event in tab.session.game.events())

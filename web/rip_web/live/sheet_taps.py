@@ -5,6 +5,7 @@ from rip_web.live.hero_view import ClearWhispers
 from rip_web.live.offers import Declined, Tap, carry_out, tell_gm
 from rip_web.live.sheet import Manage
 from rip_web.rolls import play
+from rip_web.storage.pending import Roll
 
 
 @carry_out.register
@@ -19,7 +20,7 @@ def _manage(offer: Manage, tap: Tap) -> None:
         name = session.table.creature(tap.hero).name
         tell_gm(session, f"{name} asks. {offer.words}.", "Allow", do(offer.command))
         raise Declined("That waits for the GM’s word.")
-    play.start_aside(session, offer.command)
+    play.start_from_seat(session, tap.hero, Roll(offer.command, {}))
 
 
 @carry_out.register

@@ -202,9 +202,16 @@ def start_from_seat(session: Session, hero: int, roll: Roll) -> None:
 
 
 def start_aside(session: Session, command: Command) -> None:
-    """Run a command on the table as a phone's tap would, keeping the GM's dialog, form and roll."""
-    session.message.by_phone = True
+    """Run a command that asks nothing on the table, keeping the GM's dialog, form and roll."""
+    dialog, notice = session.route.dialog, session.notice
+
+    def go_back() -> None:
+        session.show(dialog)
+        session.notice = notice
+
+    session.message.by_phone = True  # which is what leaves a draft and open forms alone
     proceed(session, Roll(command, {}, interrupted=interrupt(session)))
+    session.long_work.afterwards(go_back)
 
 
 def answer_from_seat(

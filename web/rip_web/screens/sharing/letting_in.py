@@ -47,7 +47,7 @@ def _about(session: Session, sheet: Sheet) -> str:
     """What the GM should know of a new hero. Players may be looking on, so it names no secret."""
     rules = session.table.rules
     is_changed = sheet._replace(name=sheet.calling) != ready_hero(sheet.calling, rules)
-    return " ".join([f"{summary(sheet, rules)}."] * is_changed + cautions(sheet, rules))
+    return " ".join([f"Changed: {summary(sheet, rules)}."] * is_changed + cautions(sheet, rules))
 
 
 @action
