@@ -101,12 +101,12 @@ def own_result(phone: Page, button: Locator) -> float:
 
 
 def own_results(gm: GM, players: list[Page], heroes: list[Creature], foe: int) -> list[float]:
-    """Each player picks a target, misses it, and then defends. The GM takes it all back."""
+    """Each player attacks with Roll for me, and then defends. The GM takes it all back."""
     times = []
     for phone, hero in zip(players, heroes, strict=True):
         run(gm.page, f"run?is=GiveTurn&who={foe}", f"run?is=GiveTurn&who={hero.id}")
         target = phone.get_by_role("list", name="Targets").get_by_role("button").first
-        times += [own_result(phone, button) for button in (target, Player(phone).button("1"))]
+        times += [own_result(phone, tap) for tap in (target, Player(phone).button("Roll for me"))]
         run(gm.page, "undo", "undo", f"run?is=Attack&target={hero.id}")
         gm.tap(5)
         times.append(own_result(phone, Player(phone).button("6")))
@@ -162,7 +162,7 @@ def main() -> None:
             phone.evaluate(NOTE_CHANGES)
         gm.tap("Close")
 
-        own = own_results(gm, players, heroes, foe) + attacks(gm, players, heroes)
+        own = own_results(gm, players, heroes, foe)
         page.evaluate(NOTE_TAPS)
         reached = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         steady = reach_of_steady_taps(page, players)
@@ -171,7 +171,7 @@ def main() -> None:
         page.wait_for_timeout(2000)
         throttle = {"rate": SLOWDOWN}
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", throttle)
-        own_slowly = own_results(gm, players, heroes, foe) + attacks(gm, players, heroes)
+        own_slowly = own_results(gm, players, heroes, foe)
         slowly = [reach(page, selector, players) for selector in TURN_AND_BACK * ROUNDS]
         live, alone = [], []
         for _ in range(SPELLS):
