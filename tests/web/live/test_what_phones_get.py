@@ -18,7 +18,7 @@ from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
 
 # The zones, the targets and the dock.
 PLAYING = re.compile(
-    r'id="turn".*?Just now|class="dock asking live-question.*?</section>', re.DOTALL
+    r'id="turn".*?id="in-sight"|class="dock asking live-question.*?</section>', re.DOTALL
 )
 
 

@@ -236,7 +236,7 @@ class Acting:
         lies = reaches(self.table, self.hero.id, weapon)
         how = lies[target.zone] if lies else Reach("here")
         verb = "Shoot" if weapon.ranged else "Move and strike" if how.zones else "Strike"
-        dock = Dock(f"{verb} {target.name}", second=self._something_else())
+        dock = Dock(f"{verb} {target.name}", second=self._something_else(), back=self._back())
         if weapon.name in self.hero.unloaded:
             load = self._act("Load", c.Load(planned.weapon_index))
             return Dock(f"{sentence(weapon.name)} is empty", second=self._back(), main=load)
@@ -288,7 +288,7 @@ class Acting:
             aim = next((each.label for each in aims[1:] if each.on), "Aim")
             chips.append(Button(aim, self._choose(attack, menu="aim"), on=bool(attack.place)))
         subduing = self._choose(attack._replace(subdue=not attack.subdue))
-        return [*chips, Button("Subdue", subduing, on=attack.subdue), self._back()]
+        return [*chips, Button("Subdue", subduing, on=attack.subdue)]
 
     def _cast(self, command: c.Cast) -> Dock:
         spell = spell_named(command.spell, self.hero.sheet, self.rules)

@@ -39,6 +39,7 @@ class Dock(NamedTuple):
     places: Mapping[str, str] = {}  # a token for each
     faces_of_places: Mapping[str, str] = {}
     struck: Look | None = None
+    back: Button | None = None  # in the corner, where the second button is another
     second: Button | None = None
     main: Button | None = None
 

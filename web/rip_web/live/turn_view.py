@@ -35,7 +35,7 @@ def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -
     situation = asking.situation(asked) if asked else (table.round, table.acting)
     if situation != seat.situation:
         seat.situation, seat.secret = situation, new_secret()
-    offers, main = Offers(seat.secret), Markup()
+    offers, acting = Offers(seat.secret), None
     has_turn = table.acting == who and not table.over
     dock: Dock | None
     if asked:
@@ -47,10 +47,11 @@ def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -
         dock = Dock("Your action is under way", "Waiting for the rest of the table.")
     elif has_turn:
         acting = Acting(common, who, seat.choice, offers)
-        context = {"acting": acting, "latest": view.log[:LATEST]}
-        dock, main = acting.dock(), render("live/targets.html", common.context | context)
+        dock = acting.dock()
     else:
         dock = _reactions(common, who, seat, offers)
+    own_turn = common.context | {"acting": acting, "latest": view.log[:LATEST]}
+    main = render("live/targets.html", own_turn) if has_turn else Markup()
     so_far = _so_far(session, common, who)
     news = common.context["parts"]["news"] if dock and not (dock.main or dock.second) else ""
     context = {"dock": dock, "so_far": so_far, "look": common.party[who].look, "news": news}
