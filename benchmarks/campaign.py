@@ -6,7 +6,7 @@ from random import Random
 from statistics import median
 from time import process_time, time
 
-from rip_core.campaign import apply, sample_campaign
+from rip_core.campaign import apply
 from rip_core.campaign.commands import AddFight, LeaveFight, StartFight
 from rip_core.dice import Answers
 from rip_core.fight.commands import NextTurn
@@ -14,6 +14,7 @@ from rip_core.saves.packing import pack
 from rip_web.app.dispatch import App
 from rip_web.storage import Repository
 from rip_web.storage.log import LogChunk, write_entry
+from tests.salt_road import salt_road
 
 ROUNDS = 21
 TAPS = {
@@ -46,7 +47,7 @@ def packed(entries: list[str]) -> list[LogChunk]:
 
 def opened(fights: int, entries: int) -> App:
     """The app on a campaign with this many fights played, and entries in its log."""
-    campaign, dice = sample_campaign("benchmark"), Answers(rng=Random(0))
+    campaign, dice = salt_road("benchmark"), Answers(rng=Random(0))
     log = []
     for number in range(fights):
         added = campaign.fights[number % 3]._replace(id=f"f{number}").with_notes(_notes(number))

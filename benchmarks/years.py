@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 
 from benchmarks.fights import FirstRuling
 from benchmarks.limited_storage import LimitedStorage
-from rip_core.campaign import Campaign, sample_campaign
+from rip_core.campaign import Campaign
 from rip_core.campaign import commands as k
 from rip_core.fight import ready_foes
 from rip_core.fight.commands import AddCreatures, Attack, NextTurn, SetModel
@@ -21,6 +21,7 @@ from rip_web.storage import CampaignGame, Repository, Roll, incoming, outgoing
 from rip_web.storage.delivery import Delivery, reading_any_file
 from rip_web.storage.log import LogEntry
 from rip_web.storage.pending import AnyCommand
+from tests.salt_road import salt_road
 
 CAMPAIGNS = ("monday", "friday")
 FIGHTS_AN_EVENING = 3
@@ -113,7 +114,7 @@ def simulate(size: Size) -> Outcome:
     kept = (foe._replace(name=laptop.prose(2), notes=laptop.prose(20)) for foe in foes)
     laptop.repository.save_entries({f"own{at}": sheet for at, sheet in enumerate(kept)})
     for campaign in CAMPAIGNS:
-        laptop.repository.add_campaign(sample_campaign(campaign))
+        laptop.repository.add_campaign(salt_road(campaign))
     for week in range(1, size.weeks + 1):
         for campaign in CAMPAIGNS:
             fights = [f"w{week}f{number}" for number in range(FIGHTS_AN_EVENING)]

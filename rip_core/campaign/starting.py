@@ -1,18 +1,22 @@
 """The ways to begin a campaign. The caller makes up an id that no other device will."""
 
+import json
+import pkgutil
 from collections.abc import Iterable
+from functools import cache
 
-from rip_core.campaign import prepared, recording
+from rip_core.campaign import recording
+from rip_core.campaign.commands import AddScenes
 from rip_core.campaign.merging import stamped
-from rip_core.campaign.records import Campaign, added
+from rip_core.campaign.records import Campaign, Scene
 from rip_core.dice import Answers
-from rip_core.fight import Encounter, apply, new_encounter, sample
+from rip_core.fight import Encounter, apply, new_encounter
 from rip_core.fight.commands import AddCreatures, Restart
-from rip_core.fight.samples import with_creatures
-from rip_core.rules import Rules, Sheet
-from rip_core.rules.records import data_file, read
+from rip_core.heroes import ready_hero
+from rip_core.rules import Rules, Sheet, default_rules
+from rip_core.rules.records import data_file, read, write
 from rip_core.rules.terms import Code, ModelId
-from rip_core.rules.things import HERBS, Thing, with_count
+from rip_core.rules.things import HERBS, RATIONS, with_count
 
 
 def new_campaign(
@@ -43,13 +47,23 @@ def campaign_from(encounter: Encounter, campaign: str) -> Campaign:
 
 
 def sample_campaign(campaign: str, model: ModelId = "rip", rules: Rules | None = None) -> Campaign:
-    """The four sample heroes, and three fights from easy to deadly."""
-    data = data_file("samples")["campaign"]
-    heroes = (c.sheet for c in sample().creatures if c.sheet.side == "party")
-    start = new_campaign(campaign, data["name"], model, rules, heroes)
-    start = start.with_table(start.table._replace(counters=(Thing(HERBS, data["herbs"]),)))
-    for entry in data["fights"]:
-        foes = with_creatures(prepared.empty_like(start.table, entry["name"]), entry["creatures"])
-        fight = prepared.prepared_from(foes, entry["id"]).with_notes(entry["notes"])
-        start = start._replace(scenes=added(start.scenes, fight))
-    return stamped(start)
+    """Four ready heroes, and an adventure for one evening."""
+    data, scenes = data_file("samples")["campaign"], _sample_scenes()
+    heroes = (
+        ready_hero(calling, rules or default_rules())._replace(name=name)
+        for name, calling in data["heroes"].items()
+    )
+    start = new_campaign(campaign, scenes[0].adventure, model, rules, heroes)
+    pack = with_count(start.table.counters, RATIONS, data["rations"])
+    start = start.with_table(start.table._replace(counters=pack))
+    return stamped(AddScenes(scenes).run(start, Answers())[0])
+
+
+@cache
+def _sample_scenes() -> tuple[Scene, ...]:
+    """The scenes of `adventure.md`, as `rip_site.sample_adventure` has read them."""
+    rules, scenes = write(default_rules()), []
+    for data in json.loads(pkgutil.get_data("rip_core", "data/adventure.json") or b""):
+        scene = read(data | {"foes": data["foes"] | {"rules": rules}}, Scene)
+        scenes.append(scene._replace(foes=scene.foes._replace(rules=default_rules())))
+    return tuple(scenes)

@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from rip_core.saves import to_link
 from tests.browser.driving import reload, wait_for_work
+from tests.salt_road import salt_road
 
 RULINGS = ("Dead", "Interrupted", "Critical", "No handicap")
 # Screens that are mounted but not shown do not count.
@@ -149,6 +151,11 @@ class GM:
         return (
             self.tap("WikiRPS samples…", f"{model}…") if model else self.tap("Try a sample fight")
         )
+
+    def open_salt_road(self):
+        self.page.evaluate("link => { location.hash = link; }", to_link(salt_road("road")))
+        self.page.locator("[data-do^=receive]").click()
+        return self.shows("The toll tower")
 
     def new_encounter(self, name):
         return self.tap("New encounter").fill(Name=name).tap("Create")

@@ -30,10 +30,10 @@ def save(name, *shots):
 
 def take(gm):
     fights = gm.tap("Try a sample campaign").page.get_by_role("list", name="Scenes")
-    gm.shows("The toll tower", within=fights)
+    gm.shows("The bridge over nothing", within=fights)
     expect(fights.locator("[aria-busy]")).to_have_count(0, timeout=60_000)
     party = shot(gm)
-    prepared = shot(gm.tap("The toll tower…").shows("If it comes to a fight"))
+    prepared = shot(gm.tap("The bridge over nothing…").shows("If it comes to a fight"))
     gm.tap("Add creature").fill(Creatures="6 orcs\nUgluz: melee 3, great axe, chain\n2 wolves")
     save("campaign", party, prepared, shot(gm.shows("Add 9 creatures")))
 

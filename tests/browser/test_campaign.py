@@ -58,7 +58,7 @@ def test_three_evenings_on_two_devices(open_page, tmp_path):
     laptop, phone = GM(open_page(viewport=LAPTOP, device_scale_factor=2)), GM(open_page())
 
     # The first evening goes to the phone as QR codes, last first. Brann is badly hurt.
-    laptop.tap("Try a sample campaign", "Add a scene").fill(Name="The mill").tap("Create")
+    laptop.open_salt_road().tap("Add a scene").fill(Name="The mill").tap("Create")
     laptop.add("Miller").tap("Party")
     first, *rest = scanned(laptop)
     for code in reversed(rest):

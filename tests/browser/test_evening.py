@@ -1,4 +1,4 @@
-"""Whole evenings: an ambush and the month after, and the sample campaign with phones live."""
+"""Whole evenings: an ambush and the month after, and a campaign with phones live."""
 
 from playwright.sync_api import expect
 
@@ -78,13 +78,13 @@ def test_fire_on_several_and_a_disease_that_stops_the_clock(gm):
     gm.open("Isa").shows("Unconscious", "Lasting harm from disease")
 
 
-def test_the_sample_campaign_for_an_evening_with_phones_live(relay, open_page, new_context):
+def test_a_campaign_for_an_evening_with_phones_live(relay, open_page, new_context):
     def join(link, hero):
         context = new_context(live=True)
         context.add_init_script(KEEP_EVERY_VIEW)
         return Player(open_page(link, context=context, ready=False)).pick(hero)
 
-    gm = GM(open_page(live=True)).tap("Try a sample campaign").roll_everything_by_hand()
+    gm = GM(open_page(live=True)).open_salt_road().roll_everything_by_hand()
     link = go_live(gm, relay.address)
     brann, isa = join(link, "Brann"), join(link, "Isa")
 

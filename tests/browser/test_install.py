@@ -56,7 +56,10 @@ def test_build_and_serve(package, site, tmp_path, open_page):
             url = next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line)))
             page = open_page(url)
             gm = GM(page).tap(
-                "Try a sample campaign", "The toll tower…", "Play this scene", "Start the fight"
+                "Try a sample campaign",
+                "The bridge over nothing…",
+                "Play this scene",
+                "Start the fight",
             )
             first = gm.acting()
             assert gm.tap("Next turn").acting() != first

@@ -31,7 +31,7 @@ def test_a_party_or_a_fights_foes_take_one_paste(gm):
 
 
 def test_into_a_scenes_fight_and_back_to_the_campaign_with_the_party_in_care(gm):
-    gm.tap("Try a sample campaign")
+    gm.open_salt_road()
     assert gm.counting().tap("The toll tower…", "Play this scene", "Start the fight").taps == 3
     gm.give_turn("Sergeant Maul").target("Isa").lands().tap("Left arm…", "Crippled").settle()
 

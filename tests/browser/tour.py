@@ -16,6 +16,7 @@ from rip_core.rules import Thing
 from rip_core.saves import split_link, to_file, to_link
 from rip_web.app.routes import Route, split
 from tests.browser.driving import wait_for_work
+from tests.salt_road import salt_road
 
 # The longest names allowed, of the kinds that break layouts.
 UNBROKEN = "W" * 80
@@ -250,7 +251,7 @@ def campaign(page):
     yield "party"
     yield from _screens(page, "fight", "scenes", "journal", "sheets")
     yield from _dialogs(page, "ready?calling=Mage", "points", "advance?who=1", "send-hero?who=1")
-    fight = sample_campaign("tour").fights[0].id
+    fight = sample_campaign("tour").scenes[2].id
     do(page, f"open-scene?scene={fight}")
     yield from _dialogs(page, "menu", "passage", "timing", "edit-trap", "edit-test")
     do(page, "show?dialog=edit-test")
@@ -274,9 +275,13 @@ def campaign(page):
     yield from _dialogs(
         page, "recap", "journal-notes?entry=open", "journal-words?entry=open", "evening"
     )
+    do(page, "go?to=write")
+    page.get_by_role("textbox", name="Adventure").fill("## Ford\n- 2 orcs\n- Test: awarness")
+    page.get_by_role("button", name="Use awareness").wait_for()
+    yield "write"
     yield from _screens(page, "search")
     yield from _dialogs(page, "share", f"share?kind=fight&fight={fight}")
-    sent = sample_campaign("sent")
+    sent = salt_road("sent")
     for herbs in (1, 2):
         _visit(
             page,
@@ -294,7 +299,9 @@ def campaign(page):
     page.wait_for_function("() => location.hash.startsWith('#/file')")
     yield "a file"
     _visit(page, "#" + to_link(sent.fights[0]))
-    yield "a prepared fight's link"
+    yield "a scene's link"
+    tap(page, "I am the GM")
+    yield "a scene's link, for the GM"
     _visit(page, "#" + to_link(Traveller(ready_heroes()[2])))
     yield "a hero's link"
 

@@ -18,6 +18,7 @@ from rip_web.rolls import play
 from rip_web.rolls.play import OVERTAKEN
 from rip_web.rolls.trial import current
 from rip_web.storage.log import LogChunk, write_entry
+from tests.salt_road import open_salt_road
 from tests.web.live.phones import LiveTab
 from tests.web.live.test_host import attack
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
@@ -162,7 +163,7 @@ def test_a_command_that_another_tab_overtakes_is_refused_and_theirs_stands(sampl
 
 def test_cancelling_what_a_page_waits_for_goes_back_to_the_last_page():
     tab = Tab(sliced=True)
-    tab.send("sample-campaign")
+    open_salt_road(tab)
     at = tab.frame.fragment
     assert "Making the link" in tab.post("show?dialog=share").progress
     frame = tab.send(CANCEL)
@@ -232,7 +233,7 @@ def test_a_store_that_fills_during_a_restore_says_how_many_are_not_saved(backup)
 
 def test_a_merge_takes_in_what_another_tab_writes_meanwhile():
     here = Tab(sliced=True)
-    here.send("sample-campaign")
+    open_salt_road(here)
     at, away = here.frame.fragment, Tab()
     away.send("restore", here.send("export").download.text.encode())
     away.send("receive")
@@ -251,7 +252,7 @@ def test_a_merge_takes_in_what_another_tab_writes_meanwhile():
 
 def test_a_merge_that_brings_a_long_log_is_undone_and_redone_after_a_reload():
     here = Tab()
-    here.send("sample-campaign")
+    open_salt_road(here)
     at, rng, game = here.frame.fragment, Random(0), here.session.game
     here.send(do(SetHerbs(77)))
     lines = [write_entry([Event(rng.randbytes(300).hex(), 0)]) for _ in range(200)]
@@ -307,7 +308,7 @@ def test_a_lock_from_another_tab_takes_hold_after_the_work_and_nothing_is_read_o
 
 def test_work_on_a_players_screen_cannot_be_cancelled_into_the_gms():
     tab = Tab()
-    tab.send("sample-campaign")
+    open_salt_road(tab)
     tv = Tab(tab.storage, at="#/start", sliced=True)
     frame = tv.post(f"begin?at={quote(f'#/tv?game={tab.session.game.id}')}")
     assert frame.progress

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
+from tests.salt_road import open_salt_road
 from tests.web.screens.test_scenes import with_scenes
 from tests.web.tab import Tab
 
@@ -44,8 +45,9 @@ def test_random_use_meets_no_fault_and_loses_nothing(seed):
         if turn % 100 == 0:
             tab.send("unlock")
             model = ("rip", "basic", "standard", "progressive")[seed % 4]
-            tab.send(f"sample{'-campaign' * (turn == 200)}?model={model}")
+            tab.send(f"sample{'-campaign' * (turn == 300)}?model={model}")
             if turn == 200:
+                open_salt_road(tab, model)
                 with_scenes(tab, "<blink>x</blink>", '" onfocus="x')
                 tab.send(
                     ("go?to=party", "open-scene?scene=wells", "play-scene?scene=wells")[seed % 3]

@@ -10,6 +10,7 @@ from rip_web.app import drawing, regions
 from rip_web.app.cache import Cache
 from rip_web.app.regions import changes
 from rip_web.screens.fight import listing
+from tests.salt_road import open_salt_road
 from tests.web.screens.test_scenes import with_scenes
 from tests.web.tab import Tab
 from tests.web.test_monkey import step
@@ -59,7 +60,7 @@ def random_pages(seed, taps):
             tab.send("unlock")
             tab.send(rng.choice(["sample", "sample?model=basic", "sample-campaign"]))
             if turn == 200:
-                tab.send("sample-campaign")
+                open_salt_road(tab)
                 with_scenes(tab).send("play-scene?scene=wells")
             if turn == 100:
                 tab.send("show?dialog=zones")

@@ -16,7 +16,6 @@ from rip_core.campaign import (
     new_campaign,
     prepared_from,
     recap,
-    sample_campaign,
     told,
 )
 from rip_core.campaign import commands as k
@@ -27,6 +26,7 @@ from rip_core.rules import DAY, Refusal, Sheet
 from rip_core.rules.things import Thing
 from rip_core.saves import read_file, to_file
 from tests.core.playing import MODEL_IDS, random_command, random_dice
+from tests.salt_road import salt_road
 
 every_model = pytest.mark.parametrize("model", MODEL_IDS)
 
@@ -50,7 +50,7 @@ def names(encounter):
 
 @pytest.fixture
 def road():
-    return sample_campaign("road")
+    return salt_road("road")
 
 
 def cut(who, bleeding=0):
@@ -134,7 +134,7 @@ def test_what_would_wipe_a_fight_or_the_party_is_refused(road, command):
 
 @every_model
 def test_the_plan_is_shown_and_then_done(model):
-    road = run(sample_campaign("road", model), k.StartFight("wells"))
+    road = run(salt_road("road", model), k.StartFight("wells"))
     harm = {
         "rip": cut("Brann", 3),
         "progressive": c.SetPart("Brann", "torso", 60),
@@ -204,7 +204,7 @@ def test_an_encounter_or_a_party_begins_a_campaign():
 
 @every_model
 def test_random_play_always_saves_and_opens(model):
-    rng, road, done = Random(1), sample_campaign("road", model), 0
+    rng, road, done = Random(1), salt_road("road", model), 0
     for step in range(400):
         fight, who = rng.choice(road.fights).id, rng.choice([0, *road.cast()])
         commands = [

@@ -3,14 +3,15 @@
 import pytest
 
 from rip_core.campaign import commands as k
-from rip_core.campaign import difficulty, draft, forecast_of, sample_campaign, told
+from rip_core.campaign import difficulty, draft, forecast_of, told
 from rip_core.fight import commands as c
 from rip_core.fight import find_foes
 from rip_core.rules import Refusal, Sheet
 from rip_core.saves import read_file, read_link, to_file, to_link
 from tests.core.campaign.test_campaign import names, run
+from tests.salt_road import salt_road
 
-ROAD = sample_campaign("road")
+ROAD = salt_road("road")
 HEROES = ["Brann", "Isa", "Odo", "Wren"]
 KNIGHT = find_foes("Knight")[0].sheet._replace(name="Knight", side="party", extra=True)
 

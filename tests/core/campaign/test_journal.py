@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from rip_core.campaign import apply, campaign_from, heading, recap, sample_campaign, told
+from rip_core.campaign import apply, campaign_from, heading, recap, told
 from rip_core.campaign import commands as k
 from rip_core.damage import MODELS, Override
 from rip_core.damage.places import part_name
@@ -19,8 +19,9 @@ from rip_core.saves import read_file, to_file
 from rip_core.saves.text import dump
 from tests.core.campaign.test_campaign import cut, every_model, run
 from tests.core.playing import random_command, random_dice
+from tests.salt_road import salt_road
 
-ROAD = sample_campaign("road")
+ROAD = salt_road("road")
 FIGHT = run(ROAD, k.StartFight("wells"))
 GOBLIN = Sheet("Goblin", extra=True)
 
@@ -208,7 +209,7 @@ def check_against_the_state(campaign, start, has_left):
 def test_each_line_agrees_with_the_state_after_any_play_and_corrections(model):
     rng, kinds = Random(model), set()
     for _ in range(6):
-        road = sample_campaign("road", model)
+        road = salt_road("road", model)
         start, has_left = road.table, False
         for _ in range(90):
             who = rng.choice([0, *(creature.id for creature in road.table.creatures)])
@@ -244,7 +245,7 @@ def test_harm_that_is_taken_back_just_after_moving_on_was_never_done(model):
         "rip": (cut("Brann"), c.RemoveWound("Brann", 1)),
         "progressive": (c.SetPart("Brann", "left arm", 90), c.SetPart("Brann", "left arm", 100)),
     }.get(model, (c.SetInjury("Brann", "vitality", 3), c.SetInjury("Brann", "vitality", 0)))
-    left = run(sample_campaign("road", model), k.StartFight("wells"), harm, k.LeaveFight())
+    left = run(salt_road("road", model), k.StartFight("wells"), harm, k.LeaveFight())
     [hurt] = lines(left)
     assert lines(run(left, undo)) == []
     # Once the party has rested it is a cure, as by a potion.
@@ -277,7 +278,7 @@ def test_the_recap_says_once_what_befell_several_heroes():
 
 
 def test_progressive_damage_is_told_in_its_own_words():
-    road = run(sample_campaign("road", "progressive"), k.StartFight("wells"))
+    road = run(salt_road("road", "progressive"), k.StartFight("wells"))
     after = run(road, c.SetPart("Odo", "vitals", 70), c.SetPart("Odo", "left leg", 0))
     assert lines(after)[0] == "Odo was hurt: wounded abdomen, lost left leg."
 

@@ -13,7 +13,6 @@ from rip_core.campaign import (
     apply,
     merge,
     play_id,
-    sample_campaign,
     stamped,
 )
 from rip_core.campaign import commands as k
@@ -31,8 +30,9 @@ from rip_core.saves import (
     to_file,
     to_link,
 )
+from tests.salt_road import salt_road
 
-ROAD = sample_campaign("road")
+ROAD = salt_road("road")
 
 
 def run(campaign, *commands):

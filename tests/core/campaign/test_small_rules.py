@@ -10,7 +10,6 @@ from rip_core.campaign import (
     heading,
     merge,
     recap,
-    sample_campaign,
     stamped,
     told,
 )
@@ -21,10 +20,11 @@ from rip_core.saves import read_file, to_file
 from tests.core.analysis.duels import hero, meet
 from tests.core.campaign.test_campaign import cut, run
 from tests.core.campaign.test_writing_and_play import format_2_copy
+from tests.salt_road import salt_road
 
-ROAD = sample_campaign("road")
+ROAD = salt_road("road")
 FIGHT = run(ROAD, k.StartFight("wells"))
-BASIC_FIGHT = run(sample_campaign("road", "basic"), k.StartFight("wells"))
+BASIC_FIGHT = run(salt_road("road", "basic"), k.StartFight("wells"))
 
 
 @pytest.mark.parametrize(("seconds", "stays"), [(HOUR - 1, True), (HOUR, False), (MINUTE, True)])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rip_core.campaign import commands as k
-from rip_core.campaign import merge, play_id, recap, sample_campaign, stamped, told
+from rip_core.campaign import merge, play_id, recap, stamped, told
 from rip_core.fight import commands as c
 from rip_core.rules import HOUR, Sheet, default_rules
 from rip_core.rules.editions import with_new_defaults
@@ -14,8 +14,9 @@ from rip_core.rules.sheet import Skill
 from rip_core.saves import read_file, read_link, to_file
 from tests.core.campaign.test_campaign import cut, every_model, names, run
 from tests.core.saves.test_format_2 import campaign_in
+from tests.salt_road import salt_road
 
-ROAD = sample_campaign("road")
+ROAD = salt_road("road")
 EVENING = (k.StartFight("wells"), c.NextTurn(), c.SetState("Mule thief 1", "dead"), k.LeaveFight())
 KIT = c.AddCreatures(Sheet("Kit", "party"))
 
@@ -46,7 +47,7 @@ def both_ways(one, other):
 @every_model
 @pytest.mark.parametrize("play", [EVENING, EVENING[:3], (c.Skip(HOUR),)])
 def test_writing_on_one_side_and_play_on_the_other_are_both_kept(model, play):
-    road = sample_campaign("road", model)
+    road = salt_road("road", model)
     note = k.SetJournalNotes("open", "A plot")
     laptop = run(road, melee(road, 5), KIT, house(road, cycle_seconds=9), note)
     phone = stamped(run(road, *play))
@@ -113,7 +114,7 @@ def test_a_new_hero_with_the_name_of_a_foe_in_play_gets_a_number():
 
 
 def test_a_sheet_that_would_kill_a_hurt_hero_leaves_them_alive():
-    road = sample_campaign("road", "basic")
+    road = salt_road("road", "basic")
     phone = run(road, c.SetInjury("Brann", "vitality", 15))
     for merged in both_ways(phone, run(road, edit(road, "Brann", vitality=2))):
         brann = merged.table.creature("Brann")

@@ -20,6 +20,7 @@ from rip_core.saves.campaigns import read_part, write_part
 from rip_core.saves.text import dump, parse
 from tests.core.playing import MODEL_IDS, random_command, random_dice
 from tests.core.table import ANN, BO, ByTopic, Table, person
+from tests.salt_road import salt_road
 
 HERO = person("Sword", melee=2, side="party")
 ORC = person("Axe", "Short bow", name="Orc", extra=True, melee=1)
@@ -122,7 +123,7 @@ def test_a_bad_list_of_mobs_is_refused(listed):
 
 
 def test_a_prepared_fight_keeps_its_mobs_and_in_an_old_one_a_hero_parts_them():
-    campaign = campaigns.sample_campaign("c")
+    campaign = salt_road("c")
     hero = campaign.party[0].id
     for command in (
         NewFight("ford", "The ford"),
@@ -142,7 +143,7 @@ def test_a_prepared_fight_keeps_its_mobs_and_in_an_old_one_a_hero_parts_them():
 
 
 def test_no_id_is_given_out_twice_in_a_campaign():
-    rng, campaign, seen = Random(1), campaigns.sample_campaign("c"), set()
+    rng, campaign, seen = Random(1), salt_road("c"), set()
     for _ in range(400):
         here = {creature.id for creature in campaign.table.creatures}
         seen |= here | {creature.mob for creature in campaign.table.creatures}

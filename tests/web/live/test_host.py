@@ -17,6 +17,7 @@ from rip_core.saves import to_link
 from rip_web.app.registry import do
 from rip_web.live import views
 from rip_web.rolls import play
+from tests.salt_road import open_salt_road
 from tests.web.live.phones import RELAY, LiveTab, Phone
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, SHAMAN
 
@@ -269,7 +270,7 @@ def test_the_link_follows_a_fight_into_its_campaign_and_shows_nothing_being_prep
     tab.send(f"make-campaign?game={tab.session.game.id}")
     assert (tab.orders["seed"], "Who are you" in phone.text) == (seed, False)
 
-    tab.send("sample-campaign")
+    open_salt_road(tab)
     phone = tab.go_live().join("a")
     before = phone.html
     seed, fight = tab.orders["seed"], tab.session.campaign.fights[0]

@@ -2,7 +2,7 @@
 
 import json
 
-from rip_core.campaign import merge, sample_campaign
+from rip_core.campaign import merge
 from rip_core.fight.commands import AddCreatures, Attack, EditCreature, NextTurn, SetFlag, SetWound
 from rip_core.rules import Sheet
 from rip_core.saves import to_link
@@ -11,6 +11,7 @@ from rip_web.live import views
 from rip_web.live.seating import reseated
 from rip_web.storage import channels
 from tests.core.campaign.test_campaign import run as run_in_campaign
+from tests.salt_road import salt_road
 from tests.web.live.phones import RELAY, LiveTab, Phone
 from tests.web.live.test_host import answer, attack, live, run, told
 from tests.web.live.test_owner import marked_live
@@ -185,7 +186,7 @@ def test_a_screen_that_may_lock_is_told_once_and_stays_in_the_dialog():
 
 
 def test_a_seat_follows_a_hero_whom_a_merge_gives_a_new_id():
-    road = sample_campaign("road")
+    road = salt_road("road")
     laptop, phone = (
         run_in_campaign(road, AddCreatures(Sheet(name, "party"))) for name in ("Kit", "Lou")
     )
@@ -203,7 +204,7 @@ def test_a_phone_stays_live_and_can_answer_while_the_gm_previews_a_link():
     phone, seed = tab.join("a", "Brann"), tab.orders["seed"]
     attack(tab)
     tab.send("show?dialog=paste")
-    tab.submit(text=to_link(sample_campaign("road")))
+    tab.submit(text=to_link(salt_road("road")))
     assert (tab.session.route.screen, tab.orders["seed"]) == ("link", seed)
     previewing = tab.session.route
     phone.tap("Dodge", 6)

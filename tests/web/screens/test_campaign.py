@@ -7,6 +7,7 @@ import pytest
 
 from rip_core.rules import DAY, Sheet
 from rip_core.saves.library import Party
+from tests.salt_road import open_salt_road
 from tests.web.screens.test_aftermath import words, wound
 from tests.web.tab import Tab
 
@@ -36,12 +37,12 @@ def tap(tab, *names):
 
 def on_the_road(model="rip"):
     tab = Tab()
-    tab.send(f"sample-campaign?model={model}")
+    open_salt_road(tab, model)
     return tab
 
 
 def first_fight(tab):
-    return tab.session.campaign.fights[0].name
+    return next(scene.name for scene in tab.session.campaign.scenes if scene.has_foes)
 
 
 def in_a_fight(model="rip"):
@@ -64,7 +65,7 @@ def idle(tab):
 
 
 def test_the_app_opens_on_the_campaign_and_continues_its_fight():
-    tab = tap(Tab(), "Try a sample campaign")
+    tab = open_salt_road(Tab())
     name = first_fight(tab)
     tap(tab, name, *TO_BLOWS)
     assert (tab.session.route.screen, tab.session.encounter.name) == ("fight", name)

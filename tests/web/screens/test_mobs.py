@@ -15,6 +15,7 @@ from rip_core.fight.commands import (
     SetState,
 )
 from rip_core.fight.mobs import mobs
+from tests.salt_road import open_salt_road
 from tests.web.screens.test_fight import ADD, GOBLINS, fight, given, held, order, tap, words
 from tests.web.tab import Tab
 
@@ -82,7 +83,7 @@ def test_a_mob_s_action_that_waits_for_a_die_survives_a_reload():
 
 
 def test_a_prepared_fight_s_mobs_are_moved_as_in_play():
-    tab = tap(Tab(), "Try a sample campaign", "The toll tower")
+    tab = tap(open_salt_road(Tab()), "The toll tower")
     before = draft(tab.session.campaign, tab.session.route.fight).creatures
     tap(tab, "Order", "Move Toll guards up")
     after = draft(tab.session.campaign, tab.session.route.fight).creatures

@@ -10,6 +10,7 @@ from rip_core.rules import DAY, Refusal, Thing
 from rip_core.rules.things import listed
 from rip_web.rolls import play
 from tests.core.packs.test_spoils import FOES, everything, groups, random_move
+from tests.salt_road import open_salt_road
 from tests.web.screens.test_fight import tap, words
 from tests.web.tab import Tab
 
@@ -33,7 +34,7 @@ def run(tab, *commands):
 
 
 def packs(text):
-    tab = tap(Tab(), "Try a sample campaign", "The party’s pack", "Add to the party’s pack")
+    tab = tap(open_salt_road(Tab()), "The party’s pack", "Add to the party’s pack")
     tab.submit(text=text)
     return tab
 

@@ -3,8 +3,8 @@
 import pytest
 
 from rip_core.campaign import commands as k
-from rip_core.campaign import sample_campaign
 from rip_web.storage import log, past
+from tests.salt_road import salt_road
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, play
 from tests.web.screens.test_volley import MODELS, goblins_turn, tap
 from tests.web.storage.test_campaign_storage import do
@@ -127,7 +127,7 @@ def test_a_die_too_far_back_says_so(monkeypatch):
 
 def test_a_campaigns_journal_and_plans_follow_and_a_finished_fight_stands():
     tab = Tab()
-    tab.session.play(tab.session.repository.add_campaign(sample_campaign("road")))
+    tab.session.play(tab.session.repository.add_campaign(salt_road("road")))
     game, fight = tab.session.game, tab.session.campaign.fights[0].id
     do(game, k.StartFight(fight))
     foe = next(c.id for c in game.encounter.creatures if c.sheet.side == "foes")

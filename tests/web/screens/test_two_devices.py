@@ -26,6 +26,7 @@ from rip_core.rules.sheet import Skill
 from rip_core.saves import MAX_BYTES, read_link, split_link, to_link
 from rip_web.rolls import play
 from rip_web.screens.sharing import sharing
+from tests.salt_road import open_salt_road
 from tests.web.live.test_host import answer
 from tests.web.tab import ADDRESS, Tab
 
@@ -55,7 +56,7 @@ def preview(sender, receiver, way="link"):
 @pytest.fixture
 def devices():
     laptop, phone = Tab(), Tab()
-    laptop.send("sample-campaign")
+    open_salt_road(laptop)
     assert "New to this device" in preview(laptop, phone).page.text
     return laptop, press(phone, "receive")
 
@@ -213,12 +214,13 @@ def test_one_prepared_fight_goes_into_any_campaign_once_and_without_the_party(de
     link, friend = link_of(devices[0], "&kind=fight&fight=wells"), Tab()
     assert "Brann" not in repr(read_link(link))
     for _ in range(2):
-        friend = press(Tab(friend.storage, at=link.removeprefix(ADDRESS)), "receive")
+        friend = press(Tab(friend.storage, at=link.removeprefix(ADDRESS)), "show-secrets")
+        press(friend, "receive")
         campaign, _ = holdings(friend)
         assert ([fight.id for fight in campaign.fights], campaign.party) == (["wells"], ())
-    assert "already in this campaign" in friend.page.text
+    assert "has all of that already" in friend.page.text
     other = Tab(friend.storage, at="#" + to_link(prepared_from(sample("basic"), "ford")))
-    assert "start unhurt" in other.page.text
+    assert "start unhurt" in press(other, "show-secrets").page.text
     press(other, "receive")
     assert len(holdings(other)[0].fights) == 2
 

@@ -14,6 +14,7 @@ from rip_core.fight.commands import (
 )
 from rip_core.rules import Sheet
 from rip_core.saves import to_link
+from tests.salt_road import open_salt_road
 from tests.web.live.test_host import live, run
 from tests.web.screens.test_fight import ADD, GOBLINS, MODELS, fight, given, order, tap, words
 from tests.web.screens.test_second_window import second_window
@@ -212,7 +213,7 @@ def test_zones_are_changed_and_removed_in_mid_fight():
 
 def test_a_prepared_fight_keeps_its_zones_and_who_is_where():
     tab = Tab()
-    tab.send("sample-campaign")
+    open_salt_road(tab)
     tap(tab, "The toll tower", "Menu", "Zones", "Bridge", "Use 4 zones")
     tap(tab, "Far bank", "Sergeant Maul", "Bridge", "Brann", "Done")
     assert not tab.session.table.zones

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from rip_core.campaign import commands as k
-from rip_core.campaign import sample_campaign
 from rip_core.dice import Answers
 from rip_core.fight import commands as c
 from rip_core.fight import sample
@@ -17,6 +16,7 @@ from rip_web.storage import Roll, Unreadable, room
 from rip_web.storage import campaign as storage
 from rip_web.storage.delivery import delivery_of
 from rip_web.storage.incoming import LIBRARY
+from tests.salt_road import salt_road
 from tests.web.storage.browsers import WOUND, Browser, Closed, play, play_on, redo, undo
 
 
@@ -38,7 +38,7 @@ def conflicts(sender, game, receiver):
 
 @pytest.fixture
 def road(repository):
-    return repository.add_campaign(sample_campaign("road"))
+    return repository.add_campaign(salt_road("road"))
 
 
 def test_one_undo_history_covers_everything_and_survives_a_reload(browser, road):
@@ -79,7 +79,7 @@ def test_a_tap_at_the_table_writes_no_other_part(browser, road):
 def test_a_tab_closed_at_any_write_leaves_the_old_campaign_or_the_new():
     for writes in range(12):
         browser = Browser()
-        road = browser.tab().add_campaign(sample_campaign("road"))
+        road = browser.tab().add_campaign(salt_road("road"))
         browser.writes_left = writes
         with suppress(Closed):
             do(road, k.RemoveFight("pans"))

@@ -6,13 +6,13 @@ import pytest
 
 from benchmarks import years
 from rip_core.campaign import commands as k
-from rip_core.campaign import sample_campaign
 from rip_core.fight.commands import SetHerbs
 from rip_core.rules import Refusal
 from rip_core.saves import MAX_BYTES, files, read_file, to_file
 from rip_core.saves.text import dump
 from rip_web.storage import room
 from rip_web.storage.log import LOST
+from tests.salt_road import open_salt_road, salt_road
 from tests.web.screens.test_two_devices import link_of, press, preview
 from tests.web.storage.browsers import Browser, play_on
 from tests.web.storage.test_campaign_storage import do
@@ -38,7 +38,7 @@ def test_two_weekly_campaigns_outlast_a_small_phone(monkeypatch):
 @pytest.fixture
 def full_phone(repository):
     """A laptop, and a phone that is full of the same campaign's log."""
-    game, browser = repository.add_campaign(sample_campaign("road")), Browser()
+    game, browser = repository.add_campaign(salt_road("road")), Browser()
     do(game, k.StartFight("tower"))
     play_on(game, 600)
     browser.tab().restore(repository.campaign_file(game))
@@ -90,7 +90,7 @@ def test_settings_the_library_and_other_games_are_saved_in_a_storage_full_of_log
     _, browser = full_phone
     phone = browser.tab()
     phone.set_setting("theme", "dark")
-    other = phone.add_campaign(sample_campaign("other"))
+    other = phone.add_campaign(salt_road("other"))
     do(other, SetHerbs(1))
     again = browser.tab()
     assert (again.setting("theme", ""), again.open(other.id).encounter.herbs) == ("dark", 1)
@@ -110,14 +110,14 @@ def test_storage_that_is_blocked_for_a_while_has_dropped_no_log(full_phone):
 
 def test_undo_steps_alone_bring_no_warning(repository, monkeypatch):
     monkeypatch.setattr(room, "ROOMY", 60_000)
-    game = repository.add_campaign(sample_campaign("road"))
+    game = repository.add_campaign(salt_road("road"))
     do(game, k.StartFight("tower"))
     play_on(game, 200)
     assert (repository.store.used() > room.ROOMY, repository.store.trouble) == (True, "")
 
 
 def test_a_campaign_too_big_for_a_plain_file_is_packed_with_its_log(repository):
-    campaign = sample_campaign("road")
+    campaign = salt_road("road")
     fight = campaign.fights[0].with_notes("李" * 4_000)
     fights = tuple(fight._replace(id=f"f{n}", number=n) for n in range(450))
     game = repository.add_campaign(campaign._replace(scenes=fights))
@@ -132,7 +132,7 @@ def test_a_campaign_too_big_for_a_plain_file_is_packed_with_its_log(repository):
 
 def test_share_leads_with_codes_while_they_are_few_and_then_with_the_file():
     tab = Tab()
-    tab.send("sample-campaign")
+    open_salt_road(tab)
 
     def main_button():
         tab.send("show?dialog=share")
@@ -150,7 +150,7 @@ def test_share_leads_with_codes_while_they_are_few_and_then_with_the_file():
 @pytest.mark.parametrize("way", ["link", "file"])
 def test_the_sender_can_leave_the_library_out(way):
     laptop, phone = Tab(), Tab()
-    laptop.send("sample-campaign")
+    open_salt_road(laptop)
     laptop.session.repository.save_entries({"imp": laptop.session.campaign.party[0].sheet})
     with_library = link_of(laptop)
     laptop.send("show?dialog=share")
@@ -164,7 +164,7 @@ def test_the_sender_can_leave_the_library_out(way):
 
 def test_share_puts_the_players_first_and_warns_of_secrets_before_the_code():
     tab = Tab()
-    tab.send("sample-campaign")
+    open_salt_road(tab)
     tab.send("show?dialog=share")
     places = [
         tab.page.text.index(words) for words in ("Invite players", "your secrets. It", "Code 1 of")
@@ -175,7 +175,7 @@ def test_share_puts_the_players_first_and_warns_of_secrets_before_the_code():
 @pytest.mark.parametrize("way", ["link", "file"])
 def test_the_campaign_stays_open_behind_a_preview(way):
     laptop, phone = Tab(), Tab()
-    laptop.send("sample-campaign")
+    open_salt_road(laptop)
     press(preview(laptop, phone), "receive")
     do(laptop.session.game, k.NewFight("new", "The ford"))
     game = phone.session.game
@@ -186,7 +186,7 @@ def test_the_campaign_stays_open_behind_a_preview(way):
 
 
 def test_a_library_that_does_not_fit_is_not_said_to_be_kept(repository):
-    repository.save_entries({"imp": sample_campaign("road").party[0].sheet})
+    repository.save_entries({"imp": salt_road("road").party[0].sheet})
     full = Browser()
     full.fill()
     said = [browser.tab().restore(repository.backup()) for browser in (Browser(), full)]

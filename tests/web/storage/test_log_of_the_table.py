@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from rip_core.campaign import commands as k
-from rip_core.campaign import sample_campaign
 from rip_core.campaign.merging import PLAY
 from rip_core.fight import commands as c
 from rip_core.saves.packing import pack
@@ -15,6 +14,7 @@ from rip_core.work import finish
 from rip_web.storage.delivery import reading_any_file
 from rip_web.storage.log import LogChunk, write_entry
 from rip_web.storage.log_merging import SEGMENTS_KEPT
+from tests.salt_road import salt_road
 from tests.web.storage.browsers import WOUND, Browser, play_on, redo, undo
 from tests.web.storage.test_campaign_storage import do, send
 from tests.web.storage.test_stored_format_2 import CAMPAIGN, opened
@@ -25,7 +25,7 @@ class Device:
     def __init__(self, source=None):
         self.browser = Browser()
         self.tab = self.browser.tab()
-        self.game = self.take(source) if source else self.tab.add_campaign(sample_campaign("road"))
+        self.game = self.take(source) if source else self.tab.add_campaign(salt_road("road"))
 
     def take(self, other, way="file", *, their_table=False):
         choices = [("road", PLAY)] * their_table

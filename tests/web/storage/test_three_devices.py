@@ -5,13 +5,14 @@ from random import Random
 import pytest
 
 from rip_core.campaign import commands as k
-from rip_core.campaign import play_id, sample_campaign
+from rip_core.campaign import play_id
 from rip_core.fight import commands as c
 from rip_core.rules import HOUR, Sheet
 from rip_core.work import finish
 from rip_web.storage.delivery import reading_any_file
 from rip_web.storage.incoming import OUR_TABLE
 from tests.core.playing import MODEL_IDS
+from tests.salt_road import salt_road
 from tests.web.storage.browsers import Browser
 from tests.web.storage.test_campaign_storage import do
 
@@ -130,7 +131,7 @@ class Device:
 @pytest.mark.parametrize("seed", range(8))
 def test_heroes_edits_journal_and_log_are_right_after_any_exchanges(seed):
     rng, first = Random(seed), Browser().tab()
-    road = sample_campaign("road", MODEL_IDS[seed % 4])
+    road = salt_road("road", MODEL_IDS[seed % 4])
     file = first.campaign_file(first.add_campaign(road._replace(scenes=road.fights[:1])))
     devices = [Device(file) for _ in range(3)]
     for number in range(21, 61):

@@ -52,9 +52,9 @@ def test_a_sheet_keeps_what_is_typed_and_takes_what_the_other_tab_saved(sample):
         ),
         (
             "sample-campaign",
-            "open-scene?scene=wells show?dialog=passage&at=0",
+            "open-scene?scene=sample1 show?dialog=passage&at=1",
             "text",
-            lambda _: SetFightNotes("wells", "Theirs"),
+            lambda _: SetFightNotes("sample1", "Theirs"),
         ),
     ],
 )
