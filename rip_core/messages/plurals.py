@@ -5,9 +5,10 @@ Each is the plural of the sentence for the same kind and outcome, and tells no m
 
 from rip_core.messages.catalogue import Catalogue
 
-# For two events of one creature that are told as one. No rule reports these.
+# For events that are told as one. No rule reports these.
 JOINED: Catalogue = {
     "condition": {"cost a turn": "{who} was *{name}*, and did not act in round {level}."},
+    "harm": {"shared": "{who} are hit by {source:mid-sentence}: *{name}*"},
 }
 PLURALS: Catalogue = {
     "action": {
@@ -41,7 +42,7 @@ PLURALS: Catalogue = {
         "postponed": "{who} will go after {other}.",
         "moved": "{who} now start at number {level} in the order.",
     },
-    "power": {"used": "{who} use *{source:common}*."},
+    "power": {"used": "{who} use *{source:common}*.", "resisted a spell": "{who} resist {source}."},
     "roster": {
         "removed": "{who} are removed.",
         "hidden": "{who} are hidden from the players.",

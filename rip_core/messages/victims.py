@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rip_core.rules.events import Event
 from rip_core.rules.names import name_key
+from rip_core.rules.rulebook import UNARMED
 from rip_core.rules.terms import SEVERITIES
 from rip_core.rules.wording import as_common_noun, plural, sentence
 
@@ -69,7 +70,7 @@ def by_victim(events: Iterable[Event]) -> Summary:
     for event in events:
         if is_power := (event.kind, event.outcome) in (("power", "used"), ("spell", "released")):
             powers.add((event.who, event.facts.source))
-        if is_power or (event.kind == "harm" and not event.public):  # such as a secret fire
+        if is_power or _is_told_apart(event):
             latest = []
             rest.append(event)
         elif latest and gets_through(event, latest[0]):
@@ -90,6 +91,13 @@ def by_victim(events: Iterable[Event]) -> Summary:
 def count_blows(events: Iterable[Event]) -> int:
     """How many of the events are of a kind that `by_victim` takes for an attack."""
     return sum(event.kind in _BLOWS for event in events)
+
+
+def _is_told_apart(event: Event) -> bool:
+    """Whether it is a secret fire, or news that the members of a mob are likely to share."""
+    is_harm, is_numbered = event.kind == "harm", event.facts.who[-1:].isdecimal()
+    is_shared = is_numbered and (is_harm or event.outcome == "resisted a spell")
+    return is_shared or (is_harm and not event.public)
 
 
 def _resists_rider(event: Event) -> bool:
@@ -217,7 +225,8 @@ def _power(blow: Event) -> list[TonedText]:
 
 
 def _weapon(blow: Event) -> str:
-    return f"{blow.facts.other}’s {as_common_noun(blow.facts.source)}"
+    weapon = "blow" if blow.facts.source == UNARMED else as_common_noun(blow.facts.source)
+    return f"{blow.facts.other}’s {weapon}"
 
 
 def through_a_parry(hit: Event) -> list[TonedText]:

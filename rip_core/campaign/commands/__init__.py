@@ -86,7 +86,7 @@ def applying(
         after, events = result if isinstance(result, tuple) else (yield from result)
         return after, () if after == campaign else events
     in_aftermath = campaign.in_fight and campaign.table.over
-    if in_aftermath and _time_asked_for(command) >= HOUR:
+    if in_aftermath and _time_asked_for(command) >= HOUR and not _ritual_needs_scene(campaign):
         campaign, leaving = LeaveFight().run(campaign, dice)  # nobody rests among the fallen
         campaign, events = yield from applying(campaign, command, dice)
         return campaign, (*leaving, *events)
@@ -116,6 +116,12 @@ def played(
     elif isinstance(command, Override):
         campaign = recording.with_correction(campaign, table, command.who)
     return recording.after_play(campaign, table, events)
+
+
+def _ritual_needs_scene(campaign: Campaign) -> bool:
+    """Whether a ritual is aimed at someone who would be left behind, such as a dead ally."""
+    aimed_at = {who for c in campaign.table.creatures if c.work for who in c.work.aim.targets}
+    return any(creature.id in aimed_at for creature in left_behind(campaign))
 
 
 def _time_asked_for(command: object) -> int:

@@ -74,10 +74,21 @@ def _news(event: Event) -> object:
     """Equal for events that differ only in whom they are about."""
     if not (event.kind and event.who):
         return object()
+    if event.kind == "harm":
+        kind, source = split_number(event.facts.who)[0], event.facts.source
+        return event.kind, event.at, event.round, kind, source, _how_hurt(event)
     # A result that was rolled for is joined only among namesakes, so each hero's follows its die.
     kind = split_number(event.facts.who)[0] if event.rolls else ""
     facts = event.facts._replace(who=kind)
     return event.kind, event.outcome, event.at, event.round, facts
+
+
+def _how_hurt(harm: Event) -> str:
+    """What harm did, less the place of a wound, which differs from one creature to the next."""
+    words, severity = harm.parts[1], harm.facts.severity.title()
+    if severity and words.startswith(severity):
+        return f"{severity}."
+    return words.replace(f" to the {harm.facts.place}", "")
 
 
 def _joined(group: list[Event]) -> Sequence[Event]:
@@ -85,6 +96,10 @@ def _joined(group: list[Event]) -> Sequence[Event]:
         return group
     first, *others = group
     rolls = tuple(roll for event in others for roll in event.rolls)
+    if first.kind == "harm":
+        facts = first.facts._replace(who=_listed(group), name=_how_hurt(first))
+        shared = first._replace(outcome="shared", facts=facts, rolls=first.rolls + rolls)
+        return [worded(shared, JOINED)]
     if first.outcome in PLURALS.get(first.kind, ()):
         facts = first.facts._replace(who=_listed(group))
         plural = worded(first._replace(facts=facts), PLURALS)

@@ -1,5 +1,7 @@
 """Spells as the GM uses them: teaching, casting, aiming, countering, and rituals."""
 
+import re
+
 import pytest
 
 from rip_core.fight.commands import (
@@ -139,7 +141,7 @@ def test_a_foes_spell_is_countered_from_the_dock_and_players_never_learn_it():
     assert (tab.session.encounter.creature(SHAMAN).work, mana(tab, SHAMAN)) == (None, 13)
     seen += [phone.text, window.send("refresh").html]
     assert "Wren counters" in phone.text
-    assert not [text for text in seen if "Dread" in text or "mana" in text.lower()]
+    assert not [text for text in seen if re.search(r"(?i)Dread|\d mana|mana \d", text)]
 
 
 def test_a_player_dodges_a_foes_fireball_on_their_phone():

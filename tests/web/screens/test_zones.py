@@ -236,12 +236,12 @@ def test_a_crowd_is_counted_where_its_emblems_do_not_fit():
 
 def test_players_see_the_zones_as_if_what_is_hidden_were_not_there():
     tab = live()
-    phone = tab.join("a", "Brann")
+    phone = tab.join("a", "Odo")  # not acting, so no zone offers a run
     run(tab, BRIDGE)
     before = phone.html, second_window(tab).frame.html
     assert strip(before[0]) == strip(before[1])
     assert strip(before[0])[3] == "Ridge In cover Here: 4 Goblins, Goblin archer, Goblin shaman."
-    assert "Goblin archer Ridge · Unhurt" in phone.text
+    assert re.search(r"Goblin archer Ridge\W*Unhurt", phone.text)
     run(tab, AddCreatures(Sheet("Troll"), hidden=True, zone="Bridge"))
     run(tab, SetZone((tab.session.encounter.creature("Troll").id,), "Far bank"))
     run(tab, SetCircumstance("Dark", secret=True, zone="Far bank"))

@@ -29,7 +29,7 @@ from rip_core.fight.commands import (
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.wording import sentence
-from rip_web.storage.pending import PlayFoes
+from rip_web.storage.pending import InOneStep, PlayFoes
 
 MOST_BUTTONS = 36  # a roll with more totals than this gets a field or a menu
 SHAKING_OFF = {"standing up": "Stand up", "putting it out": "Put out the fire"}
@@ -109,6 +109,8 @@ def name_of_roll(encounter: Encounter, command: object) -> str:
             return f"{name(command.who)}: {command.name}"
         case Skip() | Rest():
             return "Time passes"
+        case InOneStep():
+            return name_of_roll(encounter, command.first)
         case PlayFoes():
             return "The foes’ turns"
     return ""

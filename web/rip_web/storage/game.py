@@ -34,6 +34,7 @@ from rip_web.storage.log import (
 from rip_web.storage.pending import (
     MAX_ANSWERS,
     AnyCommand,
+    InOneStep,
     PlayFoes,
     Roll,
     read_roll,
@@ -85,6 +86,10 @@ def rough_size(state: State, log: Sequence[LogChunk] = ()) -> int:
 
 def running(state: State, command: AnyCommand, dice: Dice) -> Work[Result]:
     """Run any kind of command on an encounter or a campaign."""
+    if isinstance(command, InOneStep):
+        state, first = yield from running(state, command.first, dice)
+        state, then = yield from running(state, command.then, dice)
+        return state, first + then
     if isinstance(command, PlayFoes):
         table, events = yield from playing_foes(
             table_of(state), dice, command.tactics, allies=command.allies, heroes_roll=True

@@ -22,7 +22,14 @@ class PlayFoes(NamedTuple):
     allies: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()  # of the party, played too
 
 
-AnyCommand = Command | CampaignCommand | LookAfter | PlayFoes
+class InOneStep(NamedTuple):
+    """Two commands that one tap runs, and so one Undo takes back."""
+
+    first: Command
+    then: Command
+
+
+AnyCommand = Command | CampaignCommand | LookAfter | PlayFoes | InOneStep
 tag_by_class(AnyCommand)
 
 

@@ -78,14 +78,14 @@ def _result(session: Session) -> Region | str:
     return cached_region("fight-result", "screens/fight/result.html", **log.last_result(session))
 
 
-def _dock(session: Session) -> Context:
-    """The dock that moves play on, and whether it offers more than its three buttons."""
+def _dock(session: Session) -> Region:
+    """The dock that moves play on."""
     encounter, game, turn = session.encounter, session.game, turn_of(session)
     shortcuts = turn.shortcuts
     if _was_parried(game.last_command, game.last_events):
         shortcuts += (Button("A very strong blow: let some through", do(actions.get_through)),)
     morale_test = None if game.pending else mobs.morale_test(session)
-    dock = cached_region(
+    return cached_region(
         "dock",
         "screens/fight/dock.html",
         turn=turn,
@@ -97,7 +97,6 @@ def _dock(session: Session) -> Context:
         acting=bool(encounter.acting),
         **hold_and_next_turn(session),
     )
-    return {"dock": dock, "offering": bool(shortcuts or morale_test)}
 
 
 def _has_notes(session: Session) -> bool:
@@ -132,7 +131,7 @@ def fight_screen(session: Session, topic: str = "") -> View:
         "rows": listing.draw(session, picked),
         "result": _result(session) if desk or not rolling else "",
         "roll": ROLL_HERE,
-        **({"offering": False} if rolling else _dock(session)),
+        "dock": "" if rolling else _dock(session),
         **(_desk(session, picked) if desk else {}),
     }
     view = View(encounter.name, "screens/fight/fight.html", context, _round_and_time(session))

@@ -69,15 +69,14 @@ def shortcuts(encounter: Encounter, acting: Creature) -> list[Button]:
     ]
 
 
-def counterspells(encounter: Encounter) -> list[Button]:
-    """A button for each of the first few who could counter a spell that is under way."""
+def counterspells(encounter: Encounter) -> tuple[list[Button], list[Button]]:
+    """Buttons that counter the spells under way: the acting creature's, and a few of the rest."""
     casters = [creature for creature in encounter.creatures if encounter.is_casting(creature)]
-    several = len(casters) > 1
-    pairs = [(one, c) for c in casters[:MOST_COUNTERERS] for one in counterers(encounter, c.id)]
-    return [
-        Button(
-            f"Let {one.name} counter{f' {caster.name}' * several}",
-            do(Counterspell(one.id, caster.id)),
-        )
-        for one, caster in pairs[:MOST_COUNTERERS]
-    ]
+    own: list[Button] = []
+    others: list[Button] = []
+    for caster in casters[:MOST_COUNTERERS]:
+        whom = f" {caster.name}" if casters[1:] else ""
+        for one in counterers(encounter, caster.id):
+            button = Button(f"Let {one.name} counter{whom}", do(Counterspell(one.id, caster.id)))
+            (own if one.id == encounter.acting else others).append(button)
+    return own, others[:MOST_COUNTERERS]

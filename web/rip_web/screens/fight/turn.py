@@ -70,8 +70,8 @@ def turn_of(session: Session) -> Turn:
     acting = encounter.creature(encounter.acting)
     members = acting_as_one(session)
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
-    shortcuts = [*resuming, *spells.shortcuts(encounter, acting), *turn.shortcuts]
-    shortcuts += spells.counterspells(encounter)
+    own, others = spells.counterspells(encounter)
+    shortcuts = [*resuming, *own, *spells.shortcuts(encounter, acting), *turn.shortcuts, *others]
     played = "party" in able and (acting.sheet.side != "party" or acting.sheet.extra)
     if played:
         shortcuts.append(Button(f"Play the {_WHOSE[acting.sheet.side]} turns", do(play_foes)))

@@ -9,6 +9,7 @@ from rip_core.analysis.attacks import AttackOdds, board_of
 from rip_core.damage import MODELS
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Attack, Cast, Release, Skip
+from rip_core.fight.conditions.effects import kind_of
 from rip_core.fight.magic.book import ready_spell, spell_named
 from rip_core.fight.magic.casting import counterers
 from rip_core.fight.magic.effects import would_affect
@@ -16,6 +17,7 @@ from rip_core.fight.magic.healing import can_raise, curable
 from rip_core.fight.magic.mana import cost_of, mana_of
 from rip_core.fight.state.encounter import Aim
 from rip_core.fight.zones.layout import zone_named
+from rip_core.messages.phrases import with_and
 from rip_core.rules import MINUTE, Refusal, Spell
 from rip_core.rules.wording import sentence
 from rip_web.app.navigation import show
@@ -26,6 +28,7 @@ from rip_web.damage_views.view import joined
 from rip_web.forms.dialogs import Button
 from rip_web.rolls import play
 from rip_web.screens.rolling.odds import Share, shares_of
+from rip_web.storage.pending import InOneStep
 from rip_web.ui.closed_mobs import for_whoever_acts
 from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.looks import Look
@@ -55,6 +58,25 @@ class SpellUse(NamedTuple):
     def needs_a_zone(self) -> bool:
         return self.spell.on == "a zone" and bool(self.encounter.zones)
 
+    @property
+    def harms_a_zone(self) -> bool:
+        fire = kind_of(self.spell.condition, self.encounter.rules).fire
+        return self.needs_a_zone and bool(self.spell.blow or fire)
+
+    def likeliest_zone(self) -> str:
+        """The caster's own or, for a spell that does harm, that of the nearest standing enemy."""
+        encounter, caster, _ = self
+        zones = (c.zone for c in encounter.creatures if self.harms_a_zone and self.is_open_enemy(c))
+        nearest = min(zones, key=lambda zone: abs(zone - caster.zone), default=caster.zone)
+        return encounter.zones[nearest].name
+
+    def is_ally(self, other: Creature) -> bool:
+        return other.sheet.side == self.caster.sheet.side
+
+    def is_open_enemy(self, other: Creature) -> bool:
+        """Whether it is an enemy who is standing, and not hidden."""
+        return self.encounter.status_of(other).able and not (self.is_ally(other) or other.hidden)
+
     def command(self, aim: Aim) -> Cast | Release:
         who, (targets, zone, item) = self.caster.id, aim
         if self.is_ready:
@@ -62,8 +84,7 @@ class SpellUse(NamedTuple):
         return Cast(self.spell.name, who=who, targets=targets, zone=zone, item=item)
 
     def is_meant_for(self, other: Creature) -> bool:
-        is_ally = other.sheet.side == self.caster.sheet.side
-        return self.spell.on != ("enemies" if is_ally else "allies")
+        return self.spell.on != ("enemies" if self.is_ally(other) else "allies")
 
     def candidates(self) -> list[Creature]:
         """Whom it could be aimed at, those that it is meant for first."""
@@ -74,15 +95,15 @@ class SpellUse(NamedTuple):
             return sorted((c for c in everyone if c.death), key=lambda dead: dead.sheet.extra)
         return sorted((c for c in everyone if c.is_present), key=self.is_meant_for, reverse=True)
 
+    def affected(self, among: list[Creature]) -> list[Creature]:
+        """Those of these that it is meant for, and would do something to."""
+        board = board_of(self.encounter, *(other.id for other in among))
+        return [c for c in among if self.is_meant_for(c) and would_affect(board, self.spell, c.id)]
+
     def likeliest(self, among: list[Creature]) -> tuple[int, ...]:
         """As many of these as it reaches in one zone, of those that it would do something to."""
-        board, spell = board_of(self.encounter, *(other.id for other in among)), self.spell
-        found = [
-            other
-            for other in among
-            if self.is_meant_for(other) and would_affect(board, spell, other.id)
-            if spell.on != "enemies" or (other.id in board.able and not other.hidden)
-        ]
+        spell = self.spell
+        found = [c for c in self.affected(among) if spell.on != "enemies" or self.is_open_enemy(c)]
         return tuple(other.id for other in found if other.zone == found[0].zone)[: spell.targets]
 
 
@@ -120,8 +141,17 @@ def _odds(use: SpellUse, aim: Aim) -> list[tuple[str, tuple[Share, ...]]]:
 
 
 def _warnings(use: SpellUse, aim: Aim) -> list[str]:
-    encounter, caster, _ = use
+    encounter, caster, spell = use
     found = spell_warnings(encounter, use.command(aim))
+    near = use.candidates() if spell.on_creatures and not aim.targets else []
+    if near and not use.affected(near):
+        found.append(f"{spell.name} would do nothing to anyone here.")
+    if use.harms_a_zone and aim.zone:
+        at = zone_named(encounter.zones, aim.zone)
+        friends = [
+            c.name for c in encounter.creatures if c.zone == at and c.is_present and use.is_ally(c)
+        ]
+        found += [f"It would also harm {with_and(friends)}."] if friends else []
     in_turn = use.is_ready or encounter.acting in (0, caster.id)
     return found if in_turn else [f"It is not {caster.name}’s turn.", *found]
 
@@ -179,7 +209,7 @@ def spell_dialog(
     encounter, caster, spell = use = _use(session, who, name)
     rules, looks, in_play = session.rules, looks_of(session), not session.route.fight
     if use.needs_a_zone:
-        zone = zone or encounter.zones[caster.zone].name
+        zone = zone or use.likeliest_zone()
     aim = Aim(split_ids(among), zone, item) if use.is_aimed_now else Aim()
     can_be_countered = not (use.is_ready or encounter.over)
     context = {
@@ -228,16 +258,18 @@ def start_spell(
 ) -> None:
     """Begin or release a spell. `to_the_end` lets the app roll, or lets a ritual's time pass."""
     encounter, _, spell = use = _use(session, who, name)
-    aim, then = Aim(split_ids(among), zone, item), session.long_work.afterwards
+    aim = Aim(split_ids(among), zone, item)
     if not use.is_aimed_now and who == encounter.acting:
         play.start(session, for_whoever_acts(session, Cast(spell.name)))
         return
     if use.is_aimed_now and spell.on_creatures and not aim.targets:
         raise Refusal("Pick at least one target.")
-    play.start(session, use.command(aim), rolling_all=to_the_end)
-    if use.is_ready or not encounter.over:
-        return
-    if spell.ritual_minutes and to_the_end:
-        then(lambda: play.start(session, Skip(spell.ritual_minutes * MINUTE)))
-    elif not (spell.ritual_minutes or aim.targets or aim.zone):  # unaimed, it is only made ready
-        then(lambda: play.start(session, Release(who=who), rolling_all=to_the_end))
+    command = use.command(aim)
+    begins_between_fights = encounter.over and not use.is_ready
+    if begins_between_fights and spell.ritual_minutes and to_the_end:
+        play.start(session, InOneStep(command, Skip(spell.ritual_minutes * MINUTE)))
+    elif begins_between_fights and not (spell.ritual_minutes or aim.targets or aim.zone):
+        # With no aim, `Cast` only makes it ready.
+        play.start(session, InOneStep(command, Release(who=who)), rolling_all=to_the_end)
+    else:
+        play.start(session, command, rolling_all=to_the_end)

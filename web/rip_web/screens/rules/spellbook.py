@@ -12,6 +12,7 @@ from rip_web.damage_views import sheet_fields
 from rip_web.forms.dialogs import run_form
 from rip_web.forms.form import Form
 from rip_web.rolls import play
+from rip_web.storage.pending import InOneStep
 from rip_web.ui.spells import listing
 
 
@@ -66,5 +67,5 @@ def add_spell(session: Session, who: int) -> None:
         raise form.refuse("spell.name", "The spellbook already has a spell of that name.")
     sheet = session.encounter.creature(who).sheet
     taught = sheet._replace(spells=tuple(dict.fromkeys((*sheet.spells, spell.name))))
-    run_form(session, SetRules(rules._replace(spells=(*rules.spells, spell))))
-    session.long_work.afterwards(lambda: play.start(session, EditCreature(who, taught)))
+    writing = SetRules(rules._replace(spells=(*rules.spells, spell)))
+    run_form(session, InOneStep(writing, EditCreature(who, taught)))

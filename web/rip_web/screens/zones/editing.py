@@ -34,7 +34,7 @@ def _marks(text: str, rules: Rules) -> Iterator[Mark]:
         names = [name for part in split_zones(text) for name in read_zone(part).conditions]
         for name in dict.fromkeys(map(name_key, names)):
             in_brackets = re.search(rf"(?i)\b{re.escape(name)}\b(?=[^(]*\))", text)
-            if in_brackets and name not in known:
+            if in_brackets and name not in known and f"in {name}" not in known:
                 suggest = partial(nearest_word, name, known)
                 yield Mark(in_brackets[0], *in_brackets.span(), UNKNOWN_CONDITION, suggest)
 
