@@ -89,7 +89,8 @@ def test_a_campaign_for_an_evening_with_phones_live(relay, open_page, new_contex
     brann, isa = join(link, "Brann"), join(link, "Isa")
 
     # Odo is hurt on the road, and brings his wound and the clock to a fight with a hidden foe.
-    gm.tap("Close", "Odo…", "Torso").set({"Damaged": True}).tap("Save", "Time", "An hour").settle()
+    gm.tap("Close", "Odo…").page.locator(".creature-page summary", has_text="Unhurt").click()
+    gm.tap("Torso").set({"Damaged": True}).tap("Save", "Time", "An hour").settle()
     gm.tap("Party", "The toll tower…", "Add creature").fill(Creatures="Barrow wight: hidden")
     gm.tap("Add 1 creature", "Play this scene", "Start the fight").shows("Day 1, 13:00")
     isa.shows("Toll guards", "Damaged torso", within=isa.order)

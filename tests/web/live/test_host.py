@@ -277,8 +277,8 @@ def test_the_link_follows_a_fight_into_its_campaign_and_shows_nothing_being_prep
     tab.send(f"open-scene?scene={fight.id}")
     tab.tell(afresh=True)
     assert (fight.name in tab.page.text, phone.html) == (True, before)
-    tab.send(
-        next(c["data-do"] for c in tab.page.controls if "start" in c.get("data-do", "").lower())
-    )
+    tab.send(f"play-scene?scene={fight.id}")
+    assert (fight.name in phone.text, "Round 1" in phone.text) == (False, False)
+    tab.send("start-fight")
     assert (fight.name in phone.text, "Round 1" in phone.text) == (False, True)
     assert tab.orders["seed"] == seed
