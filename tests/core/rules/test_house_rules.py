@@ -2,10 +2,12 @@
 
 import pytest
 
+from rip_core import campaign as k
 from rip_core.damage.model import Care, Job
 from rip_core.dice import Answers
 from rip_core.fight import apply, mana_of, reaches
 from rip_core.fight import commands as c
+from rip_core.heroes import cautions, points, points_left
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Sheet, default_rules
 from rip_core.rules.reference import settings
 from tests.core.table import ANN, BO, ByTopic, Table, person
@@ -463,11 +465,55 @@ MAGIC = {
     "call_back_target": (5, play(*CALL_BACK, see=need(LAST_SECOND)), 6, 5),
 }
 
-CASES = {
-    name: (model, *case)
-    for model, cases in (("rip", RIP), ("standard", STANDARD | MAGIC), ("progressive", PROGRESSIVE))
-    for name, case in cases.items()
+NO_FOOD = (c.EndFight(),), (c.SetCounter("rations", 0),)
+GATHER = c.Rest(1, herbs=(ANN,))
+WIZARD = person(side="party", strength=1, magic=1, lore=1)._replace(name="Mira", spells=("Light",))
+
+
+def after_days_without_food(days, see):
+    return play(*NO_FOOD, *[wait(DAY)] * days, see=see)
+
+
+def is_hurt(table):
+    return table.encounter.status(ANN).hurt
+
+
+def in_a_new_campaign(see):
+    return lambda table: see(k.new_campaign("c", "C", "rip", table.encounter.rules, [WIZARD]))
+
+
+def points_for_an_evening(campaign):
+    return k.apply(campaign, k.commands.EndEvening(), Answers())[0].party[0].sheet.earned
+
+
+def of_a_wizard(ask):
+    return lambda table: ask(WIZARD, table.encounter.rules)
+
+
+FEW_SKILLS = "At least 5 points should go on skills."
+THROWER = (c.EditCreature(ANN, person("Thrown dagger", name="Ann", throw=2)),)
+HEROES = {
+    "eats_rations": (False, after_days_without_food(3, is_hurt), True, False),
+    "famine_sunrises": (4, after_days_without_food(3, is_hurt), True, False),
+    "gather_target": (5, play((c.EndFight(),), see=need(GATHER)), 4, 5),
+    "gather_dice": ("d4", play((c.EndFight(),), see=dice_for(GATHER, 6)), "d6", "d4"),
+    "starting_herbs": (3, in_a_new_campaign(lambda campaign: campaign.table.herbs), 12, 3),
+    "evening_points": (2, in_a_new_campaign(points_for_an_evening), 1, 2),
+    "hero_points": (10, of_a_wizard(points_left), 13.5, 3.5),
+    "least_skill_points": (1, of_a_wizard(cautions), [FEW_SKILLS], []),
+    "attribute_costs": (cells("attribute_costs", 2, cost=3), of_a_wizard(points), 6.5, 7.5),
+    "skill_costs": (cells("skill_costs", 0, primary=2), of_a_wizard(points), 6.5, 7.5),
+    "skill_list": (cells("skill_list", -2, kind="primary"), of_a_wizard(points), 6.5, 7),
+    "magic_cost": (5, of_a_wizard(points), 6.5, 8.5),
+    "spells_per_level": (0, of_a_wizard(lambda *both: len(cautions(*both))), 1, 2),
+    "attributes_are_average": (False, dice_for(c.Test(ANN, "agility")), "d6", "2d6kl1"),
+    "throw_counts": (False, play(THROWER, see=step()), 1, -1),
 }
+STANDARD["famine_injury"] = (0, after_days_without_food(4, is_hurt), True, False)
+PROGRESSIVE["famine_points"] = (0, after_days_without_food(4, is_hurt), True, False)
+
+BY_MODEL = {"rip": RIP | HEROES, "standard": STANDARD | MAGIC, "progressive": PROGRESSIVE}
+CASES = {name: (model, *case) for model, cases in BY_MODEL.items() for name, case in cases.items()}
 
 
 @pytest.mark.parametrize("setting", settings())
