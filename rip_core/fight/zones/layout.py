@@ -64,11 +64,11 @@ def _zone(written: WrittenZone, rules: Rules) -> Zone:
 def with_zones(encounter: Encounter, zones: tuple[Zone, ...]) -> Encounter:
     """The encounter with another line of zones, and everyone in the one that replaces their own."""
     old, set_up = encounter.zones, encounter.set_up
-    if not (old or zones):
-        return encounter
     kept = _kept(old, zones)
     was = {now: at for at, now in kept.items()}
     zones = tuple(_continued(z, old[was[at]]) if at in was else z for at, z in enumerate(zones))
+    if zones == old:
+        return encounter
     # Whoever stood in a zone that has gone goes to the nearest that is left.
     moved = {at: kept[min(kept, key=lambda left: abs(left - at))] for at in range(len(old)) if kept}
     creatures = tuple(
