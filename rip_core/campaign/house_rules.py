@@ -11,10 +11,10 @@ from typing import Any
 
 from rip_core.campaign.records import Written, digest
 from rip_core.rules import Refusal, Rules, default_rules
+from rip_core.rules.house.reference import settings
 from rip_core.rules.lists import revised
 from rip_core.rules.names import marked
 from rip_core.rules.records import checked
-from rip_core.rules.reference import settings
 
 RULE = "rule:"
 _EDITION = RULE + "edition"

@@ -26,7 +26,7 @@ from rip_core.fight.commands.traps import Trap
 from rip_core.fight.state.encounter import ZoneIndex
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
-from rip_core.rules.editions import without_additions
+from rip_core.rules.house.editions import without_additions
 from rip_core.rules.lists import without_ids
 from rip_core.rules.records import Length, Within, write
 from rip_core.rules.terms import (

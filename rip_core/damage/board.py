@@ -7,7 +7,7 @@ from rip_core.dice import Dice, Notation, Question, Rolled, Topic, pool
 from rip_core.messages import COMMON, filled, reasons, worded
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.events import Event, Facts, Shown, Why
-from rip_core.rules.reference import mark_of
+from rip_core.rules.house.reference import mark_of
 from rip_core.views.allowed import is_allowed, is_in_sight
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from rip_core.fight.mobs import grouped_by_likeness
 from rip_core.fight.state.checks import check_encounter
 from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.consistency import require
-from rip_core.rules.house import check_tables
+from rip_core.rules.house.checks import check_tables
 from rip_core.rules.lists import identified, with_row_ids
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES, Count, Id

@@ -15,8 +15,8 @@ from rip_core.fight.commands.care import Several
 from rip_core.fight.packs.spoils import spoils
 from rip_core.fight.state.equipped import gear_of
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Refusal, Rules, Sheet, Thing
+from rip_core.rules.house.reference import settings
 from rip_core.rules.records import Length, Within
-from rip_core.rules.reference import settings
 from rip_core.rules.terms import PLACES, DiceText, OptionalDice
 from rip_core.saves import things_from_text
 

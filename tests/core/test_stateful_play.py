@@ -24,8 +24,8 @@ from rip_core.fight import apply, mana_of, sample, split_zones, zones_line
 from rip_core.fight import commands as c
 from rip_core.fight.turns.lookahead import coming, triage
 from rip_core.rules import Refusal
+from rip_core.rules.house.reference import reference
 from rip_core.rules.records import checked
-from rip_core.rules.reference import reference
 from rip_core.saves import from_file, to_file
 from tests.core.playing import MODEL_IDS, NAMES, ZONES, random_command, random_dice
 

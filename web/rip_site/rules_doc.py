@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from rip_core.rules import Blow, default_rules
-from rip_core.rules.reference import reference, settings_of
+from rip_core.rules.house.reference import reference, settings_of
 
 INTRO = """\
 # The rules

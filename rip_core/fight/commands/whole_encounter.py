@@ -19,10 +19,10 @@ from rip_core.fight.state.set_up import (
 )
 from rip_core.fight.turns import clock
 from rip_core.rules import YEAR, Rules
-from rip_core.rules.house import check_tables
+from rip_core.rules.house.checks import check_tables
+from rip_core.rules.house.reference import settings
 from rip_core.rules.lists import revised
 from rip_core.rules.records import BaseCommand, Within
-from rip_core.rules.reference import settings
 from rip_core.rules.terms import MAX_SKIP, ModelId, Name, ShownText
 from rip_core.work import Work
 

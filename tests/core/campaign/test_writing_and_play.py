@@ -9,7 +9,7 @@ from rip_core.campaign import commands as k
 from rip_core.campaign import merge, play_id, recap, stamped, told
 from rip_core.fight import commands as c
 from rip_core.rules import HOUR, Sheet, default_rules
-from rip_core.rules.editions import with_new_defaults
+from rip_core.rules.house.editions import with_new_defaults
 from rip_core.rules.sheet import Skill
 from rip_core.saves import read_file, read_link, to_file
 from tests.core.campaign.test_campaign import cut, every_model, names, run

@@ -9,7 +9,7 @@ from rip_core.fight import apply, mana_of, reaches
 from rip_core.fight import commands as c
 from rip_core.heroes import cautions, points, points_left
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Sheet, default_rules
-from rip_core.rules.reference import settings
+from rip_core.rules.house.reference import settings
 from tests.core.table import ANN, BO, ByTopic, Table, person
 
 RULES = default_rules()

@@ -5,9 +5,9 @@ import pytest
 from rip_core.fight import ready_foes, sample
 from rip_core.fight.commands import SetRules
 from rip_core.rules import DAY, HOUR, YEAR, Refusal, Rules, Sheet, default_rules
-from rip_core.rules.house import playable
+from rip_core.rules.house.checks import playable
+from rip_core.rules.house.reference import mark_of, reference, settings
 from rip_core.rules.records import checked, read, write
-from rip_core.rules.reference import mark_of, reference, settings
 from rip_core.rules.wording import in_sentence, moment, span
 from tests.core.playing import MODEL_IDS
 from tests.core.table import Table

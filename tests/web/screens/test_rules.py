@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from rip_core.rules import default_rules
-from rip_core.rules.reference import reference, settings
+from rip_core.rules.house.reference import reference, settings
 from tests.web.tab import Tab
 
 

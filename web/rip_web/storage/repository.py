@@ -9,7 +9,7 @@ from rip_core.campaign import Campaign, campaign_from
 from rip_core.campaign.format_2 import with_herbs_apart
 from rip_core.fight import Encounter
 from rip_core.rules import DAY, Refusal, Rules, default_rules
-from rip_core.rules.editions import with_new_defaults
+from rip_core.rules.house.editions import with_new_defaults
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import marked, name_key
 from rip_core.saves import Newer, forms

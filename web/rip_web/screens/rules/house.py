@@ -5,9 +5,9 @@ from typing import Any
 
 from rip_core.fight.commands import SetRules
 from rip_core.rules import Refusal, Rules, default_rules
-from rip_core.rules.editions import with_new_defaults
-from rip_core.rules.house import FIXED_TABLES, playable
-from rip_core.rules.reference import Rule, Setting, is_changed, mark_of, reference, settings
+from rip_core.rules.house.checks import FIXED_TABLES, playable
+from rip_core.rules.house.editions import with_new_defaults
+from rip_core.rules.house.reference import Rule, Setting, is_changed, mark_of, reference, settings
 from rip_core.rules.sheet_mistakes import refuse_new_mistakes
 from rip_web.app.registry import View, action, dialog, do, screen
 from rip_web.app.session import Session

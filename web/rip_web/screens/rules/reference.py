@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rip_core.rules import Armour, Blow, Hazard, Rules, Weapon
-from rip_core.rules.reference import Rule, mark_of, reference, settings, settings_of
+from rip_core.rules.house.reference import Rule, mark_of, reference, settings, settings_of
 from rip_core.rules.terms import ModelId
 from rip_core.rules.wording import sentence
 from rip_web.app.registry import View, action, do, screen

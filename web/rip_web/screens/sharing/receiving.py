@@ -13,8 +13,8 @@ from rip_core.dice import Answers
 from rip_core.fight import Encounter
 from rip_core.heroes import cautions, points, ratings
 from rip_core.rules import Refusal
+from rip_core.rules.house.reference import is_changed, settings
 from rip_core.rules.records import Length
-from rip_core.rules.reference import is_changed, settings
 from rip_core.rules.terms import ModelId
 from rip_core.rules.things import shown
 from rip_core.saves import (
