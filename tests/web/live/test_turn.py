@@ -1,5 +1,7 @@
 """A player's turn from their phone, and what the GM sees of it."""
 
+import re
+
 import pytest
 
 from rip_core.campaign.commands import StartFight
@@ -84,6 +86,7 @@ def test_the_chips_set_the_weapon_the_aim_and_subduing():
 
 def test_a_zone_is_one_tap_and_a_foe_out_of_reach_is_run_at():
     tab, phone = on_turn("Brann", *zones("E"))
+    assert re.search(r'disabled\s+aria-current="location"', phone.html)
     phone.tap("B")
     assert tab.session.table.creature(BRANN).zone == 1
     tab.send("undo")
