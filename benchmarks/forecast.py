@@ -27,6 +27,13 @@ PAIRS = 3
 FIGHTS = 400
 ATTACKS = 5_000
 SLICE = 50
+# Fights with spells, zones or powers, each with the nearest that the first release can play.
+NEAREST = {
+    "Ten creatures, rip": "Ten creatures, rip",
+    "Ten creatures across zones": "Ten creatures, rip",
+    "100 creatures across zones": "100 creatures",
+    "A dragon": "Ten creatures, rip",
+}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -110,26 +117,36 @@ def main() -> None:
 
 
 def compare(checkout: str) -> None:
-    """Time the other checkout's own fights there and here by turns, so that load cancels out."""
+    """Time fights there and here by turns, so that load cancels out.
+
+    Both get the same file, but other tactics and rules can make it a longer or a shorter fight. So
+    the ratio is given for whole fights and for rounds.
+    """
 
     def worker(root: object) -> Popen[str]:
         command = sys.executable, forecast_fights.__file__
         return Popen(command, stdin=PIPE, stdout=PIPE, text=True, env={"PYTHONPATH": str(root)})
 
-    def speed(where: Popen[str], file: str) -> list[float]:
-        print(json.dumps(file), file=where.stdin, flush=True)
+    def speed(where: Popen[str], file: str, seed: int) -> list[float]:
+        print(json.dumps([file, seed]), file=where.stdin, flush=True)
         return json.loads(next(where.stdout))
 
+    def print_row(name: str, theirs: str, ours: str) -> None:
+        pairs = [(*speed(there, theirs, at), *speed(here, ours, at)) for at in range(PAIRS)]
+        old, old_rounds, new, new_rounds = map(median, zip(*pairs, strict=True))
+        ratio = median(pair[2] / pair[0] for pair in pairs)
+        figures = f"{old:,.0f} | {new:,.0f} | {old_rounds:.1f} | {new_rounds:.1f} | {ratio:.2f}×"
+        print(f"| {name} | {figures} | {ratio * new_rounds / old_rounds:.2f}× |", flush=True)
+
     print(f"CPU time, medians of {PAIRS} pairs of runs.\n")
-    print("| Fight | Fights/s there | Here | Rounds/s there | Here | Ratio of rounds |")
-    print("|---|---:|---:|---:|---:|---:|")
+    print("| Fight | Fights/s there | Here | Rounds there | Here | Ratio of fights | Of rounds |")
+    print("|---|---:|---:|---:|---:|---:|---:|")
     with worker(checkout) as there, worker(Path(__file__).parents[1]) as here:
-        next(here.stdout)
-        for name, file in json.loads(next(there.stdout)).items():
-            pairs = [(*speed(there, file), *speed(here, file)) for _ in range(PAIRS)]
-            figures = (f"{median(pair[at] for pair in pairs):,.0f}" for at in (0, 2, 1, 3))
-            ratio = median(pair[3] / pair[1] for pair in pairs)
-            print(f"| {name} | {' | '.join(figures)} | {ratio:.2f}× |", flush=True)
+        theirs, ours = (json.loads(next(where.stdout)) for where in (there, here))
+        for name, file in theirs.items():
+            print_row(name, file, file)
+        for name, like in NEAREST.items():
+            print_row(f"{name} as made here, beside “{like}”", theirs[like], ours[name])
 
 
 if __name__ == "__main__":

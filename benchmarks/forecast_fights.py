@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from random import Random
+from string import ascii_uppercase
 from time import process_time
 
 from rip_core.analysis import Forecast
@@ -62,14 +63,28 @@ def in_the_dark() -> Encounter:
     return after(heroes_against("Bandit", 14), SetCircumstance("Dark"))
 
 
-def without_spells(model: str) -> Encounter:
-    sheets = (
-        sheet._replace(weapons=tuple(weapon for weapon in sheet.weapons if not weapon.spell))
-        for sheet in of_sample("party") + of_sample("foes")
-    )
+def _spellless(sheet: Sheet) -> Sheet:
+    sheet = sheet._replace(weapons=tuple(weapon for weapon in sheet.weapons if not weapon.spell))
     # The first release's sheets have no list of spells.
-    plain = (sheet._replace(spells=()) if "spells" in Sheet._fields else sheet for sheet in sheets)
-    return after(new_encounter("No spells", model), *map(AddCreatures, plain))
+    return sheet._replace(spells=()) if "spells" in Sheet._fields else sheet
+
+
+def without_spells(model: str) -> Encounter:
+    sheets = map(_spellless, of_sample("party") + of_sample("foes"))
+    return after(new_encounter("No spells", model), *map(AddCreatures, sheets))
+
+
+def without_choices(model: str) -> Encounter:
+    """Each has one weapon with one blow, and none is in a mob, so every release fights it alike."""
+    sheets = (
+        sheet._replace(
+            name=name, weapons=(sheet.weapons[0]._replace(blows=sheet.weapons[0].blows[:1]),)
+        )
+        for name, sheet in zip(
+            ascii_uppercase, of_sample("party") + of_sample("foes"), strict=False
+        )
+    )
+    return after(new_encounter("No choices", model), *map(AddCreatures, map(_spellless, sheets)))
 
 
 def across_zones(creatures: int) -> Encounter:
@@ -83,6 +98,7 @@ FIGHTS: dict[str, Callable[[], Encounter]] = {
     **{f"Ten creatures, {model}": partial(crowd, 10, model) for model in MODELS},
     **{f"The sample, {model}": partial(sample, model) for model in MODELS[1:]},
     **{f"Ten who cast nothing, {model}": partial(without_spells, model) for model in MODELS},
+    **{f"Ten with no choices, {model}": partial(without_choices, model) for model in MODELS},
     "Ten creatures across zones": partial(across_zones, 10),
     "100 creatures across zones": partial(across_zones, 100),
     "A duel": duel,
@@ -102,15 +118,15 @@ def files() -> dict[str, str]:
     return made
 
 
-def speed(encounter: Encounter) -> tuple[float, float]:
-    """Fights and rounds a second, of a forecast that starts out knowing nothing."""
+def speed(encounter: Encounter, seed: int = 0) -> tuple[float, float]:
+    """Fights a second, of a forecast that starts out knowing nothing, and their mean rounds."""
     start = process_time()
-    outlook = Forecast(encounter).run(TURNS // len(encounter.creatures))
-    seconds = process_time() - start
-    return outlook.fights / seconds, outlook.fights * outlook.mean_rounds / seconds
+    outlook = Forecast(encounter, seed=seed).run(TURNS // len(encounter.creatures))
+    return outlook.fights / (process_time() - start), outlook.mean_rounds
 
 
 if __name__ == "__main__":
     print(json.dumps(files()), flush=True)
     for line in sys.stdin:
-        print(json.dumps(speed(from_file(json.loads(line)))), flush=True)
+        file, seed = json.loads(line)
+        print(json.dumps(speed(from_file(file), seed)), flush=True)

@@ -17,10 +17,19 @@ from rip_core.analysis import (
     chance_to_pass,
     defence_odds,
     power_odds,
+    spell_odds,
 )
 from rip_core.damage.model import Job
 from rip_core.dice import InOrder, parse
-from rip_core.fight.commands import Attack, Harm, SetCircumstance, SetCondition, UsePower
+from rip_core.fight.commands import (
+    Attack,
+    Harm,
+    Release,
+    SetCircumstance,
+    SetCondition,
+    SetWound,
+    UsePower,
+)
 from rip_core.fight.state.encounter import LATEST_STATUSES
 from rip_core.rules import Blow, Weapon, default_rules
 from rip_core.saves.stat_lines import from_text
@@ -105,6 +114,43 @@ def breath() -> Pair:
     return lambda: [odds[:3] for odds in power_odds(fight, UsePower((2, 3, 4))).values()], theirs
 
 
+def hit_again(blow: Blow, harm: Callable[[list[str]], icepool.Die]) -> Pair:
+    duel = meet(hero(2, Weapon("Weapon", (blow,))), foe(2, armour=["Chain", "Helmet"]))
+    for place in "left arm", "torso":
+        duel = after(duel, SetWound(2, 0, place, "damaged"))
+    return (
+        lambda: attack_odds(duel, Attack(2))[:3],
+        lambda: oracle.attack(oracle.exchange(1, 1), harm(["arm", "torso"])),
+    )
+
+
+def burnt_again(fresh: list[str]) -> icepool.Die:
+    def worse(grade: str, place: str, left: bool) -> str:
+        return oracle.worse(grade, fresh.count(place) * (left or place == "torso"))
+
+    burn = oracle.burn("fire", 5, ["Chain", "Helmet"])
+    return icepool.map(worse, burn, oracle.place(), icepool.Die([True, False]))
+
+
+def spell(name: str, targets: int, theirs: Callable[[list[str]], object]) -> Pair:
+    suits = (["Chain", "Helmet"], ["Leather"], [], ["Fur"])[:targets]
+    fight = meet(hero(3, spells=(name,)), *(foe(2, armour=suit) for suit in suits))
+    release = Release(tuple(range(2, 2 + targets)))
+    return (
+        lambda: [odds[:3] for odds in spell_odds(fight, release, name).values()],
+        lambda: [theirs(suit) for suit in suits],
+    )
+
+
+def fire_bolt(suit: list[str]) -> object:
+    return oracle.attack(oracle.exchange(2, 1, ranged=True), oracle.burn("fire", 5, suit))
+
+
+def fireball(suit: list[str]) -> object:
+    lands = oracle.kept(0).map(lambda dodge: "stopped" if dodge == 6 else "lands")
+    return oracle.attack(lands, oracle.burn("fire", 6, suit))
+
+
 def typed(text: str, die: Callable[[], icepool.Die]) -> Pair:
     return lambda: parse(text).distribution(), lambda: oracle.chances(die())
 
@@ -151,6 +197,13 @@ QUESTIONS: dict[str, Callable[[], Pair]] = {
     ),
     "Afraid in the dark, RIP": in_the_dark,
     "Fire breath on three, RIP": breath,
+    "A sword on two fresh wounds": lambda: hit_again(
+        Blow("cut", 2), lambda fresh: oracle.wound("cut", 2, 0, ["Chain", "Helmet"], fresh=fresh)
+    ),
+    "A burn on two fresh wounds": lambda: hit_again(Blow("fire", 5), burnt_again),
+    "Fire bolt, RIP": lambda: spell("Fire bolt", 1, fire_bolt),
+    "Fireball on four, RIP": lambda: spell("Fireball", 4, fireball),
+    "Sleep on three": lambda: spell("Sleep", 3, lambda _: (0, oracle.passes(0), {})),
     "A medical check": medical_check,
     "Typed 2d6+1": lambda: typed("2d6+1", lambda: 2 @ icepool.d6 + 1),
     "Typed 4d6kh3": lambda: typed("4d6kh3", lambda: icepool.d6.highest(4, 3)),

@@ -25,7 +25,7 @@ from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.attacks.resolving import exchange_of, hit_of, notices, roll_exchange
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
-from rip_core.fight.zones.movement import in_the_way
+from rip_core.fight.zones.movement import small_board
 from rip_core.rules import Rules, default_rules
 from rip_core.rules.terms import RANK
 
@@ -161,12 +161,8 @@ def _defence_odds_of(outcomes: dict[Outcome, int]) -> DefenceOdds:
 
 
 def board_of(encounter: Encounter, *concerned: int) -> Board:
-    """A board with only these creatures and the acting one, since each takes time to set up."""
-    cast = {encounter.acting, *concerned}
-    if encounter.zones:
-        cast.update(in_the_way(encounter))
-    creatures = tuple([creature for creature in encounter.creatures if creature.id in cast])
-    return Board(encounter._replace(creatures=creatures), Enumerator(), logging=False)
+    """A board for the odds of what these creatures and the acting one do."""
+    return small_board(encounter, Enumerator(), encounter.acting, *concerned)
 
 
 def _if_noticed(board: Board, attack: Attack, planned: Plan) -> Outcome:

@@ -46,7 +46,7 @@ class Battle:
 
     def __init__(self, board: Board, tactics: Tactics) -> None:
         self._targeting = tactics.targeting
-        self._offence = Offence(board, tactics, self._sides)
+        self._offence = Offence(board, tactics, self._sides, self._later_target)
         kinds = board.rules.known_conditions
         self._to_shake_off = {name_key(kind.name) for kind in kinds if kind.takes_a_turn}
         teams = {side: _Team(side) for side in SIDES}
@@ -98,13 +98,19 @@ class Battle:
         target = self._target(who, team, enemies, board.round)
         return self._offence.command(board, creature, target)
 
-    def _sides(self, rounds_on: int) -> Sides:
-        """The acting creature's targets as of a later round, with its enemies and friends."""
+    def _sides(self, target: int) -> Sides:
+        """The acting creature's targets, starting with this one, and its enemies and friends."""
+        who = self.board.acting
+        team = self._team_of[who]
+        targets = team.targets[self.board.creatures[who].zone]
+        first = targets.index(target)
+        return Sides(targets[first:] + targets[:first], team.enemies, team.fighters)
+
+    def _later_target(self) -> int:
+        """The acting creature's target in the next round, if nothing changes."""
         board = self.board
         who, team = board.acting, self._team_of[board.acting]
-        targets = team.targets[board.creatures[who].zone]
-        first = targets.index(self._target(who, team, targets, board.round + rounds_on))
-        return Sides(targets[first:] + targets[:first], team.enemies, team.fighters)
+        return self._target(who, team, team.targets[board[who].zone], board.round + 1)
 
     def play(self, command: Command) -> None:
         """Perform a command, and keep count of who is left."""
@@ -183,8 +189,8 @@ class Battle:
         self._fighting.remove(who)
         own.fighters.remove(who)
         if not own.fighters:
-            self._line_up()
-            return
+            self.standing = [side for side in self.standing if side != own.side]
+            self.decided = len(self.standing) < 2
         for team in self._teams:
             if team is not own:
                 team.enemies.remove(who)

@@ -3,16 +3,15 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 
 from rip_core.analysis.attacks import board_of, outcomes_of, shares_of
-from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.attack import cached_attack
 from rip_core.fight.attacks.exchange import Guard, exchange
 from rip_core.fight.attacks.planning import attacker_key, plan
 from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.rules import Sheet
 from rip_core.rules.records import fields_except
-from rip_core.rules.terms import MAX_CREATURES
 
 MAX_KINDS = 16  # of attack that are cached at once
 _SHEET_LESS_NAME = fields_except(Sheet, "name")
@@ -45,7 +44,6 @@ class _Cache:
 
 
 _CACHE = _Cache()
-_default_attack = lru_cache(maxsize=MAX_CREATURES)(Attack)  # one for each target
 
 
 def landing_chances(encounter: Encounter) -> dict[int, Fraction]:
@@ -55,7 +53,7 @@ def landing_chances(encounter: Encounter) -> dict[int, Fraction]:
         return {}
     _CACHE.clear_if_stale(encounter)
     board = board_of(encounter, present[0].id)
-    first = plan(board, _default_attack(present[0].id))
+    first = plan(board, cached_attack(present[0].id))
     own, ranged = first.step - first.for_target, first.weapon.ranged
     kind = attacker_key(board, first)
     targets = _CACHE.targets[kind] = _targets(encounter, present, _CACHE.targets.get(kind, {}))
@@ -86,7 +84,7 @@ def _targets(
             alike.setdefault(key, []).append(creature)
     board = board_of(encounter, *(group[0].id for group in alike.values()))
     for group in alike.values():
-        planned = plan(board, _default_attack(group[0].id))
+        planned = plan(board, cached_attack(group[0].id))
         guard = planned.guard
         defence = guard and (guard.kind, guard.step)
         for creature in group:

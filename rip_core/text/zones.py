@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from rip_core.rules.names import name_key
@@ -24,6 +25,7 @@ class WrittenZone(NamedTuple):
     conditions: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=256)
 def zone_key(name: str) -> str:
     """Equal for names of one zone: "Far bank" and "the far-bank"."""
     return key(name_key(name).removeprefix("the "))

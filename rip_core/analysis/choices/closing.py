@@ -13,7 +13,9 @@ _WAIT = NextTurn()
 def nearest(board: Board, zone: int, enemies: list[int]) -> list[int]:
     """Those of the enemies who are in the nearest zone. The first in turn order settles a tie."""
     creatures = board.creatures
-    found = min({creatures[who].zone: who for who in enemies}, key=lambda at: abs(at - zone))
+    if here := [who for who in enemies if creatures[who].zone == zone]:
+        return here
+    found = min([creatures[who].zone for who in enemies], key=lambda at: abs(at - zone))
     return [who for who in enemies if creatures[who].zone == found]
 
 

@@ -1,8 +1,7 @@
 """Which spell the tactics cast, and on whom."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from rip_core.analysis.choices.worth import WITH_A_RIDER, Odds, burden, per_turn
 from rip_core.damage.model import Hit
@@ -10,20 +9,25 @@ from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.planning import plan, plan_key
 from rip_core.fight.attacks.powers import aim
 from rip_core.fight.attacks.resolving import hit_of
+from rip_core.fight.commands import Cast
 from rip_core.fight.conditions import effects
-from rip_core.fight.magic.book import as_weapon, casting_skill, known_spells
+from rip_core.fight.magic.book import as_weapon, caster_level, casting_skill, known_spells
 from rip_core.fight.magic.effects import is_spared
-from rip_core.fight.magic.mana import cost_of
+from rip_core.fight.magic.mana import can_afford, cost_of
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.zones.reach import is_out_of_reach
 from rip_core.rules import Power, Rules, Sheet, Spell
 from rip_core.rules.names import name_key
+from rip_core.rules.things import Pack
 
 TURNS_A_MANA = 0.15  # what a point counts as, since there may be another fight today
+Harms = dict[str, float]  # by name, each spell's mean harm a turn to one creature. Help is below 0.
+HarmsTo = Callable[[int, bool], Harms]  # given the creature, and whether it is a friend
 
 
-class Sides(NamedTuple):
+@dataclass(slots=True)
+class Sides:
     """Whom the acting creature has to think about."""
 
     targets: list[int]  # the enemies that it would attack, its own target first
@@ -52,20 +56,21 @@ def fighting_spells(sheet: Sheet, rules: Rules) -> list[Spell]:
     return [spell for spell in known_spells(sheet, rules) if is_for_fighting(spell)]
 
 
-def is_pressed(board: Board, sides: Sides) -> bool:
+def _is_pressed(board: Board, sides: Sides) -> bool:
     """Whether the acting creature's side is outnumbered where it stands.
 
     It is then attacked every round, and will seldom finish a spell.
     """
     if not board.zones:
         return len(sides.enemies) > len(sides.friends)
-    creatures, here = board.creatures, board[board.acting].zone
-    enemies = len(sides.targets) if creatures[sides.targets[0]].zone == here else 0
-    return bool(enemies) and enemies > sum(creatures[who].zone == here for who in sides.friends)
+    creatures, here = board.creatures, board.creatures[board.acting].zone
+    if creatures[sides.targets[0]].zone != here:
+        return False
+    return len(sides.targets) > [creatures[who].zone for who in sides.friends].count(here)
 
 
-class SpellChoice:
-    """Weighs some spells for the acting creature, in one turn.
+class Caster:
+    """Weighs some spells for one creature, whenever it is acting.
 
     `attacks` has the plain attack on each creature, which says how that defends.
     """
@@ -75,83 +80,116 @@ class SpellChoice:
         board: Board,
         odds: Odds,
         attacks: Mapping[int, Attack],
+        creature: Creature,
         spells: list[Spell],
-        sides: Sides,
     ) -> None:
-        self._board, self._odds, self._attacks = board, odds, attacks
-        self._spells, self._sides = spells, sides
-        self._zone, self._nearest = board[board.acting].zone, board[sides.targets[0]]
-        self._under_fire = self._nearest.in_hand(board.rules).ranged
-        self._key = "spells", self._under_fire, board.circumstances, spells[0].name, len(spells)
-        self._known: dict[int, dict[str, float]] = {}
+        self.spells, self.casts = spells, {spell.name: Cast(spell.name) for spell in spells}
+        self._odds, self._attacks, self._who = odds, attacks, creature.id
+        sheet = creature.sheet
+        self._key = board.token(("spells", *spells))
+        # One who is as good with a weapon keeps to that when pressed.
+        self._fights_too = all(sheet.skill("melee") >= caster_level(sheet, s) for s in spells)
+        self._affordable: dict[Pack, list[Spell]] = {}
 
-    def best(self, among: list[Spell]) -> Use | None:
-        """The best use of any of these, or None if none could do any good."""
-        best, to_beat = None, 0.0
+    def worth_casting(self, board: Board, sides: Sides, to_beat: float) -> Use | None:
+        """The best spell that it can pay for, if that is worth more than `to_beat`."""
+        if self._fights_too and _is_pressed(board, sides):
+            return None
+        creature = board.creatures[self._who]
+        if (spells := self._affordable.get(creature.counters)) is None:
+            spells = [spell for spell in self.spells if can_afford(creature, spell, board.rules)]
+            self._affordable[creature.counters] = spells
+        return self.best(board, sides, spells, to_beat)
+
+    def best(
+        self, board: Board, sides: Sides, among: list[Spell], to_beat: float = 0
+    ) -> Use | None:
+        """The best use of any of these spells, or None if none is worth more than `to_beat`."""
+        nearest = board.creatures[sides.targets[0]]
+        under_fire = nearest.in_hand(board.rules).ranged
+        known: dict[int, Harms] = {}
+
+        def harms(who: int, is_friend: bool) -> Harms:
+            if who not in known:
+                attack = self._attacks[who]
+                key = self._key, under_fire, is_friend, plan_key(board, attack, self._who, who)
+                known[who] = board.recall(key, self._rated, board, attack, is_friend, under_fire)
+            return known[who]
+
+        best = None
         for spell in among:
-            use = self._on_zone(spell) if spell.on == "a zone" else self._on_creatures(spell)
-            if use.worth > to_beat:
+            aim = _on_zone if spell.on == "a zone" else _on_creatures
+            if (use := aim(board, sides, spell, harms)) and use.worth > to_beat:
                 best, to_beat = use, use.worth
         return best
 
-    def _on_creatures(self, spell: Spell) -> Use:
-        """The spell on the first enemies whom it would harm, or friends whom it would help."""
-        creatures, sign = self._sides.targets, 1
-        if spell.on != "enemies":
-            everyone, sign = self._board.creatures, -1
-            friends = self._sides.friends if spell.on_creatures else [self._board.acting]
-            creatures = [who for who in friends if everyone[who].zone == self._zone]
-        total, found = 0.0, []
-        for who in creatures:
-            if (worth := sign * self._harms(who, sign < 0)[spell.name]) > 0:
-                total += worth
-                found.append(who)
-                if len(found) == spell.targets:
-                    break
-        return Use(total, spell, tuple(found) if spell.on_creatures else ())
-
-    def _on_zone(self, spell: Spell) -> Use:
-        """The spell on the caster's zone if it helps the caster, or on that of a target it harms.
-
-        It is never laid where it would harm a friend.
-        """
-        board, uses = self._board, [Use(0, spell)]
-        own = self._harms(board.acting, True)[spell.name]
-        theirs = self._harms(self._nearest.id, False)[spell.name]
-        is_apart = own <= 0 or self._nearest.zone != self._zone
-        for at in [self._zone] * (own < 0) + [self._nearest.zone] * (theirs > 0 and is_apart):
-            friends, enemies = (
-                [self._harms(who, is_ours)[spell.name] for who in side if board[who].zone == at]
-                for side, is_ours in ((self._sides.friends, True), (self._sides.enemies, False))
-            )
-            worth = 0 if any(harm > 0 for harm in friends) else sum(enemies) - sum(friends)
-            uses.append(Use(worth, spell, zone=board.zones[at].name if board.zones else ""))
-        return max(uses, key=lambda use: use.worth)
-
-    def _harms(self, who: int, is_friend: bool) -> dict[str, float]:
-        """By name, each spell's mean harm a turn to one creature. Help is less than 0."""
-        if who not in self._known:
-            board, attack = self._board, self._attacks[who]
-            pair = plan_key(board, attack, board.acting, who)
-            key = self._key, is_friend, pair, *[c.name for c in board.creatures[who].conditions]
-            self._known[who] = board.recall(key, self._rated, attack, is_friend)
-        return self._known[who]
-
-    def _rated(self, attack: Attack, is_friend: bool) -> dict[str, float]:
-        board, rated = self._board, {}
-        for spell in self._spells:
+    def _rated(self, board: Board, attack: Attack, is_friend: bool, under_fire: bool) -> Harms:
+        rated = {}
+        for spell in self.spells:
             if spell.on != "a zone" and is_friend == (spell.on == "enemies"):
                 continue
-            harm = _harm(board, self._odds, spell, attack, under_fire=self._under_fire)
+            harm = _harm(board, self._odds, spell, attack, under_fire=under_fire)
             each = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, board.rules)
             rated[spell.name] = per_turn(harm, each, first=int(not spell.is_instant))
         return rated
 
 
+def _on_creatures(board: Board, sides: Sides, spell: Spell, harms: HarmsTo) -> Use | None:
+    """The spell on the first enemies whom it would harm, or friends whom it would help."""
+    everyone, here = board.creatures, board.creatures[board.acting].zone
+    if for_friends := spell.on != "enemies":
+        creatures = sides.friends if spell.on_creatures else [board.acting]
+    elif _is_in_range(board, spell, everyone[sides.targets[0]].zone):
+        creatures = sides.targets
+    else:
+        return None
+    total, found = 0.0, []
+    for who in creatures:
+        if for_friends and everyone[who].zone != here:
+            continue
+        harm = harms(who, for_friends)[spell.name]
+        if (worth := -harm if for_friends else harm) > 0:
+            total += worth
+            found.append(who)
+            if len(found) == spell.targets:
+                break
+    return Use(total, spell, tuple(found) if spell.on != "nobody" else ())
+
+
+def _on_zone(board: Board, sides: Sides, spell: Spell, harms: HarmsTo) -> Use | None:
+    """The spell on the caster's zone if it helps the caster, or on that of a target it harms.
+
+    It is never laid where it would harm a friend.
+    """
+    everyone, best = board.creatures, None
+    here, there = everyone[board.acting].zone, everyone[sides.targets[0]].zone
+    own = harms(board.acting, True)[spell.name]
+    is_apart = own <= 0 or there != here
+    is_open = is_apart and _is_in_range(board, spell, there)
+    harms_them = is_open and harms(sides.targets[0], False)[spell.name] > 0
+    for at in [here] * (own < 0) + [there] * harms_them:
+        friends, enemies = (
+            [harms(who, is_ours)[spell.name] for who in side if everyone[who].zone == at]
+            for side, is_ours in ((sides.friends, True), (sides.enemies, False))
+        )
+        worth = 0 if any(harm > 0 for harm in friends) else sum(enemies) - sum(friends)
+        if not best or worth > best.worth:
+            best = Use(worth, spell, zone=board.zones[at].name if board.zones else "")
+    return best
+
+
+def _is_in_range(board: Board, spell: Spell, zone: int) -> bool:
+    """Whether the acting creature's spell reaches a zone."""
+    caster = board.creatures[board.acting]
+    distance = abs(caster.zone - zone)
+    if distance and spell.strikes:
+        return not is_out_of_reach(distance, as_weapon(caster.sheet, spell), board.rules)
+    return distance <= spell.range
+
+
 def _harm(board: Board, odds: Odds, spell: Spell, attack: Attack, *, under_fire: bool) -> float:
-    """The mean harm of one casting by the acting creature, to an attack's target."""
+    """The mean harm of one casting by the acting creature, to an attack's target in range."""
     caster, target = board[board.acting], board[attack.target]
-    distance = abs(caster.zone - target.zone)
     if is_spared(target, spell):
         return 0
     if spell.strikes:
@@ -159,10 +197,7 @@ def _harm(board: Board, odds: Odds, spell: Spell, attack: Attack, *, under_fire:
         planned = plan(board, attack._replace(improvised=weapon))
         harm = odds.harm(target, hit_of(board, attack, planned))
         harm *= odds.lands(planned.step, planned.guard, ranged=True)
-        in_reach = not is_out_of_reach(distance, weapon, board.rules)
-        return in_reach * harm * (WITH_A_RIDER if weapon.rider else 1)
-    if distance > spell.range:
-        return 0
+        return harm * (WITH_A_RIDER if weapon.rider else 1)
     harm = odds.harm(target, Hit(spell.blow, spell.name)) if spell.blow else 0
     harm += _added_burden(board, spell, target, under_fire=under_fire)
     power = Power(spell.name, avoid=spell.avoid)

@@ -1,7 +1,7 @@
 """An attack as the GM orders it. `planning` works out its pools, and `resolving` rolls them."""
 
 from dataclasses import fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
 from rip_core.fight.attacks.exchange import HITS_ON
@@ -47,3 +47,5 @@ class Attack(BaseCommand):
 
 
 _DEFAULTS = [(f.name, f.default) for f in fields(Attack) if f.name not in ("target", "attacker")]
+# For rules that make the same attacks again and again: finding one is quicker than making one.
+cached_attack = lru_cache(maxsize=1_024)(Attack)

@@ -230,13 +230,7 @@ def plan_key(board: Board, attack: Attack, attacker: int, target: int) -> Hashab
         attack.manner,
         known(attacker) or board.stance(attacker),
         known(target) or board.stance(target),
-        board.zones
-        and (
-            is_engaged(board, attacker),
-            board.zones,
-            board.circumstances,
-            board[attacker].conditions,
-        ),
+        board.zones and is_engaged(board, attacker),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from rip_core.damage.model import Hit
 from rip_core.fight.attacks import riders
 from rip_core.fight.attacks.arsenal import rounds_left, uses_left
-from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.attack import cached_attack
 from rip_core.fight.attacks.exchange import (
     UNDEFENDED,
     DefenceChoice,
@@ -67,7 +67,7 @@ def aim(board: Board, user: int, power: Power, target: int, *, dodges: bool) -> 
     if not power.skill:
         return None, plain_dodge(board, user, board[target]) if dodges else None
     weapon = Weapon(power.name, (power.blow or Blow(),), power.skill, ranged=True)
-    attack = Attack(target, user, defence="dodge" if dodges else "none", improvised=weapon)
+    attack = cached_attack(target, user, defence="dodge" if dodges else "none", improvised=weapon)
     planned = board.recall(("shot", plan_key(board, attack, user, target)), plan, board, attack)
     return planned, planned.guard
 

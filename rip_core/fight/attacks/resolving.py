@@ -130,7 +130,7 @@ def resolve(board: Board, attack: Attack) -> None:
 
 def close_in(board: Board, who: int, target: int, weapon: Weapon) -> int:
     """Bring a melee attacker to its target's zone, however far. Gives the zones crossed."""
-    zone, moved = board[target].zone, 0
+    zone, moved = board.creatures[target].zone, 0
     if board.logging and (lies := reach(board, who, zone, weapon)).turns:
         board.why("reach", reasons.OUT_OF_REACH, away=lies.away)
     if not weapon.ranged:

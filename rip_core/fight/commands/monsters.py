@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from rip_core.fight.attacks import powers
 from rip_core.fight.attacks.arsenal import attacks_of
-from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.attack import cached_attack
 from rip_core.fight.attacks.own_dice import defence_of
 from rip_core.fight.attacks.resolving import resolve
 from rip_core.fight.commands.care import Several
@@ -58,7 +58,7 @@ class AttackAll(BaseCommand):
             if board.logging:
                 board.begin_action(started[0], attacker.id, count)
                 board.why(SEVERAL_ATTACKS, reasons.ONE_OF_SEVERAL, count=count + 1, of=len(weapons))
-            attack = Attack(
+            attack = cached_attack(
                 target.id,
                 attacker.id,
                 weapon,

@@ -4,7 +4,7 @@ from rip_core.damage import timers
 from rip_core.damage.board import PASS_OR_FAIL
 from rip_core.damage.model import gm_dice
 from rip_core.dice import Topic
-from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.attack import Attack, cached_attack
 from rip_core.fight.attacks.own_dice import defence_of
 from rip_core.fight.attacks.resolving import notices, resolve
 from rip_core.fight.commands.actions import opposed, start_work
@@ -145,11 +145,11 @@ class Release(BaseCommand):
         """The attack that a spell which strikes makes on one target."""
         caster = board[self.who or board.acting]
         defence = defence_of(board[target]) if self.asks else "best"
-        return Attack(
+        return cached_attack(
             target,
             caster.id,
             defence=defence if self.dodges else "none",
-            flips=self.flips,
+            flips=tuple(self.flips),
             dice=self.dice,
             free=True,
             improvised=book.as_weapon(caster.sheet, spell),

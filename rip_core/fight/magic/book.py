@@ -28,8 +28,10 @@ def is_listed(name: str, sheet: Sheet, rules: Rules) -> bool:
 
 
 def _stored_weapon(name: str, sheet: Sheet) -> Weapon | None:
-    spells = (weapon for weapon in sheet.weapons if weapon.spell)
-    return next((weapon for weapon in spells if name_key(weapon.name) == name_key(name)), None)
+    for weapon in sheet.weapons:
+        if weapon.spell and name_key(weapon.name) == name_key(name):
+            return weapon
+    return None
 
 
 def ready_spell(creature: Creature, rules: Rules) -> Spell | None:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from heapq import heappush
 from itertools import chain
+from operator import attrgetter
 from typing import Any, Self
 
 from rip_core.damage import MESSAGES, MODELS, Body
@@ -47,6 +48,7 @@ _CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
 _NOT_FITNESS = ("hurt", "due", "recoverable_until", "upkeep")  # these change nothing that it can do
 _FITNESS = fields_except(Status, *_NOT_FITNESS)
 _STATUS_KEY = fields_except(Status, "state", "warning", "half_speed", *_NOT_FITNESS)
+_NAME_AND_SIDE = attrgetter("name", "side")
 
 
 def _changed(creature: Creature, fields: dict[str, Any]) -> Creature:
@@ -55,6 +57,11 @@ def _changed(creature: Creature, fields: dict[str, Any]) -> Creature:
     for name, value in fields.items():
         values[_FIELD_INDEX[name]] = value
     return Creature._make(values)
+
+
+def _names(conditions: effects.Conditions) -> tuple[tuple[str, str], ...]:
+    """The name and side of each condition, which decide its effect whatever time it has left."""
+    return tuple(map(_NAME_AND_SIDE, conditions))
 
 
 class Board(BaseBoard):
@@ -208,8 +215,8 @@ class Board(BaseBoard):
     def set_conditions(self, who: int, conditions: effects.Conditions) -> None:
         """As `change`, but quicker where the same conditions have only been counted down."""
         before = self[who]
-        if [c.name for c in conditions] == [c.name for c in before.conditions]:
-            self.creatures[who] = before._replace(conditions=conditions)
+        if _names(conditions) == _names(before.conditions):
+            self.creatures[who] = _changed(before, {"conditions": conditions})
             self._note_conditions(who, conditions)
         else:
             self.change(who, conditions=conditions)
@@ -267,8 +274,11 @@ class Board(BaseBoard):
     def stance(self, who: int) -> Hashable:
         """A cache key that is equal for creatures who would attack and defend alike."""
         creature, status = self[who], self.statuses[who]
-        effects_on_it = self.effects.get(who)
-        key = id(creature.sheet), _CREATURE_KEY(creature), _STATUS_KEY(status), effects_on_it
+        under = who in self.effects and (
+            _names(creature.conditions),
+            _names(self.circumstances + self.zone_conditions(who)),
+        )
+        key = id(creature.sheet), _CREATURE_KEY(creature), _STATUS_KEY(status), under
         stance = self.stances[who] = self.token(key)
         return stance
 
@@ -297,7 +307,7 @@ class Board(BaseBoard):
         return self.stopped.get(who, "")
 
     def can_act(self, who: int) -> bool:
-        return who in self.able and not (self.stopped and self.stopped.get(who))
+        return who in self.able and not self.stopped.get(who)
 
     def penalties(self, who: int, skill: str) -> tuple[Modifier, ...]:
         """The dice that a creature's test gains and loses by rule."""

@@ -17,11 +17,12 @@ SHAKE_OFF = Topic("shake-off", "Test", words=PASS_OR_FAIL)
 
 def start_turn(board: Board, who: int) -> None:
     """Count down a creature's conditions, deal their damage, and roll the tests that end them."""
-    if not (board[who].conditions or board.zone_conditions(who)):  # circumstances do nothing here
+    creature = board[who]
+    if not (creature.conditions or board.zone_conditions(who)):  # circumstances do nothing here
         return
-    if board[who].holding:  # the held turn lapses here
+    if creature.holding:  # the held turn lapses here
         conditions.end_spent(board, who)
-    fresh = conditions.count_turn(board, who) if board[who].conditions else []
+    fresh = conditions.count_turn(board, who) if creature.conditions else []
     if not any(kind.fire or kind.ended_by == "a test" for kind in board.effects.get(who, ())):
         return
     own = [kind_of(condition.name, board.rules) for condition in fresh]

@@ -1,5 +1,6 @@
 """How far a creature can go in a turn, what stops it, and the move itself."""
 
+from rip_core.dice import Dice
 from rip_core.fight.attacks.arsenal import flies
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
@@ -28,8 +29,17 @@ def is_barred(board: Board, zone: int, who: int) -> bool:
     return bool(side and board.posted.get((zone, side)))
 
 
-def in_the_way(encounter: Encounter) -> list[int]:
-    """One of each side who stands in each zone: all that a small board needs of the rest."""
+def small_board(encounter: Encounter, dice: Dice, *concerned: int) -> Board:
+    """A board with only these creatures and those in the way, since each takes time to set up."""
+    cast = {*concerned, *_in_the_way(encounter)} if encounter.zones else {*concerned}
+    creatures = tuple([creature for creature in encounter.creatures if creature.id in cast])
+    if len(creatures) < len(encounter.creatures):
+        encounter = encounter._replace(creatures=creatures)
+    return Board(encounter, dice, logging=False)
+
+
+def _in_the_way(encounter: Encounter) -> list[int]:
+    """One of each side who stands in each zone."""
     found: dict[tuple[int, str], int] = {}
     for creature in encounter.creatures:
         place = creature.zone, creature.sheet.side
@@ -40,7 +50,7 @@ def in_the_way(encounter: Encounter) -> list[int]:
 
 def is_engaged(board: Board, who: int) -> bool:
     """Whether a standing enemy shares a creature's zone."""
-    return bool(board.zones) and is_barred(board, board[who].zone, who)
+    return bool(board.zones) and is_barred(board, board.creatures[who].zone, who)
 
 
 def held_by(board: Board, who: int) -> str:
@@ -52,7 +62,7 @@ def held_by(board: Board, who: int) -> str:
 
 
 def is_flying(board: Board, who: int) -> bool:
-    return flies(board[who].sheet, board.statuses[who])
+    return flies(board.creatures[who].sheet, board.statuses[who])
 
 
 def allowance(board: Board, who: int, *, running: bool) -> int:
@@ -60,8 +70,9 @@ def allowance(board: Board, who: int, *, running: bool) -> int:
     rules = board.rules
     zones = rules.run_zones if running else rules.move_zones
     speeds = [kind.speed for kind in board.effects[who]] if who in board.effects else []
-    swift = "fast" in speeds or board[who].sheet.traits.fast or is_flying(board, who)
-    if swift == ("half" in speeds or board.statuses[who].half_speed):
+    sheet, status = board.creatures[who].sheet, board.statuses[who]
+    swift = "fast" in speeds or sheet.traits.fast or flies(sheet, status)
+    if swift == ("half" in speeds or status.half_speed):
         return zones
     return zones * rules.fast_factor if swift else zones // 2
 
@@ -104,7 +115,9 @@ def _explain_move(board: Board, who: int, goal: int, end: int, *, running: bool)
 
 def move_to_strike(board: Board, who: int, zone: int) -> int:
     """Go to the zone of a melee attack, even one that is too far. Gives the zones crossed."""
-    if board.logging and zone != board[who].zone:
+    if zone == board.creatures[who].zone:
+        return 0
+    if board.logging:
         board.why("moving", reasons.MOVE_WITH_ACTION, zones=allowance(board, who, running=False))
     return go(board, who, zone, "moved")
 

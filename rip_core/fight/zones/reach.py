@@ -7,7 +7,7 @@ from rip_core.dice import Answers
 from rip_core.fight.magic.book import ready_strike
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Encounter
-from rip_core.fight.zones.movement import in_the_way, move_ends
+from rip_core.fight.zones.movement import move_ends, small_board
 from rip_core.rules import Rules, Weapon
 from rip_core.rules.names import name_key
 from rip_core.rules.wording import plural
@@ -74,10 +74,10 @@ def has_room(board: Board, who: int, zone: int) -> bool:
     if not (board.zones and (abreast := board.zones[zone].narrow)):
         return True
     own = board[who]
-    struck = (c for c in board.creatures.values() if c.struck_in_round == board.round != 0)
-    beside = (
+    struck = [c for c in board.creatures.values() if c.struck_in_round == board.round != 0]
+    beside = [
         c for c in struck if c.zone == zone and c.sheet.side == own.sheet.side and c is not own
-    )
+    ]
     # If a hidden one took the room of one in sight, the players could tell.
     return sum(own.hidden or not other.hidden for other in beside) < abreast
 
@@ -100,13 +100,6 @@ def distance_warnings(board: Board, who: int, targets: Iterable[int], weapon: We
     return found
 
 
-def _board_for(encounter: Encounter, who: int) -> Board:
-    """A board with only this creature and those in the way, since each takes time to set up."""
-    cast = {who, *in_the_way(encounter)}
-    creatures = tuple(creature for creature in encounter.creatures if creature.id in cast)
-    return Board(encounter._replace(creatures=creatures), Answers(), logging=False)
-
-
 def reaches(
     encounter: Encounter, who: int | str, weapon: Weapon | None = None
 ) -> tuple[Reach, ...]:
@@ -114,7 +107,7 @@ def reaches(
     if not encounter.zones:
         return ()
     creature = encounter.creature(who)
-    board = _board_for(encounter, creature.id)
+    board = small_board(encounter, Answers(), creature.id)
     usual = ready_strike(creature, board.rules) or creature.in_hand(board.rules)
     zones = range(len(encounter.zones))
     return tuple(reach(board, creature.id, zone, weapon or usual) for zone in zones)
@@ -125,5 +118,5 @@ def run_ends(encounter: Encounter, who: int | str) -> tuple[int, ...]:
     if not encounter.zones:
         return ()
     runner = encounter.creature(who).id
-    board = _board_for(encounter, runner)
+    board = small_board(encounter, Answers(), runner)
     return tuple(move_ends(board, runner, zone, running=True) for zone in range(len(board.zones)))

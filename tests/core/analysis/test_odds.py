@@ -143,7 +143,8 @@ def test_shared_work_gives_each_row_its_own_chance(model):
 
 
 def test_what_was_worked_out_for_earlier_turns_never_misleads():
-    states = [meet(*(one.sheet for one in bestiary()[::7]), hero(3), model="standard")]
+    foes = foe(), foe(2, "Short bow"), *(one.sheet for one in bestiary()[::9])
+    states = [meet(*foes, hero(3), model="standard")]
     last, rules = states[0].last_id, states[0].rules
     for command in SetCondition((4,), "Unseen"), Harm((last,), Blow(dice="9")), *[NextTurn()] * 9:
         states.append(after(states[-1], command, Answers(rng=Random(1))))
