@@ -115,7 +115,7 @@ def test_a_campaign_for_an_evening_with_phones_live(relay, open_page, new_contex
     gm.tap("Look after the party")
     while gm.dialog.count():
         gm.tap(6)
-    gm.told("Odo tends Brann").shows("16 herbs").tap("Move on", "Time", "A week").settle()
+    gm.told("Odo tends Brann").tap("Move on").shows("16 herbs").tap("Time", "A week").settle()
     brann.shows("Day 8")
     isa.shows("Day 8")
 
