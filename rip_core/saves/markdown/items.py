@@ -21,7 +21,7 @@ from rip_core.rules.things import Pack, with_more
 from rip_core.saves.markdown import times
 from rip_core.saves.markdown.blocks import SOFT_HYPHEN, Block
 from rip_core.saves.markdown.labels import LABELS, first_words, labelled
-from rip_core.saves.markdown.rolls import read_test, read_trap
+from rip_core.saves.markdown.rolls import MOST_PARTS, read_test, read_trap
 from rip_core.text import marks
 from rip_core.text.entries import MAX_NOTES, Entry, Reader
 from rip_core.text.marks import Mark
@@ -124,6 +124,8 @@ class SceneBuilder:
         if label == "treasure":
             return self._things(text)
         parts = [text] if label == "takes" else text.split()
+        if len(parts) > MOST_PARTS:
+            return False, []
         read = {"when": self._when, "takes": self._takes, "party": self._place_party}[label]
         found = [mark for part in parts if (mark := read(part))]
         return sum(mark.reason in marks.LEFT_OUT for mark in found) < len(parts), found

@@ -25,7 +25,7 @@ from rip_core.text.words import Words, key, keyed, quoted, spelt, written
 from rip_core.text.writing import write_blow, write_rider
 
 Fields = dict[str, Any]
-MOST_PARTS = 20
+MOST_PARTS = 30  # of one item
 LONGEST_PART = 600
 _NAME = re.compile(rf"(?i)(?!(?:spot|avoid) *+:)({QUOTED}|(?:[^:(]|\([^()]*+\))+?)(?::| - )")
 _IN_BRACKETS = re.compile(r"([^():]++)\(([^()]++)\)\.?")

@@ -58,6 +58,7 @@ def edited(campaign, rng):
         k.RenameCampaign(word),
         k.EditScene(fight, (Passage("aloud", word),), (ReadyTest(word, "will"),), (Trap(word),)),
         k.AddScenes((ROAD.scenes[0]._replace(id=rng.choice((word, fight))).with_notes(word),)),
+        k.RewriteScenes((fight,), (ROAD.scenes[1]._replace(id=rng.choice((word, fight))),)),
         k.MoveScene(fight, rng.randrange(4)),
         rng.choice((k.PlayScene(fight), k.SkipScene(fight), k.EndScene(), k.EndEvening(0))),
         k.SetJournalWords(entry, word),
