@@ -5,24 +5,28 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal, NamedTuple
 
-from rip_core.analysis.enumerator import NOTHING_GIVEN, Enumerator, Given, count_ways
+from rip_core.analysis.enumerator import NOTHING_GIVEN, Enumerator, Given, Likeness, count_ways
 from rip_core.damage.board import BaseBoard
 from rip_core.damage.model import B, Grade, Hit, Model
 from rip_core.damage.places import PLACE
 from rip_core.fight.arguments import understood
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import (
+    ATTACK,
     DEFENCES,
     MISS,
+    NOTICE,
     DefenceChoice,
     Guard,
     Outcome,
     defend,
     exchange,
     is_clumsy,
+    is_unerring,
 )
 from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.attacks.resolving import exchange_of, hit_of, notices, roll_exchange
+from rip_core.fight.attacks.riders import RESIST
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
 from rip_core.fight.zones.movement import small_board
@@ -30,6 +34,10 @@ from rip_core.rules import Rules, default_rules
 from rip_core.rules.terms import RANK
 
 _DEFENCE = DEFENCES["parry"].id
+# For who is hit, a die matters only by whether it makes its need, unless a defence must beat it.
+_IN_MELEE: Likeness = dict.fromkeys((_DEFENCE, NOTICE.id, RESIST.id))
+_AT_RANGE: Likeness = {**_IN_MELEE, ATTACK.id: is_unerring}
+_UNDEFENDED: Likeness = {**_IN_MELEE, ATTACK.id: None}
 _RANKS = {str(severity): rank for severity, rank in RANK.items()}  # no wound comes before them all
 
 
@@ -54,18 +62,23 @@ def chance_to_land(attack_step: int, defence_step: int | None, ranged: bool = Fa
     guard = None if defence_step is None else Guard("parry", defence_step)
     board = BaseBoard(default_rules(), 0, Enumerator(), logging=False)
     trade = partial(exchange, board, 0, 0, attack_step, guard, ranged)
-    return shares_of(outcomes_of(board, trade))[-1]
+    return shares_of(board, trade)[-1]
 
 
 def attack_odds(encounter: Encounter, attack: Attack, answers: Given = NOTHING_GIVEN) -> AttackOdds:
     """All the ways that an attack can end, given any dice that are already known."""
     attack = understood(encounter, attack)
-    board = board_of(encounter, attack.attacker, attack.target)
+    return odds_on(board_of(encounter, attack.attacker, attack.target), attack, answers)
+
+
+def odds_on(board: Board, attack: Attack, answers: Given = NOTHING_GIVEN) -> AttackOdds:
+    """As `attack_odds`, on a board that has the attack's creatures, which it gives by id."""
     planned = plan(board, attack)
     trade = exchange_of(board, attack, planned)
     if attack.attacker_notices:
         trade = partial(_if_noticed, board, attack, planned)
-    miss, stopped, lands = shares_of(outcomes_of(board, trade, answers))
+    alike = (_AT_RANGE if planned.weapon.ranged else _IN_MELEE) if planned.guard else _UNDEFENDED
+    miss, stopped, lands = shares_of(board, trade, answers, alike)
     harm = harm_odds(board, planned.target, hit_of(board, attack, planned), lands, answers)
     if not (attack.through and planned.guard and planned.guard.kind == "parry"):
         return AttackOdds(miss, stopped, harm, lands)
@@ -88,9 +101,9 @@ def defence_odds(
     odds = {}
     for guard in planned.guards:
         trade = exchange_of(board, attack, planned, only=guard)
-        outcomes = outcomes_of(board, trade, known)
+        outcomes = _defence_outcomes(board, guard, trade, known)
         odds[guard.kind] = _defence_odds_of(
-            outcomes_of(board, trade) if [*outcomes] == [MISS] else outcomes
+            _defence_outcomes(board, guard, trade) if [*outcomes] == [MISS] else outcomes
         )
     return odds
 
@@ -102,21 +115,28 @@ def choice_odds(
     board = BaseBoard(rules, 0, Enumerator(), logging=False)
     against = partial(defend, board, 0, attack=choice.attack, ranged=choice.ranged)
     return {
-        g.kind: _defence_odds_of(outcomes_of(board, partial(against, g))) for g in choice.guards
+        g.kind: _defence_odds_of(_defence_outcomes(board, g, partial(against, g)))
+        for g in choice.guards
     }
 
 
-def outcomes_of(
-    board: BaseBoard, rule: Callable[[], Outcome], answers: Given = NOTHING_GIVEN
+def _defence_outcomes(
+    board: BaseBoard, guard: Guard, rule: Callable[[], Outcome], answers: Given = NOTHING_GIVEN
 ) -> dict[Outcome, int]:
-    """The number of ways to get each outcome of a rule that rolls an attack or a defence."""
-    return count_ways(board, rule, answers, {_DEFENCE: partial(is_clumsy, board.rules)})
+    """The number of ways to get each outcome of a rule that rolls this defence, with its cost."""
+    costs = partial(is_clumsy, board.rules) if guard.kind == "dodge" else None
+    return count_ways(board, rule, answers, {_DEFENCE: costs})
 
 
-def shares_of(outcomes: dict[Outcome, int]) -> tuple[Fraction, Fraction, Fraction]:
-    """The chances of a miss, of being stopped and of landing."""
+def shares_of(
+    board: BaseBoard,
+    rule: Callable[[], Outcome],
+    answers: Given = NOTHING_GIVEN,
+    alike: Likeness = _IN_MELEE,
+) -> tuple[Fraction, Fraction, Fraction]:
+    """The chances that a rule's attack misses, is stopped and lands."""
     ways = {"miss": 0, "stopped": 0, "lands": 0}
-    for outcome, count in outcomes.items():
+    for outcome, count in count_ways(board, rule, answers, alike).items():
         ways[outcome.result] += count
     miss, stopped, lands = ways.values()
     whole = miss + stopped + lands

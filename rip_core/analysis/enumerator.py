@@ -16,7 +16,8 @@ Given = Mapping[str, Rolled | Answer]
 NOTHING_GIVEN: Given = MappingProxyType({})
 # By topic, a key function for answers. Answers with equal keys, which also agree on whether they
 # make the roll's need, lead to the same result, so the rule is run for only one of them.
-Likeness = Mapping[str, Callable[[Any], Hashable]]
+# With None in place of a function, the need is all that matters.
+Likeness = Mapping[str, Callable[[Any], Hashable] | None]
 NONE_ALIKE: Likeness = MappingProxyType({})
 Weights = Sequence[tuple[Answer, int]]
 _FROM_THE_START: Weights = ((0, 1),)  # one run, with no answer to replay
@@ -52,11 +53,11 @@ class Enumerator(Unattended):
         return weights[0][0]
 
 
-def _merged(weights: Weights, likeness: Callable[[Any], Hashable], need: int) -> Weights:
+def _merged(weights: Weights, likeness: Callable[[Any], Hashable] | None, need: int) -> Weights:
     """The weights, with each group of alike answers merged into one of them."""
     merged: dict[Hashable, tuple[Answer, int]] = {}
     for answer, weight in weights:
-        key = likeness(answer), need and int(answer) >= need
+        key = likeness and likeness(answer), need and int(answer) >= need
         merged[key] = answer, weight + (merged[key][1] if key in merged else 0)
     return [*merged.values()]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from rip_core.analysis.attacks import board_of, outcomes_of, shares_of
+from rip_core.analysis.attacks import board_of, shares_of
 from rip_core.fight.attacks.attack import cached_attack
 from rip_core.fight.attacks.exchange import Guard, exchange
 from rip_core.fight.attacks.planning import attacker_key, plan
@@ -63,7 +63,7 @@ def landing_chances(encounter: Encounter) -> dict[int, Fraction]:
         pools = own + target.dice, ranged, target.defence
         if (chance := known.get(pools)) is None:
             roll = partial(exchange, board, 0, 0, own + target.dice, target.guard, ranged)
-            *_, chance = shares_of(outcomes_of(board, roll))
+            *_, chance = shares_of(board, roll)
             known[pools] = chance
         chances[creature.id] = chance
     return chances

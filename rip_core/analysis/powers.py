@@ -1,9 +1,10 @@
 """When the tactics use a power, and a power's exact odds."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
 
-from rip_core.analysis.attacks import AttackOdds, board_of, harm_odds, outcomes_of, shares_of
+from rip_core.analysis.attacks import AttackOdds, board_of, harm_odds, shares_of
 from rip_core.analysis.enumerator import Enumerator
 from rip_core.damage.model import Hit
 from rip_core.damage.traits import harm_by_type, immunity
@@ -51,20 +52,25 @@ def power_odds(encounter: Encounter, use: UsePower) -> dict[int, AttackOdds]:
     use = understood(encounter, use)
     board = board_of(encounter, use.user, *use.targets)
     user = board[use.user or board.acting]
-    power, odds = powers.power_at(user, use.power), {}
+    power = powers.power_at(user, use.power)
     hit = power.blow and Hit(power.blow, power.name, user)
+    return odds_on_each(board, user.id, power, hit, use.targets, dodges=use.dodges)
+
+
+def odds_on_each(
+    board: Board, user: int, power: Power, hit: Hit | None, targets: Iterable[int], *, dodges: bool
+) -> dict[int, AttackOdds]:
+    """How a power can end for each target, if it deals this hit to those whom it reaches."""
+    odds = {}
     known: dict[object, tuple[Fraction, Fraction, Fraction]] = {}
-    for who in use.targets:
-        target = board[who]
-        shot = powers.aim(board, user.id, power, who, dodges=use.dodges)
+    for who in targets:
+        shot = powers.aim(board, user, power, who, dodges=dodges)
         pools = powers.reach_key(board, power, who, shot)
         if pools not in known:
-            reach = partial(powers.reach, board, user.id, power, who, shot)
-            known[pools] = shares_of(outcomes_of(board, reach))
+            known[pools] = shares_of(board, partial(powers.reach, board, user, power, who, shot))
         miss, stopped, lands = known[pools]
-        odds[who] = AttackOdds(
-            miss, stopped, harm_odds(board, target, hit, lands) if hit else {}, lands
-        )
+        harm = harm_odds(board, board[who], hit, lands) if hit else {}
+        odds[who] = AttackOdds(miss, stopped, harm, lands)
     return odds
 
 

@@ -4,15 +4,9 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal, NamedTuple
 
-from rip_core.analysis.attacks import (
-    AttackOdds,
-    attack_odds,
-    board_of,
-    harm_odds,
-    outcomes_of,
-    shares_of,
-)
+from rip_core.analysis.attacks import AttackOdds, board_of, harm_odds, odds_on
 from rip_core.analysis.enumerator import Enumerator, chance
+from rip_core.analysis.powers import odds_on_each
 from rip_core.damage.model import Hit
 from rip_core.fight import Encounter
 from rip_core.fight.arguments import understood
@@ -54,24 +48,23 @@ def spell_odds(encounter: Encounter, release: Release, name: str = "") -> dict[i
     spell, aim = _spell_of(board, release, name), aim_of(board, release)
     if spell.strikes:
         attacks = (release.attack_on(board, spell, target) for target in aim.targets)
-        return {attack.target: attack_odds(encounter, attack) for attack in attacks}
+        return {attack.target: odds_on(board, attack) for attack in attacks}
     caster = board[release.who or board.acting]
-    test = partial(
-        releasing.passes_casting, board, caster.id, spell, aim, release.flips, release.dice
-    )
-    cast = _ALL if spell.is_resisted else chance(board, test)
-    odds = {} if aim.targets else {0: AttackOdds(1 - cast, _NONE, {}, cast)}
-    for who in aim.targets:
-        target, lands = board[who], cast
-        if is_wasted(board, spell, who):
-            lands = _NONE
-        elif spell.is_resisted:
-            resist = partial(releasing.resist, board, caster.id, spell, who, dodges=release.dodges)
-            *_, lands = shares_of(outcomes_of(board, resist))
-        hit = spell.blow and Hit(spell.blow, spell.name, caster)
-        harm = harm_odds(board, target, hit, lands) if hit else {}
-        odds[who] = AttackOdds(1 - cast, cast - lands, harm, lands)
-    return odds
+    hit = spell.blow and Hit(spell.blow, spell.name, caster)
+    open_to_it = [who for who in aim.targets if not is_wasted(board, spell, who)]
+    if spell.is_resisted:
+        cast, power = _ALL, book.as_power(spell)
+        odds = odds_on_each(board, caster.id, power, hit, open_to_it, dodges=release.dodges)
+    else:
+        test = partial(
+            releasing.passes_casting, board, caster.id, spell, aim, release.flips, release.dice
+        )
+        cast = chance(board, test)
+        harms = {who: harm_odds(board, board[who], hit, cast) if hit else {} for who in open_to_it}
+        odds = {who: AttackOdds(1 - cast, _NONE, harm, cast) for who, harm in harms.items()}
+    if not aim.targets:
+        return {0: AttackOdds(1 - cast, _NONE, {}, cast)}
+    return {who: odds.get(who) or AttackOdds(1 - cast, cast, {}, _NONE) for who in aim.targets}
 
 
 def raise_odds(encounter: Encounter, cast: Cast) -> RaiseOdds:

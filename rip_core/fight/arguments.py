@@ -25,8 +25,9 @@ Reader = Callable[[Encounter, Any], object]
 def understood(encounter: Encounter, record: R) -> R:
     """A command, a job or care, with an id wherever it had a creature's name."""
     kind: type = type(record)
-    for field, default, reader in _readers(kind):
-        if (given := getattr(record, field)) is default:
+    for field in kind.__annotations__:
+        given = getattr(record, field)
+        if given is getattr(kind, field, _REQUIRED) or not (reader := _reader_of(kind, field)):
             continue
         try:
             meant = reader(encounter, given)
@@ -38,13 +39,8 @@ def understood(encounter: Encounter, record: R) -> R:
 
 
 @cache
-def _readers(kind: type) -> list[tuple[str, object, Reader]]:
-    """The fields that can hold a name or a modifier, each with a command's default for it."""
-    return [
-        (field, getattr(kind, field, _REQUIRED), reader)
-        for field, annotation in kind.__annotations__.items()
-        if (reader := _reader(annotation))
-    ]
+def _reader_of(kind: type, field: str) -> Reader | None:
+    return _reader(kind.__annotations__[field])
 
 
 def _reader(annotation: Any) -> Reader | None:

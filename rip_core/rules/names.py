@@ -13,9 +13,9 @@ _PLAIN = str.maketrans(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _AMERICAN = {"our": "or", "enc": "ens", "iz": "is", "yz": "ys", "grey": "gray", "ll": "l"}
-MAX_INDEXES = 16
+MAX_FOUND = 1_024
 # By a list's id, since hashing it is slower than searching it. Keeping the list reserves its id.
-_INDEXES: dict[int, tuple[object, dict[str, Any]]] = {}
+_FOUND: dict[tuple[int, str], tuple[object, Any]] = {}
 _SPELLINGS = re.compile("|".join(_AMERICAN))
 
 
@@ -35,11 +35,12 @@ def name_key(name: str) -> str:
 
 def row_named(name: str, rows: tuple[Row, ...]) -> Row | None:
     """The row of a list that has this name, as people read it."""
-    if id(rows) not in _INDEXES:
-        if len(_INDEXES) >= MAX_INDEXES:
-            _INDEXES.clear()
-        _INDEXES[id(rows)] = rows, {name_key(row.name): row for row in reversed(rows)}
-    found: Row | None = _INDEXES[id(rows)][1].get(name_key(name))
+    if (asked := (id(rows), name)) not in _FOUND:
+        if len(_FOUND) >= MAX_FOUND:
+            _FOUND.clear()
+        key = name_key(name)
+        _FOUND[asked] = rows, next((row for row in rows if name_key(row.name) == key), None)
+    found: Row | None = _FOUND[asked][1]
     return found
 
 

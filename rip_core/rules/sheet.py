@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 from rip_core.rules.bodies import BODY_PLANS, BodyPlan
@@ -106,7 +107,7 @@ class Sheet(NamedTuple):
             return level
         if own := self.skill(name):
             return (own if skill is None else skill) - 1
-        return 0 if name_key(name) in map(name_key, (*AVERAGE_UNLESS_LISTED, *average)) else -1
+        return 0 if name_key(name) in map(name_key, chain(AVERAGE_UNLESS_LISTED, average)) else -1
 
 
 # Every attack looks up several skills by name, and a forecast makes thousands of attacks.

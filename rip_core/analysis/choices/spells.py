@@ -11,13 +11,13 @@ from rip_core.fight.attacks.powers import aim
 from rip_core.fight.attacks.resolving import hit_of
 from rip_core.fight.commands import Cast
 from rip_core.fight.conditions import effects
-from rip_core.fight.magic.book import as_weapon, caster_level, casting_skill, known_spells
+from rip_core.fight.magic.book import as_power, as_weapon, caster_level, casting_skill, known_spells
 from rip_core.fight.magic.effects import is_spared
 from rip_core.fight.magic.mana import can_afford, cost_of
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.zones.reach import is_out_of_reach
-from rip_core.rules import Power, Rules, Sheet, Spell
+from rip_core.rules import Rules, Sheet, Spell
 from rip_core.rules.names import name_key
 from rip_core.rules.things import Pack
 
@@ -200,7 +200,7 @@ def _harm(board: Board, odds: Odds, spell: Spell, attack: Attack, *, under_fire:
         return harm * (WITH_A_RIDER if weapon.rider else 1)
     harm = odds.harm(target, Hit(spell.blow, spell.name)) if spell.blow else 0
     harm += _added_burden(board, spell, target, under_fire=under_fire)
-    power = Power(spell.name, avoid=spell.avoid)
+    power = as_power(spell)
     if not spell.is_resisted:
         step = board.pool_step(caster.id, casting_skill(caster.sheet, spell))
         return harm * odds.passes(step, board.rules.spell_target)

@@ -6,7 +6,7 @@ A worth of 1 takes the target out of the fight.
 from collections.abc import Hashable
 from functools import partial
 
-from rip_core.analysis.attacks import grade_ways, outcomes_of, shares_of
+from rip_core.analysis.attacks import grade_ways, shares_of
 from rip_core.analysis.checks import chance_to_pass
 from rip_core.analysis.enumerator import Enumerator
 from rip_core.damage.board import BaseBoard
@@ -53,7 +53,7 @@ class Odds:
         key = step, guard and guard.step, ranged
         if key not in self._known:
             trade = partial(exchange, self._board, 0, 0, step, guard, ranged)
-            self._known[key] = float(shares_of(outcomes_of(self._board, trade))[-1])
+            self._known[key] = float(shares_of(self._board, trade)[-1])
         return self._known[key]
 
     def passes(self, step: int, need: int = USUAL_TARGET) -> float:

@@ -1,7 +1,7 @@
 """Finds a creature's spells, and the skill that it casts them with."""
 
 from rip_core.fight.state.encounter import UNNAMED_SPELL, Creature
-from rip_core.rules import Rider, Rules, Sheet, Spell, Weapon
+from rip_core.rules import Power, Rider, Rules, Sheet, Spell, Weapon
 from rip_core.rules.names import name_key
 
 MAGIC = "magic"  # the skill
@@ -61,6 +61,11 @@ def as_weapon(sheet: Sheet, spell: Spell) -> Weapon:
         rider=Rider("condition", spell.condition) if spell.condition else None,
         range=max(1, spell.range),
     )
+
+
+def as_power(spell: Spell) -> Power:
+    """The power that a spell which is resisted counts as, for its targets' rolls."""
+    return Power(spell.name, avoid=spell.avoid)
 
 
 def casting_skill(sheet: Sheet, spell: Spell) -> str:

@@ -69,8 +69,8 @@ def would_affect(board: Board, spell: Spell, who: int) -> bool:
 
 def is_wasted(board: Board, spell: Spell, who: int) -> bool:
     """Whether a spell can do nothing to a creature, not even make its condition last longer."""
-    creature, kind = board[who], kind_of(spell.condition, board.rules)
-    renews = spell.condition and not (creature.death or is_immune(creature.sheet, kind))
+    creature, kind = board[who], kind_of(spell.condition, board.rules) if spell.condition else None
+    renews = kind and not (creature.death or is_immune(creature.sheet, kind))
     return is_spared(creature, spell) or not (renews or would_affect(board, spell, who))
 
 

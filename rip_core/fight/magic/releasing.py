@@ -5,13 +5,13 @@ from rip_core.damage.model import gm_dice
 from rip_core.dice import Topic
 from rip_core.fight.attacks import powers
 from rip_core.fight.attacks.exchange import Outcome
-from rip_core.fight.magic.book import casting_skill, spell_named
+from rip_core.fight.magic.book import as_power, casting_skill, spell_named
 from rip_core.fight.magic.effects import has_effect, is_wasted, take_effect
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Aim
 from rip_core.fight.turns import activities
 from rip_core.messages import reasons
-from rip_core.rules import Power, Spell
+from rip_core.rules import Spell
 
 CASTING = Topic("casting", "Casting", words=PASS_OR_FAIL)
 
@@ -29,11 +29,11 @@ def passes_casting(
     return board.test(CASTING, who, step + gm_dice(board, dice), need, rule, spell.name)
 
 
-def resist(
-    board: Board, who: int, spell: Spell, target: int, *, dodges: bool = True, asks: bool = False
+def _resist(
+    board: Board, who: int, spell: Spell, target: int, *, dodges: bool, asks: bool
 ) -> Outcome:
     """Roll one target's dodge or test against a spell. It changes nothing."""
-    power = Power(spell.name, avoid=spell.avoid)
+    power = as_power(spell)
     shot = powers.aim(board, who, power, target, dodges=dodges)
     return powers.reach(board, who, power, target, shot, asks=asks)
 
@@ -63,7 +63,7 @@ def release(
         for target in aim.targets:
             board.begin_action(board.now, who, target)
             if spell.is_resisted and not is_wasted(board, spell, target):
-                outcome = resist(board, who, spell, target, dodges=dodges, asks=asks)
+                outcome = _resist(board, who, spell, target, dodges=dodges, asks=asks)
                 _after_resisting(board, who, spell, target, outcome, aim.item)
             else:
                 take_effect(board, spell, who, target, item=aim.item)
