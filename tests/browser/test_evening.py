@@ -124,6 +124,8 @@ def test_a_campaign_for_an_evening_with_phones_live(relay, open_page, new_contex
     fought = "The party beat Lookout, but not Sergeant Maul. 3 toll guards fled."
     assert [" ".join(part.split()) for part in recap.all_inner_texts()] == [
         "Last time, in The Salt Road…",
+        "Odo was hurt in the torso.",
+        "The party rested for 1 hour.",
         f"{fought} Brann was badly hurt in the left arm.",
         "The party rested for 7 days. Odo’s wounds were mending.",
         "It is now Day 8, 13:01.",
