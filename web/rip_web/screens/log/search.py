@@ -45,7 +45,8 @@ class Finding:
                 return
             read = list(islice(self._rest, SLICE))
             matching = (skip for skip, entry in read if entry)
-            self.found += (log.entries(self._session, 1, skip, "found") for skip in matching)
+            for skip in matching:
+                self.found += log.entries(self._session, 1, skip, "found").inner
             self.ended = len(read) < SLICE
             yield
 
