@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.driving import PHONE
+
 ZONES = "road, near bank, bridge (narrow 1), far bank, ridge (in cover)"
 LINES = "Hilda: party, melee 2, sword, chain\n3 longbowmen: bow 2, long bow, dagger, at ridge"
 
@@ -42,6 +44,9 @@ def test_longbowmen_shoot_while_a_swordsman_crosses_the_bridge(gm):
     gm.tap("Add creature").fill(Creatures=LINES).tap("Add 4 creatures")
     bowmen = gm.order.get_by_role("listitem").filter(has_text="Longbowmen")
     gm.shows("4 zones away", within=bowmen)
+    gm.page.set_viewport_size({"width": 1280, "height": 740})
+    gm.shows("Log, newest first").page.set_viewport_size(PHONE)  # the strip must outlast this
+    expect(gm.page.get_by_text("Log, newest first")).to_have_count(0)
 
     from_afar = chance_to_win(gm)
     drag(gm, "Road", "Ridge")

@@ -9,6 +9,7 @@ from rip_core.fight.commands import (
     GiveTurn,
     Harm,
     SetState,
+    SetZone,
     SetZones,
 )
 from rip_core.rules import Sheet
@@ -25,7 +26,7 @@ from tests.web.screens.test_spells import (
     made_ready,
     mana,
 )
-from tests.web.screens.test_zones import type_line
+from tests.web.screens.test_zones import row, type_line
 from tests.web.storage.test_stored_format_2 import CAMPAIGN, ENCOUNTER, opened
 from tests.web.tab import Tab
 
@@ -73,6 +74,15 @@ def test_a_wall_of_flame_is_offered_for_the_enemys_zone_and_warns_of_friends():
     tap(made_ready(tab, "Wall of flame"), "Release")
     assert "would also harm" not in words(tab)
     assert "It would also harm Brann, Isa, Odo and Wren." in words(tap(tab, "Bank"))
+
+
+def test_a_row_that_the_ready_spell_cannot_reach_says_so_in_place_of_odds():
+    tab = casters_turn("Sleep")
+    run(tab, SetZones(("bank", "ford", "wood", "ridge")))
+    run(tab, SetZone((SHAMAN,), "wood"))
+    made_ready(tab, "Sleep")
+    assert ("Out of range" in row(tab, "Goblins"), "%" in row(tab, "Goblins")) == (True, False)
+    assert "%" in row(tab, "Goblin shaman")
 
 
 def test_the_acting_casters_counter_comes_before_its_own_spells():

@@ -33,19 +33,24 @@ const findRegion = (parent, id) => parent.querySelector(`#${CSS.escape(id)}`);
  * new region stays in the page until `apply` fills it.
  */
 function morph(element, next, morphStyle = "outerHTML") {
-  const standIns = new Set();
+  const standIns = new Map(); // each with its region
+  const mistaken = new Map(); // elements that were taken for a region, each with that region
   for (const placeholder of next.querySelectorAll("template")) {
     const region = findRegion(element, placeholder.id);
     if (!region) continue;
     if (region.matches(".inactive")) reactivate(region);
     const standIn = Object.assign(document.createElement(region.localName), { id: region.id });
-    standIns.add(standIn);
+    standIns.set(standIn, region);
     placeholder.replaceWith(standIn);
   }
   Idiomorph.morph(element, morphStyle === "innerHTML" ? next.childNodes : next, {
     morphStyle,
     callbacks: {
-      beforeNodeMorphed: (old, wanted) => !(standIns.has(wanted) || old.isEqualNode(wanted)),
+      beforeNodeMorphed: (old, wanted) => {
+        const region = standIns.get(wanted);
+        if (region && region !== old) mistaken.set(old, region);
+        return !(region || old.isEqualNode(wanted));
+      },
       afterNodeMorphed: (old) => drawnFrom.delete(old), // it may have been a region until now
       beforeNodeRemoved: (node) => !deactivate(node),
       // An unfolded section stays so, and a dialog stays above the keyboard.
@@ -53,6 +58,8 @@ function morph(element, next, morphStyle = "outerHTML") {
         !(change === "remove" && ["open", "style"].includes(name)),
     },
   });
+  // Once it has stepped past a region, Idiomorph settles for a like element that has no id.
+  for (const [other, region] of mistaken) other.replaceWith(region);
 }
 
 export const morphContents = (element, html) => morph(element, parse(html), "innerHTML");

@@ -153,6 +153,7 @@ def _unpicked_rows(session: Session, *, volley: bool) -> list[OrderRow]:
     casting = {c.sheet.side for c in encounter.creatures if encounter.is_casting(c)}
     places = [whereabouts(zone) for zone in encounter.zones]
     by_zone = reaches(encounter, acting.id) if acting and not spell else ()
+    too_far = spells.zones_out_of_range(encounter, spell) if spell else set()
     words, drawn, found = _all_words(session, seen), looks_of(session), []
     for creature in encounter.creatures:
         who, side, glance = creature.id, creature.sheet.side, seen[creature.id]
@@ -161,7 +162,8 @@ def _unpicked_rows(session: Session, *, volley: bool) -> list[OrderRow]:
         enemy = opposed and able
         reacts = (enemy and glance.can_shoot) or (able and glance.can_counter and casting - {side})
         reach = by_zone[creature.zone] if by_zone and enemy else None
-        has_odds = enemy and who in chances and not (reach and reach.turns)
+        is_far = enemy and creature.zone in too_far
+        has_odds = enemy and who in chances and not (is_far or (reach and reach.turns))
         offer = "rejoin" * creature.alone
         if creature.holding:
             offer = "step in"
@@ -186,7 +188,7 @@ def _unpicked_rows(session: Session, *, volley: bool) -> list[OrderRow]:
                 picks=session.panes > 1,
                 offer=offer,
                 where=places[creature.zone] if places and creature.is_present else "",
-                distance=_distance(reach) if reach else "",
+                distance=_distance(reach) if reach else "Out of range" * is_far,
                 aims_spell=bool(spell),
             )
         )

@@ -3,11 +3,13 @@
 from fractions import Fraction
 
 from rip_core.analysis import spell_odds
+from rip_core.analysis.attacks import board_of
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Counterspell, Release
 from rip_core.fight.magic.book import known_spells, ready_spell
-from rip_core.fight.magic.casting import counterers
+from rip_core.fight.magic.casting import counterers, range_warnings
 from rip_core.fight.magic.mana import mana_of
+from rip_core.fight.state.encounter import Aim
 from rip_core.rules import Spell
 from rip_core.rules.wording import sentence
 from rip_web.app.registry import action, actions, do
@@ -33,6 +35,12 @@ def chances(encounter: Encounter, spell: Spell) -> dict[int, Fraction]:
     side = encounter.creature(encounter.acting).sheet.side
     enemies = tuple(c.id for c in encounter.creatures if c.sheet.side != side and c.is_present)
     return {who: odds.lands for who, odds in spell_odds(encounter, Release(enemies)).items()}
+
+
+def zones_out_of_range(encounter: Encounter, spell: Spell) -> set[int]:
+    """The positions of the zones that the spell being aimed does not reach."""
+    board, zones = board_of(encounter), enumerate(encounter.zones)
+    return {at for at, z in zones if range_warnings(board, board.acting, spell, Aim(zone=z.name))}
 
 
 @action
