@@ -1,4 +1,4 @@
-"""The forecast as the GM sees it: each model's sample, from the tap to the last fight."""
+"""The forecast as the GM sees it: each model's sample, and the first grades of an adventure."""
 
 from statistics import median, quantiles
 
@@ -7,6 +7,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.forecast_fights import MODELS
 from benchmarks.phone import first_visit, hosted_site, new_phone, slow_tab
 from tests.browser.driving import wait_ready
+from tests.browser.gm import GM
 
 RUNS = 3
 # Takes turns with the forecast's slices, so each gap is what a tap would have waited.
@@ -23,6 +24,42 @@ WATCH_FORECAST = """() => new Promise((done) => {
     };
     port2.postMessage(0);
 })"""
+ADVENTURE = """# Six fights
+## The ford
+- Zones: near bank, bridge (narrow 2), far bank, ridge (in cover)
+- 2 mercenaries: at far bank
+- 3 longbowmen
+## The den
+- 5 wolves
+## The barrow
+- 6 skeletons
+- 2 skeleton archers
+## The camp
+- 12 goblins
+## The gate
+- Knight
+- 3 bandits
+## The lair
+- Dragon
+"""
+# From when the pasted scenes are listed until each fight has one.
+WATCH_GRADES = """() => {
+    window.graded = new Promise((done) => {
+        const { port1, port2 } = new MessageChannel();
+        let [start, last, longest] = [0, 0, 0];
+        port1.onmessage = () => {
+            const now = performance.now();
+            const list = document.querySelector('[aria-label="Understood"]');
+            if (start) longest = Math.max(longest, now - last);
+            if (list?.querySelectorAll("b.toned").length === 6) {
+                return done([(now - start) / 1000, longest]);
+            }
+            [start, last] = [start || (list?.textContent.includes("The lair") && now), now];
+            port2.postMessage(0);
+        };
+        port2.postMessage(0);
+    });
+}"""
 
 
 def forecast(page: Page, model: str) -> tuple[float, list[float]]:
@@ -32,6 +69,18 @@ def forecast(page: Page, model: str) -> tuple[float, list[float]]:
     page.evaluate("ripPage.send({ do: 'go?to=forecast' })")
     fights, seconds, waits = page.evaluate(WATCH_FORECAST)
     return fights / seconds, waits
+
+
+def first_grades(page: Page) -> tuple[float, float]:
+    """The seconds until six pasted fights all have a grade, and the longest wait in ms."""
+    gm = GM(page).tap("New campaign", "Create")
+    for calling in "Fighter", "Archer", "Mage", "Healer":
+        gm.tap(f"{calling}…").fill(Name=calling).tap(f"Add {calling}")
+    gm.tap("Done", "Write")
+    page.evaluate(WATCH_GRADES)
+    gm.fill(Adventure=ADVENTURE)
+    seconds, longest = page.evaluate("window.graded")
+    return seconds, longest
 
 
 def main() -> None:
@@ -50,3 +99,8 @@ def main() -> None:
         usual, longest = quantiles(waits, n=100)[-1], max(waits)
         print(f"\nSlowed, {MODELS[0]}: {speed:,.0f}.")
         print(f"A tap would wait {usual:.0f} ms at the 99th percentile, and {longest:.0f} at most.")
+        with slow_tab(phone) as page:
+            page.goto(host.url)
+            seconds, longest = first_grades(wait_ready(page))
+        print(f"Six fights have a grade after {seconds:.1f} s, against a target of 3.")
+        print(f"Meanwhile a tap would wait {longest:.0f} ms at most.")

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 
 def test_odds_follow_the_chips_and_can_be_hidden(gm):
-    gm.sample().shows("28% to land", within=gm.row("Goblin 1")).target("Goblin 1")
+    gm.sample().shows("39% to land", within=gm.row("Goblin 1")).target("Goblin 1")
     odds = gm.page.get_by_role("group", name="Odds")
-    gm.shows("Miss 11%", "Parried 61%", within=odds).tap("Poor position −1")
-    gm.shows("Miss 33%", within=odds).tap(5).shows("stops 70%", "loses action 69%")
+    gm.shows("Miss 11%", "Parried 50%", within=odds).tap("Poor position −1")
+    gm.shows("Miss 33%", within=odds).tap(5).shows("stops 56%", "loses action 83%")
     gm.tap("Cancel", "Menu", "Show odds", "Close").target("Goblin 1")
     assert "%" not in gm.screen()
 

@@ -230,3 +230,7 @@ def test_what_ifs_stay_within_the_limits():
     assert labels == [
         "One Foe fewer", "The party’s fighting skill down 1", "The foes’ fighting skill up 1",
     ]  # fmt: skip
+
+
+def test_the_heroes_usually_win_the_first_sample():
+    assert Forecast(sample()).run(200).wins["party"].value > 0.75

@@ -7,6 +7,7 @@ import pytest
 
 from rip_core.rules import DAY, Sheet
 from rip_core.saves.library import Party
+from rip_web.ui.campaign.difficulties import estimates
 from tests.salt_road import open_salt_road
 from tests.web.screens.test_aftermath import words, wound
 from tests.web.tab import Tab
@@ -166,6 +167,14 @@ def test_difficulty_fills_in_and_is_kept_until_the_party_changes(monkeypatch):
     assert not tap(tab, "Time", "A minute", "Party").session.background
     tab.send(wound(1, "torso", "damaged"))
     assert words(tab).count("Working out") == 3
+
+
+def test_every_fight_has_a_rough_grade_before_any_is_refined():
+    tab = on_the_road()
+    while "Working out" in words(tab):
+        tab.send("idle")
+    fights = [scene for scene in tab.session.campaign.scenes if scene.has_foes]
+    assert all(10 <= each.fights < 50 for each in estimates(tab.session, fights))
 
 
 def test_heroes_join_retire_and_come_back():

@@ -8,7 +8,9 @@ from rip_core.rules import Refusal
 from rip_web.app.session import Session
 from rip_web.ui.forecast.running import fight_for_a_slice, tactics
 
-FIRST_LOOK = 50  # fights for a rough verdict, which every row gets before any is refined
+FIRST_LOOK = 50  # fights, shared among the rows, so that all soon have a rough verdict
+LEAST_FIGHTS = 10  # for a verdict
+NEXT_LOOK = 5  # each verdict rests on this many times the fights of the one before
 
 
 class Estimate:
@@ -22,14 +24,14 @@ class Estimate:
     def settled(self) -> bool:
         return bool(self.problem) or self.fights >= ENOUGH_FIGHTS
 
-    def improve(self) -> Iterator[bool]:
+    def improve(self, first_look: int) -> Iterator[bool]:
         """Run simulated fights until the next verdict is ready, yielding between slices."""
         try:
             forecast = self._forecast = self._forecast or self._begin()
         except Refusal as refusal:
             self.problem = refusal.in_words()
             return
-        goal = ENOUGH_FIGHTS if self.verdict else FIRST_LOOK
+        goal = min(ENOUGH_FIGHTS, NEXT_LOOK * self.fights or first_look)
         while forecast.fights < goal:
             yield False
             fight_for_a_slice(forecast.advance, lambda: forecast.fights < goal)
@@ -61,5 +63,6 @@ def estimates(session: Session, fights: Sequence[Scene]) -> list[Estimate]:
     found = [_estimate(session, fight) for fight in fights]
     if rough := [estimate for estimate in found if not estimate.settled]:
         roughest = min(rough, key=lambda estimate: estimate.fights)
-        session.background = session.work_while_at(session.route.bare, roughest.improve())
+        work = roughest.improve(max(LEAST_FIGHTS, FIRST_LOOK // len(found)))
+        session.background = session.work_while_at(session.route.bare, work)
     return found
