@@ -13,6 +13,7 @@ STARTERS = (
     "Goblin", "Goblin archer", "Orc", "Bandit", "Town guard", "Knight", "Assassin", "Hedge witch",
     "Skeleton", "Wolf", "Giant spider", "Troll",
 )  # fmt: skip
+MODERN_KINDS = ("modern", "future")
 
 # Those whose figures have changed since libraries first stored copies of them.
 _FORMER_FIGURES = {
@@ -54,13 +55,23 @@ def foe_kinds() -> tuple[str, ...]:
     return tuple(dict.fromkeys(foe.kind for foe in bestiary()))
 
 
-def find_foes(search: str = "", kind: str = "") -> tuple[Foe, ...]:
-    """The foes of a kind that mention every word of a search. Matches by name come first."""
+def find_foes(search: str = "", kind: str = "", *, fantasy: bool = False) -> tuple[Foe, ...]:
+    """The foes of a kind that mention every word of a search. Matches by name come first.
+
+    With `fantasy`, a modern foe is found only by its name or its kind.
+    """
+
+    def is_offered(foe: Foe) -> bool:
+        if kind:
+            return foe.kind == kind
+        if fantasy and foe.kind in MODERN_KINDS:
+            return bool(search) and matches(search, f"{foe.name} {foe.kind}")
+        return True
+
     found = [
         foe
         for foe in bestiary()
-        if kind in ("", foe.kind)
-        and matches(search, f"{foe.name} {foe.kind} {foe.fights} {foe.figures}")
+        if is_offered(foe) and matches(search, f"{foe.name} {foe.kind} {foe.fights} {foe.figures}")
     ]
     exact = name_key(search)
     return tuple(

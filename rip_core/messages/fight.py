@@ -171,8 +171,8 @@ MESSAGES: Catalogue = {
     },
     "clock": {
         "passed": Message(
-            "Time passes: {amount:span}.",
-            "The clock stopped with {left:span} to go.",
+            "Time passes: {amount:rounded}.",
+            "The clock stopped with {left:rounded} to go.",
             lambda facts: facts.left,
         ),
         "set": "The clock is set to {level:moment}.",

@@ -6,12 +6,14 @@ from string import Formatter
 from typing import Any
 
 from rip_core.dice import describe_pool
+from rip_core.rules.terms import DAY
 from rip_core.rules.wording import (
     as_common_noun,
     dice_change,
     in_sentence,
     moment,
     plural,
+    rounded_span,
     signed,
     span,
 )
@@ -29,6 +31,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "or none": lambda count: str(count or "none"),
     "pool": describe_pool,
     "rations": lambda count: plural(count, "ration"),
+    "rounded": lambda seconds: rounded_span(seconds) if seconds % DAY else span(seconds),
     "rounds": lambda count: plural(count, "round"),
     "signed": signed,
     "span": span,

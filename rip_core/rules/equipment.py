@@ -93,3 +93,11 @@ class Armour(NamedTuple):
 class Hazard(NamedTuple):
     name: Name
     blow: Blow
+
+
+def is_modern(item: Weapon | Armour | Hazard) -> bool:
+    """Whether it is a gun, a gunshot or the vest that stops one."""
+    if isinstance(item, Armour):
+        return item.listed == "Vest"
+    blows = item.blows if isinstance(item, Weapon) else (item.blow,)
+    return any(blow.kind == "firearm" for blow in blows)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 from rip_core.rules import tables
-from rip_core.rules.equipment import Armour, Hazard, Weapon
+from rip_core.rules.equipment import Armour, Hazard, Weapon, is_modern
 from rip_core.rules.names import name_key, row_named
 from rip_core.rules.records import Length, Refusal, Within, data_file, read
 from rip_core.rules.spells import Spell
@@ -112,6 +112,7 @@ class Rules(NamedTuple):
     weapons: Annotated[tuple[Weapon, ...], Length(60, 1)]
     armour: Annotated[tuple[Armour, ...], Length(30)]
     hazards: Annotated[tuple[Hazard, ...], Length(30, 1)]
+    fantasy: bool
 
     hero_points: Figure
     least_skill_points: Figure
@@ -180,6 +181,10 @@ class Rules(NamedTuple):
             if weapon.listed == UNARMED:
                 return weapon
         return default_rules().weapons[0]
+
+    def offers(self, item: Weapon | Armour | Hazard) -> bool:
+        """Whether it belongs in a list to pick from. What is left out still works."""
+        return not (self.fantasy and is_modern(item))
 
     def weapon(self, name: str) -> Weapon:
         """A weapon from the list, by name."""

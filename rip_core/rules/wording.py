@@ -39,7 +39,10 @@ def span(seconds: int) -> str:
 
 
 def rounded_span(seconds: int) -> str:
-    """A length of time as people say it: "21 days", and not "20 days 23 hours"."""
+    """A length of time as people say it: "2 weeks", and not "13 days 23 hours"."""
+    weeks, days = divmod(round(seconds / DAY), 7)
+    if not days and 1 <= weeks <= 8:
+        return plural(weeks, "week") if weeks > 1 else "a week"
     for least, unit in ((3 * DAY, DAY), (DAY, 6 * HOUR), (HOUR, 5 * MINUTE)):
         if seconds >= least:
             return span(round(seconds / unit) * unit)

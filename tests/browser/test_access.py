@@ -221,6 +221,8 @@ def test_the_lowest_field_and_its_button_stay_in_reach_with_the_keyboard_up(devi
     ):
         page.set_viewport_size(PHONE)
         tour.do(page, *actions)
+        if label == "Notes":
+            page.get_by_text("Notes, traits and more").click()
         if label == "Figure":
             GM(page).lands()
             page.get_by_text("Type the gross").click()

@@ -47,7 +47,7 @@ def test_the_evening_and_the_month_after(gm):
     gm.shows("Odo would die", within=gm.dialog).tap("Constitution test", 2, 4)
     gm.told("Odo is dead", "soul lingers").tap("Menu", "End the fight")
 
-    gm.tap("Time").shows("Brann’s venom turns fatal", "in 6 hours 59 minutes")
+    gm.tap("Time").shows("Brann’s venom turns fatal", "in 7 hours")
     gm.tap("Party").shows("12 herbs", "bleeds 2 more", "83%")
     gm.open("Wren").tap("Edit", "More: healing", "Save", "Party")
     gm.tap("Give aid").shows("Bind Brann", "50%").tap("Start", 4).settle().told("is bound")
@@ -127,7 +127,7 @@ def test_a_campaign_for_an_evening_with_phones_live(relay, open_page, new_contex
         "Odo was hurt in the torso.",
         "The party rested for 1 hour.",
         f"{fought} Brann was badly hurt in the left arm.",
-        "The party rested for 7 days. Odo’s wounds were mending.",
+        "The party rested for a week. Odo’s wounds were mending.",
         "It is now Day 8, 13:01.",
     ]
     for phone in (brann, isa):

@@ -53,7 +53,8 @@ def test_the_dead_can_be_recovered_in_time(gm):
 
 
 def test_changing_the_model_warns_and_can_be_undone(gm):
-    gm.sample().target("Goblin 1").lands().tap("Torso…", 3, "Menu", "Damage model")
+    gm.sample().target("Goblin 1").lands().tap("Torso…", 3, "Menu", "House rules")
+    gm.tap("Damage model…")
     expect(gm.alert).to_contain_text("wipes every wound")
     gm.tap("Basic damage…")
     assert "Crippled" not in gm.row("Goblin 1").inner_text()

@@ -61,7 +61,9 @@ class Call(NamedTuple):
 def coming(encounter: Encounter) -> list[Coming]:
     """Every turn for the better or the worse that time will bring, soonest first."""
     found = (item for creature in encounter.creatures for item in ahead(encounter, creature))
-    return sorted((*found, *rituals(encounter)), key=lambda item: item.at)
+    return sorted(
+        (*found, *rituals(encounter), *_daily_checks(encounter)), key=lambda item: item.at
+    )
 
 
 def rituals(encounter: Encounter) -> list[Coming]:
@@ -71,6 +73,16 @@ def rituals(encounter: Encounter) -> list[Coming]:
         for caster in encounter.creatures
         if (work := caster.work) and work.kind == "casting" and work.timer
     ]
+
+
+def _daily_checks(encounter: Encounter) -> Iterator[Coming]:
+    """The next check of each critical patient under care. Calm dice fail it, so it is no news."""
+    healing = MODELS[encounter.model].healing
+    for patient in encounter.creatures:
+        status = encounter.status_of(patient)
+        if status.state == "critical" and healing(patient.body, encounter.rules, encounter.now):
+            text = f"{patient.name} is critical, and heals only if the daily check succeeds"
+            yield Coming(status.due, patient.id, text, "warning")
 
 
 def peril(encounter: Encounter, creature: Creature) -> Coming | None:

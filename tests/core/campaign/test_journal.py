@@ -285,7 +285,7 @@ def test_progressive_damage_is_told_in_its_own_words():
 
 @pytest.mark.parametrize(
     ("seconds", "words"),
-    [(21 * DAY - 300, "21 days"), (2 * DAY - 300, "2 days"), (5 * HOUR - 60, "5 hours")],
+    [(21 * DAY - 300, "3 weeks"), (2 * DAY - 300, "2 days"), (5 * HOUR - 60, "5 hours")],
 )
 def test_a_rest_is_as_long_as_people_would_say(seconds, words):
     assert heading(run(ROAD, c.Skip(seconds)).entries[0]) == f"Rest (Day 1, 12:00, {words})"

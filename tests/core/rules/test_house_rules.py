@@ -13,6 +13,7 @@ from rip_core.rules.house.reference import settings
 from tests.core.table import ANN, BO, ByTopic, Table, person
 
 RULES = default_rules()
+PISTOL = RULES.weapon("Pistol")
 ARCHER = person("Short bow", "Axe", melee=1, ranged=1)
 FENCER = person("Sword", melee=1, healing=1)
 
@@ -497,6 +498,7 @@ HEROES = {
     "famine_sunrises": (4, after_days_without_food(3, is_hurt), True, False),
     "gather_target": (5, play((c.EndFight(),), see=need(GATHER)), 4, 5),
     "gather_dice": ("d4", play((c.EndFight(),), see=dice_for(GATHER, 6)), "d6", "d4"),
+    "fantasy": (True, lambda table: table.encounter.rules.offers(PISTOL), True, False),
     "starting_herbs": (3, in_a_new_campaign(lambda campaign: campaign.table.herbs), 12, 3),
     "evening_points": (2, in_a_new_campaign(points_for_an_evening), 1, 2),
     "hero_points": (10, of_a_wizard(points_left), 13.5, 3.5),

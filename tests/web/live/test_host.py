@@ -98,10 +98,10 @@ def test_the_own_view_has_conditions_penalties_and_healing_times():
         "Damaged left arm",
         "−1 die to attack",
         "Conditions Prone",
-        "Left arm in 14 days",
+        "Left arm in 2 weeks",
     ):
         assert words in mine.text
-    assert "14 days" not in other.text
+    assert "2 weeks" not in other.text
 
 
 def test_a_die_that_outruns_the_redrawing_counts_for_the_chosen_defence():

@@ -160,7 +160,7 @@ def test_looking_after_the_party_again_dresses_a_new_wound():
     assert "1 wound untended · dressing takes 3 herbs" in words(tab)
     assert "Tend Brann: by Odo, with 3 herbs" in words(tab)
     press(tab, "look-after")
-    assert "Crippled left arm Heals in 21 days, tended" in words(tab)
+    assert "Crippled left arm Heals in 3 weeks, tended" in words(tab)
     assert "15 herbs" in words(tab)
     assert "Look after the party" not in words(tab)
 

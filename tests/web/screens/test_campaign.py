@@ -138,7 +138,7 @@ def test_preparing_touches_neither_the_table_nor_the_players_nor_a_half_done_rol
         players.send("refresh" if players is tv else "lock")
         assert not re.search("vault|Lurker|trap", players.frame.html)
     tab.send("unlock")
-    tap(tab, "Menu", "End the fight", "Party", "The vault", "Isa sits out", *TO_BLOWS)
+    tap(tab, "Menu", "End the fight", "Party", "The vault", "Isa takes part", *TO_BLOWS)
     lurker, wolf, *party = tab.session.encounter.creatures
     assert (lurker.name, wolf.name, len(lurker.body.wounds)) == ("Lurker", "Wolf", 1)
     assert [hero.name for hero in party if hero.sitting_out] == ["Isa"]
@@ -182,7 +182,7 @@ def test_heroes_join_retire_and_come_back():
     tap(tab, "Full sheet").submit(sheet__name="Tam")
     assert [hero.name for hero in tab.session.campaign.party] == ["Brann", "Isa", "Wren", "Tam"]
     tap(tab, "Heroes", "Rejoin: Odo", "Close", "Menu", "Start a fight")
-    tap(tab, "Menu", "Heroes", "Odo sits out")
+    tap(tab, "Menu", "Heroes", "Odo takes part")
     assert tab.session.encounter.creature("Odo").sitting_out
 
 

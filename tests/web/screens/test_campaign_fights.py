@@ -130,7 +130,7 @@ def ticked(tab):
     return [
         c["aria-label"].removesuffix(" sits out")
         for c in tab.page.controls
-        if c.get("aria-label", "").endswith(" sits out") and c["aria-pressed"] == "true"
+        if c.get("aria-label", "").endswith(" sits out")
     ]
 
 
@@ -141,7 +141,7 @@ def with_a_prisoner():
 
 
 def test_sits_out_belongs_to_its_fight_and_survives_a_reload():
-    tab = tap(on_the_road(), "The toll tower", "Isa sits out")
+    tab = tap(on_the_road(), "The toll tower", "Isa takes part")
     tab = Tab(tab.storage, at=tab.frame.fragment)
     assert ticked(tab) == ["Isa"]
     assert ticked(tap(tab, "Undo")) == []
@@ -151,7 +151,7 @@ def test_sits_out_belongs_to_its_fight_and_survives_a_reload():
 
 def test_a_fight_is_graded_without_those_who_sit_it_out():
     tab = tap(on_the_road(), "The toll tower")
-    tap(tab, *(f"{hero.name} sits out" for hero in tab.session.campaign.party))
+    tap(tab, *(f"{hero.name} takes part" for hero in tab.session.campaign.party))
     assert "No heroes to face it" in words(tab)
     assert "No heroes to face it" not in words(tap(tab, "Isa sits out"))
 

@@ -9,8 +9,8 @@ from tests.web.tab import Tab
     ("model", "shown", "absent"),
     [
         ("rip", "Stop 1, padding 1", "Reduction"),
-        ("basic", "Reduction 4", "Pen."),
-        ("standard", "d8+d6", "Pen."),
+        ("basic", "Reduction 4", "Penetration"),
+        ("standard", "d8+d6", "Penetration"),
         ("progressive", "Points 40", "Reduction"),
     ],
 )

@@ -107,6 +107,8 @@ def test_a_critical_patient_is_promised_no_more_than_the_odds_allow():
     tab.submit(healer="0")
     tab.send("go?to=time")
     assert "fully healed" not in tab.page.text
+    assert "heals only if the daily check succeeds" in tab.page.text
+    assert "Nothing is due" not in tab.page.text
     tab.send("go?to=creature&topic=1")
     assert "works 6% of the time" in tab.page.text
 

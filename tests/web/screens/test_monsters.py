@@ -72,8 +72,18 @@ def test_menus_offer_only_the_creatures_places():
     tap(tab, "More")
     assert control(tab, "Aim at")["options"] == ["", *places]
     tap(tab, "It lands, undefended")
-    picks = {c["data-place"]: c["text"].split()[-1] for c in tab.page.controls if "data-place" in c}
-    assert picks == {"head": "6›1–4", "neck": "6›5–6", "torso": "3–4", "vitals": "5", "tail": "1–2"}
+    picks = {
+        c["data-place"]: " ".join(c["text"].split()[1:])
+        for c in tab.page.controls
+        if "data-place" in c
+    }
+    assert picks == {
+        "head": "6 then 1–4",
+        "neck": "6 then 5–6",
+        "torso": "3–4",
+        "vitals": "5",
+        "tail": "1–2",
+    }
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -157,7 +167,7 @@ def test_a_monster_is_made_on_the_sheet():
     assert not [c for c in tab.page.controls if "traits." in c.get("name", "")]
     tap(tab, "Bite")
     tab.enter(control(tab, "sheet.weapons[0].per_turn"), "2")
-    tap(tab, "Add rider")
+    tap(tab, "Add a poison, disease or condition")
     tab.press(starting(tab, "Body, traits and powers")[0])
     tab.enter(control(tab, "sheet.body_plan"), "bird")
     assert control(tab, "sheet.traits.weak_spot")["options"] == ["", *BODY_PLANS["bird"].places]

@@ -62,6 +62,7 @@ SNAPSHOT_TAPS: tuple[Tap, ...] = (
     *("sample?model=basic", "run?is=Attack&target=4", "roll-all"),
     *("sample?model=standard", "run?is=Attack&target=4", "roll-all"),
     *("sample?model=progressive", "run?is=Attack&target=4", "roll-all"),
+    *_dialogs("new-campaign"),
     "sample-campaign",
     "open-scene?scene=sample3",
     *_dialogs("passage", "edit-test", "edit-trap", "timing"),

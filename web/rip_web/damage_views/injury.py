@@ -94,7 +94,7 @@ BASIC = DamageView(
     picture=_picture,
     entries=_entries,
     overrides=_overrides,
-    fields=FIELDS._replace(creature={"vitality": "Vitality (0 is usual)"}),
+    fields=FIELDS._replace(creature={"vitality": "Vitality, or 0 for an ordinary person’s"}),
     blow_figures=blow_figures,
     armour_figures=lambda _rules, piece: {"Reduction": piece.reduction},
     places=lambda sheet: {sheet.weak_spot: sheet.weak_spot} if sheet.weak_spot else {},
@@ -103,7 +103,10 @@ STANDARD = BASIC._replace(
     fields=FIELDS._replace(
         blow={"type": "Type", **FIELDS.blow},
         creature={
-            **{ability: f"{ability.title()} (0 is usual)" for ability in ABILITIES},
+            **{
+                ability: f"{ability.title()}, or 0 for an ordinary person’s"
+                for ability in ABILITIES
+            },
             "resistances": "Resistance",
         },
     ),

@@ -224,7 +224,7 @@ RIP = DamageView(
         weapon={"least_strength": "Least strength", **COATING},
         weapon_blow={"short_spike": "Short spike"},
     ),
-    blow_figures=lambda _rules, blow: {"Damage": blow.damage, "Pen.": blow.penetration},
+    blow_figures=lambda _rules, blow: {"Damage": blow.damage, "Penetration": blow.penetration},
     armour_figures=lambda _rules, piece: {"Stop": piece.stop, "Padding": piece.padding},
     places=lambda sheet: {place: place for place in sheet.plan.places},
     blow_name=lambda blow: blow.kind,

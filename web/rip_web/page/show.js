@@ -11,6 +11,7 @@ const actingForPlayers = () => $("[data-follow] [aria-current]");
 const whereabouts = () => ({
   screen: `${$("main")?.id} ${$("main")?.dataset.screen}`,
   prompt: openPrompt()?.id,
+  revealed: $("[data-reveal]")?.dataset.reveal, // a row of a form, just added or unfolded
   acting: $("#rows")?.dataset.acting ?? actingForPlayers()?.id,
 });
 
@@ -35,6 +36,7 @@ export function show(update, closesPrompt) {
   // These read the layout, so they wait for the frame, which must work it out anyway.
   requestAnimationFrame(() => {
     scroll?.();
+    if (now.revealed !== before.revealed) $("[data-reveal]")?.scrollIntoView({ block: "nearest" });
     if (holdsItemsBack) {
       drawItemsInView();
       scroll?.();

@@ -146,7 +146,7 @@ def prompt(question: Question, who: str) -> Prompt:
     if isinstance(dice, DefenceChoice):
         return Prompt(lead, f"The attack’s die is {dice.attack}.")
     if not isinstance(dice, Notation):
-        return Prompt(lead, about + "Tap the place. › is a further d6.")
+        return Prompt(lead, about + "Roll a d6, and tap the place.")
     if not dice.groups:
         return Prompt(lead, about + "Pick the severity, or give the result.")
     ask = how_to_roll(dice)
@@ -181,10 +181,10 @@ def others_to_rule_on(encounter: Encounter, command: object, question: Question)
 
 
 def faces_of_places(chart: PlaceChart) -> dict[str, str]:
-    """The die faces that pick each place, such as "6›1–2" for a 6 and then a 1 or 2."""
+    """The die faces that pick each place, such as "6 then 1–2"."""
     rolls: dict[str, list[str]] = {}
-    columns = [("", chart.faces)]
-    for lead, column in columns:
+    columns: list[tuple[tuple[str, ...], Faces]] = [((), chart.faces)]
+    for before, column in columns:
         runs: dict[str | Faces, list[str]] = {}
         for place, run in groupby(enumerate(column, 1), key=lambda entry: entry[1]):
             faces = [face for face, _ in run]
@@ -192,11 +192,13 @@ def faces_of_places(chart: PlaceChart) -> dict[str, str]:
                 f"{faces[0]}–{faces[-1]}" if faces[1:] else str(faces[0])
             )
         for place, spans in runs.items():
+            last = "/".join(spans)
             if isinstance(place, str):
-                rolls.setdefault(place, []).append(lead + "/".join(spans))
+                roll = f"{', '.join(before)} then {last}" if before else last
+                rolls.setdefault(place, []).append(roll)
             else:
-                columns.append((lead + "/".join(spans) + "›", place))
-    return {place: " or ".join(found) for place, found in rolls.items()}
+                columns.append(((*before, last), place))
+    return {place: ", or ".join(found) for place, found in rolls.items()}
 
 
 def answered(question: Question, rolled: Rolled) -> str:

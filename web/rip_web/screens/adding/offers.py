@@ -26,10 +26,12 @@ class Offer(NamedTuple):
     fights: str = ""
 
 
-def _found(entries: ItemsById, filters: Filters, model: ModelId) -> list[Offer]:
+def _found(entries: ItemsById, filters: Filters, model: ModelId, fantasy: bool) -> list[Offer]:
     own = {e: s for e, s in entries.items() if isinstance(s, Sheet) and not is_old_starter(s)}
     taken = {name_key(sheet.name) for sheet in own.values()}  # these hide the bestiary's
-    found = {name_key(foe.name): (foe, threat) for foe, threat in foes_found(filters, model)}
+    found = {
+        name_key(foe.name): (foe, threat) for foe, threat in foes_found(filters, model, fantasy)
+    }
     by_name = not (filters.kind or filters.threat)
     return [
         Offer(sheet.name, look_of(sheet).emblem, entry=entry)
@@ -44,7 +46,7 @@ def _found(entries: ItemsById, filters: Filters, model: ModelId) -> list[Offer]:
 
 def offers(session: Session, filters: Filters) -> tuple[int, Markup]:
     """The number of matching creatures, and the HTML of the first few."""
-    given = session.repository.entries(), filters, session.encounter.model
+    given = session.repository.entries(), filters, session.encounter.model, session.rules.fantasy
 
     def draw() -> tuple[int, Markup]:
         found = _found(*given)

@@ -24,7 +24,7 @@ def harm_dialog(session: Session, who: int = 0, among: str = "") -> View:
     context = {
         "form": form,
         "victims": named(session.encounter.creatures),
-        "hazards": hazards,
+        "hazards": [(at, one) for at, one in enumerate(hazards) if encounter.rules.offers(one)],
         "figures": view.fields.blow,
         "places": places and [("", "Roll or tap"), *places],
         "other_harm": view.other_harm(who),

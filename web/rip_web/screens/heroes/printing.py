@@ -23,7 +23,7 @@ def sheets_screen(session: Session, topic: int = 0) -> View:
     heroes = [c for c in the_heroes(session) if c.id == topic or not (topic or c.death)]
     pages = [_page(session, hero) for hero in heroes]
     context = {"pages": pages, "table": session.encounter, "in_words": gear.in_words}
-    subtitle, back = "None has your notes", do(screens.party)
+    subtitle, back = "Your notes are left off", do(screens.party)
     return View("Sheets to print", "screens/heroes/sheets.html", context, subtitle, back=back)
 
 

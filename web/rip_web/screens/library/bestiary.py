@@ -36,7 +36,7 @@ def bestiary_view(session: Session, tabs: list[tuple[str, Do, bool]]) -> View:
     form = session.forms.open("find in bestiary", Filters())
     game, rules, filters = session.open_game, session.rules, filters_in(form)
     model = session.encounter.model if game else next(iter(MODELS))
-    found = foes_found(filters, model)
+    found = foes_found(filters, model, rules.fantasy)
     drawn: dict[str, Markup] = session.cache.get("foe cards", (rules, model, bool(game)), dict)
     answers = session.answers()
     if answers.get("filters") != repr(filters):

@@ -30,7 +30,6 @@ def _fight_items(session: Session) -> list[MenuItem]:
     usual = [
         ("arrow-up-down", "Change the order", do(dialogs.order)),
         ("map", "Zones", do(dialogs.zones)),
-        ("chart-no-axes-column", "Forecast", do(screens.forecast)),
         ("pencil", "Rename", do(rename_dialog)),
     ]
     if fight := session.route.fight:
@@ -39,6 +38,7 @@ def _fight_items(session: Session) -> list[MenuItem]:
             ("copy", "Make a copy", do(actions.copy_scene, fight)),
             ("trash-2", "Delete", do(actions.delete_scene, fight)),
         ]
+    usual.append(("chart-no-axes-column", "Forecast", do(screens.forecast)))
     if not session.encounter.name_shown:
         show = Rename(session.encounter.name, shown=True)
         usual.append(("eye", "Show the players its name", do(show)))
@@ -54,7 +54,6 @@ def _game_groups(session: Session) -> dict[str, list[MenuItem]]:
     if session.route.fight:
         return {}
     rules = [
-        ("shield-half", "Damage model", do(model_dialog)),
         ("sliders-horizontal", "House rules", do(screens.house)),
         ("book-open", "Rules", do(screens.rules)),
     ]

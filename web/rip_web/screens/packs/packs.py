@@ -42,7 +42,7 @@ def packs_screen(session: Session) -> View:
         "Packs",
         "screens/packs/packs.html",
         context,
-        session.game.state.name,
+        "Tap a thing to give or use it",
         back=do(screens.party),
     )
 

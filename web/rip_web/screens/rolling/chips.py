@@ -261,9 +261,10 @@ def _rare_menus(encounter: Encounter, attack: Attack, planned: Plan) -> list[Men
     listed, like = encounter.rules.weapons, attack.improvised.name if attack.improvised else ""
     names = _skills(planned.attacker.sheet, *(weapon.skill for weapon in listed))
     skills = [("", "Usual skill"), *((name, f"With {name}") for name in names)]
+    offered = filter(encounter.rules.offers, listed)
     weapons = [
         ("", "Own weapon"),
-        *((w.name, f"Improvised {w.name.lower()}") for w in listed if not w.spell),
+        *((w.name, f"Improvised {w.name.lower()}") for w in offered if not w.spell),
     ]
     menus = [
         Menu("Skill", "skill", attack.skill, skills, bool(attack.skill)),

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from rip_core.damage import MODELS
 from rip_core.fight.commands import SetRules
 from rip_core.rules import Refusal, Rules, default_rules
 from rip_core.rules.house.checks import FIXED_TABLES, playable
@@ -110,6 +111,7 @@ def house_screen(session: Session, topic: str = "") -> View:
     form = session.forms.open(SETTINGS_FORM.format(session.game.id), rules, resumes=False)
     context = {
         "form": form,
+        "model": MODELS[session.encounter.model].name,
         "gear": GEAR,
         "counts": {name: len(shown_rows(rules, name)) for name in GEAR},
         "sections": [

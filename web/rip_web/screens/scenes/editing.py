@@ -108,7 +108,7 @@ def edit_trap_dialog(session: Session, at: int = NEW) -> View:
         "form": session.dialog_form(trap),
         "sends": do(save_in_scene, "traps", at),
         "buttons": _removing("traps", at),
-        "hazards": hazards,
+        "hazards": [(at, one) for at, one in enumerate(hazards) if encounter.rules.offers(one)],
         "figures": view.fields.blow,
     }
     note = "It stops at the first step that saves the victim."

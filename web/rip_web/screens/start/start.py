@@ -1,22 +1,22 @@
 """The start screen: a welcome on the first visit, and later the stored games."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rip_core import campaign as campaigns
 from rip_core.damage import MODELS
 from rip_core.fight import new_encounter, samples
 from rip_core.fight.commands import Restart
-from rip_core.rules import Refusal, default_rules
+from rip_core.rules import Refusal, Rules, default_rules
 from rip_core.rules.lists import relisted
 from rip_core.rules.terms import Label, ModelId, Name
 from rip_core.saves.library import Party
 from rip_core.work import Work, finish
 from rip_web.app import navigation
 from rip_web.app.registry import View, action, dialog, do, screen
-from rip_web.app.routes import Route
+from rip_web.app.routes import Do, Route
 from rip_web.app.session import Session
-from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
+from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.forms.form import Choices
 from rip_web.rolls import play
 from rip_web.storage import Game, Unreadable
@@ -25,6 +25,7 @@ from rip_web.ui.long_lists import Search
 SHOWN = 30
 FEW = 4  # with no more games than this, there is no search box
 MODEL_CHOICES = [(key, model.name) for key, model in MODELS.items()]
+UNNAMED = "New campaign"
 
 
 class NewEncounter(NamedTuple):
@@ -33,7 +34,8 @@ class NewEncounter(NamedTuple):
 
 
 class NewCampaign(NamedTuple):
-    name: Name = "New campaign"
+    name: Label = ""
+    world: Literal["fantasy", "modern"] = "fantasy"
     model: ModelId = "rip"
     party: Label = ""  # the id of a party in the library
 
@@ -62,11 +64,15 @@ def sample(session: Session, model: ModelId = "rip") -> None:
     session.play(session.repository.add(samples.sample(model, session.repository.new_game_rules())))
 
 
+def _campaign_rules(session: Session, *, fantasy: bool) -> Rules:
+    return session.repository.new_game_rules()._replace(fantasy=fantasy)
+
+
 @action
 def sample_campaign(session: Session, model: ModelId = "rip") -> None:
     repository = session.repository
     campaign = campaigns.sample_campaign(
-        repository.store.new_id(), model, repository.new_game_rules()
+        repository.store.new_id(), model, _campaign_rules(session, fantasy=True)
     )
     session.play(repository.add_campaign(campaign))
 
@@ -77,18 +83,23 @@ def samples_dialog(_session: Session) -> View:
     return choice_dialog("Sample fights", {"": buttons})
 
 
+def _new_game_dialog(
+    session: Session, title: str, record: object, sends: Do, parties: Choices = ()
+) -> View:
+    context = {
+        "form": session.dialog_form(record),
+        "sends": sends,
+        "is_campaign": isinstance(record, NewCampaign),
+        "models": MODELS,
+        "model_choices": MODEL_CHOICES,
+        "parties": parties,
+    }
+    return View(title, "screens/start/new.html", context)
+
+
 @dialog
 def new_dialog(session: Session) -> View:
-    labels = {"name": "Name", "model": "Damage model"}
-    return form_dialog(
-        session,
-        "New encounter",
-        NewEncounter(),
-        labels,
-        choices={"model": MODEL_CHOICES},
-        verb="Create",
-        sends=do(create),
-    )
+    return _new_game_dialog(session, "New encounter", NewEncounter(), do(create))
 
 
 @action
@@ -108,30 +119,17 @@ def _stored_parties(session: Session) -> dict[str, Party]:
 @dialog
 def new_campaign_dialog(session: Session) -> View:
     parties = [(entry, party.name) for entry, party in _stored_parties(session).items()]
-    choices: dict[str, Choices] = {
-        "model": MODEL_CHOICES,
-        "party": [("", "I will add the heroes"), *parties],
-    }
-    labels = {"name": "Name", "model": "Damage model"} | ({"party": "Party"} if parties else {})
-    return form_dialog(
-        session,
-        "New campaign",
-        NewCampaign(),
-        labels,
-        choices=choices,
-        verb="Create",
-        sends=do(create_campaign),
-        hint="One party and one clock, with scenes prepared ahead and a journal.",
-    )
+    choices = parties and [("", "I will add the heroes"), *parties]
+    return _new_game_dialog(session, UNNAMED, NewCampaign(), do(create_campaign), parties=choices)
 
 
 @action
 def create_campaign(session: Session) -> None:
-    name, model, entry = session.forms.submitted.read()
+    name, world, model, entry = session.forms.submitted.read()
     repository, party = session.repository, _stored_parties(session).get(entry)
     if entry and party is None:
         raise Refusal("That party is no longer in the library.")
-    rules = repository.new_game_rules()
+    name, rules = name.strip() or UNNAMED, _campaign_rules(session, fantasy=world == "fantasy")
     heroes = (relisted(sheet, default_rules(), rules) for sheet in (party.sheets if party else ()))
     campaign = campaigns.new_campaign(repository.store.new_id(), name, model, rules, heroes)
     session.play(repository.add_campaign(campaign))

@@ -29,6 +29,7 @@ def filters_in(form: Form[Any]) -> Filters:
     return Filters(form["search"].strip(), form["kind"], form["threat"])
 
 
-def foes_found(filters: Filters, model: ModelId) -> list[tuple[Foe, Threat]]:
-    rated = ((foe, threat_of(foe.name, model)) for foe in find_foes(filters.search, filters.kind))
+def foes_found(filters: Filters, model: ModelId, fantasy: bool) -> list[tuple[Foe, Threat]]:
+    found = find_foes(filters.search, filters.kind, fantasy=fantasy)
+    rated = ((foe, threat_of(foe.name, model)) for foe in found)
     return [(foe, threat) for foe, threat in rated if filters.threat in ("", threat.word)]

@@ -27,15 +27,21 @@ from rip_web.ui.spells import listing
 OWN_FIELDS = ("name", "side", "extra", "notes")
 LOOK_FOLD = "look"
 SPELLS = "sheet.spells"
+MODERN = "modern"  # the choice in a menu of gear that asks for what a fantasy game leaves out
 
 
 def _gear_choices(session: Session, kind: str) -> tuple[Any, ...]:
     """Gear to pick: the library's, then the house list's."""
     rules, own = session.rules, getattr(session.repository.library(), kind)
+    listed = (item for item in getattr(rules, kind) if not getattr(item, "spell", False))
     return (
         *(lists.relisted_item(item, default_rules(), rules) for item in own),
-        *(item for item in getattr(rules, kind) if not getattr(item, "spell", False)),
+        *(filter(rules.offers, listed) if _hides_modern(session) else listed),
     )
+
+
+def _hides_modern(session: Session) -> bool:
+    return session.rules.fantasy and MODERN not in session.answers()
 
 
 def _as_typed(form: Form[Any]) -> Sheet:
@@ -93,6 +99,8 @@ def sheet_form(
         "form": form,
         "weapons": _gear_choices(session, "weapons"),
         "armour": _gear_choices(session, "armour"),
+        "other_gear": {"new": "Home-made…"}
+        | ({MODERN: "List modern gear too"} if _hides_modern(session) else {}),
         "resistible": [(word, word.title()) for word in (*DAMAGE_CLASSES, *DAMAGE_TYPES)],
         "switches": {name: words.capitalize() for name, words in SWITCHES.items()},
         "hero": levels_context(session, form) if is_hero(sheet) else None,
@@ -146,7 +154,9 @@ def _pick(items: tuple[Any, ...], at: str) -> Any:
 def equip(session: Session, kind: Literal["weapons", "armour"], value: str = "") -> None:
     """Add the gear at index `value` of its menu to the sheet, or a blank one for "new"."""
     form = session.forms.submitted
-    if value == "new":
+    if value == MODERN:
+        session.answers()[MODERN] = "1"
+    elif value == "new":
         form.unfolded = f"sheet.{kind}[{len(form[f'sheet.{kind}'])}]"
         form[f"sheet.{kind}"].append(plain(NEW_ROWS[kind]))
     elif value:

@@ -1,0 +1,103 @@
+"""What a GM who has read nothing meets first: short forms, plain words and few controls."""
+
+import pytest
+
+from rip_core.rules import DAY, HOUR, MINUTE
+from rip_core.rules.wording import rounded_span
+from tests.web.screens.test_heroes import named, tap
+from tests.web.tab import Tab
+
+MENU = "show?dialog=menu"
+
+
+def new_campaign(**typed):
+    tab = Tab()
+    tap(tab, "New campaign")
+    tab.submit(**typed)
+    return tab
+
+
+def shown(tab, *actions):
+    for action in actions:
+        tab.send(action)
+    return " ".join(tab.page.text.split())
+
+
+def test_a_new_campaign_needs_nothing_typed_and_is_fantasy_with_rip_wounds():
+    campaign = new_campaign().session.campaign
+    assert (campaign.name, campaign.table.model) == ("New campaign", "rip")
+    assert campaign.table.rules.fantasy
+
+
+@pytest.mark.parametrize("world", ["fantasy", "modern"])
+def test_only_a_modern_campaign_lists_guns_and_robots(world):
+    tab = new_campaign(name="North", world=world)
+    tab.send("go?to=library&topic=bestiary")
+    tab.submit(search="mindless")
+    lists = [("War robot", shown(tab, "show-foes?most=99"))]
+    lists += [
+        (gear, shown(tab, "go?to=party", "show?dialog=add-sheet")) for gear in ("Rifle", "Vest")
+    ]
+    lists += [("A stray shot", shown(tab, "show?dialog=harm"))]
+    assert [modern in text for modern, text in lists] == [world == "modern"] * len(lists)
+
+
+def test_a_fantasy_campaign_has_guns_and_robots_when_asked():
+    tab = new_campaign()
+    tab.send("go?to=library&topic=bestiary")
+    for asking in ({"search": "robot"}, {"search": "", "kind": "future"}):
+        tab.submit(**asking)
+        assert "War robot" in shown(tab)
+    shown(tab, "go?to=party", "show?dialog=add-sheet")
+    tab.enter(named(tab, "Add weapon")[0], "modern")
+    picker = named(tab, "Add weapon")[0]
+    assert "Rifle" in picker["text"]
+    tab.enter(picker, picker["options"][-2])
+    tab.submit(sheet__name="Ann")
+    assert tab.session.table.creature(1).sheet.weapons[0].name == "Rifle"
+
+
+@pytest.mark.parametrize(
+    ("seconds", "said"),
+    [
+        (13 * DAY + 23 * HOUR, "2 weeks"),
+        (7 * DAY, "a week"),
+        (9 * DAY + 22 * HOUR, "10 days"),
+        (2 * HOUR + 59 * MINUTE, "3 hours"),
+        (40, "40 seconds"),
+    ],
+)
+def test_spans_are_rounded_as_people_say_them(seconds, said):
+    assert rounded_span(seconds) == said
+    assert f"Time passes: {said if seconds % DAY else '7 days'}." in shown(
+        new_campaign(), f"run?is=Skip&seconds={seconds}", "go?to=log"
+    )
+
+
+def test_an_added_row_is_open_and_brought_into_view():
+    tab = new_campaign()
+    for table in ("weapons", "blunt"):
+        shown(tab, "go?to=house", f"show?dialog=table&name={table}")
+        assert "data-reveal" not in tab.frame.html
+        before = len(tab.page.controls)
+        tap(tab, "Add a row")
+        assert len(tab.page.controls) > before + 2
+        assert tab.frame.html.count("data-reveal") == 1
+
+
+# The counts are those of release 2.0, taken in the same way.
+@pytest.mark.parametrize(
+    ("actions", "most"),
+    [
+        (["sample"], 30),
+        (["sample", MENU], 23),
+        (["sample", "make-campaign?game={game}", "go?to=fight"], 30),
+        (["sample", "make-campaign?game={game}", "go?to=fight", MENU], 25),
+        (["sample-campaign", MENU], 21),
+    ],
+)
+def test_the_fight_screen_and_the_menu_have_gained_no_control(actions, most):
+    tab = Tab()
+    tab.send(actions[0])
+    shown(tab, *(action.format(game=tab.session.game.id) for action in actions[1:]))
+    assert 20 <= len(tab.page.controls) <= most
