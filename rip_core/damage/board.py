@@ -166,4 +166,5 @@ def _shown(question: Question, rolled: Rolled) -> Shown:
     topic, thrown = question.topic, isinstance(rolled.value, int)
     dice = str(question.throw) if thrown and isinstance(question.throw, Notation) else ""
     is_open = thrown and not topic.secret
-    return Shown(topic.label, rolled.value, rolled.faces, question.who, is_open, topic.id, dice)
+    value, faces, apparent = rolled
+    return Shown(topic.label, value, faces, question.who, is_open, topic.id, dice, apparent)

@@ -26,6 +26,7 @@ class Shown(NamedTuple):
     open: bool = False  # a plain roll that the whole table may see
     topic: str = ""  # "attack", "defence", "wound"
     dice: str = ""  # "3d6kh1"; empty for a ruling or a place
+    apparent: int = 0  # what players are shown, if a secret has changed the value
 
 
 class Penalty(NamedTuple):

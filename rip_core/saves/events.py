@@ -16,7 +16,8 @@ _MARKS = get_args(Mark)
 
 def write_event(event: Event) -> list[Any]:
     # Facts are mostly empty, so they keep their names. JSON writes any other record as a row.
-    return list(event._replace(facts=write(event.facts)))
+    rolls: Any = [roll if roll.apparent else roll[:-1] for roll in event.rolls]  # few have one
+    return list(event._replace(facts=write(event.facts), rolls=rolls))
 
 
 def read_events(stored: object) -> tuple[Event, ...]:

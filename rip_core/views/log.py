@@ -79,5 +79,5 @@ def _one_line_a_blow(
 
 
 def _rolls(event: Event) -> tuple[Roll, ...]:
-    rolls = [Roll(roll.label, roll.value) for roll in event.rolls if isinstance(roll.value, int)]
+    rolls = [Roll(r.label, r.apparent or r.value) for r in event.rolls if isinstance(r.value, int)]
     return tuple(rolls[-MAX_ROLLS:])

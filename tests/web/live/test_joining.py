@@ -49,7 +49,7 @@ def test_a_player_makes_a_hero_in_an_empty_campaign_and_rolls():
     assert (tab.session.route.dialog, "Let in" in tab.page.text) == ("live", False)
     phone.tap("Lore")
     assert "lore" in told(tab)
-    assert told(tab) in phone.text.partition("Tap to roll")[2]
+    assert tab.session.game.last_events[-1].text in phone.text.partition("Tap to roll")[2]
 
 
 def test_requests_wait_in_turn_through_taps_and_a_reload_and_count_once():

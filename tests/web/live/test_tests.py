@@ -5,11 +5,18 @@ from itertools import count
 
 import pytest
 
+from rip_core.campaign import attempts_at, command_for
+from rip_core.campaign.commands import PlayScene
 from rip_core.dice import parse, pool
 from rip_core.fight import commands as c
+from rip_core.saves import to_link
+from rip_web.app.registry import do, screens
 from rip_web.rolls import play
 from rip_web.rolls.apparent import converted
+from tests.core.views.marked import MARKER, TESTS, TRAP, marked_campaign
+from tests.web.live.phones import LiveTab
 from tests.web.live.test_host import attack, live, run, told
+from tests.web.live.test_turn import gm_taps
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, SHAMAN, WREN
 
 ODO = 3
@@ -106,11 +113,58 @@ def test_a_player_rolls_to_stay_up():
     assert "stayed up" in [event.outcome for event in tab.session.game.last_events]
 
 
+def test_a_test_from_a_card_can_be_made_secret_before_the_phone_hears_of_it():
+    tab, (brann, *_) = table()
+    views = dict(tab.views)
+    tab.send(do(screens.creature, topic=BRANN))
+    gm_taps(tab, "Melee")
+    tab.submit(secret=True)
+    assert (tab.session.game.pending.command.secret, tab.views) == (True, views)
+    tab.send("cancel")
+    gm_taps(tab, "Melee")
+    tab.submit()
+    assert "Roll melee" in brann.text
+
+
+def scene_with_phones():
+    tab = LiveTab(at=f"#{to_link(marked_campaign('rip', (), ()))}")
+    tab.send("receive")
+    run(tab.go_live(), PlayScene("f1"))
+    return tab, [tab.join(name, name) for name in ("Brann", "Isa")]
+
+
+def test_a_trap_asks_each_phone_for_its_own_next_step_and_keeps_its_name():
+    tab, (brann, isa) = scene_with_phones()
+    run(tab, command_for(tab.session.campaign, TRAP._replace(spot="awareness"), (BRANN, ISA)))
+    brann.tap(1)
+    assert ("Roll agility" in brann.text, "Roll awareness" in isa.text) == (True, True)
+    assert isa.tap(6).token(6) is None
+    brann.tap(1)
+    while tab.session.game.pending:
+        assert MARKER not in "".join(tab.views.values()).lower()
+        tab.send("roll-all")
+    traps = [event.outcome for event in tab.session.game.last_events if event.kind == "trap"]
+    assert (traps[0], traps[-1], MARKER in brann.html.lower()) == ("sprung", "spotted", False)
+
+
+@pytest.mark.parametrize(
+    ("ready", "taps"), list(zip(TESTS, (["Roll for me"], [], [6]), strict=True))
+)
+def test_a_ready_test_reaches_the_phones_unless_it_is_secret_and_keeps_its_name(ready, taps):
+    tab, phones = scene_with_phones()
+    run(tab, command_for(tab.session.campaign, ready, (BRANN, ISA)))
+    for phone in phones:
+        assert MARKER not in phone.html.lower()
+        assert ("Your roll" in phone.html, bool(phone.token(6))) == (bool(taps), taps == [6])
+        phone.tap(*taps)
+    assert len(attempts_at(tab.session.campaign, ready)) == 2 * len(taps)
+
+
 def test_unasked_rolls_are_lines_that_flood_neither_the_log_nor_undo():
     tab, (brann, isa, _) = table()
     game = tab.session.game
     run(tab, c.NextTurn())
-    before, length = game.encounter, game.log_length
+    before, length, lines = game.encounter, game.log_length, len(game.last_events)
     assert (brann.tap("Melee").told, brann.tap("Melee").told) == (
         None,
         "Wait a moment, and roll again.",
@@ -119,9 +173,37 @@ def test_unasked_rolls_are_lines_that_flood_neither_the_log_nor_undo():
     tab.session.repository.store.clock = lambda: next(clock)
     for _ in range(9):
         isa.tap("Ranged")
-    assert (game.encounter, game.log_length, len(game.last_events)) == (before, length + 1, 8)
+    assert (game.encounter, game.log_length, len(game.last_events)) == (before, length, lines + 8)
     tab.send("undo")
-    assert (game.encounter, game.log_length) == (before, length)
+    assert (game.encounter.acting, game.log_length) == (BRANN, length - 1)
+
+
+def test_an_unasked_roll_leaves_the_last_result_and_redo():
+    tab, (brann, isa, _) = table()
+    brann.tap("Goblins", 1)
+    run(tab, c.NextTurn())
+    later = tab.session.table
+    tab.send("undo")
+    isa.tap("Ranged")
+    result = tab.page.text
+    assert ("Brann misses" in result, "ranged test" in result, "ranged" in isa.text) == (True,) * 3
+    assert tab.session.game.last_command.command == c.Attack(GOBLIN)
+    assert "ranged" in told(LiveTab(tab.storage))
+    tab.send("redo")
+    assert tab.session.table == later
+
+
+@pytest.mark.parametrize("at_the_table", [True, False])
+def test_an_entry_that_gains_an_unasked_roll_merges_as_one(at_the_table):
+    tab = live("sample-campaign")
+    game, hero = tab.session.game, tab.session.campaign.party[0]
+    phone = tab.join("a", hero.name)
+    run(tab, c.SetCondition((hero.id,), "prone"))
+    copy, other = game.for_sharing(), LiveTab(type(tab.storage)(tab.storage)).session.game
+    phone.tap("Melee")
+    ours, theirs = (game, other) if at_the_table else (other, game)
+    ours.merge(copy, theirs.packed_log())
+    assert [event.kind for event in ours.events() if hero.id in event.who] == ["condition", "test"]
 
 
 def test_an_unasked_roll_leaves_anothers_question_and_the_gms_dock_open():

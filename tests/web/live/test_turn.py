@@ -8,6 +8,7 @@ from rip_core.campaign.commands import StartFight
 from rip_core.fight import commands as c
 from rip_core.rules.things import Thing
 from rip_web.app.registry import do
+from rip_web.screens.sharing.players import view_of
 from tests.core.playing import MODEL_IDS
 from tests.web.live.phones import LiveTab, Phone
 from tests.web.live.test_host import answer, live, run, told
@@ -155,6 +156,32 @@ def test_a_spell_may_be_countered_once_and_its_name_is_not_told():
     assert (phone.offer(counter).told, phone.token("Counter")) == ("", None)
 
 
+def test_a_failed_counter_is_spent_until_it_is_undone_or_another_spell_is_begun():
+    tab, phone = on_turn("Wren", c.Cast("Dread", 3, who=SHAMAN))
+    run(tab, c.GiveTurn(BRANN))
+    run(tab, c.Counterspell(WREN, SHAMAN, dice=-9))
+    phone.tap("Roll for me")
+    assert tab.session.game.last_events[0].outcome == "not countered"
+    tab = LiveTab(tab.storage)
+    tab.tell(state="live", phones=["a"])
+    phone = Phone(tab, "a")
+    assert phone.token("Counter") is None
+    tab.send("undo")
+    assert phone.token("Counter")
+    tab.send("redo")
+    run(tab, c.Cast("Dread", 3, who=SHAMAN))
+    assert phone.token("Counter")
+
+
+def test_an_action_that_the_gm_interrupts_cannot_be_begun_afresh():
+    tab, phone = on_turn("Brann", c.SetCondition((SHAMAN,), "helpless"))
+    phone.tap("Goblin shaman", 3)
+    run(tab, c.Test(ISA, "will"))
+    assert ("under way" in phone.text, phone.token("Goblin shaman")) == (True, None)
+    tab.send("roll-all")
+    assert phone.token("Left arm")
+
+
 def test_something_else_hands_over_to_the_gm_whose_attack_the_player_rolls():
     tab, phone = on_turn()
     phone.tap("Something else")
@@ -259,6 +286,12 @@ def test_a_players_half_done_attack_outlasts_the_gms_reload_and_edit():
     assert "Goblin shaman" in told(tab)
 
 
+def test_a_pack_waits_until_its_heros_roll_is_over():
+    rope = c.AddThings((Thing("rope", 1),), BRANN)
+    _, phone = on_turn("Brann", rope, c.SetCondition((SHAMAN,), "helpless"))
+    assert phone.tap("Goblin shaman", 5, "Rope").told == "First finish your roll."
+
+
 def test_a_secret_condition_changes_no_view_but_still_counts():
     tab, phone = on_turn()
     phone.tap("Goblins")
@@ -269,7 +302,8 @@ def test_a_secret_condition_changes_no_view_but_still_counts():
     for _ in range(3):
         phone.tap(4)
         kept.add(tab.session.game.last_events[0].rolls[0].value)
-        assert "Brann rolled 4, which a secret condition makes" in tab.page.text
+        assert "Brann rolled 4. With what their phone was not told" in tab.page.text
+        assert view_of(LiveTab(tab.storage).session).log[0].rolls[0].value == 4
         tab.send("undo")
         phone.tap("Goblins")
     assert max(kept) < 4

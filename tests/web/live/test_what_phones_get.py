@@ -7,8 +7,18 @@ from random import Random
 import pytest
 
 from rip_core.fight import find_foes, ready_foes
-from rip_core.fight.commands import AddCreatures, AttackAll, GiveTurn, SetFlag, Volley
+from rip_core.fight.commands import (
+    AddCreatures,
+    AttackAll,
+    Cast,
+    EditCreature,
+    GiveTurn,
+    SetCondition,
+    SetFlag,
+    Volley,
+)
 from rip_core.rules import Refusal
+from rip_core.rules.traits import Traits
 from rip_core.saves import to_link
 from tests.core.playing import MODEL_IDS
 from tests.core.views.marked import MARKER, SECRET_MANA, marked_campaign, marked_command
@@ -16,6 +26,7 @@ from tests.web.live.phones import LiveTab
 from tests.web.live.test_host import answer, live, run
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
 
+PLAIN_TO_SEE = ("size", "fast", "flying")
 # The zones, the targets and the dock.
 PLAYING = re.compile(
     r'id="turn".*?id="in-sight"|class="dock asking live-question.*?</section>', re.DOTALL
@@ -55,6 +66,46 @@ def test_a_hidden_member_of_a_volley_is_neither_counted_nor_told():
         answer(tab, 6)
     assert "Goblin 1 attacks you" in phone.text  # which the GM knows as Goblin 2
     assert ("Attack 1 of 2" in phone.text, "So far" in phone.html) == (True, False)
+
+
+def with_other_figures(sheet):
+    """The same foe to look at. Its size, speed and flight are plain to see, and nothing else is."""
+    unseen = Traits(
+        half_damage=True, tough=3, weak_spot="head", bloodless=True, no_vitals=True, mindless=True,
+        regenerates=True, sees_in_the_dark=True, immune=("fire",), vulnerable=("pierce",),
+    )  # fmt: skip
+    traits = unseen._replace(**{name: getattr(sheet.traits, name) for name in PLAIN_TO_SEE})
+    knight = find_foes("Knight")[0].sheet
+    gear = {name: getattr(knight, name) for name in ("skills", "weapons", "armour", "shield")}
+    return sheet._replace(traits=traits, strength=4, constitution=4, spells=("Sleep",), **gear)
+
+
+@pytest.mark.parametrize(
+    ("model", "spell", "taps"),
+    [
+        ("rip", "", ["Aim", "Anywhere", 6, "Left arm"]),
+        ("basic", "", [6]),
+        ("standard", "", [6]),
+        ("progressive", "", ["Aim", "Anywhere", 6, "Left arm"]),
+        ("rip", "Sleep", []),
+        ("rip", "Fire bolt", [6]),
+    ],
+)
+def test_a_foes_figures_change_nothing_on_a_phone(model, spell, taps):
+    tab = live(f"sample?model={model}")
+    party = [one for one in tab.session.table.creatures if one.sheet.side == "party"]
+    hero, ogre = party[-1 if spell else 0], find_foes("Ogre")[0].sheet
+    phone = tab.join("a", hero.name)
+    run(tab, AddCreatures(ogre))
+    foe = tab.session.table.last_id
+    casting = [Cast(spell, instant=True, who=hero.id)] * bool(spell)
+    for command in (SetCondition((foe,), "helpless"), *casting, GiveTurn(hero.id)):
+        run(tab, command)
+    for label in ("Ogre", *taps):
+        before = phone.tap(label).text
+        run(tab, EditCreature(foe, with_other_figures(ogre)))
+        assert phone.text == before
+        run(tab, EditCreature(foe, ogre))
 
 
 @pytest.mark.parametrize("model", MODEL_IDS)

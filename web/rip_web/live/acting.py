@@ -19,6 +19,7 @@ from rip_core.fight.state.encounter import Aim
 from rip_core.fight.zones.movement import move_ends
 from rip_core.fight.zones.reach import Reach, reaches
 from rip_core.rules import Spell
+from rip_core.rules.traits import NO_TRAITS
 from rip_core.rules.wording import sentence, signed
 from rip_web.damage_views import VIEWS
 from rip_web.live.docks import ROLL_FOR_ME, Button, Dock, dice_for
@@ -33,7 +34,8 @@ from rip_web.screens.sharing.players import as_one, with_looks
 from rip_web.ui.looks import Look
 from rip_web.ui.spells import wording
 
-_OF_TRAITS = ("size", QUICK.id)  # the modifiers whose labels name a foe's traits
+# A foe's size and speed are plain to see, so they count in the dice. No chip gives their figures.
+_OF_TRAITS = ("size", QUICK.id)
 
 
 class Choose(NamedTuple):
@@ -264,7 +266,8 @@ class Acting:
         return found
 
     def _aims(self, attack: c.Attack, planned: Plan) -> list[Button]:
-        places = VIEWS[self.table.model].places(planned.target.sheet)
+        body = planned.target.sheet._replace(traits=NO_TRAITS)  # a weak spot would be offered
+        places = VIEWS[self.table.model].places(body)
         names = {None: "Anywhere"} | {place: f"At the {name}" for place, name in places.items()}
         return [
             Button(name, self._choose(attack._replace(place=place)), on=place == attack.place)

@@ -57,10 +57,10 @@ def _give_die(offer: GiveDie, tap: Tap) -> None:
 @carry_out.register
 def _roll_skill(offer: RollSkill, tap: Tap) -> None:
     session, seat = tap.session, seats.of(tap.session, tap.hero)
-    now, pending = session.repository.store.clock(), session.game.pending
+    now = session.repository.store.clock()
     if tap.hero in asked_of_players(session):
         raise Declined("First roll the die that you are asked for.")
-    if abs(now - seat.rolled_at) < UNASKED_SECONDS or (pending and pending.changing):
+    if abs(now - seat.rolled_at) < UNASKED_SECONDS:
         raise Declined("Wait a moment, and roll again.")
     seat.rolled_at = now
     seats.roll_unasked(session, tap.hero, offer.name)

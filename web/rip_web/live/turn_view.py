@@ -16,11 +16,12 @@ from rip_web.live.offers import Offers
 from rip_web.live.views import CommonPart, TurnPart
 from rip_web.rolls.apparent import apparent
 from rip_web.rolls.choice import Choice, SeatState
-from rip_web.rolls.owner import asked_of_players
+from rip_web.rolls.owner import asked_of_players, has_begun
 from rip_web.rolls.trial import current, is_played_by_app
 from rip_web.storage.channels import new_secret
 
 LATEST = 3  # lines shown of what has just happened
+_BEGINS_A_SPELL = (("work", "started"), ("spell", "ready"))
 
 
 def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -> TurnPart:
@@ -28,7 +29,6 @@ def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -
     table, view = common.projection.encounter, common.projection.view
     if seat.choice and not still_stands(common, who, seat.choice):
         seat.choice = None
-    seat.countered &= {one.id for one in table.creatures if table.is_casting(one)}
     question = asked_of_players(session).get(who)
     asked = apparent(session, question) if question else None
     # Only this hero's own situation counts, so no other's tap and no secret changes its tokens.
@@ -49,7 +49,7 @@ def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -
         acting = Acting(common, who, seat.choice, offers)
         dock = acting.dock()
     else:
-        dock = _reactions(common, who, seat, offers)
+        dock = _reactions(session, common, who, offers)
     own_turn = common.context | {"acting": acting, "latest": view.log[:LATEST]}
     main = render("live/targets.html", own_turn) if has_turn else Markup()
     so_far = _so_far(session, common, who)
@@ -74,18 +74,29 @@ def _is_under_way(session: TableSession, common: CommonPart, who: int) -> bool:
     except Refusal:
         return False
     in_sight = question.involved[:1] == (who,) and common.rows.keys() >= {*question.involved}
-    return not roll.changing and (roll.seat == who or in_sight)
+    return has_begun(roll, who) or (in_sight and not roll.changing)
 
 
-def _reactions(common: CommonPart, who: int, seat: SeatState, offers: Offers) -> Dock | None:
+def _has_tried_to_counter(session: TableSession, who: int, caster: int) -> bool:
+    """Whether the log has a failed try of this hero's since the caster last began a spell."""
+    for entry in filter(None, session.game.search(who=caster)):
+        for event in reversed(entry):
+            if event.outcome == "not countered" and event.who == (who, caster):
+                return True
+            if (event.kind, event.outcome) in _BEGINS_A_SPELL and event.who[:1] == (caster,):
+                return False
+    return False
+
+
+def _reactions(session: TableSession, common: CommonPart, who: int, offers: Offers) -> Dock | None:
     """What a hero may do out of turn: counter a spell, once, or take the turn that it holds."""
     table = common.projection.encounter
     hero, turn = table.creature(who), (table.round, table.acting)
     choices = [
         Choice(turn, Counterspell(who, caster.id), f"Counter {caster.name}", rolling_all=True)
         for caster in table.creatures
-        if table.is_casting(caster) and caster.id not in seat.countered
-        if hero in counterers(table, caster.id)
+        if table.is_casting(caster) and hero in counterers(table, caster.id)
+        if not _has_tried_to_counter(session, who, caster.id)
     ]
     title = "A foe is casting" if choices else "You are holding your turn"
     if hero.holding and table.can_act(hero):

@@ -39,7 +39,9 @@ def apparent(session: TableSession, question: Question) -> Apparent:
 def converted(kept: int, thrown: Notation, due: Notation, rng: Random) -> int:
     """What a result of the dice that were `thrown` is worth in the dice that were `due`.
 
-    It is the result that is as lucky, so the chances are exactly those of the dice that were due.
+    Line up each set's results from worst to best, each as wide as its chance. Pick a point at
+    random within `kept`, and read off the other line there. A better roll never counts for less,
+    and the chances are exactly those of the dice that were due.
     """
     if str(thrown) == str(due):
         return kept

@@ -1,6 +1,6 @@
 """What a player has chosen on their phone, before it is a roll. It lasts until the GM reloads."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rip_core.dice import Notation
@@ -31,7 +31,6 @@ class SeatState:
     """What the GM's tab holds for one hero's phone between taps."""
 
     choice: Choice | None = None
-    countered: set[int] = field(default_factory=set)  # casters whose spell has had its one try
     situation: object = None  # what the tokens of the turn and of the dice were made for
     secret: str = ""  # that they were made with
     rolled_at: float = 0  # when a skill was last rolled unasked

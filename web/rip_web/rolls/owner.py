@@ -72,14 +72,23 @@ def _betrays_a_secret(encounter: Encounter, roll: Roll, question: Question, who:
 
 
 def tested_together(session: TableSession) -> list[Question]:
-    """If the open question is a test, the same test for each who makes it, answered or not."""
+    """If the open question is a test, the test that each in the roll is at, or else made last.
+
+    A trap has several, and nobody is asked a later one until their own dice call for it.
+    """
     roll, _, question = current(session)
     if question.topic.id != "test" or roll.changing or isinstance(roll.command, Prepare):
         return []
 
     def find() -> list[Question]:
-        asked = looking_ahead(session.game.state, roll).asked
-        return [each for each, _ in asked if each.topic == question.topic]
+        tests: dict[int, Question] = {}
+        waiting: set[int] = set()
+        for each, _ in looking_ahead(session.game.state, roll).asked:
+            if each.topic.id == "test" and each.who not in waiting:
+                tests[each.who] = each
+            if each.key not in roll.answers:
+                waiting.add(each.who)
+        return list(tests.values())
 
     return session.cache.get("tested together", (session.table, roll), find)
 
@@ -96,6 +105,11 @@ def asked_of_players(session: TableSession) -> dict[int, Question]:
         if _is_for_player(session.table, roll, each):
             found.setdefault(roller(each), each)
     return found
+
+
+def has_begun(roll: Roll, hero: int) -> bool:
+    """Whether a hero's player began this roll, or one that it has interrupted."""
+    return hero in (roll.seat, *(each.seat for each in roll.interrupted))
 
 
 def is_with_phones(session: TableSession) -> bool:

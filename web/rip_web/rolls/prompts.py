@@ -202,8 +202,8 @@ def faces_of_places(chart: PlaceChart) -> dict[str, str]:
 
 
 def answered(question: Question, rolled: Rolled) -> str:
-    # A throw with one result, such as a burn's, is asked only so that the GM can overrule it.
     """A label for a question with its answer, such as "Attack: 4"."""
+    # A throw with one result, such as a burn's, is asked only so that the GM can overrule it.
     if isinstance(question.throw, Notation) and len(question.throw.weights) == 1:
         return question.topic.label
     return f"{question.topic.label}: {rolled.value}"

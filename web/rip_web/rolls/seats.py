@@ -9,6 +9,7 @@ from rip_core.dice import Answers, Notation, Rolled
 from rip_core.fight.commands import Attack, Counterspell, Test
 from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
+from rip_core.rules.events import Event
 from rip_core.work import finish
 from rip_web.app.session import Session
 from rip_web.rolls import play, prompts
@@ -25,22 +26,24 @@ MOST_UNASKED = 8  # lines kept of a run of unasked rolls
 class _Seats:
     game: str = ""
     by_hero: dict[int, SeatState] = field(default_factory=lambda: defaultdict(SeatState))
+    unasked: tuple[Event, ...] = ()  # the latest run of rolls that nobody asked for
 
 
-def _by_hero(session: Session) -> dict[int, SeatState]:
+def _seats(session: Session) -> _Seats:
     seats = session.screen_state(_Seats)
     if seats.game != session.game.id:
-        seats.game = session.game.id
+        seats.game, seats.unasked = session.game.id, ()
         seats.by_hero.clear()
-    return seats.by_hero
+    return seats
 
 
 def of(session: Session, hero: int) -> SeatState:
-    return _by_hero(session)[hero]
+    return _seats(session).by_hero[hero]
 
 
 def all_choices(session: Session) -> dict[int, Choice]:
-    return {hero: seat.choice for hero, seat in _by_hero(session).items() if seat.choice}
+    by_hero = _seats(session).by_hero
+    return {hero: seat.choice for hero, seat in by_hero.items() if seat.choice}
 
 
 def choices(session: Session) -> dict[int, Choice]:
@@ -84,8 +87,6 @@ def _begin(session: Session, hero: int, choice: Choice) -> None:
     seat.choice = seat.situation = None
     if command is None:
         return
-    if isinstance(command, Counterspell):
-        seat.countered.add(command.caster)
     question = choice.die and first_question(session.table, command)
     if choice.die and question and question.topic.id == choice.die.topic:
         due = cast("Notation", question.throw)
@@ -94,12 +95,13 @@ def _begin(session: Session, hero: int, choice: Choice) -> None:
 
 
 def counted(session: Session, hero: int, kept: int, thrown: Notation, due: Notation) -> Rolled:
-    """A player's die as it counts. The GM is told if a secret condition has changed it."""
+    """A player's die as it counts. If that differs, the GM is told and the players are not."""
     value = converted(kept, thrown, due, session.rng)
-    if value != kept:
-        name = session.table.creature(hero).name
-        session.say(f"{name} rolled {kept}, which a secret condition makes {value}.")
-    return Rolled(value)
+    if value == kept:
+        return Rolled(kept)
+    name = session.table.creature(hero).name
+    session.say(f"{name} rolled {kept}. With what their phone was not told, it counts as {value}.")
+    return Rolled(value, apparent=kept)
 
 
 def allow(session: Session, hero: int) -> None:
@@ -119,13 +121,11 @@ def take_over(session: Session, hero: int) -> None:
 
 
 def roll_unasked(session: Session, hero: int, skill: str) -> None:
-    """Write a test in the log, and change nothing else. A run of them is one step to undo."""
-    game, test, dice = session.game, Test(hero, skill), Answers(rng=session.rng)
-    _, events = finish(game.running(test, dice))
-    pending, last = game.pending, game.last_roll
-    if last and last.seat:
-        events = (*game.last_events, *events)[-MOST_UNASKED:]
-        game.retrace(finish(game.retracing(back=True)))
-    game.commit(game.state, events, Roll(test, dice.used, seat=hero))
-    if pending:
-        game.set_pending(pending)
+    """Write a test under the last result, and change nothing else: not Undo, Redo or a roll."""
+    game, seats = session.game, _seats(session)
+    _, events = finish(game.running(Test(hero, skill), Answers(rng=session.rng)))
+    result, earlier = game.last_events, seats.unasked
+    if earlier and result[-len(earlier) :] == earlier:
+        result, events = result[: -len(earlier)], (*earlier, *events)
+    seats.unasked = events[-MOST_UNASKED:]
+    game.rewrite_last_entry((*result, *seats.unasked))

@@ -26,6 +26,7 @@ from rip_web.storage.log import (
     LogMark,
     entries_in,
     fitted_entry,
+    mark_of,
     public_events_in,
     read_entry,
     with_mark,
@@ -189,6 +190,15 @@ class Game:
         if changing and (last := self._nearest(self._history.undo)):
             delta = delta._replace(replaces=last.entry, origin=now.changes_to(start))
         self.take(self._new_change(now, delta)._replace(entry=(entry, kept)))
+
+    def rewrite_last_entry(self, events: Sequence[Event]) -> None:
+        """Give the log's last entry these events. Undo, Redo and any roll in progress stay."""
+        last = next(self._log.backwards(), "")
+        entry = with_mark(write_entry(events), mark_of(last))
+        history = History(*self._history.lineage.next(), self._history.undo, self._history.redo)
+        pending = self.pending
+        self.take(self._change_to(self._now, history, last, entry))
+        self.set_pending(pending)
 
     def replacement(
         self, count: int, start: State, state: State, played: Sequence[Played]

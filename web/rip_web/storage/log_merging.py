@@ -97,6 +97,7 @@ def combine(
     A log that `is_cut` has dropped its oldest entries, and does not take them back. Format 2's
     entries have no mark, so theirs count only if their table is the `same_table` as is in play.
     """
+    ours, theirs = _with_added_lines(ours, theirs), _with_added_lines(theirs, (*ours, *aside))
     lacking = Counter(theirs) - Counter((*ours, *aside))
     first = next((at for at, entry in enumerate(theirs) if entry not in lacking), None)
     oldest = mark_of(ours[0]).time if is_cut and ours else 0
@@ -112,6 +113,18 @@ def combine(
             else:
                 newer += [entry] * (same_table and not oldest)
     return [*older, *ours, *newer]
+
+
+def _with_added_lines(log: Sequence[str], other: Sequence[str]) -> list[str]:
+    """The log, with the other's form of each entry to which that has added more lines."""
+    by_mark = {mark: entry for entry in other if (mark := mark_of(entry)).time}
+
+    def fuller(entry: str) -> str:
+        twin = by_mark.get(mark_of(entry), entry)
+        is_longer = (len(twin), twin) > (len(entry), entry)
+        return twin if is_longer and read_entry(twin)[:1] == read_entry(entry)[:1] else entry
+
+    return list(map(fuller, log))
 
 
 def tells_of(entry: str, news: str) -> bool:

@@ -150,7 +150,7 @@ def roll_test(session: Session, kept: int = 0) -> None:
     pool_step, need = _test(session, session.forms.submitted)
     dice = InOrder(kept) if kept else Answers(rng=session.rng)
     passed = BaseBoard(session.rules, 0, dice, logging=False).test(TEST, 0, pool_step, need, "test")
-    value, faces = dice.asked[0][1]
+    value, faces, _ = dice.asked[0][1]
     label = f"{describe_pool(pool_step).capitalize()}, for {need}+"
     shown, dropped = list(faces or [int(value)]), _dropped(faces, [int(value)])
     verdict = "Success" if passed else "Failure"

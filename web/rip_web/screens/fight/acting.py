@@ -1,5 +1,7 @@
 """Dialogs for what a creature does other than attack: actions, reactions and tests."""
 
+from urllib.parse import urlencode
+
 from rip_core.fight import Creature
 from rip_core.fight.commands import (
     Attack,
@@ -10,10 +12,12 @@ from rip_core.fight.commands import (
     Postpone,
     Test,
 )
+from rip_core.rules.terms import Label, Name
 from rip_core.rules.wording import plural
-from rip_web.app.registry import View, dialog, dialogs, do
+from rip_web.app.registry import View, action, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog, form_dialog
+from rip_web.rolls import play
 from rip_web.screens.fight import mobs, zones
 from rip_web.screens.fight.several import group_test_dialog
 from rip_web.screens.fight.turn import play_foes, whose
@@ -121,15 +125,23 @@ def react_dialog(session: Session, who: int) -> View:
 
 
 @dialog
-def test_dialog(session: Session, who: int) -> View:
-    creature = session.encounter.creature(who)
-    hint = "A skill that is not on the sheet is rolled unskilled."
-    labels = {"name": "Skill or attribute", "secret": "Secret from the players"}
-    return form_dialog(
-        session,
-        f"Test {creature.name}",
-        Test(creature.id, "awareness"),
-        labels,
-        verb="Go on",
-        hint=hint,
-    )
+def test_dialog(session: Session, who: int, name: Label = "") -> View:  # noqa: PT028 - no pytest
+    """Ask which skill to test, unless it is named, and whether in secret."""
+    title, test = f"Test {session.encounter.creature(who).name}", Test(who, name or "awareness")
+    labels = {"secret": "Secret from the players"}
+    if name:
+        title, hint = f"{title}: {name}", "Unless it is secret, their phone is asked to roll."
+    else:
+        labels = {"name": "Skill or attribute"} | labels
+        hint = "A skill that is not on the sheet is rolled unskilled."
+    return form_dialog(session, title, test, labels, verb="Go on", hint=hint)
+
+
+@action
+def start_test(session: Session, who: int, name: Name) -> None:
+    """Test a skill from a card. A phone would be asked at once, so the GM may first say secret."""
+    if who in session.live.heroes and not session.route.fight:
+        asking = "test?" + urlencode({"who": who, "name": name})
+        play.set_aside(session, lambda: session.show(asking))
+    else:
+        play.start(session, Test(who, name))
