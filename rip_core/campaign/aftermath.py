@@ -209,6 +209,7 @@ def care_plan(
     `companions`, such as prisoners, get no care from it, but their dangers are listed too.
     `allies` give and get first aid but no daily care, since they will not stay with the party.
     With `magic`, those who know a spell that mends or treats cast it while their mana lasts.
+    A spell that fails is not cast again, so the plan's herbs and dangers count on none.
     """
     before = Board(encounter, Answers())
     visits, jobs, trial = _first_aid(before, method)
@@ -287,8 +288,9 @@ def _visits(board: Board, method: str, ruled_out: set[Job]) -> tuple[Visit, ...]
     return tuple(visits)
 
 
-def _castings(trial: Board, allies: Collection[int]) -> Iterator[Casting]:
-    """Cast the party's healing spells in the trial, for as long as any is worth casting."""
+def _castings(aided: Board, allies: Collection[int]) -> Iterator[Casting]:
+    """Try the party's healing spells on a copy, for as long as any is worth casting."""
+    trial = Board(aided.encounter(), _FirstTriesWork())
     while casting := next(_possible_castings(trial, allies), None):
         finish(_casting(trial, casting.command))
         yield casting

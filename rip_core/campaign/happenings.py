@@ -8,7 +8,7 @@ from rip_core.damage import MODELS
 from rip_core.damage.model import Hurt
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.state.numbering import kind_key, split_number
-from rip_core.heroes.progress import gains
+from rip_core.heroes.progress import growth
 from rip_core.rules import Sheet
 from rip_core.rules.records import Length
 from rip_core.rules.terms import Count, Id, Label, Name, Phrase
@@ -105,8 +105,8 @@ def of_hero(table: Encounter, hero: Creature, was: Standing) -> Iterator[Happeni
     if kind := _change(was.state, now.state):
         yield about._replace(kind=kind)
     if was.progress:
-        for growth, gain in gains(was.progress, hero.sheet, table.rules):
-            yield about._replace(kind=growth, gain=gain)
+        for how, gain in growth(was.progress, hero.sheet, table.rules):
+            yield about._replace(kind=how, gain=gain)
 
 
 def hurt_by(about: Happening, hurt: Hurt) -> Happening:

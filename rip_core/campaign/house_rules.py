@@ -57,6 +57,14 @@ def value_in(rules: Rules, part: str) -> Any:
     return getattr(rules, setting)
 
 
+def is_gained_anyway(written: Written) -> bool:
+    """Whether it is only a newer condition that an earlier edition's own list does not name."""
+    setting, row = _setting_and_row(written.part)
+    rules = written.rules
+    known = rules._replace(condition_list=rules.known_conditions)
+    return row in _rows(known, setting).keys() - _rows(rules, setting) if row else False
+
+
 def title(written: Written) -> str:
     """The name that the GM sees for a setting, or for a row of a list."""
     setting, row = _setting_and_row(written.part)

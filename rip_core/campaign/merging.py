@@ -120,9 +120,17 @@ def _stamped_parts(campaign: Campaign) -> Copy[Any]:
 
 
 def _later_asides(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, Line]:
-    """Their copy of each table that both have set aside, where a merge had raised its `last_id`."""
+    """Their copy of each table that both have set aside, where it is the one to keep.
+
+    That is the one whose `last_id` a merge has raised. Copies may also differ in their heroes'
+    sheets, which are parts of their own, so then either will do as long as both devices agree.
+    """
+
+    def rank(aside: Line) -> tuple[int, str]:
+        return aside.play.table.last_id, digest(aside.play)
+
     both = (key for key in ours.keys() & theirs.keys() if key.startswith(SET_ASIDE))
-    return {k: theirs[k] for k in both if theirs[k].play.table.last_id > ours[k].play.table.last_id}
+    return {k: theirs[k] for k in both if theirs[k] != ours[k] and rank(theirs[k]) > rank(ours[k])}
 
 
 def _kept(key: str, part: Any) -> tuple[str, Any]:

@@ -32,6 +32,7 @@ from rip_core.fight.state.gear import rewritten, under_rules, written_sheet
 from rip_core.fight.turns.lookahead import CalmDice
 from rip_core.rules import Refusal, Rules, Sheet, default_rules
 from rip_core.rules.lists import relisted
+from rip_core.rules.rulebook import former_bolts
 from rip_core.rules.sheet import MAX_EARNED
 
 # The keys of parts. Any other is a kind and an id, such as "fights:1a2b" or "rule:cycle_seconds".
@@ -145,7 +146,8 @@ def _sheets(campaign: Campaign) -> Iterator[Written]:
 def _written_sheet(key: str, hero: Creature, rules: Rules) -> Written:
     """A hero's sheet as a part. Its id ignores listed gear's figures, which follow the list."""
     sheet = written_sheet(hero)._replace(earned=0)  # its points are parts of their own
-    usual, rows = relisted(sheet, rules, default_rules()), (*rules.weapons, *rules.armour)
+    usual = relisted(sheet, rules, default_rules())
+    rows = (*rules.weapons, *rules.armour, *former_bolts().values())
     pairs: Iterable[Any] = zip(
         (*sheet.weapons, *sheet.armour), (*usual.weapons, *usual.armour), strict=True
     )

@@ -3,9 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
-from rip_core.rules import Sheet, Traits, default_rules
+from rip_core.rules import Sheet, Traits
 from rip_core.rules.names import matches, name_key
 from rip_core.rules.records import data_file
+from rip_core.rules.rulebook import former_bolts
 from rip_core.text.entries import ready_sheet
 
 # Every library starts with these, and those of format 1 hold copies of them.
@@ -88,7 +89,7 @@ def starter_foes() -> tuple[Sheet, ...]:
 
 def _as_stored(foe: Foe) -> Sheet:
     sheet = foe._replace(figures=_FORMER_FIGURES.get(foe.name, foe.figures)).sheet
-    bolts = map(default_rules().weapon, sheet.spells)  # its spells were weapons then
+    bolts = (former_bolts()[name] for name in sheet.spells)
     return sheet._replace(spells=(), weapons=(*bolts, *sheet.weapons))
 
 

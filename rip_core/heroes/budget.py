@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rip_core.heroes.levels import Rating, ratings, skill_kind
-from rip_core.rules import Rules, Sheet, default_rules
+from rip_core.rules import Rules, Sheet, Skill, default_rules
+from rip_core.rules.names import name_key, row_named
 from rip_core.rules.spells import MAGICS
 from rip_core.rules.wording import in_points, plural
 
@@ -14,7 +15,7 @@ def points(sheet: Sheet, rules: Rules | None = None) -> float:
     """What a sheet's attributes and skills cost, in whole or half points."""
     rules = rules or default_rules()
     for_magic = rules.magic_cost if any(map(sheet.skill, ("magic", *MAGICS))) else 0
-    return for_magic + sum(_cost(each, rules) for each in ratings(sheet, rules))
+    return for_magic + sum(_cost(sheet, each, rules) for each in ratings(sheet, rules))
 
 
 def points_left(sheet: Sheet, rules: Rules) -> float:
@@ -22,16 +23,29 @@ def points_left(sheet: Sheet, rules: Rules) -> float:
     return rules.hero_points + sheet.earned - points(sheet, rules)
 
 
-def _cost(rating: Rating, rules: Rules) -> float:
+def _cost(sheet: Sheet, rating: Rating, rules: Rules) -> float:
     costs: list[float]
     if rating.is_attribute:
         rows = sorted(rules.attribute_costs, key=lambda row: abs(row.level))
         costs = [row.cost for row in rows if row.level * rating.level > 0]
-    elif (kind := skill_kind(rating.name, rules)) == "secondary":
+    elif (kind := skill_kind(_costs_as(sheet, rating.name, rules), rules)) == "secondary":
         costs = [row.secondary_halves / 2 for row in rules.skill_costs]
     else:
         costs = [row.melee if kind == "melee" else row.primary for row in rules.skill_costs]
     return _from_table([0, *costs], abs(rating.level))
+
+
+def _costs_as(sheet: Sheet, skill: str, rules: Rules) -> str:
+    """The skill that an unlisted one stands in for: melee for "sword", or magic for "dark"."""
+    if row_named(skill, rules.skill_list):
+        return skill
+    if name_key(skill) in MAGICS:
+        return "magic"
+    alone = sheet._replace(skills=(Skill(skill, 1),))
+    used = [each for each in (*rules.weapons, *sheet.weapons) if alone.skill(alone.skill_for(each))]
+    if not used:
+        return skill
+    return "ranged" if all(weapon.ranged for weapon in used) else "melee"
 
 
 def _from_table(costs: Sequence[float], level: int) -> float:
@@ -47,7 +61,7 @@ def cautions(sheet: Sheet, rules: Rules) -> list[str]:
     found = []
     if (left := points_left(sheet, rules)) < 0:
         found.append(f"This is {in_points(-left)} over the budget.")
-    if sum(_cost(skill, rules) for skill in skills) < rules.least_skill_points:
+    if sum(_cost(sheet, skill, rules) for skill in skills) < rules.least_skill_points:
         found.append(f"At least {in_points(rules.least_skill_points)} should go on skills.")
     counts = Counter(skill.level for skill in skills)
     for lower, higher in pairwise(range(1, max(counts, default=0) + 1)):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rip_core.rules import Attribute, Rules, Sheet, Skill
-from rip_core.rules.names import name_key
+from rip_core.rules.names import name_key, row_named
 from rip_core.rules.sheet import BASIC_ATTRIBUTES
 from rip_core.rules.wording import signed
 
@@ -26,8 +26,8 @@ class Rating(NamedTuple):
 
 def skill_kind(name: str, rules: Rules) -> str:
     """What the skill list calls a name. One that it lacks is a secondary skill."""
-    kinds = (row.kind for row in rules.skill_list if name_key(row.name) == name_key(name))
-    return next(kinds, "secondary")
+    row = row_named(name, rules.skill_list)
+    return row.kind if row else "secondary"
 
 
 def rating(sheet: Sheet, name: str, rules: Rules) -> Rating:

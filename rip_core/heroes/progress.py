@@ -8,7 +8,7 @@ from rip_core.rules import Rules, Sheet
 from rip_core.rules.names import name_key
 from rip_core.rules.wording import in_points
 
-Gain = tuple[Literal["earned", "advanced", "learnt"], str]
+Growth = tuple[Literal["earned", "advanced", "learnt"], str]
 _GROWING = ("earned", "strength", "constitution", "attributes", "skills", "spells")
 
 
@@ -17,7 +17,7 @@ def progress_of(sheet: Sheet) -> Sheet:
     return Sheet("?", **{field: getattr(sheet, field) for field in _GROWING})
 
 
-def gains(before: Sheet, after: Sheet, rules: Rules) -> Iterator[Gain]:
+def growth(before: Sheet, after: Sheet, rules: Rules) -> Iterator[Growth]:
     """What a hero has earned, raised and learnt between two sheets, each in a few words."""
     if after.earned > before.earned:
         yield "earned", in_points(after.earned - before.earned)

@@ -57,7 +57,7 @@ def successors(old: Sequence[Any], new: Sequence[Any], *, guess: bool = False) -
 
 def with_row_ids(rules: Rules, before: Rules | None = None) -> Rules:
     """The rules with an id of its own on every row. `before` is what they were edited from."""
-    before = before or default_rules()
+    before = before or rules.usual
     lists: dict[str, Any] = {
         name: _with_row_ids(getattr(rules, name), getattr(before, name)) for name in LISTS
     }
@@ -245,7 +245,7 @@ def relisted_item(item: Gear, old: Rules, new: Rules) -> Gear:
     was = None
     if _rows_for(item, old) != _rows_for(item, new):
         # One that an earlier release left behind still has the default figures.
-        was = _row_of(item, _rows_for(item, old)) or _row_of(item, _rows_for(item, default_rules()))
+        was = _row_of(item, _rows_for(item, old)) or _row_of(item, _rows_for(item, old.usual))
     if isinstance(item, Weapon) and item.rider:
         names = renamed_conditions(old, new)
         item, was = _renamed(item, names), was and _renamed(was, names)

@@ -218,9 +218,16 @@ def _defaults(edition: int) -> Rules:
     data |= {name: data[name] + rows for name, rows in added.items()}
     if edition < EDITION:
         data |= earlier
+    else:  # bolts are in the spellbook
+        data["weapons"] = [row for row in data["weapons"] if not row.get("spell")]
     for name in LISTS:
         data[name] = [row | {"listed": row["name"]} for row in data[name]]
     return read(data, Rules)
+
+
+def former_bolts() -> dict[str, Weapon]:
+    """The spells that editions 1 and 2 list as weapons, and that stored sheets carry as such."""
+    return {weapon.name: weapon for weapon in _defaults(2).weapons if weapon.spell}
 
 
 @lru_cache(maxsize=8)

@@ -58,9 +58,7 @@ class Sheet(NamedTuple):
     emblem: Label = ""  # left empty, this and the colour are picked when it is drawn
     colour: Label = ""
     calling: Label = ""  # the ready hero that it started from, such as "Mage"
-    earned: Annotated[int, Within(0, MAX_EARNED)] = (
-        0  # a hero's points from adventures, spent or not
-    )
+    earned: Annotated[int, Within(0, MAX_EARNED)] = 0  # points from adventures, spent or not
     body_plan: BodyPlanId = "humanoid"
     traits: Traits = NO_TRAITS
     powers: Annotated[tuple[Power, ...], Length(12)] = ()

@@ -10,9 +10,11 @@ from functools import cache
 from typing import Any
 
 from rip_core.rules import Refusal
+from rip_core.saves.more_words import MORE_WORDS
 from rip_core.saves.text import MAX_BYTES, MAX_NESTING, TOO_BIG, TOO_DEEP, dump, parse
 from rip_core.saves.words import WORDS
 
+DICTIONARY = MORE_WORDS + WORDS
 MAX_VALUES = 250_000
 DAMAGED = "This link is whole, but what it holds is damaged."
 _NEW, _RECENT = 0, 255
@@ -56,7 +58,7 @@ def compress(data: object) -> bytes:
     text = "\n".join(spelt).encode() + b"\0"
     if max(size, len(text) + len(picks)) > MAX_BYTES:
         raise TooBigForLink
-    packer = zlib.compressobj(9, wbits=_RAW, zdict=WORDS)
+    packer = zlib.compressobj(9, wbits=_RAW, zdict=DICTIONARY)
     # A block each, so that letters and picks get their own codes.
     packed = packer.compress(text) + packer.flush(zlib.Z_BLOCK)
     return packed + packer.compress(picks) + packer.flush()
@@ -65,7 +67,7 @@ def compress(data: object) -> bytes:
 def decompress(packed: bytes) -> Any:
     """Reverse `compress`. Data that is damaged, too big or nested too deep is refused."""
     try:
-        inflated = zlib.decompressobj(_RAW, WORDS).decompress(packed, MAX_BYTES + 1)
+        inflated = zlib.decompressobj(_RAW, DICTIONARY).decompress(packed, MAX_BYTES + 1)
         text, _, picks = inflated.partition(b"\0")
         if len(inflated) > MAX_BYTES or len(picks) > MAX_VALUES:
             raise Refusal(TOO_BIG)
@@ -104,7 +106,8 @@ def _rebuild(spelt: list[str], picks: bytes) -> Any:
 
 
 def _field(key: str, name: str) -> str:
-    return name if name == "start" else f"{key}.{name}"
+    """The field whose recent values to pick from. A wound is taken as its timers start."""
+    return "start" if name == "start" or (key, name) == ("taken", "at") else f"{key}.{name}"
 
 
 def _by_start(record: dict[str, Any]) -> dict[str, Any]:

@@ -25,6 +25,7 @@ NUMBERS = {
 NAMES = {"skill": "skill", "spends": "spends", "avoid": "avoid", "condition": "sets"}
 # Words that stand for several fields. Any of those can still be given beside them.
 _SHORTHANDS: dict[str, Fields] = {
+    # This is how a bolt that was stored as a weapon is written, so that editing its line keeps it.
     "spell": {"spell": True, "ranged": True, "parries": False, "skill": "magic"},
     "ranged": {"ranged": True, "parries": False, "skill": "ranged"},
     "natural": {"parries": False, "covers": HUMANOID.places},

@@ -74,6 +74,10 @@ def _starting_item(
     fields = {field: v for figure in reversed(said) for field, v in figure.fields.items()}
     is_power = is_power or not _OF_A_POWER.isdisjoint(fields)
     listed = vocabulary.gear(name)
+    # A spell has the spellbook's figures. With any of its own, it is a power.
+    spell = None if is_quoted(name) or "shorthand" in fields else vocabulary.rules.spell(name)
+    if spell and spell.blow and spell.strikes:
+        listed, is_power = Weapon(spell.name, (spell.blow,), "magic"), True
     # Quotes that a name does not need, as "Spear, two hands" does, set it apart from the list.
     if is_quoted(name) and "," not in name and "blow" in fields:
         listed = None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rip_core.rules import Sheet
 from rip_core.rules.name_counts import count_in, find_count, is_plural
 from rip_core.text.grammar import has_heading, parse
 from rip_core.text.parts import QUOTED, Line, TextPart, lines_in
@@ -102,8 +103,9 @@ def _belong_together(run: list[Piece], vocabulary: Vocabulary) -> bool:
         return True
     if first.isdigit():
         return False
-    if _is_creature(joined.rstrip(": -") if may_be_name else joined, vocabulary):
-        return not (_is_creature(first, vocabulary) and _is_creature(last, vocabulary))
+    if _creature(joined.rstrip(": -") if may_be_name else joined, vocabulary):
+        below = _creature(last, vocabulary)  # "archers" under "2 goblin" are no ready heroes
+        return not (_creature(first, vocabulary) and below and not below.calling)
     changes = parse(joined, vocabulary)
     if not changes or any(change.field == "base" for change in changes[1:]):
         return False  # "2 goblins" gives no level to the "axe" above it
@@ -111,13 +113,13 @@ def _belong_together(run: list[Piece], vocabulary: Vocabulary) -> bool:
     if any(change.made_up for change in changes):
         # Any words at all make a new weapon's name, so they must have no other meaning.
         is_stray = not (apart[0] or may_be_name) or (has_heading(first) and first.endswith(":"))
-        return len(texts) == 2 and is_stray and not _is_creature(last, vocabulary)
+        return len(texts) == 2 and is_stray and not _creature(last, vocabulary)
     return None in apart or len(changes) < sum(len(each or ()) for each in apart)
 
 
-def _is_creature(text: str, vocabulary: Vocabulary) -> bool:
+def _creature(text: str, vocabulary: Vocabulary) -> Sheet | None:
     name, _ = find_count(text, vocabulary.creature)
-    return vocabulary.creature(name) is not None
+    return vocabulary.creature(name)
 
 
 def _lacks_its_noun(text: str, vocabulary: Vocabulary) -> bool:

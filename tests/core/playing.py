@@ -17,6 +17,7 @@ from rip_core.fight.state.equipped import gear_of
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Refusal, Rules, Sheet, Thing
 from rip_core.rules.house.reference import settings
 from rip_core.rules.records import Length, Within
+from rip_core.rules.rulebook import former_bolts
 from rip_core.rules.terms import PLACES, DiceText, OptionalDice
 from rip_core.saves import things_from_text
 
@@ -126,7 +127,7 @@ def random_sheet(rules, rng):
         name=rng.choice(NAMES),
         side=rng.choice(("party", "foes", "others")),
         extra=rng.random() < 0.4,
-        weapons=tuple(rng.sample(rules.weapons, rng.randrange(3))),
+        weapons=tuple(rng.sample([*rules.weapons, *former_bolts().values()], rng.randrange(3))),
         spells=tuple(spell.name for spell in rng.sample(rules.spells, rng.randrange(3))),
     )
 

@@ -7,6 +7,7 @@ from rip_core.dice import Answers, InOrder, Rolled, Unanswered
 from rip_core.fight import apply, new_encounter
 from rip_core.fight.commands import AddCreatures, Aid, Harm, SetRules, Skip
 from rip_core.rules import Blow, Sheet, Skill, Thing, default_rules
+from rip_core.rules.rulebook import former_bolts
 
 ANN, BO, CY, DI = 1, 2, 3, 4  # the ids of the first four creatures
 NAMES = ("Ann", "Bo", "Cy", "Di")
@@ -15,7 +16,7 @@ NAMES = ("Ann", "Bo", "Cy", "Di")
 def person(*gear, **traits):
     """A sheet with listed or home-made gear. Keywords that are not its fields are skills."""
     rules = default_rules()
-    listed = {item.name: item for item in (*rules.weapons, *rules.armour)}
+    listed = {item.name: item for item in (*rules.weapons, *rules.armour)} | former_bolts()
     items = [listed[item] if isinstance(item, str) else item for item in gear]
     return Sheet(
         name="",

@@ -45,7 +45,6 @@ def _cell(value: object) -> str:
 
 
 def _table(rows: tuple[Any, ...]) -> str:
-    rows = tuple(row for row in rows if not getattr(row, "spell", False))  # only for stored bolts
     usual = rows[0]._field_defaults
     fields = [f for f in rows[0]._fields if any(getattr(row, f) != usual.get(f) for row in rows)]
     lines = [[field.replace("_", " ").capitalize() for field in fields], ["---"] * len(fields)]

@@ -22,6 +22,7 @@ class Injury(NamedTuple):
     ability: Ability
     points: Count
     dying: Timer | None = None
+    starved: bool = False  # famine started it dying
 
 
 _UNHURT = {ability: Injury(ability, 0) for ability in ABILITIES}
@@ -105,6 +106,7 @@ def injured(
     points: int,
     *,
     worse: bool = False,
+    by_famine: bool = False,
 ) -> Injuries:
     """Set one injury. Only a worse one starts someone dying, so a stabilised body stays stable."""
     rules, sheet, old = board.rules, who.sheet, body.to(ability)
@@ -112,7 +114,10 @@ def injured(
     effect, doom = row.effect if row else "", body.doom
     if effect == "dying" and row != rules.conditions[-1] and not sheet.traits.bloodless:
         starts = not old.dying and (worse or new.points > old.points)
-        new = Injury(ability, new.points, timers.start(board.now, MINUTE) if starts else old.dying)
+        if starts:
+            new = new._replace(dying=timers.start(board.now, MINUTE), starved=by_famine)
+        else:
+            new = old._replace(points=new.points)
     elif effect == "dead" and (worse or new.points > old.points):
         doom = "injuries" if ability == "vitality" else "failing health"
     injuries = [new] if points else []

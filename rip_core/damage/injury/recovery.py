@@ -25,6 +25,8 @@ def advance(board: BaseBoard, who: Someone, body: Injuries) -> Injuries:
                 injuries=tuple(ticked if i is injury else i for i in body.injuries)
             )
             body = injured(board, who, body, injury.ability, injury.points + rules.dying_injury)
+            if body.doom and injury.starved:
+                body = body._replace(doom="famine")
     if body.doom:
         board.why("bleeding-out", messages.BLED_OUT, who=who.sheet.name)
     elif body.rest and body.rest.due <= board.now:
@@ -57,7 +59,7 @@ def curable(body: Injuries, cure: Cure) -> tuple[Curable, ...]:
 
 
 def cure(board: BaseBoard, who: Someone, body: Injuries, _cure: Cure, item: int) -> Injuries:
-    ability, points, _ = body.to(ABILITIES[item - 1])
+    ability, points, *_ = body.to(ABILITIES[item - 1])
     healed = min(points, mending_roll(board, who))
     board.report("healing", "mended", who, tone="good", amount=healed, ability=ability)
     return injured(board, who, body, ability, points - healed)
@@ -68,7 +70,7 @@ def starve(
 ) -> Injuries:
     if famished and board.rules.famine_injury:
         points = body.to(ability).points + board.rules.famine_injury
-        body = injured(board, who, body, ability, points)
+        body = injured(board, who, body, ability, points, by_famine=True)
     return body._replace(rest=a_day_later(body.rest))
 
 
@@ -78,7 +80,7 @@ def needs(body: Injuries, _now: int) -> tuple[Need, ...]:
 
 
 def _stabilised(board: BaseBoard, body: Injuries) -> Injuries:
-    injuries = tuple(injury._replace(dying=None) for injury in body.injuries)
+    injuries = tuple(injury._replace(dying=None, starved=False) for injury in body.injuries)
     return body._replace(injuries=injuries, rest=rest_timer(board, injuries, body.rest))
 
 

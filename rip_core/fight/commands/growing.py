@@ -5,7 +5,7 @@ from typing import Annotated
 from rip_core.fight.commands.care import Several
 from rip_core.fight.commands.roster import follow_new_sheet
 from rip_core.fight.state.board import Board
-from rip_core.heroes.steps import step_up
+from rip_core.heroes.advancing import advancement_in
 from rip_core.rules import Refusal
 from rip_core.rules.records import BaseCommand, Within, checked
 from rip_core.rules.sheet import MAX_EARNED
@@ -39,11 +39,11 @@ class Advance(BaseCommand):
 
     def run(self, board: Board) -> None:
         old, was = board[self.who], board.statuses[self.who]
-        step = step_up(old.sheet, self.name, board.rules)
+        advancement = advancement_in(old.sheet, self.name, board.rules)
         try:
-            hero = board.change(self.who, sheet=checked(step.sheet))
+            hero = board.change(self.who, sheet=checked(advancement.sheet))
         except Refusal:
-            raise Refusal(f"A sheet has no room for {step.rating}.") from None
-        outcome = "advanced" if step.affordable else "advanced on credit"
-        board.report("growth", outcome, hero, name=str(step.rating))
+            raise Refusal(f"A sheet has no room for {advancement.rating}.") from None
+        outcome = "advanced" if advancement.affordable else "advanced on credit"
+        board.report("growth", outcome, hero, name=str(advancement.rating))
         follow_new_sheet(board, old, was)

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rip_core.fight.conditions import conditions
 from rip_core.fight.health import aid
 from rip_core.fight.magic import effects
 from rip_core.fight.packs import spoils, things, using
@@ -286,6 +287,8 @@ class UseThing(BaseCommand):
         one = things.take(board, owners[thing], thing.name, 1)
         board.why("using", reasons.USE, name=spell.name)
         board.report("thing", "used", user, name=one.counted)
+        if spell.on == "enemies":
+            conditions.end_by_attacking(board, user.id)
         for target in targets or [user] * spell.on_creatures:
             board.begin_action(target.id)
             using.take_effect(board, thing, spell, user.id, target.id)

@@ -88,9 +88,8 @@ class Cast(BaseCommand):
         board.change(who, spell=spell.name)
         board.why("casting", reasons.INSTANT_SPELL)
         known = book.known_spells(caster.sheet, board.rules) if self.instant else (spell,)
-        if not (
-            is_aimed or any(each.name == spell.name for each in known)
-        ):  # the GM says what it does
+        is_known = any(each.name == spell.name for each in known)
+        if not (is_aimed or is_known):  # the GM says what it does
             board.report("spell", "cast", board.change(who, spell=""), name=spell.name)
             if who == board.acting:
                 turns.end_turn(board)

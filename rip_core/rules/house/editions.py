@@ -5,7 +5,7 @@ from functools import cache
 
 from rip_core.rules.names import name_key
 from rip_core.rules.records import data_file, write
-from rip_core.rules.rulebook import EDITION, Rules, default_rules
+from rip_core.rules.rulebook import EDITION, Rules, default_rules, former_bolts
 
 
 def with_new_defaults(rules: Rules) -> Rules:
@@ -20,6 +20,9 @@ def with_new_defaults(rules: Rules) -> Rules:
             own[name] += tuple(
                 r for r in latest[name][-len(added) :] if name_key(r.name) not in has
             )
+    if "weapons" in own:
+        weapons = tuple(row for row in own["weapons"] if row not in former_bolts().values())
+        own["weapons"] = weapons or latest["weapons"]
     return default_rules()._replace(**own)
 
 

@@ -22,6 +22,7 @@ from rip_core.fight.commands import (
 )
 from rip_core.rules import Blow, Weapon
 from rip_core.rules.records import read, write
+from rip_core.rules.rulebook import former_bolts
 from tests.core.analysis.duels import MODELS, after, foe, hero, meet
 
 MELEE = meet(foe(), foe(), foe(), foe(), hero(), hero(), hero())
@@ -65,7 +66,7 @@ def own_turns(sheet, count):
 
 def test_loading_and_casting():
     assert own_turns(foe(1, "Light crossbow"), 3) == [(1, Attack), (2, Load), (4, Attack)]
-    assert own_turns(foe(1, "Fire bolt"), 3) == [(1, Cast), (2, Attack), (2, Cast)]
+    assert own_turns(foe(1, former_bolts()["Fire bolt"]), 3) == [(1, Cast), (2, Attack), (2, Cast)]
 
 
 def test_one_arm_cannot_hold_a_staff():

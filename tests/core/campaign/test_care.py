@@ -245,6 +245,7 @@ def test_in_random_play_healing_spells_cost_no_more_than_planned_and_lose_nobody
             with suppress(Refusal):
                 table, _ = apply(table, command, KindDice(rng.random()))
         plan = care_plan(table, magic=True)
+        assert plan.herbs == care_plan(table).herbs  # every spell may fail
         if plan.castings:
             after, events = look_after(table, plan.command, KindDice(seed))
             had, has = (mana_left(each.creature(caster.id), table.rules) for each in (table, after))

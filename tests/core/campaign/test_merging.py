@@ -16,7 +16,7 @@ from rip_core.campaign import (
     stamped,
 )
 from rip_core.campaign import commands as k
-from rip_core.campaign.parts import taken_apart
+from rip_core.campaign.parts import POINT, taken_apart
 from rip_core.dice import Answers
 from rip_core.fight import commands as c
 from rip_core.rules import Refusal
@@ -64,6 +64,8 @@ def edited(campaign, rng):
         k.SetJournalWords(entry, word),
         c.SetHerbs(rng.randrange(999)),
         k.Retire(rng.randint(1, 4)),
+        c.GivePoints((rng.randint(1, 4),), rng.choice((1, 2, -1))),
+        c.Advance(rng.randint(1, 4), rng.choice(("bow", "will", word))),
     )
     with suppress(Refusal):
         return run(campaign, rng.choice(commands))
@@ -111,6 +113,8 @@ def test_merging_is_the_same_in_either_order_settles_and_loses_nothing(seed):
         for at, copy in ((one, ours), (other, theirs)):
             made = {part for key, part in contents(copy).items() if key in unsent[at]}
             assert made <= {*contents(merged).values(), *led_here[one]}
+            given = {key for key in contents(copy).keys() & unsent[at] if key.startswith(POINT)}
+            assert given <= contents(merged).keys()
             unsent[at] = set()
         copies[one] = merged
 

@@ -498,7 +498,7 @@ def test_stat_lines_read_and_write_spells_by_name(line, spells):
 
 def test_a_stored_bolt_is_written_so_that_it_reads_back_as_it_was():
     sheet = person("Fire bolt", name="Vask", magic=1)
-    assert from_text(to_text(sheet))[0].sheet == sheet
+    assert from_text(to_text(sheet), rules=default_rules(2))[0].sheet == sheet
 
 
 def test_players_learn_a_foes_spell_as_it_is_released_and_never_its_mana():

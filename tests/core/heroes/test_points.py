@@ -8,8 +8,8 @@ from rip_core.analysis import attack_odds
 from rip_core.dice import Answers, Unanswered
 from rip_core.fight import apply, commands, new_encounter
 from rip_core.fight.commands import AddCreatures, Attack
-from rip_core.heroes import callings, cautions, next_steps, points, points_left, ready_heroes
-from rip_core.heroes.steps import step_up
+from rip_core.heroes import advancements, callings, cautions, points, points_left, ready_heroes
+from rip_core.heroes.advancing import advancement_in
 from rip_core.rules import Sheet, default_rules
 from rip_core.saves import from_text, to_text
 
@@ -28,7 +28,7 @@ def test_example_9_a_hero_of_13_and_a_half_points():
 
 
 def test_example_10_raising_melee_from_2_to_3_costs_6():
-    assert step_up(sheet("melee 2"), "Melee", RULES).cost == 6
+    assert advancement_in(sheet("melee 2"), "Melee", RULES).cost == 6
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_example_10_raising_melee_from_2_to_3_costs_6():
         ("melee {}", {1: 2, 2: 6, 3: 12, 4: 18}),
         ("Sleight of Hand {}", {1: 1, 2: 4, 3: 9}),
         ("magic {}", {0: 0, 1: 4, 2: 7, 3: 12}),
-        ("skill dark {}", {1: 3.5, 2: 4}),
+        ("skill dark {}", {1: 4, 2: 7, 3: 12}),
         ("lore {}", {1: 0.5, 2: 1, 3: 3}),
         ("skill juggling {}", {1: 0.5, 2: 1, 3: 3}),
     ],
@@ -93,11 +93,11 @@ def test_ready_heroes_are_legal_equipped_and_each_best_at_something_else():
 
 def test_a_legal_step_costs_what_it_says_and_breaks_no_rule():
     for hero in (hero._replace(earned=3) for hero in ready_heroes()):
-        legal = [step for step in next_steps(hero, RULES) if step.is_legal]
+        legal = [each for each in advancements(hero, RULES) if each.is_legal]
         assert legal
-        for step in legal:
-            assert not cautions(step.sheet, RULES)
-            assert points_left(step.sheet, RULES) == 3 - step.cost >= 0
+        for each in legal:
+            assert not cautions(each.sheet, RULES)
+            assert points_left(each.sheet, RULES) == 3 - each.cost >= 0
 
 
 @pytest.mark.parametrize("calling", callings(), ids=lambda calling: calling.name)
@@ -140,3 +140,16 @@ def test_agility_that_a_sheet_lacks_is_one_die_but_not_in_a_stored_game(edition,
     with pytest.raises(Unanswered) as asked:
         apply(table, commands.Test("Hilda", "agility"), Answers())
     assert str(asked.value.question.throw) == dice
+
+
+@pytest.mark.parametrize(
+    ("own", "usual"),
+    [
+        ("sword 3", "melee 3"),
+        ("Dagger 2", "melee 2"),  # it is thrown too, which is cheaper
+        ("crossbow 3", "ranged 3"),
+        ("whip (cut 1/0), skill whip 2", "melee 2"),
+    ],
+)
+def test_a_skill_costs_as_the_one_that_it_stands_in_for(own, usual):
+    assert points(sheet(own)) == points(sheet(usual)) > 0

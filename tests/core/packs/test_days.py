@@ -63,8 +63,7 @@ def test_famine_starts_at_rating_1_and_a_meal_treats_it():
 def test_the_starving_die_and_the_fed_recover(model):
     table, fed = travellers(0, 1, model=model), travellers(0, 2, model=model)
     table.wait(90 * DAY, fate="dead")
-    bleeds_out = {"basic": "injuries", "standard": "failing health"}  # once famine has them dying
-    assert table[ANN].death.cause == bleeds_out.get(model, "famine")
+    assert table[ANN].death.cause == "famine"
     fed.wait(5 * DAY)
     fed.do(c.SetCounter("rations", 99))
     fed.do(c.Tend((ANN,), Care(BO)))

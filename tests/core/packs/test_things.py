@@ -170,3 +170,12 @@ def test_players_see_the_party_s_packs_and_nothing_of_a_foe_s():
     assert [[item.text for item in row.pack] for row in view.rows] == [["rope"], []]
     assert "xyzzy" not in repr(view)
     assert "plugh" not in repr(view)
+
+
+@pytest.mark.parametrize(("use", "target", "seen"), [("Dread", CY, True), ("Ward", BO, False)])
+def test_using_a_thing_on_an_enemy_gives_away_the_unseen(use, target, seen):
+    table = friends()
+    table.do(c.AddThings((Thing("scroll", 1, use=use),), ANN))
+    table.do(c.SetCondition((ANN,), "Unseen"))
+    table.do(c.UseThing("scroll", (target,)))
+    assert bool(table[ANN].conditions) != seen

@@ -10,6 +10,7 @@ from rip_core.fight import commands as c
 from rip_core.heroes import cautions, points, points_left
 from rip_core.rules import DAY, HOUR, MINUTE, YEAR, Blow, Sheet, default_rules
 from rip_core.rules.house.reference import settings
+from rip_core.rules.rulebook import former_bolts
 from tests.core.table import ANN, BO, ByTopic, Table, person
 
 RULES = default_rules()
@@ -339,7 +340,7 @@ RIP |= {
     "fast_factor": (1, in_zones(MOUNT, (c.Run("E"),), see=zone), 4, 2),
     "rough_zones": (1, in_zones((c.Run("E"),), line=("A", "B (rough)", "E"), see=zone), 1, 2),
     "ranges": (cells("ranges", 3, zones=4), in_zones(see=step()), -1, 0),
-    "usual_range": (1, in_zones(see=turns_away(RULES.weapon("Fire bolt"))), 0, 1),
+    "usual_range": (1, in_zones(see=turns_away(former_bolts()["Fire bolt"])), 0, 1),
     "reach_factor": (1, in_zones(see=turns_away(None)), 0, 1),
     "fast_target_zones": (3, in_zones((c.NextTurn(),), (c.Run("C"),), see=step()), -1, 0),
     "trapped_surrender": (

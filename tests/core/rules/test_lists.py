@@ -12,6 +12,7 @@ from rip_core.fight import apply, new_encounter, ready_foes
 from rip_core.fight import commands as c
 from rip_core.fight.state.gear import under_rules
 from rip_core.rules import Blow, Rider, Weapon, default_rules
+from rip_core.rules.house.editions import with_new_defaults
 from rip_core.rules.lists import from_library, to_library, without_ids
 from rip_core.rules.records import write
 from rip_core.rules.rulebook import LISTS
@@ -133,6 +134,7 @@ def test_names_that_are_swapped_leave_the_same_weapon_in_hand():
 
 def test_a_renamed_bow_keeps_its_skill_and_a_renamed_spell_is_still_being_cast():
     table = Table(person("Fire bolt", "Long bow", bow=3, magic=1), person())
+    table.do(c.SetRules(default_rules(2)))  # whose list has the bolt
     shot = c.Attack(BO, ANN, weapon=1)
     before = table.step(shot)
     edit(table, "weapons", "Long bow", name="Yew")
@@ -309,3 +311,12 @@ def test_the_whole_bestiary_follows_any_edits_to_the_lists(seed):
 def _ids_after_storing(table, stored, kind):
     pairs = zip(getattr(table.rules, kind), getattr(stored.rules, kind), strict=True)
     return {was.listed: now.listed for was, now in pairs}
+
+
+def test_only_earlier_editions_list_bolts_as_weapons_and_new_defaults_keep_a_changed_one():
+    old = edited(default_rules(2), "weapons", "Frost bolt", name="Icicle")
+    bolts = [
+        [weapon.name for weapon in rules.weapons if weapon.spell]
+        for rules in (RULES, old, with_new_defaults(old))
+    ]
+    assert bolts == [[], ["Fire bolt", "Icicle", "Lightning bolt"], ["Icicle"]]

@@ -13,9 +13,8 @@ from rip_core.fight.commands import Remove
 from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.saves import from_file, from_link, player_view, to_file, to_link
-from rip_core.saves.compression import compress
+from rip_core.saves.compression import DICTIONARY, compress
 from rip_core.saves.envelope import seal
-from rip_core.saves.words import WORDS
 from tests.core.playing import MODEL_IDS, random_dice, random_encounter
 from tests.core.saves.fights import damaged_data, damaged_text, prove_playable
 
@@ -41,7 +40,7 @@ def damaged_inputs(encounter, rng):
     file, link = to_file(encounter), to_link(encounter)
     content, view = json.loads(file), write(player_view(encounter, ()))
     packed = compress(content["encounter"])
-    inflated = zlib.decompressobj(-15, WORDS).decompress(packed)
+    inflated = zlib.decompressobj(-15, DICTIONARY).decompress(packed)
     for _ in range(25):
         yield from_file, damaged_text(file.encode(), rng)
         yield from_link, damaged_text(link, rng)

@@ -12,6 +12,7 @@ from rip_core.rules import Refusal, Sheet
 from rip_core.saves import MAX_BYTES, Newer, from_link, to_link
 from rip_core.saves.compression import compress
 from rip_core.saves.envelope import seal
+from rip_core.saves.more_words import MORE_WORDS
 from tests.core.playing import MODEL_IDS
 from tests.core.saves.fights import run, thirty_wounded
 
@@ -22,9 +23,13 @@ def address():
 
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_links_are_short(model):
-    assert len(to_link(sample(model))) <= 520
+    assert len(to_link(sample(model))) <= 450
     for seed in range(4):
         assert len(to_link(thirty_wounded(seed, model, all_different=seed % 2))) <= 1_800
+
+
+def test_the_words_that_format_3_adds_to_the_dictionary_are_frozen():
+    assert zlib.crc32(MORE_WORDS) == 0x2C38AF95
 
 
 def test_a_payload_has_nothing_that_chat_apps_break():

@@ -17,7 +17,7 @@ LISTS = (
 # A line takes one part of each kind at most, so that no word repeats another.
 PARTS = (
     ("melee 2", "Melee-3", "melee-1 bow-1", "melee: 2", "Skills: melee 1"),
-    ("strength +1", "strength -2", "endurance +2", "will 28", "skill riding 2"),
+    ("strength +1", "strength -2", "endurance +2", "will 28", "skill sailing 2"),
     ("Side: party", "neutral", "hidden", "no soul", "unburdened"),
     ("large", "sees in the dark", "half damage and no vitals", "tough 2", "winged"),
     ("weak spot: head", "immune to fire and cold", "vulnerable to acid, fire", "resists heat 4"),

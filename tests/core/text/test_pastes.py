@@ -247,7 +247,9 @@ def test_figures_change_only_what_they_say():
     assert blows("spit (poison 4 step 6)") == (Blow("fire", 4, 0, "poison", 6),)
     assert one("Reaver: Sting (as sword)").weapons == (SWORD._replace(name="Sting"),)
     [bolt] = one("Reaver: fire bolt (3 targets)").powers
-    assert (bolt.blow, bolt.targets) == (RULES.weapon("Fire bolt").blows[0], 3)
+    assert (bolt.blow, bolt.targets) == (RULES.spell("Fire bolt").blow, 3)
+    hotter = one("Reaver: fire bolt (fire 7)")
+    assert (hotter.weapons, hotter.powers[0].blow.damage) == ((), 7)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from rip_core.fight import apply, reaches
 from rip_core.fight import commands as c
 from rip_core.fight.replay import Step, revise
 from rip_core.rules import Blow, Traits, Weapon, default_rules
+from rip_core.rules.rulebook import former_bolts
 from tests.core.analysis import oracle
 from tests.core.playing import MODEL_IDS
 from tests.core.table import ANN, BO, CY, DI, ByTopic, person
@@ -40,7 +41,7 @@ def test_example_4_a_thrown_dagger():
         *zip(map(RULES.weapon, ("Light crossbow", "Long bow", "Rifle")), (3, 4, 7), strict=True),
         (RULES.weapon("Heavy crossbow")._replace(name="Old Meg"), 4),
         (RULES.weapon("Long bow")._replace(range=5), 5),
-        (RULES.weapon("Fire bolt"), 2),
+        (former_bolts()["Fire bolt"], 2),
         (Weapon("Sling", ranged=True), 2),
     ],
 )

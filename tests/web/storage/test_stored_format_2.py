@@ -120,6 +120,7 @@ def test_the_live_link_is_the_same_and_the_phone_keeps_its_hero():
 def test_the_backup_restores():
     tab = Tab()
     tab.send("restore", fixture("backup.json").encode())
+    assert "list: Prone Attack -2 Thieves at the wells" in shown(tab)  # and no newer condition
     tab.send("receive")
     repository = tab.session.repository
     games = {each.name: meaning(repository.open(each.id).state) for each in repository.listing()}

@@ -27,7 +27,7 @@ def test_a_sheet_keeps_what_is_typed_and_takes_what_the_other_tab_saved(sample):
     typing, other = two_tabs(sample)
     typing.send(EDIT)
     type_in(typing, "sheet.notes", "Owes the ferryman")
-    type_in(typing, "sheet.skills[0].level", "4")
+    typing.press(control(typing, "change-level?name=melee&by=1"))
     skills = other.session.encounter.creature(1).sheet.skills
     edit_brann(other, strength=-2, skills=(*skills, Skill("sailing", 2)))
     typing.send("refresh")
@@ -36,7 +36,7 @@ def test_a_sheet_keeps_what_is_typed_and_takes_what_the_other_tab_saved(sample):
     other.send("refresh")
     sheet = other.session.encounter.creature(1).sheet
     assert (sheet.notes, sheet.strength) == ("Owes the ferryman", -2)
-    assert sheet.skills == (skills[0]._replace(level=4), *skills[1:], Skill("sailing", 2))
+    assert sheet.skills == (Skill("melee", skills[0].level + 1), *skills[1:], Skill("sailing", 2))
 
 
 @pytest.mark.parametrize(

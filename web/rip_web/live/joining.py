@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rip_core.fight.magic.book import caster_level
-from rip_core.heroes import cautions, next_steps, ratings
+from rip_core.heroes import advancements, cautions, ratings
 from rip_core.heroes.budget import spells_allowed
 from rip_core.rules import Rules, Sheet, Spell, default_rules
 from rip_web.app.table_session import TableSession
@@ -100,14 +100,14 @@ def _waiting(name: str, look: Look, back: object, offers: Offers) -> SeatView:
 
 def _changing(sheet: Sheet, rules: Rules, offers: Offers) -> SeatView:
     """A stepper for each attribute and skill, and a switch for each spell, within the points."""
-    steps = {step.rating.name: step for step in next_steps(sheet, rules)}
+    by_name = {each.rating.name: each for each in advancements(sheet, rules)}
     levels = []
     for rating in ratings(sheet, rules):
-        name, level, step = rating.name, rating.level, steps.get(rating.name)
+        name, level, advancement = rating.name, rating.level, by_name.get(rating.name)
         lowest = rules.attribute_costs[0].level if rating.is_attribute else 0
         less = level > lowest and offers.token(SetLevel(name, level - 1))
-        more = step and step.affordable and offers.token(SetLevel(name, level + 1))
-        levels.append((rating, step, less, more))
+        more = advancement and advancement.affordable and offers.token(SetLevel(name, level + 1))
+        levels.append((rating, advancement, less, more))
     spells, most = [], spells_allowed(sheet, rules)
     for spell in learnable(sheet, rules):
         others = tuple(name for name in sheet.spells if name != spell.name)

@@ -10,7 +10,7 @@ from rip_core.fight.magic.book import known_spells
 from rip_core.fight.magic.mana import mana_of
 from rip_core.fight.packs import using
 from rip_core.fight.packs.things import PARTY, pack_of
-from rip_core.heroes import callings, next_steps, points_left
+from rip_core.heroes import advancements, callings, points_left
 from rip_core.rules import Thing
 from rip_core.rules.things import shown
 from rip_core.rules.wording import in_points, sentence
@@ -77,18 +77,18 @@ class SheetParts:
         return self._cache.get(f"live {name} {self.hero.id}", (inputs, *always), draw)
 
     def _points(self, offers: Offers) -> Context:
-        """The steps that the hero can pay for. They are taken between fights."""
+        """The advancements that the hero can pay for. They are taken between fights."""
         sheet, who = self.hero.sheet, self.hero.id
         left = points_left(sheet, self.rules) if self.table.over and not sheet.extra else 0
-        steps = [s for s in (next_steps(sheet, self.rules) if left > 0 else ()) if s.affordable]
-        steps.sort(key=lambda step: (not step.is_legal, -step.rating.step))
+        within = [s for s in (advancements(sheet, self.rules) if left > 0 else ()) if s.affordable]
+        within.sort(key=lambda each: (not each.is_legal, -each.rating.step))
         taps = (
             Manage(Advance(who, s.rating.name), sentence(str(s.rating)), s.rating.level)
-            for s in steps
+            for s in within
         )
         return {
             "left": in_points(left),
-            "steps": list(zip(steps, map(offers.token, taps), strict=True)),
+            "advancements": list(zip(within, map(offers.token, taps), strict=True)),
         }
 
     def _rolls(self, offers: Offers) -> Context:

@@ -1,7 +1,7 @@
 """The dialogs that give heroes points and spend them."""
 
 from rip_core.fight.commands import Advance, GivePoints
-from rip_core.heroes import Step, next_steps
+from rip_core.heroes import Advancement, advancements
 from rip_core.rules import Refusal
 from rip_core.rules.wording import in_points
 from rip_web.app.registry import View, dialog, do
@@ -32,12 +32,14 @@ def points_dialog(session: Session, who: int = 0) -> View:
 def advance_dialog(session: Session, who: int) -> View:
     hero = session.encounter.creature(who)
     # What the hero already has comes before what would be new.
-    steps = sorted(next_steps(hero.sheet, session.rules), key=lambda step: -step.rating.step)
-    within = sorted((s for s in steps if s.affordable), key=lambda step: not step.is_legal)
-    beyond = sorted((s for s in steps if not s.affordable), key=lambda step: step.cost)
+    possible = sorted(advancements(hero.sheet, session.rules), key=lambda each: -each.rating.step)
+    within = sorted(
+        (each for each in possible if each.affordable), key=lambda each: not each.is_legal
+    )
+    beyond = sorted((each for each in possible if not each.affordable), key=lambda each: each.cost)
 
-    def offered(listed: list[Step]) -> list[object]:
-        return [(step, do(Advance(who, step.rating.name))) for step in listed]
+    def offered(listed: list[Advancement]) -> list[object]:
+        return [(each, do(Advance(who, each.rating.name))) for each in listed]
 
     context = {"who": who, "within": offered(within), "beyond": offered(beyond)}
     subtitle = left_in_words(hero.sheet, session.rules)

@@ -262,10 +262,7 @@ def _rare_menus(encounter: Encounter, attack: Attack, planned: Plan) -> list[Men
     names = _skills(planned.attacker.sheet, *(weapon.skill for weapon in listed))
     skills = [("", "Usual skill"), *((name, f"With {name}") for name in names)]
     offered = filter(encounter.rules.offers, listed)
-    weapons = [
-        ("", "Own weapon"),
-        *((w.name, f"Improvised {w.name.lower()}") for w in offered if not w.spell),
-    ]
+    weapons = [("", "Own weapon"), *((w.name, f"Improvised {w.name.lower()}") for w in offered)]
     menus = [
         Menu("Skill", "skill", attack.skill, skills, bool(attack.skill)),
         Menu("Improvised weapon", "improvised", like, weapons, bool(like), do(improvise)),

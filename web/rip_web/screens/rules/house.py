@@ -61,11 +61,6 @@ def column_name(field: str) -> str:
     return COLUMNS.get(field, field.replace("_", " ").capitalize())
 
 
-def shown_rows(rules: Rules, table: str) -> list[Any]:
-    """A table's rows. Spells among the weapons serve only sheets stored with them."""
-    return [row for row in getattr(rules, table) if not (table == "weapons" and row.spell)]
-
-
 def _sections(rules: Rules) -> dict[str, list[Setting]]:
     sections = {
         CHANGED: [setting for setting in settings().values() if is_changed(rules, setting.name)],
@@ -113,7 +108,7 @@ def house_screen(session: Session, topic: str = "") -> View:
         "form": form,
         "model": MODELS[session.encounter.model].name,
         "gear": GEAR,
-        "counts": {name: len(shown_rows(rules, name)) for name in GEAR},
+        "counts": {name: len(getattr(rules, name)) for name in GEAR},
         "sections": [
             (name, sum(s.name in changed for s in found)) for name, found in sections.items()
         ],

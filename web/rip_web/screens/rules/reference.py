@@ -17,7 +17,6 @@ from rip_web.screens.rules.house import (
     MOST_COLUMNS,
     column_name,
     house_screen,
-    shown_rows,
     table_dialog,
 )
 from rip_web.ui.long_lists import Search
@@ -111,8 +110,8 @@ def _tables(rule: Rule, rules: Rules, model: ModelId) -> list[Table]:
     tables = []
     for setting in settings_of(rule.id):
         rows = getattr(rules, setting.name)
-        if isinstance(rows, tuple) and shown_rows(rules, setting.name):
-            cells = [_cells(row, last=row is rows[-1]) for row in shown_rows(rules, setting.name)]
+        if isinstance(rows, tuple) and rows:
+            cells = [_cells(row, last=row is rows[-1]) for row in rows]
             tables.append(
                 Table(setting.label, list(cells[0]), [list(row.values()) for row in cells])
             )

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from rip_core.campaign import Campaign, Conflict, JournalEntry, Scene, heading
 from rip_core.campaign.commands import subject
-from rip_core.campaign.house_rules import RULE, value_in
+from rip_core.campaign.house_rules import RULE, is_gained_anyway, is_rule, value_in
 from rip_core.campaign.parts import (
     FORMAT,
     NAME,
@@ -175,6 +175,7 @@ def section(
     # What a card above sets aside needs no row of its own.
     versions = [v for c in conflicts for v in (c.ours, c.theirs) if isinstance(v, Line | Written)]
     told |= {kind + v.fingerprint for v in versions for kind in (SET_ASIDE, OTHER_VERSIONS)}
+    told |= {k for k in after.keys() - before.keys() if is_rule(k) and is_gained_anyway(after[k])}
     if sent:
         told |= {FORMAT} if before else {FORMAT, NAME}
         before, after = before | _journal(before), after | _journal(after)

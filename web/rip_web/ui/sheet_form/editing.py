@@ -33,7 +33,7 @@ MODERN = "modern"  # the choice in a menu of gear that asks for what a fantasy g
 def _gear_choices(session: Session, kind: str) -> tuple[Any, ...]:
     """Gear to pick: the library's, then the house list's."""
     rules, own = session.rules, getattr(session.repository.library(), kind)
-    listed = (item for item in getattr(rules, kind) if not getattr(item, "spell", False))
+    listed = getattr(rules, kind)
     return (
         *(lists.relisted_item(item, default_rules(), rules) for item in own),
         *(filter(rules.offers, listed) if _hides_modern(session) else listed),
