@@ -29,6 +29,13 @@ def test_a_new_campaign_needs_nothing_typed_and_is_fantasy_with_rip_wounds():
     assert campaign.table.rules.fantasy
 
 
+def test_a_new_party_is_led_on_to_its_first_fight():
+    tab = new_campaign()
+    assert "chain, helmet, shield" in tap(tab, "Fighter")
+    tab.submit(name="Hilda")
+    assert "No foes yet" in tap(tab, "Done", "Start a fight")
+
+
 @pytest.mark.parametrize("world", ["fantasy", "modern"])
 def test_only_a_modern_campaign_lists_guns_and_robots(world):
     tab = new_campaign(name="North", world=world)

@@ -194,7 +194,7 @@ def faces_of_places(chart: PlaceChart) -> dict[str, str]:
         for place, spans in runs.items():
             last = "/".join(spans)
             if isinstance(place, str):
-                roll = f"{', '.join(before)} then {last}" if before else last
+                roll = f"{','.join(before)} then {last}" if before else last
                 rolls.setdefault(place, []).append(roll)
             else:
                 columns.append(((*before, last), place))

@@ -167,6 +167,8 @@ def _power_buttons(encounter: Encounter, acting: Creature) -> list[Button]:
 
 
 def _what_to_tap(encounter: Encounter) -> str:
+    if all(creature.sheet.side == "party" for creature in encounter.creatures):
+        return "No foes yet: add them above."
     return "Tap a target or zone." if encounter.zones else "Tap a target."
 
 

@@ -38,6 +38,7 @@ from rip_web.screens.sharing import merging, players
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.campaign.arriving import FATES, arriving_row, verb_for
+from rip_web.ui.heroes.ready import gear_names
 from rip_web.ui.looks import look_of, looks
 from rip_web.ui.zones.table import still_strip
 
@@ -194,13 +195,16 @@ def _destinations(session: Session) -> Context:
 
 def _preview_hero(session: Session, hero: Traveller) -> View:
     sheet, rules = hero.sheet._replace(side="party"), session.repository.new_game_rules()
-    gear = (item.name.lower() for items in (sheet.weapons, sheet.armour) for item in items)
     context = _destinations(session) | {
         "look": look_of(sheet),
         "cost": points(sheet, rules),
         "ratings": ratings(sheet, rules),
         "cautions": cautions(sheet, rules),
-        "carried": [*sheet.spells, *gear, *(thing.counted for thing in shown(sheet.counters))],
+        "carried": [
+            *sheet.spells,
+            *gear_names(sheet),
+            *(thing.counted for thing in shown(sheet.counters)),
+        ],
         "brings": [row.name for rows in (hero.spells, hero.conditions) for row in rows],
     }
     return View(sheet.name, "screens/sharing/lone-hero.html", context, sheet.calling or "A hero")

@@ -28,9 +28,13 @@ def _tiles(picked: str, actions: tuple[str, ...]) -> Markup:
     return render("ui/heroes/callings.html", {"tiles": tiles, "picked": picked})
 
 
+def gear_names(sheet: Sheet) -> list[str]:
+    names = [item.name.lower() for items in (sheet.weapons, sheet.armour) for item in items]
+    return names + ["shield"] * sheet.shield
+
+
 def summary(sheet: Sheet, rules: Rules) -> str:
     """What a hero is good at, their gear and their spells, in a line."""
     best = [str(rating) for rating in ratings(sheet, rules) if rating.step > 0]
-    gear = (item.name.lower() for items in (sheet.weapons, sheet.armour) for item in items)
-    parts = (best, gear, sheet.spells)
+    parts = (best, gear_names(sheet), sheet.spells)
     return " · ".join(filter(None, (sentence(", ".join(part)) for part in parts)))
