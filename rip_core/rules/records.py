@@ -90,6 +90,8 @@ class BaseCommand:
     """Makes each subclass a frozen dataclass: always true, and equal only to its own class."""
 
     def __init_subclass__(cls) -> None:
+        # The site ships no docstrings, and `dataclass` is slow to make one up.
+        cls.__doc__ = cls.__doc__ or cls.__name__
         dataclass(frozen=True)(cls)
 
     # These two are named as on the other records, which are `NamedTuple`s.

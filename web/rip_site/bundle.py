@@ -36,7 +36,9 @@ def archives() -> tuple[Archive, Archive, Archive]:
 def _kept(modules: list[Module], compiler: Compiler) -> Archive:
     """An archive that seldom changes, from the cache if it is there."""
     # Named after its sources, so that the name is the same on whichever machine it is built.
-    version = cache.digest("xz", compiler.version, *(repr(module.source) for module in modules))
+    version = cache.digest(
+        "unaligned xz", compiler.version, *(repr(module.source) for module in modules)
+    )
     kept = cache.folder("libraries") / version
     if not kept.exists():
         cache.write(kept, _pack(modules, {}))
@@ -53,4 +55,6 @@ def _pack(modules: Iterable[Module], data: dict[str, bytes]) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         for path, content in entries.items():
             archive.writestr(zipfile.ZipInfo(path), content)
-    return lzma.compress(buffer.getvalue(), check=lzma.CHECK_CRC32)
+    # The default expects data in fours of bytes, which bytecode is not.
+    unaligned = {"id": lzma.FILTER_LZMA2, "lc": 4, "pb": 0}
+    return lzma.compress(buffer.getvalue(), check=lzma.CHECK_CRC32, filters=[unaligned])

@@ -30,13 +30,16 @@ def imports(node: ast.AST, package: str) -> Iterator[str]:
             yield from imports(child, package)
 
 
-def drop_signatures(tree: ast.AST) -> None:
+def drop_signatures(tree: ast.AST, *, keep_decorated: bool) -> None:
     """Take out functions' annotations, each set of which would compile to a function of its own."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.arg):
-            node.annotation = None
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            node.returns = None
+    for function in ast.walk(tree):
+        if not isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
+            continue
+        if not (keep_decorated and function.decorator_list):
+            function.returns = None
+            for argument in ast.walk(function.args):
+                if isinstance(argument, ast.arg):
+                    argument.annotation = None
 
 
 def drop_columns(tree: ast.AST) -> None:
@@ -46,13 +49,22 @@ def drop_columns(tree: ast.AST) -> None:
             vars(node).update(end_lineno=vars(node)["lineno"], col_offset=-1, end_col_offset=-1)
 
 
+def drop_lines(tree: ast.AST) -> None:
+    """Put everything on line 1. A template's Python is generated, so its lines tell nothing."""
+    for node in ast.walk(tree):
+        if "lineno" in vars(node):
+            vars(node)["lineno"] = 1
+
+
 def answer(request: str) -> str:
     source = json.loads(request)
     path = source["path"]
     try:
         tree = ast.parse(source["text"], path)
-        if not path.startswith(("_pyodide/", "rip_web/")):  # Those read their own.
-            drop_signatures(tree)
+        if not path.startswith("_pyodide/"):  # It reads its own, as the app's registry does.
+            drop_signatures(tree, keep_decorated=path.startswith("rip_web/"))
+        if path.startswith("rip_templates/"):
+            drop_lines(tree)
         drop_columns(tree)
         code = compile(tree, path, "exec", dont_inherit=True, optimize=2)
     except SyntaxError as error:
