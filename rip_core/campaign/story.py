@@ -105,8 +105,14 @@ def _fates(seen: dict[str, list[Happening]]) -> Iterator[tuple[str, str]]:
             if not (kind in ("hurt", "fell") and each.who in dead):
                 by_name[_called(each)].append(each)
         for name, own in by_name.items():
-            what = _harm(own) if kind == "hurt" else with_and(each.gain for each in own)
+            what = _harm(own) if kind == "hurt" else with_and(map(_gain, own))
             yield name, fate.replace("{what}", what)
+
+
+def _gain(happening: Happening) -> str:
+    """Such as "40 silver", "the antidote" or "melee 2"."""
+    is_one_thing = happening.kind == "gained" and happening.gain[:1].islower()
+    return "the " * is_one_thing + happening.gain
 
 
 def _harm(hurts: list[Happening]) -> str:

@@ -16,7 +16,7 @@ from rip_core.fight import commands as at_table
 from rip_core.fight.commands.roster import leave_behind
 from rip_core.fight.state.board import Board
 from rip_core.fight.turns.turns import settle_turn
-from rip_core.rules import Refusal
+from rip_core.rules import DAY, Refusal
 from rip_core.rules.events import Event
 from rip_core.rules.records import BaseCommand
 from rip_core.rules.terms import MAX_CREATURES, Code, Label, Name, Notes
@@ -212,6 +212,7 @@ class EndScene(BaseCommand):
     words: Notes | None = None  # for the journal, as in `SetJournalWords`
     then: Label = ""  # the next scene, if it is to begin at once
     wait: bool = False  # for its hour
+    rest: at_table.Rest | None = None  # to take before any next scene
 
     def run(self, campaign: Campaign, dice: Dice) -> Work[Result]:
         scene, entry = campaign.scene_in_play, campaign.play.entry.id
@@ -222,6 +223,10 @@ class EndScene(BaseCommand):
         if scene and scene.takes:
             campaign, passed = yield from _passing(campaign, scene.takes, dice)
             campaign, events = recording.with_time_taken(campaign, entry), events + passed
+        if self.rest and not campaign.table.skip_until:
+            campaign = recording.before_resting(campaign, DAY)
+            table, rested = yield from at_table.applying(campaign.table, self.rest, dice)
+            campaign, events = recording.after_play(campaign, table, rested), events + rested
         if self.then and not campaign.table.skip_until:
             campaign, begun = yield from PlayScene(self.then, wait=self.wait).run(campaign, dice)
             events += begun

@@ -78,7 +78,8 @@ def _news(event: Event) -> object:
         kind, source = split_number(event.facts.who)[0], event.facts.source
         return event.kind, event.at, event.round, kind, source, _how_hurt(event)
     # A result that was rolled for is joined only among namesakes, so each hero's follows its die.
-    kind = split_number(event.facts.who)[0] if event.rolls else ""
+    # Tests are the exception, since their dice are shown by name.
+    kind = split_number(event.facts.who)[0] if event.rolls and event.kind != "test" else ""
     facts = event.facts._replace(who=kind)
     return event.kind, event.outcome, event.at, event.round, facts
 

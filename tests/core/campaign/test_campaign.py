@@ -212,7 +212,7 @@ def test_random_play_always_saves_and_opens(model):
             rng.choice((k.StartFight(), k.PlayScene(fight, wait=True), k.PlayScene())),
             rng.choice((k.LeaveFight(), k.EndScene(companions=(who,), words="So.", then=fight))),
             rng.choice((k.EndEvening(), k.SkipScene(fight), k.EditScene(fight, takes=DAY))),
-            k.LeaveFight((who,)),
+            rng.choice((k.LeaveFight((who,)), k.EndScene(rest=c.Rest(1)))),
             k.SitOut(who),
             k.Retire(who),
             *(k.Rejoin(hero.id) for hero in road.retired),

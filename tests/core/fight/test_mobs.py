@@ -275,15 +275,10 @@ def test_news_is_joined_only_where_each_creature_s_own_story_keeps_its_order():
     assert len(joined(news(1, "set"), news(1, "set"))) == 2
 
 
-def test_a_mob_s_rolls_are_summed_up_and_each_hero_keeps_its_own():
+def test_the_tests_of_heroes_and_of_a_mob_are_summed_up():
     table, orcs = warband(4)
     table.do(c.GroupTest((ANN, BO, *orcs), "will"), 6, 6, 6, 1, 6, 1)
-    assert told(table) == [
-        "Ann passes the will test.",
-        "Bo passes the will test.",
-        "2 orcs pass the will test.",
-        "2 orcs fail the will test.",
-    ]
+    assert told(table) == ["Ann, Bo and 2 orcs pass the will test.", "2 orcs fail the will test."]
 
 
 def test_each_plural_has_the_blanks_of_its_singular():

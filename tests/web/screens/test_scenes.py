@@ -163,6 +163,38 @@ def test_a_rest_from_the_end_of_a_fight_keeps_its_prisoner():
     roll_through(tab)
     assert "Mule thief 1 Prisoner" in words(tab)
     assert not tab.session.table.status(1).hurt
+    assert "Fight over" in words(tap(tab, "Undo", "Scene"))
+
+
+def test_a_ready_test_takes_extra_dice_for_one_roll_and_shows_the_pools_that_they_give():
+    tab = tap(at_the_wells(), "Roll: A rope creaks")
+    assert "Brann one die" in words(tab)
+    assert "Brann highest of 3" in words(tap(tab, "More: Extra dice", "More: Extra dice"))
+    tap(tab, "Brann")
+    assert len(tab.session.game.last_events[0].rolls[0].faces) == 3
+    assert "Brann noticed" in words(tab)
+    assert "Brann one die" in words(tap(tab, "Roll: A rope creaks"))
+
+
+def test_a_test_for_everyone_is_one_sentence_for_each_outcome_with_the_dice_by_name():
+    tab = tap(at_the_wells(), "Roll: A rope creaks", "Everyone")
+    names = [hero.name for hero in tab.session.campaign.party]
+    assert words(tab).count("the awareness test") <= 2 < len(names)
+    assert re.findall(r'class="roll">\s*<bdi>(\w+)', tab.frame.html) == names
+
+
+def test_stressed_words_lose_their_marks_at_the_table_and_for_the_players():
+    aloud = "It *drips*, __<s>loudly</s>__, 2 * 3 * 4 on old_stone_steps."
+    tab = tap(with_scenes(on_the_road(), aloud), "Next scene", "Show the players")
+    shown = "It <em>drips</em>, <strong>&lt;s&gt;loudly&lt;/s&gt;</strong>, 2 * 3 * 4 on old_stone"
+    assert shown in tab.frame.html
+    assert shown in tap(tab, "Share", "Player view").frame.html
+
+
+def test_share_on_a_scenes_page_starts_with_that_scene():
+    tab = tap(on_the_road(), "The toll tower", "Share")
+    pressed = [c["text"].strip() for c in tab.page.controls if c.get("aria-pressed") == "true"]
+    assert pressed == ["Scene", "The toll tower"]
 
 
 def test_scenes_are_skipped_moved_played_in_any_order_and_made_up():

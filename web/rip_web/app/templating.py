@@ -20,6 +20,7 @@ from rip_core.fight import commands, said_once
 from rip_core.rules import wording
 from rip_web.app import registry
 from rip_web.ui.bodies import on_body
+from rip_web.ui.emphasis import emphasised
 from rip_web.ui.looks import Look
 from rip_web.ui.summaries import summed_up, withheld
 from rip_web.ui.throws import thrown
@@ -92,6 +93,7 @@ def environment() -> Environment:
     jinja.filters.update(
         by_moment=lambda events: groupby(events, lambda e: (e.round, wording.moment(e.at))),
         date=lambda seconds: time.strftime("%d %b", time.localtime(seconds)).lstrip("0"),
+        emphasised=emphasised,
         in_points=wording.in_points,
         in_sentence=wording.in_sentence,
         on_body=on_body,

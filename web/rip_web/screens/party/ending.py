@@ -52,8 +52,11 @@ def _candidate(session: Session, creature: Creature) -> Candidate:
     elif creature.sheet.side == "foes":
         roles = {"prisoners": "Prisoner"} if session.campaign.in_fight else roles
         roles["pursuers"] = "Pursuer"
-    note = sentence(_fate(session, creature)) + " · hidden" * creature.hidden
-    return Candidate(creature, note, roles)
+    fate = _fate(session, creature)
+    notes = [fate] * (session.campaign.in_fight or fate != "standing") + [
+        "hidden"
+    ] * creature.hidden
+    return Candidate(creature, sentence(" · ".join(notes)), roles)
 
 
 @screen("fight")
@@ -75,6 +78,7 @@ def ending_screen(session: Session) -> View:
         ],
         "spoils": spoils_section(session),
         "foes": tally(session) if campaign.in_fight else "",
+        "can_pursue": any("pursuers" in one.roles for one in people),
         "people": [one for one in people if not (folded and one.creature.mob)],
         "folded": folded,
         "kept": moving_on.kept_form(session).values,

@@ -15,7 +15,6 @@ from rip_web.app.registry import View, action, dialog
 from rip_web.app.session import Session
 from rip_web.damage_views import VIEWS
 from rip_web.forms.dialogs import run_form
-from rip_web.rolls import play
 from rip_web.screens.party.care import usual_method
 from rip_web.ui.campaign import moving_on
 
@@ -102,12 +101,6 @@ def rest(session: Session) -> None:
         return
     # A rest leaves the scene by itself, but would drop its time and the GM's choices.
     leaving, scene = moving_on.leaving_for(session), session.campaign.scene_in_play
+    is_plain = leaving == EndScene(wait=True) and not (scene and scene.takes)
     session.go("party")
-    if leaving != EndScene(wait=True) or (scene and scene.takes):
-        play.start(session, leaving)
-
-    def rest_unless_asked() -> None:
-        if session.route.dialog != "roll":
-            run_form(session, command)
-
-    session.long_work.afterwards(rest_unless_asked)
+    run_form(session, command if is_plain else leaving._replace(rest=command))

@@ -20,6 +20,7 @@ from rip_web.ui.creatures.glances import looks_of
 
 EVERYONE = 0
 _MOST_OPPONENTS = 12
+_MOST_DICE = 5  # that one roll can be given, or lose
 _LEVELS = {-1: "Poor −1", 0: "Ordinary 0", 1: "Good +1", 2: "Expert +2", 3: "Master +3"}
 
 
@@ -32,14 +33,14 @@ class AnyTest(NamedTuple):
     secret: bool = False
 
 
-def _rollers(session: Session, skill: str, sends: dict[int, Do]) -> Context:
+def _rollers(session: Session, skill: str, dice: int, sends: dict[int, Do]) -> Context:
     """What `rollers.html` needs. `sends` has the action for each hero who can roll, and for all."""
     looks, table = looks_of(session), session.table
     heroes = [
         (
             hero.name,
             looks[hero.id],
-            board_of(table, hero.id).pool_step(hero.id, skill),
+            board_of(table, hero.id).pool_step(hero.id, skill) + dice,
             sends[hero.id],
         )
         for hero in taking_part(session.campaign)
@@ -61,25 +62,33 @@ def _roll(session: Session, ready: ReadyTest | Trap, who: int) -> None:
     play.start(session, command, rolling_all=not session.prefers("table_dice"))
 
 
-def _ready(session: Session, kind: Kind, at: int) -> ReadyTest | Trap:
+def _ready(session: Session, kind: Kind, at: int, extra: int) -> ReadyTest | Trap:
+    """A test or trap of the scene in play, with `extra` dice for this roll alone."""
     listed = of_kind(scene_in_play(session), kind)
     if not 0 <= at < len(listed):
         raise Refusal(f"That {kind} is no longer in the scene.")
-    return listed[at]
+    return listed[at]._replace(dice=listed[at].dice + extra)
 
 
 @dialog
-def ready_roll_dialog(session: Session, kind: Kind, at: int = 0) -> View:
-    ready = _ready(session, kind, at)
+def ready_roll_dialog(session: Session, kind: Kind, at: int = 0, extra: int = 0) -> View:
+    ready = _ready(session, kind, at, extra)
     skill = ready.skill if isinstance(ready, ReadyTest) else ready.spot or ready.avoid
-    sends = {who: do(roll_ready, kind, at, who) for who in _who_can_roll(session)}
-    context = _rollers(session, skill, sends) | {"for_everyone": ready.everyone}
+    sends = {who: do(roll_ready, kind, at, who, extra) for who in _who_can_roll(session)}
+    context = _rollers(session, skill, ready.dice, sends) | {
+        "for_everyone": ready.everyone,
+        "dice": ready.dice,
+        "fewer": ready.dice > -_MOST_DICE and do(ready_roll_dialog, kind, at, extra - 1),
+        "more": ready.dice < _MOST_DICE and do(ready_roll_dialog, kind, at, extra + 1),
+    }
     return View(ready.name, "screens/scenes/ready-roll.html", context, in_words(ready))
 
 
 @action
-def roll_ready(session: Session, kind: Kind, at: int = 0, who: int = EVERYONE) -> None:
-    _roll(session, _ready(session, kind, at), who)
+def roll_ready(
+    session: Session, kind: Kind, at: int = 0, who: int = EVERYONE, extra: int = 0
+) -> None:
+    _roll(session, _ready(session, kind, at, extra), who)
 
 
 @dialog
@@ -92,7 +101,7 @@ def any_test_dialog(session: Session) -> View:
     others = [c for c in campaign.table.creatures if c.is_present and c not in campaign.party]
     others.sort(key=lambda other: bool(other.mob))
     sends = {who: do(roll_any_test, who) for who in _who_can_roll(session)}
-    context = _rollers(session, form["skill"], sends) | {
+    context = _rollers(session, form["skill"], 0, sends) | {
         "form": form,
         "skills": skills,
         "levels": _LEVELS,

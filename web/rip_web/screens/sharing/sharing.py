@@ -167,6 +167,8 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
     else:
         ways = {(key, ""): label for key, label in ON_THE_TABLE.items()}
     ways["players", ""] = "For players"
+    if session.route.fight and not kind:  # a scene's own page shares that scene
+        kind, fight = "fight", session.route.fight
     kind, fight = sent = (kind, fight) if (kind, fight) in ways else next(iter(ways))
     fights = groups.get(ways[sent], {})
     link, parts = _link(session, kind, fight)
