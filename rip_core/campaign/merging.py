@@ -74,6 +74,7 @@ def merge(ours: Campaign, theirs: Campaign, take: Collection[str] | None = None)
         raise Refusal("These are two different campaigns.")
     take = usual_choices(ours, theirs) if take is None else take
     own, other = _stamped_parts(ours), _stamped_parts(theirs)
+    own, other = _with_later_moves(own, other), _with_later_moves(other, own)
     own = own._replace(parts={**own.parts, **_later_asides(own.parts, other.parts)})
     (parts, versions), conflicts = lineage.merge_parts(
         own._replace(versions=format_2.with_deletions(own.versions, other.versions)),
@@ -117,6 +118,16 @@ def is_ambiguous(campaign: Campaign, who: int) -> bool:
 
 def _stamped_parts(campaign: Campaign) -> Copy[Any]:
     return lineage.stamped(Copy(taken_apart(campaign), campaign.versions))
+
+
+def _with_later_moves(copy: Copy[Any], other: Copy[Any]) -> Copy[Any]:
+    """A copy with each scene where the other has it, if it was moved more often there."""
+    parts = dict(copy.parts)
+    for key in parts.keys() & other.parts.keys():
+        if key.startswith(SCENES):
+            moves, number = max((s.moves, s.number) for s in (parts[key], other.parts[key]))
+            parts[key] = parts[key]._replace(moves=moves, number=number)
+    return copy._replace(parts=parts)
 
 
 def _later_asides(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, Line]:

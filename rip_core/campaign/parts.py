@@ -41,6 +41,7 @@ FORMAT = "format"  # it never changes, and format 2 has no version of it
 HERO, NOTE = "hero:", "note:"
 REVEALED, POINT, WORDS = "revealed:", "point:", "words:"
 SCENES, SET_ASIDE, OTHER_VERSIONS = "fights:", "set_aside:", "other_versions:"
+REMOVED = "removed:"
 Parts = Mapping[str, Any]
 _WEIGHT_OF_A_FINISHED_ROUND = 30
 
@@ -117,6 +118,7 @@ def taken_apart(campaign: Campaign) -> dict[str, Any]:
     for key, hero, _ in _heroes(campaign):
         parts |= {f"{POINT}{key}.{at}": Point(hero.name) for at in range(hero.sheet.earned)}
     parts |= {SCENES + scene.id: scene for scene in campaign.scenes}
+    parts |= {REMOVED + trace.id: trace for trace in campaign.removed}
     for entry in (*campaign.journal, campaign.play.entry):
         if entry.notes:
             parts[NOTE + entry.id] = Note(entry.notes, entry.start, entry.number)
@@ -175,6 +177,7 @@ def put_together(
         name=parts[NAME],
         play=line.play,
         scenes=in_order(_of_kind(parts, SCENES).values()),
+        removed=in_order(_of_kind(parts, REMOVED).values()),
         journal=line.journal,
         retired=line.retired,
         set_aside=tuple(_set_aside(aside, line) for aside in asides),

@@ -111,7 +111,9 @@ def prepared_from(encounter: Encounter, fight: str) -> Scene:
 def for_any_party(fight: Scene) -> Scene:
     """The fight without its ties to one campaign's heroes, so that another can use it."""
     places = tuple(place._replace(hero=0) for place in fight.places)
-    return fight._replace(places=places, number=0, sitting_out=(), heroes=(), edited=False)
+    return fight._replace(
+        places=places, number=0, moves=0, sitting_out=(), heroes=(), edited=False, earlier=()
+    )
 
 
 def undrafted(fight: Scene, encounter: Encounter, heroes: Collection[int], last_id: int) -> Scene:

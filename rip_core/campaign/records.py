@@ -28,6 +28,7 @@ from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
 from rip_core.rules.house.editions import without_additions
 from rip_core.rules.lists import without_ids
+from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within, write
 from rip_core.rules.terms import (
     DAY,
@@ -48,6 +49,7 @@ MAX_PARTS = 5_000  # of each kind
 MAX_STAMPS = 200
 MAX_PASSAGES = 200
 MAX_READY_ROLLS = 50
+MAX_EARLIER = 20  # replaced texts that a scene remembers
 OPEN = "open"  # stands for the id of the journal entry that is still being written
 BETWEEN_FIGHTS, REST = "Between fights", "Rest"
 EntryKind = Literal["scene", "fight", "rest", "note"]
@@ -117,6 +119,9 @@ class Scene(NamedTuple):
     adventure: Label = ""  # the name of the one that it came from
     preface: Passages = ()  # what its adventure says ahead of it, such as an introduction
     edited: bool = False  # since it arrived, so a newer copy leaves it alone
+    revision: Count = 0  # rises with each change, to tell an older copy; 0 is unknown
+    earlier: Annotated[tuple[Code, ...], Length(MAX_EARLIER)] = ()  # digests of replaced copies
+    moves: Count = 0  # how often its `number` has changed; the most moved copy gives it in a merge
 
     @property
     def name(self) -> str:
@@ -144,6 +149,9 @@ class Scene(NamedTuple):
             passages.insert(kinds.index("note"), Passage("note", notes))
         return self._replace(passages=tuple(passages))
 
+    def as_edited(self) -> "Scene":
+        return self._replace(edited=True, revision=self.revision + 1)
+
     def for_party(self, heroes: HeroKeys) -> "Scene":
         """The scene with the ids that its heroes have in this party, which a merge can change."""
         ids = {key: who for who, key in heroes}
@@ -156,7 +164,26 @@ class Scene(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        return digest(self, *_formed_mobs(self.foes))
+        """Its place in the list is left out, so that a move never conflicts with an edit."""
+        return digest(self._replace(number=0, moves=0), *_formed_mobs(self.foes))
+
+    @property
+    def title(self) -> tuple[str, str]:
+        """What finds it in another copy of its adventure, where its id may differ."""
+        return name_key(self.adventure), name_key(self.name)
+
+
+class RemovedScene(NamedTuple):
+    """The trace of a scene that the GM has deleted, so that no later copy brings it back."""
+
+    id: Code
+    scene: Code
+    title: Code  # a digest
+    number: Count = 0
+
+    @property
+    def fingerprint(self) -> str:
+        return self.id
 
 
 class Member(NamedTuple):
@@ -328,6 +355,7 @@ class Campaign(NamedTuple):
     set_aside: tuple[SetAside, ...] = ()
     versions: tuple[Version, ...] = ()
     other_versions: tuple[Written, ...] = ()  # not chosen in a merge, and still on offer
+    removed: tuple[RemovedScene, ...] = ()
 
     @property
     def table(self) -> Encounter:
@@ -394,17 +422,26 @@ class Campaign(NamedTuple):
         here = (*(retired.hero for retired in self.retired), *self.table.creatures)
         return names | {creature.id: creature.name for creature in here}
 
+    def without_scene(self, scene: Scene) -> "Campaign":
+        title = digest(*scene.title)
+        traces = {
+            *self.removed[1 - MAX_PARTS :],
+            RemovedScene(digest(scene.id, title), scene.id, title),
+        }
+        return self._replace(scenes=without(self.scenes, scene), removed=in_order(traces))
+
     def with_table(self, table: Encounter) -> "Campaign":
         return self._replace(play=self.play._replace(table=table, frozen_id=""))
 
 
-Numbered = TypeVar("Numbered", Scene, JournalEntry, RetiredHero, SetAside, Written)
+Numbered = TypeVar("Numbered", Scene, JournalEntry, RetiredHero, SetAside, Written, RemovedScene)
 LISTS: dict[str, type] = {
     "fights": Scene,
     "journal": JournalEntry,
     "retired": RetiredHero,
     "set_aside": SetAside,
     "other_versions": Written,
+    "removed": RemovedScene,
 }
 # The field of `Campaign` for each of those keys, under which the lists are stored.
 FIELDS = {key: key for key in LISTS} | {"fights": "scenes"}

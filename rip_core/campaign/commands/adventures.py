@@ -1,4 +1,4 @@
-"""Commands that bring in several scenes: an adventure, a newer copy of one, or the GM's text."""
+"""Commands that bring in several scenes: an adventure, or another copy of one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,29 +9,34 @@ from rip_core.campaign import prepared, recording
 from rip_core.campaign.commands.preparing import placed
 from rip_core.campaign.commands.results import Result, news
 from rip_core.campaign.records import (
+    MAX_EARLIER,
     Campaign,
     Scene,
+    digest,
     replaced,
 )
 from rip_core.campaign.travelling import Traveller, rules_with, with_conditions
 from rip_core.dice import Dice
 from rip_core.fight import Creature, Encounter, Zone
 from rip_core.fight import commands as at_table
-from rip_core.rules import Rules, Sheet
+from rip_core.rules import Rules, Sheet, default_rules
 from rip_core.rules.consistency import check_distinct
 from rip_core.rules.events import Event
-from rip_core.rules.names import name_key
 from rip_core.rules.records import BaseCommand, Length
 
 MAX_SCENES = 200  # in one adventure
 Scenes = Annotated[tuple[Scene, ...], Length(MAX_SCENES, 1)]
-Fate = Literal["new", "updated", "same", "played", "edited"]
+Fate = Literal["new", "updated", "same", "played", "edited", "older", "removed"]
 _FATE_WORDS: dict[Fate, str] = {
     "new": "added",
     "updated": "updated",
     "played": "kept as played",
     "edited": "kept as edited",
+    "older": "kept as newer",
+    "removed": "left out as deleted",
 }
+TAKEN_ANYWAY: dict[Fate, Fate] = {"older": "updated", "removed": "new"}
+_OF_THIS_CAMPAIGN = ("id", "number", "moves", "sitting_out", "heroes")
 
 
 class Arrival(NamedTuple):
@@ -43,82 +48,106 @@ class Arrival(NamedTuple):
 
 
 def arrivals(campaign: Campaign, scenes: Sequence[Scene]) -> list[Arrival]:
-    """Match scenes with the campaign's own: by id, or else by name within the same adventure."""
+    """Match scenes with the campaign's own: by id, or else by name within the same adventure.
+
+    A deleted scene stays out, unless none of the others is here either.
+    """
     own = {scene.id: scene for scene in campaign.scenes}
     matches = [own.pop(scene.id, None) for scene in scenes]
     by_name: defaultdict[tuple[str, str], list[Scene]] = defaultdict(list)
     for scene in reversed(own.values()):
-        by_name[_title(scene)].append(scene)
+        by_name[scene.title].append(scene)
+    for at, scene in enumerate(scenes):
+        if not matches[at] and by_name[scene.title]:
+            matches[at] = by_name[scene.title].pop()
+    traces = campaign.removed if any(matches) else ()
+    removed = {key for trace in traces for key in (trace.scene, trace.title)}
     found = []
-    for scene, by_id in zip(scenes, matches, strict=True):
-        namesakes = by_name[_title(scene)]
-        here = by_id or (namesakes.pop() if namesakes else None)
-        found.append(Arrival(scene, _fate(campaign, scene, here), here))
+    for scene, here in zip(scenes, matches, strict=True):
+        if here:
+            found.append(Arrival(scene, _fate(campaign, scene, here), here))
+        else:
+            was_here = scene.id in removed or digest(*scene.title) in removed
+            found.append(Arrival(scene, "removed" if was_here else "new"))
     return found
 
 
-def _title(scene: Scene) -> tuple[str, str]:
-    return name_key(scene.adventure), name_key(scene.name)
-
-
-def _fate(campaign: Campaign, scene: Scene, here: Scene | None) -> Fate:
-    if here is None:
-        return "new"
+def _fate(campaign: Campaign, scene: Scene, here: Scene) -> Fate:
     if _content(scene, campaign.table) == _content(here, campaign.table):
         return "same"
     if campaign.times_played(here.id):
         return "played"
-    return "edited" if here.edited else "updated"
+    if here.edited:
+        return "edited"
+    return "older" if _is_older(scene, here) else "updated"
+
+
+def _is_older(scene: Scene, here: Scene) -> bool:
+    """Markdown has no revision, so it is known to be older only if it has been here before."""
+    if scene.revision not in (0, here.revision):
+        return scene.revision < here.revision
+    return bool(here.earlier) and _digest_of(scene) in here.earlier
 
 
 def _content(scene: Scene, table: Encounter) -> Scene:
     """A scene as it would play at this table, for comparing."""
     foes = prepared.adapted(scene.foes, table)
-    return prepared.for_any_party(scene)._replace(id="", foes=foes)
+    return prepared.for_any_party(scene)._replace(id="", foes=foes, revision=0)
+
+
+def _digest_of(scene: Scene) -> str:
+    """A digest that outlasts any change to the campaign's clock, model or rules."""
+    return _content(scene, Encounter("", default_rules())).fingerprint
 
 
 class AddScenes(BaseCommand):
     """Add an adventure's scenes, with any spells and conditions of its own that they need.
 
-    A scene that is here already is updated, unless it has been played or edited. With `own`, these
-    are the GM's own edits, which replace it all the same.
+    A scene that is here already is updated, unless it has been played or edited. An older copy of
+    a scene, or one that the GM has deleted, is taken only with `anyway`.
     """
 
     scenes: Scenes
-    own: bool = False
+    anyway: bool = False
 
     def run(self, campaign: Campaign, dice: Dice) -> Result:
         check_distinct([scene.id for scene in self.scenes], "scenes[{}].id")
         plan = arrivals(campaign, self.scenes)
-        if self.own:
-            plan = [a if a.fate in ("new", "same") else a._replace(fate="updated") for a in plan]
+        if self.anyway:
+            plan = [a._replace(fate=TAKEN_ANYWAY.get(a.fate, a.fate)) for a in plan]
         table, of_rules = campaign.table, tuple[Event, ...]()
         if (rules := rules_for(plan, table.rules)) != table.rules:
             table, of_rules = at_table.apply(table, at_table.SetRules(rules), dice)
         after = recording.after_writing(campaign, table)
-        after = after._replace(scenes=self._merged(campaign.scenes, plan))
+        after = after._replace(scenes=_merged(campaign.scenes, plan))
         counts = Counter(arrival.fate for arrival in plan)
         told = (f"{counts[fate]} {word}" for fate, word in _FATE_WORDS.items() if counts[fate])
         return after, (news(after, "scenes arrived", ", ".join(told)), *of_rules)
 
-    def _merged(self, scenes: tuple[Scene, ...], plan: list[Arrival]) -> tuple[Scene, ...]:
-        """The scenes, with each new one after the scene that it follows in its adventure."""
-        ids = [scene.id for scene in scenes]
-        position = min((ids.index(here.id) for _, _, here in plan if here), default=len(ids))
-        for scene, fate, here in plan:
-            new = prepared.for_any_party(scene)._replace(edited=self.own)
-            if here is None:
-                scenes = placed(scenes, new, position)
-                position += 1
-                continue
+
+def _merged(scenes: tuple[Scene, ...], plan: list[Arrival]) -> tuple[Scene, ...]:
+    """The scenes, with each new one after the scene that it follows in its adventure."""
+    ids = [scene.id for scene in scenes]
+    position = min((ids.index(here.id) for _, _, here in plan if here), default=len(ids))
+    for scene, fate, here in plan:
+        if fate == "new":
+            new = prepared.for_any_party(scene)._replace(revision=scene.revision or 1)
+            scenes = placed(scenes, new, position)
+            position += 1
+        elif here:
             position = [each.id for each in scenes].index(here.id) + 1
             if fate == "updated":
-                kept = {field: getattr(scenes[position - 1], field) for field in _OF_THIS_CAMPAIGN}
-                scenes = replaced(scenes, new._replace(**kept))
-        return scenes
+                scenes = replaced(scenes, _updated(scenes[position - 1], scene))
+    return scenes
 
 
-_OF_THIS_CAMPAIGN = ("id", "number", "sitting_out", "heroes")
+def _updated(here: Scene, scene: Scene) -> Scene:
+    earlier = () if _is_older(scene, here) else (*here.earlier, _digest_of(here))
+    return prepared.for_any_party(scene)._replace(
+        revision=scene.revision or here.revision + 1,
+        earlier=earlier[-MAX_EARLIER:],
+        **{field: getattr(here, field) for field in _OF_THIS_CAMPAIGN},
+    )
 
 
 def rules_for(plan: Sequence[Arrival], rules: Rules) -> Rules:

@@ -85,7 +85,7 @@ class Prepare(BaseCommand):
             event.kept_secret()._replace(who=(), involved=(), round=0)
             for event in said_once(events)
         )
-        changed, said = _with_scene(campaign, fight._replace(edited=True))
+        changed, said = _with_scene(campaign, fight.as_edited())
         return changed, (*said, *secret)
 
 
@@ -114,7 +114,7 @@ class SetFightNotes(BaseCommand):
         scene = campaign.scene(self.fight)
         if scene.notes == self.notes:
             return campaign, ()
-        return _with_scene(campaign, scene.with_notes(self.notes)._replace(edited=True))
+        return _with_scene(campaign, scene.with_notes(self.notes).as_edited())
 
 
 class SetSittingOut(BaseCommand):
@@ -139,8 +139,7 @@ class RemoveFight(BaseCommand):
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
         fight = campaign.scene(self.fight)
-        changed = campaign._replace(scenes=without(campaign.scenes, fight))
-        return changed, (news(campaign, "fight removed", fight.name),)
+        return campaign.without_scene(fight), (news(campaign, "fight removed", fight.name),)
 
 
 class EditScene(BaseCommand):
@@ -163,7 +162,7 @@ class EditScene(BaseCommand):
         if self.time_of_day == ANY_TIME:
             given["time_of_day"] = None
         scene = checked(old._replace(**given))
-        return _with_scene(campaign, scene._replace(edited=old.edited or scene != old))
+        return _with_scene(campaign, old if scene == old else scene.as_edited())
 
 
 class MoveScene(BaseCommand):
@@ -174,24 +173,24 @@ class MoveScene(BaseCommand):
 
     def run(self, campaign: Campaign, _: Dice) -> Result:
         scene = campaign.scene(self.scene)
-        others = without(campaign.scenes, scene)
-        if min(self.position, len(others)) == campaign.scenes.index(scene):
+        if min(self.position, len(campaign.scenes) - 1) == campaign.scenes.index(scene):
             return campaign, ()
-        changed = campaign._replace(scenes=placed(others, scene, self.position))
+        changed = campaign._replace(scenes=placed(campaign.scenes, scene, self.position))
         return changed, (news(campaign, "scene moved", scene.name),)
 
 
 def placed(scenes: tuple[Scene, ...], new: Scene, position: int) -> tuple[Scene, ...]:
-    """The scenes with another at this position.
+    """The scenes with one added at this position, or moved there.
 
-    The others keep their numbers if there is room between them, since a merge would take a new
-    number for an edit.
+    The others keep their numbers if there is room, so that moves on two devices both hold.
     """
+    moves = next((scene.moves + 1 for scene in scenes if scene.id == new.id), 0)
+    scenes = without(scenes, new)
     check_room(scenes)
     before, after = scenes[:position], scenes[position:]
     low = before[-1].number if before else 0
     high = after[0].number if after else low + 2 * _GAP
     if high - low < 2:
-        after = tuple(scene._replace(number=scene.number + 2 * _GAP) for scene in after)
+        after = tuple(s._replace(number=s.number + 2 * _GAP, moves=s.moves + 1) for s in after)
         high += 2 * _GAP
-    return (*before, new._replace(number=(low + high) // 2), *after)
+    return (*before, new._replace(number=(low + high) // 2, moves=moves), *after)

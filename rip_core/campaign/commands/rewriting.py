@@ -5,7 +5,7 @@ from typing import Annotated
 from rip_core.campaign.commands.adventures import MAX_SCENES, Scenes
 from rip_core.campaign.commands.preparing import placed
 from rip_core.campaign.commands.results import Result, news
-from rip_core.campaign.records import Campaign, replaced, without
+from rip_core.campaign.records import Campaign, replaced
 from rip_core.dice import Dice
 from rip_core.rules.consistency import check_distinct
 from rip_core.rules.records import BaseCommand, Length
@@ -22,14 +22,17 @@ class RewriteScenes(BaseCommand):
         ids = [scene.id for scene in self.scenes]
         check_distinct(ids, "scenes[{}].id")
         first = min(campaign.scenes.index(campaign.scene(old)) for old in self.old)
-        scenes = tuple(s for s in campaign.scenes if s.id in ids or s.id not in self.old)
+        for old in [s for s in campaign.scenes if s.id in self.old and s.id not in ids]:
+            campaign = campaign.without_scene(old)
+        scenes = campaign.scenes
         here = {scene.id: scene for scene in scenes}
         for position, scene in enumerate(self.scenes, first):
             was = here.get(scene.id)
-            new = scene if scene == was else scene._replace(edited=True)
+            new = scene if scene == was else scene.as_edited()
             if position < len(scenes) and scenes[position].id == scene.id:
-                scenes = replaced(scenes, new._replace(number=scenes[position].number))
+                there = scenes[position]
+                scenes = replaced(scenes, new._replace(number=there.number, moves=there.moves))
             else:
-                scenes = placed(without(scenes, new), new, position)
+                scenes = placed(scenes, new, position)
         name = self.scenes[0].name if len(ids) == 1 else self.scenes[0].adventure or campaign.name
         return campaign._replace(scenes=scenes), (news(campaign, "fight changed", name),)

@@ -28,6 +28,7 @@ SOFT_HYPHEN = "\xad"  # stat lines ignore it, so it can hold the place of such a
 # What people type for a heading or a bullet, and Markdown does not take for one.
 _LOOSE_HEADING = re.compile(r"(?m)^ *+(#{1,6}+)(?=[^\W\d])")
 _LOOSE_BULLET = re.compile(rf"(?m)^([ \t]*+)(?:[{_BULLETS}] ?|– |-(?=[^\W\d]))")
+_INDENT_OF_BULLET = re.compile(r"(?m)^[ \t]*+(?=(?:[-*+]|\d++[.)]) )")
 _SPACES = dict.fromkeys(map(ord, "\ufeff\xa0\u2028\u2029\x85\v\f\0"), " ")
 _BULLET = re.compile(rf"[\s>]*+(?:(?:[-–*+{_BULLETS}]|\d++[.)])\s*+)?(?:\[[ xX]\]\s++)?")
 _FENCE_OR_HEADING = re.compile(r"(?ms)^(`{3,}+|~{3,}+).*?(?:^\1|\Z)|^#{1,6} ")
@@ -73,11 +74,19 @@ def blocks_in(text: str, start: int = 0) -> Iterator[Block]:
 def _parsed(text: str) -> tuple[Block, ...]:
     from markdown_it.tree import SyntaxTreeNode
 
-    tokens = _parser().parse(_LOOSE_BULLET.sub(r"\1- ", _LOOSE_HEADING.sub(r"\1 ", text)))
+    tokens = _parser().parse(_as_markdown(text))
     if any(token.level > 2 * MAX_DEPTH + 1 for token in tokens):
         raise Refusal(TOO_DEEP)
     lines = _Lines(text)
     return tuple(block for node in SyntaxTreeNode(tokens).children for block in lines.blocks(node))
+
+
+def _as_markdown(text: str) -> str:
+    """The text, line for line, with its headings and lists as the library expects them."""
+    text = _LOOSE_BULLET.sub(r"\1- ", _LOOSE_HEADING.sub(r"\1 ", text))
+    # Word processors indent a whole list, which would then run on as one paragraph.
+    indent = min(_INDENT_OF_BULLET.findall(text), key=len, default="")
+    return re.sub(f"(?m)^{indent}", "", text) if len(indent.expandtabs(4)) > 3 else text
 
 
 class _Lines:

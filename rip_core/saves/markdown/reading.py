@@ -34,8 +34,11 @@ FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+) *+\n(?=[\w-]++ *+[:=])(?s:.*?)\n(?:\1|\.\.\.) *+$", re.MULTILINE
 )
 _TITLE = re.compile(r"(?im)^(?:title|name) *+[:=] *+[\"']?(.+?)[\"']? *+$")
-# Chat programs put a whole text in a fence.
-_FENCED = re.compile(r"(?s)\s*+(`{3,}+)(?:md|markdown) *+\n(.*)\n\1\s*+")
+# Chat programs put a whole text in a fence, perhaps with some words of their own around it.
+_FENCED = re.compile(
+    r"(?:(?![#`]).*+\n)*+(?P<opens>(`{3,}+)(?:(?:md|markdown) *+(?=\n)| *+(?=\n\s*+#)))"
+    r"(?s:.*)\n(?P<closes>\2) *+(?:\n|\Z)"
+)
 
 
 class _Section(NamedTuple):
@@ -57,12 +60,13 @@ def from_markdown(
     Stat lines are read as by `from_text`. Whatever is not understood is marked, and kept.
     """
     check_size(text)
-    text, start = evened(text), 0
+    text = evened(text)
     _check_limit(text.count("\n"), MAX_LINES, "lines")
-    if fenced := _FENCED.fullmatch(text):
-        text, start = text[: fenced.end(2)], fenced.start(2)
-    front = FRONT_MATTER.match(text, start, start + MAX_NOTES)
-    sections = _sections(blocks_in(text, front.end() if front else start))
+    if fenced := _FENCED.match(text):
+        for start, end in map(fenced.span, ("opens", "closes")):
+            text = text[:start] + " " * (end - start) + text[end:]
+    front = FRONT_MATTER.match(text, 0, MAX_NOTES)
+    sections = _sections(blocks_in(text, front.end() if front else 0))
     named = _TITLE.search(front[0]) if front else None
     title, introduction, sections = _title_apart(sections, named[1] if named else "")
     _check_limit(len(sections), MAX_SCENES, "scenes")

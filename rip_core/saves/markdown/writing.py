@@ -7,7 +7,7 @@ from itertools import groupby
 
 from rip_core.campaign.records import Passage, Scene
 from rip_core.fight import Creature
-from rip_core.fight.conditions.effects import Condition, kind_of
+from rip_core.fight.conditions.effects import MOUNTED, Condition, kind_of
 from rip_core.fight.foes import Foe, bestiary
 from rip_core.fight.mobs import likeness
 from rip_core.fight.state.numbering import labels, split_number
@@ -140,7 +140,8 @@ def _people(scene: Scene, vocabulary: Vocabulary) -> Iterator[str]:
     zones, taken = scene.foes.zones, list[str]()
 
     def kind(creature: Creature) -> object:
-        return likeness(creature), creature.hidden, creature.zone, shown(creature.counters)
+        pack = shown(creature.counters)
+        return likeness(creature), creature.hidden, creature.zone, pack, _is_mounted(creature)
 
     for _, alike in groupby(scene.foes.creatures, kind):
         first, *_ = run = list(alike)
@@ -150,9 +151,15 @@ def _people(scene: Scene, vocabulary: Vocabulary) -> Iterator[str]:
         more = (*where, *["hidden"] * first.hidden)
         is_as_made = shown(first.counters) == shown(first.sheet.counters)
         sheet = to_library(first.sheet if is_as_made else first.sheet_with_pack, scene.foes.rules)
+        sheet = sheet._replace(mounted=_is_mounted(first))
         for name, count in lines or [(name, 1) for name in names]:
             yield _stat_line(sheet._replace(name=name), count, more, vocabulary)
         taken += names
+
+
+def _is_mounted(creature: Creature) -> bool:
+    """Whether it starts Mounted, by its sheet or because the GM has set that."""
+    return creature.sheet.mounted or any(each.name == MOUNTED for each in creature.conditions)
 
 
 @lru_cache(maxsize=512)

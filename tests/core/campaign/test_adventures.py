@@ -2,13 +2,24 @@
 
 import pytest
 
-from rip_core.campaign import Passage, arrivals, merge, new_campaign, play_id, stamped, status_of
+from rip_core.campaign import (
+    Passage,
+    apply,
+    arrivals,
+    merge,
+    new_campaign,
+    play_id,
+    stamped,
+    status_of,
+)
 from rip_core.campaign import commands as k
 from rip_core.campaign.commands.preparing import ANY_TIME
+from rip_core.fight import Care
 from rip_core.fight import commands as c
+from rip_core.fight.turns.lookahead import CalmDice
 from rip_core.rules import DAY, Refusal, Sheet
 from rip_core.rules.tables import ConditionKind
-from rip_core.saves import read_file, read_link, to_file, to_link
+from rip_core.saves import from_markdown, read_file, read_link, to_file, to_link
 from tests.core.campaign.adventure import PASSAGES, drowned_bell, run
 from tests.core.saves.test_format_2 import campaign_in
 
@@ -43,7 +54,7 @@ def test_notes_take_the_place_of_the_first_note_and_leave_other_passages():
 
 def test_an_edit_changes_only_what_is_given_and_keeps_within_limits():
     scene = run(BELL, k.EditScene("bridge", time_of_day=ANY_TIME)).scene("bridge")
-    assert scene == BELL.scene("bridge")._replace(time_of_day=None)
+    assert scene == BELL.scene("bridge")._replace(time_of_day=None).as_edited()
     with pytest.raises(Refusal, match="time_of_day: must be from 0"):
         run(BELL, k.EditScene("bridge", time_of_day=DAY))
 
@@ -71,10 +82,62 @@ def test_scenes_with_other_ids_are_matched_by_name_within_their_adventure():
     assert len(run(ADDED, k.AddScenes(another)).scenes) == 7
 
 
-def test_the_gms_own_text_replaces_a_played_scene_and_marks_only_what_it_changes():
-    state = run(ADDED, k.PlayScene("bridge"), k.AddScenes((NEWER[0], *BELL.scenes[1:]), own=True))
-    assert state.scene_in_play.notes == "Revised"
-    assert [scene.edited for scene in state.scenes] == [True, False, False]
+def fates(campaign, scenes):
+    return [each.fate for each in arrivals(campaign, scenes)]
+
+
+@pytest.mark.parametrize("by_text", [False, True])
+def test_a_deleted_scene_stays_out_on_every_device_unless_it_is_asked_for(by_text):
+    delete = k.RewriteScenes(("bridge", "road"), ADDED.scenes[:1])
+    state = run(stamped(ADDED), delete if by_text else k.RemoveFight("road"))
+    state = merge(stamped(ADDED), read_link(to_link(state)).campaign).campaign
+    for scenes in (NEWER, [scene._replace(id=f"x{scene.id}") for scene in NEWER]):
+        assert fates(state, scenes) == ["updated", "new", "removed", "updated"]
+    assert ids(run(state, k.AddScenes(NEWER))) == ["bridge", "inn", "stair"]
+    assert ids(run(state, k.AddScenes(NEWER, anyway=True))) == ["bridge", "inn", "road", "stair"]
+    emptied = run(state, k.RemoveFight("bridge"), k.RemoveFight("stair"))
+    assert ids(run(emptied, k.AddScenes(BELL.scenes))) == ids(BELL)
+
+
+def test_an_older_link_changes_nothing_unless_it_is_asked_for():
+    newest = run(BELL._replace(scenes=NEWER), k.SetFightNotes("road", "Again")).scene("road")
+    older, state = read_link(to_link(NEWER[2])), run(GUEST, k.AddScenes((newest,)))
+    assert run(state, k.AddScenes((older,))) == state
+    state = run(state, k.AddScenes((older,), anyway=True))
+    assert (state.scene("road").notes, fates(state, [newest])) == ("Revised", ["updated"])
+
+
+def test_markdown_is_older_if_it_has_been_here_before():
+    one, two, three = (from_markdown(f"## Ford\n{n}\n\n- 2 orcs").scenes for n in "abc")
+    state = run(GUEST, k.AddScenes(one), k.AddScenes(two), c.Skip(DAY), c.SetModel("rip"))
+    assert fates(state, one) + fates(state, three) == ["older", "updated"]
+    assert fates(run(state, k.AddScenes(one, anyway=True)), two) == ["updated"]
+
+
+@pytest.mark.parametrize("base", [ADDED, campaign_in("campaign.json")], ids=["new", "format 2"])
+def test_a_move_on_one_device_and_edits_on_another_both_hold(base):
+    base = stamped(base)
+    moved = run(base, k.MoveScene(ids(base)[-1], 0))
+    edited = run(base, *(k.SetFightNotes(scene, "Revised") for scene in ids(base)))
+    for ours, theirs in ((moved, edited), (edited, moved)):
+        merged, conflicts, _ = merge(ours, theirs)
+        assert (ids(merged), conflicts) == (ids(moved), ())
+        assert {scene.notes for scene in merged.scenes} == {"Revised"}
+
+
+def test_resting_after_a_fight_first_passes_the_time_that_its_scene_takes():
+    over = run(ADDED, k.EditScene("bridge", takes=2 * DAY), k.StartFight("bridge"), c.EndFight())
+    for command, days in ((c.Skip(DAY), 3), (c.Rest(1), 3), (c.Rest(), 2)):
+        after = run(over, command)
+        assert (after.table.now - over.table.now, after.journal[0].took) == (days * DAY, 2 * DAY)
+
+
+def test_the_care_of_such_a_rest_starts_before_that_time():
+    wound = c.SetWound("Hilda", 0, "torso", "damaged")
+    start = run(new_campaign("c3", "West", party=[Sheet("Hilda")]), k.AddScenes(BELL.scenes))
+    over = run(start, k.EditScene("bridge", takes=60), k.StartFight("bridge"), wound, c.EndFight())
+    _, events = apply(over, c.Rest(1, tend=c.Tend((1,), Care(skill=2))), CalmDice())
+    assert next(event.at for event in events if event.kind == "care") == over.table.now
 
 
 def test_a_stored_prepared_fight_is_a_scene_that_no_copy_overwrites():
