@@ -53,7 +53,6 @@ from rip_core.dice import Dice
 from rip_core.fight import Command, Encounter
 from rip_core.fight import commands as at_table
 from rip_core.fight.arguments import understood
-from rip_core.fight.packs.food import is_recovering
 from rip_core.rules import DAY, HOUR, Refusal
 from rip_core.rules.events import Event
 from rip_core.rules.records import checked, tag_by_class
@@ -88,31 +87,18 @@ def applying(
         return after, () if after == campaign else events
     in_aftermath = campaign.in_fight and campaign.table.over
     if in_aftermath and _time_asked_for(command) >= HOUR and not _ritual_needs_scene(campaign):
-        return (yield from _ending_scene_first(campaign, command, dice))
+        rest = command if isinstance(command, at_table.Rest) else None
+        # Nobody rests among the fallen.
+        campaign, ending = yield from EndScene(rest=rest).run(campaign, dice)
+        if rest or campaign.table.skip_until:
+            return campaign, ending
+        campaign, events = yield from applying(campaign, command, dice)
+        return campaign, (*ending, *events)
     if isinstance(command, LookAfter):
         table, events = yield from looking_after(campaign.table, command, dice)
     else:
         table, events = yield from at_table.applying(campaign.table, command, dice)
     return played(campaign, command, table, events), events
-
-
-def _ending_scene_first(
-    campaign: Campaign, command: Command | LookAfter, dice: Dice
-) -> Work[Result]:
-    """Nobody rests among the fallen. The time that the scene takes passes before a rest or skip."""
-    scene, tended = campaign.scene_in_play, tuple[Event, ...]()
-    takes_time = bool(scene and scene.takes)
-    if takes_time and isinstance(command, at_table.Rest) and command.tend:
-        campaign, tended = yield from applying(campaign, command.tend, dice)
-        command = command._replace(tend=None)
-    campaign, left = yield from EndScene().run(campaign, dice)
-    table = campaign.table
-    until_fit = isinstance(command, at_table.Rest) and not command.days
-    is_fit = not any(is_recovering(table, hero) for hero in campaign.party)
-    if table.skip_until or (takes_time and until_fit and is_fit):
-        return campaign, (*tended, *left)
-    campaign, events = yield from applying(campaign, command, dice)
-    return campaign, (*tended, *left, *events)
 
 
 def played(

@@ -14,6 +14,7 @@ from rip_core.dice import Answers, Dice
 from rip_core.fight import Creature
 from rip_core.fight import commands as at_table
 from rip_core.fight.commands.roster import leave_behind
+from rip_core.fight.packs.food import is_recovering
 from rip_core.fight.state.board import Board
 from rip_core.fight.turns.turns import settle_turn
 from rip_core.rules import DAY, Refusal
@@ -220,12 +221,20 @@ class EndScene(BaseCommand):
             campaign, _ = SetJournalWords(entry, self.words).run(campaign, dice)
         leave = LeaveFight(self.prisoners, self.pursuers, self.companions)
         campaign, events = leave.run(campaign, dice)
+        rest = self.rest
         if scene and scene.takes:
+            if rest and rest.tend:  # the hurt are cared for on the way too
+                table, tended = at_table.apply(campaign.table, rest.tend, dice)
+                campaign, events = recording.after_play(campaign, table, tended), events + tended
+                rest = rest._replace(tend=None)
             campaign, passed = yield from _passing(campaign, scene.takes, dice)
             campaign, events = recording.with_time_taken(campaign, entry), events + passed
-        if self.rest and not campaign.table.skip_until:
+            is_fit = not any(is_recovering(campaign.table, hero) for hero in campaign.party)
+            if rest and not rest.days and is_fit:
+                rest = None
+        if rest and not campaign.table.skip_until:
             campaign = recording.before_resting(campaign, DAY)
-            table, rested = yield from at_table.applying(campaign.table, self.rest, dice)
+            table, rested = yield from at_table.applying(campaign.table, rest, dice)
             campaign, events = recording.after_play(campaign, table, rested), events + rested
         if self.then and not campaign.table.skip_until:
             campaign, begun = yield from PlayScene(self.then, wait=self.wait).run(campaign, dice)

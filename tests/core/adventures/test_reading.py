@@ -78,6 +78,8 @@ STYLES = {
     "rules": lines("^## ", "---\n\n## "),
     "full stops": lines("^(- .*)", r"\1."),
     "escapes": lambda text: text.replace("+1", r"\+1"),
+    "indented lists": lambda text: text.replace("\n- ", "\n\t- "),
+    "in a bare fence": lambda text: f"```\n{text}```",
     "from a chat": lambda text: f"```markdown\n{text}```\n",
     "a list of treasure": lines("Treasure: (.*), ", r"Treasure:\n  - \1\n  - "),
     "a heading over the treasure": lines("^- Treasure: ", "### Loot\n- "),

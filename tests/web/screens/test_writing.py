@@ -7,7 +7,7 @@ import pytest
 from rip_core.campaign import commands as k
 from rip_core.campaign import new_campaign
 from rip_core.fight import commands as c
-from rip_core.rules import default_rules
+from rip_core.rules import Sheet, default_rules
 from rip_core.saves import from_markdown, from_text, to_file, to_link
 from rip_web.rolls import play
 from tests.core.adventures.example import BELL
@@ -121,12 +121,40 @@ def test_a_scene_keeps_what_its_text_cannot_say_unless_its_people_change():
     run(tab, k.Prepare(scene, c.SetCondition(("Sergeant Maul",), "Prone")))
     tap(tab, "The toll bridge", "Edit as text")
     text = box(tab)["value"]
-    assert "lose the wounds and conditions" in words(write(tab, text + "- Orc"))
+    assert "A copy of this text leaves out conditions in “The toll bridge”" in words(tab)
+    assert "loses what you set on its screens: conditions" in words(write(tab, text + "- Orc"))
     tap(write(tab, text.replace("40 silver", "4 gold")), "Save scene")
     after = tab.session.campaign.scene(scene)
     assert (after.foes.treasure[0].counted, after.adventure) == ("4 gold", "The Drowned Bell")
     assert after.foes.creatures[0].conditions[0].name == "Prone"
     assert tab.session.route.fight == scene
+
+
+def test_the_text_says_what_only_a_link_carries():
+    tab = tap(with_bell(), "Write", "All my scenes")
+    assert "leaves out" not in words(tab)
+    rules, scene = default_rules(), tab.session.campaign.scenes[0].id
+    toll = rules.spell("Dread")._replace(name="Toll", listed="")
+    edits = (
+        c.AddCreatures(Sheet("Vask", spells=("Toll",))),
+        c.SetCondition(("Sergeant Maul",), "Mounted"),
+        c.SetZone(("Tam",), "Bridge"),
+    )
+    tap(tab, "New scenes")
+    run(tab, c.SetRules(rules._replace(spells=(*rules.spells, toll))))
+    run(tab, *(k.Prepare(scene, edit) for edit in edits))
+    assert "Maul: mercenary, mounted" in box(tap(tab, "All my scenes"))["value"]
+    assert "out what Toll does; the heroes’ places in “The toll bridge”" in words(tab)
+
+
+def test_a_deleted_scene_comes_back_only_when_it_is_asked_for():
+    tab = with_bell()
+    run(tab, k.RemoveFight(tab.session.campaign.scenes[1].id))
+    open_link(tab, "#" + to_link(from_markdown(BELL)))
+    assert "Left out: you deleted it" in words(tap(tab, "I am the GM"))
+    assert names(tap(tab, "Take 1 scene anyway"))[1] == "The fen road"
+    assert len(names(tap(tab, "Undo"))) == 2
+    assert len(names(tap(write(tap(tab, "Write"), BELL), "Take 1 scene anyway"))) == 3
 
 
 @pytest.mark.parametrize("way", [("Adventure",), ("Scene", "The toll bridge")])

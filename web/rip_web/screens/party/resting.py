@@ -99,8 +99,8 @@ def rest(session: Session) -> None:
     if not _leaves_the_fight(session):
         run_form(session, command)
         return
-    # A rest leaves the scene by itself, but would drop its time and the GM's choices.
-    leaving, scene = moving_on.leaving_for(session), session.campaign.scene_in_play
-    is_plain = leaving == EndScene(wait=True) and not (scene and scene.takes)
+    # A rest ends the scene by itself, but would drop the GM's choices.
+    leaving = moving_on.leaving_for(session)
+    is_plain = leaving == EndScene(wait=True)
     session.go("party")
     run_form(session, command if is_plain else leaving._replace(rest=command))

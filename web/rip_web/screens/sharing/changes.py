@@ -10,6 +10,7 @@ from rip_core.campaign.parts import (
     NAME,
     OTHER_VERSIONS,
     PLAY,
+    REMOVED,
     SCENES,
     SET_ASIDE,
     Line,
@@ -151,6 +152,8 @@ def _differ(was: Any, now: Any) -> bool:
     """Whether two states of a part count as different. Fingerprints are slow, so they go last."""
     if not (was and now) or was == now:
         return bool(was != now)
+    if isinstance(was, Scene) and was.number != now.number:
+        return True
     return bool(getattr(was, "fingerprint", was) != getattr(now, "fingerprint", now))
 
 
@@ -172,6 +175,7 @@ def section(
         and (part not in after or (of, part) in choices)
     ]
     told = {conflict.part for conflict in conflicts} | {offer.part for offer in offers}
+    told |= {key for key in after | before if key.startswith(REMOVED)}
     # What a card above sets aside needs no row of its own.
     versions = [v for c in conflicts for v in (c.ours, c.theirs) if isinstance(v, Line | Written)]
     told |= {kind + v.fingerprint for v in versions for kind in (SET_ASIDE, OTHER_VERSIONS)}

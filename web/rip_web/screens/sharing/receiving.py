@@ -37,7 +37,7 @@ from rip_web.rolls import play
 from rip_web.screens.sharing import merging, players
 from rip_web.storage import incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
-from rip_web.ui.campaign.arriving import FATES, arriving_row, verb_for
+from rip_web.ui.campaign.arriving import FATES, anyway_for, arriving_row, verb_for
 from rip_web.ui.heroes.ready import gear_names
 from rip_web.ui.looks import look_of, looks
 from rip_web.ui.zones.table import still_strip
@@ -231,6 +231,7 @@ def _preview_scenes(session: Session, sent: Scene | Adventure) -> View:
         "rows": [arriving_row(arrival.scene, FATES[arrival.fate]) for arrival in plan],
         "brings": [row.name for rows in brought for row in rows],
         "verb": verb_for(plan),
+        "anyway": anyway_for(plan),
     }
     return View(sent.name, "screens/sharing/adventure.html", context, kind)
 
@@ -261,7 +262,9 @@ def _creatures(encounter: Encounter) -> Context:
 
 
 @action
-def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
+def receive(
+    session: Session, *, as_sent: bool = False, into: str = "", anyway: bool = False
+) -> None:
     """Take what is previewed. Scenes or a hero go `into` a game, or else a new campaign."""
     if session.route.screen not in ("link", "file"):  # a second tap
         return
@@ -271,7 +274,7 @@ def receive(session: Session, *, as_sent: bool = False, into: str = "") -> None:
     elif isinstance(found, Delivery):
         session.long_work.run("Bringing it in", merging.delivering(session, found))
     elif isinstance(found, Scene | Adventure):
-        add = AddScenes(_scenes_of(found))
+        add = AddScenes(_scenes_of(found), anyway)
         model = add.scenes[0].foes.model
         session.long_work.run("Bringing it in", _adding(session, add, into, model))
     elif isinstance(found, Traveller):

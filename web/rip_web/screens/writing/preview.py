@@ -11,7 +11,7 @@ from rip_core.saves import Adventure
 from rip_core.saves.markdown.editing import Rewrite, ScenesAsText
 from rip_core.text.marks import LEFT_OUT
 from rip_web.app.session import Session
-from rip_web.ui.campaign.arriving import FATES, arriving_row, verb_for
+from rip_web.ui.campaign.arriving import FATES, anyway_for, arriving_row, verb_for
 from rip_web.ui.campaign.difficulties import estimates
 from rip_web.ui.underlining import Problem, problem_of
 
@@ -25,11 +25,12 @@ class Preview(NamedTuple):
     unshown: str
     removed: list[str]
     verb: str  # of the button that saves it; empty if that would change nothing
+    anyway: str  # likewise for the one that takes older and deleted scenes too
 
 
 def _what_changes(rewrite: Rewrite) -> str:
-    if rewrite.loses_state:
-        return "Its people lose the wounds and conditions that you gave them"
+    if rewrite.loses:
+        return f"It loses what you set on its screens: {', '.join(rewrite.loses)}"
     return "New" if rewrite.old is None else "Changed" * (rewrite.scene != rewrite.old)
 
 
@@ -37,7 +38,7 @@ def of(
     session: Session, campaign: Campaign, adventure: Adventure, editing: ScenesAsText | None
 ) -> Preview:
     scenes: list[Scene]
-    removed = []
+    removed, anyway = [], ""
     if editing and adventure.scenes:
         rewrites = editing.rewrites(adventure)
         scenes, notes = [each.scene for each in rewrites], list(map(_what_changes, rewrites))
@@ -47,7 +48,7 @@ def of(
     else:
         plan = arrivals(campaign, adventure.scenes)
         scenes, notes = list(adventure.scenes), [FATES[arrival.fate] for arrival in plan]
-        verb = verb_for(plan)
+        verb, anyway = verb_for(plan), anyway_for(plan)
     # If not all fit, those with something to say are kept.
     shown = sorted(sorted(range(len(scenes)), key=lambda at: not notes[at])[:SCENES_SHOWN])
     fights = [at for at in shown if scenes[at].has_foes and session.in_campaign]
@@ -60,4 +61,5 @@ def of(
         " and ".join(plural(count, noun) for noun, count in more.items() if count),
         removed,
         verb,
+        anyway,
     )

@@ -98,6 +98,7 @@ def write_screen(session: Session, topic: str = "") -> View:
         "form": form,
         "problem": problem,
         "is_new": not topic,
+        "left_out": editing.left_out if editing else [],
         "ways": [(label, do(write_screen, way), way == topic) for label, way in ways]
         * (0 < len(scenes) <= MAX_SCENES and not is_one),
         "underlined": underlined(form["text"], adventure.marks, *UNDERLINED),
@@ -109,7 +110,7 @@ def write_screen(session: Session, topic: str = "") -> View:
 
 
 @action
-def save_scenes(session: Session) -> None:
+def save_scenes(session: Session, *, anyway: bool = False) -> None:
     adventure, editing = _adventure(session, session.forms.submitted["text"]), _as_text(session)
     if not adventure.scenes:
         raise Refusal("Write a scene first. A heading starts one.")
@@ -124,7 +125,7 @@ def save_scenes(session: Session) -> None:
                 repository.store.new_id(), "New campaign", rules=repository.new_game_rules()
             )
             session.play(repository.add_campaign(new))
-        run_form(session, AddScenes(adventure.scenes))
+        run_form(session, AddScenes(adventure.scenes, anyway))
     is_kept = any(scene.id == topic for scene in session.campaign.scenes)
     session.long_work.afterwards(
         lambda: actions.open_scene(session, topic) if is_kept else session.go("party")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from rip_core.campaign import Scene
-from rip_core.campaign.commands.adventures import Arrival, Fate
+from rip_core.campaign.commands.adventures import TAKEN_ANYWAY, Arrival, Fate
 from rip_core.rules.wording import plural, sentence
 from rip_web.app.regions import cached_region
 from rip_web.ui.campaign.difficulties import Estimate
@@ -18,6 +18,8 @@ FATES: dict[Fate, str] = {
     "same": "Already here",
     "played": "Yours stays: it has been played",
     "edited": "Yours stays: you have edited it",
+    "older": "Yours stays: this one is older",
+    "removed": "Left out: you deleted it",
 }
 
 
@@ -44,3 +46,9 @@ def verb_for(plan: Iterable[Arrival]) -> str:
     if new:
         return f"Add {plural(new, 'scene')}" + f", update {updated}" * bool(updated)
     return f"Update {plural(updated, 'scene')}" * bool(updated)
+
+
+def anyway_for(plan: Iterable[Arrival]) -> str:
+    """The label of a button that takes the older and the deleted scenes too, if there are any."""
+    count = sum(arrival.fate in TAKEN_ANYWAY for arrival in plan)
+    return f"Take {plural(count, 'scene')} anyway" * bool(count)
