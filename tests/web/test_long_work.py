@@ -237,7 +237,7 @@ def test_a_merge_takes_in_what_another_tab_writes_meanwhile():
     at, away = here.frame.fragment, Tab()
     away.send("restore", here.send("export").download.text.encode())
     away.send("receive")
-    away.send("delete-fight?fight=tower")
+    away.send("delete-scene?scene=tower")
     here.send("restore", away.send("export").download.text.encode())
     assert here.post("receive").progress
     for _ in range(2):  # by now it has read the campaign and merged it

@@ -13,6 +13,7 @@ from rip_core.fight.commands import (
     SetZones,
 )
 from rip_core.rules import Sheet
+from rip_core.rules.house.reference import is_changed, settings
 from tests.web.live.test_host import run
 from tests.web.screens.test_aftermath import words
 from tests.web.screens.test_campaign import MODELS, tap
@@ -124,6 +125,9 @@ def test_a_stored_game_takes_the_new_defaults_in_one_tap_and_keeps_its_house_rul
     assert (before.hit_again, before.spells_cost_mana) == (False, False)
     assert "Spells cost mana: on" in words(tab)
     after = tap(tab, "Use the new defaults").session.rules
-    assert (after.hit_again, after.spells_cost_mana, after.weapons) == (True, True, before.weapons)
+    assert (after.hit_again, after.spells_cost_mana) == (True, True)
+    own = [name for name in settings() if is_changed(before, name) and name != "condition_list"]
+    assert own
+    assert [getattr(after, name) for name in own] == [getattr(before, name) for name in own]
     assert "Use the new defaults" not in words(tab)
     assert tap(tab, "Undo").session.rules == before

@@ -60,4 +60,5 @@ def test_one_share_dialog_leads_to_every_view_and_none_names_the_hidden():
 
 def test_heroes_differ_in_colour_on_a_link_that_has_no_looks():
     html = Tab(at="#" + to_players_link(player_view(sample(), ()))).frame.html
-    assert len(set(re.findall(r'class="hero-frame (\w+)', html))) == 4
+    heroes = re.findall(r'class="emblem (\w+)', html.partition('aria-label="Turn order"')[2])[:4]
+    assert len(set(heroes)) == 4
