@@ -80,7 +80,7 @@ def draw(session: TableSession, common: CommonPart, channel: Channel, phone: str
         "watch": offers.token(Sit(WATCHING)),
         "refused": stage == "refused",
         "sheet": sheet,
-        "summary": summary(sheet, rules) if sheet else "",
+        "summary": f"{picked}. {summary(sheet, rules)}" if sheet else "",
         "other": ("Change…", offers.token(SetStage("changing"))) if sheet else None,
         "join": offers.token(Join(picked)) if sheet else "",
     }
@@ -88,8 +88,13 @@ def draw(session: TableSession, common: CommonPart, channel: Channel, phone: str
 
 
 def _line(session: TableSession, common: CommonPart, who: int) -> str:
+    """What tells one hero from another: its calling and gear, or else what it is good at."""
     table = common.projection.encounter
-    inputs = table.creature(who).sheet, table.rules
+    sheet = table.creature(who).sheet
+    if sheet.calling:
+        gear = (item.name.lower() for items in (sheet.weapons, sheet.armour) for item in items)
+        return " · ".join(filter(None, (sheet.calling, ", ".join(gear))))
+    inputs = sheet, table.rules
     return session.cache.get(f"live summary {who}", inputs, lambda: summary(*inputs))
 
 

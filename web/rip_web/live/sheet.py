@@ -83,7 +83,7 @@ class SheetParts:
         within = [s for s in (advancements(sheet, self.rules) if left > 0 else ()) if s.affordable]
         within.sort(key=lambda each: (not each.is_legal, -each.rating.step))
         taps = (
-            Manage(Advance(who, s.rating.name), sentence(str(s.rating)), s.rating.level)
+            Manage(Advance(who, s.rating.name), f"Spend points on {s.rating}", s.rating.level)
             for s in within
         )
         return {
