@@ -8,6 +8,7 @@ import pytest
 
 from rip_core.fight import ready_foes
 from rip_core.fight.commands import (
+    AddCreatures,
     AddThings,
     Afflict,
     EditCreature,
@@ -17,10 +18,10 @@ from rip_core.fight.commands import (
     SetCondition,
     SetWound,
 )
-from rip_core.rules import Refusal, Thing
+from rip_core.rules import Refusal, Sheet, Thing
 from rip_core.rules.things import count_of
 from rip_core.saves import to_link
-from rip_web.app.registry import do
+from rip_web.app.registry import do, screens
 from tests.core.playing import MODEL_IDS
 from tests.core.views.marked import MARKER, marked_campaign, marked_command
 from tests.web.live.phones import LiveTab, Phone
@@ -116,8 +117,22 @@ def test_with_the_switch_on_a_gift_waits_for_the_gm():
     tab.send("prefer?name=allow_each_action&on=1")
     mira.tap("Silver: give all to The party")
     assert ("waits for the GM" in mira.told, count(tab, 0, "silver")) == (True, 0)
+    assert "yet to answer" in mira.tap("Herbs: take 10").told
+    tab.send(do(screens.log))
+    assert "Mira: Silver: give all to The party." in tab.page.text
     tap_link(tab, "Allow")
-    assert count(tab, 0, "silver") == 5
+    assert (count(tab, 0, "silver"), "Allow" in tab.page.text) == (5, False)
+
+
+def test_a_request_can_be_refused_or_withdrawn():
+    tab, mira, _ = two_heroes()
+    tab.send("prefer?name=allow_each_action&on=1")
+    run(tab, AddCreatures(Sheet("Lurker"), hidden=True))
+    assert "Waiting for the GM" in mira.tap("Herbs: take 10").text
+    tap_link(tab, "Refuse")
+    assert "Waiting for the GM" not in mira.text
+    mira.tap("Herbs: take 10", "Back")
+    assert (count(tab, MIRA, "herbs"), "Allow" in tab.page.text) == (0, False)
 
 
 def whisper(tab, name, words):

@@ -7,7 +7,7 @@ import pytest
 from rip_core.campaign.commands import StartFight
 from rip_core.fight import commands as c
 from rip_core.rules.things import Thing
-from rip_web.app.registry import do
+from rip_web.app.registry import do, screens
 from rip_web.screens.sharing.players import view_of
 from tests.core.playing import MODEL_IDS
 from tests.web.live.phones import LiveTab, Phone
@@ -318,3 +318,32 @@ def test_a_secret_condition_is_not_in_the_dice_of_a_defence():
         answer(tab, 5)
         texts.append((phone.text, tab.page.text))
     assert (texts[0][0] == texts[1][0], texts[0][1] == texts[1][1]) == (True, False)
+
+
+def test_an_action_that_waits_is_shown_wherever_the_gm_goes_and_ends_with_the_fight():
+    tab, phone = on_turn()
+    tab.send("prefer?name=allow_each_action&on=1")
+    phone.tap("Hold")
+    for screen in (screens.log, screens.time, screens.fight):
+        tab.send(do(screen))
+        assert tab.page.text.count("Brann: Hold.") == 1
+    run(tab, c.EndFight())
+    assert ("Allow" in tab.page.text, "Waiting for the GM" in phone.text) == (False, False)
+
+
+def test_while_a_spell_is_chosen_no_tap_strikes_or_runs_instead():
+    _, phone = on_turn("Wren", *zones("B"))
+    assert phone.token("Goblins")
+    assert "You aim it when it is ready" in phone.tap("Fire bolt").text
+    assert (phone.token("Goblins"), "Run to" in phone.html) == (None, False)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_player_hears_that_their_defence_failed_unless_the_attacker_is_hidden(hidden):
+    tab, phone = on_turn("Brann", c.SetFlag(GOBLIN, "hidden", hidden))
+    run(tab, c.GiveTurn(GOBLIN))
+    tab.send(do(c.Attack(BRANN, defence="parry")))
+    assert "The blow lands" not in phone.text
+    answer(tab, 6)
+    phone.tap(1) if phone.token("Take the blow") else answer(tab, 1)
+    assert (bool(tab.session.game.pending), "The blow lands" in phone.text) == (True, not hidden)

@@ -32,6 +32,7 @@ from rip_web.rolls.trial import first_question
 from rip_web.screens.rolling.spells import SpellUse
 from rip_web.screens.sharing.players import as_one, with_looks
 from rip_web.ui.looks import Look
+from rip_web.ui.packs.things import about
 from rip_web.ui.spells import wording
 
 # A foe's size and speed are plain to see, so they count in the dice. No chip gives their figures.
@@ -66,14 +67,13 @@ class Acting:
         ready = ready_spell(self.hero, self.rules)
         if not self.command and ready and not (ready.strikes and ready.targets == 1):
             self.command = c.Release(asks=True)  # a bolt is aimed as any attack is
-        self.spell = self._spell()
-
-    def _spell(self) -> Spell | None:
-        """The spell that is being aimed, be it a thing's."""
+        self.things = {thing.name: thing for _, thing in using.usable(table, self.hero)}
+        self.thing, self.spell = None, None  # that are being aimed
         if isinstance(self.command, c.UseThing):
-            things = {thing.name: thing for _, thing in using.usable(self.table, self.hero)}
-            return using.spell_of(things[self.command.name], self.rules)
-        return ready_spell(self.hero, self.rules) if isinstance(self.command, c.Release) else None
+            self.thing = self.things[self.command.name]
+            self.spell = using.spell_of(self.thing, self.rules)
+        elif isinstance(self.command, c.Release):
+            self.spell = ready
 
     def _choice(self, command: Command | None, words: str) -> Choice:
         return Choice((self.table.round, self.hero.id), command, words)
@@ -100,6 +100,8 @@ class Acting:
     def targets(self) -> list[Target]:
         if self.spell:
             return self._spell_targets(self.spell)
+        if isinstance(self.command, c.Cast):  # or a tap meant to aim it would strike instead
+            return []
         lies = reaches(self.table, self.hero.id) or (Reach("here"),)
         foes = (one for one in self.table.creatures if one.sheet.side == "foes")
         mobs = defaultdict(list)
@@ -149,7 +151,7 @@ class Acting:
         if self.spell and self.spell.on == "a zone" and isinstance(command, c.Release | c.UseThing):
             aims = (command._replace(zone=zone.name) for zone in zones)
             return [(self._choose(aim, self._aim_words(aim)), "Aim there") for aim in aims]
-        if self.spell:
+        if self.spell or isinstance(command, c.Cast):
             return []
         if isinstance(command, c.Draw):
             ends = [
@@ -198,7 +200,7 @@ class Acting:
         for spell in known_spells(hero.sheet, self.rules):
             if not (spell.ritual_minutes or hero.spell):
                 yield Button(spell.name, self._choose(c.Cast(spell.name), f"Cast {spell.name}"))
-        for name, thing in {t.name: t for _, t in using.usable(self.table, hero)}.items():
+        for name, thing in self.things.items():
             use = using.spell_of(thing, self.rules)
             words, on_self = f"Use {name}", bool(use and use.on == "allies")
             yield Button(words, self._choose(c.UseThing(name, (hero.id,) * on_self), words))
@@ -295,9 +297,10 @@ class Acting:
 
     def _cast(self, command: c.Cast) -> Dock:
         spell = spell_named(command.spell, self.hero.sheet, self.rules)
+        when = "next" if spell.is_instant else "when it is ready"
         dock = Dock(
             f"Cast {spell.name}",
-            f"{sentence(wording.cost(spell, self.rules))}. {spell.text}",
+            f"{sentence(wording.cost(spell, self.rules))}. {spell.text} You aim it {when}.",
             warnings=casting_warnings(self.board, self.hero.id, spell),
             second=self._back(),
         )
@@ -309,10 +312,10 @@ class Acting:
         return sentence(what) + f" on {on}" * bool(on)
 
     def _aim(self, command: c.Release | c.UseThing, spell: Spell) -> Dock:
-        is_thing = isinstance(command, c.UseThing)
-        verb, zones = "Use it" if is_thing else "Release it", self.table.zones
-        second = self._back() if is_thing else self._something_else()
-        dock = Dock(self._aim_words(command), spell.text, second=second, main=Button(verb))
+        verb, zones = "Use it" if self.thing else "Release it", self.table.zones
+        second = self._back() if self.thing else self._something_else()
+        note = about(self.table, self.thing) if self.thing else spell.text
+        dock = Dock(self._aim_words(command), note, second=second, main=Button(verb))
         if spell.on_creatures and not command.targets:
             return dock._replace(note="Tap a target.")
         if spell.on == "a zone" and zones and not command.zone:
@@ -326,7 +329,7 @@ class Acting:
 def still_stands(common: CommonPart, who: int, choice: Choice) -> bool:
     """Whether a choice is for this turn, and all that it names is still there to see."""
     table, command = common.projection.encounter, choice.command
-    if choice.turn != (table.round, table.acting) or table.over:
+    if choice.turn != (table.round, table.acting):
         return False
     hero = table.creature(who)
     match command:

@@ -9,7 +9,6 @@ from functools import singledispatch
 from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
-from rip_web.app.routes import Do
 from rip_web.storage import channels
 from rip_web.storage.channels import Channel
 
@@ -59,10 +58,10 @@ class Tap(NamedTuple):
         channels.save(self.session.repository.store, channel)
 
 
-def tell_gm(session: "Session", text: str, label: str = "", action: Do | None = None) -> None:
+def tell_gm(session: "Session", text: str) -> None:
     """Show a notice, unless it would replace a warning or the Live dialog says the same."""
     if not (session.route.dialog_name == "live" or (session.notice and session.notice.alert)):
-        session.say(text, label, action)
+        session.say(text)
 
 
 @singledispatch

@@ -3,16 +3,14 @@
 from typing import cast
 
 from rip_core.dice import Notation, Rolled
-from rip_web.app.registry import do
 from rip_web.live.acting import Act, Choose
 from rip_web.live.asking import GiveDie, PickDefence
-from rip_web.live.offers import Declined, RollSkill, Tap, carry_out, tell_gm
+from rip_web.live.offers import Declined, RollSkill, Tap, carry_out
 from rip_web.rolls import play, seats
 from rip_web.rolls.apparent import apparent
 from rip_web.rolls.defence import open_defence
 from rip_web.rolls.owner import asked_of_players
 from rip_web.rolls.trial import current
-from rip_web.screens.fight.turn import allow
 
 UNASKED_SECONDS = 3  # between one hero's unasked rolls
 
@@ -24,14 +22,7 @@ def _choose(offer: Choose, tap: Tap) -> None:
 
 @carry_out.register
 def _act(offer: Act, tap: Tap) -> None:
-    session, route = tap.session, tap.session.route
-    if seats.act(session, tap.hero, offer.choice):
-        return
-    in_sight = route.screen == "fight" and not (route.dialog or route.fight)
-    if tap.hero in seats.choices(session) and not in_sight:
-        text = f"{seats.described(session, tap.hero, offer.choice)}. That waits for you."
-        button = ("Allow", do(allow, tap.hero)) if offer.choice.command else ("", None)
-        tell_gm(session, text, *button)
+    seats.act(tap.session, tap.hero, offer.choice)
 
 
 @carry_out.register

@@ -48,6 +48,8 @@ def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -
     elif has_turn:
         acting = Acting(common, who, seat.choice, offers)
         dock = acting.dock()
+    elif _is_being_hit(session, common, who):
+        dock = Dock("The blow lands", "Waiting to hear what it does to you.", "Your wound")
     else:
         dock = _reactions(session, common, who, offers)
     own_turn = common.context | {"acting": acting, "latest": view.log[:LATEST]}
@@ -86,6 +88,16 @@ def _has_tried_to_counter(session: TableSession, who: int, caster: int) -> bool:
             if (event.kind, event.outcome) in _BEGINS_A_SPELL and event.who[:1] == (caster,):
                 return False
     return False
+
+
+def _is_being_hit(session: TableSession, common: CommonPart, who: int) -> bool:
+    """Whether an attacker in sight has got past the hero's defence, and its dice are still due."""
+    try:
+        roll, _, question = current(session)
+    except Refusal:
+        return False
+    in_sight = question.involved[1:] == (who,) and common.rows.keys() >= {*question.involved}
+    return in_sight and not roll.changing and question.topic.id in ("place", "wound", "damage")
 
 
 def _reactions(session: TableSession, common: CommonPart, who: int, offers: Offers) -> Dock | None:

@@ -72,14 +72,13 @@ def _needs_gm(session: Session, hero: int, choice: Choice) -> bool:
     return not (roll.seat and isinstance(choice.command, Counterspell))  # which may cut in
 
 
-def act(session: Session, hero: int, choice: Choice) -> bool:
-    """Begin a player's action, or else leave it for the GM's word. Returns whether it began."""
+def act(session: Session, hero: int, choice: Choice) -> None:
+    """Begin a player's action, or else leave it for the GM's word."""
     if _needs_gm(session, hero, choice):
         of(session, hero).choice = choice._replace(waiting=True)
         of(session, hero).situation = None
-        return False
-    _begin(session, hero, choice)
-    return True
+    else:
+        _begin(session, hero, choice)
 
 
 def _begin(session: Session, hero: int, choice: Choice) -> None:

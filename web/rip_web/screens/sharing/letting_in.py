@@ -1,4 +1,4 @@
-"""Phones that ask for a hero, new or their own, and the GM's answer."""
+"""Phones that ask for a hero or for the GM's word, and the GM's answer."""
 
 from markupsafe import Markup
 
@@ -6,11 +6,12 @@ from rip_core.fight.commands import AddCreatures
 from rip_core.fight.state.numbering import labels, taken_names
 from rip_core.heroes import cautions, ready_hero
 from rip_core.rules import Sheet
-from rip_web.app.registry import action, do
+from rip_web.app.registry import action, actions, do, screens
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
 from rip_web.app.templating import render
-from rip_web.rolls import play
+from rip_web.rolls import play, seats
+from rip_web.rolls.choice import Choice
 from rip_web.storage import channels
 from rip_web.storage.channels import Channel, Newcomer, Seat
 from rip_web.ui.heroes.ready import summary
@@ -25,22 +26,37 @@ def first_request(session: Session) -> Markup:
     if not (channel := session.live.state and session.open_game and _channel(session)):
         return Markup()
     returning = [seat for seat in channel.requests if seat.hero not in session.live.heroes]
-    others = len(returning) + len(channel.waiting) - 1
+    chosen = _not_in_the_dock(session)
+    others = len(chosen) + len(returning) + len(channel.waiting) - 1
+    if chosen:
+        hero, choice = chosen[0]
+        text, note = f"{seats.described(session, hero, choice)}.", " ".join(choice.warnings)
+        agree = ("Allow", do(actions.allow, hero)) if choice.command else ("See", do(screens.fight))
+        return _notice(text, note, agree, do(actions.hand_back, hero), others)
     if returning:
         phone, name = returning[0].phone, returning[0].name
         text = f"A new phone asks for {name}, whose own phone is away."
-        return _notice(text, "", ("Hand over", do(hand_over, phone)), phone, others)
+        return _notice(text, "", ("Hand over", do(hand_over, phone)), do(turn_away, phone), others)
     if sheet := channel.waiting and channel.waiting[0].sheet:
         phone, inputs = channel.waiting[0].phone, (sheet, session.table)
         note = session.cache.get("newcomer", inputs, lambda: _about(session, sheet))
         text = f"{sheet.name} the {sheet.calling.lower()} asks to join."
-        return _notice(text, note, ("Let in", do(let_in, phone, sheet.name)), phone, others)
+        agree = "Let in", do(let_in, phone, sheet.name)
+        return _notice(text, note, agree, do(turn_away, phone), others)
     return Markup()
 
 
-def _notice(text: str, note: str, agree: tuple[str, Do], phone: str, others: int) -> Markup:
+def _not_in_the_dock(session: Session) -> list[tuple[int, Choice]]:
+    """The heroes' choices that wait for the GM's word, unless the fight's dock is showing them."""
+    route = session.route
+    if route.screen == "fight" and not (route.dialog or route.fight or session.table.over):
+        return []
+    return [(hero, choice) for hero, choice in seats.choices(session).items() if choice.waiting]
+
+
+def _notice(text: str, note: str, agree: tuple[str, Do], refuse: Do, others: int) -> Markup:
     context = {"text": text, "note": note, "agree": agree, "others": others}
-    return render("screens/sharing/request.html", context | {"refuse": do(turn_away, phone)})
+    return render("screens/sharing/request.html", context | {"refuse": refuse})
 
 
 def _about(session: Session, sheet: Sheet) -> str:
