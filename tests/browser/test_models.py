@@ -56,7 +56,7 @@ def test_changing_the_model_warns_and_can_be_undone(gm):
     gm.sample().target("Goblin 1").lands().tap("Torso…", 3, "Menu", "House rules")
     gm.tap("Damage model…")
     expect(gm.alert).to_contain_text("wipes every wound")
-    gm.tap("Basic damage…")
+    gm.tap("Basic damage…", "Back to the fight")
     assert "Crippled" not in gm.row("Goblin 1").inner_text()
     gm.tap("Undo").shows("Crippled torso", within=gm.row("Goblin 1"))
 
