@@ -141,7 +141,7 @@ def visits(size: Size) -> Iterator[Visit]:
     heroes = json.dumps({"targets": [*range(size.creatures + 1, size.creatures + 9)]})
     yield _alone(
         _horde(size.creatures),
-        Tap("A volley", f"start-volley?who=1&rolling_all=1&draft={heroes}"),
+        Tap("A volley", f"start-volley?who=1&rolling_all=1&picks={heroes}"),
         Tap("", "undo"),
         Tap("Play the foes", "play-foes"),
     )

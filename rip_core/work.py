@@ -38,6 +38,11 @@ def before_step(size: int, share: float = 0) -> float:
     return LONG_STEP if size > LARGE else share
 
 
+def followed_by(work: Work[T], then: Callable[[T], R]) -> Work[R]:
+    """Do the work, and pass its result to a plain function."""
+    return then((yield from work))
+
+
 def for_each(items: Sequence[T], do: Callable[[T], R]) -> Work[list[R]]:
     """Call `do` on each item, pausing between items, and return the results."""
     results = []

@@ -391,12 +391,6 @@ class Campaign(NamedTuple):
         entry = self.play.entry_so_far()
         return (*self.journal, entry) if entry.has_facts or entry.has_writing else self.journal
 
-    @property
-    def ended_fights(self) -> list[JournalEntry]:
-        """The entries of the fights that are over, whether or not the party has moved on."""
-        entries = (*self.journal, self.play.entry) if self.table.over else self.journal
-        return [entry for entry in entries if entry.kind == "fight"]
-
     def scene(self, scene: str) -> Scene:
         return find(self.scenes, scene, "scene")
 

@@ -38,6 +38,7 @@ class Replayed(NamedTuple):
     now: Events = ()
     reason: str = ""  # why it is dropped
     rolled: tuple[Question, ...] = ()  # new dice that the app has rolled
+    warnings: tuple[str, ...] = ()  # that the original step did not get, such as for its reach
 
 
 class Need(NamedTuple):
@@ -85,10 +86,12 @@ def revising(
     rng: Rng | None = None,
     rolls: Callable[[Question], bool] = lambda _: True,
     run: Run = c.apply,
+    warn: Callable[[Encounter, Any], Sequence[str]] = lambda *_: (),
 ) -> Work[Revision]:
     """Play `steps` again from `before`, with `changes` to their answers by step id and key.
 
     `rng` and `rolls` are as for `Answers`. `run` plays one command, and may know more than `apply`.
+    `warn` gives the warnings about a command.
     """
     old = new = before
     replayed: list[Replayed] = []
@@ -114,10 +117,15 @@ def revising(
             return Revision(new, tuple(replayed), Need(step.id, pending.question))
         except Refusal as refusal:
             replayed.append(Replayed(step, "dropped", was, reason=refusal.in_words()))
+        except ValueError as error:  # a change that its question does not accept
+            raise Refusal(str(error)) from None
         else:
+            warnings = warn(state, step.command) if state != old else ()
+            known = warnings and warn(old, step.command)
+            unheard = tuple(text for text in warnings if text not in known)
             again = step._replace(answers=dice.used)
             fate: Fate = "same" if _outcomes(was) == _outcomes(now) else "different"
-            replayed += (*passed, Replayed(again, fate, was, now, rolled=tuple(dice.fresh)))
+            replayed += (*passed, Replayed(again, fate, was, now, "", tuple(dice.fresh), unheard))
         old = old_after
     return Revision(new, tuple(replayed))
 

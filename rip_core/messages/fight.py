@@ -53,7 +53,7 @@ MESSAGES: Catalogue = {
         "took effect": "{who}’s spell *works*.",
         "worked": "{name} *works* on {who}.",
         "no effect": "{name} does nothing to {who}.",
-        "summoned": "*{who}* appears.",
+        "summoned": _lasting("*{who}* appears."),
         "unaimed": "{who} lets {name} go unaimed.",
         "countered": "{who} counters {other}’s spell.",
         "not countered": "{who} fails to counter {other}’s spell.",

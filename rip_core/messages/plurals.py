@@ -42,7 +42,14 @@ PLURALS: Catalogue = {
         "postponed": "{who} will go after {other}.",
         "moved": "{who} now start at number {level} in the order.",
     },
-    "power": {"used": "{who} use *{source:common}*.", "resisted a spell": "{who} resist {source}."},
+    "power": {
+        "used": "{who} use *{source:common}*.",
+        "missed": "{other}’s {source:common} misses {who}.",
+        "dodged": "{who} dodge the {source:common}.",
+        "resisted": "{who} resist the {source:common}.",
+        "resisted a spell": "{who} resist {source}.",
+        "struck": "{other}’s {source:common} strikes {who}.",
+    },
     "roster": {
         "removed": "{who} are removed.",
         "hidden": "{who} are hidden from the players.",

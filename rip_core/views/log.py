@@ -6,12 +6,8 @@ from itertools import groupby, islice
 from rip_core.damage import MESSAGES as FIGHT_MESSAGES
 from rip_core.fight import said_once
 from rip_core.messages import campaign, combined, worded
-from rip_core.messages.victims import (
-    gets_through,
-    is_one_of_several,
-    through_a_parry,
-    with_its_weapon,
-)
+from rip_core.messages.blows import is_one_of_several, through_a_parry, with_its_weapon
+from rip_core.messages.victims import gets_through
 from rip_core.rules.events import Event
 from rip_core.views.allowed import is_in_sight
 from rip_core.views.records import LINES, MAX_ROLLS, Line, Roll

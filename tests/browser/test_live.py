@@ -194,7 +194,7 @@ def test_frozen_workers_are_replaced_and_one_tap_answers_one_attack(relay, gm, j
     for page in (gm.page, brann.page):
         page.workers[-1].evaluate(FREEZE)
     sure_hits = json.dumps({"targets": [IDS["Brann"]], "dice": 10})
-    do(gm.page, f"start-attacks?who={len(IDS) + 1}&draft={sure_hits}")
+    do(gm.page, f"start-attacks?who={len(IDS) + 1}&picks={sure_hits}")
     brann.shows("Attack 1 of 2").is_live()
     assert brann.page.evaluate(PICTURES_MISSING) == []
 

@@ -25,7 +25,7 @@ from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
 from tests.web.storage.browsers import Browser, undo
 from tests.web.tab import Page, Tab
 
-VOLLEY = f"start-volley?who={GOBLIN}&rolling_all=1&draft={json.dumps({'targets': [BRANN, ISA]})}"
+VOLLEY = f"start-volley?who={GOBLIN}&rolling_all=1&picks={json.dumps({'targets': [BRANN, ISA]})}"
 CANCEL = "cancel-work"
 
 

@@ -45,23 +45,22 @@ class PlayScene(BaseCommand):
             if campaign.table.skip_until:
                 return campaign, events
         if self.wait and (seconds := agenda.wait_for(campaign, scene)):
-            campaign, waited = yield from _waiting(campaign, seconds, dice)
-            events += waited
+            start = recording.before_resting(campaign, seconds)
+            after, waited = yield from _passing(start, seconds, dice)
+            campaign, events = _after_waiting(start, after), events + waited
             if campaign.table.skip_until:
                 return campaign, events
         campaign = _opened(campaign, scene, "scene")
         return campaign, (news(campaign, "scene started", scene.name), *events)
 
 
-def _waiting(campaign: Campaign, seconds: int, dice: Dice) -> Work[Result]:
-    """Wait for a scene. If nothing happens meanwhile, the journal has no entry for that."""
-    start = recording.before_resting(campaign, seconds)
-    after, events = yield from _passing(start, seconds, dice)
+def _after_waiting(start: Campaign, after: Campaign) -> Campaign:
+    """If nothing has happened in the wait for a scene, the journal has no entry for it."""
     play = after.play
     if not (start.play.entry.seconds or play.entry_so_far().happenings):
         entry = play.entry._replace(start=play.entry.end, clock_moved=0)
         after = after._replace(play=play._replace(entry=entry))
-    return after, events
+    return after
 
 
 def _passing(campaign: Campaign, seconds: int, dice: Dice) -> Work[Result]:

@@ -17,7 +17,7 @@ from rip_core.fight.state.encounter import Choice, Creature, Recharge
 from rip_core.fight.turns import activities, turns
 from rip_core.fight.zones.reach import in_one_zone
 from rip_core.messages import reasons
-from rip_core.messages.victims import SEVERAL_ATTACKS
+from rip_core.messages.blows import SEVERAL_ATTACKS
 from rip_core.rules import Power, Refusal
 from rip_core.rules.records import BaseCommand, Length
 from rip_core.rules.terms import MAX_CREATURES, Flips, Level, Who

@@ -90,7 +90,7 @@ def _length(board: Board, condition: Condition) -> int:
     return condition.rounds * board.rules.cycle_seconds
 
 
-def put(board: Board, holder: Holder, new: Condition) -> None:
+def put(board: Board, holder: Holder, new: Condition, *, quietly: bool = False) -> None:
     """Set a condition on a creature or a zone, or a circumstance on the `FIGHT`.
 
     Setting one twice keeps the later end, but a secret one and an open one are kept apart.
@@ -114,7 +114,8 @@ def put(board: Board, holder: Holder, new: Condition) -> None:
     if len(kept) >= MAX_CONDITIONS:
         raise Refusal(f"There can be {MAX_CONDITIONS} conditions at once. End one first.")
     _store(board, holder, (*kept, new))
-    _report(board, holder, new, "set")
+    if not quietly:
+        _report(board, holder, new, "set")
     if counts_now:
         count_turn(board, who)
     halt_the_stopped(board, [who] if who else board.order, takes_turn=takes_turn)
@@ -179,10 +180,12 @@ def end(
     who, held = _creature_id(holder), conditions_on(board, holder)
     _store(board, holder, tuple(condition for condition in held if not ends(condition)))
     for condition in filter(ends, held):
-        _report(board, holder, condition, outcome)
         kind = kind_of(condition.name, board.rules)
         leaves = who and kind.then_leaves and kind not in board.effects.get(who, ())
-        if leaves and board[who].is_present:
+        leaves = leaves and board[who].is_present
+        if not (leaves and board[who].summoned):
+            _report(board, holder, condition, outcome)
+        if leaves:
             board.report("condition", "left", board.change(who, fled=True))
             drop_everything(board, who)
 

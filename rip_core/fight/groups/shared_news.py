@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rip_core.fight.state.numbering import split_number
 from rip_core.messages import worded
+from rip_core.messages.blows import is_by_power
 from rip_core.messages.phrases import with_and
 from rip_core.messages.plurals import JOINED, PLURALS
 from rip_core.rules.events import Event
@@ -74,7 +75,7 @@ def _news(event: Event) -> object:
     """Equal for events that differ only in whom they are about."""
     if not (event.kind and event.who):
         return object()
-    if event.kind == "harm":
+    if _is_told_as_harm(event):
         kind, source = split_number(event.facts.who)[0], event.facts.source
         return event.kind, event.at, event.round, kind, source, _how_hurt(event)
     # A result that was rolled for is joined only among namesakes, so each hero's follows its die.
@@ -82,6 +83,10 @@ def _news(event: Event) -> object:
     kind = split_number(event.facts.who)[0] if event.rolls and event.kind != "test" else ""
     facts = event.facts._replace(who=kind)
     return event.kind, event.outcome, event.at, event.round, facts
+
+
+def _is_told_as_harm(event: Event) -> bool:
+    return event.kind == "harm" or (event.kind == "hit" and is_by_power(event))
 
 
 def _how_hurt(harm: Event) -> str:
@@ -97,10 +102,10 @@ def _joined(group: list[Event]) -> Sequence[Event]:
         return group
     first, *others = group
     rolls = tuple(roll for event in others for roll in event.rolls)
-    if first.kind == "harm":
+    if _is_told_as_harm(first):
         facts = first.facts._replace(who=_listed(group), name=_how_hurt(first))
-        shared = first._replace(outcome="shared", facts=facts, rolls=first.rolls + rolls)
-        return [worded(shared, JOINED)]
+        shared = first._replace(kind="harm", outcome="shared", facts=facts)
+        return [worded(shared._replace(rolls=first.rolls + rolls), JOINED)]
     if first.outcome in PLURALS.get(first.kind, ()):
         facts = first.facts._replace(who=_listed(group))
         plural = worded(first._replace(facts=facts), PLURALS)

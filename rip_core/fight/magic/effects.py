@@ -137,6 +137,9 @@ def _summon(board: Board, spell: Spell, user: int) -> None:
         waiting=encounter.waiting + (creature.id,) * (not board.over),
         last_id=creature.id,
     )
-    board.report("spell", "summoned", creature)
-    if spell.condition:
-        conditions.put(board, creature.id, _condition_of(spell, board.rules))
+    condition = _condition_of(spell, board.rules) if spell.condition else None
+    # A condition that only times its stay needs no sentence of its own.
+    stay = condition if kind_of(spell.condition, board.rules).then_leaves else None
+    board.report("spell", "summoned", creature, left=(stay and stay.rounds) or 0)
+    if condition:
+        conditions.put(board, creature.id, condition, quietly=bool(stay))

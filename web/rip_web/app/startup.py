@@ -51,7 +51,7 @@ SNAPSHOT_TAPS: tuple[Tap, ...] = (
     "show?dialog=conditions&among=5",
     ("set-condition?name=Prone", {}),
     "unfold-rows?who=5&on=1",
-    'start-volley?who=7&draft={"targets":[1,2]}',
+    'start-volley?who=7&picks={"targets":[1,2]}',
     "roll-all",
     "show?dialog=add",
     ("add-lines", {"text": "2 orcs\nGuard: sword, chain"}),

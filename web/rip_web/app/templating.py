@@ -22,7 +22,7 @@ from rip_web.app import registry
 from rip_web.ui.bodies import on_body
 from rip_web.ui.emphasis import emphasised
 from rip_web.ui.looks import Look
-from rip_web.ui.summaries import summed_up, withheld
+from rip_web.ui.summaries import in_telling_order, summed_up, withheld
 from rip_web.ui.throws import thrown
 
 # The site's bundle puts a loader of compiled templates here before anything renders.
@@ -119,6 +119,7 @@ def environment() -> Environment:
         campaign_commands=campaign_commands,
         said_once=said_once,
         summed_up=summed_up,
+        in_telling_order=in_telling_order,
         thrown=thrown,
         withheld=withheld,
     )

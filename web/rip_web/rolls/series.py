@@ -2,8 +2,8 @@
 
 from rip_core.fight import Encounter
 from rip_core.fight.commands import Volley
+from rip_core.messages.blows import SEVERAL_ATTACKS
 from rip_core.messages.reasons import ONE_OF_SEVERAL
-from rip_core.messages.victims import SEVERAL_ATTACKS
 from rip_web.rolls.trial import Trial
 from rip_web.storage.pending import Roll
 

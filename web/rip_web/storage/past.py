@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from rip_core.analysis.cautions import command_warnings
 from rip_core.campaign import CampaignCommand
 from rip_core.campaign.commands import (
     DiscardTable,
@@ -128,7 +129,7 @@ def changing(
 ) -> Work[Revision]:
     """What changed answers would do to the table. Preparing a fight or a note does not touch it."""
     steps = [step for step in past.steps if not isinstance(step.command, CampaignCommand)]
-    return revising(past.table, steps, changes, rng, rolls, run_table)
+    return revising(past.table, steps, changes, rng, rolls, run_table, command_warnings)
 
 
 def accepting(game: Game, past: Past, revision: Revision) -> Work[Change]:

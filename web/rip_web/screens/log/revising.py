@@ -16,7 +16,6 @@ from rip_core.rules import Refusal
 from rip_core.rules.records import write
 from rip_core.rules.wording import sentence
 from rip_core.saves.text import dump
-from rip_core.work import Work
 from rip_web.app import navigation
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.routes import Do
@@ -32,14 +31,14 @@ from rip_web.storage.record import try_read
 TITLE = "Change a die"
 
 
-class Change(NamedTuple):
+class ChangedDie(NamedTuple):
     step: int
     key: str
     to: Rolled
 
 
 class Changes(NamedTuple):
-    given: tuple[Change, ...] = ()
+    given: tuple[ChangedDie, ...] = ()
     rolling_all: bool = False  # the app rolls any new die
 
 
@@ -64,19 +63,13 @@ def _revision(session: Session, entry: int, changes: Changes) -> Revision:
     def rolls(question: Question) -> bool:
         return changes.rolling_all or needs_no_asking(session, question)
 
-    def playing() -> Work[Revision]:
-        # Seeded, so that what is accepted is what was shown, even after a reload.
-        rng = Random(f"{game.id} {game.revision}")
-        try:
-            return (yield from history.changing(past, by_step, rng, rolls))
-        except Refusal:
-            raise
-        except ValueError as error:  # an address from before an undo
-            raise Refusal(str(error)) from None
-
     game, past = session.game, _history_from(session, entry)
+    # Seeded, so that what is accepted is what was shown, even after a reload.
+    seed = f"{game.id} {game.revision}"
     return session.cache.wait_for(
-        "Playing it again", (game.id, game.revision, entry, changes), playing
+        "Playing it again",
+        (seed, entry, changes),
+        lambda: history.changing(past, by_step, Random(seed), rolls),
     )
 
 
@@ -146,7 +139,7 @@ def revise_dialog(session: Session, entry: int, key: str = "", changes: str = ""
     rolling_all = dump(write(wanted._replace(rolling_all=True)))
     needs_a_die = revision and need and need.question.throw
     steps = revision.steps if revision else ()
-    differences = [step for step in steps if step.fate != "same" or step.rolled]
+    differences = [step for step in steps if step.fate != "same" or step.rolled or step.warnings]
     context = {
         "told": () if revision else session.game.log(1, session.game.log_length - entry)[0],
         "differences": differences,
@@ -168,7 +161,7 @@ def revise_to(
     """Add one changed answer to `changes`, and show what follows from it."""
     wanted, number = _read(changes), whole_number(value)
     if value:
-        change = Change(step, key, Rolled(value if number is None else number))
+        change = ChangedDie(step, key, Rolled(value if number is None else number))
         given = (*wanted.given, change)
         changes = dump(write(wanted._replace(given=given)))
         navigation.show(session, "revise", entry=str(entry), key=given[0].key, changes=changes)

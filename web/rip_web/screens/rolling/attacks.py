@@ -40,12 +40,12 @@ def _target_names(
 
 @dialog
 def attacks_dialog(
-    session: Session, who: int, draft: str = "", *, weak_spots: bool = False
+    session: Session, who: int, picks: str = "", *, weak_spots: bool = False
 ) -> View:
     encounter = session.encounter
     attacker = encounter.creature(who)
     title, weapons = f"{attacker.name} attacks", attacks_of(attacker.sheet, encounter.status(who))
-    aimed = try_read(draft, AttackChoices) or AttackChoices()
+    aimed = try_read(picks, AttackChoices) or AttackChoices()
     # Every attack gets a target: the chosen ones if any remain, or else the enemies.
     there = {creature.id for creature in encounter.creatures} - {who}
     chosen = [one for one in aimed.targets if one in there]
@@ -110,15 +110,15 @@ def aim_attacks(session: Session, target: int) -> None:
     if pending and isinstance(pending.command, Attack) and session.route.dialog == "roll":
         play.start(session, Attack(target))
     else:
-        draft = dump(write(AttackChoices((target,))))
-        show(session, "attacks", who=str(session.encounter.acting), draft=draft)
+        picks = dump(write(AttackChoices((target,))))
+        show(session, "attacks", who=str(session.encounter.acting), picks=picks)
 
 
 @action
 def start_attacks(
-    session: Session, who: int, draft: str, *, weak_spots: bool = False, rolling_all: bool = False
+    session: Session, who: int, picks: str, *, weak_spots: bool = False, rolling_all: bool = False
 ) -> None:
-    aimed = volley.read_choices(draft)
+    aimed = volley.read_choices(picks)
     command = AttackAll(
         aimed.targets,
         who,

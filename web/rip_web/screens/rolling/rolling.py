@@ -8,7 +8,7 @@ from rip_core.damage.places import PlaceChart
 from rip_core.dice import Notation, Question, Rolled
 from rip_core.dice.questions import MAX_AMOUNT
 from rip_core.fight import Encounter, app_rolls
-from rip_core.fight.commands import Rest, Skip
+from rip_core.fight.commands import Attack, Rest, Skip
 from rip_core.rules import Refusal
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Label, Place
@@ -24,6 +24,7 @@ from rip_web.rolls.meanings import meanings
 from rip_web.rolls.owner import GM, owner, tested_together
 from rip_web.rolls.trial import Trial, current, for_all, is_played_by_app, origin
 from rip_web.screens.rolling import chips
+from rip_web.screens.rolling.attack_chips import options_for_attack
 from rip_web.storage.pending import Roll
 from rip_web.ui.creatures.glances import glance, looks_of
 from rip_web.ui.creatures.traits import weak_place
@@ -117,8 +118,10 @@ def roll_dialog(session: Session) -> View:
     title = "Change: " * half_done.changing + prompts.title(encounter, command, question)
     if own:
         setup = chips.options_for_choice(encounter.rules, own, show_odds=show_odds)
+    elif isinstance(command, Attack):
+        setup = options_for_attack(encounter, command, trial, question, show_odds=show_odds)
     else:
-        setup = chips.options_for(encounter, half_done, trial, show_odds=show_odds)
+        setup = chips.options_for_test(encounter, command, question)
     on_fight = session.route.screen == "fight"
     context: Context = {
         "own": own,

@@ -24,6 +24,7 @@ from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
 from rip_web.rolls import play
 from rip_web.screens.rolling import chips
+from rip_web.screens.rolling.attack_chips import optional_for
 from rip_web.storage.record import try_read
 from rip_web.ui.creatures.glances import looks_of
 from rip_web.ui.picking.picking import split_ids
@@ -116,7 +117,7 @@ def modifiers(
 
     by_rule = {m.id: f"{m.label} {signed(m.dice)}" for each in plans for m in each.by_rule}
     by_rule |= {bar.id: chips.ban_name(bar) for each in plans for bar in each.bars}
-    optional = [m for m in chips.optional_for(encounter, plans[0], ()) if m.id not in by_rule]
+    optional = [m for m in optional_for(encounter, plans[0], ()) if m.id not in by_rule]
     return [
         *(switch(label, modifier, on=True) for modifier, label in by_rule.items()),
         *(switch(f"{m.label} {signed(m.dice)}", m.id, on=False) for m in optional),
@@ -126,7 +127,7 @@ def modifiers(
 
 
 @dialog
-def volley_dialog(session: Session, who: int, draft: str = "") -> View:
+def volley_dialog(session: Session, who: int, picks: str = "") -> View:
     """Set up a volley by `who`'s mob. The choices are in the address, so a reload keeps them."""
     encounter = session.encounter
     member = encounter.creature(who)
@@ -136,7 +137,7 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
     if not ready:
         return choice_dialog("Volley", {}, warning="None of them can attack.")
     usual = [one for target in targets if target.usual for one in target.members]
-    volley = try_read(draft, AttackChoices) or AttackChoices(
+    volley = try_read(picks, AttackChoices) or AttackChoices(
         tuple(easiest_to_reach(encounter, ready[0], usual))
     )
     board = Board(encounter, Answers(), logging=False)
@@ -169,7 +170,7 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
         "asks": any(encounter.creature(one).rolls_own for one in volley.targets),
         "warnings": list(too_far)[:MOST_WARNINGS],
         "who": who,
-        "draft": dump(write(volley)),
+        "picks": dump(write(volley)),
     }
     turns = "their turns" if encounter.acting in mob.members else "out of turn"
     subtitle = f"{plural(len(ready), 'attacker')} · {weapon.name} · {turns}"
@@ -177,8 +178,8 @@ def volley_dialog(session: Session, who: int, draft: str = "") -> View:
 
 
 @action
-def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = False) -> None:
-    volley = read_choices(draft)
+def start_volley(session: Session, who: int, picks: str, *, rolling_all: bool = False) -> None:
+    volley = read_choices(picks)
     mob = mob_of(session.encounter.creatures, session.encounter.creature(who))
     attackers = acting_together(session.encounter, mob) or mob.members
     play.start(session, Volley(attackers, **volley._asdict()), rolling_all=rolling_all)
@@ -187,5 +188,5 @@ def start_volley(session: Session, who: int, draft: str, *, rolling_all: bool = 
 @action
 def aim_volley(session: Session, among: str) -> None:
     """Open the acting mob's volley dialog with `among` as its targets."""
-    draft = dump(write(AttackChoices(split_ids(among))))
-    show(session, "volley", who=str(session.encounter.acting), draft=draft)
+    picks = dump(write(AttackChoices(split_ids(among))))
+    show(session, "volley", who=str(session.encounter.acting), picks=picks)

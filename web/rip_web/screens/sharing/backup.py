@@ -4,7 +4,7 @@ import time
 
 from rip_core.rules import Refusal
 from rip_core.saves import file_name, log_text
-from rip_core.work import Work
+from rip_core.work import Work, followed_by
 from rip_web.app.registry import View, action, do, screen
 from rip_web.app.session import Download, Notice, Session
 from rip_web.storage import Unreadable
@@ -21,11 +21,11 @@ def backup_screen(session: Session) -> View:
 
 @action
 def back_up(session: Session) -> None:
-    session.long_work.run("Making the backup", _backing_up(session))
+    work = followed_by(backing_up(session.repository), lambda made: _download(session, *made))
+    session.long_work.run("Making the backup", work)
 
 
-def _backing_up(session: Session) -> Work[None]:
-    text, now = yield from backing_up(session.repository)
+def _download(session: Session, text: str, now: float) -> None:
     name = file_name(time.strftime("RIP Table backup %Y-%m-%d %H%M", time.localtime(now)), ".json")
     session.message.download = Download(name, text, do(backed_up, at=str(now)))
 

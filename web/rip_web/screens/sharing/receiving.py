@@ -29,13 +29,13 @@ from rip_core.saves import (
 from rip_core.saves.envelope import seal, unseal
 from rip_core.saves.link_parts import MAX_LINK_PARTS
 from rip_core.saves.links import Linked
-from rip_core.work import Work, before_step, finish
+from rip_core.work import Work, before_step, finish, followed_by
 from rip_web.app.registry import Context, View, action, actions, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
 from rip_web.rolls import play
 from rip_web.screens.sharing import merging, players
-from rip_web.storage import incoming
+from rip_web.storage import Game, incoming
 from rip_web.storage.delivery import Delivery, delivery_of, reading_any_file
 from rip_web.ui.campaign.arriving import FATES, anyway_for, arriving_row, verb_for
 from rip_web.ui.heroes.ready import gear_names
@@ -70,15 +70,16 @@ def paste_dialog(session: Session) -> View:
 @action
 def paste(session: Session) -> None:
     form = session.forms.submitted
-    session.long_work.run(READING, _pasting(session, form.read().text))
-    session.long_work.afterwards(lambda: session.forms.forget(form.name))
+    payload = seal(*unseal(form.read().text))
 
+    def preview() -> None:
+        session.cache.result(READING)  # a bad link is refused here, in the dialog
+        session.go("link", payload)
+        session.forms.forget(form.name)
 
-def _pasting(session: Session, text: str) -> Work[None]:
-    payload = seal(*unseal(text))
-    yield from session.cache.filling(READING, (payload,), lambda: _reading(payload))
-    session.cache.result(READING)  # a bad link is refused here, in the dialog
-    session.go("link", payload)
+    reading = session.cache.filling(READING, (payload,), lambda: _reading(payload))
+    session.long_work.run(READING, reading)
+    session.long_work.afterwards(preview)
 
 
 @action
@@ -276,28 +277,32 @@ def receive(
     elif isinstance(found, Scene | Adventure):
         add = AddScenes(_scenes_of(found), anyway)
         model = add.scenes[0].foes.model
-        session.long_work.run("Bringing it in", _adding(session, add, into, model))
+        _bring_in(session, add, into, model)
     elif isinstance(found, Traveller):
-        session.long_work.run("Bringing it in", _adding(session, AddHero(found), into))
+        _bring_in(session, AddHero(found), into)
 
 
-def _adding(
+def _bring_in(
     session: Session, add: AddScenes | AddHero, into: str, model: ModelId = "rip"
-) -> Work[None]:
+) -> None:
     """Add to the game `into` or, if that is empty, to a new campaign with this damage model."""
     repository = session.repository
     if into:
-        game = yield from repository.opening(into)
-        game.refresh()
+        work = followed_by(repository.opening(into), lambda game: _add_to(session, game, add))
+        session.long_work.run("Bringing it in", work)
     else:
         rules = repository.new_game_rules()
         new = new_campaign(repository.store.new_id(), "New campaign", model, rules)
-        game = repository.add_campaign(new)
+        _add_to(session, repository.add_campaign(new), add)
+
+
+def _add_to(session: Session, game: Game, add: AddScenes | AddHero) -> None:
+    game.refresh()
     _, events = finish(game.running(add, Answers()))
     session.screen_state(merging.Received).opened_file = None
     session.play(game)
     if events:
         play.start(session, add)
-        session.say(events[0].text)
+        session.long_work.afterwards(lambda: session.say(events[0].text))
     elif isinstance(add, AddScenes):
         session.say("Nothing has changed: this campaign has all of that already.")

@@ -17,7 +17,7 @@ from rip_core.saves import Adventure, file_name, split_link, to_file, to_link, t
 from rip_core.saves.adventures import adventure_of
 from rip_core.saves.compression import TooBigForLink
 from rip_core.saves.link_parts import PART_SIZE
-from rip_core.work import Work, before_step
+from rip_core.work import Work, before_step, followed_by
 from rip_web.app.registry import View, action, dialog, do
 from rip_web.app.routes import Route
 from rip_web.app.session import Download, Session
@@ -119,21 +119,20 @@ def _addresses(session: Session, payload: str) -> tuple[str, list[str]]:
 def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
     """The link, and its parts for QR codes. Both are empty for what is too big for a link."""
 
-    def making() -> Work[tuple[str, list[str]]]:
-        yield from _readying(session, campaign=kind == "campaign")
+    def make(_ready: None) -> tuple[str, list[str]]:
         try:
-            payload = _payload(session, kind, fight)
+            return _addresses(session, _payload(session, kind, fight))
         except TooBigForLink:
             return "", []
-        yield 0.9
-        return _addresses(session, payload)
 
     game = session.game
     library = (
         session.repository.entries() if kind == "campaign" and _sends_library(session) else None
     )
     return session.cache.wait_for(
-        "Making the link", (kind, fight, game.id, game.revision, library), making
+        "Making the link",
+        (kind, fight, game.id, game.revision, library),
+        lambda: followed_by(_readying(session, campaign=kind == "campaign"), make),
     )
 
 
@@ -207,13 +206,13 @@ def send_hero_dialog(session: Session, who: int, part: int = 1) -> View:
 
 @action
 def export(session: Session, kind: str = "", fight: str = "") -> None:
-    session.long_work.run("Making the file", _exporting(session, kind, fight))
-
-
-def _exporting(session: Session, kind: str, fight: str) -> Work[None]:
-    game = session.game
     campaign = kind in ("", "campaign")
-    yield from _readying(session, campaign=campaign)
+    session.long_work.run("Making the file", _readying(session, campaign=campaign))
+    session.long_work.afterwards(lambda: _download(session, kind, fight, campaign=campaign))
+
+
+def _download(session: Session, kind: str, fight: str, *, campaign: bool) -> None:
+    game = session.game
     if campaign and isinstance(game, CampaignGame):
         name = game.campaign.name
         text = campaign_file(session.repository, game, with_library=_sends_library(session))
