@@ -28,6 +28,7 @@ class Setting(NamedTuple):
     rule: str
     label: str
     argued: bool = False  # among those that tables most often change
+    has_default: bool = True  # otherwise it is chosen with the game, and is never reset
 
 
 class _Wording(Formatter):
@@ -60,7 +61,8 @@ def settings_of(rule: str) -> tuple[Setting, ...]:
 
 
 def is_changed(rules: Rules, setting: str) -> bool:
-    return bool(getattr(rules, setting) != getattr(rules.usual, setting))
+    differs = getattr(rules, setting) != getattr(rules.usual, setting)
+    return differs and settings()[setting].has_default
 
 
 def mark_of(rule: str, rules: Rules) -> Mark:

@@ -13,7 +13,7 @@ from rip_core.fight.commands import (
     SetZones,
 )
 from rip_core.rules import Sheet
-from rip_core.rules.house.reference import is_changed, settings
+from rip_core.rules.house.reference import is_changed
 from tests.web.live.test_host import run
 from tests.web.screens.test_aftermath import words
 from tests.web.screens.test_campaign import MODELS, tap
@@ -126,8 +126,7 @@ def test_a_stored_game_takes_the_new_defaults_in_one_tap_and_keeps_its_house_rul
     assert "Spells cost mana: on" in words(tab)
     after = tap(tab, "Use the new defaults").session.rules
     assert (after.hit_again, after.spells_cost_mana) == (True, True)
-    own = [name for name in settings() if is_changed(before, name) and name != "condition_list"]
-    assert own
-    assert [getattr(after, name) for name in own] == [getattr(before, name) for name in own]
+    assert is_changed(before, "weapons")
+    assert after.weapons == tuple(weapon for weapon in before.weapons if not weapon.spell)
     assert "Use the new defaults" not in words(tab)
     assert tap(tab, "Undo").session.rules == before

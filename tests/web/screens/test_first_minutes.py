@@ -24,9 +24,12 @@ def shown(tab, *actions):
 
 
 def test_a_new_campaign_needs_nothing_typed_and_is_fantasy_with_rip_wounds():
-    campaign = new_campaign().session.campaign
+    tab = new_campaign()
+    campaign = tab.session.campaign
     assert (campaign.name, campaign.table.model) == ("New campaign", "rip")
     assert campaign.table.rules.fantasy
+    tab.send("reset-rule")
+    assert tab.session.rules.fantasy
 
 
 def test_a_new_party_is_led_on_to_its_first_fight():

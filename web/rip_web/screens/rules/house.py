@@ -160,10 +160,9 @@ def set_rule(session: Session, name: str = "") -> None:
 @action
 def reset_rule(session: Session, name: str = "") -> None:
     """Reset one setting or, with no name, all."""
-    rules = session.encounter.rules.usual
-    if name:
-        rules = session.encounter.rules._replace(**{name: getattr(rules, name)})
-    _set(session, rules)
+    rules = session.encounter.rules
+    names = [name] if name else [each for each in settings() if is_changed(rules, each)]
+    _set(session, rules._replace(**{each: getattr(rules.usual, each) for each in names}))
 
 
 @action
