@@ -159,6 +159,7 @@ def test_a_rest_from_the_end_of_a_fight_keeps_its_prisoner():
     tab = tap(at_the_wells(), "Start the fight")
     tab.send(wound(1, "torso", "damaged"))
     tap(tab, "Menu", "End the fight", "Prisoner: Mule thief 1", "Look after", "Rest until fit")
+    assert "The scene ends first, which takes 2 hours." in words(tab)
     tab.submit()
     roll_through(tab)
     assert "Mule thief 1 Prisoner" in words(tab)
@@ -195,6 +196,8 @@ def test_share_on_a_scenes_page_starts_with_that_scene():
     tab = tap(on_the_road(), "The toll tower", "Share")
     pressed = [c["text"].strip() for c in tab.page.controls if c.get("aria-pressed") == "true"]
     assert pressed == ["Scene", "The toll tower"]
+    labels = [control["text"].strip() for control in tab.page.controls]
+    assert labels.index("The toll tower") < labels.index("Thieves at the wells")
 
 
 def test_scenes_are_skipped_moved_played_in_any_order_and_made_up():

@@ -72,7 +72,9 @@ def rest_dialog(session: Session) -> View:
     encounter, (care, plan), choices = session.table, _plans(session), _choices(session)
     gatherers = plan.gatherers if len(choices) > 1 else ()
     tasks = Tasks(tuple(_usual_task(session, plan, hero) for hero in gatherers))
+    scene = session.campaign.scene_in_play if _leaves_the_fight(session) else None
     context = {
+        "takes": scene.takes if scene else 0,
         "form": session.dialog_form(tasks),
         "plan": plan,
         "herbs": encounter.herbs,

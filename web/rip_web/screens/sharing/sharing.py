@@ -136,11 +136,12 @@ def _link(session: Session, kind: str, fight: str) -> tuple[str, list[str]]:
     )
 
 
-def _fights(game: CampaignGame) -> dict[tuple[str, str], str]:
-    """Each fight that can be sent alone, by its kind and id."""
+def _fights(game: CampaignGame, first: str) -> dict[tuple[str, str], str]:
+    """Each fight that can be sent alone, by its kind and id. The scene `first` leads the rest."""
     on = ON_THE_TABLE if game.campaign.in_fight else {}
     table = {(kind, ""): f"On the table, {label.lower()}" for kind, label in on.items()}
-    return table | {("fight", fight.id): fight.name for fight in game.campaign.fights}
+    scenes = sorted(game.campaign.scenes, key=lambda scene: scene.id != first)
+    return table | {("fight", scene.id): scene.name for scene in scenes}
 
 
 def _adventures(game: CampaignGame) -> dict[tuple[str, str], str]:
@@ -158,7 +159,7 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
     groups: dict[str, dict[tuple[str, str], str]] = {}
     if isinstance(game, CampaignGame):
         ways = {("campaign", ""): "Campaign"}
-        groups = {"Adventure": _adventures(game), "Scene": _fights(game)}
+        groups = {"Adventure": _adventures(game), "Scene": _fights(game, session.route.fight)}
         for label, group in groups.items():
             likely = (kind, fight), ("fight", session.route.fight), *group
             if way := next((way for way in likely if way in group), None):
