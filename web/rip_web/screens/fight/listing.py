@@ -166,17 +166,17 @@ def _landmarks(lines: list[OrderRow | MobRow]) -> dict[str, str | None]:
     }
 
 
-def _places(session: Session, mob_of: dict[int, Mob], seen: dict[int, Glance]) -> dict[int, int]:
+def _listed_at(session: Session, mob_of: dict[int, Mob], seen: dict[int, Glance]) -> dict[int, int]:
     """By each mob's first member, the member at whose place it is listed.
 
     That is where the mob acts, which may not be where its first member fell.
     """
-    places: dict[int, int] = {}
+    listed_at: dict[int, int] = {}
     for _, run in groupby(session.encounter.creatures, lambda creature: creature.mob):
         members = [creature.id for creature in run if creature.id in mob_of]
         if any(seen[who].status.able for who in members):
-            places.setdefault(mob_of[members[0]].members[0], members[0])
-    return places
+            listed_at.setdefault(mob_of[members[0]].members[0], members[0])
+    return listed_at
 
 
 def _draw(session: Session, picked: int) -> Region:
@@ -187,10 +187,10 @@ def _draw(session: Session, picked: int) -> Region:
     fighting: list[OrderRow | MobRow] = []
     out: list[OrderRow | MobRow] = []
     names = []
-    places = _places(session, mob_of, seen)
+    listed_at = _listed_at(session, mob_of, seen)
     for who, (creature, row) in everyone.items():
         mob = mob_of.get(who)
-        if mob and who != places.get(mob.members[0], mob.members[0]):
+        if mob and who != listed_at.get(mob.members[0], mob.members[0]):
             continue
         members = [everyone[member] for member in mob.members] if mob else [(creature, row)]
         lines: list[OrderRow | MobRow] = [row]

@@ -151,7 +151,7 @@ def _unpicked_rows(session: Session, *, volley: bool) -> list[OrderRow]:
         chances = spells.chances(encounter, spell) if spell else landing_chances(encounter)
     several = bool(acting and gear.attacks_together(encounter, acting))
     casting = {c.sheet.side for c in encounter.creatures if encounter.is_casting(c)}
-    places = [whereabouts(zone) for zone in encounter.zones]
+    zones = [whereabouts(zone) for zone in encounter.zones]
     by_zone = reaches(encounter, acting.id) if acting and not spell else ()
     too_far = spells.zones_out_of_range(encounter, spell) if spell else set()
     words, drawn, found = _all_words(session, seen), looks_of(session), []
@@ -187,7 +187,7 @@ def _unpicked_rows(session: Session, *, volley: bool) -> list[OrderRow]:
                 picked=False,
                 picks=session.panes > 1,
                 offer=offer,
-                where=places[creature.zone] if places and creature.is_present else "",
+                where=zones[creature.zone] if zones and creature.is_present else "",
                 distance=_distance(reach) if reach else "Out of range" * is_far,
                 aims_spell=bool(spell),
             )
