@@ -5,10 +5,10 @@ from typing import NamedTuple
 from rip_core.campaign.aftermath import GRAVE, LookAfter
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
-from rip_core.fight.commands import Rest, Tend
+from rip_core.fight.commands import Rest, Skip, Tend
 from rip_core.fight.packs import food
 from rip_core.fight.turns.lookahead import CalmDice
-from rip_core.rules import DAY
+from rip_core.rules import DAY, HOUR
 from rip_core.rules.events import Event
 
 
@@ -25,18 +25,27 @@ class RestPlan(NamedTuple):
     warnings: tuple[Event, ...]  # what the care will lack, and who will fall or die
 
 
-def rest_plan(encounter: Encounter, care: LookAfter | None = None) -> RestPlan:
-    """Plan a rest that starts with the daily care of a `care_plan`, but not with its first aid."""
+def rest_plan(encounter: Encounter, care: LookAfter | None = None, *, after: int = 0) -> RestPlan:
+    """Plan a rest that starts with the daily care of a `care_plan`, but not with its first aid.
+
+    `after` is the seconds that pass first, such as a scene's journey. They are not among the
+    plan's `days`, but their meals are among its `rations`.
+    """
     tend = Tend(care.patients, care.care) if care and care.patients else None
     start, events = apply(encounter, tend, Answers()) if tend else (encounter, ())
     party = [c for c in start.creatures if c.sheet.side == "party"]
-    is_needed = any(food.is_recovering(start, hero) for hero in party)
     end = start._replace(rules=start.rules._replace(eats_rations=False))
+    if after:
+        end, news = apply(end, Skip(after, stops=False), CalmDice())
+        events += news
+    is_needed = any(food.is_recovering(end, end.creature(hero.id)) for hero in party)
     if is_needed:
         end, news = apply(end, Rest(stops=False), CalmDice())
         events += news
-    days, larder = (end.now - start.now) // DAY, food.larder(start)
-    rations = max(1, days) * larder.eaters if larder else 0
+    days, larder = (end.now - start.now - after) // DAY, food.larder(start)
+    since_sunrise = (start.now - start.rules.sunrise_hour * HOUR) % DAY
+    meals = (since_sunrise + after) // DAY + max(1, days)
+    rations = meals * larder.eaters if larder else 0
     ids = {hero.id for hero in party}
     bad = (event for event in events if event.tone in ("warning", *GRAVE))
     return RestPlan(

@@ -9,6 +9,7 @@ from rip_core.campaign import (
     merge,
     new_campaign,
     play_id,
+    rest_plan,
     stamped,
     status_of,
 )
@@ -19,6 +20,7 @@ from rip_core.fight import commands as c
 from rip_core.fight.turns.lookahead import CalmDice
 from rip_core.rules import DAY, Refusal, Sheet
 from rip_core.rules.tables import ConditionKind
+from rip_core.rules.things import count_of
 from rip_core.saves import from_markdown, read_file, read_link, to_file, to_link
 from tests.core.campaign.adventure import PASSAGES, drowned_bell, run
 from tests.core.saves.test_format_2 import campaign_in
@@ -138,6 +140,18 @@ def test_the_care_of_such_a_rest_starts_before_that_time():
     over = run(start, k.EditScene("bridge", takes=60), k.StartFight("bridge"), wound, c.EndFight())
     _, events = apply(over, c.Rest(1, tend=c.Tend((1,), Care(skill=2))), CalmDice())
     assert next(event.at for event in events if event.kind == "care") == over.table.now
+
+
+def test_the_plan_of_such_a_rest_counts_that_time_and_its_meals():
+    start = run(new_campaign("c3", "West", party=[Sheet("Hilda")]), k.AddScenes(BELL.scenes))
+    start = run(start, c.SetCounter("rations", 99), k.EditScene("bridge", takes=2 * DAY))
+    over = run(
+        start, k.StartFight("bridge"), c.SetWound("Hilda", 0, "torso", "damaged"), c.EndFight()
+    )
+    plan = rest_plan(run(over, k.LeaveFight()).table, after=2 * DAY)
+    after, _ = apply(over, plan.command, CalmDice())
+    assert after.table.now - over.table.now == (2 + plan.days) * DAY
+    assert count_of(after.table.counters, "rations") == 99 - plan.rations
 
 
 def test_a_stored_prepared_fight_is_a_scene_that_no_copy_overwrites():

@@ -32,17 +32,23 @@ def _leaves_the_fight(session: Session) -> bool:
     return session.in_campaign and session.campaign.in_fight and session.table.over
 
 
+def _takes(session: Session) -> int:
+    """The seconds that the scene takes, if the rest will end it first."""
+    scene = session.campaign.scene_in_play if _leaves_the_fight(session) else None
+    return scene.takes if scene else 0
+
+
 def _plans(session: Session) -> tuple[CarePlan, RestPlan]:
-    method = usual_method(session)
+    method, takes = usual_method(session), _takes(session)
 
     def make() -> tuple[CarePlan, RestPlan]:
         table = session.table
         if _leaves_the_fight(session):
             table = apply(session.campaign, LeaveFight(), CalmDice())[0].table
         care = care_plan(table, method, magic=False)
-        return care, rest_plan(table, care.command)
+        return care, rest_plan(table, care.command, after=takes)
 
-    return session.cache.get("rest plan", (session.table, method), make)
+    return session.cache.get("rest plan", (session.table, method, takes), make)
 
 
 def _choices(session: Session) -> dict[Task, str]:
@@ -72,13 +78,12 @@ def rest_dialog(session: Session) -> View:
     encounter, (care, plan), choices = session.table, _plans(session), _choices(session)
     gatherers = plan.gatherers if len(choices) > 1 else ()
     tasks = Tasks(tuple(_usual_task(session, plan, hero) for hero in gatherers))
-    scene = session.campaign.scene_in_play if _leaves_the_fight(session) else None
     context = {
-        "takes": scene.takes if scene else 0,
+        "takes": _takes(session),
         "form": session.dialog_form(tasks),
         "plan": plan,
         "herbs": encounter.herbs,
-        "ends": encounter.now + plan.days * DAY,
+        "ends": encounter.now + _takes(session) + plan.days * DAY,
         "needs_aid": bool(care.visits),
         "larder": food.larder(encounter),
         "gatherers": gatherers,
