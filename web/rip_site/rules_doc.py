@@ -20,8 +20,9 @@ The figures are theirs and the wording is ours. Neither text is complete, so eac
 | Mark | Meaning |
 |---|---|
 | book | One of the two texts says so. |
-| source | Our reading of pages that they lean on: RIP's equipment list and Syndicate's \
-1st-edition damage rules, both from Marjola's site, and Basilicus's checks. |
+| source | Our reading of pages that they lean on. From Marjola's RIP: the equipment list, \
+the 3rd edition's cost summary and magic, the 2nd's mana and the 1st's ranges. From his site, \
+Syndicate's 1st-edition damage rules. From Basilicus, its checks. |
 | house | Our default, where the texts leave a hole. |
 
 An encounter uses one damage model. Tests, attacks, turns, survival, the soul and the clock serve
