@@ -28,7 +28,7 @@ def labels(html):
 
 def every_part(ui, text):
     look, wounds = Look("sword", "woad"), {"left leg": "crippled", "head": "disabled"}
-    dialog = {"id": text, "form": text, "notice": None, "body": text}
+    dialog = {"request": "", "id": text, "form": text, "notice": None, "body": text}
     return [
         ui["brand"](),
         ui["emblem"](look),
