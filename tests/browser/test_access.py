@@ -32,11 +32,13 @@ AXE = """async runOnly => {
     return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }"""
 
-# Far enough to cut the first and the last row in view. Says whether anything moved.
+# Far enough to cut the first and the last row in view. Says whether anything that axe sees moved.
 # A second call puts everything back.
 SCROLL = """() => {
     const back = window.scrolledFrom;
-    const boxes = [...document.querySelectorAll("#app :is(.scroll, .screen, [tabindex='0'])")];
+    const front = document.querySelector(".dialog") ?? document.getElementById("app");
+    const boxes = [...front.querySelectorAll(".scroll, .screen, [tabindex='0']")]
+        .filter(box => !box.closest(".inactive"));
     window.scrolledFrom = back ? null : boxes.map(box => box.scrollTop);
     boxes.forEach((box, at) => (box.scrollTop = back ? back[at] : box.scrollTop + 83));
     return boxes.some((box, at) => box.scrollTop !== window.scrolledFrom?.[at]);
@@ -93,9 +95,8 @@ def device(open_page):
     return lambda viewport: open_page(viewport=viewport)
 
 
-def set_text_size(page, pixels):
+def set_text_size(settings, page, pixels):
     """As the browser's own setting does, which media queries obey too."""
-    settings = page.context.new_cdp_session(page)
     settings.send("Page.setFontSizes", {"fontSizes": {"standard": pixels}})
     root = "getComputedStyle(document.documentElement).fontSize"
     page.wait_for_function(f"size => {root} === size", arg=f"{pixels}px")
@@ -105,41 +106,56 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-@pytest.mark.parametrize(
-    ("viewport", "scheme"), [(PHONE, "dark"), (LAPTOP, "light")], ids=["phone", "laptop"]
-)
-def test_axe_finds_nothing_in_either_theme_and_nothing_spills(device, axe_path, viewport, scheme):
-    page = device(viewport)
-    page.emulate_media(color_scheme=scheme)
+def spills(page):
+    return [f"{box} spills" for box in page.evaluate(SPILLS)]
+
+
+def axe_faults(page):
+    """What axe finds in the page as it lies, and then scrolled."""
+    found = page.evaluate(AXE, WCAG_22_AA)
+    if page.evaluate(SCROLL):
+        found += [f"scrolled, {fault}" for fault in page.evaluate(AXE, SCROLLED)]
+    page.evaluate(SCROLL)
+    return found
+
+
+def phone_faults(settings, page):
+    """Check a page with text at twice the size, then as usual, then on a small phone."""
+    found = [f"large text, {fault}" for fault in spills(page)]
+    set_text_size(settings, page, 16)
+    found += spills(page) + axe_faults(page)
+    page.set_viewport_size(SMALL_PHONE)
+    found += [f"small phone, {fault}" for fault in spills(page)]
+    found += [f"{box} is small" for box in page.evaluate(SMALL_CONTROLS, THUMB)]
+    found += [f"{box} would zoom" for box in page.evaluate(SMALL_FIELDS)]
+    page.set_viewport_size(PHONE)
+    set_text_size(settings, page, 32)
+    return found
+
+
+def test_the_tour_misses_nothing_and_all_of_it_suits_a_phone_in_the_dark(device, axe_path):
+    page = device(PHONE)
+    page.emulate_media(color_scheme="dark")
     page.evaluate(axe_path.read_text("utf-8"))
-    found = []
-    for stop in tour.walk(page):
-        found += [f"{stop}: {box} spills" for box in page.evaluate(SPILLS)]
-        found += [f"{stop}: {fault}" for fault in page.evaluate(AXE, WCAG_22_AA)]
-        if page.evaluate(SCROLL):
-            found += [f"{stop}, scrolled: {fault}" for fault in page.evaluate(AXE, SCROLLED)]
-        page.evaluate(SCROLL)
-    assert not found, "\n".join(found)
-
-
-def test_the_tour_misses_nothing_and_all_of_it_fits_a_small_phone(device):
-    page = device(SMALL_PHONE)
+    settings = page.context.new_cdp_session(page)
+    set_text_size(settings, page, 32)  # The tour's taps are made where there is least room.
     found, visited = [], set()
     for stop in tour.walk(page):
         visited.add(tour.whereabouts(page))
-        found += [f"{stop}: {box} spills" for box in page.evaluate(SPILLS)]
-        found += [f"{stop}: {box} is small" for box in page.evaluate(SMALL_CONTROLS, THUMB)]
-        found += [f"{stop}: {box} would zoom" for box in page.evaluate(SMALL_FIELDS)]
+        found += [f"{stop}: {fault}" for fault in phone_faults(settings, page)]
     assert not found, "\n".join(found)
     screens.load()
     assert {screen for screen, _ in visited} == set(SCREENS)
     assert {dialog for _, dialog in visited if dialog} == set(DIALOGS)
 
 
-def test_nothing_spills_sideways_with_text_at_twice_the_size(device):
-    page = device(PHONE)
-    set_text_size(page, 32)
-    found = [f"{stop}: {box}" for stop in tour.walk(page) for box in page.evaluate(SPILLS)]
+def test_all_of_the_tour_suits_a_laptop_in_the_light(device, axe_path):
+    page = device(LAPTOP)
+    page.emulate_media(color_scheme="light")
+    page.evaluate(axe_path.read_text("utf-8"))
+    found = [
+        f"{stop}: {fault}" for stop in tour.walk(page) for fault in spills(page) + axe_faults(page)
+    ]
     assert not found, "\n".join(found)
 
 

@@ -270,8 +270,9 @@ def campaign(page):
     yield from _dialogs(page, "roster", "new-scene", "rename-campaign")
     do(page, "end-fight")
     yield "the end of a scene"
+    yield from _screens(page, "ending")
     tap(page, "Move on")
-    yield from _screens(page, "journal")
+    yield from _screens(page, "table", "journal")
     yield from _dialogs(
         page, "recap", "journal-notes?entry=open", "journal-words?entry=open", "evening"
     )
