@@ -6,6 +6,7 @@ import pytest
 
 from rip_core.campaign import recap
 from rip_core.campaign.commands import LeaveFight, Prepare, SitOut, StartFight
+from rip_core.fight import said_once
 from rip_core.fight.commands import (
     AddCreatures,
     EditCreature,
@@ -115,7 +116,7 @@ def test_a_result_between_fights_stays_on_screen(model, button):
     else:
         tap(tab, "Everyone")
     roll_through(tab)
-    sentence = tab.session.game.last_events[0].text
+    sentence = said_once(tab.session.game.last_events)[0].text
     assert "Brann" in sentence
     assert sentence in last_result(tab)
     assert sentence in last_result(Tab(tab.storage, at=tab.frame.fragment))
