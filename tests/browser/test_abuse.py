@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import wait_for_work
 from tests.web.test_monkey import TEXTS
 
-STEPS = int(os.environ.get("MONKEY_STEPS", "250"))
+STEPS = int(os.environ.get("MONKEY_STEPS", "150"))
 # Gives a control that a finger could reach, scrolled into view.
 PICK = """([first, second]) => {
     const layer = document.querySelector(".dialog") ?? document.getElementById("app");

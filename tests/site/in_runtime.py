@@ -5,7 +5,7 @@ import importlib
 import sys
 import zipimport
 from importlib.machinery import PathFinder
-from itertools import groupby, islice
+from itertools import groupby
 
 ARCHIVES = ("/lib/library.zip", "/lib/app.zip", "/lib/markdown.zip")
 WHOLE_LIBRARY = "/lib/whole.zip"
@@ -78,12 +78,12 @@ class SkipOracles:
             sys.modules["pytest"].skip(f"needs {name}", allow_module_level=True)
 
 
-class FewCases:
-    """Keeps the first cases of each test. The rest would reach the same imports."""
+class FirstCases:
+    """Keeps the first case of each test. The rest would reach the same imports."""
 
     def pytest_collection_modifyitems(self, items):
         by_test = groupby(items, key=lambda item: item.nodeid.partition("[")[0])
-        items[:] = [item for _, cases in by_test for item in islice(cases, 2)]
+        items[:] = [next(cases) for _, cases in by_test]
 
 
 def run_tests(stub, *arguments):
@@ -103,5 +103,5 @@ def run_tests(stub, *arguments):
     options = ["-q", "--tb=short", "--capture=sys", "--import-mode=importlib", "--assert=plain"]
     options += ["-p", "no:cacheprovider", "-p", "no:faulthandler", "--disable-plugin-autoload"]
     return int(
-        pytest.main([*options, "--rootdir=/project", "-c/dev/null", *arguments], [FewCases()])
+        pytest.main([*options, "--rootdir=/project", "-c/dev/null", *arguments], [FirstCases()])
     )

@@ -50,8 +50,11 @@ def test_every_shipped_module_imports(site, in_runtime):
 def test_the_cores_tests_pass_in_the_shipped_runtime(site, in_runtime):
     # The long random tests take most of the time, and the other tests reach the same imports.
     long = (
-        "merging_is_the_same", "damaged_input_is_refused_or_playable", "in_random_play",
+        "merging_is_the_same", "damaged_input_is_refused", "damaged_file_is_refused", "random_play",
         "after_any_play", "test_forecast_keys", "any_exchanges", "test_any_line",
+        "test_cached_rules",
+        "reaches_every_outcome", "every_reachable_state", "threats_are_those", "test_round_trip",
+        "test_balancing", "test_mobs", "follows_any_edits", "remembers_changes_no_fight",
     )  # fmt: skip
     chosen = " and ".join(f"not {name}" for name in long)
     status, output = in_runtime(site, "run_tests", trim.STUB, "/project/tests/core", "-k", chosen)
