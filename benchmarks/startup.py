@@ -15,7 +15,14 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from benchmarks.phone import SLOWDOWN, hosted_site, new_phone, slow_tab
 from rip_site import npm
-from tests.browser.driving import PATIENCE_MS, Host, wait_for_mark, wait_ready, wait_stored_offline
+from tests.browser.driving import (
+    PATIENCE_MS,
+    Host,
+    sent_until_ready,
+    wait_for_mark,
+    wait_ready,
+    wait_stored_offline,
+)
 
 ROUNDS = 3
 STAY_MS = 3_000  # a page that is closed at once leaves the browser no time to keep its code
@@ -38,8 +45,8 @@ TELL_MARKS = """new PerformanceObserver((marks) => {
 }).observe({ type: "mark" })"""
 VISITS = (
     ("first", "First visit", 1.5),
-    ("second", "Second visit", 4),
-    ("repeat", "Later visits", 5),
+    ("second", "Second visit", 5),
+    ("repeat", "Later visits", 7),
 )
 
 Figures = Iterator[tuple[str, float]]
@@ -86,6 +93,7 @@ def visit_app(phone: BrowserContext, host: Host) -> Figures:
         wait_stored_offline(page)
         fight = page.url
     yield "size", megabytes(host)
+    yield "size until ready", sent_until_ready(host) / 1e6
     for visit in REPEAT_VISITS:
         with slow_tab(phone) as page:
             yield visit, time_to(page, fight, "rip:ready")
@@ -113,7 +121,8 @@ def main() -> None:
         ratio = median(stock[name]) / median(app[name])
         print(f"| {title} | {times(stock[name])} | {times(app[name])} | {ratio:.1f}× | {target}× |")
     print(f"| Repeat visit, first paint | | {times(app['paint'])} | | 300 ms |")
-    print(f"| Download | {max(stock['size']):.2f} MB | {max(app['size']):.2f} MB | | 5.5 MB |")
+    print(f"| Download until ready | | {max(app['size until ready']):.2f} MB | | 5.5 MB |")
+    print(f"| Download in all | {max(stock['size']):.2f} MB | {max(app['size']):.2f} MB | | |")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import shutil
 import threading
 from contextlib import contextmanager
+from itertools import takewhile
 
 from rip_site.serving.server import Handler, Server
 
@@ -40,6 +41,11 @@ class Host(Server):
                 yield
             finally:
                 self.shutdown()
+
+
+def sent_until_ready(host):
+    """The bytes sent before the service worker, which is registered once the page is ready."""
+    return sum(size for _, size in takewhile(lambda sent: "sw.js" not in sent[0], host.sent))
 
 
 def chromium_path():

@@ -2,12 +2,18 @@
 
 import json
 import lzma
-from itertools import takewhile
 
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.browser.driving import Host, reload, wait_for_mark, wait_ready, wait_stored_offline
+from tests.browser.driving import (
+    Host,
+    reload,
+    sent_until_ready,
+    wait_for_mark,
+    wait_ready,
+    wait_stored_offline,
+)
 from tests.site.building import append, build, copy_checkout
 
 WASM = "**/pyodide.asm.wasm"
@@ -100,11 +106,6 @@ def test_first_paint_is_the_start_screen_and_nothing_moves_when_python_is_up(
     held[0].continue_()
     wait_ready(page)
     assert button.bounding_box() == before
-
-
-def sent_until_ready(host):
-    """The bytes sent before the service worker, which is registered once the page is ready."""
-    return sum(size for _, size in takewhile(lambda sent: "sw.js" not in sent[0], host.sent))
 
 
 def test_a_first_visit_counts_up_and_stays_in_budget_and_the_next_wakes_up(

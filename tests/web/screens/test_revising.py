@@ -146,7 +146,8 @@ def test_a_campaigns_journal_and_plans_follow_and_a_finished_fight_stands():
     tap(tab, "Accept")
     campaign = Tab(tab.storage).session.campaign
     assert campaign.scene("inn").name == "The inn"
-    assert [happening.name for happening in campaign.entries[-1].happenings] == ["Brann"]
+    wounds = [h for h in campaign.entries[-1].happenings if h.kind == "hurt"]  # he may bleed too
+    assert [(h.name, h.severity) for h in wounds] == [("Brann", "crippled")]
     do(game, k.LeaveFight())
     tab.send(f"show?dialog=revise&entry={entry}")
     assert "A fight has been started or left since" in tab.page.text
