@@ -42,7 +42,7 @@ NOTE_TAPS = "addEventListener('click', () => { window.tapped = Date.now(); }, tr
 NOTE_CHANGES = """new MutationObserver(() => { window.changed = Date.now(); })
     .observe(document.getElementById("app"), { subtree: 1, childList: 1, attributes: 1 })"""
 NOTE_TURNS = """window.turns = [];
-    const turn = () => document.querySelector(".turns").textContent;
+    const turn = () => document.querySelector(".turns")?.textContent ?? "my turn";
     let last = turn();
     new MutationObserver(() => { if (turn() !== last) turns.push(Date.now()); last = turn(); })
         .observe(document.getElementById("app"), { subtree: 1, childList: 1, characterData: 1 })"""

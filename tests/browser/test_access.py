@@ -153,11 +153,15 @@ def test_all_of_the_tour_suits_a_laptop_in_the_light(device, axe_path):
     page = device(LAPTOP)
     page.emulate_media(color_scheme="light")
     page.evaluate(axe_path.read_text("utf-8"))
-    found = []
+    found, dialogs = [], set()
     for stop in tour.walk(page):
-        # A dialog is the same as on a phone, apart from its looks.
-        rules = LOOKS if tour.whereabouts(page)[1] else WCAG_22_AA
-        found += [f"{stop}: {fault}" for fault in spills(page) + page.evaluate(AXE, rules)]
+        faults, (_, dialog) = spills(page), tour.whereabouts(page)
+        if not dialog:
+            faults += page.evaluate(AXE, WCAG_22_AA)
+        elif dialog not in dialogs:  # It is the same as on a phone, apart from its looks.
+            dialogs.add(dialog)
+            faults += page.evaluate(AXE, LOOKS)
+        found += [f"{stop}: {fault}" for fault in faults]
     assert not found, "\n".join(found)
 
 

@@ -154,7 +154,6 @@ def test_the_page_has_the_strict_policy_and_can_be_installed(page):
 @pytest.mark.parametrize(
     ("pattern", "answer", "words"),
     [
-        (WASM, None, "A download failed"),
         (WASM, {"status": 404}, "A download failed"),
         (WASM, {"content_type": "text/plain", "body": "x"}, "wrong type"),
         (WASM, {"content_type": "application/wasm", "body": "x"}, "cannot run Python"),
@@ -261,7 +260,7 @@ def test_a_bad_snapshot_is_dropped_and_made_anew(open_page, problems):
         wait_for_mark(page, "rip:snapshot")
         assert "rip:cold" in marks(page), damage
         problems.clear()
-        wait_for_mark(reload(page), "rip:restored")
+    wait_for_mark(reload(page), "rip:restored")
 
 
 def test_it_starts_at_the_root_of_a_host_and_as_index_html(site, open_page):

@@ -41,7 +41,7 @@ def test_build_and_serve(package, site, tmp_path, open_page):
     home = tmp_path / "home"
     run(sys.executable, "-m", "venv", "--without-pip", home, cwd=tmp_path)
     pip = (sys.executable, "-m", "pip", "--python", home / "bin/python")
-    run(*pip, "install", requirement, cwd=home)
+    run(*pip, "install", "--no-compile", requirement, cwd=home)
     (tmp_path / "checkout").rename(tmp_path / "gone")
 
     command = home / "bin/rip-table"

@@ -5,10 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from rip_web import screens
-from rip_web.app.registry import SCREENS
 from tests.browser.driving import Host, reload, wait_for_mark, wait_ready, wait_stored_offline
-from tests.browser.tour import walk, whereabouts
+from tests.browser.tour import campaign, walk, whereabouts
 from tests.site.building import append, build, copy_checkout
 
 # A change to the Python and one to the script, each of which shows in the page.
@@ -80,8 +78,8 @@ def test_after_one_visit_it_works_with_the_server_stopped_and_the_browser_restar
     context = new_context(profile=tmp_path, background=True)
     page = open_page(address, context=context)
     assert screen(page) == fight
-    screens.load()
-    assert {whereabouts(page)[0] for _ in walk(page)} == set(SCREENS)
+    # The app is one archive, and only the Write screen needs another.
+    assert "write" in {whereabouts(page)[0] for _ in walk(page, [campaign])}
     open_page(f"{host.url}index.html?from=chat", context=context)
     page.goto(f"{host.url}licences.html")
     expect(page.get_by_text("Kalle Marjola")).to_be_visible()

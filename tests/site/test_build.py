@@ -59,7 +59,7 @@ def test_an_edit_changes_the_app_but_not_the_runtime_and_leaves_no_stale_files(s
 def test_builds_at_once_fill_one_cache_and_give_the_same_site(site, tmp_path):
     # They race for one package and the bundles. The rest would only add a minute.
     lent = [package.home for package in npm.PACKAGES if package != npm.IDIOMORPH]
-    for folder in (*lent, *map(cache.folder, ("bytecode", "fonts", "libraries"))):
+    for folder in (*lent, *map(cache.folder, ("bytecode", "fonts", "archives"))):
         link = tmp_path / "cache" / folder.relative_to(cache.folder(""))
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(folder, target_is_directory=True)

@@ -25,23 +25,21 @@ def archives() -> tuple[Archive, Archive, Archive]:
         with_markdown = trim.needed(app, (*available, *sources.markdown()), compiler)
     shipped = {module.source.path for module in library}
     markdown = [module for module in with_markdown if module.source.path not in shipped]
-    packed = _pack(app, sources.app_data())
     return (
-        _kept(library, compiler),
-        Archive(cache.digest(packed), packed),
-        _kept(markdown, compiler),
+        _kept(library, {}, compiler),
+        _kept(app, sources.app_data(), compiler),
+        _kept(markdown, {}, compiler),
     )
 
 
-def _kept(modules: list[Module], compiler: Compiler) -> Archive:
-    """An archive that seldom changes, from the cache if it is there."""
+def _kept(modules: list[Module], data: dict[str, bytes], compiler: Compiler) -> Archive:
+    """An archive of modules and data files, from the cache if it is there."""
     # Named after its sources, so that the name is the same on whichever machine it is built.
-    version = cache.digest(
-        "unaligned xz", compiler.version, *(repr(module.source) for module in modules)
-    )
-    kept = cache.folder("libraries") / version
+    texts = (repr(module.source) for module in modules)
+    version = cache.digest("unaligned xz", compiler.version, *texts, *data, *data.values())
+    kept = cache.folder("archives") / version
     if not kept.exists():
-        cache.write(kept, _pack(modules, {}))
+        cache.write(kept, _pack(modules, data))
     return Archive(version, kept.read_bytes())
 
 
