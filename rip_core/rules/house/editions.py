@@ -36,6 +36,8 @@ def _additions_in_json() -> list[str]:
 
 def without_additions(json_text: str) -> str:
     """JSON without what edition 2 has gained since its release, so that stored checksums match."""
+    if f'"edition": {EDITION}' in json_text:  # no earlier release has a checksum of it
+        return json_text
     for addition in _additions_in_json():
         json_text = json_text.replace(addition, "")
     return json_text
