@@ -148,12 +148,17 @@ def test_a_half_uploaded_build_is_not_offered(site, host, next_site, tmp_path, o
         next(broken.glob("app/*/app.bin")).unlink()
     else:
         shutil.copy(site / "index.html", broken)
-    host.root = broken
-    outcome = page.evaluate("""async () => {
-        const { installing } = await (await navigator.serviceWorker.ready).update();
-        return new Promise((done) => (installing.onstatechange = () => done(installing.state)));
+    # Listen first: an install can fail before `update()` answers, and the browser checks too.
+    page.evaluate("""async () => {
+        window.registration = await navigator.serviceWorker.ready;
+        registration.onupdatefound = () => (window.found = registration.installing);
     }""")
-    assert outcome == "redundant"
+    host.root = broken
+    page.evaluate("""async () => {
+        while (!window.found) await registration.update();
+        while (found.state === "installing") await new Promise(requestAnimationFrame);
+    }""")
+    assert page.evaluate("found.state") == "redundant"
     assert page.evaluate(CACHES) == before
     assert edition(reload(page)) == [None, None]
     assert not page.evaluate("ripBoot.updateReady")
