@@ -84,9 +84,9 @@ def test_a_mob_s_action_that_waits_for_a_die_survives_a_reload():
 
 def test_a_prepared_fight_s_mobs_are_moved_as_in_play():
     tab = tap(open_salt_road(Tab()), "The toll tower")
-    before = draft(tab.session.campaign, tab.session.route.fight).creatures
+    before = draft(tab.session.campaign, tab.session.route.scene).creatures
     tap(tab, "Order", "Move Toll guards up")
-    after = draft(tab.session.campaign, tab.session.route.fight).creatures
+    after = draft(tab.session.campaign, tab.session.route.scene).creatures
     [guards] = [mob for mob in mobs(after) if mob.name == "Toll guard"]
     assert guards in mobs(before)
     for who in guards.members:

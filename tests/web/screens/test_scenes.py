@@ -38,7 +38,7 @@ def at_the_wells(model="rip"):
 
 
 def scene(tab):
-    return tab.session.campaign.scene(tab.session.route.fight)
+    return tab.session.campaign.scene(tab.session.route.scene)
 
 
 def test_every_part_of_a_scene_is_added_changed_and_removed_on_its_screens():

@@ -127,7 +127,7 @@ def test_a_scene_keeps_what_its_text_cannot_say_unless_its_people_change():
     after = tab.session.campaign.scene(scene)
     assert (after.foes.treasure[0].counted, after.adventure) == ("4 gold", "The Drowned Bell")
     assert after.foes.creatures[0].conditions[0].name == "Prone"
-    assert tab.session.route.fight == scene
+    assert tab.session.route.scene == scene
 
 
 def test_the_text_says_what_only_a_link_carries():

@@ -48,7 +48,7 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
         view = _screen(session)
     route, game = session.route, session.open_game
     tab = TABS[route.screen] if game else ""
-    if route.fight and route.screen != "scene":
+    if route.scene and route.screen != "scene":
         view, tab = view._replace(back=do(SCREENS["scene"])), tab and "party"
     roll: Region | str = ""
     if dialog and route.dialog_name == "roll":
@@ -65,7 +65,7 @@ def _framed(session: Session, view: View) -> tuple[str, Region]:
         "ui/page.html",
         screen=route.screen,
         game_id=route.game,
-        preparing=bool(route.fight),
+        preparing=bool(route.scene),
         panes=session.panes,
         keeps_awake=bool(tab and game and not game.encounter.over),
         trouble=session.repository.store.trouble,
@@ -133,7 +133,7 @@ def _screen(session: Session) -> View:
         return call(SCREENS[session.route.screen], session, {"topic": session.route.topic})
     except Refusal:
         # Its subject has gone, as when Undo takes back a creature.
-        session.go("scene" if session.route.fight else "fight" if session.open_game else "start")
+        session.go("scene" if session.route.scene else "fight" if session.open_game else "start")
         return call(SCREENS[session.route.screen], session, {"topic": session.route.topic})
 
 

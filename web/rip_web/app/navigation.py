@@ -44,8 +44,8 @@ def arriving(session: Session) -> Work[None]:
     if game is None and (TABS[route.screen] or route.for_players):
         session.repository.set_setting("locked", False)
         route = Route("dice" if route.screen == "dice" else "start", topic=route.topic)
-    fights = session.campaign.fights if session.in_campaign else ()
-    if route.fight and all(fight.id != route.fight for fight in fights):
+    scenes = session.campaign.fights if session.in_campaign else ()
+    if route.scene and all(scene.id != route.scene for scene in scenes):
         route = Route("party", route.game) if game else Route()
     session.route = route
 
@@ -121,7 +121,7 @@ def remember_route(session: Session) -> bool:
     session.cache.get(
         "route", route, lambda: session.repository.set_setting("route", route.fragment)
     )
-    return not route.fight  # an early tap on a draft's page would reach the table
+    return not route.scene  # an early tap on a draft's page would reach the table
 
 
 @action

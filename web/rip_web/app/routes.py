@@ -21,7 +21,7 @@ class Route(NamedTuple):
     game: str = ""
     topic: str = ""  # what the screen is about: a creature, a rule, a link's payload
     dialog: str = ""  # with its own arguments: "wound?who=3&wound=1"
-    fight: str = ""  # the id of the scene being edited
+    scene: str = ""  # the id of the scene being edited
 
     @property
     def dialog_name(self) -> str:
@@ -40,14 +40,21 @@ class Route(NamedTuple):
             return cls("link", topic=fragment.lstrip("/"))
         screen, params = split(fragment[1:])
         screen = screen or "start"
-        fight = params["fight"] if screen in PREPARING else ""
-        return cls(screen, params["game"], params["topic"], params["dialog"], fight)
+        scene = params["fight"] if screen in PREPARING else ""
+        return cls(screen, params["game"], params["topic"], params["dialog"], scene)
 
     @property
     def fragment(self) -> str:
         if self.screen == "link":
             return f"#{self.topic}"
-        query = urlencode({k: v for k, v in self._asdict().items() if v and k != "screen"})
+        # Stored and bookmarked addresses call a scene "fight".
+        params = {
+            "game": self.game,
+            "topic": self.topic,
+            "dialog": self.dialog,
+            "fight": self.scene,
+        }
+        query = urlencode({key: value for key, value in params.items() if value})
         return f"#/{self.screen}" + (f"?{query}" if query else "")
 
     @property

@@ -67,11 +67,11 @@ class Session(TableSession):
     @property
     def encounter(self) -> Encounter:
         """What the GM's screen is about: the scene being edited, or else the table."""
-        if not (fight := self.route.fight):
+        if not (scene := self.route.scene):
             return self.table
         campaign = self.campaign
-        inputs = campaign.scene(fight), campaign.table
-        return self.cache.get("draft", inputs, lambda: draft(campaign, fight))
+        inputs = campaign.scene(scene), campaign.table
+        return self.cache.get("draft", inputs, lambda: draft(campaign, scene))
 
     @property
     def in_campaign(self) -> bool:
@@ -86,7 +86,7 @@ class Session(TableSession):
 
     @property
     def between_scenes(self) -> bool:
-        return self.in_campaign and not (self.campaign.in_scene or self.route.fight)
+        return self.in_campaign and not (self.campaign.in_scene or self.route.scene)
 
     @property
     def rules(self) -> Rules:
@@ -120,8 +120,8 @@ class Session(TableSession):
     def go(self, screen: str, topic: object = "", dialog: str = "") -> None:
         """Go to a screen, keeping the open game and draft wherever that screen can show them."""
         game = self.open_game.id if self.open_game and screen != "start" else ""
-        fight = self.route.fight if game == self.route.game and screen in PREPARING else ""
-        self.route = Route(screen, game, str(topic), dialog, fight)
+        scene = self.route.scene if game == self.route.game and screen in PREPARING else ""
+        self.route = Route(screen, game, str(topic), dialog, scene)
 
     def show(self, dialog: str) -> None:
         """Open a dialog over the screen or, with no name, close it."""

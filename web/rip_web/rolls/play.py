@@ -69,8 +69,8 @@ def start(session: Session, command: AnyCommand, *, rolling_all: bool = False) -
     """Begin a command. A half-done roll waits for it, unless this is the same attack again."""
     dock = session.screen_state(DockState)
     dock.more_chips = False
-    if session.route.fight and isinstance(command, Command):
-        command = Prepare(session.route.fight, command)
+    if session.route.scene and isinstance(command, Command):
+        command = Prepare(session.route.scene, command)
     if isinstance(command, Attack):
         dock.picked = 0, None  # its target is shown instead
     half_done, encounter = session.game.pending, session.table
@@ -132,7 +132,7 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
     if not session.message.by_phone:
         session.forms.forget_dialogs(session.game.id)
     session.message.announcement += spoken(events)
-    if session.table.acting and not session.route.fight:
+    if session.table.acting and not session.route.scene:
         verb = "are" if acting_as_one(session) else "is"
         session.message.announcement += f" {acting_name(session)} {verb} acting."
     _show(session, "")
@@ -144,7 +144,7 @@ def _proceeding(session: Session, roll: Roll) -> Work[None]:
 def _gm_is_elsewhere(session: Session) -> bool:
     """Whether a dock would now get in the GM's way, or be shown to the players."""
     route = session.route
-    return route.dialog_name not in ("", "roll") or route.for_players or bool(route.fight)
+    return route.dialog_name not in ("", "roll") or route.for_players or bool(route.scene)
 
 
 def _show(session: Session, dialog: str) -> None:

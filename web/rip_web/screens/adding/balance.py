@@ -46,14 +46,14 @@ def search_for(session: Session, groups: tuple[Group, ...], grade: str) -> Balan
     """The search for how many of these foes to add. Groups of other sides keep their counts."""
     foes = tuple(group._replace(copies=1) for group in groups if group.sheet.side == "foes")
     rest = tuple(group for group in groups if group.sheet.side != "foes")
-    encounter, fight = session.encounter, session.route.fight
-    campaign, used = session.campaign if fight else None, tactics(session)
+    encounter, scene = session.encounter, session.route.scene
+    campaign, used = session.campaign if scene else None, tactics(session)
 
     def begin() -> Balancer:
-        start = if_started(campaign, fight) if campaign else encounter
+        start = if_started(campaign, scene) if campaign else encounter
         start = apply(start, AddGroups(rest, as_given=True), Answers())[0] if rest else start
         return Balancer(start, foes, grade, used)
 
-    away = campaign and campaign.absent_from(campaign.scene(fight))
-    given = encounter, fight, away, foes, rest, grade, used
+    away = campaign and campaign.absent_from(campaign.scene(scene))
+    given = encounter, scene, away, foes, rest, grade, used
     return session.cache.get("balance", given, lambda: BalanceSearch(begin))

@@ -84,7 +84,7 @@ def add_dialog(session: Session) -> View:
     if search and not search.settled:
         session.background = session.work_while_at(session.route, search.improve())
     found, offered = offers(session, filters_in(form))
-    rows = preview.rows(entries, preparing=bool(session.route.fight))
+    rows = preview.rows(entries, preparing=bool(session.route.scene))
     context = {
         "form": form,
         "problem": problem,

@@ -24,7 +24,7 @@ def creature_screen(session: Session, topic: int) -> View:
         creature.id in (*event.who, *(roll.who for roll in event.rolls))
         for event in session.game.last_events
     )
-    context["in_play"] = not session.route.fight
+    context["in_play"] = not session.route.scene
     acts = context["can_use"] and creature.id == session.encounter.acting
     context["all_attacks"] = gear.all_attacks(session.encounter, creature) if acts else ""
     in_scene = session.in_campaign and session.campaign.in_scene

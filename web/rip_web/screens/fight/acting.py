@@ -140,7 +140,7 @@ def test_dialog(session: Session, who: int, name: Label = "") -> View:  # noqa: 
 @action
 def start_test(session: Session, who: int, name: Name) -> None:
     """Test a skill from a card. A phone would be asked at once, so the GM may first say secret."""
-    if who in session.live.heroes and not session.route.fight:
+    if who in session.live.heroes and not session.route.scene:
         asking = "test?" + urlencode({"who": who, "name": name})
         play.set_aside(session, lambda: session.show(asking))
     else:

@@ -58,14 +58,14 @@ class Comparison:
 
 def _comparison(session: Session) -> Comparison:
     encounter, used = session.encounter, tactics(session)
-    fight, change = session.route.fight, session.route.topic
-    away = fight and session.campaign.absent_from(session.campaign.scene(fight))
+    scene, change = session.route.scene, session.route.topic
+    away = scene and session.campaign.absent_from(session.campaign.scene(scene))
 
     def make() -> Comparison:
-        start = if_started(session.campaign, fight) if fight else encounter
+        start = if_started(session.campaign, scene) if scene else encounter
         return Comparison(start, used, change)
 
-    return session.cache.get("forecast", (encounter, used, change, fight, away), make)
+    return session.cache.get("forecast", (encounter, used, change, scene, away), make)
 
 
 def _rounds(counts: dict[int, int]) -> list[Bar]:

@@ -220,5 +220,5 @@ def enlist_foe(session: Session, name: str) -> None:
 
 def _enlist(session: Session, sheet: Sheet) -> None:
     play.start(session, AddCreatures(from_library(sheet, session.rules), as_given=True))
-    back = screens.scene if session.route.fight else screens.fight
+    back = screens.scene if session.route.scene else screens.fight
     session.say(session.game.last_events[-1].text, "To the fight", do(back))

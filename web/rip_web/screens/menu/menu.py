@@ -32,11 +32,11 @@ def _fight_items(session: Session) -> list[MenuItem]:
         ("map", "Zones", do(dialogs.zones)),
         ("pencil", "Rename", do(rename_dialog)),
     ]
-    if fight := session.route.fight:
+    if scene := session.route.scene:
         return [
             *usual,
-            ("copy", "Make a copy", do(actions.copy_scene, fight)),
-            ("trash-2", "Delete", do(actions.delete_scene, fight)),
+            ("copy", "Make a copy", do(actions.copy_scene, scene)),
+            ("trash-2", "Delete", do(actions.delete_scene, scene)),
         ]
     usual.append(("chart-no-axes-column", "Forecast", do(screens.forecast)))
     if not session.encounter.name_shown:
@@ -51,7 +51,7 @@ def _fight_items(session: Session) -> list[MenuItem]:
 
 def _game_groups(session: Session) -> dict[str, list[MenuItem]]:
     """The items for the whole campaign or one-off encounter, under their heading."""
-    if session.route.fight:
+    if session.route.scene:
         return {}
     rules = [
         ("sliders-horizontal", "House rules", do(screens.house)),
@@ -106,7 +106,7 @@ def menu_dialog(session: Session) -> View:
 @dialog
 def rename_dialog(session: Session) -> View:
     encounter, labels = session.encounter, {"name": "Name"}
-    if not session.route.fight:  # a scene always starts with its name secret
+    if not session.route.scene:  # a scene always starts with its name secret
         labels["shown"] = "The players see this name"
     return form_dialog(session, "Rename", Rename(encounter.name, encounter.name_shown), labels)
 

@@ -207,7 +207,7 @@ def spell_dialog(
     session: Session, who: int, name: str, among: str = "", zone: str = "", item: int = 0
 ) -> View:
     encounter, caster, spell = use = _use(session, who, name)
-    rules, looks, in_play = session.rules, looks_of(session), not session.route.fight
+    rules, looks, in_play = session.rules, looks_of(session), not session.route.scene
     if use.needs_a_zone:
         zone = zone or use.likeliest_zone()
     aim = Aim(split_ids(among), zone, item) if use.is_aimed_now else Aim()

@@ -31,7 +31,7 @@ def teach_dialog(session: Session, who: int) -> View:
     context = {
         "who": who,
         "picker": listing.picker(sheet, session.rules, partial(do, teach, who)),
-        "in_play": not session.route.fight,
+        "in_play": not session.route.scene,
     }
     knows = f"Magic {sheet.skill('magic')} · knows {plural(len(sheet.spells), 'spell')}"
     return View(f"Teach {sheet.name}", "screens/rules/teach.html", context, knows)

@@ -48,7 +48,7 @@ class Timing(NamedTuple):
 
 
 def _scene(session: Session) -> Scene:
-    return session.campaign.scene(session.route.fight)
+    return session.campaign.scene(session.route.scene)
 
 
 def _part_at(session: Session, part: Part, at: int, blank: Any) -> Any:

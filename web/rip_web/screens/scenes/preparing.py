@@ -39,7 +39,7 @@ def scenes_screen(session: Session, topic: int = 0) -> View:
 @screen("party")
 def scene_screen(session: Session) -> View:
     campaign, draft = session.campaign, session.encounter
-    scene = campaign.scene(session.route.fight)
+    scene = campaign.scene(session.route.scene)
     status, away = status_of(campaign, scene.id), campaign.absent_from(scene)
     heroes = {hero.id for hero in campaign.party}
     when = [] if scene.time_of_day is None else [f"at {hour_of_day(scene.time_of_day)}"]
@@ -70,7 +70,7 @@ def scene_screen(session: Session) -> View:
 @action
 def open_scene(session: Session, scene: str) -> None:
     def enter() -> None:
-        session.route = Route("scene", session.game.id, fight=session.campaign.scene(scene).id)
+        session.route = Route("scene", session.game.id, scene=session.campaign.scene(scene).id)
 
     play.set_aside(session, enter)
 

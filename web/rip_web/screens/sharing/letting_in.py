@@ -49,7 +49,7 @@ def first_request(session: Session) -> Markup:
 def _not_in_the_dock(session: Session) -> list[tuple[int, Choice]]:
     """The heroes' choices that wait for the GM's word, unless the fight's dock is showing them."""
     route = session.route
-    if route.screen == "fight" and not (route.dialog or route.fight or session.table.over):
+    if route.screen == "fight" and not (route.dialog or route.scene or session.table.over):
         return []
     return [(hero, choice) for hero, choice in seats.choices(session).items() if choice.waiting]
 

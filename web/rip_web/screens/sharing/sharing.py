@@ -159,16 +159,16 @@ def share_dialog(session: Session, kind: str = "", fight: str = "", part: int = 
     groups: dict[str, dict[tuple[str, str], str]] = {}
     if isinstance(game, CampaignGame):
         ways = {("campaign", ""): "Campaign"}
-        groups = {"Adventure": _adventures(game), "Scene": _fights(game, session.route.fight)}
+        groups = {"Adventure": _adventures(game), "Scene": _fights(game, session.route.scene)}
         for label, group in groups.items():
-            likely = (kind, fight), ("fight", session.route.fight), *group
+            likely = (kind, fight), ("fight", session.route.scene), *group
             if way := next((way for way in likely if way in group), None):
                 ways[way] = label
     else:
         ways = {(key, ""): label for key, label in ON_THE_TABLE.items()}
     ways["players", ""] = "For players"
-    if session.route.fight and not kind:  # a scene's own page shares that scene
-        kind, fight = "fight", session.route.fight
+    if session.route.scene and not kind:  # a scene's own page shares that scene
+        kind, fight = "fight", session.route.scene
     kind, fight = sent = (kind, fight) if (kind, fight) in ways else next(iter(ways))
     fights = groups.get(ways[sent], {})
     link, parts = _link(session, kind, fight)

@@ -138,7 +138,7 @@ def context(session: Session, creature: Creature) -> Context:
         "weak_spot": weak_place(creature.sheet, encounter.model),
         "traits": traits_of(creature.sheet),
         "powers": gear.powers(encounter, creature),
-        "can_use": status.able and not (session.route.fight or encounter.over),
+        "can_use": status.able and not (session.route.scene or encounter.over),
         "entries": found,
         "conditions": _conditions(encounter, creature),
         "mana": listing.mana_on_card(creature, encounter.rules),

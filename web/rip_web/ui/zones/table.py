@@ -53,7 +53,7 @@ def still_strip(encounter: Encounter) -> Region | str:
 def draggable_strip(session: Session, id_: str, taps: Iterable[tuple[Do, str]]) -> Region:
     """The strip with an action and its words for each zone, and tokens that can be dragged."""
     drops = tuple(do(put_in_zone, zone.name) for zone in session.encounter.zones)
-    acting = 0 if session.route.fight else session.encounter.acting
+    acting = 0 if session.route.scene else session.encounter.acting
     shown = cells_of(session.encounter, looks_of(session), acting)
     return cached_region(id_, _STRIP, id=id_, cells=shown, taps=tuple(taps), drops=drops)
 
