@@ -61,6 +61,7 @@ class Facts(NamedTuple):
     side: str = ""  # that a circumstance affects
     armour: str = ""  # the metal piece that an edge or a point did not get through
     zone: str = ""  # the name of the one that is entered, or that a condition lies on
+    unasked: bool = False  # a player rolled it of their own accord, so it is no step to undo
 
 
 class Event(NamedTuple):

@@ -1,5 +1,7 @@
 """A live tab without a browser: what the page's scripts would do between Python and the phones."""
 
+from rip_core.saves import to_link
+from tests.core.views.marked import marked_campaign
 from tests.web.tab import Page, Tab
 
 RELAY = "wss://relay.example.org/mqtt"
@@ -35,6 +37,13 @@ class LiveTab(Tab):
         phone = Phone(self, name)
         self.tell(state="live", phones=[*self.session.live.phones, name])
         return phone.tap(hero) if hero else phone
+
+
+def marked_table(model="rip", hidden=(), in_sight=()):
+    """A live tab with a campaign in which every secret holds the marker word."""
+    tab = LiveTab(at=f"#{to_link(marked_campaign(model, hidden, in_sight))}")
+    tab.send("receive")
+    return tab.go_live()
 
 
 class Phone:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -18,13 +19,13 @@ from rip_core.fight.commands import (
     SetCondition,
     SetWound,
 )
+from rip_core.heroes import advancements
 from rip_core.rules import Refusal, Sheet, Thing
 from rip_core.rules.things import count_of
-from rip_core.saves import to_link
 from rip_web.app.registry import do, screens
 from tests.core.playing import MODEL_IDS
-from tests.core.views.marked import MARKER, marked_campaign, marked_command
-from tests.web.live.phones import LiveTab, Phone
+from tests.core.views.marked import MARKER, marked_command
+from tests.web.live.phones import LiveTab, Phone, marked_table
 from tests.web.live.test_host import live, run
 from tests.web.live.test_joining import empty_campaign, joined
 from tests.web.live.test_seats import tap_link
@@ -76,6 +77,22 @@ def test_a_point_is_spent_once_and_only_on_what_it_pays_for():
     assert ("Spend 2 points" in mira.text, mira.token("Magic 3")) == (True, None)
     assert mira.offer(token).offer(token).told == ""
     assert tab.session.table.creature(MIRA).sheet.skill("bow") == 1
+
+
+def test_advancements_are_worked_out_again_only_when_a_level_or_the_points_change(monkeypatch):
+    tab, mira, _ = two_heroes()
+    run(tab, GivePoints((MIRA,), 2))
+    newcomer = tab.join("new", "Mage").tap("Change")
+    spy = Mock(wraps=advancements)
+    for module in ("joining", "sheet"):
+        monkeypatch.setattr(f"rip_web.live.{module}.advancements", spy)
+    run(tab, SetCondition((MIRA,), "Dazed"))
+    tab.send("undo")
+    newcomer.tap("Sleep")
+    assert spy.call_count == 0
+    mira.tap("Bow 1")
+    newcomer.offer(re.findall(r'data-do="(\w+)"', newcomer.html)[0])
+    assert spy.call_count == 2
 
 
 def test_things_are_given_taken_and_used_once_a_tap():
@@ -194,10 +211,8 @@ def test_the_party_is_listed_once_in_a_fight_and_out_of_one():
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_no_marker_and_no_others_whisper_is_on_a_sheet_or_a_newcomers_phone(model):
     rng = Random(model)
-    state = marked_campaign(model, rng.sample(ready_foes(), 2), rng.sample(ready_foes(), 1))
-    tab = LiveTab(at=f"#{to_link(state)}")
-    tab.send("receive")
-    mira, oswin = joined(tab.go_live(), "Mira"), joined(tab, "Oswin", "Healer")
+    tab = marked_table(model, rng.sample(ready_foes(), 2), rng.sample(ready_foes(), 1))
+    mira, oswin = joined(tab, "Mira"), joined(tab, "Oswin", "Healer")
     newcomer = tab.join("new", "Druid").tap("Change")
     heroes = tuple(hero.id for hero in tab.session.campaign.party[-2:])
     run(tab, GivePoints(heroes, 4))

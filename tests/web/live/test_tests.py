@@ -7,14 +7,16 @@ import pytest
 
 from rip_core.campaign import attempts_at, command_for
 from rip_core.campaign.commands import PlayScene
-from rip_core.dice import parse, pool
+from rip_core.dice import Rolled, parse, pool
 from rip_core.fight import commands as c
-from rip_core.saves import to_link
+from rip_core.work import finish
 from rip_web.app.registry import do, screens
 from rip_web.rolls import play
 from rip_web.rolls.apparent import converted
-from tests.core.views.marked import MARKER, TESTS, TRAP, marked_campaign
-from tests.web.live.phones import LiveTab
+from rip_web.screens.sharing.players import view_of
+from rip_web.storage import past
+from tests.core.views.marked import MARKER, TESTS, TRAP
+from tests.web.live.phones import LiveTab, marked_table
 from tests.web.live.test_host import attack, live, run, told
 from tests.web.live.test_turn import gm_taps
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, SHAMAN, WREN
@@ -79,12 +81,21 @@ def test_a_secret_test_is_never_put_to_a_phone(before, test):
     assert (bool(tab.session.game.pending), tab.views) == (True, views)
 
 
-def test_an_opposed_test_does_not_say_how_many_dice():
+@pytest.mark.parametrize(
+    ("level", "die", "outcome"),
+    [(0, 4, "passed"), (0, 3, "failed"), (6, 4, "failed"), (-6, 3, "passed")],
+)
+def test_in_an_opposed_test_a_player_rolls_their_own_dice_and_the_opponent_still_counts(
+    level, die, outcome
+):
     tab, (brann, *_) = table()
-    run(tab, c.Test(BRANN, "melee", against=GOBLIN))
-    assert (brann.token(6), "keep the" in brann.text.partition("Roll melee")[2]) == (None, False)
-    brann.tap("Roll for me")
-    assert tab.session.game.last_events[0].outcome in ("won", "lost")
+    tab.session.rng.random = lambda: 0.5
+    run(tab, c.Test(BRANN, "melee", dice=1, against_level=level))
+    asked = brann.text.partition("Roll melee")[2]
+    assert ("Roll 3 dice, keep the highest" in asked, "Needs" in asked) == (True, False)
+    brann.tap(die)
+    assert tab.session.game.last_events[0].outcome == outcome
+    assert view_of(tab.session).log[0].rolls[0].value == die
 
 
 @pytest.mark.parametrize("secret", [False, True])
@@ -127,9 +138,8 @@ def test_a_test_from_a_card_can_be_made_secret_before_the_phone_hears_of_it():
 
 
 def scene_with_phones():
-    tab = LiveTab(at=f"#{to_link(marked_campaign('rip', (), ()))}")
-    tab.send("receive")
-    run(tab.go_live(), PlayScene("f1"))
+    tab = marked_table()
+    run(tab, PlayScene("f1"))
     return tab, [tab.join(name, name) for name in ("Brann", "Isa")]
 
 
@@ -147,15 +157,13 @@ def test_a_trap_asks_each_phone_for_its_own_next_step_and_keeps_its_name():
     assert (traps[0], traps[-1], MARKER in brann.html.lower()) == ("sprung", "spotted", False)
 
 
-@pytest.mark.parametrize(
-    ("ready", "taps"), list(zip(TESTS, (["Roll for me"], [], [6]), strict=True))
-)
+@pytest.mark.parametrize(("ready", "taps"), list(zip(TESTS, ([6], [], [6]), strict=True)))
 def test_a_ready_test_reaches_the_phones_unless_it_is_secret_and_keeps_its_name(ready, taps):
     tab, phones = scene_with_phones()
     run(tab, command_for(tab.session.campaign, ready, (BRANN, ISA)))
     for phone in phones:
         assert MARKER not in phone.html.lower()
-        assert ("Your roll" in phone.html, bool(phone.token(6))) == (bool(taps), taps == [6])
+        assert ("Your roll" in phone.html, bool(phone.token(6))) == (bool(taps),) * 2
         phone.tap(*taps)
     assert len(attempts_at(tab.session.campaign, ready)) == 2 * len(taps)
 
@@ -175,7 +183,45 @@ def test_unasked_rolls_are_lines_that_flood_neither_the_log_nor_undo():
         isa.tap("Ranged")
     assert (game.encounter, game.log_length, len(game.last_events)) == (before, length, lines + 8)
     tab.send("undo")
-    assert (game.encounter.acting, game.log_length) == (BRANN, length - 1)
+    assert (game.encounter.acting, unasked(game)) == (BRANN, ["ranged"] * 8)
+
+
+def unasked(game):
+    return [event.facts.name for event in game.events() if event.facts.unasked]
+
+
+@pytest.mark.parametrize("game", ["sample", "sample-campaign"])
+def test_unasked_rolls_stay_in_the_log_through_undo_redo_and_a_reload(game):
+    tab = live(game)
+    heroes = [one for one in tab.session.table.creatures if one.sheet.side == "party"][:2]
+    for hero, skill in zip(heroes, ("Strength", "Agility"), strict=True):
+        run(tab, c.SetCondition((hero.id,), "prone"))
+        tab.join(hero.name, hero.name).tap(skill)
+    for step, prone in (("undo", 1), ("undo", 0), ("redo", 1), ("redo", 2), ("undo", 1)):
+        tab = LiveTab(tab.storage)
+        tab.send(step)
+        assert unasked(tab.session.game) == ["strength", "agility"]
+        assert sum(event.kind == "condition" for event in tab.session.game.events()) == prone
+
+
+@pytest.mark.parametrize("later", [False, True])
+def test_an_unasked_roll_stays_once_when_the_die_before_it_is_changed(later):
+    tab, (brann, isa, _) = table()
+    game, second = tab.session.game, {"attack:1": Rolled(2)}
+    brann.tap("Goblins", 1)
+    isa.tap("Ranged")
+    if later:
+        run(tab, c.NextTurn())
+        since = finish(past.tracing(game, game.log_length - 1))
+        changes = {since.steps[0].id: second}
+        revision = finish(past.changing(since, changes, tab.session.rng, lambda _: True))
+        game.retrace(finish(past.accepting(game, since, revision)))
+    else:
+        play.proceed(tab.session, game.last_roll._replace(answers=second, changing=True))
+    for step, die in (("refresh", 2), ("undo", 1), ("redo", 2)):
+        tab.send(step)
+        attack = next(event for event in game.events() if event.rolls)
+        assert (attack.rolls[0].value, unasked(game)) == (die, ["ranged"])
 
 
 def test_an_unasked_roll_leaves_the_last_result_and_redo():

@@ -151,7 +151,7 @@ def test_a_spell_may_be_countered_once_and_its_name_is_not_told():
     run(tab, c.GiveTurn(BRANN))
     assert "Dread" not in phone.text
     counter = phone.token("Counter Goblin shaman")
-    phone.offer(counter)
+    phone.offer(counter).tap(5)
     assert tab.session.game.last_events[0].outcome in ("countered", "not countered")
     assert (phone.offer(counter).told, phone.token("Counter")) == ("", None)
 
@@ -185,6 +185,9 @@ def test_an_action_that_the_gm_interrupts_cannot_be_begun_afresh():
 def test_something_else_hands_over_to_the_gm_whose_attack_the_player_rolls():
     tab, phone = on_turn()
     phone.tap("Something else")
+    tab = LiveTab(tab.storage)
+    tab.tell(state="live", phones=["a"])
+    phone = Phone(tab, "a")
     assert "Wants to do something else" in tab.page.text
     tab.send(do(c.Attack(SHAMAN, dice=1)))
     assert "Roll 3 dice" in phone.text
@@ -215,6 +218,20 @@ def test_the_switch_makes_each_action_wait_for_the_gms_word():
     assert tab.session.table == before
     gm_taps(tab, "Allow")
     assert tab.session.game.last_events[0].rolls[0].value == 2
+
+
+@pytest.mark.parametrize("taps", [["Goblins", 2], ["Goblins", "Roll for me"], ["Hold"], ["Rope"]])
+def test_an_action_that_waits_outlasts_the_gms_reload_and_is_allowed_once(taps):
+    tab, phone = on_turn("Brann", c.AddThings((Thing("rope", 1),), BRANN))
+    tab.send("prefer?name=allow_each_action&on=1")
+    phone.tap(*taps)
+    length, again = tab.session.game.log_length, LiveTab(tab.storage)
+    again.tell(state="live", phones=["a"])
+    assert "Waiting for the GM" in Phone(again, "a").text
+    gm_taps(again, "Allow")
+    gm_taps(tab, "Allow")
+    assert tab.session.game.log_length == length + 1
+    assert 2 not in taps or tab.session.game.last_events[0].rolls[0].value == 2
 
 
 def test_what_the_rules_object_to_is_the_gms_to_allow():
@@ -255,7 +272,7 @@ def test_the_gm_keeps_a_form_and_is_told_of_a_ruling():
     route = tab.session.route
     tab.enter(next(each for each in tab.page.controls if each.get("name") == "name"), "juggling")
     brann.tap("Goblins", 1)
-    wren.tap("Counter")  # whether that interrupts her own spell is a ruling
+    wren.tap("Counter", 1)  # whether that interrupts her own spell is a ruling
     assert ("misses" in told(tab), tab.session.route) == (True, route)
     assert 'value="juggling"' in tab.frame.html
     gm_taps(tab, "Open it")

@@ -6,23 +6,26 @@ from random import Random
 
 import pytest
 
-from rip_core.fight import find_foes, ready_foes
+from rip_core.campaign.commands import StartFight
+from rip_core.fight import commands, find_foes, ready_foes
 from rip_core.fight.commands import (
     AddCreatures,
     AttackAll,
     Cast,
+    Counterspell,
     EditCreature,
     GiveTurn,
+    GroupTest,
     SetCondition,
     SetFlag,
     Volley,
 )
-from rip_core.rules import Refusal
+from rip_core.rules import Refusal, Skill
 from rip_core.rules.traits import Traits
-from rip_core.saves import to_link
+from rip_web.rolls.owner import asked_of_players
 from tests.core.playing import MODEL_IDS
-from tests.core.views.marked import MARKER, SECRET_MANA, marked_campaign, marked_command
-from tests.web.live.phones import LiveTab
+from tests.core.views.marked import MARKER, SECRET_MANA, SECRET_SPELL, marked_command
+from tests.web.live.phones import marked_table
 from tests.web.live.test_host import answer, live, run
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA
 
@@ -108,14 +111,42 @@ def test_a_foes_figures_change_nothing_on_a_phone(model, spell, taps):
         run(tab, EditCreature(foe, ogre))
 
 
+@pytest.mark.parametrize("kind", ["test", "group", "counter"])
+def test_an_opposed_die_tells_nothing_of_the_foe_its_spell_or_a_secret_condition(kind):
+    tab = marked_table(in_sight=[find_foes("Ogre")[0].sheet])
+    run(tab, StartFight("f1"))
+    table = tab.session.table
+    hero, foe = table.creature("Wren"), table.creature("Ogre")
+    run(tab, EditCreature(hero.id, hero.sheet._replace(skills=(Skill("elemental", 3),))))
+    run(tab, Cast(SECRET_SPELL, 3, who=foe.id))
+    phone = tab.join("a", "Wren")
+    opposed = {
+        "test": commands.Test(hero.id, "agility", against=foe.id, against_name=MARKER),
+        "group": GroupTest((BRANN, hero.id), "agility", against=foe.id, against_name=MARKER),
+        "counter": Counterspell(hero.id, foe.id),
+    }
+    secrets = (
+        EditCreature(foe.id, foe.sheet._replace(skills=(Skill(MARKER, 4), Skill("magic", 4)))),
+        SetCondition((hero.id,), f"{MARKER} Dazed", secret=True),
+        SetCondition((foe.id,), f"{MARKER} Dazed", secret=True),
+        *[Cast("Fire bolt", 3, who=foe.id)] * (kind == "counter"),
+    )
+    docks, dice = set(), set()
+    for change in ([], *([each] for each in secrets)):
+        for command in (*change, opposed[kind]):
+            run(tab, command)
+        assert (bool(phone.token(6)), MARKER in phone.html.lower()) == (True, False)
+        docks.add(re.sub(r'data-[a-z]+="\w{20}"', "", PLAYING.findall(phone.html)[-1]))
+        dice.add(str(asked_of_players(tab.session)[hero.id].throw))
+        tab.send("cancel")
+    assert (len(docks), len(dice) > 2) == (1, True)
+
+
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_no_marker_is_sent_to_any_phone_in_random_play(model):
     rng = Random(model)
-    state = marked_campaign(model, rng.sample(ready_foes(), 3), rng.sample(ready_foes(), 2))
-    tab = LiveTab(at=f"#{to_link(state)}")
-    tab.send("receive")
-    tab.go_live()
-    heroes = [hero for hero in state.table.creatures if hero.sheet.side == "party"][:2]
+    tab = marked_table(model, rng.sample(ready_foes(), 3), rng.sample(ready_foes(), 2))
+    heroes = tab.session.campaign.party[:2]
     phones = [tab.join(hero.name, hero.name) for hero in heroes]
     tab.join("tv", "Just watch")
     run(tab, SetFlag(heroes[0].id, "hidden", on=True))
@@ -130,9 +161,11 @@ def test_no_marker_is_sent_to_any_phone_in_random_play(model):
         elif game.pending:
             tab.send(rng.choice(("roll-all",) * 4 + ("cancel",)))
         else:
-            turn = GiveTurn(rng.choice(heroes).id)
+            hero, other = rng.choice(heroes).id, rng.choice(tab.session.table.creatures).id
+            opposed = commands.Test(hero, "will", against=other, against_name=MARKER)
+            own = rng.choice((GiveTurn(hero), GiveTurn(hero), opposed, Counterspell(hero, other)))
             with suppress(Refusal):
-                run(tab, turn if rng.random() < 0.2 else marked_command(tab.session.campaign, rng))
+                run(tab, own if rng.random() < 0.3 else marked_command(tab.session.campaign, rng))
         sent.update(tab.views.values())
     assert any(MARKER in event.text.lower() for event in game.events())
     assert (len(sent) > 10, acted > 0) == (True, True)

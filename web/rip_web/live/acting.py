@@ -224,7 +224,7 @@ class Acting:
             return dock._replace(main=Button(verb, self.offers.token(Act(choice))))
 
         def token(kept: int) -> str:
-            die = FirstDie(question.topic.id, dice, kept)
+            die = FirstDie(question.topic.id, str(dice), kept)
             return self.offers.token(Act(choice._replace(die=die)))
 
         return dock._replace(

@@ -17,6 +17,7 @@ from rip_web.live import (  # noqa: F401 - some only register
     turn_view,
     views,
 )
+from rip_web.live.acting import still_stands
 from rip_web.live.offers import Declined, SeatView, Tap, carry_out, tell_gm
 from rip_web.live.views import UNSEATED
 from rip_web.rolls import seats
@@ -164,7 +165,7 @@ class LiveHost:
     def _inputs(self, channel: Channel) -> tuple[object, ...]:
         """All that the views are drawn from."""
         session, game = self._session, self._session.game
-        chosen = seats.all_choices(session), self._taps, session.prefers("allow_each_action")
+        chosen = self._taps, session.prefers("allow_each_action")
         return game.state, game.revision, game.pending, session.live, channel, chosen
 
     def _seats_of(self, channel: Channel) -> dict[str, str]:
@@ -187,7 +188,10 @@ class LiveHost:
         if (hero := int(seat)) == WATCHING:
             return views.for_watchers(views.common_part(session), channel)
         common = views.common_part(session, hero if session.table.creature(hero).hidden else 0)
-        turn = turn_view.draw(session, common, hero, seats.of(session, hero))
+        choice = seats.all_choices(session).get(hero)
+        if choice and not still_stands(common, hero, choice):
+            seats.choose(session, hero, choice := None)
+        turn = turn_view.draw(session, common, hero, seats.of(session, hero), choice)
         return hero_view.draw(session, common, channel, hero, turn)
 
     def _draw_views(self, channel: Channel) -> Iterator[None]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rip_core.fight.magic.book import caster_level
-from rip_core.heroes import advancements, cautions, ratings
+from rip_core.heroes import Advancement, advancements, cautions, ratings
 from rip_core.heroes.budget import spells_allowed
 from rip_core.rules import Rules, Sheet, Spell, default_rules
 from rip_web.app.table_session import TableSession
@@ -65,7 +65,11 @@ def draw(session: TableSession, common: CommonPart, channel: Channel, phone: str
         return _waiting(sheet.name, look_of(sheet), SetStage("picking"), offers)
     if sheet and stage == "changing":
         inputs = sheet, rules, channel.seed
-        return session.cache.get(f"live {phone}", inputs, lambda: _changing(sheet, rules, offers))
+        levels = sheet._replace(spells=()), rules  # spells cost no points
+        steps = session.cache.get(f"live steps {phone}", levels, lambda: advancements(*levels))
+        return session.cache.get(
+            f"live {phone}", inputs, lambda: _changing(sheet, rules, steps, offers)
+        )
     free: list[object] = []
     away: list[object] = []
     for who, seen in sorted(common.party.items()):
@@ -103,9 +107,9 @@ def _waiting(name: str, look: Look, back: object, offers: Offers) -> SeatView:
     return SeatView(render("live/waiting.html", context), offers.by_token)
 
 
-def _changing(sheet: Sheet, rules: Rules, offers: Offers) -> SeatView:
+def _changing(sheet: Sheet, rules: Rules, steps: list[Advancement], offers: Offers) -> SeatView:
     """A stepper for each attribute and skill, and a switch for each spell, within the points."""
-    by_name = {each.rating.name: each for each in advancements(sheet, rules)}
+    by_name = {each.rating.name: each for each in steps}
     levels = []
     for rating in ratings(sheet, rules):
         name, level, advancement = rating.name, rating.level, by_name.get(rating.name)

@@ -18,7 +18,7 @@ def reseated(channel: Channel, before: Encounter | None, now: Encounter) -> Chan
         """A merge gives a new hero a new id, if the other copy has used theirs."""
         hero = party.get(seat.name, seat.hero)
         took_the_name = hero in earlier and seat.hero in names
-        return seat if took_the_name else seat._replace(hero=hero)
+        return seat if took_the_name or hero == seat.hero else seat._replace(hero=hero, choice="")
 
     def is_still_held(seat: Seat) -> bool:
         renamed = earlier.keys() == names.keys() and earlier.get(seat.hero) == seat.name

@@ -13,13 +13,13 @@ from rip_web.storage.pending import Roll
 @carry_out.register
 def _manage(offer: Manage, tap: Tap) -> None:
     session = tap.session
-    pending, seat = session.game.pending, seats.of(session, tap.hero)
+    pending, choice = session.game.pending, seats.all_choices(session).get(tap.hero)
     if pending and pending.changing:
         raise Declined("The GM is busy. Try again in a moment.")
     if tap.hero in asked_of_players(session) or (pending and has_begun(pending, tap.hero)):
         raise Declined("First finish your roll.")  # or a die could be seen before picking the gear
     if session.prefers("allow_each_action"):
-        if seat.choice and seat.choice.waiting:
+        if choice and choice.waiting:
             raise Declined("The GM has yet to answer your last request.")
         is_hidden = session.table.creature(tap.hero).hidden
         seen = common_part(session, tap.hero if is_hidden else 0).projection.encounter

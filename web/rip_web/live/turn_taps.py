@@ -17,7 +17,7 @@ UNASKED_SECONDS = 3  # between one hero's unasked rolls
 
 @carry_out.register
 def _choose(offer: Choose, tap: Tap) -> None:
-    seats.of(tap.session, tap.hero).choice = offer.choice
+    seats.choose(tap.session, tap.hero, offer.choice)
 
 
 @carry_out.register

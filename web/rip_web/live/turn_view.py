@@ -10,7 +10,7 @@ from rip_core.views.records import Line
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import render
 from rip_web.live import asking
-from rip_web.live.acting import Act, Acting, Choose, still_stands
+from rip_web.live.acting import Act, Acting, Choose
 from rip_web.live.docks import Button, Dock
 from rip_web.live.offers import Offers
 from rip_web.live.views import CommonPart, TurnPart
@@ -24,11 +24,11 @@ LATEST = 3  # lines shown of what has just happened
 _BEGINS_A_SPELL = (("work", "started"), ("spell", "ready"))
 
 
-def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -> TurnPart:
-    """Draw it, and drop from `seat` whatever the game has left behind."""
+def draw(
+    session: TableSession, common: CommonPart, who: int, seat: SeatState, choice: Choice | None
+) -> TurnPart:
+    """Draw it, and give `seat` new tokens if the game has moved on."""
     table, view = common.projection.encounter, common.projection.view
-    if seat.choice and not still_stands(common, who, seat.choice):
-        seat.choice = None
     question = asked_of_players(session).get(who)
     asked = apparent(session, question) if question else None
     # Only this hero's own situation counts, so no other's tap and no secret changes its tokens.
@@ -40,13 +40,13 @@ def draw(session: TableSession, common: CommonPart, who: int, seat: SeatState) -
     dock: Dock | None
     if asked:
         dock = asking.dock(session, common, asked, offers)
-    elif seat.choice and seat.choice.waiting:
-        note = "Tell the GM what you do." if seat.choice.command is None else "Waiting for the GM."
-        dock = Dock(seat.choice.words, note, second=Button("Back", offers.token(Choose(None))))
+    elif choice and choice.waiting:
+        note = "Tell the GM what you do." if choice.command is None else "Waiting for the GM."
+        dock = Dock(choice.words, note, second=Button("Back", offers.token(Choose(None))))
     elif _is_under_way(session, common, who):
         dock = Dock("Your action is under way", "Waiting for the rest of the table.")
     elif has_turn:
-        acting = Acting(common, who, seat.choice, offers)
+        acting = Acting(common, who, choice, offers)
         dock = acting.dock()
     elif _is_being_hit(session, common, who):
         dock = Dock("The blow lands", "Waiting to hear what it does to you.", "Your wound")
@@ -105,7 +105,7 @@ def _reactions(session: TableSession, common: CommonPart, who: int, offers: Offe
     table = common.projection.encounter
     hero, turn = table.creature(who), (table.round, table.acting)
     choices = [
-        Choice(turn, Counterspell(who, caster.id), f"Counter {caster.name}", rolling_all=True)
+        Choice(turn, Counterspell(who, caster.id), f"Counter {caster.name}")
         for caster in table.creatures
         if table.is_casting(caster) and hero in counterers(table, caster.id)
         if not _has_tried_to_counter(session, who, caster.id)

@@ -1,22 +1,28 @@
-"""A player's dice as they would be with no secret condition, which is all that a phone is told."""
+"""All that a phone is told of its dice: what they would be with no secret and no opponent."""
 
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
+from rip_core.analysis.attacks import board_of
 from rip_core.campaign import Campaign
-from rip_core.dice import Notation, Question
+from rip_core.dice import Notation, Question, pool
+from rip_core.fight import Encounter
+from rip_core.fight.magic.book import MAGIC
+from rip_core.rules import MAGICS
 from rip_core.views.table import without_secrets
 from rip_web.app.table_session import TableSession
 from rip_web.rolls.defence import Defence, open_defence
 from rip_web.rolls.trial import current, looking_ahead
 from rip_web.storage.game import State
+from rip_web.storage.pending import AnyCommand
 
 
 class Apparent(NamedTuple):
     question: Question  # of a defence, the die of the one that is chosen
     defence: Defence | None = None
-    is_told: bool = True  # otherwise even the number of dice would tell of a foe or a secret
+    is_told: bool = True  # otherwise only a secret calls for this die
+    is_opposed: bool = False
 
 
 def apparent(session: TableSession, question: Question) -> Apparent:
@@ -32,8 +38,18 @@ def apparent(session: TableSession, question: Question) -> Apparent:
         if not (trial.question and trial.question.key == question.key):
             return Apparent(question, is_told=False)
         question = trial.question
+    if is_opposed:
+        return Apparent(_unopposed(table, roll.command, question), is_opposed=True)
     defence = open_defence(table, roll, trial)
-    return Apparent(defence.die if defence else question, defence, not is_opposed)
+    return Apparent(defence.die if defence else question, defence)
+
+
+def _unopposed(table: Encounter, command: AnyCommand, question: Question) -> Question:
+    """The hero's own dice. A counter takes its best magic, since the spell's kind is a secret."""
+    skills = (MAGIC, *MAGICS) if question.topic.id == "counter" else (question.topic.label,)
+    board, flips = board_of(table, question.who), getattr(command, "flips", ())
+    step = max(board.pool_step(question.who, skill, flips) for skill in skills)
+    return question._replace(throw=pool(step + getattr(command, "dice", 0)), need=0)
 
 
 def converted(kept: int, thrown: Notation, due: Notation, rng: Random) -> int:

@@ -5,45 +5,48 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import cast
 
-from rip_core.dice import Answers, Notation, Rolled
+from rip_core.dice import Answers, Notation, Rolled, parse
 from rip_core.fight.commands import Attack, Counterspell, Test
 from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
-from rip_core.rules.events import Event
 from rip_core.work import finish
 from rip_web.app.session import Session
 from rip_web.rolls import play, prompts
 from rip_web.rolls.apparent import converted
-from rip_web.rolls.choice import Choice, SeatState
+from rip_web.rolls.choice import Choice, SeatState, read_choice, write_choice
 from rip_web.rolls.trial import first_question
 from rip_web.rolls.turn import left_over_by
+from rip_web.storage import channels
 from rip_web.storage.pending import Roll
-
-MOST_UNASKED = 8  # lines kept of a run of unasked rolls
 
 
 @dataclass
 class _Seats:
     game: str = ""
     by_hero: dict[int, SeatState] = field(default_factory=lambda: defaultdict(SeatState))
-    unasked: tuple[Event, ...] = ()  # the latest run of rolls that nobody asked for
-
-
-def _seats(session: Session) -> _Seats:
-    seats = session.screen_state(_Seats)
-    if seats.game != session.game.id:
-        seats.game, seats.unasked = session.game.id, ()
-        seats.by_hero.clear()
-    return seats
 
 
 def of(session: Session, hero: int) -> SeatState:
-    return _seats(session).by_hero[hero]
+    seats = session.screen_state(_Seats)
+    if seats.game != session.game.id:
+        seats.game = session.game.id
+        seats.by_hero.clear()
+    return seats.by_hero[hero]
+
+
+def choose(session: Session, hero: int, choice: Choice | None) -> None:
+    """Store a player's choice with their seat, so that it outlasts a reload of the GM's page."""
+    store, text = session.repository.store, write_choice(choice)
+    if channel := channels.of_game(store, session.game.id):
+        seats = tuple(s._replace(choice=text) if s.hero == hero else s for s in channel.seats)
+        if seats != channel.seats:
+            channels.save(store, channel._replace(seats=seats))
 
 
 def all_choices(session: Session) -> dict[int, Choice]:
-    by_hero = _seats(session).by_hero
-    return {hero: seat.choice for hero, seat in by_hero.items() if seat.choice}
+    channel = channels.of_game(session.repository.store, session.game.id)
+    seats = channel.seats if channel else ()
+    return {seat.hero: choice for seat in seats if (choice := read_choice(seat.choice))}
 
 
 def choices(session: Session) -> dict[int, Choice]:
@@ -75,21 +78,22 @@ def _needs_gm(session: Session, hero: int, choice: Choice) -> bool:
 def act(session: Session, hero: int, choice: Choice) -> None:
     """Begin a player's action, or else leave it for the GM's word."""
     if _needs_gm(session, hero, choice):
-        of(session, hero).choice = choice._replace(waiting=True)
+        choose(session, hero, choice._replace(waiting=True))
         of(session, hero).situation = None
     else:
         _begin(session, hero, choice)
 
 
 def _begin(session: Session, hero: int, choice: Choice) -> None:
-    seat, command, answers = of(session, hero), choice.command, {}
-    seat.choice = seat.situation = None
+    command, answers = choice.command, {}
+    choose(session, hero, None)
+    of(session, hero).situation = None
     if command is None:
         return
     question = choice.die and first_question(session.table, command)
     if choice.die and question and question.topic.id == choice.die.topic:
-        due = cast("Notation", question.throw)
-        answers[question.key] = counted(session, hero, choice.die.kept, choice.die.dice, due)
+        thrown, due = parse(choice.die.dice), cast("Notation", question.throw)
+        answers[question.key] = counted(session, hero, choice.die.kept, thrown, due)
     play.start_from_seat(session, hero, Roll(command, answers, rolling_all=choice.rolling_all))
 
 
@@ -112,7 +116,7 @@ def allow(session: Session, hero: int) -> None:
 def take_over(session: Session, hero: int) -> None:
     """Open a player's roll, or what they are choosing, in the GM's own dock."""
     roll, choice = session.game.pending, choices(session).get(hero)
-    of(session, hero).choice = None
+    choose(session, hero, None)
     if roll and roll.seat == hero:
         play.wait(session, roll._replace(seat=0, rolling_all=False))
     elif choice and choice.command:
@@ -121,10 +125,5 @@ def take_over(session: Session, hero: int) -> None:
 
 def roll_unasked(session: Session, hero: int, skill: str) -> None:
     """Write a test under the last result, and change nothing else: not Undo, Redo or a roll."""
-    game, seats = session.game, _seats(session)
-    _, events = finish(game.running(Test(hero, skill), Answers(rng=session.rng)))
-    result, earlier = game.last_events, seats.unasked
-    if earlier and result[-len(earlier) :] == earlier:
-        result, events = result[: -len(earlier)], (*earlier, *events)
-    seats.unasked = events[-MOST_UNASKED:]
-    game.rewrite_last_entry((*result, *seats.unasked))
+    _, events = finish(session.game.running(Test(hero, skill), Answers(rng=session.rng)))
+    session.game.add_unasked([e._replace(facts=e.facts._replace(unasked=True)) for e in events])

@@ -27,6 +27,7 @@ class Seat(NamedTuple):
     hero: Who = WATCHING
     name: str = ""  # the hero's; format 2 kept none
     whispers: tuple[str, ...] = ()  # from the GM, oldest first
+    choice: str = ""  # what its player has chosen; as text, so that a bad one loses no link
 
 
 Stage = Literal["picking", "changing", "waiting", "refused"]

@@ -18,6 +18,7 @@ from rip_core.rules.events import Event
 from rip_core.saves.packing import pack
 from rip_core.work import LARGE, LONG_STEP, Work, finish
 from rip_web.storage import record as stored
+from rip_web.storage import unasked
 from rip_web.storage.keys import CHUNK, DELETED, DELTA, PENDING, RECORD, SPARE, key_of
 from rip_web.storage.log import (
     Log,
@@ -26,7 +27,6 @@ from rip_web.storage.log import (
     LogMark,
     entries_in,
     fitted_entry,
-    mark_of,
     public_events_in,
     read_entry,
     with_mark,
@@ -191,13 +191,11 @@ class Game:
             delta = delta._replace(replaces=last.entry, origin=now.changes_to(start))
         self.take(self._new_change(now, delta)._replace(entry=(entry, kept)))
 
-    def rewrite_last_entry(self, events: Sequence[Event]) -> None:
-        """Give the log's last entry these events. Undo, Redo and any roll in progress stay."""
-        last = next(self._log.backwards(), "")
-        entry = with_mark(write_entry(events), mark_of(last))
+    def add_unasked(self, events: Sequence[Event]) -> None:
+        """Add these to the log's last entry. Undo, Redo and any roll in progress stay."""
         history = History(*self._history.lineage.next(), self._history.undo, self._history.redo)
         pending = self.pending
-        self.take(self._change_to(self._now, history, last, entry))
+        self.take(self._change_to(self._now, history, "", "", events))
         self.set_pending(pending)
 
     def replacement(
@@ -208,12 +206,13 @@ class Game:
         state, marks = self._marked(origin, state, played)
         now = self._encoded(state)
         entries = [write_entry(events) for _, events in played]
+        replaced = [*islice(self._log.backwards(), count)][::-1]
         delta = Delta(
             "A changed die",
             now.changes_to(was),
             was.changes_to(now),
             "\n".join(map(with_mark, entries, marks)),
-            replaces="\n".join([*islice(self._log.backwards(), count)][::-1]),
+            replaces="\n".join(map(unasked.without_lines, replaced)),
             origin=now.changes_to(origin),
             moves=tuple(write_roll(roll) for roll, _ in played),
         )
@@ -406,9 +405,20 @@ class Game:
         delta = self._nearest(self._history.undo)
         return self._now.patched(delta.to_start if delta else {})
 
-    def _change_to(self, now: Snapshot, history: History, out: str, into: str) -> Change:
-        """The change to a state, which takes the entries `out` from the log and adds `into`."""
-        log, chunks = self._log.changed(len(entries_in(out)), entries_in(into), history.revision)
+    def _change_to(
+        self, now: Snapshot, history: History, out: str, into: str, lines: Sequence[Event] = ()
+    ) -> Change:
+        """The change to a state, which takes the entries `out` from the log and adds `into`.
+
+        Unasked rolls in those that go are put under the new last entry, as are the `lines`.
+        """
+        going, coming = entries_in(out), entries_in(into)
+        count, as_they_stand = len(going), [*islice(self._log.backwards(), len(going))][::-1]
+        if lines := (*unasked.added_since(going, as_they_stand), *lines):
+            if not coming:
+                coming, count = [next(self._log.backwards(count), "")], count + 1
+            coming[-1] = unasked.with_lines(coming[-1], lines)
+        log, chunks = self._log.changed(count, coming, history.revision)
         writes = {key_of(self.id, CHUNK, number): text for number, text in chunks.items()}
         return Change(now, history, log, writes)
 

@@ -115,7 +115,7 @@ def allow(session: Session, who: int) -> None:
 @action
 def hand_back(session: Session, who: int) -> None:
     """Let a player choose again."""
-    seats.of(session, who).choice = None
+    seats.choose(session, who, None)
 
 
 @action

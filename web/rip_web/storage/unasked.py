@@ -1,0 +1,33 @@
+"""Rolls that players make unasked. They are lines at the end of a log entry, and of no delta."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from rip_core.rules.events import Event
+from rip_web.storage.log import mark_of, read_entry, with_mark, write_entry
+
+MOST_UNASKED = 8  # that one entry keeps
+
+
+def _lines_in(entries: Iterable[str]) -> list[Event]:
+    marked = (entry for entry in entries if '"unasked"' in entry)  # few are worth reading
+    return [event for entry in marked for event in read_entry(entry) if event.facts.unasked]
+
+
+def added_since(recorded: Iterable[str], entries: Iterable[str]) -> list[Event]:
+    """The unasked rolls that these entries have gained since a delta recorded them."""
+    return list((Counter(_lines_in(entries)) - Counter(_lines_in(recorded))).elements())
+
+
+def with_lines(entry: str, lines: Sequence[Event]) -> str:
+    """The entry, or a new one for "", with these after its other unasked rolls."""
+    return _rewritten(entry, (*_lines_in([entry]), *lines)[-MOST_UNASKED:])
+
+
+def without_lines(entry: str) -> str:
+    return _rewritten(entry, ()) if _lines_in([entry]) else entry
+
+
+def _rewritten(entry: str, lines: Sequence[Event]) -> str:
+    result = (event for event in read_entry(entry or "[]") if not event.facts.unasked)
+    return with_mark(write_entry((*result, *lines)), mark_of(entry))
