@@ -111,9 +111,12 @@ def looking_after(
 ) -> Work[tuple[Encounter, tuple[Event, ...]]]:
     """Run a plan's command, on a campaign's table or in a one-off encounter."""
     board, command = Board(encounter, dice), checked(command)
-    yield from _giving_first_aid(board, command.jobs)
+    yield from _waiting_for(board, Aid(command.jobs))
     for cast in command.casts:
-        yield from _casting(board, cast)
+        # The dice since the plan may have made it a bad idea.
+        spell = cast.spell_of(board)
+        if all(_is_worth_casting(board, cast.who, spell, patient) for patient in cast.targets):
+            yield from _waiting_for(board, cast)
     _nurse(board, command)
     return outcome(board, encounter)
 
@@ -121,26 +124,19 @@ def looking_after(
 look_after = at_once(looking_after)
 
 
-def _giving_first_aid(board: Board, jobs: tuple[Job, ...]) -> Work[None]:
-    """Wait until all the jobs are done, whatever news comes meanwhile."""
-    if not jobs:
+def _waiting_for(board: Board, command: Aid | Cast) -> Work[None]:
+    """Give first aid or cast a spell, and wait until it is done, whatever news comes meanwhile."""
+    if command == Aid(()):
         return
     start = board.now
-    perform(board, Aid(jobs))
-    healers = {job.healer for job in jobs if job.healer}
+    if isinstance(command, Aid):
+        healers = {job.healer for job in command.jobs if job.healer}
+    else:
+        healers = {command.who}
+    perform(board, command)
     while due := aid.next_job_done(board, healers):
         yield from clock.skipping(board, due)
     clock.report_time(board, start)
-
-
-def _casting(board: Board, cast: Cast) -> Work[None]:
-    """Cast a spell and wait for it, unless the dice since the plan have made it a bad idea."""
-    start, spell = board.now, cast.spell_of(board)
-    if all(_is_worth_casting(board, cast.who, spell, patient) for patient in cast.targets):
-        perform(board, cast)
-        while due := aid.next_job_done(board, [cast.who]):
-            yield from clock.skipping(board, due)
-        clock.report_time(board, start)
 
 
 def _is_worth_casting(board: Board, who: int, spell: Spell, patient: int) -> bool:
@@ -256,7 +252,7 @@ def _first_aid(before: Board, method: str) -> tuple[tuple[Visit, ...], tuple[Job
         visits = _visits(before, method, ruled_out)
         jobs = tuple(_job(healer, call, method) for healer, call, _ in visits)
         trial = Board(before.encounter(), _FirstTriesWork())
-        finish(_giving_first_aid(trial, jobs))
+        finish(_waiting_for(trial, Aid(jobs)))
         dropped = {job for job in jobs if aid.is_needed(trial, job) and not trial[job.healer].work}
         if not dropped:
             return visits, jobs, trial
@@ -292,7 +288,7 @@ def _castings(aided: Board, allies: Collection[int]) -> Iterator[Casting]:
     """Try the party's healing spells on a copy, for as long as any is worth casting."""
     trial = Board(aided.encounter(), _FirstTriesWork())
     while casting := next(_possible_castings(trial, allies), None):
-        finish(_casting(trial, casting.command))
+        finish(_waiting_for(trial, casting.command))
         yield casting
 
 

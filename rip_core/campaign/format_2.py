@@ -5,6 +5,7 @@ its notes. The parts split off those inherit their stamps, so that copies which 
 format 2 still merge correctly.
 """
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rip_core.campaign import lineage, recording
@@ -21,9 +22,12 @@ from rip_core.campaign.records import (
     SetAside,
     Version,
     digest,
+    digest_of_data,
+    fields_in_use,
 )
 from rip_core.fight import Encounter
-from rip_core.rules.records import write
+from rip_core.rules import Rules
+from rip_core.rules.records import data_file, write
 from rip_core.rules.things import HERBS
 
 _COMMANDS_A_ROUND = 10  # format 2 did not count them
@@ -96,7 +100,7 @@ def _set_aside(aside: SetAside, campaign: Campaign, old: Campaign) -> SetAside:
 def _versions(campaign: Campaign, old: Campaign) -> Versions:
     then: dict[str, Any] = {"name": old.name, PLAY: old.play}
     then |= {f"{kind}:{part.id}": part for kind in LISTS for part in getattr(old, kind)}
-    then = {key: _AsStored(digest(_as_written(part))) for key, part in then.items()}
+    then = {key: _AsStored(digest_of_data([_as_written(part)])) for key, part in then.items()}
     stamps = {v.part: v.stamps for v in lineage.stamped(lineage.Copy(then, old.versions)).versions}
     parts = taken_apart(campaign)
     versions = {
@@ -129,13 +133,28 @@ def with_herbs_apart(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_written(part: object) -> Any:
-    data = write(part)
+    """A part as plain data, without all that format 2 lacked, which gives its stored digest."""
+    if isinstance(part, Rules):
+        return _rules_as_written(part)
+    if not isinstance(part, Scene | SetAside | Play | Encounter):
+        return write(part)
     if isinstance(part, Scene):
-        data.pop("edited", None)
+        part = part._replace(edited=False)
+    if isinstance(part, Encounter):
+        part = part._replace(creatures=tuple(creature.in_mob(0) for creature in part.creatures))
+    data = {key: _as_written(value) for key, value in fields_in_use(part).items()}
+    if isinstance(part, Scene):
         return dict(("notes", part.notes) if k == "passages" else (k, v) for k, v in data.items())
-    play = data["play"] if isinstance(part, SetAside) else data
-    if isinstance(part, Play | SetAside):
-        play["table"] = with_herbs_apart(play["table"])
+    return with_herbs_apart(data) if isinstance(part, Encounter) else data
+
+
+@lru_cache(maxsize=16)
+def _rules_as_written(rules: Rules) -> dict[str, Any]:
+    new = data_file("edition-3")
+    data = {setting: value for setting, value in write(rules).items() if setting not in new}
+    for setting, added in new["add"].items():
+        if getattr(rules, setting) == getattr(rules.usual, setting):
+            data[setting] = data[setting][: -len(added)]
     return data
 
 

@@ -5,10 +5,10 @@ the heroes' sheets, the house rules and the journal's notes, which `parts.py` ta
 """
 
 import json
-import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import sha256
-from typing import Annotated, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from rip_core.campaign.happenings import (
     MAX_HAPPENINGS,
@@ -26,7 +26,6 @@ from rip_core.fight.commands.traps import Trap
 from rip_core.fight.state.encounter import ZoneIndex
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
-from rip_core.rules.house.editions import without_additions
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within, write
@@ -165,7 +164,7 @@ class Scene(NamedTuple):
     @property
     def fingerprint(self) -> str:
         """Its place in the list is left out, so that a move never conflicts with an edit."""
-        return digest(self._replace(number=0, moves=0), *_formed_mobs(self.foes))
+        return digest(self._replace(number=0, moves=0))
 
     @property
     def title(self) -> tuple[str, str]:
@@ -445,13 +444,7 @@ def play_id(campaign: Campaign) -> str:
     """An id for the state of play. Editing a sheet, a house rule or a note does not change it."""
     play = campaign.play
     unwritten = play._replace(entry=play.entry.facts_only(), runs=())
-    return play.frozen_id or digest(unwritten, *_formed_mobs(play.table))
-
-
-def _formed_mobs(encounter: Encounter) -> list[str]:
-    """The members of each mob that the GM formed by hand, for a digest, which ignores mobs."""
-    ids = {0, *(creature.id for creature in encounter.creatures)}
-    return [f"{c.id} in {c.mob}" for c in encounter.creatures if c.mob not in ids]
+    return play.frozen_id or digest(unwritten)
 
 
 def in_order(parts: Iterable[Numbered]) -> tuple[Numbered, ...]:
@@ -487,7 +480,31 @@ def without(parts: tuple[Numbered, ...], gone: Numbered) -> tuple[Numbered, ...]
 
 def digest(*contents: object) -> str:
     """A short hash of records. It is the same on every device, so it can serve as an id."""
-    text = without_ids(without_additions(json.dumps([write(part) for part in contents])))
-    # Format 2 recorded no mobs, and its digests must still match. See `_formed_mobs`.
-    text = re.sub(r', "mob": \d+', "", text)
-    return sha256(text.encode()).hexdigest()[:12]
+    return digest_of_data([_to_data(part) for part in contents])
+
+
+def digest_of_data(data: object) -> str:
+    return sha256(without_ids(json.dumps(data)).encode()).hexdigest()[:12]
+
+
+def _to_data(record: object) -> object:
+    """A record as `write` gives it, but with a digest in place of its encounter's long rules."""
+    if isinstance(record, Rules):
+        return _digest_of_rules(record)
+    if isinstance(record, Scene | Play | Encounter):
+        return {key: _to_data(value) for key, value in fields_in_use(record).items()}
+    return write(record)
+
+
+def fields_in_use(record: Any) -> dict[str, Any]:
+    """A record's fields by name, less those that hold their defaults."""
+    defaults = record._field_defaults
+    return {key: value for key, value in record._asdict().items() if value != defaults.get(key)}
+
+
+@lru_cache(maxsize=16)
+def _digest_of_rules(rules: Rules) -> str:
+    """Of the edition and what differs from it, so a setting that is added later changes nothing."""
+    usual = rules.usual._asdict()
+    changes = [(key, value) for key, value in rules._asdict().items() if value != usual[key]]
+    return digest(rules.edition, *changes)

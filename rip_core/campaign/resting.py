@@ -6,9 +6,10 @@ from rip_core.campaign.aftermath import GRAVE, LookAfter
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Rest, Skip, Tend
+from rip_core.fight.health.death import next_sunrise
 from rip_core.fight.packs import food
 from rip_core.fight.turns.lookahead import CalmDice
-from rip_core.rules import DAY, HOUR
+from rip_core.rules import DAY
 from rip_core.rules.events import Event
 
 
@@ -43,8 +44,8 @@ def rest_plan(encounter: Encounter, care: LookAfter | None = None, *, after: int
         end, news = apply(end, Rest(stops=False), CalmDice())
         events += news
     days, larder = (end.now - start.now - after) // DAY, food.larder(start)
-    since_sunrise = (start.now - start.rules.sunrise_hour * HOUR) % DAY
-    meals = (since_sunrise + after) // DAY + max(1, days)
+    until_sunrise = next_sunrise(start.now, start.rules) - start.now
+    meals = len(range(until_sunrise, after + 1, DAY)) + max(1, days)
     rations = meals * larder.eaters if larder else 0
     ids = {hero.id for hero in party}
     bad = (event for event in events if event.tone in ("warning", *GRAVE))

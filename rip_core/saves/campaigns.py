@@ -1,5 +1,6 @@
 """The stored form of a campaign, of its parts, and of what one device sends another."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from rip_core.campaign.records import (
     RetiredHero,
     Version,
     Written,
+    fields_in_use,
     in_order,
 )
 from rip_core.fight import Creature, Encounter
@@ -29,7 +31,8 @@ from rip_core.rules.records import write
 from rip_core.rules.terms import Code
 from rip_core.saves.forms import read_encounter, read_rules, write_encounter, write_rules
 from rip_core.saves.library import MAX_ENTRIES, Item, read_library, write_library
-from rip_core.saves.reading import Data, as_record, inside, read, read_each
+from rip_core.saves.reading import Data, as_list, as_record, inside, read, read_each
+from rip_core.work import Work
 
 
 class SharedCampaign(NamedTuple):
@@ -49,9 +52,7 @@ def write_part(part: Any) -> Any:
         return [write_part(hero) for hero in part]
     if not isinstance(part, (Play, *LISTS.values())) or isinstance(part, JournalEntry):
         return write(part)
-    record: Any = part
-    fields, defaults = record._asdict().items(), record._field_defaults
-    return {key: write_part(value) for key, value in fields if value != defaults.get(key)}
+    return {key: write_part(value) for key, value in fields_in_use(part).items()}
 
 
 def read_part(data: object, kind: Any) -> Any:
@@ -139,17 +140,11 @@ def write_campaign(campaign: Campaign) -> Data:
     return head | lists | {"versions": write_versions(campaign.versions)}
 
 
-def read_campaign(data: object) -> Campaign:
-    if not isinstance(data, dict):
-        raise Refusal("There is no campaign in this.")
-    head = dict(data)
-    versions = read_versions(head.pop("versions", []))
-    lists = {FIELDS[key]: _read_list(head.pop(key, []), key) for key in LISTS}
-    return upgraded(Campaign(**_read_fields(head, Campaign), **lists, versions=versions))
-
-
 def _read_list(data: object, key: str) -> Any:
-    parts = read_each(data, key, partial(read_part, kind=LISTS[key]), MAX_PARTS)
+    return _listed(read_each(data, key, partial(read_part, kind=LISTS[key]), MAX_PARTS), key)
+
+
+def _listed(parts: Sequence[Any], key: str) -> Any:
     check_distinct([part.id for part in parts], f"{key}[{{}}].id")
     return in_order(parts)
 
@@ -171,9 +166,21 @@ def write_shared_campaign(sent: Campaign | SharedCampaign) -> Data:
     return data
 
 
-def read_shared_campaign(data: object) -> SharedCampaign:
-    fields = as_record(data)
-    campaign, library = read_campaign(fields.get("campaign")), fields.get("library")
+def reading_shared_campaign(data: object) -> Work[SharedCampaign]:
+    """Read what `write_shared_campaign` wrote. It pauses between the parts of each list."""
+    body, library = as_record(data).get("campaign"), as_record(data).get("library")
+    if not isinstance(body, dict):
+        raise Refusal("There is no campaign in this.")
+    head, lists = dict(body), {}
+    versions = read_versions(head.pop("versions", []))
+    for key, kind in LISTS.items():
+        parts, written = [], as_list(head.pop(key, []), key, MAX_PARTS)
+        for at, part in enumerate(written):
+            yield at / len(written)
+            with inside(f"{key}[{at}]"):
+                parts.append(read_part(part, kind))
+        lists[FIELDS[key]] = _listed(parts, key)
+    campaign = upgraded(Campaign(**_read_fields(head, Campaign), **lists, versions=versions))
     with inside("library"):
         return SharedCampaign(campaign, None if library is None else read_library_copy(library))
 

@@ -16,6 +16,7 @@ from rip_core.saves.packing import MAX_INFLATED, USUAL, pack, unpack
 from rip_core.saves.reading import Data
 from rip_core.saves.text import MAX_BYTES, dump, dump_indented, parse, size_of, text_of_file, utf8
 from rip_core.saves.versions import VERSION, check_version
+from rip_core.work import finish
 
 ENCOUNTER = "rip-table encounter"
 CAMPAIGN = "rip-table campaign"
@@ -71,6 +72,12 @@ def with_campaign_packed(content: Data) -> Data:
     return content | {"campaign": pack(text, USUAL)}
 
 
+def with_campaign_unpacked(content: Data) -> Data:
+    if isinstance(packed := content.get("campaign"), str):
+        return content | {"campaign": parse(unpack(packed, MAX_INFLATED))}
+    return content
+
+
 def parse_file(data: bytes | str) -> Data:
     """The content of any of our files, of a version that this release reads."""
     content = parse(text_of_file(data))
@@ -96,9 +103,7 @@ def read_content(content: Data) -> Encounter | SharedCampaign | Scene | Adventur
     if content["format"] == BACKUP:
         raise Refusal("This is a backup, not one encounter. Restore it instead.")
     if content["format"] == CAMPAIGN:
-        if isinstance(packed := content.get("campaign"), str):
-            content = content | {"campaign": parse(unpack(packed, MAX_INFLATED))}
-        return campaigns.read_shared_campaign(content)
+        return finish(campaigns.reading_shared_campaign(with_campaign_unpacked(content)))
     if content["format"] == FIGHT:
         return campaigns.read_fight(content)
     if content["format"] == ADVENTURE:

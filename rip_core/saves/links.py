@@ -16,9 +16,11 @@ from rip_core.saves.forms import read_encounter, read_sheet, write_encounter, wr
 from rip_core.saves.link_parts import PART, LinkPart, read_link_part
 from rip_core.saves.reading import read
 from rip_core.views.records import PlayerView
+from rip_core.work import Work, at_once, before_step
 
 ENCOUNTER, PLAYERS, CAMPAIGN, FIGHT, HERO, ADVENTURE = "e", "p", "c", "f", "h", "a"
 Linked = Encounter | PlayerView | SharedCampaign | Scene | Adventure | Traveller | LinkPart
+_INFLATION = 5  # characters of JSON that one character of a link stands for
 
 
 def _read_traveller(data: object) -> Traveller:
@@ -31,7 +33,6 @@ def _read_traveller(data: object) -> Traveller:
 _READERS: dict[str, Callable[[object], Linked]] = {
     ENCOUNTER: read_encounter,
     PLAYERS: lambda data: read(data, PlayerView),
-    CAMPAIGN: campaigns.read_shared_campaign,
     FIGHT: campaigns.read_fight,
     ADVENTURE: read_adventure,
     HERO: _read_traveller,
@@ -65,10 +66,20 @@ def from_link(text: str) -> Encounter | PlayerView:
     return found
 
 
-def read_link(text: str) -> Linked:
+def reading_link(text: str) -> Work[Linked]:
     """Read a payload, a whole address, or a message with one in it."""
+    yield before_step(len(text) * _INFLATION)
     kind, content = unseal(text)
-    return read_link_part(content) if kind == PART else _READERS[kind](decompress(content))
+    if kind == PART:
+        return read_link_part(content)
+    yield 0
+    data = decompress(content)
+    if kind == CAMPAIGN:
+        return (yield from campaigns.reading_shared_campaign(data))
+    return _READERS[kind](data)
+
+
+read_link = at_once(reading_link)
 
 
 def _payload(kind: str, data: object) -> str:

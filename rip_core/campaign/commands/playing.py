@@ -11,7 +11,7 @@ from rip_core.campaign.records import (
     Scene,
 )
 from rip_core.dice import Answers, Dice
-from rip_core.fight import Creature
+from rip_core.fight import Creature, Encounter
 from rip_core.fight import commands as at_table
 from rip_core.fight.commands.roster import leave_behind
 from rip_core.fight.packs.food import is_recovering
@@ -46,7 +46,9 @@ class PlayScene(BaseCommand):
                 return campaign, events
         if self.wait and (seconds := agenda.wait_for(campaign, scene)):
             start = recording.before_resting(campaign, seconds)
-            after, waited = yield from _passing(start, seconds, dice)
+            wait = at_table.Skip(seconds)
+            table, waited = yield from at_table.applying(_without_skip(start), wait, dice)
+            after = recording.after_play(start, table, waited)
             campaign, events = _after_waiting(start, after), events + waited
             if campaign.table.skip_until:
                 return campaign, events
@@ -63,10 +65,9 @@ def _after_waiting(start: Campaign, after: Campaign) -> Campaign:
     return after
 
 
-def _passing(campaign: Campaign, seconds: int, dice: Dice) -> Work[Result]:
-    table = campaign.table._replace(skip_until=0)
-    table, events = yield from at_table.applying(table, at_table.Skip(seconds), dice)
-    return recording.after_play(campaign, table, events), events
+def _without_skip(campaign: Campaign) -> Encounter:
+    """The table, less what is left of any skip that was cut short."""
+    return campaign.table._replace(skip_until=0)
 
 
 class StartFight(BaseCommand):
@@ -226,7 +227,9 @@ class EndScene(BaseCommand):
                 table, tended = at_table.apply(campaign.table, rest.tend, dice)
                 campaign, events = recording.after_play(campaign, table, tended), events + tended
                 rest = rest._replace(tend=None)
-            campaign, passed = yield from _passing(campaign, scene.takes, dice)
+            journey = at_table.Skip(scene.takes)
+            table, passed = yield from at_table.applying(_without_skip(campaign), journey, dice)
+            campaign = recording.after_play(campaign, table, passed)
             campaign, events = recording.with_time_taken(campaign, entry), events + passed
             is_fit = not any(is_recovering(campaign.table, hero) for hero in campaign.party)
             if rest and not rest.days and is_fit:

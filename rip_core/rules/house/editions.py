@@ -1,10 +1,7 @@
 """What has changed between editions of the default rules, and moving a game to the latest."""
 
-import json
-from functools import cache
-
 from rip_core.rules.names import name_key
-from rip_core.rules.records import data_file, write
+from rip_core.rules.records import data_file
 from rip_core.rules.rulebook import EDITION, Rules, default_rules, former_bolts
 
 
@@ -24,20 +21,3 @@ def with_new_defaults(rules: Rules) -> Rules:
         weapons = tuple(row for row in own["weapons"] if row not in former_bolts().values())
         own["weapons"] = weapons or latest["weapons"]
     return default_rules()._replace(**own)
-
-
-@cache
-def _additions_in_json() -> list[str]:
-    new, written = data_file("edition-3"), write(default_rules(2))
-    settings = [json.dumps({name: written[name]})[1:-1] for name in new if name in written]
-    rows = [row for name, added in new["add"].items() for row in written[name][-len(added) :]]
-    return [f", {text}" for text in (*settings, *map(json.dumps, rows))]
-
-
-def without_additions(json_text: str) -> str:
-    """JSON without what edition 2 has gained since its release, so that stored checksums match."""
-    if f'"edition": {EDITION}' in json_text:  # no earlier release has a checksum of it
-        return json_text
-    for addition in _additions_in_json():
-        json_text = json_text.replace(addition, "")
-    return json_text

@@ -26,6 +26,19 @@ def do(game, *commands):
         game.commit(*finish(game.running(command, dice)), Roll(command, dice.used))
 
 
+def check_undo_and_redo(browser, game, *commands):
+    """Do the commands. A new tab must then undo each in one step, and redo each."""
+    states = [game.campaign]
+    for command in commands:
+        do(game, command)
+        states.append(game.campaign)
+    for step, expected in ((undo, states[-2::-1]), (redo, states[1:])):
+        for state in expected:
+            step(browser.tab().open(game.id))
+            game.refresh()
+            assert game.campaign == state
+
+
 def send(sender, game, receiver, take=(), choices=()):
     choices = [*choices, *((LIBRARY, entry) for entry in take)]
     return receiver.deliver(delivery_of(read_link(to_link(sender.shared(game)))), choices).game
@@ -42,8 +55,9 @@ def road(repository):
 
 
 def test_one_undo_history_covers_everything_and_survives_a_reload(browser, road):
-    states = [road.campaign]
-    for command in (
+    check_undo_and_redo(
+        browser,
+        road,
         k.NewFight("inn", "The inn"),
         k.Prepare("inn", c.AddCreatures(Sheet("Thug"), 2)),
         k.StartFight("inn"),
@@ -51,14 +65,7 @@ def test_one_undo_history_covers_everything_and_survives_a_reload(browser, road)
         k.LeaveFight(),
         k.Retire("Isa"),
         k.RemoveFight("inn"),
-    ):
-        do(road, command)
-        states.append(road.campaign)
-    for step, expected in ((undo, states[-2::-1]), (redo, states[1:])):
-        for state in expected:
-            step(browser.tab().open(road.id))
-            road.refresh()
-            assert road.campaign == state
+    )
 
 
 def test_a_table_committed_alone_reaches_the_journal_and_the_search(road):

@@ -12,8 +12,7 @@ from rip_core.rules import Refusal
 from rip_core.work import finish
 from rip_web.storage import Roll, past
 from tests.core.campaign.adventure import ALOUD, STEP, TALK, drowned_bell
-from tests.web.storage.browsers import redo, undo
-from tests.web.storage.test_campaign_storage import do
+from tests.web.storage.test_campaign_storage import check_undo_and_redo, do
 
 
 @pytest.fixture
@@ -22,8 +21,9 @@ def bell(repository):
 
 
 def test_each_step_of_an_evening_is_one_undo_and_survives_a_reload(browser, bell):
-    states = [bell.campaign]
-    for command in (
+    check_undo_and_redo(
+        browser,
+        bell,
         k.AddScenes((bell.campaign.scene("road")._replace(id="back", adventure="Home"),)),
         k.PlayScene("road"),
         c.Show(ALOUD),
@@ -31,14 +31,7 @@ def test_each_step_of_an_evening_is_one_undo_and_survives_a_reload(browser, bell
         c.SpringTrap(STEP._replace(spot="", avoid=""), (1, 2)),
         k.SkipScene("bridge"),
         k.EndEvening(),
-    ):
-        do(bell, command)
-        states.append(bell.campaign)
-    for step, expected in ((undo, states[-2::-1]), (redo, states[1:])):
-        for state in expected:
-            step(browser.tab().open(bell.id))
-            bell.refresh()
-            assert bell.campaign == state
+    )
 
 
 def test_changing_a_tests_die_changes_the_result_beside_it_until_the_scene_ends(bell):

@@ -13,6 +13,7 @@ from rip_core.fight import Encounter
 from rip_core.rules import Refusal
 from rip_core.rules.events import Event
 from rip_core.saves.packing import pack
+from rip_core.work import Work, finish
 from rip_web.storage import campaign_parts, log_merging
 from rip_web.storage import record as stored
 from rip_web.storage.campaign_parts import ASIDE, VERSIONS, PartCodec, without_play
@@ -86,16 +87,20 @@ class CampaignGame(Game):
         if isinstance(state, Encounter) or state.set_aside == self.campaign.set_aside:
             super().commit(state, events, roll)
         else:  # a table is swapped or discarded, and its log entries go with it
-            _, log = self.sort_log(state, state, ())
+            _, log = finish(self.sorting_log(state, state, ()))
             self.take(self._table_change(state, log, events, write_roll(roll)))
 
     def merge(self, theirs: Campaign, log: Sequence[LogChunk] = ()) -> bool:
         """Merge another copy with the usual choices and save it. Say whether anything changed."""
         merged = campaigns.merge(self.campaign, theirs).campaign
-        return self.take_merge(self.prepare_merge(*self.sort_log(merged, theirs, unpack_log(log))))
+        return self._take_merged(merged, theirs, unpack_log(log))
+
+    def _take_merged(self, merged: Campaign, theirs: Campaign, entries: Sequence[str]) -> bool:
+        merged, log = finish(self.sorting_log(merged, theirs, entries))
+        return self.take_merge(self.prepare_merge(merged, log))
 
     def prepare_merge(self, merged: Campaign, log: LogChange, library: str = "") -> PreparedMerge:
-        """Work out how to save what `sort_log` gave. `library` is the library's undo delta."""
+        """Work out how to save what `sorting_log` gave. `library` is the library's undo delta."""
         same_log = not (log.removed or log.added) and log.aside == self._aside()
         if same_log and not library and parts_of(merged) == parts_of(self.campaign):
             return PreparedMerge(merged, None)
@@ -194,14 +199,14 @@ class CampaignGame(Game):
         else:
             merged = campaigns.merge(theirs, ours, [PLAY]).campaign
         self._load(record, now, text)
-        self.take_merge(self.prepare_merge(*self.sort_log(merged, ours, entries)))
+        self._take_merged(merged, ours, entries)
         if len(merged.set_aside) > max(len(ours.set_aside), len(theirs.set_aside)):
             self._store.notify(BOTH_PLAYED)
         return True
 
-    def sort_log(
+    def sorting_log(
         self, state: Campaign, theirs: Campaign, entries: Sequence[str]
-    ) -> tuple[Campaign, LogChange]:
+    ) -> Work[tuple[Campaign, LogChange]]:
         """Work out how the log changes for `state`, given another copy and its log's entries.
 
         The state comes back too, as this may add segments to those that led to its tables.
@@ -213,14 +218,18 @@ class CampaignGame(Game):
         if same_table and log_merging.last_time(theirs.play) > log_merging.last_time(state.play):
             state = state._replace(play=state.play._replace(runs=theirs.play.runs))
         earlier = {each.id for each in (*self.campaign.set_aside, *theirs.set_aside)}
+        yield 0.1
         if entries and any(each.id not in earlier for each in state.set_aside):
             state, ours = log_merging.mark_format_2(state, self.campaign, ours, entries)
             state, entries = log_merging.mark_format_2(state, theirs, entries, stored_log)
+        yield 0.3
         marked = log_merging.marked_format_2((*ours, *aside, *entries))
         ours, entries = (log_merging.without_originals(log, marked) for log in (ours, entries))
+        yield 0.5
         shown = log_merging.combine(
             ours, aside, entries, is_cut=self._log.is_cut, same_table=same_table
         )
+        yield 0.8
         swapped = any(each.id == play_id(state) for each in self.campaign.set_aside)
         log, aside = log_merging.sort_entries(state, shown, aside, swapped=swapped)
         same = sum(takewhile(bool, map(str.__eq__, stored_log, log)))

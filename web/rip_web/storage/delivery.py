@@ -1,6 +1,6 @@
 """Reads a campaign's file or a backup into a `Delivery`, which `incoming` then takes in."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 from rip_core.campaign import Campaign, Scene
 from rip_core.campaign.lineage import Copy
@@ -10,8 +10,8 @@ from rip_core.rules.records import Length, Within
 from rip_core.rules.terms import Code
 from rip_core.saves import MAX_BYTES, SharedCampaign, forms
 from rip_core.saves.adventures import Adventure
-from rip_core.saves.campaigns import read_campaign, read_library_copy
-from rip_core.saves.files import BACKUP, parse_file, read_content
+from rip_core.saves.campaigns import read_library_copy, reading_shared_campaign
+from rip_core.saves.files import BACKUP, CAMPAIGN, parse_file, read_content, with_campaign_unpacked
 from rip_core.saves.library import Item
 from rip_core.saves.packing import MAX_INFLATED, USUAL, pack, unpack
 from rip_core.saves.reading import as_list, as_record, inside, read, read_each
@@ -60,15 +60,15 @@ def campaigns_in(delivery: Delivery) -> list[tuple[Campaign, tuple[LogChunk, ...
 
 
 def reading_any_file(data: bytes | str) -> Work[Delivery | Encounter | Scene | Adventure]:
-    """Read an uploaded file of any kind. It pauses between the games of a backup."""
+    """Read an uploaded file of any kind. It pauses between games, and between their parts."""
     yield before_step(len(data) // 3)  # most of a file is indentation, or its log
     content = parse_file(data)
     yield 0
-    if content["format"] != BACKUP:
-        sent = read_content(content)
-        if not isinstance(sent, SharedCampaign):
-            return sent
+    if content["format"] == CAMPAIGN:
+        sent = yield from reading_shared_campaign(with_campaign_unpacked(content))
         return delivery_of(sent, read_each(content.get("log", []), "log", _read_chunk, _MAX_CHUNKS))
+    if content["format"] != BACKUP:
+        return cast("Encounter | Scene | Adventure", read_content(content))
     with inside("library"):
         library = read_library_copy(content.get("library"))
     with inside("house_rules"):
@@ -97,7 +97,10 @@ def _reading_games(listed: list[Any]) -> Work[tuple[list[DeliveredGame], list[Re
                     text = unpack(body, allowed)
                     room = allowed - size_of(text)
                     body = parse(text)
-                state = read_campaign(body) if noun == "campaign" else forms.read_encounter(body)
+                if noun == "campaign":
+                    state: State = (yield from reading_shared_campaign({noun: body})).campaign
+                else:
+                    state = forms.read_encounter(body)
                 label = read(fields, BackupHeader)
                 for number, chunk in enumerate(as_list(chunks, "log", _MAX_CHUNKS)):
                     yield at / len(listed)

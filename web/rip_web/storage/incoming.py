@@ -6,13 +6,12 @@ A delivery is planned first, which is most of the work and writes nothing, and t
 from collections.abc import Collection
 from typing import Any, NamedTuple, cast
 
-from rip_core.campaign import Campaign, Conflict
+from rip_core.campaign import Campaign, Conflict, lineage
 from rip_core.campaign.lineage import Copy, Merged
 from rip_core.campaign.merging import Merge, merge, usual_choices
 from rip_core.campaign.parts import taken_apart
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal
-from rip_core.rules.records import write
 from rip_core.rules.wording import plural
 from rip_core.saves.library import Item
 from rip_core.saves.packing import MAX_INFLATED
@@ -114,14 +113,13 @@ def comparing(
             entries = sum(chunk.entries for chunk in log)
             found.append(Difference(theirs.id, {}, taken_apart(theirs), (), entries))
             continue
-        # Writing each kind of record is slow the first time, so that is spread over short steps.
-        for record in (theirs.table.rules, theirs.table.creatures[:1]):
-            write(record)
-            yield at / len(campaigns)
+        # Their fingerprints are cached, which leaves the merge's one step little to do.
+        yield from for_each((*game.campaign.scenes, *theirs.scenes), lineage.fingerprint)
         yield before_step(rough_size(game.campaign))
         merged, conflicts, _ = _merge_campaign(game.campaign, theirs, choices)
         yield (at + 0.5) / len(campaigns)
-        _, log_change = game.sort_log(merged, theirs, unpack_log(log))
+        _, log_change = yield from game.sorting_log(merged, theirs, unpack_log(log))
+        yield (at + 1) / len(campaigns)
         ends = taken_apart(game.campaign), taken_apart(merged)
         found.append(Difference(theirs.id, *ends, conflicts, log_change.count_new()))
     if library := merge_library(repository, delivery, choices):
@@ -170,7 +168,7 @@ def planning(repository: Repository, delivery: Delivery, choices: Choices = ()) 
             yield before_step(rough_size(game.campaign))
             merged = _merge_campaign(game.campaign, theirs, choices).campaign
             yield (at + 0.5) / len(delivery.games)
-            merged, log_change = game.sort_log(merged, theirs, unpack_log(sent.log))
+            merged, log_change = yield from game.sorting_log(merged, theirs, unpack_log(sent.log))
             yield share
             prepared = game.prepare_merge(merged, log_change, "" if merges else library_delta)
             merges[theirs.id] = game, prepared

@@ -117,20 +117,26 @@ def combine(
 
 def _with_added_lines(log: Sequence[str], other: Sequence[str]) -> list[str]:
     """The log, with the other's form of each entry to which that has added more lines."""
-    by_mark = {mark: entry for entry in other if (mark := mark_of(entry)).time}
+    shared = set(log) & set(other)
+    if shared.issuperset(log):
+        return [*log]
+    unshared = (entry for entry in other if entry not in shared)
+    by_mark = {mark: entry for entry in unshared if (mark := mark_of(entry)).time}
 
     def fuller(entry: str) -> str:
         twin = by_mark.get(mark_of(entry), entry)
         is_longer = (len(twin), twin) > (len(entry), entry)
         return twin if is_longer and read_entry(twin)[:1] == read_entry(entry)[:1] else entry
 
-    return list(map(fuller, log))
+    return [entry if entry in shared else fuller(entry) for entry in log]
 
 
 def tells_of(entry: str, news: str) -> bool:
     """Whether an entry records this news of the campaign, such as "merged"."""
-    events = read_entry(entry) if f'"{news}"' in entry else ()  # few are worth reading
-    return any((event.kind, event.outcome) == ("campaign", news) for event in events)
+    is_worth_reading = f'"{news}"' in entry
+    return is_worth_reading and any(
+        (event.kind, event.outcome) == ("campaign", news) for event in read_entry(entry)
+    )
 
 
 def mark_format_2(
@@ -139,7 +145,7 @@ def mark_format_2(
     """Mark the unmarked entries that only `copy` has since its last merge, as of its table."""
     old = [entry for entry in log if not mark_of(entry).time]
     since = max((at + 1 for at, entry in enumerate(old) if tells_of(entry, "merged")), default=0)
-    others = set(map(without_mark, other_log))
+    others = set(map(without_mark, other_log)) if old else ()
     own = old[next((at for at in range(since, len(old)) if old[at] not in others), len(old)) :]
     if not own:
         return merged, [*log]

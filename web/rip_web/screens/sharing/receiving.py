@@ -28,8 +28,8 @@ from rip_core.saves import (
 )
 from rip_core.saves.envelope import seal, unseal
 from rip_core.saves.link_parts import MAX_LINK_PARTS
-from rip_core.saves.links import Linked
-from rip_core.work import Work, before_step, finish, followed_by
+from rip_core.saves.links import reading_link
+from rip_core.work import Work, finish, followed_by
 from rip_web.app.registry import Context, View, action, actions, dialog, do, screen
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import form_dialog
@@ -43,7 +43,6 @@ from rip_web.ui.looks import look_of, looks
 from rip_web.ui.zones.table import still_strip
 
 PREVIEWED = 60  # creatures
-_INFLATION = 5  # characters of JSON that one character of a link stands for
 NEW = "new"  # in place of a game's id: a new campaign
 READING = "Reading the link"
 _MARKDOWN = re.compile(rb"(?s)(?:\xef\xbb\xbf)?+\s*+(?![{[<])(?:[^\0]{0,4000}?\n)?(?:#++ |===)")
@@ -77,7 +76,7 @@ def paste(session: Session) -> None:
         session.go("link", payload)
         session.forms.forget(form.name)
 
-    reading = session.cache.filling(READING, (payload,), lambda: _reading(payload))
+    reading = session.cache.filling(READING, (payload,), lambda: reading_link(payload))
     session.long_work.run(READING, reading)
     session.long_work.afterwards(preview)
 
@@ -109,11 +108,6 @@ def _restoring(session: Session, file: bytes) -> Work[None]:
 _read_part = lru_cache(maxsize=MAX_LINK_PARTS)(read_link)
 
 
-def _reading(payload: str) -> Work[Linked]:
-    yield before_step(len(payload) * _INFLATION)
-    return read_link(payload)
-
-
 def _scanned(session: Session, own: LinkPart) -> dict[str, LinkPart]:
     """The parts of this link that any tab has seen, by their payloads."""
     found = {}
@@ -134,7 +128,7 @@ def _arrived(
     ):
         return opened
     payload = session.route.topic if session.route.screen == "link" else ""
-    found = session.cache.wait_for(READING, (payload,), lambda: _reading(payload))
+    found = session.cache.wait_for(READING, (payload,), lambda: reading_link(payload))
     if isinstance(found, LinkPart):
         parts = _scanned(session, found)
         # Once in each tab, or tabs with parts of two links would keep overwriting each other.
@@ -144,7 +138,7 @@ def _arrived(
             return Incomplete(missing, found.of)
         whole = tuple(parts.values())
         found = session.cache.wait_for(
-            "Reading the codes", whole, lambda: _reading(join_link(whole))
+            "Reading the codes", whole, lambda: reading_link(join_link(whole))
         )
     if isinstance(found, LinkPart):
         raise Refusal("These parts do not make a whole link.")
