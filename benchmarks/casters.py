@@ -20,12 +20,7 @@ from rip_core.heroes import ready_heroes
 from rip_core.rules import Refusal, Sheet, default_rules
 from rip_core.saves import from_text
 
-# Like the Fighter, and unlike the ready casters, it spends its 20 points on fighting.
-[WAR_MAGE] = from_text(
-    "War mage: constitution +1, will +1, magic 3, melee 1, lore 2, climbing 1, riding 1, staff, "
-    "leather, fire bolt, fireball, sleep, ward, dazzle, thunderclap"
-)
-HEROES = {sheet.name: sheet._replace(side="party") for sheet in (*ready_heroes(), WAR_MAGE.sheet)}
+HEROES = {sheet.name: sheet._replace(side="party") for sheet in ready_heroes()}
 COMPANIONS = [HEROES[name] for name in ("Ranger", "Thief", "Healer")]
 DAYS = (
     ("5 goblins\n2 goblin archers", "3 orcs"),
@@ -88,7 +83,7 @@ def heroes() -> None:
         f"Days won, of {FOR_A_HERO * len(DAYS)} in each cell: across three zones (and with none).\n"
     )
     print(f"| The fourth hero | {' | '.join(MODELS)} |\n|---{'|---:' * len(MODELS)}|")
-    for name in ("Nobody", "Fighter", "Barbarian", "Archer", "War mage", "Mage", "Druid"):
+    for name in ("Nobody", "Fighter", "Barbarian", "Archer", "Mage", "Druid"):
         fourth = [HEROES[name]] if name in HEROES else []
         cells = (
             "{:.0%} ({:.0%})".format(
@@ -100,12 +95,12 @@ def heroes() -> None:
 
 
 def spells() -> None:
-    mage = HEROES["War mage"]
+    mage = HEROES["Mage"]
     found = {"No spell": score([mage._replace(spells=())], MODELS, FOR_A_SPELL)}
     for spell in filter(is_for_fighting, default_rules().spells):
         found[spell.name] = score([mage._replace(spells=(spell.name,))], MODELS, FOR_A_SPELL)
     days = FOR_A_SPELL * len(DAYS) * len(MODELS)
-    print(f"\nDays won, of {days} across three zones, by the war mage's only spell:\n")
+    print(f"\nDays won, of {days} across three zones, by the Mage's only spell:\n")
     ranking = sorted(found.items(), key=lambda entry: -entry[1])
     print(", ".join(f"{name} {won:.0%}" for name, won in ranking))
 

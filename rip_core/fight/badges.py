@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rip_core.fight.conditions.effects import Condition, kind_of
 from rip_core.fight.state.encounter import Creature, Encounter, Zone
 from rip_core.rules import Rules
-from rip_core.rules.wording import plural, span
+from rip_core.rules.wording import plural, rounded_span
 
 
 class Badge(NamedTuple):
@@ -37,7 +37,7 @@ def _badge(condition: Condition, rules: Rules) -> Badge:
     if condition.rounds is not None:
         left = plural(condition.rounds, "round") if condition.rounds else "this turn"
     elif condition.seconds:
-        left = span(condition.seconds)
+        left = rounded_span(condition.seconds)
     else:
         left = f"{kind.test or 'will'} {kind.test_needs}+" if kind.ended_by == "a test" else ""
     if condition.until_hurt:

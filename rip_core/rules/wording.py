@@ -38,19 +38,25 @@ def span(seconds: int) -> str:
     return " ".join(parts[:2]).strip() or "0 seconds"
 
 
+def _rounded(seconds: int) -> int:
+    """A length of time to the nearest day, 6 hours or 5 minutes, the longer the coarser."""
+    for least, unit in ((3 * DAY, DAY), (DAY, 6 * HOUR), (HOUR, 5 * MINUTE)):
+        if seconds >= least:
+            return round(seconds / unit) * unit
+    return seconds
+
+
 def rounded_span(seconds: int) -> str:
     """A length of time as people say it: "2 weeks", and not "13 days 23 hours"."""
     weeks, days = divmod(round(seconds / DAY), 7)
     if not days and 1 <= weeks <= 8:
         return plural(weeks, "week") if weeks > 1 else "a week"
-    for least, unit in ((3 * DAY, DAY), (DAY, 6 * HOUR), (HOUR, 5 * MINUTE)):
-        if seconds >= least:
-            return span(round(seconds / unit) * unit)
-    return span(seconds)
+    return span(_rounded(seconds))
 
 
 def brief_span(seconds: int) -> str:
-    """A length of time for a badge, in one unit and rounded down: "3 min"."""
+    """A length of time for a badge, in one unit: "3 min". It agrees with `rounded_span`."""
+    seconds = _rounded(seconds)
     if seconds >= 3 * DAY:
         return f"{seconds // DAY} days"
     if seconds >= 2 * HOUR:

@@ -4,16 +4,29 @@ import re
 
 from playwright.sync_api import expect
 
-HEROES = {"Fighter": "Hilda", "Archer": "Tam", "Mage": "Mira", "Healer": "Oswin"}
+from tests.browser.driving import PHONE
+
+HEROES = {"Fighter": "Hilda", "Archer": "Tam", "Mage": "Mira", "Healer": "Bartholomew"}
+LINES = """name => {
+    const words = document.createRange();
+    words.selectNodeContents(name);
+    return words.getClientRects().length;
+}"""
 
 
 def test_four_new_heroes_fight_loot_rest_and_grow(gm):
     gm.counting().tap("New campaign", "Create")
     for calling, name in HEROES.items():
-        gm.tap(f"{calling}…").fill(Name=name).tap(f"Add {name}")
+        expect(gm.tap(f"{calling}…").field("Name")).to_be_focused()
+        gm.fill(Name=name).tap(f"Add {name}")
     party = gm.tap("Done").page.get_by_role("list", name="Party")
     expect(party.get_by_role("listitem")).to_contain_text(list(HEROES.values()))
     assert gm.taps + len(HEROES) <= 16  # with a tap in the box for each name
+
+    gm.page.set_viewport_size({"width": 320, "height": 740})
+    assert len({hero.bounding_box()["y"] for hero in party.get_by_role("listitem").all()}) == 1
+    assert party.get_by_text("Bartholomew").evaluate(LINES) == 1
+    gm.page.set_viewport_size(PHONE)
 
     gm.tap("Menu", "Start a fight", "Add creature")
     gm.fill(Creatures='Maul: bandit, staff, 40 silver, healing draught, item: "<i>eye</i>"')

@@ -8,7 +8,7 @@ from rip_core.damage.timers import NEVER, earliest
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.bodies import ARMS, LEGS, WINGS
 from rip_core.rules.terms import Place
-from rip_core.rules.wording import sentence, span
+from rip_core.rules.wording import rounded_span, sentence
 
 
 def tone_of(part: Part) -> str:
@@ -65,7 +65,7 @@ def signs(body: Capacities, sheet: Sheet, _rules: Rules, now: int) -> Signs:
     hurt = sorted((part for part in body.parts if part.loss), key=lambda part: part.left)
     seen = []
     if body.recoverable and now <= body.recoverable.due:
-        seen.append((f"Recoverable for {span(body.recoverable.due - now)}", "warning"))
+        seen.append((f"Recoverable for {rounded_span(body.recoverable.due - now)}", "warning"))
     elif body.shock and not body.doom:
         seen.append(("Shock", "blood"))
     seen += [

@@ -11,7 +11,7 @@ from rip_core.damage.wounds.body import MAIMING, Affliction, Wounds
 from rip_core.rules import Rules, Sheet
 from rip_core.rules.bodies import ARMS, LEGS, WINGS
 from rip_core.rules.terms import RANK, Place
-from rip_core.rules.wording import sentence, span
+from rip_core.rules.wording import rounded_span, sentence
 
 _ARMS, _LEGS = frozenset(ARMS), frozenset(LEGS)
 
@@ -133,7 +133,7 @@ def signs(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> Signs:
     dead_in = None
     if dying := [wound.dying for wound in wounds if wound.dying and not body.doom]:
         dead_in = max(0, earliest(dying) - now)
-        tags.insert(0, Tag(f"Dead in {span(dead_in)}", "blood", state="dying"))
+        tags.insert(0, Tag(f"Dead in {rounded_span(dead_in)}", "blood", state="dying"))
     for affliction in body.afflictions:
         text = f"{sentence(affliction.name)} {affliction.rating}"
         tags.append(Tag(text, "poison", _for_players(affliction)))

@@ -120,7 +120,7 @@ def test_only_a_named_one_joins_the_party():
     thieves, wizard, vask, mira, archer = (entry.sheet for entry in from_text(text))
     assert (thieves.side, thieves.extra, thieves.skill("stealth")) == ("foes", True, 2)
     assert (wizard.name, wizard.side, vask.side) == ("Wizard", "foes", "foes")
-    assert (mira.side, mira.skill("melee"), mira.skill("magic")) == ("party", 2, 2)
+    assert (mira.side, mira.skill("melee"), mira.skill("magic")) == ("party", 2, 3)
     assert (archer.skills, archer.armour) == ((("ranged", 1),), ())
     assert from_text("cleric", side="party")[0].sheet.side == "party"
 

@@ -95,15 +95,16 @@ def test_changes_stay_within_the_points_and_the_gm_is_told_of_them():
     tab = live()
     phone = tab.join("a", "Mage").tap("Change")
     assert (phone.token("More: bow"), phone.token("Dread")) == (None, None)
-    phone.tap("Less: magic", "More: bow", "More: stealth", "More: throw")
-    assert ("Sleep" in phone.text, phone.token("More: bow")) == (False, None)
+    phone.tap("Less: magic", "More: bow", "More: bow", "More: stealth")
+    assert ("Fireball" in phone.text, phone.token("More: bow")) == (False, None)
     phone.tap("Ward", "Dread", "Back", "Mage")
     phone.offer(phone.token("Join as"), "Mira")
     assert "Dread" in tab.page.text
     tap_link(tab, "Let in")
     sheet = tab.session.table.creature("Mira").sheet
-    assert (sheet.skill("magic"), sheet.skill("bow")) == (1, 1)
-    assert (sheet.spells, points_left(sheet, tab.session.rules)) == (("Fire bolt", "Dread"), 0)
+    assert (sheet.skill("magic"), sheet.skill("bow")) == (2, 2)
+    assert sheet.spells == ("Fire bolt", "Sleep", "Light", "Dread")
+    assert points_left(sheet, tab.session.rules) == 0
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,8 @@ def test_the_sheet_has_dice_mana_spells_the_pack_and_the_rules():
     tab, mira, _ = two_heroes()
     sleep = tab.session.rules.spell("Sleep").text
     for words in (
-        "Magic highest of 2",
-        "Mana 10 of 10",
+        "Magic highest of 3",
+        "Mana 15 of 15",
         sleep,
         "2 candles",
         "12 herbs",

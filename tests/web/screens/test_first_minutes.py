@@ -3,7 +3,9 @@
 import pytest
 
 from rip_core.rules import DAY, HOUR, MINUTE
-from rip_core.rules.wording import rounded_span
+from rip_core.rules.wording import brief_span, rounded_span
+from rip_core.saves import from_text
+from rip_web.ui.creatures.traits import against_harm
 from tests.web.screens.test_heroes import named, tap
 from tests.web.tab import Tab
 
@@ -82,6 +84,44 @@ def test_spans_are_rounded_as_people_say_them(seconds, said):
     assert f"Time passes: {said if seconds % DAY else '7 days'}." in shown(
         new_campaign(), f"run?is=Skip&seconds={seconds}", "go?to=log"
     )
+
+
+@pytest.mark.parametrize(
+    ("seconds", "badge", "sentence"),
+    [
+        (9 * HOUR - MINUTE, "9 h", "9 hours"),
+        (8 * HOUR + 40 * MINUTE, "8 h", "8 hours 40 minutes"),
+        (4 * DAY - HOUR, "4 days", "4 days"),
+    ],
+)
+def test_a_badge_agrees_with_the_sentence_beside_it(seconds, badge, sentence):
+    assert (brief_span(seconds), rounded_span(seconds)) == (badge, sentence)
+
+
+def at_the_bridge():
+    tab = Tab()
+    tab.send("sample-campaign")
+    tab.send("play-scene?scene=sample3")
+    return tab
+
+
+def test_a_long_scene_has_its_tests_in_the_dock_too():
+    tab = at_the_bridge()
+    assert "Persuasion · against Brack’s will Extra dice" in " ".join(
+        tap(tab, "Talk her round").split()
+    )
+
+
+def test_foes_who_give_up_before_a_blow_leave_the_fight_ready_to_end():
+    tab = at_the_bridge()
+    assert "End the fight" not in tap(tab, "Start the fight")
+    tab.send("show?dialog=several")
+    assert "Spoils" in tap(tab, "Foes", "Surrender", "End the fight")
+
+
+def test_the_toughness_of_a_target_is_put_in_words():
+    [ogre] = from_text("Ogre")
+    assert [trait.words for trait in against_harm(ogre.sheet)] == ["Tough: blows do 1 less"]
 
 
 def test_an_added_row_is_open_and_brought_into_view():

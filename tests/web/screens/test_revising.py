@@ -57,7 +57,9 @@ def test_a_changed_die_reads_as_if_it_had_been_played_so_and_one_undo_takes_it_b
 def test_what_no_longer_makes_sense_is_shown_and_left_out():
     tab = play(*miss(BRANN, GOBLIN), *["run?is=NextTurn"] * 3, *miss(GOBLIN, ISA))
     tab.send("prefer?name=roll_everything&on=1")
-    change(tab, 1, "Attack: 1", "It lands, undefended", "Head 6 then 5, or 6,6 then 1–3", "Blasted")
+    change(
+        tab, 1, "Attack: 1", "It lands, undefended", "Head 6 then 5 or 6 then 6 then 1–3", "Blasted"
+    )
     while "Accept" not in tab.page.text:
         tap(tab, "Roll it all")
     assert "No longer makes sense" in tab.page.text

@@ -19,7 +19,8 @@ MODELS = ("rip", "basic", "standard", "progressive")
 
 def tap(tab, label):
     names = [
-        c.get("aria-label") or c["text"].removesuffix("Enter").strip() for c in tab.page.controls
+        c.get("aria-label") or " ".join(c["text"].removesuffix("Enter").split())
+        for c in tab.page.controls
     ]
     tab.press(tab.page.controls[names.index(label)])
 

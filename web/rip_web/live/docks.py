@@ -37,7 +37,7 @@ class Dock(NamedTuple):
     chips: Sequence[Button] = ()
     dice: Dice = Dice()
     places: Mapping[str, str] = {}  # a token for each
-    faces_of_places: Mapping[str, str] = {}
+    faces_of_places: Mapping[str, list[tuple[str, ...]]] = {}
     struck: Look | None = None
     back: Button | None = None  # in the corner, where the second button is another
     second: Button | None = None

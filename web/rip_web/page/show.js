@@ -11,6 +11,7 @@ const actingForPlayers = () => $("[data-follow] [aria-current]");
 const whereabouts = () => ({
   screen: `${$("main")?.id} ${$("main")?.dataset.screen}`,
   prompt: openPrompt()?.id,
+  asks: openPrompt()?.querySelector("[data-focus]")?.dataset.focus, // a new value takes the focus
   revealed: $("[data-reveal]")?.dataset.reveal, // a row of a form, just added or unfolded
   acting: $("#rows")?.dataset.acting ?? actingForPlayers()?.id,
 });
@@ -28,7 +29,8 @@ export function show(update, closesPrompt) {
   const retargeted = now.prompt === "roll" && focused?.matches(".target");
   if ((now.prompt && !before.prompt) || retargeted) opener = focused;
   const invalid = $("[aria-invalid]");
-  const firstField = opened && openPrompt().querySelector("[data-focus]");
+  const asksAnew = opened || (now.asks && now.asks !== before.asks);
+  const firstField = asksAnew && openPrompt().querySelector("[data-focus]");
   // A phone opens its keyboard only for a focus that comes straight from the tap.
   const field = invalid && focused?.form === invalid.form ? invalid : firstField;
   if (field) field.focus();

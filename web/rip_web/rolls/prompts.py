@@ -146,7 +146,10 @@ def prompt(question: Question, who: str) -> Prompt:
     if isinstance(dice, DefenceChoice):
         return Prompt(lead, f"The attack’s die is {dice.attack}.")
     if not isinstance(dice, Notation):
-        return Prompt(lead, about + "Roll a d6, and tap the place.")
+        faces = dice.faces if isinstance(dice, PlaceChart) else ()
+        again = [str(face) for face, on in enumerate(faces, 1) if not isinstance(on, str)]
+        more = f", again on a {' or '.join(again)}" if again else ""
+        return Prompt(lead, f"{about}Roll a d6{more}. Tap the place.")
     if not dice.groups:
         return Prompt(lead, about + "Pick the severity, or give the result.")
     ask = how_to_roll(dice)
@@ -180,9 +183,9 @@ def others_to_rule_on(encounter: Encounter, command: object, question: Question)
     return {"party": "the whole party", "foes": "all foes", "others": "all others"}[side] * likely
 
 
-def faces_of_places(chart: PlaceChart) -> dict[str, str]:
-    """The die faces that pick each place, such as "6 then 1–2"."""
-    rolls: dict[str, list[str]] = {}
+def faces_of_places(chart: PlaceChart) -> dict[str, list[tuple[str, ...]]]:
+    """The ways to roll each place. A way has the faces of each die in turn: ("6", "1–2")."""
+    rolls: dict[str, list[tuple[str, ...]]] = {}
     columns: list[tuple[tuple[str, ...], Faces]] = [((), chart.faces)]
     for before, column in columns:
         runs: dict[str | Faces, list[str]] = {}
@@ -194,11 +197,10 @@ def faces_of_places(chart: PlaceChart) -> dict[str, str]:
         for place, spans in runs.items():
             last = "/".join(spans)
             if isinstance(place, str):
-                roll = f"{','.join(before)} then {last}" if before else last
-                rolls.setdefault(place, []).append(roll)
+                rolls.setdefault(place, []).append((*before, last))
             else:
                 columns.append(((*before, last), place))
-    return {place: ", or ".join(found) for place, found in rolls.items()}
+    return rolls
 
 
 def answered(question: Question, rolled: Rolled) -> str:

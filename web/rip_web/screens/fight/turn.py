@@ -62,9 +62,10 @@ def turn_of(session: Session) -> Turn:
         return Turn("The fight is over", note)
     sides = {c.sheet.side for c in encounter.creatures}
     able = {c.sheet.side for c in encounter.creatures if seen[c.id].status.able}
+    end = Button("End the fight", do(actions.end_fight))
     if encounter.begun and len(able) < min(2, len(sides)):
         title = "Only one side is standing" if able else "Nobody can act"
-        return Turn(title, "", (*resuming, Button("End the fight", do(actions.end_fight))))
+        return Turn(title, "", (*resuming, end))
     if not encounter.acting:
         return Turn("Nobody is free to act", "Next turn starts a new round.", resuming)
     acting = encounter.creature(encounter.acting)
@@ -72,6 +73,8 @@ def turn_of(session: Session) -> Turn:
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
     own, others = spells.counterspells(encounter)
     shortcuts = [*resuming, *own, *spells.shortcuts(encounter, acting), *turn.shortcuts, *others]
+    if "foes" in sides - able:  # they gave up at once, or only onlookers are left
+        shortcuts.insert(0, end)
     played = "party" in able and (acting.sheet.side != "party" or acting.sheet.extra)
     if played:
         shortcuts.append(Button(f"Play the {_WHOSE[acting.sheet.side]} turns", do(play_foes)))

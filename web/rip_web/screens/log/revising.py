@@ -103,10 +103,8 @@ def _answer_controls(question: Question, give: Callable[[Answer], Do]) -> dict[s
     if isinstance(throw, Notation) and prompts.keeps_one_face(throw):
         return {"faces": [give(n) if n in throw else None for n in range(1, 7)], "words": words}
     if isinstance(throw, PlaceChart):
-        faces = prompts.faces_of_places(throw)
-        return {
-            "words": [Button(f"{sentence(p)} {faces.get(p, '')}", give(p)) for p in throw.places]
-        }
+        places = {place: give(place) for place in throw.places}
+        return {"words": (), "places": places, "rolls": prompts.faces_of_places(throw)}
     if len(values) > prompts.MOST_BUTTONS:
         return {"menu": [(str(value), str(value)) for value in values], "words": words}
     buttons = [Button(sentence(str(value)), give(value)) for value in values]

@@ -119,6 +119,7 @@ def aid_dialog(session: Session, healer: int = 0, only: str = "") -> View:
         if typed.healer and at < JOBS_WITH_ODDS:  # odds take time to work out
             job = _job(key, typed, encounter)
             chance = "" if session.prefers("hide_odds") else percent(aid_odds(encounter, job))
+            chance = chance and f"{chance} to succeed"
             odds = joined(VIEWS[encounter.model].aid_note(encounter, job), chance)
         label = f"{need.task.title()} {patient.name}: {need.label}"
         jobs.append((key, drawn[patient.id], label, danger, odds))

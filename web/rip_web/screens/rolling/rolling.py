@@ -46,6 +46,7 @@ class AnswerInput(NamedTuple):
     totals: range = range(0)
     faces: tuple[Do | None, ...] = ()
     places: Mapping[str, Do] = {}
+    faces_of_places: Mapping[str, list[tuple[str, ...]]] = {}
     notes: Mapping[str, str] = {}
     wounds: Mapping[Place, str] = {}
     weak_spot: Place | None = None
@@ -58,13 +59,11 @@ def _answer_input(session: Session, encounter: Encounter, question: Question) ->
     throw, key = question.throw, question.key
     if isinstance(throw, PlaceChart):
         struck = next((c for c in encounter.creatures if c.id == question.who), None)
-        notes = prompts.faces_of_places(throw)
-        for place, note in hit_again_notes(encounter, struck).items() if struck else ():
-            notes[place] = f"{notes[place]} · {note}" if place in notes else note
         return AnswerInput(
             "place",
             places={place: do(answer, key, word=place) for place in throw.places},
-            notes=notes,
+            faces_of_places=prompts.faces_of_places(throw),
+            notes=hit_again_notes(encounter, struck) if struck else {},
             wounds=dict(glance(struck, encounter).figure) if struck else {},
             weak_spot=weak_place(struck.sheet, encounter.model) if struck else None,
         )

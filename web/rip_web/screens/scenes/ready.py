@@ -43,7 +43,8 @@ def _opposition(test: ReadyTest) -> str:
 def in_words(ready: ReadyTest | Trap) -> str:
     """Such as "Awareness · everyone · secret"."""
     if isinstance(ready, ReadyTest):
-        parts = [ready.skill, _opposition(ready), f"needs {ready.target}" * bool(ready.target)]
+        skill = "" if name_key(ready.skill) == name_key(ready.name) else ready.skill
+        parts = [skill, _opposition(ready), f"needs {ready.target}" * bool(ready.target)]
         parts += ["everyone" * ready.everyone, "secret" * ready.secret]
     else:
         parts = [ready.spot and f"spot {ready.spot}", ready.avoid and f"avoid {ready.avoid}"]

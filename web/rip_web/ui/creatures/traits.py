@@ -35,7 +35,11 @@ class Trait(NamedTuple):
 
 def traits_of(sheet: Sheet) -> tuple[Trait, ...]:
     said = sheet.traits._replace(weak_spot=sheet.weak_spot).in_words()
-    return tuple(Trait(sentence(words), *_KINDS.get(words.split()[0], _SIZE)) for words in said)
+    plainer = {f"tough {sheet.traits.tough}": f"tough: blows do {sheet.traits.tough} less"}
+    return tuple(
+        Trait(sentence(plainer.get(words, words)), *_KINDS.get(words.split()[0], _SIZE))
+        for words in said
+    )
 
 
 def against_harm(sheet: Sheet) -> tuple[Trait, ...]:
