@@ -86,8 +86,9 @@ class ForecastBoard(Board):
 
     def __init__(self, encounter: Encounter, seed: int) -> None:
         super().__init__(_sharing_sheets(encounter), _CachingDice(seed), logging=False)
-        for who in self.order:
-            self.stance(who)  # worked out once, for every fight to start with
+        for who in self.order:  # worked out once, for every fight to start with
+            self.attacker_stance(who)
+            self.target_stance(who)
 
     def recall(self, key: Hashable, rule: Callable[..., T], *arguments: object) -> T:
         dice, drawn = self.dice, None

@@ -14,7 +14,7 @@ from rip_core.fight.attacks import powers
 from rip_core.fight.commands import UsePower
 from rip_core.fight.conditions.effects import is_immune, kind_of
 from rip_core.fight.state.board import Board
-from rip_core.fight.zones.reach import distance_warnings, is_out_of_reach
+from rip_core.fight.zones.reach import distance_warnings, longest_shot
 from rip_core.rules import Power, Weapon
 
 
@@ -33,7 +33,7 @@ def best_power(board: Board, who: int, enemies: list[int]) -> UsePower | None:
 
 def _reaches(board: Board, user: Creature, power: Power, target: int) -> bool:
     distance = abs(user.zone - board[target].zone)
-    return not (distance and is_out_of_reach(distance, Weapon(power.name), board.rules))
+    return not distance or distance <= longest_shot(Weapon(power.name), board.rules)
 
 
 def _affects(board: Board, power: Power, who: int) -> bool:

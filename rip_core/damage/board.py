@@ -1,6 +1,6 @@
 """What a running rule can reach: the house rules, the time, the dice and the log."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from rip_core.dice import Dice, Notation, Question, Rolled, Topic, pool
@@ -33,6 +33,14 @@ class Modifier(NamedTuple):
     dice: int
     rule: str
     for_players: str = ""  # what the players read in place of a label that they must not know
+
+
+def dice_of(modifiers: Iterable[Modifier]) -> int:
+    """The dice that these gain and lose in all."""
+    dice = 0
+    for modifier in modifiers:
+        dice += modifier.dice
+    return dice
 
 
 class BaseBoard:

@@ -1,5 +1,7 @@
 """How the tactics cross a fight's zones to get at an enemy."""
 
+from collections import defaultdict
+
 from rip_core.fight.commands import NextTurn, Run
 from rip_core.fight.state.board import Board
 from rip_core.fight.zones.movement import held_by
@@ -12,11 +14,10 @@ _WAIT = NextTurn()
 
 def nearest(board: Board, zone: int, enemies: list[int]) -> list[int]:
     """Those of the enemies who are in the nearest zone. The first in turn order settles a tie."""
-    creatures = board.creatures
-    if here := [who for who in enemies if creatures[who].zone == zone]:
-        return here
-    found = min([creatures[who].zone for who in enemies], key=lambda at: abs(at - zone))
-    return [who for who in enemies if creatures[who].zone == found]
+    creatures, by_zone = board.creatures, defaultdict(list)
+    for who in enemies:
+        by_zone[creatures[who].zone].append(who)
+    return by_zone[zone if zone in by_zone else min(by_zone, key=lambda at: abs(at - zone))]
 
 
 def turns_away(board: Board, who: int, target: int) -> int:

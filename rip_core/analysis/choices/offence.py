@@ -5,7 +5,7 @@ from typing import Literal
 
 from rip_core.analysis.choices import closing
 from rip_core.analysis.choices.spells import Caster, Sides, fighting_spells, is_for_fighting
-from rip_core.analysis.choices.weapons import Option, ranked
+from rip_core.analysis.choices.weapons import Option, only_option, ranked
 from rip_core.analysis.choices.worth import Odds
 from rip_core.analysis.powers import best_power
 from rip_core.analysis.tactics import Tactics
@@ -16,6 +16,7 @@ from rip_core.fight.commands import Attack, AttackAll, Command, Draw, Load, Rele
 from rip_core.fight.magic.book import ready_spell
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
+from rip_core.fight.zones.movement import is_engaged
 from rip_core.rules import Rules, Weapon
 
 _DEFENCES: dict[str, Literal["best", "dodge", "none"]] = {
@@ -60,10 +61,8 @@ class Offence:
         self._monsters = {
             c.id for c in everyone if c.sheet.powers or any(w.per_turn for w in c.sheet.weapons)
         }
-        self._can_keep_away = {  # for these, the time that it takes to close can decide
-            c.id
-            for c in (everyone if board.zones else ())
-            if c.id in self._casters or any(weapon.ranged for weapon in c.sheet.weapons)
+        self._shooters = {  # where these stand decides which weapons they would use
+            c.id for c in everyone if board.zones and any(w.ranged for w in c.sheet.weapons)
         }
         # The weapon and its use, where there is no choice that the state of the fight could sway.
         self._settled: dict[Hashable, tuple[Weapon, Command]] = {}
@@ -80,35 +79,50 @@ class Offence:
             return command
         if who in self._monsters and (command := self._special_attack(board, creature, target)):
             return command
-        useless = board.statuses[who].useless
-        key = id(creature.sheet), creature.weapon, creature.blow, creature.unloaded, useless, target
+        if who in self._casters and (command := self._cast(board, creature, target)):
+            return command
+        key = (
+            id(creature.sheet), creature.weapon, creature.blow, creature.unloaded,
+            board.statuses[who].useless, target,
+            who in self._shooters and (is_engaged(board, who), self._away(board, creature, target)),
+        )  # fmt: skip
         weapon, command = self._settled.get(key) or self._choose(board, creature, target, key)
         if board.zones and isinstance(command, Attack):
             return closing.approach(board, who, target, weapon) or command
         return command
 
+    def _cast(self, board: Board, creature: Creature, target: int) -> Command | None:
+        """The casting of the best spell, if that is worth more than the best weapon."""
+        caster = self._casters[creature.id]
+        use = caster.best_to_cast(board, self._sides(target))
+        if use and use.worth > self._options(board, creature, target)[0].worth:
+            return caster.casts[use.spell.name]
+        return None
+
     def _choose(
         self, board: Board, creature: Creature, target: int, key: Hashable
     ) -> tuple[Weapon, Command]:
-        """The best weapon, with its use or else a spell that is better."""
-        who, options = creature.id, self._options(board, creature, target)
+        """The best weapon, with its use."""
+        options = only_option(board, creature) or self._options(board, creature, target)
         best = options[0]
-        caster = self._casters.get(who)
-        if caster and (use := caster.worth_casting(board, self._sides(target), best.worth)):
-            return best.weapon, caster.casts[use.spell.name]
         option = self._worth_drawing(board, creature, options) if best.draws else best
         choice = option.weapon, self._use(board, creature, option, target)
-        if len(options) == 1 and not (caster or best.draws or who in self._can_keep_away):
+        if len(options) == 1 and not best.draws:
             self._settled[key] = choice
         return choice
 
     def _options(self, board: Board, creature: Creature, target: int) -> list[Option]:
         """The acting creature's ways to attack a target with a weapon, best first."""
-        who, attack = creature.id, self._attacks[target]
-        closes = who in self._can_keep_away and not creature.in_hand(board.rules).ranged
-        away = closing.turns_away(board, who, target) if closes else 0
-        key = "weapons", away, plan_key(board, attack, who, target)
+        attack, away = self._attacks[target], self._away(board, creature, target)
+        key = "weapons", away, plan_key(board, attack, creature.id, target)
         return board.recall(key, ranked, board, self._odds, attack, away)
+
+    def _away(self, board: Board, creature: Creature, target: int) -> int:
+        """The turns that it would take to close, for one who could shoot or cast instead."""
+        who = creature.id
+        has_choice = board.zones and (who in self._shooters or who in self._casters)
+        closes = has_choice and not creature.in_hand(board.rules).ranged
+        return closing.turns_away(board, who, target) if closes else 0
 
     def _worth_drawing(self, board: Board, creature: Creature, options: list[Option]) -> Option:
         """The best weapon, unless next round's target would have it put away again unused."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rip_core.analysis.choices.worth import WITH_A_RIDER, Odds, burden, per_turn
 from rip_core.damage.model import Hit
-from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.attack import Attack, changed_attack
 from rip_core.fight.attacks.planning import plan, plan_key
 from rip_core.fight.attacks.powers import aim
 from rip_core.fight.attacks.resolving import hit_of
@@ -16,7 +16,7 @@ from rip_core.fight.magic.effects import is_spared
 from rip_core.fight.magic.mana import can_afford, cost_of
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
-from rip_core.fight.zones.reach import is_out_of_reach
+from rip_core.fight.zones.reach import longest_shot
 from rip_core.rules import Rules, Sheet, Spell
 from rip_core.rules.names import name_key
 from rip_core.rules.things import Pack
@@ -43,6 +43,19 @@ class Use:
     spell: Spell
     targets: tuple[int, ...] = ()
     zone: str = ""
+
+
+class KnownSpell:
+    """A spell in one caster's hands, with what follows from the two of them in any fight."""
+
+    __slots__ = ("aim", "name", "reach", "spell", "turns", "weapon")
+
+    def __init__(self, spell: Spell, sheet: Sheet, rules: Rules) -> None:
+        self.spell, self.name = spell, spell.name
+        self.aim = _on_zone if spell.on == "a zone" else _on_creatures
+        self.weapon = as_weapon(sheet, spell) if spell.strikes else None
+        self.reach = longest_shot(self.weapon, rules) if self.weapon else spell.range  # in zones
+        self.turns = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, rules)  # with its mana
 
 
 def is_for_fighting(spell: Spell) -> bool:
@@ -83,63 +96,60 @@ class Caster:
         creature: Creature,
         spells: list[Spell],
     ) -> None:
-        self.spells, self.casts = spells, {spell.name: Cast(spell.name) for spell in spells}
         self._odds, self._attacks, self._who = odds, attacks, creature.id
         sheet = creature.sheet
+        self.spells = [KnownSpell(spell, sheet, board.rules) for spell in spells]
+        self.casts = {spell.name: Cast(spell.name) for spell in spells}
         self._key = board.token(("spells", *spells))
         # One who is as good with a weapon keeps to that when pressed.
         self._fights_too = all(sheet.skill("melee") >= caster_level(sheet, s) for s in spells)
-        self._affordable: dict[Pack, list[Spell]] = {}
+        self._affordable: dict[Pack, list[KnownSpell]] = {}
 
-    def worth_casting(self, board: Board, sides: Sides, to_beat: float) -> Use | None:
-        """The best spell that it can pay for, if that is worth more than `to_beat`."""
+    def best_to_cast(self, board: Board, sides: Sides) -> Use | None:
+        """The best spell that it can pay for, unless it would rather fight."""
         if self._fights_too and _is_pressed(board, sides):
             return None
         creature = board.creatures[self._who]
         if (spells := self._affordable.get(creature.counters)) is None:
-            spells = [spell for spell in self.spells if can_afford(creature, spell, board.rules)]
+            spells = [one for one in self.spells if can_afford(creature, one.spell, board.rules)]
             self._affordable[creature.counters] = spells
-        return self.best(board, sides, spells, to_beat)
+        return self.best(board, sides, spells) if spells else None
 
-    def best(
-        self, board: Board, sides: Sides, among: list[Spell], to_beat: float = 0
-    ) -> Use | None:
-        """The best use of any of these spells, or None if none is worth more than `to_beat`."""
+    def best(self, board: Board, sides: Sides, among: list[KnownSpell]) -> Use | None:
+        """The best use of any of these spells, or None if none is worth anything."""
         nearest = board.creatures[sides.targets[0]]
         under_fire = nearest.in_hand(board.rules).ranged
-        known: dict[int, Harms] = {}
+        rated: dict[int, Harms] = {}
 
         def harms(who: int, is_friend: bool) -> Harms:
-            if who not in known:
+            if who not in rated:
                 attack = self._attacks[who]
                 key = self._key, under_fire, is_friend, plan_key(board, attack, self._who, who)
-                known[who] = board.recall(key, self._rated, board, attack, is_friend, under_fire)
-            return known[who]
+                rated[who] = board.recall(key, self._rated, board, attack, is_friend, under_fire)
+            return rated[who]
 
-        best = None
-        for spell in among:
-            aim = _on_zone if spell.on == "a zone" else _on_creatures
-            if (use := aim(board, sides, spell, harms)) and use.worth > to_beat:
+        best, to_beat = None, 0.0
+        for known in among:
+            if (use := known.aim(board, sides, known, harms)) and use.worth > to_beat:
                 best, to_beat = use, use.worth
         return best
 
     def _rated(self, board: Board, attack: Attack, is_friend: bool, under_fire: bool) -> Harms:
         rated = {}
-        for spell in self.spells:
-            if spell.on != "a zone" and is_friend == (spell.on == "enemies"):
-                continue
-            harm = _harm(board, self._odds, spell, attack, under_fire=under_fire)
-            each = (spell.turns or 1) + TURNS_A_MANA * cost_of(spell, board.rules)
-            rated[spell.name] = per_turn(harm, each, first=int(not spell.is_instant))
+        for known in self.spells:
+            spell = known.spell
+            if spell.on == "a zone" or is_friend != (spell.on == "enemies"):
+                harm = _harm(board, self._odds, known, attack, under_fire=under_fire)
+                rated[spell.name] = per_turn(harm, known.turns, first=int(not spell.is_instant))
         return rated
 
 
-def _on_creatures(board: Board, sides: Sides, spell: Spell, harms: HarmsTo) -> Use | None:
+def _on_creatures(board: Board, sides: Sides, known: KnownSpell, harms: HarmsTo) -> Use | None:
     """The spell on the first enemies whom it would harm, or friends whom it would help."""
-    everyone, here = board.creatures, board.creatures[board.acting].zone
+    spell, everyone, here = known.spell, board.creatures, board.creatures[board.acting].zone
     if for_friends := spell.on != "enemies":
         creatures = sides.friends if spell.on_creatures else [board.acting]
-    elif _is_in_range(board, spell, everyone[sides.targets[0]].zone):
+    elif abs(everyone[sides.targets[0]].zone - here) <= known.reach:
         creatures = sides.targets
     else:
         return None
@@ -147,7 +157,7 @@ def _on_creatures(board: Board, sides: Sides, spell: Spell, harms: HarmsTo) -> U
     for who in creatures:
         if for_friends and everyone[who].zone != here:
             continue
-        harm = harms(who, for_friends)[spell.name]
+        harm = harms(who, for_friends)[known.name]
         if (worth := -harm if for_friends else harm) > 0:
             total += worth
             found.append(who)
@@ -156,16 +166,16 @@ def _on_creatures(board: Board, sides: Sides, spell: Spell, harms: HarmsTo) -> U
     return Use(total, spell, tuple(found) if spell.on != "nobody" else ())
 
 
-def _on_zone(board: Board, sides: Sides, spell: Spell, harms: HarmsTo) -> Use | None:
+def _on_zone(board: Board, sides: Sides, known: KnownSpell, harms: HarmsTo) -> Use | None:
     """The spell on the caster's zone if it helps the caster, or on that of a target it harms.
 
     It is never laid where it would harm a friend.
     """
-    everyone, best = board.creatures, None
+    spell, everyone, best = known.spell, board.creatures, None
     here, there = everyone[board.acting].zone, everyone[sides.targets[0]].zone
     own = harms(board.acting, True)[spell.name]
     is_apart = own <= 0 or there != here
-    is_open = is_apart and _is_in_range(board, spell, there)
+    is_open = is_apart and abs(there - here) <= known.reach
     harms_them = is_open and harms(sides.targets[0], False)[spell.name] > 0
     for at in [here] * (own < 0) + [there] * harms_them:
         friends, enemies = (
@@ -178,28 +188,21 @@ def _on_zone(board: Board, sides: Sides, spell: Spell, harms: HarmsTo) -> Use | 
     return best
 
 
-def _is_in_range(board: Board, spell: Spell, zone: int) -> bool:
-    """Whether the acting creature's spell reaches a zone."""
-    caster = board.creatures[board.acting]
-    distance = abs(caster.zone - zone)
-    if distance and spell.strikes:
-        return not is_out_of_reach(distance, as_weapon(caster.sheet, spell), board.rules)
-    return distance <= spell.range
-
-
-def _harm(board: Board, odds: Odds, spell: Spell, attack: Attack, *, under_fire: bool) -> float:
+def _harm(
+    board: Board, odds: Odds, known: KnownSpell, attack: Attack, *, under_fire: bool
+) -> float:
     """The mean harm of one casting by the acting creature, to an attack's target in range."""
-    caster, target = board[board.acting], board[attack.target]
+    spell, caster, target = known.spell, board[board.acting], board[attack.target]
     if is_spared(target, spell):
         return 0
-    if spell.strikes:
-        weapon = as_weapon(caster.sheet, spell)
-        planned = plan(board, attack._replace(improvised=weapon))
+    if weapon := known.weapon:
+        planned = plan(board, changed_attack(attack, improvised=weapon))
         harm = odds.harm(target, hit_of(board, attack, planned))
         harm *= odds.lands(planned.step, planned.guard, ranged=True)
         return harm * (WITH_A_RIDER if weapon.rider else 1)
     harm = odds.harm(target, Hit(spell.blow, spell.name)) if spell.blow else 0
-    harm += _added_burden(board, spell, target, under_fire=under_fire)
+    if spell.condition or spell.ends:
+        harm += _added_burden(board, spell, target, under_fire=under_fire)
     power = as_power(spell)
     if not spell.is_resisted:
         step = board.pool_step(caster.id, casting_skill(caster.sheet, spell))

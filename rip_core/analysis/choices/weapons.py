@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from rip_core.analysis.choices.worth import WITH_A_RIDER, Odds, per_turn
 from rip_core.fight.attacks.arsenal import uses_left
-from rip_core.fight.attacks.attack import Attack
+from rip_core.fight.attacks.attack import Attack, changed_attack
 from rip_core.fight.attacks.planning import Plan, plan
 from rip_core.fight.attacks.resolving import hit_of
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature
 from rip_core.fight.zones.movement import is_engaged
-from rip_core.fight.zones.reach import is_out_of_reach, range_of
+from rip_core.fight.zones.reach import longest_shot, range_of
 from rip_core.rules import Sheet, Weapon
 
 
@@ -22,8 +22,16 @@ class Option:
     weapon: Weapon
     draws: bool  # it must be drawn first
     blow: int  # its best
-    harm: float  # if it lands
+    harm: float = 0  # if it lands
     worth: float = 0  # a turn
+
+
+def only_option(board: Board, creature: Creature) -> list[Option]:
+    """The weapon in hand, unweighed, if it has one blow and no other can be used. Else nothing."""
+    weapon = creature.in_hand(board.rules)
+    if len(weapon.blows) == 1 and _usable(board, creature) == [creature.weapon]:
+        return [Option(creature.weapon, weapon, draws=False, blow=0)]
+    return []
 
 
 def ranked(board: Board, odds: Odds, attack: Attack, turns_away: int) -> list[Option]:
@@ -32,7 +40,7 @@ def ranked(board: Board, odds: Odds, attack: Attack, turns_away: int) -> list[Op
     `turns_away` is how long it would take before it could strike the target in melee.
     """
     attacker = board[board.acting]
-    plans = {at: plan(board, attack._replace(weapon=at)) for at in _usable(board, attacker)}
+    plans = {at: plan(board, changed_attack(attack, weapon=at)) for at in _usable(board, attacker)}
     options = [_with_best_blow(board, odds, attack, planned) for planned in plans.values()]
     held = next((option for option in options if option.position == attacker.weapon), None)
     if held and held.harm:  # anything is better than a weapon that cannot hurt
@@ -100,7 +108,7 @@ def _worth(board: Board, odds: Odds, planned: Plan, option: Option, turns_away: 
     attacker, weapon = planned.attacker, option.weapon
     first = option.draws - weapon.load_turns * (weapon.name not in attacker.unloaded)
     distance = abs(attacker.zone - planned.target.zone)
-    if not weapon.ranged or is_out_of_reach(distance, weapon, board.rules):
+    if not weapon.ranged or distance > longest_shot(weapon, board.rules):
         first += turns_away
     lands = odds.lands(planned.step, planned.guard, ranged=weapon.ranged)
     return per_turn(option.harm * lands, 1 + weapon.load_turns, first)

@@ -134,14 +134,21 @@ def _new_wound(board: BaseBoard, who: Someone, measure: Measure, burn: bool, sub
 def _started(like: Wound, number: int, source: str, now: int) -> Wound:
     """A wound like one from `_new_wound`, with its id and source, and its timers starting now."""
     drip, dying, healing, infection = like.drip, like.dying, like.healing, like.infection
-    return like._replace(
-        id=number,
-        source=source,
-        taken=timers.Stamp(now),
-        drip=drip and timers.start(now, drip.span),
-        dying=dying and timers.start(now, dying.span),
+    return Wound(
+        number,
+        like.place,
+        like.severity,
+        source,
+        like.burn,
+        like.effect,
+        like.down,
+        like.bleed,
+        like.bleeding,
+        drip and timers.start(now, drip.span),
+        dying and timers.start(now, dying.span),
         healing=healing and timers.start(now, healing.span),
         infection=infection and timers.start(now, infection.span),
+        taken=timers.Stamp(now),
     )
 
 

@@ -49,3 +49,4 @@ class Attack(BaseCommand):
 _DEFAULTS = [(f.name, f.default) for f in fields(Attack) if f.name not in ("target", "attacker")]
 # For rules that make the same attacks again and again: finding one is quicker than making one.
 cached_attack = lru_cache(maxsize=1_024)(Attack)
+changed_attack = lru_cache(maxsize=1_024)(Attack._replace)

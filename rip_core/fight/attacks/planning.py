@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from rip_core.damage.board import Modifier
+from rip_core.damage.board import Modifier, dice_of
 from rip_core.fight.attacks.attack import Attack
 from rip_core.fight.attacks.exchange import Guard, chosen_guard
 from rip_core.fight.conditions import effects
@@ -101,10 +101,10 @@ def plan(board: Board, attack: Attack) -> Plan:
     by_rule = [*status.attack_penalties, *status.penalties]
     under, for_zone = board.effects.get(attacker.id, ()), 0
     if attacker.zone != target.zone and not weapon.ranged:  # it strikes once it has moved
-        under, before_moving = _effects_on_arrival(board, attacker, target), _dice_of(by_rule)
+        under, before_moving = _effects_on_arrival(board, attacker, target), dice_of(by_rule)
         by_rule = [modifier for modifier in by_rule if modifier.rule != effects.RULE]
         by_rule += effects.modifiers(under, "attack") + effects.modifiers(under, "every_roll")
-        for_zone = _dice_of(by_rule) - before_moving
+        for_zone = dice_of(by_rule) - before_moving
     if status.might < weapon.least_strength and rules.weak_dice:
         by_rule.append(Modifier("weak", "Too heavy", -rules.weak_dice, "weak"))
     if attack.snap and rules.snap_dice:
@@ -114,7 +114,7 @@ def plan(board: Board, attack: Attack) -> Plan:
     flips = attack.flips
     of_target, counted, far = _for_target(board, attacker, target, weapon, flips)
     active = by_rule = by_rule + of_target
-    for_target = for_zone + _dice_of(of_target)
+    for_target = for_zone + dice_of(of_target)
     if flips or attack.dice:
         optional = [m for m in optional_modifiers(rules, weapon) if m.id not in counted]
         active = [m for m in by_rule if m.id not in flips] + [m for m in optional if m.id in flips]
@@ -126,7 +126,7 @@ def plan(board: Board, attack: Attack) -> Plan:
         if attack.skill
         else board.level(attacker.id, skill) - 1
     )
-    step = base + _dice_of(active)
+    step = base + dice_of(active)
 
     guards = _guards(board, attack, target, weapon)
     bars: tuple[Modifier, ...] = ()
@@ -209,10 +209,6 @@ def _by_distance(
     return [m for m in optional_modifiers(board.rules, weapon) if applies.get(m.id)]
 
 
-def _dice_of(modifiers: list[Modifier]) -> int:
-    return sum([modifier.dice for modifier in modifiers]) if modifiers else 0
-
-
 def attacker_key(board: Board, plan: Plan) -> Hashable:
     """A cache key: all about the attacker that a default attack's `guard` and `for_target` read."""
     attacker, weapon = plan.attacker, plan.weapon
@@ -225,11 +221,10 @@ def attacker_key(board: Board, plan: Plan) -> Hashable:
 
 def plan_key(board: Board, attack: Attack, attacker: int, target: int) -> Hashable:
     """A cache key for `plan`. A cached plan may name two other creatures with the same stances."""
-    known = board.stances.get
     return (
         attack.manner,
-        known(attacker) or board.stance(attacker),
-        known(target) or board.stance(target),
+        board.attacker_stances.get(attacker) or board.attacker_stance(attacker),
+        board.target_stances.get(target) or board.target_stance(target),
         board.zones and is_engaged(board, attacker),
     )
 

@@ -61,7 +61,7 @@ def is_immune(sheet: Sheet, kind: ConditionKind) -> bool:
 
 def lying_on(sheet: Sheet, own: Conditions, circumstances: Conditions) -> Conditions:
     """A creature's own conditions, and the circumstances that apply to its side."""
-    return (*own, *(c for c in circumstances if c.side in ("", sheet.side)))
+    return (*own, *[c for c in circumstances if c.side in ("", sheet.side)])
 
 
 def in_effect(sheet: Sheet, conditions: Conditions, rules: Rules) -> tuple[ConditionKind, ...]:
@@ -87,6 +87,8 @@ def modifiers(kinds: Iterable[ConditionKind], column: str) -> tuple[Modifier, ..
 def overlaid(status: Status, kinds: tuple[ConditionKind, ...]) -> Status:
     """The status with the conditions' dice added to its penalties."""
     on_rolls, on_attacks = _penalties(kinds)
+    if not (on_rolls or on_attacks):
+        return status
     return status._replace(
         penalties=status.penalties + on_rolls, attack_penalties=status.attack_penalties + on_attacks
     )

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rip_core.damage.board import PASS_OR_FAIL
+from rip_core.damage.board import PASS_OR_FAIL, dice_of
 from rip_core.dice import Topic
 from rip_core.fight.health.death import drop_everything
 from rip_core.fight.mobs import Mob, MoraleCall, has_morale
@@ -52,7 +52,7 @@ def take_test(board: Board, mob: Mob) -> None:
     """Roll once for the whole mob, with its least hurt member's pool. On a failure it breaks."""
     standing = [who for who in mob.members if board.statuses[who].able]
     standing = [who for who in standing if has_morale(board[who].sheet)] or standing
-    who = max(standing, key=lambda who: sum([m.dice for m in board.statuses[who].penalties]))
+    who = max(standing, key=lambda who: dice_of(board.statuses[who].penalties))
     holds = board.test(
         MORALE, who, board.pool_step(who, "will"), board.rules.morale_target, "morale"
     )

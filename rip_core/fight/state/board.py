@@ -1,14 +1,14 @@
 """The working copy of an encounter, which rules change while one command runs."""
 
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from heapq import heappush
 from itertools import chain
 from operator import attrgetter
 from typing import Any, Self
 
 from rip_core.damage import MESSAGES, MODELS, Body
-from rip_core.damage.board import BaseBoard, Modifier
+from rip_core.damage.board import BaseBoard, Modifier, dice_of
 from rip_core.damage.model import Status
 from rip_core.damage.timers import NEVER
 from rip_core.dice import Dice
@@ -22,32 +22,29 @@ from rip_core.rules.tables import ConditionKind
 from rip_core.rules.terms import Side
 from rip_core.rules.things import HERBS, count_of
 
+Key = Callable[[Any], Hashable]
 _FIELD_INDEX = {name: at for at, name in enumerate(Creature._fields)}
 # A change to one of these fields of a creature can change its status.
 _BEHIND_STATUS = frozenset(
-    (
-        "body",
-        "sheet",
-        "death",
-        "fled",
-        "surrendered",
-        "sitting_out",
-        "ruled",
-        "conditions",
-        "zone",
-        "hidden",
-    )
+    ("body", "sheet", "death", "fled", "surrendered", "sitting_out", "ruled")
 )
-# An attack's plan reads these through the status, or not at all. Any other field is in `stance`.
-_NOT_IN_STANCE = (_BEHIND_STATUS - {"zone"}) | {
+# These decide which conditions lie on it, and in whose way it stands.
+_SURROUNDINGS = frozenset(("conditions", "zone", "hidden"))
+# An attack's plan reads these through the status, or not at all. Any other field is in a stance.
+_NOT_IN_STANCE = _BEHIND_STATUS | {
     "id", "work", "loses_action", "holding", "lasting", "counters", "alone", "own_dice",
     "mended", "morale_met", "recharging", "regenerated_at", "mob", "followers", "struck_in_round",
-    "gear_moves", "hunger", "summoned",
+    "gear_moves", "hunger", "summoned", "conditions", "hidden",
 }  # fmt: skip
-_CREATURE_KEY = fields_except(Creature, *_NOT_IN_STANCE)
+_NOT_OF_ATTACKER = _NOT_IN_STANCE | {"defences", "zones_moved"}
+_NOT_OF_TARGET = _NOT_IN_STANCE | {"blow", "spell", "unloaded"}
 _NOT_FITNESS = ("hurt", "due", "recoverable_until", "upkeep")  # these change nothing that it can do
+_NOT_PLANNED = ("state", "warning", "half_speed", *_NOT_FITNESS)
 _FITNESS = fields_except(Status, *_NOT_FITNESS)
-_STATUS_KEY = fields_except(Status, "state", "warning", "half_speed", *_NOT_FITNESS)
+_ATTACKER_KEY = fields_except(Creature, *_NOT_OF_ATTACKER)
+_ATTACKER_STATUS_KEY = fields_except(Status, *_NOT_PLANNED)
+_TARGET_KEY = fields_except(Creature, *_NOT_OF_TARGET)
+_TARGET_STATUS_KEY = fields_except(Status, "attack_penalties", "might", "useless", *_NOT_PLANNED)
 _NAME_AND_SIDE = attrgetter("name", "side")
 
 
@@ -76,6 +73,7 @@ class Board(BaseBoard):
         "any_care",
         "any_conditions",
         "assessed",
+        "attacker_stances",
         "begun",
         "circumstances",
         "counters",
@@ -93,9 +91,9 @@ class Board(BaseBoard):
         "posts",
         "regenerating",
         "skip_until",
-        "stances",
         "statuses",
         "stopped",
+        "target_stances",
         "waiting",
         "zones",
     )  # fmt: skip
@@ -120,18 +118,19 @@ class Board(BaseBoard):
         self.circumstances, self.counters = encounter.circumstances, encounter.counters
         self.zones = encounter.zones
         self.effects: dict[int, tuple[ConditionKind, ...]] = {}  # of those under any condition
-        self.stopped: dict[int, str] = {}  # for the same creatures, what `stopped_by` gives
+        self.stopped: dict[int, str] = {}  # the name of a condition that allows it no action
         self.expiring: set[int] = set()  # those with a condition that has no round left
         self.statuses: dict[int, Status] = {}
         self.able: set[int] = set()  # those whose status says so
         self.posts: dict[int, tuple[int, Side]] = {}  # with zones, of those in sight who can act
         self.posted: dict[tuple[int, Side], int] = {}  # how many of those a zone has, of a side
-        self.stances: dict[int, Hashable] = {}  # caches `stance`
+        self.attacker_stances: dict[int, Hashable] = {}  # these cache the two kinds of stance
+        self.target_stances: dict[int, Hashable] = {}
         self.regenerating = frozenset(
             c.id for c in encounter.creatures if c.sheet.traits.regenerates
         )
         self.assessed: set[int] = set()  # those whose status has been worked out again
-        self.any_conditions = False  # someone has had a condition of their own, or of their zone
+        self.any_conditions = False  # someone has had a condition of their own
         self.any_care = False  # someone has been under care
         self.healers: set[int] = set()  # those who give aid, or have given it
         self.due: dict[int, int] = {}  # each creature's next timer
@@ -188,12 +187,17 @@ class Board(BaseBoard):
         creature = self.creatures[who] = _changed(self[who], fields)
         if not _BEHIND_STATUS.isdisjoint(fields):
             self._assess(creature)
-        elif "work" in fields:
-            self.schedule(creature)
-        if not _NOT_IN_STANCE.issuperset(fields):
-            self.stances.pop(who, None)
-        if "sheet" in fields and creature.sheet.traits.regenerates != (who in self.regenerating):
-            self.regenerating ^= {who}
+            if creature.sheet.traits.regenerates != (who in self.regenerating):
+                self.regenerating ^= {who}
+        elif not _SURROUNDINGS.isdisjoint(fields):
+            self._assess_surroundings(creature)
+        else:
+            if "work" in fields:
+                self.schedule(creature)
+            if not _NOT_OF_ATTACKER.issuperset(fields):
+                self.attacker_stances.pop(who, None)
+            if not _NOT_OF_TARGET.issuperset(fields):
+                self.target_stances.pop(who, None)
         return creature
 
     def set_body(self, who: int, body: Body) -> Creature:
@@ -234,23 +238,26 @@ class Board(BaseBoard):
             creature, status_of(creature, self._model_id, self.rules, stress=not self.over)
         )
 
+    def _assess_surroundings(self, creature: Creature) -> None:
+        """As `_assess`, for a creature that has changed only in its `_SURROUNDINGS`."""
+        if creature.id in self.effects:  # its status has the old conditions' dice in it
+            self._assess(creature)
+        else:
+            self._note_status(creature, self.statuses[creature.id])
+
     def _note_status(self, creature: Creature, status: Status) -> None:
         """Bring all that is derived from a creature up to date."""
         who, own = creature.id, creature.conditions
         if own or who in self.expiring:
             self._note_conditions(who, own)
+        if who in self.effects:
+            del self.effects[who]
+            self.stopped.pop(who, None)
         around = self.circumstances
-        if self.zones and (here := self.zones[creature.zone].conditions):
-            around, self.any_conditions = around + here, True
+        if self.zones:
+            around += self.zones[creature.zone].conditions
         if own or around:
-            sheet = creature.sheet
-            lying = effects.lying_on(sheet, own, around)
-            key = "effects", id(sheet), lying
-            kinds = self.recall(key, effects.in_effect, sheet, lying, self.rules)
-            self.effects[who], self.stopped[who] = kinds, effects.stopped_by(kinds)
-            status = effects.overlaid(status, kinds)
-        elif who in self.effects:
-            del self.effects[who], self.stopped[who]
+            status = self._under_conditions(creature, status, around)
         self.statuses[who] = status
         if status.able:
             self.able.add(who)
@@ -258,29 +265,52 @@ class Board(BaseBoard):
             self.able.discard(who)
         if self.zones:
             self._note_post(creature)
-        self.stances.pop(who, None)
+        self.attacker_stances.pop(who, None)
+        self.target_stances.pop(who, None)
         self.assessed.add(who)
         if creature.body.care:
             self.any_care = True
         self.schedule(creature)
 
-    def _note_post(self, creature: Creature) -> None:
-        if old := self.posts.pop(creature.id, None):
-            self.posted[old] -= 1
-        if self.can_act(creature.id) and not creature.hidden:
-            post = self.posts[creature.id] = creature.zone, creature.sheet.side
-            self.posted[post] = self.posted.get(post, 0) + 1
+    def _under_conditions(
+        self, creature: Creature, status: Status, around: effects.Conditions
+    ) -> Status:
+        """Note the conditions in effect on a creature, and give its status with their dice."""
+        sheet = creature.sheet
+        lying = effects.lying_on(sheet, creature.conditions, around)
+        key = "effects", id(sheet), lying
+        kinds = self.effects[creature.id] = self.recall(
+            key, effects.in_effect, sheet, lying, self.rules
+        )
+        if name := effects.stopped_by(kinds):
+            self.stopped[creature.id] = name
+        return effects.overlaid(status, kinds)
 
-    def stance(self, who: int) -> Hashable:
-        """A cache key that is equal for creatures who would attack and defend alike."""
+    def _note_post(self, creature: Creature) -> None:
+        who, posted = creature.id, self.posted
+        if old := self.posts.pop(who, None):
+            posted[old] -= 1
+        if self.can_act(who) and not creature.hidden:
+            post = self.posts[who] = creature.zone, creature.sheet.side
+            posted[post] = posted.get(post, 0) + 1
+
+    def attacker_stance(self, who: int) -> Hashable:
+        """A cache key that is equal for creatures who would attack alike."""
+        stance = self.attacker_stances[who] = self._stance(who, _ATTACKER_KEY, _ATTACKER_STATUS_KEY)
+        return stance
+
+    def target_stance(self, who: int) -> Hashable:
+        """A cache key that is equal for creatures who would be attacked, and defend, alike."""
+        stance = self.target_stances[who] = self._stance(who, _TARGET_KEY, _TARGET_STATUS_KEY)
+        return stance
+
+    def _stance(self, who: int, of_creature: Key, of_status: Key) -> Hashable:
         creature, status = self[who], self.statuses[who]
         under = who in self.effects and (
             _names(creature.conditions),
             _names(self.circumstances + self.zone_conditions(who)),
         )
-        key = id(creature.sheet), _CREATURE_KEY(creature), _STATUS_KEY(status), under
-        stance = self.stances[who] = self.token(key)
-        return stance
+        return self.token((id(creature.sheet), of_creature(creature), of_status(status), under))
 
     def set_circumstances(self, circumstances: effects.Conditions) -> None:
         self.circumstances = circumstances
@@ -307,7 +337,7 @@ class Board(BaseBoard):
         return self.stopped.get(who, "")
 
     def can_act(self, who: int) -> bool:
-        return who in self.able and not self.stopped.get(who)
+        return who in self.able and who not in self.stopped
 
     def penalties(self, who: int, skill: str) -> tuple[Modifier, ...]:
         """The dice that a creature's test gains and loses by rule."""
@@ -347,7 +377,7 @@ class Board(BaseBoard):
         base = self.base_pool_step(who, skill)
         penalties = [m for m in self.penalties(who, skill) if m.id not in flips]
         self.explain(who, skill, base, penalties)
-        return base + sum(modifier.dice for modifier in penalties)
+        return base + dice_of(penalties)
 
     def explain(self, who: int, skill: str, base: int, modifiers: list[Modifier]) -> None:
         """Log how a pool step was worked out."""
@@ -362,7 +392,8 @@ class Board(BaseBoard):
 
 FIELDS = BaseBoard.__slots__ + Board.__slots__
 _CHANGED_IN_PLACE = (
-    "able", "agenda", "assessed", "creatures", "due", "effects", "events", "expiring", "healers",
-    "order", "posted", "posts", "reasons", "stances", "statuses", "stopped", "waiting",
+    "able", "agenda", "assessed", "attacker_stances", "creatures", "due", "effects", "events",
+    "expiring", "healers", "order", "posted", "posts", "reasons", "statuses", "stopped",
+    "target_stances", "waiting",
 )  # fmt: skip
 _SHARED = tuple(name for name in FIELDS if name not in _CHANGED_IN_PLACE)

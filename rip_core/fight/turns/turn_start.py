@@ -4,7 +4,7 @@ from rip_core.damage.board import PASS_OR_FAIL
 from rip_core.damage.model import Hit
 from rip_core.dice import Topic
 from rip_core.fight.conditions import conditions
-from rip_core.fight.conditions.effects import RULE, kind_of
+from rip_core.fight.conditions.effects import RULE, Condition, kind_of
 from rip_core.fight.health.harm import inflict
 from rip_core.fight.state.board import Board
 from rip_core.messages import reasons
@@ -17,14 +17,19 @@ SHAKE_OFF = Topic("shake-off", "Test", words=PASS_OR_FAIL)
 
 def start_turn(board: Board, who: int) -> None:
     """Count down a creature's conditions, deal their damage, and roll the tests that end them."""
-    creature = board[who]
-    if not (creature.conditions or board.zone_conditions(who)):  # circumstances do nothing here
-        return
-    if creature.holding:  # the held turn lapses here
-        conditions.end_spent(board, who)
-    fresh = conditions.count_turn(board, who) if creature.conditions else []
-    if not any(kind.fire or kind.ended_by == "a test" for kind in board.effects.get(who, ())):
-        return
+    creature, fresh = board[who], []
+    if creature.conditions:
+        if creature.holding:  # the held turn lapses here
+            conditions.end_spent(board, who)
+        fresh = conditions.count_turn(board, who)
+    for kind in board.effects.get(who, ()):
+        if kind.fire or kind.ended_by == "a test":
+            _burn_and_test(board, who, fresh)
+            return
+
+
+def _burn_and_test(board: Board, who: int, fresh: list[Condition]) -> None:
+    """Go through its own conditions that are `fresh` this round, and those of its zone."""
     own = [kind_of(condition.name, board.rules) for condition in fresh]
     of_zone = [kind_of(condition.name, board.rules) for condition in board.zone_conditions(who)]
     for kind in dict.fromkeys(own + of_zone):

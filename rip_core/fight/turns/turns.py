@@ -65,7 +65,7 @@ def _next_free(board: Board) -> bool:
         who = board.waiting.popleft()
         if who in board.regenerating:
             regenerate(board, who)
-        if affected := board.any_conditions and who in board.effects:
+        if affected := who in board.effects and (board.any_conditions or board.zones):
             start_turn(board, who)
         if who in board.able and _begin_turn(board, who):
             board.acting = who
@@ -86,7 +86,8 @@ def _begin_turn(board: Board, who: int) -> bool:
             board.report("turn", "lapsed", creature)
             _note_move(board, who, 0)
         board.change(who, holding=False, followers=(), defences=0)
-    if board.stopped and (name := board.stopped_by(who)):
+    if who in board.stopped:
+        name = board.stopped[who]
         board.change(who, loses_action=False)
         secret = not conditions.is_open(board, who, name)
         board.report("condition", "no action", creature, tone="stunned", secret=secret, name=name)

@@ -27,8 +27,9 @@ def zones_line(zones: Sequence[Zone]) -> str:
 
 def zone_named(zones: Sequence[Zone], name: str) -> int:
     """The position of the zone with this name, whatever its case or spacing."""
+    wanted = zone_key(name)
     for at, zone in enumerate(zones):
-        if zone_key(zone.name) == zone_key(name):
+        if zone_key(zone.name) == wanted:
             return at
     if not zones:
         raise Refusal(f"This fight has no zones, so nobody can be at “{name}”. Add zones first.")

@@ -1,6 +1,7 @@
 """Whether an attack can reach a zone, and the rules' objections that come of distance."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rip_core.dice import Answers
@@ -10,6 +11,7 @@ from rip_core.fight.state.encounter import Encounter
 from rip_core.fight.zones.movement import move_ends, small_board
 from rip_core.rules import Rules, Weapon
 from rip_core.rules.names import name_key
+from rip_core.rules.tables import RangeRow
 from rip_core.rules.wording import plural
 
 
@@ -30,9 +32,15 @@ HERE = Reach("here")
 
 def range_of(weapon: Weapon, rules: Rules) -> int:
     """A ranged weapon's range in zones: its own, or else the table's, or else the usual one."""
-    names = name_key(weapon.listed), name_key(weapon.name)
-    listed = (row.zones for row in rules.ranges if name_key(row.weapon) in names)
-    return weapon.range or next(listed, rules.usual_range)
+    return (
+        weapon.range or _listed_range(weapon.listed, weapon.name, rules.ranges) or rules.usual_range
+    )
+
+
+@lru_cache(maxsize=256)
+def _listed_range(listed: str, name: str, ranges: tuple[RangeRow, ...]) -> int:
+    names = name_key(listed), name_key(name)
+    return next((row.zones for row in ranges if name_key(row.weapon) in names), 0)
 
 
 def reach(board: Board, who: int, zone: int, weapon: Weapon) -> Reach:
@@ -55,9 +63,9 @@ def is_long(distance: int, weapon: Weapon, rules: Rules) -> bool:
     return distance > range_of(weapon, rules)
 
 
-def is_out_of_reach(distance: int, weapon: Weapon, rules: Rules) -> bool:
-    """Whether a shot over this many zones is past even long range."""
-    return distance > range_of(weapon, rules) * rules.reach_factor
+def longest_shot(weapon: Weapon, rules: Rules) -> int:
+    """How many zones a ranged weapon reaches, at long range."""
+    return range_of(weapon, rules) * rules.reach_factor
 
 
 def can_reach(board: Board, who: int, start: int, zone: int, weapon: Weapon) -> bool:
@@ -65,7 +73,7 @@ def can_reach(board: Board, who: int, start: int, zone: int, weapon: Weapon) -> 
     if start == zone:
         return True
     if weapon.ranged:
-        return not is_out_of_reach(abs(zone - start), weapon, board.rules)
+        return abs(zone - start) <= longest_shot(weapon, board.rules)
     return move_ends(board, who, zone, running=False, start=start) == zone
 
 
@@ -73,13 +81,12 @@ def has_room(board: Board, who: int, zone: int) -> bool:
     """Whether a zone is wide enough for this creature to strike there in this round too."""
     if not (board.zones and (abreast := board.zones[zone].narrow)):
         return True
-    own = board[who]
-    struck = [c for c in board.creatures.values() if c.struck_in_round == board.round != 0]
-    beside = [
-        c for c in struck if c.zone == zone and c.sheet.side == own.sheet.side and c is not own
-    ]
-    # If a hidden one took the room of one in sight, the players could tell.
-    return sum(own.hidden or not other.hidden for other in beside) < abreast
+    own, this_round = board[who], board.round
+    for other in board.creatures.values() if this_round else ():
+        if other.struck_in_round == this_round and other.zone == zone and other is not own:
+            # If a hidden one took the room of one in sight, the players could tell.
+            abreast -= other.sheet.side == own.sheet.side and (own.hidden or not other.hidden)
+    return abreast > 0
 
 
 def in_one_zone(board: Board, targets: Sequence[int]) -> list[int]:

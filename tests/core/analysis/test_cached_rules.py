@@ -15,6 +15,7 @@ from rip_core.analysis.forecast_board import ForecastBoard
 from rip_core.damage import model
 from rip_core.damage.model import Hit, Measure, Status
 from rip_core.damage.wounds import effects
+from rip_core.fight.commands import Attack
 from rip_core.fight.state import board
 from rip_core.fight.state.encounter import Creature
 from rip_core.rules import Sheet, Traits
@@ -29,6 +30,11 @@ WATCHED = {
 
 def named(kind, *fields):
     return {f"{kind.__name__}.{field}" for field in fields}
+
+
+def of_target(fields):
+    """The same fields, as read from an attack's target and from nobody else."""
+    return {f"{field} of the target" for field in fields}
 
 
 def read_by(key, kind):
@@ -53,8 +59,11 @@ def keyed():
     always |= named(Creature, "id", "sheet")  # an id only says whose dice they are
     one_sheet = named(Sheet, *WATCHED[Sheet]) | named(Traits, *WATCHED[Traits])  # by `id(sheet)`
     stances = (
-        read_by(board._CREATURE_KEY, Creature)
-        | read_by(board._STATUS_KEY, Status)
+        read_by(board._ATTACKER_KEY, Creature)
+        | read_by(board._ATTACKER_STATUS_KEY, Status)
+        | of_target(read_by(board._TARGET_KEY, Creature))
+        | of_target(read_by(board._TARGET_STATUS_KEY, Status))
+        | of_target(named(Creature, "id", "sheet", "conditions"))
         | named(ForecastBoard, "acting", "creatures", "statuses", "effects", "able")
         | one_sheet
         | named(ForecastBoard, "zones", "circumstances")
@@ -67,7 +76,7 @@ def keyed():
         "plan": always | stances,
         "ranked": always | stances | own_hits,
         "_rated": always | stances | own_hits,
-        "roll_exchange": always,
+        "roll_exchange": always | of_target(named(Creature, "id")),
         "in_effect": always | one_sheet,
         # The source, and whether anyone dealt it, only label its dice.
         "measure": always | one_sheet | read_by(model._FORCE, Hit) | named(Hit, "by", "source"),
@@ -84,17 +93,18 @@ def reads():
     found, running = defaultdict(set), []
 
     def watch(kind, name):
-        field, [label] = getattr(kind, name), named(kind, name)
+        field, label = getattr(kind, name), named(kind, name)
 
         def get(record):
             if running:
-                running[-1].add(label)
+                fields, target = running[-1]
+                fields |= of_target(label) if id(record) in target else label
             return field.__get__(record)
 
         patch.setattr(kind, name, property(get, field.__set__))
 
-    def noting(fields, rule, *arguments):
-        running.append(fields)
+    def noting(fields, target, rule, *arguments):
+        running.append((fields, target))
         try:
             return rule(*arguments)
         finally:
@@ -104,8 +114,13 @@ def reads():
         __slots__ = ()
 
         def recall(self, key, rule, *arguments):
-            fields = found[getattr(rule, "func", rule).__name__]
-            return super().recall(key, noting, fields, rule, *arguments)
+            fields, target = found[getattr(rule, "func", rule).__name__], ()
+            for attack in arguments:
+                if isinstance(attack, Attack) and attack.target != (attack.attacker or self.acting):
+                    who = attack.target
+                    self.statuses[who] = Status(*self.statuses[who])  # others may share the old one
+                    target = id(self.creatures[who]), id(self.statuses[who])
+            return super().recall(key, noting, fields, target, rule, *arguments)
 
     # Basic damage reads a part of what standard damage does.
     starts = [
@@ -122,7 +137,7 @@ def reads():
                     battle.play(battle.command())
     for fields in found.values():
         if "ForecastBoard.able" in fields:  # that set follows each status
-            fields.add("Status.able")
+            fields |= {"Status.able", *of_target(["Status.able"])}
     return found
 
 
@@ -139,8 +154,10 @@ def test_a_cached_rule_reads_only_what_its_key_holds():
 @pytest.mark.parametrize(
     ("module", "key", "kind", "fields"),
     [
-        (board, "_CREATURE_KEY", Creature, ("weapon", "blow", "unloaded", "defences")),
-        (board, "_STATUS_KEY", Status, ("able", "arms", "might", "penalties", "skills_halved")),
+        (board, "_ATTACKER_KEY", Creature, ("weapon", "blow", "unloaded", "spell")),
+        (board, "_TARGET_KEY", Creature, ("weapon", "defences", "zone", "zones_moved")),
+        (board, "_ATTACKER_STATUS_KEY", Status, ("arms", "might", "penalties", "skills_halved")),
+        (board, "_TARGET_STATUS_KEY", Status, ("able", "arms", "penalties", "skills_halved")),
         (model, "_FORCE", Hit, ("aim", "place", "penetration_lost", "percent", "strength")),
         (effects, "_MEASURE_KEY", Measure, ("grade", "place", "bleed")),
         (effects, "_SHEET_KEY", Sheet, ("extra", "body_plan")),
@@ -154,4 +171,5 @@ def test_a_field_dropped_from_a_key_is_named(module, key, kind, fields, monkeypa
     for field in fields:
         rest = [name for name in whole if name != field]
         monkeypatch.setattr(module, key, attrgetter(*rest))
-        assert named(kind, field) <= set().union(*unkeyed().values())
+        dropped = of_target(named(kind, field)) if "TARGET" in key else named(kind, field)
+        assert dropped <= set().union(*unkeyed().values())

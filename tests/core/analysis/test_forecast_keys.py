@@ -197,9 +197,9 @@ class FieldNames:
 @pytest.mark.parametrize(
     ("module", "key", "field"),
     [
-        (board_module, "_CREATURE_KEY", "weapon"),
-        (board_module, "_CREATURE_KEY", "unloaded"),
-        (board_module, "_STATUS_KEY", "attack_penalties"),
+        (board_module, "_TARGET_KEY", "weapon"),
+        (board_module, "_ATTACKER_KEY", "unloaded"),
+        (board_module, "_ATTACKER_STATUS_KEY", "attack_penalties"),
         (model_module, "_FORCE", "blow"),
     ],
 )
