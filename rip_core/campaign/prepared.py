@@ -1,7 +1,7 @@
 """Turning a prepared fight into an encounter with the party in it, and back."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from rip_core.campaign.records import Campaign, PartyPlace, Scene
@@ -135,22 +135,22 @@ def _without(encounter: Encounter, leaving: Collection[int]) -> Encounter:
 
 
 def _shifted(encounter: Encounter, by: int) -> Encounter:
-    shifted: Encounter = _with_ids_shifted(encounter, by)
+    shifted: Encounter = with_new_ids(encounter, lambda who: max(0, who + by))
     return shifted._replace(last_id=encounter.last_id + by)
 
 
-def _with_ids_shifted(value: Any, by: int) -> Any:
-    """Shift each creature's id, and every field that is annotated as holding one."""
+def with_new_ids(value: Any, new_id: Callable[[int], int]) -> Any:
+    """Change each creature's id, and every field that is annotated as holding one."""
     if not isinstance(value, tuple):
         return value
     record: Any = value
     if type(value) is tuple:
-        return tuple(_with_ids_shifted(part, by) for part in value)
+        return tuple(with_new_ids(part, new_id) for part in value)
     fields = {}
     for field, kind in type(record).__annotations__.items():
         part = getattr(record, field)
         if kind is Who or (field == "id" and isinstance(record, Creature)):
-            fields[field] = part and max(0, part + by)
+            fields[field] = part and new_id(part)
         elif field not in ("rules", "sheet"):
-            fields[field] = _with_ids_shifted(part, by)
+            fields[field] = with_new_ids(part, new_id)
     return record._replace(**fields)

@@ -264,7 +264,7 @@ def to_library(sheet: Sheet, rules: Rules) -> Sheet:
             return item._replace(listed="")
         return item
 
-    return _with_each_item(relisted(sheet, rules, default_rules()), kept)
+    return with_each_item(relisted(sheet, rules, default_rules()), kept)
 
 
 def from_library(sheet: Sheet, rules: Rules) -> Sheet:
@@ -275,14 +275,14 @@ def from_library(sheet: Sheet, rules: Rules) -> Sheet:
             return _followed(item, _figures(item)._replace(name=item.listed), row)
         return item
 
-    return _with_each_item(relisted(sheet, default_rules(), rules), brought)
+    return with_each_item(relisted(sheet, default_rules(), rules), brought)
 
 
 def _was_added_by_the_house(item: Gear) -> bool:
     return bool(item.listed) and not _row(item.listed, _rows_for(item, default_rules()))
 
 
-def _with_each_item(sheet: Sheet, change: Callable[[Any], Any]) -> Sheet:
+def with_each_item(sheet: Sheet, change: Callable[[Any], Any]) -> Sheet:
     return sheet._replace(
         weapons=tuple(map(change, sheet.weapons)), armour=tuple(map(change, sheet.armour))
     )

@@ -37,6 +37,7 @@ TOO_MANY_LINES = f"This is over the limit of {MAX_LINES:,} lines. Paste less at 
 TOO_MANY = f"This is more than {MAX_CREATURES} creatures, which is all that an encounter holds."
 
 Roll = Callable[[Notation], int]
+PartTest = Callable[[str, Vocabulary], object]
 
 
 class Entry(NamedTuple):
@@ -50,6 +51,7 @@ class Entry(NamedTuple):
     hidden: bool = False
     dice: str = ""  # what the count was rolled on
     zone: str = ""  # as in `at ridge`
+    states: tuple[TextPart, ...] = ()  # the parts that the reader's `is_state` set aside
 
     @property
     def unread(self) -> tuple[str, ...]:
@@ -71,7 +73,9 @@ class Reader:
         side: Side | None = None,
         roll: Roll = average,
         zones: Iterable[str] | None = None,
+        is_state: PartTest | None = None,
     ) -> None:
+        self._is_state = is_state
         self._vocabulary, self._side, self._roll = vocabulary, side, roll
         self._zones = None if zones is None else frozenset(map(zone_key, zones))
         self._rolled: dict[tuple[str, int], int] = {}
@@ -116,16 +120,22 @@ class Reader:
         parts = (row.name, *_at_most(row.parts))
         if row.copies and count_in(row.copies.text) is None:
             parts += (row.copies._replace(text=f"count: {row.copies.text}"),)
+        states = [
+            p for p in parts[1:] if self._is_state and self._is_state(p.text, self._vocabulary)
+        ]
         # Counted from the name, a row that has only moved is found in the cache.
         origin = row.name.start
-        moved = tuple(TextPart(p.text, p.start - origin, p.end - origin) for p in parts)
+        moved = tuple(
+            TextPart(p.text, p.start - origin, p.end - origin) for p in parts if p not in states
+        )
         entry = _read(name, moved, row.notes, self._vocabulary, self._side, self._zones)
         marks = [mark.moved(*as_typed(mark.start, mark.end)) for mark in row.marks]
         marks += (m.moved(*as_typed(origin + m.start, origin + m.end)) for m in entry.marks)
         everything = (*parts, row.copies or row.name)
         span = as_typed(min(p.start for p in everything), max(p.end for p in everything))
         dice = str(name.copies) if isinstance(name.copies, Notation) else ""
-        return Entry(entry.sheet, count, tuple(marks), *span, entry.hidden, dice, entry.zone)
+        aside = tuple(TextPart(p.text, *as_typed(p.start, p.end)) for p in states)
+        return Entry(entry.sheet, count, tuple(marks), *span, entry.hidden, dice, entry.zone, aside)
 
 
 def read_line(line: str) -> Entry:

@@ -77,7 +77,7 @@ def figures(words: Words, vocabulary: Vocabulary) -> list[Figure] | None:
 
 def _figure(words: Words, vocabulary: Vocabulary) -> Figure:
     first = words.at
-    for rule in (_phrase, _number, _name, _places, _rider, _poison, _blow, _roll, _base):
+    for rule in (_phrase, _number, _name, _places, _rider, _poison, blow_figures, _roll, _base):
         mentions: Changes = []
         fields = rule(words, vocabulary, mentions)
         words.take(".")
@@ -179,7 +179,7 @@ def _poison(words: Words, *_: object) -> Fields | None:
     return {"poison": spelt(name or "poison"), "poison_strength": strength}
 
 
-def _blow(words: Words, *_: object) -> Fields | None:
+def blow_figures(words: Words, *_: object) -> Fields | None:
     """`cut 3/1 hack step 8`, `acid 4`, or a bare `3/1`, which on armour is its stop and padding."""
     said: Fields = {}
     if word := words.take(*KINDS, *DAMAGE_TYPES, *_OTHER_KINDS):

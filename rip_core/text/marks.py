@@ -25,6 +25,9 @@ MAY_BE_COUNT = "is read as one creature's name, but may start with a count"
 MAY_BE_GEAR = "is read as a new creature, but may be part of the gear below it"
 NOBODY = "is nobody in this scene, so an ordinary person rolls"
 UNQUOTED = "has no >, but is read aloud with the quotation above it"
+HOUSE_DIFFERS = "differs from the one in House rules, which stays as it is"
+NOT_HERE = "names someone who is not in this scene"
+UNUSED = "is not used in any scene"
 LONG_NAME = "is too long for a name, so it is in the notes"
 OF_A_NAME = (BAD_NAME, UNKNOWN_CREATURE, NO_NAME, NO_COUNT, ROW_NUMBERS, MAY_BE_COUNT, MAY_BE_GEAR)
 

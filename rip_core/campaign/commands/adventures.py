@@ -115,14 +115,19 @@ class AddScenes(BaseCommand):
         plan = arrivals(campaign, self.scenes)
         if self.anyway:
             plan = [a._replace(fate=TAKEN_ANYWAY.get(a.fate, a.fate)) for a in plan]
-        table, of_rules = campaign.table, tuple[Event, ...]()
-        if (rules := rules_for(plan, table.rules)) != table.rules:
-            table, of_rules = at_table.apply(table, at_table.SetRules(rules), dice)
-        after = recording.after_writing(campaign, table)
+        after, of_rules = with_rules_for(campaign, plan, dice)
         after = after._replace(scenes=_merged(campaign.scenes, plan))
         counts = Counter(arrival.fate for arrival in plan)
         told = (f"{counts[fate]} {word}" for fate, word in _FATE_WORDS.items() if counts[fate])
         return after, (news(after, "scenes arrived", ", ".join(told)), *of_rules)
+
+
+def with_rules_for(campaign: Campaign, plan: Sequence[Arrival], dice: Dice) -> Result:
+    """The campaign with any spells and conditions added that the scenes need."""
+    table, events = campaign.table, tuple[Event, ...]()
+    if (rules := rules_for(plan, table.rules)) != table.rules:
+        table, events = at_table.apply(table, at_table.SetRules(rules), dice)
+    return recording.after_writing(campaign, table), events
 
 
 def _merged(scenes: tuple[Scene, ...], plan: list[Arrival]) -> tuple[Scene, ...]:

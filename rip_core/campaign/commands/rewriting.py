@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rip_core.campaign.commands.adventures import MAX_SCENES, Scenes
+from rip_core.campaign.commands.adventures import MAX_SCENES, Arrival, Scenes, with_rules_for
 from rip_core.campaign.commands.preparing import placed
 from rip_core.campaign.commands.results import Result, news
 from rip_core.campaign.records import Campaign, replaced
@@ -18,12 +18,14 @@ class RewriteScenes(BaseCommand):
     old: Annotated[tuple[Code, ...], Length(MAX_SCENES, 1)]
     scenes: Scenes
 
-    def run(self, campaign: Campaign, _: Dice) -> Result:
+    def run(self, campaign: Campaign, dice: Dice) -> Result:
         ids = [scene.id for scene in self.scenes]
         check_distinct(ids, "scenes[{}].id")
         first = min(campaign.scenes.index(campaign.scene(old)) for old in self.old)
         for old in [s for s in campaign.scenes if s.id in self.old and s.id not in ids]:
             campaign = campaign.without_scene(old)
+        changed = [Arrival(s, "updated") for s in self.scenes if s not in campaign.scenes]
+        campaign, of_rules = with_rules_for(campaign, changed, dice)
         scenes = campaign.scenes
         here = {scene.id: scene for scene in scenes}
         for position, scene in enumerate(self.scenes, first):
@@ -35,4 +37,5 @@ class RewriteScenes(BaseCommand):
             else:
                 scenes = placed(scenes, new, position)
         name = self.scenes[0].name if len(ids) == 1 else self.scenes[0].adventure or campaign.name
-        return campaign._replace(scenes=scenes), (news(campaign, "fight changed", name),)
+        said = news(campaign, "fight changed", name)
+        return campaign._replace(scenes=scenes), (said, *of_rules)

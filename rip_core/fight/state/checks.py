@@ -53,13 +53,21 @@ def _check_state(encounter: Encounter) -> None:
         _check_present(who, here, f"waiting[{at}]")
         require(who != encounter.acting, "is already acting", f"waiting[{at}]")
     for at, creature in enumerate(encounter.creatures):
-        place = f"creatures[{at}]"
-        require(creature.mob <= encounter.last_id, "must not pass last_id", f"{place}.mob")
-        in_line = creature.zone < max(1, len(encounter.zones))
-        require(in_line, "is not one of the zones", f"{place}.zone")
-        _check_body(creature, encounter, here, f"{place}.body")
-        _check_work(creature, here, f"{place}.work")
-        _check_timers(creature, encounter.now, place)
+        _check_creature(creature, encounter, here, f"creatures[{at}]")
+
+
+def check_creature(creature: Creature, encounter: Encounter) -> None:
+    """Refuse a creature that could not stand in for one of the encounter's."""
+    _check_creature(creature, encounter, {each.id for each in encounter.creatures}, "creature")
+
+
+def _check_creature(creature: Creature, encounter: Encounter, here: set[int], place: str) -> None:
+    require(creature.mob <= encounter.last_id, "must not pass last_id", f"{place}.mob")
+    in_line = creature.zone < max(1, len(encounter.zones))
+    require(in_line, "is not one of the zones", f"{place}.zone")
+    _check_body(creature, encounter, here, f"{place}.body")
+    _check_work(creature, here, f"{place}.work")
+    _check_timers(creature, encounter.now, place)
 
 
 def _check_present(who: int, here: set[int], place: str) -> None:

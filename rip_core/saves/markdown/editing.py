@@ -1,14 +1,12 @@
-"""Editing a campaign's scenes as text, so that they keep what the text cannot say."""
+"""Editing a campaign's scenes as text, so that each stays the same scene with the same heroes."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from rip_core.campaign import Campaign, Scene
-from rip_core.campaign.commands.adventures import Arrival, rules_for
 from rip_core.campaign.prepared import adapted
-from rip_core.campaign.records import digest
-from rip_core.rules import default_rules
+from rip_core.campaign.records import PartyPlace, digest
 from rip_core.rules.names import name_key
 from rip_core.saves.adventures import Adventure, adventure_of
 from rip_core.saves.markdown.reading import from_markdown
@@ -20,7 +18,6 @@ class Rewrite(NamedTuple):
 
     scene: Scene
     old: Scene | None
-    loses: tuple[str, ...] = ()  # what was set on the screens, and the text has no words for
 
 
 class ScenesAsText:
@@ -30,28 +27,14 @@ class ScenesAsText:
         self.old, self._table, library = old, campaign.table, tuple(library)
         self._taken = {scene.id for scene in campaign.scenes}
         first, *others = (s._replace(foes=adapted(s.foes, self._table)) for s in old)
-        self._adapted = {scene.id: scene for scene in (first, *others)}
         if len(old) < len(campaign.scenes) and not others:
             whole = Adventure(first.name, (first._replace(adventure="", preface=()),))
         else:
-            whole = adventure_of(campaign, (first, *(s._replace(preface=()) for s in others)))
+            whole = adventure_of(campaign, (first, *others))
         self.text = to_markdown(whole, library)
         self._as_read = from_markdown(
             self.text, library, self._table.rules, self._table.model
         ).scenes
-
-    @cached_property
-    def left_out(self) -> list[str]:
-        """What a copy of the text lacks and a link or a file has, each in a few words."""
-        scenes, usual = list(self._adapted.values()), default_rules()
-        needed = rules_for([Arrival(scene, "new") for scene in scenes], usual)
-        own = [spell.name for spell in needed.spells[len(usual.spells) :]]
-        own += (kind.name for kind in needed.condition_list[len(usual.condition_list) :])
-        found = [f"what {name} does" for name in own]
-        for scene, read in zip(scenes, self._as_read, strict=False):
-            found += (f"{lost} in “{scene.name}”" for lost in _unwritten(scene, read))
-        later = (scene for scene in scenes[1:] if scene.preface)
-        return found + [f"the introduction before “{scene.name}”" for scene in later]
 
     def rewrites(self, edited: Adventure) -> list[Rewrite]:
         """Each scene of the edited text. One with a new name where another stood is renamed."""
@@ -78,43 +61,26 @@ class ScenesAsText:
 
     def _rewrite(self, new: Scene, old: Scene, before: Scene) -> Rewrite:
         """The old scene, with each field that the text now gives otherwise than `before`."""
+        before = before._replace(foes=before.foes._replace(rules=new.foes.rules))
         changes = {
             field: value
             for field, value in new._asdict().items()
             if field != "id" and value != getattr(before, field)
         }
-        loses: tuple[str, ...] = ()
-        if "foes" in changes:
-            foes, stored = new.foes, self._adapted[old.id].foes
-            if (foes.creatures, foes.zones) == (before.foes.creatures, before.foes.zones):
-                around = ("name", "circumstances", "treasure")
-                changes["foes"] = stored._replace(**{each: getattr(foes, each) for each in around})
-            else:
-                changes["places"] = new.places
-                loses = _unwritten(self._adapted[old.id], before)
-        if "places" in changes and changes.get("foes") is not new.foes:
-            first = next((creature.id for creature in old.foes.creatures), 0)
-            changes["places"] = tuple(p._replace(before=p.before and first) for p in new.places)
-        return Rewrite(old._replace(**changes), old, loses)
+        if "passages" in changes and old.id != self.old[0].id:
+            changes["preface"] = new.preface  # the text has the old one among the passages
+        if changes.keys() & {"foes", "places"}:
+            changes |= {"foes": new.foes, "places": _with_heroes(new, old)}
+        return Rewrite(old._replace(**changes), old)
 
 
-def _unwritten(scene: Scene, read: Scene) -> tuple[str, ...]:
-    """What a scene has and its text does not, given that text as it reads back."""
-    stored, written = _set_on_screens(scene), _set_on_screens(read)
-    return tuple(what for what in stored if stored[what] != written[what])
-
-
-def _set_on_screens(scene: Scene) -> dict[str, object]:
-    creatures = scene.foes.creatures
-    positions = {creature.id: at for at, creature in enumerate(creatures)}
-    places = {(positions.get(p.before, len(creatures)), p.zone) for p in scene.places}
-    return {
-        "wounds": [(each.body, each.death, each.lasting) for each in creatures],
-        "conditions": [
-            *(zone.conditions for zone in scene.foes.zones),
-            *(each.conditions for each in creatures),
-            *((each.ruled, each.fled, each.surrendered, each.sitting_out) for each in creatures),
-        ],
-        "weapons in hand": [(each.weapon, each.blow, each.unloaded) for each in creatures],
-        "the heroes’ places": places or {(0, 0)},
-    }
+def _with_heroes(new: Scene, old: Scene) -> tuple[PartyPlace, ...]:
+    """The places in a text, which only numbers the heroes, each for the hero who had it."""
+    heroes = [place.hero for place in old.places]
+    if not any(heroes):
+        return new.places
+    rest = new.places[-1:] or (PartyPlace(next((c.id for c in new.foes.creatures), 0)),)
+    places = (*new.places[:-1], *rest * max(1, len(heroes) - len(new.places[:-1])))
+    return tuple(
+        p._replace(hero=who) for p, who in zip(places, chain(heroes, repeat(0)), strict=False)
+    )

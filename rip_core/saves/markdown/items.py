@@ -1,39 +1,45 @@
 """Builds one scene from its quotations, its notes and the items of its lists."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from textwrap import wrap
-from typing import Any, get_args
+from typing import Any
 
 from rip_core.campaign.records import PartyPlace, Passage, ReadyTest, Scene
 from rip_core.dice import Answers
 from rip_core.fight import Encounter, apply
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.fight.commands.traps import Trap
-from rip_core.fight.conditions.effects import Condition, kind_of
+from rip_core.fight.conditions.effects import Condition
+from rip_core.fight.state.checks import check_creature
 from rip_core.fight.state.encounter import Zone
 from rip_core.fight.zones.layout import read_zones
 from rip_core.rules import Refusal, Sheet
-from rip_core.rules.records import checked
-from rip_core.rules.terms import Side
+from rip_core.rules.names import name_key, row_named
 from rip_core.rules.things import Pack, with_more
 from rip_core.saves.markdown import times
 from rip_core.saves.markdown.blocks import SOFT_HYPHEN, Block
+from rip_core.saves.markdown.conditions import read_condition
 from rip_core.saves.markdown.labels import LABELS, first_words, labelled
+from rip_core.saves.markdown.own_rows import ROWS, read_row
 from rip_core.saves.markdown.rolls import MOST_PARTS, read_test, read_trap
+from rip_core.saves.markdown.states import read_state, with_state
 from rip_core.text import marks
 from rip_core.text.entries import MAX_NOTES, Entry, Reader
 from rip_core.text.marks import Mark
-from rip_core.text.parts import QUOTED, Source, TextPart, is_quoted
+from rip_core.text.parts import QUOTED, Source, TextPart
+from rip_core.text.sheets import fits
 from rip_core.text.things import read_things
 from rip_core.text.vocabulary import Vocabulary, nearest_word
 from rip_core.text.words import key, spelt
 from rip_core.text.zones import zone_key
 
+MAX_STATES = 500  # parts that say how a creature starts, in one text
 LONGEST_BARE_NAME = 3  # words; more with no figures is a sentence
 _LABEL_END = re.compile(r"[:：][*_]*+| [-–—] |$")
-_CIRCUMSTANCE = re.compile(rf"({QUOTED}|[^\W\d_][^\d()\"]{{0,30}}?) *+(?:\(([^()]*+)\))?")
+_HERO = re.compile(r"(?i)hero ([1-9]\d?)\b:?")
+_ON_A_ZONE = re.compile(rf"(?i)((?:{QUOTED}|[^\"])+?) (?:at|in|on) ({QUOTED}|[^()\"]++)")
 
 
 class SceneBuilder:
@@ -49,9 +55,17 @@ class SceneBuilder:
         self._treasure: Pack = ()
         self._groups: list[Group] = []
         self._rolls: list[ReadyTest | Trap] = []
-        self._party: dict[str, int] = {}
+        self._states: list[tuple[TextPart, ...]] = []  # for each group
+        # By a hero's number, or 0 for the party: its zone, and "first", "last" or "before" someone.
+        self._zone_of: dict[int, int] = {}
+        self._order_of: dict[int, str] = {}
+        self._party_items: list[Block] = []
         self._opposed: list[tuple[str, Mark]] = []
         self.marks: list[Mark] = []
+
+    @property
+    def state_count(self) -> int:
+        return sum(map(len, self._states))
 
     def build(self, empty: Encounter, blocks: Sequence[Block]) -> Scene:
         self._lay_out([block for block in blocks if _label_of(block) == "zones"])
@@ -60,12 +74,13 @@ class SceneBuilder:
         foes = empty._replace(zones=self._zones)
         if self._groups:
             foes, _ = apply(foes, AddGroups(tuple(self._groups), as_given=True), Answers())
+            foes = self._with_states(foes)
         self._check_opponents(foes)
-        first = next((c.id for c in foes.creatures if "last" not in self._party), 0)
+        places = self._places(foes)
         scene = Scene(
             "new",
             empty,
-            (PartyPlace(first, 0, self._party.get("zone", 0)),) * bool(self._party),
+            places,
             tuple(self._passages),
             tests=tuple(roll for roll in self._rolls if isinstance(roll, ReadyTest)),
             traps=tuple(roll for roll in self._rolls if isinstance(roll, Trap)),
@@ -97,7 +112,7 @@ class SceneBuilder:
         source, rest = Source(block.text), _rest_of(block)
         if label in ("", "people"):
             start = source.typed_span(rest.start, rest.end)[0] if labelled(block.text) else 0
-            is_read, found = self._people(block.text[start:])
+            is_read, found = self._people(block.text[start:], block.start + start)
             found = [mark.moved(start + mark.start, start + mark.end) for mark in found]
         else:
             is_read, found = self._labelled(label, rest)
@@ -108,7 +123,9 @@ class SceneBuilder:
             self._write("unread", _as_typed(block))
             typed = _tidied(block.text)
             whole = Mark(typed, 0, len(block.text), suggest=partial(str, f"Note: {typed}"))
-            found = [mark for mark in found if mark.suggestion] or [whole]
+            found = [mark for mark in found if mark.suggestion or label in ROWS] or [whole]
+        elif label == "party":
+            self._party_items.append(block)
         elif label == "test" and (test := self._rolls[-1]) and isinstance(test, ReadyTest):
             at = block.start + block.text.rfind(test.against)
             if test.against_level is None and test.against and at >= block.start:
@@ -123,10 +140,14 @@ class SceneBuilder:
             return roll is not None, found
         if label == "treasure":
             return self._things(text)
-        parts = [text] if label == "takes" else text.split()
+        if label in ROWS:
+            return self._own_row(label, text)
+        hero = _HERO.match(text.text) if label == "party" else None
+        parts = [text] if label == "takes" else text.cut(hero.end() if hero else 0).split()
         if len(parts) > MOST_PARTS:
             return False, []
-        read = {"when": self._when, "takes": self._takes, "party": self._place_party}[label]
+        place = partial(self._place, int(hero[1]) if hero else 0)
+        read: Any = {"when": self._when, "takes": self._takes, "party": place}[label]
         found = [mark for part in parts if (mark := read(part))]
         return sum(mark.reason in marks.LEFT_OUT for mark in found) < len(parts), found
 
@@ -167,34 +188,99 @@ class SceneBuilder:
     def _when(self, part: TextPart) -> Mark | None:
         if (seconds := times.read_time(part.text)) is not None:
             return self._set("time_of_day", seconds, part)
-        found, listed = _CIRCUMSTANCE.fullmatch(part.text), self._vocabulary.conditions
-        if not found:
-            return Mark(*part)
-        typed, rules = found[1], self._vocabulary.rules
-        name = listed.get(key(typed)) or listed.get(key(f"in {typed}"))
-        kind = kind_of(name or spelt(typed, capital=True), rules)
-        condition = _with_details(Condition(kind.name, kind.rounds or None), found[2] or "")
+        on_a_zone = _ON_A_ZONE.fullmatch(part.text)
+        at = self._zone_called(on_a_zone[2]) if on_a_zone else None
+        text = on_a_zone[1] if on_a_zone and at is not None else part.text
+        condition, unlisted = read_condition(text, self._vocabulary)
         if condition is None:
             return Mark(*part)
-        self._circumstances.append(condition)
-        if name or is_quoted(typed):
+        if at is None:
+            self._circumstances.append(condition)
+        elif fits(Zone, "conditions", held := (*self._zones[at].conditions, condition)):
+            self._zones = tuple(
+                zone._replace(conditions=held) if n == at else zone
+                for n, zone in enumerate(self._zones)
+            )
+        else:
+            return Mark(*part, marks.NO_ROOM)
+        if not unlisted:
             return None
-        words = (*times.HOURS, *(each.lower() for each in listed.values()))
-        return Mark(
-            *part.cut(*found.span(1)), marks.UNKNOWN_CONDITION, partial(nearest_word, typed, words)
-        )
+        words = (*times.HOURS, *(each.lower() for each in self._vocabulary.conditions.values()))
+        meant = partial(nearest_word, unlisted, words)
+        return Mark(*part.cut(0, len(unlisted)), marks.UNKNOWN_CONDITION, meant)
 
-    def _place_party(self, part: TextPart) -> Mark | None:
-        text = part.text.lower()
-        if re.fullmatch(r"(?:go(?:es)? )?last", text):
-            self._party["last"] = 1
+    def _zone_called(self, typed: str) -> int | None:
+        keys = [zone_key(zone.name) for zone in self._zones]
+        return keys.index(wanted) if (wanted := zone_key(spelt(typed))) in keys else None
+
+    def _place(self, hero: int, part: TextPart) -> Mark | None:
+        """Take in where the party, or one hero, stands or acts."""
+        if found := re.fullmatch(r"(?i)(?:go(?:es)? )?(first|last|before .+)", part.text):
+            self._order_of[hero] = found[1]
             return None
         typed = re.sub(r"(?i)^(?:starts? )?(?:at|in|on) ", "", part.text)
-        for at, zone in enumerate(self._zones):
-            if zone_key(zone.name) == zone_key(spelt(typed)):
-                self._party |= {"zone": at} if at else {}
-                return None
-        return Mark(*part, marks.NO_SUCH_ZONE, partial(self._zone_meant, typed))
+        if (at := self._zone_called(typed)) is None:
+            return Mark(*part, marks.NO_SUCH_ZONE, partial(self._zone_meant, typed))
+        self._zone_of[hero] = at
+        return None
+
+    def _places(self, foes: Encounter) -> tuple[PartyPlace, ...]:
+        """A place for each hero up to the last who has one of their own, and one for the rest."""
+        ids = {name_key(creature.name): creature.id for creature in reversed(foes.creatures)}
+        first = next((creature.id for creature in foes.creatures), 0)
+        before = {0: first}
+        for hero, order in self._order_of.items():
+            word, _, name = order.partition(" ")
+            found = ids.get(name_key(spelt(name))) if name else {"last": 0}.get(word.lower(), first)
+            if found is not None:
+                before[hero] = found
+            else:
+                item = next(each for each in self._party_items if order in _rest_of(each).text)
+                self._write("note", f"Party: {order}")
+                self.marks.append(Mark(_tidied(item.text), item.start, _end(item), marks.NOT_HERE))
+        zones = {0: 0} | self._zone_of
+        places = tuple(
+            PartyPlace(before.get(hero, before[0]), 0, zones.get(hero, zones[0]))
+            for hero in (*range(1, max(*before, *zones) + 1), 0)
+        )
+        return () if places == (PartyPlace(first),) else places
+
+    def _own_row(self, label: str, text: TextPart) -> tuple[bool, list[Mark]]:
+        """Check a spell or a condition, which the rules have already if a scene uses it."""
+        row, found = read_row(label, text)
+        if not row:
+            return False, found
+        listed = row_named(row.name, getattr(self._vocabulary.rules, ROWS[label].field))
+        if listed and listed._replace(name=row.name, listed="") == row:
+            return True, found
+        return False, [Mark(*text, marks.HOUSE_DIFFERS if listed else marks.UNUSED)]
+
+    def _with_states(self, foes: Encounter) -> Encounter:
+        """The people as their lines say that they start. What cannot be so goes in their notes."""
+        if self.state_count > MAX_STATES:
+            raise Refusal(
+                f"This is over the limit of {MAX_STATES} wounds, conditions and the like."
+            )
+        creatures, at = list(foes.creatures), 0
+        for group, parts in zip(self._groups, self._states, strict=True):
+            first, *others = foes.creatures[at : at + group.copies]
+            at += group.copies
+            states = [(p, state) for p in parts if (state := read_state(p.text, self._vocabulary))]
+            refused = []
+            for part, state in sorted(states, key=lambda each: not each[1].comes_first):
+                try:
+                    changed = with_state(foes, first, state)
+                    check_creature(changed._replace(id=at), foes)  # it must suit the others too
+                    first = changed
+                except Refusal as refusal:
+                    refused.append(part.text)
+                    why = f". {refusal.reason}" * refusal.reason.endswith(".")
+                    self.marks.append(Mark(*part, marks.NOT_UNDERSTOOD + why))
+            for one in (first, *others) if parts else ():
+                notes = "\n".join(filter(None, (one.sheet.notes, ", ".join(refused))))
+                sheet = one.sheet._replace(notes=notes[:MAX_NOTES])
+                creatures[one.id - 1] = first._replace(id=one.id, sheet=sheet)
+        return foes._replace(creatures=tuple(creatures))
 
     def _zone_meant(self, typed: str) -> str:
         meant = nearest_word(typed, tuple(zone.name for zone in self._zones))
@@ -213,15 +299,19 @@ class SceneBuilder:
         self._treasure = treasure
         return bool(things), [m.moved(text.start + m.start, text.start + m.end) for m in found]
 
-    def _people(self, text: str) -> tuple[bool, list[Mark]]:
-        reader = Reader(self._vocabulary, zones=[zone.name for zone in self._zones])
-        entries = reader.read(text)
+    def _people(self, text: str, start: int) -> tuple[bool, list[Mark]]:
+        zones = [zone.name for zone in self._zones]
+        entries = Reader(self._vocabulary, zones=zones, is_state=read_state).read(text)
         found = [mark for entry in entries for mark in entry.marks]
         if typo := self._misspelt_label(text, entries):
             return False, [typo]
         if all(map(_is_blank, entries)) and (len(text.split()) > LONGEST_BARE_NAME or not entries):
             return False, found
         self._groups += (Group(e.sheet, e.count, e.hidden, e.zone) for e in entries)
+        self._states += (
+            tuple(TextPart(p.text, start + p.start, start + p.end) for p in e.states)
+            for e in entries
+        )
         found = [
             Mark(m.text, m.start, m.end, m.reason, partial(self._zone_meant, m.text[3:]))
             if m.reason == marks.NO_SUCH_ZONE
@@ -293,27 +383,4 @@ def _as_typed(block: Block) -> str:
 def _is_blank(entry: Entry) -> bool:
     """Whether nothing of a stat line is understood, but for a name."""
     bare = entry.sheet._replace(name="", notes="", extra=False) == Sheet("")
-    return bool(bare and entry.marks and not (entry.hidden or entry.zone))
-
-
-def _with_details(condition: Condition, details: str) -> Condition | None:
-    """A circumstance with what its brackets say: a side, `secret`, and how long it lasts."""
-    for part in _split(details):
-        if part in get_args(Side):
-            condition = condition._replace(side=part)  # type: ignore[arg-type]
-        elif part == "secret":
-            condition = condition._replace(secret=True)
-        elif found := re.fullmatch(r"(\d{1,3}) rounds?|no limit", part):
-            condition = condition._replace(rounds=int(found[1]) if found[1] else None)
-        elif seconds := times.read_span(part):
-            condition = condition._replace(rounds=None, seconds=seconds)
-        else:
-            return None
-    try:
-        return checked(condition)
-    except Refusal:
-        return None
-
-
-def _split(details: str) -> Iterable[str]:
-    return filter(None, (_tidied(part) for part in details.lower().split(",")))
+    return bool(bare and entry.marks and not (entry.hidden or entry.zone or entry.states))

@@ -10,13 +10,15 @@ from rip_core.text.words import key, keyed
 LONGEST_LABEL = 40
 # Each label, and the other words for it.
 _WORDS = {
-    "when": ("time",),
+    "when": ("time", "conditions"),
     "takes": ("duration",),
     "zones": ("zone",),
     "party": ("the party",),
     "test": ("tests", "check", "checks"),
     "trap": ("traps",),
     "treasure": ("treasures", "loot"),
+    "spell": (),
+    "condition": (),
     "people": ("foes", "enemies", "creatures", "monsters", "npcs"),
     "note": ("notes", "gm", "gm notes"),
     "aloud": ("read aloud",),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from textwrap import shorten
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from rip_core.campaign.commands.adventures import MAX_SCENES
 from rip_core.campaign.records import Passage, Scene, digest
@@ -15,8 +15,9 @@ from rip_core.rules.names import name_key
 from rip_core.rules.terms import ModelId
 from rip_core.saves.adventures import Adventure
 from rip_core.saves.markdown.blocks import Block, blocks_in, evened, heading_words
-from rip_core.saves.markdown.items import SceneBuilder
-from rip_core.saves.markdown.labels import group_label
+from rip_core.saves.markdown.items import MAX_STATES, SceneBuilder
+from rip_core.saves.markdown.labels import group_label, labelled
+from rip_core.saves.markdown.own_rows import ROWS, read_row, rows_used, with_rows
 from rip_core.saves.stat_lines import vocabulary_for
 from rip_core.saves.text import size_of
 from rip_core.text.entries import MAX_NOTES
@@ -52,6 +53,12 @@ class _Section(NamedTuple):
         return heading_words(self.heading.text) if self.heading else ""
 
 
+class _Built(NamedTuple):
+    scene: Scene
+    marks: list[Mark]
+    states: int  # how many parts say how a creature starts
+
+
 def from_markdown(
     text: str, library: Iterable[object] = (), rules: Rules | None = None, model: ModelId = "rip"
 ) -> Adventure:
@@ -72,21 +79,49 @@ def from_markdown(
     _check_limit(len(sections), MAX_SCENES, "scenes")
     _check_limit(sum(b.kind == "item" for s in sections for b in s.blocks), MAX_ITEMS, "items")
 
-    rules = rules or default_rules()
-    vocabulary, title = vocabulary_for(library, rules), title[:LONGEST_NAME].strip()
-    scenes, marks, namesakes, people = [], [], Counter[str](), 0
+    rules, title = rules or default_rules(), title[:LONGEST_NAME].strip()
+    library, own = tuple(library), _with_own_rows(rules, sections)
+    vocabulary = vocabulary_for(library, own)
+    scenes, marks = _scenes(sections, title, vocabulary, model)
+    # A row that no scene uses would not outlast the text. Without it, its line is marked and kept.
+    if own != rules and _names(used := with_rows(rules, rows_used(scenes, rules))) != _names(own):
+        scenes, marks = _scenes(sections, title, vocabulary_for(library, used), model)
+    if scenes:
+        preface, *_ = _read(_Section(None, introduction), vocabulary, model)
+        kept = [Passage("unread", re.sub(" +\n", "\n", front[0].strip()))] if front else []
+        scenes[0] = scenes[0]._replace(preface=(*kept, *preface.passages))
+    return Adventure(title or (scenes[0].name if scenes else ""), tuple(scenes), tuple(marks))
+
+
+def _with_own_rows(rules: Rules, sections: Sequence[_Section]) -> Rules:
+    """The rules with the text's own spells and conditions, which any of its scenes may use."""
+    items = (labelled(b.text) for s in sections for b in s.blocks if b.kind == "item")
+    rows = [(item.name, read_row(*item)[0]) for item in items if item and item.name in ROWS]
+    rules = with_rows(rules, ((label, row) for label, row in rows if row))
+    for label, (_, field) in ROWS.items():
+        _check_limit(
+            len(getattr(rules, field)), get_args(Rules.__annotations__[field])[1].high, f"{label}s"
+        )
+    return rules
+
+
+def _names(rules: Rules) -> set[tuple[str, str]]:
+    return {(field, row.name) for _, field in ROWS.values() for row in getattr(rules, field)}
+
+
+def _scenes(
+    sections: Sequence[_Section], title: str, vocabulary: Vocabulary, model: ModelId
+) -> tuple[list[Scene], list[Mark]]:
+    scenes, marks, namesakes, people, states = [], [], Counter[str](), 0, 0
     for section in sections:
-        scene, found = _read(section, vocabulary, model)
+        scene, found, count = _read(section, vocabulary, model)
         namesakes[name_key(scene.name)] += 1
         id_ = _scene_id(name_key(title), name_key(scene.name), namesakes[name_key(scene.name)])
         scenes.append(scene._replace(id=id_, adventure=title))
         marks += found
         _check_limit(people := people + len(scene.foes.creatures), MAX_PEOPLE, "creatures")
-    if scenes:
-        preface, _ = _read(_Section(None, introduction), vocabulary, model)
-        kept = [Passage("unread", re.sub(" +\n", "\n", front[0].strip()))] if front else []
-        scenes[0] = scenes[0]._replace(preface=(*kept, *preface.passages))
-    return Adventure(title or (scenes[0].name if scenes else ""), tuple(scenes), tuple(marks))
+        _check_limit(states := states + count, MAX_STATES, "wounds, conditions and the like")
+    return scenes, marks
 
 
 _scene_id = lru_cache(maxsize=2 * MAX_SCENES)(digest)
@@ -146,7 +181,7 @@ def _is_prose(blocks: Sequence[Block]) -> bool:
     return not any(block.kind in ("item", "table") for block in blocks)
 
 
-def _read(section: _Section, vocabulary: Vocabulary, model: ModelId) -> tuple[Scene, list[Mark]]:
+def _read(section: _Section, vocabulary: Vocabulary, model: ModelId) -> _Built:
     name, blocks, marks = section.name, section.blocks, []
     if section.heading and len(name) > LONGEST_NAME:
         start = section.heading.start
@@ -158,14 +193,13 @@ def _read(section: _Section, vocabulary: Vocabulary, model: ModelId) -> tuple[Sc
     # Counted from its first block, a scene that has only moved is found in the cache.
     origin = blocks[0].start if blocks else 0
     moved = tuple(Block(kind, text, at - origin, 0, under) for kind, text, at, _, under in blocks)
-    scene, found = _built(name, moved, vocabulary, model)
-    return scene, [*marks, *(m.moved(origin + m.start, origin + m.end) for m in found)]
+    scene, found, states = _built(name, moved, vocabulary, model)
+    marks += (m.moved(origin + m.start, origin + m.end) for m in found)
+    return _Built(scene, marks, states)
 
 
 @lru_cache(maxsize=2 * MAX_SCENES)
-def _built(
-    name: str, blocks: tuple[Block, ...], vocabulary: Vocabulary, model: ModelId
-) -> tuple[Scene, list[Mark]]:
+def _built(name: str, blocks: tuple[Block, ...], vocabulary: Vocabulary, model: ModelId) -> _Built:
     builder = SceneBuilder(vocabulary)
     try:
         scene = builder.build(Encounter(name, vocabulary.rules, model), blocks)
@@ -175,4 +209,4 @@ def _built(
     for record, field, value in (*lists, (Encounter, "circumstances", scene.foes.circumstances)):
         if not fits(record, field, value):
             raise Refusal(f"“{name}” has more {field} than a scene holds. Split it in two.")
-    return scene, builder.marks
+    return _Built(scene, builder.marks, builder.state_count)

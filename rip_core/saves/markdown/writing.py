@@ -1,29 +1,36 @@
 """Writes an adventure as the Markdown that reads back to it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from rip_core.campaign.records import Passage, Scene
-from rip_core.fight import Creature
-from rip_core.fight.conditions.effects import MOUNTED, Condition, kind_of
+from rip_core.campaign.prepared import with_new_ids
+from rip_core.campaign.records import PartyPlace, Passage, Scene
+from rip_core.dice import Answers
+from rip_core.fight import Creature, Encounter, apply
+from rip_core.fight.commands import AddGroups, Group, SetTime
+from rip_core.fight.conditions.effects import MOUNTED, Condition
 from rip_core.fight.foes import Foe, bestiary
 from rip_core.fight.mobs import likeness
+from rip_core.fight.state.encounter import NOON
 from rip_core.fight.state.numbering import labels, split_number
 from rip_core.fight.zones.layout import zones_line
 from rip_core.heroes import Calling, callings
 from rip_core.rules import Rules, Sheet, default_rules
-from rip_core.rules.lists import relisted_things, to_library
+from rip_core.rules.lists import relisted_things, to_library, with_each_item
 from rip_core.rules.name_counts import in_plural
 from rip_core.rules.things import shown
-from rip_core.rules.wording import plural
 from rip_core.saves.adventures import Adventure
 from rip_core.saves.markdown import times
 from rip_core.saves.markdown.blocks import blocks_in, escaped, escaped_item, evened
+from rip_core.saves.markdown.conditions import write_condition
 from rip_core.saves.markdown.labels import group_label, labelled
+from rip_core.saves.markdown.own_rows import own_rows, with_rows, write_row
 from rip_core.saves.markdown.reading import FRONT_MATTER
 from rip_core.saves.markdown.rolls import write_roll
+from rip_core.saves.markdown.states import read_state, write_state
 from rip_core.saves.stat_lines import vocabulary_for
 from rip_core.text.entries import Reader
 from rip_core.text.vocabulary import CUSTOM, Vocabulary
@@ -34,16 +41,25 @@ _PARAGRAPH = re.compile(r"(?ms)^```.*?\n```$|\S.*?(?=\n\s*?\n|\Z)")
 
 
 def to_markdown(adventure: Adventure, library: Iterable[object] = ()) -> str:
-    """An adventure's text. Its own monsters are written out, so it needs nobody's library.
+    """An adventure's text. Its own monsters, spells and conditions are written out.
 
     Given a `library`, it also reads back the same beside any namesakes in that.
     """
-    library, scenes = tuple(library), adventure.scenes
+    scenes = adventure.scenes
     preface = list(scenes[0].preface if scenes else ())
     has_front = preface and preface[0].kind == "unread" and FRONT_MATTER.fullmatch(preface[0].text)
     blocks = [preface.pop(0).text] if has_front else []
+    # Each row is given once, in the first scene that uses it.
+    first_uses = {row: at for at, s in reversed([*enumerate(scenes)]) for row in own_rows(s)}
+    given = [
+        [write_row(*r) for r in first_uses if first_uses[r] == at] for at in range(len(scenes))
+    ]
+    vocabulary = vocabulary_for(library, with_rows(default_rules(), first_uses))
     # A lone scene needs no title, nor do several that have none and start with some text.
-    texts = [list(_scene(scene, library, is_first=scene is scenes[0])) for scene in scenes]
+    texts = [
+        list(_scene(scene, [*_items(scene, vocabulary), *given[at]], is_first=not at))
+        for at, scene in enumerate(scenes)
+    ]
     is_untitled = scenes and not scenes[0].adventure and adventure.name == scenes[0].name
     if adventure.name and not (is_untitled and (len(scenes) == 1 or len(texts[0]) > 1)):
         blocks.append(f"# {_heading(adventure.name)}")
@@ -55,14 +71,14 @@ def _heading(name: str) -> str:
     return re.sub(r"\\|^[*_]|#$", r"\\\g<0>", " ".join(evened(name).split()))
 
 
-def _scene(scene: Scene, library: tuple[object, ...], *, is_first: bool) -> Iterator[str]:
+def _scene(scene: Scene, items: list[str], *, is_first: bool) -> Iterator[str]:
     yield f"## {_heading(scene.name)}"
     passages = list(scene.passages if is_first else (*scene.preface, *scene.passages))
     last: list[str] = []
     while passages and passages[-1].kind == "unread":
         last.insert(0, escaped_item(passages.pop().text))
     yield from _passages(passages)
-    if items := [*_items(scene, library), *last]:
+    if items := [*items, *last]:
         yield "\n".join(f"- {item}" for item in items)
 
 
@@ -95,21 +111,25 @@ def _note(paragraph: str) -> str:
     return paragraph
 
 
-def _items(scene: Scene, library: tuple[object, ...]) -> Iterator[str]:
+def _items(scene: Scene, vocabulary: Vocabulary) -> Iterator[str]:
     foes, rules = scene.foes, scene.foes.rules
-    vocabulary = vocabulary_for(library, default_rules())
-    hour = [] if scene.time_of_day is None else [times.write_time(scene.time_of_day)]
-    if when := [*hour, *(_circumstance(each, rules) for each in foes.circumstances)]:
+    own_words = vocabulary_for((), rules)
+    when = [] if scene.time_of_day is None else [times.write_time(scene.time_of_day)]
+    when += (write_condition(each, own_words) for each in foes.circumstances)
+    zones = list(foes.zones)
+    for at, zone in enumerate(zones):
+        # A line of zones has only the names of their conditions.
+        if any(each != Condition(each.name) for each in zone.conditions):
+            when += (f"{write_condition(c, own_words)} {_at(zone.name)}" for c in zone.conditions)
+            zones[at] = zone._replace(conditions=())
+    if when:
         yield f"When: {', '.join(when)}"
     if scene.takes:
         yield f"Takes: {times.write_span(scene.takes)}"
-    if foes.zones:
-        yield f"Zones: {zones_line(foes.zones)}"
-    for place in scene.places[:1]:
-        party = [_at(foes.zones[place.zone].name)] if place.zone else []
-        if party := party + ["last"] * bool(foes.creatures and not place.before):
-            yield f"Party: {', '.join(party)}"
-    yield from _people(scene, vocabulary)
+    if zones:
+        yield f"Zones: {zones_line(zones)}"
+    yield from _party(scene)
+    yield from _people(_as_if_read(foes), vocabulary, own_words)
     yield from (f"Test: {write_roll(test, vocabulary)}" for test in scene.tests)
     yield from (f"Trap: {write_roll(trap, vocabulary)}" for trap in scene.traps)
     if treasure := relisted_things(foes.treasure, rules, default_rules()):
@@ -121,45 +141,72 @@ def _at(zone: str) -> str:
     return f"at {text[0].lower()}{text[1:]}" if text[1:].islower() else f"at {text}"
 
 
-def _circumstance(condition: Condition, rules: Rules) -> str:
-    is_listed = any(kind.name == condition.name for kind in default_rules().condition_list)
-    name = condition.name.lower() if is_listed else quoted(condition.name)
-    details = [condition.side, "secret" * condition.secret]
-    if condition.seconds:
-        details.append(times.write_span(condition.seconds))
-    elif condition.rounds != (kind_of(condition.name, rules).rounds or None):
-        details.append(
-            "no limit" if condition.rounds is None else plural(condition.rounds, "round")
-        )
-    said = ", ".join(filter(None, details))
-    return f"{name} ({said})" if said else name
+def _party(scene: Scene) -> Iterator[str]:
+    """A line for where most of the party starts, and one for each hero who starts otherwise."""
+    creatures, zones = scene.foes.creatures, scene.foes.zones
+    orders = {c.id: f"before {written(c.name, capital=True)}" for c in creatures} | {0: "last"}
+    orders[first := next((creature.id for creature in creatures), 0)] = "first"
+    places = [place._replace(hero=0) for place in scene.places]
+    [(most, _)] = Counter(reversed(places)).most_common(1) or [(PartyPlace(first), 0)]
+    for number, place in enumerate((most, *places)):
+        usual = most if number else PartyPlace(first)
+        said = [_at(zones[place.zone].name)] if place.zone != usual.zone else []
+        if said := said + [orders[place.before]] * (place.before != usual.before):
+            yield f"Party: {', '.join([f'hero {number}'] * bool(number) + said)}"
 
 
-def _people(scene: Scene, vocabulary: Vocabulary) -> Iterator[str]:
+def _as_if_read(foes: Encounter) -> Encounter:
+    """The people as a text numbers them, in order and with a mob under its first, at its hour."""
+    if foes.now != NOON:
+        foes, _ = apply(foes, SetTime(NOON), Answers())
+    ids = {creature.id: at for at, creature in enumerate(foes.creatures, 1)}
+    sizes = Counter(creature.mob for creature in foes.creatures)
+    mobs = {c.mob: ids[c.id] for c in reversed(foes.creatures) if c.mob and sizes[c.mob] > 1}
+    creatures = (
+        with_new_ids(c, lambda who: ids.get(who, 0)).in_mob(mobs.get(c.mob, 0))
+        for c in foes.creatures
+    )
+    return foes._replace(creatures=tuple(creatures))
+
+
+def _people(foes: Encounter, vocabulary: Vocabulary, own_words: Vocabulary) -> Iterator[str]:
     """A line for each run of alike creatures whose numbers the reader would give them again."""
-    zones, taken = scene.foes.zones, list[str]()
 
     def kind(creature: Creature) -> object:
-        pack = shown(creature.counters)
-        return likeness(creature), creature.hidden, creature.zone, pack, _is_mounted(creature)
+        return likeness(creature), creature._replace(id=0, sheet=Sheet(""), gear_moves=())
 
-    for _, alike in groupby(scene.foes.creatures, kind):
+    lines, taken = list[tuple[Creature, Group]](), list[str]()
+    for _, alike in groupby(foes.creatures, kind):
         first, *_ = run = list(alike)
-        names, stem = [creature.name for creature in run], split_number(first.name)[0]
-        lines = [(stem, len(run))] if labels(taken, stem, len(run)) == names else []
-        where = [_at(zones[first.zone].name)] if zones else []
-        more = (*where, *["hidden"] * first.hidden)
+        stem = split_number(first.name)[0]
         is_as_made = shown(first.counters) == shown(first.sheet.counters)
-        sheet = to_library(first.sheet if is_as_made else first.sheet_with_pack, scene.foes.rules)
-        sheet = sheet._replace(mounted=_is_mounted(first))
-        for name, count in lines or [(name, 1) for name in names]:
-            yield _stat_line(sheet._replace(name=name), count, more, vocabulary)
-        taken += names
+        sheet = first.sheet if is_as_made else first.sheet_with_pack
+        sheet = sheet._replace(
+            mounted=sheet.mounted or first.conditions[:1] == (Condition(MOUNTED),)
+        )
+        zone = foes.zones[first.zone].name if foes.zones else ""
+        is_counted = labels(taken, stem, len(run)) == [creature.name for creature in run]
+        named = [(first, stem, len(run))] if is_counted else [(one, one.name, 1) for one in run]
+        for one, name, count in named:
+            lines.append((one, Group(sheet._replace(name=name), count, first.hidden, zone)))
+            taken += labels(taken, name, count)
+    if not lines:
+        return
+    add = AddGroups(tuple(group for _, group in lines), as_given=True)
+    fresh, _ = apply(Encounter(foes.name, foes.rules, foes.model, zones=foes.zones), add, Answers())
+    for one, (sheet, count, hidden, zone) in lines:
+        state = write_state(fresh, fresh.creatures[one.id - 1], one, own_words)
+        more = ([_at(zone)] if zone else []) + ["hidden"] * hidden
+        yield _stat_line(_for_any_table(sheet, foes.rules), count, (*more, *state), vocabulary)
 
 
-def _is_mounted(creature: Creature) -> bool:
-    """Whether it starts Mounted, by its sheet or because the GM has set that."""
-    return creature.sheet.mounted or any(each.name == MOUNTED for each in creature.conditions)
+def _for_any_table(sheet: Sheet, rules: Rules) -> Sheet:
+    """The sheet under the default lists. Gear that only this house lists becomes its own."""
+    sheet, usual = to_library(sheet, rules), default_rules()
+    ids = {row.listed for rows in (usual.weapons, usual.armour) for row in rows}
+    return with_each_item(
+        sheet, lambda item: item._replace(listed=item.listed * (item.listed in ids))
+    )
 
 
 @lru_cache(maxsize=512)
@@ -183,7 +230,7 @@ def _stat_line(sheet: Sheet, count: int, more: tuple[str, ...], vocabulary: Voca
         for parts in details
     ]
     for line in sorted(lines, key=len):
-        read = [] if labelled(line) else Reader(vocabulary).read(line)
+        read = [] if labelled(line) else Reader(vocabulary, is_state=read_state).read(line)
         found = [(entry.sheet, entry.count, entry.marks) for entry in read]
         if found == [(sheet, count, ())] and not re.match(r"\d+[.)]", line):
             return line

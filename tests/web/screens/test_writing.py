@@ -115,24 +115,22 @@ def test_the_whole_text_renames_moves_removes_and_adds_scenes():
     assert (first, third, renamed.id, renamed.name) == (bridge, stair, road.id, "The marsh")
 
 
-def test_a_scene_keeps_what_its_text_cannot_say_unless_its_people_change():
+def test_a_scene_keeps_what_was_set_on_its_screens_when_its_text_is_edited():
     tab = with_bell()
     scene = tab.session.campaign.scenes[0].id
     run(tab, k.Prepare(scene, c.SetCondition(("Sergeant Maul",), "Prone")))
     tap(tab, "The toll bridge", "Edit as text")
     text = box(tab)["value"]
-    assert "A copy of this text leaves out conditions in “The toll bridge”" in words(tab)
-    assert "loses what you set on its screens: conditions" in words(write(tab, text + "- Orc"))
-    tap(write(tab, text.replace("40 silver", "4 gold")), "Save scene")
+    assert "at far bank, prone" in text
+    tap(write(tab, text.replace("40 silver", "4 gold") + "- Orc"), "Save scene")
     after = tab.session.campaign.scene(scene)
     assert (after.foes.treasure[0].counted, after.adventure) == ("4 gold", "The Drowned Bell")
     assert after.foes.creatures[0].conditions[0].name == "Prone"
     assert tab.session.route.scene == scene
 
 
-def test_the_text_says_what_only_a_link_carries():
-    tab = tap(with_bell(), "Write", "All my scenes")
-    assert "leaves out" not in words(tab)
+def test_the_text_has_the_gms_own_spells_and_each_heros_place():
+    tab = with_bell()
     rules, scene = default_rules(), tab.session.campaign.scenes[0].id
     toll = rules.spell("Dread")._replace(name="Toll", listed="")
     edits = (
@@ -140,11 +138,13 @@ def test_the_text_says_what_only_a_link_carries():
         c.SetCondition(("Sergeant Maul",), "Mounted"),
         c.SetZone(("Tam",), "Bridge"),
     )
-    tap(tab, "New scenes")
     run(tab, c.SetRules(rules._replace(spells=(*rules.spells, toll))))
     run(tab, *(k.Prepare(scene, edit) for edit in edits))
-    assert "Maul: mercenary, mounted" in box(tap(tab, "All my scenes"))["value"]
-    assert "out what Toll does; the heroes’ places in “The toll bridge”" in words(tab)
+    text = box(tap(tab, "Write", "All my scenes"))["value"]
+    for said in ("Maul: mercenary, mounted", "- Spell: Toll: dark magic", "- Party: hero 1, at"):
+        assert said in text
+    tap(write(tab, text + "- Orc: zap\n- Spell: Zap: fire 2"), "Save scenes")
+    assert tab.session.rules.spell("Zap").blow.damage == 2
 
 
 def test_a_deleted_scene_comes_back_only_when_it_is_asked_for():

@@ -29,8 +29,6 @@ class Preview(NamedTuple):
 
 
 def _what_changes(rewrite: Rewrite) -> str:
-    if rewrite.loses:
-        return f"It loses what you set on its screens: {', '.join(rewrite.loses)}"
     return "New" if rewrite.old is None else "Changed" * (rewrite.scene != rewrite.old)
 
 

@@ -98,7 +98,6 @@ def write_screen(session: Session, topic: str = "") -> View:
         "form": form,
         "problem": problem,
         "is_new": not topic,
-        "left_out": editing.left_out if editing else [],
         "ways": [(label, do(write_screen, way), way == topic) for label, way in ways]
         * (0 < len(scenes) <= MAX_SCENES and not is_one),
         "underlined": underlined(form["text"], adventure.marks, *UNDERLINED),
