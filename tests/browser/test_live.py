@@ -56,6 +56,10 @@ TAP_EACH_QUESTION_AT_ONCE = """() => {
     changes.observe(document.getElementById("question"), { subtree: true, attributes: true });
     tapSix();
 }"""
+AXE_UNFOLDED = """async () => {
+    for (const folded of document.querySelectorAll("details")) folded.open = true;
+    return (await axe.run({ resultTypes: ["violations"], preload: false })).violations;
+}"""
 NO_HTTPS = """delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID;
     delete Navigator.prototype.wakeLock; delete Navigator.prototype.locks;"""
 
@@ -92,7 +96,7 @@ def test_three_players_fight_through_reloads_and_a_relay_that_dies(relay, gm, jo
         attack(gm, "Goblin 1", brann, "Brann")
         expect(isa.question).to_have_count(0)
         brann.page.evaluate(axe_path.read_text())
-        assert brann.page.evaluate("axe.run().then((found) => found.violations)") == []
+        assert brann.page.evaluate(AXE_UNFOLDED) == []
         brann.reload().tap("Dodge…", 6)
         gm.told("Brann dodges Goblin 1")
 
@@ -103,6 +107,10 @@ def test_three_players_fight_through_reloads_and_a_relay_that_dies(relay, gm, jo
         odo.is_live().tap("Take the blow")
         gm.tap("Torso…", 3)
         odo.has_on_sheet("torso")
+        odo.page.evaluate(axe_path.read_text())
+        for tab in ("Me", "Pack", "Rules"):
+            assert odo.tap(tab).page.evaluate(AXE_UNFOLDED) == [], tab
+        odo.tap("Table")
 
         attack(gm, "Goblin 3", isa, "Isa")
         relay.kill()
@@ -196,7 +204,7 @@ def test_frozen_workers_are_replaced_and_one_tap_answers_one_attack(relay, gm, j
     sure_hits = json.dumps({"targets": [IDS["Brann"]], "dice": 10})
     do(gm.page, f"start-attacks?who={len(IDS) + 1}&picks={sure_hits}")
     brann.shows("Attack 1 of 2").is_live()
-    assert brann.page.evaluate(PICTURES_MISSING) == []
+    until(lambda: brann.page.evaluate(PICTURES_MISSING) == [], brann.page)  # they follow the view
 
     brann.page.evaluate(TAP_EACH_QUESTION_AT_ONCE)
     brann.shows("Brann parries Brown bear", "Attack 2 of 2").tap("Dodge…", 6)

@@ -114,6 +114,18 @@ describe("through a relay that misbehaves", { concurrency: true }, () => {
     assert.deepEqual([hero, die].map((p) => player.views[2].includes(p)), [false, true]);
   });
 
+  test("a first view comes ahead of its pictures, which follow even if they are lost", async () => {
+    const relay = await RelayProxy.before(Number(RELAY_PORT));
+    const master = gm(relay);
+    await until(() => master.state === "live");
+    const [view, hero] = [html(1000), html(5000)];
+    master.show(view, [hero]);
+    relay.drops = (packet) => toPhones(packet) && packet.size > 4000 && !relay.dropped.length;
+    const player = join(master);
+    await until(() => player.shows(`${view}<svg class="sprite">${hero}</svg>`));
+    assert.deepEqual([player.views.length, player.views[0], relay.dropped.length], [2, view, 1]);
+  });
+
   test("where large messages are dropped, views come in smaller pieces", async () => {
     const drops = ({ size }) => size > 2000;
     const { master, players } = await table({ phones: 3, drops });

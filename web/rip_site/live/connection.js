@@ -43,6 +43,7 @@ export class Connection {
       reconnectPeriod: 0,
       connectTimeout: CONNECT_WITHIN_MS,
       keepalive: 15,
+      writeCache: false, // It would first make a buffer for each of 65,536 numbers.
       timerVariant: "native", // The other kind needs a worker, which the policy forbids.
       // With MQTT 5 an honest relay does not even pass on what is too large.
       protocolVersion: 5,

@@ -34,6 +34,7 @@ export class Visit {
   #sent = null; // the last view: its id, the count of its last piece, and the bytes that carried it
   #views = new Recent(VIEWS_KEPT); // the HTML of those sent, less the pictures at the end, by id
   #base = undefined; // the one of those that the phone is known to hold
+  #blank = true; // the phone has no view at all
   #refusal = null;
   #largestDelivered = 0;
   #pictures = []; // in the order in which its views first used them
@@ -49,6 +50,7 @@ export class Visit {
     const now = Date.now();
     const quotesTicket = ping.ticket === this.ticket;
     this.heard = ping.count;
+    this.#blank &&= !ping.has;
     if (quotesTicket) {
       Object.assign(this, { proven: true, live: !ping.stale, got: ping.got, seenAt: now });
       this.#picturesHeld = Number(ping.pictures) || 0;
@@ -97,12 +99,16 @@ export class Visit {
     const sprite = this.#pictures.slice(this.#picturesHeld).join("");
     const html = sprite ? `${view.html}<svg class="sprite">${sprite}</svg>` : view.html;
     const base = this.#views.has(this.#base) ? this.#base : undefined;
+    // Pictures are most of a first view, and a relay may hold a large message up.
+    const bare = this.#blank && sprite && (await deflate(view.html));
     const bytes = await deflate(base ? changesFrom(this.#views.get(base), html) : html);
+    const largest = Math.max(SMALLEST_FROM_GM, Math.min(this.largest, largestAllowed));
+    if (bare) this.#queuePieces({ view: randomId(6), pictures: 0 }, cut(bare, largest));
+    const header = { view: view.id, base, pictures: this.#pictures.length };
+    const count = this.#queuePieces(header, cut(bytes, largest));
     this.#views.set(view.id, view.html);
-    const pieces = cut(bytes, Math.max(SMALLEST_FROM_GM, Math.min(this.largest, largestAllowed)));
-    const header = { view: view.id, base, pieces: pieces.length, pictures: this.#pictures.length };
-    const counts = pieces.map((body, piece) => this.#queue({ ...header, piece }, body));
-    this.#sent = { id: view.id, count: counts.at(-1), size: 0 };
+    this.#sent = { id: view.id, count, size: 0 };
+    this.#blank = false;
     if (this.replyAt) this.replyAt = Date.now() + REPLY_AFTER_MS;
   }
 
@@ -117,6 +123,12 @@ export class Visit {
   published(size) {
     this.acted &&= this.outbox.length > 1;
     if (this.outbox.shift().isView) this.#sent.size = Math.max(this.#sent.size, size);
+  }
+
+  // Gives the count of the last.
+  #queuePieces(header, bodies) {
+    const pieces = bodies.length;
+    return bodies.map((body, piece) => this.#queue({ ...header, pieces, piece }, body)).at(-1);
   }
 
   #queue(header, body) {
