@@ -15,9 +15,10 @@ from rip_web.app.startup import first_paint
 
 HERE = Path(__file__).parent
 POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
+WORKERS = ("snapshot-worker.js", "wasm-worker.js")
 # The JavaScript that is not preloaded: it is no module of the page's, or most visits do without it.
-SCRIPTS = ("boot.js", "page.js", "snapshot-worker.js", "xz.js")
-BOOT_MODULES = ("start.js", "snapshot-worker.js")
+SCRIPTS = ("boot.js", "page.js", "xz.js", *WORKERS)
+BOOT_MODULES = ("start.js", *WORKERS)
 GMS_LIVE_FILES = ("live/gm.js", "live/host-worker.js")
 PLUGINS = (
     "codemirror",
@@ -129,6 +130,7 @@ def _files(
                 "index.html",
                 app=folder,
                 modules=modules,
+                fonts=[font.name for font in fonts.fonts({"latin": fonts.RANGES["latin"]})],
                 config=config,
                 start_screen=start_screen,
                 relay_port=relay_port,
@@ -171,7 +173,8 @@ def _app(archive: bundle.Archive) -> dict[str, bytes]:
         "app.bin": archive.content,
         "xz.js": _xz(),
         **{font.name: font.content for font in faces},
-        "style.css": rules + styles.app(),
+        "style.css": rules
+        + esbuild.bundled({"style.css": styles.app()}, ["style.css"])["style.css"],
         "pages.css": rules + styles.pages(),
         "page.js": sprite.script() + _page_script(),
     }

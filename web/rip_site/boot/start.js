@@ -1,5 +1,5 @@
 // The order of a start. PyScript's configuration names this module as its interpreter.
-import { compileWasm, fetchArchives, fetchMarkdown } from "./download.js";
+import { compileInWorker, compileWasm, fetchArchives, fetchMarkdown } from "./download.js";
 import { workOffline } from "./offline.js";
 import { runPage } from "./pyscript.js";
 import { startPython } from "./python.js";
@@ -20,7 +20,7 @@ function showProgress(share) {
 
 async function gather() {
   const installed = await controlled;
-  const early = installed ? compileWasm() : null; // No need to hear of the snapshot first.
+  const early = installed ? compileInWorker() : null; // No need to hear of the snapshot first.
   const record = await stored;
   if (record?.blobs) {
     const alive = () => boot.show("Waking up…");

@@ -47,6 +47,7 @@ function hold(event) {
   holding = setTimeout(() => tap(button, button.dataset.hold), HOLD_MS);
 }
 function letGo() {
+  if (!holding) return;
   clearTimeout(holding);
   holding = 0;
   $(".held")?.classList.remove("held");

@@ -11,8 +11,9 @@ import { warnBeforeLeaving } from "./leaving.js";
 import { followLiveOrders } from "./live.js";
 import { afterWork, hideProgress, showProgress } from "./long-work.js";
 import { connect, send } from "./python.js";
+import { adopt } from "./regions.js";
 import { show } from "./show.js";
-import { rememberScreen, SCREEN_KEY, showLastScreen } from "./storage/last-screen.js";
+import { isRecalled, rememberScreen, SCREEN_KEY, showLastScreen } from "./storage/last-screen.js";
 import { requestPersistence, storage } from "./storage/storage.js";
 import { whenReplayed } from "./storage/write-ahead.js";
 
@@ -38,6 +39,7 @@ function present(frame) {
   if (frame.progress) showProgress(frame.progress, frame.cover_now);
   if (frame.progress || frame.page) warnBeforeLeaving(frame.unsaved);
   if (frame.page) {
+    if (isRecalled(htmlToRemember)) adopt(frame.page);
     show(frame.page, frame.history === "close");
     updateHistory(frame.fragment, frame.history);
     if (document.title !== frame.title) document.title = frame.title;

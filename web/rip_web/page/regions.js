@@ -179,6 +179,13 @@ export function markAltered(element) {
   if (element) altered.add(element);
 }
 
+/** Takes the page as it stands for this whole update, so that patching finds nothing to do. */
+export function adopt({ id, html, inner }, parent = app) {
+  const region = findRegion(parent, id);
+  drawnFrom.set(region, html);
+  for (const update of inner) adopt(update, region);
+}
+
 /** Returns whether it has held back items of a long list. */
 export function patch(update) {
   guarded(() => (isBroken ? drawAfresh(update) : patchPage(update)));

@@ -6,6 +6,7 @@ export const SCREEN_KEY = "rip-table:screen";
 const STORE_AFTER_MS = 250;
 
 let unstored = null;
+let recalled = null; // the stored screen's HTML, until the GM touches it
 
 /** Stores it soon. A players' view is stored at once, lest a reload show the GM's screen. */
 export function rememberScreen(fragment, getHtml) {
@@ -29,7 +30,8 @@ export function showLastScreen() {
   const stored = tryStorage(() => localStorage.getItem(SCREEN_KEY)) ?? "";
   const [build, fragment] = stored.split("\n", 2);
   if (build === SCRIPT_URL && (!location.hash || location.hash === fragment)) {
-    app.innerHTML = stored.slice(build.length + fragment.length + 2);
+    recalled = stored.slice(build.length + fragment.length + 2);
+    app.innerHTML = recalled;
     matchTheme();
   } else if (location.hash && location.hash !== "#/start") {
     app.replaceChildren();
@@ -37,5 +39,14 @@ export function showLastScreen() {
   document.body.classList.remove("recalling");
 }
 
+/** Whether the page shows just this HTML. Only the first answer can be yes. */
+export function isRecalled(getHtml) {
+  const same = recalled !== null && recalled === getHtml();
+  recalled = null;
+  return same;
+}
+
+for (const type of ["pointerdown", "keydown", "click", "input"])
+  app.addEventListener(type, () => (recalled = null), { capture: true, once: true });
 document.addEventListener("visibilitychange", () => document.hidden && store());
 addEventListener("pagehide", store);
