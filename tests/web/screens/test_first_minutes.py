@@ -119,6 +119,21 @@ def test_foes_who_give_up_before_a_blow_leave_the_fight_ready_to_end():
     assert "Spoils" in tap(tab, "Foes", "Surrender", "End the fight")
 
 
+def test_the_main_button_treats_a_dying_hero_before_it_moves_on():
+    def main_buttons():
+        return [c["text"].strip() for c in tab.page.controls if "primary" in c.get("class", "")]
+
+    tab = at_the_bridge()
+    tab.send("show?dialog=afflict&who=1")
+    tab.submit(kind="disease", name="venom", strength="5", hours="1")
+    tap(tab, "Move on", "Look after the party")
+    assert main_buttons() == ["Treat Hilda"]
+    tab.press(named(tab, "Treat Hilda")[-1])
+    assert "% to succeed" in shown(tab)
+    tap(tab, "Start")
+    assert main_buttons() == ["On to the ninth stair"]
+
+
 def test_the_toughness_of_a_target_is_put_in_words():
     [ogre] = from_text("Ogre")
     assert [trait.words for trait in against_harm(ogre.sheet)] == ["Tough: blows do 1 less"]
