@@ -19,11 +19,14 @@ MAX_HAPPENINGS = 300
 HappeningKind = Literal[
     "met", "joined", "hurt", "afflicted", "fell", "beaten", "fled", "surrendered", "unbeaten",
     "survived", "died", "revived", "gained", "mended", "recovered", "earned", "advanced", "learnt",
-    "retired",
+    "retired", "captured", "came along",
 ]  # fmt: skip
 State = Literal["up", "down", "dead", "fled", "surrendered"]
 Outcome = Literal["passed", "failed", "spotted", "avoided", "unharmed", "caught"]
-_COUNTED = ("met", "joined", "fell", "beaten", "fled", "surrendered", "unbeaten", "died")
+_COUNTED = (
+    "met", "joined", "fell", "beaten", "fled", "surrendered", "unbeaten", "died",
+    "captured", "came along",
+)  # fmt: skip
 _MINOR = ("hurt", "afflicted", "mended")
 _CLOSE_CALL = "Lasting harm from "  # how a creature's record of surviving its death starts
 

@@ -36,11 +36,13 @@ _LINES = {
     "advanced": "{who} advanced to {what}.",
     "learnt": "{who} learnt {what}.",
     "retired": "{who} left the party.",
+    "captured": "Taken prisoner: {who}.",
+    "came along": "{who} came along.",
 }
 # Format 2 could list both a death and a revival, which keep their own order.
 _RANK = {kind: at for at, kind in enumerate(get_args(HappeningKind))}
 _RANK["revived"] = _RANK["died"]
-_OF_FOES = ("met", "beaten", "unbeaten")  # each lists them all in one line
+_OF_FOES = ("met", "beaten", "unbeaten", "captured")  # each lists them all in one line
 
 
 def title(entry: JournalEntry, *, secrets: bool = True) -> str:

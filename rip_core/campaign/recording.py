@@ -1,12 +1,15 @@
 """Keeps a campaign's record of play up to date with its table, and opens new journal entries."""
 
+import re
 from collections.abc import Container, Iterable, Sequence
-from itertools import count
+from itertools import accumulate, count
+from textwrap import shorten
 
 from rip_core.campaign.happenings import (
     MAX_HAPPENINGS,
     Attempt,
     Happening,
+    HappeningKind,
     Outcome,
     Standing,
     grouped,
@@ -39,6 +42,8 @@ from rip_core.rules.names import name_key
 from rip_core.rules.terms import MAX_CREATURES
 from rip_core.views.names import renumbered
 
+OPENING = 120  # characters, about
+_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+(?![a-z])")
 # By the outcome of a test's or a trap's event. A victim's last event counts.
 _OUTCOMES: dict[str, Outcome] = {
     "passed": "passed", "won": "passed", "failed": "failed", "lost": "failed",
@@ -131,6 +136,28 @@ def with_attempts(campaign: Campaign, about: str, skill: str, events: Sequence[E
             )
     entry = entry._replace(attempts=tuple(attempts.values())[-MAX_HAPPENINGS:])
     return campaign._replace(play=campaign.play._replace(entry=entry))
+
+
+def with_text_shown(campaign: Campaign, text: str) -> Campaign:
+    """Keep the first sentences of the scene's text that the players see, to set it in the recap."""
+    scene, entry = campaign.scene_in_play, campaign.play.entry
+    if entry.opening or not scene or text.strip() not in scene.read_aloud:
+        return campaign
+    first, *others = _SENTENCE_END.split(text.strip().replace("*", "").partition("\n\n")[0])
+    fitting = [s for s in accumulate((first, *others), "{} {}".format) if len(s) <= OPENING]
+    opening = shorten(fitting[-1] if fitting else first, 2 * OPENING, placeholder="…")
+    return campaign._replace(play=campaign.play._replace(entry=entry._replace(opening=opening)))
+
+
+def with_company(play: Play, prisoners: Iterable[int], companions: Iterable[int]) -> Play:
+    """Record who leaves the scene with the party, unless they came with it."""
+    roles: dict[int, HappeningKind] = dict.fromkeys(prisoners, "captured")
+    roles |= dict.fromkeys(companions, "came along")
+    others = (c for c in play.table.creatures if c.sheet.side != "party")  # an ally joins instead
+    new = (c for c in others if c.id in roles and c.id >= play.first_id)
+    found = (Happening(roles[c.id], c.id, c.name, secret=c.hidden) for c in new if not c.death)
+    happenings = grouped((*play.entry.happenings, *with_players_names(play.table, found)))
+    return play._replace(entry=play.entry._replace(happenings=happenings))
 
 
 def _blank_entry(entry: str, table: Encounter, number: int, kind: EntryKind) -> JournalEntry:

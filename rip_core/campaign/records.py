@@ -42,6 +42,7 @@ from rip_core.rules.terms import (
     Moment,
     Name,
     Notes,
+    Phrase,
 )
 
 MAX_PARTS = 5_000  # of each kind
@@ -222,6 +223,7 @@ class JournalEntry(NamedTuple):
     attempts: Annotated[tuple[Attempt, ...], Length(MAX_HAPPENINGS)] = ()
     took: Count = 0  # the seconds that passed as the scene ended
     words: Notes = ""  # what the recap says, in place of the drafted sentences
+    opening: Phrase = ""  # the start of the text to read aloud, once the players were shown it
 
     @property
     def is_scene(self) -> bool:

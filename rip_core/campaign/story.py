@@ -1,10 +1,12 @@
 """The journal as a story for the players: each entry in plain sentences, and the recap.
 
-Nothing here reads a secret happening, a secret test, a note or the name of a test or a trap.
+Nothing here reads a secret happening, a secret test, a note, the name of a test or a trap, or text
+that the players were not shown.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from rip_core.campaign.happenings import Attempt, Happening
 from rip_core.campaign.journal import in_sight, name_of
@@ -18,14 +20,25 @@ from rip_core.rules.wording import as_common_noun, in_sentence, moment, rounded_
 
 # By skill, what it is to pass a test and to fail it. `other` is the opponent, or "them".
 _DEEDS = {
+    "acrobatics": ("kept their footing", "lost their footing"),
+    "agility": ("{was} quick enough", "{was} too slow"),
     "awareness": ("noticed something", "noticed nothing"),
     "climbing": ("made the climb", "could not make the climb"),
+    "constitution": ("held out", "could not hold out"),
+    "etiquette": ("made a good impression", "gave offence"),
+    "lore": ("knew something of it", "knew nothing of it"),
     "persuasion": ("talked {other} round", "could not talk {other} round"),
+    "reading": ("made out the writing", "could not make out the writing"),
+    "riding": ("kept the saddle", "could not keep the saddle"),
     "stealth": ("slipped past {other}", "could not slip past {other}"),
+    "strength": ("{was} strong enough", "{was} not strong enough"),
     "tracking": ("found the trail", "lost the trail"),
     "will": ("stood firm", "gave way"),
 }
-_OF_ANYONE = ("met", "beaten", "unbeaten", "fled", "surrendered")  # mostly of others than heroes
+_ONE_IS_ENOUGH = ("awareness", "lore", "reading", "tracking")  # whoever passes tells the others
+# These are mostly said of others than heroes.
+_OF_ANYONE = ("met", "beaten", "unbeaten", "fled", "surrendered", "captured", "came along")
+_WORTH_TELLING = 6 * HOUR  # of the time that a scene takes
 _AT_A_TRAP = {
     "spotted": "spotted a trap in time",
     "avoided": "set off a trap, but got clear",
@@ -42,7 +55,9 @@ _FATES = {
     "survived": "barely survived",
     "died": "died",
     "revived": "came back to life",
+    "captured": "{was} taken prisoner",
     "gained": "came away with {what}",
+    "came along": "came along",
     "recovered": "recovered",
     "earned": "earned {what}",
     "advanced": "advanced to {what}",
@@ -54,32 +69,61 @@ _FATES = {
 def drafted(campaign: Campaign, entry: str = OPEN) -> str:
     """An entry in plain sentences with no secret in them, for the GM to keep or rewrite."""
     found = campaign.entry(entry)
-    if found is not campaign.play.entry:
-        return story_of(found)
-    scene = campaign.scene_in_play
-    return story_of(campaign.play.entry_so_far()._replace(took=scene.takes if scene else 0))
+    if found is campaign.play.entry:
+        scene = campaign.scene_in_play
+        found = campaign.play.entry_so_far()._replace(took=scene.takes if scene else 0)
+    return paragraph_for(campaign, found)
 
 
-def story_of(entry: JournalEntry) -> str:
-    """What the players saw happen in an entry, as one paragraph. It may be empty."""
+def paragraph_for(campaign: Campaign, entry: JournalEntry) -> str:
+    """An entry as the recap tells it: how its scene opened, and then its story."""
+    earlier = (other for other in campaign.journal if other.number < entry.number)
+    opening = entry.opening and f"“{entry.opening}”"
+    return f"{opening} {story_of(entry, earlier)}".strip()
+
+
+def story_of(entry: JournalEntry, earlier: Iterable[JournalEntry] = ()) -> str:
+    """What the players saw happen in an entry, in a few sentences. There may be none."""
     seen: defaultdict[str, list[Happening]] = defaultdict(list)
     for happening in in_sight(entry):
         seen[happening.kind].append(happening)
-    lines = [f"the party met {_names(seen['met'])}"] if seen["met"] else []
-    lines += [
-        *_together((each.name, _deed(each)) for each in entry.attempts if not each.secret),
-        *_fighting(entry, seen),
+    attempts = [each for each in entry.attempts if not each.secret]
+    lead = "it came to a fight, and " * bool(attempts and seen["beaten"])
+    lines = [
+        *_meeting(seen["met"], earlier),
+        *_trying(attempts),
+        *(lead + line for line in _fighting(entry, seen)),
         *_together(_fates(seen)),
         *_time_and_healing(entry, seen),
     ]
     return " ".join(f"{sentence(line)}." for line in lines)
 
 
+def _meeting(met: list[Happening], earlier: Iterable[JournalEntry]) -> Iterator[str]:
+    if met:
+        known = {h.name for entry in earlier for h in entry.happenings if not h.secret}
+        is_again = all(each.name in known and _called(each) == each.name for each in met)
+        yield f"the party met {_names(met)}" + " again" * is_again
+
+
+def _trying(attempts: list[Attempt]) -> Iterator[str]:
+    """A sentence for each test, and for each way in which heroes fared at a trap."""
+    by_roll: defaultdict[tuple[str, str], list[Attempt]] = defaultdict(list)
+    for each in attempts:
+        by_roll[each.about, each.skill].append(each)
+    for (_, skill), tries in by_roll.items():
+        passed = [each for each in tries if each.outcome == "passed"]
+        failed = [each.name for each in tries if passed and each.outcome == "failed"]
+        is_told = failed and name_key(skill) not in _ONE_IS_ENOUGH
+        for line in _together((each.name, _deed(each)) for each in passed or tries):
+            yield f"{line}, but not {with_and(failed)}" if is_told else line
+
+
 def _deed(attempt: Attempt) -> str:
     if not attempt.skill:
         return _AT_A_TRAP[attempt.outcome]
     if deeds := _DEEDS.get(name_key(attempt.skill)):
-        return deeds[attempt.outcome == "failed"].format(other=attempt.against or "them")
+        return deeds[attempt.outcome == "failed"].replace("{other}", attempt.against or "them")
     against = attempt.against and f" against {attempt.against}"
     return f"{attempt.outcome} a test of {as_common_noun(attempt.skill)}{against}"
 
@@ -124,7 +168,7 @@ def _harm(hurts: list[Happening]) -> str:
 def _time_and_healing(entry: JournalEntry, seen: dict[str, list[Happening]]) -> Iterator[str]:
     if entry.kind == "rest" and entry.seconds >= HOUR:
         yield f"the party rested for {rounded_span(entry.seconds)}"
-    elif entry.took >= HOUR:
+    elif entry.took >= _WORTH_TELLING:
         yield f"{rounded_span(entry.took)} went by"
     if healing := [*dict.fromkeys(map(name_of, seen["mended"]))]:
         yield f"{with_and(f'{name}’s' for name in healing)} wounds were mending"
@@ -135,8 +179,9 @@ def _together(said: Iterable[tuple[str, str]]) -> Iterator[str]:
     subjects: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for name, words in said:
         subjects[words][name] = None
-    for words, names in subjects.items():
-        yield f"{with_and(names)} {words.replace('{was}', 'were' if len(names) > 1 else 'was', 1)}"
+    for names, run in groupby(subjects, lambda words: tuple(subjects[words])):
+        was = "were" if len(names) > 1 else "was"
+        yield f"{with_and(names)} {', and '.join(words.replace('{was}', was, 1) for words in run)}"
 
 
 def _names(happenings: list[Happening]) -> str:
@@ -177,7 +222,7 @@ def recap(campaign: Campaign, since: str = "") -> str:
 def _recap(campaign: Campaign, entries: Sequence[JournalEntry]) -> str:
     parts = []
     for entry in entries:
-        text = "" if entry.kind == "note" else entry.words or story_of(entry)
+        text = "" if entry.kind == "note" else entry.words or paragraph_for(campaign, entry)
         if entry.id == campaign.play.entry.id and not campaign.table.over:
             text += " The fight is still on."
         if entry.name_shown or entry.name_revealed:

@@ -111,6 +111,8 @@ def played(
         campaign = recording.with_attempts(campaign, command.trap.name, "", events)
     elif isinstance(command, at_table.Test | at_table.GroupTest) and command.about:
         campaign = recording.with_attempts(campaign, command.about, command.name, events)
+    elif isinstance(command, at_table.Show) and table != campaign.table:
+        campaign = recording.with_text_shown(campaign, command.text)
     elif table == campaign.table:
         return campaign
     if _is_writing(campaign, command, table):

@@ -170,6 +170,8 @@ class LeaveFight(BaseCommand):
             raise Refusal("A hero cannot be a prisoner, a pursuer or a companion.")
         if any(who in campaign.play.allies for who in self.prisoners):
             raise Refusal("An ally cannot be a prisoner.")
+        company = recording.with_company(campaign.play, self.prisoners, self.companions)
+        campaign = campaign._replace(play=company)
         gone = [c for c in left_behind(campaign) if c.id not in kept]
         leave_behind(board, [creature.id for creature in gone])
         for who in kept:

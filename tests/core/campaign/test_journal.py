@@ -41,10 +41,11 @@ def kill(*names):
 def test_a_prisoner_who_dies_in_a_rest_is_not_beaten_and_no_longer_counted():
     resting = run(FIGHT, k.LeaveFight(("Mule thief 1", "Mule thief 2")), c.Skip(HOUR))
     after = run(resting, *kill("Mule thief 1"))
-    assert (lines(after), len(after.play.prisoners)) == (["Mule thief 1 died."], 1)
+    taken = "Taken prisoner: Mule thief 1, Mule thief 2."
+    assert (lines(after), len(after.play.prisoners)) == ([taken, "Mule thief 1 died."], 1)
     corrected = run(after, c.SetState("Mule thief 1", "standing"))
-    assert (lines(corrected), corrected.play.prisoners) == ([], resting.play.prisoners)
-    assert lines(run(after, k.StartFight("tower"), k.LeaveFight())) == ["Mule thief 1 died."]
+    assert (lines(corrected), corrected.play.prisoners) == ([taken], resting.play.prisoners)
+    assert lines(run(after, k.StartFight("tower"), k.LeaveFight())) == lines(after)
 
 
 def test_a_wound_is_told_as_it_ended_up():

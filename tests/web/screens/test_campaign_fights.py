@@ -162,7 +162,7 @@ def test_a_prisoner_who_is_moved_to_the_party_fights():
     assert "Mule thief 1 Prisoner" in words(tab)
     thief = tab.session.encounter.creature("Mule thief 1")
     run(tab, EditCreature(thief.id, thief.sheet._replace(side="party")))
-    assert "prisoner" not in words(tab).lower()
+    assert "prisoner" not in words(tab).lower().replace("was taken prisoner", "")
     assert sitting_out(tap(tab, "The toll tower", *TO_BLOWS)) == []
 
 

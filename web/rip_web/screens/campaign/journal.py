@@ -7,7 +7,7 @@ from markupsafe import Markup
 from rip_core.campaign import JournalEntry, drafted, told
 from rip_core.campaign.commands import SetJournalNotes, SetJournalWords
 from rip_core.campaign.journal import title, when
-from rip_core.campaign.story import story_of
+from rip_core.campaign.story import paragraph_for
 from rip_core.rules.terms import MAX_NOTES
 from rip_web.app.registry import View, dialog, do, screen, screens
 from rip_web.app.session import Session
@@ -19,9 +19,8 @@ PAGE = 15
 
 
 @lru_cache(maxsize=2 * PAGE)
-def _draw(entry: JournalEntry) -> Markup:
+def _draw(entry: JournalEntry, words: str) -> Markup:
     context = {"entry": entry, "title": title(entry), "when": when(entry), "lines": told(entry)}
-    words = entry.words or story_of(entry)
     return render("screens/campaign/journal-entry.html", context | {"words": words})
 
 
@@ -29,7 +28,7 @@ def _draw(entry: JournalEntry) -> Markup:
 def journal_screen(session: Session, topic: int = 0) -> View:
     campaign = session.campaign
     entries, page, last = page_of(campaign.entries[::-1], topic, PAGE)
-    drawn = Markup().join(map(_draw, entries))
+    drawn = Markup().join(_draw(e, e.words or paragraph_for(campaign, e)) for e in entries)
     context = {"entries": drawn, "page": page, "last": last, "present": campaign.play.entry.id}
     back = do(screens.party)
     return View("Journal", "screens/campaign/journal.html", context, campaign.name, back=back)
