@@ -150,10 +150,22 @@ def test_a_spell_may_be_countered_once_and_its_name_is_not_told():
     tab, phone = on_turn("Wren", c.GiveTurn(SHAMAN), c.Cast("Dread"), c.GiveTurn(BRANN))
     run(tab, c.GiveTurn(BRANN))
     assert "Dread" not in phone.text
+    assert 'data-front="Counter Goblin shaman"' in phone.html
     counter = phone.token("Counter Goblin shaman")
     phone.offer(counter).tap(5)
     assert tab.session.game.last_events[0].outcome in ("countered", "not countered")
     assert (phone.offer(counter).told, phone.token("Counter")) == ("", None)
+
+
+def test_a_counter_holds_nobody_up_until_its_die_and_ends_with_the_spell():
+    tab, brann = on_turn("Brann", c.Cast("Dread", 3, who=SHAMAN))
+    wren = tab.join("b", "Wren").tap("Counter")
+    six = wren.token(6)
+    brann.tap("Pass")
+    assert (tab.session.table.acting, wren.offer(six).told) == (ISA, "")
+    six = wren.tap("Counter", "Back", "Counter").token(6)
+    run(tab, c.StopWork(SHAMAN))
+    assert (wren.offer(six).told, wren.token("Counter")) == ("", None)
 
 
 def test_a_failed_counter_is_spent_until_it_is_undone_or_another_spell_is_begun():

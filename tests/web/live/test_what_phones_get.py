@@ -22,7 +22,6 @@ from rip_core.fight.commands import (
 )
 from rip_core.rules import Refusal, Skill
 from rip_core.rules.traits import Traits
-from rip_web.rolls.owner import asked_of_players
 from tests.core.playing import MODEL_IDS
 from tests.core.views.marked import MARKER, SECRET_MANA, SECRET_SPELL, marked_command
 from tests.web.live.phones import marked_table
@@ -111,7 +110,7 @@ def test_a_foes_figures_change_nothing_on_a_phone(model, spell, taps):
         run(tab, EditCreature(foe, ogre))
 
 
-@pytest.mark.parametrize("kind", ["test", "group", "counter"])
+@pytest.mark.parametrize("kind", ["test", "group", "counter", "own counter"])
 def test_an_opposed_die_tells_nothing_of_the_foe_its_spell_or_a_secret_condition(kind):
     tab = marked_table(in_sight=[find_foes("Ogre")[0].sheet])
     run(tab, StartFight("f1"))
@@ -129,16 +128,26 @@ def test_an_opposed_die_tells_nothing_of_the_foe_its_spell_or_a_secret_condition
         EditCreature(foe.id, foe.sheet._replace(skills=(Skill(MARKER, 4), Skill("magic", 4)))),
         SetCondition((hero.id,), f"{MARKER} Dazed", secret=True),
         SetCondition((foe.id,), f"{MARKER} Dazed", secret=True),
-        *[Cast("Fire bolt", 3, who=foe.id)] * (kind == "counter"),
+        *[Cast("Fire bolt", 3, who=foe.id)] * ("counter" in kind),
     )
     docks, dice = set(), set()
     for change in ([], *([each] for each in secrets)):
-        for command in (*change, opposed[kind]):
+        for command in change:
             run(tab, command)
+        if kind in opposed:
+            run(tab, opposed[kind])
+        else:
+            phone.tap("Counter")
         assert (bool(phone.token(6)), MARKER in phone.html.lower()) == (True, False)
         docks.add(re.sub(r'data-[a-z]+="\w{20}"', "", PLAYING.findall(phone.html)[-1]))
-        dice.add(str(asked_of_players(tab.session)[hero.id].throw))
-        tab.send("cancel")
+        phone.tap(2)
+        if tab.session.game.pending:
+            tab.send("roll-all")
+        rolls = (roll for event in tab.session.game.last_events for roll in event.rolls)
+        [own] = [roll for roll in rolls if roll.who == hero.id]
+        assert (own.apparent or own.value) == 2
+        dice.add(own.dice)
+        tab.send("undo")
     assert (len(docks), len(dice) > 2) == (1, True)
 
 

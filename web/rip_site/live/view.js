@@ -82,13 +82,13 @@ function echoName() {
 function markTab(within) {
   const buttons = all("[data-tab]", within);
   const names = buttons.map((button) => button.dataset.tab);
-  const current = names.includes(tab) ? tab : names[0];
+  if (!names.includes(tab)) tab = names[0];
   for (const button of buttons) {
-    if (button.dataset.tab === current) button.setAttribute("aria-current", "page");
+    if (button.dataset.tab === tab) button.setAttribute("aria-current", "page");
     else button.removeAttribute("aria-current");
   }
   for (const pane of all("[data-pane]", within))
-    pane.toggleAttribute("hidden", pane.dataset.pane !== current);
+    pane.toggleAttribute("hidden", pane.dataset.pane !== tab);
 }
 
 // A browser that has no motor, or has had no tap yet, stays still.

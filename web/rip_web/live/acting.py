@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
 
 from rip_core.analysis.attacks import board_of
-from rip_core.dice import Notation
+from rip_core.dice import Notation, Question
 from rip_core.fight import Command, Creature, run_ends
 from rip_core.fight import commands as c
 from rip_core.fight.attacks.cautions import warnings
@@ -52,6 +52,20 @@ class Act(NamedTuple):
 class Target(NamedTuple):
     button: Button
     look: Look
+
+
+def with_first_die(dock: Dock, choice: Choice, question: Question, offers: Offers) -> Dock:
+    """The dock with the dice of a choice's first question. A tap on one also makes the choice."""
+
+    def token(kept: int) -> str:
+        die = FirstDie(question.topic.id, str(question.throw), kept)
+        return offers.token(Act(choice._replace(die=die)))
+
+    return dock._replace(
+        note=prompts.prompt(question._replace(about=""), "").ask,
+        dice=dice_for(question, token),
+        main=Button(ROLL_FOR_ME, offers.token(Act(choice._replace(rolling_all=True)))),
+    )
 
 
 class Acting:
@@ -199,7 +213,8 @@ class Acting:
                 yield self._act(f"Load {weapon.name.lower()}", c.Load(at))
         for spell in known_spells(hero.sheet, self.rules):
             if not (spell.ritual_minutes or hero.spell):
-                yield Button(spell.name, self._choose(c.Cast(spell.name), f"Cast {spell.name}"))
+                token = self._choose(c.Cast(spell.name), f"Cast {spell.name}")
+                yield Button(spell.name, token, icon=wording.ICONS[spell.magic])
         for name, thing in self.things.items():
             use = using.spell_of(thing, self.rules)
             words, on_self = f"Use {name}", bool(use and use.on == "allies")
@@ -218,20 +233,10 @@ class Acting:
         """The dock with what sets a command off: its first die, or else a button."""
         choice = self._choice(command, dock.title)._replace(warnings=tuple(dock.warnings))
         question = first_question(self.table, command)
-        if not (question and is_action_die(question) and roller(question) == self.hero.id):
-            question = None
-        if not (question and isinstance(dice := question.throw, Notation)):
-            return dock._replace(main=Button(verb, self.offers.token(Act(choice))))
-
-        def token(kept: int) -> str:
-            die = FirstDie(question.topic.id, str(dice), kept)
-            return self.offers.token(Act(choice._replace(die=die)))
-
-        return dock._replace(
-            note=prompts.prompt(question._replace(about=""), "").ask,
-            dice=dice_for(question, token),
-            main=Button(ROLL_FOR_ME, self.offers.token(Act(choice._replace(rolling_all=True)))),
-        )
+        is_own = question and is_action_die(question) and roller(question) == self.hero.id
+        if question and isinstance(question.throw, Notation) and is_own:
+            return with_first_die(dock, choice, question, self.offers)
+        return dock._replace(main=Button(verb, self.offers.token(Act(choice))))
 
     def _attack(self, attack: c.Attack) -> Dock:
         undefended = attack._replace(defence="none")  # so that no warning tells of a defence
@@ -283,7 +288,8 @@ class Acting:
     def _attack_chips(self, attack: c.Attack, planned: Plan) -> list[Button]:
         grips, aims = self._grips(attack, planned), self._aims(attack, planned)
         grip = next((each.label for each in grips if each.on), planned.weapon.name)
-        chips = [Button(grip, self._choose(attack, menu="weapon") if grips[1:] else "", "menu")]
+        menu = Button(grip, self._choose(attack, menu="weapon"), icon="chevron-down")
+        chips = [menu if grips[1:] else Button(grip)]
         chips += (
             Button(f"{modifier.for_players or modifier.label} {signed(modifier.dice)}")
             for modifier in planned.by_rule

@@ -18,7 +18,7 @@ from rip_web.screens.sharing.players import with_looks
 # What a question is about may name a poison or a foe's spell, so most get these words instead.
 _PURPOSES = {"resist": "to resist", "stay-up": "to stay up", "survive": "to stay alive"}
 _OPENLY_ABOUT = {"shake-off": "to shake off {}", "casting": "{}"}
-_OPPOSED = " The better your opponent, the more you need."
+OPPOSED = " The better your opponent, the more you need."
 
 
 class PickDefence(NamedTuple):
@@ -44,7 +44,7 @@ def dock(session: TableSession, common: CommonPart, asked: Apparent, offers: Off
         drawn = _defence(session, common, asked.defence, offers)
     elif asked.is_told:
         drawn = _die(common, asked.question, offers)
-        drawn = drawn._replace(note=drawn.note + _OPPOSED * asked.is_opposed)
+        drawn = drawn._replace(note=drawn.note + OPPOSED * asked.is_opposed)
     else:
         note = "The dice depend on what you cannot see, so the app throws them."
         drawn = Dock(f"Roll {asked.question.topic.label.lower()}", note, "Your roll")

@@ -16,6 +16,7 @@ class Button(NamedTuple):
     token: str = ""  # without one it is disabled or, as a chip, only states a fact
     note: str = ""
     on: bool | None = None  # for a switch
+    icon: str = ""  # for a chip
 
 
 class Dice(NamedTuple):
@@ -31,6 +32,7 @@ class Dock(NamedTuple):
     note: str = ""
     region: str = "Your turn"  # its accessible name
     buzz: str = ""  # names a die that is asked for
+    cue: str = ""  # names a chance that would be missed on another tab
     attack_die: int = 0
     warnings: Sequence[str] = ()
     choices: Sequence[Button] = ()

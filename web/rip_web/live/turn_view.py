@@ -1,7 +1,11 @@
 """The part of a hero's view that plays: its turn, its reactions, and the dice asked of it."""
 
+from typing import cast
+
 from markupsafe import Markup
 
+from rip_core.dice import Question
+from rip_core.fight import Encounter
 from rip_core.fight.commands import Counterspell, StepIn
 from rip_core.fight.magic.casting import counterers
 from rip_core.rules import Refusal
@@ -10,14 +14,14 @@ from rip_core.views.records import Line
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import render
 from rip_web.live import asking
-from rip_web.live.acting import Act, Acting, Choose
+from rip_web.live.acting import Act, Acting, Choose, with_first_die
 from rip_web.live.docks import Button, Dock
 from rip_web.live.offers import Offers
 from rip_web.live.views import CommonPart, TurnPart
-from rip_web.rolls.apparent import apparent
+from rip_web.rolls.apparent import apparent, unopposed
 from rip_web.rolls.choice import Choice, SeatState
 from rip_web.rolls.owner import asked_of_players, has_begun
-from rip_web.rolls.trial import current, is_played_by_app
+from rip_web.rolls.trial import current, first_question, is_played_by_app
 from rip_web.storage.channels import new_secret
 
 LATEST = 3  # lines shown of what has just happened
@@ -51,19 +55,19 @@ def draw(
     elif _is_being_hit(session, common, who):
         dock = Dock("The blow lands", "Waiting to hear what it does to you.", "Your wound")
     else:
-        dock = _reactions(session, common, who, offers)
+        dock = _reactions(session, common, who, choice, offers)
     own_turn = common.context | {"acting": acting, "latest": view.log[:LATEST]}
     main = render("live/targets.html", own_turn) if has_turn else Markup()
     so_far = _so_far(session, common, who)
     news = common.context["parts"]["news"] if dock and not (dock.main or dock.second) else ""
     context = {"dock": dock, "so_far": so_far, "look": common.party[who].look, "news": news}
-    turn = f"turn {view.round}" * has_turn
+    cue = f"turn {view.round}" if has_turn else dock and dock.cue
     said = [line.text for line in (so_far or view.log * (not asked))[:1]]
     said += [f"{dock.title}."] if dock and asked else ["It is your turn."] * has_turn
     return TurnPart(
         f"Your turn, {common.rows[who].name}" * has_turn,
         main,
-        render("live/dock.html", context | {"turn": turn}) if dock or so_far else Markup(),
+        render("live/dock.html", context | {"cue": cue}) if dock or so_far else Markup(),
         " ".join(said),
         offers.by_token,
     )
@@ -100,7 +104,19 @@ def _is_being_hit(session: TableSession, common: CommonPart, who: int) -> bool:
     return in_sight and not roll.changing and question.topic.id in ("place", "wound", "damage")
 
 
-def _reactions(session: TableSession, common: CommonPart, who: int, offers: Offers) -> Dock | None:
+def _countering(table: Encounter, choice: Choice, offers: Offers) -> Dock:
+    """It is no roll until its die is given, so that it holds nobody else up."""
+    command = cast("Counterspell", choice.command)
+    question = unopposed(table, command, cast("Question", first_question(table, command)))
+    back = Button("Back", offers.token(Choose(None)))
+    dock = Dock(choice.words, region="Your reactions", second=back)
+    dock = with_first_die(dock, choice, question, offers)
+    return dock._replace(note=dock.note + asking.OPPOSED)
+
+
+def _reactions(
+    session: TableSession, common: CommonPart, who: int, chosen: Choice | None, offers: Offers
+) -> Dock | None:
     """What a hero may do out of turn: counter a spell, once, or take the turn that it holds."""
     table = common.projection.encounter
     hero, turn = table.creature(who), (table.round, table.acting)
@@ -110,11 +126,16 @@ def _reactions(session: TableSession, common: CommonPart, who: int, offers: Offe
         if table.is_casting(caster) and hero in counterers(table, caster.id)
         if not _has_tried_to_counter(session, who, caster.id)
     ]
-    title = "A foe is casting" if choices else "You are holding your turn"
+    if chosen and chosen in choices:
+        return _countering(table, chosen, offers)
+    dock = Dock("You are holding your turn", region="Your reactions")
+    if choices:
+        note, cue = "You get one try at stopping the spell.", choices[-1].words
+        dock = dock._replace(title="A foe is casting", note=note, cue=cue)
+    chips = [Button(choice.words, offers.token(Choose(choice))) for choice in choices]
     if hero.holding and table.can_act(hero):
-        choices.append(Choice(turn, StepIn(who), "Step in"))
-    chips = [Button(choice.words, offers.token(Act(choice))) for choice in choices]
-    return Dock(title, region="Your reactions", chips=chips) if chips and not table.over else None
+        chips.append(Button("Step in", offers.token(Act(Choice(turn, StepIn(who), "Step in")))))
+    return dock._replace(chips=chips) if chips and not table.over else None
 
 
 def _so_far(session: TableSession, common: CommonPart, who: int) -> tuple[Line, ...]:

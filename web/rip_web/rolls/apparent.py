@@ -39,12 +39,12 @@ def apparent(session: TableSession, question: Question) -> Apparent:
             return Apparent(question, is_told=False)
         question = trial.question
     if is_opposed:
-        return Apparent(_unopposed(table, roll.command, question), is_opposed=True)
+        return Apparent(unopposed(table, roll.command, question), is_opposed=True)
     defence = open_defence(table, roll, trial)
     return Apparent(defence.die if defence else question, defence)
 
 
-def _unopposed(table: Encounter, command: AnyCommand, question: Question) -> Question:
+def unopposed(table: Encounter, command: AnyCommand, question: Question) -> Question:
     """The hero's own dice. A counter takes its best magic, since the spell's kind is a secret."""
     skills = (MAGIC, *MAGICS) if question.topic.id == "counter" else (question.topic.label,)
     board, flips = board_of(table, question.who), getattr(command, "flips", ())
