@@ -41,6 +41,7 @@ _FORMS = {
     "spell": "ready {spell}",
 }
 _CLOSES = {"(": ")", "[": "]"}  # a line is cut into parts only outside the outer, round ones
+_MOST_DIGITS = 15
 _UNREAD = object()
 
 
@@ -116,7 +117,8 @@ def _value(words: Words, annotation: Any) -> Any:
         is_word = get_origin(kind) is Literal and "none" in get_args(kind)
         return "none" if is_word else None if NoneType in get_args(annotation) else ""
     if kind is int:
-        sign, number = words.take("+", "-"), words.number()
+        sign = words.take("+", "-")
+        number = words.number() if len(words.next) <= _MOST_DIGITS else None
         value = -number if number and sign == "-" else number
     elif kind is str:
         typed = words.name()

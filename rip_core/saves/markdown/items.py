@@ -16,13 +16,14 @@ from rip_core.fight.state.checks import check_creature
 from rip_core.fight.state.encounter import Zone
 from rip_core.fight.zones.layout import read_zones
 from rip_core.rules import Refusal, Sheet
-from rip_core.rules.names import name_key, row_named
+from rip_core.rules.names import row_named
 from rip_core.rules.things import Pack, with_more
 from rip_core.saves.markdown import times
 from rip_core.saves.markdown.blocks import SOFT_HYPHEN, Block
 from rip_core.saves.markdown.conditions import read_condition
 from rip_core.saves.markdown.labels import LABELS, first_words, labelled
 from rip_core.saves.markdown.own_rows import ROWS, read_row
+from rip_core.saves.markdown.places import HERO, ORDER, PARTY, acts_before, places_of
 from rip_core.saves.markdown.rolls import MOST_PARTS, read_test, read_trap
 from rip_core.saves.markdown.states import read_state, with_state
 from rip_core.text import marks
@@ -38,8 +39,7 @@ from rip_core.text.zones import zone_key
 MAX_STATES = 500  # parts that say how a creature starts, in one text
 LONGEST_BARE_NAME = 3  # words; more with no figures is a sentence
 _LABEL_END = re.compile(r"[:：][*_]*+| [-–—] |$")
-_HERO = re.compile(r"(?i)hero ([1-9]\d?)\b:?")
-_ON_A_ZONE = re.compile(rf"(?i)((?:{QUOTED}|[^\"])+?) (?:at|in|on) ({QUOTED}|[^()\"]++)")
+_ON_A_ZONE = re.compile(rf"(?i)((?:{QUOTED}|[^\"]){{1,200}}?) (?:at|in|on) ({QUOTED}|[^()\"]++)")
 
 
 class SceneBuilder:
@@ -56,7 +56,7 @@ class SceneBuilder:
         self._groups: list[Group] = []
         self._rolls: list[ReadyTest | Trap] = []
         self._states: list[tuple[TextPart, ...]] = []  # for each group
-        # By a hero's number, or 0 for the party: its zone, and "first", "last" or "before" someone.
+        # By a hero's number, or for the `PARTY`: its zone, and "first", "last" or "before" someone.
         self._zone_of: dict[int, int] = {}
         self._order_of: dict[int, str] = {}
         self._party_items: list[Block] = []
@@ -142,11 +142,11 @@ class SceneBuilder:
             return self._things(text)
         if label in ROWS:
             return self._own_row(label, text)
-        hero = _HERO.match(text.text) if label == "party" else None
+        hero = HERO.match(text.text) if label == "party" else None
         parts = [text] if label == "takes" else text.cut(hero.end() if hero else 0).split()
         if len(parts) > MOST_PARTS:
             return False, []
-        place = partial(self._place, int(hero[1]) if hero else 0)
+        place = partial(self._place, int(hero[1]) if hero else PARTY)
         read: Any = {"when": self._when, "takes": self._takes, "party": place}[label]
         found = [mark for part in parts if (mark := read(part))]
         return sum(mark.reason in marks.LEFT_OUT for mark in found) < len(parts), found
@@ -215,7 +215,7 @@ class SceneBuilder:
 
     def _place(self, hero: int, part: TextPart) -> Mark | None:
         """Take in where the party, or one hero, stands or acts."""
-        if found := re.fullmatch(r"(?i)(?:go(?:es)? )?(first|last|before .+)", part.text):
+        if found := ORDER.fullmatch(part.text):
             self._order_of[hero] = found[1]
             return None
         typed = re.sub(r"(?i)^(?:starts? )?(?:at|in|on) ", "", part.text)
@@ -225,25 +225,15 @@ class SceneBuilder:
         return None
 
     def _places(self, foes: Encounter) -> tuple[PartyPlace, ...]:
-        """A place for each hero up to the last who has one of their own, and one for the rest."""
-        ids = {name_key(creature.name): creature.id for creature in reversed(foes.creatures)}
-        first = next((creature.id for creature in foes.creatures), 0)
-        before = {0: first}
+        before = {}
         for hero, order in self._order_of.items():
-            word, _, name = order.partition(" ")
-            found = ids.get(name_key(spelt(name))) if name else {"last": 0}.get(word.lower(), first)
-            if found is not None:
+            if (found := acts_before(order, foes.creatures)) is not None:
                 before[hero] = found
             else:
                 item = next(each for each in self._party_items if order in _rest_of(each).text)
                 self._write("note", f"Party: {order}")
                 self.marks.append(Mark(_tidied(item.text), item.start, _end(item), marks.NOT_HERE))
-        zones = {0: 0} | self._zone_of
-        places = tuple(
-            PartyPlace(before.get(hero, before[0]), 0, zones.get(hero, zones[0]))
-            for hero in (*range(1, max(*before, *zones) + 1), 0)
-        )
-        return () if places == (PartyPlace(first),) else places
+        return places_of(before, self._zone_of, foes.creatures)
 
     def _own_row(self, label: str, text: TextPart) -> tuple[bool, list[Mark]]:
         """Check a spell or a condition, which the rules have already if a scene uses it."""

@@ -12,12 +12,13 @@ from rip_core.rules.names import row_named
 from rip_core.rules.records import read
 from rip_core.rules.tables import ConditionKind
 from rip_core.saves.markdown.fields import read_field, write_fields
+from rip_core.text.grammar import LONGEST_PART
 from rip_core.text.marks import CONTRADICTS, NOT_UNDERSTOOD, Mark
 from rip_core.text.parts import QUOTED, TextPart
 from rip_core.text.words import Words, spelt, written
 
 MOST_PARTS = 40
-_NAME = re.compile(rf"({QUOTED}|[^:\"]+?) *+(?::| - )")
+_NAME = re.compile(rf"({QUOTED}|[^:\"]{{1,200}}?)(?: *+:| ++- )")
 
 
 class RowKind(NamedTuple):
@@ -40,7 +41,7 @@ def read_row(label: str, text: TextPart) -> tuple[Any, list[Mark]]:
         return None, []
     for part in parts:
         words = Words(part.text)
-        patch = read_field(words, kinds)
+        patch = read_field(words, kinds) if len(part.text) <= LONGEST_PART else None
         if not patch or words.next or not _is_valid(said | patch, record):
             marks.append(Mark(*part, NOT_UNDERSTOOD))
         elif patch.keys() & said.keys():

@@ -5,8 +5,9 @@ Whatever else differs from a fresh creature is written as its `fields`.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import MISSING, fields
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, get_args
 
@@ -117,7 +118,7 @@ def read_state(text: str, vocabulary: Vocabulary) -> State | None:
 
 
 def with_state(foes: Encounter, creature: Creature, state: State) -> Creature:
-    """One of these creatures, in one more way not fresh. What cannot be so is refused."""
+    """One of the creatures of `foes`, as a part says that it starts. What cannot be is refused."""
     if state.kind == "field":
         creature = _with_field(foes, creature, *next(iter(state.said.items())))
     elif state.kind == "condition":
@@ -158,9 +159,10 @@ def _harmed(foes: Encounter, creature: Creature, harm: str, said: Patch) -> tupl
 def _fields(creature: Creature) -> Patch:
     """A creature's fields and its body's, as far as a state can say them."""
     mana = next((thing.left for thing in creature.counters if thing.is_called(MANA)), None)
-    fields = creature._asdict() | creature.body._asdict()
-    fields |= {"named": creature.name, "mana_left": mana}
-    return {field: value for field, value in fields.items() if field in _KINDS}
+    both = (
+        creature._asdict() | creature.body._asdict() | {"named": creature.name, "mana_left": mana}
+    )
+    return {field: value for field, value in both.items() if field in _KINDS}
 
 
 def _with_field(foes: Encounter, creature: Creature, field: str, patch: Any) -> Creature:
@@ -225,14 +227,16 @@ def write_state(
 def _harm_words(foes: Encounter, creature: Creature, harm: str, row: Any) -> Iterator[str]:
     """The words for a row of a body, with what the command needs and what it would not give."""
     (form, command), kinds = _HARMS[harm], _harm_kinds(harm)
-    head = {
-        word.strip("{}"): getattr(row, word.strip("{}")) for word in form.split() if "{" in word
+    head = {field: getattr(row, field) for field in re.findall(r"{(\w+)}", form)}
+    options = {f.name: f.default for f in fields(command) if f.default is not MISSING}
+    more = {
+        field: value
+        for field, usual in options.items()
+        if field not in head and (value := getattr(row, field, usual)) != usual
     }
-    usual = {f: v for f, v in vars(command).items() if f in kinds and hasattr(row, f)}
-    more = {f: getattr(row, f) for f in usual if f not in head and getattr(row, f) != usual[f]}
     with suppress(Refusal):
         _, made = _harmed(foes, creature, harm, head | more)
-        own: Sequence[str] = [f for f in row._fields if f not in (*head, *command.__annotations__)]
-        rest = write_fields({f: getattr(row, f) for f in own}, made._asdict(), kinds, depth=1)
+        own = {f: v for f, v in row._asdict().items() if f not in (*head, *command.__annotations__)}
+        rest = write_fields(own, made._asdict(), kinds, depth=1)
         details = ", ".join((*write_fields(more, {}, kinds), *rest))
         yield write_form(form, head, kinds) + (details and f" ({details})")

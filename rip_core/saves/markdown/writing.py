@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from rip_core.campaign.prepared import with_new_ids
-from rip_core.campaign.records import PartyPlace, Passage, Scene
+from rip_core.campaign.records import Passage, Scene
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import AddGroups, Group, SetTime
@@ -28,13 +28,14 @@ from rip_core.saves.markdown.blocks import blocks_in, escaped, escaped_item, eve
 from rip_core.saves.markdown.conditions import write_condition
 from rip_core.saves.markdown.labels import group_label, labelled
 from rip_core.saves.markdown.own_rows import own_rows, with_rows, write_row
+from rip_core.saves.markdown.places import write_places, write_zone
 from rip_core.saves.markdown.reading import FRONT_MATTER
 from rip_core.saves.markdown.rolls import write_roll
 from rip_core.saves.markdown.states import read_state, write_state
 from rip_core.saves.stat_lines import vocabulary_for
 from rip_core.text.entries import Reader
 from rip_core.text.vocabulary import CUSTOM, Vocabulary
-from rip_core.text.words import quoted, written
+from rip_core.text.words import quoted
 from rip_core.text.writing import differences, write_parts, write_things
 
 _PARAGRAPH = re.compile(r"(?ms)^```.*?\n```$|\S.*?(?=\n\s*?\n|\Z)")
@@ -120,7 +121,9 @@ def _items(scene: Scene, vocabulary: Vocabulary) -> Iterator[str]:
     for at, zone in enumerate(zones):
         # A line of zones has only the names of their conditions.
         if any(each != Condition(each.name) for each in zone.conditions):
-            when += (f"{write_condition(c, own_words)} {_at(zone.name)}" for c in zone.conditions)
+            when += (
+                f"{write_condition(c, own_words)} {write_zone(zone.name)}" for c in zone.conditions
+            )
             zones[at] = zone._replace(conditions=())
     if when:
         yield f"When: {', '.join(when)}"
@@ -128,31 +131,12 @@ def _items(scene: Scene, vocabulary: Vocabulary) -> Iterator[str]:
         yield f"Takes: {times.write_span(scene.takes)}"
     if zones:
         yield f"Zones: {zones_line(zones)}"
-    yield from _party(scene)
+    yield from write_places(scene)
     yield from _people(_as_if_read(foes), vocabulary, own_words)
     yield from (f"Test: {write_roll(test, vocabulary)}" for test in scene.tests)
     yield from (f"Trap: {write_roll(trap, vocabulary)}" for trap in scene.traps)
     if treasure := relisted_things(foes.treasure, rules, default_rules()):
         yield f"Treasure: {write_things(treasure, vocabulary)}"
-
-
-def _at(zone: str) -> str:
-    text = written(zone, capital=True)
-    return f"at {text[0].lower()}{text[1:]}" if text[1:].islower() else f"at {text}"
-
-
-def _party(scene: Scene) -> Iterator[str]:
-    """A line for where most of the party starts, and one for each hero who starts otherwise."""
-    creatures, zones = scene.foes.creatures, scene.foes.zones
-    orders = {c.id: f"before {written(c.name, capital=True)}" for c in creatures} | {0: "last"}
-    orders[first := next((creature.id for creature in creatures), 0)] = "first"
-    places = [place._replace(hero=0) for place in scene.places]
-    [(most, _)] = Counter(reversed(places)).most_common(1) or [(PartyPlace(first), 0)]
-    for number, place in enumerate((most, *places)):
-        usual = most if number else PartyPlace(first)
-        said = [_at(zones[place.zone].name)] if place.zone != usual.zone else []
-        if said := said + [orders[place.before]] * (place.before != usual.before):
-            yield f"Party: {', '.join([f'hero {number}'] * bool(number) + said)}"
 
 
 def _as_if_read(foes: Encounter) -> Encounter:
@@ -196,7 +180,7 @@ def _people(foes: Encounter, vocabulary: Vocabulary, own_words: Vocabulary) -> I
     fresh, _ = apply(Encounter(foes.name, foes.rules, foes.model, zones=foes.zones), add, Answers())
     for one, (sheet, count, hidden, zone) in lines:
         state = write_state(fresh, fresh.creatures[one.id - 1], one, own_words)
-        more = ([_at(zone)] if zone else []) + ["hidden"] * hidden
+        more = ([write_zone(zone)] if zone else []) + ["hidden"] * hidden
         yield _stat_line(_for_any_table(sheet, foes.rules), count, (*more, *state), vocabulary)
 
 

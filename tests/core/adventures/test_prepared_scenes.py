@@ -185,6 +185,7 @@ def test_a_state_is_read_in_any_order_or_case(model, typed, written):
         ("Orc: 5 vitality lost", "5 vitality lost"),
         ("Orc: care (healer 77)", "care (healer 77)"),
         ("Orc: faint 3 seconds", "faint 3 seconds"),
+        pytest.param(f"Orc: hunger {'9' * 5_000}", "hunger 999", id="a huge number"),
         ("Party: before Nobody", "before Nobody"),
         ("Spell: Unused: level 2", "Unused: level 2"),
         ("Spell: Sleep: level 1", "Sleep: level 1"),
