@@ -13,15 +13,10 @@ serve: .venv/installed
 site: .venv/installed
 	$(BIN)/rip-table build --out site
 
-# The slowest files, which `make quick` leaves to `make test`.
-SLOW := tests/core/test_stateful_play.py tests/core/analysis/test_against_icepool.py \
-	tests/core/messages/test_catalogue.py tests/core/campaign/test_merging.py \
-	tests/web/test_monkey.py
-
 quick: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(PYTEST) --quiet tests/core tests/web $(addprefix --ignore=,$(SLOW))
+	$(PYTEST) --quiet -m "not slow" tests/core tests/web
 
 test: lint browsers
 	$(PYTEST)

@@ -1,6 +1,7 @@
 """The campaign that most tests play: RIP's sample heroes, and three fights from easy to deadly."""
 
 import tomllib
+from functools import cache
 from pathlib import Path
 
 from rip_core.campaign import new_campaign, prepared, stamped
@@ -11,6 +12,7 @@ from rip_core.rules.things import HERBS, Thing
 FIGHTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["fights"]
 
 
+@cache  # a campaign is frozen, so tests can share one
 def salt_road(campaign, model="rip", rules=None):
     heroes = (c.sheet for c in sample().creatures if c.sheet.side == "party")
     road = new_campaign(campaign, "The Salt Road", model, rules, heroes)

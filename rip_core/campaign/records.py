@@ -26,6 +26,7 @@ from rip_core.fight.commands.traps import Trap
 from rip_core.fight.state.encounter import ZoneIndex
 from rip_core.fight.state.numbering import split_number
 from rip_core.rules import Refusal, Rules, Sheet
+from rip_core.rules.house.editions import changes_in
 from rip_core.rules.lists import without_ids
 from rip_core.rules.names import name_key
 from rip_core.rules.records import Length, Within, write
@@ -507,6 +508,4 @@ def fields_in_use(record: Any) -> dict[str, Any]:
 @lru_cache(maxsize=16)
 def _digest_of_rules(rules: Rules) -> str:
     """Of the edition and what differs from it, so a setting that is added later changes nothing."""
-    usual = rules.usual._asdict()
-    changes = [(key, value) for key, value in rules._asdict().items() if value != usual[key]]
-    return digest(rules.edition, *changes)
+    return digest(rules.edition, *changes_in(rules).items())

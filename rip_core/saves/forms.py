@@ -11,6 +11,7 @@ from rip_core.fight.state.checks import check_encounter
 from rip_core.rules import EDITION, Armour, Refusal, Rules, Sheet, Weapon, default_rules
 from rip_core.rules.consistency import require
 from rip_core.rules.house.checks import check_tables
+from rip_core.rules.house.editions import changes_in
 from rip_core.rules.lists import identified, with_row_ids
 from rip_core.rules.records import write
 from rip_core.rules.terms import MAX_CREATURES, Count, Id
@@ -68,10 +69,7 @@ def _with_listed_gear(owner: Owner, data: Data) -> Owner:
 
 def write_rules(rules: Rules) -> Data:
     """The edition, and each setting that differs from it."""
-    usual = rules.usual
-    if rules == usual:
-        return {"edition": rules.edition}
-    changes = {k: v for k, v in write(rules).items() if getattr(rules, k) != getattr(usual, k)}
+    changes = {setting: write(value) for setting, value in changes_in(rules).items()}
     return {"edition": rules.edition, **_with_gear_named(changes, rules)}
 
 
@@ -81,7 +79,11 @@ def read_rules(data: object) -> Rules:
     usual = default_rules(number)
     if not changes:
         return usual
-    rules = _with_listed_gear(read(write(usual) | changes, Rules), as_record(data))
+    for setting, value in changes.items():
+        with inside(setting[:80]):
+            require(setting in Rules._fields, "is not a house rule that RIP Table knows", "")
+            changes[setting] = read(value, Rules.__annotations__[setting])
+    rules = _with_listed_gear(usual._replace(**changes), as_record(data))
     check_tables(rules)
     rules = with_row_ids(rules)
     if number == 1:  # its medical skills had no level bonus: give a fifth of the daily rate

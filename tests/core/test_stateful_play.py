@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -339,7 +340,7 @@ class Play(RuleBasedStateMachine):
                 assert not timer or timer.due > now
 
 
-TestPlay = Play.TestCase
+TestPlay = pytest.mark.slow(Play.TestCase)
 TestPlay.settings = settings(
     max_examples=40,
     stateful_step_count=40,

@@ -1,5 +1,7 @@
 """The app without a browser: its HTML is parsed, and its controls send what the page would."""
 
+import re
+from functools import lru_cache
 from html.parser import HTMLParser
 from math import inf
 from random import Random
@@ -13,17 +15,43 @@ ADDRESS = "https://example.org/rip/"
 CONTROLS = {"button", "input", "select", "textarea"}
 
 
-class Page(HTMLParser):
-    """The controls that can be reached, each a dict of attributes, and all the text."""
+class Tokens(HTMLParser):
+    """Lists what it parses, each as a method of `Page` and its arguments."""
 
     def __init__(self, html):
         super().__init__()
-        self.controls, self.tags, self.text = [], set(), ""
-        self._form = self._open = None
+        self.found = []
         self.feed(html)
+        self.close()
 
     def handle_starttag(self, tag, attrs):
-        attrs = {name: value or "" for name, value in attrs} | {"tag": tag}
+        self.found.append((Page.start, (tag, {name: value or "" for name, value in attrs})))
+
+    def handle_endtag(self, tag):
+        self.found.append((Page.end, (tag,)))
+
+    def handle_data(self, data):
+        self.found.append((Page.add_text, (data,)))
+
+
+@lru_cache(maxsize=50_000)
+def tokens_of(piece):
+    return Tokens(piece).found
+
+
+class Page:
+    """The controls that can be reached, each a dict of attributes, and all the text."""
+
+    def __init__(self, html):
+        self.controls, self.tags, self.text = [], set(), ""
+        self._form = self._open = None
+        # Parsing is slow, and most of a page's elements have been seen before.
+        for piece in re.split("(?=<(?:div|button|input|label|li|p|select)[ >])", html):
+            for handle, arguments in tokens_of(piece):
+                handle(self, *arguments)
+
+    def start(self, tag, attrs):
+        attrs = attrs | {"tag": tag}
         self.tags.add(tag)
         if attrs.get("role") == "dialog":
             self.controls = []
@@ -40,13 +68,13 @@ class Page(HTMLParser):
             if "disabled" not in attrs:
                 self.controls.append(self._open)
 
-    def handle_endtag(self, tag):
+    def end(self, tag):
         if tag == "form":
             self._form = None
         elif tag in CONTROLS:
             self._open = None
 
-    def handle_data(self, data):
+    def add_text(self, data):
         self.text += data
         if self._open:
             self._open["text"] += data
@@ -92,9 +120,15 @@ class Tab:
     def post(self, do, upload=b"", **message):
         frame = self.app.handle({"do": do, **message}, upload)
         assert not frame.fault, f"{do}\n{frame.fault}"
-        if frame.html is not None:
-            self.frame, self.page = frame, Page(frame.html)
+        if frame.page:
+            self.frame, self._page = frame, None
         return frame
+
+    @property
+    def page(self):
+        """The last page that was drawn. Many are never looked at, so it is parsed on demand."""
+        self._page = self._page or Page(self.frame.html)
+        return self._page
 
     def press(self, control, do=None):
         form = control["form"]

@@ -257,6 +257,7 @@ def test_counts_are_read_wherever_they_are_typed(name, copies, last):
     assert tab.session.encounter.creatures[-1].name == last
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "opening",
     [

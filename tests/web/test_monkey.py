@@ -37,6 +37,7 @@ def step(tab, rng, trail):
             tab.submit()
 
 
+@pytest.mark.slow
 # These seeds cover each damage model, each layout, and work that pauses.
 @pytest.mark.parametrize("seed", [0, 2, 5, 6, 7])
 def test_random_use_meets_no_fault_and_loses_nothing(seed):

@@ -72,6 +72,7 @@ def random_pages(seed, taps):
         yield tab
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_page_of_kept_regions_is_the_page_drawn_afresh(seed):
     browser, shown = Browser(), None
@@ -84,6 +85,7 @@ def test_a_page_of_kept_regions_is_the_page_drawn_afresh(seed):
             assert browser.whole() == drawn_afresh(tab)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1])
 def test_no_other_screen_or_dialog_uses_an_id_of_a_screen_that_stays_mounted(seed):
     users = {}

@@ -117,6 +117,7 @@ def as_played(campaign, *, names=True):
     return found, table.name, table.zones, table.circumstances, unlisted_things(table.treasure)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 @pytest.mark.parametrize("seed", range(2))
 def test_a_scene_that_is_prepared_at_random_loses_nothing_as_text(seed, model):

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -81,6 +82,7 @@ def scenes(draw):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(WORDS, st.lists(scenes(), min_size=1, max_size=2))
 def test_any_adventure_reads_back_the_same(name, written):
@@ -109,6 +111,7 @@ STARTS = (
 TYPED = st.sampled_from(BELL.split("\n")) | st.builds(str.__add__, st.sampled_from(STARTS), LINE)
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(st.lists(TYPED, max_size=12), st.data())
 def test_no_word_of_any_text_is_lost_and_a_second_trip_changes_nothing(lines, data):

@@ -14,6 +14,8 @@ from rip_core.rules.terms import DAMAGE_TYPES
 from tests.core.analysis import oracle
 from tests.core.analysis.duels import after, foe, hero, meet
 
+pytestmark = pytest.mark.slow
+
 STEPS = range(-4, 5)
 SUITS = ((), ("Fur",), ("Leather",), ("Chain", "Helmet"), ("Plate",), ("Plate", "Helmet"))
 

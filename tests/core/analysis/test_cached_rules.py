@@ -146,6 +146,7 @@ def unkeyed():
     return {rule: extra for rule, read in reads().items() if (extra := read - held[rule])}
 
 
+@pytest.mark.slow
 def test_a_cached_rule_reads_only_what_its_key_holds():
     assert reads().keys() == keyed().keys()
     assert unkeyed() == {}

@@ -93,6 +93,7 @@ def test_slicing_the_work_changes_nothing(model):
     assert sliced.result() != Forecast(sample(model), seed=6).run(20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 def test_what_a_forecast_remembers_changes_no_fight(model, monkeypatch):
     """A key for `recall` that lacks something its rule reads shows here."""

@@ -182,6 +182,7 @@ def check_all(model):
     return sum(map(check, fights(model), cycle(TACTICS)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 def test_the_forecast_plays_as_apply_does(model):
     assert check_all(model) > 500
@@ -194,6 +195,7 @@ class FieldNames:
         return name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "key", "field"),
     [

@@ -202,6 +202,7 @@ def test_an_encounter_or_a_party_begins_a_campaign():
     assert names(party.table) == names(sample())
 
 
+@pytest.mark.slow
 @every_model
 def test_random_play_always_saves_and_opens(model):
     rng, road, done = Random(1), salt_road("road", model), 0

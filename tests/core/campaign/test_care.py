@@ -209,6 +209,7 @@ def check_it_did_as_planned(before, plan, after, events):
         assert again.herbs == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 def test_in_random_play_care_does_as_planned_and_nobody_comes_to_harm_unforetold(model):
     plans = dangers = 0

@@ -206,6 +206,7 @@ def check_against_the_state(campaign, start, has_left):
     assert " 0 seconds" not in heading(entry)
 
 
+@pytest.mark.slow
 @every_model
 def test_each_line_agrees_with_the_state_after_any_play_and_corrections(model):
     rng, kinds = Random(model), set()

@@ -89,6 +89,7 @@ def content(part):
     return part.fingerprint
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_merging_is_the_same_in_either_order_settles_and_loses_nothing(seed):
     rng, copies = Random(seed), [ROAD] * 3
@@ -170,6 +171,7 @@ def places(data):
             yield from places(value)
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_refused_or_else_can_be_merged():
     road = run(ROAD, k.StartFight("wells"), k.LeaveFight(), k.Retire("Isa"))
     road = road._replace(scenes=road.fights[:1])

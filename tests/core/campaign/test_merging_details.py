@@ -123,6 +123,7 @@ def test_a_fights_name_can_be_shown_afterwards_and_that_is_no_play():
         assert all("wells" not in recap(each, entry.id) for each in both_ways(hidden, merged))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_edits_to_different_rows_all_survive_any_exchanges(seed):
     rng, devices = Random(seed), [ROAD] * 3

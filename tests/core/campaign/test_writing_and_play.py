@@ -44,6 +44,7 @@ def both_ways(one, other):
     return [read_file(to_file(each.campaign)).campaign for each in merges]
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize("play", [EVENING, EVENING[:3], (c.Skip(HOUR),)])
 def test_writing_on_one_side_and_play_on_the_other_are_both_kept(model, play):

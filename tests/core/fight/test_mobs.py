@@ -385,6 +385,7 @@ def story(events):
     return [event.text for event in events if (event.kind, event.outcome) not in passing]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_a_closed_mob_gives_what_its_members_give_one_by_one_with_the_same_dice(model):
     compared = set()

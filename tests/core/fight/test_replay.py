@@ -98,6 +98,7 @@ def random_steps(start, rng):
     return encounter, steps, rolls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_changing_an_old_die_equals_having_played_it_so(model):
     seen = set()

@@ -230,6 +230,7 @@ def random_events(seed):
             yield from events
 
 
+@pytest.mark.slow
 def test_play_reaches_every_outcome():
     scripted = chain(
         rare_events(),

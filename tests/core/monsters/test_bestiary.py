@@ -19,6 +19,7 @@ def test_it_can_be_searched_and_filtered():
     assert find_foes("MARSH")[0].name == "Marsh hydra"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 def test_every_foe_fights_to_the_end(model):
     for foe in bestiary():

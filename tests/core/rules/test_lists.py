@@ -271,6 +271,7 @@ def run(encounter, command):
     return apply(encounter, command, Answers())[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_the_whole_bestiary_follows_any_edits_to_the_lists(seed):
     house, sheets = House(seed), (*ready_foes(), VETERAN)

@@ -53,6 +53,7 @@ def damaged_inputs(encounter, rng):
             yield from_file, json.dumps(damaged_data(content, rng))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_damaged_input_is_refused_or_playable(model):
     rng, results = Random(model), Counter()

@@ -22,6 +22,7 @@ from tests.core.playing import MODEL_IDS
 from tests.core.saves.fights import awkward, random_play, run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_every_reachable_state_survives_file_and_link(model):
     for seed in range(3):

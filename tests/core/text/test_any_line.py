@@ -92,6 +92,7 @@ def wrapped(line, rng):
     return name + colon + re.sub(" ", lambda _: line_break if rng.random() < share else " ", rest)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", [recased, emphasised, stopped, wrapped])
 def test_layout_changes_nothing(layout):
     rng = Random(22)

@@ -53,6 +53,7 @@ def test_a_hidden_creature_is_never_named_or_marked():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 @pytest.mark.parametrize("hidden", [(ANN,), (BO,), (DI,), (ANN, DI), (CY, DI)])
 def test_players_see_the_fight_that_has_no_hidden_creature(model, hidden):
@@ -182,6 +183,7 @@ def test_open_rolls_show_and_overrides_do_not():
     assert (overruled.rolls, rolled.rolls) == ((), (("Attack", 2),))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_in_random_play_secrets_change_nothing_and_the_view_survives_its_link(model):
     log = []

@@ -40,6 +40,7 @@ def for_players(state, log):
     return repr((projection.view, own, readable, campaign.recap(state))).lower()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_no_marker_reaches_the_players_in_random_play_with_the_whole_bestiary(model):
     rng, foes, secrets, lines = Random(model), ready_foes(), 0, 0

@@ -208,6 +208,7 @@ def test_the_party_is_listed_once_in_a_fight_and_out_of_one():
         assert listed.count(hero.name) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_no_marker_and_no_others_whisper_is_on_a_sheet_or_a_newcomers_phone(model):
     rng = Random(model)

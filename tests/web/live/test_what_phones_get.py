@@ -151,6 +151,7 @@ def test_an_opposed_die_tells_nothing_of_the_foe_its_spell_or_a_secret_condition
     assert (len(docks), len(dice) > 2) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_no_marker_is_sent_to_any_phone_in_random_play(model):
     rng = Random(model)

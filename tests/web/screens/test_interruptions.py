@@ -205,6 +205,7 @@ def any_tap(tab, rng):
     return rng.choices([*taps], [*taps.values()])[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_in_random_play_nobody_has_two_actions_in_a_round_or_one_that_it_has_lost(model):
     rng, seen = Random(model), Counter()

@@ -144,6 +144,7 @@ def test_no_marker_is_shown_to_players_from_a_scenes_start_to_the_recap():
     assert not re.findall(f".{{0,80}}{MARKER}.{{0,80}}", text, re.IGNORECASE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_no_marker_is_shown_to_players_in_random_play(model):
     rng, met = Random(model), Counter()

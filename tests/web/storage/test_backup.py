@@ -153,6 +153,7 @@ def test_packed_encounters_cannot_inflate_without_end(repository, game):
         repository.restore(json.dumps(content))
 
 
+@pytest.mark.slow
 def test_a_damaged_backup_is_refused_or_leaves_a_repository_that_works(repository):
     game = repository.add(run(new_encounter("Duel"), AddCreatures(Sheet("Orc"), 2)))
     play_on(game, 3)

@@ -27,6 +27,7 @@ from tests.web.storage.browsers import (
 HALF_AN_ATTACK = Roll(Attack(5), {"attack:1": Rolled(5, (2, 5))})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_IDS)
 def test_every_move_survives_reload_undo_and_redo(browser, repository, model):
     game = repository.add(sample(model))
@@ -120,6 +121,7 @@ def test_an_enormous_entry_keeps_its_ends(browser, game):
     assert kept[len(kept) // 2].text == f"{20_001 - len(kept):,} more lines are left out."
 
 
+@pytest.mark.slow
 def test_a_long_game_stays_small_pages_its_log_and_opens_from_the_record_alone(browser, game):
     def memory():
         gc.collect()

@@ -1,5 +1,6 @@
 """Years of play fit in a phone's storage, which says once what it will drop."""
 
+from functools import cache
 from random import Random
 
 import pytest
@@ -19,6 +20,7 @@ from tests.web.storage.test_campaign_storage import do
 from tests.web.tab import Tab
 
 
+@pytest.mark.slow
 def test_two_weekly_campaigns_outlast_a_small_phone(monkeypatch):
     monkeypatch.setattr(files, "dump_indented", dump)  # indenting 48 files only takes time
     outcome = years.simulate(years.Size(weeks=12, characters=290_000, library=5, taps=10))
@@ -35,15 +37,26 @@ def test_two_weekly_campaigns_outlast_a_small_phone(monkeypatch):
         assert phone.undo_label or name != years.CAMPAIGNS[-1]
 
 
-@pytest.fixture
-def full_phone(repository):
-    """A laptop, and a phone that is full of the same campaign's log."""
-    game, browser = repository.add_campaign(salt_road("road")), Browser()
+@cache
+def after_long_play():
+    """What a laptop and a phone store, with the same long log. It is played once for all tests."""
+    laptop, phone = Browser(), Browser()
+    tab = laptop.tab()
+    game = tab.add_campaign(salt_road("road"))
     do(game, k.StartFight("tower"))
     play_on(game, 600)
-    browser.tab().restore(repository.campaign_file(game))
-    browser.fill()
-    return game, browser
+    phone.tab().restore(tab.campaign_file(game))
+    return laptop.contents(), phone.contents()
+
+
+@pytest.fixture
+def full_phone(browser, repository):
+    """A laptop, and a phone that is full of the same campaign's log."""
+    phone = Browser()
+    for device, contents in zip((browser, phone), after_long_play(), strict=True):
+        device.update(contents)
+    phone.fill()
+    return repository.find_campaign("road"), phone
 
 
 def add_fights(game, how_many, start=0, size=1_500):

@@ -161,6 +161,7 @@ def test_preparing_and_play_are_in_the_order_of_the_clock_on_both_devices():
     assert laptop.log() == phone.log() == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_after_any_play_and_exchanges_the_log_leads_to_the_table(seed):
     """Each step of play sets the herbs to a new number, so a table names the steps behind it."""

@@ -128,6 +128,7 @@ class Device:
         ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_heroes_edits_journal_and_log_are_right_after_any_exchanges(seed):
     rng, first = Random(seed), Browser().tab()

@@ -181,6 +181,7 @@ def test_an_unreadable_library_is_set_aside_not_overwritten(browser, repository)
     assert "Ogre" in repository.backup()
 
 
+@pytest.mark.slow
 def test_damage_to_any_stored_value_gives_a_refusal_or_a_true_state(browser, repository, game):
     states = {game.encounter}
     for _ in range(12):
