@@ -105,8 +105,11 @@ class Notation:
         self._stride = stride or 1
         # How many totals counting has to go through, those that cannot come up included.
         self.spread = (self.highest - self.lowest) // self._stride + 1
-        if len(groups) == 1 and groups[0].keep == 1 and self.spread <= 20:
-            self.weights = self._with_totals(groups[0].ways())  # quicker done than put off
+        # These two are quicker done than put off.
+        if not groups:
+            self.weights = ((bonus, 1),)
+        elif len(groups) == 1 and groups[0].keep == 1 and self.spread <= 20:
+            self.weights = self._with_totals(groups[0].ways())
 
     def __str__(self) -> str:
         bonus = f"{self.bonus:+}" if self.bonus or not self.groups else ""

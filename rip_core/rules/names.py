@@ -38,10 +38,17 @@ def row_named(name: str, rows: tuple[Row, ...]) -> Row | None:
     if (asked := (id(rows), name)) not in _FOUND:
         if len(_FOUND) >= MAX_FOUND:
             _FOUND.clear()
-        key = name_key(name)
-        _FOUND[asked] = rows, next((row for row in rows if name_key(row.name) == key), None)
+        _FOUND[asked] = rows, _search(name, rows)
     found: Row | None = _FOUND[asked][1]
     return found
+
+
+def _search(name: str, rows: tuple[Row, ...]) -> Row | None:
+    for row in rows:  # nearly every name is asked for just as its row has it
+        if row.name == name:
+            return row
+    key = name_key(name)
+    return next((row for row in rows if name_key(row.name) == key), None)
 
 
 @lru_cache(maxsize=2_048)

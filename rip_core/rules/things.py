@@ -125,6 +125,7 @@ def replaced(pack: Pack, old: Thing | None, new: Thing | None) -> Pack:
     return (*pack, new) if new else pack
 
 
+@lru_cache(maxsize=256)  # a forecast spends the same mana in every fight
 def with_count(pack: Pack, name: str, left: int | None) -> Pack:
     """The pack with so many of a thing, or with None without it."""
     old = named(pack, name)

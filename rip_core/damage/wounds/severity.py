@@ -62,7 +62,9 @@ def place_key(sheet: Sheet, hit: Hit) -> Callable[[Place], Hashable]:
 
 def fresh_wounds(body: Wounds, sheet: Sheet, rules: Rules, now: int) -> dict[Place, int]:
     """By place, the number of wounds that make a blow there worse."""
-    places = sheet.plan.places if body.wounds else ()
+    if not body.wounds:
+        return {}
+    places = sheet.plan.places
     counts = {place: _fresh_at(counted_as(sheet, place), body, rules, now) for place in places}
     return {place: count for place, count in counts.items() if count}
 

@@ -65,8 +65,10 @@ def _limps(body: Wounds, maimed: Sequence[Place]) -> bool:
 
 
 def _flies_slowly(body: Wounds, maimed: Sequence[Place]) -> bool:
-    flies = not any(wing in maimed for wing in WINGS)
-    return flies and any(w.place in WINGS and w.severity == "crippled" for w in body.wounds)
+    for wound in body.wounds:
+        if wound.place in WINGS and wound.severity == "crippled":
+            return not any(wing in maimed for wing in WINGS)
+    return False
 
 
 @lru_cache(maxsize=1_024)  # many bodies come to the same status

@@ -113,8 +113,8 @@ class Board(BaseBoard):
         self._model_id, self.model = encounter.model, MODELS[encounter.model]
         self.acting = encounter.acting
         self.waiting = deque(encounter.waiting)
-        self.order = [creature.id for creature in encounter.creatures]
         self.creatures = {creature.id: creature for creature in encounter.creatures}
+        self.order = [*self.creatures]
         self.circumstances, self.counters = encounter.circumstances, encounter.counters
         self.zones = encounter.zones
         self.effects: dict[int, tuple[ConditionKind, ...]] = {}  # of those under any condition
@@ -126,9 +126,7 @@ class Board(BaseBoard):
         self.posted: dict[tuple[int, Side], int] = {}  # how many of those a zone has, of a side
         self.attacker_stances: dict[int, Hashable] = {}  # these cache the two kinds of stance
         self.target_stances: dict[int, Hashable] = {}
-        self.regenerating = frozenset(
-            c.id for c in encounter.creatures if c.sheet.traits.regenerates
-        )
+        self.regenerating: frozenset[int] = frozenset()
         self.assessed: set[int] = set()  # those whose status has been worked out again
         self.any_conditions = False  # someone has had a condition of their own
         self.any_care = False  # someone has been under care
@@ -136,6 +134,8 @@ class Board(BaseBoard):
         self.due: dict[int, int] = {}  # each creature's next timer
         self.agenda: list[tuple[int, int]] = []  # a heap; entries that differ from `due` are stale
         for creature in encounter.creatures:
+            if creature.sheet.traits.regenerates:
+                self.regenerating |= {creature.id}
             self._note_status(
                 creature, latest_status(creature, self._model_id, self.rules, not self.over)
             )
@@ -276,14 +276,12 @@ class Board(BaseBoard):
         self, creature: Creature, status: Status, around: effects.Conditions
     ) -> Status:
         """Note the conditions in effect on a creature, and give its status with their dice."""
-        sheet = creature.sheet
+        who, sheet = creature.id, creature.sheet
         lying = effects.lying_on(sheet, creature.conditions, around)
         key = "effects", id(sheet), lying
-        kinds = self.effects[creature.id] = self.recall(
-            key, effects.in_effect, sheet, lying, self.rules
-        )
+        kinds = self.effects[who] = self.recall(key, effects.in_effect, sheet, lying, self.rules)
         if name := effects.stopped_by(kinds):
-            self.stopped[creature.id] = name
+            self.stopped[who] = name
         return effects.overlaid(status, kinds)
 
     def _note_post(self, creature: Creature) -> None:

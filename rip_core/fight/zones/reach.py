@@ -81,12 +81,12 @@ def has_room(board: Board, who: int, zone: int) -> bool:
     """Whether a zone is wide enough for this creature to strike there in this round too."""
     if not (board.zones and (abreast := board.zones[zone].narrow)):
         return True
-    own, this_round = board[who], board.round
-    for other in board.creatures.values() if this_round else ():
-        if other.struck_in_round == this_round and other.zone == zone and other is not own:
+    own, beside = board[who], 0
+    for other in board.creatures.values():
+        if other.struck_in_round == board.round != 0 and other.zone == zone and other is not own:
             # If a hidden one took the room of one in sight, the players could tell.
-            abreast -= other.sheet.side == own.sheet.side and (own.hidden or not other.hidden)
-    return abreast > 0
+            beside += other.sheet.side == own.sheet.side and (own.hidden or not other.hidden)
+    return beside < abreast
 
 
 def in_one_zone(board: Board, targets: Sequence[int]) -> list[int]:
