@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 from itertools import accumulate, count
-from textwrap import shorten
+from textwrap import wrap
 
 from rip_core.campaign.happenings import (
     MAX_HAPPENINGS,
@@ -145,7 +145,8 @@ def with_text_shown(campaign: Campaign, text: str) -> Campaign:
         return campaign
     first, *others = _SENTENCE_END.split(text.strip().replace("*", "").partition("\n\n")[0])
     fitting = [s for s in accumulate((first, *others), "{} {}".format) if len(s) <= OPENING]
-    opening = shorten(fitting[-1] if fitting else first, 2 * OPENING, placeholder="…")
+    opening, *rest = wrap(fitting[-1] if fitting else first, 2 * OPENING) or [""]
+    opening += "…" * bool(rest)
     return campaign._replace(play=campaign.play._replace(entry=entry._replace(opening=opening)))
 
 

@@ -494,7 +494,7 @@ def _to_data(record: object) -> object:
     """A record as `write` gives it, but with a digest in place of its encounter's long rules."""
     if isinstance(record, Rules):
         return _digest_of_rules(record)
-    if isinstance(record, Scene | Play | Encounter):
+    if isinstance(record, Scene | SetAside | Play | Encounter):
         return {key: _to_data(value) for key, value in fields_in_use(record).items()}
     return write(record)
 

@@ -13,18 +13,30 @@ from rip_core.text.parts import QUOTED, is_quoted
 from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.words import key, quoted, spelt
 
-_CONDITION = re.compile(rf"({QUOTED}|[^\W\d_][^\d()\"]{{0,30}}?) *+(?:\(([^()]*+)\))?")
+_CONDITION = re.compile(
+    rf"(?i)({QUOTED}|[^\W\d_][^\d()\"]{{0,30}}?) *+(?:\(([^()]*+)\)|\bfor (\d[^()]*+))?"
+)
 _SWITCHES = [field for field, kind in Condition.__annotations__.items() if kind is bool]
+
+
+def _listed_name(typed: str, vocabulary: Vocabulary) -> str | None:
+    listed = vocabulary.conditions
+    return listed.get(key(typed)) or listed.get(key(f"in {typed}"))
+
+
+def is_listed_condition(text: str, vocabulary: Vocabulary) -> bool:
+    found = _CONDITION.fullmatch(text)
+    return bool(found and _listed_name(found[1], vocabulary))
 
 
 def read_condition(text: str, vocabulary: Vocabulary) -> tuple[Condition | None, str]:
     """The condition if it is understood, and its name as typed if that is unlisted and unquoted."""
     if not (found := _CONDITION.fullmatch(text)):
         return None, ""
-    typed, listed = found[1], vocabulary.conditions
-    name = listed.get(key(typed)) or listed.get(key(f"in {typed}"))
+    typed, details = found[1], found[2] or found[3] or ""
+    name = _listed_name(typed, vocabulary)
     kind = kind_of(name or spelt(typed, capital=True), vocabulary.rules)
-    condition = _with_details(Condition(kind.name, kind.rounds or None), found[2] or "")
+    condition = _with_details(Condition(kind.name, kind.rounds or None), details)
     return condition, "" if name or is_quoted(typed) else typed
 
 

@@ -38,7 +38,8 @@ _FORMS = {
     "condition": "sets {condition}",
     "mana_left": "{mana_left} mana left",
     "blood": "{blood} blood lost",
-    "spell": "ready {spell}",
+    "spell": "ready spell {spell}",
+    "blow": "{blow}",
 }
 _CLOSES = {"(": ")", "[": "]"}  # a line is cut into parts only outside the outer, round ones
 _MOST_DIGITS = 15
@@ -53,8 +54,10 @@ def bare(kind: Any) -> Any:
 
 
 def _forms(field: str, kind: Any) -> tuple[str, str]:
+    """The usual form of a field, and the one that is just its name and its value."""
     plain = f"{field.replace('_', ' ')} {{{field}}}"
-    return f"{{{field}}}" if bare(kind) is Blow else _FORMS.get(field, plain), plain
+    is_number = field == "blow" and bare(kind) is int  # which of its weapon's a creature uses
+    return plain if is_number else _FORMS.get(field, plain), plain
 
 
 def read_form(words: Words, form: str, kinds: Kinds) -> Patch | None:
@@ -78,8 +81,8 @@ def read_field(words: Words, kinds: Kinds) -> Patch | None:
     """One field, which must fill the words as far as a comma, a bracket or their end."""
     first, typed = words.at, words.text.lower()
     for field, kind in kinds.items():
-        if field not in _FORMS and field.partition("_")[0] not in typed and bare(kind) is not Blow:
-            continue  # most parts are not fields, and trying every form on each would be slow
+        if field not in _FORMS and field.partition("_")[0] not in typed:
+            continue  # its name is in its only form
         for form in _forms(field, kind):
             if bare(kind) is bool:
                 is_on = not words.take("not", "no")

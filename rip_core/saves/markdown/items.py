@@ -8,11 +8,10 @@ from typing import Any
 
 from rip_core.campaign.records import PartyPlace, Passage, ReadyTest, Scene
 from rip_core.dice import Answers
-from rip_core.fight import Encounter, apply
+from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import AddGroups, Group
 from rip_core.fight.commands.traps import Trap
 from rip_core.fight.conditions.effects import Condition
-from rip_core.fight.state.checks import check_creature
 from rip_core.fight.state.encounter import Zone
 from rip_core.fight.zones.layout import read_zones
 from rip_core.rules import Refusal, Sheet
@@ -25,7 +24,7 @@ from rip_core.saves.markdown.labels import LABELS, first_words, labelled
 from rip_core.saves.markdown.own_rows import ROWS, read_row
 from rip_core.saves.markdown.places import HERO, ORDER, PARTY, acts_before, places_of
 from rip_core.saves.markdown.rolls import MOST_PARTS, read_test, read_trap
-from rip_core.saves.markdown.states import read_state, with_state
+from rip_core.saves.markdown.states import read_state, with_states
 from rip_core.text import marks
 from rip_core.text.entries import MAX_NOTES, Entry, Reader
 from rip_core.text.marks import Mark
@@ -246,30 +245,17 @@ class SceneBuilder:
         return False, [Mark(*text, marks.HOUSE_DIFFERS if listed else marks.UNUSED)]
 
     def _with_states(self, foes: Encounter) -> Encounter:
-        """The people as their lines say that they start. What cannot be so goes in their notes."""
+        """The people as their lines say that they start."""
         if self.state_count > MAX_STATES:
             raise Refusal(
                 f"This is over the limit of {MAX_STATES} wounds, conditions and the like."
             )
-        creatures, at = list(foes.creatures), 0
+        creatures: list[Creature] = []
         for group, parts in zip(self._groups, self._states, strict=True):
-            first, *others = foes.creatures[at : at + group.copies]
-            at += group.copies
-            states = [(p, state) for p in parts if (state := read_state(p.text, self._vocabulary))]
-            refused = []
-            for part, state in sorted(states, key=lambda each: not each[1].comes_first):
-                try:
-                    changed = with_state(foes, first, state)
-                    check_creature(changed._replace(id=at), foes)  # it must suit the others too
-                    first = changed
-                except Refusal as refusal:
-                    refused.append(part.text)
-                    why = f". {refusal.reason}" * refusal.reason.endswith(".")
-                    self.marks.append(Mark(*part, marks.NOT_UNDERSTOOD + why))
-            for one in (first, *others) if parts else ():
-                notes = "\n".join(filter(None, (one.sheet.notes, ", ".join(refused))))
-                sheet = one.sheet._replace(notes=notes[:MAX_NOTES])
-                creatures[one.id - 1] = first._replace(id=one.id, sheet=sheet)
+            alike = foes.creatures[len(creatures) : len(creatures) + group.copies]
+            changed, found = with_states(foes, alike, parts, self._vocabulary)
+            creatures += changed
+            self.marks += found
         return foes._replace(creatures=tuple(creatures))
 
     def _zone_meant(self, typed: str) -> str:

@@ -11,7 +11,9 @@ from rip_core.rules.lists import with_row_ids
 from rip_core.rules.names import row_named
 from rip_core.rules.records import read
 from rip_core.rules.tables import ConditionKind
+from rip_core.rules.terms import MINUTE
 from rip_core.saves.markdown.fields import read_field, write_fields
+from rip_core.saves.markdown.times import read_span
 from rip_core.text.grammar import LONGEST_PART
 from rip_core.text.marks import CONTRADICTS, NOT_UNDERSTOOD, Mark
 from rip_core.text.parts import QUOTED, TextPart
@@ -40,7 +42,7 @@ def read_row(label: str, text: TextPart) -> tuple[Any, list[Mark]]:
     if len(parts) > MOST_PARTS or not _is_valid(said, record):
         return None, []
     for part in parts:
-        words = Words(part.text)
+        words = Words(_in_minutes(part.text))
         patch = read_field(words, kinds) if len(part.text) <= LONGEST_PART else None
         if not patch or words.next or not _is_valid(said | patch, record):
             marks.append(Mark(*part, NOT_UNDERSTOOD))
@@ -49,6 +51,13 @@ def read_row(label: str, text: TextPart) -> tuple[Any, list[Mark]]:
         else:
             said |= patch
     return read(said, record), marks
+
+
+def _in_minutes(text: str) -> str:
+    """A spell counts minutes, so `lasts 1 hour` is `lasts 60 minutes`."""
+    word, _, time = text.partition(" ")
+    seconds = read_span(time)
+    return f"{word} {seconds // MINUTE} minutes" if seconds and not seconds % MINUTE else text
 
 
 def _is_valid(said: dict[str, Any], record: Any) -> bool:

@@ -6,16 +6,28 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rip_core.campaign.records import PartyPlace, Scene
 from rip_core.fight import Creature
+from rip_core.fight.state.numbering import split_number
+from rip_core.rules.name_counts import in_plural
 from rip_core.rules.names import name_key
 from rip_core.text.words import spelt, written
 
 PARTY = 0  # in place of a hero's number
 HERO = re.compile(r"(?i)hero ([1-9]\d?)\b:?")
-ORDER = re.compile(r"(?i)(?:go(?:es)? )?(first|last|before .+)")
+ORDER = re.compile(r"(?i)(?:go(?:es)? |acts? )?(first|last|before .+)")
 
 
 def _first(creatures: Sequence[Creature]) -> int:
     return creatures[0].id if creatures else 0
+
+
+def _called(typed: str, creatures: Sequence[Creature]) -> int | None:
+    """The id of the first with this name, or else of one that "Brack" or "the orcs" fits."""
+    found = [c.id for c in creatures if name_key(c.name) == name_key(typed)]
+    words = set(name_key(typed).split()) - {"the"}
+    for one in creatures if words else ():
+        names = f"{one.name} {in_plural(split_number(one.name)[0])}"
+        found += [one.id] * (words <= set(name_key(names).split()))
+    return found[0] if found else None
 
 
 def acts_before(order: str, creatures: Sequence[Creature]) -> int | None:
@@ -23,7 +35,7 @@ def acts_before(order: str, creatures: Sequence[Creature]) -> int | None:
     word, _, name = order.partition(" ")
     if not name:
         return 0 if word.lower() == "last" else _first(creatures)
-    return next((c.id for c in creatures if name_key(c.name) == name_key(spelt(name))), None)
+    return _called(spelt(name), creatures)
 
 
 def places_of(

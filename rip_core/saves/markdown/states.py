@@ -5,7 +5,7 @@ Whatever else differs from a fresh creature is written as its `fields`.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import MISSING, fields
 from functools import cache, lru_cache
@@ -17,13 +17,13 @@ from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import Afflict, SetState
 from rip_core.fight.conditions.effects import Conditions
 from rip_core.fight.state.checks import check_creature
-from rip_core.rules import Refusal, Thing
+from rip_core.rules import Refusal, Thing, Weapon
 from rip_core.rules.consistency import require
 from rip_core.rules.lists import to_library
 from rip_core.rules.records import read, write
-from rip_core.rules.terms import Name, Points
+from rip_core.rules.terms import MAX_NOTES, AfflictionKind, Name, Points, Severity
 from rip_core.rules.things import MANA, shown
-from rip_core.saves.markdown.conditions import read_condition, write_condition
+from rip_core.saves.markdown.conditions import is_listed_condition, read_condition, write_condition
 from rip_core.saves.markdown.fields import (
     Kinds,
     Patch,
@@ -36,6 +36,8 @@ from rip_core.saves.markdown.fields import (
     write_form,
 )
 from rip_core.text.grammar import parse
+from rip_core.text.marks import NOT_UNDERSTOOD, Mark
+from rip_core.text.parts import TextPart
 from rip_core.text.vocabulary import Vocabulary
 from rip_core.text.words import Words, key
 
@@ -47,13 +49,23 @@ _KINDS: Kinds = {"named": Name, "holds": Name, "mana_left": Points | None} | {
     for field, kind in record.__annotations__.items()
     if field not in _UNSAID
 }
+_ADDED_TO = ("lasting", "unloaded")  # a second part adds to these lists
 _HEADING = re.compile(r"(?i)^(?:state|conditions?|wounds?) *+: *+")  # as from a table's column
+_OTHER_WORDS = {
+    re.compile(r"(?i)^(?:asleep|sleeping)$"): "helpless (until hurt)",
+    re.compile(r"(?i)^holding "): "holds ",
+}
 # For each list that a body may have, the words for one more of it, and the command that adds that.
 _HARMS: dict[str, tuple[str, Any]] = {
     "wounds": ("{severity} {place}", SetWound),
     "afflictions": ("{kind} {name} {rating}", Afflict),
     "injuries": ("{points} {ability} lost", SetInjury),
     "parts": ("{place} at {left}", SetPart),
+}
+# A part that is no condition has one of these words. Most have none, which is quick to find.
+_KEYWORDS = {
+    *(field.partition("_")[0] for field in _KINDS),
+    *(*get_args(Severity), *get_args(AfflictionKind), "lost", "left", "at"),
 }
 
 
@@ -99,13 +111,19 @@ def read_state(text: str, vocabulary: Vocabulary) -> State | None:
     changes = parse(text, vocabulary)
     if changes is not None and not any(c.made_up or c.field == "unread" for c in changes):
         return None
-    words = Words(_HEADING.sub("", text))
-    if key(words.text) in ("dead", "down"):
-        return State("ruling", key(words.text))
-    is_told = words.take("condition")
-    condition, unlisted = read_condition(words.skip_until(), vocabulary)
-    if condition and (is_told or (not unlisted and words.text[0] != '"')):
+    plain = _HEADING.sub("", text)
+    name = re.sub("(?i)^condition +", "", plain)
+    is_condition = name != plain or is_listed_condition(name, vocabulary)
+    if is_condition and (condition := read_condition(name, vocabulary)[0]):
         return State("condition", condition)
+    for other, usual in _OTHER_WORDS.items():
+        if (meant := other.sub(usual, plain)) != plain:
+            return read_state(meant, vocabulary)
+    if key(plain) in ("dead", "down"):
+        return State("ruling", key(plain))
+    if _KEYWORDS.isdisjoint(re.findall("[a-z]+", plain.lower())):
+        return None
+    words = Words(plain)
     for harm, (form, _) in _HARMS.items():
         words.at, kinds = 0, _harm_kinds(harm)
         if said := read_form(words, form, kinds):
@@ -117,8 +135,28 @@ def read_state(text: str, vocabulary: Vocabulary) -> State | None:
     return State("field", said) if said and not words.next else None
 
 
-def with_state(foes: Encounter, creature: Creature, state: State) -> Creature:
-    """One of the creatures of `foes`, as a part says that it starts. What cannot be is refused."""
+def with_states(
+    foes: Encounter, alike: Sequence[Creature], parts: Sequence[TextPart], vocabulary: Vocabulary
+) -> tuple[list[Creature], list[Mark]]:
+    """The creatures of one line as its parts say. What cannot be is marked, and put in notes."""
+    if not parts:
+        return [*alike], []
+    states = [(p, state) for p in parts if (state := read_state(p.text, vocabulary))]
+    first, marks = alike[0], []
+    for part, state in sorted(states, key=lambda each: not each[1].comes_first):
+        try:
+            changed = _with_state(foes, first, state)
+            check_creature(changed._replace(id=alike[-1].id), foes)  # it must suit the others too
+            first = changed
+        except Refusal as refusal:
+            why = f". {refusal.reason}" * refusal.reason.endswith(".")
+            marks.append(Mark(*part, NOT_UNDERSTOOD + why))
+    notes = "\n".join(filter(None, (first.sheet.notes, ", ".join(m.text for m in marks))))
+    sheets = (one.sheet._replace(notes=notes[:MAX_NOTES]) for one in (first, *alike[1:]))
+    return [first._replace(id=c.id, sheet=s) for c, s in zip(alike, sheets, strict=True)], marks
+
+
+def _with_state(foes: Encounter, creature: Creature, state: State) -> Creature:
     if state.kind == "field":
         creature = _with_field(foes, creature, *next(iter(state.said.items())))
     elif state.kind == "condition":
@@ -129,6 +167,7 @@ def with_state(foes: Encounter, creature: Creature, state: State) -> Creature:
     else:
         creature, _ = _harmed(foes, creature, state.kind, state.said)
     check_creature(creature, foes)
+    require(creature.holding or not creature.followers, "is only for one who holds", "followers")
     if state.kind == "field" and state.said.keys() & {"weapon", "holds", "blow"}:
         blows = creature.weapon_at(creature.weapon, foes.rules).blows
         require(creature.blow < len(blows), "Its weapon has no such attack.", "blow")
@@ -167,27 +206,41 @@ def _fields(creature: Creature) -> Patch:
 
 def _with_field(foes: Encounter, creature: Creature, field: str, patch: Any) -> Creature:
     body: Any = creature.body
-    value = patched(_fields(creature).get(field), patch, _KINDS[field])
+    old = _fields(creature).get(field)
+    if field == "unloaded":
+        weapons = creature.weapons(foes.rules)
+        patch = [weapons[_weapon_called(name, weapons)].name for name in patch]
+    if field in _ADDED_TO and patch:
+        patch = [*(old or ()), *patch]
+    value = patched(old, patch, _KINDS[field])
     if field == "named":
         return creature._replace(sheet=creature.sheet._replace(name=value))
     if field == "holds":
-        names = [(key(w.name), key(w.listed)) for w in creature.weapons(foes.rules)]
-        held = [at for at, both in enumerate(names) if key(value) in both]
-        held += (at for at, (name, _) in enumerate(names) if name.endswith(key(value)))  # "bow"
-        if not held:
-            raise Refusal("It has no such weapon.")
-        return creature._replace(weapon=held[0])
+        return creature._replace(weapon=_weapon_called(value, creature.weapons(foes.rules)))
     if field == "mana_left":
         mana = () if value is None else (Thing(MANA, value),)
         return creature._replace(counters=(*shown(creature.counters), *mana))
     if field in Creature._fields:
         return creature._replace(**{field: value})
     if field not in body._fields:
+        if field == "unconscious" and value:
+            return _after(foes, creature, SetState(creature.id, "down"))
         raise Refusal("It belongs to another damage model.")
     body = body._replace(**{field: value})
     if "last_id" in body._fields:
         body = body._replace(last_id=max((r.id for r in body.wounds + body.afflictions), default=0))
     return creature._replace(body=body)
+
+
+def _weapon_called(typed: str, weapons: Sequence[Weapon]) -> int:
+    """The position of the weapon with this name, or else of one like "long bow" for "the bow"."""
+    short = key(re.sub(r"(?i)^(?:an?|the|his|her|its) ", "", typed))
+    found = [at for at, w in enumerate(weapons) if w.name == typed]
+    found += (at for at, w in enumerate(weapons) if key(typed) in (key(w.name), key(w.listed)))
+    found += (at for at, w in enumerate(weapons) if key(w.name).endswith(short))
+    if not found:
+        raise Refusal("It has no such weapon.")
+    return found[0]
 
 
 def write_state(
@@ -202,7 +255,7 @@ def write_state(
         for text in ways:
             with suppress(Refusal):
                 if state := read_state(text, vocabulary):
-                    now = with_state(foes, now, state)
+                    now = _with_state(foes, now, state)
                     return parts.append(text)
         return None
 
@@ -216,10 +269,17 @@ def write_state(
     for condition in creature.conditions[len(now.conditions) :]:
         words = write_condition(condition, vocabulary)
         say(words, f"condition {words}")
+    # A text calls listed weapons by their usual names, whatever the house calls them.
+    usual = creature._replace(sheet=to_library(creature.sheet, foes.rules))
     if creature.weapon != now.weapon:
-        listed = creature._replace(sheet=to_library(creature.sheet, foes.rules))
-        say(*write_fields({"holds": listed.in_hand(foes.rules).name}, {}, _KINDS))
-    for field, value in _fields(creature).items() if _fields(creature) != _fields(now) else ():
+        say(*write_fields({"holds": usual.in_hand(foes.rules).name}, {}, _KINDS))
+    names = {
+        a.name: b.name for a, b in zip(creature.sheet.weapons, usual.sheet.weapons, strict=True)
+    }
+    wanted = _fields(creature) | {"unloaded": tuple(names.get(n, n) for n in creature.unloaded)}
+    for field, value in wanted.items() if wanted != _fields(now) else ():
+        if field in _ADDED_TO and _fields(now)[field] not in ((), value):
+            say(f"{field} none")
         say(*write_fields({field: value}, _fields(now), _KINDS))
     return parts
 

@@ -19,6 +19,7 @@ from rip_core.fight.state.encounter import Aim
 from rip_core.fight.zones.layout import zone_named
 from rip_core.messages.phrases import with_and
 from rip_core.rules import MINUTE, Refusal, Spell
+from rip_core.rules.names import name_key
 from rip_core.rules.wording import sentence
 from rip_web.app.navigation import show
 from rip_web.app.registry import Context, View, action, dialog, do
@@ -114,7 +115,7 @@ def _use(session: Session, who: int, name: str) -> SpellUse:
 
 def _bar(spell: Spell, odds: AttackOdds) -> tuple[Share, ...]:
     stopped = "Resisted" if spell.is_resisted else "Defended" if spell.strikes else "No effect"
-    stopped = "Dodged" if spell.avoid == "dodge" else stopped
+    stopped = "Dodged" if name_key(spell.avoid) == "dodge" else stopped
     return shares_of(odds, stopped, "Miss" if spell.strikes else "Fizzles")
 
 
