@@ -6,7 +6,7 @@ from functools import partial
 from textwrap import wrap
 from typing import Any
 
-from rip_core.campaign.records import PartyPlace, Passage, ReadyTest, Scene
+from rip_core.campaign.records import Passage, ReadyTest, Scene
 from rip_core.dice import Answers
 from rip_core.fight import Creature, Encounter, apply
 from rip_core.fight.commands import AddGroups, Group
@@ -22,7 +22,7 @@ from rip_core.saves.markdown.blocks import SOFT_HYPHEN, Block
 from rip_core.saves.markdown.conditions import read_condition
 from rip_core.saves.markdown.labels import LABELS, first_words, labelled
 from rip_core.saves.markdown.own_rows import ROWS, read_row
-from rip_core.saves.markdown.places import HERO, ORDER, PARTY, acts_before, places_of
+from rip_core.saves.markdown.places import HERO, PARTY, Places, zone_called, zone_meant
 from rip_core.saves.markdown.rolls import MOST_PARTS, read_test, read_trap
 from rip_core.saves.markdown.states import read_state, with_states
 from rip_core.text import marks
@@ -32,8 +32,7 @@ from rip_core.text.parts import QUOTED, Source, TextPart
 from rip_core.text.sheets import fits
 from rip_core.text.things import read_things
 from rip_core.text.vocabulary import Vocabulary, nearest_word
-from rip_core.text.words import key, spelt
-from rip_core.text.zones import zone_key
+from rip_core.text.words import key
 
 MAX_STATES = 500  # parts that say how a creature starts, in one text
 LONGEST_BARE_NAME = 3  # words; more with no figures is a sentence
@@ -55,9 +54,7 @@ class SceneBuilder:
         self._groups: list[Group] = []
         self._rolls: list[ReadyTest | Trap] = []
         self._states: list[tuple[TextPart, ...]] = []  # for each group
-        # By a hero's number, or for the `PARTY`: its zone, and "first", "last" or "before" someone.
-        self._zone_of: dict[int, int] = {}
-        self._order_of: dict[int, str] = {}
+        self._places = Places()
         self._party_items: list[Block] = []
         self._opposed: list[tuple[str, Mark]] = []
         self.marks: list[Mark] = []
@@ -75,11 +72,11 @@ class SceneBuilder:
             foes, _ = apply(foes, AddGroups(tuple(self._groups), as_given=True), Answers())
             foes = self._with_states(foes)
         self._check_opponents(foes)
-        places = self._places(foes)
+        self._check_orders(foes)
         scene = Scene(
             "new",
             empty,
-            places,
+            self._places.among(foes.creatures),
             tuple(self._passages),
             tests=tuple(roll for roll in self._rolls if isinstance(roll, ReadyTest)),
             traps=tuple(roll for roll in self._rolls if isinstance(roll, Trap)),
@@ -145,7 +142,7 @@ class SceneBuilder:
         parts = [text] if label == "takes" else text.cut(hero.end() if hero else 0).split()
         if len(parts) > MOST_PARTS:
             return False, []
-        place = partial(self._place, int(hero[1]) if hero else PARTY)
+        place = partial(self._places.take, self._zones, int(hero[1]) if hero else PARTY)
         read: Any = {"when": self._when, "takes": self._takes, "party": place}[label]
         found = [mark for part in parts if (mark := read(part))]
         return sum(mark.reason in marks.LEFT_OUT for mark in found) < len(parts), found
@@ -188,7 +185,7 @@ class SceneBuilder:
         if (seconds := times.read_time(part.text)) is not None:
             return self._set("time_of_day", seconds, part)
         on_a_zone = _ON_A_ZONE.fullmatch(part.text)
-        at = self._zone_called(on_a_zone[2]) if on_a_zone else None
+        at = zone_called(on_a_zone[2], self._zones) if on_a_zone else None
         text = on_a_zone[1] if on_a_zone and at is not None else part.text
         condition, unlisted = read_condition(text, self._vocabulary)
         if condition is None:
@@ -207,32 +204,6 @@ class SceneBuilder:
         words = (*times.HOURS, *(each.lower() for each in self._vocabulary.conditions.values()))
         meant = partial(nearest_word, unlisted, words)
         return Mark(*part.cut(0, len(unlisted)), marks.UNKNOWN_CONDITION, meant)
-
-    def _zone_called(self, typed: str) -> int | None:
-        keys = [zone_key(zone.name) for zone in self._zones]
-        return keys.index(wanted) if (wanted := zone_key(spelt(typed))) in keys else None
-
-    def _place(self, hero: int, part: TextPart) -> Mark | None:
-        """Take in where the party, or one hero, stands or acts."""
-        if found := ORDER.fullmatch(part.text):
-            self._order_of[hero] = found[1]
-            return None
-        typed = re.sub(r"(?i)^(?:starts? )?(?:at|in|on) ", "", part.text)
-        if (at := self._zone_called(typed)) is None:
-            return Mark(*part, marks.NO_SUCH_ZONE, partial(self._zone_meant, typed))
-        self._zone_of[hero] = at
-        return None
-
-    def _places(self, foes: Encounter) -> tuple[PartyPlace, ...]:
-        before = {}
-        for hero, order in self._order_of.items():
-            if (found := acts_before(order, foes.creatures)) is not None:
-                before[hero] = found
-            else:
-                item = next(each for each in self._party_items if order in _rest_of(each).text)
-                self._write("note", f"Party: {order}")
-                self.marks.append(Mark(_tidied(item.text), item.start, _end(item), marks.NOT_HERE))
-        return places_of(before, self._zone_of, foes.creatures)
 
     def _own_row(self, label: str, text: TextPart) -> tuple[bool, list[Mark]]:
         """Check a spell or a condition, which the rules have already if a scene uses it."""
@@ -257,10 +228,6 @@ class SceneBuilder:
             creatures += changed
             self.marks += found
         return foes._replace(creatures=tuple(creatures))
-
-    def _zone_meant(self, typed: str) -> str:
-        meant = nearest_word(typed, tuple(zone.name for zone in self._zones))
-        return meant and f"at {meant.lower()}"
 
     def _things(self, text: TextPart) -> tuple[bool, list[Mark]]:
         if key(text.text.rstrip(".")) in ("none", "nothing"):
@@ -289,7 +256,7 @@ class SceneBuilder:
             for e in entries
         )
         found = [
-            Mark(m.text, m.start, m.end, m.reason, partial(self._zone_meant, m.text[3:]))
+            Mark(m.text, m.start, m.end, m.reason, partial(zone_meant, m.text[3:], self._zones))
             if m.reason == marks.NO_SUCH_ZONE
             else m
             for m in found
@@ -317,6 +284,12 @@ class SceneBuilder:
         span = source.typed_span(word.start, word.end)
         meant = partial(str, label.capitalize())
         return Mark(word.text, *span, marks.TYPO, meant) if is_label else None
+
+    def _check_orders(self, foes: Encounter) -> None:
+        for order in self._places.unknown_orders(foes.creatures):
+            item = next(each for each in self._party_items if order in _rest_of(each).text)
+            self._write("note", f"Party: {order}")
+            self.marks.append(Mark(_tidied(item.text), item.start, _end(item), marks.NOT_HERE))
 
     def _check_opponents(self, foes: Encounter) -> None:
         names = [creature.name.lower().split() for creature in foes.creatures]

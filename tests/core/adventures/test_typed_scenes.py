@@ -45,6 +45,13 @@ def test_the_party_acts_before_someone_who_is_loosely_named(typed, after):
     assert names[names.index("Cy") + 1] == after
 
 
+def test_a_second_place_for_the_party_is_marked():
+    adventure = from_markdown(
+        "## Gate\n- Zones: bank, ford\n- Party: last, at ford, first, at bank"
+    )
+    assert [mark.text for mark in adventure.marks] == ["first", "at bank"]
+
+
 def test_a_spell_may_last_hours():
     rules = given("## Gate\n- Orc: zap\n- Spell: Zap: lasts 1 hour, ritual 2 hours").table.rules
     assert (rules.spell("Zap").lasts_minutes, rules.spell("Zap").ritual_minutes) == (60, 120)
