@@ -58,7 +58,7 @@ class Rolled(NamedTuple):
 
     value: Answer
     faces: tuple[int, ...] = ()
-    apparent: int = 0  # what a player rolled, if a secret makes it count as another `value`
+    apparent: int = 0  # what a player rolled, if it counts as another `value`
 
 
 class Dice(Protocol):

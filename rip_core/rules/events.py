@@ -16,6 +16,11 @@ class Why(NamedTuple):
     mark: Mark
 
 
+def is_opposed(reasons: tuple[Why, ...]) -> bool:
+    """Whether these are the reasons of an opposed test."""
+    return any(why.rule == "opposed" for why in reasons)
+
+
 class Shown(NamedTuple):
     """A roll or ruling as the log shows it. It has faces only if the app rolled."""
 
@@ -26,7 +31,7 @@ class Shown(NamedTuple):
     open: bool = False  # a plain roll that the whole table may see
     topic: str = ""  # "attack", "defence", "wound"
     dice: str = ""  # "3d6kh1"; empty for a ruling or a place
-    apparent: int = 0  # what players are shown, if a secret has changed the value
+    apparent: int = 0  # what a player rolled, if an opponent or a secret has changed the value
 
 
 class Penalty(NamedTuple):

@@ -8,7 +8,7 @@ from rip_core.fight import said_once
 from rip_core.messages import campaign, combined, worded
 from rip_core.messages.blows import is_one_of_several, through_a_parry, with_its_weapon
 from rip_core.messages.victims import gets_through
-from rip_core.rules.events import Event
+from rip_core.rules.events import Event, is_opposed
 from rip_core.views.allowed import is_in_sight
 from rip_core.views.records import LINES, MAX_ROLLS, Line, Roll
 
@@ -75,5 +75,11 @@ def _one_line_a_blow(
 
 
 def _rolls(event: Event) -> tuple[Roll, ...]:
-    rolls = [Roll(r.label, r.apparent or r.value) for r in event.rolls if isinstance(r.value, int)]
+    """Each die as it was rolled. What it counts as is told only where an opponent is the cause."""
+    rolls = []
+    for roll in event.rolls:
+        if isinstance(roll.value, int):
+            rolls.append(Roll(roll.label, roll.apparent or roll.value))
+            if roll.apparent and is_opposed(event.why):
+                rolls.append(Roll("Counts as", roll.value))
     return tuple(rolls[-MAX_ROLLS:])

@@ -17,7 +17,7 @@ from rip_web.screens.sharing.players import view_of
 from rip_web.storage import past
 from tests.core.views.marked import MARKER, TESTS, TRAP
 from tests.web.live.phones import LiveTab, marked_table
-from tests.web.live.test_host import attack, live, run, told
+from tests.web.live.test_host import answer, attack, live, run, told
 from tests.web.live.test_turn import gm_taps
 from tests.web.screens.test_dialogs import BRANN, GOBLIN, ISA, SHAMAN, WREN
 
@@ -37,12 +37,30 @@ def test_everyone_is_asked_at_once_and_answers_in_any_order():
     early = brann.token(2)
     wren.tap(6)
     assert (wren.token(6), "Wren: 6, passes" in tab.page.text) == (None, True)
+    assert ("Your die is in" in wren.text, "Your die is in" in isa.text) == (True, False)
     assert brann.offer(early).told is None
     for words in ("Brann: 2, fails", "Isa: asked", "Odo: to roll"):
         assert words in tab.page.text
     tab.send("roll-all")
     events = tab.session.game.last_events
     assert (len(events), events[0].rolls[0].value, events[3].rolls[0].value) == (4, 2, 6)
+
+
+def test_a_die_in_a_secret_test_of_several_changes_no_view():
+    tab, _ = table()
+    views = dict(tab.views)
+    run(tab, EVERYONE._replace(secret=True))
+    answer(tab, 4)
+    assert (len(tab.session.game.pending.answers), tab.views) == (1, views)
+
+
+def test_a_player_sees_their_own_result_above_those_of_the_others():
+    tab, (brann, isa) = scene_with_phones()
+    run(tab, c.GroupTest((BRANN, ISA), "awareness"))
+    brann.tap(6)
+    isa.tap(1)
+    on_table = [phone.html.partition('id="pane-me"')[0] for phone in (brann, isa)]
+    assert ["live-latest" in html for html in on_table] == [True, False]
 
 
 def test_when_the_app_rolls_it_waits_only_for_the_phones():
@@ -93,9 +111,12 @@ def test_in_an_opposed_test_a_player_rolls_their_own_dice_and_the_opponent_still
     run(tab, c.Test(BRANN, "melee", dice=1, against_level=level))
     asked = brann.text.partition("Roll melee")[2]
     assert ("Roll 3 dice, keep the highest" in asked, "Needs" in asked) == (True, False)
+    assert ("even a 6 can fail" in asked, "their own dice" in tab.page.text) == (True, True)
     brann.tap(die)
-    assert tab.session.game.last_events[0].outcome == outcome
-    assert view_of(tab.session).log[0].rolls[0].value == die
+    [event] = tab.session.game.last_events
+    shifted = [("Counts as", event.rolls[0].value)] * bool(level)
+    assert (event.outcome, "Counts as" in tab.page.text) == (outcome, bool(level))
+    assert view_of(LiveTab(tab.storage).session).log[0].rolls == (("Melee", die), *shifted)
 
 
 @pytest.mark.parametrize("secret", [False, True])

@@ -162,10 +162,37 @@ def test_a_counter_holds_nobody_up_until_its_die_and_ends_with_the_spell():
     wren = tab.join("b", "Wren").tap("Counter")
     six = wren.token(6)
     brann.tap("Pass")
-    assert (tab.session.table.acting, wren.offer(six).told) == (ISA, "")
-    six = wren.tap("Counter", "Back", "Counter").token(6)
+    assert (tab.session.table.acting, wren.token(6)) == (ISA, six)
+    six = wren.tap("Back", "Counter").token(6)
     run(tab, c.StopWork(SHAMAN))
     assert (wren.offer(six).told, wren.token("Counter")) == ("", None)
+
+
+@pytest.mark.parametrize("next_up", [ISA, WREN])
+@pytest.mark.parametrize("allowing", [False, True])
+def test_a_counters_die_counts_though_the_turn_has_passed(next_up, allowing):
+    tab, _ = on_turn("Brann", c.Cast("Dread", 3, who=SHAMAN))
+    if allowing:
+        tab.send("prefer?name=allow_each_action&on=1")
+    wren = tab.join("b", "Wren").tap("Counter")
+    two = wren.token(2)
+    run(tab, c.GiveTurn(next_up))
+    assert wren.offer(two).told is None
+    if allowing:
+        run(tab, c.GiveTurn(ODO))
+        tab = LiveTab(tab.storage)
+        tab.tell(state="live", phones=[])  # the phone has gone to sleep
+        gm_taps(tab, "Allow")
+    [die] = tab.session.game.last_events[0].rolls
+    assert (die.topic, die.apparent or die.value) == ("counter", 2)
+
+
+def test_a_hero_may_counter_on_its_own_turn_and_still_act():
+    tab, wren = on_turn("Wren", c.Cast("Dread", 3, who=SHAMAN))
+    tab.session.rng.random = lambda: 0
+    wren.tap("Counter", 1)
+    assert "Just now Wren fails to counter Goblin shaman’s spell. Counterspell" in wren.text
+    assert (wren.token("Counter"), "What do you do?" in wren.text) == (None, True)
 
 
 def test_a_failed_counter_is_spent_until_it_is_undone_or_another_spell_is_begun():
@@ -244,6 +271,15 @@ def test_an_action_that_waits_outlasts_the_gms_reload_and_is_allowed_once(taps):
     gm_taps(tab, "Allow")
     assert tab.session.game.log_length == length + 1
     assert 2 not in taps or tab.session.game.last_events[0].rolls[0].value == 2
+
+
+def test_an_action_that_waits_is_shown_while_the_gm_has_a_roll_set_aside():
+    tab, phone = on_turn()
+    run(tab, c.Test(GOBLIN, "will"))
+    tab.send("close")
+    phone.tap("Hold")
+    gm_taps(tab, "Allow")
+    assert tab.session.table.creature(BRANN).holding
 
 
 def test_what_the_rules_object_to_is_the_gms_to_allow():
@@ -331,7 +367,8 @@ def test_a_secret_condition_changes_no_view_but_still_counts():
     for _ in range(3):
         phone.tap(4)
         kept.add(tab.session.game.last_events[0].rolls[0].value)
-        assert "Brann rolled 4. With what their phone was not told" in tab.page.text
+        assert "Brann rolled 4. An opponent or a secret makes it count as" in tab.page.text
+        assert ("Counts as" in tab.page.text, "Counts as" in phone.text) == (True, False)
         assert view_of(LiveTab(tab.storage).session).log[0].rolls[0].value == 4
         tab.send("undo")
         phone.tap("Goblins")

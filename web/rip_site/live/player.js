@@ -63,6 +63,8 @@ function showView({ html, at }, { isCopy }) {
   show(html);
   Object.assign(page, { shown: true, copy: isCopy });
   sayAge();
+  // Or "Connecting…" would push the first view down until the state that follows it arrives.
+  if (!shown && !isCopy) for (const notice of notices) notice.hidden = true;
   if (!shown) performance.mark("rip:ready");
   shown = true;
   clearTimeout(keeping);

@@ -181,7 +181,7 @@ class Acting:
         pairs = zip(taps, ends, strict=True)
         return [("", "") if end == here else (tap.token, tap.label) for tap, end in pairs]
 
-    def dock(self) -> Dock:
+    def dock(self, counters: list[Button]) -> Dock:
         match self.command:
             case c.Attack() as attack:
                 return self._attack(attack)
@@ -198,7 +198,7 @@ class Acting:
         return Dock(
             "What do you do?",
             armed + " is ready" * bool(self.hero.spell) + (f" · {mana.left} mana" if mana else ""),
-            chips=list(self._other_actions()),
+            chips=[*counters, *self._other_actions()],
             second=self._something_else(),
             main=Button(ROLL_FOR_ME),
         )
@@ -344,8 +344,6 @@ def still_stands(common: CommonPart, who: int, choice: Choice) -> bool:
             return in_reach and (weapon or 0) < len(hero.weapons(table.rules))
         case c.Draw(weapon):
             return weapon < len(hero.weapons(table.rules))
-        case c.Counterspell(caster=caster):
-            return caster in common.rows and table.is_casting(table.creature(caster))
         case c.Release() | c.UseThing():
             things = (thing.name for _, thing in using.usable(table, hero))
             has_it = command.name in things if isinstance(command, c.UseThing) else bool(hero.spell)

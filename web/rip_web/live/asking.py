@@ -18,7 +18,7 @@ from rip_web.screens.sharing.players import with_looks
 # What a question is about may name a poison or a foe's spell, so most get these words instead.
 _PURPOSES = {"resist": "to resist", "stay-up": "to stay up", "survive": "to stay alive"}
 _OPENLY_ABOUT = {"shake-off": "to shake off {}", "casting": "{}"}
-OPPOSED = " The better your opponent, the more you need."
+OPPOSED = " The app then shifts it by your opponent’s skill, so even a 6 can fail."
 
 
 class PickDefence(NamedTuple):

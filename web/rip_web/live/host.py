@@ -17,7 +17,6 @@ from rip_web.live import (  # noqa: F401 - some only register
     turn_view,
     views,
 )
-from rip_web.live.acting import still_stands
 from rip_web.live.offers import Declined, SeatView, Tap, carry_out, tell_gm
 from rip_web.live.views import UNSEATED
 from rip_web.rolls import seats
@@ -125,7 +124,8 @@ class LiveHost:
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
         now = session.live
         changed = now.cut_off != before.cut_off or now.heroes != before.heroes
-        changed |= now.state != before.state and bool(channel.joining)  # the GM may be asked
+        if now.state != before.state:  # the GM may be asked, even by a phone that is asleep
+            changed |= bool(channel.joining or seats.all_choices(session))
         return answered or changed or session.notice != notice or self._dialog_is_open
 
     @property
@@ -189,7 +189,7 @@ class LiveHost:
             return views.for_watchers(views.common_part(session), channel)
         common = views.common_part(session, hero if session.table.creature(hero).hidden else 0)
         choice = seats.all_choices(session).get(hero)
-        if choice and not still_stands(common, hero, choice):
+        if choice and not turn_view.still_offered(session, common, hero, choice):
             seats.choose(session, hero, choice := None)
         turn = turn_view.draw(session, common, hero, seats.of(session, hero), choice)
         return hero_view.draw(session, common, channel, hero, turn)

@@ -1,31 +1,33 @@
 """The part of a hero's view that plays: its turn, its reactions, and the dice asked of it."""
 
-from typing import cast
-
 from markupsafe import Markup
 
-from rip_core.dice import Question
-from rip_core.fight import Encounter
-from rip_core.fight.commands import Counterspell, StepIn
-from rip_core.fight.magic.casting import counterers
+from rip_core.fight.commands import Counterspell
 from rip_core.rules import Refusal
 from rip_core.views.log import lines
 from rip_core.views.records import Line
 from rip_web.app.table_session import TableSession
 from rip_web.app.templating import render
-from rip_web.live import asking
-from rip_web.live.acting import Act, Acting, Choose, with_first_die
+from rip_web.live import asking, reactions
+from rip_web.live.acting import Acting, Choose, still_stands
 from rip_web.live.docks import Button, Dock
 from rip_web.live.offers import Offers
 from rip_web.live.views import CommonPart, TurnPart
-from rip_web.rolls.apparent import apparent, unopposed
+from rip_web.rolls.apparent import apparent
 from rip_web.rolls.choice import Choice, SeatState
-from rip_web.rolls.owner import asked_of_players, has_begun
-from rip_web.rolls.trial import current, first_question, is_played_by_app
+from rip_web.rolls.owner import asked_of_players, has_begun, is_waiting_for_others
+from rip_web.rolls.trial import current, is_played_by_app
 from rip_web.storage.channels import new_secret
 
 LATEST = 3  # lines shown of what has just happened
-_BEGINS_A_SPELL = (("work", "started"), ("spell", "ready"))
+
+
+def still_offered(session: TableSession, common: CommonPart, who: int, choice: Choice) -> bool:
+    """Whether the hero's phone could make this choice now."""
+    if isinstance(choice.command, Counterspell):
+        counters = reactions.counters(session, common.projection.encounter, who)
+        return any(choice.command == each.command for each in counters)
+    return still_stands(common, who, choice)
 
 
 def draw(
@@ -35,8 +37,10 @@ def draw(
     table, view = common.projection.encounter, common.projection.view
     question = asked_of_players(session).get(who)
     asked = apparent(session, question) if question else None
+    counters = reactions.counters(session, table, who)
+    countering = choice if choice in counters else None
     # Only this hero's own situation counts, so no other's tap and no secret changes its tokens.
-    situation = asking.situation(asked) if asked else (table.round, table.acting)
+    situation = asking.situation(asked) if asked else countering or (table.round, table.acting)
     if situation != seat.situation:
         seat.situation, seat.secret = situation, new_secret()
     offers, acting = Offers(seat.secret), None
@@ -49,13 +53,17 @@ def draw(
         dock = Dock(choice.words, note, second=Button("Back", offers.token(Choose(None))))
     elif _is_under_way(session, common, who):
         dock = Dock("Your action is under way", "Waiting for the rest of the table.")
+    elif is_waiting_for_others(session, who):
+        dock = Dock("Your die is in", "Waiting for the others to roll.", "Your test")
+    elif countering:
+        dock = reactions.countering(table, countering, offers)
     elif has_turn:
         acting = Acting(common, who, choice, offers)
-        dock = acting.dock()
+        dock = acting.dock(reactions.counter_chips(counters, offers))
     elif _is_being_hit(session, common, who):
         dock = Dock("The blow lands", "Waiting to hear what it does to you.", "Your wound")
     else:
-        dock = _reactions(session, common, who, choice, offers)
+        dock = reactions.on_offer(table, who, counters, offers)
     own_turn = common.context | {"acting": acting, "latest": view.log[:LATEST]}
     main = render("live/targets.html", own_turn) if has_turn else Markup()
     so_far = _so_far(session, common, who)
@@ -83,17 +91,6 @@ def _is_under_way(session: TableSession, common: CommonPart, who: int) -> bool:
     return has_begun(roll, who) or (in_sight and not roll.changing)
 
 
-def _has_tried_to_counter(session: TableSession, who: int, caster: int) -> bool:
-    """Whether the log has a failed try of this hero's since the caster last began a spell."""
-    for entry in filter(None, session.game.search(who=caster)):
-        for event in reversed(entry):
-            if event.outcome == "not countered" and event.who == (who, caster):
-                return True
-            if (event.kind, event.outcome) in _BEGINS_A_SPELL and event.who[:1] == (caster,):
-                return False
-    return False
-
-
 def _is_being_hit(session: TableSession, common: CommonPart, who: int) -> bool:
     """Whether an attacker in sight has got past the hero's defence, and its dice are still due."""
     try:
@@ -102,40 +99,6 @@ def _is_being_hit(session: TableSession, common: CommonPart, who: int) -> bool:
         return False
     in_sight = question.involved[1:] == (who,) and common.rows.keys() >= {*question.involved}
     return in_sight and not roll.changing and question.topic.id in ("place", "wound", "damage")
-
-
-def _countering(table: Encounter, choice: Choice, offers: Offers) -> Dock:
-    """It is no roll until its die is given, so that it holds nobody else up."""
-    command = cast("Counterspell", choice.command)
-    question = unopposed(table, command, cast("Question", first_question(table, command)))
-    back = Button("Back", offers.token(Choose(None)))
-    dock = Dock(choice.words, region="Your reactions", second=back)
-    dock = with_first_die(dock, choice, question, offers)
-    return dock._replace(note=dock.note + asking.OPPOSED)
-
-
-def _reactions(
-    session: TableSession, common: CommonPart, who: int, chosen: Choice | None, offers: Offers
-) -> Dock | None:
-    """What a hero may do out of turn: counter a spell, once, or take the turn that it holds."""
-    table = common.projection.encounter
-    hero, turn = table.creature(who), (table.round, table.acting)
-    choices = [
-        Choice(turn, Counterspell(who, caster.id), f"Counter {caster.name}")
-        for caster in table.creatures
-        if table.is_casting(caster) and hero in counterers(table, caster.id)
-        if not _has_tried_to_counter(session, who, caster.id)
-    ]
-    if chosen and chosen in choices:
-        return _countering(table, chosen, offers)
-    dock = Dock("You are holding your turn", region="Your reactions")
-    if choices:
-        note, cue = "You get one try at stopping the spell.", choices[-1].words
-        dock = dock._replace(title="A foe is casting", note=note, cue=cue)
-    chips = [Button(choice.words, offers.token(Choose(choice))) for choice in choices]
-    if hero.holding and table.can_act(hero):
-        chips.append(Button("Step in", offers.token(Act(Choice(turn, StepIn(who), "Step in")))))
-    return dock._replace(chips=chips) if chips and not table.over else None
 
 
 def _so_far(session: TableSession, common: CommonPart, who: int) -> tuple[Line, ...]:

@@ -10,6 +10,7 @@ from rip_core.dice import Notation, Question, pool
 from rip_core.fight import Encounter
 from rip_core.fight.magic.book import MAGIC
 from rip_core.rules import MAGICS
+from rip_core.rules.events import is_opposed
 from rip_core.views.table import without_secrets
 from rip_web.app.table_session import TableSession
 from rip_web.rolls.defence import Defence, open_defence
@@ -28,7 +29,7 @@ class Apparent(NamedTuple):
 def apparent(session: TableSession, question: Question) -> Apparent:
     """How a question that is asked of a player looks to them."""
     roll, trial, _ = current(session)
-    is_opposed = any(why.rule == "opposed" for why in trial.why)
+    opposed = is_opposed(trial.why)
     table = without_secrets(session.table)
     if table is not session.table:
         state: State = table
@@ -38,7 +39,7 @@ def apparent(session: TableSession, question: Question) -> Apparent:
         if not (trial.question and trial.question.key == question.key):
             return Apparent(question, is_told=False)
         question = trial.question
-    if is_opposed:
+    if opposed:
         return Apparent(unopposed(table, roll.command, question), is_opposed=True)
     defence = open_defence(table, roll, trial)
     return Apparent(defence.die if defence else question, defence)

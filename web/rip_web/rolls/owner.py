@@ -107,6 +107,16 @@ def asked_of_players(session: TableSession) -> dict[int, Question]:
     return found
 
 
+def is_waiting_for_others(session: TableSession, hero: int) -> bool:
+    """Whether a hero's player was asked for a test of several, and only others have yet to roll."""
+    try:
+        roll, _, _ = current(session)
+    except Refusal:
+        return False
+    own = (each for each in tested_together(session) if each.who == hero)
+    return any(q.key in roll.answers and _is_for_player(session.table, roll, q) for q in own)
+
+
 def has_begun(roll: Roll, hero: int) -> bool:
     """Whether a hero's player began this roll, or one that it has interrupted."""
     return hero in (roll.seat, *(each.seat for each in roll.interrupted))

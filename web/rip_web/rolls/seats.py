@@ -50,9 +50,17 @@ def all_choices(session: Session) -> dict[int, Choice]:
 
 
 def choices(session: Session) -> dict[int, Choice]:
-    """By hero, the choices for this turn. While a hidden creature acts, phones are a turn ahead."""
-    turn = session.table.round, session.table.acting
-    return {hero: choice for hero, choice in all_choices(session).items() if choice.turn == turn}
+    """By hero, the choices for now. While a hidden creature acts, phones are a turn ahead."""
+    table = session.table
+
+    def applies(choice: Choice) -> bool:
+        if isinstance(counter := choice.command, Counterspell):  # it lasts as long as the spell
+            return any(
+                one.id == counter.caster and table.is_casting(one) for one in table.creatures
+            )
+        return choice.turn == (table.round, table.acting)
+
+    return {hero: choice for hero, choice in all_choices(session).items() if applies(choice)}
 
 
 def described(session: Session, hero: int, choice: Choice) -> str:
@@ -98,12 +106,12 @@ def _begin(session: Session, hero: int, choice: Choice) -> None:
 
 
 def counted(session: Session, hero: int, kept: int, thrown: Notation, due: Notation) -> Rolled:
-    """A player's die as it counts. If that differs, the GM is told and the players are not."""
+    """A player's die as it counts. If that differs, the GM is told at once."""
     value = converted(kept, thrown, due, session.rng)
     if value == kept:
         return Rolled(kept)
     name = session.table.creature(hero).name
-    session.say(f"{name} rolled {kept}. With what their phone was not told, it counts as {value}.")
+    session.say(f"{name} rolled {kept}. An opponent or a secret makes it count as {value}.")
     return Rolled(value, apparent=kept)
 
 

@@ -42,6 +42,11 @@ class Turn(NamedTuple):
 
 def turn_of(session: Session) -> Turn:
     """The dock's content for the present state of the fight."""
+    turn = _in_play(session)
+    return _with_request(session, turn) if session.live.state and not session.table.over else turn
+
+
+def _in_play(session: Session) -> Turn:
     encounter = session.encounter
     resuming: tuple[Button, ...] = ()
     if roll := session.game.pending:
@@ -88,10 +93,9 @@ def turn_of(session: Session) -> Turn:
     return _with_phones(session, turn) if session.live.heroes else turn
 
 
-def _with_phones(session: Session, turn: Turn) -> Turn:
-    """The dock with what a player is choosing, or has chosen and waits for the GM to allow."""
-    choices = seats.choices(session)
-    for hero, choice in choices.items():
+def _with_request(session: Session, turn: Turn) -> Turn:
+    """The dock with any choice of a player's that waits for the GM to allow it."""
+    for hero, choice in seats.choices(session).items():
         if choice.waiting:
             back = Button("Hand back", do(hand_back, hero))
             if choice.command is None:
@@ -100,7 +104,13 @@ def _with_phones(session: Session, turn: Turn) -> Turn:
             note = " ".join((f"{seats.described(session, hero, choice)}.", *choice.warnings))
             others = back, Button("Take over", do(take_over, hero)), *turn.shortcuts
             return turn._replace(note=note, shortcuts=others, main=Button("Allow", do(allow, hero)))
-    if turn.who in choices:
+    return turn
+
+
+def _with_phones(session: Session, turn: Turn) -> Turn:
+    """The dock with what the acting hero's player is choosing."""
+    choices = seats.choices(session)
+    if turn.who in choices and not choices[turn.who].waiting:
         note = f"Choosing: {seats.described(session, turn.who, choices[turn.who])}."
         over = Button("Take over", do(take_over, turn.who))
         return turn._replace(note=note, shortcuts=(*turn.shortcuts, over))

@@ -10,6 +10,7 @@ from rip_core.dice.questions import MAX_AMOUNT
 from rip_core.fight import Encounter, app_rolls
 from rip_core.fight.commands import Attack, Rest, Skip
 from rip_core.rules import Refusal
+from rip_core.rules.events import is_opposed
 from rip_core.rules.records import Within
 from rip_core.rules.terms import Label, Place
 from rip_core.rules.wording import sentence
@@ -121,6 +122,9 @@ def roll_dialog(session: Session) -> View:
         setup = options_for_attack(encounter, command, trial, question, show_odds=show_odds)
     else:
         setup = chips.options_for_test(encounter, command, question)
+    prompt = prompts.prompt(question, who)
+    if on_phone and is_opposed(trial.why):
+        prompt = prompt._replace(ask=f"{prompt.ask} On the phone, they roll their own dice.")
     on_fight = session.route.screen == "fight"
     context: Context = {
         "own": own,
@@ -133,7 +137,7 @@ def roll_dialog(session: Session) -> View:
         "title": title,
         "question": question,
         "look": looks_of(session).get(question.who),
-        "prompt": prompts.prompt(question, who),
+        "prompt": prompt,
         "chance": question_odds(question) if show_odds else None,
         "words": prompts.words(question),
         "for_all": prompts.others_to_rule_on(encounter, command, question),
