@@ -27,7 +27,7 @@ def import_everything():
         importlib.import_module(name)
     sys.modules["rip_entry"].prepare_snapshot()
     if "segno" in names:
-        assert "<svg" in sys.modules["segno"].make("https://table.test/#Väinö李").svg_inline()
+        assert len(sys.modules["segno"].make("https://table.test/#Väinö李").matrix) == 25
     print(f"Imported {len(names)} modules")
     return 0
 
