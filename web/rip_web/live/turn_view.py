@@ -54,7 +54,7 @@ def draw(
     elif _is_under_way(session, common, who):
         dock = Dock("Your action is under way", "Waiting for the rest of the table.")
     elif is_waiting_for_others(session, who):
-        dock = Dock("Your die is in", "Waiting for the others to roll.", "Your test")
+        dock = Dock("Your die is in", "The result comes once the test is over.", "Your test")
     elif countering:
         dock = reactions.countering(table, countering, offers)
     elif has_turn:
