@@ -23,7 +23,7 @@ from rip_core.fight.state.board import Board
 from rip_core.rules.records import checked
 
 ROUNDS = 7
-PAIRS = 3
+PAIRS = 9
 FIGHTS = 400
 ATTACKS = 5_000
 SLICE = 50

@@ -25,9 +25,10 @@ Reader = Callable[[Encounter, Any], object]
 def understood(encounter: Encounter, record: R) -> R:
     """A command, a job or care, with an id wherever it had a creature's name."""
     kind: type = type(record)
+    defaults = vars(kind).get("_field_defaults", vars(kind))  # a command keeps them on its class
     for field in kind.__annotations__:
         given = getattr(record, field)
-        if given is getattr(kind, field, _REQUIRED) or not (reader := _reader_of(kind, field)):
+        if given is defaults.get(field, _REQUIRED) or not (reader := _reader_of(kind, field)):
             continue
         try:
             meant = reader(encounter, given)
