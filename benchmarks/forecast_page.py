@@ -100,7 +100,7 @@ def main() -> None:
         print(f"\nSlowed, {MODELS[0]}: {speed:,.0f}.")
         print(f"A tap would wait {usual:.0f} ms at the 99th percentile, and {longest:.0f} at most.")
         with slow_tab(phone) as page:
-            page.goto(host.url)
+            page.goto(f"{host.url}#/start")
             seconds, longest = first_grades(wait_ready(page))
         print(f"Six fights have a grade after {seconds:.1f} s, against a target of 3.")
         print(f"Meanwhile a tap would wait {longest:.0f} ms at most.")

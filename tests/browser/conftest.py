@@ -20,7 +20,7 @@ AXE = Package(
 )
 
 SOME_WORKERS = """window.Worker = new Proxy(Worker, {
-    construct: (Real, [url, options]) => (%s)[/wasm|snapshot/.exec(url) ?? "live"]
+    construct: (Real, [url, options]) => (%s)[/parts|snapshot/.exec(url) ?? "live"]
         ? new Real(url, options)
         : { postMessage() {}, terminate() {} },
 });"""
@@ -106,7 +106,7 @@ def new_context(chromium, browser, problems):
             context = browser.new_context(**options)
         if not background:
             context.add_init_script("delete Navigator.prototype.serviceWorker;")
-        workers = {"wasm": True, "snapshot": background, "live": live}
+        workers = {"parts": True, "snapshot": background, "live": live}
         context.add_init_script(SOME_WORKERS % json.dumps(workers))
         context.on("console", on_console)
         context.on("weberror", lambda error: problems.append(f"page: {error.error}"))

@@ -50,10 +50,10 @@ def start(start=start):
     from js import document, location
     if location.search == "?raise":
         raise RuntimeError("the cellar is flooded")
-    import pyscript, sys
+    import _pyscript, sys  # PyScript registers this, with the target of its script tag
     numbers = random.random(), random.SystemRandom().random()
     document.body.dataset.probe = " ".join(map(str, numbers))
-    document.body.dataset.python = f"{sys.platform} {pyscript.config['type']}"
+    document.body.dataset.python = f"{sys.platform} {_pyscript.target}"
     start()
 """
 # More than the first heap holds, so that restoring has to grow it.
@@ -244,7 +244,7 @@ def test_a_restored_snapshot_gives_new_random_numbers_on_every_load(probe_url, o
         wait_for_mark(reload(page), "rip:restored")
         numbers += page.locator("body").get_attribute("data-probe").split()
     assert len(set(numbers)) == 6
-    expect(page.locator("body")).to_have_attribute("data-python", "emscripten py")
+    expect(page.locator("body")).to_have_attribute("data-python", "emscripten boot")
 
 
 def test_a_bad_snapshot_is_dropped_and_made_anew(open_page, problems):

@@ -9,8 +9,7 @@ from itertools import groupby
 
 ARCHIVES = ("/lib/library.zip", "/lib/app.zip", "/lib/markdown.zip")
 WHOLE_LIBRARY = "/lib/whole.zip"
-# These need a page. The browser tests import them.
-NEED_A_PAGE = ("pyscript", "rip_web.browser", "rip_templates.")
+TEMPLATES = "rip_templates."  # `prepare_snapshot` loads these, through Jinja
 ORACLES = ("hypothesis", "icepool", "d20")
 
 
@@ -22,7 +21,7 @@ def shipped():
 
 
 def import_everything():
-    names = [name for name in shipped() if not name.startswith(NEED_A_PAGE)]
+    names = [name for name in shipped() if not name.startswith(TEMPLATES)]
     for name in names:
         importlib.import_module(name)
     sys.modules["rip_entry"].prepare_snapshot()

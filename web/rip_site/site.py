@@ -15,7 +15,7 @@ from rip_web.app.startup import first_paint
 
 HERE = Path(__file__).parent
 POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
-WORKERS = ("snapshot-worker.js", "wasm-worker.js")
+WORKERS = ("snapshot-worker.js", "parts-worker.js")
 # The JavaScript that is not preloaded: it is no module of the page's, or most visits do without it.
 SCRIPTS = ("boot.js", "page.js", "xz.js", *WORKERS)
 BOOT_MODULES = ("start.js", *WORKERS)

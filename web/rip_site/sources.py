@@ -1,6 +1,5 @@
 """Finds the source of every module that could go into the site."""
 
-import json
 import zipfile
 from collections.abc import Iterator
 from importlib.resources import files
@@ -45,8 +44,8 @@ def scripts(*folders: str) -> dict[str, bytes]:
 
 
 def library() -> Iterator[Source]:
-    """The standard library, Pyodide's and PyScript's own packages, and our dependencies."""
-    for path, text in (*_standard_library(), *_pyscript(), *_dependencies()):
+    """The standard library, Pyodide's own packages, and our dependencies."""
+    for path, text in (*_standard_library(), *_dependencies()):
         yield Source(path, text)
 
 
@@ -81,14 +80,6 @@ def _standard_library() -> Iterator[tuple[str, str]]:
         for path in archive.namelist():
             if path.endswith(".py"):
                 yield path, archive.read(path).decode()
-
-
-def _pyscript() -> Iterator[tuple[str, str]]:
-    """PyScript keeps its Python package as one JSON object in a JavaScript module."""
-    script = (npm.PYSCRIPT.fetch() / "src/stdlib/pyscript.js").read_text("utf-8")
-    tree, _ = json.JSONDecoder().raw_decode(script, script.index("{"))
-    for name, text in tree["pyscript"].items():
-        yield f"pyscript/{name}", text
 
 
 def _dependencies() -> Iterator[tuple[str, str]]:

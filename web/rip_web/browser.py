@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from pyodide.ffi import JsException, create_proxy, to_js
-from pyscript import window
 
 from rip_core.saves.text import utf8
 from rip_web.app.dispatch import App, Frame
@@ -25,11 +24,11 @@ class LocalStorage(MutableMapping[str, str]):
     Each key is read once for a message, since another tab's writes arrive only between messages.
     """
 
-    def __init__(self) -> None:
-        self._script, self._functions = window.ripStorage, dict[str, Any]()
+    def __init__(self, script: Any) -> None:
+        self._script, self._functions = script, dict[str, Any]()
         self.known: dict[str, str | None] = {}
 
-    def ask(self, name: str, *arguments: str) -> Any:
+    def ask(self, name: str, *arguments: object) -> Any:
         """Call one of the script's functions."""
         if name not in self._functions:  # looking one up crosses to JavaScript too
             self._functions[name] = getattr(self._script, name)
@@ -87,7 +86,7 @@ class Page:
         frame = self._app.handle(json.loads(message), upload.to_bytes() if upload else b"")
         reply = frame._asdict()
         if file := frame.download:
-            window.ripStorage.hold(to_js(utf8(file.text)))
+            self._storage.ask("hold", to_js(utf8(file.text)))
             reply["download"] = {"name": file.name, "whenSaved": file.when_saved}
         if frame.page:
             reply["page"], self._shown = changes(frame.page, self._shown), frame.page
@@ -113,8 +112,10 @@ def add_markdown(archive: Any) -> None:
 
 def start() -> None:
     """Make the app, and connect it to the page once the write-ahead copy has been replayed."""
+    import js as window  # here, since the snapshot holds this module and is made without a page
+
     address = window.location.href.partition("#")[0]
-    storage = LocalStorage()
+    storage = LocalStorage(window.ripStorage)
     app = App(Repository(storage, time.time), address, slice_seconds=SLICE_SECONDS)
     app.session.background = warm_up_when_idle()
     if offered := window.document.querySelector("meta[name=relay-port]"):

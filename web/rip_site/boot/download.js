@@ -40,16 +40,6 @@ export const compileWasm = (onProgress) =>
     });
   });
 
-/** The worker stays, since the browser stores the machine code through it, some seconds later. */
-export const compileInWorker = () =>
-  new Promise((resolve, reject) => {
-    const url = new URL("wasm-worker.js", import.meta.url);
-    const worker = new Worker(url, { type: "module" });
-    worker.onerror = () => reject(failure("download", `${url} did not load`));
-    worker.onmessage = ({ data: { wasm, kind, message } }) =>
-      wasm ? resolve(wasm) : reject(failure(kind, message));
-  });
-
 async function inflate(response) {
   const { XzReadableStream } = await import("./xz.js").catch((error) => {
     throw failure("download", String(error));

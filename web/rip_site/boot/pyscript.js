@@ -56,8 +56,8 @@ export async function runPage() {
     addEventListener("py:done", resolve);
     hooks.main.onReady.add(({ interpreter, io }) => {
       io.stderr = reject;
-      // On every start PyScript writes out its Python package and compiles it. The library
-      // holds that same package compiled, so the step is skipped.
+      // On every start PyScript writes out its Python package and compiles it. The app needs
+      // only the page's `window`, so the step is skipped.
       const { runPython } = interpreter;
       interpreter.runPython = (code, options) =>
         code.trim() === stdlib.trim() ? undefined : runPython(code, options);

@@ -1,5 +1,5 @@
 // The order of a start. PyScript's configuration names this module as its interpreter.
-import { compileInWorker, compileWasm, fetchArchives, fetchMarkdown } from "./download.js";
+import { compileWasm, fetchArchives, fetchMarkdown } from "./download.js";
 import { workOffline } from "./offline.js";
 import { runPage } from "./pyscript.js";
 import { startPython } from "./python.js";
@@ -18,15 +18,22 @@ function showProgress(share) {
   else boot.show("Starting…");
 }
 
+/** The worker stays, since the browser stores the wasm's machine code through it, seconds later. */
+const gatherInWorker = () =>
+  new Promise((resolve, reject) => {
+    const worker = new Worker(new URL("parts-worker.js", import.meta.url), { type: "module" });
+    worker.onerror = () => reject({ kind: "script", message: "parts-worker.js did not load" });
+    worker.onmessage = ({ data: { parts, error } }) => (error ? reject(error) : resolve(parts));
+    stored.then((record) => worker.postMessage(record));
+  });
+
 async function gather() {
-  const installed = await controlled;
-  const early = installed ? compileInWorker() : null; // No need to hear of the snapshot first.
+  if (await controlled) return gatherInWorker();
   const record = await stored;
   if (record?.blobs) {
     const alive = () => boot.show("Waking up…");
-    return Promise.all([early ?? compileWasm(alive), snapshot.read(record)]);
+    return Promise.all([compileWasm(alive), snapshot.read(record)]);
   }
-  if (installed) return Promise.all([early, fetchArchives()]);
   showProgress(0);
   return Promise.all([compileWasm(showProgress), fetchArchives(showProgress)]);
 }

@@ -11,8 +11,6 @@ from jinja2 import ModuleLoader
 
 from rip_web.app import templating
 
-# PyScript's own package needs a page, but what it imports does not.
-PYSCRIPT_NEEDS = ("base64", "html", "json")
 # All the source that Pyodide and the page run at a start.
 START_UP_CODE = (
     "{}",
@@ -35,12 +33,9 @@ def prepare_snapshot() -> None:
     """Do all that can be done without a page, so that later visits need not."""
     from rip_web.app.startup import warm_up
 
-    for name in PYSCRIPT_NEEDS:
-        import_module(name)
     for package in ("rip_core", "rip_web"):
         for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
-            if module.name != "rip_web.browser":
-                import_module(module.name)
+            import_module(module.name)
     environment = templating.environment()
     for name in environment.list_templates():
         environment.get_template(name)
