@@ -76,6 +76,7 @@ def reading_link(text: str) -> Work[Linked]:
     data = decompress(content)
     if kind == CAMPAIGN:
         return (yield from campaigns.reading_shared_campaign(data))
+    yield 0.5
     return _READERS[kind](data)
 
 
