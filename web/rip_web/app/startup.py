@@ -45,6 +45,7 @@ SNAPSHOT_TAPS: tuple[Tap, ...] = (
     "more-chips",
     "roll-all",
     *_dialogs("why", "change", "menu", "act", "harm", "order", "several", "share", "show-words"),
+    *("show?dialog=share&part=1", "idle", "close"),  # the QR code is made when idle
     *_dialogs("edit&who=1", "state&who=1", "wound&who=1&place=torso"),
     "undo",
     "redo",
