@@ -59,7 +59,6 @@ def qr_code_once_painted(session: Session, link: str) -> Code | None:
 
     def make_and_redraw() -> Iterator[bool]:
         made.append(qr_code(link))
-        yield False  # a tap may come between making it and drawing it
         yield True
 
     if not made:
