@@ -111,12 +111,14 @@ def looking_after(
 ) -> Work[tuple[Encounter, tuple[Event, ...]]]:
     """Run a plan's command, on a campaign's table or in a one-off encounter."""
     board, command = Board(encounter, dice), checked(command)
-    yield from _waiting_for(board, Aid(command.jobs))
+    if command.jobs:
+        healers = {job.healer for job in command.jobs if job.healer}
+        yield from _waiting_for(board, Aid(command.jobs), healers)
     for cast in command.casts:
         # The dice since the plan may have made it a bad idea.
         spell = cast.spell_of(board)
         if all(_is_worth_casting(board, cast.who, spell, patient) for patient in cast.targets):
-            yield from _waiting_for(board, cast)
+            yield from _waiting_for(board, cast, {cast.who})
     _nurse(board, command)
     return outcome(board, encounter)
 
@@ -124,15 +126,9 @@ def looking_after(
 look_after = at_once(looking_after)
 
 
-def _waiting_for(board: Board, command: Aid | Cast) -> Work[None]:
-    """Give first aid or cast a spell, and wait until it is done, whatever news comes meanwhile."""
-    if command == Aid(()):
-        return
+def _waiting_for(board: Board, command: Aid | Cast, healers: set[int]) -> Work[None]:
+    """Run a command and wait until its healers are done, whatever news comes meanwhile."""
     start = board.now
-    if isinstance(command, Aid):
-        healers = {job.healer for job in command.jobs if job.healer}
-    else:
-        healers = {command.who}
     perform(board, command)
     while due := aid.next_job_done(board, healers):
         yield from clock.skipping(board, due)
@@ -252,7 +248,8 @@ def _first_aid(before: Board, method: str) -> tuple[tuple[Visit, ...], tuple[Job
         visits = _visits(before, method, ruled_out)
         jobs = tuple(_job(healer, call, method) for healer, call, _ in visits)
         trial = Board(before.encounter(), _FirstTriesWork())
-        finish(_waiting_for(trial, Aid(jobs)))
+        if jobs:
+            finish(_waiting_for(trial, Aid(jobs), {job.healer for job in jobs}))
         dropped = {job for job in jobs if aid.is_needed(trial, job) and not trial[job.healer].work}
         if not dropped:
             return visits, jobs, trial
@@ -288,7 +285,7 @@ def _castings(aided: Board, allies: Collection[int]) -> Iterator[Casting]:
     """Try the party's healing spells on a copy, for as long as any is worth casting."""
     trial = Board(aided.encounter(), _FirstTriesWork())
     while casting := next(_possible_castings(trial, allies), None):
-        finish(_waiting_for(trial, casting.command))
+        finish(_waiting_for(trial, casting.command, {casting.caster.id}))
         yield casting
 
 

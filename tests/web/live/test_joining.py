@@ -12,7 +12,8 @@ from rip_core.heroes import points_left
 from rip_core.rules import Sheet
 from rip_core.saves import to_link
 from rip_web.app.registry import do
-from tests.web.live.phones import LiveTab
+from rip_web.screens.sharing.players import view_of
+from tests.web.live.phones import LiveTab, Phone
 from tests.web.live.test_host import attack, live, run, told
 from tests.web.live.test_seats import hero_of, tap_link
 
@@ -50,6 +51,32 @@ def test_a_player_makes_a_hero_in_an_empty_campaign_and_rolls():
     phone.tap("Lore")
     assert "lore" in told(tab)
     assert tab.session.game.last_events[-1].text in phone.text.partition("Tap to roll")[2]
+
+
+@pytest.mark.parametrize("next_one", [Sheet("Orc"), Sheet("Mira", side="party")])
+def test_undoing_a_newcomer_takes_their_unasked_roll_with_them(next_one):
+    tab = live()
+    tab.join("a", "Brann")
+    tab.send("go-live")
+    joined(tab, "Mira").tap("Lore")
+    Phone(tab, "a").tap("Melee")
+    tab.send("undo")
+    run(tab, AddCreatures(next_one))
+    assert [e.facts.name for e in tab.session.game.events() if e.facts.unasked] == ["melee"]
+    assert not any("lore" in line.text for line in view_of(tab.session).log)
+
+
+def test_an_unasked_roll_is_not_shown_as_anothers_when_a_merge_gives_its_hero_a_new_id():
+    tab = empty_campaign()
+    other = LiveTab(type(tab.storage)(tab.storage))
+    tab.send("go-live")
+    joined(tab, "Mira").tap("Lore")
+    run(other, AddCreatures(Sheet("Orc")))
+    game = other.session.game
+    game.merge(tab.session.game.for_sharing(), tab.session.game.packed_log())
+    [roll] = (event for event in game.events() if event.facts.unasked)
+    assert game.encounter.creature(*roll.who).name == "Orc"
+    assert roll not in game.public_events(9)
 
 
 def test_requests_wait_in_turn_through_taps_and_a_reload_and_count_once():

@@ -168,6 +168,37 @@ def test_a_counter_holds_nobody_up_until_its_die_and_ends_with_the_spell():
     assert (wren.offer(six).told, wren.token("Counter")) == ("", None)
 
 
+@pytest.mark.parametrize("instant", [False, True])
+def test_a_counters_die_for_one_spell_does_nothing_to_the_next(instant):
+    cast = c.Cast("Hex", instant=instant, who=SHAMAN)
+    tab, wren = on_turn("Wren")
+    run(tab, cast)
+    six = wren.tap("Counter").token(6)
+    run(tab, cast)
+    assert wren.told == "It is too late to counter that spell."
+    before = tab.session.game.revision
+    assert (wren.offer(six).told, tab.session.game.revision) == ("", before)
+    assert wren.token("Counter")
+
+
+@pytest.mark.parametrize("casts_again", [False, True])
+def test_a_counter_that_the_gms_roll_overtakes_lapses_and_the_phone_says_so(casts_again):
+    tab, wren = on_turn("Wren", c.GiveTurn(SHAMAN), c.Cast("Dread"))
+    while tab.session.table.acting != SHAMAN:
+        run(tab, c.NextTurn())
+    run(tab, c.Release((BRANN,)))
+    assert (wren.tap("Counter", 6).told, "Allow" in tab.page.text) == (None, True)
+    tab.draws = False  # the GM is quicker than the phones' views
+    tab.send("roll-all")
+    if casts_again:
+        run(tab, c.Cast("Dread"))
+    assert "Allow" not in tab.page.text
+    tab.draws = True
+    tab.send("refresh")
+    assert wren.told == "It is too late to counter that spell."
+    assert bool(wren.token("Counter")) == casts_again
+
+
 @pytest.mark.parametrize("next_up", [ISA, WREN])
 @pytest.mark.parametrize("allowing", [False, True])
 def test_a_counters_die_counts_though_the_turn_has_passed(next_up, allowing):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from rip_core.fight import Encounter
+from rip_core.fight.commands import Counterspell
 from rip_core.rules import Refusal
 from rip_web.app.session import Session
 from rip_web.app.table_session import LiveStatus
@@ -26,6 +27,7 @@ from rip_web.storage.channels import WATCHING, Channel
 
 JOINING = "joining "  # and then the phone: the seat of one that makes or asks for a hero
 NOT_NOW = "That cannot be done now. Ask the GM."
+TOO_LATE_TO_COUNTER = "It is too late to counter that spell."
 
 
 class LiveEvent(TypedDict, total=False):
@@ -190,6 +192,9 @@ class LiveHost:
         common = views.common_part(session, hero if session.table.creature(hero).hidden else 0)
         choice = seats.all_choices(session).get(hero)
         if choice and not turn_view.still_offered(session, common, hero, choice):
+            if isinstance(choice.command, Counterspell):
+                for holder in (each for each in channel.seats if each.hero == hero):
+                    self._refuse(holder.phone, TOO_LATE_TO_COUNTER)
             seats.choose(session, hero, choice := None)
         turn = turn_view.draw(session, common, hero, seats.of(session, hero), choice)
         return hero_view.draw(session, common, channel, hero, turn)

@@ -13,30 +13,18 @@ from rip_web.live.docks import Button, Dock
 from rip_web.live.offers import Offers
 from rip_web.rolls.apparent import unopposed
 from rip_web.rolls.choice import Choice
+from rip_web.rolls.countering import casting_to_counter
 from rip_web.rolls.trial import first_question
-
-_BEGINS_A_SPELL = (("work", "started"), ("spell", "ready"))
 
 
 def counters(session: TableSession, table: Encounter, who: int) -> list[Choice]:
     """A choice for each spell in the players' `table` that this hero may still try to counter."""
     return [
-        Choice((), Counterspell(who, caster.id), f"Counter {caster.name}")
+        Choice((casting,), Counterspell(who, caster.id), f"Counter {caster.name}")
         for caster in table.creatures
         if table.is_casting(caster) and table.creature(who) in counterers(table, caster.id)
-        if not (table.over or _has_tried_to_counter(session, who, caster.id))
+        if not table.over and (casting := casting_to_counter(session, who, caster.id)) is not None
     ]
-
-
-def _has_tried_to_counter(session: TableSession, who: int, caster: int) -> bool:
-    """Whether the log has a failed try of this hero's since the caster last began a spell."""
-    for entry in filter(None, session.game.search(who=caster)):
-        for event in reversed(entry):
-            if event.outcome == "not countered" and event.who == (who, caster):
-                return True
-            if (event.kind, event.outcome) in _BEGINS_A_SPELL and event.who[:1] == (caster,):
-                return False
-    return False
 
 
 def counter_chips(choices: list[Choice], offers: Offers) -> list[Button]:

@@ -26,7 +26,7 @@ def still_offered(session: TableSession, common: CommonPart, who: int, choice: C
     """Whether the hero's phone could make this choice now."""
     if isinstance(choice.command, Counterspell):
         counters = reactions.counters(session, common.projection.encounter, who)
-        return any(choice.command == each.command for each in counters)
+        return any((choice.turn, choice.command) == (each.turn, each.command) for each in counters)
     return still_stands(common, who, choice)
 
 

@@ -8,6 +8,7 @@ from rip_core.analysis.attacks import board_of
 from rip_core.campaign import Campaign
 from rip_core.dice import Notation, Question, pool
 from rip_core.fight import Encounter
+from rip_core.fight.commands import Counterspell, GroupTest, Test
 from rip_core.fight.magic.book import MAGIC
 from rip_core.rules import MAGICS
 from rip_core.rules.events import is_opposed
@@ -16,7 +17,8 @@ from rip_web.app.table_session import TableSession
 from rip_web.rolls.defence import Defence, open_defence
 from rip_web.rolls.trial import current, looking_ahead
 from rip_web.storage.game import State
-from rip_web.storage.pending import AnyCommand
+
+Opposable = Test | GroupTest | Counterspell
 
 
 class Apparent(NamedTuple):
@@ -39,18 +41,18 @@ def apparent(session: TableSession, question: Question) -> Apparent:
         if not (trial.question and trial.question.key == question.key):
             return Apparent(question, is_told=False)
         question = trial.question
-    if opposed:
+    if opposed and isinstance(roll.command, Opposable):
         return Apparent(unopposed(table, roll.command, question), is_opposed=True)
     defence = open_defence(table, roll, trial)
     return Apparent(defence.die if defence else question, defence)
 
 
-def unopposed(table: Encounter, command: AnyCommand, question: Question) -> Question:
+def unopposed(table: Encounter, command: Opposable, question: Question) -> Question:
     """The hero's own dice. A counter takes its best magic, since the spell's kind is a secret."""
-    skills = (MAGIC, *MAGICS) if question.topic.id == "counter" else (question.topic.label,)
-    board, flips = board_of(table, question.who), getattr(command, "flips", ())
-    step = max(board.pool_step(question.who, skill, flips) for skill in skills)
-    return question._replace(throw=pool(step + getattr(command, "dice", 0)), need=0)
+    skills = (MAGIC, *MAGICS) if isinstance(command, Counterspell) else (command.name,)
+    board = board_of(table, question.who)
+    step = max(board.pool_step(question.who, skill, command.flips) for skill in skills)
+    return question._replace(throw=pool(step + command.dice), need=0)
 
 
 def converted(kept: int, thrown: Notation, due: Notation, rng: Random) -> int:

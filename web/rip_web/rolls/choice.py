@@ -21,7 +21,8 @@ class FirstDie(NamedTuple):
 
 
 class Choice(NamedTuple):
-    turn: tuple[int, ...]  # the round and who is acting, as the player sees them; () for a counter
+    # The round and who is acting, as the player sees them. For a counter, its `casting_to_counter`.
+    turn: tuple[int, ...]
     command: Command | None = None  # None is "Something else"
     words: str = ""
     waiting: bool = False  # it is made, and waits for the GM's word

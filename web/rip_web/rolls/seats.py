@@ -14,6 +14,7 @@ from rip_web.app.session import Session
 from rip_web.rolls import play, prompts
 from rip_web.rolls.apparent import converted
 from rip_web.rolls.choice import Choice, SeatState, read_choice, write_choice
+from rip_web.rolls.countering import casting_to_counter
 from rip_web.rolls.trial import first_question
 from rip_web.rolls.turn import left_over_by
 from rip_web.storage import channels
@@ -55,8 +56,11 @@ def choices(session: Session) -> dict[int, Choice]:
 
     def applies(choice: Choice) -> bool:
         if isinstance(counter := choice.command, Counterspell):  # it lasts as long as the spell
-            return any(
-                one.id == counter.caster and table.is_casting(one) for one in table.creatures
+            is_casting = any(
+                c.id == counter.caster and table.is_casting(c) for c in table.creatures
+            )
+            return is_casting and choice.turn == (
+                casting_to_counter(session, counter.who, counter.caster),
             )
         return choice.turn == (table.round, table.acting)
 

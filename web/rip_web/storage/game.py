@@ -325,7 +325,8 @@ class Game:
         """The events for players in the latest entries that have any, oldest first."""
         readable = (public_events_in(text, viewer) for text in self._entries_for_players())
         latest = [*islice(filter(None, readable), entries)]
-        return [event for entry in reversed(latest) for event in entry]
+        events = (event for entry in reversed(latest) for event in entry)
+        return [event for event in events if not unasked.is_misplaced(event, self.encounter)]
 
     def search(self, words: str = "", who: int = 0) -> Iterator[LogEntry | None]:
         """Yield each log entry that matches, newest first, and None for each that does not."""
@@ -414,7 +415,7 @@ class Game:
         """
         going, coming = entries_in(out), entries_in(into)
         count, as_they_stand = len(going), [*islice(self._log.backwards(), len(going))][::-1]
-        if lines := (*unasked.added_since(going, as_they_stand), *lines):
+        if lines := (*unasked.carried_over(going, as_they_stand, now.encounter), *lines):
             if not coming:
                 coming, count = [next(self._log.backwards(count), "")], count + 1
             coming[-1] = unasked.with_lines(coming[-1], lines)

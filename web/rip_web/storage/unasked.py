@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from rip_core.fight import Encounter
 from rip_core.rules.events import Event
 from rip_web.storage.log import mark_of, read_entry, with_mark, write_entry
 
@@ -14,9 +15,21 @@ def _lines_in(entries: Iterable[str]) -> list[Event]:
     return [event for entry in marked for event in read_entry(entry) if event.facts.unasked]
 
 
-def added_since(recorded: Iterable[str], entries: Iterable[str]) -> list[Event]:
-    """The unasked rolls that these entries have gained since a delta recorded them."""
-    return list((Counter(_lines_in(entries)) - Counter(_lines_in(recorded))).elements())
+def carried_over(recorded: Iterable[str], entries: Iterable[str], to: Encounter) -> list[Event]:
+    """The unasked rolls that these entries have gained since a delta recorded them.
+
+    Those of a hero who is no longer there are left out, as another creature may get its id.
+    """
+    gained = (Counter(_lines_in(entries)) - Counter(_lines_in(recorded))).elements()
+    return [line for line in gained if any(one.id in line.who for one in to.creatures)]
+
+
+def is_misplaced(event: Event, encounter: Encounter) -> bool:
+    """Whether it is an unasked roll whose id no longer names its hero, as after a merge."""
+    heroes = (
+        one for one in encounter.creatures if one.sheet.side == "party" and one.id in event.who
+    )
+    return event.facts.unasked and not any(hero.name == event.facts.who for hero in heroes)
 
 
 def with_lines(entry: str, lines: Sequence[Event]) -> str:
