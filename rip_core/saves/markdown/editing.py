@@ -40,10 +40,11 @@ class ScenesAsText:
         """Each scene of the edited text. One with a new name where another stood is renamed."""
         free = dict(enumerate(zip(self.old, self._as_read, strict=False)))
         positions = {read.id: at for at, (_, read) in free.items()}
+        twins = [free.pop(positions.get(scene.id, -1), None) for scene in edited.scenes]
         by_name = {name_key(read.name): at for at, (_, read) in free.items()}
         twins = [
-            free.pop(positions.get(scene.id, by_name.get(name_key(scene.name), -1)), None)
-            for scene in edited.scenes
+            twin or free.pop(by_name.get(name_key(scene.name), -1), None)
+            for scene, twin in zip(edited.scenes, twins, strict=True)
         ]
         return [
             self._rewrite(scene, *twin)
@@ -67,7 +68,7 @@ class ScenesAsText:
             for field, value in new._asdict().items()
             if field != "id" and value != getattr(before, field)
         }
-        if "passages" in changes and old.id != self.old[0].id:
+        if "passages" in changes and old.id != self.old[0].id and not before.preface:
             changes["preface"] = new.preface  # the text has the old one among the passages
         if changes.keys() & {"foes", "places"}:
             changes |= {"foes": new.foes, "places": _with_heroes(new, old)}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from textwrap import shorten
 from typing import NamedTuple, get_args
 
@@ -11,7 +12,6 @@ from rip_core.campaign.commands.adventures import MAX_SCENES
 from rip_core.campaign.records import Passage, Scene, digest
 from rip_core.fight import Encounter
 from rip_core.rules import Refusal, Rules, default_rules
-from rip_core.rules.names import name_key
 from rip_core.rules.terms import ModelId
 from rip_core.saves.adventures import Adventure
 from rip_core.saves.markdown.blocks import Block, blocks_in, evened, heading_words
@@ -52,6 +52,18 @@ class _Section(NamedTuple):
     def name(self) -> str:
         return heading_words(self.heading.text) if self.heading else ""
 
+    @property
+    def level(self) -> int:
+        return self.heading.level if self.heading else 0
+
+
+class _Part(NamedTuple):
+    """One adventure of a text."""
+
+    title: str
+    introduction: list[Block]
+    sections: list[_Section]  # of its scenes
+
 
 class _Built(NamedTuple):
     scene: Scene
@@ -75,22 +87,23 @@ def from_markdown(
     front = FRONT_MATTER.match(text, 0, MAX_NOTES)
     sections = _sections(blocks_in(text, front.end() if front else 0))
     named = _TITLE.search(front[0]) if front else None
-    title, introduction, sections = _title_apart(sections, named[1] if named else "")
+    parts = _parts(sections, named[1] if named else "")
+    sections = [section for part in parts for section in part.sections]
     _check_limit(len(sections), MAX_SCENES, "scenes")
     _check_limit(sum(b.kind == "item" for s in sections for b in s.blocks), MAX_ITEMS, "items")
 
-    rules, title = rules or default_rules(), title[:LONGEST_NAME].strip()
+    rules = rules or default_rules()
     library, own = tuple(library), _with_own_rows(rules, sections)
     vocabulary = vocabulary_for(library, own)
-    scenes, marks = _scenes(sections, title, vocabulary, model)
+    scenes, marks = _scenes(parts, vocabulary, model)
     # A row that no scene uses would not outlast the text. Without it, its line is marked and kept.
     if own != rules and _names(used := with_rows(rules, rows_used(scenes, rules))) != _names(own):
-        scenes, marks = _scenes(sections, title, vocabulary_for(library, used), model)
-    if scenes:
-        preface, *_ = _read(_Section(None, introduction), vocabulary, model)
-        kept = [Passage("unread", re.sub(" +\n", "\n", front[0].strip()))] if front else []
-        scenes[0] = scenes[0]._replace(preface=(*kept, *preface.passages))
-    return Adventure(title or (scenes[0].name if scenes else ""), tuple(scenes), tuple(marks))
+        scenes, marks = _scenes(parts, vocabulary_for(library, used), model)
+    if scenes and front:
+        kept = Passage("unread", re.sub(" +\n", "\n", front[0].strip()))
+        scenes[0] = scenes[0]._replace(preface=(kept, *scenes[0].preface))
+    name = parts[0].title or (scenes[0].name if scenes else "")
+    return Adventure(name, tuple(scenes), tuple(marks))
 
 
 def _with_own_rows(rules: Rules, sections: Sequence[_Section]) -> Rules:
@@ -110,14 +123,17 @@ def _names(rules: Rules) -> set[tuple[str, str]]:
 
 
 def _scenes(
-    sections: Sequence[_Section], title: str, vocabulary: Vocabulary, model: ModelId
+    parts: Sequence[_Part], vocabulary: Vocabulary, model: ModelId
 ) -> tuple[list[Scene], list[Mark]]:
-    scenes, marks, namesakes, people, states = [], [], Counter[str](), 0, 0
-    for section in sections:
+    scenes, marks, namesakes, people, states = [], [], Counter[tuple[str, str]](), 0, 0
+    for part, section in ((part, section) for part in parts for section in part.sections):
         scene, found, count = _read(section, vocabulary, model)
-        namesakes[name_key(scene.name)] += 1
-        id_ = _scene_id(name_key(title), name_key(scene.name), namesakes[name_key(scene.name)])
-        scenes.append(scene._replace(id=id_, adventure=title))
+        if section is part.sections[0]:
+            introduction = _read(_Section(None, part.introduction), vocabulary, model)
+            scene = scene._replace(preface=introduction.scene.passages)
+        scene = scene._replace(adventure=part.title)
+        namesakes[scene.title] += 1
+        scenes.append(scene._replace(id=_scene_id(*scene.title, namesakes[scene.title])))
         marks += found
         _check_limit(people := people + len(scene.foes.creatures), MAX_PEOPLE, "creatures")
         _check_limit(states := states + count, MAX_STATES, "wounds, conditions and the like")
@@ -142,8 +158,12 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
     sections, under = [_Section(None, [])], ""
     for block in blocks:
         above, blocks_so_far = sections[-1]
-        # Right under the title, a heading is a scene whatever its name.
-        is_within = above and above.level < block.level and (len(sections) > 2 or above.level > 1)
+        # Right under a title, a heading is a scene whatever its name.
+        is_like_first = [section.level for section in sections[1:3]] == [1, block.level]
+        is_title = sections[-1].level == 1 and (
+            len(sections) == 2 or (is_like_first and _is_prose(blocks_so_far))
+        )
+        is_within = above and above.level < block.level and not is_title
         if (block.kind == "label" or is_within) and (label := group_label(block.text)):
             under = label
         elif block.kind == "heading":
@@ -157,7 +177,21 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
     return sections if sections[0].blocks else sections[1:]
 
 
-def _title_apart(sections: list[_Section], title: str) -> tuple[str, list[Block], list[_Section]]:
+def _parts(sections: list[_Section], title: str) -> list[_Part]:
+    """A heading starts another adventure if it stands over scenes just as the first does."""
+    headed = [at for at, section in enumerate(sections) if section.heading]
+    over_others = [at for at in headed[:-1] if sections[at].level < sections[at + 1].level]
+    starts = [
+        at
+        for at in over_others[1:]
+        if over_others[0] == headed[0] and sections[at].level == sections[headed[0]].level
+        if _is_prose(sections[at].blocks)
+    ]
+    parts = (_title_apart(sections[a:z], title) for a, z in pairwise([0, *starts, len(sections)]))
+    return [part._replace(title=part.title[:LONGEST_NAME].strip()) for part in parts]
+
+
+def _title_apart(sections: list[_Section], title: str) -> _Part:
     """The adventure's name, what it says ahead of its first scene, and the scenes' sections.
 
     The first heading names the adventure. It is a scene too if it has a scene's parts, or if it has
@@ -167,14 +201,14 @@ def _title_apart(sections: list[_Section], title: str) -> tuple[str, list[Block]
     if len(sections) > 1 and not sections[0].heading and _is_prose(sections[0].blocks):
         introduction, sections = sections[0].blocks, sections[1:]
     if len(sections) < 2 or not (first := sections[0].heading):
-        return title, introduction, sections
+        return _Part(title, introduction, sections)
     blocks, second = sections[0].blocks, sections[1].heading
     is_above = second and first.level < second.level
     if not is_above and (blocks or title not in ("", sections[0].name)):
-        return title, introduction, sections
+        return _Part(title, introduction, sections)
     if _is_prose(blocks):
-        return sections[0].name, introduction + blocks, sections[1:]
-    return sections[0].name, introduction, sections
+        return _Part(sections[0].name, introduction + blocks, sections[1:])
+    return _Part(sections[0].name, introduction, sections)
 
 
 def _is_prose(blocks: Sequence[Block]) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 
 from rip_core.campaign.prepared import with_new_ids
 from rip_core.campaign.records import Passage, Scene
@@ -56,16 +57,35 @@ def to_markdown(adventure: Adventure, library: Iterable[object] = ()) -> str:
         [write_row(*r) for r in first_uses if first_uses[r] == at] for at in range(len(scenes))
     ]
     vocabulary = vocabulary_for(library, with_rows(default_rules(), first_uses))
-    # A lone scene needs no title, nor do several that have none and start with some text.
+    titles = _titles(adventure)
     texts = [
-        list(_scene(scene, [*_items(scene, vocabulary), *given[at]], is_first=not at))
+        list(_scene(scene, [*_items(scene, vocabulary), *given[at]], is_first=at in titles))
         for at, scene in enumerate(scenes)
     ]
-    is_untitled = scenes and not scenes[0].adventure and adventure.name == scenes[0].name
-    if adventure.name and not (is_untitled and (len(scenes) == 1 or len(texts[0]) > 1)):
-        blocks.append(f"# {_heading(adventure.name)}")
-    blocks += (*_passages(preface), *(block for text in texts for block in text))
+    # A lone scene needs no title, nor do several that have none and start with some text.
+    is_untitled = scenes and not scenes[0].adventure and titles == {0: scenes[0].name}
+    if titles[0] and not (is_untitled and (len(scenes) == 1 or len(texts[0]) > 1)):
+        blocks.append(f"# {_heading(titles[0])}")
+    blocks += _passages(preface)
+    for at, text in enumerate(texts):
+        if at and at in titles:
+            # Front matter stands only at the top of a text, so here it is a note.
+            prose = (
+                p._replace(kind="note") if p.kind == "unread" else p for p in scenes[at].preface
+            )
+            blocks += (f"# {_heading(titles[at])}", *_passages(prose))
+        blocks += text
     return "\n\n".join(blocks) + "\n" * bool(blocks)
+
+
+def _titles(adventure: Adventure) -> dict[int, str]:
+    """The name of each adventure among the scenes, by the position at which it starts.
+
+    A scene that is of no adventure stays with those before it.
+    """
+    named = [(at, scene.adventure) for at, scene in enumerate(adventure.scenes) if scene.adventure]
+    starts = dict(next(run) for _, run in groupby(named, key=itemgetter(1)))
+    return {0: adventure.name} | (starts if len(starts) > 1 else {})
 
 
 def _heading(name: str) -> str:

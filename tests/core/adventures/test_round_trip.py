@@ -94,6 +94,17 @@ def test_any_adventure_reads_back_the_same(name, written):
         assert back._replace(id="")._asdict() == scene._asdict()
 
 
+def test_each_scene_of_several_adventures_reads_back_under_its_own():
+    one, two = from_markdown("# A\n\nFirst.\n\n## One\n## Two").scenes
+    [other] = from_markdown("---\nauthor: Ann\n---\n# B\n\n> Second.\n\n## One").scenes
+    loose = two._replace(adventure="")
+    text = to_markdown(Adventure("Thursdays", (loose, one, other, loose, two)))
+    read = from_markdown(text).scenes
+    assert [scene.adventure for scene in read] == ["Thursdays", "A", "B", "B", "A"]
+    assert (read[1], read[4], read[2].id) == (one, two, other.id)
+    assert [passage.text for passage in read[2].preface] == [p.text for p in other.preface]
+
+
 STARTS = (
     "",
     "",

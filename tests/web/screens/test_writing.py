@@ -115,6 +115,31 @@ def test_the_whole_text_renames_moves_removes_and_adds_scenes():
     assert (first, third, renamed.id, renamed.name) == (bridge, stair, road.id, "The marsh")
 
 
+RAID = "# The Raid\n\nSmoke on the hill.\n\n## Treasure\n\n- Orc\n\n## The fen road\n\nWet.\n"
+
+
+def with_two_adventures():
+    tab = tap(write(tap(with_bell(), "Write"), RAID), "Add 2 scenes")
+    return tab, box(tap(tab, "Write", "All my scenes"))["value"]
+
+
+def test_all_my_scenes_keeps_each_adventures_name_and_introduction():
+    tab, text = with_two_adventures()
+    assert (text.startswith("# The Drowned Bell\n"), text.endswith(RAID)) == (True, True)
+    other = tap(write(tap(with_party(), "Write"), text), "Add 5 scenes")
+    assert other.session.campaign.scenes == tab.session.campaign.scenes
+
+
+def test_one_of_several_adventures_is_renamed_by_its_heading():
+    tab, text = with_two_adventures()
+    before = tab.session.campaign.scenes
+    after = tap(
+        write(tab, text.replace("Drowned", "Sunken")), "Save scenes"
+    ).session.campaign.scenes
+    assert [scene.id for scene in after] == [scene.id for scene in before]
+    assert ({s.adventure for s in after[:3]}, after[3:]) == ({"The Sunken Bell"}, before[3:])
+
+
 def test_a_scene_keeps_what_was_set_on_its_screens_when_its_text_is_edited():
     tab = with_bell()
     scene = tab.session.campaign.scenes[0].id
