@@ -94,17 +94,20 @@ def heroes() -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def spells() -> None:
-    mage = HEROES["Mage"]
-    found = {"No spell": score([mage._replace(spells=())], MODELS, FOR_A_SPELL)}
-    for spell in filter(is_for_fighting, default_rules().spells):
-        found[spell.name] = score([mage._replace(spells=(spell.name,))], MODELS, FOR_A_SPELL)
+def spells(*, zones: bool) -> None:
+    def won_with(*names: str) -> float:
+        return score([HEROES["Mage"]._replace(spells=names)], MODELS, FOR_A_SPELL, zones=zones)
+
+    found = {"No spell": won_with()}
+    found |= {s.name: won_with(s.name) for s in filter(is_for_fighting, default_rules().spells)}
     days = FOR_A_SPELL * len(DAYS) * len(MODELS)
-    print(f"\nDays won, of {days} across three zones, by the Mage's only spell:\n")
+    ground = "across three zones" if zones else "with no zones"
+    print(f"\nDays won, of {days} {ground}, by the Mage's only spell:\n")
     ranking = sorted(found.items(), key=lambda entry: -entry[1])
     print(", ".join(f"{name} {won:.0%}" for name, won in ranking))
 
 
 def main() -> None:
     heroes()
-    spells()
+    spells(zones=True)
+    spells(zones=False)

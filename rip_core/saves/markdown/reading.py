@@ -126,7 +126,7 @@ def _scenes(
     parts: Sequence[_Part], vocabulary: Vocabulary, model: ModelId
 ) -> tuple[list[Scene], list[Mark]]:
     scenes, marks, namesakes, people, states = [], [], Counter[tuple[str, str]](), 0, 0
-    for part, section in ((part, section) for part in parts for section in part.sections):
+    for part, section in ((p, s) for p in parts for s in p.sections):
         scene, found, count = _read(section, vocabulary, model)
         if section is part.sections[0]:
             introduction = _read(_Section(None, part.introduction), vocabulary, model)

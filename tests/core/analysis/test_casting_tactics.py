@@ -6,6 +6,7 @@ import pytest
 
 from rip_core.analysis import next_command, play_foes
 from rip_core.dice import Answers, InOrder, Unanswered
+from rip_core.fight import apply
 from rip_core.fight.commands import (
     Attack,
     Cast,
@@ -40,6 +41,16 @@ def test_a_fireball_is_kept_for_a_crowd(model):
     crowd = ready(fight(mage, "5 Hero: party", model=model))
     assert mana_left(crowd.creature(1), crowd.rules) == 11
     assert next_command(crowd) == Release((3, 4, 5, 6))
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("calling", ["mage", "druid"])
+def test_a_ready_caster_can_strike_at_once_when_crowded(calling, model):
+    crowded = fight(f"Mira: {calling}, foes", "4 goblins: party", model=model)
+    assert "Thunderclap" in crowded.creature(1).sheet.spells
+    clap = Cast("Thunderclap", targets=(2, 3, 4, 5))
+    _, events = apply(crowded, clap, Answers(rng=Random(0)))
+    assert any(event.kind == "hit" for event in events)
 
 
 def test_a_caster_casts_only_what_it_can_pay_for():
