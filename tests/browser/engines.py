@@ -89,6 +89,8 @@ def webkit():
     program = _program("WebKitWebDriver")
     with _running(_program("Xvfb"), "-displayfd", "1", stdout=subprocess.PIPE) as screen:
         env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+        # With no graphics card, compositing the start's animation would take both cores.
+        env["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"
         options = webdriver.WebKitGTKOptions()
         options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
         options.add_argument("--automation")

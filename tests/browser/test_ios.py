@@ -98,9 +98,10 @@ def test_an_iphones_private_window_plays_and_boots_no_second_python(new_context,
     "failure",
     [
         "IDBFactory.prototype.open = () => new EventTarget()",
+        "IDBDatabase.prototype.transaction = () => ({ objectStore: () => ({ get: () => ({}) }) })",
         "Object.defineProperty(window, 'indexedDB', { get() { throw new DOMException(); } })",
     ],
-    ids=["hangs", "throws"],
+    ids=["never opens", "never reads", "throws"],
 )
 def test_it_starts_whatever_indexeddb_does(new_context, open_page, failure):
     context = new_context(user_agent=IPHONE)

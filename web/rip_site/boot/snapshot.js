@@ -3,7 +3,7 @@ import { BUILD } from "./build.js";
 
 const KEY = new URL("../..", import.meta.url).pathname; // Other sites may share the origin.
 const MOST_FAILURES = 2;
-const OPEN_WITHIN_MS = 3000;
+const FIND_WITHIN_MS = 3000;
 
 const settled = (request) =>
   new Promise((resolve, reject) => {
@@ -11,18 +11,10 @@ const settled = (request) =>
     request.onerror = request.onabort = () => reject(request.error);
   });
 
-function openDatabase() {
+async function transact(mode, act) {
   const opening = indexedDB.open("rip-table");
   opening.onupgradeneeded = () => opening.result.createObjectStore("snapshots");
-  return new Promise((resolve, reject) => {
-    settled(opening).then(resolve, reject);
-    // Safari sometimes never answers.
-    setTimeout(() => reject(new Error("IndexedDB did not open")), OPEN_WITHIN_MS);
-  });
-}
-
-async function transact(mode, act) {
-  const database = await openDatabase();
+  const database = await settled(opening);
   const transaction = database.transaction("snapshots", mode);
   const request = act(transaction.objectStore("snapshots"));
   await settled(transaction).finally(() => database.close());
@@ -33,7 +25,11 @@ const put = (record) => transact("readwrite", (store) => store.put(record, KEY))
 
 /** This build's record, which has `blobs` if there is a snapshot. Rejects if storage fails. */
 export async function find(wasmGC) {
-  const record = await transact("readonly", (store) => store.get(KEY));
+  const record = await new Promise((resolve, reject) => {
+    transact("readonly", (store) => store.get(KEY)).then(resolve, reject);
+    // Safari sometimes never opens the database, and a frozen tab can hold up a read.
+    setTimeout(() => reject(new Error("IndexedDB did not answer")), FIND_WITHIN_MS);
+  });
   // The memory holds the trampoline's address, and other addresses shift with it.
   const fits = record?.build === BUILD && record.wasmGC === wasmGC;
   return fits ? record : { build: BUILD, wasmGC, failures: 0 };

@@ -19,18 +19,18 @@ function showProgress(share) {
 }
 
 /** The worker stays, since the browser stores the wasm's machine code through it, seconds later. */
-const gatherInWorker = () =>
+const gatherInWorker = (record) =>
   new Promise((resolve, reject) => {
     const worker = new Worker(new URL("parts-worker.js", import.meta.url), { type: "module" });
     worker.onerror = () => reject({ kind: "script", message: "parts-worker.js did not load" });
     worker.onmessage = ({ data: { parts, error } }) => (error ? reject(error) : resolve(parts));
-    stored.then((record) => worker.postMessage(record));
+    worker.postMessage(record);
   });
 
 async function gather() {
-  if (await controlled) return gatherInWorker();
   const record = await stored;
   if (record?.blobs) {
+    if (await controlled) return gatherInWorker(record);
     const alive = () => boot.show("Waking up…");
     return Promise.all([compileWasm(alive), snapshot.read(record)]);
   }
