@@ -40,6 +40,15 @@ def test_the_last_screen_shows_at_once_and_does_not_jump(gm, asleep):
     assert (gm.screen(), gm.button("Roll it all").bounding_box()) == (seen, box)
 
 
+def test_a_last_screen_that_is_still_right_is_not_patched(gm, asleep):
+    gm.sample()
+    wake = asleep()
+    gm.page.evaluate("document.querySelector('.row').dataset.untouched = ''")
+    wake()
+    expect(gm.page.locator("[data-untouched]")).to_have_count(1)
+    assert gm.tap("Next turn").acting() == "Isa"
+
+
 def test_the_last_screen_keeps_the_chosen_theme(gm, asleep):
     ground = "getComputedStyle(document.body).backgroundColor"
     light = gm.sample().page.evaluate(ground)

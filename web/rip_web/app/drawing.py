@@ -4,7 +4,7 @@ from contextlib import suppress
 from zlib import crc32
 
 from rip_core.rules import Refusal
-from rip_web.app.regions import Region, cached_region, joined, region, wrapped
+from rip_web.app.regions import Region, cached_region, for_scripts, region, wrapped
 from rip_web.app.registry import DIALOGS, SCREENS, TABS, View, call, do
 from rip_web.app.routes import split
 from rip_web.app.session import Session
@@ -86,7 +86,7 @@ def _moment(session: Session) -> Region:
     """Marks how far play has got. A tap made while Python starts counts only if this holds."""
     game = session.open_game
     moment = f"{session.route.screen} {game.id} {game.log_length}" if game else ""
-    return wrapped("moment", {"hidden": "", "data-moment": moment}, joined([]))
+    return for_scripts("moment", {"data-moment": moment})
 
 
 def _draw_dialog(session: Session, dialog: View) -> Region:

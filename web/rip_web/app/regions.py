@@ -61,6 +61,11 @@ def wrapped(id_: str, attributes: Mapping[str, str | None], inside: Region) -> R
     return Region(id_, f"<div{written}>{inside.html}</div>", inside.inner)
 
 
+def for_scripts(id_: str, attributes: Mapping[str, str | None]) -> Region:
+    """An empty, hidden element whose attributes the page's scripts read."""
+    return wrapped(id_, {"hidden": "", **attributes}, joined([]))
+
+
 def joined(regions: Iterable[Region]) -> Region:
     """A fragment that holds these regions, one after another."""
     inner = tuple(regions)

@@ -83,9 +83,9 @@ function reactivate(screen) {
 /** Returns the region's element, which is a new one if `element` was only its placeholder. */
 function redraw(element, html) {
   const next = parse(html).firstElementChild;
-  // A span of plain words has no focus or scroll to lose, and is quicker replaced than patched.
-  const isWords = next.localName === "span" && !next.querySelector(":not(span)");
-  if (next.localName === element.localName && !isWords) {
+  // Plain words or nothing have no focus or scroll to lose, and are quicker replaced than patched.
+  const isPlain = next.matches("span, [hidden]") && !next.querySelector(":not(span)");
+  if (next.localName === element.localName && !isPlain) {
     morph(element, next);
   } else {
     element.replaceWith(next);
@@ -180,10 +180,12 @@ export function markAltered(element) {
 }
 
 /** Takes the page as it stands for this whole update, so that patching finds nothing to do. */
-export function adopt({ id, html, inner }, parent = app) {
+export const adopt = (update) => guarded(() => noteAsDrawn(update, app));
+
+function noteAsDrawn({ id, html, inner }, parent) {
   const region = findRegion(parent, id);
   drawnFrom.set(region, html);
-  for (const update of inner) adopt(update, region);
+  for (const update of inner) noteAsDrawn(update, region);
 }
 
 /** Returns whether it has held back items of a long list. */

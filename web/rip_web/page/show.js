@@ -13,7 +13,7 @@ const whereabouts = () => ({
   prompt: openPrompt()?.id,
   asks: openPrompt()?.querySelector("[data-focus]")?.dataset.focus, // a new value takes the focus
   revealed: $("[data-reveal]")?.dataset.reveal, // a row of a form, just added or unfolded
-  acting: $("#rows")?.dataset.acting ?? actingForPlayers()?.id,
+  acting: $("#landmarks")?.dataset.acting ?? actingForPlayers()?.id,
 });
 
 /** With `closesPrompt`, the open dialog or roll is about to go. */
@@ -62,7 +62,7 @@ function restoreFocus(movedOn, opened) {
 }
 
 function scrollToRows(...names) {
-  const ids = $("#rows")?.dataset ?? {};
+  const ids = $("#landmarks")?.dataset ?? {};
   for (const name of names) {
     if (ids[name]) $(`#${ids[name]}`)?.scrollIntoView({ block: "nearest" });
   }

@@ -9,7 +9,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import Attack
 from rip_core.fight.mobs import Mob, pick_member
 from rip_core.rules.terms import MAX_CREATURES
-from rip_web.app.regions import Region, cached_region, joined, region
+from rip_web.app.regions import Region, cached_region, for_scripts, joined
 from rip_web.app.registry import actions, do
 from rip_web.app.routes import Do
 from rip_web.app.session import Session
@@ -155,15 +155,16 @@ def _draw_list(id_: str, label: str, lines: list[OrderRow | MobRow], *, long: bo
     )
 
 
-def _landmarks(lines: list[OrderRow | MobRow]) -> dict[str, str | None]:
-    """Attributes that name the rows which the page scrolls into view."""
+def _landmarks(lines: list[OrderRow | MobRow]) -> Region:
+    """Names the rows which the page scrolls into view."""
     enemies = [_id_of(line) for line in lines if line.enemy]
-    return {
+    named = {
         "data-acting": next((_id_of(line) for line in lines if line.acting), None),
         "data-picked": next((_id_of(line) for line in lines if line.picked), None),
         "data-first-enemy": enemies[0] if enemies else None,
         "data-last-enemy": enemies[-1] if enemies else None,
     }
+    return for_scripts("landmarks", named)
 
 
 def _listed_at(session: Session, mob_of: dict[int, Mob], seen: dict[int, Glance]) -> dict[int, int]:
@@ -209,13 +210,14 @@ def _draw(session: Session, picked: int) -> Region:
             fighting += lines
     fallen = out if mobs.THE_FALLEN in closed_mobs.unfolded(session) else []
     long = len(fighting) + len(fallen) > SHORT_LIST
-    context = {
-        "fighting": _draw_list("fighting", "Turn order", fighting, long=long),
-        "fallen": _draw_list("fallen", "Out of the fight", fallen, long=long) if fallen else "",
-        "names": names,
-        "landmarks": _landmarks(fighting + fallen),
-    }
-    return region("rows", "screens/fight/listing.html", context)
+    return cached_region(
+        "rows",
+        "screens/fight/listing.html",
+        fighting=_draw_list("fighting", "Turn order", fighting, long=long),
+        fallen=_draw_list("fallen", "Out of the fight", fallen, long=long) if fallen else "",
+        names=tuple(names),
+        landmarks=_landmarks(fighting + fallen),
+    )
 
 
 def draw(session: Session, picked: int) -> Region:
