@@ -146,6 +146,16 @@ def test_a_spell_is_begun_and_then_aimed_at_several_in_one_zone():
     assert tab.session.game.last_roll.command.targets == (GOBLIN, GOBLIN + 1)
 
 
+def test_a_spells_reach_is_told_before_its_mana_is_spent_and_on_each_target():
+    sheet = live().session.table.creature(WREN).sheet._replace(spells=("Thunderclap",))
+    _, phone = on_turn("Wren", c.EditCreature(WREN, sheet), *zones("B"), c.SetZone((SHAMAN,), "A"))
+    assert "constitution avoids it · reaches only the caster’s zone" in phone.text
+    assert "3 mana · at once · reaches only the caster’s zone." in phone.tap("Thunderclap").text
+    phone.tap("Cast it")
+    assert "Goblin 1 B · out of range" in phone.text
+    assert "Goblin shaman A · unhurt" in phone.text
+
+
 def test_a_spell_may_be_countered_once_and_its_name_is_not_told():
     tab, phone = on_turn("Wren", c.GiveTurn(SHAMAN), c.Cast("Dread"), c.GiveTurn(BRANN))
     run(tab, c.GiveTurn(BRANN))

@@ -22,6 +22,7 @@ from rip_core.rules import Spell
 from rip_core.rules.traits import NO_TRAITS
 from rip_core.rules.wording import sentence, signed
 from rip_web.damage_views import VIEWS
+from rip_web.damage_views.view import joined
 from rip_web.live.docks import ROLL_FOR_ME, Button, Dock, dice_for
 from rip_web.live.offers import Offers
 from rip_web.live.views import CommonPart
@@ -149,7 +150,9 @@ class Acting:
             kept = tuple(who for who in beside if who != other.id)
             picked = kept if on else (*kept, other.id)[-spell.targets :]
             aimed = command._replace(targets=picked)
-            return self._target([other.id], self._choose(aimed, self._aim_words(aimed)), on=on)
+            token = self._choose(aimed, self._aim_words(aimed))
+            is_far = not spell.strikes and abs(other.zone - self.hero.zone) > spell.range
+            return self._target([other.id], token, "out of range" * is_far, on=on)
 
         use = SpellUse(self.table, self.hero, spell)
         return [
@@ -304,9 +307,11 @@ class Acting:
     def _cast(self, command: c.Cast) -> Dock:
         spell = spell_named(command.spell, self.hero.sheet, self.rules)
         when = "next" if spell.is_instant else "when it is ready"
+        reach = wording.reach(spell) if self.table.zones else ""
+        figures = sentence(joined(wording.cost(spell, self.rules), reach))
         dock = Dock(
             f"Cast {spell.name}",
-            f"{sentence(wording.cost(spell, self.rules))}. {spell.text} You aim it {when}.",
+            f"{figures}. {spell.text} You aim it {when}.",
             warnings=casting_warnings(self.board, self.hero.id, spell),
             second=self._back(),
         )

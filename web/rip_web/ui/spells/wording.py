@@ -40,6 +40,14 @@ def cost(spell: Spell, rules: Rules) -> str:
     )
 
 
+def reach(spell: Spell) -> str:
+    """Such as "reaches 2 zones", or "" if it is aimed at nothing."""
+    if spell.on == "nobody":
+        return ""
+    zones = max(1, spell.range) if spell.strikes else spell.range  # as for any ranged attack
+    return f"reaches {plural(zones, 'zone')}" if zones else "reaches only the caster’s zone"
+
+
 def _condition(spell: Spell) -> str:
     lasts = plural(spell.lasts_rounds, "round") if spell.lasts_rounds else ""
     lasts = span(spell.lasts_minutes * MINUTE) if spell.lasts_minutes else lasts
@@ -68,5 +76,5 @@ def effect(spell: Spell, rules: Rules, model: ModelId) -> str:
         spell.on == "a zone" and "on a zone",
         spell.on_creatures and spell.targets > 1 and f"up to {spell.targets} targets",
         spell.is_resisted and f"{spell.avoid} avoids it",
-        spell.on != "nobody" and spell.range and f"reaches {plural(spell.range, 'zone')}",
+        reach(spell),
     )
