@@ -209,6 +209,16 @@ def test_a_counter_that_the_gms_roll_overtakes_lapses_and_the_phone_says_so(cast
     assert bool(wren.token("Counter")) == casts_again
 
 
+@pytest.mark.parametrize("die", [1, 6])
+def test_a_counter_that_the_gm_rolls_for_the_player_is_not_called_late(die):
+    tab, wren = on_turn("Wren", c.Cast("Dread", 3, who=SHAMAN))
+    wren.tap("Counter")
+    run(tab, c.Counterspell(WREN, SHAMAN))
+    answer(tab, die)
+    assert tab.session.game.last_events[0].outcome in ("countered", "not countered")
+    assert (wren.told, wren.token("Counter")) == (None, None)
+
+
 @pytest.mark.parametrize("next_up", [ISA, WREN])
 @pytest.mark.parametrize("allowing", [False, True])
 def test_a_counters_die_counts_though_the_turn_has_passed(next_up, allowing):

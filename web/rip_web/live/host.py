@@ -21,6 +21,8 @@ from rip_web.live import (  # noqa: F401 - some only register
 from rip_web.live.offers import Declined, SeatView, Tap, carry_out, tell_gm
 from rip_web.live.views import UNSEATED
 from rip_web.rolls import seats
+from rip_web.rolls.choice import Choice
+from rip_web.rolls.countering import has_tried
 from rip_web.screens.sharing.going_live import MAY_SLEEP
 from rip_web.storage import Game, channels
 from rip_web.storage.channels import WATCHING, Channel
@@ -192,12 +194,18 @@ class LiveHost:
         common = views.common_part(session, hero if session.table.creature(hero).hidden else 0)
         choice = seats.all_choices(session).get(hero)
         if choice and not turn_view.still_offered(session, common, hero, choice):
-            if isinstance(choice.command, Counterspell):
-                for holder in (each for each in channel.seats if each.hero == hero):
-                    self._refuse(holder.phone, TOO_LATE_TO_COUNTER)
-            seats.choose(session, hero, choice := None)
+            self._drop_lapsed(channel, hero, choice)
+            choice = None
         turn = turn_view.draw(session, common, hero, seats.of(session, hero), choice)
         return hero_view.draw(session, common, channel, hero, turn)
+
+    def _drop_lapsed(self, channel: Channel, hero: int, choice: Choice) -> None:
+        """Forget a choice that can no longer be made."""
+        session, command = self._session, choice.command
+        if isinstance(command, Counterspell) and not has_tried(session, command, choice.turn[0]):
+            for holder in (each for each in channel.seats if each.hero == hero):
+                self._refuse(holder.phone, TOO_LATE_TO_COUNTER)
+        seats.choose(session, hero, None)
 
     def _draw_views(self, channel: Channel) -> Iterator[None]:
         """Draw the views a slice at a time. Whoever has just tapped gets theirs first.
