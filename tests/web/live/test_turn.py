@@ -156,6 +156,14 @@ def test_a_spells_reach_is_told_before_its_mana_is_spent_and_on_each_target():
     assert "Goblin shaman A · unhurt" in phone.text
 
 
+def test_a_request_that_undo_makes_impossible_leaves_the_gms_dock():
+    tab, phone = on_turn("Wren", *zones("E"))
+    phone.tap("Light", "Cast it", "E", "Roll for me")
+    assert "Allow" in tab.page.text
+    tab.send("undo")
+    assert ("Allow" in tab.page.text, bool(phone.token("Light"))) == (False, True)
+
+
 def test_a_spell_may_be_countered_once_and_its_name_is_not_told():
     tab, phone = on_turn("Wren", c.GiveTurn(SHAMAN), c.Cast("Dread"), c.GiveTurn(BRANN))
     run(tab, c.GiveTurn(BRANN))

@@ -74,6 +74,7 @@ class LiveHost:
         self._unsent: LiveUpdate = {}
         self._last_seated: tuple[str, Encounter | None] = "", None  # a game, and its state then
         self._warned_of_sleep = False
+        self._gm_sees_lapsed = False  # the GM's page was drawn before a choice was dropped
 
     def update(self, *, claim: bool) -> LiveUpdate | None:
         """What to tell the scripts after a message. Views are drawn later, so no tap waits."""
@@ -111,7 +112,8 @@ class LiveHost:
             return False
         if event.get("draw"):
             self._draw_a_slice()
-            return False
+            is_stale, self._gm_sees_lapsed = self._gm_sees_lapsed, False
+            return is_stale
         before, notice = session.live, session.notice
         if event.get("afresh"):
             self._view_inputs, self._sent = (), {}
@@ -205,6 +207,7 @@ class LiveHost:
         if isinstance(command, Counterspell) and not has_tried(session, command, choice.turn[0]):
             for holder in (each for each in channel.seats if each.hero == hero):
                 self._refuse(holder.phone, TOO_LATE_TO_COUNTER)
+        self._gm_sees_lapsed |= hero in seats.choices(session)
         seats.choose(session, hero, None)
 
     def _draw_views(self, channel: Channel) -> Iterator[None]:
