@@ -1,5 +1,6 @@
 """Editing a campaign's scenes as text, so that each stays the same scene with the same heroes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -41,11 +42,12 @@ class ScenesAsText:
         free = dict(enumerate(zip(self.old, self._as_read, strict=False)))
         positions = {read.id: at for at, (_, read) in free.items()}
         twins = [free.pop(positions.get(scene.id, -1), None) for scene in edited.scenes]
-        by_name = {name_key(read.name): at for at, (_, read) in free.items()}
-        twins = [
-            twin or free.pop(by_name.get(name_key(scene.name), -1), None)
-            for scene, twin in zip(edited.scenes, twins, strict=True)
-        ]
+        by_name = defaultdict(list)  # namesakes pair off in their order
+        for at, (_, read) in reversed(free.items()):
+            by_name[name_key(read.name)].append(at)
+        for at, scene in enumerate(edited.scenes):
+            if not twins[at] and (namesakes := by_name[name_key(scene.name)]):
+                twins[at] = free.pop(namesakes.pop())
         return [
             self._rewrite(scene, *twin)
             if (twin := found or free.pop(at, None))

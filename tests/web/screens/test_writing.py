@@ -140,6 +140,14 @@ def test_one_of_several_adventures_is_renamed_by_its_heading():
     assert ({s.adventure for s in after[:3]}, after[3:]) == ({"The Sunken Bell"}, before[3:])
 
 
+def test_scenes_of_one_name_stay_themselves_when_their_adventures_are_renamed():
+    tab, text = with_two_adventures()
+    before = [scene.id for scene in tab.session.campaign.scenes]
+    tap(write(tab, text.replace("Drowned", "Sunken").replace("Raid", "Siege")), "Save scenes")
+    assert names(tab).count("The fen road") == 2
+    assert [scene.id for scene in tab.session.campaign.scenes] == before
+
+
 def test_a_scene_keeps_what_was_set_on_its_screens_when_its_text_is_edited():
     tab = with_bell()
     scene = tab.session.campaign.scenes[0].id
