@@ -9,6 +9,7 @@ MESSAGES: Catalogue = {
         "fight changed": "The scene “{name}” is changed.",
         "fight removed": "The scene “{name}” is removed.",
         "scenes arrived": "Scenes: {name}.",
+        "scenes changed": "The scenes are changed.",
         "scene moved": "The scene “{name}” is moved.",
         "scene skipped": "The scene “{name}” is skipped.",
         "scene unskipped": "The scene “{name}” is still to be played.",

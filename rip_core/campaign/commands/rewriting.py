@@ -36,6 +36,6 @@ class RewriteScenes(BaseCommand):
                 scenes = replaced(scenes, new._replace(number=there.number, moves=there.moves))
             else:
                 scenes = placed(scenes, new, position)
-        name = self.scenes[0].name if len(ids) == 1 else self.scenes[0].adventure or campaign.name
-        said = news(campaign, "fight changed", name)
+        outcome = "fight changed" if len(ids) == 1 else "scenes changed"
+        said = news(campaign, outcome, self.scenes[0].name)
         return campaign._replace(scenes=scenes), (said, *of_rules)

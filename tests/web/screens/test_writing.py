@@ -148,6 +148,12 @@ def test_scenes_of_one_name_stay_themselves_when_their_adventures_are_renamed():
     assert [scene.id for scene in tab.session.campaign.scenes] == before
 
 
+def test_saving_all_my_scenes_does_not_call_the_adventure_a_scene():
+    tab, text = with_two_adventures()
+    tap(write(tab, text.replace("Wet.", "Dry.")), "Save scenes")
+    assert [event.text for event in tab.session.game.last_events] == ["The scenes are changed."]
+
+
 def test_a_scene_keeps_what_was_set_on_its_screens_when_its_text_is_edited():
     tab = with_bell()
     scene = tab.session.campaign.scenes[0].id
