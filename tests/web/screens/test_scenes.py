@@ -155,6 +155,15 @@ def test_the_end_of_a_scene_keeps_spoils_company_and_the_gms_words():
     assert [foe.name for foe in foes(campaign.table) if "thief" in foe.name] == ["Mule thief 2"]
 
 
+def test_a_hero_whose_wound_stays_untended_is_not_called_tended():
+    tab = tap(at_the_wells(), "Start the fight")
+    tab.send(wound(1, "torso", "crippled"))
+    tab.send("run?is=SetHerbs&herbs=0")
+    roll_through(tap(tab, "Menu", "End the fight", "Look after the party"))
+    assert "stays untended" in words(tab)
+    assert ("Tended" in words(tab), "In care" in words(tab)) == (False, True)
+
+
 def test_a_rest_from_the_end_of_a_fight_keeps_its_prisoner():
     tab = tap(at_the_wells(), "Start the fight")
     tab.send(wound(1, "torso", "damaged"))
