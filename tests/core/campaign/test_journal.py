@@ -13,7 +13,7 @@ from rip_core.dice import Answers
 from rip_core.fight import Care, sample
 from rip_core.fight import apply as apply_to_table
 from rip_core.fight import commands as c
-from rip_core.rules import DAY, HOUR, Refusal, Sheet
+from rip_core.rules import DAY, HOUR, Blow, Refusal, Sheet
 from rip_core.rules.records import write
 from rip_core.saves import read_file, to_file
 from rip_core.saves.text import dump
@@ -75,6 +75,28 @@ def test_only_a_foe_who_stays_down_is_beaten():
     after = run(FIGHT, c.AddCreatures(Sheet("Guide", "others")), *down)
     after = run(after, c.SetState("Mule thief 2", "standing"), k.LeaveFight())
     assert lines(after) == ["Guide went down.", "Beaten: Mule thief 1."]
+
+
+def test_a_foe_who_comes_round_after_the_fight_was_still_beaten():
+    wound = c.Harm(("Goblin",), Blow(), place="vitals")
+    fight = run(ROAD, k.StartFight(), c.AddCreatures(GOBLIN._replace(extra=False)))
+    fight, _ = apply(fight, wound, _answering("crippled", "fail"))
+    ended = run(fight, c.EndFight())
+    later, _ = apply(ended, c.Skip(90), _answering("pass"))
+    assert [is_up(each.table, each.table.creature("Goblin")) for each in (ended, later)] == [0, 1]
+    later = read_file(to_file(later)).campaign
+    assert "\nThe party beat the goblin.\n" in recap(run(later, k.LeaveFight()))
+    assert lines(run(later, c.SetState("Goblin", "dead"))) == ["Beaten: Goblin."]
+    assert run(later, c.Restart(as_set_up=True)).play.came_round == ()
+
+
+def _answering(*words):
+    """Dice that give the first of these words that a roll takes, and else their best."""
+    dice = random_dice(Random(0))
+    dice.roll = lambda topic, _, throw, *__, **___: next(
+        (word for word in words if word in topic.words), throw.weights[-1][0]
+    )
+    return dice
 
 
 def test_a_foe_cleared_from_the_table_counts_only_if_it_was_beaten():
@@ -196,6 +218,7 @@ def check_against_the_state(campaign, start, has_left):
             assert start.status_of(was).hurt or not table.status_of(hero).hurt or said, hero
     foes = [one for one in table.creatures if one.sheet.side == "foes"]
     out = [foe for foe in foes if not is_up(table, foe) and (foe.death or not foe.fled)]
+    out += [foe for foe in foes if foe.id in campaign.play.came_round and is_up(table, foe)]
     beaten = sum(h.number for h in entry.happenings if h.kind == "beaten")
     if not has_left:
         prisoners = {*campaign.play.prisoners, *campaign.play.bystanders}
