@@ -84,6 +84,8 @@ def _state(table: Encounter, creature: Creature) -> State:
         return "fled"
     if creature.surrendered:
         return "surrendered"
+    if creature.id in table.felled:
+        return "down"
     present = creature._replace(sitting_out=False) if creature.sitting_out else creature
     return "up" if table.status_of(present).able else "down"
 

@@ -20,7 +20,7 @@ from rip_core.rules.terms import Who
 # What belongs to the table alone. Any other field, such as a circumstance, is the fight's own.
 _OF_THE_TABLE = (
     "acting", "waiting", "round", "begun", "over", "herbs_spent", "skip_until", "instant",
-    "set_up", "counters", "gains", "shown",
+    "set_up", "counters", "gains", "shown", "felled",
 )  # fmt: skip
 _UNPLAYED: dict[str, Any] = {field: Encounter._field_defaults[field] for field in _OF_THE_TABLE}
 

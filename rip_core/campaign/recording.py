@@ -90,8 +90,7 @@ def next_entry(campaign: Campaign, play: Play, kind: EntryKind, scene: str = "")
     new = digest(last.id, play.steps, scene)
     entry = _blank_entry(new, play.table, last.number + 1, kind)._replace(fight=scene)
     entry = _with_writing(entry, next((other for other in journal if other.id == new), entry))
-    table = play.table._replace(gains=())
-    play = play._replace(entry=entry, began=standings(play), table=table, came_round=())
+    play = play._replace(entry=entry, began=standings(play), table=play.table._replace(gains=()))
     journal = tuple(other for other in journal if other.id != new)
     return campaign._replace(play=_with_command_counted(play), journal=journal)
 
@@ -215,7 +214,7 @@ def _with_command_counted(play: Play) -> Play:
 
 def _with_table(campaign: Campaign, table: Encounter, events: Sequence[Event]) -> Play:
     before = campaign.play
-    play = _with_roles(before, table)._replace(came_round=_came_round(before, table))
+    play = _with_roles(before, table)
     play = play._replace(heroes=hero_keys(play, [hero.key for hero in campaign.retired]))
     play = _with_departures(before, _with_new_heroes(before, _with_progress(before, play)))
     entry, outcomes = play.entry, {(event.kind, event.outcome) for event in events}
@@ -230,22 +229,6 @@ def _with_table(campaign: Campaign, table: Encounter, events: Sequence[Event]) -
         unhurt = (was._replace(state="up", hurts=(), close_calls=0) for was in play.began)
         play = play._replace(began=tuple(unhurt))
     return play._replace(entry=_dated(entry, table))
-
-
-def _came_round(before: Play, table: Encounter) -> tuple[int, ...]:
-    """The foes who have got up by themselves since the fight. Binding a wound gives them time."""
-    old = before.table
-    if not (before.entry.kind == "fight" and old.over and table.over):
-        return ()
-    if table.now <= old.now:
-        return before.came_round
-    foes = (c for c in old.creatures if c.sheet.side == "foes")
-    down = {foe.id for foe in foes if standing(old, foe).state == "down"}
-    return tuple(
-        c.id
-        for c in table.creatures
-        if c.id in before.came_round or (c.id in down and table.status_of(c).able)
-    )
 
 
 def _with_roles(before: Play, table: Encounter) -> Play:

@@ -265,7 +265,6 @@ class Play(NamedTuple):
     skipped: Annotated[tuple[Code, ...], Length(MAX_CREATURES)] = ()  # scenes
     evening: Count = 0  # the number of the journal entry with which this evening began
     last_evening: Count = 0  # likewise for the one before
-    came_round: Ids = ()  # foes who were down as the fight ended, and got up as time passed
 
     def is_hero(self, creature: Creature) -> bool:
         is_guest = creature.id in self.allies or creature.summoned
@@ -285,9 +284,7 @@ class Play(NamedTuple):
             else:
                 fights = self.entry.kind == "fight" and creature.id not in apart
                 enemy = fights and creature.sheet.side == "foes"
-                is_beaten = enemy and creature.id in self.came_round
-                as_left = creature._replace(ruled="down") if is_beaten else creature
-                found += of_other(self.table, as_left, was, enemy=enemy)
+                found += of_other(self.table, creature, was, enemy=enemy)
                 if self.entry.kind == "scene" and creature.id >= self.first_id:
                     found.append(
                         Happening("met", creature.id, creature.name, secret=creature.hidden)

@@ -45,6 +45,13 @@ class SetState(BaseCommand):
         board.report("state", outcome, creature, state=status.state)
         if not status.able:
             death.drop_everything(board, self.who)
+        _take_back_fall(board, self.who)
+
+
+def _take_back_fall(board: Board, who: int) -> None:
+    """One whom the GM stands up after the fight was never beaten in it."""
+    if who in board.able and who in (felled := board.encounter().felled):
+        board.reload(felled=tuple(other for other in felled if other != who))
 
 
 class SetFlag(BaseCommand):
@@ -117,7 +124,10 @@ def overrule(board: Board, command: Any) -> None:
         # The dead come back only when the GM raises them.
         body = timers.delayed(body, -stopped_for)._replace(doom=creature.body.doom)
     if body != creature.body:
+        was_down = creature.id not in board.able
         death.settle(board, creature.id, body, hurt=worse)
+        if was_down:
+            _take_back_fall(board, creature.id)
         aid.reassess(board, creature.id)
         if worse:
             conditions.end_by_hurt(board, creature.id)

@@ -127,7 +127,7 @@ class SetModel(BaseCommand):
 
     def run(self, board: Board) -> None:
         creatures = tuple(unharmed(c, self.model) for c in board.encounter().creatures)
-        board.reload(model=self.model, creatures=creatures, set_up=None)
+        board.reload(model=self.model, creatures=creatures, set_up=None, felled=())
         if (board.begun or board.over) and any(
             c.counters or c.sheet.counters or c.gear_moves for c in creatures
         ):
@@ -156,7 +156,7 @@ def _start_over(board: Board, set_up: SetUp, creatures: tuple[Creature, ...]) ->
     board.counters = party_pack_as_set_up(board.encounter(), set_up)
     board.herbs_spent = min(board.herbs_spent, set_up.herbs_spent)
     treasure = set_up.treasure if set_up.packs_pinned else board.encounter().treasure
-    board.reload(treasure=treasure, gains=())
+    board.reload(treasure=treasure, gains=(), felled=())
     board.instant = board.skip_until = 0
     board.circumstances = set_up.circumstances
     board.zones = set_up.zones or board.zones
@@ -169,6 +169,8 @@ class EndFight(BaseCommand):
     def run(self, board: Board) -> None:
         creatures = tuple(map(_after_fight, board.encounter().creatures))
         board.reload(creatures=creatures, over=True, acting=0, waiting=(), instant=0)
+        here = (c.id for c in creatures if c.is_present and not c.surrendered)
+        board.reload(felled=tuple(who for who in here if who not in board.able))
         board.report("encounter", "ended")
         conditions.end_with_fight(board)
 

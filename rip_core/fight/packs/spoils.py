@@ -86,7 +86,8 @@ def _sources(encounter: Encounter) -> Iterator[_Source]:
 
 
 def _is_beaten(encounter: Encounter, foe: Creature) -> bool:
-    return not (foe.fled or foe.sitting_out or encounter.status_of(foe).able)
+    is_out = foe.id in encounter.felled or not encounter.status_of(foe).able
+    return is_out and not (foe.fled or foe.sitting_out)
 
 
 def _as_found(source: _Source) -> Thing:

@@ -255,6 +255,8 @@ class Encounter(NamedTuple):
     gains: Annotated[tuple[Gain, ...], Length(MAX_GAINS)] = ()  # in this fight or rest
     zones: Zones = ()
     shown: ShownText = ""  # the words that the GM is showing the players
+    # Down as the fight ended. They count as beaten, though they may come round in the aftermath.
+    felled: Annotated[tuple[Id, ...], Length(MAX_CREATURES)] = ()
 
     @property
     def herbs(self) -> int:

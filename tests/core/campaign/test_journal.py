@@ -13,6 +13,7 @@ from rip_core.dice import Answers
 from rip_core.fight import Care, sample
 from rip_core.fight import apply as apply_to_table
 from rip_core.fight import commands as c
+from rip_core.fight.packs.spoils import spoils
 from rip_core.rules import DAY, HOUR, Blow, Refusal, Sheet
 from rip_core.rules.records import write
 from rip_core.saves import read_file, to_file
@@ -77,20 +78,28 @@ def test_only_a_foe_who_stays_down_is_beaten():
     assert lines(after) == ["Guide went down.", "Beaten: Mule thief 1."]
 
 
-def test_a_foe_who_comes_round_after_the_fight_was_still_beaten():
-    wound = c.Harm(("Goblin",), Blow(), place="vitals")
-    fight = run(ROAD, k.StartFight(), c.AddCreatures(GOBLIN._replace(extra=False)))
-    fight, _ = apply(fight, wound, _answering("crippled", "fail"))
+def test_those_who_come_round_after_the_fight_still_went_down_in_it():
+    goblin = GOBLIN._replace(extra=False, weapons=ROAD.table.creature("Brann").sheet.weapons)
+    fight, names = run(ROAD, k.StartFight(), c.AddCreatures(goblin)), ("Goblin", "Isa")
+    fight, _ = apply(fight, c.Harm(names, Blow(), place="vitals"), answering("crippled", "fail"))
     ended = run(fight, c.EndFight())
-    later, _ = apply(ended, c.Skip(90), _answering("pass"))
-    assert [is_up(each.table, each.table.creature("Goblin")) for each in (ended, later)] == [0, 1]
+    later, _ = apply(ended, c.Skip(90), answering("pass"))
+    for each, are_up in ((ended, False), (later, True)):
+        assert {is_up(each.table, each.table.creature(name)) for name in names} == {are_up}
     later = read_file(to_file(later)).campaign
-    assert "\nThe party beat the goblin.\n" in recap(run(later, k.LeaveFight()))
-    assert lines(run(later, c.SetState("Goblin", "dead"))) == ["Beaten: Goblin."]
-    assert run(later, c.Restart(as_set_up=True)).play.came_round == ()
+    assert [spoil.thing.name for spoil in spoils(later.table)][:1] == ["Sword"]
+    left = run(later, k.LeaveFight())
+    assert "The party beat the goblin. Isa was badly hurt in the vitals, and went down." in recap(
+        left
+    )
+    assert told(run(left, c.Skip(60)).entries[-1]) == []
+    assert "Beaten: Goblin." in lines(run(later, c.SetState("Goblin", "dead")))
+    assert run(later, c.Restart(as_set_up=True)).table.felled == ()
+    corrected = run(ended, c.SetState("Goblin", "standing"), c.RemoveWound("Isa", 1))
+    assert (corrected.table.felled, spoils(corrected.table)) == ((), [])
 
 
-def _answering(*words):
+def answering(*words):
     """Dice that give the first of these words that a roll takes, and else their best."""
     dice = random_dice(Random(0))
     dice.roll = lambda topic, _, throw, *__, **___: next(
@@ -210,7 +219,7 @@ def check_against_the_state(campaign, start, has_left):
         assert "retired" not in kinds, said
         assert hero.death or "died" not in kinds, said
         assert not (hero.death and kinds & {"revived", "fell", "mended", "recovered"}), said
-        assert not ("fell" in kinds and is_up(table, hero)), said
+        assert not ("fell" in kinds and is_up(table, hero) and hero.id not in table.felled), said
         if was and was.sheet.side == "party" and not has_left:
             assert "joined" not in kinds, said
             assert ("revived" in kinds) == bool(was.death and not hero.death), said
@@ -218,7 +227,7 @@ def check_against_the_state(campaign, start, has_left):
             assert start.status_of(was).hurt or not table.status_of(hero).hurt or said, hero
     foes = [one for one in table.creatures if one.sheet.side == "foes"]
     out = [foe for foe in foes if not is_up(table, foe) and (foe.death or not foe.fled)]
-    out += [foe for foe in foes if foe.id in campaign.play.came_round and is_up(table, foe)]
+    out += [foe for foe in foes if foe.id in table.felled and is_up(table, foe)]
     beaten = sum(h.number for h in entry.happenings if h.kind == "beaten")
     if not has_left:
         prisoners = {*campaign.play.prisoners, *campaign.play.bystanders}
