@@ -47,6 +47,7 @@ class LookAfter(BaseCommand):
     patients: Ids = ()
     care: Care = Care()
     casts: Annotated[tuple[Cast, ...], Length(MAX_CASTS)] = ()
+    better_carers: Ids = ()  # down for now; the best of them who comes round takes over the care
 
 
 class Visit(NamedTuple):
@@ -151,7 +152,9 @@ def _nurse(board: Board, command: LookAfter) -> None:
     care, able = command.care, [healer.id for healer in _healers(board)]
     if not able:
         return
-    if care.healer not in (0, *able):
+    if better := [who for who in able if who in command.better_carers]:
+        care = care._replace(healer=better[0])
+    elif care.healer not in (0, *able):
         care = care._replace(healer=able[0])
     for who in dict.fromkeys(command.patients):
         if not board[who].death:
@@ -217,6 +220,10 @@ def care_plan(
         command = LookAfter(jobs, tuple(gaining), care)
     command = command._replace(casts=tuple(casting.command for casting in castings))
     _nurse(trial, command)
+    if carer:
+        down = (h for h in _party(before) if h.id not in before.able and h.id not in allies)
+        better = (hero.id for hero in down if hero.sheet.skill("healing") > care.skill)
+        command = command._replace(better_carers=tuple(better))
 
     watched = {hero.id for hero in _party(before)} | set(companions)
     nursing = _nursing(trial, command)

@@ -11,6 +11,7 @@ from rip_core.fight import Care, apply, sample
 from rip_core.fight import commands as c
 from rip_core.fight.magic.mana import mana_left
 from rip_core.rules import DAY, HOUR, Blow, Refusal, Skill
+from tests.core.campaign.test_journal import answering
 
 MODELS = ("rip", "basic", "standard", "progressive")
 AID_ROLLS = ("bind", "stabilise", "check")
@@ -191,9 +192,8 @@ def check_it_did_as_planned(before, plan, after, events):
     assert before.herbs - after.herbs == plan.herbs
     for each in plan.nursing:
         for patient in each.patients:
-            assert after.creature(patient.id).body.care.healer == (
-                each.carer.id if each.carer else 0
-            )
+            carers = each.carer.id if each.carer else 0, *plan.command.better_carers
+            assert after.creature(patient.id).body.care.healer in carers
     told = {danger.patient.id for danger in plan.dangers}
     changed = {p.id for p in plan.patients} | {visit.call.patient.id for visit in plan.visits}
     for hero in party(before):
@@ -256,3 +256,21 @@ def test_in_random_play_healing_spells_cost_no_more_than_planned_and_lose_nobody
             assert lost & {hero.id for hero in party(table)} <= foretold
             spent += had - has
     assert spent
+
+
+def test_a_healer_who_comes_round_during_first_aid_takes_over_the_care():
+    class GetsUp(KindDice):
+        def roll(self, topic, *question, **more):
+            return "pass" if "pass" in topic.words else super().roll(topic, *question, **more)
+
+    blow = c.Harm(("Odo",), Blow(), place="vitals")
+    table, _ = apply(after_a_fight(), blow, answering("crippled", "fail"))
+    odo = table.creature("Odo").id
+    for allies, is_carer in (((), True), ((odo,), False)):
+        hurt = run(table, *mortal_harm("rip", "Brann"))
+        plan = care_plan(hurt, allies=allies)
+        after, _ = look_after(hurt, plan.command, GetsUp())
+        assert plan.carer.id != odo
+        assert after.status("Odo").able
+        assert (after.creature("Brann").body.care.healer == odo) == is_carer
+        assert care_plan(after, allies=allies).command is None
