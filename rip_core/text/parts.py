@@ -30,7 +30,7 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _TITLES = "".join(
-    rf"(?<!\b{title})" for title in ("dr", "mr", "mrs", "ms", "st", "sgt", "lt", "cpl", "capt")
+    rf"(?<!\b{word})" for word in ("dr", "mr", "mrs", "ms", "st", "sgt", "lt", "cpl", "capt", "vs")
 )
 _FULL_STOP = rf"{_TITLES}(?<!\.[^\W\d])(?<!^[^\W\d])\.++(?!\S)"
 _PART = re.compile(

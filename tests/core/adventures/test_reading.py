@@ -76,6 +76,7 @@ STYLES = {
     "wrapped with no indent": wrapped(""),
     "italic quotations": lines("^> (.*)", r"> *\1*"),
     "rules": lines("^## ", "---\n\n## "),
+    "vs. for against": lambda text: text.replace("against", "vs."),
     "full stops": lines("^(- .*)", r"\1."),
     "escapes": lambda text: text.replace("+1", r"\+1"),
     "indented lists": lambda text: text.replace("\n- ", "\n\t- "),
