@@ -40,7 +40,7 @@ _ALL_EMPHASISED = re.compile(r"(\*{1,3}+|_{1,3}+)(?!\s)([^*_]++)\1")
 class Block(NamedTuple):
     """One block. An item's text is as long as what was typed, so positions in it hold."""
 
-    kind: Literal["heading", "label", "aloud", "note", "item", "table", "unquoted"]
+    kind: Literal["heading", "label", "aloud", "note", "item", "table", "unquoted", "aside"]
     text: str
     start: int
     level: int = 0  # of a heading
@@ -181,6 +181,11 @@ def _quotation(text: str, start: int) -> Iterator[Block]:
     # Markdown adds a line with no ">" to the quotation above it, where players would see it.
     if found := re.search(r"[.!?…][\"”’*_ ]{0,9}\n *+([^>\s].*)", text):
         yield Block("unquoted", found[1].rstrip(), start + found.start(1))
+    # People also set the GM's asides off as quotations.
+    for line in re.finditer(r"(?m)^[ \t>]++(.+)", text):
+        label = ":" in line[1] and labelled(line[1])
+        if line[1].startswith("[!") or (label and label.name == "note"):
+            yield Block("aside", line[1].rstrip(), start + line.start(1))
 
 
 def _unwrapped(paragraph: str) -> str:

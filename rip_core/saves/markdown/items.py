@@ -91,8 +91,9 @@ class SceneBuilder:
 
     def _take(self, block: Block) -> None:
         label = _label_of(block)
-        if block.kind == "unquoted":
-            self.marks.append(Mark(block.text, block.start, _end(block), marks.UNQUOTED))
+        if block.kind in ("unquoted", "aside"):
+            reason = marks.QUOTED_NOTE if block.kind == "aside" else marks.UNQUOTED
+            self.marks.append(Mark(block.text, block.start, _end(block), reason))
         elif block.kind in ("note", "aloud"):
             self._write("aloud" if "aloud" in (block.kind, block.under) else "note", block.text)
         elif label in ("note", "aloud"):

@@ -20,7 +20,7 @@ _WORDS = {
     "spell": (),
     "condition": (),
     "people": ("foes", "enemies", "creatures", "monsters", "npcs"),
-    "note": ("notes", "gm", "gm notes"),
+    "note": ("notes", "gm", "gm note", "gm notes", "gm only", "dm notes", "secret", "tactics"),
     "aloud": ("read aloud",),
 }
 LABELS = keyed({word: label for label, others in _WORDS.items() for word in (label, *others)})

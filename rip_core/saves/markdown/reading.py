@@ -156,6 +156,7 @@ def _check_limit(count: int, most: int, things: str) -> None:
 def _sections(blocks: Iterable[Block]) -> list[_Section]:
     """A section for each heading, but for one such as "Treasure" that labels a part of a scene."""
     sections, under = [_Section(None, [])], ""
+    last = None  # the latest block under that label
     for block in blocks:
         above, blocks_so_far = sections[-1]
         # Right under a title, a heading is a scene whatever its name.
@@ -165,16 +166,24 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
         )
         is_within = above and above.level < block.level and not is_title
         if (block.kind == "label" or is_within) and (label := group_label(block.text)):
-            under = label
+            under, last = label, None
         elif block.kind == "heading":
             sections.append(_Section(block, []))
             under = ""
         else:
-            last = blocks_so_far[-1] if blocks_so_far else block
-            if last.kind == "item" != block.kind and last.under == under:
-                under = ""  # the list has ended
+            if last and _ends_the_label(under, last, block):
+                under = ""
             blocks_so_far.append(block._replace(under=block.under or under))
+            last = last if block.under else block
     return sections if sections[0].blocks else sections[1:]
+
+
+def _ends_the_label(label: str, last: Block, block: Block) -> bool:
+    """Whether a label over one block stops short of the next. In doubt, players get less."""
+    if last.kind == "item":
+        return block.kind != "item"
+    is_own_list = block.kind == "item" and not last.text.endswith(":")
+    return label == "aloud" and (last.kind != "note" or is_own_list)
 
 
 def _parts(sections: list[_Section], title: str) -> list[_Part]:

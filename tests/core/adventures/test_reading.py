@@ -77,6 +77,12 @@ STYLES = {
     "italic quotations": lines("^> (.*)", r"> *\1*"),
     "rules": lines("^## ", "---\n\n## "),
     "vs. for against": lambda text: text.replace("against", "vs."),
+    "a line over the quotation": lines("^> ", "**Read aloud:**\n\n> "),
+    "a heading over the quotation": lines("^> ", "### Read aloud\n> "),
+    "a heading in place of the quotation": lines(
+        "^> (.*)\n\n", r"### Read aloud\n\1\n\n**Secret:** "
+    ),
+    "labels in place of the quotation": lines("^> (.*)\n\n", r"**Read aloud:** \1\n**Tactics:** "),
     "full stops": lines("^(- .*)", r"\1."),
     "escapes": lambda text: text.replace("+1", r"\+1"),
     "indented lists": lambda text: text.replace("\n- ", "\n\t- "),
@@ -189,6 +195,17 @@ def test_an_item_that_is_not_understood_is_marked_and_comes_out_as_it_went_in(it
 def test_a_line_that_would_be_read_aloud_by_mistake_is_marked():
     [mark] = from_markdown("## Here\n> A door.\nIt is trapped.").marks
     assert (mark.text, "read aloud" in mark.reason) == ("It is trapped.", True)
+
+
+@pytest.mark.parametrize("aside", ["**GM note:** a trap.", "Secret: a trap.", "[!note] A trap."])
+def test_a_note_in_a_quotation_is_marked(aside):
+    [mark] = from_markdown(f"## Here\n> A door.\n>\n> {aside}").marks
+    assert (mark.text, "read aloud" in mark.reason) == (aside, True)
+
+
+def test_a_list_under_text_to_read_aloud_is_part_of_it_only_after_a_colon():
+    scene = scene_of("### Read aloud\nYou see:\n- a door\n### Read aloud\nIt opens.\n- 2 orcs")
+    assert (scene.read_aloud, scene.has_foes) == ("You see:\n\na door\n\nIt opens.", True)
 
 
 def test_a_library_monster_is_written_out_for_those_who_lack_it():
