@@ -57,9 +57,9 @@ class PlayScene(BaseCommand):
 
 
 def _after_waiting(start: Campaign, after: Campaign) -> Campaign:
-    """If nothing has happened in the wait for a scene, the journal has no entry for it."""
-    play = after.play
-    if not (start.play.entry.seconds or play.entry_so_far().happenings):
+    """If nothing has happened in the wait for a scene, the journal does not call it a rest."""
+    play, before = after.play, start.play.entry_so_far()
+    if not before.seconds and play.entry_so_far().happenings == before.happenings:
         entry = play.entry._replace(start=play.entry.end, clock_moved=0)
         after = after._replace(play=play._replace(entry=entry))
     return after

@@ -98,6 +98,8 @@ def test_waiting_is_a_choice_and_leaves_no_entry():
     waited = run(BELL, k.PlayScene("bridge", wait=True))
     assert [moment(each.table.now) for each in (BRIDGE, waited)] == ["Day 1, 12:00", "Day 1, 23:00"]
     assert [entry.name for entry in waited.entries] == ["The toll bridge"]
+    joined = run(BELL, c.AddCreatures(Sheet("Ada", "party")), k.PlayScene("bridge", wait=True))
+    assert "\nAda joined the party.\n" in recap(joined)
 
 
 def test_scenes_are_played_in_any_order_skipped_made_up_and_played_again():
