@@ -50,6 +50,8 @@ class Rest(BaseCommand):
             if self.days != 1 and who in found:
                 _report(board, who, Thing(what, found[who]))
             things.note_gain(board, things.PARTY, Thing(what, found[who]))
+        if self.rations:
+            food.recount(board)
         clock.report_time(board, start, end - board.now if self.days else 0)
 
     def _tasks(self, board: Board) -> dict[int, food.Gathered]:

@@ -11,7 +11,7 @@ from rip_core.fight.packs import things
 from rip_core.fight.packs.things import PARTY
 from rip_core.fight.state.board import Board
 from rip_core.fight.state.encounter import Creature, Encounter
-from rip_core.messages import reasons
+from rip_core.messages import reasons, worded
 from rip_core.rules import DAY
 from rip_core.rules.things import HERBS, MOST_OF_A_THING, RATIONS, Thing, count_of, named
 
@@ -83,6 +83,16 @@ def _share_out(board: Board, eaters: list[Creature]) -> int:
         total = eaten + (board.events.pop().facts.amount if is_run else 0)
         board.report(*_EATEN, amount=total, left=left_over)
     return eaten
+
+
+def recount(board: Board) -> None:
+    """Add what has been gathered since the last meal to what its event says is left."""
+    meals = [at for at, event in enumerate(board.events) if (event.kind, event.outcome) == _EATEN]
+    stock = larder(board.encounter())
+    if meals and stock and not any(creature.hunger for creature in board.creatures.values()):
+        meal = board.events[meals[-1]]
+        meal = meal._replace(facts=meal.facts._replace(left=stock.rations))
+        board.events[meals[-1]] = worded(meal, board.messages)
 
 
 def _go_without(board: Board, who: int) -> None:

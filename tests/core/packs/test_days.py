@@ -165,6 +165,7 @@ def test_gatherers_feed_a_rest_and_their_herbs_shorten_it():
     told = table.run(rest, ByTopic(gathering=6, found=4))
     assert told[-3:-1] == ["Bo gathers 88 herbs.", "Cy gathers 88 rations."]
     assert (table.elapsed, any(hunger(table))) == (22 * DAY, False)
+    assert [line for line in told if " eats " in line][-1].endswith(f"has {rations(table)} left.")
 
 
 def test_a_new_campaign_has_12_herbs_and_its_journal_tells_what_is_gathered():
