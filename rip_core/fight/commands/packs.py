@@ -237,8 +237,8 @@ class TakeSpoils(BaseCommand):
         taken = []
         for spoil in wanted:
             thing = spoil.thing
-            is_single = self.who and self.name and (thing.is_gear or thing.spell)
-            amount = min(thing.left, self.amount or (1 if is_single else thing.left))
+            usual = spoils.share_of(thing) if self.who and self.name else thing
+            amount = min(thing.left, self.amount or usual.left)
             spoils.remove(board, spoil, amount)
             taken.append(thing._replace(left=amount))
             things.note_gain(board, self.who, taken[-1])

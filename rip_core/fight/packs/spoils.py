@@ -69,6 +69,11 @@ def spoils(encounter: Encounter) -> list[Spoil]:
     return sorted(found.values(), key=lambda s: (not s.thing.spell, not s.upgrade, not s.is_useful))
 
 
+def share_of(thing: Thing) -> Thing:
+    """What a hero gets of a spoil: one piece of gear or thing with a use, or else all of it."""
+    return thing._replace(left=1) if thing.is_gear or thing.spell else thing
+
+
 def _sources(encounter: Encounter) -> Iterator[_Source]:
     yield from (_Source(_TREASURE, thing) for thing in shown(encounter.treasure) if thing.left)
     for foe in encounter.creatures:

@@ -93,6 +93,8 @@ def test_a_draught_is_used_between_fights_and_from_the_dock():
 def test_one_tap_gives_a_spoil_one_takes_the_rest_and_undo_puts_all_back():
     tab = after_a_fight(packs("rope"))
     before = tab.session.campaign
+    assert "2 long bows" in shown(tab)
+    assert "Give long bow to Odo" in [control.get("title") for control in tab.page.controls]
     tap(tab, "Give healing draught to Odo")
     assert "Healing draught Lightens a wound To Odo" in shown(tab)
     assert "Better than Brann’s" not in shown(tab)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rip_core.fight import Encounter
-from rip_core.fight.packs.spoils import Spoil, spoils
+from rip_core.fight.packs.spoils import Spoil, share_of, spoils
 from rip_core.rules import Thing
 from rip_core.rules.things import listed
 from rip_core.rules.wording import sentence
@@ -56,6 +56,7 @@ def _section(encounter: Encounter, screen: str) -> Markup:
             for who, look in looks(heroes.values()).items()
             if not heroes[who].death
         ],
+        "share_of": share_of,
         "is_any_left": bool(offered),
     }
     return render("ui/packs/spoils.html", context)
