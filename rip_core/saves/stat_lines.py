@@ -18,20 +18,21 @@ from rip_core.text.writing import write_line
 __all__ = ["Entry", "LineReader", "Mark", "ThingList", "from_text", "things_from_text", "to_text"]
 
 
-def vocabulary_for(library: Iterable[object], rules: Rules) -> Vocabulary:
-    """The words of the library, the bestiary, the ready heroes and these house rules."""
+def vocabulary_for(library: Iterable[object], rules: Rules, heroes: Side = "party") -> Vocabulary:
+    """The words of the library, the bestiary, the house rules, and ready `heroes` on a side."""
     items = (item for item in library if isinstance(item, Sheet | Weapon | Armour))
-    return _vocabulary_of(tuple(items), rules)
+    return _vocabulary_of(tuple(items), rules, heroes)
 
 
-@lru_cache(maxsize=4)
-def _vocabulary_of(items: tuple[Any, ...], rules: Rules) -> Vocabulary:
+@lru_cache(maxsize=6)
+def _vocabulary_of(items: tuple[Any, ...], rules: Rules, side: Side) -> Vocabulary:
     sheets = [item for item in items if isinstance(item, Sheet) and not is_old_starter(item)]
     gear = [item for item in items if not isinstance(item, Sheet)]
 
     @cache
     def under_house_rules(creature: Calling | Foe | Sheet) -> Sheet:
-        return from_library(creature if isinstance(creature, Sheet) else creature.sheet, rules)
+        sheet = from_library(creature if isinstance(creature, Sheet) else creature.sheet, rules)
+        return sheet._replace(side=side) if isinstance(creature, Calling) else sheet
 
     heroes = (c._replace(name=word) for c in callings() for word in (c.name, *c.also))
     creatures: tuple[Calling | Foe | Sheet, ...] = (*heroes, *bestiary(), *sheets)

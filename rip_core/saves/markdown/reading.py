@@ -94,11 +94,12 @@ def from_markdown(
 
     rules = rules or default_rules()
     library, own = tuple(library), _with_own_rows(rules, sections)
-    vocabulary = vocabulary_for(library, own)
+    # An adventure has no party in it, so "Vask: mage" is its villain.
+    vocabulary = vocabulary_for(library, own, heroes="foes")
     scenes, marks = _scenes(parts, vocabulary, model)
     # A row that no scene uses would not outlast the text. Without it, its line is marked and kept.
     if own != rules and _names(used := with_rows(rules, rows_used(scenes, rules))) != _names(own):
-        scenes, marks = _scenes(parts, vocabulary_for(library, used), model)
+        scenes, marks = _scenes(parts, vocabulary_for(library, used, heroes="foes"), model)
     if scenes and front:
         kept = Passage("unread", re.sub(" +\n", "\n", front[0].strip()))
         scenes[0] = scenes[0]._replace(preface=(kept, *scenes[0].preface))

@@ -56,7 +56,7 @@ def to_markdown(adventure: Adventure, library: Iterable[object] = ()) -> str:
     given = [
         [write_row(*r) for r in first_uses if first_uses[r] == at] for at in range(len(scenes))
     ]
-    vocabulary = vocabulary_for(library, with_rows(default_rules(), first_uses))
+    vocabulary = vocabulary_for(library, with_rows(default_rules(), first_uses), heroes="foes")
     titles = _titles(adventure)
     texts = [
         list(_scene(scene, [*_items(scene, vocabulary), *given[at]], is_first=at in titles))
@@ -134,7 +134,7 @@ def _note(paragraph: str) -> str:
 
 def _items(scene: Scene, vocabulary: Vocabulary) -> Iterator[str]:
     foes, rules = scene.foes, scene.foes.rules
-    own_words = vocabulary_for((), rules)
+    own_words = vocabulary_for((), rules, heroes="foes")
     when = [] if scene.time_of_day is None else [times.write_time(scene.time_of_day)]
     when += (write_condition(each, own_words) for each in foes.circumstances)
     zones = list(foes.zones)
@@ -226,7 +226,8 @@ def _stat_line(sheet: Sheet, count: int, more: tuple[str, ...], vocabulary: Voca
     details = [[*write_parts(sheet), *important], [CUSTOM, *write_parts(sheet), *important]]
     for base in known:
         start = [base.name.lower()] * (base.name != sheet.name)
-        details += ([*start, *parts] for parts in differences(sheet, base.sheet))
+        usual = base.sheet._replace(side="foes") if isinstance(base, Calling) else base.sheet
+        details += ([*start, *parts] for parts in differences(sheet, usual))
     is_plain = plain.isprintable() and plain[0].isalnum() and "\\" not in plain
     lines = [
         f"{name}: {', '.join((*parts, *more))}".removesuffix(": ")

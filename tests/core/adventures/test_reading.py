@@ -155,6 +155,13 @@ def test_the_party_can_start_elsewhere_and_zones_can_come_last():
     assert (scene.places, scene.foes.creatures[0].zone) == (((0, 0, 1),), 0)
 
 
+def test_a_ready_hero_is_a_foe_unless_the_line_says_otherwise():
+    text = "## Here\n\n- Vask: druid\n- Wren: mage, party\n"
+    adventure = from_markdown(text)
+    assert [c.sheet.side for c in adventure.scenes[0].foes.creatures] == ["foes", "party"]
+    assert to_markdown(adventure) == text
+
+
 def test_a_name_that_is_nearly_a_label_is_still_a_name():
     scene = scene_of("- Wren: mage\n- Tess: melee 2\n- Jones: orc, hidden")
     assert [c.name for c in scene.foes.creatures] == ["Wren", "Tess", "Jones"]
