@@ -15,8 +15,8 @@ MESSAGES: Catalogue = {
     "power": {
         "used": "{who} uses *{source:common}*.",
         "missed": "{other}’s {source:common} misses {who}.",
-        "dodged": "{who} dodges the {source:common}.",
-        "resisted": "{who} resists the {source:common}.",
+        "dodged": "{who} dodges {source:the}.",
+        "resisted": "{who} resists {source:the}.",
         "resisted a spell": "{who} resists {source}.",
         "struck": "{other}’s {source:common} strikes {who}.",
     },

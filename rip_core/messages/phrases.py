@@ -1,5 +1,6 @@
 """Fills in a message's blanks, with the grammar and units that they ask for."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from string import Formatter
@@ -35,6 +36,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
     "rounds": lambda count: plural(count, "round"),
     "signed": signed,
     "span": span,
+    "the": lambda name: "the " + re.sub("(?i)^(an?|the) ", "", as_common_noun(name)),
     "title": str.title,
     "zones": lambda count: plural(count, "zone"),
 }

@@ -45,8 +45,8 @@ PLURALS: Catalogue = {
     "power": {
         "used": "{who} use *{source:common}*.",
         "missed": "{other}’s {source:common} misses {who}.",
-        "dodged": "{who} dodge the {source:common}.",
-        "resisted": "{who} resist the {source:common}.",
+        "dodged": "{who} dodge {source:the}.",
+        "resisted": "{who} resist {source:the}.",
         "resisted a spell": "{who} resist {source}.",
         "struck": "{other}’s {source:common} strikes {who}.",
     },

@@ -60,6 +60,11 @@ def test_a_snare_sets_its_condition_and_a_hard_one_costs_dice():
     assert [condition.name for condition in table[ANN].conditions] == ["Held"]
 
 
+def test_a_victim_may_resist_the_trap():
+    snare = STEP._replace(harm=None, rider=Rider("condition", "Held", test="strength"))
+    assert Table().do(c.SpringTrap(snare, (ANN,)), 1, 1, 6)[-1] == "Ann resists the trap."
+
+
 def test_a_dodge_is_melee_with_a_die_fewer():
     dart = c.SpringTrap(STEP._replace(spot="", avoid="Dodge"), (ANN,))
     assert str(Table(person(melee=4)).asks(dart).throw) == "3d6kh1"
