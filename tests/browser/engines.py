@@ -18,6 +18,11 @@ from selenium import webdriver
 
 from tests.browser.driving import PATIENCE_MS
 
+# The page's words, and its marks and files with their times: where a start has stopped.
+HOW_FAR = """[document.body.innerText, ...performance.getEntries().map(
+    ({ name, startTime }) => `${Math.round(startTime)} ${name.split("/").pop().slice(0, 40)}`,
+)].join("; ")"""
+
 
 @dataclass
 class Tab:
@@ -28,7 +33,7 @@ class Tab:
     def wait_for(self, expression):
         deadline = time.monotonic() + PATIENCE_MS / 1000
         while not (value := self.evaluate(expression)):
-            assert time.monotonic() < deadline, self.evaluate("document.body.innerText")
+            assert time.monotonic() < deadline, self.evaluate(HOW_FAR)
             time.sleep(0.1)
         return value
 
