@@ -4,7 +4,13 @@ import re
 
 from playwright.sync_api import expect
 
+from rip_core.dice import Answers
+from rip_core.fight import apply, new_encounter
+from rip_core.fight import commands as c
+from rip_core.rules import Sheet
+from rip_core.saves import to_link
 from tests.browser.driving import PHONE
+from tests.browser.gm import GM
 
 ZONES = "road, near bank, bridge (narrow 1), far bank, ridge (in cover)"
 LINES = "Hilda: party, melee 2, sword, chain\n3 longbowmen: bow 2, long bow, dagger, at ridge"
@@ -65,3 +71,21 @@ def test_longbowmen_shoot_while_a_swordsman_crosses_the_bridge(gm):
     gm.shows("Move and strike", within=gm.row("Longbowman 1"))
     gm.target("Longbowman 1").tap(1).told("Hilda moves to Ridge.", "misses")
     expect(chips_on(gm.target("Hilda"))).to_have_text(["Target: In cover −1", "Poor position −1"])
+
+
+def test_a_small_phone_cuts_no_distance_for_a_badge_and_no_wound_for_a_zone(open_page, site_url):
+    fight = new_encounter("The gate")
+    for command in (
+        *(c.AddCreatures(Sheet(name, "party")) for name in ("Hilda", "Odo")),
+        c.AddCreatures(Sheet("Reed stalker", "foes")),
+        c.SetZones(("Yard", "Gate")),
+        c.SetZone(("Reed stalker",), "Gate"),
+        c.SetCondition(("Reed stalker",), "Prone"),
+        c.SetWound("Odo", 0, "head", "crippled", 2),
+        c.SetState("Odo", "down"),
+    ):
+        fight, _ = apply(fight, command, Answers())
+    gm = GM(open_page(f"{site_url}#{to_link(fight)}")).tap("Open encounter")
+    gm.shows("Prone", within=gm.row("Reed stalker")).shows("Bleeding 2", within=gm.row("Odo"))
+    for words in ("Move and strike", "Crippled head"):
+        assert gm.order.get_by_text(words).evaluate("it => it.scrollWidth <= it.clientWidth"), words
