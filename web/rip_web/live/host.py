@@ -22,7 +22,7 @@ from rip_web.live.offers import Declined, SeatView, Tap, carry_out, tell_gm
 from rip_web.live.views import UNSEATED
 from rip_web.rolls import seats
 from rip_web.rolls.choice import Choice
-from rip_web.rolls.countering import has_tried
+from rip_web.rolls.countering import latest_casting
 from rip_web.screens.sharing.going_live import MAY_SLEEP
 from rip_web.storage import Game, channels
 from rip_web.storage.channels import WATCHING, Channel
@@ -74,7 +74,6 @@ class LiveHost:
         self._unsent: LiveUpdate = {}
         self._last_seated: tuple[str, Encounter | None] = "", None  # a game, and its state then
         self._warned_of_sleep = False
-        self._gm_sees_lapsed = False  # the GM's page was drawn before a choice was dropped
 
     def update(self, *, claim: bool) -> LiveUpdate | None:
         """What to tell the scripts after a message. Views are drawn later, so no tap waits."""
@@ -110,10 +109,10 @@ class LiveHost:
         channel = self._channel and channels.of_game(self._store, self._channel.game)
         if not (channel and self._channel and channel.seed == self._channel.seed):
             return False
+        on_gms_dock = seats.choices(session)  # drawing a seat drops its choice, if that has lapsed
         if event.get("draw"):
             self._draw_a_slice()
-            is_stale, self._gm_sees_lapsed = self._gm_sees_lapsed, False
-            return is_stale
+            return seats.choices(session) != on_gms_dock
         before, notice = session.live, session.notice
         if event.get("afresh"):
             self._view_inputs, self._sent = (), {}
@@ -130,6 +129,7 @@ class LiveHost:
         self._note_connected(channels.of_game(self._store, channel.game) or channel)
         now = session.live
         changed = now.cut_off != before.cut_off or now.heroes != before.heroes
+        changed |= seats.choices(session) != on_gms_dock
         if now.state != before.state:  # the GM may be asked, even by a phone that is asleep
             changed |= bool(channel.joining or seats.all_choices(session))
         return answered or changed or session.notice != notice or self._dialog_is_open
@@ -204,10 +204,12 @@ class LiveHost:
     def _drop_lapsed(self, channel: Channel, hero: int, choice: Choice) -> None:
         """Forget a choice that can no longer be made."""
         session, command = self._session, choice.command
-        if isinstance(command, Counterspell) and not has_tried(session, command, choice.turn[0]):
+        if (
+            isinstance(command, Counterspell)
+            and not latest_casting(session, command.caster, hero).tried
+        ):
             for holder in (each for each in channel.seats if each.hero == hero):
                 self._refuse(holder.phone, TOO_LATE_TO_COUNTER)
-        self._gm_sees_lapsed |= hero in seats.choices(session)
         seats.choose(session, hero, None)
 
     def _draw_views(self, channel: Channel) -> Iterator[None]:

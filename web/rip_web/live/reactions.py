@@ -13,17 +13,17 @@ from rip_web.live.docks import Button, Dock
 from rip_web.live.offers import Offers
 from rip_web.rolls.apparent import unopposed
 from rip_web.rolls.choice import Choice
-from rip_web.rolls.countering import casting_to_counter
+from rip_web.rolls.countering import latest_casting
 from rip_web.rolls.trial import first_question
 
 
 def counters(session: TableSession, table: Encounter, who: int) -> list[Choice]:
     """A choice for each spell in the players' `table` that this hero may still try to counter."""
     return [
-        Choice((casting,), Counterspell(who, caster.id), f"Counter {caster.name}")
+        Choice((casting.entry,), Counterspell(who, caster.id), f"Counter {caster.name}")
         for caster in table.creatures
         if table.is_casting(caster) and table.creature(who) in counterers(table, caster.id)
-        if not table.over and (casting := casting_to_counter(session, who, caster.id)) is not None
+        if not table.over and not (casting := latest_casting(session, caster.id, who)).tried
     ]
 
 

@@ -21,7 +21,7 @@ class FirstDie(NamedTuple):
 
 
 class Choice(NamedTuple):
-    # The round and who is acting, as the player sees them. For a counter, its `casting_to_counter`.
+    # The round and who is acting, as the player sees them. For a counter, its `Casting.entry`.
     turn: tuple[int, ...]
     command: Command | None = None  # None is "Something else"
     words: str = ""

@@ -14,7 +14,7 @@ from rip_web.app.session import Session
 from rip_web.rolls import play, prompts
 from rip_web.rolls.apparent import converted
 from rip_web.rolls.choice import Choice, SeatState, read_choice, write_choice
-from rip_web.rolls.countering import casting_to_counter
+from rip_web.rolls.countering import Casting, latest_casting
 from rip_web.rolls.trial import first_question
 from rip_web.rolls.turn import left_over_by
 from rip_web.storage import channels
@@ -59,9 +59,8 @@ def choices(session: Session) -> dict[int, Choice]:
             is_casting = any(
                 c.id == counter.caster and table.is_casting(c) for c in table.creatures
             )
-            return is_casting and choice.turn == (
-                casting_to_counter(session, counter.who, counter.caster),
-            )
+            casting = latest_casting(session, counter.caster, counter.who) if is_casting else None
+            return casting == Casting(choice.turn[0], tried=False)
         return choice.turn == (table.round, table.acting)
 
     return {hero: choice for hero, choice in all_choices(session).items() if applies(choice)}
