@@ -472,3 +472,12 @@ def test_a_player_hears_that_their_defence_failed_unless_the_attacker_is_hidden(
     answer(tab, 6)
     phone.tap(1) if phone.token("Take the blow") else answer(tab, 1)
     assert (bool(tab.session.game.pending), "The blow lands" in phone.text) == (True, not hidden)
+
+
+def test_the_gms_dock_offers_a_counter_only_while_the_phone_does():
+    tab, phone = on_turn("Wren", c.Cast("Dread", 3, who=SHAMAN))
+    tab.session.rng.random = lambda: 0
+    phone.tap("Counter", 1)
+    assert (phone.token("Counter"), "Let Wren counter" in tab.page.text) == (None, False)
+    tab.send("undo")
+    assert (bool(phone.token("Counter")), "Let Wren counter" in tab.page.text) == (True, True)

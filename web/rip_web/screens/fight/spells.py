@@ -15,6 +15,7 @@ from rip_core.rules.wording import sentence
 from rip_web.app.registry import action, actions, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button
+from rip_web.rolls.countering import latest_casting
 
 MOST_COUNTERERS = 3
 
@@ -77,14 +78,19 @@ def shortcuts(encounter: Encounter, acting: Creature) -> list[Button]:
     ]
 
 
-def counterspells(encounter: Encounter) -> tuple[list[Button], list[Button]]:
+def counterspells(session: Session) -> tuple[list[Button], list[Button]]:
     """Buttons that counter the spells under way: the acting creature's, and a few of the rest."""
+    encounter = session.encounter
     casters = [creature for creature in encounter.creatures if encounter.is_casting(creature)]
     own: list[Button] = []
     others: list[Button] = []
     for caster in casters[:MOST_COUNTERERS]:
         whom = f" {caster.name}" if casters[1:] else ""
         for one in counterers(encounter, caster.id):
+            if len(others) >= MOST_COUNTERERS and one.id != encounter.acting:
+                continue
+            if latest_casting(session, caster.id, one.id).tried:
+                continue
             button = Button(f"Let {one.name} counter{whom}", do(Counterspell(one.id, caster.id)))
             (own if one.id == encounter.acting else others).append(button)
-    return own, others[:MOST_COUNTERERS]
+    return own, others

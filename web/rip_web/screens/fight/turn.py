@@ -76,7 +76,7 @@ def _in_play(session: Session) -> Turn:
     acting = encounter.creature(encounter.acting)
     members = acting_as_one(session)
     turn = _mobs_turn(session, acting, members) if members else _own_turn(encounter, acting)
-    own, others = spells.counterspells(encounter)
+    own, others = spells.counterspells(session)
     shortcuts = [*resuming, *own, *spells.shortcuts(encounter, acting), *turn.shortcuts, *others]
     if "foes" in sides - able:  # they gave up at once, or only onlookers are left
         shortcuts.insert(0, end)
