@@ -481,3 +481,9 @@ def test_the_gms_dock_offers_a_counter_only_while_the_phone_does():
     assert (phone.token("Counter"), "Let Wren counter" in tab.page.text) == (None, False)
     tab.send("undo")
     assert (bool(phone.token("Counter")), "Let Wren counter" in tab.page.text) == (True, True)
+
+
+def test_the_gms_dock_says_who_is_choosing_what_with_one_colon():
+    tab, phone = on_turn("Wren")
+    phone.tap("Sleep")
+    assert "Wren is choosing: Cast Sleep." in tab.page.text

@@ -67,12 +67,14 @@ def choices(session: Session) -> dict[int, Choice]:
 
 
 def described(session: Session, hero: int, choice: Choice) -> str:
-    """A choice in the GM's words, such as "Isa attacks Goblin 2"."""
+    """A choice in the GM's words, such as "Isa attacks Goblin 2". It says so if it is not made."""
     with suppress(Refusal):  # a creature that it names may have been removed
         name = session.table.creature(hero).name
         is_attack = isinstance(choice.command, Attack)
         attack = is_attack and prompts.name_of_roll(session.table, choice.command)
-        return attack or f"{name}: {choice.words}"
+        if choice.waiting:
+            return attack or f"{name}: {choice.words}"
+        return f"Choosing: {attack}" if attack else f"{name} is choosing: {choice.words}"
     return choice.words
 
 

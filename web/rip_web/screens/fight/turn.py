@@ -111,7 +111,7 @@ def _with_phones(session: Session, turn: Turn) -> Turn:
     """The dock with what the acting hero's player is choosing."""
     choices = seats.choices(session)
     if turn.who in choices and not choices[turn.who].waiting:
-        note = f"Choosing: {seats.described(session, turn.who, choices[turn.who])}."
+        note = f"{seats.described(session, turn.who, choices[turn.who])}."
         over = Button("Take over", do(take_over, turn.who))
         return turn._replace(note=note, shortcuts=(*turn.shortcuts, over))
     if turn.who in session.live.heroes:
