@@ -14,6 +14,7 @@ from rip_core.rules.events import Penalty
 from rip_core.rules.records import Within, fields_except
 from rip_core.rules.spells import Cure
 from rip_core.rules.terms import AfflictionKind, Count, Figure, Flips, Id, Label, Level, Place, Who
+from rip_core.views.allowed import HURTING
 
 B = TypeVar("B")
 MENDING = Topic("mending", "Healing")
@@ -78,6 +79,9 @@ class Hit:
             kind = "hit" if self.by else "harm"
             facts.update(self.facts(), severity=severity)
             board.report(kind, outcome, who, self.by, tone=severity, **facts)
+            if self.by and self.by.hidden and outcome in HURTING:
+                # Players are not told of the blow, but they see what it has done.
+                board.report("state", "hurt", who)
 
     def facts(self) -> dict[str, Any]:
         """The facts that the log keeps of a blow, whether it lands or not."""

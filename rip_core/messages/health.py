@@ -18,6 +18,7 @@ def landed(results: Outcomes) -> Catalogue:
 MESSAGES: Catalogue = {
     **landed({"no harm": "no harm done.", "dead already": "dead already."}),
     "state": {
+        "hurt": "{who} is hurt.",
         "fell": "{who} is *{state}*.",
         "rose": "{who} is back on their feet.",
         "stood": "{who} is on their feet.",

@@ -4,21 +4,23 @@ from collections.abc import Container
 
 from rip_core.rules.events import Event
 
+HURTING = ("wounded", "scarred", "injured", "heavy blow", "mortal blow", "part hurt")
 _BLOWS = (
-    "no harm", "dead already", "no wound", "stunned", "wounded", "scarred", "injured",
-    "heavy blow", "mortal blow", "part lost already", "absorbed", "part hurt",
+    "no harm", "dead already", "no wound", "stunned", "part lost already", "absorbed", *HURTING,
 )  # fmt: skip
 _WORK = ("started", "continued", "finished", "stopped")
 
 # What has become of a creature. These name no cause, so they are told whoever brought them about.
 _RESULTS = {
-    "state": ("fell", "rose", "stood", "no longer dying", "stayed up", "shock", "out of shock"),
+    "state": (
+        "hurt", "fell", "rose", "stood", "no longer dying", "stayed up", "shock", "out of shock",
+    ),
     "death": ("died", "recoverable", "survived", "revived", "revived without a soul"),
     "spell": ("summoned",),
     "part": ("lost", "depleted"),
     "condition": ("set", "ended", "left"),
     "turn": ("lost", "next lost"),
-}
+}  # fmt: skip
 # What is done. These are told only if everyone involved is in sight.
 _ACTIONS = {
     "attack": ("missed", "parried", "dodged"),

@@ -78,16 +78,29 @@ def test_resisting_a_hidden_foes_blade_is_not_told():
     dice = ByTopic(attack="hit", place="left arm", wound="damaged", bleed=1, resist="pass")
     table.run(c.Attack(ANN, BO, defence="none"), dice)
     assert "Ann resists the grave blade." in [event.text for event in table.events]
-    assert told(table) == []
+    assert told(table) == ["Ann is hurt."]
     table.do(c.SetFlag(BO, "hidden", False))
-    assert told(table) == []
+    assert told(table) == ["Ann is hurt."]
 
 
 def test_what_a_hidden_foe_does_to_a_hero_is_told_with_no_cause_and_no_die():
     table = ambushed("rip")
     dice = ByTopic(attack="hit", place="left arm", wound="damaged", bleed=1, resist=1)
     table.run(c.Attack(ANN, BO, defence="none"), dice)
-    assert [(line.text, line.rolls) for line in seen(table).log] == [("Ann is Dazed.", ())]
+    lines = [(line.text, line.rolls) for line in seen(table).log]
+    assert lines == [("Ann is Dazed.", ()), ("Ann is hurt.", ())]
+
+
+@pytest.mark.parametrize("model", MODEL_IDS)
+def test_a_hidden_foes_blow_is_told_if_it_leaves_a_mark(model):
+    outcomes = set()
+    for seed in range(12):
+        table = ambushed(model, "Goblin")
+        table.run(c.Attack(ANN, BO, defence="none"), random_dice(Random(seed)))
+        hurt = table.encounter.status_of(table.encounter.creature(ANN)).hurt
+        assert ("Ann is hurt." in told(table)) == hurt
+        outcomes.add(hurt)
+    assert outcomes == {True, False}
 
 
 def test_hiding_a_foe_afterwards_takes_its_weapon_out_of_the_log():
