@@ -487,3 +487,13 @@ def test_the_gms_dock_says_who_is_choosing_what_with_one_colon():
     tab, phone = on_turn("Wren")
     phone.tap("Sleep")
     assert "Wren is choosing: Cast Sleep." in tab.page.text
+
+
+def test_the_gms_dock_names_a_players_target_as_the_gm_knows_it():
+    tab, phone = on_turn("Wren", c.SetFlag(GOBLIN, "hidden", on=True))
+    run(tab, c.Cast("Dread", 3, who=GOBLIN + 1))
+    phone.tap("Counter Goblin 1")
+    assert "Wren counters Goblin 2" in tab.page.text
+    run(tab, c.Cast("Sleep", instant=True))
+    phone.tap("Back", "Goblin 1")
+    assert ("Sleep on Goblin 1" in phone.text, "Sleep on Goblin 2" in tab.page.text) == (True, True)

@@ -318,9 +318,7 @@ class Acting:
         return self._ready(dock, command, "Cast it" if spell.is_instant else "Begin casting")
 
     def _aim_words(self, command: c.Release | c.UseThing) -> str:
-        what = f"Use {command.name}" if isinstance(command, c.UseThing) else self.hero.spell
-        on = ", ".join(self.rows[who].name for who in command.targets) or command.zone
-        return sentence(what) + f" on {on}" * bool(on)
+        return prompts.aim_words(self.table, self.hero.id, command)
 
     def _aim(self, command: c.Release | c.UseThing, spell: Spell) -> Dock:
         verb, zones = "Use it" if self.thing else "Release it", self.table.zones

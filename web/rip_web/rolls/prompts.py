@@ -71,6 +71,13 @@ def title(encounter: Encounter, command: object, question: Question) -> str:
     )
 
 
+def aim_words(encounter: Encounter, who: int, command: Release | UseThing) -> str:
+    """Such as "Sleep on Goblin 1, Goblin 2"."""
+    what = f"Use {command.name}" if isinstance(command, UseThing) else encounter.creature(who).spell
+    on = ", ".join(encounter.creature(target).name for target in command.targets) or command.zone
+    return sentence(what) + f" on {on}" * bool(on)
+
+
 def name_of_roll(encounter: Encounter, command: object) -> str:
     """Such as "Isa attacks Goblin 1", or "" for a command that has no name of its own."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from rip_core.dice import Answers, Notation, Rolled, parse
-from rip_core.fight.commands import Attack, Counterspell, Test
+from rip_core.fight.commands import Attack, Counterspell, Release, Test, UseThing
 from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
 from rip_core.work import finish
@@ -67,15 +67,15 @@ def choices(session: Session) -> dict[int, Choice]:
 
 
 def described(session: Session, hero: int, choice: Choice) -> str:
-    """A choice in the GM's words, such as "Isa attacks Goblin 2". It says so if it is not made."""
+    """A choice, made or not, in the GM's words. The player's may number the creatures otherwise."""
+    table, command, words = session.table, choice.command, choice.words
     with suppress(Refusal):  # a creature that it names may have been removed
-        name = session.table.creature(hero).name
-        is_attack = isinstance(choice.command, Attack)
-        attack = is_attack and prompts.name_of_roll(session.table, choice.command)
-        if choice.waiting:
-            return attack or f"{name}: {choice.words}"
-        return f"Choosing: {attack}" if attack else f"{name} is choosing: {choice.words}"
-    return choice.words
+        if isinstance(command, Attack | Counterspell):
+            return "Choosing: " * (not choice.waiting) + prompts.name_of_roll(table, command)
+        if isinstance(command, Release | UseThing):
+            words = prompts.aim_words(table, hero, command)
+        return f"{table.creature(hero).name}{' is choosing' * (not choice.waiting)}: {words}"
+    return words
 
 
 def _needs_gm(session: Session, hero: int, choice: Choice) -> bool:
