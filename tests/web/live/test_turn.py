@@ -497,3 +497,23 @@ def test_the_gms_dock_names_a_players_target_as_the_gm_knows_it():
     run(tab, c.Cast("Sleep", instant=True))
     phone.tap("Back", "Goblin 1")
     assert ("Sleep on Goblin 1" in phone.text, "Sleep on Goblin 2" in tab.page.text) == (True, True)
+
+
+DRAUGHT = c.AddThings((Thing("healing draught", 1, use="Mend"),), WREN)
+
+
+@pytest.mark.parametrize(
+    ("taps", "shown"),
+    [
+        (["Sleep"], "Begin casting"),
+        (["Ward", "Cast it", "Isa"], "Targets: 1 of 1"),
+        (["Ward", "Cast it", "Isa", "Isa"], "Targets: 0 of 1"),
+        (["Use healing draught"], "It would do nobody any good now."),
+    ],
+)
+def test_taking_over_a_spell_or_a_thing_opens_it_and_spends_nothing(taps, shown):
+    tab, phone = on_turn("Wren", DRAUGHT)
+    phone.tap(*taps)
+    before = tab.session.table
+    gm_taps(tab, "Take over")
+    assert (tab.session.table, shown in tab.page.text) == (before, True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from rip_core.dice import Answers, Notation, Rolled, parse
+from rip_core.fight import Command
 from rip_core.fight.commands import Attack, Counterspell, Release, Test, UseThing
 from rip_core.fight.turns.turn_use import is_part_of_turn
 from rip_core.rules import Refusal
@@ -126,14 +127,14 @@ def allow(session: Session, hero: int) -> None:
         _begin(session, hero, choice)
 
 
-def take_over(session: Session, hero: int) -> None:
-    """Open a player's roll, or what they are choosing, in the GM's own dock."""
+def take_over(session: Session, hero: int) -> Command | None:
+    """Make a player's roll the GM's own. If they have none, withdraw their choice and return it."""
     roll, choice = session.game.pending, choices(session).get(hero)
     choose(session, hero, None)
     if roll and roll.seat == hero:
         play.wait(session, roll._replace(seat=0, rolling_all=False))
-    elif choice and choice.command:
-        play.start(session, choice.command)
+        return None
+    return choice.command if choice else None
 
 
 def roll_unasked(session: Session, hero: int, skill: str) -> None:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from rip_core.analysis.attacks import board_of
 from rip_core.fight import Creature, Encounter
 from rip_core.fight.badges import badges
-from rip_core.fight.commands import Load, Move, NextTurn, SetFlag, ShakeOff
+from rip_core.fight.commands import Cast, Load, Move, NextTurn, Release, SetFlag, ShakeOff, UseThing
 from rip_core.fight.packs import things
 from rip_core.rules import Refusal
 from rip_core.views.names import renumbered
+from rip_web.app.navigation import show
 from rip_web.app.registry import View, action, actions, dialog, dialogs, do
 from rip_web.app.session import Session
 from rip_web.forms.dialogs import Button, choice_dialog
@@ -23,6 +24,7 @@ from rip_web.ui.closed_mobs import acting_as_one, acting_name, closed_by_member
 from rip_web.ui.creatures import gear
 from rip_web.ui.creatures.glances import glances
 from rip_web.ui.forecast.running import tactics
+from rip_web.ui.picking.picking import join_ids
 from rip_web.ui.rolling.turn_actions import use_turn
 from rip_web.ui.summaries import spoken
 
@@ -133,7 +135,18 @@ def hand_back(session: Session, who: int) -> None:
 
 @action
 def take_over(session: Session, who: int) -> None:
-    seats.take_over(session, who)
+    """Open a player's roll, or what they are choosing, as the GM's own."""
+    match command := seats.take_over(session, who):
+        # Starting one of these would spend it, so it opens where the GM would choose it.
+        case Cast():
+            show(session, "spell", who=str(who), name=command.spell)
+        case Release():
+            name, among = session.table.creature(who).spell, join_ids(command.targets)
+            show(session, "spell", who=str(who), name=name, among=among, zone=command.zone)
+        case UseThing():
+            show(session, "use", name=command.name, who=str(who))
+        case _ if command is not None:
+            play.start(session, command)
 
 
 def _half_done(session: Session, command: AnyCommand, resume: Button, drop: Button) -> Turn:
