@@ -517,3 +517,9 @@ def test_taking_over_a_spell_or_a_thing_opens_it_and_spends_nothing(taps, shown)
     before = tab.session.table
     gm_taps(tab, "Take over")
     assert (tab.session.table, shown in tab.page.text) == (before, True)
+
+
+def test_a_player_is_warned_before_mending_someone_who_has_nothing_to_mend():
+    _, phone = on_turn("Wren", DRAUGHT, c.SetWound(ISA, 0, "left arm", "crippled"))
+    assert "Mend would do nothing to Wren." in phone.tap("Use healing draught").text
+    assert "would do nothing" not in phone.tap("Isa").text

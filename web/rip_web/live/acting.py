@@ -12,7 +12,7 @@ from rip_core.fight.attacks.cautions import warnings
 from rip_core.fight.attacks.planning import QUICK, Plan, changes_weapon, plan
 from rip_core.fight.badges import badges
 from rip_core.fight.magic.book import known_spells, ready_spell, spell_named
-from rip_core.fight.magic.casting import casting_warnings, range_warnings
+from rip_core.fight.magic.casting import aiming_warnings, casting_warnings, range_warnings
 from rip_core.fight.magic.mana import mana_of
 from rip_core.fight.packs import using
 from rip_core.fight.state.encounter import Aim
@@ -329,9 +329,12 @@ class Acting:
             return dock._replace(note="Tap a target.")
         if spell.on == "a zone" and zones and not command.zone:
             return dock._replace(note="Tap a zone.")
-        if zones:
+        # Whether any other spell would do something may be a secret, but a friend's wounds are not.
+        mends = (spell.heals, spell.on) == ("mend", "allies")
+        if mends or zones:
+            warn = aiming_warnings if mends else range_warnings
             aim = Aim(command.targets, command.zone)
-            dock = dock._replace(warnings=range_warnings(self.board, self.hero.id, spell, aim))
+            dock = dock._replace(warnings=warn(self.board, self.hero.id, spell, aim))
         return self._ready(dock, command, verb)
 
 
