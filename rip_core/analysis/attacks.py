@@ -36,7 +36,6 @@ from rip_core.rules.terms import RANK
 _DEFENCE = DEFENCES["parry"].id
 # For who is hit, a die matters only by whether it makes its need, unless a defence must beat it.
 _IN_MELEE: Likeness = dict.fromkeys((_DEFENCE, NOTICE.id, RESIST.id))
-_AT_RANGE: Likeness = {**_IN_MELEE, ATTACK.id: is_unerring}
 _UNDEFENDED: Likeness = {**_IN_MELEE, ATTACK.id: None}
 _RANKS = {str(severity): rank for severity, rank in RANK.items()}  # no wound comes before them all
 
@@ -77,7 +76,7 @@ def odds_on(board: Board, attack: Attack, answers: Given = NOTHING_GIVEN) -> Att
     trade = exchange_of(board, attack, planned)
     if attack.attacker_notices:
         trade = partial(_if_noticed, board, attack, planned)
-    alike = (_AT_RANGE if planned.weapon.ranged else _IN_MELEE) if planned.guard else _UNDEFENDED
+    alike = _alike(board.rules, planned.guard, ranged=planned.weapon.ranged)
     miss, stopped, lands = shares_of(board, trade, answers, alike)
     harm = harm_odds(board, planned.target, hit_of(board, attack, planned), lands, answers)
     if not (attack.through and planned.guard and planned.guard.kind == "parry"):
@@ -87,6 +86,13 @@ def odds_on(board: Board, attack: Attack, answers: Given = NOTHING_GIVEN) -> Att
         harm[grade] = harm.get(grade, 0) + share
     harm = {grade: harm[grade] for grade in sorted(harm, key=_gravity)}
     return AttackOdds(miss, Fraction(0), harm, lands + stopped)
+
+
+def _alike(rules: Rules, guard: Guard | None, *, ranged: bool) -> Likeness:
+    """Which dice of an exchange give the same chance that the attack lands."""
+    if not guard:
+        return _UNDEFENDED
+    return {**_IN_MELEE, ATTACK.id: partial(is_unerring, rules)} if ranged else _IN_MELEE
 
 
 def defence_odds(

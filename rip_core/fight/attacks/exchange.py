@@ -99,7 +99,7 @@ def exchange(
         NOTICE, target, guard.notice, USUAL_TARGET, "awareness"
     ):
         return UNDEFENDED
-    if ranged and is_unerring(attack) and not board.rules.six_stops_six:
+    if ranged and is_unerring(board.rules, attack):
         board.why("ranged-six", reasons.UNSTOPPABLE)
         return UNDEFENDED
     if not choices:
@@ -126,9 +126,9 @@ def defence_need(attack: int, *, ranged: bool) -> int:
     return STOPS_A_SHOT if ranged else attack
 
 
-def is_unerring(kept: int) -> bool:
-    """Whether a shot that kept this die may be past stopping. Odds group dice by it."""
-    return kept == STOPS_A_SHOT
+def is_unerring(rules: Rules, kept: int) -> bool:
+    """Whether a shot that kept this die is past stopping. Odds group dice by it."""
+    return kept == STOPS_A_SHOT and not rules.six_stops_six
 
 
 def is_clumsy(rules: Rules, kept: int) -> bool:
