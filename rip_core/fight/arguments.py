@@ -1,7 +1,7 @@
 """Prepares a command's arguments: turns creatures' names into ids, and checks modifiers' names."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from types import GenericAlias, UnionType
 from typing import Any, TypeVar, cast
 
@@ -26,9 +26,9 @@ def understood(encounter: Encounter, record: R) -> R:
     """A command, a job or care, with an id wherever it had a creature's name."""
     kind: type = type(record)
     defaults = vars(kind).get("_field_defaults", vars(kind))  # a command keeps them on its class
-    for field in kind.__annotations__:
+    for field, annotation in kind.__annotations__.items():
         given = getattr(record, field)
-        if given is defaults.get(field, _REQUIRED) or not (reader := _reader_of(kind, field)):
+        if given is defaults.get(field, _REQUIRED) or not (reader := _reader(annotation)):
             continue
         try:
             meant = reader(encounter, given)
@@ -37,11 +37,6 @@ def understood(encounter: Encounter, record: R) -> R:
         if meant != given:
             record = cast("Any", record)._replace(**{field: meant})
     return record
-
-
-@cache
-def _reader_of(kind: type, field: str) -> Reader | None:
-    return _reader(kind.__annotations__[field])
 
 
 def _reader(annotation: Any) -> Reader | None:
