@@ -73,13 +73,17 @@ class _Parts:
         self._name, self._rest = None, text
         if found := _NAME.match(text.text[:LONGEST_PART]):
             self._name, self._rest = text.cut(*found.span(1)), text.cut(found.end())
-        elif record is ReadyTest and (found := _IN_BRACKETS.fullmatch(text.text)):
-            self._name, self._rest = text.cut(*found.span(1)), text.cut(*found.span(2))
+        elif found := _IN_BRACKETS.fullmatch(text.text):
+            name, rest = text.cut(*found.span(1)), text.cut(*found.span(2))
+            # In `awareness (secret)` and `darts (pierce 1/0)`, no name stands before the bracket.
+            has_steps = any(_STEP.fullmatch(part.text) for part in rest.split())
+            if has_steps or (record is ReadyTest and not _is_all_common(rest)):
+                self._name, self._rest = name, rest
 
     def read_each(self, read_part: Callable[[str, TextPart], Fields | None]) -> Fields:
         if self._name and self._name.text:
             self._keep(self._name, {"name": _exact(self._name.text)})
-        parts = self._rest.split()
+        parts = [each for part in self._rest.split() for each in _unbracketed(part)]
         if len(parts) > MOST_PARTS:
             return {}
         for part in parts:
@@ -194,7 +198,21 @@ class _Parts:
         return corrected if corrected != text[:LONGEST_PART] else ""
 
 
+def _unbracketed(part: TextPart) -> list[TextPart]:
+    """`awareness (everyone, secret)` as three parts. Any other part stays whole."""
+    found = _IN_BRACKETS.fullmatch(part.text)
+    if found and _is_all_common(inside := part.cut(*found.span(2))):
+        return [part.cut(*found.span(1)), *inside.split()]
+    return [part]
+
+
+def _is_all_common(text: TextPart) -> bool:
+    """Whether each part is one that `_common` reads. A bare number could be a weapon's figure."""
+    return all(_common(part.text) and not part.text[-1].isdigit() for part in text.split())
+
+
 def _common(text: str) -> Fields | None:
+    """What both tests and traps may say: who rolls, whether in secret, and extra dice."""
     if switch := _SWITCHES.get(key(text)):
         return {switch: True}
     found = re.fullmatch(r"(?i)([+-] ?\d\d?)(?: di(?:e|ce))?", text)
