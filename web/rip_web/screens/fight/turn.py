@@ -103,9 +103,12 @@ def _with_request(session: Session, turn: Turn) -> Turn:
             if choice.command is None:
                 note = "Wants to do something else. Ask what."
                 return turn._replace(note=note, shortcuts=(back, *turn.shortcuts))
-            note = " ".join((f"{seats.described(session, hero, choice)}.", *choice.warnings))
-            others = back, Button("Take over", do(take_over, hero)), *turn.shortcuts
-            return turn._replace(note=note, shortcuts=others, main=Button("Allow", do(allow, hero)))
+            return turn._replace(
+                note=f"{seats.described(session, hero, choice)}.",
+                warning=" ".join(choice.warnings) or turn.warning,
+                shortcuts=(back, Button("Take over", do(take_over, hero)), *turn.shortcuts),
+                main=Button("Allow", do(allow, hero)),
+            )
     return turn
 
 
