@@ -10,11 +10,10 @@ from rip_core.damage.timers import NEVER
 from rip_core.dice import Topic, parse
 from rip_core.messages import Catalogue, reasons
 from rip_core.rules import Blow, Refusal, Rules, Sheet
-from rip_core.rules.events import Penalty
+from rip_core.rules.events import HURTING, Penalty
 from rip_core.rules.records import Within, fields_except
 from rip_core.rules.spells import Cure
 from rip_core.rules.terms import AfflictionKind, Count, Figure, Flips, Id, Label, Level, Place, Who
-from rip_core.views.allowed import HURTING
 
 B = TypeVar("B")
 MENDING = Topic("mending", "Healing")

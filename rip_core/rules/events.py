@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from rip_core.rules.terms import Mark
 
+# The outcomes of a blow that leave a mark, in any model.
+HURTING = ("wounded", "scarred", "injured", "heavy blow", "mortal blow", "part hurt")
+
 
 class Why(NamedTuple):
     """One line of arithmetic, with the rule behind it."""

@@ -2,9 +2,8 @@
 
 from collections.abc import Container
 
-from rip_core.rules.events import Event
+from rip_core.rules.events import HURTING, Event
 
-HURTING = ("wounded", "scarred", "injured", "heavy blow", "mortal blow", "part hurt")
 _BLOWS = (
     "no harm", "dead already", "no wound", "stunned", "part lost already", "absorbed", *HURTING,
 )  # fmt: skip
