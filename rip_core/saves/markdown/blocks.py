@@ -221,5 +221,7 @@ def escaped_item(text: str) -> str:
 
 def heading_words(typed: str) -> str:
     """A heading without its emphasis and escapes."""
+    if typed.endswith("\\") and group_label(typed[:-1]):
+        typed = typed[:-1]  # that backslash keeps a scene called "Treasure" from being a label
     found = _ALL_EMPHASISED.fullmatch(typed)
     return _unescaped(found[2] if found else typed).strip()

@@ -95,7 +95,7 @@ class SceneBuilder:
             reason = marks.QUOTED_NOTE if block.kind == "aside" else marks.UNQUOTED
             self.marks.append(Mark(block.text, block.start, _end(block), reason))
         elif block.kind in ("note", "aloud"):
-            self._write("aloud" if "aloud" in (block.kind, block.under) else "note", block.text)
+            self._write(block.under if block.under in ("note", "aloud") else block.kind, block.text)
         elif label in ("note", "aloud"):
             label_ends = labelled(block.text) and _LABEL_END.search(block.text)
             self._write(label, _tidied(block.text[label_ends.end() if label_ends else 0 :]))

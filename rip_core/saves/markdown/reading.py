@@ -161,16 +161,15 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
     for block in blocks:
         above, blocks_so_far = sections[-1]
         # Right under a title, a heading is a scene whatever its name.
-        is_like_first = [section.level for section in sections[1:3]] == [1, block.level]
-        is_title = sections[-1].level == 1 and (
-            len(sections) == 2 or (is_like_first and _is_prose(blocks_so_far))
-        )
+        is_title = sections[-1].level == 1 and len(sections) == 2
         is_within = above and above.level < block.level and not is_title
         if (block.kind == "label" or is_within) and (label := group_label(block.text)):
             under, last = label, None
         elif block.kind == "heading":
             sections.append(_Section(block, []))
             under = ""
+        elif block.kind in ("unquoted", "aside"):  # a warning about the quotation just above
+            blocks_so_far += [block] * (blocks_so_far[-1].under != "note")
         else:
             if last and _ends_the_label(under, last, block):
                 under = ""
@@ -183,8 +182,11 @@ def _ends_the_label(label: str, last: Block, block: Block) -> bool:
     """Whether a label over one block stops short of the next. In doubt, players get less."""
     if last.kind == "item":
         return block.kind != "item"
-    is_own_list = block.kind == "item" and not last.text.endswith(":")
-    return label == "aloud" and (last.kind != "note" or is_own_list)
+    if label == "aloud":
+        return last.kind != "note" or block.kind != "note" or bool(labelled(block.text))
+    if label == "note" and block.kind == "item":
+        return not last.text.endswith(":")
+    return label == "note" and block.kind == "aloud" and last.kind != "aloud"
 
 
 def _parts(sections: list[_Section], title: str) -> list[_Part]:

@@ -213,9 +213,38 @@ def test_a_note_in_a_quotation_is_marked(aside):
     assert (mark.text, "read aloud" in mark.reason) == (aside, True)
 
 
-def test_a_list_under_text_to_read_aloud_is_part_of_it_only_after_a_colon():
-    scene = scene_of("### Read aloud\nYou see:\n- a door\n### Read aloud\nIt opens.\n- 2 orcs")
-    assert (scene.read_aloud, scene.has_foes) == ("You see:\n\na door\n\nIt opens.", True)
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Secret: it is trapped.",
+        "GM: it is trapped.\n\nSo is the next.",
+        "**Secret:**\n\n> It is trapped.\n\n> GM: so is the next.",
+        "### GM notes\n> It is trapped.",
+        "- Note: it is trapped.",
+    ],
+)
+def test_what_is_labelled_for_the_gm_is_never_read_aloud(rest):
+    adventure = from_markdown(f"## Here\n### Read aloud\nA door.\n\n{rest}")
+    [scene] = adventure.scenes
+    assert (scene.read_aloud, "is trapped" in scene.notes, adventure.marks) == ("A door.", True, ())
+
+
+@pytest.mark.parametrize(
+    "prose", ["### Read aloud\nIt opens.", "### Read aloud\nInside:", "### Tactics\nThey charge."]
+)
+def test_foes_listed_under_labelled_prose_are_foes(prose):
+    assert len(scene_of(f"{prose}\n- 2 orcs").foes.creatures) == 2
+
+
+def test_a_quotation_after_labelled_notes_is_read_aloud():
+    scene = scene_of("### Notes\nThey will:\n- charge\n\n> A door.")
+    assert (scene.read_aloud, scene.notes) == ("A door.", "They will:\n\ncharge")
+
+
+def test_a_label_under_a_later_top_heading_is_part_of_that_scene():
+    text = "# A\n## Cave\n- Orc\n# The hall\n> Bright.\n## Treasure\n- 40 silver"
+    hall = from_markdown(text).scenes[-1]
+    assert (hall.name, hall.has_foes, hall.foes.treasure[0].left) == ("The hall", False, 40)
 
 
 def test_a_library_monster_is_written_out_for_those_who_lack_it():

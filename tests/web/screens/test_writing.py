@@ -115,7 +115,7 @@ def test_the_whole_text_renames_moves_removes_and_adds_scenes():
     assert (first, third, renamed.id, renamed.name) == (bridge, stair, road.id, "The marsh")
 
 
-RAID = "# The Raid\n\nSmoke on the hill.\n\n## Treasure\n\n- Orc\n\n## The fen road\n\nWet.\n"
+RAID = "# The Raid\n\nSmoke on the hill.\n\n## Treasure\\\n\n- Orc\n\n## The fen road\n\nWet.\n"
 
 
 def with_two_adventures():
