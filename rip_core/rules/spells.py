@@ -61,6 +61,11 @@ class Spell(NamedTuple):
         return bool(self.avoid) and self.on_creatures
 
     @property
+    def reach(self) -> int:
+        """Its range in zones. One that strikes reaches the next zone, as any ranged attack does."""
+        return max(1, self.range) if self.strikes else self.range
+
+    @property
     def strikes(self) -> bool:
         """Whether it is a ranged attack."""
         return bool(self.blow) and self.on_creatures and not self.avoid

@@ -29,10 +29,10 @@ _MARKUP = re.compile(
     r"|(?P<layout>^ ++|(?<! ) ++$|^```\w*+ *+$|[*`\xad]++|(?<!\w)_++|(?<!_)_++(?!\w))",
     re.MULTILINE,
 )
-_TITLES = "".join(
+_ABBREVIATIONS = "".join(
     rf"(?<!\b{word})" for word in ("dr", "mr", "mrs", "ms", "st", "sgt", "lt", "cpl", "capt", "vs")
 )
-_FULL_STOP = rf"{_TITLES}(?<!\.[^\W\d])(?<!^[^\W\d])\.++(?!\S)"
+_FULL_STOP = rf"{_ABBREVIATIONS}(?<!\.[^\W\d])(?<!^[^\W\d])\.++(?!\S)"
 _PART = re.compile(
     r'(?i)(?:\bnotes? *+: *+(?!")[^,;|\t\n]*+'  # a note may hold sentences
     rf"|{QUOTED}|\((?:{QUOTED}|[^()\n]){{0,999}}+\)|[^,;|\t\n.]|(?<!\.)(?!{_FULL_STOP})\.++)++"

@@ -59,7 +59,7 @@ def as_weapon(sheet: Sheet, spell: Spell) -> Weapon:
         parries=False,
         spell=True,
         rider=Rider("condition", spell.condition) if spell.condition else None,
-        range=max(1, spell.range),
+        range=spell.reach,
     )
 
 

@@ -70,11 +70,15 @@ def range_warnings(board: Board, who: int, spell: Spell, aim: Aim) -> list[str]:
     zones = {board[target].zone for target in aim.targets}
     if aim.zone:
         zones.add(zone_named(board.zones, aim.zone))
-    reach = plural(spell.range, "zone") if spell.range else "only the caster’s own zone"
     found = ["The targets are not all in one zone."] * (len(zones) > 1)
     if any(abs(zone - board[who].zone) > spell.range for zone in zones):
-        found.append(f"That is out of range: {spell.name} reaches {reach}.")
+        found.append(f"That is out of range: {spell.name} {reach_words(spell)}.")
     return found
+
+
+def reach_words(spell: Spell) -> str:
+    """Such as "reaches 2 zones"."""
+    return f"reaches {plural(spell.reach, 'zone') if spell.reach else 'only the caster’s zone'}"
 
 
 def _why_useless(target: Creature, spell: Spell) -> str:

@@ -53,6 +53,12 @@ def test_a_ready_caster_can_strike_at_once_when_crowded(calling, model):
     assert any(event.kind == "hit" for event in events)
 
 
+@pytest.mark.parametrize("calling", ["mage", "druid"])
+def test_the_tactics_can_choose_a_spell_that_strikes_at_once(calling):
+    crowded = fight(f"Mira: {calling}, foes", "4 goblins: party", model="progressive")
+    assert next_command(crowded) == Cast("Thunderclap")
+
+
 def test_a_caster_casts_only_what_it_can_pay_for():
     crowd = fight(f"{MAGE}, fireball", "5 Hero: party")
     picked = [next_command(after(crowd, SetCounter("mana", left, 1))) for left in (4, 3, 0)]

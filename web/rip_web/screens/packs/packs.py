@@ -6,6 +6,7 @@ from rip_core.fight import Creature, Encounter
 from rip_core.fight.commands import EditThing, Equip, Give, SetCounter, Stow, UseThing
 from rip_core.fight.commands.packs import Amount
 from rip_core.fight.packs import using
+from rip_core.fight.packs.spoils import share_of
 from rip_core.fight.packs.things import PARTY, held, removable_gear
 from rip_core.rules import Refusal, Thing
 from rip_core.rules.things import named
@@ -69,7 +70,6 @@ def thing_dialog(session: Session, name: str, who: int = PARTY) -> View:
     encounter = session.encounter
     thing, party = held(encounter, who, name), [c for c in _party(encounter) if not c.death]
     is_in_play = thing.left and not session.route.scene
-    one_by_one = thing.is_gear or thing.spell
     receivers = [(c.name, c.id) for c in party] + [(THE_PARTYS, PARTY)]
     wearers = [encounter.creature(who)] if who else party
     groups = {
@@ -82,7 +82,7 @@ def thing_dialog(session: Session, name: str, who: int = PARTY) -> View:
         "Use on": _uses_from_pack(encounter, thing, who),
     }
     context = {
-        "form": session.dialog_form(Handful(1 if one_by_one else max(1, thing.left))),
+        "form": session.dialog_form(Handful(max(1, share_of(thing).left))),
         "thing": thing,
         "who": who,
         "about": about(encounter, thing),

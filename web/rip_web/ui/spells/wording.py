@@ -1,5 +1,6 @@
 """What a spell costs, takes and does, in a few words."""
 
+from rip_core.fight.magic.casting import reach_words
 from rip_core.rules import MINUTE, Rules, Spell
 from rip_core.rules.terms import ModelId
 from rip_core.rules.wording import plural, sentence, span
@@ -42,10 +43,7 @@ def cost(spell: Spell, rules: Rules) -> str:
 
 def reach(spell: Spell) -> str:
     """Such as "reaches 2 zones", or "" if it is aimed at nothing."""
-    if spell.on == "nobody":
-        return ""
-    zones = max(1, spell.range) if spell.strikes else spell.range  # as for any ranged attack
-    return f"reaches {plural(zones, 'zone')}" if zones else "reaches only the caster’s zone"
+    return "" if spell.on == "nobody" else reach_words(spell)
 
 
 def _condition(spell: Spell) -> str:
