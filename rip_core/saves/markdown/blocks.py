@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rip_core.rules import Refusal
-from rip_core.saves.markdown.labels import group_label, labelled
+from rip_core.saves.markdown.labels import group_label, is_for_the_gm, labelled
 from rip_core.text.parts import QUOTED
 from rip_core.text.tables import is_table
 
@@ -163,12 +163,17 @@ def _with_details(item: Block, details: str, start: int) -> Block:
 
 
 def _paragraph(text: str, start: int) -> Iterator[Block]:
-    """Notes, but for any line that starts with a label in bold, which is an item."""
-    starts = [line.start() for line in re.finditer(r"(?m)^ *+[*_].*", text) if labelled(line[0])]
-    for first, end in pairwise([0, *starts, len(text)]):
+    """Notes, but for any line that starts with a label in bold, which is an item.
+
+    A line such as "Secret: …" starts a block too, so that it is never read aloud with those above.
+    """
+    items = {line.start() for line in re.finditer(r"(?m)^ *+[*_].*", text) if labelled(line[0])}
+    lines = re.finditer(r"(?<!\\)\n(.*)", text)
+    asides = {line.start(1) for line in lines if is_for_the_gm(line[1])}
+    for first, end in pairwise([0, *sorted(items | asides), len(text)]):
         if group_label(text[first:end]) and text[first:end].rstrip()[-1] in ":*_":
             yield Block("label", text[first:end].strip(), start + first)
-        elif starts and first >= starts[0]:
+        elif first in items:
             yield Block("item", _on_one_line(text[first:end]), start + first)
         elif end:
             yield Block("note", _unescaped(_unwrapped(text[first:end])), start + first)
@@ -183,8 +188,7 @@ def _quotation(text: str, start: int) -> Iterator[Block]:
         yield Block("unquoted", found[1].rstrip(), start + found.start(1))
     # People also set the GM's asides off as quotations.
     for line in re.finditer(r"(?m)^[ \t>]++(.+)", text):
-        label = ":" in line[1] and labelled(line[1])
-        if line[1].startswith("[!") or (label and label.name == "note"):
+        if line[1].startswith("[!") or is_for_the_gm(line[1]):
             yield Block("aside", line[1].rstrip(), start + line.start(1))
 
 

@@ -52,6 +52,12 @@ def labelled(item: str) -> Labelled | None:
     return Labelled(name, found[1]) if found and name else None
 
 
+def is_for_the_gm(line: str) -> bool:
+    """Whether a line starts with a label for notes, such as `Secret:`."""
+    found = labelled(line) if ":" in line else None
+    return found is not None and found.name == "note"
+
+
 def group_label(text: str) -> str:
     """The label that is the whole of a text, if a list can stand under it. Otherwise ""."""
     found = labelled(text.strip()) if len(text) <= LONGEST_LABEL else None

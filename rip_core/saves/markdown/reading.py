@@ -16,7 +16,7 @@ from rip_core.rules.terms import ModelId
 from rip_core.saves.adventures import Adventure
 from rip_core.saves.markdown.blocks import Block, blocks_in, evened, heading_words
 from rip_core.saves.markdown.items import MAX_STATES, SceneBuilder
-from rip_core.saves.markdown.labels import group_label, labelled
+from rip_core.saves.markdown.labels import group_label, is_for_the_gm, labelled
 from rip_core.saves.markdown.own_rows import ROWS, read_row, rows_used, with_rows
 from rip_core.saves.stat_lines import vocabulary_for
 from rip_core.saves.text import size_of
@@ -171,7 +171,8 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
         elif block.kind in ("unquoted", "aside"):  # a warning about the quotation just above
             blocks_so_far += [block] * (blocks_so_far[-1].under != "note")
         else:
-            if last and _ends_the_label(under, last, block):
+            is_aside = under == "aloud" and block.kind == "note" and is_for_the_gm(block.text)
+            if is_aside or (last and _ends_the_label(under, last, block)):
                 under = ""
             blocks_so_far.append(block._replace(under=block.under or under))
             last = last if block.under else block
@@ -183,7 +184,7 @@ def _ends_the_label(label: str, last: Block, block: Block) -> bool:
     if last.kind == "item":
         return block.kind != "item"
     if label == "aloud":
-        return last.kind != "note" or block.kind != "note" or bool(labelled(block.text))
+        return last.kind != "note" or block.kind != "note"
     if label == "note" and block.kind == "item":
         return not last.text.endswith(":")
     return label == "note" and block.kind == "aloud" and last.kind != "aloud"

@@ -230,6 +230,19 @@ def test_what_is_labelled_for_the_gm_is_never_read_aloud(rest):
 
 
 @pytest.mark.parametrize(
+    ("start", "aloud"),
+    [
+        ("### Read aloud\nA door.", "A door."),
+        ("**Read aloud:** A door.", "A door."),
+        ("### Read aloud", ""),
+    ],
+)
+def test_a_secret_on_the_very_next_line_is_not_read_aloud(start, aloud):
+    scene = scene_of(f"{start}\nSecret: it is trapped.")
+    assert (scene.read_aloud, scene.notes) == (aloud, "Secret: it is trapped.")
+
+
+@pytest.mark.parametrize(
     "prose", ["### Read aloud\nIt opens.", "### Read aloud\nInside:", "### Tactics\nThey charge."]
 )
 def test_foes_listed_under_labelled_prose_are_foes(prose):
