@@ -169,8 +169,8 @@ def _paragraph(text: str, start: int) -> Iterator[Block]:
     """
     items = {line.start() for line in re.finditer(r"(?m)^ *+[*_].*", text) if labelled(line[0])}
     lines = re.finditer(r"(?<!\\)\n(.*)", text)
-    asides = {line.start(1) for line in lines if is_for_the_gm(line[1])}
-    for first, end in pairwise([0, *sorted(items | asides), len(text)]):
+    for_the_gm = {line.start(1) for line in lines if is_for_the_gm(line[1])}
+    for first, end in pairwise([0, *sorted(items | for_the_gm), len(text)]):
         if group_label(text[first:end]) and text[first:end].rstrip()[-1] in ":*_":
             yield Block("label", text[first:end].strip(), start + first)
         elif first in items:

@@ -168,19 +168,24 @@ def _sections(blocks: Iterable[Block]) -> list[_Section]:
         elif block.kind == "heading":
             sections.append(_Section(block, []))
             under = ""
-        elif block.kind in ("unquoted", "aside"):  # a warning about the quotation just above
-            blocks_so_far += [block] * (blocks_so_far[-1].under != "note")
+        elif block.kind in ("unquoted", "aside"):
+            # These warn that players will get the quotation above, which is untrue of a note.
+            if blocks_so_far[-1].under != "note":
+                blocks_so_far.append(block)
         else:
-            is_aside = under == "aloud" and block.kind == "note" and is_for_the_gm(block.text)
-            if is_aside or (last and _ends_the_label(under, last, block)):
+            if _ends_the_label(under, last, block):
                 under = ""
             blocks_so_far.append(block._replace(under=block.under or under))
             last = last if block.under else block
     return sections if sections[0].blocks else sections[1:]
 
 
-def _ends_the_label(label: str, last: Block, block: Block) -> bool:
-    """Whether a label over one block stops short of the next. In doubt, players get less."""
+def _ends_the_label(label: str, last: Block | None, block: Block) -> bool:
+    """Whether a label stops short of the block that follows `last`. In doubt, players get less."""
+    if label == "aloud" and block.kind == "note" and is_for_the_gm(block.text):
+        return True
+    if not last:
+        return False
     if last.kind == "item":
         return block.kind != "item"
     if label == "aloud":

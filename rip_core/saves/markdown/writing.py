@@ -74,7 +74,8 @@ def to_markdown(adventure: Adventure, library: Iterable[object] = ()) -> str:
                 p._replace(kind="note") if p.kind == "unread" else p for p in scenes[at].preface
             )
             blocks += (f"# {_heading(titles[at])}", *_passages(prose))
-            text[0] += "\\" * bool(group_label(_heading(scenes[at].name)))  # see `heading_words`
+            if group_label(_heading(scenes[at].name)):
+                text[0] += "\\"  # or a scene called "Treasure" would read as a label
         blocks += text
     return "\n\n".join(blocks) + "\n" * bool(blocks)
 

@@ -13,6 +13,7 @@ class Casting(NamedTuple):
 
 
 def latest_casting(session: TableSession, caster: int, counterer: int) -> Casting:
+    """Search the log for the caster's latest spell, and for this counterer's try at it."""
     game, tried = session.game, False
     for back, entry in enumerate(game.search(who=caster)):
         for event in reversed(entry or ()):

@@ -68,7 +68,7 @@ def choices(session: Session) -> dict[int, Choice]:
 
 
 def described(session: Session, hero: int, choice: Choice) -> str:
-    """A choice, made or not, in the GM's words. The player's may number the creatures otherwise."""
+    """What a player is choosing or has asked for, with the creatures named as the GM knows them."""
     table, command, words = session.table, choice.command, choice.words
     with suppress(Refusal):  # a creature that it names may have been removed
         if isinstance(command, Attack | Counterspell):

@@ -25,7 +25,7 @@ def carried_over(recorded: Iterable[str], entries: Iterable[str], to: Encounter)
 
 
 def is_misplaced(event: Event, encounter: Encounter) -> bool:
-    """Whether it is an unasked roll whose id has another name now, by a merge or a renaming."""
+    """Whether it is an unasked roll, and no hero has both its id and its name any more."""
     heroes = (
         one for one in encounter.creatures if one.sheet.side == "party" and one.id in event.who
     )
